@@ -1,1 +1,38 @@
-//! The IR.
+//! Phiground's IR, shaped like MLIR: ops hold regions, regions hold blocks, blocks take arguments.
+//!
+//! A [`Module`] is a [`Context`] of interned names, types and attributes, and one [`Body`] for each op
+//! that is isolated from above. Everything in a body is a `u32` id that is never reused, so an analysis
+//! is a dense side table. What an op looks like and means is its row in [`dialects`].
+
+pub mod analysis;
+mod attributes;
+mod body;
+mod context;
+mod diagnostic;
+pub mod dialects;
+mod display;
+mod edit;
+mod layout;
+mod module;
+mod source_map;
+pub mod table;
+mod types;
+mod view;
+mod walk;
+
+pub use attributes::{Attr, AttrKind, NamedAttr};
+pub use body::{Block, Body, Def, Edge, Label, Op, Region, Value};
+pub use context::{Alias, Context, Name};
+pub use diagnostic::{Diagnostic, Note, Severity, Span, plural};
+pub use display::{Speller, is_bare_identifier, write_quoted};
+pub use layout::{DataLayout, Layout};
+pub use module::{BodyId, Module};
+pub use source_map::{LineMark, Listing, SourceMap, ValueMark};
+pub use table::{Meaning, OpDef};
+pub use types::{DYNAMIC, FloatKind, MemRefType, Signedness, StructType, Type, TypeKind};
+pub use view::OpRef;
+pub use walk::{Step, Walk};
+
+/// How deep regions, types and attributes may nest. Code may recurse on types and attributes with
+/// small frames; walks of regions and graphs use explicit stacks.
+pub const MAX_NESTING: usize = 512;

@@ -1,0 +1,166 @@
+//! Dominators, by the Semi-NCA algorithm of Georgiadis, "Linear-Time Algorithms for Dominators and Related
+//! Problems" (2005). Unlike the iterative algorithm, it stays fast on irreducible graphs.
+
+use super::{Cfg, Lists};
+
+const NONE: u32 = u32::MAX;
+
+/// Nodes that the entry does not reach are not in the tree.
+#[derive(Clone, Debug)]
+pub struct DominatorTree {
+    idom: Vec<u32>,
+    depth: Vec<u32>,
+    children: Lists<u32>,
+    preorder: Vec<u32>,
+    /// The positions in `preorder` of each node's subtree.
+    subtree: Vec<(u32, u32)>,
+}
+
+impl DominatorTree {
+    pub fn new(cfg: &Cfg) -> Self {
+        let search = DepthFirst::new(cfg);
+        let nodes = cfg.node_count();
+        let (mut idom, mut depth, mut size) = (vec![NONE; nodes], vec![0; nodes], vec![1; nodes]);
+        for (&node, &dominator) in search.order.iter().zip(&search.immediate_dominators(cfg)).skip(1) {
+            idom[node as usize] = search.order[dominator as usize];
+            depth[node as usize] = depth[idom[node as usize] as usize] + 1;
+        }
+        for &node in search.order.iter().skip(1).rev() {
+            size[idom[node as usize] as usize] += size[node as usize];
+        }
+        let links: Vec<_> = (0..).zip(&idom).filter(|link| *link.1 != NONE).map(|(n, &up)| (up, n)).collect();
+        let children = Lists::group(nodes, &links);
+        let (mut preorder, mut subtree) = (Vec::with_capacity(nodes), vec![(NONE, NONE); nodes]);
+        let mut stack = Vec::from_iter(search.order.first().copied());
+        while let Some(node) = stack.pop() {
+            subtree[node as usize] = (preorder.len() as u32, preorder.len() as u32 + size[node as usize]);
+            preorder.push(node);
+            stack.extend(children[node].iter().rev());
+        }
+        Self { idom, depth, children, preorder, subtree }
+    }
+
+    #[inline]
+    pub fn is_reachable(&self, node: u32) -> bool {
+        self.subtree[node as usize].0 != NONE
+    }
+
+    #[inline]
+    pub fn idom(&self, node: u32) -> Option<u32> {
+        Some(self.idom[node as usize]).filter(|&idom| idom != NONE)
+    }
+
+    /// The entry has depth 0.
+    #[inline]
+    pub fn depth(&self, node: u32) -> u32 {
+        self.depth[node as usize]
+    }
+
+    /// In the order of their blocks.
+    #[inline]
+    pub fn children(&self, node: u32) -> &[u32] {
+        &self.children[node]
+    }
+
+    /// The reachable nodes, each before those that it dominates.
+    pub fn preorder(&self) -> &[u32] {
+        &self.preorder
+    }
+
+    /// The positions in [`Self::preorder`] of a reachable node and all that it dominates.
+    #[inline]
+    pub fn subtree(&self, node: u32) -> std::ops::Range<u32> {
+        let (start, end) = self.subtree[node as usize];
+        start..end
+    }
+
+    /// Whether every path from the entry to `node` passes through `dominator`, as is so if there is none.
+    #[inline]
+    pub fn dominates(&self, dominator: u32, node: u32) -> bool {
+        !self.is_reachable(node) || self.subtree(dominator).contains(&self.subtree[node as usize].0)
+    }
+}
+
+/// A depth-first spanning tree. Apart from `number`, its tables are indexed by position in `order`.
+struct DepthFirst {
+    order: Vec<u32>,
+    parent: Vec<u32>,
+    number: Vec<u32>,
+}
+
+impl DepthFirst {
+    fn new(cfg: &Cfg) -> Self {
+        let nodes = cfg.node_count();
+        let (order, parent) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
+        let mut search = Self { order, parent, number: vec![NONE; nodes] };
+        let mut stack = Vec::from_iter((nodes > 0).then_some((0, 0)));
+        while let Some((node, parent)) = stack.pop() {
+            if search.number[node as usize] == NONE {
+                let number = search.order.len() as u32;
+                search.number[node as usize] = number;
+                search.order.push(node);
+                search.parent.push(parent);
+                stack.extend(cfg.successors[node].iter().rev().map(|&next| (next, number)));
+            }
+        }
+        search
+    }
+
+    fn immediate_dominators(&self, cfg: &Cfg) -> Vec<u32> {
+        let mut idom = self.parent.clone();
+        for (node, semidominator) in self.semidominators(cfg).into_iter().enumerate().skip(1) {
+            while idom[node] > semidominator {
+                idom[node] = idom[idom[node] as usize];
+            }
+        }
+        idom
+    }
+
+    fn semidominators(&self, cfg: &Cfg) -> Vec<u32> {
+        let mut semi: Vec<u32> = (0..self.order.len() as u32).collect();
+        // A forest of the nodes done so far; `least` is the least semidominator on the way to `ancestor`.
+        let (mut ancestor, mut least) = (self.parent.clone(), semi.clone());
+        let mut path = Vec::new();
+        for node in (1..self.order.len()).rev() {
+            for &predecessor in &cfg.predecessors[self.order[node]] {
+                let start = self.number[predecessor as usize];
+                if start == NONE {
+                    continue;
+                }
+                let mut top = start as usize;
+                while top > node && ancestor[top] as usize > node {
+                    path.push(top);
+                    top = ancestor[top] as usize;
+                }
+                while let Some(below) = path.pop() {
+                    least[below] = least[below].min(least[top]);
+                    ancestor[below] = ancestor[top];
+                    top = below;
+                }
+                semi[node] = semi[node].min(least[start as usize]);
+            }
+            least[node] = semi[node];
+        }
+        semi
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_node_dominates_what_no_path_reaches_without_it() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let nodes = random.u32(2..12);
+            let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
+            let cfg = Cfg::from_edges(nodes as usize, edges.collect());
+            let tree = DominatorTree::new(&cfg);
+            for (dominator, node) in (0..nodes).flat_map(|a| (0..nodes).map(move |b| (a, b))) {
+                let by_definition = dominator == node || cfg.path_avoiding(node, dominator).is_none();
+                assert_eq!(tree.dominates(dominator, node), by_definition, "{dominator}, {node} in {cfg:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The control-flow graph of one region, over the positions of its blocks.
+
+use std::collections::VecDeque;
+use std::ops::Index;
+
+use crate::{Body, Region};
+
+/// A list for each of the keys `0..n`, all in one allocation.
+#[derive(Clone, Debug)]
+pub struct Lists<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy> Lists<T> {
+    /// Groups `(key, item)` pairs by key. Each list keeps the order of its pairs.
+    pub fn group(keys: usize, pairs: &[(u32, T)]) -> Self {
+        let mut starts = vec![0u32; keys + 1];
+        for &(key, _) in pairs {
+            starts[key as usize] += 1;
+        }
+        for key in 1..=keys {
+            starts[key] += starts[key - 1];
+        }
+        let mut items: Vec<T> = pairs.iter().map(|pair| pair.1).collect();
+        for &(key, item) in pairs.iter().rev() {
+            starts[key as usize] -= 1;
+            items[starts[key as usize] as usize] = item;
+        }
+        Self { starts, items }
+    }
+
+    pub fn key_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+}
+
+impl<T> Index<u32> for Lists<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, key: u32) -> &[T] {
+        &self.items[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    }
+}
+
+/// Node 0 is the entry. Two edges between the same blocks are listed twice.
+#[derive(Clone, Debug)]
+pub struct Cfg {
+    pub successors: Lists<u32>,
+    pub predecessors: Lists<u32>,
+}
+
+impl Cfg {
+    /// The nodes are the [`Body::block_index`] of the region's blocks.
+    pub fn new(body: &Body, region: Region) -> Self {
+        let blocks = body.blocks(region);
+        let mut edges = Vec::with_capacity(2 * blocks.len());
+        for (from, &block) in (0..).zip(blocks) {
+            let targets = body.exits(block).iter().map(|&edge| body.target(edge));
+            let inside = targets.filter(|&target| body.region_of(target) == Some(region));
+            edges.extend(inside.map(|target| (from, body.block_index(target))));
+        }
+        Self::from_edges(blocks.len(), edges)
+    }
+
+    pub fn from_edges(nodes: usize, mut edges: Vec<(u32, u32)>) -> Self {
+        let successors = Lists::group(nodes, &edges);
+        edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
+        Self { successors, predecessors: Lists::group(nodes, &edges) }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.successors.key_count()
+    }
+
+    /// A shortest path from the entry to `goal` that does not pass through `avoided`.
+    pub fn path_avoiding(&self, goal: u32, avoided: u32) -> Option<Vec<u32>> {
+        let mut next_on_path = vec![None; self.node_count()];
+        let mut queue = VecDeque::from([goal]);
+        while let Some(node) = queue.pop_front() {
+            if node == 0 {
+                return Some(std::iter::successors(Some(0), |&node| next_on_path[node as usize]).collect());
+            }
+            for &before in &self.predecessors[node] {
+                if before != avoided && before != goal && next_on_path[before as usize].is_none() {
+                    next_on_path[before as usize] = Some(node);
+                    queue.push_back(before);
+                }
+            }
+        }
+        None
+    }
+}

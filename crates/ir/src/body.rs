@@ -1,0 +1,380 @@
+//! The arena that holds everything inside one isolated op, and how to read it. `edit` changes it.
+
+use std::ops::Range;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
+
+use crate::{BodyId, Meaning, Name, NamedAttr, OpDef, Span, Type};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $id:ident $prefix:literal)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $id(u32);
+        entity_impl!($id, $prefix);
+    )*};
+}
+
+ids! {
+    Op "op"
+    Block "block"
+    Region "region"
+    /// A result of an op, or an argument of a block.
+    Value "value"
+    /// One way out of a terminator: a target block, and the values for its arguments.
+    Edge "edge"
+}
+
+/// What the user called a value or a block, without its sigil. Printers settle clashes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Label {
+    #[default]
+    None,
+    Number(u32),
+    Text(Name),
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    Result {
+        op: Op,
+        index: u32,
+    },
+    Argument {
+        block: Block,
+        index: u32,
+    },
+    /// The value has been replaced by another.
+    Alias(Value),
+    /// A reader has met a use but no definition yet, or a pass has removed the value.
+    None,
+}
+
+#[derive(Clone)]
+pub(crate) struct OpData {
+    pub def: &'static OpDef,
+    pub operands: EntityList<Value>,
+    pub results: EntityList<Value>,
+    pub edges: EntityList<Edge>,
+    pub regions: EntityList<Region>,
+    pub attributes: Range<u32>,
+    pub inner: PackedOption<BodyId>,
+    pub block: PackedOption<Block>,
+    pub previous: PackedOption<Op>,
+    pub next: PackedOption<Op>,
+    pub span: Span,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct BlockData {
+    pub arguments: EntityList<Value>,
+    pub first: PackedOption<Op>,
+    pub last: PackedOption<Op>,
+    pub region: PackedOption<Region>,
+    pub index: u32,
+    pub label: Label,
+    pub span: Span,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct RegionData {
+    pub blocks: EntityList<Block>,
+    pub owner: PackedOption<Op>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ValueData {
+    pub ty: Type,
+    pub def: Def,
+    pub label: Label,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(crate) struct EdgeData {
+    pub target: Block,
+    pub arguments: EntityList<Value>,
+}
+
+/// The one region of an op that is isolated from above, with all that is nested in it up to the next such op.
+#[derive(Clone)]
+pub struct Body {
+    /// The isolated op, and the body that holds it. The outermost body has none.
+    pub owner: Option<(BodyId, Op)>,
+    pub(crate) ops: PrimaryMap<Op, OpData>,
+    pub(crate) blocks: PrimaryMap<Block, BlockData>,
+    pub(crate) regions: PrimaryMap<Region, RegionData>,
+    pub(crate) values: PrimaryMap<Value, ValueData>,
+    pub(crate) edges: PrimaryMap<Edge, EdgeData>,
+    pub(crate) attributes: Vec<NamedAttr>,
+    pub(crate) value_lists: ListPool<Value>,
+    pub(crate) edge_lists: ListPool<Edge>,
+    pub(crate) region_lists: ListPool<Region>,
+    pub(crate) block_lists: ListPool<Block>,
+    /// How many ops and values the reader made. Those with higher ids come from passes.
+    pub(crate) read: (usize, usize),
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            owner: None,
+            ops: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            regions: [RegionData::default()].into_iter().collect(),
+            values: PrimaryMap::new(),
+            edges: PrimaryMap::new(),
+            attributes: Vec::new(),
+            value_lists: ListPool::new(),
+            edge_lists: ListPool::new(),
+            region_lists: ListPool::new(),
+            block_lists: ListPool::new(),
+            read: (0, 0),
+        }
+    }
+}
+
+impl Body {
+    /// The region of the isolated op itself.
+    pub const ROOT: Region = Region(0);
+
+    /// How many ops were ever made, removed ones included: the size of a side table.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub fn region_count(&self) -> usize {
+        self.regions.len()
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The ops that came from the text, removed ones included.
+    pub fn read_ops(&self) -> impl Iterator<Item = Op> + use<> {
+        self.ops.keys().take(self.read.0)
+    }
+
+    /// Whether a pass made the op.
+    pub fn is_new_op(&self, op: Op) -> bool {
+        op.0 as usize >= self.read.0
+    }
+
+    /// Whether a pass made the value.
+    pub fn is_new_value(&self, value: Value) -> bool {
+        value.0 as usize >= self.read.1
+    }
+
+    #[inline]
+    pub fn def(&self, op: Op) -> &'static OpDef {
+        self.ops[op].def
+    }
+
+    #[inline]
+    pub fn meaning(&self, op: Op) -> Meaning {
+        self.ops[op].def.meaning
+    }
+
+    /// The operands, without the values that the op passes along its edges.
+    #[inline]
+    pub fn operands(&self, op: Op) -> &[Value] {
+        self.ops[op].operands.as_slice(&self.value_lists)
+    }
+
+    /// Every value that the op reads: its operands, then the arguments of its edges.
+    #[inline]
+    pub fn uses(&self, op: Op) -> impl Iterator<Item = Value> {
+        let passed = self.edges(op).iter().flat_map(|&edge| self.edge_arguments(edge));
+        self.operands(op).iter().chain(passed).copied()
+    }
+
+    #[inline]
+    pub fn results(&self, op: Op) -> &[Value] {
+        self.ops[op].results.as_slice(&self.value_lists)
+    }
+
+    /// The first result of an op that has one.
+    #[inline]
+    pub fn result(&self, op: Op) -> Value {
+        self.results(op)[0]
+    }
+
+    #[inline]
+    pub fn edges(&self, op: Op) -> &[Edge] {
+        self.ops[op].edges.as_slice(&self.edge_lists)
+    }
+
+    /// The regions of an op that is not isolated. See [`Self::inner`] for one that is.
+    #[inline]
+    pub fn regions(&self, op: Op) -> &[Region] {
+        self.ops[op].regions.as_slice(&self.region_lists)
+    }
+
+    /// The body of an isolated op.
+    #[inline]
+    pub fn inner(&self, op: Op) -> Option<BodyId> {
+        self.ops[op].inner.expand()
+    }
+
+    #[inline]
+    pub fn attributes(&self, op: Op) -> &[NamedAttr] {
+        let range = &self.ops[op].attributes;
+        &self.attributes[range.start as usize..range.end as usize]
+    }
+
+    /// The op's text up to its first region. An op that a pass made has the span of its cause.
+    #[inline]
+    pub fn span(&self, op: Op) -> Span {
+        self.ops[op].span
+    }
+
+    /// The block that holds the op, unless the op has been removed.
+    #[inline]
+    pub fn block_of(&self, op: Op) -> Option<Block> {
+        self.ops[op].block.expand()
+    }
+
+    /// The op whose region holds this one, unless that is the root region.
+    pub fn parent(&self, op: Op) -> Option<Op> {
+        self.region_owner(self.region_of(self.block_of(op)?)?)
+    }
+
+    #[inline]
+    pub fn next(&self, op: Op) -> Option<Op> {
+        self.ops[op].next.expand()
+    }
+
+    #[inline]
+    pub fn previous(&self, op: Op) -> Option<Op> {
+        self.ops[op].previous.expand()
+    }
+
+    #[inline]
+    pub fn target(&self, edge: Edge) -> Block {
+        self.edges[edge].target
+    }
+
+    #[inline]
+    pub fn edge_arguments(&self, edge: Edge) -> &[Value] {
+        self.edges[edge].arguments.as_slice(&self.value_lists)
+    }
+
+    #[inline]
+    pub fn arguments(&self, block: Block) -> &[Value] {
+        self.blocks[block].arguments.as_slice(&self.value_lists)
+    }
+
+    #[inline]
+    pub fn first_op(&self, block: Block) -> Option<Op> {
+        self.blocks[block].first.expand()
+    }
+
+    #[inline]
+    pub fn last_op(&self, block: Block) -> Option<Op> {
+        self.blocks[block].last.expand()
+    }
+
+    #[inline]
+    pub fn ops(&self, block: Block) -> impl Iterator<Item = Op> {
+        std::iter::successors(self.first_op(block), |&op| self.next(op))
+    }
+
+    /// The edges of the block's last op.
+    #[inline]
+    pub fn exits(&self, block: Block) -> &[Edge] {
+        self.last_op(block).map_or(&[], |last| self.edges(last))
+    }
+
+    #[inline]
+    pub fn region_of(&self, block: Block) -> Option<Region> {
+        self.blocks[block].region.expand()
+    }
+
+    /// The block's position in its region. Analyses of one region index their tables by it.
+    #[inline]
+    pub fn block_index(&self, block: Block) -> u32 {
+        self.blocks[block].index
+    }
+
+    pub fn block_label(&self, block: Block) -> Label {
+        self.blocks[block].label
+    }
+
+    /// The block's header; for an entry block without one, an empty span where its region opens.
+    pub fn block_span(&self, block: Block) -> Span {
+        self.blocks[block].span
+    }
+
+    #[inline]
+    pub fn blocks(&self, region: Region) -> &[Block] {
+        self.regions[region].blocks.as_slice(&self.block_lists)
+    }
+
+    #[inline]
+    pub fn entry(&self, region: Region) -> Option<Block> {
+        self.blocks(region).first().copied()
+    }
+
+    /// The op that has the region, unless it is the root region.
+    #[inline]
+    pub fn region_owner(&self, region: Region) -> Option<Op> {
+        self.regions[region].owner.expand()
+    }
+
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    pub fn types_of(&self, values: &[Value]) -> impl ExactSizeIterator<Item = Type> + Clone {
+        values.iter().map(|&value| self.type_of(value))
+    }
+
+    #[inline]
+    pub fn definition(&self, value: Value) -> Def {
+        self.values[value].def
+    }
+
+    #[inline]
+    pub fn defining_op(&self, value: Value) -> Option<Op> {
+        match self.definition(value) {
+            Def::Result { op, .. } => Some(op),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn defining_block(&self, value: Value) -> Option<Block> {
+        match self.definition(value) {
+            Def::Result { op, .. } => self.block_of(op),
+            Def::Argument { block, .. } => Some(block),
+            Def::Alias(_) | Def::None => None,
+        }
+    }
+
+    /// The value that now stands for `value`.
+    #[inline]
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Def::Alias(replacement) = self.definition(value) {
+            value = replacement;
+        }
+        value
+    }
+
+    #[inline]
+    pub fn label(&self, value: Value) -> Label {
+        self.values[value].label
+    }
+
+    /// The value's name where it is defined.
+    pub fn value_span(&self, value: Value) -> Span {
+        self.values[value].span
+    }
+}

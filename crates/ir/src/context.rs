@@ -1,0 +1,178 @@
+//! The interned names, types and attributes of a module.
+
+use std::ops::Index;
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use string_interner::{StringInterner, Symbol, backend::StringBackend};
+
+use crate::types::COMMON_TYPES;
+use crate::{Attr, AttrKind, DataLayout, Layout, Type, TypeKind};
+
+/// An interned string.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name(u32);
+cranelift_entity::entity_impl!(Name, "name");
+
+impl Symbol for Name {
+    fn try_from_usize(index: usize) -> Option<Self> {
+        index.try_into().ok().map(Self)
+    }
+
+    fn to_usize(self) -> usize {
+        self.index()
+    }
+}
+
+/// What `!name = ...` or `#name = ...` stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Alias {
+    Type(Type),
+    Attr(Attr),
+}
+
+/// Index it with a [`Name`], [`Type`] or [`Attr`] to see what the id stands for.
+#[derive(Clone)]
+pub struct Context {
+    names: StringInterner<StringBackend<Name>, FxBuildHasher>,
+    types: IndexSet<TypeKind, FxBuildHasher>,
+    attrs: IndexSet<AttrKind, FxBuildHasher>,
+    type_depths: PrimaryMap<Type, u32>,
+    attr_depths: PrimaryMap<Attr, u32>,
+    data_layout: DataLayout,
+    layouts: PrimaryMap<Type, Option<Layout>>,
+    aliases: Vec<(Name, Alias)>,
+    /// The position in `aliases` of the one to print in place of a type or attribute.
+    preferred_aliases: FxHashMap<Alias, usize>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        let mut context = Self {
+            names: StringInterner::new(),
+            types: IndexSet::default(),
+            attrs: IndexSet::default(),
+            type_depths: PrimaryMap::new(),
+            attr_depths: PrimaryMap::new(),
+            data_layout: DataLayout::default(),
+            layouts: PrimaryMap::new(),
+            aliases: Vec::new(),
+            preferred_aliases: FxHashMap::default(),
+        };
+        for kind in COMMON_TYPES {
+            context.intern_type(kind.clone());
+        }
+        context.intern_attr(AttrKind::Unit);
+        context
+    }
+}
+
+impl Context {
+    #[inline]
+    pub fn name(&mut self, text: &str) -> Name {
+        self.names.get_or_intern(text)
+    }
+
+    /// The name for `text`, if anything has it.
+    pub fn find_name(&self, text: &str) -> Option<Name> {
+        self.names.get(text)
+    }
+
+    pub fn intern_type(&mut self, kind: TypeKind) -> Type {
+        let (index, is_new) = self.types.insert_full(kind);
+        if is_new {
+            let (types, attrs) = self.types[index].parts();
+            let depth = self.depth_around(types.into_iter().flatten().copied(), attrs.into_iter().flatten());
+            self.type_depths.push(depth);
+            self.layouts.push(self.data_layout.measure(self, &self.types[index]));
+        }
+        Type::new(index)
+    }
+
+    pub fn intern_attr(&mut self, kind: AttrKind) -> Attr {
+        let (index, is_new) = self.attrs.insert_full(kind);
+        if is_new {
+            let kind = &self.attrs[index];
+            let items = kind.as_array().unwrap_or_default().iter().copied();
+            let entries = kind.as_dictionary().unwrap_or_default().iter().map(|entry| entry.value);
+            let depth = self.depth_around(kind.as_type().or(kind.value_type()), items.chain(entries));
+            self.attr_depths.push(depth);
+        }
+        Attr::new(index)
+    }
+
+    fn depth_around(&self, types: impl IntoIterator<Item = Type>, attrs: impl Iterator<Item = Attr>) -> u32 {
+        let types = types.into_iter().map(|ty| self.type_depths[ty]);
+        types.chain(attrs.map(|attr| self.attr_depths[attr])).max().map_or(0, |deepest| deepest + 1)
+    }
+
+    /// How deep a type or attribute nests, seen through aliases. Readers hold it to the nesting limit.
+    pub fn depth(&self, of: Alias) -> usize {
+        match of {
+            Alias::Type(ty) => self.type_depths[ty] as usize,
+            Alias::Attr(attr) => self.attr_depths[attr] as usize,
+        }
+    }
+
+    /// How a value of the type lies in memory, unless it has no size or the size overflows.
+    pub fn layout(&self, ty: Type) -> Option<&Layout> {
+        self.layouts[ty].as_ref()
+    }
+
+    pub fn data_layout(&self) -> &DataLayout {
+        &self.data_layout
+    }
+
+    pub fn set_data_layout(&mut self, data_layout: DataLayout) {
+        self.data_layout = data_layout;
+        // A type's parts were interned before it, so they are measured before it.
+        for ty in self.layouts.keys() {
+            self.layouts[ty] = self.data_layout.measure(self, &self[ty]);
+        }
+    }
+
+    /// Records an alias. A `preferred` one is also printed wherever its target occurs.
+    pub fn define_alias(&mut self, name: Name, target: Alias, preferred: bool) {
+        if preferred {
+            self.preferred_aliases.entry(target).or_insert(self.aliases.len());
+        }
+        self.aliases.push((name, target));
+    }
+
+    /// All aliases, in the order of their definitions.
+    pub fn aliases(&self) -> &[(Name, Alias)] {
+        &self.aliases
+    }
+
+    pub(crate) fn preferred_alias(&self, target: Alias) -> Option<usize> {
+        self.preferred_aliases.get(&target).copied()
+    }
+}
+
+impl Index<Name> for Context {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, name: Name) -> &str {
+        self.names.resolve(name).expect("a name comes from this context")
+    }
+}
+
+impl Index<Type> for Context {
+    type Output = TypeKind;
+
+    #[inline]
+    fn index(&self, ty: Type) -> &TypeKind {
+        &self.types[ty.index()]
+    }
+}
+
+impl Index<Attr> for Context {
+    type Output = AttrKind;
+
+    #[inline]
+    fn index(&self, attr: Attr) -> &AttrKind {
+        &self.attrs[attr.index()]
+    }
+}

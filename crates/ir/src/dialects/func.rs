@@ -1,0 +1,38 @@
+//! Functions and calls.
+
+use crate::table::{Count, FAMILY, Port, Property, PropertyKind, Rule, op};
+use crate::{Meaning, OpDef};
+
+/// An op that hands its operands to whatever holds it.
+pub(super) const RETURN_LIKE: OpDef =
+    FAMILY.form("attr-dict {? $operands : type($operands) }").takes(&[Port::many("operands", Rule::Any)]);
+
+rows! {
+    FUNC = op("func.func", Meaning::Function).regions(Count::Exactly(1)).with(&[
+        Property::ARGUMENT_ATTRIBUTES,
+        Property::required("function_type", PropertyKind::Type),
+        Property::unit("no_inline"),
+        Property::RESULT_ATTRIBUTES,
+        Property::SYMBOL_NAME,
+        Property::VISIBILITY,
+    ]);
+    RETURN = RETURN_LIKE.row("func.return", Meaning::Return).inside(&["func.func"]);
+    CALL = op("func.call", Meaning::Call)
+        .form("$callee ( $operands ) attr-dict : signature(operands,results)")
+        .takes(&[Port::many("operands", Rule::Any)])
+        .gives(&[Port::many("results", Rule::Any)])
+        .with(&[
+            Property::ARGUMENT_ATTRIBUTES,
+            Property::required("callee", PropertyKind::Symbol),
+            Property::unit("no_inline"),
+            Property::RESULT_ATTRIBUTES,
+        ]);
+    CALL_INDIRECT = op("func.call_indirect", Meaning::Call)
+        .takes(&[Port::one("callee", Rule::FUNCTION), Port::many("arguments", Rule::Any)])
+        .gives(&[Port::many("results", Rule::Any)])
+        .with(&[Property::ARGUMENT_ATTRIBUTES, Property::RESULT_ATTRIBUTES]);
+    CONSTANT = op("func.constant", Meaning::AddressOf)
+        .form("attr-dict $value : type($result)")
+        .gives(&[Port::one("result", Rule::FUNCTION)])
+        .with(&[Property::required("value", PropertyKind::Symbol)]);
+}

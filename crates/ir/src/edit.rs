@@ -1,0 +1,307 @@
+//! Changing a [`Body`]. Nothing is rebuilt: an op gains a result, and a block an argument, in place.
+
+use cranelift_entity::{EntityList, ListPool};
+
+use crate::body::{BlockData, EdgeData, OpData, RegionData, ValueData};
+use crate::{Block, Body, Def, Edge, Label, Name, NamedAttr, Op, OpDef, Region, Span, Type, Value};
+
+/// Ops.
+impl Body {
+    /// Makes an op that is in no block yet.
+    pub fn create_op(&mut self, def: &'static OpDef, operands: &[Value], results: &[Type], span: Span) -> Op {
+        let op = self.ops.push(OpData {
+            def,
+            operands: EntityList::from_slice(operands, &mut self.value_lists),
+            results: EntityList::new(),
+            edges: EntityList::new(),
+            regions: EntityList::new(),
+            attributes: 0..0,
+            inner: None.into(),
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
+            span,
+        });
+        for &ty in results {
+            self.add_result(op, ty);
+        }
+        op
+    }
+
+    pub fn set_def(&mut self, op: Op, def: &'static OpDef) {
+        self.ops[op].def = def;
+    }
+
+    pub fn set_span(&mut self, op: Op, span: Span) {
+        self.ops[op].span = span;
+    }
+
+    pub fn append(&mut self, block: Block, op: Op) {
+        self.link(op, block, self.last_op(block), None);
+    }
+
+    pub fn prepend(&mut self, block: Block, op: Op) {
+        self.link(op, block, None, self.first_op(block));
+    }
+
+    pub fn insert_before(&mut self, anchor: Op, op: Op) {
+        let block = self.block_of(anchor).expect("an anchor is in a block");
+        self.link(op, block, self.previous(anchor), Some(anchor));
+    }
+
+    pub fn insert_after(&mut self, anchor: Op, op: Op) {
+        let block = self.block_of(anchor).expect("an anchor is in a block");
+        self.link(op, block, Some(anchor), self.next(anchor));
+    }
+
+    #[inline]
+    fn link(&mut self, op: Op, block: Block, previous: Option<Op>, next: Option<Op>) {
+        debug_assert!(self.block_of(op).is_none(), "remove an op before inserting it again");
+        self.ops[op].block = block.into();
+        self.join(block, previous, Some(op));
+        self.join(block, Some(op), next);
+    }
+
+    /// Makes two ops neighbours. `None` stands for that end of the block.
+    #[inline]
+    fn join(&mut self, block: Block, first: Option<Op>, second: Option<Op>) {
+        match first {
+            Some(first) => self.ops[first].next = second.into(),
+            None => self.blocks[block].first = second.into(),
+        }
+        match second {
+            Some(second) => self.ops[second].previous = first.into(),
+            None => self.blocks[block].last = first.into(),
+        }
+    }
+
+    /// Takes the op out of its block. Its data stays, and so does its [`Self::next`], so that a loop over
+    /// the block can go on from it.
+    pub fn remove(&mut self, op: Op) {
+        if let Some(block) = self.ops[op].block.take() {
+            self.join(block, self.previous(op), self.next(op));
+        }
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self, op: Op) -> &mut [Value] {
+        self.ops[op].operands.as_mut_slice(&mut self.value_lists)
+    }
+
+    pub fn add_operand(&mut self, op: Op, value: Value) {
+        self.ops[op].operands.push(value, &mut self.value_lists);
+    }
+
+    pub fn set_operands(&mut self, op: Op, values: &[Value]) {
+        refill(&mut self.ops[op].operands, values, &mut self.value_lists);
+    }
+
+    pub fn add_result(&mut self, op: Op, ty: Type) -> Value {
+        let value = self.create_value(ty, Label::None, self.span(op));
+        self.attach_result(op, value);
+        value
+    }
+
+    /// Makes an existing value the op's next result.
+    #[inline]
+    pub fn attach_result(&mut self, op: Op, value: Value) {
+        let index = self.ops[op].results.push(value, &mut self.value_lists) as u32;
+        self.values[value].def = Def::Result { op, index };
+    }
+
+    /// Makes exactly these values the op's results. A result that is left out keeps its alias, if it has one.
+    pub fn set_results(&mut self, op: Op, values: &[Value]) {
+        let old = self.ops[op].results.take();
+        self.orphan(old, |def| matches!(def, Def::Result { op: owner, .. } if owner == op));
+        for &value in values {
+            self.attach_result(op, value);
+        }
+    }
+
+    pub fn set_attributes(&mut self, op: Op, attributes: &[NamedAttr]) {
+        let start = self.attributes.len() as u32;
+        self.attributes.extend_from_slice(attributes);
+        self.ops[op].attributes = start..self.attributes.len() as u32;
+    }
+
+    /// Adds an attribute, or replaces the one of the same name.
+    pub fn set_attribute(&mut self, op: Op, attribute: NamedAttr) {
+        let old = self.ops[op].attributes.clone();
+        let old = old.start as usize..old.end as usize;
+        if let Some(same) = self.attributes[old.clone()].iter_mut().find(|old| old.name == attribute.name) {
+            *same = attribute;
+            return;
+        }
+        if old.end != self.attributes.len() {
+            self.attributes.extend_from_within(old.clone());
+        }
+        self.attributes.push(attribute);
+        let end = self.attributes.len() as u32;
+        self.ops[op].attributes = end - old.len() as u32 - 1..end;
+    }
+
+    pub fn remove_attribute(&mut self, op: Op, name: Name) {
+        if let Some(position) = self.attributes(op).iter().position(|attribute| attribute.name == name) {
+            let range = &mut self.ops[op].attributes;
+            self.attributes[range.start as usize + position..range.end as usize].rotate_left(1);
+            range.end -= 1;
+        }
+    }
+}
+
+/// Edges.
+impl Body {
+    pub fn add_edge(&mut self, op: Op, target: Block, arguments: &[Value]) -> Edge {
+        let arguments = EntityList::from_slice(arguments, &mut self.value_lists);
+        let edge = self.edges.push(EdgeData { target, arguments });
+        self.ops[op].edges.push(edge, &mut self.edge_lists);
+        edge
+    }
+
+    pub fn set_target(&mut self, edge: Edge, target: Block) {
+        self.edges[edge].target = target;
+    }
+
+    #[inline]
+    pub fn edge_arguments_mut(&mut self, edge: Edge) -> &mut [Value] {
+        self.edges[edge].arguments.as_mut_slice(&mut self.value_lists)
+    }
+
+    pub fn add_edge_argument(&mut self, edge: Edge, value: Value) {
+        self.edges[edge].arguments.push(value, &mut self.value_lists);
+    }
+
+    pub fn set_edge_arguments(&mut self, edge: Edge, values: &[Value]) {
+        refill(&mut self.edges[edge].arguments, values, &mut self.value_lists);
+    }
+}
+
+/// Blocks and regions.
+impl Body {
+    /// Makes a block that is in no region yet.
+    pub fn create_block(&mut self, label: Label, span: Span) -> Block {
+        self.blocks.push(BlockData { label, span, ..BlockData::default() })
+    }
+
+    pub fn name_block(&mut self, block: Block, label: Label, span: Span) {
+        (self.blocks[block].label, self.blocks[block].span) = (label, span);
+    }
+
+    pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
+        let value = self.create_value(ty, Label::None, self.block_span(block));
+        self.attach_argument(block, value);
+        value
+    }
+
+    /// Makes an existing value the block's next argument.
+    pub fn attach_argument(&mut self, block: Block, value: Value) {
+        let index = self.blocks[block].arguments.push(value, &mut self.value_lists) as u32;
+        self.values[value].def = Def::Argument { block, index };
+    }
+
+    /// Makes exactly these values the block's arguments. One that is left out keeps its alias, if it has one.
+    pub fn set_arguments(&mut self, block: Block, values: &[Value]) {
+        let old = self.blocks[block].arguments.take();
+        self.orphan(old, |def| matches!(def, Def::Argument { block: owner, .. } if owner == block));
+        for &value in values {
+            self.attach_argument(block, value);
+        }
+    }
+
+    pub fn add_region(&mut self, op: Op) -> Region {
+        let region = self.regions.push(RegionData { owner: op.into(), ..RegionData::default() });
+        self.ops[op].regions.push(region, &mut self.region_lists);
+        region
+    }
+
+    pub fn regions_mut(&mut self, op: Op) -> &mut [Region] {
+        self.ops[op].regions.as_mut_slice(&mut self.region_lists)
+    }
+
+    pub fn append_block(&mut self, region: Region, block: Block) {
+        let index = self.regions[region].blocks.push(block, &mut self.block_lists) as u32;
+        (self.blocks[block].region, self.blocks[block].index) = (region.into(), index);
+    }
+
+    /// Makes exactly these blocks the region's, in this order.
+    pub fn set_blocks(&mut self, region: Region, blocks: &[Block]) {
+        let mut old = self.regions[region].blocks.take();
+        for &block in old.as_slice(&self.block_lists) {
+            if self.blocks[block].region == region.into() {
+                self.blocks[block].region = None.into();
+            }
+        }
+        old.clear(&mut self.block_lists);
+        for &block in blocks {
+            self.append_block(region, block);
+        }
+    }
+}
+
+/// Values.
+impl Body {
+    /// Makes a value that nothing defines yet.
+    #[inline]
+    pub fn create_value(&mut self, ty: Type, label: Label, span: Span) -> Value {
+        self.values.push(ValueData { ty, def: Def::None, label, span })
+    }
+
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.values[value].ty = ty;
+    }
+
+    pub fn set_label(&mut self, value: Value, label: Label) {
+        self.values[value].label = label;
+    }
+
+    pub fn set_value_span(&mut self, value: Value, span: Span) {
+        self.values[value].span = span;
+    }
+
+    /// Records that `replacement` stands for `value` everywhere. Uses change in [`Self::resolve_aliases`];
+    /// until then, read them through [`Self::resolve`].
+    ///
+    /// Returns false, and does nothing, if `value` would stand for itself, as it may in unreachable code.
+    #[inline]
+    pub fn replace(&mut self, value: Value, replacement: Value) -> bool {
+        let replacement = self.resolve(replacement);
+        if replacement != value {
+            self.values[value].def = Def::Alias(replacement);
+        }
+        replacement != value
+    }
+
+    /// Rewrites every use of a replaced value, in one sweep.
+    pub fn resolve_aliases(&mut self) {
+        for value in self.values.keys() {
+            let (end, mut link) = (self.resolve(value), value);
+            while let Def::Alias(next) = self.definition(link) {
+                self.values[link].def = Def::Alias(end);
+                link = next;
+            }
+        }
+        let operands = self.ops.values_mut().map(|op| &mut op.operands);
+        for list in operands.chain(self.edges.values_mut().map(|edge| &mut edge.arguments)) {
+            for value in list.as_mut_slice(&mut self.value_lists) {
+                if let Def::Alias(replacement) = self.values[*value].def {
+                    *value = replacement;
+                }
+            }
+        }
+    }
+
+    /// Frees a list of results or arguments, and forgets the definitions that pointed into it.
+    fn orphan(&mut self, mut list: EntityList<Value>, pointed_into_it: impl Fn(Def) -> bool) {
+        for &value in list.as_slice(&self.value_lists) {
+            if pointed_into_it(self.values[value].def) {
+                self.values[value].def = Def::None;
+            }
+        }
+        list.clear(&mut self.value_lists);
+    }
+}
+
+fn refill(list: &mut EntityList<Value>, values: &[Value], pool: &mut ListPool<Value>) {
+    list.clear(pool);
+    *list = EntityList::from_slice(values, pool);
+}

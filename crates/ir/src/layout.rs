@@ -1,0 +1,98 @@
+//! Sizes, alignments and field offsets: one data layout for every pass and the back end.
+
+use crate::{Context, StructType, Type, TypeKind};
+
+/// How a value lies in memory, in bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// What a load or store touches: 3 for `i24`.
+    pub store_size: u64,
+    /// The distance between two in an array: 4 for `i24`.
+    pub size: u64,
+    pub align: u64,
+    /// Where each field of a struct starts.
+    pub offsets: Box<[u64]>,
+}
+
+/// What a target says about its scalars. The default is x86-64 System V.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DataLayout {
+    pub big_endian: bool,
+    /// Address space, size and alignment. Any other space is like the first.
+    pub pointers: Vec<(u32, u64, u64)>,
+    /// Width in bits and alignment, by rising width. Another width is aligned like the next wider one, or
+    /// else like the widest.
+    pub integers: Vec<(u32, u64)>,
+    /// Width in bits and alignment. Any other float or vector is aligned to its size.
+    pub floats: Vec<(u32, u64)>,
+    pub vectors: Vec<(u32, u64)>,
+}
+
+impl Default for DataLayout {
+    fn default() -> Self {
+        Self {
+            big_endian: false,
+            pointers: vec![(0, 8, 8)],
+            integers: vec![(8, 1), (16, 2), (32, 4), (64, 8), (128, 16)],
+            floats: Vec::new(),
+            vectors: Vec::new(),
+        }
+    }
+}
+
+impl DataLayout {
+    pub(crate) fn measure(&self, context: &Context, kind: &TypeKind) -> Option<Layout> {
+        match kind {
+            TypeKind::Int { .. } | TypeKind::Index => {
+                let width = kind.int_width()?;
+                let like = self.integers.iter().find(|row| row.0 >= width).or(self.integers.last())?;
+                Layout::flat(u64::from(width).div_ceil(8), like.1)
+            }
+            TypeKind::Float(float) => Layout::listed_or_natural(float.width.into(), &self.floats),
+            TypeKind::Pointer { space } => {
+                let like = self.pointers.iter().find(|row| row.0 == *space).or(self.pointers.first())?;
+                Layout::flat(like.1, like.2)
+            }
+            TypeKind::Vector { scalable: 0, element, .. } => {
+                let bytes = context.layout(*element)?.store_size;
+                let width = context[*element].scalar_width().map_or(bytes.checked_mul(8)?, u64::from);
+                Layout::listed_or_natural(kind.element_count()?.checked_mul(width)?, &self.vectors)
+            }
+            TypeKind::Complex(element) => Layout::of_fields(context, &[*element; 2], false),
+            TypeKind::Array { length, element } => {
+                let element = context.layout(*element)?;
+                Layout::flat(element.size.checked_mul(*length)?, element.align)
+            }
+            TypeKind::Struct(StructType { fields, packed, .. }) => {
+                Layout::of_fields(context, fields.as_deref()?, *packed)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Layout {
+    fn flat(store_size: u64, align: u64) -> Option<Self> {
+        let size = store_size.checked_next_multiple_of(align).filter(|&size| size <= i64::MAX as u64)?;
+        Some(Self { store_size, size, align, offsets: Box::default() })
+    }
+
+    fn listed_or_natural(width: u64, listed: &[(u32, u64)]) -> Option<Self> {
+        let bytes = width.div_ceil(8);
+        let listed = listed.iter().find(|row| u64::from(row.0) == width).map(|row| row.1);
+        Self::flat(bytes, listed.or(bytes.checked_next_power_of_two())?)
+    }
+
+    fn of_fields(context: &Context, fields: &[Type], packed: bool) -> Option<Self> {
+        let (mut end, mut align, mut offsets) = (0u64, 1, Vec::with_capacity(fields.len()));
+        for &field in fields {
+            let field = context.layout(field)?;
+            let field_align = if packed { 1 } else { field.align };
+            let offset = end.checked_next_multiple_of(field_align)?;
+            offsets.push(offset);
+            end = offset.checked_add(field.size)?;
+            align = align.max(field_align);
+        }
+        Some(Self { offsets: offsets.into(), ..Self::flat(end.checked_next_multiple_of(align)?, align)? })
+    }
+}

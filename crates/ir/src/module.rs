@@ -1,0 +1,62 @@
+//! A whole program.
+
+use cranelift_entity::PrimaryMap;
+
+use crate::{Body, Context, Meaning, Op, OpRef};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BodyId(u32);
+cranelift_entity::entity_impl!(BodyId, "body");
+
+/// The fields are public so that a pass can borrow the context and one body at once.
+#[derive(Clone)]
+pub struct Module {
+    pub context: Context,
+    /// A body comes after the one that holds its op, and bodies are in the order of their text.
+    pub bodies: PrimaryMap<BodyId, Body>,
+    /// The `{-# ... #-}` sections of an MLIR file, kept to be printed back.
+    pub resources: String,
+}
+
+impl Default for Module {
+    fn default() -> Self {
+        let bodies = [Body::default()].into_iter().collect();
+        Self { context: Context::default(), bodies, resources: String::new() }
+    }
+}
+
+impl Module {
+    /// The outermost body, which stands for the file. Its one block holds the top-level ops, and it is a
+    /// symbol table like the body of a `builtin.module`.
+    pub const FILE: BodyId = BodyId(0);
+
+    /// Gives an isolated op its body.
+    pub fn add_body(&mut self, outer: BodyId, op: Op) -> BodyId {
+        let inner = self.bodies.push(Body { owner: Some((outer, op)), ..Body::default() });
+        self.bodies[outer].ops[op].inner = inner.into();
+        inner
+    }
+
+    /// Marks all that exists now as having come from the text.
+    pub fn finish_reading(&mut self) {
+        for body in self.bodies.values_mut() {
+            body.read = (body.op_count(), body.value_count());
+        }
+    }
+
+    #[inline]
+    pub fn view(&self, body: BodyId, op: Op) -> OpRef<'_> {
+        self.bodies[body].view(&self.context, op)
+    }
+
+    /// The isolated op that has this body.
+    pub fn owner(&self, body: BodyId) -> Option<OpRef<'_>> {
+        self.bodies[body].owner.map(|(outer, op)| self.view(outer, op))
+    }
+
+    /// Every function, declarations included, with its body.
+    pub fn functions(&self) -> impl Iterator<Item = (OpRef<'_>, BodyId)> {
+        let owned = self.bodies.keys().filter_map(|body| Some((self.owner(body)?, body)));
+        owned.filter(|(owner, _)| owner.meaning() == Meaning::Function)
+    }
+}

@@ -1,0 +1,145 @@
+//! What a row of the op table says: an op's name, textual form, type rule and meaning.
+
+mod meaning;
+mod port;
+mod property;
+
+pub use meaning::{Cast, Effects, FloatOp, FloatPredicate, IntOp, IntPredicate, Meaning, WideOp};
+pub use port::{Arity, Constraint, Port, PortId, Rule};
+pub use property::{Property, PropertyKind};
+
+/// One row. Rows are statics, and two are equal only if they are the same one.
+#[derive(Clone, Copy)]
+pub struct OpDef {
+    pub name: &'static str,
+    pub meaning: Meaning,
+    /// The custom form after the name, as words between spaces:
+    ///
+    /// | Word | Stands for |
+    /// | --- | --- |
+    /// | `$x` | the operands of the port `x`, or the property `x` |
+    /// | `type($x)` | the types of the port `x` |
+    /// | `signature($x,$y)` | the types of two ports, as `(...) -> ...`; `operands` and `results` mean all |
+    /// | `mixed($x,$y)` | a list such as `%i, 4`, from the port `x` and the property `y` |
+    /// | `edge`, `region` | the next edge with its arguments, or the next region |
+    /// | `attr-dict`, `attributes-dict` | all other attributes; the second puts `attributes` before them |
+    /// | `{?` ... `}` | words that are left out when the first port or property among them is absent |
+    ///
+    /// Any other word stands for itself. An irregular op has no form here, but a pair of functions in the
+    /// syntax crate.
+    pub form: Option<&'static str>,
+    pub operands: &'static [Port],
+    pub results: &'static [Port],
+    /// The attributes that belong to the op itself: `<{...}>` in the generic form.
+    pub properties: &'static [Property],
+    pub regions: Count,
+    pub edges: Count,
+    /// What must end each block of the op's regions, where not just any terminator may.
+    pub terminators: &'static [&'static str],
+    /// Whether each region has at most one block.
+    pub single_block: bool,
+    /// The ops that may hold this one, where not just any may.
+    pub parents: &'static [&'static str],
+}
+
+/// How many regions or edges an op has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    Exactly(usize),
+    AtLeast(usize),
+}
+
+impl Count {
+    pub fn admits(self, count: usize) -> bool {
+        match self {
+            Self::Exactly(wanted) => count == wanted,
+            Self::AtLeast(least) => count >= least,
+        }
+    }
+}
+
+impl PartialEq for OpDef {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for OpDef {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.name)
+    }
+}
+
+/// A row with nothing but a name and a meaning.
+pub const fn op(name: &'static str, meaning: Meaning) -> OpDef {
+    FAMILY.row(name, meaning)
+}
+
+/// Where the description of a family of ops starts. [`OpDef::row`] then makes each member.
+pub const FAMILY: OpDef = OpDef {
+    name: "",
+    meaning: Meaning::Unknown,
+    form: None,
+    operands: &[],
+    results: &[],
+    properties: &[],
+    regions: Count::Exactly(0),
+    edges: Count::Exactly(0),
+    terminators: &[],
+    single_block: false,
+    parents: &[],
+};
+
+impl OpDef {
+    pub const fn row(self, name: &'static str, meaning: Meaning) -> Self {
+        Self { name, meaning, ..self }
+    }
+
+    pub const fn form(self, form: &'static str) -> Self {
+        Self { form: Some(form), ..self }
+    }
+
+    pub const fn takes(self, operands: &'static [Port]) -> Self {
+        Self { operands, ..self }
+    }
+
+    pub const fn gives(self, results: &'static [Port]) -> Self {
+        Self { results, ..self }
+    }
+
+    pub const fn with(self, properties: &'static [Property]) -> Self {
+        Self { properties, ..self }
+    }
+
+    pub const fn regions(self, regions: Count) -> Self {
+        Self { regions, ..self }
+    }
+
+    /// Regions of one block, which ends in one of `terminators`.
+    pub const fn blocks(self, regions: Count, terminators: &'static [&'static str]) -> Self {
+        Self { regions, terminators, single_block: true, ..self }
+    }
+
+    pub const fn edges(self, edges: Count) -> Self {
+        Self { edges, ..self }
+    }
+
+    pub const fn inside(self, parents: &'static [&'static str]) -> Self {
+        Self { parents, ..self }
+    }
+
+    pub fn property(&self, name: &str) -> Option<&'static Property> {
+        self.properties.iter().find(|property| property.name == name)
+    }
+
+    /// Whether an attribute `operandSegmentSizes` says how many operands each port has.
+    pub fn has_segments(&self) -> bool {
+        self.operands.iter().filter(|port| port.arity != Arity::One).count() > 1
+    }
+
+    /// Whether the op has a body of its own, and sees no value from outside.
+    pub fn is_isolated(&self) -> bool {
+        use Meaning::{Function, Global, Module};
+        matches!(self.meaning, Module | Function | Global) && self.regions == Count::Exactly(1)
+    }
+}

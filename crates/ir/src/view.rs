@@ -1,0 +1,229 @@
+//! An op together with what it takes to read it, and the questions that passes and back ends ask.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::table::{Arity, FloatPredicate, IntPredicate};
+use crate::{Attr, AttrKind, Body, Context, DYNAMIC, Label, Meaning, Name, Op, OpDef, Span, Type, Value};
+
+#[derive(Clone, Copy)]
+pub struct OpRef<'a> {
+    pub context: &'a Context,
+    pub body: &'a Body,
+    pub op: Op,
+}
+
+impl Body {
+    #[inline]
+    pub fn view<'a>(&'a self, context: &'a Context, op: Op) -> OpRef<'a> {
+        OpRef { context, body: self, op }
+    }
+
+    /// The value of an integer constant.
+    pub fn constant_int(&self, context: &Context, value: Value) -> Option<i128> {
+        let op = self.view(context, self.defining_op(value)?);
+        let ty = self.type_of(value);
+        context[ty].int_width()?;
+        match op.meaning() {
+            Meaning::Constant => Some(context.wrap_int(op.int("value")?, ty)),
+            Meaning::Zero => Some(0),
+            _ => None,
+        }
+    }
+
+    /// A value as messages name it: `%sum`, `%pair#1`.
+    pub fn show_value(&self, context: &Context, value: Value) -> String {
+        let label = self.label(value);
+        let Some(name) = context.label_text(label) else { return "an unnamed value".into() };
+        let siblings = self.defining_op(value).map_or(&[][..], |op| self.results(op));
+        let mut group = siblings.iter().filter(|&&sibling| self.label(sibling) == label);
+        match group.clone().nth(1).and(group.position(|&sibling| sibling == value)) {
+            Some(position) => format!("%{name}#{position}"),
+            None => format!("%{name}"),
+        }
+    }
+
+    /// A block as messages name it: `^loop`.
+    pub fn show_block(&self, context: &Context, block: crate::Block) -> String {
+        match context.label_text(self.block_label(block)) {
+            Some(name) => format!("^{name}"),
+            None if self.block_index(block) == 0 => "the entry block".into(),
+            None => format!("^bb{}", self.block_index(block)),
+        }
+    }
+}
+
+impl Context {
+    pub fn label_text(&self, label: Label) -> Option<String> {
+        match label {
+            Label::None => None,
+            Label::Number(number) => Some(number.to_string()),
+            Label::Text(name) => Some(self[name].to_owned()),
+        }
+    }
+}
+
+impl<'a> OpRef<'a> {
+    /// The keys under which an unknown op keeps its name and its `<{...}>`. No text can spell them, since a
+    /// reader refuses keys that start with a zero byte.
+    pub const UNKNOWN_NAME: &'static str = "\0name";
+    pub const UNKNOWN_PROPERTIES: &'static str = "\0properties";
+
+    #[inline]
+    pub fn def(self) -> &'static OpDef {
+        self.body.def(self.op)
+    }
+
+    #[inline]
+    pub fn meaning(self) -> Meaning {
+        self.body.meaning(self.op)
+    }
+
+    /// The full name, also of an unknown op.
+    pub fn name(self) -> &'a str {
+        let unknown = (self.meaning() == Meaning::Unknown).then(|| self.text(Self::UNKNOWN_NAME));
+        unknown.flatten().unwrap_or(self.def().name)
+    }
+
+    pub fn span(self) -> Span {
+        self.body.span(self.op)
+    }
+
+    #[inline]
+    pub fn operands(self) -> &'a [Value] {
+        self.body.operands(self.op)
+    }
+
+    #[inline]
+    pub fn results(self) -> &'a [Value] {
+        self.body.results(self.op)
+    }
+
+    pub fn operand_type(self, index: usize) -> Type {
+        self.body.type_of(self.operands()[index])
+    }
+
+    pub fn result_type(self, index: usize) -> Type {
+        self.body.type_of(self.results()[index])
+    }
+
+    #[inline]
+    pub fn attr(self, key: &str) -> Option<Attr> {
+        self.context.lookup(self.body.attributes(self.op), key)
+    }
+
+    pub fn kind(self, key: &str) -> Option<&'a AttrKind> {
+        self.attr(key).map(|attr| &self.context[attr])
+    }
+
+    pub fn int(self, key: &str) -> Option<i128> {
+        self.kind(key)?.as_int()
+    }
+
+    /// Whether a unit attribute is there, or a boolean one is true.
+    pub fn flag(self, key: &str) -> bool {
+        self.kind(key).is_some_and(|kind| kind.as_int() != Some(0))
+    }
+
+    pub fn type_attr(self, key: &str) -> Option<Type> {
+        self.kind(key)?.as_type()
+    }
+
+    /// A string, or a reference to a symbol.
+    pub fn symbol(self, key: &str) -> Option<Name> {
+        self.kind(key)?.as_name()
+    }
+
+    pub fn text(self, key: &str) -> Option<&'a str> {
+        self.symbol(key).map(|name| &self.context[name])
+    }
+
+    /// The numbers of an `array<...>` or `dense<...>`; none if it is absent.
+    pub fn numbers(self, key: &str) -> &'a [i128] {
+        self.kind(key).and_then(AttrKind::as_numbers).unwrap_or_default()
+    }
+
+    /// Which operands belong to each operand port of the row, unless their number does not fit it.
+    pub fn operand_ranges(self) -> Option<SmallVec<[Range<usize>; 4]>> {
+        let def = self.def();
+        let sizes = def.has_segments().then(|| self.numbers("operandSegmentSizes"));
+        Arity::ranges(def.operands, self.operands().len(), sizes)
+    }
+
+    /// The operands of the port with this name, in a verified op.
+    pub fn port(self, name: &str) -> &'a [Value] {
+        let position = self.def().operands.iter().position(|port| port.name == name);
+        let range = position.and_then(|position| Some(self.operand_ranges()?[position].clone()));
+        &self.operands()[range.unwrap_or_default()]
+    }
+
+    /// A list such as `[%i, 4]`: `Ok` for each number of the attribute `statics`, and `Err` with the next
+    /// value of the port `dynamics` where it has a `?`.
+    pub fn mixed_list(self, dynamics: &str, statics: &str) -> Vec<Result<i64, Value>> {
+        let mut values = self.port(dynamics).iter();
+        let item = |&number: &i128| match number as i64 {
+            DYNAMIC => values.next().copied().map(Err),
+            number => Some(Ok(number)),
+        };
+        self.numbers(statics).iter().filter_map(item).collect()
+    }
+}
+
+/// Questions for ops of one meaning, whatever their dialect. They expect a verified op.
+impl<'a> OpRef<'a> {
+    /// The name that a function, global or module defines.
+    pub fn symbol_name(self) -> Option<Name> {
+        self.symbol("sym_name")
+    }
+
+    /// Whether nothing outside the module can see the symbol.
+    pub fn is_private(self) -> bool {
+        self.text("sym_visibility") == Some("private")
+    }
+
+    /// The input and result types of a function.
+    pub fn signature(self) -> Option<(&'a [Type], &'a [Type])> {
+        self.context[self.type_attr("function_type")?].signature()
+    }
+
+    /// The function that a direct call names.
+    pub fn callee(self) -> Option<Name> {
+        self.symbol("callee").filter(|_| self.def().property("callee").is_some())
+    }
+
+    /// The arguments of a call. An indirect call has its callee as an operand before them.
+    pub fn call_arguments(self) -> &'a [Value] {
+        self.operands().get(usize::from(self.callee().is_none())..).unwrap_or_default()
+    }
+
+    /// The symbol whose address the op gives.
+    pub fn addressed_symbol(self) -> Option<Name> {
+        self.symbol(self.def().properties.first()?.name)
+    }
+
+    /// The value that selects each case of a switch. Case `n` is edge or region `n + 1`, after the default.
+    pub fn case_values(self) -> impl Iterator<Item = i128> + 'a {
+        let cases = self.body.edges(self.op).len().max(self.body.regions(self.op).len()).saturating_sub(1);
+        let key = if self.meaning() == Meaning::IndexSwitch { "cases" } else { "case_values" };
+        self.numbers(key).iter().copied().cycle().take(cases)
+    }
+
+    pub fn int_predicate(self) -> Option<IntPredicate> {
+        IntPredicate::ALL.get(self.enum_case(self.def().properties.first()?.name)?).copied()
+    }
+
+    pub fn float_predicate(self) -> Option<FloatPredicate> {
+        FloatPredicate::ALL.get(self.enum_case("predicate")?).copied()
+    }
+
+    /// The position of an enumerated property's value among its cases.
+    pub fn enum_case(self, key: &str) -> Option<usize> {
+        self.def().property(key)?.kind.case_of(self.context, self.attr(key)?)
+    }
+
+    /// The alignment in bytes that an allocation, access or global asks for.
+    pub fn alignment(self) -> Option<u64> {
+        self.int("alignment")?.try_into().ok().filter(|&alignment| alignment != 0)
+    }
+}
