@@ -1,0 +1,57 @@
+//! What passes have to say about their work.
+
+use phiground_ir::{BodyId, Diagnostic, Op, Span, Value};
+
+#[derive(Debug, Default)]
+pub struct Log {
+    /// Whether to record verdicts and diagnostics, which take time to word.
+    pub detailed: bool,
+    /// What was done, and how many times.
+    pub changes: Vec<(&'static str, usize)>,
+    /// A later verdict on a slot supersedes an earlier one.
+    pub verdicts: Vec<Verdict>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What became of one stack slot, and why.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub body: BodyId,
+    /// The result of `alloca`.
+    pub slot: Value,
+    pub alloca: Op,
+    pub outcome: Outcome,
+    pub reason: String,
+    /// What would let a kept slot be promoted.
+    pub hint: Option<String>,
+    /// The use that keeps the slot in memory.
+    pub blocker: Option<Span>,
+    pub merges: Vec<Merge>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Promoted,
+    Split,
+    Kept,
+}
+
+/// A block argument or a result that stands for a slot where its values meet.
+#[derive(Clone, Debug)]
+pub struct Merge {
+    pub value: Value,
+    /// The block or the op that has the value: `^loop` or `scf.for`.
+    pub site: String,
+    pub span: Span,
+}
+
+impl Log {
+    /// Adds to a tally. One that would be zero is left out.
+    pub(crate) fn count(&mut self, what: &'static str, count: usize) {
+        match self.changes.iter_mut().find(|change| change.0 == what) {
+            Some(change) => change.1 += count,
+            None if count > 0 => self.changes.push((what, count)),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! `convert-scf-to-cf`: structured control flow becomes blocks and branches.
+//!
+//! Parallel loops first become nests of `scf.for`. Then each block is cut at its structured ops, from the
+//! last to the first so that no op moves twice, and the blocks of their regions go in between.
+
+mod blocks;
+mod parallel;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::dialects::scf;
+use phiground_ir::{Body, Context, Label, Meaning, Module, Op, Region};
+
+use crate::Log;
+use crate::build::Builder;
+
+pub(crate) fn run(module: &mut Module, log: &mut Log) {
+    for id in module.bodies.keys() {
+        let is_function = module.owner(id).is_some_and(|owner| owner.meaning() == Meaning::Function);
+        let (context, body) = (&mut module.context, &mut module.bodies[id]);
+        let lowered = Lowering::new(context, body, Scopes::Kept).run(is_function);
+        log.count("structured ops lowered", lowered);
+    }
+}
+
+/// Turns the body of a function into one flat graph of blocks, for a back end.
+///
+/// It goes further than the pass, in that it also dissolves `memref.alloca_scope`. The only regions left are
+/// those of unknown ops, and of an `scf.forall` on tensors.
+pub fn flatten(context: &mut Context, body: &mut Body) {
+    Lowering::new(context, body, Scopes::Dissolved).run(true);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scopes {
+    Kept,
+    Dissolved,
+}
+
+struct Lowering<'a> {
+    context: &'a mut Context,
+    body: &'a mut Body,
+    scopes: Scopes,
+    /// For each op to lower, its place among them in the text, from 1. The labels of its blocks end in it.
+    ordinals: SecondaryMap<Op, u32>,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(context: &'a mut Context, body: &'a mut Body, scopes: Scopes) -> Self {
+        Self { context, body, scopes, ordinals: SecondaryMap::new() }
+    }
+
+    /// Returns how many ops it lowered.
+    fn run(&mut self, is_function: bool) -> usize {
+        if self.body.region_count() == 1 {
+            return 0;
+        }
+        for op in self.ops_with_regions() {
+            parallel::run_in_order(Builder::before(op, self.context, self.body));
+        }
+        let (mut hosts, mut lowered) = (Vec::new(), 0);
+        for op in self.ops_with_regions() {
+            if let Some(host) = self.host_of(op, is_function) {
+                lowered += 1;
+                self.ordinals[op] = lowered;
+                hosts.push(host);
+            }
+        }
+        hosts.sort_unstable();
+        hosts.dedup();
+        for host in hosts {
+            if self.body.region_owner(host).is_none_or(|owner| self.ordinals[owner] == 0) {
+                self.flatten_region(host);
+            }
+        }
+        self.body.resolve_aliases();
+        lowered as usize
+    }
+
+    fn ops_with_regions(&self) -> Vec<Op> {
+        self.body.nested_ops(Body::ROOT).filter(|&op| !self.body.regions(op).is_empty()).collect()
+    }
+
+    /// The region that takes the blocks of `op`, if it is to be lowered. Where its own region can have one
+    /// block only, an `scf.execute_region` holds them.
+    fn host_of(&mut self, op: Op, is_function: bool) -> Option<Region> {
+        use Meaning::{AllocaScope, Execute, For, If, IndexSwitch, While};
+        let region = self.body.region_of(self.body.block_of(op)?)?;
+        let takes_blocks = self.body.blocks(region).len() > 1
+            || self.body.region_owner(region).map_or(is_function, |owner| {
+                self.ordinals[owner] != 0 || self.body.meaning(owner) == Execute
+            });
+        match self.body.meaning(op) {
+            Execute => takes_blocks.then_some(region),
+            AllocaScope if self.scopes == Scopes::Kept => None,
+            If | For | While | IndexSwitch | AllocaScope if takes_blocks => Some(region),
+            If | For | While | IndexSwitch | AllocaScope => Some(self.wrap(op)),
+            _ => None,
+        }
+    }
+
+    /// Puts `op` in an `scf.execute_region` of its own, which takes over its results.
+    fn wrap(&mut self, op: Op) -> Region {
+        let wrapper = Builder::before(op, self.context, self.body).op(&scf::EXECUTE_REGION, &[], &[]);
+        let body = &mut *self.body;
+        let (span, results) = (body.span(op), body.results(op).to_vec());
+        let (region, block) = (body.add_region(wrapper), body.create_block(Label::None, span));
+        let exit = body.create_op(&scf::YIELD, &[], &[], span);
+        body.set_results(op, &[]);
+        for result in results {
+            body.attach_result(wrapper, result);
+            let inner = body.add_result(op, body.type_of(result));
+            body.add_operand(exit, inner);
+        }
+        body.remove(op);
+        body.append_block(region, block);
+        body.append(block, op);
+        body.append(block, exit);
+        region
+    }
+}
