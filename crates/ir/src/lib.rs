@@ -15,8 +15,10 @@ mod edit;
 mod layout;
 mod module;
 mod source_map;
+mod spelling;
 pub mod table;
 mod types;
+pub mod verify;
 mod view;
 mod walk;
 
@@ -28,6 +30,7 @@ pub use display::{Speller, is_bare_identifier, write_quoted};
 pub use layout::{DataLayout, Layout};
 pub use module::{BodyId, Module};
 pub use source_map::{LineMark, Listing, SourceMap, ValueMark};
+pub use spelling::nearest;
 pub use table::{Meaning, OpDef};
 pub use types::{DYNAMIC, FloatKind, MemRefType, Signedness, StructType, Type, TypeKind};
 pub use view::OpRef;

@@ -4,6 +4,7 @@ use crate::table::{
     Cast, Effects, FAMILY, FloatOp, FloatPredicate, IntOp, IntPredicate, Port, PortId, Property,
     PropertyKind, Rule, WideOp, op,
 };
+use crate::verify;
 use crate::{Meaning, OpDef, Type};
 
 const OVERFLOW: Property = Property::defaulted(
@@ -61,7 +62,8 @@ pub(super) const COMPARISON: &[Port] = &[Port::one("result", Rule::BoolLike(Port
 rows! {
     CONSTANT = op("arith.constant", Meaning::Constant)
         .gives(&[Port::one("result", Rule::Any)])
-        .with(&[Property::required("value", PropertyKind::Any)]);
+        .with(&[Property::required("value", PropertyKind::Any)])
+        .verify(verify::arith::constant);
 
     ADDI = WRAPPING.row("arith.addi", Meaning::Int(IntOp::Add));
     SUBI = WRAPPING.row("arith.subi", Meaning::Int(IntOp::Sub));
@@ -101,32 +103,37 @@ rows! {
     MINNUMF = FLOAT.row("arith.minnumf", Meaning::Float(FloatOp::MinNum));
     MAXNUMF = FLOAT.row("arith.maxnumf", Meaning::Float(FloatOp::MaxNum));
 
-    EXTSI = CAST.row("arith.extsi", Meaning::Cast(Cast::Signed)).takes(FROM_INT).gives(TO_INT);
-    EXTUI = CAST.row("arith.extui", Meaning::Cast(Cast::Unsigned)).takes(FROM_INT).gives(TO_INT);
+    EXTSI = CAST.row("arith.extsi", Meaning::Cast(Cast::Signed)).takes(FROM_INT).gives(TO_INT).verify(verify::arith::widens);
+    EXTUI = CAST.row("arith.extui", Meaning::Cast(Cast::Unsigned)).takes(FROM_INT).gives(TO_INT).verify(verify::arith::widens);
     TRUNCI = op("arith.trunci", Meaning::Cast(Cast::Unsigned))
         .form("$in {? overflow $overflowFlags } attr-dict : type($in) to type($out)")
-        .takes(FROM_INT).gives(TO_INT).with(&[OVERFLOW]);
+        .takes(FROM_INT).gives(TO_INT).with(&[OVERFLOW])
+        .verify(verify::arith::narrows);
     EXTF = op("arith.extf", Meaning::Cast(Cast::Float))
         .form("$in {? fastmath $fastmath } attr-dict : type($in) to type($out)")
-        .takes(FROM_FLOAT).gives(TO_FLOAT).with(&[CAST_FAST_MATH]);
+        .takes(FROM_FLOAT).gives(TO_FLOAT).with(&[CAST_FAST_MATH])
+        .verify(verify::arith::widens);
     TRUNCF = op("arith.truncf", Meaning::Cast(Cast::Float))
         .form("$in {? $roundingmode } {? fastmath $fastmath } attr-dict : type($in) to type($out)")
-        .takes(FROM_FLOAT).gives(TO_FLOAT).with(&[CAST_FAST_MATH, ROUNDING]);
-    SITOFP = CAST.row("arith.sitofp", Meaning::Cast(Cast::SignedToFloat)).takes(FROM_INT).gives(TO_FLOAT);
-    UITOFP = CAST.row("arith.uitofp", Meaning::Cast(Cast::UnsignedToFloat)).takes(FROM_INT).gives(TO_FLOAT);
-    FPTOSI = CAST.row("arith.fptosi", Meaning::Cast(Cast::FloatToSigned)).takes(FROM_FLOAT).gives(TO_INT);
-    FPTOUI = CAST.row("arith.fptoui", Meaning::Cast(Cast::FloatToUnsigned)).takes(FROM_FLOAT).gives(TO_INT);
-    INDEX_CAST = CAST.row("arith.index_cast", Meaning::Cast(Cast::Signed));
-    INDEX_CASTUI = CAST.row("arith.index_castui", Meaning::Cast(Cast::Unsigned));
-    BITCAST = CAST.row("arith.bitcast", Meaning::Cast(Cast::Bits));
+        .takes(FROM_FLOAT).gives(TO_FLOAT).with(&[CAST_FAST_MATH, ROUNDING])
+        .verify(verify::arith::narrows);
+    SITOFP = CAST.row("arith.sitofp", Meaning::Cast(Cast::SignedToFloat)).takes(FROM_INT).gives(TO_FLOAT).verify(verify::arith::keeps_shape);
+    UITOFP = CAST.row("arith.uitofp", Meaning::Cast(Cast::UnsignedToFloat)).takes(FROM_INT).gives(TO_FLOAT).verify(verify::arith::keeps_shape);
+    FPTOSI = CAST.row("arith.fptosi", Meaning::Cast(Cast::FloatToSigned)).takes(FROM_FLOAT).gives(TO_INT).verify(verify::arith::keeps_shape);
+    FPTOUI = CAST.row("arith.fptoui", Meaning::Cast(Cast::FloatToUnsigned)).takes(FROM_FLOAT).gives(TO_INT).verify(verify::arith::keeps_shape);
+    INDEX_CAST = CAST.row("arith.index_cast", Meaning::Cast(Cast::Signed)).verify(verify::arith::index_cast);
+    INDEX_CASTUI = CAST.row("arith.index_castui", Meaning::Cast(Cast::Unsigned)).verify(verify::arith::index_cast);
+    BITCAST = CAST.row("arith.bitcast", Meaning::Cast(Cast::Bits)).verify(verify::arith::keeps_width);
     SCALING_EXTF = SCALING
         .row("arith.scaling_extf", Meaning::Other(Effects::None))
         .form("$in , $scale {? fastmath $fastmath } attr-dict : type($in) , type($scale) to type($out)")
-        .with(&[CAST_FAST_MATH]);
+        .with(&[CAST_FAST_MATH])
+        .verify(verify::arith::widens);
     SCALING_TRUNCF = SCALING
         .row("arith.scaling_truncf", Meaning::Other(Effects::None))
         .form("$in , $scale {? $roundingmode } {? fastmath $fastmath } attr-dict : type($in) , type($scale) to type($out)")
-        .with(&[CAST_FAST_MATH, ROUNDING]);
+        .with(&[CAST_FAST_MATH, ROUNDING])
+        .verify(verify::arith::narrows);
 
     CMPI = op("arith.cmpi", Meaning::CompareInts)
         .form("$predicate , $lhs , $rhs attr-dict : type($lhs)")
@@ -144,5 +151,6 @@ rows! {
             Port::one("true value", Rule::AS_RESULT),
             Port::one("false value", Rule::AS_RESULT),
         ])
-        .gives(&[Port::one("result", Rule::Any)]);
+        .gives(&[Port::one("result", Rule::Any)])
+        .verify(verify::arith::select);
 }

@@ -1,6 +1,7 @@
 //! Functions and calls.
 
 use crate::table::{Count, FAMILY, Port, Property, PropertyKind, Rule, op};
+use crate::verify;
 use crate::{Meaning, OpDef};
 
 /// An op that hands its operands to whatever holds it.
@@ -15,8 +16,8 @@ rows! {
         Property::RESULT_ATTRIBUTES,
         Property::SYMBOL_NAME,
         Property::VISIBILITY,
-    ]);
-    RETURN = RETURN_LIKE.row("func.return", Meaning::Return).inside(&["func.func"]);
+    ]).verify(verify::func::function);
+    RETURN = RETURN_LIKE.row("func.return", Meaning::Return).inside(&["func.func"]).verify(verify::func::returns);
     CALL = op("func.call", Meaning::Call)
         .form("$callee ( $operands ) attr-dict : signature(operands,results)")
         .takes(&[Port::many("operands", Rule::Any)])
@@ -26,13 +27,15 @@ rows! {
             Property::required("callee", PropertyKind::Symbol),
             Property::unit("no_inline"),
             Property::RESULT_ATTRIBUTES,
-        ]);
+        ]).verify(verify::func::call);
     CALL_INDIRECT = op("func.call_indirect", Meaning::Call)
         .takes(&[Port::one("callee", Rule::FUNCTION), Port::many("arguments", Rule::Any)])
         .gives(&[Port::many("results", Rule::Any)])
-        .with(&[Property::ARGUMENT_ATTRIBUTES, Property::RESULT_ATTRIBUTES]);
+        .with(&[Property::ARGUMENT_ATTRIBUTES, Property::RESULT_ATTRIBUTES])
+        .verify(verify::func::call);
     CONSTANT = op("func.constant", Meaning::AddressOf)
         .form("attr-dict $value : type($result)")
         .gives(&[Port::one("result", Rule::FUNCTION)])
-        .with(&[Property::required("value", PropertyKind::Symbol)]);
+        .with(&[Property::required("value", PropertyKind::Symbol)])
+        .verify(verify::func::constant);
 }

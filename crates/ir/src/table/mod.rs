@@ -8,6 +8,8 @@ pub use meaning::{Cast, Effects, FloatOp, FloatPredicate, IntOp, IntPredicate, M
 pub use port::{Arity, Constraint, Port, PortId, Rule};
 pub use property::{Property, PropertyKind};
 
+use crate::verify::{Check, Outcome};
+
 /// One row. Rows are statics, and two are equal only if they are the same one.
 #[derive(Clone, Copy)]
 pub struct OpDef {
@@ -40,6 +42,8 @@ pub struct OpDef {
     pub single_block: bool,
     /// The ops that may hold this one, where not just any may.
     pub parents: &'static [&'static str],
+    /// A rule that the fields above cannot state.
+    pub verify: Option<fn(&Check) -> Outcome>,
 }
 
 /// How many regions or edges an op has.
@@ -88,6 +92,7 @@ pub const FAMILY: OpDef = OpDef {
     terminators: &[],
     single_block: false,
     parents: &[],
+    verify: None,
 };
 
 impl OpDef {
@@ -126,6 +131,17 @@ impl OpDef {
 
     pub const fn inside(self, parents: &'static [&'static str]) -> Self {
         Self { parents, ..self }
+    }
+
+    pub const fn verify(self, rule: fn(&Check) -> Outcome) -> Self {
+        Self { verify: Some(rule), ..self }
+    }
+
+    /// The ports of the operands, then those of the results.
+    #[inline]
+    pub fn ports(&self) -> impl Iterator<Item = (PortId, &'static Port)> + use<> {
+        let operands = self.operands.iter().enumerate().map(|(n, port)| (PortId::Operand(n), port));
+        operands.chain(self.results.iter().enumerate().map(|(n, port)| (PortId::Result(n), port)))
     }
 
     pub fn property(&self, name: &str) -> Option<&'static Property> {

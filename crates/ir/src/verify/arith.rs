@@ -1,0 +1,63 @@
+//! Rules for constants, casts and selects.
+
+use std::cmp::Ordering;
+
+use super::{Check, Outcome};
+use crate::{AttrKind, Signedness, Type, TypeKind};
+
+pub fn constant(check: &Check) -> Outcome {
+    let ty = check.op.result_type(0);
+    let value = check.op.kind("value").and_then(AttrKind::value_type);
+    check.require(value == Some(ty), || format!("needs a value of its type, {}", check.show(ty)))?;
+    let signed =
+        matches!(check.kind(ty), TypeKind::Int { signedness, .. } if *signedness != Signedness::Signless);
+    check.require(!signed, || format!("needs a signless integer type, not {}", check.show(ty)))
+}
+
+/// The scalars that a cast converts between. `rule` completes "cannot cast from a to b: ".
+fn cast(check: &Check, rule: &str, holds: impl Fn(Type, Type) -> bool) -> Outcome {
+    let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
+    let refusal = |why: &str| format!("cannot cast from {} to {}: {why}", check.show(from), check.show(to));
+    let (source, target) = (check.kind(from), check.kind(to));
+    let (same_shape, scalars) = match (source.as_memref(), target.as_memref()) {
+        (Some(a), Some(b)) => (a.shape == b.shape, (a.element, b.element)),
+        _ => (context.same_shape(from, to), (context.scalar_of(from), context.scalar_of(to))),
+    };
+    check.require(same_shape, || refusal("their shapes differ"))?;
+    check.require(holds(scalars.0, scalars.1), || refusal(rule))
+}
+
+fn resizes(check: &Check, rule: &str, wanted: Ordering) -> Outcome {
+    let width = |ty: Type| check.kind(ty).scalar_width().filter(|_| ty != Type::INDEX);
+    cast(check, rule, |from, to| width(from).zip(width(to)).is_some_and(|(from, to)| to.cmp(&from) == wanted))
+}
+
+pub fn widens(check: &Check) -> Outcome {
+    resizes(check, "the result must be wider", Ordering::Greater)
+}
+
+pub fn narrows(check: &Check) -> Outcome {
+    resizes(check, "the result must be narrower", Ordering::Less)
+}
+
+pub fn keeps_width(check: &Check) -> Outcome {
+    resizes(check, "both must be integers or floats of one width", Ordering::Equal)
+}
+
+pub fn keeps_shape(check: &Check) -> Outcome {
+    cast(check, "", |_, _| true)
+}
+
+pub fn index_cast(check: &Check) -> Outcome {
+    let is_int = |ty: Type| matches!(check.kind(ty), TypeKind::Int { .. });
+    cast(check, "one must be index and the other an integer", |from, to| {
+        from == Type::INDEX && is_int(to) || is_int(from) && to == Type::INDEX
+    })
+}
+
+pub fn select(check: &Check) -> Outcome {
+    let (condition, result) = (check.op.operand_type(0), check.op.result_type(0));
+    check.require(condition == Type::I1 || check.op.context.same_shape(condition, result), || {
+        format!("needs a condition that is i1, or has the shape of {}", check.show(result))
+    })
+}

@@ -1,0 +1,158 @@
+//! Each use must be dominated by its definition. An error comes with a path that shows why it is not.
+
+use super::blocks::is_unordered;
+use crate::analysis::{Cfg, DominatorTree};
+use crate::{Block, Body, BodyId, Def, Diagnostic, Module, Op, Region, Value};
+
+pub struct Dominance<'a> {
+    module: &'a Module,
+    id: BodyId,
+    body: &'a Body,
+    /// For each region, while the walk is in it.
+    open: Vec<Option<OpenRegion>>,
+    visited: Vec<bool>,
+}
+
+#[derive(Clone)]
+struct OpenRegion {
+    /// The op of this region that the walk is at, or inside of.
+    current: Option<(Op, Block)>,
+    unordered: bool,
+    /// Only a region of several blocks needs a graph.
+    graph: Option<Box<(Cfg, DominatorTree)>>,
+}
+
+enum Fault {
+    OutsideItsRegion,
+    DefinedLater,
+    OwnResult,
+    Avoidable { region: Region, definition: Block, user: Block },
+}
+
+impl<'a> Dominance<'a> {
+    pub fn new(module: &'a Module, id: BodyId) -> Self {
+        let body = &module.bodies[id];
+        Self {
+            module,
+            id,
+            body,
+            open: vec![None; body.region_count()],
+            visited: vec![false; body.op_count()],
+        }
+    }
+
+    pub fn enter(&mut self, region: Region) {
+        let graph = (self.body.blocks(region).len() > 1).then(|| {
+            let cfg = Cfg::new(self.body, region);
+            let tree = DominatorTree::new(&cfg);
+            Box::new((cfg, tree))
+        });
+        let unordered = is_unordered(self.module, self.id, region);
+        self.open[region.as_u32() as usize] = Some(OpenRegion { current: None, unordered, graph });
+    }
+
+    pub fn leave(&mut self, region: Region) {
+        self.open[region.as_u32() as usize] = None;
+    }
+
+    /// Checks the op's uses, and returns their number.
+    #[inline]
+    pub fn visit(&mut self, op: Op, errors: &mut Vec<Diagnostic>) -> usize {
+        let body = self.body;
+        let Some(block) = body.block_of(op) else { return 0 };
+        let Some(region) = body.region_of(block).and_then(|it| self.open[it.as_u32() as usize].as_mut())
+        else {
+            return 0;
+        };
+        region.current = Some((op, block));
+        self.visited[op.as_u32() as usize] = true;
+        // As in LLVM and MLIR, code that never runs may use anything.
+        let reachable =
+            region.graph.as_ref().is_none_or(|graph| graph.1.is_reachable(body.block_index(block)));
+        let (mut count, mut reported) = (0, None);
+        body.uses(op).for_each(|value| {
+            count += 1;
+            if let Some(fault) = self.fault(value, block)
+                && (reachable || matches!(fault, Fault::OutsideItsRegion))
+                && reported.replace(value) != Some(value)
+                && errors.len() < super::MAX_ERRORS
+            {
+                errors.push(self.explain(fault, value, op));
+            }
+        });
+        count
+    }
+
+    #[inline]
+    fn fault(&self, value: Value, user: Block) -> Option<Fault> {
+        let body = self.body;
+        let (defining_op, definition) = match body.definition(value) {
+            Def::Result { op, .. } => (Some(op), body.block_of(op)),
+            Def::Argument { block, .. } => (None, Some(block)),
+            // The reader has reported a name that is never defined. It gives such values no span.
+            Def::None if body.value_span(value).is_empty() && !body.is_new_value(value) => return None,
+            Def::None | Def::Alias(_) => (None, None),
+        };
+        let place = definition.and_then(|block| Some((block, body.region_of(block)?)));
+        let open = place.and_then(|(_, region)| self.open[region.as_u32() as usize].as_ref());
+        let (Some((definition, region)), Some(open)) = (place, open) else {
+            return Some(Fault::OutsideItsRegion);
+        };
+        let (current, user) = open.current.map_or((None, user), |(op, block)| (Some(op), block));
+        if definition != user {
+            let tree = &open.graph.as_ref()?.1;
+            let dominates = tree.dominates(body.block_index(definition), body.block_index(user));
+            return (!dominates).then_some(Fault::Avoidable { region, definition, user });
+        }
+        match defining_op.filter(|_| !open.unordered)? {
+            op if Some(op) == current => Some(Fault::OwnResult),
+            op => (!self.visited[op.as_u32() as usize]).then_some(Fault::DefinedLater),
+        }
+    }
+
+    #[cold]
+    fn explain(&self, fault: Fault, value: Value, op: Op) -> Diagnostic {
+        let (body, context) = (self.body, &self.module.context);
+        let (name, defined_at) = (body.show_value(context, value), body.value_span(value));
+        let error =
+            Diagnostic::error(body.span(op), format!("the definition of {name} does not dominate this use"));
+        match fault {
+            Fault::OutsideItsRegion => error
+                .note(defined_at, format!("{name} is defined here, in a region that does not hold the use"))
+                .help("a value leaves a region only by being yielded as a result"),
+            Fault::DefinedLater => {
+                error.note(defined_at, format!("{name} is defined here, later in the same block"))
+            }
+            Fault::OwnResult => {
+                error.note(defined_at, format!("{name} exists only once this op has finished"))
+            }
+            Fault::Avoidable { region, definition, user } => {
+                let (home, there) = (body.show_block(context, definition), body.show_block(context, user));
+                let path = self.show_path(region, user, definition);
+                error
+                    .note(defined_at, format!("{name} is defined here, in {home}"))
+                    .help(format!("the path {path} reaches the use without passing through {home}"))
+                    .help(format!(
+                        "define it earlier, or merge: give {there} an argument that each predecessor passes"
+                    ))
+            }
+        }
+    }
+
+    fn show_path(&self, region: Region, goal: Block, avoided: Block) -> String {
+        const SHOWN_AT_EACH_END: usize = 8;
+        let body = self.body;
+        let graph = self.open[region.as_u32() as usize].as_ref().and_then(|open| open.graph.as_ref());
+        let path =
+            graph.and_then(|graph| graph.0.path_avoiding(body.block_index(goal), body.block_index(avoided)));
+        let show = |node: u32| match body.blocks(region)[node as usize] {
+            block if node == 0 && body.block_label(block) == crate::Label::None => "entry".into(),
+            block => body.show_block(&self.module.context, block),
+        };
+        let mut names: Vec<String> = path.into_iter().flatten().map(show).collect();
+        if let Some(hidden @ 2..) = names.len().checked_sub(2 * SHOWN_AT_EACH_END) {
+            names.splice(SHOWN_AT_EACH_END..SHOWN_AT_EACH_END + hidden, [format!("({hidden} more)")]);
+        }
+        names.join(" → ")
+    }
+}

@@ -1,0 +1,121 @@
+//! Rules for memrefs.
+
+use super::{Check, Outcome, symbols};
+use crate::dialects::memref;
+use crate::{AttrKind, DYNAMIC, Meaning, MemRefType, Type, TypeKind, plural};
+
+/// A type that the row has already required to be a memref.
+fn memref_of<'a>(check: &Check<'a>, ty: Type) -> Outcome<&'a MemRefType> {
+    check.kind(ty).as_memref().ok_or_else(|| check.error("needs a memref type").into())
+}
+
+fn rank(memref: &MemRefType) -> usize {
+    memref.shape.as_deref().map_or(0, <[i64]>::len)
+}
+
+fn alignment(check: &Check, zero_allowed: bool) -> Outcome {
+    let valid = |n: i128| n == 0 && zero_allowed || n > 0 && n.count_ones() == 1;
+    check.require(check.op.int("alignment").is_none_or(valid), || {
+        "needs an alignment that is a power of 2".into()
+    })
+}
+
+pub fn allocation(check: &Check) -> Outcome {
+    let (op, ty) = (check.op, check.op.result_type(0));
+    let memref = memref_of(check, ty)?;
+    let dynamic = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count();
+    let symbols = match memref.layout.map(|layout| &op.context[layout]) {
+        Some(AttrKind::AffineMap { symbols, .. }) => *symbols as usize,
+        Some(AttrKind::Strided { strides, offset }) => dynamic(strides) + dynamic(&[*offset]),
+        _ => 0,
+    };
+    let sizes = dynamic(memref.shape.as_deref().unwrap_or_default());
+    for (port, noun, wanted) in [("sizes", "dynamic size", sizes), ("symbols", "layout symbol", symbols)] {
+        let given = op.port(port).len();
+        check.require(given == wanted, || {
+            format!("needs {} for {}, but has {given}", plural(wanted, noun), check.show(ty))
+        })?;
+    }
+    let has_frame =
+        op.meaning() != Meaning::Alloca || check.parent().is_some_and(|it| it.meaning() != Meaning::Module);
+    check.require(has_frame, || "must be inside a function".into())?;
+    alignment(check, true)
+}
+
+pub fn access(check: &Check) -> Outcome {
+    let position = usize::from(check.op.meaning() == Meaning::Store);
+    let (ty, given) = (check.op.operand_type(position), check.op.operands().len() - position - 1);
+    let rank = rank(memref_of(check, ty)?);
+    check.require(given == rank, || {
+        format!("needs one index for each dimension of {}: {rank}, not {given}", check.show(ty))
+    })?;
+    alignment(check, false)
+}
+
+pub fn dim(check: &Check) -> Outcome {
+    let shape = &memref_of(check, check.op.operand_type(0))?.shape;
+    check.require(shape.as_deref() != Some(&[]), || "needs a memref with at least one dimension".into())
+}
+
+/// Whether two lists of sizes could be the same at run time.
+fn may_be_equal(a: &[i64], b: &[i64]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
+}
+
+fn shapes_may_be_equal(a: &MemRefType, b: &MemRefType) -> bool {
+    a.shape.as_deref().zip(b.shape.as_deref()).is_none_or(|(a, b)| may_be_equal(a, b))
+}
+
+pub fn copy(check: &Check) -> Outcome {
+    let (from, to) = (check.op.operand_type(0), check.op.operand_type(1));
+    let (source, target) = (memref_of(check, from)?, memref_of(check, to)?);
+    check.require(source.element == target.element && shapes_may_be_equal(source, target), || {
+        format!("needs one shape and element type, but has {} and {}", check.show(from), check.show(to))
+    })
+}
+
+pub fn cast(check: &Check) -> Outcome {
+    let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
+    let (source, target) = (memref_of(check, from)?, memref_of(check, to)?);
+    let refusal = |why: &str| format!("cannot cast from {} to {}: {why}", check.show(from), check.show(to));
+    check.require(source.element == target.element, || refusal("their elements differ"))?;
+    check.require(source.space == target.space, || refusal("their memory spaces differ"))?;
+    check.require(source.shape.is_some() || target.shape.is_some(), || refusal("both are unranked"))?;
+    check.require(shapes_may_be_equal(source, target), || refusal("their shapes differ"))?;
+    let Some((a, b)) = source.strides(context).zip(target.strides(context)) else { return Ok(()) };
+    // The stride of a dimension of size 1 is never used.
+    let unused =
+        |memref: &MemRefType, dimension: usize| memref.shape.as_ref().is_some_and(|it| it[dimension] == 1);
+    let strides_fit = (0..rank(source))
+        .all(|n| unused(source, n) || unused(target, n) || may_be_equal(&a.0[n..=n], &b.0[n..=n]));
+    check.require(strides_fit && may_be_equal(&[a.1], &[b.1]), || refusal("their layouts differ"))
+}
+
+pub fn global(check: &Check) -> Outcome {
+    let op = check.op;
+    symbols::definition(check)?;
+    let memref = op.type_attr("type").and_then(|ty| check.kind(ty).as_memref());
+    let Some(memref) = memref.filter(|memref| memref.shape.as_ref().is_some_and(|it| !it.contains(&DYNAMIC)))
+    else {
+        return Err(check.error("needs a memref type with a static shape").into());
+    };
+    if let Some(value) = op.kind("initial_value").filter(|&value| *value != AttrKind::Unit) {
+        let fits = value.value_type().is_some_and(|ty| match check.kind(ty) {
+            TypeKind::Tensor { shape, element, .. } => *shape == memref.shape && *element == memref.element,
+            _ => false,
+        });
+        check.require(fits, || "needs an initial value with its shape and element type".into())?;
+    }
+    alignment(check, false)
+}
+
+pub fn get_global(check: &Check) -> Outcome {
+    let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
+    let global = check.resolve(name)?;
+    let message = match global.type_attr("type").filter(|_| global.def() == &memref::GLOBAL) {
+        Some(ty) if ty == check.op.result_type(0) => return Ok(()),
+        Some(ty) => format!("needs the type of the global, which is {}", check.show(ty)),
+        None => format!("needs a memref.global, not a {}", global.name()),
+    };
+    Err(check.error(message).note(global.span(), "it is defined here").into())
+}

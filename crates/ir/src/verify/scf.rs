@@ -1,0 +1,141 @@
+//! Rules for structured ops: the arguments of their regions, and what flows into and out of them.
+
+use std::iter::{once, repeat_n};
+
+use rustc_hash::FxHashSet;
+
+use super::{Check, Outcome};
+use crate::analysis::{Destination, transfers};
+use crate::{DYNAMIC, Meaning, Op, OpRef, Type, Value, plural};
+
+fn arguments<'a>(op: OpRef<'a>, position: usize) -> &'a [Value] {
+    Destination::Arguments { region: op.body.regions(op.op)[position], skipped: 0 }.values(op.body)
+}
+
+fn terminator(op: OpRef, position: usize) -> Option<Op> {
+    op.body.last_op(op.body.entry(op.body.regions(op.op)[position])?)
+}
+
+/// Each operand that the op forwards must fit every place where it may go.
+pub fn forwards(check: &Check) -> Outcome {
+    let OpRef { body, op, .. } = check.op;
+    for transfer in transfers(body, op) {
+        let receiver = || {
+            let (owner, what) = match transfer.to {
+                Destination::Results(owner) => (owner, "gives"),
+                Destination::Arguments { region, .. } => (body.region_owner(region).unwrap_or(op), "carries"),
+            };
+            (format!("the {} {what}", body.def(owner).name), body.span(owner))
+        };
+        let verb = match check.op.meaning() {
+            Meaning::Yield if check.op.span().is_empty() => "is left out, so it yields",
+            Meaning::Yield => "yields",
+            _ => "passes",
+        };
+        let values = &check.op.operands()[transfer.skipped..];
+        check.hands_over(verb, values, body.types_of(transfer.to.values(body)), receiver)?;
+    }
+    Ok(())
+}
+
+pub fn regions_without_arguments(check: &Check) -> Outcome {
+    for (position, &region) in check.op.body.regions(check.op.op).iter().enumerate() {
+        let may_be_absent = check.op.meaning() == Meaning::If;
+        check.require(may_be_absent || check.op.body.entry(region).is_some(), || "needs a block".into())?;
+        check.has_types("block arguments", arguments(check.op, position), [].into_iter())?;
+    }
+    Ok(())
+}
+
+pub fn conditional(check: &Check) -> Outcome {
+    regions_without_arguments(check)?;
+    let has_else = check.op.body.entry(check.op.body.regions(check.op.op)[1]).is_some();
+    check.require(has_else || check.op.results().is_empty(), || {
+        "has results, so it needs an else region".into()
+    })
+}
+
+pub fn counted_loop(check: &Check) -> Outcome {
+    let op = check.op;
+    let carried = op.body.types_of(&op.operands()[3..]);
+    check.has_types("results", op.results(), carried.clone())?;
+    check.has_types("block arguments", arguments(op, 0), once(op.operand_type(0)).chain(carried))
+}
+
+pub fn while_loop(check: &Check) -> Outcome {
+    for (position, ordinal, meaning, name) in
+        [(0, "first", Meaning::Condition, "scf.condition"), (1, "second", Meaning::Yield, "scf.yield")]
+    {
+        // An ending that is neither has its error where the block is checked.
+        let last = terminator(check.op, position).map(|last| check.op.body.meaning(last));
+        let swapped =
+            last.is_some_and(|last| last != meaning && matches!(last, Meaning::Condition | Meaning::Yield));
+        check.require(!swapped, || format!("needs its {ordinal} region to end with {name}"))?;
+    }
+    forwards(check)
+}
+
+pub fn index_switch(check: &Check) -> Outcome {
+    let (cases, regions) = (check.op.numbers("cases"), check.op.body.regions(check.op.op).len() - 1);
+    check.require(cases.len() == regions, || {
+        format!("has {} for {}", plural(cases.len(), "case value"), plural(regions, "case region"))
+    })?;
+    let mut seen = FxHashSet::default();
+    for &case in cases {
+        check.require(seen.insert(case), || format!("has the case {case} twice"))?;
+    }
+    regions_without_arguments(check)
+}
+
+pub fn parallel(check: &Check) -> Outcome {
+    let op = check.op;
+    let (steps, initial) = (op.port("steps"), op.body.types_of(op.port("initial values")));
+    let one_of_each = ["lower bounds", "upper bounds"].iter().all(|port| op.port(port).len() == steps.len());
+    check.require(one_of_each && !steps.is_empty(), || {
+        "needs two bounds and a step for each counter".into()
+    })?;
+    let positive = |&step: &Value| op.body.constant_int(op.context, step).is_none_or(|step| step > 0);
+    check.require(steps.iter().all(positive), || "needs positive steps".into())?;
+    check.has_types("block arguments", arguments(op, 0), repeat_n(Type::INDEX, steps.len()))?;
+    check.has_types("results", op.results(), initial)
+}
+
+pub fn reduce(check: &Check) -> Outcome {
+    let op = check.op;
+    let regions = op.body.regions(op.op).len();
+    check.require(regions == op.operands().len(), || "needs one region for each operand".into())?;
+    for position in 0..regions {
+        check.has_types(
+            "block arguments",
+            arguments(op, position),
+            repeat_n(op.operand_type(position), 2),
+        )?;
+    }
+    let Some(parallel) = check.parent() else { return Ok(()) };
+    let receiver = || ("the scf.parallel gives".into(), parallel.span());
+    check.hands_over("reduces", op.operands(), op.body.types_of(parallel.results()), receiver)
+}
+
+pub fn reduce_return(check: &Check) -> Outcome {
+    let body = check.op.body;
+    let Some(block) = body.block_of(check.op.op) else { return Ok(()) };
+    let Some(&first) = body.arguments(block).first() else { return Ok(()) };
+    let receiver = || ("the region combines".into(), body.block_span(block));
+    check.hands_over("returns", check.op.operands(), once(body.type_of(first)), receiver)
+}
+
+pub fn forall(check: &Check) -> Outcome {
+    let op = check.op;
+    let rank = op.numbers("staticUpperBound").len();
+    for (port, key) in
+        [("lower bounds", "staticLowerBound"), ("upper bounds", "staticUpperBound"), ("steps", "staticStep")]
+    {
+        let dynamic = op.numbers(key).iter().filter(|&&number| number == DYNAMIC.into()).count();
+        check.require(op.numbers(key).len() == rank && op.port(port).len() == dynamic, || {
+            format!("needs {rank} {port}, one for each counter")
+        })?;
+    }
+    let shared = op.body.types_of(op.port("initial values"));
+    check.has_types("results", op.results(), shared.clone())?;
+    check.has_types("block arguments", arguments(op, 0), repeat_n(Type::INDEX, rank).chain(shared))
+}
