@@ -71,6 +71,23 @@ impl DataLayout {
     }
 }
 
+impl Context {
+    /// The byte offset and the type of the member that `path` leads to, through structs and arrays.
+    pub fn member_at(&self, mut ty: Type, path: &[i128]) -> Option<(u64, Type)> {
+        let mut offset = 0u64;
+        for &index in path {
+            let index = u64::try_from(index).ok()?;
+            let member = self[ty].member(index)?;
+            offset += match self[ty] {
+                TypeKind::Struct(_) => self.layout(ty)?.offsets[index as usize],
+                _ => self.layout(ty).and(self.layout(member))?.size * index,
+            };
+            ty = member;
+        }
+        Some((offset, ty))
+    }
+}
+
 impl Layout {
     fn flat(store_size: u64, align: u64) -> Option<Self> {
         let size = store_size.checked_next_multiple_of(align).filter(|&size| size <= i64::MAX as u64)?;

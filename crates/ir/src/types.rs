@@ -173,6 +173,10 @@ impl TypeKind {
         }
     }
 
+    pub fn is_pointer(&self) -> bool {
+        matches!(self, Self::Pointer { .. })
+    }
+
     pub fn as_memref(&self) -> Option<&MemRefType> {
         match self {
             Self::MemRef(memref) => Some(memref),

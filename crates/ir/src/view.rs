@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::dialects::llvm::Linkage;
 use crate::table::{Arity, FloatPredicate, IntPredicate};
 use crate::{Attr, AttrKind, Body, Context, DYNAMIC, Label, Meaning, Name, Op, OpDef, Span, Type, Value};
 
@@ -179,7 +180,8 @@ impl<'a> OpRef<'a> {
 
     /// Whether nothing outside the module can see the symbol.
     pub fn is_private(self) -> bool {
-        self.text("sym_visibility") == Some("private")
+        matches!(self.linkage(), Linkage::Private | Linkage::Internal)
+            || self.text("sym_visibility") == Some("private")
     }
 
     /// The input and result types of a function.
@@ -192,9 +194,12 @@ impl<'a> OpRef<'a> {
         self.symbol("callee").filter(|_| self.def().property("callee").is_some())
     }
 
-    /// The arguments of a call. An indirect call has its callee as an operand before them.
+    /// The arguments of a call. An indirect call has its callee as an operand before them, and the
+    /// operands of bundles come after them.
     pub fn call_arguments(self) -> &'a [Value] {
-        self.operands().get(usize::from(self.callee().is_none())..).unwrap_or_default()
+        let bundled: i128 = self.numbers("op_bundle_sizes").iter().sum();
+        let end = self.operands().len().saturating_sub(bundled as usize);
+        self.operands().get(usize::from(self.callee().is_none())..end).unwrap_or_default()
     }
 
     /// The symbol whose address the op gives.

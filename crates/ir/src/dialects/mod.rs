@@ -10,7 +10,7 @@ use crate::OpDef;
 macro_rules! rows {
     ($($(#[$doc:meta])* $name:ident = $row:expr;)*) => {
         $($(#[$doc])* pub static $name: $crate::OpDef = $row;)*
-        pub(crate) static ROWS: &[&$crate::OpDef] = &[$(&$name),*];
+        pub(super) static ROWS: &[&$crate::OpDef] = &[$(&$name),*];
     };
 }
 
@@ -18,6 +18,7 @@ pub mod arith;
 pub mod builtin;
 pub mod cf;
 pub mod func;
+pub mod llvm;
 pub mod memref;
 pub mod scf;
 pub mod ub;
@@ -25,6 +26,7 @@ pub mod ub;
 pub fn all() -> impl Iterator<Item = &'static OpDef> {
     [arith::ROWS, builtin::ROWS, cf::ROWS, func::ROWS, memref::ROWS, scf::ROWS, ub::ROWS]
         .into_iter()
+        .chain(llvm::PARTS.iter().copied())
         .flatten()
         .copied()
 }

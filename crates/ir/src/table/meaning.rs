@@ -12,6 +12,8 @@ pub enum Meaning {
     Module,
     Function,
     Global,
+    /// A second name for the address that its region returns.
+    SymbolAlias,
 
     /// The attribute `value`.
     Constant,
@@ -24,14 +26,48 @@ pub enum Meaning {
 
     Int(IntOp),
     Wide(WideOp),
+    Unary(UnaryOp),
+    /// One struct of the wrapped result, and an `i1` that says whether it wrapped.
+    Overflowing(CheckedOp),
+    /// The nearest value that fits.
+    Saturating(CheckedOp),
+    /// high, low, amount modulo the width. The high half of the pair after the shift.
+    FunnelLeft,
+    /// high, low, amount modulo the width. The low half of the pair after the shift.
+    FunnelRight,
+    /// -1, 0 or 1, as the first operand is below, at or above the second.
+    ThreeWay {
+        signed: bool,
+    },
     Float(FloatOp),
+    Math(MathOp),
+    /// `a * b + c`, rounded once or twice.
+    MulAdd,
+    /// Whether a float is in a class of the mask `bit`. From bit 0: signalling NaN, quiet NaN, -inf,
+    /// -normal, -subnormal, -0, +0, +subnormal, +normal, +inf.
+    IsFloatClass,
     CompareInts,
     CompareFloats,
     Cast(Cast),
     /// condition, if true, if false
     Select,
+    /// When run, it gives its first operand. It tells an optimiser something more.
+    Identity,
+    /// Whether an optimiser knows the operand's value. False is always right.
+    IsConstant,
 
-    /// A stack slot. A memref takes its dynamic sizes.
+    /// aggregate. See `OpRef::position`.
+    ExtractValue,
+    /// aggregate, member. See `OpRef::position`.
+    InsertValue,
+    /// vector, lane
+    ExtractElement,
+    /// vector, element, lane
+    InsertElement,
+    /// Two vectors. The attribute `mask` picks from the lanes of both, and has -1 for poison.
+    Shuffle,
+
+    /// A stack slot. A memref takes its dynamic sizes, and a pointer its count. See `OpRef::allocation`.
     Alloca,
     /// A memref on the heap: its dynamic sizes.
     Alloc,
@@ -46,9 +82,39 @@ pub enum Meaning {
     MemRefCast,
     /// source memref, target memref
     MemRefCopy,
+    /// base, indices. See `OpRef::address_offset`.
+    ElementAddress,
+    /// target, byte. See `OpRef::byte_count` for all three.
+    MemSet,
+    /// target, source. They are the same, or do not overlap.
+    MemCopy,
+    /// target, source
+    MemMove,
+    /// Says something of the memory at its last operand, and does nothing when run.
+    Marker(Marker),
+    /// Tells a debugger of its operands, which it does not use: it keeps no value or slot alive.
+    Debug(DebugRecord),
+    /// Does nothing when run.
+    Hint,
+    StackSave,
+    /// What a `StackSave` gave. Frees the slots made since.
+    StackRestore,
+    /// The address of a `va_list`.
+    VaStart,
+    VaArg,
+    /// target, source
+    VaCopy,
 
     /// See `OpRef::callee` and `OpRef::call_arguments`.
     Call,
+    /// A call that ends its block. Its edges are for a return, which may pass the result, then an exception.
+    Invoke,
+    /// Receives an exception. Only constants and debug records may stand before it in its block.
+    Pad,
+    /// Stops the program.
+    Trap,
+    /// A terminator that we do not interpret. It may take any of its edges, or leave the function.
+    OtherTerminator,
     Return,
     Branch,
     /// condition. Its edges are for true, then false.
@@ -112,6 +178,60 @@ pub enum FloatOp {
     MinNum, MaxNum,
 }
 
+/// Integer operations with one operand. Counting the zeros of 0 gives the width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum UnaryOp { Abs, LeadingZeros, TrailingZeros, CountOnes, SwapBytes, ReverseBits }
+
+/// Integer operations whose exact result may not fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum CheckedOp { AddS, AddU, SubS, SubU, MulS, MulU }
+
+macro_rules! math_ops {
+    ($($case:ident $name:literal)*) => {
+        /// The functions of C's `math.h`, with their operands. `PowI` has an integer exponent, and the two
+        /// that round to an integer give one of any width.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum MathOp { $($case),* }
+
+        impl MathOp {
+            /// The function for `double`. The one for `float` has an `f` at its end, except `__powisf2`.
+            pub fn c_name(self) -> &'static str {
+                match self { $(Self::$case => $name),* }
+            }
+        }
+    };
+}
+
+math_ops! {
+    Abs "fabs" CopySign "copysign" Sqrt "sqrt" Fma "fma" Pow "pow" PowI "__powidf2" Ldexp "ldexp"
+    Floor "floor" Ceil "ceil" Trunc "trunc" Round "round" RoundEven "nearbyint"
+    RoundToInt "llround" RoundEvenToInt "llrint"
+    Exp "exp" Exp2 "exp2" Exp10 "exp10" Log "log" Log2 "log2" Log10 "log10"
+    Sin "sin" Cos "cos" Tan "tan" Asin "asin" Acos "acos" Atan "atan" Atan2 "atan2"
+    Sinh "sinh" Cosh "cosh" Tanh "tanh"
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    LifetimeStart,
+    LifetimeEnd,
+    /// Its result is of use only as the first operand of an `InvariantEnd`.
+    InvariantStart,
+    InvariantEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DebugRecord {
+    /// A variable lives at this address.
+    Declare,
+    /// A variable has this value from here on.
+    Value,
+    /// Any number of operands. As with a `Value`, `undef` may stand in for each.
+    Other,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cast {
     /// To an integer of any width: cut, or extended with the sign.
@@ -125,6 +245,10 @@ pub enum Cast {
     FloatToSigned,
     FloatToUnsigned,
     Bits,
+    /// These two cut, or extend with zeros.
+    PointerToInt,
+    IntToPointer,
+    AddressSpace,
 }
 
 macro_rules! predicates {
@@ -170,7 +294,7 @@ impl Meaning {
         matches!(
             self,
             Return | Branch | CondBranch | Switch | Unreachable | Yield | Condition | Reduce | InParallel
-        )
+        ) || matches!(self, Invoke | OtherTerminator)
     }
 
     /// Whether the op gives a value that depends on nothing.
@@ -178,12 +302,24 @@ impl Meaning {
         matches!(self, Self::Constant | Self::Zero | Self::Poison | Self::Undef | Self::AddressOf)
     }
 
+    #[inline]
+    pub fn is_debug_record(self) -> bool {
+        matches!(self, Self::Debug(_))
+    }
+
+    /// `OpRef::effects` also knows of volatile and atomic accesses.
     pub fn effects(self) -> Effects {
         use IntOp::{CeilDivS, CeilDivU, DivS, DivU, FloorDivS, RemS, RemU};
         match self {
             Self::Other(effects) => effects,
             Self::Unknown | Self::Module | Self::Function | Self::Global => Effects::Anything,
             Self::Call | Self::Assert | Self::Unreachable => Effects::Anything,
+            Self::SymbolAlias | Self::Invoke | Self::Pad | Self::OtherTerminator => Effects::Anything,
+            Self::Trap | Self::Hint | Self::Debug(_) | Self::StackSave | Self::StackRestore => {
+                Effects::Anything
+            }
+            Self::VaStart | Self::VaArg | Self::VaCopy => Effects::Anything,
+            Self::MemSet | Self::MemCopy | Self::MemMove | Self::Marker(_) => Effects::Writes,
             Self::Int(DivS | DivU | RemS | RemU | CeilDivS | CeilDivU | FloorDivS) | Self::Dim => {
                 Effects::Traps
             }

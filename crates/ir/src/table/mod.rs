@@ -4,7 +4,10 @@ mod meaning;
 mod port;
 mod property;
 
-pub use meaning::{Cast, Effects, FloatOp, FloatPredicate, IntOp, IntPredicate, Meaning, WideOp};
+pub use meaning::{
+    Cast, CheckedOp, DebugRecord, Effects, FloatOp, FloatPredicate, IntOp, IntPredicate, Marker, MathOp,
+    Meaning, UnaryOp, WideOp,
+};
 pub use port::{Arity, Constraint, Port, PortId, Rule};
 pub use property::{Property, PropertyKind};
 
@@ -155,7 +158,7 @@ impl OpDef {
 
     /// Whether the op has a body of its own, and sees no value from outside.
     pub fn is_isolated(&self) -> bool {
-        use Meaning::{Function, Global, Module};
-        matches!(self.meaning, Module | Function | Global) && self.regions == Count::Exactly(1)
+        use Meaning::{Function, Global, Module, SymbolAlias};
+        matches!(self.meaning, Module | Function | Global | SymbolAlias) && self.regions == Count::Exactly(1)
     }
 }

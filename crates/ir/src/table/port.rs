@@ -114,6 +114,11 @@ constraints! {
         |context, ty| matches!(context.scalar_of(ty), scalar if scalar == Type::INDEX || is_signless(&context[scalar]));
     BOOL_LIKE "i1" = |context, ty| context.scalar_of(ty) == Type::I1;
     FLOAT_LIKE "a float" = |context, ty| matches!(context[context.scalar_of(ty)], TypeKind::Float(_));
+    POINTER "a pointer" = |context, ty| context[ty].is_pointer();
+    POINTER_LIKE "a pointer" = |context, ty| context[context.scalar_of(ty)].is_pointer();
+    INT_OR_POINTER_LIKE "an integer or a pointer" =
+        |context, ty| matches!(&context[context.scalar_of(ty)], kind if kind.is_pointer() || is_signless(kind));
+    VECTOR "a vector" = |context, ty| matches!(context[ty], TypeKind::Vector { .. });
     FUNCTION "a function" = |context, ty| matches!(context[ty], TypeKind::Function { .. });
     MEMREF "a memref" = |context, ty| context[ty].as_memref().is_some();
     RANKED_MEMREF "a ranked memref" = |context, ty| context[ty].as_memref().is_some_and(|it| it.shape.is_some());

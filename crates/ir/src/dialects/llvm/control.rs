@@ -1,0 +1,72 @@
+//! Branches, calls and exceptions.
+
+use super::{
+    ACCESS_GROUPS, ALIAS_SCOPES, BUNDLE_SIZES, BUNDLE_TAGS, CONVENTION, FAST_MATH, NOALIAS_SCOPES, RESULT,
+    TBAA,
+};
+use crate::table::{Count, Effects, FAMILY, Port, Property, PropertyKind, Rule, op};
+use crate::{Meaning, OpDef, Type};
+
+pub const TAIL_CALL: PropertyKind =
+    PropertyKind::Keyword("#llvm.tailcallkind<", &["none", "tail", "musttail", "notail"]);
+const NO_TAIL_CALL: &str = "#llvm.tailcallkind<none>";
+
+const WEIGHTS: Property = Property::optional("branch_weights", PropertyKind::Numbers(Type::I32));
+const LOOP: Property = Property::optional("loop_annotation", PropertyKind::Any);
+const CALLEE: Property = Property::optional("callee", PropertyKind::Symbol);
+/// The type of the callee, where it is variadic.
+const CALLEE_TYPE: Property = Property::optional("var_callee_type", PropertyKind::Type);
+
+pub(super) const CALL_LIKE: OpDef =
+    FAMILY.takes(&[Port::many("operands", Rule::Any)]).gives(&[Port::optional("result", Rule::Any)]);
+
+rows! {
+    RETURN = op("llvm.return", Meaning::Return)
+        .form("attr-dict {? $arg : type($arg) }")
+        .takes(&[Port::optional("arg", Rule::Any)]);
+    UNREACHABLE = op("llvm.unreachable", Meaning::Unreachable).form("attr-dict");
+    BR = op("llvm.br", Meaning::Branch).form("edge attr-dict").with(&[LOOP]).edges(Count::Exactly(1));
+    COND_BR = op("llvm.cond_br", Meaning::CondBranch)
+        .form("$condition {? weights ( $branch_weights ) } , edge , edge attr-dict")
+        .takes(&[Port::one("condition", Rule::I1)])
+        .with(&[WEIGHTS, LOOP])
+        .edges(Count::Exactly(2));
+    SWITCH = op("llvm.switch", Meaning::Switch)
+        .takes(&[Port::one("value", Rule::INT)])
+        .with(&[WEIGHTS, Property::optional("case_values", PropertyKind::Any)])
+        .edges(Count::AtLeast(1));
+    INDIRECT_BR = op("llvm.indirectbr", Meaning::OtherTerminator)
+        .takes(&[Port::one("addr", Rule::POINTER)])
+        .edges(Count::AtLeast(0));
+
+    /// An intrinsic of LLVM IR that has no row is a call of a function whose name starts with `llvm.`.
+    CALL = CALL_LIKE.row("llvm.call", Meaning::Call).with(&[
+        CONVENTION, Property::defaulted("TailCallKind", TAIL_CALL, NO_TAIL_CALL), ACCESS_GROUPS, ALIAS_SCOPES,
+        Property::unit("always_inline"), Property::ARGUMENT_ATTRIBUTES, CALLEE, Property::unit("convergent"),
+        FAST_MATH, Property::unit("inline_hint"), Property::optional("memory_effects", PropertyKind::Any),
+        Property::unit("no_inline"), Property::unit("no_unwind"), NOALIAS_SCOPES, BUNDLE_SIZES, BUNDLE_TAGS,
+        Property::RESULT_ATTRIBUTES, TBAA, CALLEE_TYPE, Property::unit("will_return"),
+    ]);
+    INVOKE = CALL_LIKE.row("llvm.invoke", Meaning::Invoke).edges(Count::Exactly(2)).with(&[
+        CONVENTION, Property::ARGUMENT_ATTRIBUTES, WEIGHTS, CALLEE, BUNDLE_SIZES, BUNDLE_TAGS,
+        Property::RESULT_ATTRIBUTES, CALLEE_TYPE,
+    ]);
+    INLINE_ASM = CALL_LIKE.row("llvm.inline_asm", Meaning::Other(Effects::Anything)).with(&[
+        Property::optional("asm_dialect", PropertyKind::Enum(Type::I64, &["att", "intel"])),
+        Property::required("asm_string", PropertyKind::String),
+        Property::required("constraints", PropertyKind::String),
+        Property::unit("has_side_effects"),
+        Property::unit("is_align_stack"),
+        Property::optional("operand_attrs", PropertyKind::Array),
+        Property::defaulted("tail_call_kind", TAIL_CALL, NO_TAIL_CALL),
+    ]);
+
+    /// A clause of an array type is a filter, and any other a catch.
+    LANDING_PAD = op("llvm.landingpad", Meaning::Pad)
+        .takes(&[Port::many("clauses", Rule::Any)])
+        .gives(RESULT)
+        .with(&[Property::unit("cleanup")]);
+    RESUME = op("llvm.resume", Meaning::OtherTerminator)
+        .form("$value attr-dict : type($value)")
+        .takes(&[Port::one("value", Rule::Any)]);
+}

@@ -1,0 +1,80 @@
+//! Stack slots, addresses and accesses.
+
+use super::{ACCESS_GROUPS, ALIAS_SCOPES, NOALIAS_SCOPES, POINTER_RESULT, RESULT, TBAA};
+use crate::table::{Effects, Port, PortId, Property, PropertyKind, Rule, op};
+use crate::{Meaning, Type};
+
+/// In `rawConstantIndices`, the place of the next index operand.
+pub const DYNAMIC_INDEX: i128 = i32::MIN as i128;
+
+/// The bits of `noWrapFlags`. Being in bounds implies the second.
+pub const IN_BOUNDS: i128 = 3;
+pub const NO_SIGNED_OFFSET_WRAP: i128 = 2;
+pub const NO_UNSIGNED_OFFSET_WRAP: i128 = 4;
+
+pub const ORDERING: PropertyKind = PropertyKind::Enum(
+    Type::I64,
+    &["not_atomic", "unordered", "monotonic", "", "acquire", "release", "acq_rel", "seq_cst"],
+);
+#[rustfmt::skip]
+pub const ATOMIC_OPERATION: PropertyKind = PropertyKind::Enum(Type::I64, &[
+    "xchg", "add", "sub", "_and", "nand", "_or", "_xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax",
+    "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum",
+]);
+
+const ADDRESS: Port = Port::one("addr", Rule::POINTER);
+const POINTER: Port = Port::one("ptr", Rule::POINTER);
+const ELEMENT_TYPE: Property = Property::required("elem_type", PropertyKind::Type);
+const MAYBE_ATOMIC: Property = Property::defaulted("ordering", ORDERING, "0 : i64");
+const ATOMIC: Property = Property::required("ordering", ORDERING);
+const SCOPE: Property = Property::optional("syncscope", PropertyKind::String);
+const VOLATILE: Property = Property::unit("volatile_");
+
+rows! {
+    ALLOCA = op("llvm.alloca", Meaning::Alloca)
+        .takes(&[Port::one("arraySize", Rule::INT)])
+        .gives(POINTER_RESULT)
+        .with(&[Property::ALIGNMENT, ELEMENT_TYPE, Property::unit("inalloca")]);
+    GETELEMENTPTR = op("llvm.getelementptr", Meaning::ElementAddress)
+        .takes(&[Port::one("base", Rule::POINTER_LIKE), Port::many("dynamicIndices", Rule::INT_LIKE)])
+        .gives(&[Port::one("res", Rule::POINTER_LIKE)])
+        .with(&[
+            ELEMENT_TYPE,
+            Property::defaulted("noWrapFlags", PropertyKind::Int(Type::I32), "0 : i32"),
+            Property::required("rawConstantIndices", PropertyKind::Numbers(Type::I32)),
+        ]);
+    LOAD = op("llvm.load", Meaning::Load).takes(&[ADDRESS]).gives(RESULT).with(&[
+        ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::optional("dereferenceable", PropertyKind::Any),
+        Property::unit("invariant"), Property::unit("invariantGroup"), NOALIAS_SCOPES,
+        Property::unit("nontemporal"), MAYBE_ATOMIC, SCOPE, TBAA, VOLATILE,
+    ]);
+    STORE = op("llvm.store", Meaning::Store).takes(&[Port::one("value", Rule::Any), ADDRESS]).with(&[
+        ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::unit("invariantGroup"), NOALIAS_SCOPES,
+        Property::unit("nontemporal"), MAYBE_ATOMIC, SCOPE, TBAA, VOLATILE,
+    ]);
+
+    ATOMIC_RMW = op("llvm.atomicrmw", Meaning::Other(Effects::Anything))
+        .form("{? volatile $volatile_ } $bin_op $ptr , $val {? syncscope ( $syncscope ) } $ordering attr-dict \
+               : type($ptr) , type($val)")
+        .takes(&[POINTER, Port::one("val", Rule::Any)])
+        .gives(&[Port::one("res", Rule::Same(PortId::Operand(1)))])
+        .with(&[
+            ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::required("bin_op", ATOMIC_OPERATION),
+            NOALIAS_SCOPES, ATOMIC, SCOPE, TBAA, VOLATILE,
+        ]);
+    CMPXCHG = op("llvm.cmpxchg", Meaning::Other(Effects::Anything))
+        .takes(&[POINTER, Port::one("cmp", Rule::Any), Port::one("val", Rule::Same(PortId::Operand(1)))])
+        .gives(RESULT)
+        .with(&[
+            ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::required("failure_ordering", ORDERING),
+            NOALIAS_SCOPES, Property::required("success_ordering", ORDERING), SCOPE, TBAA, VOLATILE,
+            Property::unit("weak"),
+        ]);
+    FENCE = op("llvm.fence", Meaning::Other(Effects::Anything))
+        .form("{? syncscope ( $syncscope ) } $ordering attr-dict")
+        .with(&[ATOMIC, SCOPE]);
+    VA_ARG = op("llvm.va_arg", Meaning::VaArg)
+        .form("$arg attr-dict : signature(operands,results)")
+        .takes(&[Port::one("arg", Rule::POINTER)])
+        .gives(RESULT);
+}

@@ -1,0 +1,329 @@
+//! The bytes that globals start with.
+
+use std::collections::BTreeMap;
+
+use crate::table::{Cast, IntOp};
+use crate::{Attr, AttrKind, Body, BodyId, Context, Meaning, Module, Name, Op, OpRef, Type, TypeKind, Value};
+
+/// A stretch of a global's memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Run {
+    Bytes(Vec<u8>),
+    /// Also stands for padding and for undefined bytes.
+    Zeros(u64),
+    /// `count` copies of the same bytes.
+    Repeat {
+        bytes: Vec<u8>,
+        count: u64,
+    },
+    /// The address of `symbol` plus `offset`, less the address of `relative_to`, cut to `size` bytes.
+    Address {
+        symbol: Name,
+        offset: i64,
+        relative_to: Option<Name>,
+        size: u64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Contents {
+    /// Another module defines the global.
+    External,
+    /// They cover the whole global, in order.
+    Runs(Vec<Run>),
+    /// The initial value is of a kind that we cannot work out.
+    Unknown,
+}
+
+impl Module {
+    /// What a `Global` in the body `table` starts with, or the address that a `SymbolAlias` stands for.
+    pub fn initial_contents(&self, table: BodyId, global: Op) -> Contents {
+        let global = self.view(table, global);
+        let initializer = global.body.inner(global.op).map(|inner| &self.bodies[inner]);
+        let returned = initializer
+            .and_then(|body| Some((body, *body.operands(body.last_op(body.entry(Body::ROOT)?)?).first()?)));
+        let runs = match (global.attr("value").or(global.attr("initial_value")), returned) {
+            (Some(value), _) => global.global_type().and_then(|ty| {
+                let mut image = Image::new(&self.context);
+                image.attribute(0, value, ty).map(|()| image.finish())
+            }),
+            (None, Some((body, value))) => body.constant_contents(&self.context, value),
+            (None, None) => return Contents::External,
+        };
+        runs.map_or(Contents::Unknown, Contents::Runs)
+    }
+}
+
+impl Body {
+    /// How a value lies in memory, if it is made of constants alone.
+    pub fn constant_contents(&self, context: &Context, value: Value) -> Option<Vec<Run>> {
+        let mut image = Image::new(context);
+        image.value(self, value).map(|()| image.finish())
+    }
+}
+
+impl Run {
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Bytes(bytes) => bytes.len() as u64,
+            Self::Repeat { bytes, count } => bytes.len() as u64 * count,
+            Self::Zeros(size) | Self::Address { size, .. } => *size,
+        }
+    }
+
+    /// Keeps the first `size` bytes, and returns the others.
+    fn split_off(&mut self, size: u64) -> Option<Self> {
+        match self {
+            Self::Bytes(bytes) => Some(Self::Bytes(bytes.split_off(size as usize))),
+            Self::Zeros(all) => Some(Self::Zeros(std::mem::replace(all, size) - size)),
+            Self::Repeat { bytes, count } if size.is_multiple_of(bytes.len() as u64) => {
+                let kept = size / bytes.len() as u64;
+                Some(Self::Repeat { bytes: bytes.clone(), count: std::mem::replace(count, kept) - kept })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Memory in the making: runs by their offset, where a later one hides what was there.
+struct Image<'a> {
+    context: &'a Context,
+    runs: BTreeMap<u64, Run>,
+    /// How many more ops may be visited. Ops share operands, so their number alone is no bound.
+    steps_left: u32,
+}
+
+/// A number, plus one address, less another.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    number: i128,
+    plus: Option<Name>,
+    minus: Option<Name>,
+}
+
+const MAX_STEPS: u32 = 1 << 24;
+const MAX_EXPRESSION_DEPTH: u32 = 64;
+
+impl<'a> Image<'a> {
+    fn new(context: &'a Context) -> Self {
+        Self { context, runs: BTreeMap::new(), steps_left: MAX_STEPS }
+    }
+
+    fn finish(self) -> Vec<Run> {
+        let mut runs = Vec::new();
+        for run in self.runs.into_values() {
+            match (runs.last_mut(), run) {
+                (Some(Run::Zeros(size)), Run::Zeros(more)) => *size += more,
+                (Some(Run::Bytes(bytes)), Run::Bytes(more)) => bytes.extend(more),
+                (_, run) => runs.push(run),
+            }
+        }
+        runs
+    }
+
+    fn value(&mut self, body: &Body, whole: Value) -> Option<()> {
+        let context = self.context;
+        let mut pending = vec![(0, whole)];
+        while let Some((start, value)) = pending.pop() {
+            let (op, ty) = (self.visit(body, value)?, body.type_of(value));
+            let member = match op.meaning() {
+                Meaning::InsertValue => context.member_at(ty, op.position())?.0,
+                Meaning::InsertElement => {
+                    let (element, count, stride) = self.cells(ty)?;
+                    let lane = u64::try_from(body.constant_int(context, op.operands()[2])?).ok()?;
+                    // In a vector of `i24`, the padding of one lane would hide the next.
+                    (lane < count && context.layout(element)?.size == stride).then(|| lane * stride)?
+                }
+                _ => {
+                    self.leaf(start, op)?;
+                    continue;
+                }
+            };
+            pending.extend([(start + member, op.operands()[1]), (start, op.operands()[0])]);
+        }
+        Some(())
+    }
+
+    fn leaf(&mut self, start: u64, op: OpRef) -> Option<()> {
+        let ty = op.result_type(0);
+        let layout = self.context.layout(ty)?;
+        self.paint(start, Run::Zeros(layout.size))?;
+        match op.meaning() {
+            Meaning::Zero | Meaning::Undef | Meaning::Poison => Some(()),
+            Meaning::Constant => self.attribute(start, op.attr("value")?, ty),
+            _ => match self.sum(op.body, op.results()[0], 0)? {
+                Sum { number, plus: None, minus: None } => {
+                    self.paint(start, Run::Bytes(self.bytes(number, ty)?))
+                }
+                Sum { number, plus, minus: relative_to } => {
+                    let (offset, size) = (number as i64, layout.store_size);
+                    self.paint(start, Run::Address { symbol: plus?, offset, relative_to, size })
+                }
+            },
+        }
+    }
+
+    /// Works out a constant expression of an integer or pointer type.
+    fn sum(&mut self, body: &Body, value: Value, depth: u32) -> Option<Sum> {
+        let (context, op) = (self.context, self.visit(body, value).filter(|_| depth < MAX_EXPRESSION_DEPTH)?);
+        let width =
+            |ty: Type| context[ty].int_width().map(u64::from).or(context[ty].is_pointer().then_some(64));
+        let result_width = width(op.result_type(0)).filter(|&width| width <= 64)?;
+        let mut operand = |index: usize| self.sum(body, op.operands()[index], depth + 1);
+        let sum = match op.meaning() {
+            Meaning::Zero | Meaning::Undef | Meaning::Poison => Sum::default(),
+            Meaning::Constant => Sum { number: op.int("value")?, ..Sum::default() },
+            Meaning::AddressOf => Sum { plus: Some(op.addressed_symbol()?), ..Sum::default() },
+            Meaning::ElementAddress => {
+                let offset = op.address_offset().filter(|offset| offset.scaled.is_empty())?;
+                operand(0)?.add(Sum { number: offset.constant.into(), ..Sum::default() })?
+            }
+            Meaning::Cast(
+                Cast::Bits | Cast::AddressSpace | Cast::Unsigned | Cast::PointerToInt | Cast::IntToPointer,
+            ) => {
+                // An address that has been cut cannot be widened again.
+                let widens = width(op.operand_type(0))? < result_width;
+                operand(0).filter(|sum| !widens || sum.plus.or(sum.minus).is_none())?
+            }
+            Meaning::Int(IntOp::Add) => operand(0)?.add(operand(1)?)?,
+            Meaning::Int(IntOp::Sub) => {
+                let Sum { number, plus, minus } = operand(1)?;
+                operand(0)?.add(Sum { number: -number, plus: minus, minus: plus })?
+            }
+            _ => return None,
+        };
+        let is_number = sum.plus.or(sum.minus).is_none();
+        Some(if is_number { Sum { number: sum.number & ((1 << result_width) - 1), ..sum } } else { sum })
+    }
+
+    fn visit<'b>(&mut self, body: &'b Body, value: Value) -> Option<OpRef<'b>>
+    where
+        'a: 'b,
+    {
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        Some(body.view(self.context, body.defining_op(value)?))
+    }
+
+    fn attribute(&mut self, start: u64, attr: Attr, ty: Type) -> Option<()> {
+        let context = self.context;
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        self.paint(start, Run::Zeros(self.size_of(ty)?))?;
+        let numbers = match &context[attr] {
+            AttrKind::Unit => return Some(()),
+            AttrKind::Int { value, .. } => vec![*value],
+            AttrKind::Float { bits, .. } => vec![(*bits).into()],
+            AttrKind::Dense { values, .. } => values.to_vec(),
+            AttrKind::String(_) | AttrKind::Bytes(_) => {
+                let bytes =
+                    context.bytes(attr).filter(|bytes| Some(bytes.len() as u64) == self.size_of(ty))?;
+                return self.paint(start, Run::Bytes(bytes.to_vec()));
+            }
+            AttrKind::Array(items) => {
+                return items.iter().zip(0..).try_for_each(|(&item, index)| {
+                    let (offset, member) = context.member_at(ty, &[index])?;
+                    self.attribute(start + offset, item, member)
+                });
+            }
+            AttrKind::Opaque { text, .. } => match &context[*text] {
+                "#llvm.zero" | "#llvm.undef" | "#llvm.poison" => return Some(()),
+                // The bits of a float other than `f32` and `f64`.
+                text if matches!(context[ty], TypeKind::Float(_)) => {
+                    vec![u128::from_str_radix(text.strip_prefix("0x")?, 16).ok()? as i128]
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        if numbers.iter().all(|&number| number == 0) {
+            return Some(());
+        }
+        let (element, count, stride) = self.cells(ty)?;
+        let mut bytes = Vec::new();
+        for &number in &numbers {
+            let end = bytes.len() + stride as usize;
+            bytes.extend(self.bytes(number, element)?);
+            bytes.resize(end, 0);
+        }
+        match numbers.len() as u64 {
+            given if given == count => self.paint(start, Run::Bytes(bytes)),
+            1 => self.paint(start, Run::Repeat { bytes, count }),
+            _ => None,
+        }
+    }
+
+    /// A type as evenly spaced scalars: their type, their number and the distance between two.
+    fn cells(&self, whole: Type) -> Option<(Type, u64, u64)> {
+        let (mut ty, mut count) = (whole, 1u64);
+        loop {
+            let kind = &self.context[ty];
+            let (element, length) = match kind {
+                TypeKind::Array { length, element } => (*element, *length),
+                TypeKind::MemRef(memref) => (memref.element, memref.element_count()?),
+                TypeKind::Vector { element, .. } => {
+                    let (lanes, stride) = (kind.element_count()?, self.context.layout(*element)?.store_size);
+                    let whole_bytes =
+                        self.context[*element].scalar_width().is_none_or(|width| width % 8 == 0);
+                    let no_gaps = count == 1 || lanes * stride == self.context.layout(ty)?.size;
+                    return (whole_bytes && no_gaps).then_some((*element, count.checked_mul(lanes)?, stride));
+                }
+                _ => return Some((ty, count, self.context.layout(ty)?.size)),
+            };
+            (ty, count) = (element, count.checked_mul(length)?);
+        }
+    }
+
+    fn size_of(&self, ty: Type) -> Option<u64> {
+        match self.context[ty].as_memref() {
+            Some(memref) => self.context.layout(memref.element)?.size.checked_mul(memref.element_count()?),
+            None => Some(self.context.layout(ty)?.size),
+        }
+    }
+
+    /// The bytes that a store of a scalar writes.
+    fn bytes(&self, number: i128, ty: Type) -> Option<Vec<u8>> {
+        let size = self.context.layout(ty)?.store_size as usize;
+        let width = self.context[ty].scalar_width().or(self.context[ty].is_pointer().then_some(64))?;
+        let mut bytes = number.to_le_bytes().to_vec();
+        bytes.resize(size, if number < 0 { u8::MAX } else { 0 });
+        if width % 8 != 0 {
+            *bytes.last_mut()? &= (1 << (width % 8)) - 1;
+        }
+        if self.context.data_layout().big_endian {
+            bytes.reverse();
+        }
+        Some(bytes)
+    }
+
+    fn paint(&mut self, start: u64, run: Run) -> Option<()> {
+        let end = start + run.size();
+        if start < end {
+            self.cut(end)?;
+            self.cut(start)?;
+            self.runs.extract_if(start..end, |_, _| true).for_each(drop);
+            self.runs.insert(start, run);
+        }
+        Some(())
+    }
+
+    /// Makes sure that no run reaches across `offset`.
+    fn cut(&mut self, offset: u64) -> Option<()> {
+        if let Some((&start, run)) = self.runs.range_mut(..offset).next_back()
+            && start + run.size() > offset
+        {
+            let rest = run.split_off(offset - start)?;
+            self.runs.insert(offset, rest);
+        }
+        Some(())
+    }
+}
+
+impl Sum {
+    fn add(self, other: Self) -> Option<Self> {
+        let at_most_one = |a: Option<Name>, b: Option<Name>| a.and(b).is_none().then_some(a.or(b));
+        Some(Self {
+            number: self.number.wrapping_add(other.number),
+            plus: at_most_one(self.plus, other.plus)?,
+            minus: at_most_one(self.minus, other.minus)?,
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Questions for functions, calls and globals.
+
+use crate::dialects::llvm::{CALLING_CONVENTION, Linkage};
+use crate::{AttrKind, Context, NamedAttr, OpRef, Type, TypeKind};
+
+/// How an argument or a result is passed.
+#[derive(Clone, Copy)]
+pub struct Parameter<'a> {
+    context: &'a Context,
+    pub attributes: &'a [NamedAttr],
+}
+
+impl<'a> OpRef<'a> {
+    /// An argument of a function, a call or a memory intrinsic. A direct call also obeys its callee's.
+    pub fn parameter(self, index: usize) -> Parameter<'a> {
+        self.parameter_in("arg_attrs", index)
+    }
+
+    /// The result of a function or a call.
+    pub fn result_parameter(self) -> Parameter<'a> {
+        self.parameter_in("res_attrs", 0)
+    }
+
+    /// Entry `index` of the array of dictionaries under `key`.
+    pub fn parameter_in(self, key: &str, index: usize) -> Parameter<'a> {
+        let entry = self.kind(key).and_then(|list| list.as_array()?.get(index));
+        let attributes = entry.and_then(|&entry| self.context[entry].as_dictionary());
+        Parameter { context: self.context, attributes: attributes.unwrap_or_default() }
+    }
+
+    /// Whether a function, or the callee of a call, takes more arguments than it names.
+    pub fn is_variadic(self) -> bool {
+        let ty = self.type_attr("function_type").or_else(|| self.type_attr("var_callee_type"));
+        ty.is_some_and(|ty| matches!(self.context[ty], TypeKind::LlvmFunction { variadic: true, .. }))
+    }
+
+    /// The calling convention of a function or call, unless it is C's.
+    pub fn calling_convention(self) -> Option<&'a str> {
+        let listed = self.enum_case("CConv").filter(|&case| case != 0);
+        listed.map(|case| CALLING_CONVENTION.words()[case]).or_else(|| self.text("ll.convention"))
+    }
+
+    /// Outside the llvm dialect every symbol is external: see [`Self::is_private`].
+    pub fn linkage(self) -> Linkage {
+        self.enum_case("linkage").map_or(Linkage::External, |case| Linkage::ALL[case])
+    }
+
+    /// Whether a function asks not to be optimised.
+    pub fn is_optnone(self) -> bool {
+        self.flag("optimize_none")
+    }
+
+    /// The type of what a global holds. For a memref, that is the memref's type.
+    pub fn global_type(self) -> Option<Type> {
+        self.type_attr("global_type").or_else(|| self.type_attr("type"))
+    }
+
+    pub fn is_read_only(self) -> bool {
+        self.flag("constant")
+    }
+
+    pub fn is_thread_local(self) -> bool {
+        self.flag("thread_local_")
+    }
+}
+
+impl<'a> Parameter<'a> {
+    /// The type of the copy that the callee gets of what the pointer points at.
+    pub fn by_value(self) -> Option<Type> {
+        self.get("llvm.byval")?.as_type()
+    }
+
+    /// The type of the result that the callee leaves where the pointer points.
+    pub fn struct_return(self) -> Option<Type> {
+        self.get("llvm.sret")?.as_type()
+    }
+
+    pub fn is_sign_extended(self) -> bool {
+        self.has("llvm.signext")
+    }
+
+    pub fn is_zero_extended(self) -> bool {
+        self.has("llvm.zeroext")
+    }
+
+    /// The alignment of what the pointer points at.
+    pub fn alignment(self) -> Option<u64> {
+        self.get("llvm.align")?.as_int()?.try_into().ok()
+    }
+
+    pub fn has(self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    fn get(self, key: &str) -> Option<&'a AttrKind> {
+        self.context.lookup(self.attributes, key).map(|attr| &self.context[attr])
+    }
+}
