@@ -1,0 +1,26 @@
+import { Header } from "./header/Header";
+import { AssemblyPane } from "./panes/AssemblyPane";
+import { InputPane } from "./panes/InputPane";
+import { IrPane } from "./panes/IrPane";
+import { ReportPane } from "./panes/ReportPane";
+import { Columns } from "./ui/Columns";
+import { FileDrop } from "./ui/FileDrop";
+import { NoticeBar } from "./ui/NoticeBar";
+
+export function App() {
+  return (
+    <>
+      <Header />
+      <Columns
+        columns={[
+          { name: "input", share: 29, content: <InputPane /> },
+          { name: "promoted IR", share: 29, content: <IrPane /> },
+          { name: "report", share: 21, content: <ReportPane /> },
+          { name: "assembly", share: 21, content: <AssemblyPane /> },
+        ]}
+      />
+      <NoticeBar />
+      <FileDrop />
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { type Remote, wrap } from "comlink";
+import type { WorkerApi } from "./worker";
+
+const DEADLINE_SECONDS = 30;
+
+/** The core in a worker, which starts on first use and is replaced after any failure. */
+export class CompilerClient {
+  #running: { worker: Worker; api: Remote<WorkerApi> } | undefined;
+
+  async call<T>(request: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
+    this.#running ??= start();
+    const { worker, api } = this.#running;
+    const finished = new AbortController();
+    try {
+      return await Promise.race([request(api), breakdown(worker, finished.signal)]);
+    } catch (error) {
+      // A trap leaves the wasm instance in an unknown state.
+      worker.terminate();
+      if (this.#running?.worker === worker) this.#running = undefined;
+      throw error;
+    } finally {
+      finished.abort();
+    }
+  }
+}
+
+function start() {
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  return { worker, api: wrap<WorkerApi>(worker) };
+}
+
+/** Rejects if the worker fails to load or hangs, until `signal` calls the watch off. */
+function breakdown(worker: Worker, signal: AbortSignal): Promise<never> {
+  return new Promise((_, reject) => {
+    const fail = (message: string) => () => reject(new Error(message));
+    const timer = setTimeout(fail(`no answer in ${DEADLINE_SECONDS} s`), DEADLINE_SECONDS * 1000);
+    signal.addEventListener("abort", () => clearTimeout(timer));
+    worker.addEventListener("error", fail("it could not be loaded"), { signal });
+  });
+}

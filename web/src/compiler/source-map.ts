@@ -1,0 +1,36 @@
+// Reads the flat arrays of a source map: (from, to, id) triples and (from, to) pairs, in text order.
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export function spansOfPairs(pairs: Uint32Array): Span[] {
+  const spans: Span[] = [];
+  for (let at = 0; at < pairs.length; at += 2) spans.push(spanAt(pairs, at));
+  return spans;
+}
+
+export function spansWithIds(triples: Uint32Array, ids: ReadonlySet<number>): Span[] {
+  const spans: Span[] = [];
+  for (let at = 0; ids.size > 0 && at < triples.length; at += 3) {
+    if (ids.has(triples[at + 2] as number)) spans.push(spanAt(triples, at));
+  }
+  return spans;
+}
+
+/** The ids of the entries that share text with one of `spans`, which are in text order too. */
+export function idsWithin(triples: Uint32Array, spans: Span[]): Set<number> {
+  const ids = new Set<number>();
+  let at = 0;
+  for (const { from, to } of spans) {
+    for (; at < triples.length && (triples[at] as number) < to; at += 3) {
+      if ((triples[at + 1] as number) > from) ids.add(triples[at + 2] as number);
+    }
+  }
+  return ids;
+}
+
+function spanAt(array: Uint32Array, at: number): Span {
+  return { from: array[at] as number, to: array[at + 1] as number };
+}

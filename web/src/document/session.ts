@@ -1,0 +1,144 @@
+// Each history entry names its document: an example or a permalink by its fragment, a draft by its
+// state. So reloading and going back just work. The first edit of anything else starts a new draft.
+
+import { batch } from "@preact/signals";
+import { type Example, examples, firstExample } from "../examples";
+import { complain, inform, notice } from "../notice";
+import { messageOf } from "../wording";
+import { type Draft, listDrafts, saveDraft } from "./drafts";
+import { decodePermalink, encodePermalink } from "./permalink";
+import { MAX_BYTES, MAX_SIZE, type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
+import { opened, options, text } from "./state";
+
+const SAVE_DELAY_MS = 250;
+const EXAMPLE_FRAGMENT = "example=";
+
+/** The draft that edits go to, as last saved. */
+let draft: Draft | undefined;
+let pendingSave: ReturnType<typeof setTimeout> | undefined;
+
+export async function startSession(): Promise<void> {
+  addEventListener("popstate", openAddress);
+  addEventListener("pagehide", flush);
+  document.addEventListener("visibilitychange", flush);
+  await openAddress();
+}
+
+export function editText(newText: string): void {
+  text.value = newText;
+  if (draft) saveSoon();
+  else startDraft();
+}
+
+export function changeOptions(change: Partial<PageOptions>): void {
+  options.value = { ...options.value, ...change };
+  if (draft) saveSoon();
+  else void keepInAddress();
+}
+
+export function openExample(example: Example): void {
+  history.pushState(null, "", `#${EXAMPLE_FRAGMENT}${example.id}`);
+  show(exampleSnapshot(example));
+}
+
+export function openDraft(chosen: Draft): void {
+  history.pushState({ draft: chosen.id }, "", bareAddress());
+  show(chosen.snapshot, chosen);
+}
+
+export async function openFile(file: File): Promise<void> {
+  if (file.size > MAX_BYTES) return complain(`${file.name} is larger than ${MAX_SIZE}, which is the limit.`);
+  try {
+    openDraft(saveDraft(snapshotOf(await file.text(), options.value), undefined));
+  } catch {
+    complain(`${file.name} could not be read.`);
+  }
+}
+
+export async function permalink(): Promise<string> {
+  return `${bareAddress()}#${await encodePermalink(current())}`;
+}
+
+export function currentDrafts(): Draft[] {
+  flush();
+  return listDrafts();
+}
+
+/** Stores the edits that are still waiting to be saved. */
+function flush(): void {
+  if (pendingSave === undefined) return;
+  clearTimeout(pendingSave);
+  pendingSave = undefined;
+
+  const entryIsOurs = history.state?.draft === draft?.id;
+  const previous = draft;
+  draft = saveDraft(current(), previous);
+  if (entryIsOurs && draft.id !== previous?.id) history.replaceState({ draft: draft.id }, "");
+}
+
+async function openAddress(): Promise<void> {
+  const fragment = location.hash.slice(1);
+  if (!fragment) return showLatest();
+
+  const example = examples.find(({ id }) => fragment === EXAMPLE_FRAGMENT + id);
+  if (example) return show(exampleSnapshot(example));
+
+  try {
+    const snapshot = await decodePermalink(fragment);
+    if (location.hash === `#${fragment}`) show(snapshot);
+  } catch (error) {
+    showLatest();
+    complain(messageOf(error));
+  }
+}
+
+/** Shows the draft of this history entry, or else the newest draft, or else the first example. */
+function showLatest(): void {
+  const drafts = currentDrafts();
+  const latest = drafts.find(({ id }) => id === history.state?.draft) ?? drafts[0];
+  if (latest) history.replaceState({ draft: latest.id }, "", bareAddress());
+  show(latest?.snapshot ?? exampleSnapshot(firstExample), latest);
+}
+
+function show(snapshot: Snapshot, itsDraft?: Draft): void {
+  flush();
+  const left = draft;
+  draft = itsDraft;
+  if (left && !itsDraft)
+    inform("Your text is kept under Drafts.", { label: "Back to it", run: () => openDraft(left) });
+  else if (notice.value?.kind === "info") notice.value = null;
+
+  batch(() => {
+    opened.value += 1;
+    text.value = snapshot.text;
+    options.value = snapshot.options;
+  });
+}
+
+function startDraft(): void {
+  draft = saveDraft(current(), undefined);
+  history.replaceState({ draft: draft.id }, "", bareAddress());
+}
+
+function saveSoon(): void {
+  pendingSave ??= setTimeout(flush, SAVE_DELAY_MS);
+}
+
+/** Flipping a switch on an example is not worth a draft, but should survive a reload. */
+async function keepInAddress(): Promise<void> {
+  const encoded = options.value;
+  const link = await permalink();
+  if (!draft && options.value === encoded) history.replaceState(null, "", link);
+}
+
+function exampleSnapshot(example: Example): Snapshot {
+  return snapshotOf(example.text, { syntax: options.value.syntax, ...example.options });
+}
+
+function current(): Snapshot {
+  return { text: text.value, options: options.value };
+}
+
+function bareAddress(): string {
+  return location.origin + location.pathname + location.search;
+}

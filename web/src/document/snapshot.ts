@@ -1,0 +1,34 @@
+// What a permalink or a draft holds. docs/permalinks.md describes the format.
+
+import * as v from "valibot";
+
+export const FORMAT_VERSION = 1;
+export const MAX_BYTES = 32 * 2 ** 20;
+export const MAX_SIZE = `${MAX_BYTES / 2 ** 20} MiB`;
+
+// Each field has a default and unknown fields are ignored, so a new field needs no new version.
+// Links rely on these defaults: they never change.
+const optionsSchema = v.object({
+  passes: v.optional(v.array(v.string()), ["sroa", "mem2reg"]),
+  syntax: v.fallback(v.picklist(["att", "intel"]), "att"),
+  emit: v.fallback(v.optional(v.picklist(["mlir", "generic"])), undefined),
+  /** How many of the passes the IR pane shows the result of; all of them if absent. */
+  stage: v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined),
+  listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),
+});
+
+export const snapshotSchema = v.object({
+  // The editor counts a line break as one unit, and positions must agree with it.
+  text: v.pipe(
+    v.string(),
+    v.transform((text) => text.replace(/\r\n?/g, "\n")),
+  ),
+  options: optionsSchema,
+});
+
+export type Snapshot = v.InferOutput<typeof snapshotSchema>;
+export type PageOptions = Snapshot["options"];
+
+export function snapshotOf(text: string, options: Partial<PageOptions> = {}): Snapshot {
+  return v.parse(snapshotSchema, { text, options });
+}

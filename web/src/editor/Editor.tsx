@@ -1,0 +1,8 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+/** A home for a CodeMirror view. `mount` makes the view, and returns what destroys it. */
+export function Editor({ mount }: { mount: (parent: HTMLElement) => () => void }) {
+  const parent = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => (parent.current ? mount(parent.current) : undefined), [mount]);
+  return <div class="editor" ref={parent} />;
+}

@@ -1,0 +1,73 @@
+// Ties an editor to the shared focus: pointing in it sets the focus, and the focus lights it.
+
+import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { effect, type ReadonlySignal } from "@preact/signals";
+import type { Result } from "../compiler/live";
+import { type Span, spansOfPairs } from "../compiler/source-map";
+import { counterparts, focus, focusAt, hovered, pin, pinned, type TextPane } from "../focus";
+import { changedLines, changedText, litLines, litValues } from "./marks";
+
+/** The result whose map describes the editor's text as it is now, if there is one. */
+export type Described = ReadonlySignal<Result | null>;
+
+export function pointing(pane: TextPane, described: Described): Extension {
+  function focusIn(view: EditorView, spot: Span, position: number) {
+    const result = described.peek();
+    return result && focusAt(result, pane, spot, view.state.doc.lineAt(position));
+  }
+
+  return [
+    EditorView.editorAttributes.of({ "data-pane": pane }),
+    EditorView.domEventObservers({
+      pointermove(event, view) {
+        if (event.pointerType === "touch") return;
+        const { pos, assoc } = view.posAndSideAtCoords(event, false);
+        const character = assoc < 0 ? { from: pos - 1, to: pos } : { from: pos, to: pos + 1 };
+        // Past the end of a line, the nearest character is not the one pointed at.
+        const beyond = event.clientX > (view.coordsForChar(character.from)?.right ?? 0);
+        const belowText = event.clientY > view.documentTop + view.lineBlockAt(pos).bottom;
+        hovered.value = belowText ? null : focusIn(view, beyond ? { from: 0, to: 0 } : character, pos);
+      },
+      pointerleave() {
+        hovered.value = null;
+      },
+    }),
+    EditorView.updateListener.of(({ view, state, transactions }) => {
+      if (!transactions.some((transaction) => transaction.isUserEvent("select"))) return;
+      const { head } = state.selection.main;
+      pin(focusIn(view, { from: head - 1, to: head + 1 }, head));
+    }),
+  ];
+}
+
+export function markChanges(view: EditorView, pane: TextPane, result: Result | null): void {
+  const spans = result ? spansOfPairs(result.compilation.maps[pane].changed) : [];
+  view.dispatch({ effects: [changedText.set.of(spans), changedLines.set.of(spans)] });
+}
+
+/** Lights the focus in `view` and scrolls to what is pinned, until the returned function is called. */
+export function followFocus(view: EditorView, pane: TextPane, described: Described): () => void {
+  let revealed = pinned.peek();
+  return effect(() => {
+    const chosen = focus.value;
+    const result = described.value;
+    const find = (kind: "ops" | "values") =>
+      chosen && result ? counterparts(chosen, kind, result, pane) : [];
+    const ops = find("ops");
+    const values = find("values");
+    view.dispatch({ effects: [litLines.set.of(ops), litValues.set.of(values)] });
+
+    if (!chosen || chosen !== pinned.value || chosen === revealed) return;
+    revealed = chosen;
+    const first = ops[0] ?? values[0];
+    if (first && chosen.origin !== pane) reveal(view, first.from);
+  });
+}
+
+/** Scrolls the editor alone. CodeMirror's own scrolling would also move the stacked page of a phone. */
+function reveal(view: EditorView, position: number): void {
+  const { top, bottom } = view.lineBlockAt(position);
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  if (top < scrollTop || bottom > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 3;
+}

@@ -1,0 +1,101 @@
+import type { PageOptions } from "../document/snapshot";
+import array from "./array.mlir?raw";
+import diamond from "./diamond.mlir?raw";
+import dominanceError from "./dominance-error.mlir?raw";
+import escaping from "./escape.mlir?raw";
+import irreducible from "./irreducible.mlir?raw";
+import iterArgs from "./iter-args.mlir?raw";
+import loop from "./loop.mlir?raw";
+import straightLine from "./straight-line.mlir?raw";
+import strict from "./strict.mlir?raw";
+import swap from "./swap.mlir?raw";
+import unwritten from "./unwritten.mlir?raw";
+import whileLoop from "./while.mlir?raw";
+
+export interface Example {
+  /** Appears in links, as `#example=id`, so it never changes. */
+  id: string;
+  title: string;
+  summary: string;
+  text: string;
+  options?: Partial<PageOptions>;
+}
+
+/** What a first visit shows. */
+export const firstExample: Example = {
+  id: "loop",
+  title: "Loop",
+  summary: "Merges at a loop header and after a branch",
+  text: loop,
+};
+
+export const examples: Example[] = [
+  {
+    id: "straight-line",
+    title: "Straight line",
+    summary: "Each load becomes the value last stored",
+    text: straightLine,
+  },
+  {
+    id: "diamond",
+    title: "Diamond",
+    summary: "Two stores meet in one merge",
+    text: diamond,
+  },
+  firstExample,
+  {
+    id: "iter-args",
+    title: "Structured for and if",
+    summary: "Merges as iter_args and results",
+    text: iterArgs,
+  },
+  {
+    id: "while",
+    title: "Structured while",
+    summary: "Two slots carried, and one that needs no merge",
+    text: whileLoop,
+  },
+  {
+    id: "swap",
+    title: "Swap",
+    summary: "Merges that read each other, and the moves they cost",
+    text: swap,
+  },
+  {
+    id: "irreducible",
+    title: "Irreducible loop",
+    summary: "A cycle with two entries",
+    text: irreducible,
+  },
+  {
+    id: "array",
+    title: "Array split by sroa",
+    summary: "One slot for each element, then promotion",
+    text: array,
+  },
+  {
+    id: "escape",
+    title: "Escaping address",
+    summary: "A call keeps a slot in memory",
+    text: escaping,
+  },
+  {
+    id: "unwritten",
+    title: "Read before write",
+    summary: "Poison on the path that has no store",
+    text: unwritten,
+  },
+  {
+    id: "strict",
+    title: "Strict promotion",
+    summary: "What choir-mem2reg takes and what it leaves",
+    text: strict,
+    options: { passes: ["choir-mem2reg"] },
+  },
+  {
+    id: "dominance-error",
+    title: "Dominance error",
+    summary: "A use that its definition does not dominate",
+    text: dominanceError,
+  },
+];

@@ -1,0 +1,53 @@
+// What the user points at, and where its counterparts are in each pane.
+
+import { batch, computed, signal } from "@preact/signals";
+import type { Compilation } from "phiground";
+import type { Result } from "./compiler/live";
+import { latest } from "./compiler/results";
+import { idsWithin, type Span, spansWithIds } from "./compiler/source-map";
+
+export type TextPane = keyof Compilation["maps"];
+
+/** Ops and values, by their ids in one result. */
+export interface Focus {
+  result: Result;
+  ops: ReadonlySet<number>;
+  values: ReadonlySet<number>;
+  /** Where it was chosen. That pane does not scroll to show it. */
+  origin: TextPane | "report";
+}
+
+export const hovered = signal<Focus | null>(null);
+
+/** Chosen with the cursor or by a click. The other panes scroll to it. */
+export const pinned = signal<Focus | null>(null);
+
+export const focus = computed(() => hovered.value ?? pinned.value);
+
+export function pin(chosen: Focus | null): void {
+  batch(() => {
+    hovered.value = null;
+    pinned.value = chosen;
+  });
+}
+
+latest.subscribe(() => pin(null));
+
+/** The value that touches `spot`, and the op there or else the ops of its `line`. */
+export function focusAt(result: Result, pane: TextPane, spot: Span, line: Span): Focus {
+  const map = result.compilation.maps[pane];
+  const ops = idsWithin(map.ops, [spot]);
+  const values = idsWithin(map.values, [spot]);
+  return { result, ops: ops.size > 0 ? ops : idsWithin(map.ops, [line]), values, origin: pane };
+}
+
+/** The text in `pane` of `shown` that stands for the ops or the values of `chosen`. */
+export function counterparts(chosen: Focus, kind: "ops" | "values", shown: Result, pane: TextPane): Span[] {
+  const { maps } = shown.compilation;
+  if (chosen.result === shown) return spansWithIds(maps[pane][kind], chosen[kind]);
+  if (chosen.result.text !== shown.text) return [];
+
+  // Two compilations of one text may number things differently, but they agree on the input.
+  const inInput = spansWithIds(chosen.result.compilation.maps.input[kind], chosen[kind]);
+  return spansWithIds(maps[pane][kind], idsWithin(maps.input[kind], inInput));
+}

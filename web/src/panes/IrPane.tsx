@@ -1,0 +1,73 @@
+import type { Result } from "../compiler/live";
+import { isStale, latest, shownIr } from "../compiler/results";
+import { changeOptions } from "../document/session";
+import type { PageOptions } from "../document/snapshot";
+import { options } from "../document/state";
+import { Editor } from "../editor/Editor";
+import { mountOutput } from "../editor/output";
+import { type Segment, Segments } from "../ui/Segments";
+import { IR_LANGUAGES, type IrLanguage } from "./languages";
+import { NoOutput } from "./NoOutput";
+import { Pane } from "./Pane";
+
+type Form = PageOptions["emit"];
+
+const GENERIC: Segment<Form> = { value: "generic", label: "Generic" };
+
+const FORMS: Record<IrLanguage, Segment<Form>[]> = {
+  mlir: [{ value: undefined, label: "Custom" }, GENERIC],
+  llvm: [{ value: undefined, label: "LLVM" }, { value: "mlir", label: "MLIR" }, GENERIC],
+};
+
+function languageOf(result: Result | null): IrLanguage {
+  return !result || result.options.emit ? "mlir" : result.compilation.language;
+}
+
+function mount(parent: HTMLElement) {
+  return mountOutput(parent, { pane: "ir", label: "IR text", shown: shownIr, languageOf });
+}
+
+export function IrPane() {
+  const result = shownIr.value;
+  const forms = FORMS[result?.compilation.language ?? "mlir"];
+  return (
+    <Pane
+      title="Promoted IR"
+      fileName={`promoted.${IR_LANGUAGES[languageOf(result)].extension}`}
+      content={() => result?.compilation.ir ?? ""}
+      stale={isStale.value}
+      controls={
+        <Segments
+          label="Form"
+          segments={forms}
+          chosen={forms.find(({ value }) => value === options.value.emit)?.value}
+          onChoose={(emit) => changeOptions({ emit })}
+        />
+      }
+      footer={
+        <>
+          <StagePicker />
+          <span class="legend added">added</span>
+        </>
+      }
+    >
+      {!result && latest.value && <NoOutput />}
+      <Editor mount={mount} />
+    </Pane>
+  );
+}
+
+function StagePicker() {
+  const { passes, stage = passes.length } = options.value;
+  return (
+    <>
+      <span>After</span>
+      <Segments
+        label="Show the IR after"
+        segments={["reading", ...passes].map((label, value) => ({ label, value }))}
+        chosen={Math.min(stage, passes.length)}
+        onChoose={(count) => changeOptions({ stage: count < passes.length ? count : undefined })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { failure, latest } from "../compiler/results";
+import { Diagnostics } from "../report/Diagnostics";
+import { Slots } from "../report/Slots";
+import { Stages } from "../report/Stages";
+import { reportAsText, verdictOf } from "../report/text";
+import { Verdict } from "../report/Verdict";
+import { Pane } from "./Pane";
+
+export function ReportPane() {
+  const result = latest.value;
+  const report = result?.compilation.verifier;
+  return (
+    <Pane
+      title="Verifier report"
+      fileName="report.txt"
+      content={() => (report ? reportAsText(report) : "")}
+      footer={<span>{result && `Compiled in ${result.milliseconds.toFixed(1)} ms, in this browser`}</span>}
+    >
+      <div class="report">
+        <div role="status">
+          {report && <Verdict ok={report.ok} {...verdictOf(report)} />}
+          {failure.value && (
+            <Verdict
+              ok={false}
+              headline="The compiler stopped"
+              detail={`Cause: ${failure.value}. Your text is safe, and the next edit tries again.`}
+            />
+          )}
+          {!report && !failure.value && <p class="pane-note">Loading the compiler…</p>}
+        </div>
+        {result && report && (
+          <>
+            <Diagnostics result={result} diagnostics={report.diagnostics} />
+            <Slots result={result} />
+            <Stages stages={report.stages} />
+          </>
+        )}
+      </div>
+    </Pane>
+  );
+}

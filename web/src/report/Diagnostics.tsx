@@ -1,0 +1,28 @@
+import type { Diagnostic } from "phiground";
+import type { Result } from "../compiler/live";
+import { Capped } from "../ui/Capped";
+import { Excerpt } from "./Excerpt";
+
+export function Diagnostics({ result, diagnostics }: { result: Result; diagnostics: Diagnostic[] }) {
+  if (diagnostics.length === 0) return null;
+  return (
+    <ul class="diagnostics">
+      <Capped items={diagnostics}>
+        {(diagnostic, index) => (
+          <li key={index} class={`diagnostic ${diagnostic.severity}`}>
+            <p>
+              <strong>{diagnostic.severity}:</strong> {diagnostic.message}
+            </p>
+            <Excerpt result={result} place={diagnostic} />
+            {diagnostic.notes.map(({ message, place }) => (
+              <div key={`${place?.from} ${message}`} class="diagnostic-note">
+                <p>{message}</p>
+                {place && <Excerpt result={result} place={place} />}
+              </div>
+            ))}
+          </li>
+        )}
+      </Capped>
+    </ul>
+  );
+}

@@ -1,0 +1,22 @@
+import type { Place } from "phiground";
+import type { Result } from "../compiler/live";
+import { idsWithin } from "../compiler/source-map";
+import { type Focus, hovered } from "../focus";
+
+/** The op at `place`, and every mention of `value`. */
+export function focusOn(result: Result, place: Place, value?: number): Focus {
+  const start = { from: place.from, to: place.from + 1 };
+  const ops = idsWithin(result.compilation.maps.input.ops, [start]);
+  return { result, ops, values: new Set(value === undefined ? [] : [value]), origin: "report" };
+}
+
+/** Handlers that light something while an element has the pointer or the keyboard focus. */
+export function lighting(find: () => Focus) {
+  const light = () => {
+    hovered.value = find();
+  };
+  const dim = () => {
+    hovered.value = null;
+  };
+  return { onPointerEnter: light, onFocus: light, onPointerLeave: dim, onBlur: dim };
+}

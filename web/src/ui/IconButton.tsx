@@ -1,0 +1,24 @@
+import type { LucideIcon } from "lucide-preact";
+
+interface Props {
+  icon: LucideIcon;
+  label: string;
+  onClick: () => void;
+  /** The button still takes the focus, so that a keyboard user does not lose their place. */
+  disabled?: boolean;
+}
+
+export function IconButton({ icon: Icon, label, onClick, disabled }: Props) {
+  return (
+    <button
+      type="button"
+      class="button icon-only"
+      title={label}
+      aria-label={label}
+      aria-disabled={disabled}
+      onClick={disabled ? undefined : onClick}
+    >
+      <Icon />
+    </button>
+  );
+}
