@@ -1,0 +1,169 @@
+//! The irregular forms of the func dialect.
+
+use phiground_ir::table::PortId;
+use phiground_ir::{Attr, AttrKind, Body, OpRef, Type, TypeKind};
+
+use super::Irregular;
+use crate::cursor::{Parse, fail};
+use crate::mlir::print::{Printer, RegionStyle};
+use crate::mlir::read::{Argument, Next, Reader, RegionStart};
+
+pub const FORMS: &[Irregular] = &[
+    Irregular { name: "func.func", read: read_function, print: print_function },
+    Irregular { name: "func.call_indirect", read: read_indirect_call, print: print_indirect_call },
+];
+
+/// The parameters and results of a function, after its name.
+#[derive(Default)]
+pub struct Header {
+    pub inputs: Vec<Type>,
+    pub results: Vec<Type>,
+    pub variadic: bool,
+    /// Empty where the parameters have no names.
+    pub arguments: Vec<Argument>,
+}
+
+fn read_function(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
+    if regions_done > 0 {
+        return Ok(Next::End);
+    }
+    if let Some(visibility) = ["public", "private", "nested"].into_iter().find(|word| reader.cursor.eat(word))
+    {
+        let visibility = reader.context().string_attr(visibility.as_bytes());
+        reader.set("sym_visibility", visibility);
+    }
+    let header = read_header(reader)?;
+    if header.variadic {
+        return fail(reader.op_span(), "a func.func cannot be variadic");
+    }
+    let ty = reader.context().function_type(&header.inputs, &header.results);
+    reader.set_type("function_type", ty);
+    read_body(reader, header)
+}
+
+pub fn read_header(reader: &mut Reader) -> Parse<Header> {
+    let name = reader.symbol_name_attr()?;
+    reader.set("sym_name", name);
+    let (mut header, mut attributes) = (Header::default(), Vec::new());
+    reader.cursor.expect("(")?;
+    let named = reader.cursor.peek() == b'%';
+    reader.list(")", |reader| {
+        if !header.variadic && reader.cursor.eat("...") {
+            header.variadic = true;
+            return if reader.cursor.peek() == b')' { Ok(()) } else { reader.cursor.expected("')'") };
+        }
+        let argument = named.then(|| reader.typed_argument()).transpose()?;
+        header.inputs.push(argument.map_or_else(|| reader.ty(), |argument| Ok(argument.ty))?);
+        header.arguments.extend(argument);
+        attributes.push(reader.dictionary_or_empty()?);
+        reader.skip_location()
+    })?;
+    set_if_any(reader, "arg_attrs", attributes);
+    if reader.cursor.eat("->") {
+        header.results = read_results(reader)?;
+    }
+    Ok(header)
+}
+
+fn read_results(reader: &mut Reader) -> Parse<Vec<Type>> {
+    if !reader.cursor.eat("(") {
+        return Ok(vec![reader.ty()?]);
+    }
+    let results = reader.list(")", |reader| Ok((reader.ty()?, reader.dictionary_or_empty()?)))?;
+    let (types, attributes) = results.into_iter().unzip();
+    set_if_any(reader, "res_attrs", attributes);
+    Ok(types)
+}
+
+fn set_if_any(reader: &mut Reader, key: &str, dictionaries: Vec<Attr>) {
+    let context = reader.context();
+    if dictionaries.iter().any(|&attr| context[attr].as_dictionary() != Some(&[])) {
+        let array = context.intern_attr(AttrKind::Array(dictionaries.into()));
+        reader.set(key, array);
+    }
+}
+
+pub fn read_body(reader: &mut Reader, header: Header) -> Parse<Next> {
+    reader.attributes_after_keyword()?;
+    Ok(match reader.cursor.peek() == b'{' && reader.cursor.peek_at(1) != b'-' {
+        true => Next::Region(RegionStart { arguments: header.arguments, ..RegionStart::default() }),
+        false => Next::End,
+    })
+}
+
+fn print_function(printer: &mut Printer, op: OpRef, regions_done: usize) -> Option<RegionStyle> {
+    if regions_done > 0 {
+        return None;
+    }
+    if let Some(visibility) = op.text("sym_visibility") {
+        printer.put(" ").put(visibility);
+    }
+    print_header(printer, op);
+    printer.attributes_after_keyword(
+        op,
+        &["arg_attrs", "function_type", "res_attrs", "sym_name", "sym_visibility"],
+    );
+    printer.has_blocks(op, 0).then(|| RegionStyle::with_arguments_shown(0))
+}
+
+pub fn print_header(printer: &mut Printer, op: OpRef) -> Option<()> {
+    let (context, (inputs, results)) = (op.context, op.signature()?);
+    let dictionary = |key: &str, position: usize| {
+        let attr = *op.kind(key)?.as_array()?.get(position)?;
+        (context[attr].as_dictionary() != Some(&[])).then_some(attr)
+    };
+    let inner = op.body.inner(op.op)?;
+    let body: &Body = &printer.module.bodies[inner];
+    let arguments = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
+    printer.put(" ").spell().symbol(op.symbol_name()?).put("(");
+    printer.list(inputs.iter().enumerate(), |printer, (position, &ty)| {
+        if let Some(&argument) = arguments.get(position) {
+            printer.value_of(inner, argument).put(": ");
+        }
+        print_type_with(printer, ty, dictionary("arg_attrs", position))
+    });
+    if let TypeKind::LlvmFunction { variadic: true, .. } = context[op.type_attr("function_type")?] {
+        printer.put(if inputs.is_empty() { "..." } else { ", ..." });
+    }
+    printer.put(")");
+    if (0..results.len()).any(|position| dictionary("res_attrs", position).is_some()) {
+        printer.put(" -> (").list(results.iter().enumerate(), |printer, (position, &ty)| {
+            print_type_with(printer, ty, dictionary("res_attrs", position))
+        });
+        printer.put(")");
+    } else if !results.is_empty() {
+        printer.put(" -> ").spell().result_types(results);
+    }
+    Some(())
+}
+
+fn print_type_with<'p, 'a>(
+    printer: &'p mut Printer<'a>,
+    ty: Type,
+    dictionary: Option<Attr>,
+) -> &'p mut Printer<'a> {
+    printer.ty(ty);
+    if let Some(entries) = dictionary.and_then(|attr| printer.module.context[attr].as_dictionary()) {
+        printer.put(" ").spell().dictionary(entries.iter().copied());
+    }
+    printer
+}
+
+fn read_indirect_call(reader: &mut Reader, _: usize) -> Parse<Next> {
+    reader.operand(0)?;
+    reader.cursor.expect("(")?;
+    reader.operands(1)?;
+    reader.cursor.expect(")")?;
+    reader.attributes()?;
+    reader.cursor.expect(":")?;
+    let callee = reader.signature_of(Some(PortId::Operand(1)), None)?;
+    reader.op.uses[0].ty = Some(callee);
+    Ok(Next::End)
+}
+
+fn print_indirect_call(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionStyle> {
+    let (&callee, arguments) = op.operands().split_first()?;
+    printer.put(" ").value(callee).put("(").values(arguments).put(")");
+    printer.attributes(op, &[]).put(" : ").ty(op.operand_type(0));
+    None
+}

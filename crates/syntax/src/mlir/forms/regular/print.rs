@@ -1,0 +1,105 @@
+//! Printing an op by its pattern.
+
+use phiground_ir::table::{Arity, PortId, Property, PropertyKind};
+use phiground_ir::{AttrKind, OpRef, Speller, Value};
+
+use super::{Pattern, Piece};
+use crate::mlir::print::{Printer, RegionStyle};
+
+impl Pattern {
+    #[inline]
+    pub fn print(&self, printer: &mut Printer, op: OpRef, regions_done: usize) -> Option<RegionStyle> {
+        let (mut position, mut edges) = (self.resume(regions_done), op.body.edges(op.op).iter());
+        while let Some(piece) = self.pieces.get(position) {
+            position += 1;
+            match *piece {
+                Piece::Optional(length) => {
+                    let mut group = self.pieces[position..position + length].iter();
+                    if group.find_map(|piece| is_present(printer, op, piece, regions_done)) == Some(false) {
+                        position += length;
+                    }
+                }
+                Piece::Literal(token) => _ = printer.token(token),
+                Piece::Operands(port) => {
+                    _ = printer.gap_before(values(op, PortId::Operand(port)), Printer::values)
+                }
+                Piece::Property(property) => printer.property(op, property),
+                Piece::Types(port) => _ = printer.gap_before(values(op, port), Printer::types_of),
+                Piece::Signature(inputs, results) => {
+                    let inputs = inputs.map_or(op.operands(), |port| values(op, port));
+                    printer.gap().signature_of(inputs, results.map_or(op.results(), |port| values(op, port)));
+                }
+                Piece::Mixed(port, key) => _ = printer.mixed_list(op, op.def().operands[port].name, key),
+                Piece::Edge => edges.next().into_iter().for_each(|&edge| _ = printer.gap().edge(edge)),
+                Piece::Region => return Some(RegionStyle::plain(regions_done)),
+                Piece::Attributes { keyword: false } => _ = printer.attributes(op, &self.shown),
+                Piece::Attributes { keyword: true } => _ = printer.attributes_after_keyword(op, &self.shown),
+            }
+        }
+        None
+    }
+}
+
+#[inline]
+fn values<'a>(op: OpRef<'a>, port: PortId) -> &'a [Value] {
+    let (def, is_single) = (op.def(), |port: &phiground_ir::table::Port| port.arity == Arity::One);
+    match port {
+        PortId::Operand(n) if def.operands[..=n].iter().all(is_single) => &op.operands()[n..=n],
+        PortId::Result(n) if def.results[..=n].iter().all(is_single) => &op.results()[n..=n],
+        PortId::Operand(n) => op.operand_ranges().map_or(&[], |ranges| &op.operands()[ranges[n].clone()]),
+        PortId::Result(n) => Arity::ranges(def.results, op.results().len(), None)
+            .map_or(&[], |ranges| &op.results()[ranges[n].clone()]),
+    }
+}
+
+/// Whether the op has what the piece shows, for a piece that shows something of the op's own.
+#[inline]
+fn is_present(printer: &Printer, op: OpRef, piece: &Piece, regions_done: usize) -> Option<bool> {
+    match *piece {
+        Piece::Operands(port) => Some(!values(op, PortId::Operand(port)).is_empty()),
+        Piece::Types(port) => Some(!values(op, port).is_empty()),
+        Piece::Property(property) => Some(op.attr(property.name).is_some()),
+        Piece::Region => Some(printer.has_blocks(op, regions_done)),
+        _ => None,
+    }
+}
+
+impl Printer<'_> {
+    fn gap_before(
+        &mut self,
+        values: &[Value],
+        print: impl for<'p> Fn(&'p mut Self, &[Value]) -> &'p mut Self,
+    ) -> &mut Self {
+        if values.is_empty() { self } else { print(self.gap(), values) }
+    }
+
+    /// Prints a property in the short spelling that its kind has in custom forms.
+    pub fn property(&mut self, op: OpRef, property: &Property) {
+        let Some(attr) = op.attr(property.name) else {
+            self.gap().put(property.default.unwrap_or_default());
+            return;
+        };
+        match (property.kind, &op.context[attr]) {
+            (PropertyKind::Unit, _) => {}
+            (PropertyKind::Int(_), _) => _ = self.gap().spell().untyped_attr(attr),
+            (PropertyKind::SymbolName, AttrKind::String(name)) => _ = self.gap().spell().symbol(*name),
+            (PropertyKind::Numbers(_), AttrKind::DenseArray { values, .. }) => {
+                self.gap().spell().list("[", values.iter().copied(), "]", Speller::number);
+            }
+            (PropertyKind::Flags(name, _), AttrKind::Opaque { text, .. }) => {
+                _ = self.put(&op.context[*text][name.len()..])
+            }
+            (kind, _) => match kind.case_of(op.context, attr) {
+                Some(case) => _ = self.gap().put(kind.words()[case]),
+                None => _ = self.gap().spell().attr(attr),
+            },
+        }
+    }
+
+    pub fn mixed_list(&mut self, op: OpRef, port: &str, key: &str) -> &mut Self {
+        self.list(op.mixed_list(port, key), |printer, item| match item {
+            Ok(number) => printer.number(number),
+            Err(value) => printer.value(value),
+        })
+    }
+}

@@ -1,0 +1,224 @@
+//! The printer: the loop over ops, blocks and regions. It expects a module that verifies.
+
+mod names;
+mod parts;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::dialects::func;
+use phiground_ir::{Block, Body, BodyId, Listing, Meaning, Module, Op, OpRef, Region, Type};
+
+use super::forms::{self, Form};
+use crate::output::Output;
+use names::Names;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Custom,
+    /// As `--mlir-print-op-generic` prints.
+    Generic,
+}
+
+pub fn print(module: &Module, style: Style, source_map: bool) -> Listing {
+    let mut printer = Printer {
+        module,
+        out: Output::new(source_map),
+        style,
+        body: Module::FILE,
+        depth: 0,
+        names: Names::new(module),
+        type_texts: SecondaryMap::new(),
+    };
+    printer.file();
+    printer.out.finish()
+}
+
+/// Which region of an op comes next, and what its op's text makes needless.
+#[derive(Clone, Copy)]
+pub struct RegionStyle {
+    position: usize,
+    arguments_shown: bool,
+    terminator_implied: bool,
+}
+
+impl RegionStyle {
+    pub fn plain(position: usize) -> Self {
+        Self { position, arguments_shown: false, terminator_implied: false }
+    }
+
+    pub fn with_arguments_shown(position: usize) -> Self {
+        Self { arguments_shown: true, ..Self::plain(position) }
+    }
+
+    /// The arguments are shown too.
+    pub fn with_terminator_implied(position: usize) -> Self {
+        Self { terminator_implied: true, ..Self::with_arguments_shown(position) }
+    }
+}
+
+pub struct Printer<'a> {
+    pub module: &'a Module,
+    pub out: Output,
+    style: Style,
+    body: BodyId,
+    depth: usize,
+    names: Names<'a>,
+    type_texts: SecondaryMap<Type, String>,
+}
+
+/// A region that is being printed.
+struct OpenRegion<'a> {
+    /// The op that has it, in the body around, and its form.
+    owner: Option<(BodyId, Op, &'static Form)>,
+    regions_done: usize,
+    style: RegionStyle,
+    blocks: std::slice::Iter<'a, Block>,
+    next: Option<Op>,
+}
+
+impl<'a> Printer<'a> {
+    fn file(&mut self) {
+        let module = self.module;
+        self.spell().alias_definitions();
+        let file = &module.bodies[Module::FILE];
+        let first = file.entry(Body::ROOT).and_then(|block| file.first_op(block));
+        let is_one_module =
+            first.is_some_and(|op| file.meaning(op) == Meaning::Module && file.next(op).is_none());
+        let wraps = self.style == Style::Generic && !is_one_module;
+        if wraps {
+            self.put("\"builtin.module\"() ({\n").put(if first.is_none() { "^bb0:\n" } else { "" });
+            self.depth = 1;
+        }
+        self.names.enter(Module::FILE);
+        let (style, blocks) = (RegionStyle::plain(0), [].iter());
+        self.regions(OpenRegion { owner: None, regions_done: 0, style, blocks, next: first });
+        self.put(if wraps { "}) : () -> ()\n" } else { "" }).put(&module.resources);
+    }
+
+    fn regions(&mut self, file: OpenRegion<'a>) {
+        let mut open = vec![file];
+        while let Some(region) = open.last_mut() {
+            let body = &self.module.bodies[self.body];
+            if let Some(op) = region.next {
+                region.next = body.next(op);
+                let view = self.module.view(self.body, op);
+                if !(region.style.terminator_implied && region.next.is_none() && is_bare_terminator(view)) {
+                    let parent = region.owner.map(|(body, op, _)| self.module.view(body, op));
+                    open.extend(self.op(view, parent));
+                }
+            } else if let Some(&block) = region.blocks.next() {
+                region.next = body.first_op(block);
+                self.block_header(block, region.style);
+            } else if let Some(OpenRegion { owner: Some((outer, op, form)), regions_done, .. }) = open.pop() {
+                if outer != self.body {
+                    self.names.leave(self.body);
+                }
+                (self.body, self.depth) = (outer, self.depth - 1);
+                self.indent(self.depth).put("}");
+                let op = self.module.view(outer, op);
+                let next = form.print(self, op, regions_done + 1);
+                open.extend(self.open_or_end(op, form, next, regions_done + 1));
+            }
+        }
+    }
+
+    /// Prints an op up to its first region, and returns that.
+    #[inline]
+    fn op(&mut self, op: OpRef<'a>, parent: Option<OpRef>) -> Option<OpenRegion<'a>> {
+        let start = self.indent(self.depth).out.position();
+        if let Some(inner) = op.body.inner(op.op) {
+            self.names.enter(inner);
+        }
+        self.result_names(op.results());
+        let custom = (self.style == Style::Custom).then(|| forms::find(op.def().name)).flatten();
+        let form = custom.map_or(&Form::Generic, |syntax| &syntax.form);
+        if !matches!(form, Form::Generic) {
+            let prefix = match parent {
+                Some(parent) if parent.def() == &func::FUNC => "func.",
+                Some(parent) if parent.meaning() != Meaning::Module => " ",
+                _ => "builtin.",
+            };
+            self.put(op.def().name.strip_prefix(prefix).unwrap_or(op.def().name));
+        }
+        let next = form.print(self, op, 0);
+        self.out.mark_line(start, op.span());
+        if op.body.is_new_op(op.op) || op.span().is_empty() && !op.operands().is_empty() {
+            self.out.mark_added(start);
+        }
+        if let Some(inner) = op.body.inner(op.op).filter(|_| next.is_none()) {
+            self.names.leave(inner);
+        }
+        self.open_or_end(op, form, next, 0)
+    }
+
+    #[inline]
+    fn open_or_end(
+        &mut self,
+        op: OpRef,
+        form: &'static Form,
+        next: Option<RegionStyle>,
+        regions_done: usize,
+    ) -> Option<OpenRegion<'a>> {
+        let Some(style) = next else {
+            self.put("\n");
+            return None;
+        };
+        self.gap().put("{\n");
+        let (owner, (body, region)) = (Some((self.body, op.op, form)), self.region(op, style.position));
+        (self.body, self.depth) = (body, self.depth + 1);
+        Some(OpenRegion {
+            owner,
+            regions_done,
+            style,
+            blocks: self.module.bodies[body].blocks(region).iter(),
+            next: None,
+        })
+    }
+
+    fn region(&self, op: OpRef, position: usize) -> (BodyId, Region) {
+        op.body
+            .inner(op.op)
+            .map_or_else(|| (self.body, op.body.regions(op.op)[position]), |inner| (inner, Body::ROOT))
+    }
+
+    pub fn has_blocks(&self, op: OpRef, position: usize) -> bool {
+        let (body, region) = self.region(op, position);
+        self.module.bodies[body].entry(region).is_some()
+    }
+
+    fn block_header(&mut self, block: Block, style: RegionStyle) {
+        let body = &self.module.bodies[self.body];
+        let arguments = body.arguments(block);
+        // In the generic form, only its label tells an empty block from none.
+        let is_implied =
+            arguments.is_empty() && (self.style == Style::Custom || body.first_op(block).is_some());
+        if body.block_index(block) == 0 && (style.arguments_shown || is_implied && !self.is_lone_label(block))
+        {
+            return;
+        }
+        let start = self.indent(self.depth - 1).out.position();
+        self.block(block);
+        if !arguments.is_empty() {
+            self.put("(").list(arguments, |printer, &argument| {
+                printer.defining(argument, |printer| printer.put(": ").ty(body.type_of(argument)))
+            });
+            self.put(")");
+        }
+        self.put(":").out.mark_line(start, body.block_span(block));
+        self.put("\n");
+    }
+
+    /// Whether an entry block has a label of the user's, or needs one as the empty block of an unknown op.
+    fn is_lone_label(&self, entry: Block) -> bool {
+        let body = &self.module.bodies[self.body];
+        let owner = body.region_of(entry).and_then(|region| body.region_owner(region));
+        let in_generic_form = owner.is_some_and(|owner| body.meaning(owner) == Meaning::Unknown);
+        body.block_label(entry) != phiground_ir::Label::None && !body.block_span(entry).is_empty()
+            || in_generic_form && body.first_op(entry).is_none()
+    }
+}
+
+fn is_bare_terminator(op: OpRef) -> bool {
+    let body = op.body;
+    let is_empty = |&region: &Region| body.blocks(region).iter().all(|&block| body.first_op(block).is_none());
+    op.operands().is_empty() && body.attributes(op.op).is_empty() && body.regions(op.op).iter().all(is_empty)
+}

@@ -1,0 +1,163 @@
+//! The printed name of each value and block.
+//!
+//! A name is claimed at the value's first mention, even if that is a use, and is free again when its
+//! region ends: the very time for which a reader has it bound.
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::{Block, Body, BodyId, Context, Def, Label, Module, Region, Step, Value};
+
+use crate::cursor::ByteSet;
+use crate::output::Output;
+use crate::unique::{PrintedName, UniqueNames};
+
+pub struct Names<'a> {
+    module: &'a Module,
+    values: UniqueNames<'a>,
+    blocks: UniqueNames<'a>,
+    bodies: SecondaryMap<BodyId, BodyNames>,
+}
+
+#[derive(Clone, Default)]
+struct BodyNames {
+    /// With its position, for a member of a group such as `%pair:2`.
+    values: SecondaryMap<Value, Option<(PrintedName, Option<u32>)>>,
+    blocks: SecondaryMap<Block, Option<PrintedName>>,
+    claimed: SecondaryMap<Region, Vec<PrintedName>>,
+}
+
+/// Results in a row that have one label are one group.
+pub fn groups<'a>(body: &'a Body, results: &'a [Value]) -> impl Iterator<Item = &'a [Value]> {
+    results.chunk_by(|&a, &b| body.label(a) == body.label(b) && body.label(a) != Label::None)
+}
+
+impl<'a> Names<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let (values, blocks) = (UniqueNames::new(&module.context), UniqueNames::new(&module.context));
+        Self { module, values, blocks, bodies: SecondaryMap::new() }
+    }
+
+    /// Names all that a body has. Those of its root region stay taken for the bodies nested in it.
+    pub fn enter(&mut self, id: BodyId) {
+        let body = &self.module.bodies[id];
+        self.values.start_round();
+        let read =
+            (0..body.value_count() as u32).map(Value::from_u32).take_while(|&it| !body.is_new_value(it));
+        read.for_each(|value| self.values.reserve(body.label(value)));
+        let mut names = BodyNames::default();
+        names.values.resize(body.value_count());
+        for step in body.walk(Body::ROOT) {
+            let mut claim = |value: Value| {
+                if names.values[value].is_none() {
+                    self.claim_value(body, value, &mut names);
+                }
+            };
+            match step {
+                Step::Block(block) => body.arguments(block).iter().copied().for_each(claim),
+                Step::Op(op) => {
+                    body.uses(op).for_each(&mut claim);
+                    body.results(op).iter().copied().filter(|_| body.regions(op).is_empty()).for_each(claim);
+                }
+                Step::LeaveOp(op) => body.results(op).iter().copied().for_each(claim),
+                Step::EnterRegion(region) => self.name_blocks(body, region, &mut names),
+                Step::LeaveRegion(Body::ROOT) => {}
+                Step::LeaveRegion(region) => self.release(&mut names, region),
+            }
+        }
+        self.bodies[id] = names;
+    }
+
+    pub fn leave(&mut self, id: BodyId) {
+        let mut names = std::mem::take(&mut self.bodies[id]);
+        self.release(&mut names, Body::ROOT);
+    }
+
+    fn release(&mut self, names: &mut BodyNames, region: Region) {
+        std::mem::take(&mut names.claimed[region]).into_iter().for_each(|name| self.values.release(name));
+    }
+
+    fn claim_value(&mut self, body: &Body, value: Value, names: &mut BodyNames) {
+        let context = &self.module.context;
+        let name = match body.label(value) {
+            label @ Label::Text(text) => {
+                let exact =
+                    is_legal(&context[text]).then(|| self.values.try_claim(label, !body.is_new_value(value)));
+                exact.flatten().unwrap_or_else(|| self.values.claim_like(&legal_stem(context, label, "v")))
+            }
+            label => self
+                .values
+                .try_claim(label, !body.is_new_value(value))
+                .unwrap_or_else(|| self.values.claim_number()),
+        };
+        let region = body.defining_block(value).and_then(|block| body.region_of(block));
+        names.claimed[region.unwrap_or(Body::ROOT)].push(name);
+        let group = match body.definition(value) {
+            Def::Result { op, index } if body.label(value) != Label::None => {
+                let (results, same) =
+                    (body.results(op), |other: &&Value| body.label(**other) == body.label(value));
+                let (before, after) = results.split_at(index as usize);
+                let (earlier, later) = (before.iter().rev().take_while(same), after.iter().take_while(same));
+                &results[before.len() - earlier.count()..before.len() + later.count()]
+            }
+            _ => std::slice::from_ref(&value),
+        };
+        for (position, &member) in (0..).zip(group) {
+            names.values[member] = Some((name, (group.len() > 1).then_some(position)));
+        }
+    }
+
+    fn name_blocks(&mut self, body: &Body, region: Region, names: &mut BodyNames) {
+        let (context, blocks) = (&self.module.context, body.blocks(region));
+        if let [only] = *blocks
+            && body.block_label(only) == Label::None
+        {
+            return;
+        }
+        self.blocks.start_round();
+        for &block in blocks {
+            let label = body.block_label(block);
+            if !matches!(label, Label::Text(text) if !is_legal(&context[text])) {
+                names.blocks[block] = self.blocks.try_claim(label, true);
+            }
+        }
+        for (position, &block) in blocks.iter().enumerate() {
+            names.blocks[block].get_or_insert_with(|| match body.block_label(block) {
+                Label::None => self.blocks.claim_like(&format!("bb{position}")),
+                label => self.blocks.claim_like(&legal_stem(context, label, "bb")),
+            });
+        }
+        blocks.iter().filter_map(|&block| names.blocks[block]).for_each(|name| self.blocks.release(name));
+    }
+
+    /// Writes `%name`, and returns the value's position if it is one of a group.
+    #[inline]
+    pub fn write_value(&self, body: BodyId, value: Value, out: &mut Output) -> Option<u32> {
+        let (name, member) =
+            self.bodies[body].values[value].unwrap_or((PrintedName::Label(Label::None), None));
+        self.values.write(name, out.put("%"));
+        member
+    }
+
+    pub fn write_block(&self, body: BodyId, block: Block, out: &mut Output) {
+        match self.bodies[body].blocks[block] {
+            Some(name) => self.blocks.write(name, out.put("^")),
+            None => _ = out.put("^bb0"),
+        }
+    }
+}
+
+/// Names from LLVM IR may hold anything.
+fn is_legal(name: &str) -> bool {
+    let set = if name.starts_with(|first: char| first.is_ascii_digit()) {
+        &ByteSet::DIGITS
+    } else {
+        &ByteSet::NAME
+    };
+    !name.is_empty() && name.bytes().all(|byte| set.has(byte))
+}
+
+/// A legal name like the label that stays legal with a suffix.
+fn legal_stem(context: &Context, label: Label, prefix: &str) -> String {
+    let text = context.label_text(label).unwrap_or_default();
+    let stem = text.replace(|it: char| !it.is_ascii() || !ByteSet::NAME.has(it as u8), "_");
+    if stem.starts_with(|first: char| !first.is_ascii_digit()) { stem } else { format!("{prefix}{stem}") }
+}

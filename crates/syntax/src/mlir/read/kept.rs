@@ -1,0 +1,189 @@
+//! What is kept as text and not interpreted: other dialects' types and attributes, locations, resources.
+//! Also aliases, which such text may mention.
+
+use phiground_ir::{Alias, AttrKind, Context, Diagnostic, Span, TypeKind, nearest};
+use rustc_hash::FxHashMap;
+
+use super::Reader;
+use crate::cursor::{ByteSet, Parse, fail, is_space};
+
+#[derive(Default)]
+pub struct Aliases<'a> {
+    /// Names have their sigils.
+    by_name: FxHashMap<&'a str, (Alias, Span)>,
+    in_order: Vec<&'a str>,
+    /// Locations go, as in `mlir-opt`, unless an attribute mentions one by its alias.
+    locations_are_used: bool,
+}
+
+fn is_location(context: &Context, alias: Alias) -> bool {
+    let Alias::Attr(attr) = alias else { return false };
+    matches!(context[attr], AttrKind::Opaque { text, .. } if context[text].starts_with("loc("))
+}
+
+impl Aliases<'_> {
+    pub fn define_in(&self, context: &mut Context) {
+        for name in &self.in_order {
+            let alias = self.by_name[name].0;
+            // An alias for `i32` or `4` would otherwise turn up wherever those do.
+            let preferred = match alias {
+                Alias::Type(ty) => context.depth(alias) > 0 || matches!(context[ty], TypeKind::Opaque(_)),
+                Alias::Attr(attr) => match &context[attr] {
+                    AttrKind::Unit | AttrKind::Int { .. } | AttrKind::Float { .. } | AttrKind::Type(_) => {
+                        false
+                    }
+                    _ => context.bytes(attr).is_none_or(|string| string.len() > 64),
+                },
+            };
+            if self.locations_are_used || !is_location(context, alias) {
+                let name = context.name(&name[1..]);
+                context.define_alias(name, alias, preferred);
+            }
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Reads the sigil and the name of `!name` or `#name`.
+    fn sigil_and_name(&mut self) -> Parse<&'a str> {
+        let (start, name) = (self.cursor.position(), self.cursor.run(1, &ByteSet::NAME));
+        if name.is_empty() {
+            return self.cursor.expected("a name");
+        }
+        self.cursor.advance(1 + name.len());
+        Ok(self.cursor.text_from(start))
+    }
+
+    pub(super) fn alias_definition(&mut self) -> Parse {
+        let start = self.cursor.position();
+        let name = self.sigil_and_name()?;
+        let span = self.cursor.span_from(start);
+        if name.contains('.') {
+            return fail(span, "an alias cannot have a '.' in its name");
+        }
+        self.cursor.expect("=")?;
+        // Older MLIR wrote `!name = type i32`.
+        self.cursor.eat("type");
+        let locations_were_used = self.aliases.locations_are_used;
+        let alias = if name.starts_with('!') { Alias::Type(self.ty()?) } else { Alias::Attr(self.attr()?) };
+        if is_location(&self.module.context, alias) {
+            self.aliases.locations_are_used = locations_were_used;
+        }
+        if let Some((_, first)) = self.aliases.by_name.insert(name, (alias, span)) {
+            let error = Diagnostic::error(span, format!("{name} is defined a second time"));
+            return Err(error.note(first, "the first definition is here").into());
+        }
+        self.aliases.in_order.push(name);
+        Ok(())
+    }
+
+    /// Reads `!name` or `#name` if it is an alias, and not a dialect's own type or attribute.
+    pub(super) fn alias_use(&mut self) -> Parse<Option<Alias>> {
+        let before = self.cursor;
+        let name = self.sigil_and_name()?;
+        if name.contains('.') || self.cursor.peek() == b'<' && self.cursor.is_adjacent() {
+            self.cursor = before;
+            return Ok(None);
+        }
+        if let Some(alias) = self.note_mention(name) {
+            return Ok(Some(alias));
+        }
+        let span = self.cursor.span_from(before.position());
+        let error = Diagnostic::error(span, format!("the alias {name} is not defined above"));
+        Err(Box::new(match nearest(name, &self.aliases.in_order) {
+            Some(near) => error.help(format!("did you mean {near}?")),
+            None => error,
+        }))
+    }
+
+    fn note_mention(&mut self, name: &str) -> Option<Alias> {
+        let alias = self.aliases.by_name.get(name)?.0;
+        self.aliases.locations_are_used |= is_location(&self.module.context, alias);
+        Some(alias)
+    }
+
+    /// Reads a name and the bracketed text after it, as in `#dialect.thing<...>` or `loc(...)`.
+    pub(super) fn kept_text(&mut self, sigil_length: usize) -> Parse<String> {
+        let (start, name) = (self.cursor.position(), self.cursor.run(sigil_length, &ByteSet::WORD));
+        if name.is_empty() {
+            return self.cursor.expected("a name");
+        }
+        self.cursor.advance(sigil_length + name.len());
+        let mut text = self.cursor.text_from(start).to_owned();
+        let openers: &[u8] = match (sigil_length, name) {
+            (0, "loc") => b"(",
+            (0, "distinct") => b"[<",
+            _ => b"<",
+        };
+        for &opener in openers {
+            if self.cursor.peek() == opener && (sigil_length == 0 || self.cursor.is_adjacent()) {
+                self.bracketed(Some(&mut text))?;
+            }
+        }
+        Ok(text)
+    }
+
+    /// Moves past a bracket and its partner. What is copied has no comments, and one space for any gap.
+    fn bracketed(&mut self, mut copy: Option<&mut String>) -> Parse {
+        let opening = Span::new(self.cursor.position(), self.cursor.position() + 1);
+        let mut closers = Vec::new();
+        loop {
+            let start = self.cursor.position();
+            match self.cursor.peek() {
+                0 if self.cursor.at_end() => return fail(opening, "this bracket is never closed"),
+                b'"' => _ = self.cursor.quoted(true)?,
+                b'-' | b'>'
+                    if self.cursor.eat("->") || closers.last() != Some(&b'>') && self.cursor.eat(">=") => {}
+                b'<' if closers.last() == Some(&b')') && self.cursor.eat("<=") => {}
+                b'#' if copy.is_some() && ByteSet::NAME.has(self.cursor.peek_at(1)) => {
+                    let name = self.sigil_and_name()?;
+                    self.note_mention(name);
+                }
+                byte => {
+                    match b"([{<".iter().position(|&opener| opener == byte) {
+                        Some(pair) => closers.push(b")]}>"[pair]),
+                        None if b")]}>".contains(&byte) && closers.pop() != Some(byte) => {
+                            return fail(
+                                Span::new(start, start + 1),
+                                "this bracket does not match the open one",
+                            );
+                        }
+                        None => {}
+                    }
+                    if self.word().is_empty() {
+                        self.cursor.skip_char();
+                    }
+                }
+            }
+            if let Some(copy) = &mut copy {
+                copy.push_str(self.cursor.text_from(start));
+                copy.extend((!closers.is_empty() && !self.cursor.is_adjacent()).then_some(' '));
+            }
+            if closers.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Moves past `loc(...)`, if it is there.
+    #[inline]
+    pub fn skip_location(&mut self) -> Parse {
+        match self.cursor.eat("loc") {
+            true if self.cursor.peek() != b'(' => self.cursor.expected("'('"),
+            true => self.bracketed(None),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn resources(&mut self) -> Parse {
+        let start = self.cursor.position();
+        let Some(end) = memchr::memmem::find(self.cursor.rest(), b"#-}") else {
+            return fail(Span::new(start, start + 3), "this '{-#' is never closed");
+        };
+        self.cursor.advance(end + 3);
+        for line in self.cursor.text_from(start).lines() {
+            self.module.resources.extend([line.trim_end_matches(is_space), "\n"]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,276 @@
+//! The reader: the loop over ops, blocks and regions.
+//!
+//! A syntax error ends the reading. A name that is undefined, defined twice or used with another type is
+//! reported and passed over, so that the verifier can still say what else is wrong.
+
+mod attributes;
+mod kept;
+mod numbers;
+mod op;
+mod parts;
+mod scope;
+mod types;
+
+use std::ops::Range;
+
+use phiground_ir::{
+    Alias, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, OpDef, Region,
+    SourceMap, Span, Type,
+};
+use rustc_hash::FxHashMap;
+
+use crate::Reading;
+use crate::cursor::{Cursor, Parse, fail, too_deep};
+use op::PendingOp;
+use scope::{Scope, ScopeMark};
+
+/// Reads the part `range` of `text`. Spans count from the start of `text`.
+pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
+    let mut reader = Reader::new(Cursor::new(text, range, b"//"), source_map);
+    match reader.file() {
+        Ok(()) => reader.finish(),
+        Err(error) => Reading::failed(reader.diagnostics, *error),
+    }
+}
+
+/// What follows the part of an op that a form has just read.
+pub enum Next {
+    Region(RegionStart),
+    End,
+}
+
+#[derive(Default)]
+pub struct RegionStart {
+    /// The entry block's arguments, where the op's own text names them.
+    pub arguments: Vec<Argument>,
+    /// The terminator to supply if the text leaves it out.
+    pub implied: Option<&'static OpDef>,
+    /// Whether `{}` is a region without a block, as in the generic form.
+    pub may_have_no_block: bool,
+}
+
+impl Next {
+    pub fn region() -> Self {
+        Self::Region(RegionStart::default())
+    }
+
+    pub fn block_ending_in(implied: &'static OpDef, arguments: Vec<Argument>) -> Self {
+        Self::Region(RegionStart { arguments, implied: Some(implied), may_have_no_block: false })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Argument {
+    pub label: Label,
+    pub span: Span,
+    pub ty: Type,
+}
+
+/// Where the next op goes.
+#[derive(Clone, Copy)]
+struct Place {
+    body: BodyId,
+    region: Region,
+    block: Option<Block>,
+}
+
+/// An op that is waiting for one of its regions to end.
+struct Suspended {
+    op: PendingOp,
+    place: Place,
+    scope: ScopeMark,
+    implied: Option<&'static OpDef>,
+    brace: Span,
+}
+
+pub struct Reader<'a> {
+    pub cursor: Cursor<'a>,
+    pub module: Module,
+    pub op: PendingOp,
+    place: Place,
+    suspended: Vec<Suspended>,
+    scope: Scope,
+    /// How deep the type or attribute being read nests so far.
+    depth: usize,
+    aliases: kept::Aliases<'a>,
+    /// Composite types by their text, since a function spells the same few again and again.
+    type_cache: FxHashMap<&'a [u8], Type>,
+    map: Option<SourceMap>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(cursor: Cursor<'a>, source_map: bool) -> Self {
+        Self {
+            cursor,
+            module: Module::default(),
+            op: PendingOp::default(),
+            place: Place { body: Module::FILE, region: Body::ROOT, block: None },
+            suspended: Vec::new(),
+            scope: Scope::default(),
+            depth: 0,
+            aliases: kept::Aliases::default(),
+            type_cache: FxHashMap::default(),
+            map: source_map.then(SourceMap::default),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn context(&mut self) -> &mut Context {
+        &mut self.module.context
+    }
+
+    #[inline]
+    pub fn body(&mut self) -> &mut Body {
+        &mut self.module.bodies[self.place.body]
+    }
+
+    fn file(&mut self) -> Parse {
+        let scope = self.scope.mark();
+        self.start_unlabelled_block(Span::default());
+        loop {
+            let at_top = self.suspended.is_empty();
+            match self.cursor.peek() {
+                0 if self.cursor.at_end() => break,
+                b'}' if !at_top => self.close_region()?,
+                b'^' if !at_top => self.block_header()?,
+                b'#' | b'!' if at_top => self.alias_definition()?,
+                b'{' if at_top && self.cursor.rest().starts_with(b"{-#") => self.resources()?,
+                _ => self.start_op()?,
+            }
+        }
+        if let Some(open) = self.suspended.last() {
+            return fail(open.brace, "this '{' is never closed");
+        }
+        self.end_scope(scope, true);
+        Ok(())
+    }
+
+    fn finish(mut self) -> Reading {
+        self.aliases.define_in(&mut self.module.context);
+        self.module.finish_reading();
+        let mut map = self.map.unwrap_or_default();
+        map.values.sort_by_key(|mark| mark.span);
+        Reading { module: self.module, map, diagnostics: self.diagnostics }
+    }
+
+    fn open_region(&mut self, start: RegionStart) -> Parse {
+        let brace = Span::new(self.cursor.position(), self.cursor.position() + 1);
+        self.cursor.expect("{")?;
+        if self.suspended.len() >= MAX_NESTING {
+            return too_deep(brace);
+        }
+        let (op, place) = (std::mem::take(&mut self.op), self.place);
+        self.place = match op.def.is_isolated() && op.regions_done == 0 {
+            true => Place { body: self.module.add_body(place.body, op.id), region: Body::ROOT, block: None },
+            false => Place { region: self.body().add_region(op.id), block: None, ..place },
+        };
+        self.suspended.push(Suspended { op, place, scope: self.scope.mark(), implied: start.implied, brace });
+        match self.cursor.peek() {
+            b'^' if start.arguments.is_empty() => {}
+            b'}' if start.may_have_no_block => {}
+            b'^' => {
+                let error =
+                    Diagnostic::error(brace, "an entry block whose op names its arguments can have no label");
+                return Err(error
+                    .help("to branch back to the start, begin with a branch to that label")
+                    .into());
+            }
+            _ => {
+                let entry = self.start_unlabelled_block(Span { from: brace.to, to: brace.to });
+                start.arguments.into_iter().for_each(|argument| self.define_argument(entry, argument));
+            }
+        }
+        Ok(())
+    }
+
+    fn close_region(&mut self) -> Parse {
+        let Some(Suspended { op, place, scope, implied, .. }) = self.suspended.pop() else { return Ok(()) };
+        if let Some((def, block)) = implied.zip(self.place.block) {
+            self.supply_terminator(def, block);
+        }
+        self.cursor.advance(1);
+        self.end_scope(scope, place.body != self.place.body);
+        (self.op, self.place) = (op, place);
+        self.op.regions_done += 1;
+        self.continue_op()
+    }
+
+    fn supply_terminator(&mut self, def: &'static OpDef, block: Block) {
+        let span = Span::new(self.cursor.position(), self.cursor.position());
+        let body = self.body();
+        if body.last_op(block).is_some_and(|last| body.meaning(last).is_terminator()) {
+            return;
+        }
+        let terminator = body.create_op(def, &[], &[], span);
+        body.append(block, terminator);
+        if !def.regions.admits(0) {
+            let (region, empty) = (body.add_region(terminator), body.create_block(Label::None, span));
+            body.append_block(region, empty);
+        }
+    }
+
+    /// For a region that the custom form leaves out altogether.
+    pub fn add_empty_region(&mut self) {
+        let op = self.op.id;
+        self.body().add_region(op);
+    }
+
+    fn start_unlabelled_block(&mut self, span: Span) -> Block {
+        let block = self.body().create_block(Label::None, span);
+        self.start_block(block);
+        block
+    }
+
+    fn start_block(&mut self, block: Block) {
+        let region = self.place.region;
+        self.body().append_block(region, block);
+        self.place.block = Some(block);
+    }
+
+    fn block_header(&mut self) -> Parse {
+        let start = self.cursor.position();
+        let (label, span) = self.label("^")?;
+        let block = self.define_block(label, span);
+        self.start_block(block);
+        if self.cursor.eat("(") {
+            self.list(")", |reader| {
+                let argument = reader.typed_argument()?;
+                reader.define_argument(block, argument);
+                reader.skip_location()
+            })?;
+        }
+        self.cursor.expect(":")?;
+        let span = self.cursor.span_from(start);
+        self.body().name_block(block, label, span);
+        self.mark_line(span);
+        Ok(())
+    }
+
+    #[inline]
+    fn mark_line(&mut self, span: Span) {
+        if let Some(map) = &mut self.map {
+            map.lines.push(LineMark { span, origin: span });
+        }
+    }
+
+    /// Reads a part of a type or attribute, within the nesting limit.
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>, wrap: fn(T) -> Alias) -> Parse<T>
+    where
+        T: Copy,
+    {
+        let start = self.cursor.position();
+        if self.depth > MAX_NESTING {
+            return too_deep(Span::new(start, start));
+        }
+        self.depth += 1;
+        let read = read(self)?;
+        self.depth -= 1;
+        // Aliases can nest deeper than the text does.
+        match self.module.context.depth(wrap(read)) > MAX_NESTING {
+            true => too_deep(self.cursor.span_from(start)),
+            false => Ok(read),
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! One op, from the names of its results to its place in a block.
+
+use phiground_ir::dialects::{self, builtin, func};
+use phiground_ir::table::{Arity, PortId, Property, Rule};
+use phiground_ir::{
+    Block, Diagnostic, Label, NamedAttr, Op, OpDef, OpRef, Span, Type, Value, nearest, plural,
+};
+use smallvec::SmallVec;
+
+use super::{Next, Reader};
+use crate::cursor::{Parse, fail};
+use crate::mlir::forms::{self, Form, Syntax};
+
+/// What has been read of an op so far. Names are looked up at its end, when their types are known.
+pub struct PendingOp {
+    pub id: Op,
+    pub def: &'static OpDef,
+    pub uses: Vec<Use>,
+    /// The port and type of each result that the text has given a type.
+    pub results: Vec<(usize, Type)>,
+    pub attributes: Vec<NamedAttr>,
+    pub targets: Vec<Block>,
+    /// For a form to collect numbers in across regions.
+    pub numbers: Vec<i128>,
+    pub(super) regions_done: usize,
+    form: &'static Form,
+    start: usize,
+    /// Each `%name` or `%name:count` before the `=`.
+    names: Vec<(Label, Span, usize)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub label: Label,
+    /// The 1 of `%pair#1`.
+    pub member: u32,
+    pub span: Span,
+    pub port: usize,
+    /// The edge that it is an argument of, if it is no operand.
+    pub edge: Option<u32>,
+    pub ty: Option<Type>,
+}
+
+impl Default for PendingOp {
+    fn default() -> Self {
+        Self {
+            id: Op::from_u32(0),
+            def: &builtin::UNKNOWN,
+            uses: Vec::new(),
+            results: Vec::new(),
+            attributes: Vec::new(),
+            targets: Vec::new(),
+            numbers: Vec::new(),
+            regions_done: 0,
+            form: &Form::Generic,
+            start: 0,
+            names: Vec::new(),
+        }
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn start_op(&mut self) -> Parse {
+        let op = &mut self.op;
+        (op.start, op.regions_done) = (self.cursor.position(), 0);
+        op.uses.clear();
+        op.results.clear();
+        op.attributes.clear();
+        op.targets.clear();
+        op.names.clear();
+        if self.cursor.peek() == b'%' {
+            self.result_names()?;
+        }
+        (self.op.def, self.op.form) = match self.cursor.peek() {
+            b'"' => (self.generic_name()?, &Form::Generic),
+            _ => self.custom_name().map(|syntax| (syntax.def, &syntax.form))?,
+        };
+        let (def, block) = (self.op.def, self.place.block.expect("a region with an op has a block"));
+        let id = self.body().create_op(def, &[], &[], Span::default());
+        self.body().append(block, id);
+        self.op.id = id;
+        self.continue_op()
+    }
+
+    pub(super) fn continue_op(&mut self) -> Parse {
+        let (form, regions_done) = (self.op.form, self.op.regions_done);
+        let next = form.read(self, regions_done)?;
+        if regions_done == 0 {
+            let (id, span) = (self.op.id, self.op_span());
+            self.body().set_span(id, span);
+            self.mark_line(span);
+        }
+        match next {
+            Next::Region(start) => self.open_region(start),
+            Next::End => self.finish_op(),
+        }
+    }
+
+    /// The op's text so far, or up to its first region.
+    pub fn op_span(&self) -> Span {
+        match self.op.regions_done {
+            0 => self.cursor.span_from(self.op.start),
+            _ => self.module.bodies[self.place.body].span(self.op.id),
+        }
+    }
+
+    fn result_names(&mut self) -> Parse {
+        loop {
+            let (label, span) = self.label("%")?;
+            let count: u32 =
+                if self.cursor.eat(":") { self.cursor.natural("a number of results")? } else { 1 };
+            if count == 0 {
+                return fail(span, "a name must stand for at least one result");
+            }
+            self.op.names.push((label, span, count as usize));
+            if !self.cursor.eat(",") {
+                return self.cursor.expect("=");
+            }
+        }
+    }
+
+    fn generic_name(&mut self) -> Parse<&'static OpDef> {
+        let start = self.cursor.position();
+        let name = self.string_attr()?;
+        let context = &self.module.context;
+        let text = context[name].as_name().map_or("", |name| &context[name]);
+        if text.is_empty() || text.contains('\0') {
+            return fail(self.cursor.span_from(start), "this is no name for an op");
+        }
+        Ok(dialects::find(text).unwrap_or_else(|| {
+            self.set(OpRef::UNKNOWN_NAME, name);
+            &builtin::UNKNOWN
+        }))
+    }
+
+    #[inline]
+    fn custom_name(&mut self) -> Parse<&'static Syntax> {
+        let start = self.cursor.position();
+        if !self.cursor.peek().is_ascii_alphabetic() && self.cursor.peek() != b'_' {
+            return self.cursor.expected("an op");
+        }
+        let name = self.word();
+        let found = forms::find(name).or_else(|| {
+            // Directly inside a function, func's ops need no prefix; nor do builtin's in a module.
+            let in_function = self.suspended.last().is_some_and(|parent| parent.op.def == &func::FUNC);
+            forms::find(&[if in_function { "func." } else { "builtin." }, name].concat())
+        });
+        match found {
+            Some(syntax) if !matches!(syntax.form, Form::Generic) => Ok(syntax),
+            _ => Err(unknown_op(name, self.cursor.span_from(start)).into()),
+        }
+    }
+
+    fn finish_op(&mut self) -> Parse {
+        self.skip_location()?;
+        let (id, def) = (self.op.id, self.op.def);
+        if !matches!(self.op.form, Form::Generic) {
+            self.complete_custom_form()?;
+        }
+        if !self.op.attributes.is_empty() {
+            let context = &self.module.context;
+            let default = |entry: &NamedAttr| def.property(&context[entry.name])?.default;
+            self.op
+                .attributes
+                .retain(|entry| default(entry).is_none_or(|it| it != context.show_attr(entry.value)));
+            self.module.bodies[self.place.body].set_attributes(id, &self.op.attributes);
+        }
+        self.connect_uses();
+        self.define_results()
+    }
+
+    /// Supplies what the generic form would have spelt out.
+    fn complete_custom_form(&mut self) -> Parse {
+        let def = self.op.def;
+        for position in 0..self.op.uses.len() {
+            let Use { ty, port, .. } = self.op.uses[position];
+            if ty.is_none() {
+                self.op.uses[position].ty = Some(self.infer(PortId::Operand(port))?);
+            }
+        }
+        if self.op.results.len() < def.results.len() {
+            for (position, port) in def.results.iter().enumerate() {
+                if port.arity == Arity::One && self.written_type(PortId::Result(position)).is_none() {
+                    let ty = self.infer(PortId::Result(position))?;
+                    self.op.results.push((position, ty));
+                }
+            }
+        }
+        self.op.results.sort_by_key(|result| result.0);
+        self.op.uses.sort_by_key(|operand| (operand.edge, operand.port));
+        if def.has_segments() {
+            let uses = || self.op.uses.iter().filter(|operand| operand.edge.is_none());
+            let sizes =
+                (0..def.operands.len()).map(|port| uses().filter(|it| it.port == port).count() as i128);
+            self.set_numbers(Property::SEGMENTS.name, Type::I32, sizes.collect::<SmallVec<[_; 4]>>());
+        }
+        if def.is_isolated() && self.op.regions_done == 0 {
+            self.module.add_body(self.place.body, self.op.id);
+        }
+        Ok(())
+    }
+
+    fn written_type(&self, port: PortId) -> Option<Type> {
+        match port {
+            PortId::Operand(port) => self.op.uses.iter().find(|it| it.port == port && it.edge.is_none())?.ty,
+            PortId::Result(port) => self.op.results.iter().find(|it| it.0 == port).map(|it| it.1),
+        }
+    }
+
+    /// The type that the port's rule demands, given the types that the text has.
+    fn infer(&mut self, port: PortId) -> Parse<Type> {
+        let def = self.op.def;
+        let rule = match port {
+            PortId::Operand(position) => def.operands[position].rule,
+            PortId::Result(position) => def.results[position].rule,
+        };
+        let other = match rule {
+            Rule::Is(ty) => return Ok(ty),
+            Rule::Same(other) | Rule::BoolLike(other) | Rule::ElementOf(other) => other,
+            _ => return fail(self.op_span(), format!("{} lacks the type of an operand or result", def.name)),
+        };
+        let other = self.written_type(other).map_or_else(|| self.infer(other), Ok)?;
+        match rule {
+            Rule::BoolLike(_) => Ok(self.context().with_scalar(other, Type::I1)),
+            Rule::ElementOf(_) => self.module.context[other].element().map_or_else(
+                || {
+                    let written = self.module.context.show_type(other);
+                    fail(
+                        self.op_span(),
+                        format!("{} needs a type with elements, such as memref<{written}>", def.name),
+                    )
+                },
+                Ok,
+            ),
+            _ => Ok(other),
+        }
+    }
+
+    fn connect_uses(&mut self) {
+        let mut values: SmallVec<[Value; 8]> = SmallVec::new();
+        for position in 0..self.op.uses.len() {
+            values.push(self.resolve(self.op.uses[position]));
+        }
+        let (op, body) = (&self.op, &mut self.module.bodies[self.place.body]);
+        let mut end = op.uses.partition_point(|operand| operand.edge.is_none());
+        body.set_operands(op.id, &values[..end]);
+        for (edge, &target) in (0..).zip(&op.targets) {
+            let start = end;
+            end += op.uses[start..].iter().take_while(|argument| argument.edge == Some(edge)).count();
+            body.add_edge(op.id, target, &values[start..end]);
+        }
+    }
+
+    fn define_results(&mut self) -> Parse {
+        let (id, count) = (self.op.id, self.op.results.len());
+        let named = self.op.names.iter().fold(0usize, |sum, name| sum.saturating_add(name.2));
+        if named == 0 {
+            let body = &mut self.module.bodies[self.place.body];
+            self.op.results.iter().for_each(|&(_, ty)| _ = body.add_result(id, ty));
+            return Ok(());
+        }
+        if named != count {
+            let (has, names) = (plural(count, "result"), plural(named, "name"));
+            return fail(self.op_span(), format!("this op has {has}, but {names} before its '='"));
+        }
+        let mut position = 0;
+        for name in 0..self.op.names.len() {
+            let (label, span, members) = self.op.names[name];
+            for member in 0..members as u32 {
+                let value = self.define(label, member, span, self.op.results[position].1);
+                self.body().attach_result(id, value);
+                position += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unknown_op(name: &str, span: Span) -> Diagnostic {
+    let names = || dialects::all().map(|def| def.name);
+    let error = Diagnostic::error(span, format!("unknown op '{name}'"));
+    // Ops such as `addi` and `br` moved into dialects, and `return` needs its prefix in a nested region.
+    if let Some(full) = names().find(|full| full.split_once('.').is_some_and(|(_, short)| short == name)) {
+        return error.help(format!("write it with its dialect: {full}"));
+    }
+    let generic = "any op can be read in generic form: print it with `mlir-opt --mlir-print-op-generic`";
+    match nearest(name, names()) {
+        Some(near) => error.help(format!("did you mean {near}?")).help(generic),
+        None => error.help(generic),
+    }
+}

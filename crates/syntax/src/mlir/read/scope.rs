@@ -1,0 +1,275 @@
+//! What the names of values and blocks stand for.
+//!
+//! A value's name holds until its region ends, and may not be shadowed. A block's name holds in its own
+//! region alone. Either may be used before it is defined.
+
+use phiground_ir::verify::MAX_ERRORS;
+use phiground_ir::{
+    Block, BodyId, Def, Diagnostic, Label, Region, Span, Type, Value, ValueMark, nearest, plural,
+};
+use rustc_hash::FxHashMap;
+
+use super::op::Use;
+use super::{Argument, Reader};
+use crate::labels::LabelTable;
+
+type BlockBinding = Option<(BodyId, Region, Block)>;
+
+#[derive(Default)]
+pub struct Scope {
+    /// The first value that each name stands for.
+    values: LabelTable<Option<(BodyId, Value)>>,
+    bound_values: Vec<Label>,
+    /// The stand-in for each value that has been used but not defined, and its first use.
+    awaited: FxHashMap<(BodyId, Label, u32), (Value, Span)>,
+    blocks: LabelTable<BlockBinding>,
+    /// With what each name stood for before.
+    bound_blocks: Vec<(Label, BlockBinding)>,
+}
+
+/// How much was bound when a region began.
+#[derive(Clone, Copy)]
+pub struct ScopeMark {
+    values: usize,
+    blocks: usize,
+}
+
+impl Scope {
+    pub fn mark(&self) -> ScopeMark {
+        ScopeMark { values: self.bound_values.len(), blocks: self.bound_blocks.len() }
+    }
+}
+
+impl Reader<'_> {
+    /// The value that a use means. After an error it is a value that nothing defines, of the type that the
+    /// op expects, so that the op has no further error because of it.
+    #[inline]
+    pub(super) fn resolve(&mut self, operand: Use) -> Value {
+        let (here, ty) = (self.place.body, operand.ty.unwrap_or(Type::NONE));
+        let value = match *self.scope.values.entry(operand.label) {
+            Some((body, first)) if body == here && operand.member == 0 => Some(first),
+            Some((body, first)) if body == here => self.member(first, operand),
+            Some((body, outer)) => {
+                let definition = self.module.bodies[body].value_span(outer);
+                self.report(|reader| {
+                    let name = reader.show("%", operand.label);
+                    Diagnostic::error(
+                        operand.span,
+                        format!("{name} is defined outside this function or module"),
+                    )
+                    .note(definition, "it is defined here")
+                    .help("a function is isolated from above: pass the value as an argument")
+                });
+                None
+            }
+            None => {
+                let body = &mut self.module.bodies[here];
+                let stand_in = || (body.create_value(ty, operand.label, Span::default()), operand.span);
+                Some(
+                    self.scope
+                        .awaited
+                        .entry((here, operand.label, operand.member))
+                        .or_insert_with(stand_in)
+                        .0,
+                )
+            }
+        };
+        match value {
+            Some(value) if self.body().type_of(value) == ty => {
+                self.mark_value(operand.span, value);
+                return value;
+            }
+            Some(value) => {
+                let awaited = self.scope.awaited.get(&(here, operand.label, operand.member)).map(|it| it.1);
+                let other = (self.body().type_of(value), awaited.unwrap_or(self.body().value_span(value)));
+                self.report_types(operand.label, (ty, operand.span), other);
+            }
+            None => {}
+        }
+        self.body().create_value(ty, operand.label, Span::default())
+    }
+
+    fn member(&mut self, first: Value, operand: Use) -> Option<Value> {
+        let body = &self.module.bodies[self.place.body];
+        let from_first = match body.definition(first) {
+            Def::Result { op, index } => &body.results(op)[index as usize..],
+            _ => std::slice::from_ref(&first),
+        };
+        let in_group = |value: &&Value| body.label(**value) == operand.label;
+        let found = from_first.get(operand.member as usize).filter(in_group).copied();
+        if found.is_none() {
+            let (size, definition) = (from_first.iter().take_while(in_group).count(), body.value_span(first));
+            self.report(|reader| {
+                let message =
+                    format!("{} has only {}", reader.show("%", operand.label), plural(size, "result"));
+                Diagnostic::error(operand.span, message)
+                    .note(definition, "it is defined here; results count from #0")
+            });
+        }
+        found
+    }
+
+    /// Makes the value that a name, or one member of its group, stands for.
+    #[inline]
+    pub(super) fn define(&mut self, label: Label, member: u32, span: Span, ty: Type) -> Value {
+        let here = self.place.body;
+        let awaited = if self.scope.awaited.is_empty() {
+            None
+        } else {
+            self.scope.awaited.remove(&(here, label, member))
+        };
+        let value = match awaited {
+            Some((stand_in, _)) if self.body().type_of(stand_in) == ty => {
+                self.body().set_value_span(stand_in, span);
+                stand_in
+            }
+            _ => {
+                if let Some((stand_in, first_use)) = awaited {
+                    let used_as = self.body().type_of(stand_in);
+                    self.report_types(label, (used_as, first_use), (ty, span));
+                }
+                self.body().create_value(ty, label, span)
+            }
+        };
+        if member == 0 {
+            self.bind(label, span, value);
+            self.mark_value(span, value);
+        }
+        value
+    }
+
+    #[inline]
+    fn bind(&mut self, label: Label, span: Span, value: Value) {
+        let binding = self.scope.values.entry(label);
+        let Some((body, first)) = *binding else {
+            *binding = Some((self.place.body, value));
+            return self.scope.bound_values.push(label);
+        };
+        self.report(|reader| {
+            Diagnostic::error(span, format!("{} is defined a second time", reader.show("%", label)))
+                .note(reader.module.bodies[body].value_span(first), "the first definition is here")
+                .help(
+                    "in SSA form each name is assigned once: pick a new name, or keep the variable in a slot",
+                )
+        });
+    }
+
+    pub(super) fn define_argument(&mut self, block: Block, argument: Argument) {
+        let value = self.define(argument.label, 0, argument.span, argument.ty);
+        self.body().attach_argument(block, value);
+    }
+
+    /// The block of this region that has the label, or will have.
+    pub(super) fn block_named(&mut self, label: Label, span: Span) -> Block {
+        let (place, binding) = (self.place, self.scope.blocks.entry(label));
+        match *binding {
+            Some((body, region, block)) if (body, region) == (place.body, place.region) => block,
+            _ => {
+                let block = self.module.bodies[place.body].create_block(label, span);
+                self.scope.bound_blocks.push((label, binding.replace((place.body, place.region, block))));
+                block
+            }
+        }
+    }
+
+    pub(super) fn define_block(&mut self, label: Label, span: Span) -> Block {
+        let block = self.block_named(label, span);
+        if self.body().region_of(block).is_none() {
+            return block;
+        }
+        let first = self.body().block_span(block);
+        self.report(|reader| {
+            Diagnostic::error(span, format!("{} is defined a second time", reader.show("^", label)))
+                .note(first, "the first definition is here")
+        });
+        self.body().create_block(label, span)
+    }
+
+    pub(super) fn end_scope(&mut self, mark: ScopeMark, ends_body: bool) {
+        while self.scope.bound_blocks.len() > mark.blocks
+            && let Some((label, earlier)) = self.scope.bound_blocks.pop()
+        {
+            let ended = std::mem::replace(self.scope.blocks.entry(label), earlier);
+            if let Some((.., block)) = ended.filter(|&(.., block)| self.body().region_of(block).is_none()) {
+                self.report(|reader| reader.undefined_block(block, earlier));
+            }
+        }
+        for label in self.scope.bound_values.drain(mark.values..) {
+            *self.scope.values.entry(label) = None;
+        }
+        if ends_body && !self.scope.awaited.is_empty() {
+            let here = self.place.body;
+            let mut undefined: Vec<_> = self.scope.awaited.extract_if(|key, _| key.0 == here).collect();
+            undefined.sort_by_key(|(_, (_, first_use))| *first_use);
+            for ((_, label, member), (_, first_use)) in undefined {
+                self.report(|reader| reader.undefined_value(label, member, first_use));
+            }
+        }
+    }
+
+    fn undefined_block(&self, block: Block, outer: BlockBinding) -> Diagnostic {
+        let body = &self.module.bodies[self.place.body];
+        let name = self.show("^", body.block_label(block));
+        let error = Diagnostic::error(body.block_span(block), format!("this region has no block {name}"));
+        let names =
+            body.blocks(self.place.region).iter().map(|&other| self.show("^", body.block_label(other)));
+        match nearest(&name, names) {
+            _ if outer.is_some() => error.help("a branch cannot leave its region"),
+            Some(near) => error.help(format!("did you mean {near}?")),
+            None => error,
+        }
+    }
+
+    fn undefined_value(&self, label: Label, member: u32, first_use: Span) -> Diagnostic {
+        let (body, name) = (&self.module.bodies[self.place.body], self.show("%", label));
+        let values = || {
+            (0..body.value_count() as u32).map(Value::from_u32).filter(|&it| body.definition(it) != Def::None)
+        };
+        let error = |message: String| Diagnostic::error(first_use, message);
+        match values().filter(|&other| body.label(other) == label).map(|other| body.value_span(other)).min() {
+            Some(definition) if definition > first_use && member > 0 => {
+                error(format!("{name} has no result #{member}")).note(definition, "it is defined here")
+            }
+            Some(definition) => error(format!("{name} is not visible here"))
+                .note(definition, "it is defined here, in a region that has ended")
+                .help("a value leaves a region only by being yielded as a result"),
+            None => {
+                let error = error(format!("{name} is not defined"));
+                let words = values().filter(|_| matches!(label, Label::Text(_)));
+                match nearest(&name, words.map(|other| self.show("%", body.label(other)))) {
+                    Some(near) => error.help(format!("did you mean {near}?")),
+                    None => error,
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn report_types(&mut self, label: Label, (used_as, span): (Type, Span), (ty, elsewhere): (Type, Span)) {
+        self.report(|reader| {
+            let context = &reader.module.context;
+            let (name, used_as, ty) =
+                (reader.show("%", label), context.show_type(used_as), context.show_type(ty));
+            Diagnostic::error(span, format!("{name} has type {ty}, but is used as {used_as}"))
+                .note(elsewhere, format!("it has type {ty} here"))
+        });
+    }
+
+    #[cold]
+    fn report(&mut self, error: impl FnOnce(&Self) -> Diagnostic) {
+        if self.diagnostics.len() < MAX_ERRORS {
+            self.diagnostics.push(error(self));
+        }
+    }
+
+    fn show(&self, sigil: &str, label: Label) -> String {
+        format!("{sigil}{}", self.module.context.label_text(label).unwrap_or_default())
+    }
+
+    #[inline]
+    fn mark_value(&mut self, span: Span, value: Value) {
+        if let Some(map) = &mut self.map {
+            map.values.push(ValueMark { span, body: self.place.body, value });
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Choosing printed names: the user's own wherever it is free, else one derived from it.
+
+use phiground_ir::{Context, Label};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::labels::LabelTable;
+use crate::output::Output;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PrintedName {
+    Label(Label),
+    /// A text that the context does not have, by its position among the invented ones.
+    Invented(u32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// The round in which the label was last reserved.
+    reserved: u32,
+    taken: bool,
+}
+
+/// One namespace. A round covers one function: reserve the user's labels, then claim a name for each thing.
+pub struct UniqueNames<'a> {
+    context: &'a Context,
+    states: LabelTable<State>,
+    round: u32,
+    invented: Vec<String>,
+    invented_and_taken: FxHashSet<String>,
+    /// The last suffix tried for each stem, so that many clashes of one name stay linear.
+    suffixes: FxHashMap<String, u32>,
+    next_number: u32,
+}
+
+impl<'a> UniqueNames<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        Self {
+            context,
+            states: LabelTable::default(),
+            round: 0,
+            invented: Vec::new(),
+            invented_and_taken: FxHashSet::default(),
+            suffixes: FxHashMap::default(),
+            next_number: 0,
+        }
+    }
+
+    /// Forgets reservations. Names that were not released stay taken.
+    pub fn start_round(&mut self) {
+        self.round += 1;
+        self.next_number = 0;
+        if !self.suffixes.is_empty() {
+            self.suffixes = FxHashMap::default();
+        }
+    }
+
+    /// Keeps a label of the user's from going to anything else in this round.
+    #[inline]
+    pub fn reserve(&mut self, label: Label) {
+        self.states.entry(label).reserved = self.round;
+    }
+
+    /// Takes the label if it is free. Only a thing that the user named (`is_users`) gets a reserved one.
+    #[inline]
+    pub fn try_claim(&mut self, label: Label, is_users: bool) -> Option<PrintedName> {
+        let state = self.states.entry(label);
+        let is_free = label != Label::None && !state.taken && (is_users || state.reserved != self.round);
+        state.taken |= is_free;
+        is_free.then_some(PrintedName::Label(label))
+    }
+
+    pub fn claim_number(&mut self) -> PrintedName {
+        loop {
+            self.next_number += 1;
+            if let Some(name) = self.try_claim(Label::Number(self.next_number - 1), false) {
+                return name;
+            }
+        }
+    }
+
+    /// Takes `stem` if it is free, or else the first free one of `stem_1`, `stem_2` and so on.
+    pub fn claim_like(&mut self, stem: &str) -> PrintedName {
+        let mut suffix = self.suffixes.get(stem).copied().unwrap_or(0);
+        loop {
+            let text = if suffix == 0 { stem.to_owned() } else { format!("{stem}_{suffix}") };
+            suffix += 1;
+            let claimed = match self.context.find_name(&text) {
+                Some(name) => self.try_claim(Label::Text(name), false),
+                None => self.invented_and_taken.insert(text.clone()).then(|| {
+                    self.invented.push(text);
+                    PrintedName::Invented(self.invented.len() as u32 - 1)
+                }),
+            };
+            if let Some(name) = claimed {
+                self.suffixes.insert(stem.to_owned(), suffix);
+                return name;
+            }
+        }
+    }
+
+    /// Frees a name at the end of its scope.
+    #[inline]
+    pub fn release(&mut self, name: PrintedName) {
+        match name {
+            PrintedName::Label(label) => self.states.entry(label).taken = false,
+            PrintedName::Invented(index) => {
+                _ = self.invented_and_taken.remove(&self.invented[index as usize])
+            }
+        }
+    }
+
+    /// Writes a name without its sigil.
+    #[inline]
+    pub fn write(&self, name: PrintedName, out: &mut Output) {
+        match name {
+            PrintedName::Label(Label::Number(number)) => out.number(number),
+            PrintedName::Label(Label::Text(name)) => out.put(&self.context[name]),
+            PrintedName::Label(Label::None) => out.put("undefined"),
+            PrintedName::Invented(index) => out.put(&self.invented[index as usize]),
+        };
+    }
+}
