@@ -6,6 +6,7 @@ pub mod mlir;
 mod output;
 mod unique;
 
+pub use cursor::is_space;
 use phiground_ir::{Diagnostic, Module, SourceMap};
 
 /// What a reader made of a text.
@@ -18,7 +19,7 @@ pub struct Reading {
 
 impl Reading {
     /// The outcome of a text that could not be read to its end.
-    fn failed(mut diagnostics: Vec<Diagnostic>, error: Diagnostic) -> Self {
+    pub fn failed(mut diagnostics: Vec<Diagnostic>, error: Diagnostic) -> Self {
         diagnostics.push(error);
         Self { module: Module::default(), map: SourceMap::default(), diagnostics }
     }

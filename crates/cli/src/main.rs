@@ -1,0 +1,62 @@
+//! The command line: all of Phiground's I/O, and none of its logic.
+
+mod arguments;
+mod render;
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use arguments::Arguments;
+use phiground::ir::Diagnostic;
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(message) => {
+            render::failure(&message);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Returns whether the input was free of errors.
+fn run(arguments: &Arguments) -> Result<bool, String> {
+    let name = arguments.input.as_deref().map_or("<stdin>".into(), Path::to_string_lossy);
+    let bytes = read(arguments.input.as_deref()).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let mut translation = phiground::translate(&text, &arguments.job);
+    if arguments.verify_diagnostics {
+        translation.diagnostics = phiground::unmet_expectations(&text, &translation.diagnostics);
+    }
+    render::diagnostics(&name, &text, &translation.diagnostics);
+    let is_valid = !translation.diagnostics.iter().any(Diagnostic::is_error);
+    match &arguments.output {
+        // A failure leaves the file as it was, which may be the input itself.
+        Some(_) if !is_valid => Ok(()),
+        Some(path) => fs::write(path, translation.text)
+            .map_err(|error| format!("cannot write {}: {error}", path.display())),
+        None => match io::stdout().write_all(translation.text.as_bytes()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write: {error}")),
+            _ => Ok(()),
+        },
+    }?;
+    Ok(is_valid)
+}
+
+fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {
+    // Enough to be past the limit in any encoding, and to keep an endless input from filling memory.
+    const MOST: u64 = 2 * phiground::MAX_TEXT_BYTES as u64 + 8;
+    let mut bytes = Vec::new();
+    match path {
+        Some(path) => {
+            let file = File::open(path)?;
+            bytes.reserve(file.metadata()?.len().min(MOST) as usize);
+            file.take(MOST).read_to_end(&mut bytes)?
+        }
+        None => io::stdin().take(MOST).read_to_end(&mut bytes)?,
+    };
+    Ok(bytes)
+}

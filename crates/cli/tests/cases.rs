@@ -1,0 +1,150 @@
+//! The file tests under `tests/cases`. `docs/testing.md` describes their comment lines.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const ENTRY_MAIN: &str =
+    "#include <stdio.h>\nlong entry(void);\nint main(void) { printf(\"%ld\\n\", entry()); }\n";
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases");
+    let files =
+        walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let trials = files
+        .filter(|path| path.extension().is_some_and(|it| it == "mlir" || it == "ll" || it == "tac"))
+        .map(|path| {
+            let name = path.strip_prefix(&root).unwrap().display().to_string();
+            Trial::test(name, move || Case::new(path).check())
+        });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+}
+
+struct Case {
+    path: PathBuf,
+    text: String,
+}
+
+impl Case {
+    fn new(path: PathBuf) -> Self {
+        Self { text: String::from_utf8_lossy(&fs::read(&path).unwrap()).into(), path }
+    }
+
+    fn directives(&self, key: &str) -> Vec<&str> {
+        let comments =
+            self.text.lines().filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("; ")));
+        comments.filter_map(|comment| comment.strip_prefix(key)?.strip_prefix(':')).map(str::trim).collect()
+    }
+
+    fn check(&self) -> Result<(), Failed> {
+        let (runs, prints) = (self.directives("RUN"), self.directives("PRINTS"));
+        if runs.is_empty() && prints.is_empty() {
+            return Err("the file has neither a RUN nor a PRINTS line".into());
+        }
+        self.compare_output(&runs)?;
+        if !prints.is_empty() {
+            self.execute(&prints)?;
+        }
+        Ok(())
+    }
+
+    fn phiground<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_phiground"));
+        command.current_dir(self.path.parent().unwrap()).env_remove("CLICOLOR_FORCE");
+        command.args(arguments).arg(self.path.file_name().unwrap()).output().unwrap()
+    }
+
+    /// Where the commands print nothing and succeed, there is no `.out` file.
+    fn compare_output(&self, runs: &[&str]) -> Result<(), Failed> {
+        let mut actual = String::new();
+        for run in runs {
+            let output = self.phiground(run.split_whitespace());
+            if run.contains("--verify-diagnostics") {
+                succeeded(run, &output)?;
+                continue;
+            }
+            if runs.len() > 1 {
+                actual += &format!("==== {run}\n");
+            }
+            actual += &String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat());
+            match output.status.code() {
+                Some(0) => self.check_rereading(run, &output)?,
+                Some(1) => actual += "exit status 1\n",
+                _ => return succeeded(run, &output),
+            }
+        }
+        let path = self.path.with_extension("out");
+        if std::env::var_os("BLESS").is_some() && !actual.is_empty() {
+            fs::write(&path, &actual)?;
+        }
+        same(&path.display().to_string(), &actual, &fs::read_to_string(&path).unwrap_or_default())
+    }
+
+    /// Whatever `opt` prints must read back, and print the same again.
+    fn check_rereading(&self, run: &str, first: &Output) -> Result<(), Failed> {
+        if !run.starts_with("opt") {
+            return Ok(());
+        }
+        let folder = tempfile::tempdir()?;
+        let printed = folder.path().join("printed");
+        fs::write(&printed, &first.stdout)?;
+        let flags =
+            run.split_whitespace().filter(|flag| flag.starts_with("--emit") || *flag == "--split-input-file");
+        let second = Case::new(printed).phiground(["opt"].into_iter().chain(flags));
+        succeeded("reading the output back", &second)?;
+        same(
+            "the output read back",
+            &String::from_utf8_lossy(&second.stdout),
+            &String::from_utf8_lossy(&first.stdout),
+        )
+    }
+
+    fn execute(&self, lines: &[&str]) -> Result<(), Failed> {
+        let passes = format!("--passes={}", self.directives("PASSES").first().unwrap_or(&"sroa,mem2reg"));
+        let folder = tempfile::tempdir()?;
+        let [listing, driver, program] =
+            ["listing.s", "driver.c", "program"].map(|name| folder.path().join(name));
+        let default_driver = if self.text.contains("@main(") { "" } else { ENTRY_MAIN };
+        fs::write(
+            &driver,
+            fs::read_to_string(self.path.with_extension("c")).unwrap_or(default_driver.into()),
+        )?;
+        succeeded("cc", &Command::new("cc").current_dir(&folder).arg("-c").arg(&driver).output()?)?;
+        for flags in [["--passes=", "--syntax=att"], [&passes, "--syntax=att"], [&passes, "--syntax=intel"]] {
+            let what = format!("asm {}", flags.join(" "));
+            let assembly = self.phiground(["asm"].into_iter().chain(flags));
+            succeeded(&what, &assembly)?;
+            fs::write(&listing, assembly.stdout)?;
+            let mut link = Command::new("cc");
+            link.arg(&listing)
+                .arg(driver.with_extension("o"))
+                .args(["-lm", "-Wa,--fatal-warnings", "-o"])
+                .arg(&program);
+            succeeded(&format!("cc after {what}"), &link.output()?)?;
+            let output = Command::new(&program).output()?;
+            succeeded(&format!("the program from {what}"), &output)?;
+            same(&what, &String::from_utf8_lossy(&output.stdout), &(lines.join("\n") + "\n"))?;
+        }
+        Ok(())
+    }
+}
+
+fn succeeded(what: &str, output: &Output) -> Result<(), Failed> {
+    match output.status.success() {
+        true => Ok(()),
+        false => {
+            Err(format!("{what}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into())
+        }
+    }
+}
+
+fn same(what: &str, actual: &str, wanted: &str) -> Result<(), Failed> {
+    if actual == wanted {
+        return Ok(());
+    }
+    let line = actual.lines().zip(wanted.lines()).take_while(|(a, b)| a == b).count();
+    let [actual, wanted] = [actual, wanted].map(|text| text.lines().nth(line).unwrap_or("(the end)"));
+    Err(format!("{what} differs at line {}\n     got: {actual}\n  wanted: {wanted}", line + 1).into())
+}

@@ -1,0 +1,82 @@
+//! Everything at once, linked by source maps: what the page shows.
+
+use serde::Serialize;
+
+use crate::maps::{Maps, ValueIds};
+use crate::pipeline::{ASSEMBLY_DIVIDER, Run, run_sections};
+use crate::positions::Positions;
+use crate::report::{Diagnostic, Report};
+use crate::{Language, Options};
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Compilation {
+    /// The language that was read.
+    pub language: Language,
+    /// The IR after the passes. Empty unless `verifier.ok`.
+    pub ir: String,
+    /// x86-64 assembly for that IR. Empty unless `verifier.ok`.
+    pub asm: String,
+    pub verifier: Report,
+    pub codegen: Codegen,
+    pub maps: Maps,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Codegen {
+    pub instructions: usize,
+    pub memory_accesses: usize,
+    /// An error for each function that the back end cannot compile, and its notes on the others.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Sections between `// -----` lines are compiled one by one, and their outputs are joined.
+pub fn compile(text: &str, options: &Options) -> Compilation {
+    let mut compilation = Compilation::default();
+    match run_sections(text, options, true, true) {
+        Ok(runs) => {
+            let (positions, mut ids) = (Positions::new(text), ValueIds::default());
+            runs.for_each(|run| compilation.add(run, options, &positions, &mut ids));
+        }
+        Err(error) => compilation.verifier.refuse(&error),
+    }
+    if !compilation.verifier.ok {
+        return Compilation {
+            language: compilation.language,
+            verifier: compilation.verifier,
+            ..Compilation::default()
+        };
+    }
+    compilation.maps.count_utf16(text, &compilation.ir, &compilation.asm);
+    compilation
+}
+
+impl Compilation {
+    fn add(&mut self, mut run: Run, options: &Options, positions: &Positions, ids: &mut ValueIds) {
+        self.language = run.language;
+        ids.start_section();
+        self.verifier.add(&run, positions, ids);
+        if !self.verifier.ok {
+            return;
+        }
+        self.maps.input.add_input(&run, ids);
+        let listing = run.print(options.emit, true);
+        let start = append(&mut self.ir, run.divider(options.emit), &listing.text);
+        self.maps.ir.add(&listing.map, start, &run.module, ids);
+
+        let assembly = phiground_x86::compile(&mut run.module, &options.back_end(true));
+        let start = append(&mut self.asm, ASSEMBLY_DIVIDER, &assembly.listing.text);
+        self.maps.asm.add(&assembly.listing.map, start, &run.module, ids);
+        self.codegen.instructions += assembly.instructions;
+        self.codegen.memory_accesses += assembly.memory_accesses;
+        self.codegen.diagnostics.extend(assembly.diagnostics.iter().map(|it| Diagnostic::new(it, positions)));
+    }
+}
+
+/// Returns where the part starts.
+fn append(whole: &mut String, divider: &str, part: &str) -> u32 {
+    whole.extend([if whole.is_empty() { "" } else { divider }, part]);
+    (whole.len() - part.len()) as u32
+}

@@ -1,0 +1,34 @@
+//! Phiground's Rust API. It does no I/O, and bad input is a result, never a panic.
+//!
+//! ```
+//! let text = "func.func @one() -> i32 {
+//!     %x = memref.alloca() : memref<i32>
+//!     %c = arith.constant 1 : i32
+//!     memref.store %c, %x[] : memref<i32>
+//!     %v = memref.load %x[] : memref<i32>
+//!     return %v : i32
+//! }";
+//! let compilation = phiground::compile(text, &phiground::Options::default());
+//! assert!(compilation.verifier.ok);
+//! assert!(compilation.ir.contains("return %c : i32"));
+//! ```
+
+mod compile;
+mod expectations;
+mod maps;
+mod options;
+mod pipeline;
+mod positions;
+mod report;
+mod source;
+mod translate;
+
+pub use compile::{Codegen, Compilation, compile};
+pub use expectations::unmet_expectations;
+pub use maps::{Maps, SourceMap};
+pub use options::{Emit, Language, Options, PassInfo, Syntax, passes};
+pub use phiground_ir as ir;
+pub use positions::{Place, Positions};
+pub use report::{Counts, Diagnostic, Merge, Note, Outcome, Report, Severity, Slot, Stage, Tally};
+pub use source::MAX_TEXT_BYTES;
+pub use translate::{Job, Target, Translation, translate};

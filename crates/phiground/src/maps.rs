@@ -1,0 +1,103 @@
+//! Source maps as flat arrays of numbers, which cross into JavaScript at no cost.
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::{self as ir, Body, BodyId, Module, Span, Value};
+use serde::Serialize;
+
+use crate::pipeline::Run;
+use crate::positions::Utf16;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Maps {
+    pub input: SourceMap,
+    pub ir: SourceMap,
+    pub asm: SourceMap,
+}
+
+/// Stretches of one text, in order. Offsets count UTF-16 units.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct SourceMap {
+    /// `from, to, id` for each op, label or instruction. Counterparts in two texts have the same id.
+    #[cfg_attr(feature = "typescript", tsify(type = "Uint32Array"))]
+    pub ops: Vec<u32>,
+    /// `from, to, id` for each mention of a value. A promoted load has the id of what replaced it.
+    #[cfg_attr(feature = "typescript", tsify(type = "Uint32Array"))]
+    pub values: Vec<u32>,
+    /// `from, to` for what the passes removed from the input, or added to the IR.
+    #[cfg_attr(feature = "typescript", tsify(type = "Uint32Array"))]
+    pub changed: Vec<u32>,
+}
+
+/// One number for each value, across all bodies and sections.
+#[derive(Default)]
+pub struct ValueIds {
+    /// Zero where none has been given yet.
+    given: SecondaryMap<BodyId, SecondaryMap<Value, u32>>,
+    last: u32,
+}
+
+impl ValueIds {
+    pub fn start_section(&mut self) {
+        self.given.clear();
+    }
+
+    pub fn id(&mut self, module: &Module, body: BodyId, value: Value) -> u32 {
+        let id = match self.given[body][value] {
+            0 => &mut self.given[body][module.bodies[body].resolve(value)],
+            id => return id,
+        };
+        if *id == 0 {
+            self.last += 1;
+            *id = self.last;
+        }
+        *id
+    }
+}
+
+impl SourceMap {
+    /// Adds the map of a listing that starts at the byte offset `start` of its pane.
+    pub(crate) fn add(&mut self, map: &ir::SourceMap, start: u32, module: &Module, ids: &mut ValueIds) {
+        let moved = |span: Span| [start + span.from, start + span.to];
+        for mark in &map.lines {
+            self.ops.extend(moved(mark.span).into_iter().chain([mark.origin.from]));
+        }
+        for mark in &map.values {
+            self.values.extend(moved(mark.span).into_iter().chain([ids.id(module, mark.body, mark.value)]));
+        }
+        self.changed.extend(map.added.iter().copied().flat_map(moved));
+    }
+
+    pub(crate) fn add_input(&mut self, run: &Run, ids: &mut ValueIds) {
+        self.add(&run.input_map, 0, &run.module, ids);
+        let mut removed: Vec<Span> = run.module.bodies.values().flat_map(removed_ops).collect();
+        removed.sort_unstable();
+        removed.dedup_by(|later, earlier| later.from < earlier.to);
+        self.changed.extend(removed.into_iter().flat_map(|span| [span.from, span.to]));
+    }
+
+    fn count_utf16(&mut self, text: &str) {
+        let utf16 = Utf16::new(text);
+        if !utf16.is_identity() {
+            let marks =
+                self.ops.chunks_mut(3).chain(self.values.chunks_mut(3)).flat_map(|mark| &mut mark[..2]);
+            marks.chain(&mut self.changed).for_each(|offset| *offset = utf16.offset(*offset));
+        }
+    }
+}
+
+fn removed_ops(body: &Body) -> impl Iterator<Item = Span> {
+    let mut is_left = SecondaryMap::with_capacity(body.op_count());
+    body.nested_ops(Body::ROOT).for_each(|op| is_left[op] = true);
+    body.read_ops().filter(move |&op| !is_left[op]).map(|op| body.span(op)).filter(|span| !span.is_empty())
+}
+
+impl Maps {
+    /// Turns the byte offsets that were collected into UTF-16 offsets.
+    pub(crate) fn count_utf16(&mut self, input: &str, ir: &str, asm: &str) {
+        self.input.count_utf16(input);
+        self.ir.count_utf16(ir);
+        self.asm.count_utf16(asm);
+    }
+}

@@ -1,0 +1,81 @@
+//! What a caller can choose.
+
+use phiground_ir::{Diagnostic, Span};
+use phiground_passes::{PASSES, Pass};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Options {
+    /// The passes to run, in order. The default is `sroa`, then `mem2reg`.
+    pub passes: Option<Vec<String>>,
+    /// The default is AT&T.
+    pub syntax: Option<Syntax>,
+    /// The default is the language that was read.
+    pub emit: Option<Emit>,
+    /// The default is to tell it from the text.
+    pub language: Option<Language>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    Att,
+    Intel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Emit {
+    Mlir,
+    /// MLIR as `--mlir-print-op-generic` prints it.
+    Generic,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    Mlir,
+    Llvm,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct PassInfo {
+    pub name: &'static str,
+    pub summary: &'static str,
+}
+
+/// Every pass that [`Options::passes`] may name.
+pub fn passes() -> Vec<PassInfo> {
+    PASSES.iter().map(|pass| PassInfo { name: pass.name, summary: pass.summary }).collect()
+}
+
+impl Options {
+    pub(crate) fn pipeline(&self) -> Result<Vec<&'static Pass>, Diagnostic> {
+        let find = |name: &str| {
+            phiground_passes::find(name).ok_or_else(|| {
+                let known: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
+                Diagnostic::error(Span::default(), format!("there is no pass '{name}'"))
+                    .help(format!("the passes are {}", known.join(", ")))
+            })
+        };
+        match &self.passes {
+            Some(names) => names.iter().map(|name| find(name)).collect(),
+            None => ["sroa", "mem2reg"].into_iter().map(find).collect(),
+        }
+    }
+
+    pub(crate) fn back_end(&self, source_map: bool) -> phiground_x86::Options {
+        let syntax = match self.syntax {
+            Some(Syntax::Intel) => phiground_x86::Syntax::Intel,
+            Some(Syntax::Att) | None => phiground_x86::Syntax::Att,
+        };
+        phiground_x86::Options { syntax, source_map, ..Default::default() }
+    }
+}

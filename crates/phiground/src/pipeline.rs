@@ -1,0 +1,106 @@
+//! One section from text to a verified module, through the passes. The driver owns the checking: the
+//! verifier runs on the input and after every pass.
+
+use std::ops::Range;
+
+use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
+use phiground_ir::{Diagnostic, Listing, Module, SourceMap};
+use phiground_passes::{Log, Pass, Verdict};
+use phiground_syntax::{Reading, mlir};
+
+use crate::report::Counts;
+use crate::{Emit, Language, Options, source};
+
+pub struct Run {
+    pub language: Language,
+    pub module: Module,
+    /// Whether the module is valid and has been through all passes.
+    pub ok: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    /// These three are filled in only for a detailed run.
+    pub input_map: SourceMap,
+    pub stages: Vec<StageRecord>,
+    pub verdicts: Vec<Verdict>,
+}
+
+pub struct StageRecord {
+    pub name: &'static str,
+    pub ok: bool,
+    pub checked: Checked,
+    pub changes: Vec<(&'static str, usize)>,
+    pub counts: Counts,
+}
+
+/// Runs each section in turn, so that only one module is in memory at a time.
+pub fn run_sections<'a>(
+    text: &'a str,
+    options: &'a Options,
+    at_markers: bool,
+    detailed: bool,
+) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
+    let (passes, sections) = (options.pipeline()?, source::sections(text, at_markers)?);
+    Ok(sections.into_iter().map(move |section| run(text, section, options, &passes, detailed)))
+}
+
+fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], detailed: bool) -> Run {
+    let language = options.language.map_or_else(|| source::language(text, section.clone()), Ok);
+    let Reading { module, map, diagnostics } = match &language {
+        Ok(Language::Mlir | Language::Llvm) => mlir::read(text, section, detailed),
+        Err(error) => Reading::failed(Vec::new(), error.clone()),
+    };
+    let (language, ok) = (language.unwrap_or_default(), !diagnostics.iter().any(Diagnostic::is_error));
+    let mut run =
+        Run { language, module, ok, diagnostics, input_map: map, stages: Vec::new(), verdicts: Vec::new() };
+    let mut log = Log { detailed, ..Log::default() };
+    run.verify(None, &mut log);
+    for pass in passes {
+        if run.ok {
+            (pass.run)(&mut run.module, &mut log);
+            run.verify(Some(pass), &mut log);
+        }
+    }
+    run.diagnostics.append(&mut log.diagnostics);
+    run.diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
+    run.diagnostics.dedup();
+    if !run.ok {
+        run.diagnostics.truncate(MAX_ERRORS);
+    }
+    Run { verdicts: log.verdicts, ..run }
+}
+
+impl Run {
+    fn verify(&mut self, after: Option<&Pass>, log: &mut Log) {
+        let verification = verify(&self.module);
+        self.ok &= verification.errors.is_empty();
+        self.diagnostics.extend(verification.errors.into_iter().map(|error| {
+            match after {
+                Some(pass) => error.help(format!(
+                    "{} caused this: it is a fault in Phiground, not in your input",
+                    pass.name
+                )),
+                None => error,
+            }
+        }));
+        if log.detailed {
+            self.stages.push(StageRecord {
+                name: after.map_or("input", |pass| pass.name),
+                ok: self.ok,
+                checked: verification.checked,
+                changes: std::mem::take(&mut log.changes),
+                counts: Counts::of(&self.module),
+            });
+        }
+    }
+
+    pub fn print(&self, emit: Option<Emit>, source_map: bool) -> Listing {
+        let style = if emit == Some(Emit::Generic) { mlir::Style::Generic } else { mlir::Style::Custom };
+        mlir::print(&self.module, style, source_map)
+    }
+
+    /// The line that goes between the printed IR of two sections.
+    pub fn divider(&self, emit: Option<Emit>) -> &'static str {
+        if self.language == Language::Llvm && emit.is_none() { "\n; -----\n" } else { "\n// -----\n" }
+    }
+}
+
+pub const ASSEMBLY_DIVIDER: &str = "\n# -----\n";

@@ -1,0 +1,271 @@
+//! The verifier's report: diagnostics, what was checked at each stage, and a verdict on every slot.
+
+use phiground_ir::{self as ir, Body, Meaning, Module, Step};
+use phiground_passes::{self as passes, Verdict};
+use serde::Serialize;
+
+use crate::maps::ValueIds;
+use crate::pipeline::{Run, StageRecord};
+use crate::positions::{Place, Positions};
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Report {
+    /// Whether the input, and the IR after each pass, is valid.
+    pub ok: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The input, then each pass that ran.
+    pub stages: Vec<Stage>,
+    pub slots: Vec<Slot>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub line: u32,
+    pub column: u32,
+    pub from: u32,
+    pub to: u32,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Note {
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Stage {
+    pub name: &'static str,
+    pub ok: bool,
+    /// What the verifier checked.
+    pub checks: Vec<Tally>,
+    /// What the pass did.
+    pub changes: Vec<Tally>,
+    /// What the IR has after it.
+    pub counts: Counts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Tally {
+    pub name: &'static str,
+    pub count: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Counts {
+    pub ops: usize,
+    pub slots: usize,
+    pub loads: usize,
+    pub stores: usize,
+    /// Phis in any form: arguments of inner blocks, values that loops carry, results of conditionals.
+    pub merges: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Slot {
+    pub function: String,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub place: Place,
+    /// Its id in the source maps.
+    pub value: u32,
+    pub outcome: Outcome,
+    pub reason: String,
+    /// What would let it be promoted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// The use that keeps it in memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocker: Option<Place>,
+    pub merges: Vec<Merge>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Promoted,
+    Split,
+    Kept,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Merge {
+    pub name: String,
+    /// The block or op where it stands: `^loop`, `scf.for`.
+    pub site: String,
+    pub place: Place,
+    /// Its id in the source maps.
+    pub value: u32,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self { ok: true, diagnostics: Vec::new(), stages: Vec::new(), slots: Vec::new() }
+    }
+}
+
+impl Report {
+    /// For an error that is about no place in the text.
+    pub(crate) fn refuse(&mut self, error: &ir::Diagnostic) {
+        self.ok = false;
+        self.diagnostics.push(Diagnostic::new(error, &Positions::new("")));
+    }
+
+    pub(crate) fn add(&mut self, run: &Run, positions: &Positions, ids: &mut ValueIds) {
+        self.ok &= run.ok;
+        self.diagnostics
+            .extend(run.diagnostics.iter().map(|diagnostic| Diagnostic::new(diagnostic, positions)));
+        for (position, record) in run.stages.iter().enumerate() {
+            if position == self.stages.len() {
+                let (checks, changes) = (Vec::new(), Vec::new());
+                self.stages.push(Stage {
+                    name: record.name,
+                    ok: true,
+                    checks,
+                    changes,
+                    counts: Counts::default(),
+                });
+            }
+            self.stages[position].add(record);
+        }
+        self.slots.extend(final_verdicts(run).map(|verdict| Slot::new(verdict, &run.module, positions, ids)));
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn new(diagnostic: &ir::Diagnostic, positions: &Positions) -> Self {
+        let severity = match diagnostic.severity {
+            ir::Severity::Error => Severity::Error,
+            ir::Severity::Warning => Severity::Warning,
+            ir::Severity::Note => Severity::Note,
+        };
+        let Place { line, column, from, to } = positions.place(diagnostic.span);
+        let note = |note: &ir::Note| Note {
+            message: note.message.clone(),
+            place: note.span.map(|it| positions.place(it)),
+        };
+        let notes = diagnostic.notes.iter().map(note).collect();
+        Self { severity, message: diagnostic.message.clone(), line, column, from, to, notes }
+    }
+}
+
+impl Stage {
+    fn add(&mut self, record: &StageRecord) {
+        let checked = record.checked;
+        let checks = [
+            ("ops: operands, results and types", checked.ops),
+            ("uses: dominance and isolation", checked.uses),
+            ("blocks: terminators", checked.blocks),
+            ("edges: targets and arguments", checked.edges),
+            ("regions: arguments and yields", checked.regions),
+            ("calls: signatures", checked.calls),
+            ("symbols: defined once", checked.symbols),
+        ];
+        add_tallies(&mut self.checks, &checks);
+        add_tallies(&mut self.changes, &record.changes);
+        self.ok &= record.ok;
+        self.counts.ops += record.counts.ops;
+        self.counts.slots += record.counts.slots;
+        self.counts.loads += record.counts.loads;
+        self.counts.stores += record.counts.stores;
+        self.counts.merges += record.counts.merges;
+    }
+}
+
+fn add_tallies(tallies: &mut Vec<Tally>, more: &[(&'static str, usize)]) {
+    for &(name, count) in more {
+        match tallies.iter_mut().find(|tally| tally.name == name) {
+            Some(tally) => tally.count += count,
+            None => tallies.push(Tally { name, count }),
+        }
+    }
+}
+
+impl Counts {
+    pub(crate) fn of(module: &Module) -> Self {
+        let mut counts = Self::default();
+        for body in module.bodies.values() {
+            for step in body.walk(Body::ROOT) {
+                match step {
+                    Step::Block(block) if body.block_index(block) > 0 => {
+                        counts.merges += body.arguments(block).len()
+                    }
+                    Step::Op(op) => {
+                        counts.ops += 1;
+                        match body.meaning(op) {
+                            Meaning::Alloca => counts.slots += 1,
+                            Meaning::Load => counts.loads += 1,
+                            Meaning::Store => counts.stores += 1,
+                            Meaning::If | Meaning::IndexSwitch | Meaning::For => {
+                                counts.merges += body.results(op).len()
+                            }
+                            Meaning::While => counts.merges += body.operands(op).len(),
+                            _ => {}
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        counts
+    }
+}
+
+/// The last verdict on each slot, in the order of the text. The pieces of a split slot follow it.
+pub(crate) fn final_verdicts(run: &Run) -> impl Iterator<Item = &Verdict> {
+    let mut verdicts: Vec<&Verdict> = run.verdicts.iter().rev().collect();
+    verdicts.sort_by_key(|it| (it.body, run.module.bodies[it.body].span(it.alloca), it.slot));
+    verdicts.dedup_by_key(|verdict| (verdict.body, verdict.slot));
+    verdicts.into_iter()
+}
+
+impl Slot {
+    fn new(verdict: &Verdict, module: &Module, positions: &Positions, ids: &mut ValueIds) -> Self {
+        let (context, body) = (&module.context, &module.bodies[verdict.body]);
+        let function = module.owner(verdict.body).and_then(|owner| owner.symbol_name());
+        let merge = |merge: &passes::Merge| Merge {
+            name: body.show_value(context, merge.value),
+            site: merge.site.clone(),
+            place: positions.place(merge.span),
+            value: ids.id(module, verdict.body, merge.value),
+        };
+        Self {
+            merges: verdict.merges.iter().map(merge).collect(),
+            function: function.map(|name| context.show_symbol(name)).unwrap_or_default(),
+            name: body.show_value(context, verdict.slot),
+            ty: context.show_type(body.type_of(verdict.slot)),
+            place: positions.place(body.span(verdict.alloca)),
+            value: ids.id(module, verdict.body, verdict.slot),
+            outcome: match verdict.outcome {
+                passes::Outcome::Promoted => Outcome::Promoted,
+                passes::Outcome::Split => Outcome::Split,
+                passes::Outcome::Kept => Outcome::Kept,
+            },
+            reason: verdict.reason.clone(),
+            hint: verdict.hint.clone(),
+            blocker: verdict.blocker.map(|span| positions.place(span)),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! One output and no source maps: the quick way through, for the command line.
+
+use phiground_ir::{Diagnostic, Severity};
+use phiground_passes::Outcome;
+
+use crate::Options;
+use crate::pipeline::{ASSEMBLY_DIVIDER, Run, run_sections};
+use crate::report::final_verdicts;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Ir,
+    Assembly,
+}
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub target: Target,
+    pub options: Options,
+    /// Whether `// -----` lines divide the text into modules.
+    pub split: bool,
+    /// Whether to add the passes' warnings, and a note with the verdict on each slot.
+    pub report: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Translation {
+    /// The output of every section, and of every function in it, that had no error.
+    pub text: String,
+    /// Their spans count bytes.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn translate(text: &str, job: &Job) -> Translation {
+    let mut translation = Translation::default();
+    match run_sections(text, &job.options, job.split, job.report) {
+        Ok(runs) => runs.for_each(|run| translation.add(run, job)),
+        Err(error) => translation.diagnostics.push(error),
+    }
+    translation
+}
+
+impl Translation {
+    fn add(&mut self, mut run: Run, job: &Job) {
+        self.diagnostics.append(&mut run.diagnostics);
+        if !run.ok {
+            return;
+        }
+        self.diagnostics.extend(verdict_notes(&run));
+        let (divider, text) = match job.target {
+            Target::Ir => (run.divider(job.options.emit), run.print(job.options.emit, false).text),
+            Target::Assembly => {
+                let assembly = phiground_x86::compile(&mut run.module, &job.options.back_end(job.report));
+                self.diagnostics.extend(assembly.diagnostics);
+                (ASSEMBLY_DIVIDER, assembly.listing.text)
+            }
+        };
+        match self.text.is_empty() {
+            true => self.text = text,
+            false => self.text.extend([divider, &text]),
+        }
+    }
+}
+
+fn verdict_notes(run: &Run) -> impl Iterator<Item = Diagnostic> {
+    final_verdicts(run).map(|verdict| {
+        let (context, body) = (&run.module.context, &run.module.bodies[verdict.body]);
+        let outcome = match verdict.outcome {
+            Outcome::Promoted => "promoted",
+            Outcome::Split => "split",
+            Outcome::Kept => "kept",
+        };
+        let message = format!("{} is {outcome}: {}", body.show_value(context, verdict.slot), verdict.reason);
+        let mut note = Diagnostic::new(Severity::Note, body.span(verdict.alloca), message);
+        for merge in &verdict.merges {
+            note = note
+                .note(merge.span, format!("it merges here, as {}", body.show_value(context, merge.value)));
+        }
+        if let Some(blocker) = verdict.blocker {
+            note = note.note(blocker, "this use keeps it in memory");
+        }
+        verdict.hint.iter().fold(note, Diagnostic::help)
+    })
+}
