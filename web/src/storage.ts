@@ -4,21 +4,13 @@ import * as v from "valibot";
 
 const PREFIX = "phiground.";
 
-/** Every stored value that fits `schema` and whose key starts with `keyStart`. */
-export function loadAll<T>(keyStart: string, schema: v.GenericSchema<unknown, T>): T[] {
-  const fromJson = v.pipe(v.string(), v.parseJson(), schema);
-  try {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(PREFIX + keyStart))
-      .map((key) => v.safeParse(fromJson, localStorage.getItem(key)))
-      .flatMap((parsed) => (parsed.success ? [parsed.output] : []));
-  } catch {
-    return [];
-  }
-}
-
+/** The stored value, if there is one that fits `schema`. */
 export function load<T>(key: string, schema: v.GenericSchema<unknown, T>): T | undefined {
-  return loadAll(key, schema)[0];
+  try {
+    return v.parse(schema, JSON.parse(localStorage.getItem(PREFIX + key) ?? ""));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Stores `value`, or removes the key for null. Tells whether the browser allowed it. */
@@ -29,5 +21,14 @@ export function store(key: string, value: unknown): boolean {
     return true;
   } catch {
     return false;
+  }
+}
+
+export function keysStartingWith(start: string): string[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
   }
 }

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { complain } from "../notice";
-import { load, loadAll, store } from "../storage";
+import { keysStartingWith, load, store } from "../storage";
 import { FORMAT_VERSION, type Snapshot, snapshotSchema } from "./snapshot";
 
 const draftSchema = v.object({
@@ -21,8 +21,10 @@ const unstored = new Map<string, Draft>();
 
 /** The newest comes first. */
 export function listDrafts(): Draft[] {
-  const stored = loadAll(KEY_START, draftSchema).filter(({ id }) => !unstored.has(id));
-  return [...stored, ...unstored.values()].sort((a, b) => b.savedAt - a.savedAt);
+  const stored = keysStartingWith(KEY_START).flatMap((key) => load(key, draftSchema) ?? []);
+  return [...stored.filter(({ id }) => !unstored.has(id)), ...unstored.values()].sort(
+    (a, b) => b.savedAt - a.savedAt,
+  );
 }
 
 /** Saves over `previous`, unless another tab has changed that since: then both versions are kept. */

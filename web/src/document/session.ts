@@ -10,12 +10,13 @@ import { decodePermalink, encodePermalink } from "./permalink";
 import { MAX_BYTES, MAX_SIZE, type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
 import { opened, options, text } from "./state";
 
-const SAVE_DELAY_MS = 250;
+const SAVE_INTERVAL_MS = 250;
 const EXAMPLE_FRAGMENT = "example=";
 
 /** The draft that edits go to, as last saved. */
 let draft: Draft | undefined;
-let pendingSave: ReturnType<typeof setTimeout> | undefined;
+let hasUnsavedEdits = false;
+let justSaved = false;
 
 export async function startSession(): Promise<void> {
   addEventListener("popstate", openAddress);
@@ -26,8 +27,7 @@ export async function startSession(): Promise<void> {
 
 export function editText(newText: string): void {
   text.value = newText;
-  if (draft) saveSoon();
-  else startDraft();
+  saveSoon();
 }
 
 export function changeOptions(change: Partial<PageOptions>): void {
@@ -62,18 +62,6 @@ export async function permalink(): Promise<string> {
 export function currentDrafts(): Draft[] {
   flush();
   return listDrafts();
-}
-
-/** Stores the edits that are still waiting to be saved. */
-function flush(): void {
-  if (pendingSave === undefined) return;
-  clearTimeout(pendingSave);
-  pendingSave = undefined;
-
-  const entryIsOurs = history.state?.draft === draft?.id;
-  const previous = draft;
-  draft = saveDraft(current(), previous);
-  if (entryIsOurs && draft.id !== previous?.id) history.replaceState({ draft: draft.id }, "");
 }
 
 async function openAddress(): Promise<void> {
@@ -115,13 +103,27 @@ function show(snapshot: Snapshot, itsDraft?: Draft): void {
   });
 }
 
-function startDraft(): void {
-  draft = saveDraft(current(), undefined);
-  history.replaceState({ draft: draft.id }, "", bareAddress());
+/** Saves the first of a burst of edits at once, and the rest at intervals. */
+function saveSoon(): void {
+  hasUnsavedEdits = true;
+  if (justSaved && draft) return;
+  flush();
+  justSaved = true;
+  setTimeout(() => {
+    justSaved = false;
+    if (hasUnsavedEdits) saveSoon();
+  }, SAVE_INTERVAL_MS);
 }
 
-function saveSoon(): void {
-  pendingSave ??= setTimeout(flush, SAVE_DELAY_MS);
+function flush(): void {
+  if (!hasUnsavedEdits) return;
+  hasUnsavedEdits = false;
+
+  // After going back or forward, the entry is already that of the next document.
+  const ownsEntry = history.state?.draft === draft?.id;
+  const previous = draft;
+  draft = saveDraft(current(), previous);
+  if (ownsEntry && draft.id !== previous?.id) history.replaceState({ draft: draft.id }, "", bareAddress());
 }
 
 /** Flipping a switch on an example is not worth a draft, but should survive a reload. */

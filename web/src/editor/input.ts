@@ -1,5 +1,5 @@
 import { history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic as LintMark, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { computed, effect } from "@preact/signals";
@@ -22,6 +22,7 @@ const extensions = [
   commonSetup("Source text"),
   history(),
   bracketMatching(),
+  indentOnInput(),
   placeholder("Paste IR here, drop a file, or pick an example."),
   keymap.of([...historyKeymap, ...lintKeymap]),
   pointing("input", described),

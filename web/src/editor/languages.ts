@@ -6,11 +6,16 @@ import { tagHighlighter, tags } from "@lezer/highlight";
 
 const STRING = /"(?:[^"\\]|\\.)*"?/;
 const NUMBER = /-?(?:0x[\dA-Fa-f]+|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)/;
-const OTHER_WORD = { regex: /[\w$.]+/, token: null };
+const LAST_RULES: Rule[] = [
+  { regex: /[\w$.]+/ },
+  { regex: /\{/, indent: true },
+  { regex: /\}/, dedent: true },
+];
 
 function language(comment: string, rules: Rule[]) {
-  const start = [{ regex: `${comment}.*`, token: "comment" }, ...rules, OTHER_WORD];
-  return StreamLanguage.define(simpleMode({ start, languageData: { commentTokens: { line: comment } } }));
+  const start = [{ regex: `${comment}.*`, token: "comment" }, ...rules, ...LAST_RULES];
+  const languageData = { commentTokens: { line: comment }, indentOnInput: /^\s*\}$/ };
+  return StreamLanguage.define(simpleMode({ start, languageData }));
 }
 
 /** Any of the words in `list`, whole. */
