@@ -8,7 +8,7 @@ use crate::{Meaning, OpDef, Type};
 const MEMREF: Port = Port::one("memref", Rule::RANKED_MEMREF);
 const INDICES: Port = Port::many("indices", Rule::INDEX);
 const ACCESS: &[Property] =
-    &[Property::ALIGNMENT, Property::defaulted("nontemporal", PropertyKind::Int(Type::I1), "false")];
+    &[Property::ALIGNMENT, Property::optional("nontemporal", PropertyKind::Int(Type::I1))];
 
 const ALLOCATION: OpDef = FAMILY
     .form("( $sizes ) {? [ $symbols ] } attr-dict : type($memref)")
