@@ -1,0 +1,45 @@
+//! The Rust API as JavaScript functions. Their doc comments end up in the TypeScript declarations.
+
+use js_sys::{Reflect, TypeError, Uint32Array};
+use phiground::{Maps, Options, SourceMap};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+/// Reads, verifies, transforms and compiles `text`. Bad IR is a result, with `verifier.ok` false:
+/// only an argument of the wrong type throws.
+#[wasm_bindgen(unchecked_return_type = "Compilation")]
+pub fn compile(
+    #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
+    options: Option<Ts<Options>>,
+) -> Result<JsValue, JsValue> {
+    let text = text.as_string().ok_or_else(|| TypeError::new("the text must be a string"))?;
+    let options = options.map(|options| serde_wasm_bindgen::from_value(options.into())).transpose()?;
+
+    let mut compilation = phiground::compile(&text, &options.unwrap_or_default());
+    // serde would pass the maps number by number; a typed array is one copy.
+    let maps = std::mem::take(&mut compilation.maps);
+    let result = serde_wasm_bindgen::to_value(&compilation)?;
+    fill_maps(&Reflect::get(&result, &"maps".into())?, maps)?;
+    Ok(result)
+}
+
+/// Every pass that the `passes` option may name.
+#[wasm_bindgen(unchecked_return_type = "PassInfo[]")]
+pub fn passes() -> Result<JsValue, JsValue> {
+    Ok(serde_wasm_bindgen::to_value(&phiground::passes())?)
+}
+
+#[wasm_bindgen(start, skip_typescript)]
+fn report_panics() {
+    console_error_panic_hook::set_once();
+}
+
+fn fill_maps(target: &JsValue, Maps { input, ir, asm }: Maps) -> Result<(), JsValue> {
+    for (pane, SourceMap { ops, values, changed }) in [("input", input), ("ir", ir), ("asm", asm)] {
+        let map = Reflect::get(target, &pane.into())?;
+        for (field, numbers) in [("ops", ops), ("values", values), ("changed", changed)] {
+            Reflect::set(&map, &field.into(), &Uint32Array::from(numbers.as_slice()))?;
+        }
+    }
+    Ok(())
+}
