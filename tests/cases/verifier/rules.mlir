@@ -64,7 +64,7 @@ func.func @blocks(%c: i1, %i: i32) {
   cf.cond_br %c, ^takes(%c : i1), ^open
 ^takes(%x: i32):
   // expected-error @below {{nothing may follow it}}
-  return
+  ub.unreachable
   %dead = arith.addi %x, %x : i32
 ^open:
   // expected-error @below {{^open ends with arith.addi}}
