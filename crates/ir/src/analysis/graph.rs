@@ -35,6 +35,12 @@ impl<T: Copy> Lists<T> {
     }
 }
 
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Self { starts: vec![0], items: Vec::new() }
+    }
+}
+
 impl<T> Index<u32> for Lists<T> {
     type Output = [T];
 

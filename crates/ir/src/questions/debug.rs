@@ -17,6 +17,15 @@ impl<'a> OpRef<'a> {
             _ => true,
         }
     }
+
+    /// Whether what a `Declare` says of an address also holds, as a `Value`, of what is stored there.
+    pub fn describes_stored_value(self) -> bool {
+        let Some(AttrKind::Opaque { text, .. }) = self.kind("locationExpr") else { return true };
+        let steps = self.context[*text].split("DW_OP_").skip(1);
+        steps.enumerate().all(|(position, step)| {
+            step.starts_with("LLVM_fragment") || (position == 0 && step.starts_with("deref]"))
+        })
+    }
 }
 
 impl Body {
