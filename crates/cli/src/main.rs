@@ -11,6 +11,10 @@ use std::process::ExitCode;
 use arguments::Arguments;
 use phiground::ir::Diagnostic;
 
+/// It asks for huge pages, which spares a large input most of its page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match run(&Arguments::parse()) {
         Ok(true) => ExitCode::SUCCESS,

@@ -1,11 +1,7 @@
 //! An op together with what it takes to read it, and the questions that passes and back ends ask.
 
-use std::ops::Range;
-
-use smallvec::SmallVec;
-
 use crate::dialects::llvm::Linkage;
-use crate::table::{Arity, FloatPredicate, IntPredicate};
+use crate::table::{FloatPredicate, IntPredicate, PortId, Shares};
 use crate::{Attr, AttrKind, Body, Context, DYNAMIC, Label, Meaning, Name, Op, OpDef, Span, Type, Value};
 
 #[derive(Clone, Copy)]
@@ -145,18 +141,32 @@ impl<'a> OpRef<'a> {
         self.kind(key).and_then(AttrKind::as_numbers).unwrap_or_default()
     }
 
-    /// Which operands belong to each operand port of the row, unless their number does not fit it.
-    pub fn operand_ranges(self) -> Option<SmallVec<[Range<usize>; 4]>> {
-        let def = self.def();
-        let sizes = def.has_segments().then(|| self.numbers("operandSegmentSizes"));
-        Arity::ranges(def.operands, self.operands().len(), sizes)
+    /// Which operands belong to each port of the row, unless their number does not fit it.
+    #[inline]
+    pub fn operand_shares(self) -> Option<Shares<'a>> {
+        Shares::new(self.def().operands, self.operands().len(), || self.numbers("operandSegmentSizes"))
+    }
+
+    #[inline]
+    pub fn result_shares(self) -> Option<Shares<'a>> {
+        Shares::new(self.def().results, self.results().len(), || &[])
+    }
+
+    /// The values of a port, in a verified op.
+    #[inline]
+    pub fn values_of(self, port: PortId) -> &'a [Value] {
+        match port {
+            PortId::Operand(n) => {
+                self.operand_shares().map_or(&[], |shares| &self.operands()[shares.range(n)])
+            }
+            PortId::Result(n) => self.result_shares().map_or(&[], |shares| &self.results()[shares.range(n)]),
+        }
     }
 
     /// The operands of the port with this name, in a verified op.
     pub fn port(self, name: &str) -> &'a [Value] {
         let position = self.def().operands.iter().position(|port| port.name == name);
-        let range = position.and_then(|position| Some(self.operand_ranges()?[position].clone()));
-        &self.operands()[range.unwrap_or_default()]
+        position.map_or(&[], |position| self.values_of(PortId::Operand(position)))
     }
 
     /// A list such as `[%i, 4]`: `Ok` for each number of the attribute `statics`, and `Err` with the next

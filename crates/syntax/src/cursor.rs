@@ -25,6 +25,9 @@ impl ByteSet {
     /// The bytes of a name after a sigil.
     pub const NAME: Self = Self::alphanumeric_or(b"_$.-");
 
+    /// Bytes that can start neither a space nor a comment.
+    const TOKEN_STARTS: Self = Self::alphanumeric_or(b"%^@#!$\"()[]{}<>,:=-+*?._");
+
     pub const fn of(mut bytes: &[u8]) -> Self {
         let mut set = [false; 256];
         while let [first, rest @ ..] = bytes {
@@ -113,15 +116,24 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past a token of this length, and the spaces and comments after it.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        self.position += length;
-        self.previous_end = self.position;
+        let (bytes, mut position) = (self.text.as_bytes(), self.position + length);
+        self.previous_end = position;
+        position += usize::from(bytes.get(position) == Some(&b' '));
+        self.position = position;
+        if bytes.get(position).is_some_and(|&byte| !ByteSet::TOKEN_STARTS.has(byte)) {
+            self.skip_gap();
+        }
+    }
+
+    fn skip_gap(&mut self) {
         loop {
-            match self.peek() {
-                b' ' | b'\n' | b'\t' | b'\r' => self.position += 1,
-                b'/' | b';' | 0x0b | 0x0c | 0x80.. if self.skip_comment_or_odd_space() => {}
-                _ => return,
+            let rest = self.rest();
+            let spaces = rest.iter().position(|byte| !matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
+            self.position += spaces.unwrap_or(rest.len());
+            if ByteSet::TOKEN_STARTS.has(self.peek()) || !self.skip_comment_or_odd_space() {
+                return;
             }
         }
     }
@@ -165,12 +177,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past a piece of punctuation or a whole keyword, if it comes next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
-        let is_keyword = token.as_bytes().last().is_some_and(u8::is_ascii_alphanumeric);
-        let found = self.peek() == token.as_bytes()[0]
-            && (token.len() == 1 || self.rest().starts_with(token.as_bytes()))
-            && !(is_keyword && ByteSet::WORD.has(self.peek_at(token.len())));
+        let found = match *token.as_bytes() {
+            [only] if !only.is_ascii_alphanumeric() => self.peek() == only,
+            [first, ..] => self.peek() == first && self.has_rest_of(token),
+            [] => false,
+        };
         if found {
             self.advance(token.len());
         }
@@ -178,8 +191,20 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
+    fn has_rest_of(&self, token: &str) -> bool {
+        let is_keyword = token.as_bytes().last().is_some_and(u8::is_ascii_alphanumeric);
+        self.rest().starts_with(token.as_bytes())
+            && !(is_keyword && ByteSet::WORD.has(self.peek_at(token.len())))
+    }
+
+    #[inline(always)]
     pub fn expect(&mut self, token: &str) -> Parse {
-        if self.eat(token) { Ok(()) } else { self.expected(&format!("'{token}'")) }
+        if self.eat(token) { Ok(()) } else { self.expected_token(token) }
+    }
+
+    #[cold]
+    fn expected_token(&self, token: &str) -> Parse {
+        self.expected(&format!("'{token}'"))
     }
 
     /// The error for anything other than `what` at this place.

@@ -6,11 +6,10 @@ use rustc_hash::FxHashMap;
 /// The label for a name without its sigil.
 #[inline]
 pub fn label_for(context: &mut Context, name: &str) -> Label {
-    let is_number = matches!(name.as_bytes(), [b'0'] | [b'1'..=b'9', ..]);
-    match is_number.then(|| name.parse().ok()).flatten() {
-        Some(number) => Label::Number(number),
-        None => Label::Text(context.name(name)),
+    if !matches!(name.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) {
+        return Label::Text(context.name(name));
     }
+    name.parse().map_or_else(|_| Label::Text(context.name(name)), Label::Number)
 }
 
 /// Names are interned already and numbers are nearly always small, so a lookup needs no hashing.
@@ -28,17 +27,25 @@ impl<T> Default for LabelTable<T> {
 impl<T: Default> LabelTable<T> {
     const LARGE: u32 = 1 << 18;
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&mut self, label: Label) -> &mut T {
         let index = match label {
             Label::None => 0,
-            Label::Number(number @ Self::LARGE..) => return self.large_numbers.entry(number).or_default(),
-            Label::Number(number) => 2 * number as usize + 1,
-            Label::Text(name) => 2 * name.as_u32() as usize + 2,
+            Label::Number(number) => 2 * number as u64 + 1,
+            Label::Text(name) => 2 * name.as_u32() as u64 + 2,
         };
-        if index >= self.dense.len() {
-            self.dense.resize_with((index + 1).next_multiple_of(64), T::default);
+        if index >= self.dense.len() as u64 || matches!(label, Label::Number(Self::LARGE..)) {
+            return self.rare_entry(label, index as usize);
         }
+        &mut self.dense[index as usize]
+    }
+
+    #[cold]
+    fn rare_entry(&mut self, label: Label, index: usize) -> &mut T {
+        if let Label::Number(number @ Self::LARGE..) = label {
+            return self.large_numbers.entry(number).or_default();
+        }
+        self.dense.resize_with((index + 1).next_multiple_of(64), T::default);
         &mut self.dense[index]
     }
 }

@@ -8,7 +8,7 @@ pub use meaning::{
     Cast, CheckedOp, DebugRecord, Effects, FloatOp, FloatPredicate, IntOp, IntPredicate, Marker, MathOp,
     Meaning, UnaryOp, WideOp,
 };
-pub use port::{Arity, Constraint, Port, PortId, Rule};
+pub use port::{Arity, Constraint, Port, PortId, Rule, Shares};
 pub use property::{Property, PropertyKind};
 
 use crate::verify::{Check, Outcome};

@@ -3,8 +3,6 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use crate::{Context, Signedness, Type, TypeKind};
 
 /// One operand or result, or a run of them.
@@ -67,29 +65,45 @@ impl Arity {
             Self::Many => true,
         }
     }
+}
 
-    /// Shares `count` values out among `ports`: as `sizes` says, or else with the surplus going to the one
-    /// port that can vary.
-    pub fn ranges(
-        ports: &[Port],
-        count: usize,
-        sizes: Option<&[i128]>,
-    ) -> Option<SmallVec<[Range<usize>; 4]>> {
-        if sizes.is_some_and(|sizes| sizes.len() != ports.len()) {
-            return None;
+/// How an op's operands, or its results, are shared out among the ports of its row.
+#[derive(Clone, Copy)]
+pub enum Shares<'a> {
+    /// At most one port can vary, and it gets what the others leave.
+    Implied { varying: usize, size: usize },
+    /// The size of each port's share.
+    Listed(&'a [i128]),
+}
+
+impl<'a> Shares<'a> {
+    /// Fails if the ports cannot take `count` values. `listed` is asked only if several ports can vary.
+    #[inline]
+    pub fn new(ports: &[Port], count: usize, listed: impl FnOnce() -> &'a [i128]) -> Option<Self> {
+        let Some(varying) = ports.iter().position(|port| port.arity != Arity::One) else {
+            return (count == ports.len()).then_some(Self::Implied { varying: count, size: 0 });
+        };
+        if ports[varying + 1..].iter().all(|port| port.arity == Arity::One) {
+            let size = (count + 1).checked_sub(ports.len())?;
+            return ports[varying].arity.admits(size).then_some(Self::Implied { varying, size });
         }
-        let (mut ranges, mut end) = (SmallVec::new(), 0usize);
-        for (position, port) in ports.iter().enumerate() {
-            let size = match (sizes, port.arity) {
-                (Some(sizes), _) => sizes[position].try_into().ok()?,
-                (None, Self::One) => 1,
-                (None, _) => (count + 1).checked_sub(ports.len())?,
-            };
-            let start = end;
-            end = start.checked_add(size).filter(|_| port.arity.admits(size))?;
-            ranges.push(start..end);
-        }
-        (end == count).then_some(ranges)
+        let sizes = listed();
+        let fits = |(port, &size): (&Port, &i128)| {
+            (0..=count as i128).contains(&size) && port.arity.admits(size as usize)
+        };
+        let all_fit = sizes.len() == ports.len() && ports.iter().zip(sizes).all(fits);
+        (all_fit && sizes.iter().sum::<i128>() == count as i128).then_some(Self::Listed(sizes))
+    }
+
+    #[inline]
+    pub fn range(self, port: usize) -> Range<usize> {
+        let (start, size) = match self {
+            Self::Implied { varying, .. } if port < varying => (port, 1),
+            Self::Implied { varying, size } if port == varying => (port, size),
+            Self::Implied { size, .. } => (port + size - 1, 1),
+            Self::Listed(sizes) => (sizes[..port].iter().sum::<i128>() as usize, sizes[port] as usize),
+        };
+        start..start + size
     }
 }
 

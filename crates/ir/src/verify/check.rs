@@ -23,7 +23,13 @@ impl<'a> Check<'a> {
 
     #[inline]
     pub fn require(&self, holds: bool, message: impl FnOnce() -> String) -> Outcome {
-        if holds { Ok(()) } else { Err(self.error(message()).into()) }
+        if holds { Ok(()) } else { Err(self.failure(message)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn failure(&self, message: impl FnOnce() -> String) -> Box<Diagnostic> {
+        self.error(message()).into()
     }
 
     pub fn kind(&self, ty: Type) -> &'a TypeKind {

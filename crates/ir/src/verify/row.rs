@@ -1,10 +1,8 @@
 //! An op against its row: numbers and types of operands and results, properties, regions and parent.
 
-use std::ops::Range;
-
 use super::{Check, Outcome};
 use crate::table::{Arity, Count, Port, PortId, Rule};
-use crate::{Meaning, Type, Value, plural};
+use crate::{Context, Diagnostic, Meaning, Type, Value, plural};
 
 pub fn conforms(check: &Check) -> Outcome {
     let def = check.op.def();
@@ -18,17 +16,14 @@ pub fn conforms(check: &Check) -> Outcome {
 }
 
 fn properties(check: &Check) -> Outcome {
-    let context = check.op.context;
+    let (context, attributes) = (check.op.context, check.op.body.attributes(check.op.op));
     for property in check.op.def().properties {
         let name = property.name;
-        match check.op.attr(name) {
+        match context.lookup(attributes, name) {
             None => check.require(!property.required, || format!("needs the attribute '{name}'"))?,
             Some(attr) => check.require(property.kind.admits(context, attr), || {
-                format!(
-                    "needs '{name}' to be {}, not {}",
-                    property.kind.wanted(context),
-                    context.show_attr(attr)
-                )
+                let (wanted, actual) = (property.kind.wanted(context), context.show_attr(attr));
+                format!("needs '{name}' to be {wanted}, not {actual}")
             })?,
         }
     }
@@ -37,59 +32,81 @@ fn properties(check: &Check) -> Outcome {
 
 fn ports(check: &Check) -> Outcome {
     let (op, def) = (check.op, check.op.def());
-    let Some(operand_ranges) = op.operand_ranges() else {
+    let (operands, results) = (op.operands(), op.results());
+    let Some(operand_shares) = op.operand_shares() else {
         return Err(match def.has_segments() {
             true => check.error("has operandSegmentSizes that do not fit its operands").into(),
-            false => wrong_number(check, def.operands, op.operands().len(), "operand"),
+            false => wrong_number(check, def.operands, operands.len(), "operand"),
         });
     };
-    let Some(result_ranges) = Arity::ranges(def.results, op.results().len(), None) else {
-        return Err(wrong_number(check, def.results, op.results().len(), "result"));
+    let Some(result_shares) = op.result_shares() else {
+        return Err(wrong_number(check, def.results, results.len(), "result"));
     };
-    let values_of = |id: PortId| -> &[Value] {
-        match id {
-            PortId::Operand(position) => &op.operands()[Range::clone(&operand_ranges[position])],
-            PortId::Result(position) => &op.results()[Range::clone(&result_ranges[position])],
-        }
+    let type_of = |id: PortId| {
+        let values = match id {
+            PortId::Operand(position) => &operands[operand_shares.range(position)],
+            PortId::Result(position) => &results[result_shares.range(position)],
+        };
+        values.first().map(|&value| op.body.type_of(value))
     };
-    let type_of = |id: PortId| values_of(id).first().map(|&value| op.body.type_of(value));
-    for (id, port) in def.ports() {
-        for &value in values_of(id) {
-            if let Some(wanted) = broken_rule(check, port.rule, op.body.type_of(value), type_of) {
-                let (name, actual) = (check.show_value(value), check.show(op.body.type_of(value)));
-                let message = format!("needs its {} to be {wanted}, but {name} has type {actual}", port.name);
-                return Err(check.error(message).into());
+    for (ports, values, shares) in
+        [(def.operands, operands, operand_shares), (def.results, results, result_shares)]
+    {
+        for (position, port) in ports.iter().enumerate() {
+            for &value in &values[shares.range(position)] {
+                if let Some(wanted) = broken_rule(op.context, port.rule, op.body.type_of(value), type_of) {
+                    return Err(wrong_type(check, port, value, wanted));
+                }
             }
         }
     }
     Ok(())
 }
 
+enum Wanted {
+    Exactly(Type),
+    Described(&'static str),
+    BoolLike(Type),
+}
+
 /// What the rule wants, if `ty` is not that.
 #[inline]
 fn broken_rule(
-    check: &Check,
+    context: &Context,
     rule: Rule,
     ty: Type,
     type_of: impl Fn(PortId) -> Option<Type>,
-) -> Option<String> {
-    let context = check.op.context;
-    let exactly = |wanted: Type| (ty != wanted).then(|| check.show(wanted));
+) -> Option<Wanted> {
+    let exactly = |wanted: Type| (ty != wanted).then_some(Wanted::Exactly(wanted));
     match rule {
         Rule::Any => None,
         Rule::Is(wanted) => exactly(wanted),
-        Rule::Meets(constraint) => (!(constraint.holds)(context, ty)).then(|| constraint.wanted.into()),
+        Rule::Meets(constraint) => {
+            (!(constraint.holds)(context, ty)).then_some(Wanted::Described(constraint.wanted))
+        }
         Rule::Same(other) => exactly(type_of(other)?),
         Rule::ElementOf(other) => exactly(context[type_of(other)?].element()?),
         Rule::BoolLike(other) => {
             let other = type_of(other)?;
             let holds = context.scalar_of(ty) == Type::I1 && context.same_shape(ty, other);
-            (!holds).then(|| format!("i1 in the shape of {}", check.show(other)))
+            (!holds).then_some(Wanted::BoolLike(other))
         }
     }
 }
 
-fn wrong_number(check: &Check, ports: &[Port], actual: usize, noun: &str) -> Box<crate::Diagnostic> {
+#[cold]
+fn wrong_type(check: &Check, port: &Port, value: Value, wanted: Wanted) -> Box<Diagnostic> {
+    let wanted = match wanted {
+        Wanted::Exactly(ty) => check.show(ty),
+        Wanted::Described(text) => text.into(),
+        Wanted::BoolLike(ty) => format!("i1 in the shape of {}", check.show(ty)),
+    };
+    let (name, actual) = (check.show_value(value), check.show(check.op.body.type_of(value)));
+    check.error(format!("needs its {} to be {wanted}, but {name} has type {actual}", port.name)).into()
+}
+
+#[cold]
+fn wrong_number(check: &Check, ports: &[Port], actual: usize, noun: &str) -> Box<Diagnostic> {
     let least = ports.iter().filter(|port| port.arity == Arity::One).count();
     let wanted = match (least == ports.len(), actual < least) {
         (true, _) => plural(least, noun),

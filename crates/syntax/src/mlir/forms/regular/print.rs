@@ -1,6 +1,6 @@
 //! Printing an op by its pattern.
 
-use phiground_ir::table::{Arity, PortId, Property, PropertyKind};
+use phiground_ir::table::{PortId, Property, PropertyKind};
 use phiground_ir::{AttrKind, OpRef, Speller, Value};
 
 use super::{Pattern, Piece};
@@ -21,13 +21,15 @@ impl Pattern {
                 }
                 Piece::Literal(token) => _ = printer.token(token),
                 Piece::Operands(port) => {
-                    _ = printer.gap_before(values(op, PortId::Operand(port)), Printer::values)
+                    _ = printer.gap_before(op.values_of(PortId::Operand(port)), Printer::values)
                 }
                 Piece::Property(property) => printer.property(op, property),
-                Piece::Types(port) => _ = printer.gap_before(values(op, port), Printer::types_of),
+                Piece::Types(port) => _ = printer.gap_before(op.values_of(port), Printer::types_of),
                 Piece::Signature(inputs, results) => {
-                    let inputs = inputs.map_or(op.operands(), |port| values(op, port));
-                    printer.gap().signature_of(inputs, results.map_or(op.results(), |port| values(op, port)));
+                    let inputs = inputs.map_or(op.operands(), |port| op.values_of(port));
+                    printer
+                        .gap()
+                        .signature_of(inputs, results.map_or(op.results(), |port| op.values_of(port)));
                 }
                 Piece::Mixed(port, key) => _ = printer.mixed_list(op, op.def().operands[port].name, key),
                 Piece::Edge => edges.next().into_iter().for_each(|&edge| _ = printer.gap().edge(edge)),
@@ -40,24 +42,12 @@ impl Pattern {
     }
 }
 
-#[inline]
-fn values<'a>(op: OpRef<'a>, port: PortId) -> &'a [Value] {
-    let (def, is_single) = (op.def(), |port: &phiground_ir::table::Port| port.arity == Arity::One);
-    match port {
-        PortId::Operand(n) if def.operands[..=n].iter().all(is_single) => &op.operands()[n..=n],
-        PortId::Result(n) if def.results[..=n].iter().all(is_single) => &op.results()[n..=n],
-        PortId::Operand(n) => op.operand_ranges().map_or(&[], |ranges| &op.operands()[ranges[n].clone()]),
-        PortId::Result(n) => Arity::ranges(def.results, op.results().len(), None)
-            .map_or(&[], |ranges| &op.results()[ranges[n].clone()]),
-    }
-}
-
 /// Whether the op has what the piece shows, for a piece that shows something of the op's own.
 #[inline]
 fn is_present(printer: &Printer, op: OpRef, piece: &Piece, regions_done: usize) -> Option<bool> {
     match *piece {
-        Piece::Operands(port) => Some(!values(op, PortId::Operand(port)).is_empty()),
-        Piece::Types(port) => Some(!values(op, port).is_empty()),
+        Piece::Operands(port) => Some(!op.values_of(PortId::Operand(port)).is_empty()),
+        Piece::Types(port) => Some(!op.values_of(port).is_empty()),
         Piece::Property(property) => Some(op.attr(property.name).is_some()),
         Piece::Region => Some(printer.has_blocks(op, regions_done)),
         _ => None,
