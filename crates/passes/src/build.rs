@@ -1,7 +1,7 @@
 //! Making ops in front of the op that causes them.
 
 use phiground_ir::dialects::arith;
-use phiground_ir::{Attr, Body, Context, Op, OpDef, Type, Value};
+use phiground_ir::{Attr, Body, Context, Label, Op, OpDef, Type, Value};
 
 /// New ops go before `cause`, and take its span.
 pub(crate) struct Builder<'a> {
@@ -41,6 +41,16 @@ impl<'a> Builder<'a> {
 
     pub fn set(&mut self, op: Op, key: &str, attr: Attr) {
         self.body.set_attribute(op, self.context.named_attr(key, attr));
+    }
+
+    /// Removes the cause, and lets `value` stand for its result. A value made for that takes over its name.
+    pub fn replace_with(&mut self, value: Value) {
+        let old = self.body.result(self.cause);
+        if self.body.is_new_value(value) && self.body.label(value) == Label::None {
+            self.body.set_label(value, self.body.label(old));
+        }
+        self.body.replace(old, value);
+        self.body.remove(self.cause);
     }
 
     pub fn index(&mut self, number: i64) -> Value {

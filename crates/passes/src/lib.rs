@@ -3,11 +3,15 @@
 mod build;
 mod log;
 mod lower_scf;
+mod mem2reg;
+mod slots;
+mod sroa;
 
 use phiground_ir::Module;
 
 pub use log::{Log, Merge, Outcome, Verdict};
 pub use lower_scf::flatten;
+use mem2reg::Policy;
 
 pub struct Pass {
     pub name: &'static str,
@@ -15,11 +19,28 @@ pub struct Pass {
     pub run: fn(&mut Module, &mut Log),
 }
 
-pub static PASSES: &[Pass] = &[Pass {
-    name: "convert-scf-to-cf",
-    summary: "Lower structured control flow to blocks and branches",
-    run: lower_scf::run,
-}];
+pub static PASSES: &[Pass] = &[
+    Pass {
+        name: "sroa",
+        summary: "Split structs, arrays and small memrefs into a slot for each part",
+        run: sroa::run,
+    },
+    Pass {
+        name: "mem2reg",
+        summary: "Promote every single-cell slot that does not escape to SSA values",
+        run: |module, log| mem2reg::run(module, log, Policy::Thorough),
+    },
+    Pass {
+        name: "choir-mem2reg",
+        summary: "Promote only the memref cells that are certain to be written before they are read",
+        run: |module, log| mem2reg::run(module, log, Policy::Strict),
+    },
+    Pass {
+        name: "convert-scf-to-cf",
+        summary: "Lower structured control flow to blocks and branches",
+        run: lower_scf::run,
+    },
+];
 
 pub fn find(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)

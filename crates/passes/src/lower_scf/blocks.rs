@@ -1,6 +1,6 @@
 //! The blocks and branches that each structured op becomes.
 
-use phiground_ir::dialects::{arith, cf};
+use phiground_ir::dialects::{arith, cf, llvm};
 use phiground_ir::table::IntPredicate;
 use phiground_ir::{AttrKind, Block, Label, Meaning, Op, Region, Span, Type, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
@@ -35,7 +35,7 @@ impl Lowering<'_> {
             Meaning::For => self.lower_for(op),
             Meaning::While => self.lower_while(op),
             Meaning::IndexSwitch => self.lower_switch(op),
-            Meaning::AllocaScope => self.lower_once(op, "scope"),
+            Meaning::AllocaScope => self.lower_scope(op),
             _ => self.lower_once(op, "region"),
         }?;
         self.body.remove(op);
@@ -73,6 +73,16 @@ impl Lowering<'_> {
         }
         cases.extend([default, self.join(op, "switch")]);
         Some(cases)
+    }
+
+    /// The slots that a scope has made are freed by resetting the stack.
+    fn lower_scope(&mut self, op: Op) -> Option<Blocks> {
+        if self.holds_alloca[op] {
+            let exit = self.body.last_op(self.body.entry(self.body.regions(op)[0])?)?;
+            let mark = Builder::before(op, self.context, self.body).value(&llvm::STACK_SAVE, &[], Type::PTR);
+            Builder::before(exit, self.context, self.body).op(&llvm::STACK_RESTORE, &[mark], &[]);
+        }
+        self.lower_once(op, "scope")
     }
 
     /// An op that runs its one region once.

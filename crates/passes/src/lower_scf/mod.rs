@@ -24,7 +24,8 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
 
 /// Turns the body of a function into one flat graph of blocks, for a back end.
 ///
-/// It goes further than the pass, in that it also dissolves `memref.alloca_scope`. The only regions left are
+/// It goes further than the pass, in that it also dissolves `memref.alloca_scope`, which leaves a
+/// `StackSave` and a `StackRestore` if it held an alloca. The only regions left are
 /// those of unknown ops, and of an `scf.forall` on tensors.
 pub fn flatten(context: &mut Context, body: &mut Body) {
     Lowering::new(context, body, Scopes::Dissolved).run(true);
@@ -42,11 +43,12 @@ struct Lowering<'a> {
     scopes: Scopes,
     /// For each op to lower, its place among them in the text, from 1. The labels of its blocks end in it.
     ordinals: SecondaryMap<Op, u32>,
+    holds_alloca: SecondaryMap<Op, bool>,
 }
 
 impl<'a> Lowering<'a> {
     fn new(context: &'a mut Context, body: &'a mut Body, scopes: Scopes) -> Self {
-        Self { context, body, scopes, ordinals: SecondaryMap::new() }
+        Self { context, body, scopes, ordinals: SecondaryMap::new(), holds_alloca: SecondaryMap::new() }
     }
 
     /// Returns how many ops it lowered.
@@ -65,6 +67,9 @@ impl<'a> Lowering<'a> {
                 hosts.push(host);
             }
         }
+        if self.scopes == Scopes::Dissolved {
+            self.find_holders_of_allocas();
+        }
         hosts.sort_unstable();
         hosts.dedup();
         for host in hosts {
@@ -78,6 +83,19 @@ impl<'a> Lowering<'a> {
 
     fn ops_with_regions(&self) -> Vec<Op> {
         self.body.nested_ops(Body::ROOT).filter(|&op| !self.body.regions(op).is_empty()).collect()
+    }
+
+    /// Marks the ops around each alloca, out to the scope that frees it.
+    fn find_holders_of_allocas(&mut self) {
+        let body = &*self.body;
+        for alloca in body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca) {
+            for holder in std::iter::successors(body.parent(alloca), |&op| body.parent(op)) {
+                let is_known = std::mem::replace(&mut self.holds_alloca[holder], true);
+                if is_known || body.meaning(holder) == Meaning::AllocaScope {
+                    break;
+                }
+            }
+        }
     }
 
     /// The region that takes the blocks of `op`, if it is to be lowered. Where its own region can have one

@@ -1,0 +1,139 @@
+//! Restating every access of a slot as loads and stores of the whole slot, in its own type.
+//!
+//! Each step is a complete edit that keeps the meaning. A fill or copy becomes a load and a store, which the
+//! next round widens if they cover only a part of the slot.
+
+use std::ops::Range;
+
+use phiground_ir::{Body, Context, Type, TypeKind};
+
+use super::Unit;
+use crate::build::Builder;
+use crate::slots::bits::{self, Address};
+use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
+
+pub(super) fn run(ids: &[SlotId], slots: &Slots, unit: &mut Unit) {
+    for &id in ids {
+        let (slot, uses) = (&slots.all[id as usize], &slots.uses[id]);
+        if slots::is_stale(uses, unit.body) {
+            continue;
+        }
+        for used in uses {
+            // A copy within the slot is two of its uses.
+            let is_there = unit.body.block_of(used.op).is_some();
+            if is_there && matches!(is_needed(slot, used, unit.context, unit.body), Ok(true)) {
+                restate(slot, used, unit.context, unit.body);
+            }
+        }
+    }
+    unit.body.resolve_aliases();
+}
+
+/// Whether the use has to be restated, unless it cannot be.
+pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body) -> Result<bool, Obstacle> {
+    if slot.is_memref {
+        return memrefs::needs_restating(slot, used, context, body);
+    }
+    let is_typed = matches!(used.role, Role::Load | Role::Store);
+    if !used.is_access() || (is_typed && used.offset == Ok(0) && used.accessed_type(body) == slot.element) {
+        return Ok(false);
+    }
+    let bytes = used.bytes(context, body)?;
+    let layout = context.layout(slot.element).ok_or(Why::Reinterpreted.at(used.op))?;
+    let is_whole = bytes == (0..layout.store_size);
+    let has_room = bytes.end <= layout.store_size
+        && bits::is_whole_bytes(context, slot.element)
+        && (matches!(used.role, Role::Load | Role::CopyFrom) || layout.store_size <= bits::WIDEST_CONSTANT);
+    let is_possible = match used.role {
+        Role::Load | Role::Store => bits::width(context, used.accessed_type(body))
+            .is_some_and(|width| has_room || (is_whole && bits::width(context, slot.element) == Some(width))),
+        _ if has_room || bytes.is_empty() => true,
+        Role::Fill => {
+            let is_zero = body.constant_int(context, body.operands(used.op)[1]) == Some(0);
+            is_whole
+                && (bits::is_whole_bytes(context, slot.element)
+                    || (is_zero && is_dense(context, slot.element)))
+        }
+        _ => is_whole && is_dense(context, slot.element),
+    };
+    match () {
+        () if is_possible => Ok(true),
+        () if slot.is_aggregate(context) => Err(Why::Aggregate.at(used.op)),
+        () if bytes.end > layout.size => Err(Why::OutOfBounds.at(used.op)),
+        () => Err(Why::Reinterpreted.at(used.op)),
+    }
+}
+
+/// Whether a value is small, and has no padding, which a load and a store would lose.
+fn is_dense(context: &Context, ty: Type) -> bool {
+    let (mut pending, mut scalars, mut bytes) = (vec![ty], 0, 0);
+    for _ in 0..4 * MAX_ELEMENTS {
+        let Some(part) = pending.pop() else {
+            return scalars <= MAX_ELEMENTS && context.layout(ty).is_some_and(|it| it.store_size == bytes);
+        };
+        match context[part] {
+            TypeKind::Array { length, .. } if length > MAX_ELEMENTS => return false,
+            TypeKind::Array { .. } | TypeKind::Struct(_) => {
+                pending.extend((0..).map_while(|index| context[part].member(index)));
+            }
+            _ => match bits::width(context, part) {
+                Some(width) => (scalars, bytes) = (scalars + 1, bytes + u64::from(width / 8)),
+                None => return false,
+            },
+        }
+    }
+    false
+}
+
+fn restate(slot: &Slot, used: &Use, context: &mut Context, body: &mut Body) {
+    if slot.is_memref {
+        return memrefs::restate(slot, used, context, body);
+    }
+    let Ok(bytes) = used.bytes(context, body) else { return };
+    let build = Builder::before(used.op, context, body);
+    match used.role {
+        Role::Load => widen_load(slot, bytes.start, build),
+        Role::Store => widen_store(slot, bytes.start, build),
+        _ => replace_bulk(slot, used.role, bytes, build),
+    }
+}
+
+/// The load stays the same op, so that it can still be warned of as the user's own.
+fn widen_load(slot: &Slot, offset: u64, mut build: Builder) {
+    let (load, narrow) = (build.cause, build.body.result(build.cause));
+    let whole = build.load(Address { pointer: slot.address, align: 1 }, slot.element);
+    let stand_in = build.body.previous(load).unwrap_or(load);
+    let value = build.extract(whole, offset, build.body.type_of(narrow));
+    build.replace_with(value);
+    build.body.insert_before(stand_in, load);
+    build.body.remove(stand_in);
+    build.body.set_operands(load, &[slot.address]);
+    build.body.set_results(load, &[whole]);
+}
+
+fn widen_store(slot: &Slot, offset: u64, mut build: Builder) {
+    let part = build.body.operands(build.cause)[0];
+    let whole =
+        if bits::width(build.context, build.body.type_of(part)) == bits::width(build.context, slot.element) {
+            build.cast(part, slot.element)
+        } else {
+            let old = build.load(Address { pointer: slot.address, align: 1 }, slot.element);
+            build.insert(old, offset, part)
+        };
+    build.body.set_operands(build.cause, &[whole, slot.address]);
+}
+
+fn replace_bulk(slot: &Slot, role: Role, bytes: Range<u64>, mut build: Builder) {
+    if !bytes.is_empty() {
+        let is_whole = build.context.layout(slot.element).is_some_and(|it| bytes == (0..it.store_size));
+        let ty = if is_whole {
+            slot.element
+        } else {
+            build.context.int_type(8 * (bytes.end - bytes.start) as u32)
+        };
+        let op = build.body.view(build.context, build.cause);
+        let (target, source) = (Address::operand(op, 0), Address::operand(op, 1));
+        build.transfer(role == Role::Fill, ty, target, source);
+    }
+    build.body.remove(build.cause);
+}

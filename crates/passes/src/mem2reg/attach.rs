@@ -1,0 +1,107 @@
+//! Making the planned values part of the IR. Ops and blocks grow in place: nothing is rebuilt.
+
+use phiground_ir::dialects::{arith, llvm, scf, ub};
+use phiground_ir::{Attr, AttrKind, Body, Context, Label, Meaning, Op, Signedness, Type, TypeKind, Value};
+
+use super::plan::{Inlet, Merge, Plan};
+use super::{Policy, Unit, rewrite};
+use crate::build::Builder;
+use crate::slots::{self, Slot, Slots};
+
+pub(super) fn run(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
+    let (context, body) = (&mut *unit.context, &mut *unit.body);
+    for id in plan.promoted().filter(|&id| plan.needs_unwritten[id as usize]) {
+        define_unwritten(policy, &slots.all[id as usize], plan.unwritten(id), context, body);
+    }
+    for merges in plan.merges.chunk_by(|a, b| a.slot == b.slot) {
+        let variables = rewrite::variables(&slots.uses[merges[0].slot], context, body);
+        merges.iter().filter(|merge| merge.is_needed).for_each(|merge| define_merge(merge, &variables, body));
+    }
+    for input in plan.inputs.iter().filter(|input| plan.merges[input.merge as usize].is_needed) {
+        let value = body.resolve(input.value);
+        match input.inlet {
+            Inlet::Edge(edge) => body.add_edge_argument(edge, value),
+            Inlet::Operands(op) => body.add_operand(op, value),
+            Inlet::MissingElse(op) => {
+                let exit = yield_of_else(op, body);
+                body.add_operand(exit, value);
+            }
+        }
+    }
+    if policy == Policy::Thorough {
+        for id in plan.promoted() {
+            slots::discard(&slots.all[id as usize], &slots.uses[id], context, body);
+        }
+    }
+}
+
+/// The value must dominate every merge that may take it, even those before an alloca that is in a loop.
+fn define_unwritten(policy: Policy, slot: &Slot, value: Value, context: &mut Context, body: &mut Body) {
+    let zero = if policy == Policy::Strict { zero(slot.element, context) } else { None };
+    let def = match zero {
+        Some(_) => &arith::CONSTANT,
+        None if slot.is_memref => &ub::POISON,
+        // A bit-field store merges into the old value, and poison would spread to the bits just written.
+        None => &llvm::UNDEF,
+    };
+    let mut build = Builder::before(slot.alloca, context, body);
+    let op = build.op(def, &[], &[]);
+    if let Some(zero) = zero {
+        build.set(op, "value", zero);
+    }
+    body.attach_result(op, value);
+    let block = body.block_of(op).filter(|&block| body.block_index(block) != 0);
+    if let Some(entry) = block.and_then(|block| body.entry(body.region_of(block)?)) {
+        body.remove(op);
+        body.prepend(entry, op);
+    }
+}
+
+fn zero(ty: Type, context: &mut Context) -> Option<Attr> {
+    let is_number = |ty: Type| match context[ty] {
+        TypeKind::Int { signedness, .. } => signedness == Signedness::Signless,
+        _ => [Type::INDEX, Type::F32, Type::F64].contains(&ty),
+    };
+    let kind = match context[ty] {
+        TypeKind::Float(_) if is_number(ty) => AttrKind::Float { bits: 0, ty },
+        TypeKind::Float(_) => return Some(context.opaque_attr("0.000000e+00", Some(ty))),
+        TypeKind::Vector { element, .. } if is_number(element) => AttrKind::Dense { ty, values: [0].into() },
+        _ if is_number(ty) => AttrKind::Int { value: 0, ty },
+        _ => return None,
+    };
+    Some(context.intern_attr(kind))
+}
+
+fn define_merge(merge: &Merge, variables: &[Op], body: &mut Body) {
+    if let Some(argument) = merge.argument {
+        body.attach_argument(merge.site.block, argument);
+        for &variable in variables {
+            let record = body.create_debug_value(variable, argument);
+            let is_no_code = |op: &Op| body.meaning(*op).is_constant() || body.meaning(*op).is_debug_record();
+            let first = body.ops(merge.site.block).find(|op| !is_no_code(op));
+            match first.filter(|&op| body.meaning(op) == Meaning::Pad) {
+                Some(pad) => body.insert_after(pad, record),
+                None => body.prepend(merge.site.block, record),
+            }
+        }
+    }
+    if let Some((result, op)) = merge.result.zip(merge.site.op) {
+        body.attach_result(op, result);
+        for &variable in variables {
+            let record = body.create_debug_value(variable, result);
+            body.insert_after(op, record);
+        }
+    }
+}
+
+/// The terminator of the `else` of an `if`, made on first use.
+fn yield_of_else(op: Op, body: &mut Body) -> Op {
+    let (region, span) = (body.regions(op)[1], body.span(op));
+    body.entry(region).and_then(|block| body.last_op(block)).unwrap_or_else(|| {
+        let (block, exit) =
+            (body.create_block(Label::None, span), body.create_op(&scf::YIELD, &[], &[], span));
+        body.append_block(region, block);
+        body.append(block, exit);
+        exit
+    })
+}

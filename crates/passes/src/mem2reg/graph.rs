@@ -1,0 +1,76 @@
+//! Dominators and dominance frontiers of the regions that have several blocks, each computed when first asked for.
+
+use cranelift_entity::EntityRef;
+use phiground_ir::analysis::{Cfg, DominatorTree, Lists};
+use phiground_ir::{Body, Meaning, Op, Region};
+
+#[derive(Default)]
+pub(super) struct Graphs(Vec<Option<Box<Graph>>>);
+
+/// Its nodes are the positions of the region's blocks.
+pub(super) struct Graph {
+    pub cfg: Cfg,
+    pub tree: DominatorTree,
+    /// For each node, the joins that it reaches without passing another node that it does not dominate.
+    pub frontiers: Lists<u32>,
+    /// The nodes that end in a yield.
+    pub exits: Vec<u32>,
+    /// For each node, an unknown op that branches to it. Empty if there is none at all.
+    unknown_branches: Vec<Option<Op>>,
+}
+
+impl Graphs {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn get(&mut self, region: Region, body: &Body) -> &Graph {
+        if self.0.len() <= region.index() {
+            self.0.resize_with(region.index() + 1, || None);
+        }
+        self.0[region.index()].get_or_insert_with(|| Box::new(Graph::new(region, body)))
+    }
+}
+
+impl Graph {
+    fn new(region: Region, body: &Body) -> Self {
+        let cfg = Cfg::new(body, region);
+        let tree = DominatorTree::new(&cfg);
+        let (mut exits, mut unknown_branches) = (Vec::new(), Vec::new());
+        for (node, &block) in (0..).zip(body.blocks(region)) {
+            match body.last_op(block).map(|last| (last, body.meaning(last))) {
+                Some((_, Meaning::Yield)) => exits.push(node),
+                Some((last, Meaning::Unknown)) => {
+                    unknown_branches.resize(cfg.node_count(), None);
+                    cfg.successors[node]
+                        .iter()
+                        .for_each(|&next| unknown_branches[next as usize] = Some(last));
+                }
+                _ => {}
+            }
+        }
+        Self { frontiers: frontiers(&cfg, &tree), cfg, tree, exits, unknown_branches }
+    }
+
+    pub fn unknown_branch_to(&self, node: u32) -> Option<Op> {
+        self.unknown_branches.get(node as usize).copied().flatten()
+    }
+}
+
+/// As in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001): a join is in the frontier
+/// of each node on the way up from one of its predecessors to its immediate dominator.
+fn frontiers(cfg: &Cfg, tree: &DominatorTree) -> Lists<u32> {
+    let (mut pairs, mut latest) = (Vec::new(), vec![None; cfg.node_count()]);
+    for &join in tree.preorder() {
+        for &predecessor in cfg.predecessors[join].iter().filter(|&&node| tree.is_reachable(node)) {
+            let way_up = std::iter::successors(Some(predecessor), |&node| tree.idom(node));
+            for node in way_up.take_while(|&node| Some(node) != tree.idom(join)) {
+                if latest[node as usize].replace(join) == Some(join) {
+                    break;
+                }
+                pairs.push((node, join));
+            }
+        }
+    }
+    Lists::group(cfg.node_count(), &pairs)
+}

@@ -1,0 +1,107 @@
+//! Which slots can be promoted.
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use phiground_ir::{Block, Body, Context, Meaning, Op};
+
+use super::plan::Plan;
+use super::{Policy, Unit, adapt};
+use crate::slots::{Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
+
+#[derive(Default)]
+pub(super) struct Judge {
+    /// Values can be carried between two blocks if they have the same home. A block with none is its own.
+    homes: SecondaryMap<Block, PackedOption<Block>>,
+}
+
+impl Judge {
+    /// Fills in the plan's obstacles. Returns the slots that have none, but need adapting.
+    pub fn run(&mut self, policy: Policy, slots: &Slots, plan: &mut Plan, unit: &Unit) -> Vec<SlotId> {
+        self.find_homes(policy, slots, unit.body);
+        plan.obstacles.clear();
+        let mut to_adapt = Vec::new();
+        for (id, slot, uses) in slots.iter() {
+            let needs_adapting = self.judge(policy, slot, uses, unit);
+            to_adapt.extend(matches!(needs_adapting, Ok(true)).then_some(id));
+            plan.obstacles.push(needs_adapting.err());
+        }
+        to_adapt
+    }
+
+    fn judge(&self, policy: Policy, slot: &Slot, uses: &[Use], unit: &Unit) -> Result<bool, Obstacle> {
+        let (context, body) = (&*unit.context, &*unit.body);
+        slot.escape.map_or(Ok(()), Err)?;
+        if !unit.is_ordered && body.parent(slot.alloca).is_none() {
+            return Err(Why::OutsideFunction.at(slot.alloca));
+        }
+        if policy == Policy::Strict && !slot.is_memref {
+            return Err(Why::NotMemRef.at(slot.alloca));
+        }
+        if slot.is_memref && slot.count != Some(1) {
+            return Err(Why::Aggregate.at(slot.alloca));
+        }
+        let (home, mut needs_adapting) = (self.home(slot.alloca, body), false);
+        for used in uses {
+            let is_at_home = self.home(used.op, body) == home;
+            if policy == Policy::Strict {
+                check_strictly(used, context, body)?;
+                if !is_at_home {
+                    let why = self.barrier(slot, used, body).map_or(Why::UsedInOtherBlock, Why::UsedInside);
+                    return Err(why.at(used.op));
+                }
+            } else if !is_at_home && matches!(used.role, Role::Store | Role::Fill | Role::CopyInto) {
+                return Err(Why::StoredInside(self.barrier(slot, used, body).unwrap_or(used.op)).at(used.op));
+            }
+            needs_adapting |= adapt::is_needed(slot, used, context, body)?;
+        }
+        Ok(needs_adapting)
+    }
+
+    fn find_homes(&mut self, policy: Policy, slots: &Slots, body: &Body) {
+        self.homes.clear();
+        let holders = slots.ops.iter().flat_map(|&op| body.regions(op).iter().map(move |&it| (Some(op), it)));
+        for (owner, region) in std::iter::once((None, Body::ROOT)).chain(holders) {
+            let outer =
+                owner.filter(|&owner| carries(policy, owner, body)).and_then(|it| self.home(it, body));
+            let home = outer.or(body.entry(region).filter(|_| policy == Policy::Thorough));
+            for &block in body.blocks(region) {
+                self.homes[block] = home.into();
+            }
+        }
+    }
+
+    fn home(&self, op: Op, body: &Body) -> Option<Block> {
+        body.block_of(op).map(|block| self.homes[block].expand().unwrap_or(block))
+    }
+
+    /// The op around a use, but not around its slot, that carries no values.
+    fn barrier(&self, slot: &Slot, used: &Use, body: &Body) -> Option<Op> {
+        let region = body.region_of(self.home(used.op, body)?)?;
+        body.region_owner(region).filter(|&owner| Some(owner) != body.parent(slot.alloca))
+    }
+}
+
+/// Whether the op can take values into its regions and out again.
+fn carries(policy: Policy, op: Op, body: &Body) -> bool {
+    // An unknown terminator may leave the region, and cannot be given a value to take along.
+    let is_unknown =
+        |&block: &Block| body.last_op(block).is_some_and(|last| body.meaning(last) == Meaning::Unknown);
+    match body.meaning(op) {
+        Meaning::If | Meaning::For | Meaning::While => true,
+        Meaning::IndexSwitch | Meaning::AllocaScope => policy == Policy::Thorough,
+        Meaning::Execute => {
+            policy == Policy::Thorough
+                && !body.regions(op).iter().flat_map(|&it| body.blocks(it)).any(is_unknown)
+        }
+        _ => false,
+    }
+}
+
+fn check_strictly(used: &Use, context: &Context, body: &Body) -> Result<(), Obstacle> {
+    let is_zero = |&index| body.constant_int(context, index) == Some(0);
+    match used.role {
+        Role::Load | Role::Store if memrefs::index_operands(used, body).iter().all(is_zero) => Ok(()),
+        Role::Load | Role::Store => Err(Why::IndexNotZero.at(used.op)),
+        _ => Err(Why::NotLoadOrStore.at(used.op)),
+    }
+}

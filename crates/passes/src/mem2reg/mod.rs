@@ -1,0 +1,111 @@
+//! `mem2reg` and `choir-mem2reg`: slots become SSA values, in graphs of blocks and in structured regions.
+//!
+//! The method is that of Cytron et al., "Efficiently Computing Static Single Assignment Form and the
+//! Control Dependence Graph" (1991), for all the slots of a body at once. A round has these phases:
+//!
+//! 1. `judge` decides which slots can be promoted. `adapt` restates their odd accesses, such as fills and
+//!    narrow stores, so that the later phases know only loads and stores of a whole slot.
+//! 2. `place` decides where the values of a slot merge: at blocks, and at the structured ops that store it.
+//! 3. `rename` walks the dominator tree, and finds the value that reaches each load and each merge.
+//! 4. `unwritten` finds the loads that may come before any store.
+//! 5. `rewrite` removes loads and stores, `clean` picks the merges that matter, and `attach` adds those.
+//!
+//! Phases 2 to 4 change no op: they only fill in a [`Plan`], slot by slot, so a slot can still be refused.
+
+mod adapt;
+mod attach;
+mod clean;
+mod finish;
+mod graph;
+mod judge;
+mod place;
+mod plan;
+mod rename;
+mod report;
+mod rewrite;
+mod unwritten;
+
+use phiground_ir::{Body, BodyId, Context, Meaning, Module};
+
+use crate::Log;
+use crate::slots::Slots;
+use plan::Plan;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Policy {
+    /// Promotes all that it can, and leaves nothing behind.
+    #[default]
+    Thorough,
+    /// Promotes only cells that are certain to be written before they are read, and removes only accesses.
+    Strict,
+}
+
+pub(crate) fn run(module: &mut Module, log: &mut Log, policy: Policy) {
+    let mut engine = Engine { policy, ..Engine::default() };
+    report::mention_optnone(module, log);
+    for id in module.bodies.keys() {
+        let is_ordered = module.owner(id).is_some_and(|owner| owner.meaning() != Meaning::Module);
+        let (context, body) = (&mut module.context, &mut module.bodies[id]);
+        let given = body.op_count();
+        let mut unit = Unit { context, body, id, is_ordered, log };
+        while engine.round(&mut unit) {}
+        unit.log.count("ops created", unit.body.op_count() - given);
+    }
+}
+
+/// The body being promoted.
+struct Unit<'a> {
+    context: &'a mut Context,
+    body: &'a mut Body,
+    id: BodyId,
+    /// Whether its ops run one after another, as those of a module do not.
+    is_ordered: bool,
+    log: &'a mut Log,
+}
+
+/// The tables of all phases. They are kept from one body to the next, for their allocations.
+#[derive(Default)]
+struct Engine {
+    policy: Policy,
+    slots: Slots,
+    plan: Plan,
+    judge: judge::Judge,
+    graphs: graph::Graphs,
+    placer: place::Placer,
+    renamer: rename::Renamer,
+    cleaner: clean::Cleaner,
+}
+
+impl Engine {
+    /// Returns whether another round may do more.
+    fn round(&mut self, unit: &mut Unit) -> bool {
+        let Self { policy, slots, plan, graphs, .. } = self;
+        slots.scan(unit.context, unit.body);
+        if slots.all.is_empty() {
+            return false;
+        }
+        let to_adapt = self.judge.run(*policy, slots, plan, unit);
+        if !to_adapt.is_empty() {
+            adapt::run(&to_adapt, slots, unit);
+            return true;
+        }
+        if plan.promoted().next().is_some() {
+            graphs.clear();
+            self.placer.run(slots, plan, graphs, unit.body);
+            self.renamer.run(slots, plan, graphs, unit.body);
+            unwritten::run(*policy, slots, plan, unit);
+            rewrite::run(slots, plan, unit);
+            self.cleaner.run(*policy, slots, plan, unit.body);
+            attach::run(*policy, slots, plan, unit);
+            finish::run(slots, plan, unit);
+            report::promoted(*policy, slots, plan, unit);
+        }
+        let again = *policy == Policy::Thorough
+            && plan.promoted().next().is_some()
+            && plan.obstacles.iter().flatten().any(|obstacle| obstacle.why.may_lift());
+        if !again {
+            report::kept(slots, plan, unit);
+        }
+        again
+    }
+}

@@ -1,0 +1,130 @@
+//! The blocks of one region where one slot needs a merge: those in the iterated dominance frontier of its
+//! writes that it is live into. The work is in proportion to the slot's accesses and candidates, never to
+//! the size of the region.
+
+use std::ops::Range;
+
+use crate::mem2reg::graph::Graph;
+
+/// What one block does to the slot.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub node: u32,
+    pub reads_first: bool,
+    pub writes: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Joins {
+    /// All false between two searches.
+    marks: Vec<Mark>,
+    readers: Vec<u32>,
+    /// The blocks that write, then the candidates that do not: all that give the slot a new value.
+    definers: Vec<u32>,
+    /// From each of these positions in the preorder of the dominator tree on, the nearest definer above.
+    nearest: Vec<(u32, Option<u32>)>,
+    open: Vec<u32>,
+    found: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    writes: bool,
+    is_candidate: bool,
+    is_live: bool,
+}
+
+impl Joins {
+    pub fn find(&mut self, touches: impl Iterator<Item = Touch> + Clone, graph: &Graph) -> &[u32] {
+        let touches = touches.filter(|touch| graph.tree.is_reachable(touch.node));
+        self.found.clear();
+        self.readers.clear();
+        self.readers.extend(touches.clone().filter(|touch| touch.reads_first).map(|touch| touch.node));
+        let Some(scope) = self.scope(touches.clone(), graph) else { return &[] };
+        self.marks.resize(self.marks.len().max(graph.cfg.node_count()), Mark::default());
+        for touch in touches.filter(|touch| touch.writes) {
+            self.marks[touch.node as usize].writes = true;
+            self.definers.push(touch.node);
+        }
+        if self.iterate_frontiers(scope, graph) {
+            self.index_definers(graph);
+            self.keep_live(graph);
+        }
+        self.definers.drain(..).for_each(|node| self.marks[node as usize] = Mark::default());
+        &self.found
+    }
+
+    /// The positions in preorder of the blocks that the slot can be live into, if there are any. Where one
+    /// write dominates all reads, they are the blocks that it strictly dominates.
+    fn scope(&self, touches: impl Iterator<Item = Touch>, graph: &Graph) -> Option<Range<u32>> {
+        let positions = self.readers.iter().map(|&node| graph.tree.subtree(node).start);
+        let (first, last) = (positions.clone().min()?, positions.max()?);
+        let covers = touches.filter(|touch| !touch.reads_first).map(|touch| graph.tree.subtree(touch.node));
+        let deepest =
+            covers.filter(|cover| cover.start < first && last < cover.end).max_by_key(|it| it.start);
+        Some(deepest.map_or(0..u32::MAX, |cover| cover.start + 1..cover.end))
+    }
+
+    /// Marks the candidates, and returns whether there are any.
+    fn iterate_frontiers(&mut self, scope: Range<u32>, graph: &Graph) -> bool {
+        let (mut done, mut any) = (0, false);
+        while let Some(&definer) = self.definers.get(done) {
+            done += 1;
+            for &join in &graph.frontiers[definer] {
+                let mark = &mut self.marks[join as usize];
+                if !mark.is_candidate && scope.contains(&graph.tree.subtree(join).start) {
+                    (mark.is_candidate, any) = (true, true);
+                    self.definers.extend((!mark.writes).then_some(join));
+                }
+            }
+        }
+        any
+    }
+
+    /// The subtrees of the definers nest, and so cut the preorder into runs that have one nearest definer.
+    fn index_definers(&mut self, graph: &Graph) {
+        let subtree = |node: u32| graph.tree.subtree(node);
+        self.definers.sort_unstable_by_key(|&node| subtree(node).start);
+        self.nearest.clear();
+        for definer in self.definers.iter().copied().map(Some).chain([None]) {
+            let start = definer.map_or(u32::MAX, |node| subtree(node).start);
+            while let Some(closed) = self.open.pop_if(|node| subtree(*node).end <= start) {
+                self.nearest.push((subtree(closed).end, self.open.last().copied()));
+            }
+            self.open.extend(definer);
+            self.nearest.push((start, definer));
+        }
+    }
+
+    /// Follows each read back to the candidate that it sees, and on through that one's predecessors. Unlike
+    /// liveness, this steps over the blocks in between.
+    fn keep_live(&mut self, graph: &Graph) {
+        while let Some(reader) = self.readers.pop() {
+            let is_candidate = self.marks[reader as usize].is_candidate;
+            let above = || self.candidate_leaving(graph.tree.idom(reader)?, graph);
+            self.note_live(is_candidate.then_some(reader).or_else(above));
+        }
+        let mut done = 0;
+        while let Some(&join) = self.found.get(done) {
+            done += 1;
+            for &node in graph.cfg.predecessors[join].iter().filter(|&&node| graph.tree.is_reachable(node)) {
+                self.note_live(self.candidate_leaving(node, graph));
+            }
+        }
+    }
+
+    /// The candidate whose merge the slot holds at the end of `node`.
+    fn candidate_leaving(&self, node: u32, graph: &Graph) -> Option<u32> {
+        let position = graph.tree.subtree(node).start;
+        let run = self.nearest.partition_point(|run| run.0 <= position).checked_sub(1)?;
+        self.nearest[run].1.filter(|&definer| !self.marks[definer as usize].writes)
+    }
+
+    fn note_live(&mut self, candidate: Option<u32>) {
+        if let Some(node) = candidate
+            && !std::mem::replace(&mut self.marks[node as usize].is_live, true)
+        {
+            self.found.push(node);
+        }
+    }
+}

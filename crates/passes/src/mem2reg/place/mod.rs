@@ -1,0 +1,104 @@
+//! Where the values of each slot merge.
+//!
+//! A structured op that holds a store carries the slot, and counts as a read and then a write in its own
+//! block. What is left is one classic problem for each region of several blocks, which `joins` solves.
+
+mod joins;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::{Block, Body, Op, Region};
+
+use super::graph::Graphs;
+use super::plan::{Plan, Site};
+use crate::slots::{Role, Slot, SlotId, Slots, Use, Why};
+use joins::{Joins, Touch};
+
+#[derive(Default)]
+pub(super) struct Placer {
+    /// Rises with each slot, so that the tables that hold it need no clearing.
+    epoch: u32,
+    /// When a structured op was last found to hold an access, and whether it held a store.
+    holders: SecondaryMap<Op, (u32, bool)>,
+    /// When a block was last touched, and its place in `touches`.
+    touched: SecondaryMap<Block, (u32, u32)>,
+    touches: Vec<(Region, Touch)>,
+    carriers: Vec<Op>,
+    joins: Joins,
+}
+
+impl Placer {
+    pub fn run(&mut self, slots: &Slots, plan: &mut Plan, graphs: &mut Graphs, body: &mut Body) {
+        plan.start(&slots.all, body);
+        for (id, slot, uses) in slots.iter() {
+            if plan.is_promoted(id)
+                && uses.iter().any(|used| body.block_of(used.op) != body.block_of(slot.alloca))
+            {
+                self.summarise(slot, uses, graphs, body);
+                self.place(id, slot, plan, graphs, body);
+            }
+        }
+    }
+
+    /// Finds the ops that carry the slot, and what each block does to it.
+    fn summarise(&mut self, slot: &Slot, uses: &[Use], graphs: &mut Graphs, body: &Body) {
+        self.epoch += 1;
+        self.touches.clear();
+        self.carriers.clear();
+        let outermost = body.parent(slot.alloca);
+        // Each time that it runs, an alloca makes the slot unwritten again.
+        self.touch(body.block_of(slot.alloca), false, true, body);
+        for used in uses.iter().filter(|used| used.is_access()) {
+            let (mut op, writes) = (used.op, used.role == Role::Store);
+            self.touch(body.block_of(op), !writes, writes, body);
+            while let Some(holder) = body.parent(op).filter(|&holder| Some(holder) != outermost)
+                && self.holders[holder] < (self.epoch, writes)
+            {
+                self.holders[holder] = (self.epoch, writes);
+                self.carriers.extend(writes.then_some(holder));
+                self.touch(body.block_of(holder), true, writes, body);
+                op = holder;
+            }
+        }
+        for position in 0..self.carriers.len() {
+            let regions = body.regions(self.carriers[position]);
+            for &region in regions.iter().filter(|&&region| body.blocks(region).len() > 1) {
+                for &exit in &graphs.get(region, body).exits {
+                    self.touch(Some(body.blocks(region)[exit as usize]), true, false, body);
+                }
+            }
+        }
+    }
+
+    /// Notes an access. Those of one block come in order, so only the first can read what enters it.
+    fn touch(&mut self, block: Option<Block>, reads: bool, writes: bool, body: &Body) {
+        let Some((block, region)) = block.and_then(|block| Some((block, body.region_of(block)?))) else {
+            return;
+        };
+        match self.touched[block] {
+            (epoch, position) if epoch == self.epoch => self.touches[position as usize].1.writes |= writes,
+            _ if body.blocks(region).len() > 1 => {
+                self.touched[block] = (self.epoch, self.touches.len() as u32);
+                self.touches
+                    .push((region, Touch { node: body.block_index(block), reads_first: reads, writes }));
+            }
+            _ => {}
+        }
+    }
+
+    fn place(&mut self, id: SlotId, slot: &Slot, plan: &mut Plan, graphs: &mut Graphs, body: &mut Body) {
+        for &carrier in &self.carriers {
+            Site::of(carrier, body).for_each(|site| plan.add_merge(id, slot, site, body));
+        }
+        self.touches.sort_unstable_by_key(|touch| touch.0);
+        for touches in self.touches.chunk_by(|a, b| a.0 == b.0) {
+            let (region, touches) = (touches[0].0, touches.iter().map(|touch| touch.1));
+            let graph = graphs.get(region, body);
+            for &node in self.joins.find(touches, graph) {
+                plan.add_merge(id, slot, Site::join(body.blocks(region)[node as usize]), body);
+                if let Some(branch) = graph.unknown_branch_to(node) {
+                    plan.obstacles[id as usize] = Some(Why::UnknownBranch.at(branch));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Removing the accesses of promoted slots. Each load's result becomes an alias of the value that it found.
+
+use phiground_ir::{Body, Context, Op};
+
+use super::Unit;
+use super::plan::Plan;
+use crate::slots::{self, Role, Slots, Use};
+
+pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
+    let (mut loads, mut stores) = (0, 0);
+    for read in plan.reads.iter().filter(|read| plan.is_promoted(read.slot)) {
+        let result = unit.body.result(read.load);
+        // Where nothing runs, a load may find its own result.
+        if !unit.body.replace(result, read.value) {
+            unit.body.replace(result, plan.unwritten(read.slot));
+        }
+        unit.body.remove(read.load);
+        loads += 1;
+    }
+    for slot in plan.promoted() {
+        let uses = &slots.uses[slot];
+        let variables = variables(uses, unit.context, unit.body);
+        for store in uses.iter().filter(|used| used.role == Role::Store) {
+            for &variable in &variables {
+                let record = unit.body.create_debug_value(variable, unit.body.operands(store.op)[0]);
+                unit.body.insert_before(store.op, record);
+            }
+            unit.body.remove(store.op);
+            stores += 1;
+        }
+    }
+    unit.log.count("slots promoted", plan.promoted().count());
+    unit.log.count("loads removed", loads);
+    unit.log.count("stores removed", stores);
+}
+
+/// The debug declarations whose variables are to follow the slot's value, each variable once.
+pub(super) fn variables(uses: &[Use], context: &Context, body: &Body) -> Vec<Op> {
+    let declarations =
+        slots::declarations(uses).filter(|&it| body.view(context, it).describes_stored_value());
+    let mut variables: Vec<Op> = declarations.collect();
+    variables.dedup_by_key(|declaration| body.attributes(*declaration));
+    variables
+}

@@ -1,0 +1,55 @@
+//! The loads that some path reaches before any store. They get a warning, and the strict policy keeps
+//! their slots.
+
+use phiground_ir::analysis::Lists;
+use phiground_ir::{Diagnostic, Value};
+
+use super::plan::{Plan, Read};
+use super::{Policy, Unit};
+use crate::slots::{Slots, Why};
+
+pub(super) fn run(policy: Policy, slots: &Slots, plan: &mut Plan, unit: &mut Unit) {
+    if policy == Policy::Thorough && !unit.log.detailed {
+        return;
+    }
+    let tainted = merges_of_unwritten(plan);
+    let may_be_unwritten = |value: Value| {
+        plan.unwritten_slot(value).is_some() || plan.merge_of(value).is_some_and(|it| tainted[it as usize])
+    };
+    let early = plan.reads.iter().filter(|read| read.is_reachable && may_be_unwritten(read.value));
+    for read in early.copied().collect::<Vec<_>>() {
+        if policy == Policy::Strict {
+            plan.obstacles[read.slot as usize].get_or_insert(Why::MaybeUnwritten.at(read.load));
+        }
+        // A new load stands for a copy or a narrow store, and those may well meet unwritten bytes.
+        if unit.log.detailed && !unit.body.is_new_op(read.load) {
+            unit.log.diagnostics.push(warning(read, slots, plan, unit));
+        }
+    }
+}
+
+/// For each merge, whether an unwritten value can flow into it.
+fn merges_of_unwritten(plan: &Plan) -> Vec<bool> {
+    let inputs = plan.inputs.iter().filter(|input| input.is_reachable);
+    let seeds = inputs.clone().filter(|input| plan.unwritten_slot(input.value).is_some());
+    let mut pending: Vec<_> = seeds.map(|input| input.merge).collect();
+    let flows: Vec<_> = inputs.filter_map(|input| Some((plan.merge_of(input.value)?, input.merge))).collect();
+    let (users, mut tainted) = (Lists::group(plan.merges.len(), &flows), vec![false; plan.merges.len()]);
+    while let Some(merge) = pending.pop() {
+        if !std::mem::replace(&mut tainted[merge as usize], true) {
+            pending.extend(&users[merge]);
+        }
+    }
+    tainted
+}
+
+fn warning(read: Read, slots: &Slots, plan: &Plan, unit: &Unit) -> Diagnostic {
+    let slot = &slots.all[read.slot as usize];
+    let name = unit.body.show_value(unit.context, slot.address);
+    let verb = if plan.unwritten_slot(read.value).is_some() { "reads" } else { "may read" };
+    Diagnostic::warning(
+        unit.body.span(read.load),
+        format!("this load {verb} {name} before anything is stored to it"),
+    )
+    .note(unit.body.span(slot.alloca), format!("{name} starts here, with no value"))
+}

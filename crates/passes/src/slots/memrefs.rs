@@ -1,0 +1,73 @@
+//! Copies and size queries of a small memref slot, restated so that only loads and stores use it.
+
+use phiground_ir::dialects::memref;
+use phiground_ir::{Body, Context, Value};
+
+use super::{Obstacle, Role, Slot, Use, Why};
+use crate::build::Builder;
+
+/// Whether the use must go through [`restate`] before its slot can be split or promoted.
+pub(crate) fn needs_restating(
+    slot: &Slot,
+    used: &Use,
+    context: &Context,
+    body: &Body,
+) -> Result<bool, Obstacle> {
+    match used.role {
+        Role::Measure => {
+            dimension(slot, used, context, body).map(|_| true).ok_or(Why::ComputedIndex.at(used.op))
+        }
+        Role::CopyFrom | Role::CopyInto => {
+            let rank = shape(slot, context, body).len();
+            let has_rank =
+                |&side: &Value| context[body.type_of(side)].shape().is_some_and(|it| it.len() == rank);
+            body.operands(used.op).iter().all(has_rank).then_some(true).ok_or(Why::Escapes.at(used.op))
+        }
+        _ => Ok(false),
+    }
+}
+
+pub(crate) fn restate(slot: &Slot, used: &Use, context: &mut Context, body: &mut Body) {
+    let mut build = Builder::before(used.op, context, body);
+    match (used.role, build.body.operands(used.op)) {
+        (Role::Measure, _) => {
+            let size = build.index(dimension(slot, used, build.context, build.body).unwrap_or_default());
+            build.replace_with(size);
+        }
+        (Role::CopyFrom | Role::CopyInto, &[source, target]) => {
+            let shape = shape(slot, build.context, build.body).to_vec();
+            let longest = shape.iter().copied().max().filter(|_| slot.count != Some(0));
+            let numbers: Vec<Value> = (0..longest.unwrap_or(0)).map(|number| build.index(number)).collect();
+            for element in 0..slot.count.unwrap_or(0) {
+                let indices: Vec<Value> = indices(element, &shape).map(|index| numbers[index]).collect();
+                let value = build.value(&memref::LOAD, &[&[source], &indices[..]].concat(), slot.element);
+                build.op(&memref::STORE, &[&[value, target], &indices[..]].concat(), &[]);
+            }
+            build.body.remove(used.op);
+        }
+        _ => {}
+    }
+}
+
+pub(crate) fn shape<'a>(slot: &Slot, context: &'a Context, body: &Body) -> &'a [i64] {
+    context[body.type_of(slot.address)].shape().unwrap_or_default()
+}
+
+/// The indices of an element, given its place in row-major order.
+pub(crate) fn indices(element: u64, shape: &[i64]) -> impl Iterator<Item = usize> {
+    let mut stride: i64 = shape.iter().product();
+    shape.iter().map(move |&size| {
+        stride /= size;
+        (element as i64 / stride % size) as usize
+    })
+}
+
+/// The index operands of a load or store.
+pub(crate) fn index_operands<'a>(used: &Use, body: &'a Body) -> &'a [Value] {
+    &body.operands(used.op)[if used.role == Role::Load { 1 } else { 2 }..]
+}
+
+fn dimension(slot: &Slot, used: &Use, context: &Context, body: &Body) -> Option<i64> {
+    let position = body.constant_int(context, body.operands(used.op)[1])?;
+    shape(slot, context, body).get(usize::try_from(position).ok()?).copied()
+}

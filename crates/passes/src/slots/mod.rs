@@ -1,0 +1,288 @@
+//! Finding the stack slots of a body, and what each op does with them. `mem2reg` and `sroa` start here.
+
+pub(crate) mod bits;
+pub(crate) mod memrefs;
+mod obstacle;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::analysis::Lists;
+use phiground_ir::dialects::llvm;
+use phiground_ir::table::{DebugRecord, Marker};
+use phiground_ir::{Body, BodyId, Context, Label, Meaning, Op, OpRef, Type, TypeKind, Value};
+
+pub(crate) use obstacle::{MAX_ELEMENTS, Obstacle, Why};
+
+use crate::build::Builder;
+use crate::{Outcome, Verdict};
+
+/// A position in [`Slots::all`].
+pub(crate) type SlotId = u32;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub alloca: Op,
+    pub address: Value,
+    pub is_memref: bool,
+    pub element: Type,
+    /// Absent where it is known only at run time.
+    pub count: Option<u64>,
+    /// A use that has no [`Role`]. Then the slot's other uses do not tell all that happens to it.
+    pub escape: Option<Obstacle>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Use {
+    pub op: Op,
+    pub role: Role,
+    /// How many bytes into the slot the op's address points, or else the op that makes that unknown.
+    pub offset: Result<i64, Op>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Load,
+    Store,
+    Fill,
+    CopyFrom,
+    CopyInto,
+    /// Asks for a dimension of a memref.
+    Measure,
+    /// Gives another address in the slot, whose uses are the slot's too.
+    View,
+    /// Says something of the slot that is of no use once the slot is gone.
+    Marker,
+    /// Tells a debugger that a variable lives in the slot.
+    Declare,
+    /// Tells a debugger of the address itself.
+    Mention,
+}
+
+/// The result of a scan. It is kept from one body to the next, for its allocations.
+#[derive(Default)]
+pub(crate) struct Slots {
+    /// In the order of their text, as are `ops` and the uses of each slot.
+    pub all: Vec<Slot>,
+    pub uses: Lists<Use>,
+    pub ops: Vec<Op>,
+    pointers: SecondaryMap<Value, Pointer>,
+    found: Vec<(SlotId, Use)>,
+    views: Vec<Op>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Pointer {
+    #[default]
+    Elsewhere,
+    /// The result of a view, whose base has yet to be looked at.
+    Pending,
+    Into(SlotId, Result<i64, Op>),
+}
+
+impl Slots {
+    pub fn scan(&mut self, context: &Context, body: &Body) {
+        self.all.clear();
+        self.ops.clear();
+        self.found.clear();
+        self.views.clear();
+        self.pointers.clear();
+        self.ops.extend(body.nested_ops(Body::ROOT));
+        for position in 0..self.ops.len() {
+            self.note_address(body.view(context, self.ops[position]));
+        }
+        if self.all.is_empty() {
+            return;
+        }
+        self.follow_views(context, body);
+        for position in 0..self.ops.len() {
+            self.note_uses(body.view(context, self.ops[position]));
+        }
+        self.uses = Lists::group(self.all.len(), &self.found);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (SlotId, &Slot, &[Use])> {
+        (0..).zip(&self.all).map(|(id, slot)| (id, slot, &self.uses[id]))
+    }
+
+    fn note_address(&mut self, op: OpRef) {
+        if op.meaning() == Meaning::Alloca
+            && let Some(allocation) = op.allocation()
+        {
+            let address = op.results()[0];
+            self.pointers[address] = Pointer::Into(self.all.len() as SlotId, Ok(0));
+            self.all.push(Slot {
+                alloca: op.op,
+                address,
+                is_memref: op.context[op.result_type(0)].as_memref().is_some(),
+                element: allocation.element,
+                count: allocation.count,
+                escape: None,
+            });
+        } else if is_view(op) {
+            self.pointers[op.results()[0]] = Pointer::Pending;
+            self.views.push(op.op);
+        }
+    }
+
+    /// Blocks may come in any order, so a view may stand before its base in the text.
+    fn follow_views(&mut self, context: &Context, body: &Body) {
+        let mut chain = Vec::new();
+        for &view in &self.views {
+            let mut value = body.result(view);
+            while let (Pointer::Pending, Some(op)) = (self.pointers[value], body.defining_op(value)) {
+                self.pointers[value] = Pointer::Elsewhere;
+                chain.push(op);
+                value = body.operands(op)[0];
+            }
+            let Pointer::Into(slot, mut offset) = self.pointers[value] else {
+                chain.clear();
+                continue;
+            };
+            while let Some(op) = chain.pop() {
+                offset = offset.and_then(|base| advance(body.view(context, op), base).ok_or(op));
+                self.pointers[body.result(op)] = Pointer::Into(slot, offset);
+            }
+        }
+    }
+
+    fn note_uses(&mut self, op: OpRef) {
+        for (position, value) in op.body.uses(op.op).enumerate() {
+            if let Pointer::Into(id, offset) = self.pointers[value] {
+                let slot = &mut self.all[id as usize];
+                match role(op, position, slot) {
+                    Ok(role) => self.found.push((id, Use { op: op.op, role, offset })),
+                    // Promotion may yet remove a store of the address, so any other use says more.
+                    Err(why) if slot.escape.is_none_or(|first| first.why.may_lift() && !why.may_lift()) => {
+                        slot.escape = Some(why.at(op.op));
+                    }
+                    Err(_) => {}
+                }
+            }
+        }
+    }
+}
+
+fn is_view(op: OpRef) -> bool {
+    match op.meaning() {
+        Meaning::MemRefCast | Meaning::Marker(Marker::InvariantStart) => true,
+        Meaning::ElementAddress => op.context[op.result_type(0)].is_pointer(),
+        Meaning::Identity | Meaning::Cast(_) => op.forwards_address(),
+        _ => false,
+    }
+}
+
+/// The offset of a view's result, given that of its base.
+fn advance(view: OpRef, base: i64) -> Option<i64> {
+    match view.meaning() {
+        Meaning::ElementAddress => {
+            base.checked_add(view.address_offset().filter(|offset| offset.scaled.is_empty())?.constant)
+        }
+        Meaning::Marker(_) => None,
+        _ => Some(base),
+    }
+}
+
+/// What `op` does with the address in `slot` that is its use at `position`.
+fn role(op: OpRef, position: usize, slot: &Slot) -> Result<Role, Why> {
+    use Meaning::{Debug, Dim, Load, MemCopy, MemMove, MemRefCopy, MemSet, Store};
+    let access = match (op.meaning(), position) {
+        (Load, 0) => Role::Load,
+        (Store, 1) => Role::Store,
+        (Store, 0) => return Err(Why::AddressStored),
+        (MemSet, 0) => Role::Fill,
+        (MemCopy | MemMove, 0) | (MemRefCopy, 1) => Role::CopyInto,
+        (MemCopy | MemMove, 1) | (MemRefCopy, 0) => Role::CopyFrom,
+        (Dim, 0) => return Ok(Role::Measure),
+        (Meaning::Marker(_), _) => return Ok(Role::Marker),
+        (Debug(DebugRecord::Declare), _) => return Ok(Role::Declare),
+        (Debug(_), _) => return Ok(Role::Mention),
+        (_, 0) if is_view(op) => return Ok(Role::View),
+        _ => return Err(Why::Escapes),
+    };
+    if !slot.is_memref && op.is_volatile() { Err(Why::Volatile) } else { Ok(access) }
+}
+
+impl Slot {
+    /// Whether it has parts that `sroa` could give slots of their own.
+    pub fn is_aggregate(&self, context: &Context) -> bool {
+        self.count != Some(1) || (!self.is_memref && is_aggregate(context, self.element))
+    }
+
+    /// What the names of values made for this slot start with. `%2_1` would be no legal name.
+    pub fn stem(&self, uses: &[Use], context: &Context, body: &Body) -> String {
+        let label = body.label(self.address);
+        let text = context.label_text(label).unwrap_or_default();
+        if matches!(label, Label::Text(_)) && !text.starts_with(|first: char| first.is_ascii_digit()) {
+            return text;
+        }
+        let records = declarations(uses).map(|record| body.view(context, record));
+        let mut names =
+            records.filter(|record| record.describes_whole_variable()).filter_map(OpRef::debug_name);
+        let name = names.find(|name| phiground_ir::is_bare_identifier(name));
+        name.map_or_else(|| format!("v{text}"), str::to_owned)
+    }
+
+    pub fn verdict(&self, body: BodyId, outcome: Outcome, reason: String) -> Verdict {
+        let (slot, alloca) = (self.address, self.alloca);
+        Verdict { body, slot, alloca, outcome, reason, hint: None, blocker: None, merges: Vec::new() }
+    }
+}
+
+impl Use {
+    /// The type that a load gives or a store takes.
+    pub fn accessed_type(&self, body: &Body) -> Type {
+        body.type_of(if self.role == Role::Load { body.result(self.op) } else { body.operands(self.op)[0] })
+    }
+
+    /// The bytes of an `llvm` slot that a load, store, fill or copy touches.
+    pub fn bytes(&self, context: &Context, body: &Body) -> Result<std::ops::Range<u64>, Obstacle> {
+        let start = self.offset.map_err(|view| Why::ComputedIndex.at(view))?;
+        let length = match self.role {
+            Role::Load | Role::Store => {
+                context.layout(self.accessed_type(body)).ok_or(Why::Reinterpreted.at(self.op))?.store_size
+            }
+            _ => body.view(context, self.op).byte_count().map_err(|_| Why::ComputedLength.at(self.op))?,
+        };
+        let range = u64::try_from(start).ok().and_then(|start| Some(start..start.checked_add(length)?));
+        range.ok_or(Why::OutOfBounds.at(self.op))
+    }
+
+    pub fn is_access(&self) -> bool {
+        matches!(self.role, Role::Load | Role::Store | Role::Fill | Role::CopyFrom | Role::CopyInto)
+    }
+}
+
+pub(crate) fn is_aggregate(context: &Context, ty: Type) -> bool {
+    matches!(context[ty], TypeKind::Struct(_) | TypeKind::Array { .. })
+}
+
+/// The debug records of the variables that start where the slot does.
+pub(crate) fn declarations(uses: &[Use]) -> impl Iterator<Item = Op> {
+    uses.iter().filter(|used| used.role == Role::Declare && used.offset == Ok(0)).map(|used| used.op)
+}
+
+/// Whether an op that used the slot has been replaced since the scan, as a copy to another slot may be.
+pub(crate) fn is_stale(uses: &[Use], body: &Body) -> bool {
+    uses.iter().any(|used| body.block_of(used.op).is_none())
+}
+
+/// Removes a slot that no load, store, fill or copy uses any more.
+pub(crate) fn discard(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut Body) {
+    body.remove(slot.alloca);
+    for used in uses.iter().filter(|used| matches!(used.role, Role::View | Role::Marker | Role::Declare)) {
+        body.remove(used.op);
+    }
+    for used in uses.iter().filter(|used| used.role == Role::Mention) {
+        forget_removed_operands(Builder::before(used.op, context, body));
+    }
+}
+
+/// Makes a debug record say `undef` for each value that is gone, so that its variable shows as optimised out.
+pub(crate) fn forget_removed_operands(mut build: Builder) {
+    for position in 0..build.body.operands(build.cause).len() {
+        let value = build.body.resolve(build.body.operands(build.cause)[position]);
+        if build.body.defining_block(value).is_none() {
+            let undef = build.value(&llvm::UNDEF, &[], build.body.type_of(value));
+            build.body.operands_mut(build.cause)[position] = undef;
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Why a slot stays in memory, and how a verdict says so.
+
+use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef};
+
+use super::Slot;
+use crate::{Outcome, Verdict};
+
+/// The longest array that `sroa` splits element by element.
+pub(crate) const MAX_ELEMENTS: u64 = 16;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Obstacle {
+    pub why: Why,
+    /// The use to blame, or else the alloca.
+    pub op: Op,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Why {
+    Escapes,
+    AddressStored,
+    Volatile,
+    ComputedSize,
+    ComputedIndex,
+    ComputedLength,
+    OutOfBounds,
+    /// An access of a type that the slot's own type cannot be cast to, or of bits that it does not hold.
+    Reinterpreted,
+    /// `sroa` would split the slot.
+    Aggregate,
+    /// `mem2reg` should look at the slot.
+    SingleCell,
+    LongArray,
+    Layout,
+    /// The accesses overlap so that they leave nowhere to cut.
+    Indivisible,
+    OutsideFunction,
+    /// A store inside this op, which cannot carry a value out.
+    StoredInside(Op),
+    /// A merge would need an operand from a terminator that we do not know.
+    UnknownBranch,
+
+    // The rest are for the strict policy alone.
+    NotMemRef,
+    NotLoadOrStore,
+    IndexNotZero,
+    UsedInside(Op),
+    UsedInOtherBlock,
+    MaybeUnwritten,
+}
+
+impl Why {
+    pub fn at(self, op: Op) -> Obstacle {
+        Obstacle { why: self, op }
+    }
+
+    /// Whether promoting other slots can remove the obstacle.
+    pub fn may_lift(self) -> bool {
+        matches!(self, Self::AddressStored | Self::ComputedIndex | Self::ComputedLength)
+    }
+}
+
+impl Obstacle {
+    pub fn verdict(self, slot: &Slot, id: BodyId, context: &Context, body: &Body) -> Verdict {
+        let (reason, hint) = self.explain(slot, context, body);
+        Verdict {
+            hint: hint.map(str::to_owned),
+            blocker: (self.op != slot.alloca).then(|| body.span(self.op)),
+            ..slot.verdict(id, Outcome::Kept, reason)
+        }
+    }
+
+    fn explain(self, slot: &Slot, context: &Context, body: &Body) -> (String, Option<&'static str>) {
+        const RELAX: Option<&str> = Some("mem2reg has no such rule");
+        let op = body.view(context, self.op);
+        let name = |op: Op| body.view(context, op).name();
+        match self.why {
+            Why::Escapes => escape(op),
+            Why::AddressStored => (
+                "its address is stored to memory, where anything may find it".into(),
+                Some("if that memory is a slot, promote it first: run mem2reg before this pass as well"),
+            ),
+            Why::Volatile => (
+                "it has a volatile access, which must reach memory".into(),
+                Some("drop volatile, unless a signal handler or longjmp needs it"),
+            ),
+            Why::ComputedSize => {
+                ("its size is known only at run time".into(), Some("give it a constant size"))
+            }
+            Why::ComputedIndex => (
+                "an index is known only at run time, so no one value can stand for the element".into(),
+                Some("use constant indices, as after unrolling the loop"),
+            ),
+            Why::ComputedLength => (
+                format!("{} covers a number of bytes that is known only at run time", op.name()),
+                Some("use a constant length"),
+            ),
+            Why::OutOfBounds => (
+                format!("{} reaches outside it", op.name()),
+                Some("that is undefined if it runs: check the index and the size"),
+            ),
+            Why::Reinterpreted => (
+                format!(
+                    "{} takes it as something that {} cannot be cast to",
+                    op.name(),
+                    shown(slot, context)
+                ),
+                Some("access it with its own type"),
+            ),
+            Why::Aggregate => (
+                format!("it is {}, and has several cells", kind(slot, context, body)),
+                Some("turn on sroa, and run it before promotion"),
+            ),
+            Why::SingleCell => ("it is a single cell, with nothing to split".into(), Some("turn on mem2reg")),
+            Why::LongArray => (
+                format!("it has more than {MAX_ELEMENTS} elements, too many to split"),
+                Some("use a shorter array, or separate variables"),
+            ),
+            Why::Layout => (
+                "it has a layout, under which two sets of indices may mean one element".into(),
+                Some("use the default layout"),
+            ),
+            Why::Indivisible => (
+                "it is accessed as one block of bytes, which leaves nowhere to split it".into(),
+                Some("access it field by field"),
+            ),
+            Why::OutsideFunction => (
+                "it is in no function, so its accesses have no order".into(),
+                Some("move it into a function"),
+            ),
+            Why::StoredInside(holder) if body.meaning(holder) == Meaning::Unknown => (
+                format!("it is stored to inside {}, and how that runs its regions is unknown", name(holder)),
+                Some("lower that op to scf or cf first"),
+            ),
+            Why::StoredInside(holder) => (
+                format!("it is stored to inside {}, which cannot carry a value on", name(holder)),
+                Some("use a reduction, or run convert-scf-to-cf first to fix an order"),
+            ),
+            Why::UnknownBranch => (
+                format!("it needs a merge after {}, an unknown op that cannot be given the value", op.name()),
+                Some("lower that op to cf first"),
+            ),
+            Why::NotMemRef => ("the strict policy promotes memref cells only".into(), RELAX),
+            Why::NotLoadOrStore => {
+                (format!("it is used by {}, not only loaded and stored", op.name()), RELAX)
+            }
+            Why::IndexNotZero => ("an index is not a literal zero".into(), RELAX),
+            Why::UsedInside(holder) => {
+                (format!("it is used inside {}, and only for, while and if carry cells", name(holder)), RELAX)
+            }
+            Why::UsedInOtherBlock => {
+                ("it is used in another block, and only for, while and if carry cells".into(), RELAX)
+            }
+            Why::MaybeUnwritten => (
+                "a load is not certain to follow a store".into(),
+                Some("store a first value, or use mem2reg, which reads poison there"),
+            ),
+        }
+    }
+}
+
+fn escape(op: OpRef) -> (String, Option<&'static str>) {
+    use Meaning::{Call, Condition, For, Invoke, Return, Select, Unknown, While, Yield};
+    match op.meaning() {
+        Call | Invoke => {
+            let callee = op.callee().map_or("an indirect call".into(), |name| op.context.show_symbol(name));
+            (format!("its address is passed to {callee}"), Some("pass the value, and return the new one"))
+        }
+        Return => ("its address is returned".into(), Some("return the value: the slot ends with the call")),
+        meaning if matches!(meaning, Select | Yield | Condition | For | While) || is_branch(op) => (
+            format!("its address goes through {}, after which it may be one of several", op.name()),
+            Some("choose between the values, not between their addresses"),
+        ),
+        Unknown => (format!("its address is given to {}, an unknown op", op.name()), None),
+        _ => (format!("its address is used by {}", op.name()), None),
+    }
+}
+
+fn is_branch(op: OpRef) -> bool {
+    op.meaning() != Meaning::Unknown && !op.body.edges(op.op).is_empty()
+}
+
+fn shown(slot: &Slot, context: &Context) -> String {
+    context.show_type(slot.element)
+}
+
+fn kind(slot: &Slot, context: &Context, body: &Body) -> String {
+    match context[slot.element] {
+        _ if slot.is_memref => format!("a {}", context.show_type(body.type_of(slot.address))),
+        phiground_ir::TypeKind::Struct(_) if slot.count == Some(1) => "a struct".into(),
+        _ => "an array".into(),
+    }
+}

@@ -1,0 +1,80 @@
+//! Splitting a small memref whose indices are all constant into one slot for each element that is used.
+
+use phiground_ir::dialects::memref;
+use phiground_ir::{Body, Context, Label, MemRefType, Type, TypeKind};
+
+use super::Split;
+use crate::build::Builder;
+use crate::slots::{MAX_ELEMENTS, Obstacle, Role, Slot, Use, Why, memrefs};
+
+pub(super) fn plan(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> Result<Split, Obstacle> {
+    let mut needs_restating = false;
+    for used in uses {
+        needs_restating |= memrefs::needs_restating(slot, used, context, body)?;
+        if matches!(used.role, Role::Load | Role::Store) {
+            element(slot, used, context, body)?;
+        }
+    }
+    if slot.count > Some(MAX_ELEMENTS) {
+        return Err(Why::LongArray.at(slot.alloca));
+    }
+    // Under another layout, two sets of indices may mean one element.
+    if context[body.type_of(slot.address)].as_memref().is_some_and(|memref| memref.layout.is_some()) {
+        return Err(Why::Layout.at(slot.alloca));
+    }
+    Ok(if needs_restating { Split::Restate } else { Split::Elements })
+}
+
+pub(super) fn restate(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut Body) {
+    for used in uses {
+        if body.block_of(used.op).is_some() {
+            memrefs::restate(slot, used, context, body);
+        }
+    }
+}
+
+/// Returns the new slots.
+pub(super) fn split(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut Body) -> Vec<Slot> {
+    let accesses = uses.iter().filter(|used| used.is_access());
+    let mut accesses: Vec<_> =
+        accesses.filter_map(|used| Some((element(slot, used, context, body).ok()?, used))).collect();
+    accesses.sort_unstable_by_key(|access| access.0);
+    let (stem, shape) = (slot.stem(uses, context, body), memrefs::shape(slot, context, body).to_vec());
+    let (cell, attributes) = (cell_type(slot, context, body), body.attributes(slot.alloca).to_vec());
+    let mut pieces = Vec::new();
+    for accesses in accesses.chunk_by(|a, b| a.0 == b.0) {
+        let alloca = Builder::before(slot.alloca, context, body).op(&memref::ALLOCA, &[], &[cell]);
+        let address = body.result(alloca);
+        let name =
+            memrefs::indices(accesses[0].0, &shape).fold(stem.clone(), |name, it| format!("{name}.{it}"));
+        body.set_attributes(alloca, &attributes);
+        body.set_label(address, Label::Text(context.name(&name)));
+        for (_, used) in accesses {
+            let stored = body.operands(used.op)[0];
+            body.set_operands(used.op, &[stored, address][usize::from(used.role == Role::Load)..]);
+        }
+        pieces.push(Slot { alloca, address, count: Some(1), ..*slot });
+    }
+    pieces
+}
+
+/// The place in row-major order of the element that a load or store means.
+fn element(slot: &Slot, used: &Use, context: &Context, body: &Body) -> Result<u64, Obstacle> {
+    let (indices, shape) = (memrefs::index_operands(used, body), memrefs::shape(slot, context, body));
+    if indices.len() != shape.len() || slot.count == Some(0) {
+        return Err(Why::OutOfBounds.at(used.op));
+    }
+    indices.iter().zip(shape).try_fold(0, |place, (&index, &size)| {
+        match body.constant_int(context, body.resolve(index)) {
+            Some(index) if (0..size.into()).contains(&index) => Ok(place * size as u64 + index as u64),
+            Some(_) => Err(Why::OutOfBounds.at(used.op)),
+            None => Err(Why::ComputedIndex.at(used.op)),
+        }
+    })
+}
+
+fn cell_type(slot: &Slot, context: &mut Context, body: &Body) -> Type {
+    let space = context[body.type_of(slot.address)].as_memref().and_then(|memref| memref.space);
+    let cell = MemRefType { shape: Some([].into()), element: slot.element, layout: None, space };
+    context.intern_type(TypeKind::MemRef(cell))
+}

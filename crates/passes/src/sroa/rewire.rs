@@ -1,0 +1,190 @@
+//! Giving each piece of an `llvm` slot an alloca, and moving each access to the pieces that it touches.
+
+use std::ops::Range;
+
+use phiground_ir::dialects::llvm;
+use phiground_ir::{Body, Context, Label, Op, Type, TypeKind, Value};
+
+use super::members;
+use super::partition::Piece;
+use crate::build::Builder;
+use crate::slots::bits::{self, Address};
+use crate::slots::{self, Role, Slot, Use};
+
+/// Returns the new slots, and whether it also made a buffer that is worth splitting in turn.
+pub(super) fn split(
+    slot: &Slot,
+    uses: &[Use],
+    pieces: &[Piece],
+    context: &mut Context,
+    body: &mut Body,
+) -> (Vec<Slot>, bool) {
+    let mut rewiring = Rewiring { slot, stem: slot.stem(uses, context, body), pieces, homes: Vec::new() };
+    let mut build = Builder::before(slot.alloca, context, body);
+    let made: Vec<Slot> = pieces.iter().map(|piece| rewiring.allocate(piece, &mut build)).collect();
+    for declaration in slots::declarations(uses) {
+        rewiring.declare(declaration, context, body);
+    }
+    let accesses: Vec<_> = uses.iter().filter(|used| used.is_access()).collect();
+    let mut has_buffer = false;
+    for sides in accesses.chunk_by(|a, b| a.op == b.op) {
+        let bytes = |side: usize| sides.get(side).and_then(|used| used.bytes(context, body).ok());
+        let (Some(bytes), source) = (bytes(0), bytes(1)) else { continue };
+        has_buffer |= source.is_some();
+        let mut build = Builder::before(sides[0].op, context, body);
+        match (sides[0].role, source) {
+            (Role::Load, _) => rewiring.load(bytes.start, build),
+            (Role::Store, _) => rewiring.store(bytes.start, build),
+            (role, source) => {
+                rewiring.bulk(role, bytes, source, &mut build);
+                body.remove(sides[0].op);
+            }
+        }
+    }
+    (made, has_buffer)
+}
+
+struct Rewiring<'a> {
+    slot: &'a Slot,
+    stem: String,
+    pieces: &'a [Piece],
+    /// Where each piece now lives.
+    homes: Vec<Address>,
+}
+
+impl Rewiring<'_> {
+    fn allocate(&mut self, piece: &Piece, build: &mut Builder) -> Slot {
+        let asked = build.body.view(build.context, self.slot.alloca).alignment().unwrap_or(1);
+        let natural = build.context.layout(piece.ty).map_or(1, |layout| layout.align);
+        let align = bits::align_at(asked, piece.bytes.start).max(natural);
+        let (alloca, home) = self.alloca(piece.ty, align, &piece.bytes.start.to_string(), build);
+        self.homes.push(home);
+        Slot { alloca, address: home.pointer, element: piece.ty, count: Some(1), ..*self.slot }
+    }
+
+    fn alloca(&self, ty: Type, align: u64, suffix: &str, build: &mut Builder) -> (Op, Address) {
+        let count = build.body.operands(self.slot.alloca)[0];
+        let one = if self.slot.count == Some(1) { count } else { build.integer(1, Type::I32) };
+        let alloca = build.op(&llvm::ALLOCA, &[one], &[build.body.type_of(self.slot.address)]);
+        let (pointer, ty) = (build.body.result(alloca), build.context.type_attr(ty));
+        build.align(alloca, align);
+        build.set(alloca, "elem_type", ty);
+        build.body.set_label(pointer, Label::Text(build.context.name(&format!("{}.{suffix}", self.stem))));
+        (alloca, Address { pointer, align })
+    }
+
+    /// Tells the debugger which part of the variable each piece holds.
+    fn declare(&self, declaration: Op, context: &mut Context, body: &mut Body) {
+        if !body.view(context, declaration).describes_whole_variable() {
+            return;
+        }
+        let size = context.layout(self.slot.element).zip(self.slot.count).map(|(it, count)| it.size * count);
+        for (piece, home) in self.pieces.iter().zip(&self.homes) {
+            let record = if Some(piece.bytes.end - piece.bytes.start) == size {
+                let record = body.create_debug_value(declaration, home.pointer);
+                body.set_def(record, body.def(declaration));
+                record
+            } else {
+                body.create_debug_piece(context, declaration, home.pointer, piece.bytes.clone())
+            };
+            body.insert_before(declaration, record);
+        }
+    }
+
+    fn load(&self, start: u64, mut build: Builder) {
+        let ty = build.body.type_of(build.body.result(build.cause));
+        let leaves = members::leaves(build.context, ty);
+        if leaves.first().is_some_and(|leaf| leaf.path.is_empty()) {
+            return self.retarget(0, start, build);
+        }
+        let mut whole = build.value(&llvm::UNDEF, &[], ty);
+        for leaf in leaves {
+            let from = self.address(start + leaf.bytes.start, &mut build);
+            let member = build.load(from, leaf.ty);
+            let position = build.context.dense_array_attr(Type::I64, leaf.path);
+            whole = build.value_with(&llvm::INSERT_VALUE, &[whole, member], ty, ("position", position));
+        }
+        build.replace_with(whole);
+    }
+
+    fn store(&self, start: u64, mut build: Builder) {
+        let whole = build.body.operands(build.cause)[0];
+        let leaves = members::leaves(build.context, build.body.type_of(whole));
+        if leaves.first().is_some_and(|leaf| leaf.path.is_empty()) {
+            return self.retarget(1, start, build);
+        }
+        for leaf in leaves {
+            let position = build.context.dense_array_attr(Type::I64, leaf.path);
+            let member = build.value_with(&llvm::EXTRACT_VALUE, &[whole], leaf.ty, ("position", position));
+            let to = self.address(start + leaf.bytes.start, &mut build);
+            build.store(member, to);
+        }
+        build.body.remove(build.cause);
+    }
+
+    /// Points an access that lies in one piece, and has its address at `position`, at that piece.
+    fn retarget(&self, position: usize, start: u64, mut build: Builder) {
+        let address = self.address(start, &mut build);
+        build.body.operands_mut(build.cause)[position] = address.pointer;
+        build.align(build.cause, address.align);
+    }
+
+    /// Cuts a fill or copy of `bytes` along the pieces. A copy from another `source` in the same slot goes
+    /// through a buffer, since the two ranges may overlap, and need not be cut alike.
+    fn bulk(&self, role: Role, bytes: Range<u64>, source: Option<Range<u64>>, build: &mut Builder) {
+        let op = build.body.view(build.context, build.cause);
+        let mut other = Address::operand(op, usize::from(role != Role::CopyFrom));
+        if let Some(source) = source {
+            let ty = build
+                .context
+                .intern_type(TypeKind::Array { length: bytes.end - bytes.start, element: Type::I8 });
+            other = self
+                .alloca(ty, 1, "copy", &mut Builder::before(self.slot.alloca, build.context, build.body))
+                .1;
+            self.cut(Role::CopyFrom, source, other, build);
+        }
+        self.cut(role, bytes, other, build);
+    }
+
+    /// `other` is the far side of a copy, or else holds the byte of a fill.
+    fn cut(&self, role: Role, bytes: Range<u64>, other: Address, build: &mut Builder) {
+        let touched =
+            self.pieces[self.piece_at(bytes.start)..].iter().take_while(|it| it.bytes.start < bytes.end);
+        for piece in touched.filter(|piece| piece.is_read && !bytes.is_empty()) {
+            let part = piece.bytes.start.max(bytes.start)..piece.bytes.end.min(bytes.end);
+            let near = self.address(part.start, build);
+            let far = if role == Role::Fill { other } else { build.advance(other, part.start - bytes.start) };
+            let (target, source) = if role == Role::CopyFrom { (far, near) } else { (near, far) };
+            let is_scalar = bits::is_whole_bytes(build.context, piece.ty);
+            if part == piece.bytes && is_scalar {
+                build.transfer(role == Role::Fill, piece.ty, target, source);
+            } else {
+                shorten(target.pointer, source.pointer, part.end - part.start, build);
+            }
+        }
+    }
+
+    fn address(&self, offset: u64, build: &mut Builder) -> Address {
+        let position = self.piece_at(offset);
+        build.advance(self.homes[position], offset - self.pieces[position].bytes.start)
+    }
+
+    /// The first piece that ends after `offset`.
+    fn piece_at(&self, offset: u64) -> usize {
+        self.pieces.partition_point(|piece| piece.bytes.end <= offset)
+    }
+}
+
+/// Makes a fill or copy like the builder's cause, for a part of its bytes.
+fn shorten(target: Value, source: Value, length: u64, build: &mut Builder) {
+    let is_inline = build.body.operands(build.cause).len() == 2;
+    let count = (!is_inline).then(|| build.integer(length.into(), Type::I64));
+    let operands: Vec<Value> = [target, source].into_iter().chain(count).collect();
+    let op = build.op(build.body.def(build.cause), &operands, &[]);
+    let no = build.context.int_attr(0, Type::I1);
+    build.set(op, "isVolatile", no);
+    if is_inline {
+        let length = build.context.int_attr(length.into(), Type::I64);
+        build.set(op, "len", length);
+    }
+}
