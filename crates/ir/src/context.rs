@@ -35,6 +35,8 @@ pub enum Alias {
 /// Index it with a [`Name`], [`Type`] or [`Attr`] to see what the id stands for.
 #[derive(Clone)]
 pub struct Context {
+    /// Whether the module came from LLVM IR. Messages then spell things its way, and its stricter rules hold.
+    pub is_llvm_ir: bool,
     names: StringInterner<StringBackend<Name>, FxBuildHasher>,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
@@ -50,6 +52,7 @@ pub struct Context {
 impl Default for Context {
     fn default() -> Self {
         let mut context = Self {
+            is_llvm_ir: false,
             names: StringInterner::new(),
             types: IndexSet::default(),
             attrs: IndexSet::default(),

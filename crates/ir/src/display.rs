@@ -8,17 +8,20 @@ use crate::{
 };
 
 impl Context {
+    /// A type as messages spell it: in the language of the input.
     pub fn show_type(&self, ty: Type) -> String {
         let mut text = String::new();
-        Speller::new(self, &mut text).ty(ty);
+        match self.is_llvm_ir {
+            true => self.write_llvm_type(&mut text, ty),
+            false => _ = Speller::new(self, &mut text).ty(ty),
+        }
         text
     }
 
     /// `(i32, f64)`.
     pub fn show_types(&self, types: impl IntoIterator<Item = Type>) -> String {
-        let mut text = String::new();
-        Speller::new(self, &mut text).list("(", types, ")", Speller::ty);
-        text
+        let types: Vec<String> = types.into_iter().map(|ty| self.show_type(ty)).collect();
+        format!("({})", types.join(", "))
     }
 
     pub fn show_attr(&self, attr: Attr) -> String {
@@ -30,7 +33,10 @@ impl Context {
     /// `@name`, quoted if it has to be.
     pub fn show_symbol(&self, name: Name) -> String {
         let mut text = String::new();
-        Speller::new(self, &mut text).symbol(name);
+        match self.is_llvm_ir {
+            true => crate::write_llvm_symbol(&mut text, '@', &self[name]),
+            false => _ = Speller::new(self, &mut text).symbol(name),
+        }
         text
     }
 }

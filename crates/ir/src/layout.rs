@@ -41,6 +41,48 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
+    /// Reads the string of a `target datalayout`. What it leaves out is as LLVM assumes.
+    pub fn from_llvm(text: &str) -> Option<Self> {
+        let mut layout = Self { integers: vec![(8, 1), (16, 2), (32, 4), (64, 4)], ..Self::default() };
+        let bytes = |bits: Option<&str>| {
+            bits?
+                .parse::<u32>()
+                .ok()
+                .filter(|bits| bits % 8 == 0 && *bits > 0)
+                .map(|bits| u64::from(bits / 8))
+        };
+        for item in text.split('-').filter(|item| !item.is_empty()) {
+            let mut fields = item.split(':');
+            let (letter, number) = fields.next()?.split_at_checked(1)?;
+            let table = match letter {
+                "e" | "E" => {
+                    layout.big_endian = letter == "E";
+                    continue;
+                }
+                "p" => {
+                    let space = number.trim_start_matches(['u', 'e']);
+                    let space = if space.is_empty() { 0 } else { space.parse().ok()? };
+                    let (size, align) =
+                        (bytes(fields.next()).filter(|&size| size <= 64)?, bytes(fields.next())?);
+                    layout.pointers.retain(|row| row.0 != space);
+                    layout.pointers.push((space, size, Some(align).filter(|align| align.is_power_of_two())?));
+                    layout.pointers.sort_unstable();
+                    continue;
+                }
+                "i" => &mut layout.integers,
+                "f" => &mut layout.floats,
+                "v" => &mut layout.vectors,
+                _ => continue,
+            };
+            let (width, align) =
+                (number.parse().ok()?, bytes(fields.next()).filter(|align| align.is_power_of_two())?);
+            table.retain(|row| row.0 != width);
+            table.push((width, align));
+            table.sort_unstable();
+        }
+        Some(layout)
+    }
+
     pub(crate) fn measure(&self, context: &Context, kind: &TypeKind) -> Option<Layout> {
         match kind {
             TypeKind::Int { .. } | TypeKind::Index => {

@@ -2,7 +2,7 @@
 
 use cranelift_entity::PrimaryMap;
 
-use crate::{Body, Context, Meaning, Op, OpRef};
+use crate::{Body, Context, LlvmText, Meaning, Op, OpRef};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BodyId(u32);
@@ -16,12 +16,13 @@ pub struct Module {
     pub bodies: PrimaryMap<BodyId, Body>,
     /// The `{-# ... #-}` sections of an MLIR file, kept to be printed back.
     pub resources: String,
+    pub llvm: LlvmText,
 }
 
 impl Default for Module {
     fn default() -> Self {
         let bodies = [Body::default()].into_iter().collect();
-        Self { context: Context::default(), bodies, resources: String::new() }
+        Self { context: Context::default(), bodies, resources: String::new(), llvm: LlvmText::default() }
     }
 }
 

@@ -32,7 +32,7 @@ impl Body {
     /// A value as messages name it: `%sum`, `%pair#1`.
     pub fn show_value(&self, context: &Context, value: Value) -> String {
         let label = self.label(value);
-        let Some(name) = context.label_text(label) else { return "an unnamed value".into() };
+        let Some(name) = context.label_text(label) else { return self.show_unnamed(context, value) };
         let siblings = self.defining_op(value).map_or(&[][..], |op| self.results(op));
         let mut group = siblings.iter().filter(|&&sibling| self.label(sibling) == label);
         match group.clone().nth(1).and(group.position(|&sibling| sibling == value)) {
@@ -41,9 +41,22 @@ impl Body {
         }
     }
 
-    /// A block as messages name it: `^loop`.
+    fn show_unnamed(&self, context: &Context, value: Value) -> String {
+        let constant = self.defining_op(value).map(|op| self.view(context, op));
+        match constant.filter(|op| context.is_llvm_ir && op.is_llvm_constant()) {
+            None => "an unnamed value".into(),
+            Some(op) => match (op.symbol("global_name"), self.constant_int(context, value)) {
+                (Some(symbol), _) => context.show_symbol(symbol),
+                (_, Some(number)) => format!("the constant {number}"),
+                _ => "a constant".into(),
+            },
+        }
+    }
+
+    /// A block as messages name it: `^loop`, or `%loop` for LLVM IR.
     pub fn show_block(&self, context: &Context, block: crate::Block) -> String {
         match context.label_text(self.block_label(block)) {
+            Some(name) if context.is_llvm_ir => format!("%{name}"),
             Some(name) => format!("^{name}"),
             None if self.block_index(block) == 0 => "the entry block".into(),
             None => format!("^bb{}", self.block_index(block)),
@@ -81,6 +94,11 @@ impl<'a> OpRef<'a> {
     pub fn name(self) -> &'a str {
         let unknown = (self.meaning() == Meaning::Unknown).then(|| self.text(Self::UNKNOWN_NAME));
         unknown.flatten().unwrap_or(self.def().name)
+    }
+
+    /// The op's name as messages spell it: in the language of the input.
+    pub fn shown_name(self) -> &'a str {
+        if self.context.is_llvm_ir { self.llvm_word() } else { self.name() }
     }
 
     pub fn span(self) -> Span {

@@ -39,7 +39,7 @@ pub fn ending(module: &Module, id: BodyId, block: Block) -> Outcome {
     let error = match last {
         Some(last) => Diagnostic::error(
             last.span(),
-            format!("{name} ends with {}, but must end with {wanted}", last.name()),
+            format!("{name} ends with {}, but must end with {wanted}", last.shown_name()),
         ),
         None => {
             Diagnostic::error(body.block_span(block), format!("{name} is empty, but must end with {wanted}"))
@@ -81,6 +81,9 @@ pub fn position_and_edges(check: &Check) -> Outcome {
             let error =
                 check.error(format!("branches to {}, but an entry block has no predecessors", name()));
             return Err(error.help("add a new entry block that branches to this one").into());
+        }
+        if context.is_llvm_ir {
+            super::llvm::control::edge_to_pad(check, edge)?;
         }
         // Which operands an unknown op passes along is not known.
         if check.op.meaning() != Meaning::Unknown {

@@ -18,7 +18,7 @@ pub struct Check<'a> {
 impl<'a> Check<'a> {
     /// An error at the op. The message continues its name.
     pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
-        Diagnostic::error(self.op.span(), format!("{} {}", self.op.name(), message.as_ref()))
+        Diagnostic::error(self.op.span(), format!("{} {}", self.op.shown_name(), message.as_ref()))
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::blocks::is_unordered;
 use crate::analysis::{Cfg, DominatorTree};
-use crate::{Block, Body, BodyId, Def, Diagnostic, Module, Op, Region, Value};
+use crate::{Block, Body, BodyId, Def, Diagnostic, Meaning, Module, Op, Region, Value};
 
 pub struct Dominance<'a> {
     module: &'a Module,
@@ -26,7 +26,13 @@ enum Fault {
     OutsideItsRegion,
     DefinedLater,
     OwnResult,
-    Avoidable { region: Region, definition: Block, user: Block },
+    /// The value is the result of an invoke, which may have thrown.
+    MayUnwind,
+    Avoidable {
+        region: Region,
+        definition: Block,
+        user: Block,
+    },
 }
 
 impl<'a> Dominance<'a> {
@@ -69,6 +75,8 @@ impl<'a> Dominance<'a> {
         // As in LLVM and MLIR, code that never runs may use anything.
         let reachable =
             region.graph.as_ref().is_none_or(|graph| graph.1.is_reachable(body.block_index(block)));
+        // LLVM lets a debug record mention any value of its function.
+        let reachable = reachable && !(self.module.context.is_llvm_ir && body.meaning(op).is_debug_record());
         let (mut count, mut reported) = (0, None);
         body.uses(op).for_each(|value| {
             count += 1;
@@ -102,20 +110,71 @@ impl<'a> Dominance<'a> {
         if definition != user {
             let tree = &open.graph.as_ref()?.1;
             let dominates = tree.dominates(body.block_index(definition), body.block_index(user));
-            return (!dominates).then_some(Fault::Avoidable { region, definition, user });
+            return match defining_op {
+                _ if !dominates => Some(Fault::Avoidable { region, definition, user }),
+                Some(op) if body.meaning(op) == Meaning::Invoke => self.after_unwinding(op, user, open),
+                _ => None,
+            };
         }
         match defining_op.filter(|_| !open.unordered)? {
-            op if Some(op) == current => Some(Fault::OwnResult),
+            op if Some(op) == current => self.own_result(op, value),
             op => (!self.visited[op.as_u32() as usize]).then_some(Fault::DefinedLater),
         }
+    }
+
+    /// A terminator may pass its own result along an edge, unless that is the edge of an exception.
+    fn own_result(&self, op: Op, value: Value) -> Option<Fault> {
+        let body = self.body;
+        let passes = |&edge| body.edge_arguments(edge).contains(&value);
+        match body.meaning(op) {
+            _ if body.operands(op).contains(&value) => Some(Fault::OwnResult),
+            Meaning::Invoke => body.edges(op).get(1).is_some_and(passes).then_some(Fault::MayUnwind),
+            Meaning::OtherTerminator => None,
+            _ => Some(Fault::OwnResult),
+        }
+    }
+
+    /// In LLVM IR, the edge on which an invoke returns must itself dominate each use of its result.
+    fn after_unwinding(&self, invoke: Op, user: Block, open: &OpenRegion) -> Option<Fault> {
+        let body = self.body;
+        let (cfg, tree) = &**open.graph.as_ref().filter(|_| self.module.context.is_llvm_ir)?;
+        let from = body.block_index(body.block_of(invoke)?);
+        let normal = body.block_index(body.target(*body.edges(invoke).first()?));
+        let enters_otherwise =
+            |&other: &u32| other != from && tree.is_reachable(other) && !tree.dominates(normal, other);
+        let dominates = tree.dominates(normal, body.block_index(user));
+        (!dominates || cfg.predecessors[normal].iter().any(enters_otherwise)).then_some(Fault::MayUnwind)
+    }
+
+    /// The phi that takes `value` from the block of `op`, where the input has phis.
+    fn phi_taking(&self, value: Value, op: Op) -> Option<Value> {
+        let body = self.body;
+        let edges = body
+            .edges(op)
+            .iter()
+            .filter(|_| self.module.context.is_llvm_ir && !body.operands(op).contains(&value));
+        let mut pairs =
+            edges.flat_map(|&edge| body.edge_arguments(edge).iter().zip(body.arguments(body.target(edge))));
+        pairs.find(|pair| *pair.0 == value).map(|pair| *pair.1)
     }
 
     #[cold]
     fn explain(&self, fault: Fault, value: Value, op: Op) -> Diagnostic {
         let (body, context) = (self.body, &self.module.context);
         let (name, defined_at) = (body.show_value(context, value), body.value_span(value));
-        let error =
-            Diagnostic::error(body.span(op), format!("the definition of {name} does not dominate this use"));
+        let phi = self.phi_taking(value, op).and_then(|phi| self.module.llvm.phis.get(&(self.id, phi)));
+        let error = match phi.zip(body.block_of(op)) {
+            Some((phi, from)) => {
+                let from = body.show_block(context, from);
+                let message = format!("the definition of {name} does not dominate the end of {from}");
+                let why = format!("a phi uses its value for {from} here, on the way out of that block");
+                Diagnostic::error(phi.span, message).note(body.span(op), why)
+            }
+            None => Diagnostic::error(
+                body.span(op),
+                format!("the definition of {name} does not dominate this use"),
+            ),
+        };
         match fault {
             Fault::OutsideItsRegion => error
                 .note(defined_at, format!("{name} is defined here, in a region that does not hold the use"))
@@ -126,15 +185,20 @@ impl<'a> Dominance<'a> {
             Fault::OwnResult => {
                 error.note(defined_at, format!("{name} exists only once this op has finished"))
             }
+            Fault::MayUnwind => {
+                error.note(defined_at, format!("{name} exists only after this invoke has returned normally"))
+            }
             Fault::Avoidable { region, definition, user } => {
+                let merge = match context.is_llvm_ir {
+                    true => "a phi with an entry for each predecessor",
+                    false => "an argument that each predecessor passes",
+                };
                 let (home, there) = (body.show_block(context, definition), body.show_block(context, user));
                 let path = self.show_path(region, user, definition);
                 error
                     .note(defined_at, format!("{name} is defined here, in {home}"))
                     .help(format!("the path {path} reaches the use without passing through {home}"))
-                    .help(format!(
-                        "define it earlier, or merge: give {there} an argument that each predecessor passes"
-                    ))
+                    .help(format!("define it earlier, or merge: give {there} {merge}"))
             }
         }
     }

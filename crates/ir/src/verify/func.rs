@@ -2,7 +2,7 @@
 
 use super::{Check, Outcome, symbols};
 use crate::dialects::func;
-use crate::{AttrKind, Body, Name, OpRef, Span, Type, TypeKind, plural};
+use crate::{AttrKind, Body, Name, OpRef, Span, Type, TypeKind, Value, plural};
 
 pub fn function(check: &Check) -> Outcome {
     let op = check.op;
@@ -24,7 +24,7 @@ fn inner<'a>(check: &Check<'a>) -> Option<&'a Body> {
     check.op.body.inner(check.op.op).map(|inner| &check.module.bodies[inner])
 }
 
-fn has_body(check: &Check) -> bool {
+pub fn has_body(check: &Check) -> bool {
     inner(check).is_some_and(|inner| inner.entry(Body::ROOT).is_some())
 }
 
@@ -62,7 +62,7 @@ pub fn returns(check: &Check) -> Outcome {
     check.hands_over("returns", check.op.operands(), results.iter().copied(), receiver)
 }
 
-fn show_function(function: OpRef) -> String {
+pub fn show_function(function: OpRef) -> String {
     function.symbol_name().map_or("the function".into(), |name| function.context.show_symbol(name))
 }
 
@@ -80,21 +80,24 @@ pub fn call(check: &Check) -> Outcome {
     let Some(name) = check.op.callee() else {
         let callee = check.op.operands()[0];
         let signature = check.kind(check.op.operand_type(0)).signature().unwrap_or_default();
-        return call_fits(check, signature, || (check.show_value(callee), check.op.body.value_span(callee)));
+        return call_fits(check, check.op.call_arguments(), signature, || {
+            (check.show_value(callee), check.op.body.value_span(callee))
+        });
     };
     let function = resolve_function(check, name)?;
     let Some(signature) = function.signature() else { return Ok(()) };
-    call_fits(check, signature, || (show_function(function), function.span()))
+    call_fits(check, check.op.call_arguments(), signature, || (show_function(function), function.span()))
 }
 
-fn call_fits(
+pub fn call_fits(
     check: &Check,
+    arguments: &[Value],
     (inputs, results): (&[Type], &[Type]),
     callee: impl Fn() -> (String, Span),
 ) -> Outcome {
     let (op, context) = (check.op, check.op.context);
     let receiver = || (format!("{} takes", callee().0), callee().1);
-    check.hands_over("passes", op.call_arguments(), inputs.iter().copied(), receiver)?;
+    check.hands_over("passes", arguments, inputs.iter().copied(), receiver)?;
     let expected = op.body.types_of(op.results());
     if expected.clone().eq(results.iter().copied()) {
         return Ok(());

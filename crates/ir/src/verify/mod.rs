@@ -9,6 +9,7 @@ mod blocks;
 mod check;
 mod dominance;
 pub(crate) mod func;
+pub(crate) mod llvm;
 pub(crate) mod memref;
 mod row;
 pub(crate) mod scf;
@@ -74,7 +75,7 @@ fn verify_body(module: &Module, symbols: &Symbols, id: BodyId, verification: &mu
                 let check = Check { module, symbols, body: id, op: module.view(id, op) };
                 checked.ops += 1;
                 checked.edges += body.edges(op).len();
-                checked.calls += usize::from(body.meaning(op) == Meaning::Call);
+                checked.calls += usize::from(matches!(body.meaning(op), Meaning::Call | Meaning::Invoke));
                 checked.symbols +=
                     usize::from(matches!(body.meaning(op), Meaning::Function | Meaning::Global));
                 if let Err(error) = row::conforms(&check).and_then(|()| blocks::position_and_edges(&check)) {

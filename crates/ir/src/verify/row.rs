@@ -126,8 +126,8 @@ fn structure(check: &Check) -> Outcome {
         for (position, size) in
             sizes.chain(inner.map(|inner| inner.blocks(crate::Body::ROOT).len())).enumerate()
         {
-            let absent_else = size == 0 && position == 1 && def.meaning == Meaning::If;
-            if size != 1 && !absent_else {
+            let is_optional = def.meaning == Meaning::Global || def.meaning == Meaning::If && position == 1;
+            if size > 1 || size == 0 && !is_optional {
                 let error = check.error(format!("needs one block in each region, but has {size}"));
                 let wrap = "for branches inside it, put the blocks in an scf.execute_region";
                 return Err(Box::new(if size > 1 { error.help(wrap) } else { error }));

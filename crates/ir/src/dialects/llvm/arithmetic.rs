@@ -5,6 +5,8 @@ use crate::dialects::arith::COMPARISON;
 use crate::table::{
     Cast, FAMILY, FloatOp, FloatPredicate, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op,
 };
+use crate::verify::arith;
+use crate::verify::llvm::values;
 use crate::{Meaning, OpDef, Type};
 
 /// The bits of `overflowFlags`.
@@ -80,23 +82,35 @@ rows! {
             Port::one("falseValue", Rule::AS_RESULT),
         ])
         .gives(RESULT)
-        .with(&[FAST_MATH]);
+        .with(&[FAST_MATH]).verify(arith::select);
 
-    TRUNC = op("llvm.trunc", Meaning::Cast(Cast::Unsigned)).takes(FROM_INT).gives(INT_RESULT).with(&[OVERFLOW]);
-    ZEXT = UNSIGNED_CAST.row("llvm.zext", Meaning::Cast(Cast::Unsigned)).gives(INT_RESULT);
-    SEXT = CAST.row("llvm.sext", Meaning::Cast(Cast::Signed)).takes(FROM_INT).gives(INT_RESULT);
-    FPTRUNC = CAST.row("llvm.fptrunc", Meaning::Cast(Cast::Float)).takes(FROM_FLOAT).gives(FLOAT_RESULT);
-    FPEXT = CAST.row("llvm.fpext", Meaning::Cast(Cast::Float)).takes(FROM_FLOAT).gives(FLOAT_RESULT);
-    UITOFP = UNSIGNED_CAST.row("llvm.uitofp", Meaning::Cast(Cast::UnsignedToFloat)).gives(FLOAT_RESULT);
-    SITOFP = CAST.row("llvm.sitofp", Meaning::Cast(Cast::SignedToFloat)).takes(FROM_INT).gives(FLOAT_RESULT);
-    FPTOUI = CAST.row("llvm.fptoui", Meaning::Cast(Cast::FloatToUnsigned)).takes(FROM_FLOAT).gives(INT_RESULT);
-    FPTOSI = CAST.row("llvm.fptosi", Meaning::Cast(Cast::FloatToSigned)).takes(FROM_FLOAT).gives(INT_RESULT);
-    PTRTOINT = CAST.row("llvm.ptrtoint", Meaning::Cast(Cast::PointerToInt)).takes(FROM_POINTER).gives(INT_RESULT);
+    TRUNC = op("llvm.trunc", Meaning::Cast(Cast::Unsigned)).takes(FROM_INT).gives(INT_RESULT).with(&[OVERFLOW])
+        .verify(arith::narrows);
+    ZEXT = UNSIGNED_CAST.row("llvm.zext", Meaning::Cast(Cast::Unsigned)).gives(INT_RESULT)
+        .verify(arith::widens);
+    SEXT = CAST.row("llvm.sext", Meaning::Cast(Cast::Signed)).takes(FROM_INT).gives(INT_RESULT)
+        .verify(arith::widens);
+    FPTRUNC = CAST.row("llvm.fptrunc", Meaning::Cast(Cast::Float)).takes(FROM_FLOAT).gives(FLOAT_RESULT)
+        .verify(arith::narrows);
+    FPEXT = CAST.row("llvm.fpext", Meaning::Cast(Cast::Float)).takes(FROM_FLOAT).gives(FLOAT_RESULT)
+        .verify(arith::widens);
+    UITOFP = UNSIGNED_CAST.row("llvm.uitofp", Meaning::Cast(Cast::UnsignedToFloat)).gives(FLOAT_RESULT)
+        .verify(arith::keeps_shape);
+    SITOFP = CAST.row("llvm.sitofp", Meaning::Cast(Cast::SignedToFloat)).takes(FROM_INT).gives(FLOAT_RESULT)
+        .verify(arith::keeps_shape);
+    FPTOUI = CAST.row("llvm.fptoui", Meaning::Cast(Cast::FloatToUnsigned)).takes(FROM_FLOAT).gives(INT_RESULT)
+        .verify(arith::keeps_shape);
+    FPTOSI = CAST.row("llvm.fptosi", Meaning::Cast(Cast::FloatToSigned)).takes(FROM_FLOAT).gives(INT_RESULT)
+        .verify(arith::keeps_shape);
+    PTRTOINT = CAST.row("llvm.ptrtoint", Meaning::Cast(Cast::PointerToInt)).takes(FROM_POINTER).gives(INT_RESULT)
+        .verify(arith::keeps_shape);
     INTTOPTR = op("llvm.inttoptr", Meaning::Cast(Cast::IntToPointer))
         .takes(FROM_INT)
         .gives(TO_POINTER)
-        .with(&[Property::optional("dereferenceable", PropertyKind::Any)]);
-    ADDRSPACECAST =
-        CAST.row("llvm.addrspacecast", Meaning::Cast(Cast::AddressSpace)).takes(FROM_POINTER).gives(TO_POINTER);
-    BITCAST = CAST.row("llvm.bitcast", Meaning::Cast(Cast::Bits)).takes(&[Port::one("arg", Rule::Any)]).gives(RESULT);
+        .with(&[Property::optional("dereferenceable", PropertyKind::Any)]).verify(arith::keeps_shape);
+    ADDRSPACECAST = CAST
+        .row("llvm.addrspacecast", Meaning::Cast(Cast::AddressSpace)).takes(FROM_POINTER).gives(TO_POINTER)
+        .verify(values::address_space_cast);
+    BITCAST = CAST.row("llvm.bitcast", Meaning::Cast(Cast::Bits)).takes(&[Port::one("arg", Rule::Any)]).gives(RESULT)
+        .verify(values::bitcast);
 }

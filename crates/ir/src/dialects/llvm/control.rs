@@ -5,6 +5,8 @@ use super::{
     TBAA,
 };
 use crate::table::{Count, Effects, FAMILY, Port, Property, PropertyKind, Rule, op};
+use crate::verify::func;
+use crate::verify::llvm::control;
 use crate::{Meaning, OpDef, Type};
 
 pub const TAIL_CALL: PropertyKind =
@@ -23,18 +25,18 @@ pub(super) const CALL_LIKE: OpDef =
 rows! {
     RETURN = op("llvm.return", Meaning::Return)
         .form("attr-dict {? $arg : type($arg) }")
-        .takes(&[Port::optional("arg", Rule::Any)]);
+        .takes(&[Port::optional("arg", Rule::Any)]).verify(func::returns);
     UNREACHABLE = op("llvm.unreachable", Meaning::Unreachable).form("attr-dict");
     BR = op("llvm.br", Meaning::Branch).form("edge attr-dict").with(&[LOOP]).edges(Count::Exactly(1));
     COND_BR = op("llvm.cond_br", Meaning::CondBranch)
         .form("$condition {? weights ( $branch_weights ) } , edge , edge attr-dict")
         .takes(&[Port::one("condition", Rule::I1)])
         .with(&[WEIGHTS, LOOP])
-        .edges(Count::Exactly(2));
+        .edges(Count::Exactly(2)).verify(func::branch_weights);
     SWITCH = op("llvm.switch", Meaning::Switch)
         .takes(&[Port::one("value", Rule::INT)])
         .with(&[WEIGHTS, Property::optional("case_values", PropertyKind::Any)])
-        .edges(Count::AtLeast(1));
+        .edges(Count::AtLeast(1)).verify(control::switch);
     INDIRECT_BR = op("llvm.indirectbr", Meaning::OtherTerminator)
         .takes(&[Port::one("addr", Rule::POINTER)])
         .edges(Count::AtLeast(0));
@@ -46,11 +48,11 @@ rows! {
         FAST_MATH, Property::unit("inline_hint"), Property::optional("memory_effects", PropertyKind::Any),
         Property::unit("no_inline"), Property::unit("no_unwind"), NOALIAS_SCOPES, BUNDLE_SIZES, BUNDLE_TAGS,
         Property::RESULT_ATTRIBUTES, TBAA, CALLEE_TYPE, Property::unit("will_return"),
-    ]);
+    ]).verify(control::call);
     INVOKE = CALL_LIKE.row("llvm.invoke", Meaning::Invoke).edges(Count::Exactly(2)).with(&[
         CONVENTION, Property::ARGUMENT_ATTRIBUTES, WEIGHTS, CALLEE, BUNDLE_SIZES, BUNDLE_TAGS,
         Property::RESULT_ATTRIBUTES, CALLEE_TYPE,
-    ]);
+    ]).verify(control::invoke);
     INLINE_ASM = CALL_LIKE.row("llvm.inline_asm", Meaning::Other(Effects::Anything)).with(&[
         Property::optional("asm_dialect", PropertyKind::Enum(Type::I64, &["att", "intel"])),
         Property::required("asm_string", PropertyKind::String),
@@ -65,8 +67,8 @@ rows! {
     LANDING_PAD = op("llvm.landingpad", Meaning::Pad)
         .takes(&[Port::many("clauses", Rule::Any)])
         .gives(RESULT)
-        .with(&[Property::unit("cleanup")]);
+        .with(&[Property::unit("cleanup")]).verify(control::landing_pad);
     RESUME = op("llvm.resume", Meaning::OtherTerminator)
         .form("$value attr-dict : type($value)")
-        .takes(&[Port::one("value", Rule::Any)]);
+        .takes(&[Port::one("value", Rule::Any)]).verify(control::personality);
 }

@@ -9,6 +9,7 @@ use crate::table::{
     CheckedOp, DebugRecord, FAMILY, FloatOp, IntOp, Marker, MathOp, Port, Property, PropertyKind, Rule,
     UnaryOp, op,
 };
+use crate::verify::llvm::{control, memory, values};
 use crate::{Meaning, OpDef, Type};
 
 const ONE: &[Port] = &[Port::one("in", Rule::AS_RESULT)];
@@ -26,7 +27,7 @@ const FLOAT_3: OpDef = INT_3.gives(FLOAT_RESULT).with(&[FAST_MATH]);
 const FLOAT_AND_INT: OpDef =
     FLOAT_2.takes(&[Port::one("a", Rule::AS_RESULT), Port::one("b", Rule::INT_LIKE)]);
 const FLOAT_TO_INT: OpDef = INT_1.takes(&[Port::one("in", Rule::FLOAT_LIKE)]);
-const CHECKED: OpDef = FAMILY.takes(TWO_INTS).gives(RESULT);
+const CHECKED: OpDef = FAMILY.takes(TWO_INTS).gives(RESULT).verify(values::overflowing);
 const COUNT_ZEROS: OpDef = FAMILY.takes(ONE).gives(INT_RESULT).with(&[boolean("is_zero_poison")]);
 
 const TARGET: Port = Port::one("dst", Rule::POINTER);
@@ -39,7 +40,7 @@ const BULK: OpDef = FAMILY.with(&[
     Property::RESULT_ATTRIBUTES, TBAA,
 ]);
 #[rustfmt::skip]
-const INLINE_BULK: OpDef = FAMILY.with(&[
+const INLINE_BULK: OpDef = FAMILY.verify(memory::inline_length).with(&[
     ACCESS_GROUPS, ALIAS_SCOPES, Property::ARGUMENT_ATTRIBUTES, boolean("isVolatile"),
     Property::required("len", PropertyKind::Any), NOALIAS_SCOPES, Property::RESULT_ATTRIBUTES, TBAA,
 ]);
@@ -70,8 +71,10 @@ rows! {
     MEMSET_INLINE = INLINE_BULK.row("llvm.intr.memset.inline", Meaning::MemSet).takes(&[TARGET, BYTE]);
     MEMCPY_INLINE = INLINE_BULK.row("llvm.intr.memcpy.inline", Meaning::MemCopy).takes(&[TARGET, SOURCE]);
 
-    LIFETIME_START = ON_POINTER.row("llvm.intr.lifetime.start", Meaning::Marker(Marker::LifetimeStart));
-    LIFETIME_END = ON_POINTER.row("llvm.intr.lifetime.end", Meaning::Marker(Marker::LifetimeEnd));
+    LIFETIME_START = ON_POINTER.row("llvm.intr.lifetime.start", Meaning::Marker(Marker::LifetimeStart))
+        .verify(memory::lifetime);
+    LIFETIME_END = ON_POINTER.row("llvm.intr.lifetime.end", Meaning::Marker(Marker::LifetimeEnd))
+        .verify(memory::lifetime);
     INVARIANT_START = ON_POINTER
         .row("llvm.intr.invariant.start", Meaning::Marker(Marker::InvariantStart))
         .form("$size , $ptr attr-dict : type($ptr)")
@@ -109,7 +112,7 @@ rows! {
         .with(&[Property::required("prob", PropertyKind::Any)]);
     ASSUME = op("llvm.intr.assume", Meaning::Hint)
         .takes(&[Port::one("cond", Rule::I1), Port::many("op_bundle_operands", Rule::Any)])
-        .with(&[BUNDLE_SIZES, BUNDLE_TAGS]);
+        .with(&[BUNDLE_SIZES, BUNDLE_TAGS]).verify(control::assume);
     PREFETCH = op("llvm.intr.prefetch", Meaning::Hint)
         .takes(&[POINTER])
         .with(&[number("cache", Type::I32), number("hint", Type::I32), number("rw", Type::I32)]);
@@ -125,7 +128,7 @@ rows! {
     CTLZ = COUNT_ZEROS.row("llvm.intr.ctlz", Meaning::Unary(UnaryOp::LeadingZeros));
     CTTZ = COUNT_ZEROS.row("llvm.intr.cttz", Meaning::Unary(UnaryOp::TrailingZeros));
     CTPOP = INT_1.row("llvm.intr.ctpop", Meaning::Unary(UnaryOp::CountOnes));
-    BSWAP = INT_1.row("llvm.intr.bswap", Meaning::Unary(UnaryOp::SwapBytes));
+    BSWAP = INT_1.row("llvm.intr.bswap", Meaning::Unary(UnaryOp::SwapBytes)).verify(values::swap_bytes);
     BITREVERSE = INT_1.row("llvm.intr.bitreverse", Meaning::Unary(UnaryOp::ReverseBits));
     FSHL = INT_3.row("llvm.intr.fshl", Meaning::FunnelLeft);
     FSHR = INT_3.row("llvm.intr.fshr", Meaning::FunnelRight);

@@ -20,8 +20,11 @@ rows! {
     DEBUG_RECORD = VERBATIM.row("ll.debug_record", Meaning::Debug(DebugRecord::Other));
     /// `catchpad` and `cleanuppad`.
     PAD = VERBATIM.row("ll.pad", Meaning::Pad);
-    /// `catchswitch`, `catchret`, `cleanupret`, `callbr`, and an `invoke` of inline assembly.
+    /// `catchswitch`, `catchret` and `cleanupret`.
     TERMINATOR = VERBATIM.row("ll.terminator", Meaning::OtherTerminator).edges(Count::AtLeast(0));
+    /// These two run inline assembly, and have the attributes of an `llvm.inline_asm`.
+    CALLBR = CALL_LIKE.row("ll.callbr", Meaning::OtherTerminator).edges(Count::AtLeast(1));
+    INVOKE_ASM = CALL_LIKE.row("ll.invoke", Meaning::OtherTerminator).edges(Count::Exactly(2));
     PTRTOADDR = op("ll.ptrtoaddr", Meaning::Cast(Cast::PointerToInt))
         .takes(&[Port::one("arg", Rule::POINTER_LIKE)])
         .gives(INT_RESULT);

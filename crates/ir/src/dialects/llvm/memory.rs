@@ -2,6 +2,7 @@
 
 use super::{ACCESS_GROUPS, ALIAS_SCOPES, NOALIAS_SCOPES, POINTER_RESULT, RESULT, TBAA};
 use crate::table::{Effects, Port, PortId, Property, PropertyKind, Rule, op};
+use crate::verify::llvm::memory;
 use crate::{Meaning, Type};
 
 /// In `rawConstantIndices`, the place of the next index operand.
@@ -34,7 +35,7 @@ rows! {
     ALLOCA = op("llvm.alloca", Meaning::Alloca)
         .takes(&[Port::one("arraySize", Rule::INT)])
         .gives(POINTER_RESULT)
-        .with(&[Property::ALIGNMENT, ELEMENT_TYPE, Property::unit("inalloca")]);
+        .with(&[Property::ALIGNMENT, ELEMENT_TYPE, Property::unit("inalloca")]).verify(memory::alloca);
     GETELEMENTPTR = op("llvm.getelementptr", Meaning::ElementAddress)
         .takes(&[Port::one("base", Rule::POINTER_LIKE), Port::many("dynamicIndices", Rule::INT_LIKE)])
         .gives(&[Port::one("res", Rule::POINTER_LIKE)])
@@ -42,16 +43,16 @@ rows! {
             ELEMENT_TYPE,
             Property::defaulted("noWrapFlags", PropertyKind::Int(Type::I32), "0 : i32"),
             Property::required("rawConstantIndices", PropertyKind::Numbers(Type::I32)),
-        ]);
+        ]).verify(memory::element_address);
     LOAD = op("llvm.load", Meaning::Load).takes(&[ADDRESS]).gives(RESULT).with(&[
         ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::optional("dereferenceable", PropertyKind::Any),
         Property::unit("invariant"), Property::unit("invariantGroup"), NOALIAS_SCOPES,
         Property::unit("nontemporal"), MAYBE_ATOMIC, SCOPE, TBAA, VOLATILE,
-    ]);
+    ]).verify(memory::load);
     STORE = op("llvm.store", Meaning::Store).takes(&[Port::one("value", Rule::Any), ADDRESS]).with(&[
         ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::unit("invariantGroup"), NOALIAS_SCOPES,
         Property::unit("nontemporal"), MAYBE_ATOMIC, SCOPE, TBAA, VOLATILE,
-    ]);
+    ]).verify(memory::store);
 
     ATOMIC_RMW = op("llvm.atomicrmw", Meaning::Other(Effects::Anything))
         .form("{? volatile $volatile_ } $bin_op $ptr , $val {? syncscope ( $syncscope ) } $ordering attr-dict \
@@ -61,7 +62,7 @@ rows! {
         .with(&[
             ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::required("bin_op", ATOMIC_OPERATION),
             NOALIAS_SCOPES, ATOMIC, SCOPE, TBAA, VOLATILE,
-        ]);
+        ]).verify(memory::atomic_update);
     CMPXCHG = op("llvm.cmpxchg", Meaning::Other(Effects::Anything))
         .takes(&[POINTER, Port::one("cmp", Rule::Any), Port::one("val", Rule::Same(PortId::Operand(1)))])
         .gives(RESULT)
@@ -69,10 +70,10 @@ rows! {
             ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::required("failure_ordering", ORDERING),
             NOALIAS_SCOPES, Property::required("success_ordering", ORDERING), SCOPE, TBAA, VOLATILE,
             Property::unit("weak"),
-        ]);
+        ]).verify(memory::compare_exchange);
     FENCE = op("llvm.fence", Meaning::Other(Effects::Anything))
         .form("{? syncscope ( $syncscope ) } $ordering attr-dict")
-        .with(&[ATOMIC, SCOPE]);
+        .with(&[ATOMIC, SCOPE]).verify(memory::fence);
     VA_ARG = op("llvm.va_arg", Meaning::VaArg)
         .form("$arg attr-dict : signature(operands,results)")
         .takes(&[Port::one("arg", Rule::POINTER)])

@@ -2,6 +2,8 @@
 
 use super::CONVENTION;
 use crate::table::{Count, Effects, Property, PropertyKind, op};
+use crate::verify::llvm::{control, memory};
+use crate::verify::symbols;
 use crate::{Meaning, Type};
 
 /// Who else may see or define a symbol.
@@ -66,22 +68,22 @@ rows! {
         Property::SYMBOL_NAME, Property::VISIBILITY, string("target_cpu"), any("target_features"),
         string("tune_cpu"), UNNAMED, any("uwtable_kind"), any("vec_type_hint"), VISIBLE, any("vscale_range"),
         unit("will_return"), any("work_group_size_hint"),
-    ]);
+    ]).verify(control::function);
     /// It starts as `value`, or else as what its region returns. With neither, it is defined elsewhere.
     GLOBAL = op("llvm.mlir.global", Meaning::Global).blocks(Count::Exactly(1), &["llvm.return"]).with(&[
         Property::defaulted("addr_space", PropertyKind::Int(Type::I32), "0 : i32"), Property::ALIGNMENT,
         any("comdat"), unit("constant"), any("dbg_exprs"), DSO_LOCAL, unit("externally_initialized"),
         Property::required("global_type", PropertyKind::Type), LINKED, string("section"), Property::SYMBOL_NAME,
         any("target_specific_attrs"), THREAD_LOCAL, UNNAMED, any("value"), VISIBLE,
-    ]);
+    ]).verify(memory::global);
     ALIAS = op("llvm.mlir.alias", Meaning::SymbolAlias).blocks(Count::Exactly(1), &["llvm.return"]).with(&[
         Property::required("alias_type", PropertyKind::Type), DSO_LOCAL, LINKED, Property::SYMBOL_NAME,
         THREAD_LOCAL, UNNAMED, VISIBLE,
-    ]);
+    ]).verify(memory::global);
     IFUNC = op("llvm.mlir.ifunc", Meaning::Other(Effects::Anything)).with(&[
         Property::defaulted("address_space", PropertyKind::Int(Type::I32), "0 : i32"), DSO_LOCAL,
         Property::required("i_func_type", PropertyKind::Type), LINKED,
         Property::required("resolver", PropertyKind::Symbol), Property::required("resolver_type", PropertyKind::Type),
         Property::SYMBOL_NAME, Property::defaulted("unnamed_addr", PropertyKind::Int(Type::I64), "0 : i64"), VISIBLE,
-    ]);
+    ]).verify(symbols::definition);
 }

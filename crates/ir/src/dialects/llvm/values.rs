@@ -2,6 +2,7 @@
 
 use super::{POINTER_RESULT, RESULT};
 use crate::table::{Effects, FAMILY, Port, PortId, Property, PropertyKind, Rule, op};
+use crate::verify::llvm::values;
 use crate::{Meaning, OpDef, Type};
 
 const TYPE_ONLY: OpDef = FAMILY.form("attr-dict : type($res)").gives(RESULT);
@@ -14,7 +15,7 @@ rows! {
     CONSTANT = op("llvm.mlir.constant", Meaning::Constant)
         .form("( $value ) attr-dict : type($res)")
         .gives(RESULT)
-        .with(&[Property::required("value", PropertyKind::Any)]);
+        .with(&[Property::required("value", PropertyKind::Any)]).verify(values::constant);
     ZERO = TYPE_ONLY.row("llvm.mlir.zero", Meaning::Zero);
     UNDEF = TYPE_ONLY.row("llvm.mlir.undef", Meaning::Undef);
     POISON = TYPE_ONLY.row("llvm.mlir.poison", Meaning::Poison);
@@ -22,11 +23,11 @@ rows! {
     ADDRESS_OF = op("llvm.mlir.addressof", Meaning::AddressOf)
         .form("$global_name attr-dict : type($res)")
         .gives(POINTER_RESULT)
-        .with(&[Property::required("global_name", PropertyKind::Symbol)]);
+        .with(&[Property::required("global_name", PropertyKind::Symbol)]).verify(values::address_of);
     DSO_LOCAL_EQUIVALENT = op("llvm.dso_local_equivalent", Meaning::AddressOf)
         .form("$function_name attr-dict : type($res)")
         .gives(POINTER_RESULT)
-        .with(&[Property::required("function_name", PropertyKind::Symbol)]);
+        .with(&[Property::required("function_name", PropertyKind::Symbol)]).verify(values::address_of);
     FREEZE = op("llvm.freeze", Meaning::Identity)
         .form("$val attr-dict : type($val)")
         .takes(&[Port::one("val", Rule::Any)])
@@ -35,11 +36,11 @@ rows! {
     EXTRACT_VALUE = op("llvm.extractvalue", Meaning::ExtractValue)
         .takes(&[Port::one("container", Rule::Any)])
         .gives(RESULT)
-        .with(POSITION);
+        .with(POSITION).verify(values::member);
     INSERT_VALUE = op("llvm.insertvalue", Meaning::InsertValue)
         .takes(&[Port::one("container", Rule::Any), Port::one("value", Rule::Any)])
         .gives(&[Port::one("res", Rule::AS_OPERAND)])
-        .with(POSITION);
+        .with(POSITION).verify(values::member);
     EXTRACT_ELEMENT = op("llvm.extractelement", Meaning::ExtractElement)
         .form("$vector [ $position : type($position) ] attr-dict : type($vector)")
         .takes(&[VECTOR, LANE])
@@ -51,5 +52,5 @@ rows! {
     SHUFFLE_VECTOR = op("llvm.shufflevector", Meaning::Shuffle)
         .takes(&[Port::one("v1", Rule::VECTOR), Port::one("v2", Rule::AS_OPERAND)])
         .gives(&[Port::one("res", Rule::VECTOR)])
-        .with(&[Property::required("mask", PropertyKind::Numbers(Type::I32))]);
+        .with(&[Property::required("mask", PropertyKind::Numbers(Type::I32))]).verify(values::shuffle);
 }

@@ -133,7 +133,7 @@ impl<'a> Printer<'a> {
     pub fn ty(&mut self, ty: Type) -> &mut Self {
         let text = &mut self.type_texts[ty];
         if text.is_empty() {
-            *text = self.module.context.show_type(ty);
+            Speller::new(&self.module.context, text).ty(ty);
         }
         self.out.put(text);
         self

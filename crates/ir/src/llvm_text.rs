@@ -1,0 +1,158 @@
+//! How LLVM IR spells types, names and ops, and the parts of such a file that have no place in an op.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use crate::dialects::llvm::kept;
+use crate::{Block, BodyId, Context, Meaning, OpRef, Span, StructType, Type, TypeKind, Value, write_quoted};
+
+/// What an LLVM IR file says besides its globals and functions, kept to be printed back.
+#[derive(Clone, Debug, Default)]
+pub struct LlvmText {
+    /// The target, named types and comdats.
+    pub header: String,
+    /// Attribute groups and metadata.
+    pub footer: String,
+    pub triple: Option<String>,
+    /// By the block argument that each has become.
+    pub phis: FxHashMap<(BodyId, Value), PhiText>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PhiText {
+    pub span: Span,
+    /// Fast-math flags, with a space after each.
+    pub flags: String,
+    /// The predecessors, in the order in which the text lists them.
+    pub order: Vec<Block>,
+    pub metadata: String,
+}
+
+/// LLVM's word for each float type, and MLIR's.
+pub const LLVM_FLOATS: &[(&str, &str)] = &[
+    ("float", "f32"),
+    ("double", "f64"),
+    ("half", "f16"),
+    ("bfloat", "bf16"),
+    ("x86_fp80", "f80"),
+    ("fp128", "f128"),
+    ("ppc_fp128", "!llvm.ppc_fp128"),
+];
+
+/// Writes a name without its sigil, in quotes unless LLVM can read it bare.
+#[inline]
+pub fn write_llvm_name(out: &mut String, name: &str) {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'$');
+    match name.as_bytes() {
+        bytes @ [first, ..]
+            if !matches!(first, b'0'..=b'9' | b'-' | b'$') && bytes.iter().copied().all(is_plain) =>
+        {
+            out.push_str(name);
+        }
+        bytes => write_quoted(out, bytes),
+    }
+}
+
+/// Writes `@name` or `%type`. An unnamed one has its number for a name.
+pub fn write_llvm_symbol(out: &mut String, sigil: char, name: &str) {
+    out.push(sigil);
+    match !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit()) {
+        true => out.push_str(name),
+        false => write_llvm_name(out, name),
+    }
+}
+
+impl Context {
+    pub fn write_llvm_type(&self, out: &mut String, ty: Type) {
+        match &self[ty] {
+            TypeKind::Int { width, .. } => _ = write!(out, "i{width}"),
+            TypeKind::Float(float) => {
+                out.push_str(
+                    LLVM_FLOATS.iter().find(|row| row.1 == float.name).map_or(float.name, |row| row.0),
+                );
+            }
+            TypeKind::Void => out.push_str("void"),
+            TypeKind::Pointer { space: 0 } => out.push_str("ptr"),
+            TypeKind::Pointer { space } => _ = write!(out, "ptr addrspace({space})"),
+            TypeKind::Array { length, element } => {
+                _ = write!(out, "[{length} x ");
+                self.write_llvm_type(out, *element);
+                out.push(']');
+            }
+            kind @ TypeKind::Vector { scalable, element, .. } => {
+                let scale = if *scalable == 0 { "" } else { "vscale x " };
+                _ = write!(out, "<{scale}{} x ", kind.element_count().unwrap_or(0));
+                self.write_llvm_type(out, *element);
+                out.push('>');
+            }
+            TypeKind::Struct(StructType { name: Some(name), .. }) => {
+                write_llvm_symbol(out, '%', &self[*name])
+            }
+            TypeKind::Struct(structure) => self.write_llvm_fields(out, structure),
+            TypeKind::LlvmFunction { result, parameters, variadic } => {
+                self.write_llvm_type(out, *result);
+                out.push_str(" (");
+                self.write_llvm_types(out, parameters);
+                out.push_str(match (variadic, parameters.is_empty()) {
+                    (false, _) => ")",
+                    (true, false) => ", ...)",
+                    (true, true) => "...)",
+                });
+            }
+            TypeKind::Opaque(text) => {
+                let text = self[*text].trim_start_matches("!llvm.");
+                match text.strip_prefix("target<").and_then(|rest| rest.strip_suffix('>')) {
+                    Some(parameters) => _ = write!(out, "target({parameters})"),
+                    None => out.push_str(text),
+                }
+            }
+            _ => _ = crate::Speller::new(self, out).ty(ty),
+        }
+    }
+
+    /// What follows `type` in the definition of a struct.
+    pub fn write_llvm_fields(&self, out: &mut String, structure: &StructType) {
+        let Some(fields) = &structure.fields else { return out.push_str("opaque") };
+        let space = if fields.is_empty() { "" } else { " " };
+        out.extend([if structure.packed { "<{" } else { "{" }, space]);
+        self.write_llvm_types(out, fields);
+        out.extend([space, if structure.packed { "}>" } else { "}" }]);
+    }
+
+    fn write_llvm_types(&self, out: &mut String, types: &[Type]) {
+        for (position, &ty) in types.iter().enumerate() {
+            out.push_str(if position == 0 { "" } else { ", " });
+            self.write_llvm_type(out, ty);
+        }
+    }
+}
+
+impl<'a> OpRef<'a> {
+    /// The word that starts the op's instruction in LLVM IR, or the name of its intrinsic.
+    pub fn llvm_word(self) -> &'a str {
+        let name = self.def().name;
+        match self.meaning() {
+            Meaning::Function => "this function",
+            Meaning::Global => "this global",
+            Meaning::Return => "ret",
+            Meaning::CondBranch => "br",
+            _ if self.def().property(kept::TEXT).is_some() => {
+                self.text(kept::TEXT).unwrap_or(name).split([' ', '(']).next().unwrap_or(name)
+            }
+            _ => {
+                let prefixes = ["llvm.intr.", "llvm.mlir.", "llvm.", "ll."];
+                prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
+            }
+        }
+    }
+
+    /// Whether LLVM IR writes the op in place of each use. Its reader labels the result of every instruction,
+    /// so what it has left without a label is a constant expression.
+    #[inline]
+    pub fn is_llvm_constant(self) -> bool {
+        let unlabelled =
+            |&result| self.body.label(result) == crate::Label::None && !self.body.is_new_op(self.op);
+        self.meaning().is_constant() || self.results().first().is_some_and(unlabelled)
+    }
+}

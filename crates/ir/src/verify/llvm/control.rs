@@ -1,0 +1,132 @@
+//! Rules for functions, calls, switches and exceptions.
+
+use rustc_hash::FxHashSet;
+
+use crate::dialects::llvm::{self, Linkage};
+use crate::verify::{Check, Outcome, func};
+use crate::{Block, Edge, Meaning, OpRef, Type, TypeKind};
+
+pub fn function(check: &Check) -> Outcome {
+    let op = check.op;
+    let is_function_type = |ty: Type| matches!(check.kind(ty), TypeKind::LlvmFunction { .. });
+    check.require(op.type_attr("function_type").is_some_and(is_function_type), || {
+        "needs 'function_type' to be an !llvm.func".into()
+    })?;
+    let elsewhere = matches!(op.linkage(), Linkage::External | Linkage::ExternWeak);
+    check.require(elsewhere || func::has_body(check), || {
+        "has no body, so its linkage must be external or extern_weak".into()
+    })?;
+    check.require(op.linkage() != Linkage::Common, || "cannot have common linkage".into())?;
+    func::signature(check)
+}
+
+pub fn call(check: &Check) -> Outcome {
+    let op = check.op;
+    let is_indirect = op.callee().is_none();
+    bundles(check, usize::from(is_indirect))?;
+    let (callee, ty) = match op.callee() {
+        Some(name) => {
+            let found = check.resolve(name)?;
+            let ty = found.type_attr("function_type").or_else(|| found.type_attr("i_func_type"));
+            let ty = ty
+                .or_else(|| found.type_attr("alias_type"))
+                .filter(|_| found.def().name.starts_with("llvm."));
+            let not_function = || check.error(format!("needs an llvm.func, but finds a {}", found.name()));
+            (Some(found), ty.ok_or_else(not_function)?)
+        }
+        None => {
+            check
+                .require(check.kind(op.operand_type(0)).is_pointer(), || "needs a pointer to call".into())?;
+            let Some(ty) = op.type_attr("var_callee_type") else { return Ok(()) };
+            (None, ty)
+        }
+    };
+    let Some((inputs, results)) = check.kind(ty).signature() else { return Ok(()) };
+    let variadic = matches!(check.kind(ty), TypeKind::LlvmFunction { variadic: true, .. });
+    check.require(!variadic || op.is_variadic(), || {
+        "calls a variadic function, so it needs its type".into()
+    })?;
+    let arguments = op.call_arguments();
+    let named = if variadic { arguments.get(..inputs.len()).unwrap_or(arguments) } else { arguments };
+    func::call_fits(check, named, (inputs, results), || match callee {
+        Some(callee) => (func::show_function(callee), callee.span()),
+        None => ("the callee".into(), op.span()),
+    })
+}
+
+pub fn assume(check: &Check) -> Outcome {
+    bundles(check, 1)
+}
+
+/// The bundles must leave at least `own` operands to the op itself.
+fn bundles(check: &Check, own: usize) -> Outcome {
+    let sizes = check.op.numbers("op_bundle_sizes");
+    let wanted = own as i128 + sizes.iter().sum::<i128>();
+    check.require(sizes.iter().all(|&size| size >= 0) && wanted <= check.op.operands().len() as i128, || {
+        "has too few operands".into()
+    })
+}
+
+pub fn invoke(check: &Check) -> Outcome {
+    call(check)?;
+    let body = check.op.body;
+    let unwind = body.target(body.edges(check.op.op)[1]);
+    if body.region_of(unwind).is_none() || pad_of(check, unwind).is_some() {
+        return Ok(());
+    }
+    let name = body.show_block(check.op.context, unwind);
+    let error = check.error(format!("unwinds to {name}, which does not start with a landingpad"));
+    Err(error.note(body.block_span(unwind), format!("{name} starts here")).into())
+}
+
+/// The op that receives exceptions at the start of a block.
+fn pad_of<'a>(check: &Check<'a>, block: Block) -> Option<OpRef<'a>> {
+    let (body, context) = (check.op.body, check.op.context);
+    let is_real = |&op: &_| !body.meaning(op).is_constant() && !body.meaning(op).is_debug_record();
+    let first = body.view(context, body.ops(block).find(is_real)?);
+    let is_pad = first.meaning() == Meaning::Pad
+        || first.def() == &llvm::kept::TERMINATOR && first.llvm_word() == "catchswitch";
+    is_pad.then_some(first)
+}
+
+/// Only an exception may lead to a landing pad.
+pub fn edge_to_pad(check: &Check, edge: Edge) -> Outcome {
+    let (body, op) = (check.op.body, check.op);
+    let unwinds = op.meaning() == Meaning::OtherTerminator
+        || op.meaning() == Meaning::Invoke && body.edges(op.op)[1] == edge;
+    match pad_of(check, body.target(edge)).filter(|_| !unwinds) {
+        None => Ok(()),
+        Some(pad) => {
+            let name = body.show_block(op.context, body.target(edge));
+            let error = check.error(format!("branches to {name}, which only an exception may reach"));
+            Err(error.note(pad.span(), "it starts with this").into())
+        }
+    }
+}
+
+pub fn landing_pad(check: &Check) -> Outcome {
+    let op = check.op;
+    check.require(op.flag("cleanup") || !op.operands().is_empty(), || "needs a clause, or cleanup".into())?;
+    let is_first =
+        op.body.block_of(op.op).and_then(|block| pad_of(check, block)).is_some_and(|pad| pad.op == op.op);
+    check.require(is_first || !op.context.is_llvm_ir, || {
+        "must come first in its block, after the phis".into()
+    })?;
+    personality(check)
+}
+
+pub fn personality(check: &Check) -> Outcome {
+    let function = check.module.owner(check.body).filter(|function| function.def() == &llvm::FUNC);
+    check.require(function.is_none_or(|function| function.attr("personality").is_some()), || {
+        "may only stand in a function that has a personality".into()
+    })
+}
+
+pub fn switch(check: &Check) -> Outcome {
+    func::switch(check)?;
+    let mut seen = FxHashSet::default();
+    match check.op.case_values().find(|&value| check.op.context.is_llvm_ir && !seen.insert(value)) {
+        Some(value) => Err(check.error(format!("has two cases for {value}")).into()),
+        None => func::branch_weights(check),
+    }
+}
