@@ -1,7 +1,7 @@
 //! Making ops in front of the op that causes them.
 
 use phiground_ir::dialects::arith;
-use phiground_ir::{Attr, Body, Context, Label, Op, OpDef, Type, Value};
+use phiground_ir::{Attr, Body, Context, Op, OpDef, Type, Value};
 
 /// New ops go before `cause`, and take its span.
 pub(crate) struct Builder<'a> {
@@ -43,13 +43,12 @@ impl<'a> Builder<'a> {
         self.body.set_attribute(op, self.context.named_attr(key, attr));
     }
 
-    /// Removes the cause, and lets `value` stand for its result. A value made for that takes over its name.
+    /// Removes the cause. The op that has just been made to give `value` gives the cause's result instead,
+    /// which so keeps its name and its uses.
     pub fn replace_with(&mut self, value: Value) {
-        let old = self.body.result(self.cause);
-        if self.body.is_new_value(value) && self.body.label(value) == Label::None {
-            self.body.set_label(value, self.body.label(old));
+        if let Some(op) = self.body.defining_op(value) {
+            self.body.set_results(op, &[self.body.result(self.cause)]);
         }
-        self.body.replace(old, value);
         self.body.remove(self.cause);
     }
 

@@ -11,7 +11,7 @@ pub(super) struct Graphs(Vec<Option<Box<Graph>>>);
 pub(super) struct Graph {
     pub cfg: Cfg,
     pub tree: DominatorTree,
-    /// For each node, the joins that it reaches without passing another node that it does not dominate.
+    /// For each node, the joins that it does not strictly dominate, though it dominates a predecessor.
     pub frontiers: Lists<u32>,
     /// The nodes that end in a yield.
     pub exits: Vec<u32>,
@@ -34,9 +34,8 @@ impl Graphs {
 
 impl Graph {
     fn new(region: Region, body: &Body) -> Self {
-        let cfg = Cfg::new(body, region);
-        let tree = DominatorTree::new(&cfg);
-        let (mut exits, mut unknown_branches) = (Vec::new(), Vec::new());
+        let mut graph = Self::of_shape(Cfg::new(body, region));
+        let Self { cfg, exits, unknown_branches, .. } = &mut graph;
         for (node, &block) in (0..).zip(body.blocks(region)) {
             match body.last_op(block).map(|last| (last, body.meaning(last))) {
                 Some((_, Meaning::Yield)) => exits.push(node),
@@ -49,7 +48,12 @@ impl Graph {
                 _ => {}
             }
         }
-        Self { frontiers: frontiers(&cfg, &tree), cfg, tree, exits, unknown_branches }
+        graph
+    }
+
+    pub fn of_shape(cfg: Cfg) -> Self {
+        let tree = DominatorTree::new(&cfg);
+        Self { frontiers: frontiers(&cfg, &tree), cfg, tree, exits: Vec::new(), unknown_branches: Vec::new() }
     }
 
     pub fn unknown_branch_to(&self, node: u32) -> Option<Op> {

@@ -128,3 +128,62 @@ impl Joins {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use phiground_ir::analysis::Cfg;
+
+    use super::*;
+
+    /// The least set that holds the frontier of each write and of each of its own members.
+    fn iterated_frontier(graph: &Graph, touches: &[Touch]) -> Vec<u32> {
+        let Graph { cfg, tree, .. } = graph;
+        let in_frontier = |node: u32, join: u32| {
+            let mut ends = cfg.predecessors[join].iter().filter(|&&end| tree.is_reachable(end));
+            ends.any(|&end| tree.dominates(node, end)) && (node == join || !tree.dominates(node, join))
+        };
+        let mut joins = Vec::new();
+        for _ in 0..cfg.node_count() {
+            let writes = touches.iter().filter(|touch| touch.writes).map(|touch| touch.node);
+            let definers: Vec<u32> = writes.chain(joins).collect();
+            let nodes = 0..cfg.node_count() as u32;
+            joins = nodes.filter(|&join| definers.iter().any(|&node| in_frontier(node, join))).collect();
+        }
+        joins
+    }
+
+    fn is_live_into(start: u32, cfg: &Cfg, touches: &[Touch]) -> bool {
+        let (mut pending, mut seen) = (vec![start], vec![false; cfg.node_count()]);
+        while let Some(node) = pending.pop() {
+            match touches.iter().find(|touch| touch.node == node) {
+                Some(touch) if touch.reads_first => return true,
+                None if !std::mem::replace(&mut seen[node as usize], true) => {
+                    pending.extend(&cfg.successors[node])
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    #[test]
+    fn joins_are_the_iterated_frontier_where_the_slot_is_live() {
+        let (mut random, mut joins, mut total) = (fastrand::Rng::with_seed(1), Joins::default(), 0);
+        for _ in 0..5000 {
+            let nodes = random.u32(2..12);
+            let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
+            let graph = Graph::of_shape(Cfg::from_edges(nodes as usize, edges.collect()));
+            let touches =
+                (0..nodes).map(|node| Touch { node, reads_first: random.bool(), writes: random.bool() });
+            let touches: Vec<_> = touches.filter(|touch| touch.reads_first || touch.writes).collect();
+
+            let mut wanted = iterated_frontier(&graph, &touches);
+            wanted.retain(|&join| is_live_into(join, &graph.cfg, &touches));
+            let mut found = joins.find(touches.iter().copied(), &graph).to_vec();
+            found.sort_unstable();
+            assert_eq!(found, wanted, "in {:?}", graph.cfg);
+            total += found.len();
+        }
+        assert!(total > 1000, "the graphs are too plain to show anything");
+    }
+}

@@ -1,0 +1,104 @@
+use phiground_ir::Severity;
+use phiground_passes::Outcome;
+
+use crate::Run;
+
+const CELL: &str = "%x = memref.alloca() : memref<i64>";
+const STORE: &str = "memref.store %a, %x[] : memref<i64>";
+
+#[test]
+fn a_promoted_slot_lists_its_merges_and_its_load_becomes_an_alias() {
+    let run = Run::of_ops(
+        "mem2reg",
+        &format!(
+            "{CELL} cf.br ^loop
+             ^loop: scf.if %c {{ {STORE} }} cf.cond_br %c, ^loop, ^done
+             ^done: %r = memref.load %x[] : memref<i64> %used = arith.addi %r, %r : i64"
+        ),
+    );
+    let verdict = run.verdict("%x");
+    let body = &run.module.bodies[verdict.body];
+    let merges = verdict.merges.iter().map(|it| (body.show_value(&run.module.context, it.value), &*it.site));
+    assert_eq!(merges.collect::<Vec<_>>(), [("%x_2".into(), "^loop"), ("%x_3".into(), "scf.if")]);
+    assert!(run.source(verdict.merges[1].span).starts_with("scf.if"));
+    let load = body.read_ops().find(|&op| run.source(body.span(op)).contains("memref.load")).unwrap();
+    assert_eq!(body.resolve(body.result(load)), verdict.merges[1].value);
+    assert_eq!((run.tally("regions extended"), run.tally("ops created")), (1, 2));
+}
+
+#[test]
+fn a_kept_slot_blames_the_very_use() {
+    for (ops, reason, blocker) in [
+        ("func.call @sink(%x) : (memref<i64>) -> ()", "passed to @sink", "func.call"),
+        ("memref.store %x, %far[] : memref<memref<i64>>", "address is stored", "%far"),
+        ("%y = arith.select %c, %x, %x : memref<i64>", "one of several", "arith.select"),
+        ("cf.br ^next(%x : memref<i64>) ^next(%y: memref<i64>):", "one of several", "cf.br"),
+        (r#""other.use"(%x) : (memref<i64>) -> ()"#, "other.use, an unknown op", "other.use"),
+        (&format!("scf.forall (%i) in (4) {{ scf.if %c {{ {STORE} }} }}"), "inside scf.forall", STORE),
+        (
+            &format!(r#""other.loop"() ({{ {STORE} "other.end"() : () -> () }}) : () -> ()"#),
+            "other.loop",
+            STORE,
+        ),
+        (&format!(r#"scf.execute_region {{ {STORE} "other.end"() : () -> () }}"#), "execute_region", STORE),
+    ] {
+        Run::of_ops("sroa,mem2reg", &format!("{CELL} {ops}")).assert_kept("%x", reason, Some(blocker));
+    }
+}
+
+#[test]
+fn sroa_is_suggested_only_where_it_would_help() {
+    let run = Run::of_ops(
+        "mem2reg",
+        "%pair = memref.alloca() : memref<2xi64>  memref.store %a, %pair[%one] : memref<2xi64>
+         %table = memref.alloca() : memref<2xi64> memref.store %a, %table[%n] : memref<2xi64>
+         %long = memref.alloca() : memref<17xi64>
+         %open = memref.alloca(%n) : memref<?xi64>",
+    );
+    assert!(run.verdict("%pair").hint.as_ref().unwrap().contains("sroa"));
+    run.assert_kept("%table", "index is known only at run time", Some("%table[%n]"));
+    run.assert_kept("%long", "more than 16 elements", None);
+    run.assert_kept("%open", "size is known only at run time", None);
+}
+
+#[test]
+fn sroa_alone_judges_every_slot_and_piece() {
+    let pair = "%pair = memref.alloca() : memref<2xi64> memref.store %a, %pair[%one] : memref<2xi64>";
+    let run = Run::of_ops("sroa", &format!("{CELL} {pair}"));
+    assert_eq!(
+        (run.verdict("%pair").outcome, &*run.verdict("%pair").reason),
+        (Outcome::Split, "split into %pair.1")
+    );
+    run.assert_kept("%pair.1", "single cell", None);
+    run.assert_kept("%x", "single cell", None);
+}
+
+#[test]
+fn sroa_leaves_the_better_reason_of_an_earlier_promotion() {
+    let run = Run::of_ops("mem2reg,sroa", &format!("{CELL} scf.forall (%i) in (4) {{ {STORE} }}"));
+    run.assert_kept("%x", "inside scf.forall", Some(STORE));
+}
+
+#[test]
+fn a_slot_outside_any_function_stays() {
+    let text =
+        r#"%n = arith.constant 1 : i32 %x = "llvm.alloca"(%n) <{elem_type = i32}> : (i32) -> !llvm.ptr"#;
+    Run::new("mem2reg", text).assert_kept("%x", "in no function", None);
+}
+
+#[test]
+fn a_load_is_warned_of_if_a_path_reaches_it_before_any_store() {
+    let warnings = |ops: &str| {
+        let run = Run::of_ops("mem2reg", &format!("{CELL} {ops} %r = memref.load %x[] : memref<i64>"));
+        assert!(run.log.diagnostics.iter().all(|it| it.severity == Severity::Warning));
+        assert!(run.log.diagnostics.iter().all(|it| run.source(it.span).contains("memref.load")));
+        run.log.diagnostics.into_iter().map(|warning| warning.message).collect::<Vec<_>>()
+    };
+    let maybe = ["this load may read %x before anything is stored to it"];
+    assert_eq!(warnings(""), ["this load reads %x before anything is stored to it"]);
+    assert_eq!(warnings(&format!("scf.if %c {{ {STORE} }}")), maybe);
+    assert_eq!(warnings(&format!("scf.for %i = %zero to %n step %one {{ {STORE} }}")), maybe);
+    assert_eq!(warnings(&format!("scf.if %c {{ {STORE} }} else {{ {STORE} }}")), [""; 0]);
+    assert_eq!(warnings(&format!("{STORE} cf.br ^on ^nowhere: cf.br ^on ^on:")), [""; 0]);
+    assert_eq!(warnings("return ^nowhere:"), [""; 0]);
+}
