@@ -62,11 +62,8 @@ impl DataLayout {
                 "p" => {
                     let space = number.trim_start_matches(['u', 'e']);
                     let space = if space.is_empty() { 0 } else { space.parse().ok()? };
-                    let (size, align) =
-                        (bytes(fields.next()).filter(|&size| size <= 64)?, bytes(fields.next())?);
-                    layout.pointers.retain(|row| row.0 != space);
-                    layout.pointers.push((space, size, Some(align).filter(|align| align.is_power_of_two())?));
-                    layout.pointers.sort_unstable();
+                    let (size, align) = (bytes(fields.next())?, bytes(fields.next())?);
+                    layout.set_pointer(space, size, align)?;
                     continue;
                 }
                 "i" => &mut layout.integers,
@@ -76,11 +73,24 @@ impl DataLayout {
             };
             let (width, align) =
                 (number.parse().ok()?, bytes(fields.next()).filter(|align| align.is_power_of_two())?);
-            table.retain(|row| row.0 != width);
-            table.push((width, align));
-            table.sort_unstable();
+            Self::set_alignment(table, width, align);
         }
         Some(layout)
+    }
+
+    /// Fails on a size or an alignment that no target has.
+    pub fn set_pointer(&mut self, space: u32, size: u64, align: u64) -> Option<()> {
+        self.pointers.retain(|row| row.0 != space);
+        self.pointers.push((space, size, align));
+        self.pointers.sort_unstable();
+        (size <= 64 && align.is_power_of_two()).then_some(())
+    }
+
+    /// `table` is that of the integers, the floats or the vectors.
+    pub fn set_alignment(table: &mut Vec<(u32, u64)>, width: u32, align: u64) {
+        table.retain(|row| row.0 != width);
+        table.push((width, align));
+        table.sort_unstable();
     }
 
     pub(crate) fn measure(&self, context: &Context, kind: &TypeKind) -> Option<Layout> {

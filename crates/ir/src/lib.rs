@@ -4,6 +4,7 @@
 //! that is isolated from above. Everything in a body is a `u32` id that is never reused, so an analysis
 //! is a dense side table. What an op looks like and means is its row in [`dialects`].
 
+mod affine;
 pub mod analysis;
 mod attributes;
 mod body;
@@ -32,7 +33,7 @@ pub use display::{Speller, is_bare_identifier, write_quoted};
 pub use layout::{DataLayout, Layout};
 pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_symbol};
 pub use module::{BodyId, Module};
-pub use questions::{AddressOffset, Allocation, Contents, Parameter, Run};
+pub use questions::{AddressOffset, Allocation, Contents, Factor, Parameter, Product, Run, View};
 pub use source_map::{LineMark, Listing, SourceMap, ValueMark};
 pub use spelling::nearest;
 pub use table::{Meaning, OpDef};

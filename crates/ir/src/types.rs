@@ -97,11 +97,12 @@ impl MemRefType {
         static_count(self.shape.as_deref()?)
     }
 
-    /// The stride of each dimension and the offset, in elements, unless the layout is an affine map.
+    /// The stride of each dimension and the offset, in elements, unless the layout is of another kind.
     pub fn strides(&self, context: &Context) -> Option<(Vec<i64>, i64)> {
         let shape = self.shape.as_deref()?;
         match self.layout.map(|layout| &context[layout]) {
             Some(AttrKind::Strided { strides, offset }) => Some((strides.to_vec(), *offset)),
+            Some(AttrKind::AffineMap { text, .. }) => crate::affine::strides(&context[*text], shape.len()),
             Some(_) => None,
             None => {
                 let mut strides = vec![1; shape.len()];

@@ -225,9 +225,13 @@ impl<'a> OpRef<'a> {
     /// The arguments of a call. An indirect call has its callee as an operand before them, and the
     /// operands of bundles come after them.
     pub fn call_arguments(self) -> &'a [Value] {
+        self.split_bundles().0.get(usize::from(self.callee().is_none())..).unwrap_or_default()
+    }
+
+    /// The op's own operands, and those of its bundles.
+    pub fn split_bundles(self) -> (&'a [Value], &'a [Value]) {
         let bundled: i128 = self.numbers("op_bundle_sizes").iter().sum();
-        let end = self.operands().len().saturating_sub(bundled as usize);
-        self.operands().get(usize::from(self.callee().is_none())..end).unwrap_or_default()
+        self.operands().split_at(self.operands().len().saturating_sub(bundled as usize))
     }
 
     /// The symbol whose address the op gives.

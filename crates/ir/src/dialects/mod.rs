@@ -18,14 +18,18 @@ pub mod arith;
 pub mod builtin;
 pub mod cf;
 pub mod func;
+pub mod index;
 pub mod llvm;
+pub mod math;
 pub mod memref;
+pub mod memref_views;
 pub mod scf;
 pub mod ub;
 
 pub fn all() -> impl Iterator<Item = &'static OpDef> {
-    [arith::ROWS, builtin::ROWS, cf::ROWS, func::ROWS, memref::ROWS, scf::ROWS, ub::ROWS]
+    [arith::ROWS, builtin::ROWS, cf::ROWS, func::ROWS, index::ROWS, math::ROWS, scf::ROWS, ub::ROWS]
         .into_iter()
+        .chain([memref::ROWS, memref_views::ROWS])
         .chain(llvm::PARTS.iter().copied())
         .flatten()
         .copied()

@@ -83,6 +83,23 @@ impl<'a> OpRef<'a> {
         }
     }
 
+    /// The operands of a `memref.dma_start`, if they fit it: the source, the target, the count, the tag and
+    /// the strides. Each memref comes with its indices.
+    pub fn transfer_operands(self) -> Option<[&'a [Value]; 5]> {
+        let mut rest = self.operands();
+        let mut take = |is_memref: bool| {
+            let first = &self.context[self.body.type_of(*rest.first()?)];
+            let length = if is_memref { 1 + first.as_memref()?.shape.as_ref()?.len() } else { 1 };
+            rest.split_off(..length).filter(|taken| self.are_indices(&taken[usize::from(is_memref)..]))
+        };
+        let parts = [take(true)?, take(true)?, take(false)?, take(true)?, rest];
+        (matches!(rest.len(), 0 | 2) && self.are_indices(rest)).then_some(parts)
+    }
+
+    fn are_indices(self, values: &[Value]) -> bool {
+        self.body.types_of(values).all(|ty| ty == Type::INDEX)
+    }
+
     pub fn is_volatile(self) -> bool {
         self.flag("volatile_") || self.flag("isVolatile")
     }

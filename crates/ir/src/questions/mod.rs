@@ -5,7 +5,10 @@ mod contents;
 mod debug;
 mod memory;
 mod symbols;
+mod views;
 
 pub use contents::{Contents, Run};
 pub use memory::{AddressOffset, Allocation};
 pub use symbols::Parameter;
+pub use views::{Factor, Product, View};
+pub(crate) use views::{static_product, static_sum};

@@ -46,6 +46,17 @@ pub enum Meaning {
     /// Whether a float is in a class of the mask `bit`. From bit 0: signalling NaN, quiet NaN, -inf,
     /// -normal, -subnormal, -0, +0, +subnormal, +normal, +inf.
     IsFloatClass,
+    IsFloat(FloatTest),
+    /// `1 / sqrt(x)`
+    InverseSqrt,
+    /// The sine, and the cosine.
+    SinCos,
+    /// value, min, max. `FloatOp::Maximum` of min, and of the `Minimum` of the other two.
+    Clamp,
+    /// base, exponent. Both are signed, and it wraps. A negative exponent gives `1 / base^-exponent`.
+    IntPower,
+    /// The number of bits in an `index`: 64.
+    IndexWidth,
     CompareInts,
     CompareFloats,
     Cast(Cast),
@@ -80,6 +91,18 @@ pub enum Meaning {
     Dim,
     /// The same memory as a memref of another type.
     MemRefCast,
+    /// source, ... Some of the same memory, described anew. See `OpRef::memref_view`.
+    View(ViewOp),
+    /// source, a memref of sizes. The same elements in row-major order, with those sizes.
+    Reshape,
+    /// memref. Its base as a memref with no dimensions, its offset, each size, each stride.
+    Metadata,
+    /// memref. The address of its base, as an `index`.
+    BaseAddress,
+    /// memref. The number of its dimensions.
+    Rank,
+    /// memref, the new size if it is dynamic. Moves the elements that fit to a new `Alloc`, and frees the old.
+    Realloc,
     /// source memref, target memref
     MemRefCopy,
     /// base, indices. See `OpRef::address_offset`.
@@ -210,8 +233,29 @@ math_ops! {
     RoundToInt "llround" RoundEvenToInt "llrint"
     Exp "exp" Exp2 "exp2" Exp10 "exp10" Log "log" Log2 "log2" Log10 "log10"
     Sin "sin" Cos "cos" Tan "tan" Asin "asin" Acos "acos" Atan "atan" Atan2 "atan2"
-    Sinh "sinh" Cosh "cosh" Tanh "tanh"
+    Sinh "sinh" Cosh "cosh" Tanh "tanh" Asinh "asinh" Acosh "acosh" Atanh "atanh"
+    Cbrt "cbrt" ExpM1 "expm1" Log1p "log1p" Erf "erf" Erfc "erfc"
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum FloatTest { Nan, Infinite, Finite, Normal }
+
+impl FloatTest {
+    /// The same test as a mask for [`Meaning::IsFloatClass`].
+    pub fn classes(self) -> u32 {
+        match self {
+            Self::Nan => 0b00_0000_0011,
+            Self::Infinite => 0b10_0000_0100,
+            Self::Finite => 0b01_1111_1000,
+            Self::Normal => 0b01_0000_1000,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum ViewOp { Part, Reinterpret, Bytes, Collapse, Expand, Transpose }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Marker {
@@ -324,7 +368,9 @@ impl Meaning {
                 Effects::Traps
             }
             Self::Alloca | Self::Alloc => Effects::Allocates,
-            Self::Load => Effects::Reads,
+            Self::Load | Self::Reshape => Effects::Reads,
+            Self::IntPower => Effects::Traps,
+            Self::Realloc => Effects::Anything,
             Self::Store | Self::Dealloc | Self::MemRefCopy => Effects::Writes,
             _ => Effects::None,
         }

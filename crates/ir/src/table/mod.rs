@@ -5,8 +5,8 @@ mod port;
 mod property;
 
 pub use meaning::{
-    Cast, CheckedOp, DebugRecord, Effects, FloatOp, FloatPredicate, IntOp, IntPredicate, Marker, MathOp,
-    Meaning, UnaryOp, WideOp,
+    Cast, CheckedOp, DebugRecord, Effects, FloatOp, FloatPredicate, FloatTest, IntOp, IntPredicate, Marker,
+    MathOp, Meaning, UnaryOp, ViewOp, WideOp,
 };
 pub use port::{Arity, Constraint, Port, PortId, Rule, Shares};
 pub use property::{Property, PropertyKind};
@@ -26,9 +26,11 @@ pub struct OpDef {
     /// | `type($x)` | the types of the port `x` |
     /// | `signature($x,$y)` | the types of two ports, as `(...) -> ...`; `operands` and `results` mean all |
     /// | `mixed($x,$y)` | a list such as `%i, 4`, from the port `x` and the property `y` |
+    /// | `"$x"` | an enumerated property, in quotes |
+    /// | `_`, `^x` | a space where none is usual; the word `x` with no space before it |
     /// | `edge`, `region` | the next edge with its arguments, or the next region |
     /// | `attr-dict`, `attributes-dict` | all other attributes; the second puts `attributes` before them |
-    /// | `{?` ... `}` | words that are left out when the first port or property among them is absent |
+    /// | `{?` ... `}` | words that are left out when every port and property among them is absent |
     ///
     /// Any other word stands for itself. An irregular op has no form here, but a pair of functions in the
     /// syntax crate.

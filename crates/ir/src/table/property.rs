@@ -19,6 +19,8 @@ pub enum PropertyKind {
     Unit,
     /// Written without its type.
     Int(Type),
+    /// An `f64`, written without its type.
+    Double,
     String,
     /// A string that is written as `@name`.
     SymbolName,
@@ -34,6 +36,10 @@ pub enum PropertyKind {
     /// An attribute such as `#arith.overflow<nsw, nuw>`, written from its `<` on. Holds its name and the
     /// words that it may list.
     Flags(&'static str, &'static [&'static str]),
+    /// An `i32` that is written like flags. The first word stands for 0, and each other for the next bit.
+    Bits(&'static [&'static str]),
+    /// An attribute with this name, such as `#llvm.blocktag<id = 0>`, written from its `<` on.
+    Dialect(&'static str),
 }
 
 impl Property {
@@ -68,12 +74,17 @@ impl PropertyKind {
             | (Self::Unit, AttrKind::Unit)
             | (Self::String, AttrKind::Bytes(_))
             | (Self::String | Self::SymbolName, AttrKind::String(_))
+            | (Self::Double, AttrKind::Float { ty: Type::F64, .. })
             | (Self::Type, AttrKind::Type(_))
             | (Self::Array, AttrKind::Array(_)) => true,
             (Self::Symbol, AttrKind::Symbol(path)) => path.len() == 1,
             (Self::Int(wanted), AttrKind::Int { ty, .. })
             | (Self::Numbers(wanted), AttrKind::DenseArray { element: ty, .. }) => *ty == wanted,
             (Self::Enum(..) | Self::Keyword(..), _) => self.case_of(context, attr).is_some(),
+            (Self::Bits(words), AttrKind::Int { value, ty: Type::I32 }) => value >> (words.len() - 1) == 0,
+            (Self::Dialect(name), AttrKind::Opaque { text, .. }) => {
+                context[*text].strip_prefix(name).is_some_and(|rest| rest.starts_with('<'))
+            }
             (Self::Flags(name, words), AttrKind::Opaque { text, .. }) => {
                 let listed = context[*text].strip_prefix(name).and_then(|rest| rest.strip_prefix('<'));
                 let listed = listed.and_then(|rest| rest.strip_suffix('>'));
@@ -93,6 +104,9 @@ impl PropertyKind {
             Self::String | Self::SymbolName => "a string".into(),
             Self::Symbol => "a symbol such as @name".into(),
             Self::Type => "a type".into(),
+            Self::Double => "an f64".into(),
+            Self::Bits(words) => format!("an i32 with at most the bits for {}", words[1..].join(", ")),
+            Self::Dialect(name) => format!("a {name}<...>"),
             Self::Array => "an array".into(),
             Self::Numbers(ty) => format!("an array<{}>", context.show_type(ty)),
             Self::Enum(_, words) | Self::Keyword(_, words) => format!("one of {}", listed(words)),

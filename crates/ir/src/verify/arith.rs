@@ -61,3 +61,10 @@ pub fn select(check: &Check) -> Outcome {
         format!("needs a condition that is i1, or has the shape of {}", check.show(result))
     })
 }
+
+pub fn power(check: &Check) -> Outcome {
+    let (base, exponent) = (check.op.operand_type(0), check.op.operand_type(1));
+    check.require(check.op.context.same_shape(base, exponent), || {
+        format!("needs an exponent with the shape of {}", check.show(base))
+    })
+}

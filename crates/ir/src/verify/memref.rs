@@ -5,15 +5,15 @@ use crate::dialects::memref;
 use crate::{AttrKind, DYNAMIC, Meaning, MemRefType, Type, TypeKind, plural};
 
 /// A type that the row has already required to be a memref.
-fn memref_of<'a>(check: &Check<'a>, ty: Type) -> Outcome<&'a MemRefType> {
+pub(super) fn memref_of<'a>(check: &Check<'a>, ty: Type) -> Outcome<&'a MemRefType> {
     check.kind(ty).as_memref().ok_or_else(|| check.error("needs a memref type").into())
 }
 
-fn rank(memref: &MemRefType) -> usize {
+pub(super) fn rank(memref: &MemRefType) -> usize {
     memref.shape.as_deref().map_or(0, <[i64]>::len)
 }
 
-fn alignment(check: &Check, zero_allowed: bool) -> Outcome {
+pub(super) fn alignment(check: &Check, zero_allowed: bool) -> Outcome {
     let valid = |n: i128| n == 0 && zero_allowed || n > 0 && n.count_ones() == 1;
     check.require(check.op.int("alignment").is_none_or(valid), || {
         "needs an alignment that is a power of 2".into()
@@ -43,13 +43,48 @@ pub fn allocation(check: &Check) -> Outcome {
 }
 
 pub fn access(check: &Check) -> Outcome {
-    let position = usize::from(check.op.meaning() == Meaning::Store);
-    let (ty, given) = (check.op.operand_type(position), check.op.operands().len() - position - 1);
+    let (op, given) = (check.op, check.op.port("indices").len());
+    let ty = op.body.type_of(op.port("memref")[0]);
     let rank = rank(memref_of(check, ty)?);
     check.require(given == rank, || {
         format!("needs one index for each dimension of {}: {rank}, not {given}", check.show(ty))
     })?;
     alignment(check, false)
+}
+
+pub fn atomic_update(check: &Check) -> Outcome {
+    let (ty, kind) = (check.op.result_type(0), check.op.enum_case("kind"));
+    let word = kind.map_or("assign", |case| memref::ATOMIC_KINDS[case]);
+    let fits = match check.kind(ty) {
+        TypeKind::Float(_) => word == "assign" || word.ends_with('f'),
+        other => matches!(other, TypeKind::Int { .. }) && !word.ends_with('f'),
+    };
+    check.require(fits, || format!("cannot apply {word} to {}", check.show(ty)))?;
+    access(check)
+}
+
+pub fn atomic_body(check: &Check) -> Outcome {
+    let (op, body) = (check.op, check.op.body);
+    let arguments = body.entry(body.regions(op.op)[0]).map_or(&[][..], |entry| body.arguments(entry));
+    check.has_types("a body with arguments", arguments, body.types_of(op.results()))?;
+    access(check)
+}
+
+pub fn atomic_yield(check: &Check) -> Outcome {
+    let Some(parent) = check.parent() else { return Ok(()) };
+    let receiver = || (format!("{} gives", parent.name()), parent.span());
+    check.hands_over("yields", check.op.operands(), parent.body.types_of(parent.results()), receiver)
+}
+
+pub fn prefetch(check: &Check) -> Outcome {
+    let is_valid = matches!(check.op.int("localityHint"), Some(0..=3));
+    check.require(is_valid, || "needs a locality from 0 to 3".into()).and_then(|()| access(check))
+}
+
+pub fn transfer(check: &Check) -> Outcome {
+    check.require(check.op.transfer_operands().is_some(), || {
+        "needs a source, a target, a count and a tag, each memref with its indices, and two strides or none".into()
+    })
 }
 
 pub fn dim(check: &Check) -> Outcome {
@@ -58,7 +93,7 @@ pub fn dim(check: &Check) -> Outcome {
 }
 
 /// Whether two lists of sizes could be the same at run time.
-fn may_be_equal(a: &[i64], b: &[i64]) -> bool {
+pub(super) fn may_be_equal(a: &[i64], b: &[i64]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
 }
 

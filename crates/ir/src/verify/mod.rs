@@ -14,6 +14,7 @@ pub(crate) mod memref;
 mod row;
 pub(crate) mod scf;
 pub(crate) mod symbols;
+pub(crate) mod views;
 
 pub use check::{Check, Outcome};
 

@@ -41,3 +41,20 @@ pub fn definition(check: &Check) -> Outcome {
         _ => Ok(()),
     }
 }
+
+/// The constructors or destructors of a module.
+pub fn function_list(check: &Check) -> Outcome {
+    let list = |key: &str| check.op.kind(key).and_then(|kind| kind.as_array()).unwrap_or_default();
+    let functions = list(check.op.def().properties[0].name);
+    check.require(
+        list("priorities").len() == functions.len() && list("data").len() == functions.len(),
+        || "needs one priority and one item of data for each function".into(),
+    )?;
+    for &function in functions {
+        let defined = check.op.context[function].as_name().map(|name| check.resolve(name)).transpose()?;
+        check.require(defined.is_some_and(|it| it.meaning() == Meaning::Function), || {
+            format!("lists {}, which is no function", check.op.context.show_attr(function))
+        })?;
+    }
+    Ok(())
+}

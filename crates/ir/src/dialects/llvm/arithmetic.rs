@@ -1,6 +1,6 @@
 //! Arithmetic, comparisons and casts.
 
-use super::{FAST_MATH, FLOAT_RESULT, INT_RESULT, RESULT};
+use super::{DEREFERENCEABLE, FAST_MATH, FLOAT_RESULT, INT_RESULT, RESULT};
 use crate::dialects::arith::COMPARISON;
 use crate::table::{
     Cast, FAMILY, FloatOp, FloatPredicate, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op,
@@ -12,7 +12,8 @@ use crate::{Meaning, OpDef, Type};
 /// The bits of `overflowFlags`.
 pub const NO_SIGNED_WRAP: i128 = 1;
 pub const NO_UNSIGNED_WRAP: i128 = 2;
-const OVERFLOW: Property = Property::defaulted("overflowFlags", PropertyKind::Int(Type::I32), "0 : i32");
+const OVERFLOW: Property =
+    Property::defaulted("overflowFlags", PropertyKind::Bits(&["none", "nsw", "nuw"]), "0 : i32");
 
 /// `llvm.fcmp` numbers its predicates as `arith.cmpf` does, but spells two of them otherwise.
 const FLOAT_PREDICATES: [&str; 16] = {
@@ -22,11 +23,15 @@ const FLOAT_PREDICATES: [&str; 16] = {
 };
 
 const PAIR: OpDef = FAMILY.takes(&[Port::one("lhs", Rule::AS_RESULT), Port::one("rhs", Rule::AS_RESULT)]);
-const WRAPPING: OpDef = PAIR.gives(INT_RESULT).with(&[OVERFLOW]);
+const WRAPPING: OpDef = PAIR
+    .form("$lhs , $rhs {? overflow $overflowFlags } attr-dict : type($res)")
+    .gives(INT_RESULT)
+    .with(&[OVERFLOW]);
 const INT: OpDef = PAIR.form("$lhs , $rhs attr-dict : type($res)").gives(INT_RESULT);
 const EXACT: OpDef =
     INT.form("{? exact $isExact } $lhs , $rhs attr-dict : type($res)").with(&[Property::unit("isExact")]);
 const FLOAT: OpDef = INT.gives(FLOAT_RESULT).with(&[FAST_MATH]);
+const COMPARE: OpDef = FAMILY.form(r#""$predicate" $lhs , $rhs attr-dict : type($lhs)"#);
 
 const FROM_INT: &[Port] = &[Port::one("arg", Rule::INT_LIKE)];
 const FROM_FLOAT: &[Port] = &[Port::one("arg", Rule::FLOAT_LIKE)];
@@ -66,11 +71,11 @@ rows! {
         .form("$operand attr-dict : type($res)")
         .takes(&[Port::one("operand", Rule::AS_RESULT)]);
 
-    ICMP = op("llvm.icmp", Meaning::CompareInts)
+    ICMP = COMPARE.row("llvm.icmp", Meaning::CompareInts)
         .takes(&[Port::one("lhs", Rule::INT_OR_POINTER_LIKE), Port::one("rhs", Rule::AS_OPERAND)])
         .gives(COMPARISON)
         .with(&[Property::required("predicate", PropertyKind::Enum(Type::I64, IntPredicate::WORDS))]);
-    FCMP = op("llvm.fcmp", Meaning::CompareFloats)
+    FCMP = COMPARE.row("llvm.fcmp", Meaning::CompareFloats)
         .takes(&[Port::one("lhs", Rule::FLOAT_LIKE), Port::one("rhs", Rule::AS_OPERAND)])
         .gives(COMPARISON)
         .with(&[FAST_MATH, Property::required("predicate", PropertyKind::Enum(Type::I64, &FLOAT_PREDICATES))]);
@@ -84,7 +89,9 @@ rows! {
         .gives(RESULT)
         .with(&[FAST_MATH]).verify(arith::select);
 
-    TRUNC = op("llvm.trunc", Meaning::Cast(Cast::Unsigned)).takes(FROM_INT).gives(INT_RESULT).with(&[OVERFLOW])
+    TRUNC = op("llvm.trunc", Meaning::Cast(Cast::Unsigned))
+        .form("$arg {? overflow $overflowFlags } attr-dict : type($arg) to type($res)")
+        .takes(FROM_INT).gives(INT_RESULT).with(&[OVERFLOW])
         .verify(arith::narrows);
     ZEXT = UNSIGNED_CAST.row("llvm.zext", Meaning::Cast(Cast::Unsigned)).gives(INT_RESULT)
         .verify(arith::widens);
@@ -105,9 +112,10 @@ rows! {
     PTRTOINT = CAST.row("llvm.ptrtoint", Meaning::Cast(Cast::PointerToInt)).takes(FROM_POINTER).gives(INT_RESULT)
         .verify(arith::keeps_shape);
     INTTOPTR = op("llvm.inttoptr", Meaning::Cast(Cast::IntToPointer))
+        .form("$arg {? dereferenceable $dereferenceable } attr-dict : type($arg) to type($res)")
         .takes(FROM_INT)
         .gives(TO_POINTER)
-        .with(&[Property::optional("dereferenceable", PropertyKind::Any)]).verify(arith::keeps_shape);
+        .with(&[DEREFERENCEABLE]).verify(arith::keeps_shape);
     ADDRSPACECAST = CAST
         .row("llvm.addrspacecast", Meaning::Cast(Cast::AddressSpace)).takes(FROM_POINTER).gives(TO_POINTER)
         .verify(values::address_space_cast);

@@ -19,6 +19,10 @@ const CALLEE: Property = Property::optional("callee", PropertyKind::Symbol);
 /// The type of the callee, where it is variadic.
 const CALLEE_TYPE: Property = Property::optional("var_callee_type", PropertyKind::Type);
 
+const ASM_FORM: &str = "{? has_side_effects $has_side_effects } {? is_align_stack $is_align_stack } \
+    {? tail_call_kind = _ < $tail_call_kind > } {? asm_dialect = $asm_dialect } {? operand_attrs = $operand_attrs } \
+    attr-dict $asm_string , $constraints $operands : signature(operands,results)";
+
 pub(super) const CALL_LIKE: OpDef =
     FAMILY.takes(&[Port::many("operands", Rule::Any)]).gives(&[Port::optional("result", Rule::Any)]);
 
@@ -53,7 +57,11 @@ rows! {
         CONVENTION, Property::ARGUMENT_ATTRIBUTES, WEIGHTS, CALLEE, BUNDLE_SIZES, BUNDLE_TAGS,
         Property::RESULT_ATTRIBUTES, CALLEE_TYPE,
     ]).verify(control::invoke);
-    INLINE_ASM = CALL_LIKE.row("llvm.inline_asm", Meaning::Other(Effects::Anything)).with(&[
+    CALL_INTRINSIC = CALL_LIKE.row("llvm.call_intrinsic", Meaning::Other(Effects::Anything)).with(&[
+        Property::ARGUMENT_ATTRIBUTES, FAST_MATH, Property::required("intrin", PropertyKind::String), BUNDLE_SIZES,
+        BUNDLE_TAGS, Property::RESULT_ATTRIBUTES,
+    ]);
+    INLINE_ASM = CALL_LIKE.row("llvm.inline_asm", Meaning::Other(Effects::Anything)).form(ASM_FORM).with(&[
         Property::optional("asm_dialect", PropertyKind::Enum(Type::I64, &["att", "intel"])),
         Property::required("asm_string", PropertyKind::String),
         Property::required("constraints", PropertyKind::String),

@@ -89,9 +89,11 @@ rows! {
     THREADLOCAL_ADDRESS = op("llvm.intr.threadlocal.address", Meaning::Identity).takes(&[POINTER]).gives(SAME);
 
     DBG_DECLARE = op("llvm.intr.dbg.declare", Meaning::Debug(DebugRecord::Declare))
+        .form("$varInfo {? $locationExpr } = $addr : type($addr) attr-dict")
         .takes(&[Port::one("addr", Rule::POINTER)])
         .with(VARIABLE);
     DBG_VALUE = op("llvm.intr.dbg.value", Meaning::Debug(DebugRecord::Value))
+        .form("$varInfo {? $locationExpr } = $value : type($value) attr-dict")
         .takes(&[Port::one("value", Rule::Any)])
         .with(VARIABLE);
     DBG_LABEL = op("llvm.intr.dbg.label", Meaning::Debug(DebugRecord::Other))
@@ -109,7 +111,8 @@ rows! {
     EXPECT = EXPECTED.row("llvm.intr.expect", Meaning::Identity).form("$val , $expected attr-dict : type($val)");
     EXPECT_WITH_PROBABILITY = EXPECTED
         .row("llvm.intr.expect.with.probability", Meaning::Identity)
-        .with(&[Property::required("prob", PropertyKind::Any)]);
+        .form("$val , $expected , $prob attr-dict : type($val)")
+        .with(&[Property::required("prob", PropertyKind::Double)]);
     ASSUME = op("llvm.intr.assume", Meaning::Hint)
         .takes(&[Port::one("cond", Rule::I1), Port::many("op_bundle_operands", Rule::Any)])
         .with(&[BUNDLE_SIZES, BUNDLE_TAGS]).verify(control::assume);

@@ -1,6 +1,6 @@
 //! Stack slots, addresses and accesses.
 
-use super::{ACCESS_GROUPS, ALIAS_SCOPES, NOALIAS_SCOPES, POINTER_RESULT, RESULT, TBAA};
+use super::{ACCESS_GROUPS, ALIAS_SCOPES, DEREFERENCEABLE, NOALIAS_SCOPES, POINTER_RESULT, RESULT, TBAA};
 use crate::table::{Effects, Port, PortId, Property, PropertyKind, Rule, op};
 use crate::verify::llvm::memory;
 use crate::{Meaning, Type};
@@ -31,8 +31,15 @@ const ATOMIC: Property = Property::required("ordering", ORDERING);
 const SCOPE: Property = Property::optional("syncscope", PropertyKind::String);
 const VOLATILE: Property = Property::unit("volatile_");
 
+const LOAD_FORM: &str = "{? volatile $volatile_ } $addr {? atomic {? syncscope ( $syncscope ) } $ordering } \
+    {? invariant $invariant } {? invariant_group $invariantGroup } {? dereferenceable $dereferenceable } \
+    attr-dict : type($addr) -> type($res)";
+const STORE_FORM: &str = "{? volatile $volatile_ } $value , $addr {? atomic {? syncscope ( $syncscope ) } $ordering } \
+    {? invariant_group $invariantGroup } attr-dict : type($value) , type($addr)";
+
 rows! {
     ALLOCA = op("llvm.alloca", Meaning::Alloca)
+        .form("{? inalloca $inalloca } $arraySize x $elem_type attr-dict : signature(operands,results)")
         .takes(&[Port::one("arraySize", Rule::INT)])
         .gives(POINTER_RESULT)
         .with(&[Property::ALIGNMENT, ELEMENT_TYPE, Property::unit("inalloca")]).verify(memory::alloca);
@@ -44,12 +51,12 @@ rows! {
             Property::defaulted("noWrapFlags", PropertyKind::Int(Type::I32), "0 : i32"),
             Property::required("rawConstantIndices", PropertyKind::Numbers(Type::I32)),
         ]).verify(memory::element_address);
-    LOAD = op("llvm.load", Meaning::Load).takes(&[ADDRESS]).gives(RESULT).with(&[
-        ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::optional("dereferenceable", PropertyKind::Any),
+    LOAD = op("llvm.load", Meaning::Load).form(LOAD_FORM).takes(&[ADDRESS]).gives(RESULT).with(&[
+        ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, DEREFERENCEABLE,
         Property::unit("invariant"), Property::unit("invariantGroup"), NOALIAS_SCOPES,
         Property::unit("nontemporal"), MAYBE_ATOMIC, SCOPE, TBAA, VOLATILE,
     ]).verify(memory::load);
-    STORE = op("llvm.store", Meaning::Store).takes(&[Port::one("value", Rule::Any), ADDRESS]).with(&[
+    STORE = op("llvm.store", Meaning::Store).form(STORE_FORM).takes(&[Port::one("value", Rule::Any), ADDRESS]).with(&[
         ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::unit("invariantGroup"), NOALIAS_SCOPES,
         Property::unit("nontemporal"), MAYBE_ATOMIC, SCOPE, TBAA, VOLATILE,
     ]).verify(memory::store);
@@ -64,6 +71,8 @@ rows! {
             NOALIAS_SCOPES, ATOMIC, SCOPE, TBAA, VOLATILE,
         ]).verify(memory::atomic_update);
     CMPXCHG = op("llvm.cmpxchg", Meaning::Other(Effects::Anything))
+        .form("{? weak $weak } {? volatile $volatile_ } $ptr , $cmp , $val {? syncscope ( $syncscope ) } \
+               $success_ordering $failure_ordering attr-dict : type($ptr) , type($cmp)")
         .takes(&[POINTER, Port::one("cmp", Rule::Any), Port::one("val", Rule::Same(PortId::Operand(1)))])
         .gives(RESULT)
         .with(&[

@@ -8,6 +8,7 @@ mod control;
 mod intrinsics;
 pub mod kept;
 mod memory;
+mod module;
 mod symbols;
 mod values;
 
@@ -15,6 +16,7 @@ pub use arithmetic::*;
 pub use control::*;
 pub use intrinsics::*;
 pub use memory::*;
+pub use module::*;
 pub use symbols::*;
 pub use values::*;
 
@@ -27,6 +29,7 @@ pub(crate) static PARTS: &[&[&OpDef]] = &[
     intrinsics::ROWS,
     kept::ROWS,
     memory::ROWS,
+    module::ROWS,
     symbols::ROWS,
     values::ROWS,
 ];
@@ -41,6 +44,9 @@ const FAST_MATH: Property = Property::defaulted(
     PropertyKind::Flags("#llvm.fastmath", super::arith::FAST_MATH_WORDS),
     "#llvm.fastmath<none>",
 );
+
+const DEREFERENCEABLE: Property =
+    Property::optional("dereferenceable", PropertyKind::Dialect("#llvm.dereferenceable"));
 
 /// What alias analysis knows of an access.
 const ACCESS_GROUPS: Property = Property::optional("access_groups", PropertyKind::Array);

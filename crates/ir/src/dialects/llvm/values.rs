@@ -34,10 +34,12 @@ rows! {
         .gives(&[Port::one("res", Rule::AS_OPERAND)]);
 
     EXTRACT_VALUE = op("llvm.extractvalue", Meaning::ExtractValue)
+        .form("$container $position attr-dict : type($container)")
         .takes(&[Port::one("container", Rule::Any)])
         .gives(RESULT)
         .with(POSITION).verify(values::member);
     INSERT_VALUE = op("llvm.insertvalue", Meaning::InsertValue)
+        .form("$value , $container $position attr-dict : type($container)")
         .takes(&[Port::one("container", Rule::Any), Port::one("value", Rule::Any)])
         .gives(&[Port::one("res", Rule::AS_OPERAND)])
         .with(POSITION).verify(values::member);
@@ -50,6 +52,7 @@ rows! {
         .takes(&[VECTOR, Port::one("value", Rule::ElementOf(PortId::Operand(0))), LANE])
         .gives(&[Port::one("res", Rule::AS_OPERAND)]);
     SHUFFLE_VECTOR = op("llvm.shufflevector", Meaning::Shuffle)
+        .form("$v1 , $v2 _ $mask attr-dict : type($v1)")
         .takes(&[Port::one("v1", Rule::VECTOR), Port::one("v2", Rule::AS_OPERAND)])
         .gives(&[Port::one("res", Rule::VECTOR)])
         .with(&[Property::required("mask", PropertyKind::Numbers(Type::I32))]).verify(values::shuffle);

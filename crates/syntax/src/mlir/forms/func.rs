@@ -1,7 +1,7 @@
 //! The irregular forms of the func dialect.
 
 use phiground_ir::table::PortId;
-use phiground_ir::{Attr, AttrKind, Body, OpRef, Type, TypeKind};
+use phiground_ir::{Attr, AttrKind, Body, OpRef, Parameter, Type, TypeKind};
 
 use super::Irregular;
 use crate::cursor::{Parse, fail};
@@ -65,13 +65,16 @@ pub fn read_header(reader: &mut Reader) -> Parse<Header> {
     Ok(header)
 }
 
-fn read_results(reader: &mut Reader) -> Parse<Vec<Type>> {
-    if !reader.cursor.eat("(") {
-        return Ok(vec![reader.ty()?]);
-    }
-    let results = reader.list(")", |reader| Ok((reader.ty()?, reader.dictionary_or_empty()?)))?;
-    let (types, attributes) = results.into_iter().unzip();
-    set_if_any(reader, "res_attrs", attributes);
+/// Reads what follows `->`.
+pub fn read_results(reader: &mut Reader) -> Parse<Vec<Type>> {
+    if reader.cursor.eat("(") { read_attributed_types(reader, "res_attrs") } else { Ok(vec![reader.ty()?]) }
+}
+
+/// Reads `i32 {a}, i64)`. The dictionaries go under `key`.
+pub fn read_attributed_types(reader: &mut Reader, key: &str) -> Parse<Vec<Type>> {
+    let listed = reader.list(")", |reader| Ok((reader.ty()?, reader.dictionary_or_empty()?)))?;
+    let (types, attributes) = listed.into_iter().unzip();
+    set_if_any(reader, key, attributes);
     Ok(types)
 }
 
@@ -85,7 +88,7 @@ fn set_if_any(reader: &mut Reader, key: &str, dictionaries: Vec<Attr>) {
 
 pub fn read_body(reader: &mut Reader, header: Header) -> Parse<Next> {
     reader.attributes_after_keyword()?;
-    Ok(match reader.cursor.peek() == b'{' && reader.cursor.peek_at(1) != b'-' {
+    Ok(match reader.at_brace() {
         true => Next::Region(RegionStart { arguments: header.arguments, ..RegionStart::default() }),
         false => Next::End,
     })
@@ -108,10 +111,6 @@ fn print_function(printer: &mut Printer, op: OpRef, regions_done: usize) -> Opti
 
 pub fn print_header(printer: &mut Printer, op: OpRef) -> Option<()> {
     let (context, (inputs, results)) = (op.context, op.signature()?);
-    let dictionary = |key: &str, position: usize| {
-        let attr = *op.kind(key)?.as_array()?.get(position)?;
-        (context[attr].as_dictionary() != Some(&[])).then_some(attr)
-    };
     let inner = op.body.inner(op.op)?;
     let body: &Body = &printer.module.bodies[inner];
     let arguments = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
@@ -120,31 +119,38 @@ pub fn print_header(printer: &mut Printer, op: OpRef) -> Option<()> {
         if let Some(&argument) = arguments.get(position) {
             printer.value_of(inner, argument).put(": ");
         }
-        print_type_with(printer, ty, dictionary("arg_attrs", position))
+        print_attributed_type(printer, ty, op.parameter(position))
     });
     if let TypeKind::LlvmFunction { variadic: true, .. } = context[op.type_attr("function_type")?] {
         printer.put(if inputs.is_empty() { "..." } else { ", ..." });
     }
     printer.put(")");
-    if (0..results.len()).any(|position| dictionary("res_attrs", position).is_some()) {
-        printer.put(" -> (").list(results.iter().enumerate(), |printer, (position, &ty)| {
-            print_type_with(printer, ty, dictionary("res_attrs", position))
-        });
-        printer.put(")");
-    } else if !results.is_empty() {
-        printer.put(" -> ").spell().result_types(results);
+    if !results.is_empty() {
+        print_results(printer, op, results);
     }
     Some(())
 }
 
-fn print_type_with<'p, 'a>(
+pub fn print_results(printer: &mut Printer, op: OpRef, results: &[Type]) {
+    let result = |position: usize| op.parameter_in("res_attrs", position);
+    if (0..results.len()).all(|position| result(position).attributes.is_empty()) {
+        printer.put(" -> ").spell().result_types(results);
+        return;
+    }
+    printer.put(" -> (").list(results.iter().enumerate(), |printer, (position, &ty)| {
+        print_attributed_type(printer, ty, result(position))
+    });
+    printer.put(")");
+}
+
+pub fn print_attributed_type<'p, 'a>(
     printer: &'p mut Printer<'a>,
     ty: Type,
-    dictionary: Option<Attr>,
+    parameter: Parameter,
 ) -> &'p mut Printer<'a> {
     printer.ty(ty);
-    if let Some(entries) = dictionary.and_then(|attr| printer.module.context[attr].as_dictionary()) {
-        printer.put(" ").spell().dictionary(entries.iter().copied());
+    if !parameter.attributes.is_empty() {
+        printer.put(" ").spell().dictionary(parameter.attributes.iter().copied());
     }
     printer
 }

@@ -4,12 +4,14 @@ mod arith;
 mod cf;
 mod func;
 pub(super) mod generic;
+mod llvm;
 mod memref;
 pub(super) mod regular;
 mod scf;
 mod scf_parallel;
+mod segments;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use phiground_ir::{OpDef, OpRef, dialects};
 use rustc_hash::FxHashMap;
@@ -32,27 +34,39 @@ pub enum Form {
     Generic,
 }
 
-pub struct Syntax {
-    pub def: &'static OpDef,
-    pub form: Form,
-}
+/// Supplies what a regular form leaves out, where the rules of its ports cannot say it.
+pub type Completion = fn(&mut Reader) -> Parse;
 
+const IRREGULAR: &[&[Irregular]] = &[
+    arith::FORMS,
+    cf::FORMS,
+    func::FORMS,
+    llvm::calls::FORMS,
+    llvm::control::FORMS,
+    llvm::symbols::FORMS,
+    llvm::values::FORMS,
+    memref::FORMS,
+    scf::FORMS,
+    scf_parallel::FORMS,
+];
+const COMPLETIONS: &[&[(&str, Completion)]] = &[llvm::values::COMPLETIONS, memref::COMPLETIONS];
+
+/// The row of the op with this full name, and its form. A form is compiled when it is first asked for.
 #[inline]
-pub fn find(name: &str) -> Option<&'static Syntax> {
-    static BY_NAME: LazyLock<FxHashMap<&str, Syntax>> =
-        LazyLock::new(|| dialects::all().map(|def| (def.name, Syntax { def, form: form_of(def) })).collect());
-    BY_NAME.get(name)
+pub fn find(name: &str) -> Option<(&'static OpDef, &'static Form)> {
+    type Entry = (&'static OpDef, OnceLock<Box<Form>>);
+    static BY_NAME: LazyLock<FxHashMap<&str, Entry>> =
+        LazyLock::new(|| dialects::all().map(|def| (def.name, (def, OnceLock::new()))).collect());
+    BY_NAME.get(name).map(|(def, form)| (*def, &**form.get_or_init(|| form_of(def).into())))
 }
 
 fn form_of(def: &'static OpDef) -> Form {
-    if let Some(form) = def.form {
-        return Form::Regular(regular::Pattern::compile(def, form));
-    }
-    let mut irregular =
-        [arith::FORMS, cf::FORMS, func::FORMS, memref::FORMS, scf::FORMS, scf_parallel::FORMS]
-            .into_iter()
-            .flatten();
-    irregular.find(|form| form.name == def.name).map_or(Form::Generic, Form::Irregular)
+    let Some(form) = def.form else {
+        let irregular = IRREGULAR.iter().copied().flatten().find(|form| form.name == def.name);
+        return irregular.map_or(Form::Generic, Form::Irregular);
+    };
+    let completion = COMPLETIONS.iter().copied().flatten().find(|(name, _)| *name == def.name);
+    Form::Regular(regular::Pattern::compile(def, form, completion.map(|found| found.1)))
 }
 
 impl Form {
@@ -71,6 +85,24 @@ impl Form {
             Self::Regular(pattern) => pattern.print(printer, op, regions_done),
             Self::Irregular(form) => (form.print)(printer, op, regions_done),
             Self::Generic => generic::print(printer, op, regions_done),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use phiground_ir::dialects;
+
+    #[test]
+    fn every_form_compiles_and_has_a_row() {
+        for def in dialects::all() {
+            assert_eq!(super::find(def.name).map(|found| found.0), Some(def), "two rows share a name");
+        }
+        for form in super::IRREGULAR.iter().copied().flatten() {
+            assert!(dialects::find(form.name).is_some_and(|def| def.form.is_none()), "{}", form.name);
+        }
+        for (name, _) in super::COMPLETIONS.iter().copied().flatten() {
+            assert!(dialects::find(name).is_some_and(|def| def.form.is_some()), "{name}");
         }
     }
 }

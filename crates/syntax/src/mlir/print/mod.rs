@@ -4,7 +4,7 @@ mod names;
 mod parts;
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::dialects::func;
+use phiground_ir::dialects::{builtin, func};
 use phiground_ir::{Block, Body, BodyId, Listing, Meaning, Module, Op, OpRef, Region, Type};
 
 use super::forms::{self, Form};
@@ -82,7 +82,7 @@ impl<'a> Printer<'a> {
         let file = &module.bodies[Module::FILE];
         let first = file.entry(Body::ROOT).and_then(|block| file.first_op(block));
         let is_one_module =
-            first.is_some_and(|op| file.meaning(op) == Meaning::Module && file.next(op).is_none());
+            first.is_some_and(|op| file.def(op) == &builtin::MODULE && file.next(op).is_none());
         let wraps = self.style == Style::Generic && !is_one_module;
         if wraps {
             self.put("\"builtin.module\"() ({\n").put(if first.is_none() { "^bb0:\n" } else { "" });
@@ -130,7 +130,7 @@ impl<'a> Printer<'a> {
         }
         self.result_names(op.results());
         let custom = (self.style == Style::Custom).then(|| forms::find(op.def().name)).flatten();
-        let form = custom.map_or(&Form::Generic, |syntax| &syntax.form);
+        let form = custom.map_or(&Form::Generic, |(_, form)| form);
         if !matches!(form, Form::Generic) {
             let prefix = match parent {
                 Some(parent) if parent.def() == &func::FUNC => "func.",

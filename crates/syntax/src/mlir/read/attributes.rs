@@ -36,7 +36,9 @@ impl<'a> Reader<'a> {
                 "array" => self.dense_array()?,
                 "dense" => return self.dense(ty),
                 "strided" => self.strided()?,
-                "affine_map" => self.affine_map()?,
+                "affine_map" => {
+                    self.cursor.expect("affine_map").and_then(|()| self.in_angles(Self::bare_affine_map))?
+                }
                 "affine_set" | "dense_resource" | "distinct" | "loc" | "sparse" => {
                     return self.kept_attr(0, ty);
                 }
@@ -193,8 +195,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Gives the map one spelling, so that two types with the same layout are the same type.
-    fn affine_map(&mut self) -> Parse<AttrKind> {
-        self.tokens(&["affine_map", "<", "("])?;
+    pub fn bare_affine_map(&mut self) -> Parse<AttrKind> {
+        self.cursor.expect("(")?;
         let variable = |reader: &mut Self| reader.identifier("a variable");
         let dimensions = self.list(")", variable)?;
         let symbols = if self.cursor.eat("[") { self.list("]", variable)? } else { Vec::new() };
@@ -207,9 +209,10 @@ impl<'a> Reader<'a> {
         if !symbols.is_empty() {
             text += &format!("[{}]", new_symbols.join(", "));
         }
-        self.cursor.expect("->")?;
-        text += " -> ";
-        while !self.cursor.eat(">") {
+        self.tokens(&["->", "("])?;
+        text += " -> (";
+        let mut open_brackets = 1usize;
+        while open_brackets > 0 {
             let (before, after_operand) = (self.cursor, !text.ends_with([' ', '(', '-']));
             match self.word() {
                 word @ ("mod" | "floordiv" | "ceildiv") => text += &format!(" {word} "),
@@ -217,7 +220,10 @@ impl<'a> Reader<'a> {
                 "" => match ["(", ")", ",", "+", "-", "*"].into_iter().find(|token| self.cursor.eat(token)) {
                     Some(",") => text += ", ",
                     Some(operator @ ("+" | "-" | "*")) if after_operand => text += &format!(" {operator} "),
-                    Some(token) => text += token,
+                    Some(token) => {
+                        open_brackets = open_brackets + usize::from(token == "(") - usize::from(token == ")");
+                        text += token;
+                    }
                     None => return before.expected("an affine expression"),
                 },
                 word => match renamed.get(&self.context().name(word)) {

@@ -1,7 +1,7 @@
 //! What is kept as text and not interpreted: other dialects' types and attributes, locations, resources.
 //! Also aliases, which such text may mention.
 
-use phiground_ir::{Alias, AttrKind, Context, Diagnostic, Span, TypeKind, nearest};
+use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Span, TypeKind, nearest};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
@@ -121,6 +121,13 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(text)
+    }
+
+    /// Reads the `<...>` of an attribute whose name goes without saying.
+    pub fn kept_attr_named(&mut self, name: &str) -> Parse<Attr> {
+        let mut text = name.to_owned();
+        self.bracketed(Some(&mut text))?;
+        Ok(self.context().opaque_attr(&text, None))
     }
 
     /// Moves past a bracket and its partner. What is copied has no comments, and one space for any gap.

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod kept;
+mod layout;
 mod numbers;
 mod op;
 mod parts;
@@ -27,7 +28,9 @@ use scope::{Scope, ScopeMark};
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
     let mut reader = Reader::new(Cursor::new(text, range, b"//"), source_map);
-    match reader.file() {
+    let read = reader.file();
+    let namings = layout::namings(&reader.module);
+    match read.and_then(|()| reader.adopt_layout(&namings)) {
         Ok(()) => reader.finish(),
         Err(error) => Reading::failed(reader.diagnostics, *error),
     }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Next, Reader};
 use crate::cursor::{Parse, fail};
-use crate::mlir::forms::{self, Form, Syntax};
+use crate::mlir::forms::{self, Form};
 
 /// What has been read of an op so far. Names are looked up at its end, when their types are known.
 pub struct PendingOp {
@@ -73,7 +73,7 @@ impl Reader<'_> {
         }
         (self.op.def, self.op.form) = match self.cursor.peek() {
             b'"' => (self.generic_name()?, &Form::Generic),
-            _ => self.custom_name().map(|syntax| (syntax.def, &syntax.form))?,
+            _ => self.custom_name()?,
         };
         let (def, block) = (self.op.def, self.place.block.expect("a region with an op has a block"));
         let id = self.body().create_op(def, &[], &[], Span::default());
@@ -134,7 +134,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn custom_name(&mut self) -> Parse<&'static Syntax> {
+    fn custom_name(&mut self) -> Parse<(&'static OpDef, &'static Form)> {
         let start = self.cursor.position();
         if !self.cursor.peek().is_ascii_alphabetic() && self.cursor.peek() != b'_' {
             return self.cursor.expected("an op");
@@ -146,7 +146,7 @@ impl Reader<'_> {
             forms::find(&[if in_function { "func." } else { "builtin." }, name].concat())
         });
         match found {
-            Some(syntax) if !matches!(syntax.form, Form::Generic) => Ok(syntax),
+            Some((def, form)) if !matches!(form, Form::Generic) => Ok((def, form)),
             _ => Err(unknown_op(name, self.cursor.span_from(start)).into()),
         }
     }

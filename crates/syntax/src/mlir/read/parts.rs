@@ -154,10 +154,9 @@ impl<'a> Reader<'a> {
         Ok(ty)
     }
 
-    /// Gives the operands of a port, or all operands, the types that have been read since `start`.
+    /// Gives the operands of a port, or all that have none yet, the types that have been read since `start`.
     pub fn assign_types(&mut self, port: Option<PortId>, types: &[Type], start: usize) -> Parse {
-        let is_meant =
-            |it: &Use| it.edge.is_none() && port.is_none_or(|port| port == PortId::Operand(it.port));
+        let is_meant = |it: &Use| it.ty.is_none() && port.is_none_or(|port| port == PortId::Operand(it.port));
         let count = self.op.uses.iter().filter(|operand| is_meant(operand)).count();
         if count != types.len() {
             let message =
@@ -177,10 +176,16 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Whether a dictionary or a region comes next, and not the `{-#` of the file's resources.
+    #[inline]
+    pub fn at_brace(&self) -> bool {
+        self.cursor.peek() == b'{' && self.cursor.peek_at(1) != b'-'
+    }
+
     /// Reads `{name = value, ...}`, if it is there.
     #[inline]
     pub fn attributes(&mut self) -> Parse {
-        if self.cursor.peek() == b'{' && self.cursor.peek_at(1) != b'-' {
+        if self.at_brace() {
             let mut attributes = std::mem::take(&mut self.op.attributes);
             self.dictionary_entries(&mut attributes)?;
             self.op.attributes = attributes;

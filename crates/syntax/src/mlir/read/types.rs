@@ -69,7 +69,7 @@ impl Reader<'_> {
         Ok(self.context().intern_type(kind))
     }
 
-    pub(super) fn in_angles<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+    pub fn in_angles<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         self.cursor.expect("<")?;
         let read = read(self)?;
         self.cursor.expect(">").map(|()| read)

@@ -6,16 +6,23 @@ mod read;
 use phiground_ir::OpDef;
 use phiground_ir::table::{PortId, Property};
 
+use super::Completion;
+
 pub struct Pattern {
     pieces: Vec<Piece>,
     /// The properties that the pieces show, and so `attr-dict` leaves out.
     shown: Vec<&'static str>,
+    completion: Option<Completion>,
 }
 
 enum Piece {
     Literal(&'static str),
+    /// A literal with no space before it.
+    Glued(&'static str),
+    Space,
     Operands(usize),
     Property(&'static Property),
+    Quoted(&'static Property),
     Types(PortId),
     /// `None` stands for all the operands, or all the results.
     Signature(Option<PortId>, Option<PortId>),
@@ -30,8 +37,8 @@ enum Piece {
 }
 
 impl Pattern {
-    /// Panics on a form that names what its row does not have. Any test that reads an op shows that.
-    pub fn compile(def: &'static OpDef, form: &'static str) -> Self {
+    /// Panics on a form that names what its row does not have. A test compiles them all.
+    pub fn compile(def: &'static OpDef, form: &'static str, completion: Option<Completion>) -> Self {
         let port = |word: &str| {
             def.ports().find(|(_, port)| word.strip_prefix('$') == Some(port.name)).map(|it| it.0)
         };
@@ -51,6 +58,7 @@ impl Pattern {
                     pieces[start] = Piece::Optional(pieces.len() - start - 1);
                     continue;
                 }
+                ("_", ..) => Piece::Space,
                 ("edge", ..) => Piece::Edge,
                 ("region", ..) => Piece::Region,
                 ("attr-dict" | "attributes-dict", ..) => Piece::Attributes { keyword: word != "attr-dict" },
@@ -71,12 +79,17 @@ impl Pattern {
                         shown.push(property(word).name);
                         Piece::Property(property(word))
                     }
-                    _ => Piece::Literal(word),
+                    _ if word.starts_with('"') => {
+                        let property = property(word.trim_matches('"'));
+                        shown.push(property.name);
+                        Piece::Quoted(property)
+                    }
+                    _ => word.strip_prefix('^').map_or(Piece::Literal(word), Piece::Glued),
                 },
             };
             pieces.push(piece);
         }
-        Self { pieces, shown }
+        Self { pieces, shown, completion }
     }
 
     /// Where to go on after so many regions.

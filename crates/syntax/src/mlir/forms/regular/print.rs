@@ -15,11 +15,17 @@ impl Pattern {
             match *piece {
                 Piece::Optional(length) => {
                     let mut group = self.pieces[position..position + length].iter();
-                    if group.find_map(|piece| is_present(printer, op, piece, regions_done)) == Some(false) {
+                    if !group.any(|piece| is_present(printer, op, piece, regions_done)) {
                         position += length;
                     }
                 }
                 Piece::Literal(token) => _ = printer.token(token),
+                Piece::Glued(token) => _ = printer.put(token),
+                Piece::Space => _ = printer.gap(),
+                Piece::Quoted(property) => {
+                    let word = op.enum_case(property.name).map_or("", |case| property.kind.words()[case]);
+                    printer.gap().put("\"").put(word).put("\"");
+                }
                 Piece::Operands(port) => {
                     _ = printer.gap_before(op.values_of(PortId::Operand(port)), Printer::values)
                 }
@@ -42,15 +48,15 @@ impl Pattern {
     }
 }
 
-/// Whether the op has what the piece shows, for a piece that shows something of the op's own.
+/// Whether the piece shows something of the op's own.
 #[inline]
-fn is_present(printer: &Printer, op: OpRef, piece: &Piece, regions_done: usize) -> Option<bool> {
+fn is_present(printer: &Printer, op: OpRef, piece: &Piece, regions_done: usize) -> bool {
     match *piece {
-        Piece::Operands(port) => Some(!op.values_of(PortId::Operand(port)).is_empty()),
-        Piece::Types(port) => Some(!op.values_of(port).is_empty()),
-        Piece::Property(property) => Some(op.attr(property.name).is_some()),
-        Piece::Region => Some(printer.has_blocks(op, regions_done)),
-        _ => None,
+        Piece::Operands(port) => !op.values_of(PortId::Operand(port)).is_empty(),
+        Piece::Types(port) => !op.values_of(port).is_empty(),
+        Piece::Property(property) => op.attr(property.name).is_some(),
+        Piece::Region => printer.has_blocks(op, regions_done),
+        _ => false,
     }
 }
 
@@ -71,12 +77,16 @@ impl Printer<'_> {
         };
         match (property.kind, &op.context[attr]) {
             (PropertyKind::Unit, _) => {}
-            (PropertyKind::Int(_), _) => _ = self.gap().spell().untyped_attr(attr),
+            (PropertyKind::Int(_) | PropertyKind::Double, _) => _ = self.gap().spell().untyped_attr(attr),
+            (PropertyKind::Bits(words), AttrKind::Int { value, .. }) => {
+                let listed = words[1..].iter().zip(0..).filter(|(_, bit)| value >> bit & 1 == 1);
+                self.put("<").list(listed, |printer, (word, _)| printer.put(word)).put(">");
+            }
             (PropertyKind::SymbolName, AttrKind::String(name)) => _ = self.gap().spell().symbol(*name),
             (PropertyKind::Numbers(_), AttrKind::DenseArray { values, .. }) => {
-                self.gap().spell().list("[", values.iter().copied(), "]", Speller::number);
+                self.spell().list("[", values.iter().copied(), "]", Speller::number);
             }
-            (PropertyKind::Flags(name, _), AttrKind::Opaque { text, .. }) => {
+            (PropertyKind::Flags(name, _) | PropertyKind::Dialect(name), AttrKind::Opaque { text, .. }) => {
                 _ = self.put(&op.context[*text][name.len()..])
             }
             (kind, _) => match kind.case_of(op.context, attr) {

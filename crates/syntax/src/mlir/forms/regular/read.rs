@@ -15,14 +15,14 @@ impl Pattern {
             position += 1;
             match *piece {
                 Piece::Optional(length) if !comes_next(reader, &self.pieces[position]) => position += length,
-                Piece::Optional(_) => {}
-                Piece::Literal(token) => reader.cursor.expect(token)?,
+                Piece::Optional(_) | Piece::Space => {}
+                Piece::Literal(token) | Piece::Glued(token) => reader.cursor.expect(token)?,
                 Piece::Operands(port) => match reader.op.def.operands[port].arity {
                     Arity::Many => reader.operands(port)?,
                     Arity::Optional if reader.cursor.peek() != b'%' => {}
                     _ => reader.operand(port)?,
                 },
-                Piece::Property(property) => reader.property(property)?,
+                Piece::Property(property) | Piece::Quoted(property) => reader.property(property)?,
                 Piece::Types(port) => reader.port_types(port)?,
                 Piece::Signature(inputs, results) => _ = reader.signature_of(inputs, results)?,
                 Piece::Mixed(port, key) => reader.mixed_list(port, key)?,
@@ -32,7 +32,7 @@ impl Pattern {
                 Piece::Attributes { keyword: true } => reader.attributes_after_keyword()?,
             }
         }
-        Ok(Next::End)
+        self.completion.map_or(Ok(()), |complete| complete(reader)).map(|()| Next::End)
     }
 }
 
@@ -49,6 +49,7 @@ fn comes_next(reader: &Reader, first: &Piece) -> bool {
             PropertyKind::Symbol | PropertyKind::SymbolName => ahead.peek() == b'@',
             PropertyKind::String => ahead.peek() == b'"',
             PropertyKind::Int(_) => ahead.peek().is_ascii_digit(),
+            PropertyKind::Any => ahead.peek() == b'#',
             PropertyKind::Flags(..) => ahead.peek() == b'<',
             PropertyKind::Array | PropertyKind::Numbers(_) => ahead.peek() == b'[',
             kind => !ahead.peek_word().is_empty() && kind.words().contains(&ahead.peek_word()),
@@ -66,6 +67,18 @@ impl Reader<'_> {
                 let value = self.integer(ty)?;
                 self.context().int_attr(value, ty)
             }
+            PropertyKind::Double => self.attr_of_type(Some(Type::F64))?,
+            PropertyKind::Bits(words) => {
+                self.cursor.expect("<")?;
+                let listed = self.list(">", |reader| reader.one_of(words))?;
+                let bits = words[1..]
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, word| bits << 1 | i128::from(listed.contains(word)));
+                self.context().int_attr(bits, Type::I32)
+            }
+            PropertyKind::Dialect(name) if self.cursor.peek() == b'<' => self.kept_attr_named(name)?,
+            PropertyKind::Dialect(_) => self.attr()?,
             PropertyKind::String => self.string_attr()?,
             PropertyKind::SymbolName => self.symbol_name_attr()?,
             PropertyKind::Symbol if self.cursor.peek() != b'@' => return self.cursor.expected("a symbol"),
@@ -100,7 +113,7 @@ impl Reader<'_> {
             .map_or_else(|| before.expected(&kind.wanted(&self.module.context)), Ok)
     }
 
-    fn one_of(&mut self, words: &[&'static str]) -> Parse<&'static str> {
+    pub fn one_of(&mut self, words: &[&'static str]) -> Parse<&'static str> {
         let found = words.iter().copied().find(|word| self.cursor.eat(word));
         found.map_or_else(|| self.cursor.expected(&format!("one of {}", words.join(", "))), Ok)
     }

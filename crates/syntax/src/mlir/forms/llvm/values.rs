@@ -1,0 +1,113 @@
+//! Addresses, and the types that the forms of aggregates and vectors leave out.
+
+use phiground_ir::dialects::llvm::{
+    DYNAMIC_INDEX, IN_BOUNDS, NO_SIGNED_OFFSET_WRAP, NO_UNSIGNED_OFFSET_WRAP,
+};
+use phiground_ir::{OpRef, StructType, Type, TypeKind};
+
+use crate::cursor::{Parse, fail};
+use crate::mlir::forms::{Completion, Irregular};
+use crate::mlir::print::{Printer, RegionStyle};
+use crate::mlir::read::{Next, Reader};
+
+pub const FORMS: &[Irregular] =
+    &[Irregular { name: "llvm.getelementptr", read: read_element_address, print: print_element_address }];
+
+pub const COMPLETIONS: &[(&str, Completion)] = &[
+    ("llvm.alloca", drop_zero_alignment),
+    ("llvm.extractvalue", |reader| member_type(reader).map(|ty| reader.op.results.push((0, ty)))),
+    ("llvm.insertvalue", |reader| member_type(reader).map(|ty| reader.op.uses[0].ty = Some(ty))),
+    ("llvm.shufflevector", shuffled_type),
+    ("llvm.cmpxchg", exchanged_type),
+];
+
+const NO_WRAP: &[(&str, i128)] =
+    &[("inbounds", IN_BOUNDS), ("nusw", NO_SIGNED_OFFSET_WRAP), ("nuw", NO_UNSIGNED_OFFSET_WRAP)];
+
+fn read_element_address(reader: &mut Reader, _: usize) -> Parse<Next> {
+    let mut flags = 0;
+    while let Some((_, bits)) = NO_WRAP.iter().find(|(word, _)| reader.cursor.eat(word)) {
+        flags |= bits;
+        reader.cursor.eat("|");
+    }
+    if flags != 0 {
+        let flags = reader.context().int_attr(flags, Type::I32);
+        reader.set("noWrapFlags", flags);
+    }
+    reader.operand(0)?;
+    reader.cursor.expect("[")?;
+    let indices = reader.list("]", |reader| match reader.cursor.peek() {
+        b'%' => reader.operand(1).map(|()| DYNAMIC_INDEX),
+        _ => reader.integer(Type::I32),
+    })?;
+    reader.set_numbers("rawConstantIndices", Type::I32, indices);
+    reader.attributes()?;
+    reader.cursor.expect(":")?;
+    reader.signature_of(None, None)?;
+    reader.cursor.expect(",")?;
+    reader.ty().map(|ty| reader.set_type("elem_type", ty))?;
+    Ok(Next::End)
+}
+
+fn print_element_address(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionStyle> {
+    let (mut flags, mut separator) = (op.int("noWrapFlags").unwrap_or(0), " ");
+    for (word, bits) in NO_WRAP {
+        if flags & bits == *bits {
+            printer.put(separator).put(word);
+            (flags, separator) = (flags & !bits, "|");
+        }
+    }
+    printer.put(" ").value(op.operands()[0]).put("[").list(op.indices(), |printer, index| match index {
+        Ok(number) => printer.number(number),
+        Err(value) => printer.value(value),
+    });
+    printer.put("]").attributes(op, &["elem_type", "noWrapFlags", "rawConstantIndices"]).put(" : ");
+    printer.signature_of(op.operands(), op.results()).put(", ").ty(op.type_attr("elem_type")?);
+    None
+}
+
+fn drop_zero_alignment(reader: &mut Reader) -> Parse {
+    let context = &reader.module.context;
+    let attributes = &mut reader.op.attributes;
+    attributes.retain(|it| context[it.value].as_int() != Some(0) || &context[it.name] != "alignment");
+    Ok(())
+}
+
+/// The one type that the form has given to an operand.
+fn written_type(reader: &Reader) -> Type {
+    reader.op.uses.iter().find_map(|operand| operand.ty).unwrap_or(Type::NONE)
+}
+
+fn numbers<'r>(reader: &'r Reader, key: &str) -> &'r [i128] {
+    let context = &reader.module.context;
+    context.lookup(&reader.op.attributes, key).and_then(|attr| context[attr].as_numbers()).unwrap_or_default()
+}
+
+fn member_type(reader: &mut Reader) -> Parse<Type> {
+    let context = &reader.module.context;
+    numbers(reader, "position").iter().try_fold(written_type(reader), |ty, &index| {
+        let member = u64::try_from(index).ok().and_then(|index| context[ty].member(index));
+        let refusal = || fail(reader.op_span(), format!("{} has no member {index}", context.show_type(ty)));
+        member.map_or_else(refusal, Ok)
+    })
+}
+
+fn shuffled_type(reader: &mut Reader) -> Parse {
+    let lanes = numbers(reader, "mask").len() as i64;
+    let (TypeKind::Vector { scalable, element, .. }, 1..) =
+        (&reader.module.context[written_type(reader)], lanes)
+    else {
+        return fail(reader.op_span(), "llvm.shufflevector needs a vector type, and at least one lane");
+    };
+    let shuffled = TypeKind::Vector { shape: [lanes].into(), scalable: scalable & 1, element: *element };
+    let ty = reader.context().intern_type(shuffled);
+    reader.op.results.push((0, ty));
+    Ok(())
+}
+
+fn exchanged_type(reader: &mut Reader) -> Parse {
+    let fields = reader.op.uses[1].ty.map(|value| [value, Type::I1].into());
+    let ty = reader.context().intern_type(TypeKind::Struct(StructType { name: None, fields, packed: false }));
+    reader.op.results.push((0, ty));
+    Ok(())
+}
