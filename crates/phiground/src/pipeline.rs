@@ -6,7 +6,7 @@ use std::ops::Range;
 use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap};
 use phiground_passes::{Log, Pass, Verdict};
-use phiground_syntax::{Reading, mlir};
+use phiground_syntax::{Reading, llvm, mlir};
 
 use crate::report::Counts;
 use crate::{Emit, Language, Options, source};
@@ -45,7 +45,8 @@ pub fn run_sections<'a>(
 fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], detailed: bool) -> Run {
     let language = options.language.map_or_else(|| source::language(text, section.clone()), Ok);
     let Reading { module, map, diagnostics } = match &language {
-        Ok(Language::Mlir | Language::Llvm) => mlir::read(text, section, detailed),
+        Ok(Language::Mlir) => mlir::read(text, section, detailed),
+        Ok(Language::Llvm) => llvm::read(text, section, detailed),
         Err(error) => Reading::failed(Vec::new(), error.clone()),
     };
     let (language, ok) = (language.unwrap_or_default(), !diagnostics.iter().any(Diagnostic::is_error));
@@ -93,6 +94,9 @@ impl Run {
     }
 
     pub fn print(&self, emit: Option<Emit>, source_map: bool) -> Listing {
+        if self.language == Language::Llvm && emit.is_none() {
+            return llvm::print(&self.module, source_map);
+        }
         let style = if emit == Some(Emit::Generic) { mlir::Style::Generic } else { mlir::Style::Custom };
         mlir::print(&self.module, style, source_map)
     }

@@ -105,6 +105,16 @@ impl<'a> Cursor<'a> {
         self.previous_end == self.position
     }
 
+    /// The spaces and comments between the last token and the next.
+    pub fn gap(&self) -> Range<usize> {
+        self.previous_end..self.position
+    }
+
+    /// Whether the next token is the first of its line.
+    pub fn starts_a_line(&self) -> bool {
+        self.text[self.gap()].contains(['\n', '\r'])
+    }
+
     /// From `start` to the end of the last token.
     #[inline]
     pub fn span_from(&self, start: usize) -> Span {
@@ -219,8 +229,7 @@ impl<'a> Cursor<'a> {
         let tail = if continues { self.run(first.len_utf8(), &ByteSet::NAME).len().min(60) } else { 0 };
         let span = Span::new(self.position, self.position + first.len_utf8() + tail);
         // What is missing at the end of a line is missed there, not on the next line.
-        let on_a_later_line = self.text[self.previous_end..self.position].contains(['\n', '\r']);
-        if on_a_later_line && what.starts_with('\'') {
+        if self.starts_a_line() && what.starts_with('\'') {
             return fail(end_of_last, format!("expected {what} after this"));
         }
         let found = if self.rest().starts_with(b"...") { "..." } else { &self.text[span.range()] };

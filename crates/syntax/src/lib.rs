@@ -2,6 +2,7 @@
 
 mod cursor;
 mod labels;
+pub mod llvm;
 pub mod mlir;
 mod output;
 mod unique;

@@ -109,6 +109,16 @@ impl<'a> UniqueNames<'a> {
         }
     }
 
+    /// The text of a name that is not a number.
+    #[inline]
+    pub fn text(&self, name: PrintedName) -> Option<&str> {
+        match name {
+            PrintedName::Label(Label::Text(name)) => Some(&self.context[name]),
+            PrintedName::Invented(index) => Some(&self.invented[index as usize]),
+            PrintedName::Label(_) => None,
+        }
+    }
+
     /// Writes a name without its sigil.
     #[inline]
     pub fn write(&self, name: PrintedName, out: &mut Output) {

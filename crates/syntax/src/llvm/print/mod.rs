@@ -1,0 +1,136 @@
+//! The printer. It takes a verified module that was read from LLVM IR, before or after the passes.
+
+mod blocks;
+mod calls;
+mod constants;
+mod instructions;
+mod names;
+mod symbols;
+
+use std::collections::BTreeMap;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::{
+    Body, BodyId, Context, Listing, Meaning, Module, Name, OpRef, Type, write_llvm_symbol, write_quoted,
+};
+
+use crate::output::Output;
+
+pub fn print(module: &Module, source_map: bool) -> Listing {
+    let file = &module.bodies[Module::FILE];
+    let mut printer = Printer {
+        module,
+        context: &module.context,
+        id: Module::FILE,
+        body: file,
+        out: Output::new(source_map),
+        names: names::Names::new(&module.context),
+        detours: blocks::Detours::default(),
+        type_texts: SecondaryMap::new(),
+        intrinsics: BTreeMap::new(),
+    };
+    printer.put(&module.llvm.header);
+    let mut follows_global = false;
+    for op in file.nested_ops(Body::ROOT).map(|op| module.view(Module::FILE, op)) {
+        let is_global = op.meaning() != Meaning::Function;
+        if !(is_global && follows_global) {
+            printer.blank_line();
+        }
+        follows_global = is_global;
+        printer.definition(op);
+    }
+    printer.missing_declarations();
+    if !module.llvm.footer.is_empty() {
+        printer.blank_line().put(&module.llvm.footer);
+    }
+    printer.out.finish()
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    context: &'a Context,
+    /// The body that is being printed.
+    id: BodyId,
+    body: &'a Body,
+    out: Output,
+    names: names::Names<'a>,
+    detours: blocks::Detours,
+    type_texts: SecondaryMap<Type, String>,
+    /// The result and parameter types of each intrinsic that has been called.
+    intrinsics: BTreeMap<String, (Type, Vec<Type>)>,
+}
+
+impl Printer<'_> {
+    #[inline]
+    fn put(&mut self, text: &str) -> &mut Self {
+        self.out.put(text);
+        self
+    }
+
+    #[inline]
+    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        self.out.number(number);
+        self
+    }
+
+    fn blank_line(&mut self) -> &mut Self {
+        self.put(if self.out.text.is_empty() { "" } else { "\n" })
+    }
+
+    #[inline]
+    fn ty(&mut self, ty: Type) -> &mut Self {
+        let text = &mut self.type_texts[ty];
+        if text.is_empty() {
+            self.context.write_llvm_type(text, ty);
+        }
+        self.out.put(text);
+        self
+    }
+
+    fn symbol(&mut self, name: Name) -> &mut Self {
+        write_llvm_symbol(&mut self.out.text, '@', &self.context[name]);
+        self
+    }
+
+    #[inline]
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut item: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (position, next) in items.into_iter().enumerate() {
+            item(self.put(if position == 0 { "" } else { ", " }), next);
+        }
+        self
+    }
+
+    /// Writes the text of an attribute between `before` and `after`, if the op has it.
+    #[inline]
+    fn text(&mut self, op: OpRef, before: &str, key: &str, after: &str) -> &mut Self {
+        match op.text(key) {
+            Some(text) => self.put(before).put(text).put(after),
+            None => self,
+        }
+    }
+
+    /// Writes `before` and a string attribute in quotes, if the op has it.
+    fn quoted(&mut self, op: OpRef, before: &str, key: &str) -> &mut Self {
+        if let Some(bytes) = op.attr(key).and_then(|attr| self.context.bytes(attr)) {
+            write_quoted(&mut self.put(before).out.text, bytes);
+        }
+        self
+    }
+
+    /// Writes a number attribute between `before` and `after`, unless it is absent or zero.
+    #[inline]
+    fn nonzero(&mut self, op: OpRef, before: &str, key: &str, after: &str) -> &mut Self {
+        match op.int(key) {
+            Some(number @ 1..) => self.put(before).number(number as u64).put(after),
+            _ => self,
+        }
+    }
+
+    fn flag(&mut self, op: OpRef, key: &str, text: &str) -> &mut Self {
+        self.put(if op.flag(key) { text } else { "" })
+    }
+}

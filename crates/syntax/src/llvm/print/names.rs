@@ -1,0 +1,111 @@
+//! The printed names of a function's values and blocks, which share one namespace.
+//!
+//! The user's names stay, and so do the numbers: LLVM allows gaps in them as long as they rise.
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::{Block, Body, Context, Label, Value, write_llvm_name};
+
+use crate::output::Output;
+use crate::unique::{PrintedName, UniqueNames};
+
+pub struct Names<'a> {
+    context: &'a Context,
+    unique: UniqueNames<'a>,
+    /// A constant has none.
+    values: SecondaryMap<Value, Option<PrintedName>>,
+    blocks: SecondaryMap<Block, Option<PrintedName>>,
+    claimed: Vec<PrintedName>,
+    next_number: u32,
+    /// Whether the entry block has the very number that LLVM gives it when it has no label.
+    pub entry_is_implied: bool,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        let (unique, values, blocks) = (UniqueNames::new(context), SecondaryMap::new(), SecondaryMap::new());
+        Self { context, unique, values, blocks, claimed: Vec::new(), next_number: 0, entry_is_implied: false }
+    }
+
+    /// Forgets the last body, whose ids would be mistaken for those of the next.
+    pub fn clear(&mut self) {
+        self.claimed.drain(..).for_each(|name| self.unique.release(name));
+        self.values.clear();
+        self.blocks.clear();
+        self.next_number = 0;
+    }
+
+    pub fn name_all(&mut self, body: &Body) {
+        self.unique.start_round();
+        self.values.resize(body.value_count());
+        let read =
+            (0..body.value_count() as u32).map(Value::from_u32).take_while(|&it| !body.is_new_value(it));
+        let blocks = body.blocks(Body::ROOT);
+        let labels =
+            read.map(|value| body.label(value)).chain(blocks.iter().map(|&block| body.block_label(block)));
+        labels.filter(|label| matches!(label, Label::Text(_))).for_each(|label| self.unique.reserve(label));
+        for (position, &block) in blocks.iter().enumerate() {
+            let (parameters, phis) =
+                body.arguments(block).split_at(if position == 0 { body.arguments(block).len() } else { 0 });
+            parameters.iter().for_each(|&value| self.name_value(body, value));
+            if position == 0 {
+                self.entry_is_implied = body.block_label(block) == Label::Number(self.next_number);
+            }
+            self.blocks[block] = Some(self.claim(body.block_label(block), true, "bb"));
+            phis.iter().for_each(|&value| self.name_value(body, value));
+            for op in body.ops(block) {
+                if let [result] = *body.results(op)
+                    && !body.view(self.context, op).is_llvm_constant()
+                {
+                    self.name_value(body, result);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn name_value(&mut self, body: &Body, value: Value) {
+        self.values[value] = Some(self.claim(body.label(value), !body.is_new_value(value), "v"));
+    }
+
+    #[inline]
+    fn claim(&mut self, label: Label, is_users: bool, prefix: &str) -> PrintedName {
+        let name = match label {
+            Label::Number(number) if is_users && (self.next_number..u32::MAX - 1).contains(&number) => {
+                self.next_number = number + 1;
+                return PrintedName::Label(label);
+            }
+            Label::Number(number) => return self.invent(&format!("{prefix}{number}")),
+            Label::None => return self.invent(prefix),
+            Label::Text(text) => match self.unique.try_claim(label, is_users) {
+                Some(name) => name,
+                None => self.unique.claim_like(&self.context[text]),
+            },
+        };
+        self.claimed.push(name);
+        name
+    }
+
+    pub fn invent(&mut self, stem: &str) -> PrintedName {
+        let name = self.unique.claim_like(stem);
+        self.claimed.push(name);
+        name
+    }
+
+    #[inline]
+    pub fn of_value(&self, value: Value) -> Option<PrintedName> {
+        self.values[value]
+    }
+
+    pub fn of_block(&self, block: Block) -> PrintedName {
+        self.blocks[block].unwrap_or(PrintedName::Label(Label::None))
+    }
+
+    /// Writes a name without its sigil.
+    #[inline]
+    pub fn write(&self, name: PrintedName, out: &mut Output) {
+        match self.unique.text(name) {
+            Some(text) => write_llvm_name(&mut out.text, text),
+            None => self.unique.write(name, out),
+        }
+    }
+}

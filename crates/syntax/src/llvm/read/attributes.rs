@@ -1,0 +1,236 @@
+//! Attributes of parameters and of functions, attribute groups, and calling conventions.
+
+use phiground_ir::dialects::llvm::CALLING_CONVENTION;
+use phiground_ir::{Attr, AttrKind, Diagnostic, NamedAttr, Type};
+
+use super::draft::Draft;
+use super::{Reader, suggesting};
+use crate::cursor::{ByteSet, Parse, fail};
+use crate::llvm::words::key;
+
+/// What follows the word of a parameter's attribute.
+#[derive(Clone, Copy)]
+enum Shape {
+    Nothing,
+    Alignment,
+    Number,
+    Type,
+    /// Something in parentheses that we keep as text.
+    Text,
+}
+
+#[inline]
+fn parameter_attribute(word: &str) -> Option<Shape> {
+    Some(match word {
+        "noundef" | "nonnull" | "signext" | "zeroext" | "noalias" | "readonly" | "writeonly" | "readnone"
+        | "nocapture" | "immarg" | "returned" | "writable" | "dead_on_unwind" | "dead_on_return"
+        | "inreg" | "nest" | "noext" | "nofree" | "allocalign" | "allocptr" | "swiftasync" | "swifterror"
+        | "swiftself" => Shape::Nothing,
+        "align" => Shape::Alignment,
+        "dereferenceable" | "dereferenceable_or_null" | "alignstack" => Shape::Number,
+        "byval" | "sret" | "byref" | "elementtype" | "inalloca" | "preallocated" => Shape::Type,
+        "captures" | "range" | "nofpclass" | "initializes" => Shape::Text,
+        _ => return None,
+    })
+}
+
+/// Those of LLVM 22, and the older ones that it upgrades, in order.
+#[rustfmt::skip]
+const FUNCTION_ATTRIBUTES: &[&str] = &[
+    "alignstack", "allockind", "allocsize", "alwaysinline", "argmemonly", "builtin", "cold", "convergent",
+    "coro_elide_safe", "coro_only_destroy_when_complete", "disable_sanitizer_instrumentation",
+    "fn_ret_thunk_extern", "hot", "hybrid_patchable", "inaccessiblemem_or_argmemonly", "inaccessiblememonly",
+    "inlinehint", "jumptable", "memory", "minsize", "mustprogress", "naked", "nobuiltin", "nocallback",
+    "nocf_check", "nocreateundeforpoison", "nodivergencesource", "noduplicate", "nofree", "noimplicitfloat",
+    "noinline", "nomerge", "nonlazybind", "noprofile", "norecurse", "noredzone", "noreturn", "nosanitize_bounds",
+    "nosanitize_coverage", "nosync", "nounwind", "null_pointer_is_valid", "optdebug", "optforfuzzing", "optnone",
+    "optsize", "preallocated", "presplitcoroutine", "readnone", "readonly", "returns_twice", "safestack",
+    "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress", "sanitize_memory", "sanitize_memtag",
+    "sanitize_numerical_stability", "sanitize_realtime", "sanitize_realtime_blocking", "sanitize_thread",
+    "sanitize_type", "shadowcallstack", "skipprofile", "speculatable", "speculative_load_hardening", "ssp",
+    "sspreq", "sspstrong", "strictfp", "uwtable", "vscale_range", "willreturn", "writeonly",
+];
+
+impl Reader<'_> {
+    /// Reads the attributes of a parameter, an argument or a result, and returns their dictionary if there are
+    /// any. Old text leaves the type of `byval` and `sret` to the `pointee`.
+    #[inline]
+    pub(super) fn parameter_attributes(&mut self, pointee: Option<Type>) -> Parse<Option<Attr>> {
+        let mut entries = Vec::new();
+        while matches!(self.cursor.peek(), b'a'..=b'z' | b'"')
+            && let Some(entry) = self.parameter_attribute(pointee)?
+        {
+            entries.retain(|earlier: &NamedAttr| earlier.name != entry.name);
+            entries.push(entry);
+            if entries.len() > MAX_PARAMETER_ATTRIBUTES {
+                return self.cursor.expected("an end to these attributes");
+            }
+        }
+        Ok((!entries.is_empty()).then(|| self.context().intern_attr(AttrKind::Dictionary(entries.into()))))
+    }
+
+    fn parameter_attribute(&mut self, pointee: Option<Type>) -> Parse<Option<NamedAttr>> {
+        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        if self.cursor.peek() == b'"' {
+            let name = ["ll.\"", self.cursor.quoted(false)?, "\""].concat();
+            let value = if self.cursor.eat("=") {
+                ["=\"", self.cursor.quoted(false)?, "\""].concat()
+            } else {
+                String::new()
+            };
+            let value = self.context().string_attr(value.as_bytes());
+            return Ok(Some(self.context().named_attr(&name, value)));
+        }
+        let Some(shape) = parameter_attribute(word) else { return Ok(None) };
+        self.cursor.advance(word.len());
+        let is_open = !matches!(shape, Shape::Nothing | Shape::Text) && self.cursor.eat("(");
+        let value = match shape {
+            Shape::Nothing => Attr::UNIT,
+            Shape::Alignment => self.alignment().map(|bytes| self.context().int_attr(bytes, Type::I64))?,
+            Shape::Number => {
+                let number: u64 = self.cursor.natural("a number of bytes")?;
+                self.context().int_attr(number.into(), Type::I64)
+            }
+            Shape::Type => match if is_open { Some(self.any_type()?.0) } else { pointee } {
+                Some(ty) => self.context().type_attr(ty),
+                None => {
+                    return fail(
+                        self.cursor.span_from(start),
+                        format!("{word} needs a type, as in {word}(i32)"),
+                    );
+                }
+            },
+            Shape::Text => self.bracketed(b'(').map(|text| self.context().string_attr(text.as_bytes()))?,
+        };
+        if is_open {
+            self.cursor.expect(")")?;
+        }
+        let prefix = if matches!(shape, Shape::Text) { "ll." } else { "llvm." };
+        Ok(Some(self.context().named_attr(&[prefix, word].concat(), value)))
+    }
+
+    /// Sets `arg_attrs` or `res_attrs`, unless nothing has an attribute.
+    pub(super) fn set_parameters(&mut self, op: &mut Draft, key: &str, dictionaries: &[Option<Attr>]) {
+        if dictionaries.iter().any(Option::is_some) {
+            let context = self.context();
+            let mut or_empty = |it: &Option<Attr>| {
+                it.unwrap_or_else(|| context.intern_attr(AttrKind::Dictionary([].into())))
+            };
+            let list = AttrKind::Array(dictionaries.iter().map(&mut or_empty).collect());
+            let list = context.intern_attr(list);
+            self.set(op, key, list);
+        }
+    }
+
+    /// Reads the attributes of a function or a call, and the groups of them that it mentions.
+    pub(super) fn function_attributes(&mut self, op: &mut Draft) -> Parse {
+        let mut text = String::new();
+        loop {
+            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            if self.cursor.peek() == b'#' && self.cursor.peek_at(1).is_ascii_digit() {
+                let group = self.group_number()?;
+                self.links.group_mentions.push((group, self.cursor.span_from(start)));
+                if self.omissions.groups.contains(&group) {
+                    continue;
+                }
+            } else if self.at_label() || !self.eat_function_attribute()? {
+                break;
+            } else if word == "optnone" {
+                self.set(op, "optimize_none", Attr::UNIT);
+            }
+            text.extend([if text.is_empty() { "" } else { " " }, &self.kept_from(start)]);
+        }
+        self.set_text(op, key::ATTRIBUTES, &text);
+        Ok(())
+    }
+
+    /// Adds a suggestion to an error that may be about a misspelt attribute.
+    pub(super) fn suggesting_attribute(&self, error: Diagnostic) -> Box<Diagnostic> {
+        suggesting(error, "", self.cursor.peek_word(), FUNCTION_ATTRIBUTES)
+    }
+
+    fn group_number(&mut self) -> Parse<u32> {
+        self.cursor.expect("#")?;
+        self.cursor.natural("the number of an attribute group")
+    }
+
+    fn eat_function_attribute(&mut self) -> Parse<bool> {
+        let is_next =
+            self.cursor.peek() == b'"' || FUNCTION_ATTRIBUTES.binary_search(&self.cursor.peek_word()).is_ok();
+        if is_next { self.skip_attribute().map(|()| true) } else { Ok(false) }
+    }
+
+    fn skip_attribute(&mut self) -> Parse {
+        let is_string = self.cursor.peek() == b'"';
+        let word_or_string = |this: &mut Self| match is_string {
+            true => this.cursor.quoted(false),
+            false => Ok(this.cursor.take(&ByteSet::WORD)),
+        };
+        word_or_string(self)?;
+        if self.cursor.eat("=") {
+            word_or_string(self)?;
+        } else if self.cursor.peek() == b'(' {
+            self.bracketed(b'(')?;
+        }
+        Ok(())
+    }
+
+    /// Reads `attributes #0 = { ... }`.
+    pub(super) fn attribute_group(&mut self) -> Parse {
+        self.cursor.expect("attributes")?;
+        let group = self.group_number()?;
+        self.cursor.expect("=")?;
+        self.cursor.expect("{")?;
+        let (mut text, mut is_optnone) = (String::new(), false);
+        while !self.cursor.eat("}") {
+            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            is_optnone |= word == "optnone";
+            let is_known = self.eat_function_attribute()?;
+            if !is_known {
+                if !self.cursor.peek().is_ascii_lowercase()
+                    || matches!(word, "attributes" | "define" | "declare")
+                {
+                    return self.cursor.expected("'}'");
+                }
+                self.skip_attribute()?;
+            }
+            match is_known || word == "align" {
+                true => text.extend([&self.kept_from(start), " "]),
+                false => self.assume(
+                    self.cursor.span_from(start),
+                    "attributes that LLVM 22 lacks, like this one, are left out",
+                ),
+            }
+        }
+        // LLVM refuses an empty group, so it counts as missing.
+        if !text.is_empty() {
+            self.links.groups.insert(group, is_optnone);
+            self.footer_line(b'#').push_str(&format!("attributes #{group} = {{ {text}}}\n"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn calling_convention(&mut self, op: &mut Draft) -> Parse {
+        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let prefixes = ["amdgpu_", "spir_", "ptx_", "aarch64_"];
+        let is_numbered =
+            word.strip_prefix("cc").is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
+        let is_next =
+            is_numbered || word.ends_with("cc") || prefixes.iter().any(|prefix| word.starts_with(prefix));
+        if !is_next || self.cursor.eat("ccc") || self.eat_case(op, "CConv", CALLING_CONVENTION) {
+            return Ok(());
+        }
+        self.cursor.advance(word.len());
+        if word == "cc" {
+            self.cursor.natural::<u16>("the number of a calling convention")?;
+        } else if self.cursor.peek() == b'(' {
+            self.bracketed(b'(')?;
+        }
+        let text = self.kept_from(start);
+        self.set_text(op, key::CONVENTION, &text);
+        Ok(())
+    }
+}
+
+/// Far more than LLVM has kinds of. It keeps the search for repeated ones short.
+const MAX_PARAMETER_ATTRIBUTES: usize = 100;

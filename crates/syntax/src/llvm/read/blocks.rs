@@ -1,0 +1,169 @@
+//! The body of a function: its blocks, and the lines in them.
+
+use phiground_ir::dialects::llvm;
+use phiground_ir::{Block, Body, Diagnostic, Label, Span, Type};
+
+use super::Reader;
+use super::constants::Pool;
+use super::draft::Draft;
+use crate::cursor::{Parse, fail};
+use crate::llvm::words::key;
+
+/// A parameter as the header of its function gives it.
+pub struct Parameter {
+    pub ty: Type,
+    pub name: Option<Label>,
+    pub span: Span,
+}
+
+impl Reader<'_> {
+    /// Reads from `{` to `}`, into the current body.
+    pub(super) fn function_body(&mut self, parameters: &[Parameter]) -> Parse {
+        let opening = Span::new(self.cursor.position(), self.cursor.position() + 1);
+        if !self.cursor.eat("{") {
+            return self.cursor.expected("'{'").map_err(|error| self.suggesting_attribute(*error));
+        }
+        self.open_locals();
+        self.phis.clear();
+        let arguments = parameters.iter().map(|it| self.define_value(it.name, it.span, it.ty));
+        let arguments = arguments.collect::<Parse<Vec<_>>>()?;
+        let entry = self.start_block()?;
+        self.body().set_arguments(entry, &arguments);
+        self.constants = Pool::at(entry);
+        self.block(entry, opening)?;
+        while !self.cursor.eat("}") {
+            if self.cursor.peek_word().starts_with("uselistorder") && !self.at_label() {
+                self.skip_line()?;
+                continue;
+            }
+            let block = self.start_block()?;
+            self.block(block, opening)?;
+        }
+        self.close_locals()?;
+        self.pass_phi_values()
+    }
+
+    /// Reads a label, if there is one. Before LLVM 9 a number stood only in a comment, `; <label>:7:`.
+    fn start_block(&mut self) -> Parse<Block> {
+        let start = self.cursor.position();
+        let (name, span) = if self.at_label() {
+            let (label, _) = self.label_after(0)?;
+            self.cursor.expect(":")?;
+            (Some(label), self.cursor.span_from(start))
+        } else {
+            let gap = self.cursor.gap();
+            let number = self.text[gap.clone()].rfind("; <label>:").and_then(|found| {
+                let (comment, digits) = (gap.start + found, gap.start + found + "; <label>:".len());
+                let length = self.text[digits..].bytes().take_while(u8::is_ascii_digit).count();
+                let number = self.text[digits..digits + length].parse().ok()?;
+                Some((Some(Label::Number(number)), Span::new(comment, digits + length)))
+            });
+            number.unwrap_or((None, Span::new(start, start)))
+        };
+        let block = self.define_block(name, span)?;
+        self.body().append_block(Body::ROOT, block);
+        if name.is_some() {
+            self.mark_line(span);
+        }
+        Ok(block)
+    }
+
+    /// Reads up to and including the terminator.
+    fn block(&mut self, block: Block, opening: Span) -> Parse {
+        let mut last = None;
+        loop {
+            let start = self.cursor.position();
+            let name = match self.cursor.peek() {
+                b'%' => Some(self.result_name()?),
+                _ => self.check_block_goes_on(block, last, opening).map(|()| None)?,
+            };
+            if self.cursor.eat("phi") {
+                self.phi(block, name, start, last)?;
+                continue;
+            }
+            let mut op = Draft::new(&llvm::UNREACHABLE);
+            let is_kept = match self.cursor.peek() {
+                b'#' if name.is_none() => self.debug_record(&mut op)?,
+                _ => self.instruction(&mut op)?,
+            };
+            let attachments = self.attachments()?;
+            self.set_text(&mut op, key::METADATA, &attachments);
+            let span = self.cursor.span_from(start);
+            if is_kept || name.is_some() {
+                self.append(block, &op, name, span)?;
+                last = Some(span);
+            }
+            if is_kept && op.def.meaning.is_terminator() {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline]
+    fn result_name(&mut self) -> Parse<(Label, Span)> {
+        let (label, span) = self.local_name()?;
+        if self.cursor.peek() == b':' {
+            return Err(Diagnostic::error(span, "a label is written without its %").into());
+        }
+        self.cursor.expect("=").map(|()| (label, span))
+    }
+
+    #[inline]
+    fn append(&mut self, block: Block, draft: &Draft, name: Option<(Label, Span)>, span: Span) -> Parse {
+        let op = self.create(self.id, draft, span);
+        self.body().append(block, op);
+        self.mark_line(span);
+        match (draft.result, name) {
+            (Type::VOID, None) => {}
+            (Type::VOID, Some((label, span))) => {
+                return fail(
+                    span,
+                    format!(
+                        "this instruction gives no value, so it cannot define {}",
+                        self.show_label(label)
+                    ),
+                );
+            }
+            (ty, name) => {
+                let value =
+                    self.define_value(name.map(|name| name.0), name.map_or(span, |name| name.1), ty)?;
+                self.body().attach_result(op, value);
+            }
+        }
+        self.note_callee(op);
+        Ok(())
+    }
+
+    /// What comes next must not be what follows a block. `last` is the block's last instruction so far.
+    #[inline]
+    fn check_block_goes_on(&mut self, block: Block, last: Option<Span>, opening: Span) -> Parse {
+        let has_ended = self.cursor.peek() == b'}' || self.at_label();
+        let is_outside = self.cursor.at_end()
+            || matches!(self.cursor.peek(), b'@' | b'!' | b'$')
+            || matches!(self.cursor.peek_word(), "define" | "declare" | "attributes");
+        match (has_ended, is_outside) {
+            (true, _) => Err(self.no_terminator(block, last)),
+            (false, true) => fail(opening, "this '{' is never closed: a '}' must end the function"),
+            (false, false) => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn no_terminator(&mut self, block: Block, last: Option<Span>) -> Box<Diagnostic> {
+        let (body, here) = (&self.module.bodies[self.id], self.cursor.position());
+        let header = Some(body.block_span(block)).filter(|span| !span.is_empty());
+        let name = match header {
+            None if body.block_index(block) == 0 => "the entry block".into(),
+            _ => format!("the block {}", self.show_label(body.block_label(block))),
+        };
+        let span = last.or(header).unwrap_or(Span::new(here, here + 1));
+        let error = Diagnostic::error(span, format!("{name} has no terminator"));
+        Box::new(match self.at_label().then(|| self.label_after(0)) {
+            Some(Ok((next, _))) => error.help(format!(
+                "control never falls through to the next block: end this one with `br label {}`",
+                self.show_label(next)
+            )),
+            _ => error.help("end it with ret, br or unreachable"),
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! Operands, and the constants among them. Each constant is one op at the top of the entry block.
+
+use phiground_ir::dialects::llvm::{self, kept};
+use phiground_ir::{
+    Attr, Block, Diagnostic, Meaning, NamedAttr, Op, OpDef, Span, StructType, Type, TypeKind, Value,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::draft::Draft;
+use super::instructions::instruction_row;
+use super::link::Wanted;
+use super::literals::Number;
+use super::unquoted::Place;
+use super::{Reader, suggesting};
+use crate::cursor::{Parse, fail};
+
+const WORDS: &[&str] = &["null", "undef", "poison", "zeroinitializer", "true", "false", "none"];
+
+/// The constants of the body that is being read.
+#[derive(Default)]
+pub struct Pool {
+    entry: Option<Block>,
+    last: Option<Op>,
+    /// The commonest by far, which are found again without interning anything.
+    numbers: FxHashMap<(Type, i128), Value>,
+    others: FxHashMap<Key, Value>,
+}
+
+type Key = (&'static str, Type, SmallVec<[Value; 4]>, SmallVec<[NamedAttr; 4]>);
+
+impl Pool {
+    pub fn at(entry: Block) -> Self {
+        Self { entry: Some(entry), ..Self::default() }
+    }
+}
+
+impl Reader<'_> {
+    /// Reads a type and a value, and adds the value to the op's operands.
+    #[inline]
+    pub(super) fn operand(&mut self, op: &mut Draft) -> Parse<Type> {
+        let ty = self.ty()?;
+        self.operand_of(op, ty).map(|()| ty)
+    }
+
+    #[inline]
+    pub(super) fn operand_of(&mut self, op: &mut Draft, ty: Type) -> Parse {
+        self.value(ty).map(|value| op.operands.push(value))
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, ty: Type) -> Parse<Value> {
+        if self.cursor.peek() == b'%' && self.depth == 0 { self.use_value(ty) } else { self.constant(ty) }
+    }
+
+    pub(super) fn constant(&mut self, ty: Type) -> Parse<Value> {
+        let start = self.cursor.position();
+        let literal = match self.number(ty)? {
+            Some(Number::Bits(bits)) => return Ok(self.number_constant(bits, ty, start)),
+            Some(number) => Some(self.number_attr(number, ty)),
+            None => self.literal(ty)?,
+        };
+        if let Some(literal) = literal {
+            return Ok(self.literal_constant(literal, ty, start));
+        }
+        let value = match self.cursor.peek() {
+            b'@' => self.address(ty, Place::Operand)?,
+            b'[' | b'{' | b'<' => self.nested(|this| this.aggregate(ty))?,
+            b'%' => self.cursor.expected("a constant")?,
+            _ => self.keyword_constant(ty)?,
+        };
+        match self.body().type_of(value) {
+            actual if actual == ty => Ok(value),
+            actual => self.wrong_type(start, &self.show(actual), ty),
+        }
+    }
+
+    fn wrong_type<T>(&self, start: usize, actual: &str, ty: Type) -> Parse<T> {
+        fail(self.cursor.span_from(start), format!("this constant is {actual}, not {}", self.show(ty)))
+    }
+
+    pub(super) fn number_constant(&mut self, bits: i128, ty: Type, start: usize) -> Value {
+        if let Some(&known) = self.constants.numbers.get(&(ty, bits)) {
+            return known;
+        }
+        let mut op = Draft { result: ty, ..Draft::new(&llvm::CONSTANT) };
+        let literal = self.number_attr(Number::Bits(bits), ty);
+        self.set(&mut op, "value", literal);
+        let value = self.add_constant(&op, start);
+        self.constants.numbers.insert((ty, bits), value);
+        value
+    }
+
+    pub(super) fn literal_constant(&mut self, literal: Attr, ty: Type, start: usize) -> Value {
+        let mut op = Draft { result: ty, ..Draft::new(&llvm::CONSTANT) };
+        self.set(&mut op, "value", literal);
+        self.pooled(op, start)
+    }
+
+    fn plain_constant(&mut self, def: &'static OpDef, ty: Type, start: usize) -> Value {
+        self.pooled(Draft { result: ty, ..Draft::new(def) }, start)
+    }
+
+    /// The value of the constant op, which is made unless the body has it already.
+    pub(super) fn pooled(&mut self, op: Draft, start: usize) -> Value {
+        let key = (op.def.name, op.result, op.operands.clone(), op.attributes.clone());
+        if let Some(&known) = self.constants.others.get(&key) {
+            return known;
+        }
+        let value = self.add_constant(&op, start);
+        self.constants.others.insert(key, value);
+        value
+    }
+
+    fn add_constant(&mut self, draft: &Draft, start: usize) -> Value {
+        let op = self.create(self.id, draft, self.cursor.span_from(start));
+        match (self.constants.last.replace(op), self.constants.entry) {
+            (Some(last), _) => self.body().insert_after(last, op),
+            (None, entry) => self.body().prepend(entry.expect("constants are read inside a body"), op),
+        }
+        self.body().add_result(op, draft.result)
+    }
+
+    pub(super) fn address(&mut self, ty: Type, place: Place) -> Parse<Value> {
+        let start = self.cursor.position();
+        let (name, span) = self.symbol_name(place)?;
+        if !self.module.context[ty].is_pointer() {
+            let symbol = self.module.context.show_symbol(name);
+            let error = Diagnostic::error(
+                span,
+                format!("{symbol} is an address, of type ptr, not {}", self.show(ty)),
+            );
+            return Err(error.help("to get what a global holds, load it").into());
+        }
+        self.links.mention(name, span, Wanted::Address(ty));
+        let (mut op, symbol) =
+            (Draft { result: ty, ..Draft::new(&llvm::ADDRESS_OF) }, self.context().symbol_attr(name));
+        self.set(&mut op, "global_name", symbol);
+        Ok(self.pooled(op, start))
+    }
+
+    fn keyword_constant(&mut self, ty: Type) -> Parse<Value> {
+        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let kind = &self.module.context[ty];
+        let (def, fits, actual) = match word {
+            "undef" => (&llvm::UNDEF, true, ""),
+            "poison" => (&llvm::POISON, true, ""),
+            "zeroinitializer" => (&llvm::ZERO, true, ""),
+            "null" => (&llvm::ZERO, kind.is_pointer(), "a pointer"),
+            "none" => (&llvm::NONE, matches!(kind, TypeKind::Opaque(_)), "a token"),
+            "splat" | "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth" => {
+                return self.nested(|this| this.kept_constant(word, ty));
+            }
+            _ => return self.constant_expression(),
+        };
+        self.cursor.advance(word.len());
+        if fits { Ok(self.plain_constant(def, ty, start)) } else { self.wrong_type(start, actual, ty) }
+    }
+
+    /// Reads an instruction whose operands stand in parentheses.
+    pub(super) fn constant_expression(&mut self) -> Parse<Value> {
+        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let mut ahead = self.cursor;
+        ahead.advance(word.len());
+        let is_on_this_line = !self.cursor.starts_a_line() || ahead.peek() == b'(';
+        let Some(def) = instruction_row(word).filter(|_| is_on_this_line || word == "getelementptr") else {
+            return self.cursor.expected("a value").map_err(|error| self.advice_on_value(*error, word));
+        };
+        let allowed =
+            ["add", "sub", "xor", "trunc", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast"];
+        let allowed_meanings =
+            [Meaning::ElementAddress, Meaning::ExtractElement, Meaning::InsertElement, Meaning::Shuffle];
+        if !allowed.contains(&word) && !allowed_meanings.contains(&def.meaning) {
+            let span = Span::new(start, start + word.len());
+            let error = Diagnostic::error(span, format!("in LLVM 22, {word} cannot be part of an operand"));
+            return Err(error.help("give it a line of its own, and use its result here").into());
+        }
+        self.cursor = ahead;
+        let mut op = Draft::new(def);
+        self.flags(&mut op)?;
+        self.cursor.expect("(")?;
+        self.nested(|this| this.computation(&mut op))?;
+        self.cursor.expect(")")?;
+        Ok(self.pooled(op, start))
+    }
+
+    #[cold]
+    fn advice_on_value(&mut self, error: Diagnostic, word: &str) -> Box<Diagnostic> {
+        let label = crate::labels::label_for(self.context(), word);
+        match self.type_of_local(label) {
+            Some(_) => error.help(format!("did you mean %{word}?")).into(),
+            None if super::types::is_type_word(word) => error.help("the type is not repeated here").into(),
+            None => suggesting(error, "", word, WORDS),
+        }
+    }
+
+    /// Reads a struct, an array or a vector, as insertions into `undef`.
+    fn aggregate(&mut self, ty: Type) -> Parse<Value> {
+        let start = self.cursor.position();
+        let (open, close, count) = match &self.module.context[ty] {
+            TypeKind::Struct(StructType { fields: Some(fields), packed, .. }) => {
+                let count = fields.len() as u64;
+                if *packed { ("<{", "}>", count) } else { ("{", "}", count) }
+            }
+            TypeKind::Array { length, .. } => ("[", "]", *length),
+            kind @ TypeKind::Vector { scalable: 0, .. } => ("<", ">", kind.element_count().unwrap_or(0)),
+            _ => return self.cursor.expected(&format!("a value of type {}", self.show(ty))),
+        };
+        open.split_inclusive(|_| true).try_for_each(|bracket| self.cursor.expect(bracket))?;
+        let mut whole = self.plain_constant(if count == 0 { &llvm::ZERO } else { &llvm::UNDEF }, ty, start);
+        let mut given = 0;
+        self.list(&close[..1], |this| {
+            whole = this.member(whole, given)?;
+            given += 1;
+            Ok(())
+        })?;
+        if close.len() > 1 {
+            self.cursor.expect(">")?;
+        }
+        if given != count {
+            return fail(
+                self.cursor.span_from(start),
+                format!("{} has {count} members, not {given}", self.show(ty)),
+            );
+        }
+        Ok(whole)
+    }
+
+    fn member(&mut self, whole: Value, index: u64) -> Parse<Value> {
+        let (start, ty) = (self.cursor.position(), self.body().type_of(whole));
+        let mut op = Draft { result: ty, ..Draft::new(&llvm::INSERT_VALUE) };
+        op.operands.push(whole);
+        let actual = self.operand(&mut op)?;
+        let kind = &self.module.context[ty];
+        let lane = kind.element();
+        if let Some(wanted) = lane.or(kind.member(index)).filter(|&wanted| wanted != actual) {
+            return self.wrong_type(start, &self.show(actual), wanted);
+        }
+        if lane.is_some() {
+            op.def = &llvm::INSERT_ELEMENT;
+            op.operands.push(self.number_constant(index.into(), Type::I32, start));
+        } else {
+            self.set_numbers(&mut op, "position", Type::I64, &[index.into()]);
+        }
+        Ok(self.pooled(op, start))
+    }
+
+    /// Reads a constant that only LLVM IR has.
+    fn kept_constant(&mut self, word: &str, ty: Type) -> Parse<Value> {
+        let start = self.cursor.position();
+        self.cursor.advance(word.len());
+        let (mut op, mut text) = (Draft { result: ty, ..Draft::new(&kept::CONSTANT) }, format!("{word} "));
+        match word {
+            "dso_local_equivalent" | "no_cfi" => self.kept_value(&mut op, &mut text, Type::PTR)?,
+            "blockaddress" => {
+                self.cursor.expect("(")?;
+                text = "blockaddress(".into();
+                let function = self.cursor;
+                self.kept_value(&mut op, &mut text, Type::PTR)?;
+                self.cursor.expect(",")?;
+                let (label, span) = self.local_name()?;
+                self.links.block_addresses.push((function, label, span));
+                text.extend([", ", &self.show_label(label), ")"]);
+                self.cursor.expect(")")?;
+            }
+            _ => self.kept_operands(&mut op, &mut text, "(", ")")?,
+        }
+        self.set_text(&mut op, kept::TEXT, &text);
+        Ok(self.pooled(op, start))
+    }
+}

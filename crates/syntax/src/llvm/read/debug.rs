@@ -1,0 +1,165 @@
+//! Debug records, and the calls of `llvm.dbg.*` that stood for them before LLVM 19.
+
+use std::borrow::Cow;
+
+use phiground_ir::dialects::llvm::{self, kept};
+use phiground_ir::{AttrKind, Body, Meaning, Module, Type, TypeKind, Value};
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::draft::Draft;
+use crate::cursor::{ByteSet, Parse, fail};
+use crate::llvm::words::key;
+
+const KINDS: &[(&str, usize)] =
+    &[("declare", 4), ("value", 4), ("label", 2), ("assign", 7), ("declare_value", 4)];
+
+impl<'a> Reader<'a> {
+    /// Reads `#dbg_value(...)` and the like. Returns whether the record is kept.
+    pub(super) fn debug_record(&mut self, op: &mut Draft) -> Parse<bool> {
+        let (start, word) = (self.cursor.position(), self.cursor.run(1, &ByteSet::WORD));
+        let Some(kind) = word.strip_prefix("dbg_") else { return self.cursor.expected("an instruction") };
+        self.cursor.advance(1 + word.len());
+        if self.omissions.metadata {
+            return self.bracketed(b'(').map(|_| false);
+        }
+        let parts = self.debug_arguments(op, false)?;
+        self.make_record(op, kind, &parts, start).map(|()| true)
+    }
+
+    /// Reads the rest of a call of `@llvm.dbg.<kind>`. Returns whether the record is kept.
+    pub(super) fn debug_call(&mut self, op: &mut Draft, kind: &str, start: usize) -> Parse<bool> {
+        let mut parts = match self.omissions.metadata {
+            true => self.bracketed(b'(').map(|_| SmallVec::new())?,
+            false => self.debug_arguments(op, true)?,
+        };
+        self.function_attributes(&mut Draft::new(op.def))?;
+        let attachments = self.attachments()?;
+        // Without its location, which Compiler Explorer filters out, a record is not valid.
+        let location = attachments.split(',').find_map(|attachment| attachment.trim().strip_prefix("!dbg"));
+        let Some(location) = location else { return Ok(false) };
+        parts.push(location.trim().to_owned().into());
+        op.attributes.clear();
+        self.make_record(op, kind, &parts, start).map(|()| true)
+    }
+
+    /// The text of each argument, with a hole for each value.
+    fn debug_arguments(&mut self, op: &mut Draft, is_call: bool) -> Parse<SmallVec<[Cow<'a, str>; 4]>> {
+        let mut parts = SmallVec::new();
+        self.cursor.expect("(")?;
+        self.list(")", |this| {
+            if is_call {
+                this.cursor.expect("metadata")?;
+            }
+            this.metadata_operand(op).map(|part| parts.push(part))
+        })?;
+        Ok(parts)
+    }
+
+    fn metadata_operand(&mut self, op: &mut Draft) -> Parse<Cow<'a, str>> {
+        let mut text = String::new();
+        if self.cursor.eat("!DIArgList") {
+            text.push_str("!DIArgList");
+            self.kept_operands(op, &mut text, "(", ")")?;
+        } else if self.cursor.peek() == b'!' {
+            return self.metadata();
+        } else {
+            self.kept_operand(op, &mut text)?;
+        }
+        Ok(text.into())
+    }
+
+    /// Reads what follows `metadata` in the arguments of any other call.
+    pub(super) fn metadata_argument(&mut self, ty: Type) -> Parse<Value> {
+        let start = self.cursor.position();
+        let mut op = Draft { result: ty, ..Draft::new(&kept::CONSTANT) };
+        if self.cursor.peek() != b'!' {
+            return self.cursor.expected("a metadata node or string");
+        }
+        let text = self.metadata()?;
+        self.set_text(&mut op, kept::TEXT, &text.replace([kept::VALUE_HOLE, kept::BLOCK_HOLE], "?"));
+        Ok(self.pooled(op, start))
+    }
+
+    pub(super) fn is_metadata(&self, ty: Type) -> bool {
+        matches!(self.module.context[ty], TypeKind::Opaque(name) if &self.module.context[name] == "!llvm.metadata")
+    }
+
+    fn make_record(&mut self, op: &mut Draft, kind: &str, parts: &[Cow<str>], start: usize) -> Parse {
+        match KINDS.iter().find(|row| row.0 == kind) {
+            Some(&(_, count)) if count == parts.len() => {}
+            Some((_, count)) => {
+                return fail(self.cursor.span_from(start), format!("#dbg_{kind} has {count} parts"));
+            }
+            None => {
+                return fail(self.cursor.span_from(start), format!("#dbg_{kind} is no kind of debug record"));
+            }
+        }
+        let has_one_value = op.operands.len() == 1 && parts[0].ends_with(kept::VALUE_HOLE);
+        let (variable, location) = match (kind, parts) {
+            ("label", [label, location]) if op.operands.is_empty() => {
+                op.def = &llvm::DBG_LABEL;
+                (label, location)
+            }
+            ("declare" | "value", [_, variable, expression, location])
+                if has_one_value && let Some(steps) = expression.strip_prefix("!DIExpression(") =>
+            {
+                op.def = if kind == "value" { &llvm::DBG_VALUE } else { &llvm::DBG_DECLARE };
+                if let Some(expression) = mlir_expression(steps.trim_end_matches(')')) {
+                    let expression = self.context().opaque_attr(&expression, None);
+                    self.set(op, "locationExpr", expression);
+                }
+                (variable, location)
+            }
+            _ => {
+                op.def = &kept::DEBUG_RECORD;
+                self.set_text(op, kept::TEXT, &format!("#dbg_{kind}({})", parts.join(", ")));
+                return Ok(());
+            }
+        };
+        self.set_text(op, key::VARIABLE, variable);
+        self.set_text(op, key::LOCATION, location);
+        self.links.has_debug_records = true;
+        Ok(())
+    }
+
+    /// Gives each record the attribute that MLIR wants, with the name that the metadata has for its variable.
+    pub(super) fn name_debug_variables(&mut self) {
+        let Module { context, bodies, .. } = &mut self.module;
+        for body in bodies.values_mut() {
+            let records: Vec<_> = body
+                .nested_ops(Body::ROOT)
+                .filter(|&op| matches!(body.meaning(op), Meaning::Debug(_)))
+                .collect();
+            for op in records {
+                let Some(node) = body.view(context, op).text(key::VARIABLE) else { continue };
+                let definition = node[1..].parse().ok().and_then(|number| self.links.metadata.get(&number));
+                let name =
+                    field(definition.unwrap_or(&node), "name: \"").and_then(|rest| rest.split('"').next());
+                let name = name.map(|name| format!(", name = \"{name}\"")).unwrap_or_default();
+                let (key, kind) = match body.def(op) == &llvm::DBG_LABEL {
+                    true => ("label", "di_label"),
+                    false => ("varInfo", "di_local_variable"),
+                };
+                let text = context.name(&format!("#llvm.{kind}<scope = #llvm.di_file<\"\" in \"\">{name}>"));
+                let value = context.intern_attr(AttrKind::Opaque { text, ty: None });
+                body.set_attribute(op, context.named_attr(key, value));
+            }
+        }
+    }
+}
+
+fn field<'a>(node: &'a str, start: &str) -> Option<&'a str> {
+    node.split_once(start).map(|(_, rest)| rest)
+}
+
+/// From `DW_OP_plus_uconst, 8, DW_OP_deref` to `[DW_OP_plus_uconst(8), DW_OP_deref]`, unless there is no step.
+fn mlir_expression(steps: &str) -> Option<String> {
+    let items: Vec<&str> = steps.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
+    let step = |step: &[&str]| match step {
+        [name] => (*name).to_owned(),
+        _ => format!("{}({})", step[0], step[1..].join(", ")),
+    };
+    let steps: Vec<String> = items.chunk_by(|_, next| !next.starts_with("DW_OP")).map(step).collect();
+    (!steps.is_empty()).then(|| format!("#llvm.di_expression<[{}]>", steps.join(", ")))
+}

@@ -1,0 +1,139 @@
+//! The headers of functions.
+
+use phiground_ir::dialects::llvm::{self, UNNAMED_ADDRESS};
+use phiground_ir::{Module, Name, Span, Type, TypeKind};
+
+use super::Reader;
+use super::blocks::Parameter;
+use super::draft::Draft;
+use super::link::Wanted;
+use super::unquoted::Place;
+use crate::cursor::{ByteSet, Parse, fail};
+use crate::llvm::intrinsics::Intrinsic;
+use crate::llvm::words::key;
+
+impl Reader<'_> {
+    pub(super) fn function(&mut self) -> Parse {
+        let (start, mut op) = (self.cursor.position(), Draft::new(&llvm::FUNC));
+        let has_body = self.cursor.take(&ByteSet::WORD) == "define";
+        self.id = Module::FILE;
+        if !has_body {
+            self.function_attachments(&mut op)?;
+        }
+        self.linkage(&mut op);
+        self.calling_convention(&mut op)?;
+        let attributes = self.parameter_attributes(None)?;
+        self.set_parameters(&mut op, "res_attrs", &[attributes]);
+        let (result, _) = self.any_type()?;
+        let (name, name_span) = self.symbol_name(Place::Callee)?;
+        let (parameters, variadic) = self.parameters(&mut op)?;
+        let inputs: Box<[Type]> = parameters.iter().map(|parameter| parameter.ty).collect();
+        let is_outdated = !has_body && self.is_outdated_intrinsic(name, result, &inputs);
+        let ty =
+            self.intern_within_limit(TypeKind::LlvmFunction { result, parameters: inputs, variadic }, start)?;
+        self.set_type(&mut op, "function_type", ty);
+        self.function_details(&mut op, name)?;
+        if has_body {
+            self.function_attachments(&mut op)?;
+        } else if self.cursor.peek() == b'{' {
+            return fail(
+                Span::new(start, start + "declare".len()),
+                "a function with a body starts with define",
+            );
+        }
+        if is_outdated {
+            return Ok(());
+        }
+        self.links.has_declarations |= !has_body;
+        let function = self.start_symbol(op.def, start);
+        self.finish_symbol(function, &mut op, (name, name_span))?;
+        if has_body { self.function_body(&parameters) } else { Ok(()) }
+    }
+
+    /// The printer declares the intrinsics that it calls, as LLVM 22 has them.
+    fn is_outdated_intrinsic(&self, name: Name, result: Type, inputs: &[Type]) -> bool {
+        let (context, name) = (&self.module.context, &self.module.context[name]);
+        let differs = |it: Intrinsic| {
+            it.argument_count() != inputs.len() || it.full_name(context, result, inputs) != name
+        };
+        name.starts_with("llvm.dbg.") || Intrinsic::named(name).is_some_and(differs)
+    }
+
+    /// Also says whether they end in `...`.
+    fn parameters(&mut self, op: &mut Draft) -> Parse<(Vec<Parameter>, bool)> {
+        let (mut parameters, mut attributes, mut variadic) = (Vec::new(), Vec::new(), false);
+        self.cursor.expect("(")?;
+        self.list(")", |this| {
+            variadic = this.eat_variadic()?;
+            if !variadic {
+                let (start, (ty, pointee)) = (this.cursor.position(), this.type_and_pointee()?);
+                attributes.push(this.parameter_attributes(pointee)?);
+                let name = (this.cursor.peek() == b'%').then(|| this.local_name()).transpose()?;
+                let span = name.map_or(this.cursor.span_from(start), |name| name.1);
+                parameters.push(Parameter { ty, name: name.map(|name| name.0), span });
+            }
+            Ok(())
+        })?;
+        self.set_parameters(op, "arg_attrs", &attributes);
+        Ok((parameters, variadic))
+    }
+
+    fn function_details(&mut self, op: &mut Draft, name: Name) -> Parse {
+        self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
+        if let space @ 1.. = self.address_space()? {
+            self.set_int(op, key::ADDRESS_SPACE, space.into(), Type::I32);
+        }
+        let mut details = String::new();
+        loop {
+            let start = self.cursor.position();
+            self.function_attributes(op)?;
+            if self.cursor.eat("gc") {
+                self.string_into(op, "garbageCollector")?;
+            } else if let word @ ("prefix" | "prologue") = self.cursor.peek_word() {
+                let start = self.cursor.position();
+                self.cursor.advance(word.len());
+                self.skip_constant()?;
+                details.extend([if details.is_empty() { "" } else { " " }, &self.kept_from(start)]);
+            } else if self.cursor.eat("personality") {
+                self.symbol_into(op, "personality")?;
+            } else if !self.eat_placement(op, name)? && self.cursor.position() == start {
+                self.set_text(op, key::DETAILS, &details);
+                return Ok(());
+            }
+        }
+    }
+
+    /// Moves past a type and a constant that nothing will look into.
+    fn skip_constant(&mut self) -> Parse {
+        self.ty()?;
+        let is_packed = self.cursor.eat("<");
+        match self.cursor.peek() {
+            open @ (b'{' | b'[') => _ = self.bracketed(open)?,
+            b'c' if self.cursor.eat("c") => _ = self.string()?,
+            _ if !is_packed && !self.cursor.take(&ByteSet::NAME).is_empty() => {}
+            _ => return self.cursor.expected("a number, a string, an array or a struct"),
+        }
+        if is_packed { self.cursor.expect(">") } else { Ok(()) }
+    }
+
+    /// Reads `ptr @function`, which old text wraps in a cast.
+    pub(super) fn symbol_into(&mut self, op: &mut Draft, key: &str) -> Parse {
+        self.ty()?;
+        let is_cast = self.cursor.eat("bitcast");
+        if is_cast {
+            self.cursor.expect("(")?;
+            self.ty()?;
+        }
+        let (name, span) = self.symbol_name(Place::Operand)?;
+        if is_cast {
+            self.cursor.expect("to")?;
+            self.ty()?;
+            self.cursor.expect(")")?;
+        }
+        let ty = TypeKind::LlvmFunction { result: Type::I32, parameters: [].into(), variadic: true };
+        let (ty, symbol) = (self.context().intern_type(ty), self.context().symbol_attr(name));
+        self.links.mention(name, span, Wanted::Function(ty));
+        self.set(op, key, symbol);
+        Ok(())
+    }
+}

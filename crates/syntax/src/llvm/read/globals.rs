@@ -1,0 +1,137 @@
+//! Globals, aliases and ifuncs.
+
+use phiground_ir::dialects::llvm::{self, LINKAGE, UNNAMED_ADDRESS};
+use phiground_ir::{Attr, Body, Label, Name, Span, Type, Value};
+
+use super::Reader;
+use super::constants::Pool;
+use super::draft::Draft;
+use super::unquoted::Place;
+use crate::cursor::Parse;
+use crate::llvm::words::key;
+
+impl Reader<'_> {
+    /// Reads `@name = ...`.
+    pub(super) fn global(&mut self) -> Parse {
+        let (start, mut op) = (self.cursor.position(), Draft::new(&llvm::GLOBAL));
+        let (name, name_span) = self.symbol_name(Place::Operand)?;
+        self.cursor.expect("=")?;
+        let is_declaration = matches!(self.cursor.peek_word(), "external" | "extern_weak");
+        self.set_external(&mut op);
+        self.linkage(&mut op);
+        self.storage(&mut op)?;
+        let word = self.cursor.peek_word();
+        op.def = match word {
+            "global" | "constant" => &llvm::GLOBAL,
+            "alias" => &llvm::ALIAS,
+            "ifunc" => &llvm::IFUNC,
+            _ => return self.cursor.expected("global, constant or alias"),
+        };
+        self.cursor.advance(word.len());
+        let global = self.start_symbol(op.def, start);
+        match word {
+            "alias" => self.alias(&mut op)?,
+            "ifunc" => self.ifunc(&mut op)?,
+            _ => self.variable(&mut op, word == "constant", is_declaration)?,
+        }
+        self.global_details(&mut op, name)?;
+        self.finish_symbol(global, &mut op, (name, name_span))
+    }
+
+    pub(super) fn set_external(&mut self, op: &mut Draft) {
+        if let Some(external) = LINKAGE.attr_for(self.context(), "external") {
+            self.set(op, "linkage", external);
+        }
+    }
+
+    fn storage(&mut self, op: &mut Draft) -> Parse {
+        if self.cursor.eat("thread_local") {
+            self.set(op, "thread_local_", Attr::UNIT);
+            if self.cursor.peek() == b'(' {
+                let model = self.bracketed(b'(')?;
+                self.set_text(op, key::THREAD_MODEL, &model);
+            }
+        }
+        self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
+        if let space @ 1.. = self.address_space()? {
+            self.set_int(op, "addr_space", space.into(), Type::I32);
+        }
+        if self.cursor.eat("externally_initialized") {
+            self.set(op, "externally_initialized", Attr::UNIT);
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, op: &mut Draft, is_constant: bool, is_declaration: bool) -> Parse {
+        let ty = self.ty()?;
+        self.set_type(op, "global_type", ty);
+        if is_constant {
+            self.set(op, "constant", Attr::UNIT);
+        }
+        if is_declaration {
+            return Ok(());
+        }
+        let is_missing =
+            self.cursor.starts_a_line() && !matches!(self.cursor.peek(), b'{' | b'[' | b'<' | b'c');
+        if is_missing || self.cursor.peek() == b',' {
+            let error = self.cursor.expected::<()>("'zeroinitializer' or another initial value").unwrap_err();
+            return Err(error.help("a global that is defined elsewhere is written `external global`").into());
+        }
+        match self.literal(ty)? {
+            Some(literal) => self.set(op, "value", literal),
+            None => self.initializer(|this| this.constant(ty))?,
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self, op: &mut Draft) -> Parse {
+        let (ty, _) = self.any_type()?;
+        self.set_type(op, "alias_type", ty);
+        self.cursor.expect(",")?;
+        self.initializer(|this| match super::instructions::is_instruction(this.cursor.peek_word()) {
+            true => this.constant_expression(),
+            false => this.ty().and_then(|ty| this.constant(ty)),
+        })
+    }
+
+    fn ifunc(&mut self, op: &mut Draft) -> Parse {
+        let (ty, _) = self.any_type()?;
+        self.set_type(op, "i_func_type", ty);
+        self.set_type(op, "resolver_type", Type::PTR);
+        self.cursor.expect(",")?;
+        self.symbol_into(op, "resolver")
+    }
+
+    /// Fills the current body with a block that returns the constant.
+    fn initializer(&mut self, constant: impl FnOnce(&mut Self) -> Parse<Value>) -> Parse {
+        let start = self.cursor.position();
+        let block = self.body().create_block(Label::None, Span::new(start, start));
+        self.body().append_block(Body::ROOT, block);
+        self.constants = Pool::at(block);
+        let (value, span) = (constant(self)?, self.cursor.span_from(start));
+        let end = self.body().create_op(&llvm::RETURN, &[value], &[], span);
+        self.body().append(block, end);
+        Ok(())
+    }
+
+    fn global_details(&mut self, op: &mut Draft, name: Name) -> Parse {
+        let mut details = String::new();
+        while self.eat_comma() {
+            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            if self.cursor.eat("code_model") {
+                self.string()?;
+            } else if word.starts_with("sanitize_") || word.starts_with("no_sanitize_") {
+                self.cursor.advance(word.len());
+            } else if self.eat_placement(op, name)? {
+                continue;
+            } else {
+                return self.cursor.expected("align, section or comdat");
+            }
+            details.extend([if details.is_empty() { "" } else { ", " }, &self.kept_from(start)]);
+        }
+        self.set_text(op, key::DETAILS, &details);
+        let attachments = self.attachments()?;
+        self.set_text(op, key::METADATA, &attachments);
+        self.function_attributes(op)
+    }
+}

@@ -1,0 +1,269 @@
+//! The word and the flags of an instruction, and the instructions that only compute.
+
+use std::sync::LazyLock;
+
+use phiground_ir::dialects::llvm::*;
+use phiground_ir::table::{Cast, FloatOp};
+use phiground_ir::{Attr, AttrKind, Diagnostic, Meaning, OpDef, Span, Type, TypeKind};
+use rustc_hash::FxHashMap;
+
+use super::draft::Draft;
+use super::{Reader, suggesting};
+use crate::cursor::{Parse, fail};
+use crate::llvm::words::{BIT_FLAGS, UNIT_FLAGS, is_fast_math_flag, key};
+
+/// The rows whose names end in their instruction's word.
+#[rustfmt::skip]
+static PLAINLY_NAMED: &[&OpDef] = &[
+    &ADD, &SUB, &MUL, &SHL, &ASHR, &LSHR, &SDIV, &UDIV, &SREM, &UREM, &AND, &OR, &XOR,
+    &FADD, &FSUB, &FMUL, &FDIV, &FREM, &FNEG, &ICMP, &FCMP, &SELECT, &FREEZE,
+    &TRUNC, &ZEXT, &SEXT, &FPTRUNC, &FPEXT, &UITOFP, &SITOFP, &FPTOUI, &FPTOSI, &PTRTOINT, &kept::PTRTOADDR,
+    &INTTOPTR, &ADDRSPACECAST, &BITCAST,
+    &EXTRACT_VALUE, &INSERT_VALUE, &EXTRACT_ELEMENT, &INSERT_ELEMENT, &SHUFFLE_VECTOR,
+    &ALLOCA, &GETELEMENTPTR, &LOAD, &STORE, &ATOMIC_RMW, &CMPXCHG, &FENCE, &VA_ARG,
+    &BR, &SWITCH, &INDIRECT_BR, &UNREACHABLE, &CALL, &INVOKE, &kept::CALLBR, &LANDING_PAD, &RESUME,
+];
+
+static ROWS: LazyLock<FxHashMap<&str, &OpDef>> = LazyLock::new(|| {
+    let plain = PLAINLY_NAMED.iter().filter_map(|&def| Some((def.name.split_once('.')?.1, def)));
+    let calls = ["tail", "musttail", "notail"].map(|word| (word, &CALL));
+    let pads = ["catchpad", "cleanuppad"].map(|word| (word, &kept::PAD));
+    let exits = ["catchswitch", "catchret", "cleanupret"].map(|word| (word, &kept::TERMINATOR));
+    plain.chain([("ret", &RETURN)]).chain(calls).chain(pads).chain(exits).collect()
+});
+
+/// What other languages call things.
+#[rustfmt::skip]
+const FALSE_FRIENDS: &[(&str, &str)] = &[
+    ("return", "ret"), ("jmp", "br"), ("goto", "br"), ("gep", "getelementptr"), ("cmp", "icmp"),
+    ("div", "sdiv or udiv"), ("rem", "srem or urem"), ("mod", "srem or urem"), ("shr", "lshr or ashr"),
+];
+
+#[inline]
+pub fn instruction_row(word: &str) -> Option<&'static OpDef> {
+    ROWS.get(word).copied()
+}
+
+pub fn is_instruction(word: &str) -> bool {
+    word == "phi" || ROWS.contains_key(word)
+}
+
+impl Reader<'_> {
+    /// Reads an instruction from its word up to its metadata. Returns whether it is kept.
+    #[inline]
+    pub(super) fn instruction(&mut self, op: &mut Draft) -> Parse<bool> {
+        let word = self.cursor.peek_word();
+        op.def = instruction_row(word).ok_or_else(|| self.no_instruction(word))?;
+        if matches!(op.def.meaning, Meaning::Call | Meaning::Invoke) || op.def == &kept::CALLBR {
+            return self.call(op);
+        }
+        self.cursor.advance(word.len());
+        match op.def.meaning {
+            Meaning::Load | Meaning::Store => self.access(op),
+            Meaning::Alloca => self.alloca(op),
+            Meaning::Other(_) => self.atomic(op),
+            Meaning::Pad | Meaning::OtherTerminator if op.def.property(kept::TEXT).is_some() => {
+                self.funclet(op, word)
+            }
+            Meaning::Pad => self.landing_pad(op),
+            meaning if meaning.is_terminator() => self.terminator(op),
+            _ => self.flags(op).and_then(|()| self.computation(op)),
+        }?;
+        Ok(true)
+    }
+
+    #[cold]
+    fn no_instruction(&self, word: &str) -> Box<Diagnostic> {
+        let start = self.cursor.position();
+        let span = Span::new(start, start + word.len());
+        if !word.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            let is_copy = self.text[..self.cursor.gap().start].ends_with('=');
+            let error = self.cursor.expected::<()>("an instruction").unwrap_err();
+            return match is_copy {
+                true => {
+                    error.help("LLVM IR has no copy: use the value itself wherever this name is used").into()
+                }
+                false => error,
+            };
+        }
+        if !self.cursor.starts_a_line() && !self.text[..self.cursor.gap().start].ends_with(['=', ':', '{']) {
+            return self.suggesting_attribute(Diagnostic::error(
+                span,
+                format!("expected the end of the instruction, found '{word}'"),
+            ));
+        }
+        let error = Diagnostic::error(span, format!("there is no instruction '{word}'"));
+        match FALSE_FRIENDS.iter().find(|row| row.0 == word) {
+            Some((_, meant)) => error.help(format!("did you mean {meant}?")).into(),
+            None => suggesting(error, "", word, ROWS.keys().copied().chain(["phi"])),
+        }
+    }
+
+    /// Reads the flags after an instruction's word.
+    #[inline]
+    pub(super) fn flags(&mut self, op: &mut Draft) -> Parse {
+        // Most instructions have none, and go on with `iN` or `ptr`.
+        match (self.cursor.peek(), self.cursor.peek_at(1)) {
+            (b'i', b'0'..=b'9') | (b'p' | b'%' | b'[', _) => Ok(()),
+            _ => self.some_flags(op),
+        }
+    }
+
+    fn some_flags(&mut self, op: &mut Draft) -> Parse {
+        let def = op.def;
+        let has = |key: &str| def.property(key).is_some();
+        let (mut bits, mut fast_math, mut others) = (None, Vec::new(), String::new());
+        loop {
+            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            let is_kept = match word {
+                "samesign" => def == &ICMP,
+                "inrange" => def == &GETELEMENTPTR,
+                "swifterror" => def == &ALLOCA,
+                _ => false,
+            };
+            if let Some(&(_, key, bit)) = BIT_FLAGS.iter().find(|row| row.0 == word && has(row.1)) {
+                bits = Some((key, bits.map_or(0, |(_, bits)| bits) | bit));
+            } else if let Some(&(_, key)) = UNIT_FLAGS.iter().find(|row| row.0 == word && has(row.1)) {
+                self.set(op, key, Attr::UNIT);
+            } else if is_fast_math_flag(word)
+                && (has("fastmathFlags") || def.meaning == Meaning::Cast(Cast::Float))
+            {
+                fast_math.push(word);
+            } else if !is_kept {
+                break;
+            }
+            self.cursor.advance(word.len());
+            if word == "inrange" {
+                self.bracketed(b'(')?;
+            }
+            if is_kept {
+                others = self.kept_from(start).into_owned();
+            }
+        }
+        if let Some((key, bits)) = bits {
+            self.set_int(op, key, bits, Type::I32);
+        }
+        if !fast_math.is_empty() {
+            let flags =
+                self.context().opaque_attr(&format!("#llvm.fastmath<{}>", fast_math.join(", ")), None);
+            self.set(op, "fastmathFlags", flags);
+        }
+        self.set_text(op, key::FLAGS, &others);
+        Ok(())
+    }
+
+    /// Reads the operands of an instruction that only computes, or of a constant expression.
+    pub(super) fn computation(&mut self, op: &mut Draft) -> Parse {
+        let meaning = op.def.meaning;
+        match meaning {
+            Meaning::ElementAddress => return self.element_address(op),
+            Meaning::CompareInts | Meaning::CompareFloats => {
+                self.case_into(op, "predicate", "a comparison")?
+            }
+            _ => {}
+        }
+        let first = self.operand(op)?;
+        op.result = match meaning {
+            Meaning::Float(FloatOp::Neg) | Meaning::Identity => first,
+            Meaning::Int(_) | Meaning::Float(_) => self.second_operand(op, first).map(|()| first)?,
+            Meaning::CompareInts | Meaning::CompareFloats => {
+                self.second_operand(op, first)?;
+                self.context().with_scalar(first, Type::I1)
+            }
+            Meaning::Cast(_) => self.cursor.expect("to").and_then(|()| self.ty())?,
+            Meaning::VaArg => self.cursor.expect(",").and_then(|()| self.ty())?,
+            Meaning::Select => {
+                let ty = self.next_operand(op)?;
+                self.next_operand(op).map(|_| ty)?
+            }
+            Meaning::ExtractValue => self.position(op, first)?,
+            Meaning::InsertValue => {
+                self.next_operand(op).and_then(|_| self.position(op, first)).map(|_| first)?
+            }
+            Meaning::ExtractElement => self.next_operand(op).map(|_| self.module.context.scalar_of(first))?,
+            Meaning::InsertElement => {
+                self.next_operand(op).and_then(|_| self.next_operand(op)).map(|_| first)?
+            }
+            _ => self.next_operand(op).and_then(|_| self.shuffle_mask(op, first))?,
+        };
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn next_operand(&mut self, op: &mut Draft) -> Parse<Type> {
+        self.cursor.expect(",")?;
+        self.operand(op)
+    }
+
+    /// Only a constant expression repeats the type.
+    #[inline]
+    fn second_operand(&mut self, op: &mut Draft, ty: Type) -> Parse {
+        if self.depth > 0 {
+            return self.next_operand(op).map(drop);
+        }
+        self.cursor.expect(",")?;
+        self.operand_of(op, ty)
+    }
+
+    /// Reads the indices into an aggregate, and returns the type of the member that they lead to.
+    fn position(&mut self, op: &mut Draft, mut ty: Type) -> Parse<Type> {
+        let mut indices = Vec::new();
+        self.cursor.expect(",")?;
+        while indices.is_empty() || self.eat_comma() {
+            let (start, index) = (self.cursor.position(), self.cursor.natural::<u32>("an index")?);
+            ty = match self.module.context[ty].member(index.into()) {
+                Some(member) => member,
+                None => {
+                    return fail(
+                        self.cursor.span_from(start),
+                        format!("{} has no member {index}", self.show(ty)),
+                    );
+                }
+            };
+            indices.push(index.into());
+        }
+        self.set_numbers(op, "position", Type::I64, &indices);
+        Ok(ty)
+    }
+
+    /// Reads the last operand of a `shufflevector`, and returns the type of its result.
+    fn shuffle_mask(&mut self, op: &mut Draft, source: Type) -> Parse<Type> {
+        const MAX_LANES: u64 = 1 << 16;
+        self.cursor.expect(",")?;
+        let (start, ty) = (self.cursor.position(), self.ty()?);
+        let kind = &self.module.context[ty];
+        let lanes = kind.element_count().filter(|&lanes| lanes <= MAX_LANES);
+        let (TypeKind::Vector { element: Type::I32, .. }, Some(lanes)) = (kind, lanes) else {
+            return fail(
+                self.cursor.span_from(start),
+                format!("a mask is a vector of at most {MAX_LANES} i32"),
+            );
+        };
+        let mut mask = Vec::new();
+        if let Some(literal) = self.literal(ty)? {
+            let AttrKind::Dense { values, .. } = &self.module.context[literal] else {
+                return self.cursor.expected("a mask");
+            };
+            mask.extend(values.iter().cycle().take(lanes as usize));
+        } else if self.cursor.eat("<") {
+            self.list(">", |this| {
+                this.cursor.expect("i32").and_then(|()| this.lane()).map(|lane| mask.push(lane))
+            })?;
+        } else {
+            mask.resize(lanes as usize, self.lane()?);
+        }
+        self.set_numbers(op, "mask", Type::I32, &mask);
+        let element = self.module.context.scalar_of(source);
+        Ok(self.context().with_scalar(ty, element))
+    }
+
+    fn lane(&mut self) -> Parse<i128> {
+        match self.cursor.peek_word() {
+            word @ ("poison" | "undef" | "zeroinitializer") => {
+                self.cursor.advance(word.len());
+                Ok(if word == "zeroinitializer" { 0 } else { -1 })
+            }
+            _ => self.cursor.natural::<i32>("a lane").map(i128::from),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Text that is kept as it stands, and the instructions that are kept as text with holes.
+
+use std::borrow::Cow;
+
+use phiground_ir::dialects::llvm::kept::{self, BLOCK_HOLE, VALUE_HOLE};
+use phiground_ir::{Span, Type, TypeKind};
+
+use super::Reader;
+use super::draft::Draft;
+use crate::cursor::{ByteSet, Parse, fail, is_space};
+
+/// Any other byte means nothing between brackets that we keep.
+const NOTEWORTHY: ByteSet = ByteSet::of(b"()[]{}\"!@;=.");
+
+impl<'a> Reader<'a> {
+    /// Reads from the bracket `open` to its match, noting the metadata and the symbols between them.
+    pub(super) fn bracketed(&mut self, open: u8) -> Parse<Cow<'a, str>> {
+        if self.cursor.peek() != open {
+            return self.cursor.expected(&format!("'{}'", char::from(open)));
+        }
+        let (start, bytes) = (self.cursor.position(), self.text.as_bytes());
+        let unclosed =
+            || fail(Span::new(start, start + 1), format!("this '{}' is never closed", char::from(open)));
+        let (mut position, mut depth) = (start, 0usize);
+        loop {
+            let plain = bytes[position..].iter().position(|&byte| NOTEWORTHY.has(byte) || !byte.is_ascii());
+            let Some(plain) = plain else { return unclosed() };
+            position += plain;
+            let rest = &bytes[position..];
+            let length = match rest {
+                [b'(' | b'[' | b'{', ..] => {
+                    depth += 1;
+                    Some(1)
+                }
+                [b')' | b']' | b'}', ..] => {
+                    depth -= 1;
+                    Some(1)
+                }
+                [b'"', text @ ..] => memchr::memchr(b'"', text).map(|length| length + 2),
+                [b';', ..] => memchr::memchr(b'\n', rest),
+                [b'!', b'0'..=b'9', ..] => Some(self.mention_metadata(position)),
+                [b'@', ..] => {
+                    self.links.symbols_in_kept_text.push(position);
+                    Some(1)
+                }
+                // The next definition has begun.
+                [b'=', ..] => None,
+                [b'.', b'.', b'.', ..] | [0x80..=0xff, ..] => match self.text[position..].chars().next() {
+                    Some(space) if is_space(space) => Some(space.len_utf8()),
+                    _ => return self.cursor_at(position).expected("the rest of this list"),
+                },
+                _ => Some(1),
+            };
+            let Some(length) = length else { return unclosed() };
+            position += length;
+            if depth == 0 {
+                self.cursor.advance(position - start);
+                return Ok(self.kept_from(start));
+            }
+        }
+    }
+
+    /// The text since `start`, with no space outside its strings that LLVM would stumble on.
+    #[inline]
+    pub(super) fn kept_from(&self, start: usize) -> Cow<'a, str> {
+        let text = self.cursor.text_from(start);
+        if text.is_ascii() {
+            return text.into();
+        }
+        let mut is_quoted = false;
+        let plain = |character: char| {
+            is_quoted ^= character == '"';
+            if !is_quoted && !character.is_ascii() && is_space(character) { ' ' } else { character }
+        };
+        text.chars().map(plain).collect()
+    }
+
+    pub(super) fn kept_value(&mut self, op: &mut Draft, text: &mut String, ty: Type) -> Parse {
+        text.push(VALUE_HOLE);
+        self.operand_of(op, ty)
+    }
+
+    /// Reads a type and a value.
+    pub(super) fn kept_operand(&mut self, op: &mut Draft, text: &mut String) -> Parse {
+        let ty = self.ty()?;
+        text.extend([&self.show(ty), " "]);
+        self.kept_value(op, text, ty)
+    }
+
+    pub(super) fn kept_operands(
+        &mut self,
+        op: &mut Draft,
+        text: &mut String,
+        open: &str,
+        close: &str,
+    ) -> Parse {
+        self.kept_list(text, open, close, |this, text| this.kept_operand(op, text))
+    }
+
+    fn kept_list(
+        &mut self,
+        text: &mut String,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self, &mut String) -> Parse,
+    ) -> Parse {
+        self.cursor.expect(open)?;
+        text.push_str(open);
+        let mut separator = "";
+        self.list(close, |this| {
+            text.push_str(std::mem::replace(&mut separator, ", "));
+            item(this, text)
+        })?;
+        text.push_str(close);
+        Ok(())
+    }
+
+    /// Reads what follows the word of an instruction for Windows' exceptions.
+    pub(super) fn funclet(&mut self, op: &mut Draft, word: &str) -> Parse {
+        let token = TypeKind::Opaque(self.context().name("!llvm.token"));
+        let token = self.context().intern_type(token);
+        let mut text = format!("{word} ");
+        let leaves = word.ends_with("ret");
+        self.kept_word(&mut text, if leaves { "from" } else { "within" })?;
+        self.kept_value(op, &mut text, token)?;
+        text.push(' ');
+        match word {
+            "catchpad" | "cleanuppad" => self.kept_operands(op, &mut text, "[", "]")?,
+            "catchret" => {
+                self.kept_word(&mut text, "to")?;
+                self.kept_target(op, &mut text)?;
+            }
+            _ => {
+                if word == "catchswitch" {
+                    self.kept_list(&mut text, "[", "]", |this, text| this.kept_target(op, text))?;
+                    text.push(' ');
+                }
+                self.kept_word(&mut text, "unwind")?;
+                match self.cursor.eat("to") {
+                    true => self.cursor.expect("caller").map(|()| text.push_str("to caller"))?,
+                    false => self.kept_target(op, &mut text)?,
+                }
+            }
+        }
+        op.result = if leaves { Type::VOID } else { token };
+        self.set_text(op, kept::TEXT, &text);
+        Ok(())
+    }
+
+    fn kept_word(&mut self, text: &mut String, word: &str) -> Parse {
+        text.extend([word, " "]);
+        self.cursor.expect(word)
+    }
+
+    fn kept_target(&mut self, op: &mut Draft, text: &mut String) -> Parse {
+        text.push(BLOCK_HOLE);
+        self.target(op)
+    }
+}

@@ -1,0 +1,239 @@
+//! What can be settled only at the end of the text, when all that it defines is known.
+
+use phiground_ir::dialects::llvm;
+use phiground_ir::{
+    Attr, Body, BodyId, DataLayout, Diagnostic, Label, Meaning, Module, Name, Op, Severity, Span, Type,
+    TypeKind, nearest,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Reader;
+use super::draft::Draft;
+use super::unquoted::Place;
+use crate::cursor::{Cursor, Parse, fail};
+use crate::llvm::words::key;
+
+/// Past this many, notes of one kind are only counted.
+const MAX_LISTED: usize = 5;
+
+#[derive(Default)]
+pub struct Links<'a> {
+    pub symbols: FxHashMap<Name, Op>,
+    /// The mentions of symbols that were not defined at the time.
+    early_mentions: Vec<(Name, Span, Wanted)>,
+    /// The callee and its type, of a direct call whose op is yet to be made.
+    pub next_call: Option<(Name, Type)>,
+    calls: Vec<(BodyId, Op, Name, Type)>,
+    pub thread_locals: FxHashSet<Name>,
+    /// Where the function is named, and the label with its span.
+    pub block_addresses: Vec<(Cursor<'a>, Label, Span)>,
+    pub comdats: FxHashSet<Name>,
+    pub comdat_mentions: Vec<(Name, Span)>,
+    /// Whether each attribute group has `optnone`.
+    pub groups: FxHashMap<u32, bool>,
+    pub group_mentions: Vec<(u32, Span)>,
+    pub metadata: FxHashMap<u32, &'a str>,
+    pub metadata_mentions: Vec<(u32, Span)>,
+    pub symbols_in_kept_text: Vec<usize>,
+    pub data_layout: Option<DataLayout>,
+    pub has_declarations: bool,
+    pub has_debug_records: bool,
+    pub has_old_intrinsics: bool,
+    /// What the last lines of the header and of the footer define.
+    pub last_kinds: [u8; 2],
+}
+
+/// What a mention tells of its symbol.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Address(Type),
+    Function(Type),
+}
+
+impl Links<'_> {
+    #[inline]
+    pub fn mention(&mut self, name: Name, span: Span, wanted: Wanted) {
+        if !self.symbols.contains_key(&name) {
+            self.early_mentions.push((name, span, wanted));
+        }
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn link(&mut self) -> Parse {
+        self.declare_missing_symbols()?;
+        self.declare_missing_comdats();
+        self.check_block_addresses()?;
+        self.call_mismatched_callees_by_address();
+        self.find_optnone();
+        self.adopt_data_layout();
+        if self.links.has_debug_records {
+            self.name_debug_variables();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn note_callee(&mut self, op: Op) {
+        if let Some((name, ty)) = self.links.next_call.take() {
+            self.links.calls.push((self.id, op, name, ty));
+        }
+    }
+
+    /// Compiler Explorer filters declarations out, so a symbol that is missing is taken to be external.
+    fn declare_missing_symbols(&mut self) -> Parse {
+        let mut missing = std::mem::take(&mut self.links.early_mentions);
+        missing.retain(|mention| !self.links.symbols.contains_key(&mention.0));
+        // A call tells more of a symbol than its address does.
+        missing.sort_by_key(|mention| matches!(mention.2, Wanted::Address(_)));
+        let mut seen = FxHashSet::default();
+        missing.retain(|mention| seen.insert(mention.0));
+        missing.sort_by_key(|mention| mention.1);
+        // LLVM itself declares intrinsics at their first use.
+        let reported: Vec<_> =
+            missing.iter().filter(|it| !self.module.context[it.0].starts_with("llvm.")).collect();
+        for &&(name, span, _) in reported.iter().take(MAX_LISTED) {
+            self.report_missing(name, span)?;
+        }
+        if let Some(next) = reported.get(MAX_LISTED) {
+            let message =
+                format!("so are this and all other symbols that are not declared, {} in all", reported.len());
+            self.notes.push(Diagnostic::new(Severity::Note, next.1, message));
+        }
+        missing.into_iter().for_each(|(name, span, wanted)| self.declare(name, span, wanted));
+        Ok(())
+    }
+
+    fn report_missing(&mut self, name: Name, span: Span) -> Parse {
+        let (context, symbol) = (&self.module.context, self.module.context.show_symbol(name));
+        // Generated names differ in a digit or two, and mangled ones in a letter or two.
+        let letters = |name: &str| name.replace(|it: char| !it.is_alphabetic(), "");
+        let near = nearest(&context[name], self.links.symbols.keys().map(|&other| &context[other]))
+            .filter(|near| letters(near) != letters(&context[name]) && !near.starts_with(['_', '?']));
+        let assumed = format!("{symbol} is not declared, so it is taken to be external");
+        self.notes.push(match near.map(|near| format!("did you mean @{near}?")) {
+            None => Diagnostic::new(Severity::Note, span, assumed),
+            Some(help) if !self.links.has_declarations => Diagnostic::warning(span, assumed).help(help),
+            Some(help) => {
+                return Err(Diagnostic::error(span, format!("{symbol} is not declared")).help(help).into());
+            }
+        });
+        Ok(())
+    }
+
+    fn declare(&mut self, name: Name, span: Span, wanted: Wanted) {
+        let mut draft = Draft::new(&llvm::FUNC);
+        match wanted {
+            Wanted::Function(ty) => self.set_type(&mut draft, "function_type", ty),
+            Wanted::Address(pointer) => {
+                draft.def = &llvm::GLOBAL;
+                self.set_external(&mut draft);
+                self.set_type(&mut draft, "global_type", Type::I8);
+                if let TypeKind::Pointer { space: space @ 1.. } = self.module.context[pointer] {
+                    self.set_int(&mut draft, "addr_space", space.into(), Type::I32);
+                }
+                if self.links.thread_locals.contains(&name) {
+                    self.set(&mut draft, "thread_local_", Attr::UNIT);
+                }
+            }
+        }
+        let op = self.start_symbol(draft.def, span.from as usize);
+        self.name_symbol(op, &mut draft, name, span);
+    }
+
+    fn declare_missing_comdats(&mut self) {
+        for (name, span) in std::mem::take(&mut self.links.comdat_mentions) {
+            if !self.links.comdats.contains(&name) {
+                self.assume(span, "a comdat that is not defined is taken to be `comdat any`");
+                self.define_comdat(name, "any");
+            }
+        }
+    }
+
+    /// The printer writes these labels as they were read, so the blocks must keep them.
+    fn check_block_addresses(&mut self) -> Parse {
+        let mut labels: FxHashMap<BodyId, FxHashSet<Label>> = FxHashMap::default();
+        for (cursor, label, span) in std::mem::take(&mut self.links.block_addresses) {
+            self.cursor = cursor;
+            let (name, _) = self.symbol_name(Place::Operand)?;
+            let function =
+                self.links.symbols.get(&name).and_then(|&op| self.module.bodies[Module::FILE].inner(op));
+            let has_block = function.is_some_and(|id| {
+                let body = &self.module.bodies[id];
+                let all =
+                    || body.blocks(Body::ROOT).iter().skip(1).map(|&block| body.block_label(block)).collect();
+                labels.entry(id).or_insert_with(all).contains(&label)
+            });
+            if !has_block {
+                let (function, label) = (self.module.context.show_symbol(name), self.show_label(label));
+                return fail(span, format!("{function} has no block {label} that a branch may reach"));
+            }
+        }
+        Ok(())
+    }
+
+    /// LLVM lets a call name any symbol, with any type. In the dialect that takes a call of its address.
+    fn call_mismatched_callees_by_address(&mut self) {
+        let mut addresses = FxHashMap::default();
+        let mut warnings = 0;
+        for (id, call, name, ty) in std::mem::take(&mut self.links.calls) {
+            let callee = self.module.view(Module::FILE, self.links.symbols[&name]);
+            let declared = callee.type_attr("function_type");
+            if declared == Some(ty) {
+                continue;
+            }
+            let span = self.module.bodies[id].span(call);
+            // C calls a function that has no prototype through a variadic type.
+            if let Some(declared) =
+                declared.filter(|_| warnings < MAX_LISTED && !self.module.view(id, call).is_variadic())
+            {
+                let (symbol, declared, ty) =
+                    (callee.context.show_symbol(name), self.show(declared), self.show(ty));
+                let warning = Diagnostic::warning(
+                    span,
+                    format!("this calls {symbol} as {ty}, but its type is {declared}"),
+                );
+                self.notes.push(
+                    warning
+                        .note(callee.span(), "it is declared here")
+                        .help("LLVM accepts this, but what it does is undefined"),
+                );
+                warnings += 1;
+            }
+            let Module { context, bodies, .. } = &mut self.module;
+            let (body, symbol) = (&mut bodies[id], context.symbol_attr(name));
+            let address = *addresses.entry((id, name)).or_insert_with(|| {
+                let address = body.create_op(&llvm::ADDRESS_OF, &[], &[Type::PTR], span);
+                body.set_attribute(address, context.named_attr("global_name", symbol));
+                body.prepend(body.blocks(Body::ROOT)[0], address);
+                body.result(address)
+            });
+            body.set_operands(call, &[&[address], body.operands(call)].concat());
+            body.remove_attribute(call, context.name("callee"));
+        }
+    }
+
+    fn find_optnone(&mut self) {
+        let Module { context, bodies, .. } = &mut self.module;
+        let (file, optnone) = (&mut bodies[Module::FILE], context.named_attr("optimize_none", Attr::UNIT));
+        let has_optnone = |word: &str| {
+            word.strip_prefix('#').and_then(|it| self.links.groups.get(&it.parse().ok()?)) == Some(&true)
+        };
+        for op in file.ops(self.top).collect::<Vec<_>>() {
+            let attributes = file.view(context, op).text(key::ATTRIBUTES).unwrap_or_default();
+            if file.meaning(op) == Meaning::Function && attributes.split(' ').any(has_optnone) {
+                file.set_attribute(op, optnone);
+            }
+        }
+    }
+
+    fn adopt_data_layout(&mut self) {
+        let Some(mut layout) = self.links.data_layout.take() else { return };
+        // LLVM upgrades the layouts that x86 had before version 18 in the same way.
+        let is_x86 = self.module.llvm.triple.as_ref().is_some_and(|triple| triple.starts_with("x86_64"));
+        if is_x86 && layout.integers.last().is_some_and(|widest| widest.0 < 128) {
+            layout.integers.push((128, 16));
+        }
+        self.context().set_data_layout(layout);
+    }
+}

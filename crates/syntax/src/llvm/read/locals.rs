@@ -1,0 +1,292 @@
+//! The names of a function's values and blocks, which share one namespace and may be used before their
+//! definitions.
+
+use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMark, write_llvm_name};
+
+use super::{Reader, suggesting};
+use crate::cursor::Parse;
+use crate::labels::LabelTable;
+
+const OUT_OF_ORDER: &str =
+    "LLVM wants numbers to rise through a function, so one that does not is printed as a name";
+const TAKEN: &str =
+    "an earlier block or result with no name has this number in LLVM, so we gave that one a name";
+
+#[derive(Default)]
+pub struct Locals {
+    bindings: LabelTable<Option<Binding>>,
+    /// Every name of this function, in the order of first mentions.
+    labels: Vec<Label>,
+    /// The number of the next value or block that has no name.
+    next_number: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    /// A binding of another function counts as none.
+    function: BodyId,
+    thing: Thing,
+    state: State,
+    /// The definition, or else the first use.
+    span: Span,
+}
+
+#[derive(Clone, Copy)]
+enum Thing {
+    Value(Value),
+    Block(Block),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    OnlyUsed,
+    /// It has its number only because it has no name, and nothing has used that number.
+    Implied,
+    Defined,
+}
+
+impl Reader<'_> {
+    pub(super) fn open_locals(&mut self) {
+        self.locals.labels.clear();
+        self.locals.next_number = 0;
+    }
+
+    /// Reads `%name`, as a value of this type.
+    #[inline]
+    pub(super) fn use_value(&mut self, ty: Type) -> Parse<Value> {
+        let (label, span) = self.local_name()?;
+        let value = match self.used(label) {
+            Some(Binding { thing: Thing::Value(value), .. }) if self.body().type_of(value) == ty => value,
+            Some(binding) => return Err(self.misused(label, binding, span, Some(ty))),
+            None => {
+                let value = self.body().create_value(ty, label, span);
+                self.bind(label, Thing::Value(value), State::OnlyUsed, span);
+                value
+            }
+        };
+        self.mark_value(span, value);
+        Ok(value)
+    }
+
+    /// Reads `%name`, as a block.
+    pub(super) fn use_block(&mut self) -> Parse<Block> {
+        let (label, span) = self.local_name()?;
+        match self.used(label) {
+            Some(Binding { thing: Thing::Block(block), .. }) => Ok(block),
+            Some(binding) => Err(self.misused(label, binding, span, None)),
+            None => {
+                let block = self.body().create_block(label, span);
+                self.bind(label, Thing::Block(block), State::OnlyUsed, span);
+                Ok(block)
+            }
+        }
+    }
+
+    /// The value with this name, or with the next number. `span` is that of the name, if there is one.
+    #[inline]
+    pub(super) fn define_value(&mut self, name: Option<Label>, span: Span, ty: Type) -> Parse<Value> {
+        let (label, earlier) = self.claim(name, span)?;
+        let value = match earlier {
+            None => self.body().create_value(ty, label, span),
+            Some(Binding { thing: Thing::Value(value), .. }) if self.body().type_of(value) == ty => value,
+            Some(used) => return Err(self.misused_earlier(label, used, span, Some(ty))),
+        };
+        self.body().set_value_span(value, span);
+        self.bind_definition(label, Thing::Value(value), name.or(earlier.map(|_| label)).is_some(), span);
+        if name.is_some() {
+            self.mark_value(span, value);
+        }
+        Ok(value)
+    }
+
+    pub(super) fn define_block(&mut self, name: Option<Label>, span: Span) -> Parse<Block> {
+        let (label, earlier) = self.claim(name, span)?;
+        let block = match earlier {
+            None => self.body().create_block(label, span),
+            Some(Binding { thing: Thing::Block(block), .. }) => block,
+            Some(used) => return Err(self.misused_earlier(label, used, span, None)),
+        };
+        self.body().name_block(block, label, span);
+        self.bind_definition(label, Thing::Block(block), name.or(earlier.map(|_| label)).is_some(), span);
+        Ok(block)
+    }
+
+    /// Every name that was used must have been defined.
+    pub(super) fn close_locals(&mut self) -> Parse {
+        let labels = std::mem::take(&mut self.locals.labels);
+        let undefined = |&label| Some((label, self.binding(label).filter(|it| it.state == State::OnlyUsed)?));
+        let Some((label, used)) = labels.iter().find_map(undefined) else {
+            self.locals.labels = labels;
+            return Ok(());
+        };
+        let is_block = |binding: Binding| matches!(binding.thing, Thing::Block(_));
+        let mut alike = labels;
+        alike.retain(|&it| {
+            self.binding(it).is_some_and(|it| it.state != State::OnlyUsed && is_block(it) == is_block(used))
+        });
+        let (context, name) = (&self.module.context, self.show_label(label));
+        let message = match is_block(used) {
+            true => format!("there is no block {name} in this function"),
+            false => format!("{name} is not defined in this function"),
+        };
+        let error = Diagnostic::error(used.span, message);
+        // One number is always near another.
+        let Label::Text(text) = label else { return Err(error.into()) };
+        let names = alike.into_iter().filter_map(|label| context.label_text(label));
+        Err(match self.links.symbols.contains_key(&text) && !is_block(used) {
+            true => error.help(format!("did you mean the global {}?", context.show_symbol(text))).into(),
+            false => suggesting(error, "%", &context[text], names),
+        })
+    }
+
+    pub(super) fn type_of_local(&mut self, label: Label) -> Option<Type> {
+        match self.binding(label)?.thing {
+            Thing::Value(value) => Some(self.body().type_of(value)),
+            Thing::Block(_) => None,
+        }
+    }
+
+    pub(super) fn show_label(&self, label: Label) -> String {
+        let mut text = "%".to_owned();
+        match label {
+            Label::Text(name) => write_llvm_name(&mut text, &self.module.context[name]),
+            _ => text.extend(self.module.context.label_text(label)),
+        }
+        text
+    }
+
+    #[inline]
+    fn binding(&mut self, label: Label) -> Option<Binding> {
+        self.locals.bindings.entry(label).filter(|binding| binding.function == self.id)
+    }
+
+    #[inline]
+    fn used(&mut self, label: Label) -> Option<Binding> {
+        let binding =
+            self.locals.bindings.entry(label).as_mut().filter(|binding| binding.function == self.id)?;
+        if binding.state == State::Implied {
+            binding.state = State::Defined;
+        }
+        Some(*binding)
+    }
+
+    #[inline]
+    fn bind(&mut self, label: Label, thing: Thing, state: State, span: Span) {
+        let old =
+            self.locals.bindings.entry(label).replace(Binding { function: self.id, thing, state, span });
+        if old.is_none_or(|old| old.function != self.id) {
+            self.locals.labels.push(label);
+        }
+    }
+
+    #[inline]
+    fn bind_definition(&mut self, label: Label, thing: Thing, is_mentioned: bool, span: Span) {
+        self.bind(label, thing, if is_mentioned { State::Defined } else { State::Implied }, span);
+    }
+
+    /// The label for a definition, and its earlier uses if it has any.
+    #[inline]
+    fn claim(&mut self, name: Option<Label>, span: Span) -> Parse<(Label, Option<Binding>)> {
+        let label = name.unwrap_or(Label::Number(self.locals.next_number));
+        let earlier = self.binding(label);
+        match earlier {
+            Some(first) if first.state == State::Defined => {
+                return Err(self.defined_twice(label, first, span));
+            }
+            Some(implied) if implied.state == State::Implied => {
+                self.give_name(implied.thing, span);
+                return Ok((label, None));
+            }
+            _ => {}
+        }
+        match label {
+            Label::Number(number) if number < self.locals.next_number => self.assume(span, OUT_OF_ORDER),
+            Label::Number(number) => self.locals.next_number = number.saturating_add(1),
+            _ => {}
+        }
+        Ok((label, earlier))
+    }
+
+    #[cold]
+    fn give_name(&mut self, thing: Thing, span: Span) {
+        self.assume(span, TAKEN);
+        let name = match thing {
+            Thing::Block(block) if self.body().block_index(block) == 0 => "entry",
+            _ => "unused",
+        };
+        let (label, body) = (Label::Text(self.context().name(name)), self.body());
+        match thing {
+            Thing::Value(value) => body.set_label(value, label),
+            Thing::Block(block) => body.name_block(block, label, body.block_span(block)),
+        }
+    }
+
+    #[inline]
+    fn mark_value(&mut self, span: Span, value: Value) {
+        if let Some(map) = &mut self.map {
+            map.values.push(ValueMark { span, body: self.id, value });
+        }
+    }
+}
+
+/// Errors.
+impl Reader<'_> {
+    #[cold]
+    fn defined_twice(&self, label: Label, first: Binding, span: Span) -> Box<Diagnostic> {
+        let name = self.show_label(label);
+        let error = Diagnostic::error(span, format!("{name} is defined twice"))
+            .note(first.span, "this is the first time");
+        Box::new(match first.thing {
+            Thing::Value(_) => error.help(
+                "in SSA form each name is assigned once: pick a new name, and merge with a phi where paths meet, \
+                 or keep the variable in an alloca",
+            ),
+            Thing::Block(_) => error,
+        })
+    }
+
+    /// A use as a value of type `wanted`, or else as a block, does not agree with what is known of the name.
+    #[cold]
+    fn misused(&mut self, label: Label, known: Binding, span: Span, wanted: Option<Type>) -> Box<Diagnostic> {
+        let (name, actual) = (self.show_label(label), self.type_of_local(label));
+        if known.state != State::OnlyUsed {
+            return self.mismatch(&name, (known.span, actual), (span, wanted));
+        }
+        let (now, before) = (self.describe(wanted), self.describe(actual));
+        let error = Diagnostic::error(span, format!("{name} is used as {now} here, but as {before} before"));
+        error.note(known.span, "this is the earlier use").into()
+    }
+
+    #[cold]
+    fn misused_earlier(
+        &mut self,
+        label: Label,
+        used: Binding,
+        span: Span,
+        actual: Option<Type>,
+    ) -> Box<Diagnostic> {
+        let wanted = self.type_of_local(label);
+        self.mismatch(&self.show_label(label), (span, actual), (used.span, wanted))
+    }
+
+    fn mismatch(
+        &self,
+        name: &str,
+        definition: (Span, Option<Type>),
+        usage: (Span, Option<Type>),
+    ) -> Box<Diagnostic> {
+        let (actual, wanted) = (self.describe(definition.1), self.describe(usage.1));
+        let error = Diagnostic::error(usage.0, format!("{name} is used as {wanted}, but it is {actual}"))
+            .note(definition.0, format!("{name} is defined here"));
+        Box::new(match (definition.1, usage.1) {
+            (Some(Type::PTR), Some(_)) => {
+                error.help("it is an address: to get what is stored there, load it")
+            }
+            _ => error,
+        })
+    }
+
+    fn describe(&self, ty: Option<Type>) -> String {
+        ty.map_or("a block".into(), |ty| self.show(ty))
+    }
+}

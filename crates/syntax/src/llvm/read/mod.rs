@@ -1,0 +1,211 @@
+//! The reader: one pass over the text, which builds the module as it goes.
+//!
+//! Pasted text often mentions attribute groups or metadata that are gone. That is known only at its end, so
+//! such a text is read a second time, leaving those mentions out.
+
+mod attributes;
+mod blocks;
+mod calls;
+mod constants;
+mod control;
+mod debug;
+mod draft;
+mod file;
+mod functions;
+mod globals;
+mod instructions;
+mod kept;
+mod link;
+mod literals;
+mod locals;
+mod memory;
+mod metadata;
+mod named_types;
+mod names;
+mod omissions;
+mod phis;
+mod symbols;
+mod types;
+mod unquoted;
+
+use std::ops::Range;
+
+use phiground_ir::{
+    Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, Severity, SourceMap, Span,
+};
+
+use crate::Reading;
+use crate::cursor::{Cursor, Parse, too_deep};
+
+/// Reads the part `range` of `text`. Spans count from the start of `text`.
+pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
+    let mut omissions = omissions::Omissions::evident_in(text, range.clone());
+    loop {
+        let mut reader = Reader::new(text, range.clone(), source_map, omissions);
+        let mut errors = reader.file();
+        if errors.is_empty() {
+            if reader.find_omissions() {
+                omissions = reader.omissions;
+                continue;
+            }
+            errors.extend(reader.link().err().map(|error| *error));
+        }
+        if !errors.is_empty() {
+            return Reading { module: Module::default(), map: SourceMap::default(), diagnostics: errors };
+        }
+        return reader.finish();
+    }
+}
+
+struct Reader<'a> {
+    /// Ends where the reading does.
+    text: &'a str,
+    start: usize,
+    cursor: Cursor<'a>,
+    module: Module,
+    map: Option<SourceMap>,
+    /// What we assumed, and what we warn of.
+    notes: Vec<Diagnostic>,
+    /// The block of the top-level ops.
+    top: Block,
+    /// The body that is being filled.
+    id: BodyId,
+    /// How deep we are in types and constants.
+    depth: usize,
+    types: named_types::NamedTypes<'a>,
+    constants: constants::Pool,
+    locals: locals::Locals,
+    phis: Vec<phis::Phi>,
+    links: link::Links<'a>,
+    omissions: omissions::Omissions,
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, range: Range<usize>, source_map: bool, omissions: omissions::Omissions) -> Self {
+        let mut module = Module::default();
+        module.context.is_llvm_ir = true;
+        let file = &mut module.bodies[Module::FILE];
+        let top = file.create_block(Label::None, Span::new(range.start, range.start));
+        file.append_block(Body::ROOT, top);
+        Self {
+            text: &text[..range.end],
+            start: range.start,
+            cursor: Cursor::new(text, range, b";"),
+            module,
+            map: source_map.then(SourceMap::default),
+            notes: Vec::new(),
+            top,
+            id: Module::FILE,
+            depth: 0,
+            types: Default::default(),
+            constants: Default::default(),
+            locals: Default::default(),
+            phis: Vec::new(),
+            links: Default::default(),
+            omissions,
+        }
+    }
+
+    fn finish(mut self) -> Reading {
+        self.module.finish_reading();
+        self.notes.extend(self.omissions.notes);
+        self.notes.sort_by_key(|note| note.span);
+        let mut map = self.map.unwrap_or_default();
+        // A result is defined only once its operands have been read.
+        map.values.sort_by_key(|mark| mark.span);
+        Reading { module: self.module, map, diagnostics: self.notes }
+    }
+
+    #[inline]
+    fn context(&mut self) -> &mut Context {
+        &mut self.module.context
+    }
+
+    #[inline]
+    fn body(&mut self) -> &mut Body {
+        &mut self.module.bodies[self.id]
+    }
+
+    fn cursor_at(&self, position: usize) -> Cursor<'a> {
+        Cursor::new(self.text, position..self.text.len(), b";")
+    }
+
+    /// Notes an assumption, at the first place where it was needed.
+    #[cold]
+    fn assume(&mut self, span: Span, message: &str) {
+        if !self.notes.iter().any(|note| note.message == message) {
+            self.notes.push(Diagnostic::new(Severity::Note, span, message));
+        }
+    }
+
+    #[inline]
+    fn mark_line(&mut self, span: Span) {
+        if let Some(map) = &mut self.map {
+            map.lines.push(LineMark { span, origin: span });
+        }
+    }
+
+    /// Reads something that may hold more of its own kind.
+    #[inline]
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        if self.depth >= MAX_NESTING {
+            return too_deep(Span::new(self.cursor.position(), self.cursor.position()));
+        }
+        self.depth += 1;
+        let outcome = read(self);
+        self.depth -= 1;
+        outcome
+    }
+
+    /// Reads items between commas, and then `close`.
+    #[inline]
+    fn list(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Parse) -> Parse {
+        if self.cursor.eat(close) {
+            return Ok(());
+        }
+        loop {
+            item(self)?;
+            if self.cursor.eat(close) {
+                return Ok(());
+            }
+            if !self.cursor.eat(",") {
+                return self.cursor.expected(&format!("',' or '{close}'"));
+            }
+        }
+    }
+
+    /// Moves past a comma, unless metadata follows it.
+    #[inline]
+    fn eat_comma(&mut self) -> bool {
+        let mut ahead = self.cursor;
+        let found = ahead.eat(",") && ahead.peek() != b'!';
+        if found {
+            self.cursor = ahead;
+        }
+        found
+    }
+
+    /// Moves past a comma and this keyword, if both come next.
+    #[inline]
+    fn eat_comma_and(&mut self, keyword: &str) -> bool {
+        let mut ahead = self.cursor;
+        let found = ahead.eat(",") && ahead.eat(keyword);
+        if found {
+            self.cursor = ahead;
+        }
+        found
+    }
+}
+
+/// Adds "did you mean ...?" to an error, if a candidate is near enough.
+fn suggesting<S: AsRef<str>>(
+    error: Diagnostic,
+    sigil: &str,
+    word: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Box<Diagnostic> {
+    Box::new(match phiground_ir::nearest(word, candidates) {
+        Some(near) => error.help(format!("did you mean {sigil}{}?", near.as_ref())),
+        None => error,
+    })
+}

@@ -1,0 +1,180 @@
+//! Named types, which may be used before they are defined.
+
+use std::borrow::Cow;
+
+use phiground_ir::{Alias, Diagnostic, Span, StructType, Type, TypeKind, write_llvm_symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::file::outside_a_function;
+use super::unquoted::Place;
+use super::{Reader, suggesting};
+use crate::cursor::{ByteSet, Parse, fail};
+
+#[derive(Default)]
+pub struct NamedTypes<'a> {
+    definitions: FxHashMap<Cow<'a, str>, Definition>,
+    /// Whether the text has been searched for definitions that come after their first use.
+    searched: bool,
+    /// How many definitions are being read.
+    open: usize,
+    /// Where a type that is being defined mentions itself, other than behind a pointer.
+    pub recursion: Option<Span>,
+    aliases: FxHashSet<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Definition {
+    /// Of what follows `type`.
+    position: usize,
+    state: State,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Unread,
+    Open,
+    Read(Type),
+}
+
+impl<'a> Reader<'a> {
+    /// Reads `%name = type ...`.
+    pub(super) fn type_definition(&mut self) -> Parse {
+        let start = self.cursor.position();
+        let name = self.top_level_name(Place::Type)?;
+        let span = self.cursor.span_from(start);
+        self.cursor.expect("=")?;
+        if super::instructions::is_instruction(self.cursor.peek_word()) {
+            return Err(outside_a_function(span));
+        }
+        self.cursor.expect("type")?;
+        let position = self.cursor.position();
+        if self.types.definitions.get(&name).is_some_and(|first| first.position != position) {
+            return fail(span, format!("the type %{name} is defined twice"));
+        }
+        let ty = self.define_type(name)?;
+        // Any other name is only a shorthand, which is gone once it has been read.
+        if let TypeKind::Struct(structure @ StructType { name: Some(name), .. }) =
+            self.module.context[ty].clone()
+            && self.cursor_at(position).peek() != b'%'
+        {
+            self.header_line(b'%');
+            let (header, context) = (&mut self.module.llvm.header, &self.module.context);
+            write_llvm_symbol(header, '%', &context[name]);
+            header.push_str(" = type ");
+            context.write_llvm_fields(header, &structure);
+            header.push('\n');
+        }
+        Ok(())
+    }
+
+    /// Reads what follows `type`.
+    fn define_type(&mut self, name: Cow<'a, str>) -> Parse<Type> {
+        let position = self.cursor.position();
+        let earlier =
+            self.types.definitions.insert(name.clone(), Definition { position, state: State::Open });
+        let outer_recursion = self.types.recursion.take();
+        self.types.open += 1;
+        let read = self.nested(|this| this.type_named(&name, position));
+        self.types.open -= 1;
+        let read = match std::mem::replace(&mut self.types.recursion, outer_recursion) {
+            Some(span) => fail(span, "a struct cannot hold itself, only a pointer to itself"),
+            None => read,
+        };
+        if let Ok(ty) = read
+            && !matches!(earlier, Some(Definition { state: State::Read(_), .. }))
+        {
+            self.alias_for_mlir(&name, ty);
+        }
+        let state = read.as_ref().map_or(State::Unread, |&ty| State::Read(ty));
+        self.types.definitions.insert(name, Definition { position, state });
+        read
+    }
+
+    fn type_named(&mut self, name: &str, start: usize) -> Parse<Type> {
+        let structure = match self.at_fields() {
+            true => self.fields()?,
+            false if self.cursor.eat("opaque") => StructType { name: None, fields: None, packed: false },
+            false => return self.ty(),
+        };
+        let name = Some(self.context().name(name));
+        self.intern_within_limit(TypeKind::Struct(StructType { name, ..structure }), start)
+    }
+
+    /// MLIR spells a struct out at each mention, unless it has an alias.
+    fn alias_for_mlir(&mut self, name: &str, ty: Type) {
+        if matches!(self.module.context[ty], TypeKind::Struct(_)) {
+            let words = name.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+            let mut alias = words.collect::<Vec<_>>().join("_");
+            if !alias.starts_with(|first: char| first.is_ascii_alphabetic()) {
+                alias.insert_str(0, "type");
+            }
+            if !self.types.aliases.insert(alias.clone()) {
+                alias = format!("{alias}__{}", self.module.context.aliases().len());
+            }
+            let alias = self.context().name(&alias);
+            self.context().define_alias(alias, Alias::Type(ty), true);
+        }
+    }
+
+    pub(super) fn named_type(&mut self) -> Parse<Type> {
+        let start = self.cursor.position();
+        let name = self.top_level_name(Place::Type)?;
+        let span = self.cursor.span_from(start);
+        // In a definition nothing asks what a pointer points at, so types may point at each other.
+        if self.types.open > 0 && (self.cursor.peek() == b'*' || self.cursor.peek_word() == "addrspace") {
+            return Ok(Type::I8);
+        }
+        if !self.types.searched && !self.types.definitions.contains_key(&name) {
+            self.search_for_definitions();
+        }
+        match self.types.definitions.get(&name).copied() {
+            Some(Definition { state: State::Read(ty), .. }) => Ok(ty),
+            Some(Definition { state: State::Open, .. }) => {
+                self.types.recursion = Some(span);
+                Ok(Type::I8)
+            }
+            Some(Definition { position, .. }) => {
+                let resume = self.cursor;
+                self.cursor = self.cursor_at(position);
+                let ty = self.define_type(name);
+                self.cursor = resume;
+                ty
+            }
+            None if self.cursor.peek() == b'*' => Ok(Type::I8),
+            None => Err(self.undefined_type(&name, span)),
+        }
+    }
+
+    #[cold]
+    fn undefined_type(&mut self, name: &str, span: Span) -> Box<Diagnostic> {
+        let label = crate::labels::label_for(self.context(), name);
+        if let Some(ty) = self.type_of_local(label) {
+            let error = Diagnostic::error(span, format!("expected a type before the value %{name}"));
+            return error.help(format!("write {} %{name}", self.show(ty))).into();
+        }
+        let error = Diagnostic::error(span, format!("the type %{name} is not defined"));
+        suggesting(error, "%", name, self.types.definitions.keys())
+    }
+
+    /// Finds the lines that start with `%name = type`.
+    fn search_for_definitions(&mut self) {
+        self.types.searched = true;
+        let (resume, notes, text) = (self.cursor, self.notes.len(), self.text);
+        let mut start = self.start;
+        for line in text[start..].split_inclusive('\n') {
+            if line.trim_start_matches(crate::is_space).starts_with('%') && line.contains("type") {
+                self.cursor = self.cursor_at(start);
+                if let Ok(name) = self.top_level_name(Place::Type)
+                    && self.cursor.eat("=")
+                    && self.cursor.take(&ByteSet::WORD) == "type"
+                {
+                    let definition = Definition { position: self.cursor.position(), state: State::Unread };
+                    self.types.definitions.entry(name).or_insert(definition);
+                }
+            }
+            start += line.len();
+        }
+        self.cursor = resume;
+        self.notes.truncate(notes);
+    }
+}

@@ -1,0 +1,136 @@
+//! Names and strings.
+
+use std::borrow::Cow;
+
+use phiground_ir::{Attr, Label, Name, Span};
+
+use super::Reader;
+use super::unquoted::{self, Place};
+use crate::cursor::{ByteSet, Parse, fail};
+use crate::labels::label_for;
+
+const UNQUOTED: &str = "a name like this one needs quotes, so we added them; a demangled name will not link";
+
+impl<'a> Reader<'a> {
+    /// Reads `%name`.
+    #[inline]
+    pub(super) fn local_name(&mut self) -> Parse<(Label, Span)> {
+        if self.cursor.peek() != b'%' {
+            return self.cursor.expected("a name that starts with %");
+        }
+        self.label_after(1)
+    }
+
+    /// Reads the name of a value or a block, which starts `offset` bytes ahead.
+    #[inline]
+    pub(super) fn label_after(&mut self, offset: usize) -> Parse<(Label, Span)> {
+        let (start, plain) = (self.cursor.position(), self.cursor.run(offset, &ByteSet::NAME));
+        let label = if !plain.is_empty() && self.cursor.peek_at(offset + plain.len()).is_ascii() {
+            self.cursor.advance(offset + plain.len());
+            label_for(self.context(), plain)
+        } else {
+            match self.name_after(offset, Place::Local)? {
+                (name, true) => Label::Text(self.context().name(&name)),
+                (name, false) => label_for(self.context(), &name),
+            }
+        };
+        Ok((label, self.cursor.span_from(start)))
+    }
+
+    /// Whether `name:` comes next.
+    #[inline]
+    pub(super) fn at_label(&self) -> bool {
+        let rest = self.cursor.rest();
+        let length = match rest {
+            [b'"', name @ ..] => memchr::memchr(b'"', name).map_or(0, |length| length + 2),
+            _ => unquoted::word_length(&self.text[self.cursor.position()..]),
+        };
+        length > 0 && rest.get(length) == Some(&b':')
+    }
+
+    /// Reads `@name`.
+    pub(super) fn symbol_name(&mut self, place: Place) -> Parse<(Name, Span)> {
+        if self.cursor.peek() != b'@' {
+            return self.cursor.expected("a name that starts with @");
+        }
+        let start = self.cursor.position();
+        let name = self.top_level_name(place)?;
+        Ok((self.context().name(&name), self.cursor.span_from(start)))
+    }
+
+    /// Reads `$name`.
+    pub(super) fn comdat_name(&mut self) -> Parse<Name> {
+        if self.cursor.peek() != b'$' {
+            return self.cursor.expected("a name that starts with $");
+        }
+        let (name, _) = self.name_after(1, Place::Operand)?;
+        Ok(self.context().name(&name))
+    }
+
+    /// Reads the name of a symbol or a type, with its sigil. An unnamed one has its number for a name.
+    pub(super) fn top_level_name(&mut self, place: Place) -> Parse<Cow<'a, str>> {
+        let start = self.cursor.position();
+        match self.name_after(1, place)? {
+            (name, true) if name.bytes().all(|byte| byte.is_ascii_digit()) => {
+                fail(self.cursor.span_from(start), "we cannot read a quoted name that has nothing but digits")
+            }
+            (name, _) => Ok(name),
+        }
+    }
+
+    /// Also says whether the name was quoted.
+    fn name_after(&mut self, offset: usize, place: Place) -> Parse<(Cow<'a, str>, bool)> {
+        let start = self.cursor.position();
+        let rest = &self.text[start + offset..];
+        if rest.starts_with('"') {
+            self.cursor.advance(offset);
+            let name = match self.string()? {
+                Cow::Borrowed(bytes) => str::from_utf8(bytes).ok().map(Cow::Borrowed),
+                Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
+            };
+            return match name.filter(|name| !name.is_empty() && !name.contains('\0')) {
+                Some(name) => Ok((name, true)),
+                None => {
+                    fail(self.cursor.span_from(start), "a name must be UTF-8, not empty, with no zero byte")
+                }
+            };
+        }
+        let plain = self.cursor.run(offset, &ByteSet::NAME).len();
+        let length = unquoted::name_length(rest, place);
+        self.cursor.advance(offset + length);
+        if length == 0 {
+            return self.cursor.expected("a name");
+        }
+        if length != plain {
+            self.assume(self.cursor.span_from(start), UNQUOTED);
+        }
+        Ok((rest[..length].into(), false))
+    }
+
+    /// Reads a string literal, whose only escapes are `\\` and `\` with two hexadecimal digits.
+    pub(super) fn string(&mut self) -> Parse<Cow<'a, [u8]>> {
+        let mut rest = self.cursor.quoted(false)?.as_bytes();
+        if !rest.contains(&b'\\') {
+            return Ok(rest.into());
+        }
+        let digit = |byte: &u8| char::from(*byte).to_digit(16);
+        let mut bytes = Vec::with_capacity(rest.len());
+        while let [first, after @ ..] = rest {
+            let (byte, length) = match (first, after) {
+                (b'\\', [b'\\', ..]) => (b'\\', 2),
+                (b'\\', [high, low, ..]) if let Some((high, low)) = digit(high).zip(digit(low)) => {
+                    ((high * 16 + low) as u8, 3)
+                }
+                _ => (*first, 1),
+            };
+            bytes.push(byte);
+            rest = &rest[length..];
+        }
+        Ok(bytes.into())
+    }
+
+    pub(super) fn string_attr(&mut self) -> Parse<Attr> {
+        let bytes = self.string()?;
+        Ok(self.context().string_attr(&bytes))
+    }
+}

@@ -1,0 +1,92 @@
+//! What a reading leaves out, because the text mentions it but no longer defines it.
+
+use std::ops::Range;
+
+use memchr::memmem;
+use phiground_ir::{Diagnostic, Severity, Span};
+use rustc_hash::FxHashSet;
+
+use super::Reader;
+use super::unquoted::Place;
+
+/// Metadata with any of these is older than LLVM 8, and LLVM 22 cannot read it.
+const OBSOLETE: &[&str] = &[
+    " = metadata !{",
+    " = !MDLocation(",
+    ", subprograms: !",
+    ", variables: !",
+    "(tag: DW_TAG_auto_variable",
+];
+
+#[derive(Default)]
+pub struct Omissions {
+    pub groups: FxHashSet<u32>,
+    /// Debug information is valid only as a whole, so all metadata goes or none.
+    pub metadata: bool,
+    pub notes: Vec<Diagnostic>,
+}
+
+impl Omissions {
+    /// What must be left out for the text to be read at all.
+    pub fn evident_in(text: &str, range: Range<usize>) -> Self {
+        let (mut omissions, bytes) = (Self::default(), &text.as_bytes()[..range.end]);
+        let Some(nodes) = memmem::find(&bytes[range.start..], b"!0 = ").map(|found| range.start + found)
+        else {
+            return omissions;
+        };
+        if let Some(found) = OBSOLETE.iter().find_map(|mark| memmem::find(&bytes[nodes..], mark.as_bytes())) {
+            let span = Span::new(nodes + found, nodes + found + 1);
+            omissions.drop_metadata(span, "this metadata is of a form that LLVM 22 no longer reads");
+        }
+        omissions
+    }
+
+    fn drop_metadata(&mut self, span: Span, cause: &str) {
+        self.metadata = true;
+        self.notes.push(Diagnostic::new(
+            Severity::Note,
+            span,
+            format!("{cause}, so all metadata is left out"),
+        ));
+    }
+}
+
+impl Reader<'_> {
+    /// Returns whether the text must be read again, leaving more out.
+    pub(super) fn find_omissions(&mut self) -> bool {
+        let before = self.omissions.notes.len();
+        let is_missing = |(group, _): &&(u32, Span)| {
+            !self.links.groups.contains_key(group) && !self.omissions.groups.contains(group)
+        };
+        let missing: Vec<(u32, Span)> =
+            self.links.group_mentions.iter().filter(is_missing).copied().collect();
+        if let Some(&(group, span)) = missing.first() {
+            let message = format!("attribute groups that are not defined, such as #{group}, are left out");
+            self.omissions.notes.push(Diagnostic::new(Severity::Note, span, message));
+            self.omissions.groups.extend(missing.iter().map(|mention| mention.0));
+        }
+        if !self.omissions.metadata
+            && let Some(span) = self.dangling_mention()
+        {
+            self.omissions.drop_metadata(span, &format!("{} is not defined", &self.text[span.range()]));
+        }
+        self.omissions.notes.len() > before
+    }
+
+    /// A mention of a node that is not defined, or of such a symbol in a node.
+    fn dangling_mention(&mut self) -> Option<Span> {
+        let links = &self.links;
+        if let Some(mention) =
+            links.metadata_mentions.iter().find(|mention| !links.metadata.contains_key(&mention.0))
+        {
+            return Some(mention.1);
+        }
+        std::mem::take(&mut self.links.symbols_in_kept_text).into_iter().find_map(|position| {
+            self.cursor = self.cursor_at(position);
+            let (name, span) = self.symbol_name(Place::Operand).ok()?;
+            let is_printable = self.text[span.range()].ends_with('"')
+                || self.module.context.show_symbol(name).len() == span.range().len();
+            (!is_printable || !self.links.symbols.contains_key(&name)).then_some(span)
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! Phis, which become block arguments. Their entries must match the edges into their block one for one.
+
+use phiground_ir::analysis::Lists;
+use phiground_ir::{Block, Diagnostic, Edge, Label, PhiText, Span, Value, plural};
+
+use super::Reader;
+use crate::cursor::{Parse, fail};
+use crate::llvm::words::is_fast_math_flag;
+
+pub struct Phi {
+    block: Block,
+    span: Span,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    value: Value,
+    from: Block,
+    span: Span,
+}
+
+/// What one phi says about one block, and how many edges come from there.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    first: Option<Entry>,
+    entries: usize,
+    edges: usize,
+}
+
+const WHY: &str =
+    "a phi picks its value by the edge on which control arrives, so it needs one entry for each edge";
+
+impl Reader<'_> {
+    /// Reads what follows `phi`. `earlier` is an instruction that stands before it in its block.
+    pub(super) fn phi(
+        &mut self,
+        block: Block,
+        name: Option<(Label, Span)>,
+        start: usize,
+        earlier: Option<Span>,
+    ) -> Parse {
+        let mut flags = String::new();
+        while let word = self.cursor.peek_word()
+            && is_fast_math_flag(word)
+        {
+            flags.extend([word, " "]);
+            self.cursor.advance(word.len());
+        }
+        let (ty, mut entries) = (self.ty()?, Vec::new());
+        while if entries.is_empty() { self.cursor.peek() == b'[' } else { self.eat_comma() } {
+            let start = self.cursor.position();
+            self.cursor.expect("[")?;
+            let value = self.value(ty)?;
+            self.cursor.expect(",")?;
+            let from = self.use_block()?;
+            self.cursor.expect("]")?;
+            entries.push(Entry { value, from, span: self.cursor.span_from(start) });
+        }
+        if entries.is_empty() && !self.cursor.starts_a_line() {
+            return self.cursor.expected("an entry such as [ %value, %block ]");
+        }
+        let (metadata, span) = (self.attachments()?.into_owned(), self.cursor.span_from(start));
+        if self.body().block_index(block) == 0 {
+            return fail(span, "the entry block has no predecessors, so it cannot have a phi");
+        }
+        if let Some(earlier) = earlier {
+            let error = Diagnostic::error(span, "a phi must come before all other instructions of its block")
+                .note(earlier, "this one stands before it")
+                .help("the phis of a block take their values all at once, as control enters it");
+            return Err(error.into());
+        }
+        let value = self.define_value(name.map(|name| name.0), name.map_or(span, |name| name.1), ty)?;
+        self.body().attach_argument(block, value);
+        self.mark_line(span);
+        let order = entries.iter().map(|entry| entry.from).collect();
+        self.module.llvm.phis.insert((self.id, value), PhiText { span, flags, order, metadata });
+        self.phis.push(Phi { block, span, entries });
+        Ok(())
+    }
+
+    /// Gives each edge of the finished function the values that the phis of its target take from it.
+    pub(super) fn pass_phi_values(&mut self) -> Parse {
+        if self.phis.is_empty() {
+            return Ok(());
+        }
+        let body = self.body();
+        let incoming = crate::llvm::incoming_edges(body);
+        let mut tallies = vec![Tally::default(); body.block_count()];
+        for phi in std::mem::take(&mut self.phis) {
+            self.pass_values(&phi, &incoming, &mut tallies)?;
+        }
+        Ok(())
+    }
+
+    fn pass_values(&mut self, phi: &Phi, incoming: &Lists<(Block, Edge)>, tallies: &mut [Tally]) -> Parse {
+        let edges = &incoming[self.body().block_index(phi.block)];
+        let at = |block: Block| block.as_u32() as usize;
+        edges.iter().for_each(|&(from, _)| tallies[at(from)].edges += 1);
+        for &entry in &phi.entries {
+            let tally = &mut tallies[at(entry.from)];
+            let first = *tally.first.get_or_insert(entry);
+            tally.entries += 1;
+            if tally.edges == 0 {
+                let missing = edges
+                    .iter()
+                    .map(|edge| edge.0)
+                    .find(|&from| phi.entries.iter().all(|it| it.from != from));
+                return Err(self.not_a_predecessor(phi, entry, missing));
+            }
+            if first.value != entry.value {
+                let message =
+                    format!("this phi has two different values for {}", self.block_name(entry.from));
+                let error = Diagnostic::error(entry.span, message).note(first.span, "this is the other");
+                return Err(error
+                    .help("to tell two edges from one block apart, put a new block on one of them")
+                    .into());
+            }
+        }
+        for &(from, edge) in edges {
+            match tallies[at(from)] {
+                Tally { first: Some(entry), entries, edges } if entries == edges => {
+                    self.body().add_edge_argument(edge, entry.value);
+                }
+                tally => return Err(self.wrong_count(phi, from, tally)),
+            }
+        }
+        edges.iter().for_each(|&(from, _)| tallies[at(from)] = Tally::default());
+        Ok(())
+    }
+
+    #[cold]
+    fn not_a_predecessor(&self, phi: &Phi, entry: Entry, missing: Option<Block>) -> Box<Diagnostic> {
+        let (from, to) = (self.block_name(entry.from), self.block_name(phi.block));
+        let error = Diagnostic::error(
+            entry.span,
+            format!("this phi has an entry for {from}, which is not a predecessor of {to}"),
+        )
+        .note(self.terminator_span(entry.from), format!("{from} ends here, with no branch to {to}"))
+        .help("an entry names the block that control has just left, not the one that defines the value");
+        Box::new(match missing {
+            Some(missing) => {
+                error.help(format!("did you mean {}, which has no entry?", self.block_name(missing)))
+            }
+            None => error,
+        })
+    }
+
+    #[cold]
+    fn wrong_count(&self, phi: &Phi, from: Block, tally: Tally) -> Box<Diagnostic> {
+        let (name, to) = (self.block_name(from), self.block_name(phi.block));
+        let message = match tally.entries {
+            0 => format!("this phi has no entry for {name}, which is a predecessor of {to}"),
+            1 => format!("this phi has 1 entry for {name}, but {} from there", plural(tally.edges, "edge")),
+            entries => format!(
+                "this phi has {entries} entries for {name}, but {} from there",
+                plural(tally.edges, "edge")
+            ),
+        };
+        let error = Diagnostic::error(phi.span, message)
+            .note(self.terminator_span(from), format!("{name} branches to {to} here"));
+        error.help(WHY).into()
+    }
+
+    fn block_name(&self, block: Block) -> String {
+        self.show_label(self.module.bodies[self.id].block_label(block))
+    }
+
+    fn terminator_span(&self, block: Block) -> Span {
+        let body = &self.module.bodies[self.id];
+        body.last_op(block).map_or(body.block_span(block), |last| body.span(last))
+    }
+}

@@ -1,0 +1,193 @@
+//! Where a name ends that should have been quoted, such as the demangled `@std::max<int>(int, int)`.
+//!
+//! A name grows past its plain bytes only where what follows them could not be valid LLVM IR.
+
+use super::instructions::is_instruction;
+use super::types::is_type_word;
+use crate::cursor::ByteSet;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Local,
+    Type,
+    /// A symbol that a list of parameters or arguments follows.
+    Callee,
+    /// Any other mention of a symbol.
+    Operand,
+}
+
+/// The length of the name at the start of `text`.
+pub fn name_length(text: &str, place: Place) -> usize {
+    let word = word_length(text);
+    let (name, after) = (&text[..word], &text.as_bytes()[word..]);
+    let is_cut = match (place, after) {
+        (Place::Local, _) => false,
+        (_, [b':', b':', ..] | [b'<', ..]) => true,
+        (Place::Type, _) => false,
+        (_, [b'[', b'a', b'b', b'i', ..] | [b'*' | b'&', ..]) => true,
+        (Place::Callee, [b'(', ..]) => {
+            word == 0 || group_length(after).is_some_and(|end| continues(&after[end..]))
+        }
+        (_, [b'(', ..]) => true,
+        (_, [b' ', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) => !may_follow_a_symbol(first_word(&after[1..])),
+        _ => name.starts_with("operator"),
+    };
+    let whole = match place {
+        _ if !is_cut => None,
+        Place::Callee => callee_length(text.as_bytes()),
+        _ => Some(operand_length(text.as_bytes(), place)),
+    };
+    whole.and_then(|length| text.get(..length)).filter(|name| looks_demangled(name)).map_or(word, str::len)
+}
+
+/// The length of the plain bytes and the letters of other alphabets at the start of `text`.
+#[inline]
+pub fn word_length(text: &str) -> usize {
+    let plain = text.bytes().position(|byte| !ByteSet::NAME.has(byte)).unwrap_or(text.len());
+    if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
+        return plain;
+    }
+    let belongs = |it: char| if it.is_ascii() { ByteSet::NAME.has(it as u8) } else { it.is_alphanumeric() };
+    text.find(|it| !belongs(it)).unwrap_or(text.len())
+}
+
+fn first_word(bytes: &[u8]) -> &str {
+    let length = bytes.iter().position(|&byte| !ByteSet::WORD.has(byte)).unwrap_or(bytes.len());
+    str::from_utf8(&bytes[..length]).unwrap_or_default()
+}
+
+fn may_follow_a_symbol(word: &str) -> bool {
+    matches!(word, "to" | "catch" | "filter" | "prefix" | "prologue" | "personality" | "unwind" | "syncscope")
+        || is_instruction(word)
+}
+
+/// A slip, such as a lost comma, must not pass for a name.
+fn looks_demangled(name: &str) -> bool {
+    ["(", "::", "<", " for ", "[abi"].iter().any(|mark| name.contains(mark))
+        && !name.replace("operator%", "").contains(['%', '@', '"'])
+}
+
+/// The length of the parenthesised group at the start of `bytes`, if it closes on this line.
+fn group_length(bytes: &[u8]) -> Option<usize> {
+    let mut depth = 0usize;
+    for position in memchr::memchr3_iter(b'(', b')', b'\n', bytes) {
+        match bytes[position] {
+            b'(' => depth += 1,
+            b')' if depth > 1 => depth -= 1,
+            b')' => return Some(position + 1),
+            _ => break,
+        }
+    }
+    None
+}
+
+/// Whether this, after a `)`, goes on with a name.
+fn continues(after: &[u8]) -> bool {
+    match after {
+        [b'(' | b':' | b'>' | b')' | b'.' | b'*' | b'&' | b'<', ..] => true,
+        [b'#', digits @ ..] => digits.iter().find(|byte| !byte.is_ascii_digit()) == Some(&b'}'),
+        [b',', rest @ ..] => !rest.trim_ascii_start().starts_with(b"!"),
+        [b' ', b'&' | b'(', ..] | [b' ', b'[', b'a'..=b'z', ..] => true,
+        [b' ', rest @ ..] => matches!(first_word(rest), "const" | "volatile" | "noexcept"),
+        _ => false,
+    }
+}
+
+/// A callee's name ends at the first group that holds LLVM's types and that no more of a name follows.
+fn callee_length(bytes: &[u8]) -> Option<usize> {
+    let mut start = 0;
+    loop {
+        start += memchr::memchr2(b'(', b'\n', &bytes[start..])?;
+        let end = start + group_length(&bytes[start..])?;
+        let inside = bytes[start + 1..end].trim_ascii_start();
+        let holds_types =
+            matches!(inside[0], b')' | b'%' | b'{' | b'[' | b'<' | b'.') || is_type_word(first_word(inside));
+        if start > 0 && holds_types && !continues(&bytes[end..]) {
+            return Some(start);
+        }
+        start = end;
+    }
+}
+
+/// Any other name ends at the first delimiter outside its own brackets.
+fn operand_length(bytes: &[u8], place: Place) -> usize {
+    let (mut end, mut depth) = (0, 0usize);
+    while let rest @ [byte, ..] = &bytes[end..] {
+        match byte {
+            b'\n' | b'\r' | b';' => break,
+            b'o' if let Some(after) = rest.strip_prefix(b"operator") => {
+                let signs = after.iter().take(3).take_while(|byte| b"<>=!+-*/%&|^~".contains(byte)).count();
+                end += "operator".len() - 1 + if after.starts_with(b"<<<") { 2 } else { signs };
+            }
+            b' ' | b'*' | b'(' if depth == 0 && place == Place::Type => break,
+            b'(' | b'<' | b'[' | b'{' => depth += 1,
+            b')' | b'>' | b']' | b'}' | b',' if depth == 0 => break,
+            b')' | b'>' | b']' | b'}' => depth -= 1,
+            b' ' if depth == 0
+                && [&b" ="[..], b" to ", b" {", b" !", b" #"].iter().any(|it| rest.starts_with(it)) =>
+            {
+                let is_thunk = bytes[..end].ends_with(b"thunk");
+                if !is_thunk {
+                    break;
+                }
+            }
+            _ => {}
+        }
+        end += 1;
+    }
+    bytes[..end].trim_ascii_end().len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Place, name_length};
+
+    /// Each text has a `|` where its name ends.
+    fn check(place: Place, texts: &[&str]) {
+        for text in texts {
+            assert_eq!(Some(name_length(&text.replace('|', ""), place)), text.find('|'), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_callee_ends_before_its_arguments() {
+        check(
+            Place::Callee,
+            &[
+                "f|(i32 1), !dbg !3",
+                "f|(ptr %p) [ \"deopt\"() ]",
+                "f|() #1",
+                "f| (i32 1)",
+                "operator|(i32 1)",
+                "f(double)|(double %x) {",
+                "Foo::get() const|(ptr %this)",
+                "(anonymous namespace)::f()|()",
+                "int std::max<int>(int, int)|(i32 1, i32 2)",
+                "decltype(auto) f<void (float), int>()|() unnamed_addr",
+                "main::{lambda(int)#1}::operator()(int) const|(ptr %0, i32 1)",
+                "Foo::Foo() [base object constructor]|(ptr %0) comdat",
+                "operator new(unsigned long)|(i64 4)",
+                "operator==(A, A)|(ptr %a, ptr %b)",
+                "core::fmt::write::h12ab|(ptr %0)",
+            ],
+        );
+    }
+
+    #[test]
+    fn an_operand_ends_at_a_delimiter_outside_its_brackets() {
+        check(
+            Place::Operand,
+            &[
+                "g|, align 4",
+                "g| to i64)",
+                "g| i32 1)",
+                "g| ret void",
+                "std::cout|, ptr @.str)",
+                "vtable for Foo| = constant",
+                "std::pair<int, int>::swap(std::pair<int, int>&)|]",
+                "A::operator<(A const&) const|, ptr null",
+                "non-virtual thunk to B::f()|, ptr null",
+            ],
+        );
+    }
+}
