@@ -105,6 +105,14 @@ impl Context {
         Attr::new(index)
     }
 
+    pub(crate) fn attr_count(&self) -> usize {
+        self.attrs.len()
+    }
+
+    pub(crate) fn type_kinds(&self) -> impl Iterator<Item = &TypeKind> {
+        self.types.iter()
+    }
+
     fn depth_around(&self, types: impl IntoIterator<Item = Type>, attrs: impl Iterator<Item = Attr>) -> u32 {
         let types = types.into_iter().map(|ty| self.type_depths[ty]);
         types.chain(attrs.map(|attr| self.attr_depths[attr])).max().map_or(0, |deepest| deepest + 1)

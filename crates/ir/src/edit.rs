@@ -218,6 +218,11 @@ impl Body {
         self.ops[op].regions.as_mut_slice(&mut self.region_lists)
     }
 
+    /// Makes exactly these regions, which the op has, its regions.
+    pub fn set_regions(&mut self, op: Op, regions: &[Region]) {
+        self.ops[op].regions = EntityList::from_slice(regions, &mut self.region_lists);
+    }
+
     pub fn append_block(&mut self, region: Region, block: Block) {
         let index = self.regions[region].blocks.push(block, &mut self.block_lists) as u32;
         (self.blocks[block].region, self.blocks[block].index) = (region.into(), index);

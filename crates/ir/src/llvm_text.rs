@@ -155,4 +155,9 @@ impl<'a> OpRef<'a> {
             |&result| self.body.label(result) == crate::Label::None && !self.body.is_new_op(self.op);
         self.meaning().is_constant() || self.results().first().is_some_and(unlabelled)
     }
+
+    /// Whether the input's language does not show the op as one, so that no message should.
+    pub fn is_written_in_place(self) -> bool {
+        self.context.is_llvm_ir && self.is_llvm_constant()
+    }
 }

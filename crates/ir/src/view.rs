@@ -223,9 +223,10 @@ impl<'a> OpRef<'a> {
     }
 
     /// The arguments of a call. An indirect call has its callee as an operand before them, and the
-    /// operands of bundles come after them.
+    /// operands of bundles, or a device, come after them.
     pub fn call_arguments(self) -> &'a [Value] {
-        self.split_bundles().0.get(usize::from(self.callee().is_none())..).unwrap_or_default()
+        let own = self.split_bundles().0;
+        own.get(usize::from(self.callee().is_none())..own.len() - self.port("device").len()).unwrap_or_default()
     }
 
     /// The op's own operands, and those of its bundles.

@@ -3,9 +3,11 @@
 mod dominators;
 mod flow;
 mod graph;
+mod mentions;
 mod symbols;
 
 pub use dominators::DominatorTree;
 pub use flow::{Destination, Transfer, transfers};
 pub use graph::{Cfg, Lists};
+pub use mentions::Mentions;
 pub use symbols::Symbols;

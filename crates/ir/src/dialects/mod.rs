@@ -24,12 +24,13 @@ pub mod math;
 pub mod memref;
 pub mod memref_views;
 pub mod scf;
+pub mod test;
 pub mod ub;
 
 pub fn all() -> impl Iterator<Item = &'static OpDef> {
     [arith::ROWS, builtin::ROWS, cf::ROWS, func::ROWS, index::ROWS, math::ROWS, scf::ROWS, ub::ROWS]
         .into_iter()
-        .chain([memref::ROWS, memref_views::ROWS])
+        .chain([memref::ROWS, memref_views::ROWS, test::ROWS])
         .chain(llvm::PARTS.iter().copied())
         .flatten()
         .copied()

@@ -1,6 +1,6 @@
 //! Questions for functions, calls and globals.
 
-use crate::dialects::llvm::{CALLING_CONVENTION, Linkage};
+use crate::dialects::llvm::{CALLING_CONVENTION, Linkage, TAIL_CALL};
 use crate::{AttrKind, Context, NamedAttr, OpRef, Type, TypeKind};
 
 /// How an argument or a result is passed.
@@ -38,6 +38,11 @@ impl<'a> OpRef<'a> {
     pub fn calling_convention(self) -> Option<&'a str> {
         let listed = self.enum_case("CConv").filter(|&case| case != 0);
         listed.map(|case| CALLING_CONVENTION.words()[case]).or_else(|| self.text("ll.convention"))
+    }
+
+    /// Whether a call is marked `musttail`.
+    pub fn is_guaranteed_tail_call(self) -> bool {
+        self.enum_case("TailCallKind").is_some_and(|case| TAIL_CALL.words()[case] == "musttail")
     }
 
     /// Outside the llvm dialect every symbol is external: see [`Self::is_private`].

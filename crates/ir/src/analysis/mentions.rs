@@ -1,0 +1,111 @@
+//! The symbols that a module names other than to call them.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use crate::{Alias, Attr, AttrKind, Body, Context, Module, Name, Span, TypeKind};
+
+/// It errs towards too many: it takes no account of scopes, and finds `@name` in any text that we keep
+/// without understanding it.
+pub struct Mentions<'a> {
+    context: &'a Context,
+    places: FxHashMap<Name, Span>,
+}
+
+impl<'a> Mentions<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let context = &module.context;
+        let mut mentions = Self { context, places: FxHashMap::default() };
+        let mut holders = holders(module);
+        // An attribute is interned after those in it, so this meets it before them.
+        for attr in (0..context.attr_count()).rev().map(Attr::new) {
+            let Some(place) = holders[attr] else { continue };
+            match &context[attr] {
+                AttrKind::Symbol(path) => path.iter().for_each(|&name| mentions.add(name, place)),
+                AttrKind::String(text) | AttrKind::Opaque { text, .. } => {
+                    mentions.scan(&context[*text], place)
+                }
+                AttrKind::Array(items) => items.iter().for_each(|&item| holders[item] = Some(place)),
+                AttrKind::Dictionary(entries) => {
+                    entries.iter().for_each(|it| holders[it.value] = Some(place))
+                }
+                _ => {}
+            }
+        }
+        for kind in context.type_kinds() {
+            if let TypeKind::Opaque(text) = kind {
+                mentions.scan(&context[*text], Span::default());
+            }
+        }
+        for text in [&module.resources, &module.llvm.header, &module.llvm.footer] {
+            mentions.scan(text, Span::default());
+        }
+        mentions
+    }
+
+    /// An op that mentions the symbol. The span is empty where no op does, but a type or other text.
+    pub fn place(&self, name: Name) -> Option<Span> {
+        self.places.get(&name).copied()
+    }
+
+    fn add(&mut self, name: Name, place: Span) {
+        self.places.entry(name).or_insert(place);
+    }
+
+    fn scan(&mut self, text: &str, place: Span) {
+        for (at, _) in text.match_indices('@') {
+            let rest = &text[at + 1..];
+            let names = match rest.strip_prefix('"') {
+                Some(quoted) => [self.context.find_name(&unquote(quoted)), None],
+                // A dash may be part of a name in LLVM IR, but not in MLIR.
+                None => ["_$.", "_$.-"].map(|marks| {
+                    let end = rest.find(|it: char| !it.is_ascii_alphanumeric() && !marks.contains(it));
+                    self.context.find_name(&rest[..end.unwrap_or(rest.len())])
+                }),
+            };
+            names.into_iter().flatten().for_each(|name| self.add(name, place));
+        }
+    }
+}
+
+/// For each attribute that an op, a type or an alias holds directly, the place of one holder.
+fn holders(module: &Module) -> SecondaryMap<Attr, Option<Span>> {
+    let (context, mut holders) = (&module.context, SecondaryMap::new());
+    let in_types = context.type_kinds().flat_map(|kind| kind.parts().1).flatten();
+    let aliased = context.aliases().iter().filter_map(|alias| match alias.1 {
+        Alias::Attr(attr) => Some(attr),
+        Alias::Type(_) => None,
+    });
+    in_types.chain(aliased).for_each(|attr| holders[attr] = Some(Span::default()));
+    let callee = context.find_name("callee");
+    for body in module.bodies.values() {
+        for op in body.nested_ops(Body::ROOT) {
+            for attribute in body.attributes(op) {
+                if Some(attribute.name) != callee || body.view(context, op).callee().is_none() {
+                    holders[attribute.value] = Some(body.span(op));
+                }
+            }
+        }
+    }
+    holders
+}
+
+/// The text up to the closing quote, with its escapes undone.
+fn unquote(text: &str) -> String {
+    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
+    let digit = |byte: u8| char::from(byte).to_digit(16);
+    loop {
+        let (byte, length) = match *rest {
+            [] | [b'"', ..] => return String::from_utf8_lossy(&bytes).into(),
+            [b'\\', high, low, ..] if let (Some(high), Some(low)) = (digit(high), digit(low)) => {
+                ((high * 16 + low) as u8, 3)
+            }
+            [b'\\', b'n', ..] => (b'\n', 2),
+            [b'\\', b't', ..] => (b'\t', 2),
+            [b'\\', escaped, ..] => (escaped, 2),
+            [byte, ..] => (byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
