@@ -226,7 +226,8 @@ impl<'a> OpRef<'a> {
     /// operands of bundles, or a device, come after them.
     pub fn call_arguments(self) -> &'a [Value] {
         let own = self.split_bundles().0;
-        own.get(usize::from(self.callee().is_none())..own.len() - self.port("device").len()).unwrap_or_default()
+        own.get(usize::from(self.callee().is_none())..own.len() - self.port("device").len())
+            .unwrap_or_default()
     }
 
     /// The op's own operands, and those of its bundles.

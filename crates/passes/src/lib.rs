@@ -1,9 +1,12 @@
 //! Phiground's passes. Each takes a verified module and leaves one that verifies, with aliases resolved.
 
 mod build;
+mod dead_values;
+mod debug;
 mod log;
 mod lower_scf;
 mod mem2reg;
+mod merge_ifs;
 mod slots;
 mod sroa;
 
@@ -34,6 +37,16 @@ pub static PASSES: &[Pass] = &[
         name: "choir-mem2reg",
         summary: "Promote only the memref cells that are certain to be written before they are read",
         run: |module, log| mem2reg::run(module, log, Policy::Strict),
+    },
+    Pass {
+        name: "remove-dead-values",
+        summary: "Remove the ops, arguments and results that nothing needs",
+        run: dead_values::run,
+    },
+    Pass {
+        name: "merge-ifs",
+        summary: "Sink ops towards their users, and merge ifs on the same condition",
+        run: merge_ifs::run,
     },
     Pass {
         name: "convert-scf-to-cf",

@@ -8,7 +8,7 @@ use phiground_ir::{Body, Label, Step, Value};
 use super::Unit;
 use super::plan::Plan;
 use crate::build::Builder;
-use crate::slots::{self, SlotId, Slots};
+use crate::slots::{SlotId, Slots};
 
 pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let (context, body) = (&mut *unit.context, &mut *unit.body);
@@ -39,6 +39,6 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
         }
     }
     for record in records {
-        slots::forget_removed_operands(Builder::before(record, context, body));
+        crate::debug::forget_removed_operands(Builder::before(record, context, body));
     }
 }

@@ -6,7 +6,6 @@ mod obstacle;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Lists;
-use phiground_ir::dialects::llvm;
 use phiground_ir::table::{DebugRecord, Marker};
 use phiground_ir::{Body, BodyId, Context, Label, Meaning, Op, OpRef, Type, TypeKind, Value};
 
@@ -272,17 +271,6 @@ pub(crate) fn discard(slot: &Slot, uses: &[Use], context: &mut Context, body: &m
         body.remove(used.op);
     }
     for used in uses.iter().filter(|used| used.role == Role::Mention) {
-        forget_removed_operands(Builder::before(used.op, context, body));
-    }
-}
-
-/// Makes a debug record say `undef` for each value that is gone, so that its variable shows as optimised out.
-pub(crate) fn forget_removed_operands(mut build: Builder) {
-    for position in 0..build.body.operands(build.cause).len() {
-        let value = build.body.resolve(build.body.operands(build.cause)[position]);
-        if build.body.defining_block(value).is_none() {
-            let undef = build.value(&llvm::UNDEF, &[], build.body.type_of(value));
-            build.body.operands_mut(build.cause)[position] = undef;
-        }
+        crate::debug::forget_removed_operands(Builder::before(used.op, context, body));
     }
 }

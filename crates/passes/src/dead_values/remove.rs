@@ -1,0 +1,209 @@
+//! Removing what is not live. A list of operands is trimmed before the list of values that receives it.
+
+use phiground_ir::table::DebugRecord;
+use phiground_ir::{
+    AttrKind, Block, Body, BodyId, Context, Meaning, Module, Op, Step, Type, TypeKind, Value, Walk,
+};
+
+use super::liveness::{Liveness, receivers};
+use super::signatures::Signatures;
+use crate::build::Builder;
+use crate::{Log, debug};
+
+pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, liveness: &Liveness, log: &mut Log) {
+    let mut removal = Removal { liveness, tally: Tally::default() };
+    let shapes: Vec<_> = (module.bodies.keys())
+        .map(|id| signatures.is_free(module, id).then(|| Shape::new(module, liveness, id)))
+        .collect();
+    let shape = |id: BodyId| shapes[id.as_u32() as usize].as_ref();
+    for id in module.bodies.keys() {
+        let (mut walk, mut records) = (Walk::new(Body::ROOT), Vec::new());
+        while let Some(step) = walk.next(&module.bodies[id]) {
+            let callee = match step {
+                Step::Op(op) => signatures.callee(module, id, module.view(id, op)).and_then(shape),
+                _ => None,
+            };
+            let (context, body) = (&mut module.context, &mut module.bodies[id]);
+            match step {
+                Step::Op(op) if !liveness.keeps_op(id, op) => {
+                    removal.tally.ops += usize::from(!body.view(context, op).is_written_in_place());
+                    body.remove(op);
+                }
+                Step::Op(op) => {
+                    removal.trim_passed_values(id, body, op);
+                    match (body.meaning(op), callee, shape(id), body.inner(op).and_then(shape)) {
+                        (Meaning::Debug(_), ..) => records.push(op),
+                        (_, Some(callee), ..) => callee.fit_call(context, body, op),
+                        (Meaning::Return, _, Some(own), _) => trim_operands(body, op, 0, &own.results),
+                        (.., Some(defined)) => defined.fit_function(context, body, op, &mut removal.tally),
+                        _ => {}
+                    }
+                }
+                Step::LeaveOp(op) => removal.trim_region_op(id, context, body, op),
+                _ => {}
+            }
+        }
+        let (context, body) = (&mut module.context, &mut module.bodies[id]);
+        for (position, block) in body.blocks(Body::ROOT).to_vec().into_iter().enumerate() {
+            let removed = removal.trim_arguments(id, body, block);
+            let tally = &mut removal.tally;
+            *if position == 0 { &mut tally.function_arguments } else { &mut tally.block_arguments } +=
+                removed;
+        }
+        records.into_iter().for_each(|record| update_record(Builder::before(record, context, body)));
+    }
+    let Tally { ops, function_arguments, function_results, block_arguments, region_results } = removal.tally;
+    log.count("ops removed", ops);
+    log.count("function arguments removed", function_arguments);
+    log.count("function results removed", function_results);
+    log.count("block arguments removed", block_arguments);
+    log.count("results of region ops removed", region_results);
+}
+
+#[derive(Default)]
+struct Tally {
+    ops: usize,
+    function_arguments: usize,
+    function_results: usize,
+    block_arguments: usize,
+    region_results: usize,
+}
+
+struct Removal<'a> {
+    liveness: &'a Liveness,
+    tally: Tally,
+}
+
+impl Removal<'_> {
+    fn trim_passed_values(&self, id: BodyId, body: &mut Body, op: Op) {
+        let passing = receivers(body, op).next().map(|(skipped, to)| (skipped, self.mask(id, to)));
+        if let Some((skipped, mask)) = passing {
+            trim_operands(body, op, skipped, &mask);
+        }
+        for position in 0..body.edges(op).len() {
+            let edge = body.edges(op)[position];
+            let mask = self.mask(id, body.arguments(body.target(edge)));
+            if mask.contains(&false) {
+                body.set_edge_arguments(edge, &trimmed(body.edge_arguments(edge), &mask));
+            }
+        }
+    }
+
+    fn trim_region_op(&mut self, id: BodyId, context: &mut Context, body: &mut Body, op: Op) {
+        let blocks: Vec<Block> = body.regions(op).iter().flat_map(|&it| body.blocks(it)).copied().collect();
+        for &block in &blocks {
+            self.tally.block_arguments += self.trim_arguments(id, body, block);
+        }
+        let mask = self.mask(id, body.results(op));
+        let results = trimmed(body.results(op), &mask);
+        self.tally.region_results += mask.len() - results.len();
+        body.set_results(op, &results);
+        if body.meaning(op) == Meaning::Parallel
+            && let Some(reduce) = blocks.first().and_then(|&block| body.last_op(block))
+        {
+            body.set_regions(reduce, &trimmed(body.regions(reduce), &mask));
+            let mut sizes = body.view(context, op).numbers("operandSegmentSizes").to_vec();
+            sizes.splice(3.., [results.len() as i128]);
+            let sizes = context.dense_array_attr(Type::I32, sizes);
+            Builder::before(op, context, body).set(op, "operandSegmentSizes", sizes);
+        }
+    }
+
+    /// Returns how many it removed.
+    fn trim_arguments(&self, id: BodyId, body: &mut Body, block: Block) -> usize {
+        let mask = self.mask(id, body.arguments(block));
+        let arguments = trimmed(body.arguments(block), &mask);
+        body.set_arguments(block, &arguments);
+        mask.len() - arguments.len()
+    }
+
+    fn mask(&self, id: BodyId, values: &[Value]) -> Vec<bool> {
+        values.iter().map(|&value| self.liveness.keeps_value(id, value)).collect()
+    }
+}
+
+/// Which arguments and results of a function stay.
+struct Shape {
+    arguments: Vec<bool>,
+    results: Vec<bool>,
+}
+
+impl Shape {
+    fn new(module: &Module, liveness: &Liveness, id: BodyId) -> Self {
+        let body = &module.bodies[id];
+        let arguments = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
+        let results = module.owner(id).and_then(|function| function.signature()).unwrap_or_default().1;
+        Self {
+            arguments: arguments.iter().map(|&argument| liveness.keeps_value(id, argument)).collect(),
+            results: (0..results.len()).map(|position| liveness.keeps_result(id, position)).collect(),
+        }
+    }
+
+    fn fit_function(&self, context: &mut Context, body: &mut Body, op: Op, tally: &mut Tally) {
+        let function = body.view(context, op);
+        let Some(old) = function.type_attr("function_type") else { return };
+        let (inputs, results) = function.signature().unwrap_or_default();
+        let (inputs, results) = (trimmed(inputs, &self.arguments), trimmed(results, &self.results));
+        tally.function_results += self.results.len() - results.len();
+        let ty = match context[old] {
+            TypeKind::LlvmFunction { variadic, .. } => {
+                let result = results.first().copied().unwrap_or_else(|| context.intern_type(TypeKind::Void));
+                context.intern_type(TypeKind::LlvmFunction { result, parameters: inputs.into(), variadic })
+            }
+            _ => context.function_type(&inputs, &results),
+        };
+        let ty = context.type_attr(ty);
+        Builder::before(op, context, body).set(op, "function_type", ty);
+        self.fit_attributes(context, body, op);
+    }
+
+    fn fit_call(&self, context: &mut Context, body: &mut Body, op: Op) {
+        trim_operands(body, op, 0, &self.arguments);
+        self.fit_attributes(context, body, op);
+        if self.results.contains(&false) {
+            body.set_results(op, &trimmed(body.results(op), &self.results));
+            // These flags describe the result.
+            body.remove_attribute(op, context.name("fastmathFlags"));
+        }
+    }
+
+    fn fit_attributes(&self, context: &mut Context, body: &mut Body, op: Op) {
+        for (key, mask) in [("arg_attrs", &self.arguments), ("res_attrs", &self.results)] {
+            let Some(list) = body.view(context, op).kind(key).and_then(AttrKind::as_array) else { continue };
+            let list = trimmed(list, mask);
+            if list.iter().all(|&entry| context[entry].as_dictionary() == Some(&[])) {
+                body.remove_attribute(op, context.name(key));
+            } else {
+                let list = context.intern_attr(AttrKind::Array(list.into()));
+                Builder::before(op, context, body).set(op, key, list);
+            }
+        }
+    }
+}
+
+/// A variable whose slot is gone loses its declaration, and one whose value is gone is optimised out.
+fn update_record(build: Builder) {
+    let (body, record) = (&*build.body, build.cause);
+    let is_gone = |&value: &Value| body.defining_block(value).is_none();
+    if body.meaning(record) == Meaning::Debug(DebugRecord::Declare)
+        && body.operands(record).iter().any(is_gone)
+    {
+        build.body.remove(record);
+    } else {
+        debug::forget_removed_operands(build);
+    }
+}
+
+/// `mask` speaks of the operands after the first `skipped`.
+fn trim_operands(body: &mut Body, op: Op, skipped: usize, mask: &[bool]) {
+    if mask.contains(&false) {
+        let (before, rest) = body.operands(op).split_at(skipped);
+        body.set_operands(op, &[before, &trimmed(rest, mask)].concat());
+    }
+}
+
+/// Items beyond the end of the mask stay.
+fn trimmed<T: Copy>(items: &[T], mask: &[bool]) -> Vec<T> {
+    let kept = items.iter().enumerate().filter(|&(position, _)| mask.get(position) != Some(&false));
+    kept.map(|(_, &item)| item).collect()
+}

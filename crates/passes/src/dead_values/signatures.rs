@@ -1,0 +1,151 @@
+//! Which functions may lose arguments and results: those whose every call we see, and can rewrite.
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::analysis::{Mentions, Symbols};
+use phiground_ir::dialects::llvm::Linkage;
+use phiground_ir::{Body, BodyId, Meaning, Module, Name, OpRef, Span};
+use rustc_hash::FxHashMap;
+
+/// Functions go by the ids of their bodies.
+pub(super) struct Signatures {
+    symbols: Symbols,
+    pins: SecondaryMap<BodyId, Option<Pin>>,
+}
+
+/// Why a function keeps its signature.
+#[derive(Clone, Copy)]
+pub(super) struct Pin {
+    pub reason: &'static str,
+    /// The op that is the cause, or else an empty span.
+    pub place: Span,
+}
+
+/// With these, the position of a parameter or the presence of the result is part of a contract.
+const BINDING_ATTRIBUTES: [&str; 4] =
+    ["llvm.inalloca", "llvm.preallocated", "llvm.returned", "llvm.allocalign"];
+
+impl Signatures {
+    pub fn new(module: &Module) -> Self {
+        let mut signatures = Self { symbols: Symbols::new(module), pins: SecondaryMap::new() };
+        let mentions = Mentions::new(module);
+        let strays = stray_functions(module);
+        for (function, id) in module.functions() {
+            let name = function.symbol_name();
+            let mention = name.and_then(|name| mentions.place(name));
+            let stray = name.and_then(|name| strays.get(&name).copied());
+            signatures.pins[id] = (own_reason(function, &module.bodies[id]).map(Pin::plain))
+                .or(mention.map(|place| Pin { reason: "it is named other than in a call", place }))
+                .or(stray.map(|place| Pin { reason: "which calls mean it is not known", place }));
+        }
+        for (id, body) in &module.bodies {
+            for op in body.nested_ops(Body::ROOT) {
+                signatures.inspect(module, id, module.view(id, op));
+            }
+        }
+        signatures
+    }
+
+    pub fn pin(&self, function: BodyId) -> Option<Pin> {
+        self.pins[function]
+    }
+
+    /// Whether the body is that of a function whose signature may change.
+    pub fn is_free(&self, module: &Module, id: BodyId) -> bool {
+        self.pins[id].is_none() && module.owner(id).is_some_and(|owner| owner.meaning() == Meaning::Function)
+    }
+
+    /// The function that an op of the body `id` calls directly.
+    pub fn callee(&self, module: &Module, id: BodyId, op: OpRef) -> Option<BodyId> {
+        if !matches!(op.meaning(), Meaning::Call | Meaning::Invoke | Meaning::Other(_)) {
+            return None;
+        }
+        let (table, function) = self.symbols.resolve(id, op.callee()?)?;
+        let table = &module.bodies[table];
+        table.inner(function).filter(|_| table.meaning(function) == Meaning::Function)
+    }
+
+    /// The same, if its signature may change.
+    pub fn free_callee(&self, module: &Module, id: BodyId, op: OpRef) -> Option<BodyId> {
+        self.callee(module, id, op).filter(|&callee| self.pins[callee].is_none())
+    }
+
+    fn inspect(&mut self, module: &Module, id: BodyId, op: OpRef) {
+        let callee = self.callee(module, id, op);
+        let mut pin = |function: BodyId, reason| {
+            self.pins[function].get_or_insert(Pin { reason, place: op.span() });
+        };
+        if op.meaning() == Meaning::Call && op.is_guaranteed_tail_call() {
+            [Some(id), callee]
+                .into_iter()
+                .flatten()
+                .for_each(|it| pin(it, "a musttail call ties it to another"));
+        }
+        if let Some(callee) = callee
+            && module.owner(callee).is_some_and(|function| !is_plain_call(op, function))
+        {
+            pin(callee, "a call does not pass plain arguments of its types");
+        }
+        if is_odd_exit(module, id, op) {
+            pin(id, "what it returns is not known");
+        }
+    }
+}
+
+impl Pin {
+    fn plain(reason: &'static str) -> Self {
+        Self { reason, place: Span::default() }
+    }
+}
+
+fn own_reason(function: OpRef, body: &Body) -> Option<&'static str> {
+    let Some(entry) = body.entry(Body::ROOT) else { return Some("it is defined elsewhere") };
+    let is_final = matches!(function.linkage(), Linkage::External | Linkage::Internal | Linkage::Private);
+    if !function.is_private() || !is_final {
+        Some("it is public")
+    } else if function.is_variadic() {
+        Some("it is variadic")
+    } else if !matches!(function.calling_convention(), None | Some("fastcc" | "coldcc")) {
+        Some("its calling convention gives each position a meaning")
+    } else if has_binding_attribute(function, body.arguments(entry).len()) {
+        Some("an attribute relies on it")
+    } else {
+        None
+    }
+}
+
+fn has_binding_attribute(op: OpRef, parameters: usize) -> bool {
+    (0..parameters).any(|index| BINDING_ATTRIBUTES.iter().any(|key| op.parameter(index).has(key)))
+}
+
+/// LLVM IR may call a function as if it had another type.
+fn is_plain_call(call: OpRef, function: OpRef) -> bool {
+    let (arguments, (inputs, results)) = (call.call_arguments(), function.signature().unwrap_or_default());
+    call.body.types_of(arguments).eq(inputs.iter().copied())
+        && call.body.types_of(call.results()).eq(results.iter().copied())
+        && !call.is_variadic()
+        && !has_binding_attribute(call, arguments.len())
+}
+
+/// Whether the op may leave its function in a way that we cannot rewrite.
+fn is_odd_exit(module: &Module, id: BodyId, op: OpRef) -> bool {
+    let is_nested = || op.body.parent(op.op).is_some();
+    match op.meaning() {
+        Meaning::Unknown => op.body.next(op.op).is_none() && !is_nested(),
+        Meaning::Return => {
+            let results = module.owner(id).and_then(OpRef::signature).unwrap_or_default().1;
+            is_nested() || results.len() != op.operands().len()
+        }
+        _ => false,
+    }
+}
+
+/// The functions that are not directly in a module. What holds one may be a table of symbols of its own.
+fn stray_functions(module: &Module) -> FxHashMap<Name, Span> {
+    let is_stray = |&(function, id): &(OpRef, BodyId)| {
+        let holder = module.bodies[id].owner.and_then(|(outer, _)| module.owner(outer));
+        function.body.parent(function.op).is_some()
+            || holder.is_some_and(|it| it.meaning() != Meaning::Module)
+    };
+    let strays = module.functions().filter(is_stray);
+    strays.filter_map(|(function, _)| Some((function.symbol_name()?, function.span()))).collect()
+}

@@ -1,0 +1,126 @@
+//! What an op does, and which later op it must therefore stay in front of.
+
+use phiground_ir::table::{Effects, IntOp};
+use phiground_ir::{Meaning, OpRef, Value};
+use rustc_hash::FxHashMap;
+
+use super::objects::{Object, Objects};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    Reads(Object),
+    Writes(Object),
+    /// It may trap, so it must not come to run where an op before it would have stopped the program.
+    Traps,
+    /// Control may never come out of it.
+    Stalls,
+    Allocates,
+}
+
+/// Adds what the op does, apart from the ops nested in it.
+pub(super) fn collect(op: OpRef, objects: &Objects, effects: &mut Vec<Effect>) {
+    use Effect::{Allocates, Reads, Stalls, Traps, Writes};
+    let object = |position: usize| objects.at(op.operands()[position]);
+    let addresses = || {
+        let is_address = |&&value: &&Value| op.context[op.body.type_of(value)].scalar_width().is_none();
+        op.operands().iter().filter(is_address).map(|&address| objects.at(address))
+    };
+    match (op.meaning(), op.effects()) {
+        (Meaning::Debug(_), _) => {}
+        (_, Effects::Anything) => effects.extend([Stalls, Writes(Object::Unknown), Traps]),
+        (Meaning::Load, _) => effects.push(Reads(object(0))),
+        (Meaning::Store, _) => effects.push(Writes(object(1))),
+        (Meaning::MemRefCopy, _) => effects.extend([Reads(object(0)), Writes(object(1))]),
+        (Meaning::MemCopy | Meaning::MemMove, _) => effects.extend([Writes(object(0)), Reads(object(1))]),
+        (_, Effects::Reads) => effects.extend(addresses().map(Reads)),
+        (_, Effects::Writes) => effects.extend(addresses().map(Writes)),
+        (_, Effects::Allocates) => effects.push(Allocates),
+        (Meaning::While, _) => effects.push(Stalls),
+        (Meaning::Execute, _) if op.body.blocks(op.body.regions(op.op)[0]).len() > 1 => effects.push(Stalls),
+        _ => {}
+    }
+    if !matches!(op.effects(), Effects::None | Effects::Anything) && !is_always_defined(op) {
+        effects.push(Traps);
+    }
+}
+
+/// Whether a division or an access is sure not to trap.
+fn is_always_defined(op: OpRef) -> bool {
+    let constant = |value: Value| op.body.constant_int(op.context, value);
+    let in_bounds = |operands: &[Value]| {
+        let (address, indices) = (operands[0], &operands[1..]);
+        let is_slot = op.body.defining_op(address).is_some_and(|it| op.body.meaning(it) == Meaning::Alloca);
+        let shape = op.context[op.body.type_of(address)].shape();
+        let fits =
+            |(&index, &size)| constant(index).is_some_and(|index| (0..i128::from(size)).contains(&index));
+        is_slot && shape.is_some_and(|shape| indices.iter().zip(shape).all(fits))
+    };
+    match op.meaning() {
+        Meaning::Int(IntOp::DivU | IntOp::RemU | IntOp::CeilDivU) => {
+            constant(op.operands()[1]).is_some_and(|divisor| divisor != 0)
+        }
+        // In one bit, 1 is -1.
+        Meaning::Int(_) => constant(op.operands()[1]).is_some_and(|divisor| !(-1..=1).contains(&divisor)),
+        Meaning::Load => in_bounds(op.operands()),
+        Meaning::Store => in_bounds(&op.operands()[1..]),
+        _ => false,
+    }
+}
+
+/// For each kind of effect, the greatest `T` that has been marked with it.
+pub(super) struct Barriers<T> {
+    reads: FxHashMap<Zone, T>,
+    writes: FxHashMap<Zone, T>,
+    traps: Option<T>,
+    stalls: Option<T>,
+}
+
+/// A set of objects. An access marks each zone that it is in, so that a question needs few looks.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Zone {
+    Just(Object),
+    /// Globals, and what arguments point at.
+    Outside,
+    All,
+}
+
+impl<T: Copy + Ord> Barriers<T> {
+    pub fn new() -> Self {
+        Self { reads: FxHashMap::default(), writes: FxHashMap::default(), traps: None, stalls: None }
+    }
+
+    pub fn mark(&mut self, effect: Effect, at: T) {
+        let (marks, object) = match effect {
+            Effect::Reads(object) => (&mut self.reads, object),
+            Effect::Writes(object) => (&mut self.writes, object),
+            Effect::Traps => return self.traps = self.traps.max(Some(at)),
+            Effect::Stalls => return self.stalls = self.stalls.max(Some(at)),
+            Effect::Allocates => return,
+        };
+        let outside = matches!(object, Object::Argument | Object::Global(_)).then_some(Zone::Outside);
+        for zone in [Zone::Just(object), Zone::All].into_iter().chain(outside) {
+            marks.entry(zone).and_modify(|mark| *mark = at.max(*mark)).or_insert(at);
+        }
+    }
+
+    /// The greatest mark that an op with this effect cannot swap with.
+    pub fn against(&self, effect: Effect) -> Option<T> {
+        match effect {
+            Effect::Reads(object) => overlapping(&self.writes, object),
+            Effect::Writes(object) => overlapping(&self.writes, object).max(overlapping(&self.reads, object)),
+            Effect::Traps => self.stalls,
+            Effect::Stalls => self.traps,
+            Effect::Allocates => None,
+        }
+    }
+}
+
+fn overlapping<T: Copy + Ord>(marks: &FxHashMap<Zone, T>, object: Object) -> Option<T> {
+    let zones: &[Zone] = match object {
+        Object::Unknown => &[Zone::All],
+        Object::Argument => &[Zone::Outside, Zone::Just(Object::Unknown)],
+        Object::Global(_) => &[Zone::Just(object), Zone::Just(Object::Argument), Zone::Just(Object::Unknown)],
+        Object::Allocation(_) => &[Zone::Just(object), Zone::Just(Object::Unknown)],
+    };
+    zones.iter().filter_map(|zone| marks.get(zone)).copied().max()
+}

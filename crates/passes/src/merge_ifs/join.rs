@@ -1,0 +1,88 @@
+//! Making one if of several.
+//!
+//! The ops of an if move at once. Its results and yields wait for the end of the sweep, when they can be
+//! handled in the order of the text: backwards, each merge would rewrite all that the later ones rewrote.
+
+use phiground_ir::dialects::scf;
+use phiground_ir::{Block, Body, Def, Label, Op, Span, Value};
+use rustc_hash::FxHashMap;
+
+use super::sweep::Use;
+
+#[derive(Default)]
+pub(super) struct Joins {
+    /// For each if that takes in others, those with results, from the last to the first.
+    members: FxHashMap<Op, Vec<Member>>,
+}
+
+/// An if that has left its block, and holds nothing but its yields.
+struct Member {
+    op: Op,
+    /// The uses of its results in the arms that it has joined.
+    uses: Vec<Use>,
+}
+
+impl Joins {
+    /// Puts the arms of `first` at the start of those of `second`.
+    pub fn add<'a>(&mut self, body: &mut Body, first: Op, second: Op, uses: impl Iterator<Item = &'a Use>) {
+        for arm in 0..2 {
+            let Some(end) = yield_of(body, first, arm) else { continue };
+            let target = arm_block(body, second, arm);
+            while let Some(op) = body.previous(end) {
+                body.remove(op);
+                body.prepend(target, op);
+            }
+        }
+        body.remove(first);
+        if !body.results(first).is_empty() {
+            self.members.entry(second).or_default().push(Member { op: first, uses: uses.copied().collect() });
+        }
+    }
+
+    pub fn finish(self, body: &mut Body) {
+        for (merged, members) in self.members {
+            members.iter().rev().for_each(|member| member.forward_yields(body));
+            let ifs = || members.iter().rev().map(|member| member.op).chain([merged]);
+            for arm in 0..2 {
+                let yields = ifs().filter_map(|op| yield_of(body, op, arm));
+                let values: Vec<Value> = yields.flat_map(|end| body.operands(end)).copied().collect();
+                if let Some(end) = yield_of(body, merged, arm) {
+                    body.set_operands(end, &values);
+                }
+            }
+            let results: Vec<Value> = ifs().flat_map(|op| body.results(op)).copied().collect();
+            body.set_results(merged, &results);
+        }
+    }
+}
+
+impl Member {
+    /// Inside an arm, a result of this if is what it yielded in the same arm.
+    fn forward_yields(&self, body: &mut Body) {
+        for used in &self.uses {
+            let result = *used.operand.of(body);
+            if let Def::Result { index, .. } = body.definition(result)
+                && let Some(end) = used.arm.and_then(|arm| yield_of(body, self.op, arm))
+            {
+                *used.operand.of(body) = body.operands(end)[index as usize];
+            }
+        }
+    }
+}
+
+fn yield_of(body: &Body, op: Op, arm: usize) -> Option<Op> {
+    body.last_op(body.entry(body.regions(op)[arm])?)
+}
+
+/// Gives the if an else, if that is the arm and it has none.
+fn arm_block(body: &mut Body, op: Op, arm: usize) -> Block {
+    let region = body.regions(op)[arm];
+    body.entry(region).unwrap_or_else(|| {
+        let implied = Span { from: body.span(op).to, ..body.span(op) };
+        let (block, end) =
+            (body.create_block(Label::None, implied), body.create_op(&scf::YIELD, &[], &[], implied));
+        body.append_block(region, block);
+        body.append(block, end);
+        block
+    })
+}

@@ -1,0 +1,119 @@
+//! `merge-ifs`: ops sink towards their users, and ifs on the same condition become one.
+//!
+//! Moving all the ops between two ifs above the first is the same as moving the first down to the second.
+//! So merging is one more way to sink, and one sweep from the end of a block to its start does both. Each op
+//! meets the rest of the block in its final shape, so a merge that clears the way for an earlier one costs no
+//! further sweep.
+
+mod effects;
+mod join;
+mod objects;
+mod remarks;
+mod sweep;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::analysis::Symbols;
+use phiground_ir::{Block, Body, BodyId, Context, Meaning, Module, Op, Region};
+use rustc_hash::FxHashMap;
+
+use crate::Log;
+use objects::Objects;
+use remarks::{Change, Refusal};
+use sweep::{Round, Sweep, Users};
+
+pub(crate) fn run(module: &mut Module, log: &mut Log) {
+    let symbols = Symbols::new(module);
+    let functions: Vec<BodyId> = module.functions().map(|(_, id)| id).collect();
+    let mut tally = Tally::default();
+    for id in functions {
+        let objects = Objects::new(module, &symbols, id);
+        let mut function = Function {
+            context: &mut module.context,
+            body: &mut module.bodies[id],
+            objects,
+            users: SecondaryMap::new(),
+            changes: SecondaryMap::new(),
+            refusals: SecondaryMap::new(),
+            tally: &mut tally,
+        };
+        function.run();
+        if log.detailed {
+            log.diagnostics.extend(remarks::on(&function));
+        }
+    }
+    log.count("iterations", tally.iterations);
+    log.count("ops sunk", tally.sunk);
+    log.count("ops moved", tally.moved);
+    log.count("ifs merged", tally.merged);
+}
+
+#[derive(Default)]
+struct Tally {
+    iterations: usize,
+    sunk: usize,
+    moved: usize,
+    merged: usize,
+}
+
+struct Function<'a> {
+    context: &'a mut Context,
+    body: &'a mut Body,
+    objects: Objects,
+    /// Empty between sweeps.
+    users: SecondaryMap<Op, Users>,
+    /// What became of each op, and what kept it from going further the last time that it tried.
+    changes: SecondaryMap<Op, Option<Change>>,
+    refusals: SecondaryMap<Op, Option<Refusal>>,
+    tally: &'a mut Tally,
+}
+
+impl Function<'_> {
+    /// Outer regions come first, so that what sinks into a region is there when its turn comes.
+    fn run(&mut self) {
+        let mut regions = vec![(Body::ROOT, 0)];
+        while let Some((region, depth)) = regions.pop() {
+            match *self.body.blocks(region) {
+                [block] if self.is_ordered(region) => self.settle(block, depth),
+                _ => self.refuse_region(region),
+            }
+            let body = &*self.body;
+            let ops = body.blocks(region).iter().flat_map(|&block| body.ops(block));
+            regions.extend(ops.flat_map(|op| body.regions(op)).map(|&inner| (inner, depth + 1)));
+        }
+    }
+
+    /// The region of an op that we do not know may be a graph, where the order of ops means something else.
+    fn is_ordered(&self, region: Region) -> bool {
+        self.body.region_owner(region).is_none_or(|owner| {
+            !matches!(self.body.meaning(owner), Meaning::Unknown | Meaning::Other(_) | Meaning::InParallel)
+        })
+    }
+
+    fn settle(&mut self, block: Block, depth: usize) {
+        if self.body.first_op(block) == self.body.last_op(block) {
+            return;
+        }
+        for round in [Round::Neighbours, Round::Distant] {
+            if !self.twins(block).is_empty() {
+                Sweep::run(self, block, depth, round);
+            }
+        }
+        // A sweep that only moves ops along the block leaves each where the next would put it.
+        while Sweep::run(self, block, depth, Round::Free) {}
+    }
+
+    fn refuse_region(&mut self, region: Region) {
+        for block in self.body.blocks(region).to_vec() {
+            for (first, second) in self.twins(block) {
+                self.refusals[first] = Some(Refusal::Region { second });
+            }
+        }
+    }
+
+    /// Each if of the block that has a later one on the same condition, with the next of those.
+    fn twins(&self, block: Block) -> Vec<(Op, Op)> {
+        let (body, mut latest) = (&*self.body, FxHashMap::default());
+        let ifs = body.ops(block).filter(|&op| body.meaning(op) == Meaning::If);
+        ifs.filter_map(|op| Some((latest.insert(body.operands(op)[0], op)?, op))).collect()
+    }
+}
