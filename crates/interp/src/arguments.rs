@@ -1,0 +1,224 @@
+//! The arguments that a caller gives as text.
+
+use phiground_ir::{Body, BodyId, Context, DYNAMIC, Diagnostic, Module, Span, Type, TypeKind, plural};
+
+use crate::compute::{from_float, ones};
+use crate::memory::{Kind, Memory};
+use crate::program::name_of;
+use crate::shape::{self, View};
+use crate::stop;
+use crate::word::{self, Word, Words};
+
+const MAX_ELEMENTS: u64 = 1 << 22;
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: Type,
+    pub kind: ParameterKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    /// With its width. `42`, `-1`, `0xff`, `true`.
+    Int(u32),
+    /// With its width. `1.5`, `-inf`, `nan`.
+    Float(u32),
+    /// `null`, `"text"`, a list of `i32` such as `[1, 2]`, or a list with its type such as `f64[1, 2]`.
+    Pointer,
+    /// A list, nested or flat. A static shape repeats a list that is too short. `None` is a dynamic size.
+    MemRef(Box<ParameterKind>, Vec<Option<u64>>),
+    /// No text stands for such a value.
+    Other,
+}
+
+pub enum Given {
+    Value(Words),
+    Buffer(Buffer),
+    /// The `argv` of a `main` that is given no arguments.
+    ProgramName,
+}
+
+pub struct Buffer {
+    pub element: Type,
+    pub sizes: Vec<u64>,
+    pub is_text: bool,
+    is_memref: bool,
+    bytes: Vec<u8>,
+}
+
+/// The parameters of the function that has this body.
+pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
+    let (context, body) = (&module.context, &module.bodies[body]);
+    let values = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
+    let parameter = |(position, &value)| Parameter {
+        name: format!("%{}", context.label_text(body.label(value)).unwrap_or_else(|| format!("{position}"))),
+        ty: body.type_of(value),
+        kind: kind_of(context, body.type_of(value)),
+    };
+    values.iter().enumerate().map(parameter).collect()
+}
+
+fn kind_of(context: &Context, ty: Type) -> ParameterKind {
+    match &context[ty] {
+        _ if ty == Type::F32 => ParameterKind::Float(32),
+        _ if ty == Type::F64 => ParameterKind::Float(64),
+        TypeKind::Pointer { .. } => ParameterKind::Pointer,
+        TypeKind::MemRef(memref) => match (kind_of(context, memref.element), &memref.shape, memref.layout) {
+            (element @ (ParameterKind::Int(_) | ParameterKind::Float(_)), Some(shape), None) => {
+                let sizes = shape.iter().map(|&size| (size != DYNAMIC).then_some(size as u64));
+                ParameterKind::MemRef(element.into(), sizes.collect())
+            }
+            _ => ParameterKind::Other,
+        },
+        kind => kind
+            .int_width()
+            .filter(|width| (1..=128).contains(width))
+            .map_or(ParameterKind::Other, ParameterKind::Int),
+    }
+}
+
+pub fn parse(module: &Module, body: BodyId, texts: &[String]) -> Result<Vec<Given>, Diagnostic> {
+    let (context, parameters) = (&module.context, parameters(module, body));
+    let (name, span) =
+        module.owner(body).map(|function| (name_of(function), function.span())).unwrap_or_default();
+    if name == "@main" && texts.is_empty() && parameters.iter().map(|it| it.ty).eq([Type::I32, Type::PTR]) {
+        return Ok(vec![Given::Value([Word::new(1)][..].into()), Given::ProgramName]);
+    }
+    if texts.len() != parameters.len() {
+        let message =
+            format!("{name} takes {}, and is given {}", plural(parameters.len(), "argument"), texts.len());
+        return Err(Diagnostic::error(span, message));
+    }
+    let given = parameters.iter().zip(texts).map(|(Parameter { name, ty, kind }, text)| {
+        argument(context, *ty, kind, text.trim()).ok_or_else(|| {
+            let message =
+                format!("'{text}' is not a value for {name}, which has type {}", context.show_type(*ty));
+            Diagnostic::error(span, message).help(kind.advice())
+        })
+    });
+    given.collect()
+}
+
+impl ParameterKind {
+    fn advice(&self) -> &'static str {
+        match self {
+            Self::Int(_) => "give a whole number that fits, such as 1 or 0x1",
+            Self::Float(_) => "give a number such as 1.5, inf or nan",
+            Self::Pointer => {
+                "give null, a \"string\", a list of i32 such as [1, 2], or a typed list such as f64[1, 2]"
+            }
+            Self::MemRef(..) => "give its elements as a list such as [1, 2], or as [[1, 2], [3, 4]]",
+            Self::Other => {
+                "only numbers, pointers and plain memrefs of numbers can be given: call it from a function"
+            }
+        }
+    }
+}
+
+fn argument(context: &Context, ty: Type, kind: &ParameterKind, text: &str) -> Option<Given> {
+    let buffer = match kind {
+        ParameterKind::Pointer if text == "null" => return Some(Given::Value([Word::ZERO][..].into())),
+        ParameterKind::Pointer if text.starts_with('"') => {
+            let bytes = [text[1..].strip_suffix('"')?.replace("\\n", "\n").as_bytes(), &[0]].concat();
+            Buffer {
+                element: Type::I8,
+                sizes: vec![bytes.len() as u64],
+                is_text: true,
+                is_memref: false,
+                bytes,
+            }
+        }
+        ParameterKind::Pointer => {
+            let (name, list) = text.split_at(text.find('[')?);
+            let types = [Type::I32, Type::I8, Type::I16, Type::I64, Type::F32, Type::F64];
+            let element =
+                types.into_iter().find(|&ty| name.is_empty() || context.show_type(ty) == name.trim())?;
+            Buffer { is_memref: false, ..buffer(context, element, &[None], list)? }
+        }
+        ParameterKind::MemRef(_, shape) => buffer(context, context[ty].element()?, shape, text)?,
+        _ => {
+            let bytes = number(kind, text)?.to_le_bytes();
+            let words = word::from_bytes(&bytes).take(word::words_for(shape::bits(context, ty)?));
+            return Some(Given::Value(words.collect()));
+        }
+    };
+    Some(Given::Buffer(buffer))
+}
+
+fn buffer(context: &Context, element: Type, shape: &[Option<u64>], text: &str) -> Option<Buffer> {
+    let (kind, spacing) = (kind_of(context, element), shape::spacing(context, element)? as usize);
+    let items = text.split(['[', ']', ',']).map(str::trim).filter(|item| !item.is_empty());
+    let numbers = items.map(|item| number(&kind, item)).collect::<Option<Vec<u128>>>()?;
+    let written = nested_sizes(text);
+    let size = |(dimension, size): (usize, &Option<u64>)| match shape.len() {
+        1 => size.or(Some(numbers.len() as u64)),
+        _ => size.or(written.get(dimension).copied()),
+    };
+    let sizes = shape.iter().enumerate().map(size).collect::<Option<Vec<u64>>>()?;
+    let count = sizes
+        .iter()
+        .try_fold(1u64, |count, &size| count.checked_mul(size))
+        .filter(|&it| it <= MAX_ELEMENTS)?;
+    if numbers.len() as u64 > count || (numbers.is_empty() && count > 0) {
+        return None;
+    }
+    let elements = numbers.iter().cycle().take(count as usize);
+    let bytes = elements.flat_map(|number| number.to_le_bytes().into_iter().take(spacing)).collect();
+    Some(Buffer { element, sizes, is_text: false, is_memref: true, bytes })
+}
+
+/// The length of the last list at each depth.
+fn nested_sizes(text: &str) -> Vec<u64> {
+    let (mut sizes, mut depth) = (Vec::new(), 0usize);
+    for byte in text.bytes() {
+        match byte {
+            b'[' => {
+                sizes.truncate(depth);
+                sizes.push(1);
+                depth += 1;
+            }
+            b']' => depth = depth.saturating_sub(1),
+            b',' if depth > 0 => sizes[depth - 1] += 1,
+            _ => {}
+        }
+    }
+    sizes
+}
+
+fn number(kind: &ParameterKind, text: &str) -> Option<u128> {
+    match (kind, text) {
+        (ParameterKind::Float(32), _) => Some(text.parse::<f32>().ok()?.to_bits().into()),
+        (&ParameterKind::Float(width), _) => Some(from_float(text.parse().ok()?, width)),
+        (ParameterKind::Int(_), "true" | "false") => Some((text == "true").into()),
+        (&ParameterKind::Int(width), _) => {
+            let digits = text.strip_prefix('-').unwrap_or(text);
+            let size =
+                digits.strip_prefix("0x").map_or(digits.parse(), |hex| u128::from_str_radix(hex, 16)).ok()?;
+            match text.starts_with('-') {
+                true => (size <= 1 << (width - 1)).then(|| size.wrapping_neg() & ones(width)),
+                false => (size <= ones(width)).then_some(size),
+            }
+        }
+        _ => None,
+    }
+}
+
+impl Given {
+    /// Makes the argument's memory, and returns what is passed.
+    pub fn place(&self, memory: &mut Memory) -> stop::Result<Words> {
+        let mut allocate = |bytes: &[u8]| memory.allocate_bytes(Kind::Heap, bytes, Span::default());
+        let address = match self {
+            Self::Value(words) => return Ok(words.clone()),
+            Self::Buffer(buffer) if buffer.is_memref => {
+                return Ok(View::row_major(allocate(&buffer.bytes)?, &buffer.sizes).descriptor());
+            }
+            Self::Buffer(buffer) => allocate(&buffer.bytes)?,
+            Self::ProgramName => {
+                let name = allocate(b"main\0")?;
+                allocate(&u128::from(name).to_le_bytes())?
+            }
+        };
+        Ok([Word::new(address)][..].into())
+    }
+}

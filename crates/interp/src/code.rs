@@ -1,0 +1,174 @@
+//! The compact form of a function: instructions on the words of a frame.
+
+use std::ops::Range;
+
+use phiground_ir::Span;
+
+use crate::compute::Computation;
+use crate::memory::Kind;
+use crate::stop::Stop;
+use crate::word::{Word, words_for};
+
+/// The position of a word in a frame.
+pub type Register = u32;
+
+#[derive(Default)]
+pub struct Function {
+    pub code: Vec<Instruction>,
+    /// The op that each instruction comes from.
+    pub spans: Vec<Span>,
+    pub frame_size: usize,
+    /// What a frame starts with. Every other register is written before it is read.
+    pub constants: Vec<(Register, Word)>,
+    pub parameters: Vec<Argument>,
+    /// Receives the address of the arguments that a variadic function does not name.
+    pub rest: Option<Register>,
+    pub moves: Vec<Move>,
+    pub edges: Vec<Edge>,
+    pub computations: Vec<Computation>,
+}
+
+/// The registers of one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub register: Register,
+    pub bits: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Argument {
+    pub slot: Slot,
+    /// The size of what the pointer points at, where the callee gets a copy.
+    pub by_value: Option<u64>,
+    /// Whether it starts at a multiple of 16 among variadic arguments.
+    pub is_overaligned: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Move {
+    pub to: Register,
+    pub from: Register,
+    pub words: u32,
+}
+
+/// A jump, after moves that may be made in order.
+pub struct Edge {
+    pub target: u32,
+    pub moves: Range<u32>,
+}
+
+pub struct Instruction {
+    /// True for the first instruction of each op.
+    pub counts: bool,
+    pub action: Action,
+}
+
+#[rustfmt::skip]
+pub enum Action {
+    Nothing,
+    Move(Move),
+    Quick(Shortcut, Quick),
+    /// An index into `computations`.
+    Compute(u32),
+    Select { to: Slot, condition: Register, choices: [Register; 2] },
+    /// `to = base + index * scale`, where the index is extended with its sign from `width` bits.
+    Offset { to: Register, base: Register, index: Register, scale: Register, width: u8, in_bounds: bool },
+    /// The same for one dimension of a memref, whose size is in `size` and whose stride follows it.
+    Element { to: Register, base: Register, index: Register, size: Register, spacing: u32 },
+    Load { to: Register, address: Register, width: u32 },
+    Store { from: Register, address: Register, width: u32 },
+    /// These three hold indices into `edges`.
+    Jump(u32),
+    Branch { condition: Register, edges: [u32; 2] },
+    Switch(Box<Switch>),
+    Call(Box<Call>),
+    Return(Box<[Slot]>),
+    Rare(Box<Rare>),
+}
+
+/// The common case of a computation: scalars of at most 64 bits, all defined, that give a defined result.
+#[derive(Clone, Copy)]
+pub struct Quick {
+    pub to: Register,
+    pub operands: [Register; 2],
+    /// The computation for every other case.
+    pub general: u32,
+    /// 64 less the width of the operands, and less that of the result.
+    pub unused: [u8; 2],
+    pub no_signed_wrap: bool,
+    pub no_unsigned_wrap: bool,
+}
+
+#[derive(Clone, Copy)]
+#[rustfmt::skip]
+pub enum Shortcut {
+    Add, Sub, Mul, And, Or, Xor, Shl, ShrS, ShrU, DivS, DivU, RemS, RemU,
+    Eq, Ne, Slt, Sle, Ult, Ule, Signed, Unsigned,
+    AddF64, SubF64, MulF64, DivF64, LessF64, AddF32, SubF32, MulF32, DivF32, LessF32,
+}
+
+pub struct Switch {
+    pub selector: Slot,
+    /// Values and their edges, sorted.
+    pub cases: Vec<(u128, u32)>,
+    pub default: u32,
+}
+
+pub struct Call {
+    /// Holds the callee's address.
+    pub callee: Register,
+    pub arguments: Vec<Argument>,
+    pub results: Vec<Slot>,
+}
+
+/// What is too large or too seldom run for the machine's inner loop.
+#[rustfmt::skip]
+pub enum Rare {
+    Stop(Stop),
+    Require { condition: Register, otherwise: Stop },
+    Freeze { to: Register, from: Slot },
+    /// The number that goes with a register counts bits from its start.
+    ExtractBits { to: Slot, from: (Register, u64) },
+    InsertBits { to: (Register, u64), from: Slot },
+    Shuffle { to: Slot, vectors: [Slot; 2], mask: Vec<u32> },
+    ExtractLane { to: Slot, vector: Slot, lane: Register },
+    InsertLane { vector: Slot, element: Slot, lane: Register },
+    /// Its size is the product of `spacing` and all `counts`.
+    Allocate { to: Register, kind: Kind, counts: Vec<Register>, spacing: u64 },
+    Free(Register),
+    Relocate { to: Register, from: Register },
+    Load { to: Slot, address: Register },
+    Store { from: Slot, address: Register },
+    Fill { target: Register, byte: Register, count: Register },
+    Copy { target: Register, source: Register, count: Register, may_overlap: bool },
+    Lifetime { address: Register, starts: bool },
+    StackSave(Register),
+    StackRestore(Register),
+    Dimension { to: Register, memref: Slot, index: Register },
+    CopyElements { target: Slot, source: Slot, spacing: u64 },
+    VaStart { list: Register, rest: Register },
+    VaArg { to: Argument, list: Register },
+}
+
+impl Slot {
+    pub fn word(register: Register) -> Self {
+        Self { register, bits: 64 }
+    }
+
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.register as usize..self.register as usize + words_for(self.bits.into())
+    }
+}
+
+impl Move {
+    pub fn new(to: Slot, from: Slot) -> Self {
+        Self { to: to.register, from: from.register, words: to.bits.min(from.bits).div_ceil(64) }
+    }
+}
+
+impl From<Rare> for Action {
+    fn from(rare: Rare) -> Self {
+        Self::Rare(Box::new(rare))
+    }
+}

@@ -1,0 +1,91 @@
+//! Values as people read them, and as two runs are compared.
+
+use std::fmt;
+
+use crate::compute::{Scalar, ones, to_float};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    /// `undefined` has a one for each bit that is uninitialised.
+    Number {
+        bits: u128,
+        undefined: u128,
+        width: u32,
+        style: Style,
+    },
+    Poison,
+    /// Named by what it points at, since addresses differ from program to program.
+    Pointer(String),
+    /// The fields of a struct.
+    Record(Vec<Datum>),
+    /// The elements of an array, a vector or a memref.
+    List(Vec<Datum>),
+    /// The bytes of a string.
+    Text(Vec<Datum>),
+    /// Too large to show, or no longer there.
+    Unseen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Signed,
+    Unsigned,
+    Float,
+    /// A float that the interpreter can only copy.
+    Hexadecimal,
+}
+
+impl Datum {
+    /// Whether `other` may stand in for this value: it agrees wherever this one is defined. All NaNs are alike.
+    pub fn allows(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Poison, _) => true,
+            (&Self::Number { undefined, width, .. }, _) if undefined == ones(width) => true,
+            (Self::Number { bits, undefined, .. }, Self::Number { bits: theirs, undefined: unknown, .. }) => {
+                (bits ^ theirs | unknown) & !undefined == 0 || (self.is_nan() && other.is_nan())
+            }
+            (Self::Record(ours), Self::Record(theirs))
+            | (Self::List(ours), Self::List(theirs))
+            | (Self::Text(ours), Self::Text(theirs)) => {
+                ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(ours, theirs)| ours.allows(theirs))
+            }
+            _ => self == other,
+        }
+    }
+
+    fn is_nan(&self) -> bool {
+        matches!(*self, Self::Number { bits, undefined: 0, width, style: Style::Float }
+            if to_float(Scalar::new(bits, width)).is_nan())
+    }
+}
+
+impl fmt::Display for Datum {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let joined = |items: &[Self]| items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
+        match *self {
+            Self::Number { bits, undefined: 0, width, style } => match style {
+                Style::Signed => write!(out, "{}", Scalar::new(bits, width).signed()),
+                Style::Unsigned => write!(out, "{bits}"),
+                Style::Float if width == 32 => write!(out, "{:?}", f32::from_bits(bits as u32)),
+                Style::Float => write!(out, "{:?}", f64::from_bits(bits as u64)),
+                Style::Hexadecimal => write!(out, "{bits:#x}"),
+            },
+            Self::Number { undefined, width, .. } if undefined == ones(width) => out.write_str("undef"),
+            Self::Number { bits, undefined, .. } => write!(out, "{bits:#x} with undef bits {undefined:#x}"),
+            Self::Poison => out.write_str("poison"),
+            Self::Pointer(ref target) => out.write_str(target),
+            Self::Record(ref fields) => write!(out, "{{{}}}", joined(fields)),
+            Self::List(ref items) => write!(out, "[{}]", joined(items)),
+            Self::Text(ref items) => {
+                let byte = |item: &Self| match *item {
+                    Self::Number { bits, undefined: 0, .. } => bits as u8,
+                    _ => b'?',
+                };
+                let bytes: Vec<u8> = items.iter().map(byte).collect();
+                write!(out, "\"{}\"", bytes.strip_suffix(&[0]).unwrap_or(&bytes).escape_ascii())
+            }
+            Self::Unseen => out.write_str("..."),
+        }
+    }
+}

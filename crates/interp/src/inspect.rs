@@ -1,0 +1,168 @@
+//! Reading what a finished run has left.
+
+use phiground_ir::{BodyId, Context, Signedness, Type, TypeKind};
+
+use crate::arguments::Given;
+use crate::compute::Scalar;
+use crate::datum::{Datum, Style};
+use crate::memory::{self, Memory};
+use crate::program::{Program, name_of};
+use crate::shape::{self, View};
+use crate::word::{self, Word, Words};
+
+/// How many values one run may show in all.
+const BUDGET: u64 = 1 << 20;
+
+pub struct Inspector<'a> {
+    program: &'a Program<'a>,
+    context: &'a Context,
+    memory: &'a Memory,
+    arguments: &'a [Given],
+    /// What was passed for each of `arguments`.
+    values: &'a [Words],
+    budget: u64,
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(
+        program: &'a Program<'a>,
+        memory: &'a Memory,
+        arguments: &'a [Given],
+        values: &'a [Words],
+    ) -> Self {
+        Self { program, context: &program.module.context, memory, arguments, values, budget: BUDGET }
+    }
+
+    pub fn results(&mut self, body: BodyId, results: &[Words]) -> Vec<Datum> {
+        let (_, types) = self.program.module.owner(body).and_then(|it| it.signature()).unwrap_or_default();
+        types.iter().zip(results).map(|(&ty, words)| self.value(ty, words, 0)).collect()
+    }
+
+    pub fn buffers(&mut self) -> Vec<(usize, Datum)> {
+        let mut buffers = Vec::new();
+        for (position, (argument, words)) in self.arguments.iter().zip(self.values).enumerate() {
+            if let Given::Buffer(buffer) = argument {
+                let view = View::row_major(words[0].bits, &buffer.sizes);
+                match self.elements(buffer.element, &view, 0) {
+                    Datum::List(bytes) if buffer.is_text => buffers.push((position, Datum::Text(bytes))),
+                    contents => buffers.push((position, contents)),
+                }
+            }
+        }
+        buffers
+    }
+
+    pub fn globals(&mut self) -> Vec<(String, Datum)> {
+        let mut globals = Vec::new();
+        for (global, address) in self.program.variables() {
+            let Some(ty) = global.global_type() else { continue };
+            let sizes: Vec<u64> =
+                self.context[ty].shape().unwrap_or_default().iter().map(|&it| it as u64).collect();
+            let value = match self.context[ty].as_memref() {
+                Some(memref) => self.elements(memref.element, &View::row_major(address, &sizes), 0),
+                None => self.stored(ty, address),
+            };
+            globals.push((name_of(global), value));
+        }
+        globals
+    }
+
+    /// The value that starts at bit `at` of `words`.
+    fn value(&mut self, ty: Type, words: &[Word], at: u64) -> Datum {
+        let context = self.context;
+        match &context[ty] {
+            TypeKind::Struct(_) | TypeKind::Array { .. } => {
+                let members = (0..).map_while(|index| context.member_at(ty, &[index]));
+                let members =
+                    self.each(members, |this, (offset, member)| this.value(member, words, at + offset * 8));
+                let is_array = matches!(context[ty], TypeKind::Array { .. });
+                members.map_or(Datum::Unseen, if is_array { Datum::List } else { Datum::Record })
+            }
+            TypeKind::Vector { element, .. } => {
+                let (lanes, width) =
+                    (0..shape::lanes(context, ty), shape::bits(context, *element).unwrap_or(0));
+                self.each(lanes, |this, lane| this.value(*element, words, at + lane * width))
+                    .map_or(Datum::Unseen, Datum::List)
+            }
+            TypeKind::MemRef(memref) => {
+                let descriptor = word::extract(words, at, shape::bits(context, ty).unwrap_or(0));
+                View::new(&descriptor).map_or(Datum::Poison, |view| self.elements(memref.element, &view, 0))
+            }
+            kind => match shape::bits(context, ty) {
+                Some(width @ 1..=128) => self.scalar(ty, kind, Scalar::read(words, at, width as u32)),
+                _ => Datum::Unseen,
+            },
+        }
+    }
+
+    fn scalar(&self, ty: Type, kind: &TypeKind, scalar: Scalar) -> Datum {
+        let Scalar { bits, undefined, width } = scalar;
+        let style = match kind {
+            _ if scalar.is_poison() => return Datum::Poison,
+            TypeKind::Pointer { .. } | TypeKind::Function { .. } if undefined == 0 => {
+                return Datum::Pointer(self.pointer(bits as u64));
+            }
+            TypeKind::Int { width: 1, .. } | TypeKind::Int { signedness: Signedness::Unsigned, .. } => {
+                Style::Unsigned
+            }
+            TypeKind::Int { .. } | TypeKind::Index => Style::Signed,
+            _ if ty == Type::F32 || ty == Type::F64 => Style::Float,
+            _ => Style::Hexadecimal,
+        };
+        Datum::Number { bits, undefined, width, style }
+    }
+
+    fn pointer(&self, address: u64) -> String {
+        let (object, offset) = memory::locate(address);
+        let is_target = |(argument, words): (&Given, &Words)| {
+            matches!(argument, Given::Buffer(_)) && memory::locate(words[0].bits).0 == object
+        };
+        let target = match (
+            self.program.symbol_at(address),
+            self.arguments.iter().zip(self.values).position(is_target),
+        ) {
+            _ if object == 0 => "null".into(),
+            (Some(symbol), _) => name_of(symbol),
+            (_, Some(position)) => format!("argument {}", position + 1),
+            _ => "an allocation".into(),
+        };
+        if offset == 0 { target } else { format!("{target} + {offset}") }
+    }
+
+    /// The elements of a view, with the indices before `dimension` fixed at zero.
+    fn elements(&mut self, element: Type, view: &View, dimension: usize) -> Datum {
+        let Some(&(size, stride)) = view.dimensions.get(dimension) else {
+            return self.stored(element, view.address);
+        };
+        let Some(spacing) = shape::spacing(self.context, element).filter(|_| view.dimensions.len() <= 16)
+        else {
+            return Datum::Unseen;
+        };
+        let rows = self.each(0..size, |this, index| {
+            let address = view.address.wrapping_add(index.wrapping_mul(stride).wrapping_mul(spacing));
+            this.elements(element, &View { address, dimensions: view.dimensions.clone() }, dimension + 1)
+        });
+        rows.map_or(Datum::Unseen, Datum::List)
+    }
+
+    fn stored(&mut self, ty: Type, address: u64) -> Datum {
+        let bits = shape::bits(self.context, ty).filter(|_| self.context[ty].as_memref().is_none());
+        match bits.map(|bits| self.memory.readable(address, bits.div_ceil(8))) {
+            Some(Ok((words, at))) => self.value(ty, words, at),
+            _ => Datum::Unseen,
+        }
+    }
+
+    /// Gives up once the budget is spent.
+    fn each<T>(
+        &mut self,
+        items: impl Iterator<Item = T>,
+        show: impl Fn(&mut Self, T) -> Datum,
+    ) -> Option<Vec<Datum>> {
+        let shown = items.map(|item| {
+            self.budget = self.budget.checked_sub(1)?;
+            Some(show(self, item))
+        });
+        shown.collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! The reference semantics of the IR. It shares no lowering with the passes or the back end, so that each
+//! is a check on the other.
+//!
+//! A function is translated at its first call into [`code`] for a register [`machine`]. Registers and
+//! [`memory`] are both strings of [`word`]s, in which each bit is 0, 1, uninitialised or poison.
+
+mod arguments;
+mod code;
+mod compute;
+mod datum;
+mod inspect;
+mod library;
+mod machine;
+mod memory;
+mod program;
+mod shape;
+mod stop;
+mod translate;
+mod word;
+
+use phiground_ir::{BodyId, Diagnostic, Module};
+
+pub use arguments::{Parameter, ParameterKind, parameters};
+pub use datum::{Datum, Style};
+pub use stop::Cause;
+
+/// Runs the functions of one verified module. Each run starts from fresh globals.
+pub struct Interpreter<'a> {
+    program: program::Program<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// One unit for each op, and more for one that moves much memory.
+    pub fuel: u64,
+    /// In bytes, for globals, stack and heap together.
+    pub memory: u64,
+    /// How many calls may be open at once.
+    pub depth: usize,
+    /// Whether to fill in [`Outcome::globals`].
+    pub watch_globals: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// What each pointer or memref argument points at in the end, by its position.
+    pub buffers: Vec<(usize, Datum)>,
+    /// The last value of each global that can be written, by its name.
+    pub globals: Vec<(String, Datum)>,
+    pub executed: Executed,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Returned(Vec<Datum>),
+    /// The program called `exit`.
+    Exited(i32),
+    Stopped(Cause, Diagnostic),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Executed {
+    /// Constants and debug records do not count.
+    pub ops: u64,
+    pub loads: u64,
+    pub stores: u64,
+    pub fuel: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { fuel: 1_000_000_000, memory: 256 << 20, depth: 200_000, watch_globals: false }
+    }
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Self { program: program::Program::new(module) }
+    }
+
+    /// Calls the function that has this body. It is an error if the arguments do not suit it.
+    pub fn run(
+        &mut self,
+        body: BodyId,
+        arguments: &[String],
+        settings: Settings,
+    ) -> Result<Outcome, Diagnostic> {
+        let values = arguments::parse(self.program.module, body, arguments)?;
+        Ok(machine::run(&mut self.program, body, &values, settings))
+    }
+}

@@ -1,0 +1,172 @@
+//! The conversions of `printf`.
+
+use super::Call;
+use super::stdio::{MAX_OUTPUT_BYTES, too_much_output};
+use crate::compute::Scalar;
+use crate::stop::{Result, Stop};
+
+/// No `double` has more digits after its point.
+const MAX_FLOAT_PRECISION: usize = 1100;
+
+struct Specification {
+    flags: Vec<u8>,
+    width: usize,
+    precision: Option<usize>,
+    /// Of an integer argument, in bits.
+    size: u32,
+    conversion: u8,
+}
+
+pub fn format(call: &mut Call, mut template: &[u8]) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    while let Some(&byte) = template.split_off_first() {
+        match byte {
+            b'%' => Specification::read(&mut template, call)?.write(call, &mut text)?,
+            _ => text.push(byte),
+        }
+        if text.len() > MAX_OUTPUT_BYTES {
+            return Err(too_much_output());
+        }
+    }
+    call.memory.traffic += text.len() as u64;
+    Ok(text)
+}
+
+impl Specification {
+    fn read(template: &mut &[u8], call: &mut Call) -> Result<Self> {
+        let mut flags = take_any(template, b"-+ #0'").to_vec();
+        let width = number(template, call)?;
+        if width < 0 {
+            flags.push(b'-');
+        }
+        let has_precision = !take_any(template, b".").is_empty();
+        let precision = if has_precision { number(template, call)?.try_into().ok() } else { None };
+        let size = match take_any(template, b"hlzjtq") {
+            b"hh" => 8,
+            b"h" => 16,
+            b"" => 32,
+            _ => 64,
+        };
+        let conversion = template
+            .split_off_first()
+            .ok_or_else(|| Stop::undefined("the format ends inside a conversion"))?;
+        Ok(Self { flags, width: width.unsigned_abs() as usize, precision, size, conversion: *conversion })
+    }
+
+    fn write(&self, call: &mut Call, text: &mut Vec<u8>) -> Result<()> {
+        // `zeros` says whether the flag `0` applies.
+        let (prefix, body, zeros): (&str, Vec<u8>, bool) = match self.conversion {
+            b'%' => ("", vec![b'%'], false),
+            b'c' if self.size == 32 => ("", vec![call.int()? as u8], false),
+            b's' if self.size == 32 => {
+                let (address, limit) = (call.long()?, self.precision.map_or(u64::MAX, |limit| limit as u64));
+                ("", call.string_at(address, limit)?, false)
+            }
+            b'p' => match call.long()? {
+                0 => ("", b"(nil)".into(), false),
+                address => ("0x", format!("{address:x}").into(), false),
+            },
+            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
+                let (prefix, digits) = self.integer(call.take(self.size)?);
+                (prefix, digits.into(), self.precision.is_none())
+            }
+            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' if self.precision <= Some(MAX_FLOAT_PRECISION) => {
+                let value = f64::from_bits(call.long()?);
+                (self.sign(value.is_sign_negative()), self.float(value.abs()).into(), value.is_finite())
+            }
+            other => {
+                return Err(Stop::unsupported(format_args!(
+                    "this use of the conversion %{}",
+                    other.escape_ascii()
+                )));
+            }
+        };
+        let start = text.len();
+        let padding = self.width.saturating_sub(prefix.len() + body.len());
+        text.extend(prefix.bytes().chain(body));
+        if let b'X' | b'F' | b'E' | b'G' = self.conversion {
+            text[start..].make_ascii_uppercase();
+        }
+        let (at, filler) = match () {
+            _ if self.has(b'-') => (text.len(), b' '),
+            _ if self.has(b'0') && zeros => (start + prefix.len(), b'0'),
+            _ => (start, b' '),
+        };
+        text.splice(at..at, std::iter::repeat_n(filler, padding));
+        Ok(())
+    }
+
+    fn integer(&self, bits: u64) -> (&'static str, String) {
+        let signed = Scalar::new(bits.into(), self.size).signed();
+        let (prefix, digits) = match self.conversion {
+            b'd' | b'i' => (self.sign(signed < 0), signed.unsigned_abs().to_string()),
+            b'u' => ("", bits.to_string()),
+            b'o' => ("", format!("{bits:o}")),
+            _ => (if self.has(b'#') && bits != 0 { "0x" } else { "" }, format!("{bits:x}")),
+        };
+        let digits = digits.trim_start_matches('0');
+        let marks_octal = self.conversion == b'o' && self.has(b'#');
+        let zeros = self.precision.unwrap_or(1).saturating_sub(digits.len()).max(marks_octal.into());
+        (prefix, "0".repeat(zeros) + digits)
+    }
+
+    fn float(&self, value: f64) -> String {
+        if !value.is_finite() {
+            return if value.is_nan() { "nan" } else { "inf" }.into();
+        }
+        let scientific = |precision: usize| {
+            let text = format!("{value:.precision$e}");
+            let (digits, exponent) = text.split_once('e').unwrap_or_default();
+            (digits.to_owned(), exponent.parse::<i32>().ok())
+        };
+        let precision = self.precision.unwrap_or(6);
+        let (mut digits, exponent) = match self.conversion.to_ascii_lowercase() {
+            b'f' => (format!("{value:.precision$}"), None),
+            b'e' => scientific(precision),
+            _ => {
+                let last = precision.saturating_sub(1);
+                let (mut digits, mut exponent) = scientific(last);
+                if let Some(small) = exponent.take_if(|exponent| (-4..=last as i32).contains(exponent)) {
+                    digits = format!("{value:.*}", (last as i32 - small) as usize);
+                }
+                if !self.has(b'#') && digits.contains('.') {
+                    digits.truncate(digits.trim_end_matches('0').trim_end_matches('.').len());
+                }
+                (digits, exponent)
+            }
+        };
+        if self.has(b'#') && !digits.contains('.') {
+            digits.push('.');
+        }
+        digits + &exponent.map(|exponent| format!("e{exponent:+03}")).unwrap_or_default()
+    }
+
+    fn sign(&self, is_negative: bool) -> &'static str {
+        match () {
+            _ if is_negative => "-",
+            _ if self.has(b'+') => "+",
+            _ if self.has(b' ') => " ",
+            _ => "",
+        }
+    }
+
+    fn has(&self, flag: u8) -> bool {
+        self.flags.contains(&flag)
+    }
+}
+
+/// A width or a precision.
+fn number(template: &mut &[u8], call: &mut Call) -> Result<i64> {
+    let number = match take_any(template, b"*") {
+        b"" => take_any(template, b"0123456789")
+            .iter()
+            .fold(0i64, |number, digit| number.saturating_mul(10).saturating_add((digit - b'0').into())),
+        _ => call.int()?.into(),
+    };
+    if number.unsigned_abs() > MAX_OUTPUT_BYTES as u64 { Err(too_much_output()) } else { Ok(number) }
+}
+
+fn take_any<'a>(template: &mut &'a [u8], set: &[u8]) -> &'a [u8] {
+    let length = template.iter().take_while(|byte| set.contains(byte)).count();
+    template.split_off(..length).unwrap_or_default()
+}

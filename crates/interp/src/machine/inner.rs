@@ -1,0 +1,162 @@
+//! The inner loop: the instructions of one frame, up to a call or a return.
+
+use super::{State, rare};
+use crate::code::{Action, Function, Move, Register, Slot, Switch};
+use crate::compute::{Scalar, quick};
+use crate::memory;
+use crate::stop::{Cause, Result, Stop};
+use crate::word::Word;
+
+/// Returns the call or return that it has reached.
+pub fn run<'f>(
+    function: &'f Function,
+    next: &mut usize,
+    frame: &mut [Word],
+    state: &mut State,
+) -> Result<&'f Action> {
+    // Locals, so that they stay in the host's registers.
+    let (mut position, mut fuel) = (*next, state.fuel);
+    let reached = execute(function, &mut position, &mut fuel, frame, state);
+    (*next, state.fuel) = (position, fuel);
+    reached
+}
+
+#[inline(always)]
+fn execute<'f>(
+    function: &'f Function,
+    next: &mut usize,
+    fuel: &mut u64,
+    frame: &mut [Word],
+    state: &mut State,
+) -> Result<&'f Action> {
+    loop {
+        let instruction = &function.code[*next];
+        *next += 1;
+        *fuel = fuel.checked_sub(instruction.counts.into()).ok_or_else(out_of_fuel)?;
+        let at = |register: Register| frame[register as usize];
+        match instruction.action {
+            Action::Nothing => {}
+            Action::Move(step) => make(step, frame),
+            Action::Quick(shortcut, ref operands) => {
+                let [a, b] = [at(operands.operands[0]), at(operands.operands[1])];
+                if a.undefined | b.undefined == 0
+                    && let Some(bits) = quick::apply(shortcut, operands, a.bits, b.bits)
+                {
+                    frame[operands.to as usize] = Word::new(bits);
+                } else {
+                    compute(function, operands.general, *next, frame, state)?;
+                }
+            }
+            Action::Compute(index) => compute(function, index, *next, frame, state)?,
+            Action::Select { to, condition, choices } => select(to, at(condition), choices, frame),
+            Action::Offset { to, base, index, scale, width, in_bounds } => {
+                let (base, index, unused) = (at(base), at(index), 64 - width);
+                let distance =
+                    (((index.bits << unused) as i64 >> unused) as u64).wrapping_mul(at(scale).bits);
+                frame[to as usize] = match base.undefined | index.undefined {
+                    0 if in_bounds => Word::new(memory::add_in_bounds(base.bits, distance)),
+                    0 => Word::new(base.bits.wrapping_add(distance)),
+                    _ if base.is_poison() || index.is_poison() => Word::POISON,
+                    _ => Word::UNINITIALISED,
+                };
+            }
+            Action::Element { to, base, index, size, spacing } => {
+                let (base, index) = (at(base).defined("the memref")?, at(index).defined("the index")?);
+                let (size, stride) = (at(size).defined("the memref")?, at(size + 1).defined("the memref")?);
+                if index >= size {
+                    return Err(out_of_bounds(index, size));
+                }
+                let distance = index.wrapping_mul(stride).wrapping_mul(spacing.into());
+                frame[to as usize] = Word::new(memory::add_in_bounds(base, distance));
+            }
+            Action::Load { to, address, width } => {
+                frame[to as usize] = state.memory.load(at(address).defined("the address")?, width)?;
+                state.loads += 1;
+            }
+            Action::Store { from, address, width } => {
+                state.memory.store(at(address).defined("the address")?, width, at(from))?;
+                state.stores += 1;
+            }
+            Action::Jump(edge) => *next = take(function, edge, frame),
+            Action::Branch { condition, edges } => {
+                *next = match at(condition).defined("the condition of this branch")? {
+                    0 => take(function, edges[1], frame),
+                    _ => take(function, edges[0], frame),
+                }
+            }
+            Action::Switch(ref switch) => *next = take(function, choose(switch, frame)?, frame),
+            Action::Call(_) | Action::Return(_) => return Ok(&instruction.action),
+            Action::Rare(ref action) => {
+                state.fuel = *fuel;
+                rare::run(action, frame, state, function.spans[*next - 1])?;
+                state.pay_for_traffic();
+                *fuel = state.fuel;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn take(function: &Function, edge: u32, frame: &mut [Word]) -> usize {
+    let edge = &function.edges[edge as usize];
+    for step in edge.moves.clone() {
+        make(function.moves[step as usize], frame);
+    }
+    edge.target as usize
+}
+
+#[inline(always)]
+fn make(Move { to, from, words }: Move, frame: &mut [Word]) {
+    match words {
+        1 => frame[to as usize] = frame[from as usize],
+        _ => frame.copy_within(from as usize..(from + words) as usize, to as usize),
+    }
+}
+
+#[inline(never)]
+fn compute(
+    function: &Function,
+    index: u32,
+    next: usize,
+    frame: &mut [Word],
+    state: &mut State,
+) -> Result<()> {
+    if let Some(reason) = function.computations[index as usize].run(frame)? {
+        state.poisoned = Some((function.spans[next - 1], reason));
+    }
+    Ok(())
+}
+
+fn select(to: Slot, condition: Word, choices: [Register; 2], frame: &mut [Word]) {
+    if condition.undefined == 0 {
+        return make(
+            Move::new(to, Slot { register: choices[usize::from(condition.bits == 0)], ..to }),
+            frame,
+        );
+    }
+    for (index, register) in to.range().enumerate() {
+        let [a, b] = choices.map(|choice| frame[choice as usize + index]);
+        let undefined = a.undefined | b.undefined | (a.bits ^ b.bits);
+        frame[register] = match condition.is_poison() {
+            true => Word::POISON.cut((to.bits - index as u32 * 64).min(64)),
+            false => Word { bits: a.bits & !undefined, undefined },
+        };
+    }
+}
+
+fn choose(switch: &Switch, frame: &[Word]) -> Result<u32> {
+    let selector = Scalar::read(&frame[switch.selector.range()], 0, switch.selector.bits);
+    let found =
+        switch.cases.binary_search_by_key(&selector.defined("the selector of this switch")?, |case| case.0);
+    Ok(found.map_or(switch.default, |position| switch.cases[position].1))
+}
+
+#[cold]
+fn out_of_fuel() -> Stop {
+    Stop::new(Cause::OutOfFuel, "the run is out of fuel")
+}
+
+#[cold]
+fn out_of_bounds(index: u64, size: u64) -> Stop {
+    Stop::undefined(format!("the index {} is out of bounds: its dimension has size {size}", index as i64))
+}

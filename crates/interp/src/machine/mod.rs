@@ -1,0 +1,146 @@
+//! Runs compact code. Frames lie end to end in one vector, so a call takes none of the host's stack.
+
+mod calls;
+mod inner;
+mod rare;
+
+use std::rc::Rc;
+
+use phiground_ir::{BodyId, Diagnostic, Span};
+
+pub use rare::{VA_LIST_BYTES, VA_LIST_NEXT};
+
+use crate::arguments::Given;
+use crate::code::{Action, Function};
+use crate::inspect::Inspector;
+use crate::library::Library;
+use crate::memory::Memory;
+use crate::program::{Program, name_of};
+use crate::stop::{Cause, Fault, Result, Stop};
+use crate::word::{Word, Words};
+use crate::{Ending, Executed, Outcome, Settings};
+
+struct Machine<'p, 'a> {
+    program: &'p mut Program<'a>,
+    settings: Settings,
+    frames: Vec<Frame>,
+    registers: Vec<Word>,
+    state: State,
+    library: Library,
+}
+
+/// What the inner loop changes, besides its frame.
+struct State {
+    memory: Memory,
+    fuel: u64,
+    /// The fuel that went on moving memory and not on ops.
+    surcharge: u64,
+    loads: u64,
+    stores: u64,
+    /// The last op that made poison, and why.
+    poisoned: Option<(Span, &'static str)>,
+}
+
+struct Frame {
+    function: Rc<Function>,
+    /// The instruction after the one that is running.
+    next: usize,
+    base: usize,
+    stack_height: usize,
+}
+
+pub fn run(program: &mut Program, body: BodyId, arguments: &[Given], settings: Settings) -> Outcome {
+    let (memory, fuel) = (Memory::new(settings.memory), settings.fuel);
+    let state = State { memory, fuel, surcharge: 0, loads: 0, stores: 0, poisoned: None };
+    let (frames, registers, library) = Default::default();
+    let mut machine = Machine { program, settings, frames, registers, state, library };
+    let mut values = Vec::new();
+    let results = machine.start(body, arguments, &mut values);
+    let ending = results.map_err(|stop| match stop {
+        Stop::Exit(status) => Ending::Exited(status),
+        Stop::Fault(fault) => Ending::Stopped(fault.cause, machine.diagnose(*fault, body)),
+    });
+
+    let Machine { program, state, library, .. } = machine;
+    let mut inspector = Inspector::new(program, &state.memory, arguments, &values);
+    let ending =
+        ending.map_or_else(|ending| ending, |results| Ending::Returned(inspector.results(body, &results)));
+    let has_finished = !matches!(ending, Ending::Stopped(..));
+    let buffers = if has_finished { inspector.buffers() } else { Vec::new() };
+    let globals = if has_finished && settings.watch_globals { inspector.globals() } else { Vec::new() };
+    let (State { loads, stores, .. }, fuel) = (&state, settings.fuel - state.fuel);
+    let executed = Executed { ops: fuel - state.surcharge, loads: *loads, stores: *stores, fuel };
+    Outcome { ending, stdout: library.stdout, stderr: library.stderr, buffers, globals, executed }
+}
+
+impl Machine<'_, '_> {
+    fn start(&mut self, body: BodyId, arguments: &[Given], values: &mut Vec<Words>) -> Result<Vec<Words>> {
+        let module = self.program.module;
+        let layout = module.context.data_layout();
+        if layout.big_endian || layout.pointers.first().is_some_and(|pointer| pointer.1 != 8) {
+            return Err(Stop::unsupported("IR for a target that is not 64-bit and little-endian"));
+        }
+        self.program.load(&mut self.state.memory)?;
+        for argument in arguments {
+            values.push(argument.place(&mut self.state.memory)?);
+        }
+        self.state.pay_for_traffic();
+        let address = self.program.address_of_function(body);
+        self.run_to_end(address.ok_or_else(|| Stop::unsupported("a function inside another"))?, values)
+    }
+
+    fn run_to_end(&mut self, address: u64, arguments: &[Words]) -> Result<Vec<Words>> {
+        self.call_from_outside(address, arguments)?;
+        while let Some(frame) = self.frames.last_mut() {
+            let (function, base) = (frame.function.clone(), frame.base);
+            let registers = &mut self.registers[base..base + function.frame_size];
+            match inner::run(&function, &mut frame.next, registers, &mut self.state)? {
+                Action::Call(call) => self.call(call, base)?,
+                Action::Return(values) if self.frames.len() == 1 => {
+                    let results = values.iter().map(|slot| registers[slot.range()].into()).collect();
+                    self.leave();
+                    return Ok(results);
+                }
+                Action::Return(values) => self.return_to_caller(values, base)?,
+                _ => {}
+            }
+            self.state.pay_for_traffic();
+        }
+        Ok(Vec::new())
+    }
+
+    fn diagnose(&self, fault: Fault, entry: BodyId) -> Diagnostic {
+        const CALLERS_SHOWN: usize = 4;
+        let places = self.frames.iter().rev().map(|frame| frame.function.spans[frame.next.saturating_sub(1)]);
+        let mut places = places.filter(|span| !span.is_empty());
+        let owner = self.program.module.owner(entry);
+        let span = places.next().or(owner.map(|it| it.span())).unwrap_or_default();
+        let mut diagnostic = Diagnostic::error(span, fault.message);
+        if let Some(allocation) = fault.allocation {
+            diagnostic = diagnostic.note(allocation, "it was allocated here");
+        }
+        if let Some((span, reason)) = self.state.poisoned.filter(|_| fault.is_about_poison) {
+            diagnostic = diagnostic.note(span, format!("poison was last made here: {reason}"));
+        }
+        let mut callers: Vec<Span> = places.collect();
+        callers.dedup();
+        for &caller in callers.iter().filter(|&&caller| caller != span).take(CALLERS_SHOWN) {
+            diagnostic = diagnostic.note(caller, "during this call");
+        }
+        if fault.cause == Cause::OutOfFuel {
+            let name = owner.map(name_of).unwrap_or_default();
+            diagnostic = diagnostic
+                .help(format!("{name} may never end, or may need more fuel than {}", self.settings.fuel));
+        }
+        diagnostic
+    }
+}
+
+impl State {
+    fn pay_for_traffic(&mut self) {
+        const BYTES_PER_UNIT: u64 = 32;
+        let cost = (std::mem::take(&mut self.memory.traffic) / BYTES_PER_UNIT).min(self.fuel);
+        self.fuel -= cost;
+        self.surcharge += cost;
+    }
+}

@@ -1,0 +1,68 @@
+//! Why a run ends before its function returns.
+
+use phiground_ir::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    UndefinedBehaviour,
+    /// The program gave up: `abort`, a trap or a failed assertion.
+    Aborted,
+    /// It reached something that the interpreter does not have.
+    Unsupported,
+    OutOfFuel,
+    /// It needs more memory, output or call depth than it may have.
+    OverLimit,
+}
+
+/// The machine adds the place, since it knows the op.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Exit(i32),
+    Fault(Box<Fault>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub cause: Cause,
+    pub message: String,
+    /// Where the memory in question was allocated.
+    pub allocation: Option<Span>,
+    pub is_about_poison: bool,
+}
+
+pub type Result<T> = std::result::Result<T, Stop>;
+
+impl Fault {
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, message: message.into(), allocation: None, is_about_poison: false }
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(Box::new(fault))
+    }
+}
+
+impl Stop {
+    #[cold]
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Fault::new(cause, message).into()
+    }
+
+    pub fn undefined(message: impl Into<String>) -> Self {
+        Self::new(Cause::UndefinedBehaviour, message)
+    }
+
+    /// `what` completes "the interpreter cannot run ...".
+    pub fn unsupported(what: impl std::fmt::Display) -> Self {
+        Self::new(Cause::Unsupported, format!("the interpreter cannot run {what}"))
+    }
+
+    /// For a value that decides something, and has bits that are not defined.
+    #[cold]
+    pub fn indefinite(what: &str, is_poison: bool) -> Self {
+        let message = format!("{what} is {}", if is_poison { "poison" } else { "uninitialised" });
+        Fault { is_about_poison: is_poison, ..Fault::new(Cause::UndefinedBehaviour, message) }.into()
+    }
+}

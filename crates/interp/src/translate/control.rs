@@ -1,0 +1,84 @@
+//! Calls and branches.
+
+use phiground_ir::{Body, Meaning, OpRef, Type, Value};
+
+use super::{Translator, refuse};
+use crate::code::{Action, Argument, Call, Rare, Switch};
+use crate::compute::ones;
+use crate::stop::{Cause, Result, Stop};
+
+impl Translator<'_> {
+    pub(super) fn parameters(&mut self) -> Result<()> {
+        let (Some(function), Some(entry)) = (self.program.module.owner(self.id), self.body.entry(Body::ROOT))
+        else {
+            return Err(Stop::unsupported("a function without a body"));
+        };
+        for (index, &value) in self.body.arguments(entry).iter().enumerate() {
+            let parameter = self.argument(value, function.parameter(index).by_value())?;
+            self.function.parameters.push(parameter);
+        }
+        if function.is_variadic() {
+            self.function.rest = Some(self.fresh(64)?.register);
+        }
+        Ok(())
+    }
+
+    pub(super) fn argument(&mut self, value: Value, by_value: Option<Type>) -> Result<Argument> {
+        let layout = self.context.layout(by_value.unwrap_or(self.body.type_of(value)));
+        Ok(Argument {
+            slot: self.slot(value)?,
+            by_value: by_value.map(|ty| self.spacing(ty)).transpose()?,
+            is_overaligned: layout.is_some_and(|layout| layout.align > 8),
+        })
+    }
+
+    pub(super) fn control(&mut self, op: OpRef) -> Result<()> {
+        let edges = self.body.edges(op.op);
+        let action = match op.meaning() {
+            Meaning::Call => return self.call(op),
+            Meaning::Yield => return self.yield_values(op),
+            // Nothing that the interpreter has can throw.
+            Meaning::Invoke => self.call(op).and_then(|()| self.follow(edges[0])).map(Action::Jump)?,
+            Meaning::Return => Action::Return(self.slots(op.operands())?.into()),
+            Meaning::Branch => Action::Jump(self.follow(edges[0])?),
+            Meaning::CondBranch => {
+                let edges = [self.follow(edges[0])?, self.follow(edges[1])?];
+                Action::Branch { condition: self.operand(op, 0)?.register, edges }
+            }
+            Meaning::Switch => {
+                let edges = edges.iter().map(|&edge| self.follow(edge)).collect::<Result<_>>()?;
+                self.switch(op, edges)?
+            }
+            Meaning::Condition => return self.condition(op),
+            _ => {
+                let message = format!("an assertion fails: {}", op.text("msg").unwrap_or_default());
+                let otherwise = Stop::new(Cause::Aborted, message);
+                Rare::Require { condition: self.operand(op, 0)?.register, otherwise }.into()
+            }
+        };
+        self.emit(action);
+        Ok(())
+    }
+
+    fn call(&mut self, op: OpRef) -> Result<()> {
+        let callee = match op.callee() {
+            Some(name) => self.number(self.program.address_of(self.id, name).ok_or_else(|| refuse(op))?)?,
+            None => self.operand(op, 0)?,
+        };
+        let arguments = op.call_arguments().iter().enumerate();
+        let arguments = arguments.map(|(index, &value)| self.argument(value, op.parameter(index).by_value()));
+        let (arguments, results) = (arguments.collect::<Result<_>>()?, self.slots(op.results())?);
+        self.emit(Action::Call(Box::new(Call { callee: callee.register, arguments, results })));
+        Ok(())
+    }
+
+    /// `edges` has the default first.
+    pub(super) fn switch(&mut self, op: OpRef, edges: Vec<u32>) -> Result<Action> {
+        let selector = self.field(op.operands()[0])?.slot;
+        let values = op.case_values().map(|value| value as u128 & ones(selector.bits));
+        let mut cases: Vec<_> = values.zip(edges[1..].iter().copied()).collect();
+        cases.sort_by_key(|case| case.0);
+        cases.dedup_by_key(|case| case.0);
+        Ok(Action::Switch(Box::new(Switch { selector, cases, default: edges[0] })))
+    }
+}

@@ -1,0 +1,86 @@
+//! Ops on pointers, and the accesses that pointers and memrefs share.
+
+use phiground_ir::dialects::llvm::IN_BOUNDS;
+use phiground_ir::table::Marker;
+use phiground_ir::{Meaning, OpRef};
+
+use super::{Translator, refuse};
+use crate::code::{Action, Rare, Register, Slot};
+use crate::machine::VA_LIST_BYTES;
+use crate::memory::Kind;
+use crate::stop::{Result, Stop};
+
+impl Translator<'_> {
+    pub(super) fn memory(&mut self, op: OpRef) -> Result<()> {
+        let registers: Vec<Register> = self.slots(op.operands())?.iter().map(|slot| slot.register).collect();
+        let action: Action = match op.meaning() {
+            Meaning::Alloca | Meaning::Alloc => return self.allocate(op, registers),
+            Meaning::ElementAddress => return self.element_address(op),
+            Meaning::Load => match (self.result(op)?, self.address(op.operands())?) {
+                (Slot { register: to, bits: width @ 1..=64 }, address) => Action::Load { to, address, width },
+                (to, address) => Rare::Load { to, address }.into(),
+            },
+            Meaning::Store => match (self.operand(op, 0)?, self.address(&op.operands()[1..])?) {
+                (Slot { register: from, bits: width @ 1..=64 }, address) => {
+                    Action::Store { from, address, width }
+                }
+                (from, address) => Rare::Store { from, address }.into(),
+            },
+            Meaning::MemSet | Meaning::MemCopy | Meaning::MemMove | Meaning::VaCopy => {
+                let count = if op.meaning() == Meaning::VaCopy { Ok(VA_LIST_BYTES) } else { op.byte_count() };
+                let count = self.item(count.map(|count| count as i64))?.register;
+                let (target, source, may_overlap) =
+                    (registers[0], registers[1], op.meaning() == Meaning::MemMove);
+                match op.meaning() {
+                    Meaning::MemSet => Rare::Fill { target, byte: source, count }.into(),
+                    _ => Rare::Copy { target, source, count, may_overlap }.into(),
+                }
+            }
+            Meaning::Marker(marker @ (Marker::LifetimeStart | Marker::LifetimeEnd)) => {
+                let address = registers[registers.len() - 1];
+                Rare::Lifetime { address, starts: marker == Marker::LifetimeStart }.into()
+            }
+            Meaning::StackSave => Rare::StackSave(self.result(op)?.register).into(),
+            Meaning::StackRestore => Rare::StackRestore(registers[0]).into(),
+            Meaning::VaStart => {
+                let misplaced = || Stop::undefined("this function takes no variadic arguments");
+                Rare::VaStart { list: registers[0], rest: self.function.rest.ok_or_else(misplaced)? }.into()
+            }
+            Meaning::VaArg => {
+                Rare::VaArg { to: self.argument(op.results()[0], None)?, list: registers[0] }.into()
+            }
+            _ => Action::Nothing,
+        };
+        self.emit(action);
+        Ok(())
+    }
+
+    fn allocate(&mut self, op: OpRef, counts: Vec<Register>) -> Result<()> {
+        let spacing = self.spacing(op.allocation().ok_or_else(|| refuse(op))?.element)?;
+        let kind = if op.meaning() == Meaning::Alloc { Kind::Heap } else { Kind::Stack };
+        if self.context[op.result_type(0)].as_memref().is_some() {
+            return self.allocate_memref(op, kind, op.port("sizes"));
+        }
+        let to = self.result(op)?.register;
+        self.emit(Rare::Allocate { to, kind, counts, spacing });
+        Ok(())
+    }
+
+    fn element_address(&mut self, op: OpRef) -> Result<()> {
+        let offset = op.address_offset().ok_or_else(|| refuse(op))?;
+        let (to, mut base) = (self.result(op)?.register, self.operand(op, 0)?.register);
+        let has_one_step = offset.scaled.len() + usize::from(offset.constant != 0) <= 1;
+        // Steps are taken in another order than the op's, so only a lone one is sure to stay near the object.
+        let in_bounds =
+            has_one_step && op.int("noWrapFlags").is_some_and(|flags| flags & IN_BOUNDS == IN_BOUNDS);
+        let constant = (offset.constant != 0 || offset.scaled.is_empty()).then_some((Ok(offset.constant), 1));
+        for (index, scale) in offset.scaled.iter().map(|&(index, scale)| (Err(index), scale)).chain(constant)
+        {
+            let (Slot { register: index, bits }, scale) =
+                (self.item(index)?, self.number(scale as u64)?.register);
+            self.emit(Action::Offset { to, base, index, scale, width: bits.min(64) as u8, in_bounds });
+            base = to;
+        }
+        Ok(())
+    }
+}

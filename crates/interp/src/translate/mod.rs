@@ -1,0 +1,132 @@
+//! From a function's IR to its compact form, in one walk. An op that cannot be run becomes an instruction
+//! that says so, and troubles no run that avoids it.
+
+mod control;
+mod edges;
+mod memory;
+mod memrefs;
+mod registers;
+mod structured;
+mod values;
+mod views;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Span, Step, Value, Walk};
+use rustc_hash::FxHashMap;
+
+use crate::code::{Action, Function, Instruction, Rare, Register, Slot};
+use crate::program::Program;
+use crate::stop::{Cause, Result, Stop};
+use crate::word::Word;
+
+struct Translator<'a> {
+    program: &'a Program<'a>,
+    context: &'a Context,
+    id: BodyId,
+    body: &'a Body,
+    function: Function,
+    slots: SecondaryMap<Value, Option<Slot>>,
+    shared_constants: FxHashMap<Word, Register>,
+    /// Where a register is saved while an edge overwrites it.
+    spares: FxHashMap<Register, Slot>,
+    /// The instruction at each label. Blocks have the first labels, by their ids.
+    labels: Vec<u32>,
+    /// The ops with regions that the walk is inside.
+    open: Vec<structured::Construct>,
+    span: Span,
+    /// Whether the current op has yet to be counted.
+    counts: bool,
+}
+
+pub fn translate(program: &Program, id: BodyId) -> Result<Function> {
+    let (context, body) = (&program.module.context, &program.module.bodies[id]);
+    let mut translator = Translator {
+        program,
+        context,
+        id,
+        body,
+        function: Function::default(),
+        slots: SecondaryMap::new(),
+        shared_constants: FxHashMap::default(),
+        spares: FxHashMap::default(),
+        labels: vec![0; body.block_count()],
+        open: Vec::new(),
+        span: Span::default(),
+        counts: false,
+    };
+    translator.parameters()?;
+    let mut walk = Walk::new(Body::ROOT);
+    while let Some(step) = walk.next(body) {
+        if let Err(stop) = translator.step(step) {
+            translator.emit(Rare::Stop(stop));
+            walk.skip_regions();
+        }
+    }
+    let Translator { mut function, labels, .. } = translator;
+    function.edges.iter_mut().for_each(|edge| edge.target = labels[edge.target as usize]);
+    Ok(function)
+}
+
+impl<'a> Translator<'a> {
+    fn step(&mut self, step: Step) -> Result<()> {
+        match step {
+            Step::Block(block) => self.enter_block(block),
+            Step::LeaveOp(op) => self.leave(op),
+            Step::Op(op)
+                if self.body.meaning(op).is_constant() || self.body.meaning(op).is_debug_record() =>
+            {
+                Ok(())
+            }
+            Step::Op(op) => {
+                (self.span, self.counts) = (self.body.span(op), true);
+                self.op(self.view(op))?;
+                if self.counts {
+                    self.emit(Action::Nothing);
+                }
+                Ok(())
+            }
+            Step::EnterRegion(_) | Step::LeaveRegion(_) => Ok(()),
+        }
+    }
+
+    fn op(&mut self, op: OpRef) -> Result<()> {
+        use Meaning::*;
+        match op.meaning() {
+            Int(_) | Wide(_) | Unary(_) | Overflowing(_) | Saturating(_) | IntPower => self.compute(op),
+            FunnelLeft | FunnelRight | ThreeWay { .. } | CompareInts | CompareFloats => self.compute(op),
+            Float(_) | Math(_) | MulAdd | InverseSqrt | SinCos | Clamp => self.compute(op),
+            IsFloatClass | IsFloat(_) => self.compute(op),
+            Cast(_) | Select | Identity | IsConstant | IndexWidth => self.convert(op),
+            ExtractValue | InsertValue | ExtractElement | InsertElement | Shuffle => self.member(op),
+            Alloca | Alloc | Load | Store | ElementAddress | MemSet | MemCopy | MemMove => self.memory(op),
+            Marker(_) | StackSave | StackRestore | VaStart | VaArg | VaCopy => self.memory(op),
+            Dealloc | Realloc | Dim | MemRefCast | MemRefCopy => self.memref(op),
+            View(_) | Reshape | Metadata | BaseAddress | Rank => self.describe(op),
+            Call | Invoke | Return | Branch | CondBranch | Switch | Assert => self.control(op),
+            Yield | Condition => self.control(op),
+            If | For | While | IndexSwitch | Execute | AllocaScope => self.enter(op),
+            Parallel | Forall | Reduce | InParallel => self.enter(op),
+            Trap => Err(Stop::new(Cause::Aborted, "the program traps")),
+            Unreachable => Err(Stop::undefined("the run reaches `unreachable`")),
+            Hint | Debug(_) | Constant | Zero | Poison | Undef | AddressOf => Ok(()),
+            Unknown | Other(_) | Module | Function | Global | SymbolAlias | Pad | OtherTerminator => {
+                Err(refuse(op))
+            }
+        }
+    }
+
+    fn emit(&mut self, action: impl Into<Action>) {
+        self.function
+            .code
+            .push(Instruction { counts: std::mem::take(&mut self.counts), action: action.into() });
+        self.function.spans.push(self.span);
+    }
+
+    fn view(&self, op: Op) -> OpRef<'a> {
+        self.body.view(self.context, op)
+    }
+}
+
+fn refuse(op: OpRef) -> Stop {
+    Stop::unsupported(format_args!("'{}'", op.name()))
+}

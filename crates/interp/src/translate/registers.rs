@@ -1,0 +1,137 @@
+//! Giving each value its registers. Constants are part of a new frame, so they cost no instruction.
+
+use phiground_ir::{AttrKind, Meaning, OpRef, Run, Type, TypeKind, Value};
+
+use super::Translator;
+use crate::code::{Action, Move, Register, Slot};
+use crate::program::paint;
+use crate::shape::{self, View};
+use crate::stop::{Result, Stop};
+use crate::word::{self, Word, Words};
+
+const MAX_VALUE_BITS: u64 = 1 << 23;
+const MAX_FRAME_WORDS: usize = 1 << 23;
+
+impl Translator<'_> {
+    pub(super) fn slot(&mut self, value: Value) -> Result<Slot> {
+        if let Some(slot) = self.slots[value] {
+            return Ok(slot);
+        }
+        let bits = self.bits(self.body.type_of(value))?;
+        let slot = match self.body.defining_op(value).filter(|&op| self.body.meaning(op).is_constant()) {
+            Some(op) => {
+                let words = self.constant_words(self.view(op), bits.into())?;
+                Slot { register: self.constant(&words)?, bits }
+            }
+            None => self.fresh(bits)?,
+        };
+        self.slots[value] = Some(slot);
+        Ok(slot)
+    }
+
+    pub(super) fn slots(&mut self, values: &[Value]) -> Result<Vec<Slot>> {
+        values.iter().map(|&value| self.slot(value)).collect()
+    }
+
+    pub(super) fn operand(&mut self, op: OpRef, index: usize) -> Result<Slot> {
+        self.slot(op.operands()[index])
+    }
+
+    pub(super) fn result(&mut self, op: OpRef) -> Result<Slot> {
+        self.slot(op.results()[0])
+    }
+
+    pub(super) fn number(&mut self, number: u64) -> Result<Slot> {
+        self.constant(&[Word::new(number)]).map(Slot::word)
+    }
+
+    pub(super) fn zero(&mut self, bits: u32) -> Result<Slot> {
+        Ok(Slot { register: self.constant(&word::filled(Word::ZERO, bits.into()))?, bits })
+    }
+
+    /// An item of a list such as `[%i, 4]`.
+    pub(super) fn item(&mut self, item: std::result::Result<i64, Value>) -> Result<Slot> {
+        match item {
+            Ok(number) => self.number(number as u64),
+            Err(value) => self.slot(value),
+        }
+    }
+
+    pub(super) fn fresh(&mut self, bits: u32) -> Result<Slot> {
+        let slot = Slot { register: self.function.frame_size as Register, bits };
+        if slot.range().end > MAX_FRAME_WORDS {
+            return Err(Stop::unsupported("a function with values this large"));
+        }
+        self.function.frame_size = slot.range().end;
+        Ok(slot)
+    }
+
+    pub(super) fn copy(&mut self, to: Slot, from: Slot) {
+        self.emit(Action::Move(Move::new(to, from)));
+    }
+
+    pub(super) fn bits(&self, ty: Type) -> Result<u32> {
+        let bits = shape::bits(self.context, ty).filter(|&bits| bits <= MAX_VALUE_BITS);
+        bits.map(|bits| bits as u32).ok_or_else(|| self.refuse_type(ty))
+    }
+
+    pub(super) fn spacing(&self, ty: Type) -> Result<u64> {
+        shape::spacing(self.context, ty).ok_or_else(|| self.refuse_type(ty))
+    }
+
+    pub(super) fn refuse_type(&self, ty: Type) -> Stop {
+        Stop::unsupported(format_args!("this on {}", self.context.show_type(ty)))
+    }
+
+    fn constant(&mut self, words: &[Word]) -> Result<Register> {
+        if let [word] = words
+            && let Some(&register) = self.shared_constants.get(word)
+        {
+            return Ok(register);
+        }
+        let register = self.fresh(words.len() as u32 * 64)?.register;
+        self.function.constants.extend((register..).zip(words.iter().copied()));
+        if let [word] = words {
+            self.shared_constants.insert(*word, register);
+        }
+        Ok(register)
+    }
+
+    fn constant_words(&self, op: OpRef, bits: u64) -> Result<Words> {
+        let (value, ty) = (op.results()[0], op.result_type(0));
+        let unknown =
+            || Stop::unsupported(format_args!("a constant of this kind for {}", self.context.show_type(ty)));
+        let mut words = word::filled(Word::ZERO, bits);
+        match (op.meaning(), op.kind("value"), &self.context[ty]) {
+            (Meaning::Zero, ..) => {}
+            (Meaning::Undef, ..) => words = word::filled(Word::UNINITIALISED, bits),
+            (Meaning::Poison, ..) => words = word::filled(Word::POISON, bits),
+            (Meaning::AddressOf, _, kind) => {
+                let address = op.addressed_symbol().and_then(|name| self.program.address_of(self.id, name));
+                words[0] = Word::new(address.ok_or_else(unknown)?);
+                if let Some(shape) = kind.shape() {
+                    let sizes: Vec<u64> = shape.iter().map(|&size| size as u64).collect();
+                    words = View::row_major(words[0].bits, &sizes).descriptor();
+                }
+            }
+            // Lanes need not be whole bytes.
+            (_, Some(AttrKind::Dense { values, .. }), TypeKind::Vector { element, .. }) => {
+                let width = u64::from(self.bits(*element)?);
+                for (lane, &number) in (0..shape::lanes(self.context, ty)).zip(values.iter().cycle()) {
+                    let halves = [number, number >> 64].into_iter().chain(std::iter::repeat(number >> 127));
+                    word::deposit(&mut words, lane * width, width, halves.map(|half| Word::new(half as u64)));
+                }
+            }
+            _ => {
+                let runs: Vec<Run> = self.body.constant_contents(self.context, value).ok_or_else(unknown)?;
+                let mut image = word::filled(Word::ZERO, runs.iter().map(Run::size).sum::<u64>() * 8);
+                let write = |at: u64, bytes: &[u8]| {
+                    word::deposit(&mut image, at * 8, bytes.len() as u64 * 8, word::from_bytes(bytes));
+                };
+                paint(&runs, |_| None, write).ok_or_else(unknown)?;
+                word::deposit(&mut words, 0, bits, image);
+            }
+        }
+        Ok(words)
+    }
+}

@@ -1,0 +1,176 @@
+//! Ops that make values out of values.
+
+use phiground_ir::dialects::llvm;
+use phiground_ir::table::{Cast, IntOp, IntPredicate};
+use phiground_ir::{AttrKind, Meaning, OpRef, Type, TypeKind, Value};
+use smallvec::smallvec;
+
+use super::{Translator, refuse};
+use crate::code::{Action, Rare, Slot};
+use crate::compute::{Computation, Detail, Field, MathFunction, Promises, quick};
+use crate::shape;
+use crate::stop::{Result, Stop};
+
+impl Translator<'_> {
+    pub(super) fn compute(&mut self, op: OpRef) -> Result<()> {
+        let operands = op.operands().iter().map(|&value| self.field(value)).collect::<Result<Vec<_>>>()?;
+        let results = match op.meaning() {
+            Meaning::Overflowing(_) => {
+                let (slot, pair) = (self.result(op)?, op.result_type(0));
+                let (flag, _) = self.context.member_at(pair, &[1]).ok_or_else(|| refuse(op))?;
+                smallvec![Field { slot, start: 0, ..operands[0] }, Field { slot, start: flag * 8, width: 1 }]
+            }
+            _ => op.results().iter().map(|&value| self.field(value)).collect::<Result<_>>()?,
+        };
+        let detail = match op.meaning() {
+            Meaning::CompareInts => op.int_predicate().map(Detail::Ints),
+            Meaning::CompareFloats => op.float_predicate().map(Detail::Floats),
+            Meaning::IsFloatClass => op.int("bit").map(|classes| Detail::Classes(classes as u32)),
+            Meaning::IsFloat(test) => Some(Detail::Classes(test.classes())),
+            Meaning::Math(math) => MathFunction::find(math.c_name(), operands[0].width).map(Detail::Math),
+            _ => Some(Detail::None),
+        };
+        let rounds_to_nearest = op.int("roundingmode").is_none_or(|mode| mode == 0);
+        self.emit_computation(Computation {
+            meaning: op.meaning(),
+            detail: detail.filter(|_| rounds_to_nearest).ok_or_else(|| refuse(op))?,
+            promises: promises(op),
+            lanes: shape::lanes(self.context, op.operand_type(0)),
+            operands: operands.into(),
+            results,
+        });
+        Ok(())
+    }
+
+    /// Ops that may pass a value on whole.
+    pub(super) fn convert(&mut self, op: OpRef) -> Result<()> {
+        let (to, from) = match op.meaning() {
+            Meaning::IsConstant => (self.result(op)?, self.number(0)?),
+            Meaning::IndexWidth => (self.result(op)?, self.number(64)?),
+            _ => (self.result(op)?, self.operand(op, 0)?),
+        };
+        match op.meaning() {
+            Meaning::IsConstant | Meaning::IndexWidth => self.copy(to, from),
+            Meaning::Identity if op.def() == &llvm::FREEZE => {
+                self.emit(Rare::Freeze { to: to.register, from })
+            }
+            Meaning::Identity | Meaning::Cast(Cast::Bits | Cast::AddressSpace) => self.copy(to, from),
+            Meaning::Select if op.operand_type(0) == Type::I1 => {
+                let choices = [self.operand(op, 1)?.register, self.operand(op, 2)?.register];
+                self.emit(Action::Select { to, condition: from.register, choices });
+            }
+            _ => self.compute(op)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn member(&mut self, op: OpRef) -> Result<()> {
+        let (to, whole) = (self.result(op)?, self.operand(op, 0)?);
+        let start = || {
+            let member = self.context.member_at(op.operand_type(0), op.position());
+            member.map(|(offset, _)| offset * 8).ok_or_else(|| refuse(op))
+        };
+        match op.meaning() {
+            Meaning::ExtractValue => {
+                let from = (whole.register, start()?);
+                self.emit(Rare::ExtractBits { to, from });
+            }
+            Meaning::InsertValue => {
+                let (start, member) = (start()?, self.operand(op, 1)?);
+                self.copy(to, whole);
+                self.emit(Rare::InsertBits { to: (to.register, start), from: member });
+            }
+            Meaning::ExtractElement => {
+                let lane = self.operand(op, 1)?.register;
+                self.emit(Rare::ExtractLane { to, vector: whole, lane });
+            }
+            Meaning::InsertElement => {
+                let (element, lane) = (self.operand(op, 1)?, self.operand(op, 2)?.register);
+                self.copy(to, whole);
+                self.emit(Rare::InsertLane { vector: to, element, lane });
+            }
+            _ => {
+                let (vectors, mask) = ([whole, self.operand(op, 1)?], op.numbers("mask"));
+                self.emit(Rare::Shuffle {
+                    to,
+                    vectors,
+                    mask: mask.iter().map(|&lane| lane as u32).collect(),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Wrapping arithmetic that the op's meaning implies.
+    pub(super) fn arithmetic(&mut self, op: IntOp, to: Slot, operands: [Slot; 2]) {
+        self.scalar(Meaning::Int(op), Detail::None, to, operands);
+    }
+
+    pub(super) fn test(&mut self, predicate: IntPredicate, operands: [Slot; 2]) -> Result<Slot> {
+        let answer = self.fresh(1)?;
+        self.scalar(Meaning::CompareInts, Detail::Ints(predicate), answer, operands);
+        Ok(answer)
+    }
+
+    /// Makes it undefined behaviour for the comparison to be false.
+    pub(super) fn require(
+        &mut self,
+        predicate: IntPredicate,
+        operands: [Slot; 2],
+        problem: &str,
+    ) -> Result<()> {
+        let condition = self.test(predicate, operands)?.register;
+        self.emit(Rare::Require { condition, otherwise: Stop::undefined(problem) });
+        Ok(())
+    }
+
+    fn scalar(&mut self, meaning: Meaning, detail: Detail, to: Slot, operands: [Slot; 2]) {
+        let (operands, results) = (operands.map(Field::whole).into(), [Field::whole(to)].into());
+        self.emit_computation(Computation {
+            meaning,
+            detail,
+            promises: Promises::default(),
+            lanes: 1,
+            operands,
+            results,
+        });
+    }
+
+    fn emit_computation(&mut self, computation: Computation) {
+        let general = self.function.computations.len() as u32;
+        let shortcut = quick::choose(&computation, general);
+        self.emit(
+            shortcut.map_or(Action::Compute(general), |(shortcut, quick)| Action::Quick(shortcut, quick)),
+        );
+        self.function.computations.push(computation);
+    }
+
+    pub(super) fn field(&mut self, value: Value) -> Result<Field> {
+        let ty = self.body.type_of(value);
+        let scalar = self.context.scalar_of(ty);
+        let is_computable = match &self.context[scalar] {
+            TypeKind::Float(_) => scalar == Type::F32 || scalar == Type::F64,
+            kind => kind.is_pointer() || kind.int_width().is_some_and(|width| width <= 128),
+        };
+        if !is_computable {
+            return Err(self.refuse_type(ty));
+        }
+        Ok(Field { slot: self.slot(value)?, start: 0, width: self.bits(scalar)? })
+    }
+}
+
+fn promises(op: OpRef) -> Promises {
+    let wraps_not = |bit: i128, word: &str| match op.kind("overflowFlags") {
+        Some(AttrKind::Int { value, .. }) => value & bit != 0,
+        Some(AttrKind::Opaque { text, .. }) => op.context[*text].contains(word),
+        _ => false,
+    };
+    Promises {
+        no_signed_wrap: wraps_not(llvm::NO_SIGNED_WRAP, "nsw"),
+        no_unsigned_wrap: wraps_not(llvm::NO_UNSIGNED_WRAP, "nuw"),
+        exact: op.flag("isExact"),
+        disjoint: op.flag("isDisjoint"),
+        non_negative: op.flag("nonNeg"),
+        ordinary: op.flag("is_zero_poison") || op.flag("is_int_min_poison"),
+    }
+}
