@@ -90,9 +90,22 @@ impl Body {
 
     /// Every op in `region`, each before the ops nested in it.
     pub fn nested_ops(&self, region: Region) -> impl Iterator<Item = Op> {
-        self.walk(region).filter_map(|step| match step {
-            Step::Op(op) => Some(op),
-            _ => None,
+        // The first ops of the blocks to come, and the ops to go on from after them.
+        let mut pending: Vec<Op> = self.first_ops(region).collect();
+        let mut next = None;
+        std::iter::from_fn(move || {
+            let op = next.or_else(|| pending.pop())?;
+            next = self.next(op);
+            if let regions @ [_, ..] = self.regions(op) {
+                pending.extend(next.take());
+                regions.iter().rev().for_each(|&region| pending.extend(self.first_ops(region)));
+            }
+            Some(op)
         })
+    }
+
+    /// From the last block to the first.
+    fn first_ops(&self, region: Region) -> impl Iterator<Item = Op> {
+        self.blocks(region).iter().rev().filter_map(|&block| self.first_op(block))
     }
 }

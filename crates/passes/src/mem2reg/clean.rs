@@ -22,6 +22,7 @@ pub(super) struct Cleaner {
     watchers: Vec<(MergeId, Option<u32>)>,
     is_live: SecondaryMap<Value, bool>,
     pending: Vec<Value>,
+    disposable: Vec<Op>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +38,7 @@ impl Cleaner {
         let operands: Vec<_> = plan.inputs.iter().map(|it| (it.merge, (it.value, it.is_reachable))).collect();
         self.operands = Lists::group(plan.merges.len(), &operands);
         self.is_live.clear();
+        self.is_live.resize(body.value_count());
         if policy == Policy::Thorough {
             self.replace_trivial(plan, body);
         } else {
@@ -92,9 +94,12 @@ impl Cleaner {
 
     /// Marks the new values that ops which stay can see, and removes the new ops that give none of them.
     fn mark_live(&mut self, slots: &Slots, plan: &mut Plan, body: &mut Body) {
+        self.disposable.clear();
         for &op in slots.ops.iter().filter(|&&op| body.block_of(op).is_some()) {
-            if !is_disposable(op, body) && !body.meaning(op).is_debug_record() {
-                self.pending.extend(body.uses(op).filter(|&value| body.is_new_value(value)));
+            if is_disposable(op, body) {
+                self.disposable.push(op);
+            } else if !body.meaning(op).is_debug_record() {
+                body.uses(op).filter(|&value| body.is_new_value(value)).for_each(|it| self.pending.push(it));
             }
         }
         while let Some(value) = self.pending.pop() {
@@ -108,8 +113,8 @@ impl Cleaner {
                 self.pending.extend(body.operands(op));
             }
         }
-        for &op in &slots.ops {
-            if is_disposable(op, body) && !self.is_live[body.result(op)] {
+        for &op in &self.disposable {
+            if !self.is_live[body.result(op)] {
                 body.remove(op);
             }
         }

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use phiground_ir::{Body, Label, Step, Value};
+use phiground_ir::{Body, Label, Value};
 
 use super::Unit;
 use super::plan::Plan;
@@ -15,16 +15,14 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let slot_of =
         |value| plan.unwritten_slot(value).or_else(|| Some(plan.merges[plan.merge_of(value)? as usize].slot));
     let (mut values, mut records) = (Vec::<(SlotId, Value)>::new(), Vec::new());
-    for step in body.walk(Body::ROOT) {
-        let defined = match step {
-            Step::Block(block) => body.arguments(block),
-            Step::Op(op) => {
-                records.extend(body.meaning(op).is_debug_record().then_some(op));
-                body.results(op)
-            }
-            _ => continue,
+    for op in body.nested_ops(Body::ROOT) {
+        let started = body.block_of(op).filter(|_| body.previous(op).is_none());
+        let mut note = |defined: &[Value]| {
+            defined.iter().for_each(|&value| values.extend(slot_of(value).map(|slot| (slot, value))));
         };
-        values.extend(defined.iter().filter_map(|&value| Some((slot_of(value)?, value))));
+        started.into_iter().for_each(|block| note(body.arguments(block)));
+        note(body.results(op));
+        records.extend(body.meaning(op).is_debug_record().then_some(op));
     }
 
     values.sort_by_key(|&(slot, _)| slot);

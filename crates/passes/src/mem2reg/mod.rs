@@ -80,7 +80,7 @@ impl Engine {
     /// Returns whether another round may do more.
     fn round(&mut self, unit: &mut Unit) -> bool {
         let Self { policy, slots, plan, graphs, .. } = self;
-        slots.scan(unit.context, unit.body);
+        slots.scan(unit.context, unit.body, |_| true);
         if slots.all.is_empty() {
             return false;
         }

@@ -7,7 +7,7 @@ mod obstacle;
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Lists;
 use phiground_ir::table::{DebugRecord, Marker};
-use phiground_ir::{Body, BodyId, Context, Label, Meaning, Op, OpRef, Type, TypeKind, Value};
+use phiground_ir::{Allocation, Body, BodyId, Context, Label, Meaning, Op, OpRef, Type, TypeKind, Value};
 
 pub(crate) use obstacle::{MAX_ELEMENTS, Obstacle, Why};
 
@@ -78,15 +78,17 @@ enum Pointer {
 }
 
 impl Slots {
-    pub fn scan(&mut self, context: &Context, body: &Body) {
+    /// Leaves out the slots that are not `wanted`.
+    pub fn scan(&mut self, context: &Context, body: &Body, wanted: impl Fn(&Slot) -> bool) {
         self.all.clear();
         self.ops.clear();
         self.found.clear();
         self.views.clear();
         self.pointers.clear();
-        self.ops.extend(body.nested_ops(Body::ROOT));
-        for position in 0..self.ops.len() {
-            self.note_address(body.view(context, self.ops[position]));
+        self.pointers.resize(body.value_count());
+        for op in body.nested_ops(Body::ROOT) {
+            self.ops.push(op);
+            self.note_address(body.view(context, op), &wanted);
         }
         if self.all.is_empty() {
             return;
@@ -102,20 +104,12 @@ impl Slots {
         (0..).zip(&self.all).map(|(id, slot)| (id, slot, &self.uses[id]))
     }
 
-    fn note_address(&mut self, op: OpRef) {
-        if op.meaning() == Meaning::Alloca
-            && let Some(allocation) = op.allocation()
-        {
-            let address = op.results()[0];
-            self.pointers[address] = Pointer::Into(self.all.len() as SlotId, Ok(0));
-            self.all.push(Slot {
-                alloca: op.op,
-                address,
-                is_memref: op.context[op.result_type(0)].as_memref().is_some(),
-                element: allocation.element,
-                count: allocation.count,
-                escape: None,
-            });
+    fn note_address(&mut self, op: OpRef, wanted: impl Fn(&Slot) -> bool) {
+        if op.meaning() == Meaning::Alloca {
+            if let Some(slot) = Slot::of(op).filter(wanted) {
+                self.pointers[slot.address] = Pointer::Into(self.all.len() as SlotId, Ok(0));
+                self.all.push(slot);
+            }
         } else if is_view(op) {
             self.pointers[op.results()[0]] = Pointer::Pending;
             self.views.push(op.op);
@@ -144,22 +138,33 @@ impl Slots {
     }
 
     fn note_uses(&mut self, op: OpRef) {
-        for (position, value) in op.body.uses(op.op).enumerate() {
+        for (position, &value) in op.operands().iter().enumerate() {
             if let Pointer::Into(id, offset) = self.pointers[value] {
-                let slot = &mut self.all[id as usize];
-                match role(op, position, slot) {
+                match role(op, position, &self.all[id as usize]) {
                     Ok(role) => self.found.push((id, Use { op: op.op, role, offset })),
-                    // Promotion may yet remove a store of the address, so any other use says more.
-                    Err(why) if slot.escape.is_none_or(|first| first.why.may_lift() && !why.may_lift()) => {
-                        slot.escape = Some(why.at(op.op));
-                    }
-                    Err(_) => {}
+                    Err(why) => self.note_escape(id, why.at(op.op)),
+                }
+            }
+        }
+        for &edge in op.body.edges(op.op) {
+            for &value in op.body.edge_arguments(edge) {
+                if let Pointer::Into(id, _) = self.pointers[value] {
+                    self.note_escape(id, Why::Escapes.at(op.op));
                 }
             }
         }
     }
+
+    /// Promotion may yet remove a store of the address, so any other escape says more.
+    fn note_escape(&mut self, id: SlotId, new: Obstacle) {
+        let escape = &mut self.all[id as usize].escape;
+        if escape.is_none_or(|first| first.why.may_lift() && !new.why.may_lift()) {
+            *escape = Some(new);
+        }
+    }
 }
 
+#[inline]
 fn is_view(op: OpRef) -> bool {
     match op.meaning() {
         Meaning::MemRefCast | Meaning::Marker(Marker::InvariantStart) => true,
@@ -180,7 +185,7 @@ fn advance(view: OpRef, base: i64) -> Option<i64> {
     }
 }
 
-/// What `op` does with the address in `slot` that is its use at `position`.
+/// What `op` does with the address in `slot` that is its operand at `position`.
 fn role(op: OpRef, position: usize, slot: &Slot) -> Result<Role, Why> {
     use Meaning::{Debug, Dim, Load, MemCopy, MemMove, MemRefCopy, MemSet, Store};
     let access = match (op.meaning(), position) {
@@ -201,6 +206,19 @@ fn role(op: OpRef, position: usize, slot: &Slot) -> Result<Role, Why> {
 }
 
 impl Slot {
+    fn of(alloca: OpRef) -> Option<Self> {
+        let Allocation { element, count } = alloca.allocation()?;
+        let is_memref = alloca.context[alloca.result_type(0)].as_memref().is_some();
+        Some(Self {
+            alloca: alloca.op,
+            address: alloca.results()[0],
+            is_memref,
+            element,
+            count,
+            escape: None,
+        })
+    }
+
     /// Whether it has parts that `sroa` could give slots of their own.
     pub fn is_aggregate(&self, context: &Context) -> bool {
         self.count != Some(1) || (!self.is_memref && is_aggregate(context, self.element))

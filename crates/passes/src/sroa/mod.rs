@@ -71,13 +71,15 @@ impl Splitter<'_> {
     /// Returns whether any slot waits.
     fn round(&mut self, is_patient: bool, id: BodyId, context: &mut Context, body: &mut Body) -> bool {
         let mut slots = std::mem::take(&mut self.slots);
-        slots.scan(context, body);
+        slots.scan(context, body, |slot| {
+            !self.is_done[slot.alloca] && (self.log.detailed || slot.is_aggregate(context))
+        });
         let (mut has_split, mut again) = (false, false);
         for wanted in [true, false] {
             let defers = !wanted && is_patient && has_split;
             for (_, slot, uses) in slots.iter() {
                 let has_fields = uses.iter().any(|used| matches!(used.role, Role::Load | Role::Store));
-                if has_fields != wanted || self.is_done[slot.alloca] {
+                if has_fields != wanted {
                     continue;
                 }
                 if (defers && !uses.is_empty()) || (has_split && slots::is_stale(uses, body)) {
