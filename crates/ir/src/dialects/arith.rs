@@ -50,6 +50,14 @@ pub(super) const CAST: OpDef = FAMILY
     .form("$in attr-dict : type($in) to type($out)")
     .takes(&[Port::one("in", Rule::Any)])
     .gives(&[Port::one("out", Rule::Any)]);
+/// `nneg` and `arith.convertf` came after MLIR 22.
+const UNSIGNED_CAST: OpDef =
+    CAST.form("$in {? nneg $nonNeg } attr-dict : type($in) to type($out)").with(&[Property::unit("nonNeg")]);
+const FLOAT_CAST: OpDef = FAMILY
+    .form("$in {? $roundingmode } {? fastmath $fastmath } attr-dict : type($in) to type($out)")
+    .takes(FROM_FLOAT)
+    .gives(TO_FLOAT)
+    .with(&[CAST_FAST_MATH, ROUNDING]);
 const FROM_INT: &[Port] = &[Port::one("in", Rule::INT_LIKE)];
 const FROM_FLOAT: &[Port] = &[Port::one("in", Rule::FLOAT_LIKE)];
 const TO_INT: &[Port] = &[Port::one("out", Rule::INT_LIKE)];
@@ -104,7 +112,7 @@ rows! {
     MAXNUMF = FLOAT.row("arith.maxnumf", Meaning::Float(FloatOp::MaxNum));
 
     EXTSI = CAST.row("arith.extsi", Meaning::Cast(Cast::Signed)).takes(FROM_INT).gives(TO_INT).verify(verify::arith::widens);
-    EXTUI = CAST.row("arith.extui", Meaning::Cast(Cast::Unsigned)).takes(FROM_INT).gives(TO_INT).verify(verify::arith::widens);
+    EXTUI = UNSIGNED_CAST.row("arith.extui", Meaning::Cast(Cast::Unsigned)).takes(FROM_INT).gives(TO_INT).verify(verify::arith::widens);
     TRUNCI = op("arith.trunci", Meaning::Cast(Cast::Unsigned))
         .form("$in {? overflow $overflowFlags } attr-dict : type($in) to type($out)")
         .takes(FROM_INT).gives(TO_INT).with(&[OVERFLOW])
@@ -113,16 +121,14 @@ rows! {
         .form("$in {? fastmath $fastmath } attr-dict : type($in) to type($out)")
         .takes(FROM_FLOAT).gives(TO_FLOAT).with(&[CAST_FAST_MATH])
         .verify(verify::arith::widens);
-    TRUNCF = op("arith.truncf", Meaning::Cast(Cast::Float))
-        .form("$in {? $roundingmode } {? fastmath $fastmath } attr-dict : type($in) to type($out)")
-        .takes(FROM_FLOAT).gives(TO_FLOAT).with(&[CAST_FAST_MATH, ROUNDING])
-        .verify(verify::arith::narrows);
+    TRUNCF = FLOAT_CAST.row("arith.truncf", Meaning::Cast(Cast::Float)).verify(verify::arith::narrows);
+    CONVERTF = FLOAT_CAST.row("arith.convertf", Meaning::Other(Effects::None)).verify(verify::arith::keeps_width);
     SITOFP = CAST.row("arith.sitofp", Meaning::Cast(Cast::SignedToFloat)).takes(FROM_INT).gives(TO_FLOAT).verify(verify::arith::keeps_shape);
-    UITOFP = CAST.row("arith.uitofp", Meaning::Cast(Cast::UnsignedToFloat)).takes(FROM_INT).gives(TO_FLOAT).verify(verify::arith::keeps_shape);
+    UITOFP = UNSIGNED_CAST.row("arith.uitofp", Meaning::Cast(Cast::UnsignedToFloat)).takes(FROM_INT).gives(TO_FLOAT).verify(verify::arith::keeps_shape);
     FPTOSI = CAST.row("arith.fptosi", Meaning::Cast(Cast::FloatToSigned)).takes(FROM_FLOAT).gives(TO_INT).verify(verify::arith::keeps_shape);
     FPTOUI = CAST.row("arith.fptoui", Meaning::Cast(Cast::FloatToUnsigned)).takes(FROM_FLOAT).gives(TO_INT).verify(verify::arith::keeps_shape);
     INDEX_CAST = CAST.row("arith.index_cast", Meaning::Cast(Cast::Signed)).verify(verify::arith::index_cast);
-    INDEX_CASTUI = CAST.row("arith.index_castui", Meaning::Cast(Cast::Unsigned)).verify(verify::arith::index_cast);
+    INDEX_CASTUI = UNSIGNED_CAST.row("arith.index_castui", Meaning::Cast(Cast::Unsigned)).verify(verify::arith::index_cast);
     BITCAST = CAST.row("arith.bitcast", Meaning::Cast(Cast::Bits)).verify(verify::arith::keeps_width);
     SCALING_EXTF = SCALING
         .row("arith.scaling_extf", Meaning::Other(Effects::None))

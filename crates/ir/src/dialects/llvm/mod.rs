@@ -10,6 +10,7 @@ pub mod kept;
 mod memory;
 mod module;
 mod symbols;
+mod uninterpreted;
 mod values;
 
 pub use arithmetic::*;
@@ -31,6 +32,7 @@ pub(crate) static PARTS: &[&[&OpDef]] = &[
     memory::ROWS,
     module::ROWS,
     symbols::ROWS,
+    uninterpreted::ROWS,
     values::ROWS,
 ];
 

@@ -13,7 +13,7 @@ mod segments;
 
 use std::sync::{LazyLock, OnceLock};
 
-use phiground_ir::{OpDef, OpRef, dialects};
+use phiground_ir::{Meaning, OpDef, OpRef, dialects};
 use rustc_hash::FxHashMap;
 
 use super::print::{Printer, RegionStyle};
@@ -58,6 +58,15 @@ pub fn find(name: &str) -> Option<(&'static OpDef, &'static Form)> {
     static BY_NAME: LazyLock<FxHashMap<&str, Entry>> =
         LazyLock::new(|| dialects::all().map(|def| (def.name, (def, OnceLock::new()))).collect());
     BY_NAME.get(name).map(|(def, form)| (*def, &**form.get_or_init(|| form_of(def).into())))
+}
+
+/// Whether `mlir-opt` 22 would take the op's custom form for another op. It mixes up the operands of an
+/// invoke's bundles with the arguments of its edges.
+#[inline]
+pub fn is_misread(op: OpRef) -> bool {
+    op.meaning() == Meaning::Invoke
+        && !op.split_bundles().1.is_empty()
+        && op.body.edges(op.op).iter().any(|&edge| !op.body.edge_arguments(edge).is_empty())
 }
 
 fn form_of(def: &'static OpDef) -> Form {

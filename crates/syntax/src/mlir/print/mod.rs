@@ -129,7 +129,9 @@ impl<'a> Printer<'a> {
             self.names.enter(inner);
         }
         self.result_names(op.results());
-        let custom = (self.style == Style::Custom).then(|| forms::find(op.def().name)).flatten();
+        let custom = (self.style == Style::Custom && !forms::is_misread(op))
+            .then(|| forms::find(op.def().name))
+            .flatten();
         let form = custom.map_or(&Form::Generic, |(_, form)| form);
         if !matches!(form, Form::Generic) {
             let prefix = match parent {

@@ -204,7 +204,7 @@ impl Reader<'_> {
         Ok(self.opaque_type(&text))
     }
 
-    fn opaque_type(&mut self, text: &str) -> Type {
+    pub fn opaque_type(&mut self, text: &str) -> Type {
         let text = self.context().name(text);
         self.context().intern_type(TypeKind::Opaque(text))
     }

@@ -19,6 +19,7 @@ pub const COMPLETIONS: &[(&str, Completion)] = &[
     ("llvm.insertvalue", |reader| member_type(reader).map(|ty| reader.op.uses[0].ty = Some(ty))),
     ("llvm.shufflevector", shuffled_type),
     ("llvm.cmpxchg", exchanged_type),
+    ("llvm.intr.coro.suspend", type_the_token),
 ];
 
 const NO_WRAP: &[(&str, i128)] =
@@ -109,5 +110,10 @@ fn exchanged_type(reader: &mut Reader) -> Parse {
     let fields = reader.op.uses[1].ty.map(|value| [value, Type::I1].into());
     let ty = reader.context().intern_type(TypeKind::Struct(StructType { name: None, fields, packed: false }));
     reader.op.results.push((0, ty));
+    Ok(())
+}
+
+fn type_the_token(reader: &mut Reader) -> Parse {
+    reader.op.uses[0].ty = Some(reader.opaque_type("!llvm.token"));
     Ok(())
 }

@@ -86,8 +86,12 @@ impl Printer<'_> {
             (PropertyKind::Numbers(_), AttrKind::DenseArray { values, .. }) => {
                 self.spell().list("[", values.iter().copied(), "]", Speller::number);
             }
-            (PropertyKind::Flags(name, _) | PropertyKind::Dialect(name), AttrKind::Opaque { text, .. }) => {
+            (PropertyKind::Flags(name, _), AttrKind::Opaque { text, .. }) => {
                 _ = self.put(&op.context[*text][name.len()..])
+            }
+            (PropertyKind::Dialect(name), _) => {
+                let text = op.context.show_attr(attr);
+                self.put(text.strip_prefix(name).unwrap_or(&text));
             }
             (kind, _) => match kind.case_of(op.context, attr) {
                 Some(case) => _ = self.gap().put(kind.words()[case]),
