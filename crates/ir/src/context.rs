@@ -93,6 +93,11 @@ impl Context {
         Type::new(index)
     }
 
+    /// Every type so far, each after those that it is made of.
+    pub fn types(&self) -> impl Iterator<Item = Type> + use<> {
+        self.layouts.keys()
+    }
+
     pub fn intern_attr(&mut self, kind: AttrKind) -> Attr {
         let (index, is_new) = self.attrs.insert_full(kind);
         if is_new {

@@ -80,6 +80,22 @@ impl Cfg {
         self.successors.key_count()
     }
 
+    /// The nodes that the entry reaches. Each comes before its successors, but for edges that close a cycle.
+    pub fn reverse_postorder(&self) -> Vec<u32> {
+        let (mut order, mut is_seen) = (Vec::with_capacity(self.node_count()), vec![false; self.node_count()]);
+        // Taking the last successor first puts the first one next in the order.
+        let mut stack = Vec::from_iter((self.node_count() > 0).then(|| (0, self.successors[0].iter())));
+        while let Some((node, successors)) = stack.last_mut() {
+            is_seen[*node as usize] = true;
+            match successors.rfind(|&&next| !is_seen[next as usize]) {
+                Some(&next) => stack.push((next, self.successors[next].iter())),
+                None => order.extend(stack.pop().map(|(node, _)| node)),
+            }
+        }
+        order.reverse();
+        order
+    }
+
     /// A shortest path from the entry to `goal` that does not pass through `avoided`.
     pub fn path_avoiding(&self, goal: u32, avoided: u32) -> Option<Vec<u32>> {
         let mut next_on_path = vec![None; self.node_count()];

@@ -219,6 +219,8 @@ macro_rules! math_ops {
         pub enum MathOp { $($case),* }
 
         impl MathOp {
+            pub const ALL: &[Self] = &[$(Self::$case),*];
+
             /// The function for `double`. The one for `float` has an `f` at its end, except `__powisf2`.
             pub fn c_name(self) -> &'static str {
                 match self { $(Self::$case => $name),* }
