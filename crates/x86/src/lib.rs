@@ -1,30 +1,123 @@
-//! The back end's interface. It selects no instructions yet, and so refuses every function.
+//! The x86-64 back end: System V, position independent, as text for the GNU assembler.
+//!
+//! Each function goes through these steps, on the IR of [`machine`]:
+//!
+//! | Step | What it does |
+//! | --- | --- |
+//! | [`select`] | Turns each op into calls of the instruction builder, [`build`] |
+//! | [`improve`] | Orders the blocks, drops dead code, hoists loop constants and folds loads |
+//! | [`finish`] | Allocates registers, lays out the frame and settles the jumps |
+//! | [`print`] | Writes the text and its source map |
 
-use phiground_ir::{Diagnostic, Listing, Module};
+mod build;
+mod finish;
+mod improve;
+mod machine;
+mod print;
+mod select;
+mod symbols;
+mod target;
 
-#[derive(Clone, Copy, Default)]
+use phiground_ir::{BodyId, Diagnostic, Listing, Module, OpRef};
+
+use crate::finish::Allocator;
+use crate::print::Printer;
+use crate::select::Shapes;
+use crate::symbols::{Symbol, Symbols};
+use crate::target::Target;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Syntax {
     #[default]
     Att,
     Intel,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug)]
 pub struct Options {
     pub syntax: Syntax,
+    /// Whether to fill in the listing's map, and to remark on the constants in loops.
     pub source_map: bool,
+    /// Whether constants that need a register get it before their loop.
+    pub loop_constants: bool,
+    /// Whether regalloc2's checker proves each allocation right. That takes long; debug builds do it.
+    pub check_allocation: bool,
 }
 
-#[derive(Default)]
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            syntax: Syntax::Att,
+            source_map: false,
+            loop_constants: true,
+            check_allocation: cfg!(debug_assertions),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Assembly {
     pub listing: Listing,
     pub instructions: usize,
+    /// How many instructions have a memory operand, or push or pop.
     pub memory_accesses: usize,
+    /// An error for each function or global that is left out, and remarks.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn compile(module: &mut Module, _: &Options) -> Assembly {
-    let refusals =
-        module.functions().map(|(function, _)| Diagnostic::error(function.span(), "cannot compile this"));
-    Assembly { diagnostics: refusals.collect(), ..Assembly::default() }
+/// Compiles a verified module. It leaves the module's functions without structured control flow.
+pub fn compile(module: &mut Module, options: &Options) -> Assembly {
+    let target = match Target::of(module) {
+        Ok(target) => target,
+        Err(error) => return Assembly { diagnostics: vec![error], ..Assembly::default() },
+    };
+    for body in Vec::from_iter(module.functions().map(|(_, body)| body)) {
+        phiground_passes::flatten(&mut module.context, &mut module.bodies[body]);
+    }
+    let (symbols, shapes) = (Symbols::new(module), Shapes::new(&module.context));
+    let unit = Unit { module, symbols, shapes, target, options };
+    let mut printer = Printer::new(&unit);
+    printer.assembly.diagnostics.extend(unit.target.note.clone());
+    printer.begin();
+    let mut allocator = Allocator::default();
+    for definition in unit.symbols.functions(module) {
+        if let Err(refusal) = compile_function(&unit, definition, &mut allocator, &mut printer) {
+            printer.refuse(definition.symbol, refusal);
+        }
+    }
+    printer.end()
+}
+
+/// What all functions of a module share.
+struct Unit<'a> {
+    module: &'a Module,
+    symbols: Symbols,
+    shapes: Shapes,
+    target: Target,
+    options: &'a Options,
+}
+
+/// A function that has a body.
+#[derive(Clone, Copy)]
+struct Definition<'a> {
+    /// Its place among them, which its labels have in them.
+    number: usize,
+    symbol: Symbol,
+    op: OpRef<'a>,
+    body: BodyId,
+}
+
+fn compile_function(
+    unit: &Unit,
+    definition: Definition,
+    allocator: &mut Allocator,
+    printer: &mut Printer,
+) -> Result<(), Diagnostic> {
+    let mut function = select::select(unit, definition)?;
+    let remarks = improve::improve(&mut function, unit);
+    let frame = finish::finish(&mut function, allocator, unit.options)
+        .map_err(|reason| select::refusal(definition.op, definition.op.span(), &reason))?;
+    printer.function(definition, &function, &frame);
+    printer.assembly.diagnostics.extend(remarks);
+    Ok(())
 }

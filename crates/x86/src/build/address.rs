@@ -1,0 +1,108 @@
+//! Computing addresses, and folding the computation into the instructions that use them.
+
+use phiground_ir::table::IntOp;
+use regalloc2::VReg;
+
+use super::{Builder, Computed, Part};
+use crate::machine::{Address, Arg, Base, Opcode, Size};
+use crate::symbols::Reach;
+
+impl Builder<'_> {
+    /// `pointer + bytes`
+    pub fn offset(&mut self, pointer: Part, bytes: i64) -> Part {
+        let sum = self.as_sum(pointer).and_then(|sum| sum.plus(bytes));
+        match (pointer, sum) {
+            _ if bytes == 0 => pointer,
+            (Part::Int(known), _) => Part::Int(known.wrapping_add(bytes)),
+            (Part::Address(..), Some(sum)) => Part::Address(sum.base, sum.offset),
+            (_, Some(sum)) if self.sum_in(pointer).is_some() => self.sum(sum),
+            _ => {
+                let result = self.combine(Opcode::Add, Size::Quad, pointer, Part::Int(bytes));
+                self.note_sum(result, sum)
+            }
+        }
+    }
+
+    /// `pointer + index * scale`, where the index has 64 bits.
+    pub fn index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
+        let (index, scale) = match (index, scale) {
+            (Part::Int(known), _) => return self.offset(pointer, known.wrapping_mul(scale)),
+            (_, 0) => return pointer,
+            (_, 1 | 2 | 4 | 8) => (index, scale),
+            (_, 6 | 10 | 12 | 18 | 20 | 24 | 36 | 40 | 72) => {
+                let power = 1 << scale.trailing_zeros();
+                (self.word_op(IntOp::Mul, index, Part::Int(scale / power)), power)
+            }
+            _ => (self.word_op(IntOp::Mul, index, Part::Int(scale)), 1),
+        };
+        let base = match self.as_sum(pointer) {
+            Some(sum @ Address { base: Base::Reg(_) | Base::Slot(_), index: None, .. }) => sum,
+            _ => Address::at(self.reg(pointer, Size::Quad), 0),
+        };
+        let index = self.reg(index, Size::Quad);
+        self.sum(base.indexed(index, scale as u8))
+    }
+
+    /// The operand for the memory at `pointer + bytes`.
+    pub(super) fn memory(&mut self, pointer: Part, bytes: u64, size: Size) -> Arg {
+        let is_direct = |sum: &Address| match sum.base {
+            Base::Symbol(symbol) => self.symbols[symbol].reach == Reach::Direct,
+            _ => true,
+        };
+        let folded = self.as_sum(pointer).and_then(|sum| sum.plus(bytes as i64));
+        let address = match (folded.filter(is_direct), folded) {
+            (Some(address), _) => address,
+            (None, Some(Address { base, offset, .. })) => {
+                Address::at(self.reg(Part::Address(base, 0), Size::Quad), offset)
+            }
+            (None, None) => {
+                let sum = self.offset(pointer, bytes as i64);
+                Address::at(self.reg(sum, Size::Quad), 0)
+            }
+        };
+        Arg::Memory(address, size)
+    }
+
+    pub(super) fn materialise_address(&mut self, base: Base, offset: i32) -> VReg {
+        let reach =
+            if let Base::Symbol(symbol) = base { Some((symbol, self.symbols[symbol].reach)) } else { None };
+        let mut load =
+            |base| self.produce(Opcode::Mov, Size::Quad, Arg::Memory(Address::new(base, 0), Size::Quad));
+        let address = match reach {
+            Some((symbol, Reach::ThroughGot)) if offset == 0 => return load(Base::Got(symbol)),
+            Some((symbol, Reach::ThroughGot)) => Address::at(load(Base::Got(symbol)), offset),
+            Some((symbol, Reach::ThreadLocal)) => {
+                Address::at(load(Base::ThreadPointer), offset).indexed(load(Base::Got(symbol)), 1)
+            }
+            _ => Address::new(base, offset),
+        };
+        self.produce(Opcode::Lea, Size::Quad, Arg::Address(address))
+    }
+
+    fn sum(&mut self, sum: Address) -> Part {
+        let result = self.produce(Opcode::Lea, Size::Quad, Arg::Address(sum));
+        self.note_sum(result.into(), Some(sum))
+    }
+
+    fn note_sum(&mut self, result: Part, sum: Option<Address>) -> Part {
+        if let Part::Reg(reg) = result {
+            self.facts[reg.vreg()].meaning = sum.map(Computed::Sum);
+        }
+        result
+    }
+
+    fn sum_in(&self, part: Part) -> Option<Address> {
+        match self.computed(part)? {
+            Computed::Sum(sum) => Some(sum),
+            Computed::Test(_) => None,
+        }
+    }
+
+    fn as_sum(&self, part: Part) -> Option<Address> {
+        match part {
+            Part::Reg(reg) => Some(self.sum_in(part).unwrap_or(Address::at(reg, 0))),
+            Part::Address(base, offset) => Some(Address::new(base, offset)),
+            Part::Int(_) | Part::Float(..) => None,
+        }
+    }
+}

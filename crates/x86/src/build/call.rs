@@ -1,0 +1,218 @@
+//! Both ends of a call.
+
+use phiground_ir::table::IntPredicate;
+use smallvec::SmallVec;
+
+use super::convention::{Location, Passing, Taken, result_cells, result_registers};
+use super::{Builder, Int, Part, Parts, Piece, Scalar};
+use crate::machine::registers::{FLOAT_ARGUMENTS, INT_ARGUMENTS, RAX};
+use crate::machine::{Arg, Base, Opcode, Size};
+
+#[derive(Clone, Copy)]
+pub struct Argument {
+    pub part: Part,
+    pub passing: Passing,
+}
+
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub address: Part,
+    pub is_variadic: bool,
+    /// Like `setjmp`.
+    pub returns_twice: bool,
+}
+
+/// What the function keeps of how it was called.
+#[derive(Default)]
+pub(super) struct Entry {
+    result_cells: Option<Part>,
+    /// Where the registers of a variadic function are saved, and what its named arguments took.
+    variadic: Option<(Part, Taken)>,
+}
+
+const WORD: Piece = Piece::new(Scalar::WORD, 0);
+/// In the register save area, the vector registers follow the general ones.
+const SAVED_FLOATS: u64 = 8 * INT_ARGUMENTS.len() as u64;
+const SAVE_AREA_BYTES: u64 = SAVED_FLOATS + 16 * FLOAT_ARGUMENTS.len() as u64;
+const VA_LIST: [Piece; 4] = [
+    Piece::new(Scalar::Int(32), 0),
+    Piece::new(Scalar::Int(32), 4),
+    Piece::new(Scalar::WORD, 8),
+    Piece::new(Scalar::WORD, 16),
+];
+
+impl Argument {
+    pub fn new(part: Part, scalar: Scalar) -> Self {
+        Self { part, passing: Passing::Piece(Piece::new(scalar, 0)) }
+    }
+
+    pub fn word(part: Part) -> Self {
+        Self::new(part, Scalar::WORD)
+    }
+
+    pub fn of_int(value: Int) -> impl Iterator<Item = Self> {
+        let pieces = Piece::of_int(value.width).into_iter().map(Passing::Piece);
+        value.parts().into_iter().zip(pieces).map(|(part, passing)| Self { part, passing })
+    }
+}
+
+/// The caller's end.
+impl Builder<'_> {
+    pub fn call(&mut self, callee: Callee, arguments: &[Argument], results: &[Piece]) -> Parts {
+        let Some(registers) = result_registers(results) else {
+            let cells = self.slot(8 * results.len() as u64, 8);
+            self.call(callee, &[&[Argument::word(cells)], arguments].concat(), &[]);
+            return self.load_all(cells, &result_cells(results));
+        };
+        let mut taken = Taken::default();
+        let locations: SmallVec<[_; 8]> = arguments.iter().map(|it| taken.place(it.passing)).collect();
+        // The stack comes first, since a copy to it may be a call itself.
+        for (argument, &location) in arguments.iter().zip(&locations) {
+            if let Location::Stack(offset) = location {
+                self.pass_on_stack(*argument, offset);
+            }
+        }
+        let mut args: SmallVec<[Arg; 8]> = SmallVec::new();
+        args.push(match callee.address {
+            Part::Address(Base::Symbol(symbol), 0) => Arg::Callee(symbol),
+            address => self.reg_or_memory(address, Size::Quad),
+        });
+        for (argument, location) in arguments.iter().zip(locations) {
+            if let (Location::Reg(at), Passing::Piece(piece)) = (location, argument.passing) {
+                args.push(Arg::implied_read(self.reg(argument.part, piece.scalar.size()), at));
+            }
+        }
+        if callee.is_variadic {
+            args.push(Arg::implied_read(self.reg(Part::Int(taken.floats as i64), Size::Long), RAX));
+        }
+        let mut parts = Parts::new();
+        for at in registers {
+            let result = self.new_reg(at.class());
+            args.push(Arg::implied_write(result, at));
+            parts.push(result.into());
+        }
+        self.emit(if callee.returns_twice { Opcode::CallTwice } else { Opcode::Call }, Size::Quad, &args);
+        let outgoing = u64::from(self.function.outgoing.unwrap_or(0));
+        self.count_in_frame(taken.stack.saturating_sub(outgoing));
+        self.function.outgoing = Some(outgoing.max(taken.stack) as u32);
+        parts
+    }
+
+    pub fn call_library(&mut self, name: &str, arguments: &[Argument], results: &[Piece]) -> Parts {
+        let address = Part::Address(Base::Symbol(self.symbols.library(name)), 0);
+        self.call(
+            Callee { address, is_variadic: name.ends_with("printf"), returns_twice: false },
+            arguments,
+            results,
+        )
+    }
+
+    fn pass_on_stack(&mut self, Argument { part, passing }: Argument, offset: u64) {
+        let target = Part::Address(Base::Outgoing, offset as i32);
+        match passing {
+            Passing::Copy { size, .. } => self.copy(target, part, Part::Int(size as i64)),
+            Passing::Piece(Piece { scalar: Scalar::Int(width), .. }) => {
+                self.store(target, Piece::new(Scalar::Int(Size::computing(width).bits()), 0), part);
+            }
+            Passing::Piece(piece) => self.store(target, Piece::new(piece.scalar, 0), part),
+        }
+    }
+}
+
+/// The callee's end.
+impl Builder<'_> {
+    /// Starts the function. Returns one part for each parameter.
+    pub fn enter(&mut self, parameters: &[Passing], results: &[Piece], is_variadic: bool) -> Vec<Part> {
+        let save_area = is_variadic.then(|| self.save_argument_registers());
+        let hidden = result_registers(results).is_none().then_some(Passing::Piece(WORD));
+        let (mut taken, mut arrivals, mut parts, mut loads) = (Taken::default(), vec![], vec![], vec![]);
+        for &passing in hidden.iter().chain(parameters) {
+            let part = match taken.place(passing) {
+                Location::Reg(at) => {
+                    let reg = self.new_reg(at.class());
+                    arrivals.push(Arg::implied_write(reg, at));
+                    reg.into()
+                }
+                Location::Stack(offset) => {
+                    if let Passing::Piece(piece) = passing {
+                        loads.push((parts.len(), Piece::new(piece.scalar, 0)));
+                    }
+                    Part::Address(Base::Incoming, offset as i32)
+                }
+            };
+            parts.push(part);
+        }
+        self.emit(Opcode::Arguments, Size::Quad, &arrivals);
+        for (position, piece) in loads {
+            parts[position] = self.load(parts[position], piece);
+        }
+        self.count_in_frame(taken.stack);
+        let result_cells = hidden.map(|_| parts.remove(0));
+        self.entry = Entry { result_cells, variadic: save_area.map(|area| (area, taken)) };
+        parts
+    }
+
+    /// Returns from the function.
+    pub fn leave(&mut self, pieces: &[Piece], parts: &[Part]) {
+        let mut args: SmallVec<[Arg; 4]> = SmallVec::new();
+        if let Some(cells) = self.entry.result_cells {
+            self.store_all(cells, &result_cells(pieces), parts);
+            args.push(Arg::implied_read(self.reg(cells, Size::Quad), RAX));
+        }
+        for ((piece, &part), at) in pieces.iter().zip(parts).zip(result_registers(pieces).unwrap_or_default())
+        {
+            args.push(Arg::implied_read(self.reg(part, piece.scalar.size()), at));
+        }
+        self.emit(Opcode::Return, Size::Quad, &args);
+    }
+
+    /// Fills in a `va_list`, unless the function is not variadic.
+    pub fn start_variadic(&mut self, list: Part) -> Option<()> {
+        let (save_area, taken) = self.entry.variadic?;
+        let fields = [
+            Part::Int(8 * taken.ints as i64),
+            Part::Int(SAVED_FLOATS as i64 + 16 * taken.floats as i64),
+            Part::Address(Base::Incoming, taken.stack as i32),
+            save_area,
+        ];
+        self.store_all(list, &VA_LIST, &fields);
+        Some(())
+    }
+
+    pub fn copy_variadic(&mut self, target: Part, source: Part) {
+        let fields = self.load_all(source, &VA_LIST);
+        self.store_all(target, &VA_LIST, &fields);
+    }
+
+    /// Takes the next argument from a `va_list`: from the save area while that lasts, then from the stack.
+    pub fn next_variadic(&mut self, list: Part, scalar: Scalar) -> Part {
+        let (field, step, end) = match scalar {
+            Scalar::Int(_) => (VA_LIST[0], 8, SAVED_FLOATS),
+            Scalar::Float(_) => (VA_LIST[1], 16, SAVE_AREA_BYTES),
+        };
+        let [used, on_stack, save_area] = [field, VA_LIST[2], VA_LIST[3]].map(|it| self.load(list, it));
+        let used = self.resize(Int::narrow(used, 32), 64, false);
+        let is_saved = self.compare(IntPredicate::Ult, used, used.like(end.into()));
+        let saved = self.index(save_area, used.low, 1);
+        let address = self.select(is_saved, saved, on_stack, Scalar::WORD);
+        let (more_used, next_on_stack) = (self.offset(used.low, step), self.offset(on_stack, 8));
+        let used = self.select(is_saved, more_used, used.low, Scalar::WORD);
+        let on_stack = self.select(is_saved, on_stack, next_on_stack, Scalar::WORD);
+        self.store_all(list, &[field, VA_LIST[2]], &[used, on_stack]);
+        self.load(address, Piece::new(scalar, 0))
+    }
+
+    /// This comes before anything is allocated, so it can name the registers.
+    fn save_argument_registers(&mut self) -> Part {
+        let area = self.slot(SAVE_AREA_BYTES, 16);
+        let ints = INT_ARGUMENTS.map(|register| (Opcode::Mov, Size::Quad, register));
+        let floats = FLOAT_ARGUMENTS.map(|register| (Opcode::MovAligned, Size::Octa, register));
+        let mut offset = 0;
+        for (opcode, size, register) in ints.into_iter().chain(floats) {
+            let target = self.memory(area, offset, size);
+            self.emit(opcode, size, &[target, Arg::read(register, size)]);
+            offset += u64::from(size.bytes());
+        }
+        area
+    }
+}

@@ -1,0 +1,162 @@
+//! Comparing and selecting. A register that holds an outcome remembers its [`Test`], and a branch or
+//! select repeats the test to have it in the flags.
+
+use phiground_ir::table::{FloatPredicate, IntPredicate};
+use regalloc2::VReg;
+
+use super::extend::Extension;
+use super::{Builder, Computed, Int, Part, Scalar};
+use crate::machine::{Arg, Cond, Opcode, Size};
+
+/// An instruction that only sets the flags, and a question about them.
+#[derive(Clone, Copy)]
+pub(super) struct Test {
+    opcode: Opcode,
+    size: Size,
+    left: Part,
+    right: Part,
+    cond: Cond,
+}
+
+impl Test {
+    pub fn inverse(self) -> Self {
+        Self { cond: self.cond.inverse(), ..self }
+    }
+}
+
+impl Builder<'_> {
+    /// Gives an `i1`.
+    pub fn compare(&mut self, predicate: IntPredicate, left: Int, right: Int) -> Part {
+        use IntPredicate::*;
+        let (cond, mirrored, signed) = match predicate {
+            Eq => (Cond::Equal, Eq, false),
+            Ne => (Cond::NotEqual, Ne, false),
+            Slt => (Cond::Less, Sgt, true),
+            Sle => (Cond::LessOrEqual, Sge, true),
+            Sgt => (Cond::Greater, Slt, true),
+            Sge => (Cond::GreaterOrEqual, Sle, true),
+            Ult => (Cond::Below, Ugt, false),
+            Ule => (Cond::BelowOrEqual, Uge, false),
+            Ugt => (Cond::Above, Ult, false),
+            Uge => (Cond::AboveOrEqual, Ule, false),
+        };
+        let is_equality = matches!(predicate, Eq | Ne);
+        match (left.known(true), right.known(true)) {
+            (Some(left), Some(right)) if is_equality => {
+                return Part::Int(((left == right) == (predicate == Eq)).into());
+            }
+            (Some(_), None) => return self.compare(mirrored, right, left),
+            _ if left.is_wide() => return self.compare_wide(predicate, left, right),
+            // C widens the outcome of a comparison, only to compare it with zero.
+            (_, Some(0)) if is_equality && self.extended_to(left.low, 1, false) >= left.width => {
+                let test = self.truth(left.low);
+                return self.outcome(if predicate == Ne { test } else { test.inverse() });
+            }
+            _ => {}
+        }
+        let size = Size::holding(left.width);
+        let [left, right] = [left, right].map(|side| self.extend(side.low, side.width, signed, size));
+        self.outcome(Test { opcode: Opcode::Cmp, size, left, right, cond })
+    }
+
+    /// Gives an `i1`.
+    pub fn compare_floats(&mut self, predicate: FloatPredicate, left: Part, right: Part, size: Size) -> Part {
+        use FloatPredicate::*;
+        // A NaN sets the flags for "below", "equal" and "parity" all at once.
+        let cond = match predicate {
+            False | True => return Part::Int((predicate == True).into()),
+            Oeq => Cond::EqualAndNoParity,
+            Une => Cond::NotEqualOrParity,
+            One => Cond::NotEqual,
+            Ueq => Cond::Equal,
+            Ord => Cond::NoParity,
+            Uno => Cond::Parity,
+            Ogt | Olt => Cond::Above,
+            Oge | Ole => Cond::AboveOrEqual,
+            Ult | Ugt => Cond::Below,
+            Ule | Uge => Cond::BelowOrEqual,
+        };
+        let (left, right) =
+            if matches!(predicate, Olt | Ole | Ugt | Uge) { (right, left) } else { (left, right) };
+        self.outcome(Test { opcode: Opcode::CompareFloats, size, left, right, cond })
+    }
+
+    pub fn select_int(&mut self, condition: Part, if_true: Int, if_false: Int) -> Int {
+        let (width, count) = (if_true.width, if_true.parts().len());
+        let halves = [(if_true.low, if_false.low), (if_true.high, if_false.high)];
+        let mut parts = [Part::ZERO; 2];
+        for (part, (if_true, if_false)) in parts.iter_mut().zip(halves).take(count) {
+            *part = self.select(condition, if_true, if_false, Scalar::Int(width.min(64)));
+        }
+        Int::from_parts(&parts, width)
+    }
+
+    pub fn select(&mut self, condition: Part, if_true: Part, if_false: Part, scalar: Scalar) -> Part {
+        let size = scalar.size();
+        match (condition, scalar) {
+            _ if if_true == if_false => if_true,
+            (Part::Int(known), _) => [if_false, if_true][known as usize & 1],
+            (_, Scalar::Float(_)) => {
+                let [if_true, if_false] = [if_true, if_false].map(|float| self.float_to_bits(float, size));
+                let bits = self.select_int(condition, if_true, if_false);
+                self.float_from_bits(bits.low, size)
+            }
+            (_, Scalar::Int(_)) => {
+                let (if_true, if_false) = (self.reg_or_memory(if_true, size), self.reg(if_false, size));
+                let test = self.truth(condition);
+                let test = if test.cond.takes_two_flags() { lowest_bit(condition) } else { test };
+                let cond = self.set_flags(test);
+                self.update(Opcode::Cmov(cond), size, if_false.into(), &[if_true]).into()
+            }
+        }
+    }
+
+    pub(super) fn test_in(&self, part: Part) -> Option<Test> {
+        match self.computed(part)? {
+            Computed::Test(test) => Some(test),
+            Computed::Sum(_) => None,
+        }
+    }
+
+    /// The test of whether an `i1` is true.
+    pub(super) fn truth(&self, condition: Part) -> Test {
+        self.test_in(condition).unwrap_or(lowest_bit(condition))
+    }
+
+    /// Runs the test. Returns what to ask the flags.
+    pub(super) fn set_flags(&mut self, Test { opcode, size, left, right, cond }: Test) -> Cond {
+        let left = self.reg(left, size);
+        let right = self.source(right, size);
+        let left =
+            if let Arg::Immediate(_) = right { Arg::read_any(left, size) } else { Arg::read(left, size) };
+        self.emit(opcode, size, &[left, right]);
+        cond
+    }
+
+    /// The outcome of a test, as an `i1`.
+    pub(super) fn outcome(&mut self, test: Test) -> Part {
+        let both = |builder: &mut Self, opcode, first, second| {
+            let (first, second) = (builder.flag(first), builder.flag(second));
+            builder.update(opcode, Size::Byte, first.into(), &[Arg::read(second, Size::Byte)])
+        };
+        let result = match self.set_flags(test) {
+            Cond::EqualAndNoParity => both(self, Opcode::And, Cond::Equal, Cond::NoParity),
+            Cond::NotEqualOrParity => both(self, Opcode::Or, Cond::NotEqual, Cond::Parity),
+            cond => self.flag(cond),
+        };
+        self.facts[result.vreg()].meaning = Some(Computed::Test(test));
+        result.into()
+    }
+
+    /// Reads the flags into an `i1`.
+    pub(super) fn flag(&mut self, cond: Cond) -> VReg {
+        let result = self.new_int(Size::Byte);
+        self.emit(Opcode::Set(cond), Size::Byte, &[Arg::write(result, Size::Byte)]);
+        self.facts[result.vreg()].extension = Some(Extension { signed: false, from: 1, to: 8 });
+        result
+    }
+}
+
+fn lowest_bit(part: Part) -> Test {
+    Test { opcode: Opcode::Test, size: Size::Byte, left: part, right: Part::Int(1), cond: Cond::NotEqual }
+}

@@ -1,0 +1,74 @@
+//! Where the System V ABI puts arguments and results.
+
+use regalloc2::PReg;
+
+use super::{Piece, Scalar};
+use crate::machine::registers::{FLOAT_ARGUMENTS, FLOAT_RESULTS, INT_ARGUMENTS, INT_RESULTS};
+
+#[derive(Clone, Copy)]
+pub enum Passing {
+    Piece(Piece),
+    /// The memory that a pointer points at, copied to the stack.
+    Copy {
+        size: u64,
+        align: u64,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Location {
+    Reg(PReg),
+    /// So many bytes above the stack pointer at the call.
+    Stack(u64),
+}
+
+/// What the arguments so far have taken.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Taken {
+    pub ints: usize,
+    pub floats: usize,
+    pub stack: u64,
+    pair_is_on_stack: bool,
+}
+
+impl Taken {
+    pub fn place(&mut self, passing: Passing) -> Location {
+        let piece = match passing {
+            Passing::Piece(piece) => piece,
+            Passing::Copy { size, align } => return self.stack(size, align),
+        };
+        if std::mem::take(&mut self.pair_is_on_stack) {
+            return self.stack(8, 8);
+        }
+        if piece.starts_pair && self.ints + 2 > INT_ARGUMENTS.len() {
+            self.pair_is_on_stack = true;
+            return self.stack(8, 16);
+        }
+        self.register(piece, &INT_ARGUMENTS, &FLOAT_ARGUMENTS).map_or_else(|| self.stack(8, 8), Location::Reg)
+    }
+
+    fn register(&mut self, piece: Piece, ints: &[PReg], floats: &[PReg]) -> Option<PReg> {
+        let (taken, registers) = match piece.scalar {
+            Scalar::Int(_) => (&mut self.ints, ints),
+            Scalar::Float(_) => (&mut self.floats, floats),
+        };
+        registers.get(*taken).copied().inspect(|_| *taken += 1)
+    }
+
+    fn stack(&mut self, size: u64, align: u64) -> Location {
+        let start = self.stack.next_multiple_of(align);
+        self.stack = start + size.next_multiple_of(8);
+        Location::Stack(start)
+    }
+}
+
+/// The register of each result, unless there are too few. Then all results go to [`result_cells`].
+pub(super) fn result_registers(results: &[Piece]) -> Option<Vec<PReg>> {
+    let mut taken = Taken::default();
+    results.iter().map(|&piece| taken.register(piece, &INT_RESULTS, &FLOAT_RESULTS)).collect()
+}
+
+/// Eight bytes for each result, in memory whose address is a hidden first argument.
+pub(super) fn result_cells(results: &[Piece]) -> Vec<Piece> {
+    results.iter().zip(0..).map(|(piece, position)| Piece::new(piece.scalar, 8 * position)).collect()
+}

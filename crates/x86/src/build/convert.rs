@@ -1,0 +1,97 @@
+//! Conversions to, from and between floats.
+
+use phiground_ir::table::{FloatOp, IntOp, IntPredicate};
+
+use super::{Argument, Builder, Int, Part, Piece, Scalar};
+use crate::machine::{Arg, Opcode, Size};
+
+impl Builder<'_> {
+    pub fn int_to_float(&mut self, value: Int, signed: bool, size: Size) -> Part {
+        // A signed conversion takes an unsigned value too, if it has a bit to spare.
+        match value.width + u32::from(!signed) {
+            needed @ ..=64 => {
+                let value = self.resize(value, Size::computing(needed).bits(), signed);
+                self.signed_to_float(value, size)
+            }
+            _ if value.width == 64 => self.unsigned_word_to_float(value, size),
+            _ => {
+                let arguments: Vec<_> = Argument::of_int(self.resize(value, 128, signed)).collect();
+                let name = if signed { "__floattidf" } else { "__floatuntidf" };
+                self.call_math(name, &arguments, Scalar::Float(size), size)
+            }
+        }
+    }
+
+    pub fn float_to_int(&mut self, float: Part, size: Size, width: u32, signed: bool) -> Int {
+        match width + u32::from(!signed) {
+            needed @ ..=64 => Int::narrow(self.truncate(float, size, Size::computing(needed)), width),
+            // From 2^63 on, the conversion gives the top bit alone. Then that of the rest is added.
+            _ if width == 64 => {
+                let rest = self.float_op(FloatOp::Sub, &[float, Part::float(2f64.powi(63), size)], size);
+                let [small, rest] = [float, rest].map(|float| self.truncate(float, size, Size::Quad));
+                let is_large = self.word_op(IntOp::ShrS, small, Part::Int(63));
+                let added = self.word_op(IntOp::And, rest, is_large);
+                Int::word(self.word_op(IntOp::Or, small, added))
+            }
+            _ => {
+                let double = self.resize_float(float, size, Size::Quad);
+                let name = if signed { "__fixdfti" } else { "__fixunsdfti" };
+                let arguments = [Argument::new(double, Scalar::Float(Size::Quad))];
+                Int::from_parts(&self.call_library(name, &arguments, &Piece::of_int(128)), width)
+            }
+        }
+    }
+
+    pub fn resize_float(&mut self, float: Part, from: Size, to: Size) -> Part {
+        if from == to {
+            return float;
+        }
+        let source = self.reg(float, from);
+        self.update(Opcode::ResizeFloat, to, source.into(), &[Arg::read(source, from)]).into()
+    }
+
+    pub fn float_to_bits(&mut self, float: Part, size: Size) -> Int {
+        if let Part::Float(bits, _) = float {
+            return Int::constant(bits.into(), size.bits());
+        }
+        let source = Arg::read(self.reg(float, size), size);
+        Int::narrow(self.produce(Opcode::MovBits, size, source), size.bits())
+    }
+
+    pub fn float_from_bits(&mut self, bits: Part, size: Size) -> Part {
+        if let Part::Int(bits) = bits {
+            return Scalar::Float(size).constant(bits as u64);
+        }
+        let source = Arg::read(self.reg(bits, size), size);
+        self.produce_float(Opcode::MovBits, size, source).into()
+    }
+
+    /// The value has 32 or 64 bits.
+    fn signed_to_float(&mut self, value: Int, size: Size) -> Part {
+        match (value.known(true), size) {
+            (Some(known), Size::Long) => Part::Float((known as f32).to_bits().into(), size),
+            (Some(known), _) => Part::float(known as f64, size),
+            // The instruction keeps the rest of its target, so it would wait for whatever wrote that last.
+            (None, _) => {
+                let source = self.reg_or_memory(value.low, Size::computing(value.width));
+                self.update(Opcode::IntToFloat, size, Part::Float(0, size), &[source]).into()
+            }
+        }
+    }
+
+    /// A value with the top bit is halved, keeping its lowest bit for the rounding, and then doubled.
+    fn unsigned_word_to_float(&mut self, value: Int, size: Size) -> Part {
+        let (half, odd) = (self.int_op_with(IntOp::ShrU, value, 1), self.int_op_with(IntOp::And, value, 1));
+        let half = self.int_op(IntOp::Or, half, odd);
+        let [small, half] = [value, half].map(|value| self.signed_to_float(value, size));
+        let large = self.float_op(FloatOp::Add, &[half, half], size);
+        let is_large = self.compare(IntPredicate::Slt, value, value.like(0));
+        self.select(is_large, large, small, Scalar::Float(size))
+    }
+
+    fn truncate(&mut self, float: Part, from: Size, to: Size) -> Part {
+        let (source, result) = (self.reg_or_memory(float, from), self.new_int(to));
+        self.emit(Opcode::FloatToInt, from, &[Arg::write(result, to), source]);
+        result.into()
+    }
+}

@@ -1,0 +1,128 @@
+//! Division in one register. By a constant it is a multiplication, after Granlund and Montgomery,
+//! "Division by Invariant Integers using Multiplication" (1994).
+
+use phiground_ir::table::IntOp::{self, Add, And, DivS, Mul, RemS, RemU, ShrS, ShrU, Sub};
+use phiground_ir::table::IntPredicate;
+
+use super::{Builder, Int, Part};
+use crate::machine::registers::{RAX, RDX};
+use crate::machine::{Arg, Opcode, Size};
+
+impl Builder<'_> {
+    pub(super) fn divide(&mut self, op: IntOp, dividend: Int, divisor: Int) -> Part {
+        let (signed, wants_remainder) = (matches!(op, DivS | RemS), matches!(op, RemS | RemU));
+        let width = Size::computing(dividend.width).bits();
+        let (dividend, divisor) = (self.resize(dividend, width, signed), self.resize(divisor, width, signed));
+        let quotient = match divisor.known(signed) {
+            None | Some(0) => {
+                let (quotient, remainder) = self.divide_in_hardware(dividend, divisor, signed);
+                return if wants_remainder { remainder } else { quotient };
+            }
+            Some(known) if op == RemU && known.count_ones() == 1 => {
+                return self.int_op_with(And, dividend, known - 1).low;
+            }
+            Some(known) if signed => {
+                let quotient = self.signed_quotient(dividend, known.unsigned_abs() as u64);
+                if known < 0 { self.int_op(Sub, quotient.like(0), quotient) } else { quotient }
+            }
+            Some(known) => self.unsigned_quotient(dividend, known as u64),
+        };
+        if !wants_remainder {
+            return quotient.low;
+        }
+        let multiple = self.int_op(Mul, quotient, divisor);
+        self.int_op(Sub, dividend, multiple).low
+    }
+
+    fn divide_in_hardware(&mut self, dividend: Int, divisor: Int, signed: bool) -> (Part, Part) {
+        let size = Size::computing(dividend.width);
+        let divisor = self.reg_or_memory(divisor.low, size);
+        let low = Arg::implied_read(self.reg(dividend.low, size), RAX);
+        let high = if signed { self.new_int(size) } else { self.reg(Part::ZERO, size) };
+        if signed {
+            self.emit(Opcode::SignFill, size, &[Arg::implied_write(high, RDX), low]);
+        }
+        let (quotient, remainder) = (self.new_int(size), self.new_int(size));
+        let results = [Arg::implied_write(quotient, RAX), Arg::implied_write(remainder, RDX)];
+        let args = [divisor, low, Arg::implied_read(high, RDX), results[0], results[1]];
+        self.emit(if signed { Opcode::Idiv } else { Opcode::Div }, size, &args);
+        (quotient.into(), remainder.into())
+    }
+
+    fn unsigned_quotient(&mut self, dividend: Int, divisor: u64) -> Int {
+        let width = dividend.width;
+        if divisor.is_power_of_two() {
+            return self.int_op_with(ShrU, dividend, divisor.ilog2());
+        }
+        if divisor >> (width - 1) == 1 {
+            let once = self.compare(IntPredicate::Uge, dividend, dividend.like(divisor.into()));
+            return self.resize(Int::narrow(once, 1), width, false);
+        }
+        let word = self.resize(dividend, 64, false);
+        let (multiplier, shift) = reciprocal(divisor, width, width);
+        let quotient = match (width, multiplier >> width) {
+            (32, 0) => {
+                let product = self.int_op_with(Mul, word, multiplier);
+                self.int_op_with(ShrU, product, shift)
+            }
+            (32, _) => self.high_word(word, multiplier << (64 - shift), false),
+            (_, 0) => {
+                let high = self.high_word(word, multiplier, false);
+                self.int_op_with(ShrU, high, shift - 64)
+            }
+            // The multiplier has 65 bits. Its top one adds the dividend, halved so as not to overflow.
+            _ => {
+                let high = self.high_word(word, multiplier, false);
+                let rest = self.int_op(Sub, word, high);
+                let half = self.int_op_with(ShrU, rest, 1);
+                let sum = self.int_op(Add, half, high);
+                self.int_op_with(ShrU, sum, shift - 65)
+            }
+        };
+        self.resize(quotient, width, false)
+    }
+
+    fn signed_quotient(&mut self, dividend: Int, divisor: u64) -> Int {
+        let width = dividend.width;
+        if divisor == 1 {
+            return dividend;
+        }
+        if divisor.is_power_of_two() {
+            // A shift rounds down, so a negative dividend first gets `divisor - 1` added.
+            let sign = if divisor == 2 { dividend } else { self.int_op_with(ShrS, dividend, width - 1) };
+            let bias = self.int_op_with(ShrU, sign, width - divisor.ilog2());
+            let biased = self.int_op(Add, bias, dividend);
+            return self.int_op_with(ShrS, biased, divisor.ilog2());
+        }
+        let word = self.resize(dividend, 64, true);
+        let (multiplier, shift) = reciprocal(divisor, width, width - 1);
+        let floor = if width == 32 {
+            let product = self.int_op_with(Mul, word, multiplier);
+            self.int_op_with(ShrS, product, shift)
+        } else {
+            // A multiplier of 64 bits counts as negative, which takes the dividend off the high word.
+            let high = self.high_word(word, multiplier, true);
+            let high = if multiplier >> 63 == 1 { self.int_op(Add, high, word) } else { high };
+            self.int_op_with(ShrS, high, shift - 64)
+        };
+        let is_negative = self.int_op_with(ShrU, dividend, width - 1);
+        self.int_op(Add, Int::narrow(floor.low, width), is_negative)
+    }
+
+    fn high_word(&mut self, word: Int, multiplier: i128, signed: bool) -> Int {
+        Int::word(self.full_product(word.low, Part::Int(multiplier as i64), signed).high)
+    }
+}
+
+/// The least `shift` from `width` on, with its `multiplier`, such that `n * multiplier >> shift` is
+/// `n / divisor` for each `n` of `precision` bits. The divisor is below 2^63, and no power of two.
+fn reciprocal(divisor: u64, width: u32, precision: u32) -> (i128, u32) {
+    let (divisor, mut shift) = (u128::from(divisor), width);
+    loop {
+        let multiplier = (1u128 << shift).div_ceil(divisor);
+        if multiplier * divisor - (1 << shift) <= 1 << (shift - precision) {
+            return (multiplier as i128, shift);
+        }
+        shift += 1;
+    }
+}

@@ -1,0 +1,173 @@
+//! Integer arithmetic in one register.
+
+use phiground_ir::table::IntOp;
+
+use super::part::wrap;
+use super::{Builder, Int, Part};
+use crate::machine::registers::{RAX, RCX, RDX};
+use crate::machine::{Address, Arg, Opcode, Reg, Size, fits_immediate};
+
+impl Builder<'_> {
+    /// Any operation on two integers of one width.
+    pub fn int_op(&mut self, op: IntOp, left: Int, right: Int) -> Int {
+        use IntOp::*;
+        if let Some(folded) = fold(op, left, right) {
+            return folded;
+        }
+        let width = left.width;
+        let result = match op {
+            MinS | MinU | MaxS | MaxU => return self.extremum(op, left, right),
+            CeilDivS | CeilDivU | FloorDivS => return self.rounded_quotient(op, left, right),
+            _ if left.is_wide() => return self.wide_op(op, left, right),
+            Add | Mul | And | Or | Xor if matches!(left.low, Part::Int(_)) && right.known(true).is_none() => {
+                return self.int_op(op, right, left);
+            }
+            Add => self.add(left.low, right.low, width),
+            Sub => self.subtract(left.low, right.low, width),
+            Mul => self.multiply(left.low, right.low, width),
+            And => self.and(left.low, right.low, width),
+            Or => self.combine(Opcode::Or, Size::computing(width), left.low, right.low),
+            Xor => self.xor(left.low, right.low, width),
+            Shl | ShrS | ShrU => self.shift(op, left.low, right.low, width),
+            DivS | DivU | RemS | RemU => self.divide(op, left, right),
+        };
+        Int::narrow(result, width)
+    }
+
+    /// An operation with a constant on the right.
+    pub fn int_op_with(&mut self, op: IntOp, left: Int, right: impl Into<i128>) -> Int {
+        self.int_op(op, left, left.like(right.into()))
+    }
+
+    /// An operation on 64 bits.
+    pub fn word_op(&mut self, op: IntOp, left: Part, right: Part) -> Part {
+        self.int_op(op, Int::word(left), Int::word(right)).low
+    }
+
+    fn add(&mut self, left: Part, right: Part, width: u32) -> Part {
+        match right {
+            Part::Int(bytes) if width > 32 => self.offset(left, bytes),
+            _ => self.combine(Opcode::Add, Size::computing(width), left, right),
+        }
+    }
+
+    fn subtract(&mut self, left: Part, right: Part, width: u32) -> Part {
+        let size = Size::computing(width);
+        match left {
+            Part::ZERO => self.update(Opcode::Neg, size, right, &[]).into(),
+            _ => self.combine(Opcode::Sub, size, left, right),
+        }
+    }
+
+    fn multiply(&mut self, left: Part, right: Part, width: u32) -> Part {
+        let size = Size::computing(width);
+        match right {
+            Part::Int(factor) if factor > 0 && factor.count_ones() == 1 => {
+                self.shift(IntOp::Shl, left, Part::Int(factor.ilog2().into()), width)
+            }
+            Part::Int(factor @ (3 | 5 | 9)) => {
+                let reg = self.reg(left, size);
+                let sum = Address::at(reg, 0).indexed(reg, factor as u8 - 1);
+                self.produce(Opcode::Lea, size, Arg::Address(sum)).into()
+            }
+            Part::Int(factor) if fits_immediate(factor, size) => {
+                let (source, result) = (self.reg_or_memory(left, size), self.new_int(size));
+                self.emit(
+                    Opcode::Imul,
+                    size,
+                    &[Arg::write(result, size), source, Arg::immediate(factor, size)],
+                );
+                result.into()
+            }
+            _ => self.combine(Opcode::Imul, size, left, right),
+        }
+    }
+
+    fn and(&mut self, left: Part, right: Part, width: u32) -> Part {
+        let Part::Int(mask) = right else {
+            return self.combine(Opcode::And, Size::computing(width), left, right);
+        };
+        let kept = 64 - wrap(mask, width, false).leading_zeros();
+        if matches!(kept, 8 | 16 | 32) && mask.trailing_ones() == kept {
+            return self.extend(left, kept, false, Size::computing(width));
+        }
+        let (mask, size) = (Part::Int(wrap(mask, width, false)), Size::computing(kept));
+        let mask = self.source(mask, size);
+        let result = self.update(Opcode::And, size, left, &[mask]);
+        self.note_zero_above(result, kept);
+        result.into()
+    }
+
+    fn xor(&mut self, left: Part, right: Part, width: u32) -> Part {
+        let size = Size::computing(width);
+        match (right, self.test_in(left)) {
+            (Part::Int(1 | -1), Some(test)) if width == 1 => self.outcome(test.inverse()),
+            (Part::Int(-1), _) => self.update(Opcode::Not, size, left, &[]).into(),
+            _ => self.combine(Opcode::Xor, size, left, right),
+        }
+    }
+
+    fn shift(&mut self, op: IntOp, value: Part, count: Part, width: u32) -> Part {
+        let size = Size::computing(width);
+        let (opcode, value) = match op {
+            IntOp::Shl => (Opcode::Shl, value),
+            IntOp::ShrS => (Opcode::Sar, self.extend(value, width, true, size)),
+            _ => (Opcode::Shr, self.extend(value, width, false, size)),
+        };
+        // The processor looks at no more than six bits of the count.
+        let count = if width < 6 { self.extend(count, width, false, Size::Byte) } else { count };
+        let count = self.shift_count(count, size);
+        let result = self.update(opcode, size, value, &[count]);
+        if let (Opcode::Shr, Arg::Immediate(count)) = (opcode, count) {
+            self.note_zero_above(result, width.saturating_sub(count as u32));
+        }
+        result.into()
+    }
+
+    /// The count of a shift or rotation: an immediate, or `cl`.
+    pub(super) fn shift_count(&mut self, count: Part, size: Size) -> Arg {
+        match count {
+            Part::Int(count) => Arg::Immediate(count & i64::from(size.bits() - 1)),
+            _ => Arg::read(Reg::fixed(self.reg(count, Size::Long), RCX), Size::Byte),
+        }
+    }
+
+    /// The product of two words, in 128 bits.
+    pub(super) fn full_product(&mut self, left: Part, right: Part, signed: bool) -> Int {
+        let (left, right) = (self.reg(left, Size::Quad), self.reg_or_memory(right, Size::Quad));
+        let (low, high) = (self.new_int(Size::Quad), self.new_int(Size::Quad));
+        let args = [
+            right,
+            Arg::implied_read(left, RAX),
+            Arg::implied_write(low, RAX),
+            Arg::implied_write(high, RDX),
+        ];
+        self.emit(if signed { Opcode::Imul } else { Opcode::Mul }, Size::Quad, &args);
+        Int { low: low.into(), high: high.into(), width: 128 }
+    }
+}
+
+/// The result, if it takes no instruction. Addresses and sizes are computed with the same operations as
+/// the program's own values, and they are full of zeros and ones.
+#[inline]
+fn fold(op: IntOp, left: Int, right: Int) -> Option<Int> {
+    use IntOp::*;
+    let constant = right.known(true)?;
+    let folded = match (op, left.known(true), constant) {
+        (Add | Sub | Or | Xor | Shl | ShrS | ShrU, _, 0) | (Mul | DivS | DivU, _, 1) | (And, _, -1) => {
+            return Some(left);
+        }
+        (Mul | And, _, 0) | (RemS | RemU, _, 1) => 0,
+        (Add, Some(known), _) => known.wrapping_add(constant),
+        (Sub, Some(known), _) => known.wrapping_sub(constant),
+        (Mul, Some(known), _) => known.wrapping_mul(constant),
+        (And, Some(known), _) => known & constant,
+        (Or, Some(known), _) => known | constant,
+        (Xor, Some(known), _) => known ^ constant,
+        (Shl, Some(known), 0..128) => known << constant,
+        (ShrS, Some(known), 0..128) => known >> constant,
+        (ShrU, Some(_), 0..128) => (left.known(false)? as u128 >> constant) as i128,
+        _ => return None,
+    };
+    Some(left.like(folded))
+}

@@ -1,0 +1,202 @@
+//! Writing machine code: the arithmetic, memory accesses and calls that selection is made of.
+//!
+//! The builder knows nothing of the source IR. It works on [`Part`]s, which take a register only when an
+//! instruction needs them in one, and it remembers [`Facts`] about each register, from which later
+//! instructions fold addresses and comparisons and drop extensions. It writes each instruction at once;
+//! those that folding leaves unused go when dead code is removed.
+
+mod address;
+mod bits;
+mod call;
+mod compare;
+mod control;
+mod convention;
+mod convert;
+mod derived;
+mod divide;
+mod extend;
+mod float;
+mod integer;
+mod memory;
+mod part;
+mod power;
+mod stack;
+mod switch;
+mod wide;
+
+use phiground_ir::{Span, Value};
+use regalloc2::{RegClass, VReg};
+
+pub use call::{Argument, Callee};
+pub use convention::Passing;
+pub use part::{Int, Part, Parts, Piece, Scalar};
+
+use crate::machine::{Address, Arg, Base, Block, BlockData, Function, Literal, Opcode, Size, fits_immediate};
+use crate::symbols::Symbols;
+
+pub struct Builder<'a> {
+    pub function: Function,
+    pub symbols: &'a Symbols,
+    /// The block that new instructions go to, and the source text that they come from.
+    pub block: Block,
+    pub origin: Span,
+    /// The registers that constants were put in. Whoever wants to name them empties it.
+    pub materialised: Vec<(VReg, Part)>,
+    facts: Vec<Facts>,
+    /// How many bytes the slots of the frame take at most.
+    frame_bytes: u64,
+    entry: call::Entry,
+    /// Where the stack pointer is restored, which is needless unless something moves it.
+    restores: Vec<(Block, usize)>,
+}
+
+/// What is known about a virtual register.
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    extension: Option<extend::Extension>,
+    meaning: Option<Computed>,
+}
+
+#[derive(Clone, Copy)]
+enum Computed {
+    /// All 64 bits are this sum.
+    Sum(Address),
+    /// The lowest bit is the outcome of this test.
+    Test(compare::Test),
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(symbols: &'a Symbols, origin: Span) -> Self {
+        let mut function = Function::default();
+        let block = function.blocks.push(BlockData { origin, ..BlockData::default() });
+        let (materialised, facts, entry, restores) = Default::default();
+        Self { function, symbols, block, origin, materialised, facts, frame_bytes: 0, entry, restores }
+    }
+
+    /// Records which value of the source a register holds, unless it has one already.
+    #[inline]
+    pub fn name(&mut self, reg: VReg, value: Value) {
+        self.function.values[reg.vreg()].get_or_insert(value);
+    }
+
+    #[inline]
+    fn new_reg(&mut self, class: RegClass) -> VReg {
+        self.function.values.push(None);
+        self.facts.push(Facts::default());
+        VReg::new(self.facts.len() - 1, class)
+    }
+
+    /// A register for the result of an instruction of this size.
+    #[inline]
+    fn new_int(&mut self, size: Size) -> VReg {
+        let reg = self.new_reg(RegClass::Int);
+        if size == Size::Long {
+            self.note_zero_above(reg, 32);
+        }
+        reg
+    }
+
+    #[inline]
+    fn computed(&self, part: Part) -> Option<Computed> {
+        self.facts[part.as_reg()?.vreg()].meaning
+    }
+
+    #[inline]
+    fn emit(&mut self, opcode: Opcode, size: Size, args: &[Arg]) {
+        let inst = self.function.inst(opcode, size, args, self.origin);
+        self.function.blocks[self.block].insts.push(inst);
+    }
+
+    /// `result = opcode source`, in a general register.
+    #[inline]
+    fn produce(&mut self, opcode: Opcode, size: Size, source: Arg) -> VReg {
+        let result = self.new_int(size);
+        self.emit(opcode, size, &[Arg::write(result, size), source]);
+        result
+    }
+
+    /// `result = opcode source`, in a vector register.
+    fn produce_float(&mut self, opcode: Opcode, size: Size, source: Arg) -> VReg {
+        let result = self.new_reg(RegClass::Float);
+        self.emit(opcode, size, &[Arg::write(result, size), source]);
+        result
+    }
+
+    /// A two-address instruction: `result = target; result opcode= others`.
+    #[inline]
+    fn update(&mut self, opcode: Opcode, size: Size, target: Part, others: &[Arg]) -> VReg {
+        let source = self.reg(target, size);
+        let is_int = source.class() == RegClass::Int;
+        let result = if is_int { self.new_int(size) } else { self.new_reg(RegClass::Float) };
+        let mut args = [Arg::update(result, source, size); 3];
+        args[1..=others.len()].copy_from_slice(others);
+        self.emit(opcode, size, &args[..=others.len()]);
+        result
+    }
+
+    /// The commonest form: `result = left opcode right`.
+    #[inline]
+    fn combine(&mut self, opcode: Opcode, size: Size, left: Part, right: Part) -> Part {
+        let right = self.source(right, size);
+        self.update(opcode, size, left, &[right]).into()
+    }
+
+    /// The part as an immediate if it fits one, or else in a register that may as well be memory.
+    #[inline]
+    fn source(&mut self, part: Part, size: Size) -> Arg {
+        match part {
+            Part::Int(value) if fits_immediate(value, size) => Arg::immediate(value, size),
+            _ => self.reg_or_memory(part, size),
+        }
+    }
+
+    #[inline]
+    fn reg_or_memory(&mut self, part: Part, size: Size) -> Arg {
+        Arg::read_any(self.reg(part, size), size)
+    }
+
+    /// A register whose low `size` bytes are the part. This leaves the flags alone.
+    #[inline]
+    fn reg(&mut self, part: Part, size: Size) -> VReg {
+        match part {
+            Part::Reg(reg) => reg,
+            _ => self.materialise(part, size),
+        }
+    }
+
+    /// A constant gets a new register at each use, so none is ever kept alive, or spilled, for long.
+    fn materialise(&mut self, part: Part, size: Size) -> VReg {
+        let reg = match part {
+            Part::Reg(reg) => reg,
+            Part::Int(value) if size < Size::Quad || u32::try_from(value).is_ok() => {
+                let value = if size < Size::Quad { (value as i32).into() } else { value };
+                self.produce(Opcode::Mov, Size::Long, Arg::Immediate(value))
+            }
+            Part::Int(value) => {
+                let opcode = if fits_immediate(value, size) { Opcode::Mov } else { Opcode::MovAbs };
+                self.produce(opcode, size, Arg::Immediate(value))
+            }
+            Part::Float(0, size) => {
+                let zero = self.new_reg(RegClass::Float);
+                self.emit(Opcode::ZeroFloat, size, &[Arg::write(zero, size)]);
+                zero
+            }
+            Part::Float(bits, size) => {
+                let address = Address::new(self.literal(Literal::Float { bits, size }), 0);
+                self.produce_float(Opcode::MovFloat, size, Arg::Memory(address, size))
+            }
+            Part::Address(base, offset) => self.materialise_address(base, offset),
+        };
+        self.materialised.push((reg, part));
+        reg
+    }
+
+    fn literal(&mut self, literal: Literal) -> Base {
+        Base::Literal(self.function.literals.insert_full(literal).0 as u32)
+    }
+
+    /// The address of read-only bytes, with a zero after them.
+    pub fn text(&mut self, bytes: &[u8]) -> Part {
+        Part::Address(self.literal(Literal::Text(bytes.into())), 0)
+    }
+}

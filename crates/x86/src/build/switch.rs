@@ -1,0 +1,69 @@
+//! A switch becomes a binary search, whose leaves are jump tables where the cases are dense.
+
+use indexmap::IndexSet;
+use phiground_ir::table::{IntOp, IntPredicate};
+use rustc_hash::FxBuildHasher;
+
+use super::{Builder, Int, Part};
+use crate::machine::{Address, Arg, Block, Literal, Opcode, Size};
+
+/// Up to so many cases are tested one by one.
+const MAX_CHAIN: usize = 3;
+/// A table has at most so many entries for each case.
+const MAX_SPREAD: u128 = 8;
+
+impl Builder<'_> {
+    /// No target may have parameters. Of two equal cases, the first counts.
+    pub fn switch(&mut self, selector: Int, mut cases: Vec<(i128, Block)>, default: Block) {
+        for (value, _) in &mut cases {
+            *value = selector.like(*value).known(true).unwrap_or(*value);
+        }
+        cases.sort_by_key(|case| case.0);
+        cases.dedup_by_key(|case| case.0);
+        let selector = self.resize(selector, selector.width.next_power_of_two().max(32), true);
+        let mut pending = vec![(self.block, &cases[..])];
+        while let Some((block, cases)) = pending.pop() {
+            self.block = block;
+            if cases.len() <= MAX_CHAIN {
+                self.test_each(selector, cases, default);
+            } else if cases[0].0.abs_diff(cases[cases.len() - 1].0) < MAX_SPREAD * cases.len() as u128 {
+                self.jump_through_table(selector, cases, default);
+            } else {
+                let (lower, upper) = cases.split_at(cases.len() / 2);
+                let is_lower = self.compare(IntPredicate::Slt, selector, selector.like(upper[0].0));
+                let blocks = (self.new_block(), self.new_block());
+                self.branch(is_lower, blocks.0, blocks.1);
+                pending.extend([(blocks.1, upper), (blocks.0, lower)]);
+            }
+        }
+    }
+
+    fn test_each(&mut self, selector: Int, cases: &[(i128, Block)], default: Block) {
+        for &(value, target) in cases {
+            let matches = self.compare(IntPredicate::Eq, selector, selector.like(value));
+            self.branch_away(matches, target);
+        }
+        self.jump(default, &[]);
+    }
+
+    fn jump_through_table(&mut self, selector: Int, cases: &[(i128, Block)], default: Block) {
+        let first = cases[0].0;
+        let mut targets = vec![default; (cases[cases.len() - 1].0 - first) as usize + 1];
+        cases.iter().for_each(|&(value, target)| targets[(value - first) as usize] = target);
+        let position = self.int_op_with(IntOp::Sub, selector, first);
+        let is_outside = self.compare(IntPredicate::Ugt, position, position.like(targets.len() as i128 - 1));
+        self.branch_away(is_outside, default);
+
+        let mut successors = IndexSet::<Block, FxBuildHasher>::default();
+        let entries = targets.into_iter().map(|target| successors.insert_full(target).0 as u32).collect();
+        let table = Part::Address(self.literal(Literal::JumpTable { from: self.block, entries }), 0);
+        let position = self.resize(position, 64, false).low;
+        let [table, position] = [table, position].map(|part| self.reg(part, Size::Quad));
+        // Entries are distances from the table, so that it needs no relocation at run time.
+        let entry = Arg::Memory(Address::at(table, 0).indexed(position, 4), Size::Long);
+        let distance = self.produce(Opcode::SignExtend, Size::Quad, entry);
+        let target = self.update(Opcode::Add, Size::Quad, distance.into(), &[Arg::read(table, Size::Quad)]);
+        self.emit(Opcode::JumpIndirect, Size::Quad, &[Arg::read(target, Size::Quad)]);
+        self.function.blocks[self.block].successors = successors.into_iter().collect();
+    }
+}

@@ -1,0 +1,104 @@
+//! The jumps of the listing: none to a block that only jumps on, none to the next block, and none back to
+//! the test of a loop.
+
+use cranelift_entity::SecondaryMap;
+
+use crate::machine::{Arg, Block, Cond, Function, Inst, Opcode, Size};
+
+/// The longest blocks that are copied in place of a jump to them.
+const MAX_COPIED_TEST: usize = 8;
+const MAX_COPIED_RETURN: usize = 2;
+
+pub fn settle(function: &mut Function) {
+    skip_empty_blocks(function);
+    drop_unreachable(function);
+    copy_short_targets(function);
+    drop_unreachable(function);
+    for position in 0..function.order.len() {
+        write_jumps(function, function.order[position], function.order.get(position + 1).copied());
+    }
+}
+
+fn skip_empty_blocks(function: &mut Function) {
+    let mut destinations = SecondaryMap::<Block, Option<Block>>::with_capacity(function.blocks.len());
+    let mut chain = Vec::new();
+    for start in function.blocks.keys() {
+        let mut end = start;
+        // Marking each block as its own destination on the way ends the walk in an empty endless loop.
+        while destinations[end].is_none() {
+            destinations[end] = Some(end);
+            if let [Inst { opcode: Opcode::Jump, .. }] = function.blocks[end].insts[..] {
+                chain.push(end);
+                end = function.blocks[end].successors[0];
+            }
+        }
+        let destination = destinations[end];
+        chain.drain(..).for_each(|empty| destinations[empty] = destination);
+    }
+    for data in function.blocks.values_mut() {
+        data.successors.iter_mut().for_each(|target| *target = destinations[*target].unwrap_or(*target));
+    }
+}
+
+fn drop_unreachable(function: &mut Function) {
+    let mut is_reached = SecondaryMap::<Block, bool>::with_capacity(function.blocks.len());
+    let mut pending = vec![Function::ENTRY];
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[block], true) {
+            pending.extend(&function.blocks[block].successors);
+        }
+    }
+    function.order.retain(|&block| is_reached[block]);
+}
+
+/// With a copy of its test at the bottom, a loop takes one branch on each trip, and not two.
+fn copy_short_targets(function: &mut Function) {
+    let mut is_earlier = SecondaryMap::<Block, bool>::with_capacity(function.blocks.len());
+    for (position, &block) in function.order.iter().enumerate() {
+        is_earlier[block] = true;
+        let ([.., Inst { opcode: Opcode::Jump, .. }], &[target]) =
+            (&function.blocks[block].insts[..], &function.blocks[block].successors[..])
+        else {
+            continue;
+        };
+        let copied = &function.blocks[target];
+        let limit = match copied.insts.last().map(|last| last.opcode) {
+            Some(Opcode::Branch(_)) if is_earlier[target] => MAX_COPIED_TEST,
+            Some(Opcode::Return) if function.order.get(position + 1) != Some(&target) => MAX_COPIED_RETURN,
+            _ => 0,
+        };
+        if copied.insts.len() <= limit {
+            let (insts, successors) = (copied.insts.clone(), copied.successors.clone());
+            let data = &mut function.blocks[block];
+            data.insts.pop();
+            data.insts.extend(insts);
+            data.successors = successors;
+        }
+    }
+}
+
+/// Replaces a block's terminator by jumps that name their targets.
+fn write_jumps(function: &mut Function, block: Block, next: Option<Block>) {
+    let data = &mut function.blocks[block];
+    let Some(last) = data.insts.pop_if(|last| matches!(last.opcode, Opcode::Jump | Opcode::Branch(_))) else {
+        return;
+    };
+    let (mut taken, mut otherwise) = (data.successors[0], data.successors[data.successors.len() - 1]);
+    let mut jump = |opcode, target| {
+        let inst = function.inst(opcode, Size::Quad, &[Arg::Label(target)], last.origin);
+        function.blocks[block].insts.push(inst);
+    };
+    if let Some(mut cond) = last.opcode.cond().filter(|_| taken != otherwise) {
+        if cond == Cond::EqualAndNoParity || (Some(taken) == next && !cond.takes_two_flags()) {
+            (cond, taken, otherwise) = (cond.inverse(), otherwise, taken);
+        }
+        if cond == Cond::NotEqualOrParity {
+            jump(Opcode::Branch(Cond::NotEqual), taken);
+            cond = Cond::Parity;
+        }
+        jump(Opcode::Branch(cond), taken);
+    }
+    if Some(otherwise) != next {
+        jump(Opcode::Jump, otherwise);
+    }
+}

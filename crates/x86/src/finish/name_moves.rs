@@ -1,0 +1,57 @@
+//! Finding out which value each of the allocator's moves carries, for the source map.
+
+use cranelift_entity::SecondaryMap;
+use regalloc2::{PReg, RegClass, VReg};
+use rustc_hash::FxHashMap;
+
+use crate::machine::{Address, Arg, Base, Function, Opcode, Reg, Slot};
+
+/// What each register last held.
+type Contents = [Option<VReg>; 32];
+
+/// Follows the contents of the registers forwards, into each block from the first one that leads there.
+pub fn name_moves(function: &mut Function, spills: Slot) {
+    let mut at_start = SecondaryMap::<_, Option<Box<Contents>>>::new();
+    let mut spilled = FxHashMap::<i32, Option<VReg>>::default();
+    function.rewrite_blocks(|function, block, insts| {
+        let mut contents = at_start[block].take().unwrap_or_default();
+        for &inst in insts.iter() {
+            let args = function.args_mut(inst);
+            if let (Opcode::Mov | Opcode::MovFloat | Opcode::MovAligned, [target, source]) =
+                (inst.opcode, &mut *args)
+            {
+                let spill_offset = |arg: &Arg| match arg {
+                    Arg::Memory(Address { base: Base::Slot(slot), offset, .. }, _) if *slot == spills => {
+                        Some(*offset)
+                    }
+                    _ => None,
+                };
+                let value = match source {
+                    Arg::Reg { reg: Reg { holds, at: Some(at) }, .. } => {
+                        *holds = holds.or(contents[index(*at)]);
+                        *holds
+                    }
+                    _ => spill_offset(source).and_then(|offset| *spilled.get(&offset)?),
+                };
+                match target {
+                    Arg::Reg { reg, .. } => reg.holds = reg.holds.or(value),
+                    _ => spilled.extend(spill_offset(target).map(|offset| (offset, value))),
+                }
+            }
+            for arg in args.iter_mut().rev() {
+                arg.for_each_reg(|reg, _| reg.at.into_iter().for_each(|at| contents[index(at)] = reg.holds));
+            }
+        }
+        let data = &function.blocks[block];
+        for &next in &data.successors {
+            let renamed: FxHashMap<_, _> =
+                data.passed.iter().zip(&function.blocks[next].parameters).collect();
+            let rename = |held: VReg| renamed.get(&held).map_or(held, |parameter| **parameter);
+            at_start[next].get_or_insert_with(|| Box::new(contents.map(|held| held.map(rename))));
+        }
+    });
+}
+
+fn index(register: PReg) -> usize {
+    register.hw_enc() + if register.class() == RegClass::Int { 0 } else { 16 }
+}

@@ -1,0 +1,66 @@
+//! Shorter forms that depend on which registers an instruction got, or on the flags being dead.
+
+use crate::machine::registers::RSP;
+use crate::machine::{Address, Arg, Function, Inst, Opcode, Size};
+
+pub fn simplify(function: &mut Function) {
+    function.rewrite_blocks(|function, _, insts| {
+        let (mut unread, mut first_kept, mut flags_are_read) = (insts.len(), insts.len(), false);
+        while unread > 0 {
+            unread -= 1;
+            let mut inst = insts[unread];
+            if !flags_are_read
+                && let Some(sum) = insts[..unread].last().and_then(|&before| as_lea(function, before, inst))
+            {
+                (inst, unread) = (sum, unread - 1);
+            }
+            let shorter = shorten(function, inst, flags_are_read);
+            flags_are_read = inst.opcode.needs_flags(flags_are_read);
+            if inst.opcode != Opcode::Arguments {
+                first_kept -= 1;
+                insts[first_kept] = shorter.unwrap_or(inst);
+            }
+        }
+        insts.drain(..first_kept);
+    });
+}
+
+fn shorten(function: &mut Function, inst: Inst, flags_are_read: bool) -> Option<Inst> {
+    let (opcode, reg) = match (inst.opcode, function.args(inst)) {
+        (Opcode::Mov, &[reg @ Arg::Reg { .. }, Arg::Immediate(0)]) if !flags_are_read => (Opcode::Xor, reg),
+        (Opcode::Cmp, &[reg @ Arg::Reg { .. }, Arg::Immediate(0)]) => (Opcode::Test, reg),
+        (Opcode::ZeroFloat, &[reg]) => (Opcode::XorFloat, reg),
+        _ => return None,
+    };
+    Some(function.inst(opcode, inst.size, &[reg, reg], inst.origin))
+}
+
+/// `lea` does a copy and an addition at once.
+#[inline]
+fn as_lea(function: &mut Function, copy: Inst, inst: Inst) -> Option<Inst> {
+    if !matches!(inst.opcode, Opcode::Add | Opcode::Sub | Opcode::Shl)
+        || (copy.opcode, copy.size) != (Opcode::Mov, Size::Quad)
+    {
+        return None;
+    }
+    let [Arg::Reg { reg: copied, .. }, Arg::Reg { reg: source, .. }] = *function.args(copy) else {
+        return None;
+    };
+    let [Arg::Reg { reg: target, .. }, operand] = *function.args(inst) else { return None };
+    let sum = match (inst.opcode, operand) {
+        _ if copied.at != target.at || source.at == Some(RSP) => return None,
+        (Opcode::Add, Arg::Immediate(value)) => Address::at(source, value.try_into().ok()?),
+        (Opcode::Sub, Arg::Immediate(value)) => Address::at(source, (-value).try_into().ok()?),
+        (Opcode::Shl, Arg::Immediate(1)) => Address::at(source, 0).indexed(source, 1),
+        (Opcode::Add, Arg::Reg { reg, .. }) => {
+            Address::at(source, 0).indexed(if reg.at == target.at { source } else { reg }, 1)
+        }
+        _ => return None,
+    };
+    Some(function.inst(
+        Opcode::Lea,
+        inst.size,
+        &[Arg::write(target, inst.size), Arg::Address(sum)],
+        inst.origin,
+    ))
+}

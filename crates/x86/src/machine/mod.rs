@@ -1,0 +1,203 @@
+//! The machine IR: x86-64 instructions in blocks, in SSA form until registers are allocated.
+//!
+//! An instruction is an opcode and a list of [`Arg`]s, each of which says how it is used. So no pass needs
+//! a case for each opcode. The flags are not an argument: they never live across blocks, and no move that
+//! the allocator inserts changes them.
+
+mod arg;
+mod opcode;
+pub mod registers;
+
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use indexmap::IndexSet;
+use phiground_ir::analysis::Cfg;
+use phiground_ir::{Label, Span, Value};
+use regalloc2::VReg;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+pub use arg::{Address, Arg, Base, Reg, Role, Size, fits_immediate};
+pub use opcode::{Cond, Opcode, Spelling};
+
+#[derive(Default)]
+pub struct Function {
+    pub blocks: PrimaryMap<Block, BlockData>,
+    /// The blocks in the order of the listing. Empty until they have been arranged.
+    pub order: Vec<Block>,
+    /// The arguments of all instructions.
+    pub args: Vec<Arg>,
+    /// The value of the source that each virtual register holds, if it is not a temporary.
+    pub values: Vec<Option<Value>>,
+    pub slots: PrimaryMap<Slot, SlotData>,
+    pub literals: IndexSet<Literal, FxBuildHasher>,
+    /// The bytes at the bottom of the frame for stack arguments, unless the function calls nothing.
+    pub outgoing: Option<u32>,
+    /// Whether the body changes the stack pointer, so that the frame needs a pointer of its own.
+    pub moves_stack: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+entity_impl!(Block, "block");
+
+#[derive(Default)]
+pub struct BlockData {
+    pub parameters: Vec<VReg>,
+    /// The last one is a terminator.
+    pub insts: Vec<Inst>,
+    /// A branch goes to the first if its condition holds, or else to the second.
+    pub successors: SmallVec<[Block; 2]>,
+    /// What a jump passes to the parameters of its target. No other terminator passes anything.
+    pub passed: Vec<VReg>,
+    pub label: Label,
+    pub origin: Span,
+    /// Twice the position of its block in the source, which leaves room in between. The listing keeps that order as far as it can.
+    pub rank: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub opcode: Opcode,
+    /// The size that the mnemonic names.
+    pub size: Size,
+    /// Whether it must stay as and where it is, like a volatile load.
+    pub pinned: bool,
+    args: (u32, u32),
+    pub origin: Span,
+}
+
+/// A piece of the frame.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Slot(u32);
+entity_impl!(Slot, "slot");
+
+#[derive(Clone, Copy)]
+pub struct SlotData {
+    pub size: u32,
+    /// At most [`STACK_ALIGNMENT`].
+    pub align: u32,
+}
+
+pub const STACK_ALIGNMENT: u32 = 16;
+
+/// Read-only data that follows the function.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Literal {
+    Float {
+        bits: u64,
+        size: Size,
+    },
+    Text(Box<[u8]>),
+    /// The entries are positions among the successors of the block that jumps through the table.
+    JumpTable {
+        from: Block,
+        entries: Box<[u32]>,
+    },
+}
+
+impl Function {
+    pub const ENTRY: Block = Block(0);
+
+    /// Makes an instruction that is in no block yet. Arguments are in Intel's order: the target first.
+    #[inline]
+    pub fn inst(&mut self, opcode: Opcode, size: Size, args: &[Arg], origin: Span) -> Inst {
+        let start = self.args.len() as u32;
+        self.args.extend_from_slice(args);
+        Inst { opcode, size, pinned: false, args: (start, self.args.len() as u32), origin }
+    }
+
+    #[inline]
+    pub fn args(&self, inst: Inst) -> &[Arg] {
+        &self.args[inst.args.0 as usize..inst.args.1 as usize]
+    }
+
+    #[inline]
+    pub fn args_mut(&mut self, inst: Inst) -> &mut [Arg] {
+        &mut self.args[inst.args.0 as usize..inst.args.1 as usize]
+    }
+
+    pub fn vreg_count(&self) -> usize {
+        self.values.len()
+    }
+
+    #[inline]
+    pub fn for_each_read(&self, inst: Inst, mut visit: impl FnMut(VReg)) {
+        self.args(inst).iter().for_each(|arg| arg.for_each_read(&mut visit));
+    }
+
+    #[inline]
+    pub fn written(&self, inst: Inst) -> impl Iterator<Item = VReg> {
+        self.args(inst).iter().filter_map(Arg::written)
+    }
+
+    #[inline]
+    pub fn writes_memory(&self, inst: Inst) -> bool {
+        let targets_memory = matches!(self.args(inst).first(), Some(Arg::Memory(..)));
+        inst.opcode.is_call() || (targets_memory && !inst.opcode.only_compares())
+    }
+
+    /// Whether the instruction does nothing but write virtual registers and flags.
+    #[inline]
+    pub fn is_pure(&self, inst: Inst) -> bool {
+        let writes_reserved = self.args(inst).first().is_some_and(Arg::is_reserved_target);
+        !(inst.pinned || inst.opcode.is_terminator() || writes_reserved || self.writes_memory(inst))
+    }
+
+    /// Replaces each block's instructions by what `rewrite` makes of them, in the order of the listing.
+    pub fn rewrite_blocks(&mut self, mut rewrite: impl FnMut(&mut Self, Block, &mut Vec<Inst>)) {
+        for position in 0..self.order.len() {
+            let block = self.order[position];
+            let mut insts = std::mem::take(&mut self.blocks[block].insts);
+            rewrite(self, block, &mut insts);
+            self.blocks[block].insts = insts;
+        }
+    }
+
+    /// An empty block to put on an edge. It stands just before the target, or after the source if that is later.
+    pub fn edge_block(&mut self, source: Block, target: Block, origin: Span) -> Block {
+        let rank = self.blocks[source].rank.max(self.blocks[target].rank.saturating_sub(1));
+        self.blocks.push(BlockData { origin, rank, ..BlockData::default() })
+    }
+
+    /// How many edges lead to each block.
+    pub fn ways_in(&self) -> SecondaryMap<Block, u32> {
+        let mut counts = SecondaryMap::with_capacity(self.blocks.len());
+        self.blocks.values().flat_map(|data| &data.successors).for_each(|&target| counts[target] += 1);
+        counts
+    }
+
+    /// How often each virtual register is read, or passed to a block.
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.vreg_count()];
+        for data in self.blocks.values() {
+            data.insts.iter().for_each(|&inst| self.for_each_read(inst, |reg| counts[reg.vreg()] += 1));
+            data.passed.iter().for_each(|reg| counts[reg.vreg()] += 1);
+        }
+        counts
+    }
+
+    /// The nodes are the numbers of the blocks.
+    pub fn cfg(&self) -> Cfg {
+        let mut edges = Vec::with_capacity(2 * self.blocks.len());
+        for (block, data) in &self.blocks {
+            edges.extend(data.successors.iter().map(|successor| (block.0, successor.0)));
+        }
+        Cfg::from_edges(self.blocks.len(), edges)
+    }
+}
+
+impl BlockData {
+    pub fn ends_in(&self, opcode: Opcode) -> bool {
+        self.insts.last().is_some_and(|last| last.opcode == opcode)
+    }
+}
+
+impl Literal {
+    pub fn show_float(bits: u64, size: Size) -> String {
+        if size == Size::Long {
+            format!("{:?}", f32::from_bits(bits as u32))
+        } else {
+            format!("{:?}", f64::from_bits(bits))
+        }
+    }
+}

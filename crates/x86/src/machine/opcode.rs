@@ -1,0 +1,197 @@
+//! One row for each instruction: how it is spelled, and what it does with the flags.
+
+/// How a mnemonic is made from its stem.
+#[derive(Clone, Copy)]
+pub enum Spelling {
+    /// The stem alone.
+    Plain,
+    /// AT&T syntax adds a letter for the size.
+    Sized,
+    /// Both syntaxes add `ss` or `sd`.
+    Scalar,
+    /// The printer knows how.
+    Irregular,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flags {
+    Keeps,
+    Sets,
+    Reads,
+    ReadsAndSets,
+}
+
+macro_rules! opcodes {
+    ($($(#[$doc:meta])* $name:ident $(($payload:ty))? $stem:literal $spelling:ident $flags:ident;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Opcode { $($(#[$doc])* $name $(($payload))?),* }
+
+        impl Opcode {
+            #[inline]
+            pub fn spelling(self) -> (&'static str, Spelling) {
+                match self { $(Self::$name { .. } => ($stem, Spelling::$spelling)),* }
+            }
+
+            #[inline]
+            fn flags(self) -> Flags {
+                match self { $(Self::$name { .. } => Flags::$flags),* }
+            }
+        }
+    };
+}
+
+opcodes! {
+    Mov             "mov"    Sized     Keeps;
+    /// A `mov` with an immediate of 64 bits.
+    MovAbs          "movabs" Sized     Keeps;
+    ZeroExtend      "movz"   Irregular Keeps;
+    SignExtend      "movs"   Irregular Keeps;
+    Lea             "lea"    Sized     Keeps;
+    Add             "add"    Sized     Sets;
+    Adc             "adc"    Sized     ReadsAndSets;
+    Sub             "sub"    Sized     Sets;
+    Sbb             "sbb"    Sized     ReadsAndSets;
+    And             "and"    Sized     Sets;
+    Or              "or"     Sized     Sets;
+    Xor             "xor"    Sized     Sets;
+    Not             "not"    Sized     Keeps;
+    Neg             "neg"    Sized     Sets;
+    Imul            "imul"   Sized     Sets;
+    Mul             "mul"    Sized     Sets;
+    Idiv            "idiv"   Sized     Sets;
+    Div             "div"    Sized     Sets;
+    /// Fills `rdx` with the sign of `rax`.
+    SignFill        ""       Irregular Keeps;
+    Shl             "shl"    Sized     Sets;
+    Shr             "shr"    Sized     Sets;
+    Sar             "sar"    Sized     Sets;
+    Shld            "shld"   Sized     Sets;
+    Shrd            "shrd"   Sized     Sets;
+    Rol             "rol"    Sized     Sets;
+    Ror             "ror"    Sized     Sets;
+    Bsf             "bsf"    Sized     Sets;
+    Bsr             "bsr"    Sized     Sets;
+    Bswap           "bswap"  Sized     Keeps;
+    Cmp             "cmp"    Sized     Sets;
+    Test            "test"   Sized     Sets;
+    Set(Cond)       "set"    Plain     Reads;
+    Cmov(Cond)      "cmov"   Plain     Reads;
+
+    MovFloat        "mov"    Scalar    Keeps;
+    MovAligned      "movaps" Plain     Keeps;
+    MovUnaligned    "movups" Plain     Keeps;
+    /// Between a general register and a vector register.
+    MovBits         ""       Irregular Keeps;
+    /// Becomes `xorps` of a register with itself, once it has one.
+    ZeroFloat       ""       Plain     Keeps;
+    AddFloat        "add"    Scalar    Keeps;
+    SubFloat        "sub"    Scalar    Keeps;
+    MulFloat        "mul"    Scalar    Keeps;
+    DivFloat        "div"    Scalar    Keeps;
+    Sqrt            "sqrt"   Scalar    Keeps;
+    AndFloat        "andps"  Plain     Keeps;
+    OrFloat         "orps"   Plain     Keeps;
+    XorFloat        "xorps"  Plain     Keeps;
+    CompareFloats   "ucomi"  Scalar    Sets;
+    /// The size of the conversions is that of their float, or of the new float.
+    IntToFloat      "cvtsi2" Irregular Keeps;
+    FloatToInt      "cvtt"   Irregular Keeps;
+    ResizeFloat     "cvt"    Irregular Keeps;
+
+    /// Defines the registers that the arguments arrive in. It has no text.
+    Arguments       ""       Plain     Keeps;
+    Push            "push"   Sized     Keeps;
+    Pop             "pop"    Sized     Keeps;
+    Call            "call"   Plain     Sets;
+    /// A call that may return again later, as one of `setjmp` does.
+    CallTwice       "call"   Plain     Sets;
+    Jump            "jmp"    Plain     Keeps;
+    JumpIndirect    "jmp"    Plain     Keeps;
+    Branch(Cond)    "j"      Plain     Reads;
+    Return          "ret"    Plain     Keeps;
+    Trap            "ud2"    Plain     Keeps;
+    /// A trap that does not end its block.
+    Stop            "ud2"    Plain     Keeps;
+}
+
+impl Opcode {
+    #[inline]
+    pub fn reads_flags(self) -> bool {
+        matches!(self.flags(), Flags::Reads | Flags::ReadsAndSets)
+    }
+
+    #[inline]
+    pub fn sets_flags(self) -> bool {
+        matches!(self.flags(), Flags::Sets | Flags::ReadsAndSets)
+    }
+
+    /// Whether the flags are live before the instruction, given whether they are after it.
+    #[inline]
+    pub fn needs_flags(self, live_after: bool) -> bool {
+        self.reads_flags() || (live_after && !self.sets_flags())
+    }
+
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        matches!(self, Self::Jump | Self::JumpIndirect | Self::Branch(_) | Self::Return | Self::Trap)
+    }
+
+    #[inline]
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call | Self::CallTwice)
+    }
+
+    #[inline]
+    pub fn only_compares(self) -> bool {
+        matches!(self, Self::Cmp | Self::Test | Self::CompareFloats)
+    }
+
+    pub fn commutes(self) -> bool {
+        matches!(
+            self,
+            Self::Add | Self::And | Self::Or | Self::Xor | Self::Imul | Self::AddFloat | Self::MulFloat
+        )
+    }
+
+    pub fn cond(self) -> Option<Cond> {
+        match self {
+            Self::Set(cond) | Self::Cmov(cond) | Self::Branch(cond) => Some(cond),
+            _ => None,
+        }
+    }
+}
+
+macro_rules! conditions {
+    ($($(#[$doc:meta])* $name:ident $suffix:literal $inverse:ident $inverse_suffix:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Cond { $($(#[$doc])* $name, $inverse),* }
+
+        impl Cond {
+            pub fn inverse(self) -> Self {
+                match self { $(Self::$name => Self::$inverse, Self::$inverse => Self::$name),* }
+            }
+
+            pub fn suffix(self) -> &'static str {
+                match self { $(Self::$name => $suffix, Self::$inverse => $inverse_suffix),* }
+            }
+        }
+    };
+}
+
+conditions! {
+    Equal "e" NotEqual "ne";
+    Less "l" GreaterOrEqual "ge";
+    Greater "g" LessOrEqual "le";
+    Below "b" AboveOrEqual "ae";
+    Above "a" BelowOrEqual "be";
+    Overflow "o" NoOverflow "no";
+    Parity "p" NoParity "np";
+    /// Equality of floats takes two flags, so no one instruction tests it.
+    EqualAndNoParity "" NotEqualOrParity "";
+}
+
+impl Cond {
+    pub fn takes_two_flags(self) -> bool {
+        matches!(self, Self::EqualAndNoParity | Self::NotEqualOrParity)
+    }
+}

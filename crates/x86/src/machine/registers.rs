@@ -1,0 +1,85 @@
+//! The registers, and their roles under the System V ABI.
+
+use regalloc2::{MachineEnv, PReg, PRegSet, RegClass};
+
+use super::Size;
+
+const fn general(number: usize) -> PReg {
+    PReg::new(number, RegClass::Int)
+}
+
+pub const fn xmm(number: usize) -> PReg {
+    PReg::new(number, RegClass::Float)
+}
+
+pub const RAX: PReg = general(0);
+pub const RCX: PReg = general(1);
+pub const RDX: PReg = general(2);
+pub const RSP: PReg = general(4);
+pub const RBP: PReg = general(5);
+/// Holds no argument and no result, so it is free around a direct call.
+pub const R11: PReg = general(11);
+/// Carries 16 bytes of a copy at a time. It is never allocated, so a spill slot needs only 8.
+pub const COPY_BUFFER: PReg = xmm(15);
+
+pub const INT_ARGUMENTS: [PReg; 6] = [general(7), general(6), RDX, RCX, general(8), general(9)];
+pub const FLOAT_ARGUMENTS: [PReg; 8] = [xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
+pub const INT_RESULTS: [PReg; 2] = [RAX, RDX];
+pub const FLOAT_RESULTS: [PReg; 2] = [xmm(0), xmm(1)];
+
+pub const CALLEE_SAVED: PRegSet = set(0b1111_0000_0010_1000, 0);
+const VOLATILE_INTS: PRegSet = set(0b0000_1111_1100_0111, 0);
+const FLOATS: PRegSet = set(0, 0x7fff);
+pub const CALL_CLOBBERS: PRegSet = set(0b0000_1111_1100_0111, 0x7fff);
+
+/// Bit `n` of each mask stands for register `n` of its class.
+const fn set(ints: u16, floats: u16) -> PRegSet {
+    let (mut set, mut number) = (PRegSet::empty(), 0);
+    while number < 16 {
+        if ints >> number & 1 == 1 {
+            set.add(general(number));
+        }
+        if floats >> number & 1 == 1 {
+            set.add(xmm(number));
+        }
+        number += 1;
+    }
+    set
+}
+
+/// What the allocator may hand out. It takes a register that must be saved only when it has no other.
+pub fn environment(has_frame_pointer: bool) -> MachineEnv {
+    let mut saved = CALLEE_SAVED;
+    if has_frame_pointer {
+        saved.remove(RBP);
+    }
+    MachineEnv {
+        preferred_regs_by_class: [VOLATILE_INTS, FLOATS, PRegSet::empty()],
+        non_preferred_regs_by_class: [saved, PRegSet::empty(), PRegSet::empty()],
+        scratch_by_class: [None; 3],
+        fixed_stack_slots: Vec::new(),
+    }
+}
+
+#[rustfmt::skip]
+const GENERAL_NAMES: [[&str; 4]; 16] = [
+    ["al", "ax", "eax", "rax"], ["cl", "cx", "ecx", "rcx"], ["dl", "dx", "edx", "rdx"], ["bl", "bx", "ebx", "rbx"],
+    ["spl", "sp", "esp", "rsp"], ["bpl", "bp", "ebp", "rbp"], ["sil", "si", "esi", "rsi"], ["dil", "di", "edi", "rdi"],
+    ["r8b", "r8w", "r8d", "r8"], ["r9b", "r9w", "r9d", "r9"], ["r10b", "r10w", "r10d", "r10"],
+    ["r11b", "r11w", "r11d", "r11"], ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
+    ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
+];
+
+#[rustfmt::skip]
+const FLOAT_NAMES: [&str; 16] = [
+    "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
+    "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+];
+
+#[inline]
+pub fn name(register: PReg, size: Size) -> &'static str {
+    match register.class() {
+        RegClass::Int => GENERAL_NAMES[register.hw_enc()][size as usize],
+        _ => FLOAT_NAMES[register.hw_enc()],
+    }
+}

@@ -1,0 +1,59 @@
+//! A function, and the read-only data that belongs to it.
+
+use super::Printer;
+use super::data::READ_ONLY;
+use super::instruction::Scope;
+use super::labels::Labels;
+use crate::Definition;
+use crate::finish::Frame;
+use crate::machine::{Function, Literal, Size};
+
+/// For functions and loops.
+const CODE_ALIGNMENT: u64 = 16;
+
+impl Printer<'_> {
+    pub fn function(&mut self, definition: Definition, function: &Function, frame: &Frame) {
+        let labels = Labels::new(self, function, definition.number);
+        let scope = Scope { function, frame, labels: &labels, body: definition.body };
+        if self.position() > 0 {
+            self.put("\n");
+        }
+        self.enter_section(".text");
+        self.align(definition.op.alignment().unwrap_or(1).clamp(CODE_ALIGNMENT, super::data::MAX_ALIGNMENT));
+        self.define(definition.symbol, definition.op, "@function");
+        for &block in &function.order {
+            if let Some(starts_loop) = labels.starts_loop(block) {
+                self.align(if starts_loop { CODE_ALIGNMENT } else { 1 });
+                let start = self.position();
+                self.block_label(&labels, block).put(":").end_line(start, function.blocks[block].origin);
+            }
+            function.blocks[block].insts.iter().for_each(|&inst| self.instruction(&scope, inst));
+        }
+        self.measure(definition.symbol);
+        (0..).zip(&function.literals).for_each(|(index, literal)| self.literal(&scope, index, literal));
+    }
+
+    fn literal(&mut self, scope: &Scope, index: u32, literal: &Literal) {
+        self.enter_section(READ_ONLY);
+        self.align(match literal {
+            Literal::Float { size, .. } => size.bytes().into(),
+            Literal::Text(_) => 1,
+            Literal::JumpTable { .. } => 4,
+        });
+        self.literal_label(scope.labels, index).put(":\n");
+        match literal {
+            &Literal::Float { bits, size } => {
+                let directive = if size == Size::Long { ".long" } else { ".quad" };
+                self.directive(directive, &[&format!("{bits:#x}\t# {}", Literal::show_float(bits, size))]);
+            }
+            Literal::Text(bytes) => self.string(".asciz", bytes),
+            Literal::JumpTable { from, entries } => {
+                for &entry in entries {
+                    let target = scope.function.blocks[*from].successors[entry as usize];
+                    self.put("\t.long\t").block_label(scope.labels, target);
+                    self.put("-").literal_label(scope.labels, index).put("\n");
+                }
+            }
+        }
+    }
+}

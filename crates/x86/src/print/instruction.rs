@@ -1,0 +1,177 @@
+//! One instruction.
+
+use phiground_ir::{BodyId, Span, ValueMark};
+
+use super::Printer;
+use super::labels::Labels;
+use crate::Syntax;
+use crate::finish::Frame;
+use crate::machine::{Address, Arg, Base, Function, Inst, Opcode, Reg, Size, Spelling, registers};
+use crate::symbols::Reach;
+
+/// The function that is being printed.
+pub struct Scope<'a> {
+    pub function: &'a Function,
+    pub frame: &'a Frame,
+    pub labels: &'a Labels,
+    pub body: BodyId,
+}
+
+impl Printer<'_> {
+    pub(super) fn instruction(&mut self, scope: &Scope, inst: Inst) {
+        let args = scope.function.args(inst);
+        let shown =
+            &args[..args.iter().take_while(|arg| !matches!(arg, Arg::Reg { hidden: true, .. })).count()];
+        let start = self.put("\t").position();
+        self.mnemonic(inst, shown);
+        for position in 0..shown.len() {
+            let arg = if self.is_att() { &shown[shown.len() - 1 - position] } else { &shown[position] };
+            self.put(if position == 0 { "\t" } else { ", " }).arg(scope, inst.opcode, arg);
+        }
+        self.end_line(start, inst.origin);
+        let accesses_memory = matches!(inst.opcode, Opcode::Push | Opcode::Pop)
+            || shown.iter().any(|arg| matches!(arg, Arg::Memory(..)));
+        self.assembly.instructions += 1;
+        self.assembly.memory_accesses += usize::from(accesses_memory);
+    }
+
+    #[inline]
+    fn is_att(&self) -> bool {
+        self.unit.options.syntax == Syntax::Att
+    }
+
+    fn mnemonic(&mut self, Inst { opcode, size, .. }: Inst, args: &[Arg]) {
+        let is_att = self.is_att();
+        let letter = |size: Size| if is_att { ["b", "w", "l", "q", ""][size as usize] } else { "" };
+        let scalar = |size: Size| if size == Size::Long { "ss" } else { "sd" };
+        let from = match args.get(1) {
+            Some(Arg::Reg { size, .. } | Arg::Memory(_, size)) => *size,
+            _ => size,
+        };
+        let (stem, spelling) = opcode.spelling();
+        self.put(stem);
+        match (spelling, opcode) {
+            (Spelling::Plain, _) => self.put(opcode.cond().map_or("", |cond| cond.suffix())),
+            (Spelling::Sized, _) => self.put(letter(size)),
+            (Spelling::Scalar, _) => self.put(scalar(size)),
+            (_, Opcode::ZeroExtend | Opcode::SignExtend) if is_att => {
+                self.put(letter(from)).put(letter(size))
+            }
+            (_, Opcode::ZeroExtend | Opcode::SignExtend) => {
+                self.put(if from == Size::Long { "xd" } else { "x" })
+            }
+            (_, Opcode::SignFill) if is_att => self.put(if size == Size::Long { "cltd" } else { "cqto" }),
+            (_, Opcode::SignFill) => self.put(if size == Size::Long { "cdq" } else { "cqo" }),
+            (_, Opcode::IntToFloat) => self.put(scalar(size)).put(letter(from)),
+            (_, Opcode::FloatToInt) => self.put(scalar(size)).put("2si"),
+            (_, Opcode::ResizeFloat) => self.put(scalar(from)).put("2").put(scalar(size)),
+            _ => self.put(if size == Size::Long { "movd" } else { "movq" }),
+        };
+    }
+
+    fn arg(&mut self, scope: &Scope, opcode: Opcode, arg: &Arg) {
+        let is_indirect =
+            (opcode.is_call() || opcode == Opcode::JumpIndirect) && !matches!(arg, Arg::Callee(_));
+        if is_indirect && self.is_att() {
+            self.put("*");
+        }
+        match *arg {
+            Arg::Reg { reg, size, .. } => self.reg(scope, reg, size),
+            Arg::Immediate(value) => {
+                let sigil = if self.is_att() { "$" } else { "" };
+                match opcode {
+                    Opcode::MovAbs => self.put(sigil).put(&format!("{value:#x}")),
+                    _ => self.put(sigil).number(value),
+                }
+            }
+            Arg::Memory(address, _) | Arg::Address(address) if self.is_att() => {
+                self.att_address(scope, address)
+            }
+            Arg::Memory(address, size) => {
+                self.put(["byte", "word", "dword", "qword", "xmmword"][size as usize]).put(" ptr ");
+                self.intel_address(scope, address)
+            }
+            Arg::Address(address) => self.intel_address(scope, address),
+            Arg::Callee(symbol) => {
+                let data = &self.unit.symbols[symbol];
+                self.put(data.reference()).put(if data.is_defined { "" } else { "@PLT" })
+            }
+            Arg::Label(block) => self.block_label(scope.labels, block),
+        };
+    }
+
+    #[inline]
+    fn reg(&mut self, scope: &Scope, reg: Reg, size: Size) -> &mut Self {
+        let start = self.position();
+        if self.is_att() {
+            self.put("%");
+        }
+        self.put(reg.at.map_or("?", |at| registers::name(at, size)));
+        if self.unit.options.source_map
+            && let Some(value) = reg.holds.and_then(|held| scope.function.values[held.vreg()])
+        {
+            let span = Span::new(start, self.position());
+            self.assembly.listing.map.values.push(ValueMark { span, body: scope.body, value });
+        }
+        self
+    }
+
+    fn att_address(&mut self, scope: &Scope, address: Address) -> &mut Self {
+        let Address { base, index, scale, offset } = scope.frame.resolve(address);
+        let base = match base {
+            Base::Reg(base) => base,
+            Base::ThreadPointer => return self.put("%fs:0"),
+            _ => return self.relative(scope, base, offset).put("(%rip)"),
+        };
+        if offset != 0 {
+            self.number(offset);
+        }
+        self.put("(").reg(scope, base, Size::Quad);
+        if let Some(index) = index {
+            self.put(",").reg(scope, index, Size::Quad);
+        }
+        if scale > 1 {
+            self.put(",").number(scale);
+        }
+        self.put(")")
+    }
+
+    fn intel_address(&mut self, scope: &Scope, address: Address) -> &mut Self {
+        let Address { base, index, scale, offset } = scope.frame.resolve(address);
+        let base = match base {
+            Base::Reg(base) => base,
+            Base::ThreadPointer => return self.put("fs:0"),
+            _ => return self.put("[rip + ").relative(scope, base, offset).put("]"),
+        };
+        self.put("[").reg(scope, base, Size::Quad);
+        if let Some(index) = index {
+            self.put(" + ").reg(scope, index, Size::Quad);
+        }
+        if scale > 1 {
+            self.put("*").number(scale);
+        }
+        if offset != 0 {
+            self.put(if offset < 0 { " - " } else { " + " }).number(offset.unsigned_abs());
+        }
+        self.put("]")
+    }
+
+    /// What an address that is relative to `rip` names.
+    fn relative(&mut self, scope: &Scope, base: Base, offset: i32) -> &mut Self {
+        let symbols = &self.unit.symbols;
+        match base {
+            Base::Symbol(symbol) => self.put(symbols[symbol].reference()),
+            Base::Got(symbol) => {
+                let is_thread_local = symbols[symbol].reach == Reach::ThreadLocal;
+                self.put(symbols[symbol].reference()).put(if is_thread_local {
+                    "@GOTTPOFF"
+                } else {
+                    "@GOTPCREL"
+                })
+            }
+            Base::Literal(index) => self.literal_label(scope.labels, index),
+            _ => self,
+        };
+        self.addend(offset.into())
+    }
+}

@@ -1,0 +1,170 @@
+//! Calls, and the two ends of a function.
+
+use phiground_ir::{Body, Meaning, OpRef, Parameter, Type, Value};
+
+use super::{Selected, Selector, Unsupported};
+use crate::build::{Argument, Callee, Part, Passing, Piece, Scalar};
+use crate::machine::{Base, STACK_ALIGNMENT, Size};
+
+/// These are known by name, as in GCC, since pasted IR has often lost its attributes.
+const RETURNS_TWICE: &[&str] = &["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
+/// Intrinsics without a row that do nothing when run.
+const IDLE_INTRINSICS: &[&str] = &[
+    "llvm.dbg.",
+    "llvm.donothing",
+    "llvm.experimental.noalias.scope.decl",
+    "llvm.fake.use",
+    "llvm.sideeffect",
+    "llvm.var.annotation",
+];
+/// Conventions that need only agree between the caller and the callee, so that C's will do.
+const PRIVATE_CONVENTIONS: &[&str] = &["fastcc", "coldcc", "x86_64_sysvcc"];
+const MAX_BY_VALUE_BYTES: u64 = 1 << 28;
+
+impl<'a> Selector<'a> {
+    pub(super) fn enter(&mut self) -> Selected {
+        let function = self.definition.op;
+        check_convention(function)?;
+        let entry = self.body.entry(Body::ROOT).ok_or(Unsupported::Op)?;
+        let (arguments, mut passings) = (self.body.arguments(entry), Vec::new());
+        for (position, &argument) in arguments.iter().enumerate() {
+            self.add_passings(self.body.type_of(argument), &[function.parameter(position)], &mut passings)?;
+        }
+        let results = self.result_pieces(function.signature().ok_or(Unsupported::Op)?.1.iter().copied())?;
+        let parts = self.build.enter(&passings, &results, function.is_variadic());
+        self.define_all(arguments, &parts)?;
+        let struct_return =
+            (0..arguments.len()).find(|&position| function.parameter(position).struct_return().is_some());
+        self.struct_return = struct_return.map(|position| self.part(arguments[position])).transpose()?;
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self, op: OpRef) -> Selected {
+        let (mut pieces, mut parts) = (self.result_pieces(self.body.types_of(op.operands()))?, Vec::new());
+        for (position, &value) in op.operands().iter().enumerate() {
+            self.add_extended(value, &[self.definition.op.parameter_in("res_attrs", position)], &mut parts)?;
+        }
+        if let Some(pointer) = self.struct_return.filter(|_| parts.is_empty()) {
+            pieces.push(Piece::new(Scalar::WORD, 0));
+            parts.push(pointer);
+        }
+        self.build.leave(&pieces, &parts);
+        Ok(())
+    }
+
+    pub(super) fn call(&mut self, op: OpRef<'a>) -> Selected {
+        check_convention(op)?;
+        let name = op.callee().map_or("", |name| &self.context[name]);
+        if op.results().is_empty() && IDLE_INTRINSICS.iter().any(|idle| name.starts_with(idle)) {
+            return Ok(());
+        }
+        if let Some(intrinsic) = op.callee().filter(|_| name.starts_with("llvm.")) {
+            return Err(Unsupported::Intrinsic(self.context.show_symbol(intrinsic)));
+        }
+        let (address, declaration) = self.callee(op)?;
+        let (mut passings, mut parts) = (Vec::new(), Vec::new());
+        for (position, &value) in op.call_arguments().iter().enumerate() {
+            let attributes = [op.parameter(position), declaration.parameter(position)];
+            self.add_passings(self.body.type_of(value), &attributes, &mut passings)?;
+            self.add_extended(value, &attributes, &mut parts)?;
+        }
+        let arguments: Vec<_> =
+            parts.into_iter().zip(passings).map(|(part, passing)| Argument { part, passing }).collect();
+        let callee = Callee {
+            address,
+            is_variadic: op.is_variadic() || declaration.is_variadic(),
+            returns_twice: RETURNS_TWICE.contains(&name.trim_start_matches('_')),
+        };
+        let results = self.result_pieces(self.body.types_of(op.results()))?;
+        let results = self.build.call(callee, &arguments, &results);
+        self.define_all(op.results(), &results)
+    }
+
+    pub(super) fn variadic(&mut self, op: OpRef) -> Selected {
+        if self.unit.target.is_foreign {
+            return Err(Unsupported::Feature("the va_list of another target"));
+        }
+        let list = self.part(op.operands()[0])?;
+        match op.meaning() {
+            Meaning::VaStart => self
+                .build
+                .start_variadic(list)
+                .ok_or(Unsupported::Feature("variable arguments in a function that has none")),
+            Meaning::VaCopy => {
+                self.build.copy_variadic(list, self.part(op.operands()[1])?);
+                Ok(())
+            }
+            _ => {
+                let ty = op.result_type(0);
+                let [piece] = self.unboxed(ty)? else { return Err(Unsupported::Type(ty)) };
+                let next = self.build.next_variadic(list, piece.scalar);
+                self.define_part(op, next)
+            }
+        }
+    }
+
+    /// The address to call, and the op that declares the callee, which is the call itself if it is indirect.
+    fn callee(&self, call: OpRef<'a>) -> Selected<(Part, OpRef<'a>)> {
+        let Some(name) = call.callee() else { return Ok((self.part(call.operands()[0])?, call)) };
+        let symbol = self.unit.symbols.resolve(self.definition.body, name).ok_or(Unsupported::Op)?;
+        let declaration =
+            self.unit.symbols[symbol].source.map_or(call, |(body, op)| self.unit.module.view(body, op));
+        Ok((Part::Address(Base::Symbol(symbol), 0), declaration))
+    }
+
+    fn add_passings(&self, ty: Type, attributes: &[Parameter], passings: &mut Vec<Passing>) -> Selected {
+        let Some(copied) =
+            attributes.iter().find_map(|it| it.by_value()).filter(|_| self.context[ty].is_pointer())
+        else {
+            passings.extend(self.unboxed(ty)?.iter().copied().map(Passing::Piece));
+            return Ok(());
+        };
+        let (size, natural) = self.footprint(copied)?;
+        let align = attributes.iter().find_map(|it| it.alignment()).unwrap_or(natural).max(8);
+        if align > STACK_ALIGNMENT.into() || size > MAX_BY_VALUE_BYTES {
+            return Err(Unsupported::Feature("so large or so aligned a byval argument"));
+        }
+        passings.push(Passing::Copy { size, align });
+        Ok(())
+    }
+
+    /// C passes a narrow integer extended to 32 bits, and a `_Bool` as 0 or 1.
+    fn add_extended(&mut self, value: Value, attributes: &[Parameter], parts: &mut Vec<Part>) -> Selected {
+        let signed = attributes.iter().any(|it| it.is_sign_extended());
+        let is_extended = signed || attributes.iter().any(|it| it.is_zero_extended());
+        for (part, scalar) in self.typed_parts(&[value])? {
+            parts.push(match scalar {
+                Scalar::Int(width) if is_extended || width == 1 => {
+                    self.build.extend(part, width, signed, Size::computing(width))
+                }
+                _ => part,
+            });
+        }
+        Ok(())
+    }
+
+    fn result_pieces(&self, types: impl Iterator<Item = Type>) -> Selected<Vec<Piece>> {
+        let mut pieces = Vec::new();
+        for ty in types {
+            self.check_lasting(ty)?;
+            pieces.extend(self.unboxed(ty)?);
+        }
+        Ok(pieces)
+    }
+
+    fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
+        let shape = self.shape(ty)?;
+        if shape.is_boxed { Err(Unsupported::Type(ty)) } else { Ok(&shape.pieces) }
+    }
+}
+
+fn check_convention(op: OpRef) -> Selected {
+    const MUST_TAIL: usize = 2;
+    if op.calling_convention().is_some_and(|convention| !PRIVATE_CONVENTIONS.contains(&convention)) {
+        return Err(Unsupported::Feature("other calling conventions than C's"));
+    }
+    match op.enum_case("TailCallKind") {
+        Some(MUST_TAIL) => Err(Unsupported::Feature("guaranteed tail calls")),
+        _ => Ok(()),
+    }
+}

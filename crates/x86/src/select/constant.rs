@@ -1,0 +1,66 @@
+//! Constants and the addresses of symbols. None takes an instruction until it is used.
+
+use phiground_ir::{AttrKind, Meaning, OpRef, Run};
+
+use super::{Selected, Selector, Unsupported};
+use crate::build::{Int, Part, Parts};
+use crate::machine::Base;
+
+/// A larger constant aggregate is refused, since it would be written out byte by byte.
+const MAX_LITERAL_BYTES: u64 = 1 << 20;
+
+impl Selector<'_> {
+    pub(super) fn constant(&mut self, op: OpRef) -> Selected {
+        let (result, ty) = (op.results()[0], op.result_type(0));
+        let shape = self.shape(ty)?;
+        let parts: Parts = match (op.meaning(), op.kind("value")) {
+            (Meaning::Constant, Some(&AttrKind::Int { value, .. })) if self.width(ty).is_ok() => {
+                Int::constant(value, self.width(ty)?).parts()
+            }
+            (Meaning::Constant, Some(&AttrKind::Float { bits, ty: own })) if own == ty => {
+                [Part::Float(bits, self.float_size(ty)?)].into_iter().collect()
+            }
+            (Meaning::Constant, _) => self.aggregate_constant(op)?,
+            (meaning, _) if shape.is_boxed => {
+                let memory = self.build.slot(shape.size, shape.align);
+                if meaning == Meaning::Zero {
+                    self.build.fill(memory, Part::ZERO, Part::Int(shape.size as i64));
+                }
+                [memory].into_iter().collect()
+            }
+            _ => shape.pieces.iter().map(|piece| piece.scalar.constant(0)).collect(),
+        };
+        self.define(result, &parts)
+    }
+
+    pub(super) fn address_of(&mut self, op: OpRef) -> Selected {
+        let symbol =
+            op.addressed_symbol().and_then(|name| self.unit.symbols.resolve(self.definition.body, name));
+        self.define_part(op, Part::Address(Base::Symbol(symbol.ok_or(Unsupported::Op)?), 0))
+    }
+
+    fn aggregate_constant(&mut self, op: OpRef) -> Selected<Parts> {
+        let shape = self.shape(op.result_type(0))?;
+        // A float of another width than its type's has no bytes that we could copy.
+        let fits =
+            shape.size <= MAX_LITERAL_BYTES && !matches!(op.kind("value"), Some(AttrKind::Float { .. }));
+        let runs = fits.then(|| self.body.constant_contents(self.context, op.results()[0])).flatten();
+        let mut image = Vec::new();
+        for run in runs.ok_or(Unsupported::Op)? {
+            match run {
+                Run::Bytes(bytes) => image.extend(bytes),
+                Run::Zeros(count) => image.resize(image.len() + count as usize, 0),
+                Run::Repeat { bytes, count } => image.extend(bytes.repeat(count as usize)),
+                Run::Address { .. } => return Err(Unsupported::Op),
+            }
+        }
+        if shape.is_boxed {
+            return Ok([self.build.text(&image)].into_iter().collect());
+        }
+        let word_at = |offset: u64| {
+            let bytes = image.iter().skip(offset as usize).take(8);
+            bytes.rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+        };
+        Ok(shape.pieces.iter().map(|piece| piece.scalar.constant(word_at(piece.offset))).collect())
+    }
+}

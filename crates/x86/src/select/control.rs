@@ -1,0 +1,134 @@
+//! Blocks, and the edges between them.
+
+use phiground_ir::{Block, Edge, Meaning, OpRef};
+use smallvec::SmallVec;
+
+use super::{Selected, Selector, Unsupported};
+use crate::build::{Part, Parts};
+use crate::machine;
+
+const STANDARD_ERROR: Part = Part::Int(2);
+
+impl Selector<'_> {
+    pub(super) fn start_block(&mut self, block: Block) -> Selected {
+        self.build.block = self.blocks[block].unwrap_or(machine::Function::ENTRY);
+        if self.has_one_way_in(block) {
+            return Ok(());
+        }
+        // A boxed argument arrives as the address of another value, which the next trip of a loop may
+        // overwrite. One argument may even arrive as another, so all are read before any is written.
+        let mut staged = Vec::new();
+        for &argument in self.body.arguments(block) {
+            let shape = self.shape_of(argument)?;
+            if shape.is_boxed {
+                staged.push((argument, shape, self.copy_of_box(self.part(argument)?, shape)));
+            }
+        }
+        for (argument, shape, memory) in staged {
+            let own = self.copy_of_box(memory, shape);
+            self.define(argument, &[own])?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn branch(&mut self, op: OpRef) -> Selected {
+        let edge = self.body.edges(op.op)[0];
+        let target = self.body.target(edge);
+        if self.has_one_way_in(target) {
+            self.blocks[target] = Some(self.build.block);
+            return self.forward_arguments(edge);
+        }
+        self.jump(edge)
+    }
+
+    pub(super) fn conditional_branch(&mut self, op: OpRef) -> Selected {
+        let (condition, targets) = (self.part(op.operands()[0])?, self.targets(op)?);
+        self.build.branch(condition, targets[0], targets[1]);
+        Ok(())
+    }
+
+    pub(super) fn switch(&mut self, op: OpRef) -> Selected {
+        let (selector, targets) = (self.int(op.operands()[0])?, self.targets(op)?);
+        self.build.switch(selector, op.case_values().zip(targets[1..].iter().copied()).collect(), targets[0]);
+        Ok(())
+    }
+
+    pub(super) fn assert(&mut self, op: OpRef) -> Selected {
+        let (holds, fails) = (self.build.new_block(), self.build.new_block());
+        self.build.branch(self.part(op.operands()[0])?, holds, fails);
+        self.build.block = fails;
+        let message =
+            op.attr("msg").and_then(|message| self.context.bytes(message)).ok_or(Unsupported::Op)?;
+        let texts = [self.build.text(b"%s\n"), self.build.text(message)];
+        self.build.call_with_words("dprintf", &[STANDARD_ERROR, texts[0], texts[1]]);
+        self.build.call_with_words("abort", &[]);
+        self.build.trap();
+        self.build.block = holds;
+        Ok(())
+    }
+
+    pub(super) fn trap(&mut self, op: OpRef) -> Selected {
+        match op.meaning() {
+            Meaning::Trap => self.build.trap_midway(),
+            _ => self.build.trap(),
+        }
+        Ok(())
+    }
+
+    /// For each edge, a block without parameters that leads along it.
+    fn targets(&mut self, op: OpRef) -> Selected<SmallVec<[machine::Block; 2]>> {
+        let (source, mut targets) = (self.build.block, SmallVec::new());
+        for &edge in self.body.edges(op.op) {
+            let target = self.body.target(edge);
+            if self.has_one_way_in(target) || self.body.arguments(target).is_empty() {
+                targets.push(self.machine_block(target)?);
+                self.forward_arguments(edge)?;
+            } else {
+                let target = self.machine_block(target)?;
+                self.build.block = self.build.function.edge_block(source, target, self.build.origin);
+                targets.push(self.build.block);
+                self.jump(edge)?;
+                self.build.block = source;
+            }
+        }
+        Ok(targets)
+    }
+
+    fn jump(&mut self, edge: Edge) -> Selected {
+        let (target, arguments) =
+            (self.machine_block(self.body.target(edge))?, self.body.edge_arguments(edge));
+        self.build.jump(target, &self.typed_parts(arguments)?);
+        Ok(())
+    }
+
+    /// Where there is no other edge, each argument simply is what this one passes.
+    fn forward_arguments(&mut self, edge: Edge) -> Selected {
+        let mut pairs =
+            self.body.arguments(self.body.target(edge)).iter().zip(self.body.edge_arguments(edge));
+        pairs.try_for_each(|(&argument, &passed)| self.define(argument, &self.parts(passed)?))
+    }
+
+    fn has_one_way_in(&self, block: Block) -> bool {
+        self.cfg.predecessors[self.body.block_index(block)].len() <= 1
+    }
+
+    fn machine_block(&mut self, block: Block) -> Selected<machine::Block> {
+        if let Some(known) = self.blocks[block] {
+            return Ok(known);
+        }
+        let start = self.build.new_block();
+        let data = &mut self.build.function.blocks[start];
+        (data.label, data.rank) = (self.body.block_label(block), 2 * self.body.block_index(block));
+        data.origin =
+            Some(self.body.block_span(block)).filter(|span| !span.is_empty()).unwrap_or(data.origin);
+        self.blocks[block] = Some(start);
+        let merged = if self.has_one_way_in(block) { &[] } else { self.body.arguments(block) };
+        for &argument in merged {
+            self.check_lasting(self.body.type_of(argument))?;
+            let scalars = self.shape_of(argument)?.pieces.iter().map(|piece| piece.scalar);
+            let parts: Parts = scalars.map(|scalar| self.build.add_parameter(start, scalar)).collect();
+            self.define(argument, &parts)?;
+        }
+        Ok(start)
+    }
+}

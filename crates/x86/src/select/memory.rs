@@ -1,0 +1,171 @@
+//! Allocations, addresses and accesses.
+
+use phiground_ir::table::IntOp;
+use phiground_ir::{Meaning, OpRef, Type, Value};
+
+use super::shape::Shape;
+use super::{Selected, Selector, Unsupported};
+use crate::build::{Argument, Part, Piece, Scalar};
+
+/// A larger alloca moves the stack pointer, so that it does not count against the size of the frame.
+const MAX_SLOT_BYTES: i64 = 1 << 24;
+const MALLOC_ALIGNMENT: u64 = 16;
+
+impl Selector<'_> {
+    pub(super) fn alloca(&mut self, op: OpRef) -> Selected {
+        let (size, align) = self.allocation(op)?;
+        let memory = match size {
+            Part::Int(size @ 0..=MAX_SLOT_BYTES) if !self.fresh_allocas.contains(&op.results()[0]) => {
+                self.build.slot(size as u64, align)
+            }
+            _ => self.build.allocate_on_stack(size, align),
+        };
+        self.define_allocated(op, memory)
+    }
+
+    pub(super) fn alloc(&mut self, op: OpRef) -> Selected {
+        let (size, align) = self.allocation(op)?;
+        let pointer = [Piece::new(Scalar::WORD, 0)];
+        let memory = if align <= MALLOC_ALIGNMENT {
+            self.build.call_library("malloc", &[Argument::word(size)], &pointer)
+        } else {
+            let padded = self.build.offset(size, align as i64 - 1);
+            let rounded = self.build.word_op(IntOp::And, padded, Part::Int(-(align as i64)));
+            self.build.call_library(
+                "aligned_alloc",
+                &[Part::Int(align as i64), rounded].map(Argument::word),
+                &pointer,
+            )
+        };
+        self.define_allocated(op, memory[0])
+    }
+
+    pub(super) fn realloc(&mut self, op: OpRef) -> Selected {
+        let (size, align) = self.allocation(op)?;
+        if align > MALLOC_ALIGNMENT {
+            return Err(Unsupported::Feature("such an alignment"));
+        }
+        let arguments = [self.part(op.operands()[0])?, size].map(Argument::word);
+        let memory = self.build.call_library("realloc", &arguments, &[Piece::new(Scalar::WORD, 0)]);
+        self.define_allocated(op, memory[0])
+    }
+
+    pub(super) fn dealloc(&mut self, op: OpRef) -> Selected {
+        let base = self.memref_base(op.operands()[0])?;
+        self.build.call_with_words("free", &[base]);
+        Ok(())
+    }
+
+    pub(super) fn load(&mut self, op: OpRef) -> Selected {
+        let (result, source) = (op.results()[0], self.accessed(op, op.operands())?);
+        let shape = self.shape_of(result)?;
+        let parts = match shape.is_boxed {
+            true => [self.copy_of_box(source, shape)].into_iter().collect(),
+            false if op.is_volatile() => self.build.volatile(|build| build.load_all(source, &shape.pieces)),
+            false => self.build.load_all(source, &shape.pieces),
+        };
+        self.define(result, &parts)
+    }
+
+    pub(super) fn store(&mut self, op: OpRef) -> Selected {
+        let target = self.accessed(op, &op.operands()[1..])?;
+        self.store_value(target, op.operands()[0])
+    }
+
+    pub(super) fn store_value(&mut self, target: Part, value: Value) -> Selected {
+        let (shape, parts) = (self.shape_of(value)?, self.parts(value)?);
+        match shape.is_boxed {
+            true => self.build.copy(target, parts[0], Part::Int(shape.size as i64)),
+            false => self.build.store_all(target, &shape.pieces, &parts),
+        }
+        Ok(())
+    }
+
+    /// A new slot with the aggregate that lies at `source`.
+    pub(super) fn copy_of_box(&mut self, source: Part, shape: &Shape) -> Part {
+        let copy = self.build.slot(shape.size, shape.align);
+        self.build.copy(copy, source, Part::Int(shape.size as i64));
+        copy
+    }
+
+    pub(super) fn element_address(&mut self, op: OpRef) -> Selected {
+        let offset = op.address_offset().ok_or(Unsupported::Type(op.result_type(0)))?;
+        let mut address = self.part(op.operands()[0])?;
+        for (index, scale) in offset.scaled {
+            let index = self.word(index, true)?;
+            address = self.build.index(address, index, scale);
+        }
+        let address = self.build.offset(address, offset.constant);
+        self.define_part(op, address)
+    }
+
+    pub(super) fn bulk(&mut self, op: OpRef) -> Selected {
+        let (target, source) = (self.part(op.operands()[0])?, self.part(op.operands()[1])?);
+        let bytes = match op.byte_count() {
+            Ok(known) => Part::Int(known as i64),
+            Err(length) => self.word(length, false)?,
+        };
+        match op.meaning() {
+            Meaning::MemSet => self.build.fill(target, source, bytes),
+            Meaning::MemCopy => self.build.copy(target, source, bytes),
+            _ => self.build.copy_overlapping(target, source, bytes),
+        }
+        Ok(())
+    }
+
+    pub(super) fn stack_pointer(&mut self, op: OpRef) -> Selected {
+        if let [saved] = *op.operands() {
+            self.build.restore_stack(self.part(saved)?);
+            return Ok(());
+        }
+        let saved = self.build.save_stack();
+        self.define_part(op, saved)
+    }
+
+    /// The size and the alignment of a value in memory, even of one that we could not load.
+    pub(super) fn footprint(&self, ty: Type) -> Selected<(u64, u64)> {
+        match self.context.layout(ty) {
+            Some(layout) => Ok((layout.size, layout.align)),
+            None => self.check_lasting(ty).and(self.shape(ty)).map(|shape| (shape.size, shape.align)),
+        }
+    }
+
+    /// The address that a load or store accesses, given a pointer, or a memref and its indices.
+    fn accessed(&mut self, op: OpRef, place: &[Value]) -> Selected<Part> {
+        if self.context[self.body.type_of(place[0])].as_memref().is_some() {
+            return self.memref_element(place[0], &place[1..]);
+        }
+        if op.is_atomic() { Err(Unsupported::Feature("atomics")) } else { self.part(place[0]) }
+    }
+
+    /// The size in bytes and the alignment of what an op allocates.
+    fn allocation(&mut self, op: OpRef) -> Selected<(Part, u64)> {
+        let (size, align) = self.footprint(op.allocation().ok_or(Unsupported::Op)?.element)?;
+        let align = op.alignment().unwrap_or(1).max(align);
+        if !align.is_power_of_two() || align > MAX_SLOT_BYTES as u64 {
+            return Err(Unsupported::Feature("such an alignment"));
+        }
+        let count = match self.context[op.result_type(0)].as_memref() {
+            Some(_) => {
+                self.define_allocated(op, Part::ZERO)?;
+                self.memref_extent(op.results()[0])?
+            }
+            None => self.word(op.operands()[0], false)?,
+        };
+        Ok((self.build.word_op(IntOp::Mul, count, Part::Int(size as i64)), align))
+    }
+
+    fn define_allocated(&mut self, op: OpRef, memory: Part) -> Selected {
+        let mut parts = vec![memory];
+        if self.context[op.result_type(0)].as_memref().is_some() {
+            // The op lists the `?` of a layout with the offset first, where a memref has it last.
+            let is_dynamic_offset = self.has_dynamic_offset(op.result_type(0));
+            let (offset, strides) =
+                op.port("symbols").split_at_checked(is_dynamic_offset.into()).ok_or(Unsupported::Op)?;
+            for &field in op.port("sizes").iter().chain(op.port("size")).chain(strides).chain(offset) {
+                parts.push(self.part(field)?);
+            }
+        }
+        self.define(op.results()[0], &parts)
+    }
+}

@@ -1,0 +1,155 @@
+//! Instruction selection: one visit of each op, in an order where definitions come before their uses.
+
+mod aggregate;
+mod allocas;
+mod arithmetic;
+mod call;
+mod constant;
+mod control;
+mod memory;
+mod memref;
+mod refusal;
+mod shape;
+mod unranked;
+mod values;
+mod views;
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::analysis::Cfg;
+use phiground_ir::table::{Effects, Marker};
+use phiground_ir::{Block, Body, Context, Diagnostic, Meaning, OpRef, Value};
+use rustc_hash::FxHashSet;
+
+use refusal::Unsupported;
+pub use refusal::refusal;
+pub use shape::Shapes;
+
+use crate::build::{Builder, Part};
+use crate::machine::{self, Function};
+use crate::{Definition, Unit};
+
+type Selected<T = ()> = Result<T, Unsupported>;
+
+pub fn select(unit: &Unit, definition: Definition) -> Result<Function, Diagnostic> {
+    let body = &unit.module.bodies[definition.body];
+    let cfg = Cfg::new(body, Body::ROOT);
+    let order = cfg.reverse_postorder();
+    let mut selector = Selector {
+        unit,
+        definition,
+        context: &unit.module.context,
+        body,
+        build: Builder::new(&unit.symbols, definition.op.span()),
+        held: values::Held::new(body),
+        blocks: SecondaryMap::new(),
+        fresh_allocas: allocas::fresh(body, &cfg, &order),
+        cfg,
+        struct_return: None,
+    };
+    selector.enter().map_err(|unsupported| unsupported.at(definition.op, definition.op))?;
+    for position in order {
+        selector.block(body.blocks(Body::ROOT)[position as usize])?;
+    }
+    let too_large = || refusal(definition.op, definition.op.span(), "its stack frame exceeds 1 GiB");
+    selector.build.finish().ok_or_else(too_large)
+}
+
+struct Selector<'a> {
+    unit: &'a Unit<'a>,
+    definition: Definition<'a>,
+    context: &'a Context,
+    body: &'a Body,
+    cfg: Cfg,
+    build: Builder<'a>,
+    held: values::Held,
+    /// Where the code of each block starts, once an edge has led there.
+    blocks: SecondaryMap<Block, Option<machine::Block>>,
+    /// The allocas that must give other memory each time that they run.
+    fresh_allocas: FxHashSet<Value>,
+    /// The `sret` argument, which the function also returns.
+    struct_return: Option<Part>,
+}
+
+impl<'a> Selector<'a> {
+    fn block(&mut self, block: Block) -> Result<(), Diagnostic> {
+        self.start_block(block)
+            .map_err(|unsupported| unsupported.at(self.definition.op, self.definition.op))?;
+        for op in self.body.ops(block) {
+            let op = self.body.view(self.context, op);
+            // A terminator that the text only implies belongs to whatever came before it.
+            if !op.span().is_empty() {
+                self.build.origin = op.span();
+            }
+            match self.op(op) {
+                Ok(()) => self.name_constants(op),
+                // A constant that we cannot hold is the fault of the op that uses it, if any does.
+                Err(_)
+                    if op.operands().is_empty()
+                        && op.results().len() == 1
+                        && op.effects() == Effects::None => {}
+                Err(unsupported) => return Err(unsupported.at(op, self.definition.op)),
+            }
+        }
+        Ok(())
+    }
+
+    fn op(&mut self, op: OpRef<'a>) -> Selected {
+        use Meaning::*;
+        match op.meaning() {
+            Constant | Zero | Poison | Undef => self.constant(op),
+            AddressOf => self.address_of(op),
+            Identity => self.identity(op),
+            IndexWidth => self.define_part(op, Part::Int(64)),
+            IsConstant => self.define_part(op, Part::ZERO),
+
+            Int(_)
+            | Wide(_)
+            | Unary(_)
+            | Overflowing(_)
+            | Saturating(_)
+            | FunnelLeft
+            | FunnelRight
+            | ThreeWay { .. }
+            | IntPower
+            | CompareInts => self.integer(op),
+            Float(_) | Math(_) | MulAdd | IsFloatClass | IsFloat(_) | InverseSqrt | SinCos | Clamp
+            | CompareFloats => self.floating(op),
+            Cast(cast) => self.cast(op, cast),
+            Select => self.select(op),
+            ExtractValue => self.extract_value(op),
+            InsertValue => self.insert_value(op),
+            ExtractElement | InsertElement => self.lane(op),
+
+            Alloca => self.alloca(op),
+            Alloc => self.alloc(op),
+            Realloc => self.realloc(op),
+            Dealloc => self.dealloc(op),
+            Load => self.load(op),
+            Store => self.store(op),
+            ElementAddress => self.element_address(op),
+            MemSet | MemCopy | MemMove => self.bulk(op),
+            StackSave | StackRestore => self.stack_pointer(op),
+            Dim => self.dim(op),
+            MemRefCast => self.memref_cast(op),
+            View(_) => self.view(op),
+            Reshape => self.reshape(op),
+            Metadata => self.metadata(op),
+            BaseAddress => self.memref_base(op.operands()[0]).and_then(|base| self.define_part(op, base)),
+            Rank => self.define_part(op, self.rank(op.operands()[0])?),
+            MemRefCopy => self.memref_copy(op),
+            Marker(self::Marker::InvariantStart) => self.define_part(op, Part::ZERO),
+            Marker(_) | Debug(_) | Hint => Ok(()),
+
+            Call => self.call(op),
+            Return => self.leave(op),
+            VaStart | VaArg | VaCopy => self.variadic(op),
+            Branch => self.branch(op),
+            CondBranch => self.conditional_branch(op),
+            Switch => self.switch(op),
+            Assert => self.assert(op),
+            Unreachable | Trap => self.trap(op),
+            Invoke | Pad => Err(Unsupported::Feature("exceptions")),
+            _ => Err(Unsupported::Op),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! How a value of each type is held.
+
+use cranelift_entity::PrimaryMap;
+use phiground_ir::{AttrKind, Context, DYNAMIC, MemRefType, StructType, Type, TypeKind};
+use smallvec::{SmallVec, smallvec};
+
+use crate::build::{Piece, Scalar};
+use crate::machine::Size;
+
+/// An aggregate of more scalars than this stays in memory.
+const MAX_PIECES: usize = 16;
+
+type Pieces = SmallVec<[Piece; 2]>;
+
+pub struct Shape {
+    pub pieces: Pieces,
+    /// Whether the one piece is no part of the value, but the address of memory that holds it. Nothing
+    /// writes that memory while the value is live.
+    pub is_boxed: bool,
+    /// What it takes in memory.
+    pub size: u64,
+    pub align: u64,
+}
+
+pub struct Shapes(PrimaryMap<Type, Option<Shape>>);
+
+impl Shapes {
+    pub fn new(context: &Context) -> Self {
+        let mut shapes = Self(PrimaryMap::new());
+        // The members of a type come before it.
+        for ty in context.types() {
+            let shape = shapes.derive(context, ty);
+            shapes.0.push(shape);
+        }
+        shapes
+    }
+
+    #[inline]
+    pub fn get(&self, ty: Type) -> Option<&Shape> {
+        self.0.get(ty)?.as_ref()
+    }
+
+    fn derive(&self, context: &Context, ty: Type) -> Option<Shape> {
+        let one = |scalar| Some(smallvec![Piece::new(scalar, 0)]);
+        let pieces = match &context[ty] {
+            TypeKind::MemRef(MemRefType { shape: None, .. }) => return Some(words(2)),
+            TypeKind::MemRef(memref) => return Some(words(1 + dynamic_fields(context, memref)?)),
+            TypeKind::Function { .. } => return Some(words(1)),
+            TypeKind::Int { width: width @ 1..=128, .. } => Some(Piece::of_int(*width)),
+            // From 256 on, an address space is a segment register.
+            TypeKind::Index | TypeKind::Pointer { space: ..256 } if context.layout(ty)?.size == 8 => {
+                one(Scalar::WORD)
+            }
+            _ if ty == Type::F32 => one(Scalar::Float(Size::Long)),
+            _ if ty == Type::F64 || is_float_pair(&context[ty]) => one(Scalar::Float(Size::Quad)),
+            TypeKind::Struct(StructType { fields, .. }) => self
+                .members(context.layout(ty)?.offsets.iter().copied().zip(fields.as_deref()?.iter().copied())),
+            TypeKind::Array { length, element } => match context.layout(*element)?.size {
+                0 => Some(Pieces::new()),
+                stride => self.members((0..*length).map(|index| (index.wrapping_mul(stride), *element))),
+            },
+            _ => return None,
+        };
+        let (layout, is_boxed) = (context.layout(ty)?, pieces.is_none());
+        Some(Shape {
+            pieces: pieces.or(one(Scalar::WORD))?,
+            is_boxed,
+            size: layout.size,
+            align: layout.align,
+        })
+    }
+
+    /// The pieces of all members, unless they are too many, or some member has none.
+    fn members(&self, members: impl Iterator<Item = (u64, Type)>) -> Option<Pieces> {
+        let mut pieces = Pieces::new();
+        for (start, member) in members {
+            let member =
+                self.get(member).filter(|it| !it.is_boxed && pieces.len() + it.pieces.len() <= MAX_PIECES)?;
+            pieces.extend(
+                member
+                    .pieces
+                    .iter()
+                    .map(|piece| Piece { offset: start.wrapping_add(piece.offset), ..*piece }),
+            );
+        }
+        Some(pieces)
+    }
+}
+
+/// `<2 x float>`, which is how clang passes a struct of two floats.
+pub fn is_float_pair(kind: &TypeKind) -> bool {
+    matches!(kind, TypeKind::Vector { shape, scalable: 0, element: Type::F32 } if **shape == [2])
+}
+
+fn words(count: usize) -> Shape {
+    let pieces = (0..count as u64).map(|position| Piece::new(Scalar::WORD, 8 * position)).collect();
+    Shape { pieces, is_boxed: false, size: 8 * count as u64, align: 8 }
+}
+
+/// How many `?` a memref's type has.
+fn dynamic_fields(context: &Context, memref: &MemRefType) -> Option<usize> {
+    Some(fields(context, memref)?.filter(|&field| field == DYNAMIC).count())
+}
+
+/// The numbers in a memref's type: its sizes, then the strides and the offset if it lists them.
+pub fn fields<'a>(context: &'a Context, memref: &'a MemRefType) -> Option<impl Iterator<Item = i64> + 'a> {
+    let (strides, offset) = match memref.layout.map(|layout| &context[layout]) {
+        None => (&[][..], None),
+        Some(AttrKind::Strided { strides, offset }) => (&strides[..], Some(*offset)),
+        Some(_) => return None,
+    };
+    Some(memref.shape.as_deref()?.iter().chain(strides).copied().chain(offset))
+}

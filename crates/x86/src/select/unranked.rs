@@ -1,0 +1,65 @@
+//! Unranked memrefs. As in MLIR's own lowering, one is its rank and the address of a descriptor: the base
+//! twice, the offset, the sizes and the strides. The descriptor is a slot of the function that made it, so
+//! the memref may be passed down, but not returned, stored or merged.
+
+use phiground_ir::{Type, Value};
+
+use super::memref::Descriptor;
+use super::{Selected, Selector, Unsupported};
+use crate::build::{Part, Parts, Piece, Scalar};
+
+const BASE: u64 = 1;
+const OFFSET: u64 = 2;
+const SIZES: u64 = 3;
+
+impl Selector<'_> {
+    pub(super) fn is_unranked(&self, ty: Type) -> bool {
+        self.context[ty].as_memref().is_some_and(|memref| memref.shape.is_none())
+    }
+
+    /// Refuses a value that would outlive its descriptor.
+    pub(super) fn check_lasting(&self, ty: Type) -> Selected {
+        if self.is_unranked(ty) { Err(Unsupported::Type(ty)) } else { Ok(()) }
+    }
+
+    pub(super) fn forget_rank(&mut self, result: Value, memref: &Descriptor) -> Selected {
+        let words =
+            [&[memref.base, memref.base, memref.offset], &memref.sizes[..], &memref.strides[..]].concat();
+        let descriptor = self.build.slot(8 * words.len() as u64, 8);
+        (0..).zip(words).for_each(|(position, part)| self.build.store(descriptor, word(position), part));
+        self.define(result, &[Part::Int(memref.sizes.len() as i64), descriptor])
+    }
+
+    pub(super) fn recall_rank(&mut self, unranked: Value, rank: usize) -> Selected<Descriptor> {
+        let (descriptor, rank) = (self.parts(unranked)?[1], rank as u64);
+        let mut load = |position| self.build.load(descriptor, word(position));
+        let [sizes, strides]: [Parts; 2] =
+            [SIZES, SIZES + rank].map(|first| (first..first + rank).map(&mut load).collect());
+        Ok(Descriptor { offset: load(OFFSET), sizes, strides, ..Descriptor::scalar(load(BASE)) })
+    }
+
+    pub(super) fn unranked_size(&mut self, unranked: Value, dimension: Part) -> Selected<Part> {
+        let shifted = self.build.index(self.parts(unranked)?[1], dimension, 8);
+        Ok(self.build.load(shifted, word(SIZES)))
+    }
+
+    /// Of a memref of either kind.
+    pub(super) fn memref_base(&mut self, memref: Value) -> Selected<Part> {
+        match self.is_unranked(self.body.type_of(memref)) {
+            true => Ok(self.recall_rank(memref, 0)?.base),
+            false => self.part(memref),
+        }
+    }
+
+    /// Of a memref of either kind.
+    pub(super) fn rank(&self, memref: Value) -> Selected<Part> {
+        match self.context[self.body.type_of(memref)].shape() {
+            Some(shape) => Ok(Part::Int(shape.len() as i64)),
+            None => self.part(memref),
+        }
+    }
+}
+
+fn word(position: u64) -> Piece {
+    Piece::new(Scalar::WORD, 8 * position)
+}

@@ -1,0 +1,158 @@
+//! The parts that each value of the source has become.
+
+use cranelift_entity::SecondaryMap;
+use phiground_ir::{Body, OpRef, Type, Value};
+
+use super::shape::Shape;
+use super::{Selected, Selector, Unsupported};
+use crate::build::{Int, Part, Parts, Scalar};
+use crate::machine::Size;
+
+pub struct Held {
+    /// Where each value's parts start and end. A constant that we cannot hold has no entry.
+    ranges: SecondaryMap<Value, Option<(u32, u32)>>,
+    parts: Vec<Part>,
+}
+
+impl Held {
+    pub fn new(body: &Body) -> Self {
+        Self {
+            ranges: SecondaryMap::with_capacity(body.value_count()),
+            parts: Vec::with_capacity(body.value_count()),
+        }
+    }
+
+    #[inline]
+    fn get(&self, value: Value) -> Option<&[Part]> {
+        self.ranges[value].map(|(start, end)| &self.parts[start as usize..end as usize])
+    }
+}
+
+impl<'a> Selector<'a> {
+    #[inline]
+    pub(super) fn shape(&self, ty: Type) -> Selected<&'a Shape> {
+        self.unit.shapes.get(ty).ok_or(Unsupported::Type(ty))
+    }
+
+    #[inline]
+    pub(super) fn shape_of(&self, value: Value) -> Selected<&'a Shape> {
+        self.shape(self.body.type_of(value))
+    }
+
+    /// The width of an integer, an index or a pointer.
+    #[inline]
+    pub(super) fn width(&self, ty: Type) -> Selected<u32> {
+        let kind = &self.context[ty];
+        let width = kind.int_width().or(kind.is_pointer().then_some(64));
+        self.shape(ty).and(width.ok_or(Unsupported::Type(ty)))
+    }
+
+    pub(super) fn float_size(&self, ty: Type) -> Selected<Size> {
+        match ty {
+            Type::F32 => Ok(Size::Long),
+            Type::F64 => Ok(Size::Quad),
+            _ => Err(Unsupported::Type(ty)),
+        }
+    }
+
+    #[inline]
+    fn borrow_parts(&self, value: Value) -> Selected<&[Part]> {
+        self.held.get(value).ok_or_else(|| match self.shape_of(value) {
+            Ok(_) => Unsupported::Constant(
+                self.body.defining_op(value).map(|op| self.body.span(op)).unwrap_or_default(),
+            ),
+            Err(unsupported) => unsupported,
+        })
+    }
+
+    #[inline]
+    pub(super) fn parts(&self, value: Value) -> Selected<Parts> {
+        self.borrow_parts(value).map(Parts::from_slice)
+    }
+
+    /// The first part of a value that is no empty aggregate.
+    #[inline]
+    pub(super) fn part(&self, value: Value) -> Selected<Part> {
+        self.borrow_parts(value)?.first().copied().ok_or(Unsupported::Type(self.body.type_of(value)))
+    }
+
+    #[inline]
+    pub(super) fn int(&self, value: Value) -> Selected<Int> {
+        let width = self.width(self.body.type_of(value))?;
+        Ok(Int::from_parts(self.borrow_parts(value)?, width))
+    }
+
+    pub(super) fn narrow_int(&self, value: Value, max_width: u32) -> Selected<Int> {
+        Some(self.int(value)?)
+            .filter(|int| int.width <= max_width)
+            .ok_or(Unsupported::Type(self.body.type_of(value)))
+    }
+
+    /// An integer, cut or extended to 64 bits.
+    pub(super) fn word(&mut self, value: Value, signed: bool) -> Selected<Part> {
+        let int = self.int(value)?;
+        Ok(self.build.resize(int, 64, signed).low)
+    }
+
+    /// The parts of all the values, each with its type.
+    pub(super) fn typed_parts(&self, values: &[Value]) -> Selected<Vec<(Part, Scalar)>> {
+        let mut all = Vec::with_capacity(values.len());
+        for &value in values {
+            let scalars = self.shape_of(value)?.pieces.iter().map(|piece| piece.scalar);
+            all.extend(self.borrow_parts(value)?.iter().copied().zip(scalars));
+        }
+        Ok(all)
+    }
+
+    #[inline]
+    pub(super) fn define(&mut self, value: Value, parts: &[Part]) -> Selected {
+        // An op may claim any type for its result, in the llvm dialect above all.
+        let pieces = &self.shape_of(value)?.pieces;
+        if pieces.len() != parts.len()
+            || pieces.iter().zip(parts).any(|(piece, part)| piece.scalar.class() != part.class())
+        {
+            return Err(Unsupported::Type(self.body.type_of(value)));
+        }
+        let start = self.held.parts.len() as u32;
+        self.held.parts.extend_from_slice(parts);
+        self.held.ranges[value] = Some((start, self.held.parts.len() as u32));
+        parts.iter().filter_map(|part| part.as_reg()).for_each(|reg| self.build.name(reg, value));
+        Ok(())
+    }
+
+    /// Shares `parts` out among the values.
+    pub(super) fn define_all(&mut self, values: &[Value], mut parts: &[Part]) -> Selected {
+        for &value in values {
+            let (own, rest) = parts.split_at(self.shape_of(value)?.pieces.len().min(parts.len()));
+            self.define(value, own)?;
+            parts = rest;
+        }
+        Ok(())
+    }
+
+    /// Defines the op's only result.
+    #[inline]
+    pub(super) fn define_part(&mut self, op: OpRef, part: Part) -> Selected {
+        self.define(op.results()[0], &[part])
+    }
+
+    pub(super) fn identity(&mut self, op: OpRef) -> Selected {
+        self.define(op.results()[0], &self.parts(op.operands()[0])?)
+    }
+
+    /// Tells the source map which of the op's operands the constants just put in registers are.
+    #[inline]
+    pub(super) fn name_constants(&mut self, op: OpRef) {
+        // An op with very many operands would make the search quadratic.
+        const MAX_OPERANDS: usize = 32;
+        while let Some((reg, part)) = self.build.materialised.pop().filter(|_| self.unit.options.source_map) {
+            let mut uses = self.body.uses(op.op).take(MAX_OPERANDS);
+            if let Some(value) =
+                uses.find(|&value| self.held.get(value).is_some_and(|parts| parts.contains(&part)))
+            {
+                self.build.name(reg, value);
+            }
+        }
+        self.build.materialised.clear();
+    }
+}
