@@ -1,4 +1,4 @@
-// choir-mem2reg promotes a cell only if each
+// choir-mem2reg takes a cell only if each
 // load is certain to follow a store. %best
 // is such a cell; %last is not, as the loop
 // may never run. Both allocas stay.

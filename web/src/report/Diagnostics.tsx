@@ -13,7 +13,8 @@ export function Diagnostics({ result, diagnostics }: { result: Result; diagnosti
             <p>
               <strong>{diagnostic.severity}:</strong> {diagnostic.message}
             </p>
-            <Excerpt result={result} place={diagnostic} />
+            {/* One that is about no text, such as an unknown pass, ends at 0. */}
+            {diagnostic.to > 0 && <Excerpt result={result} place={diagnostic} />}
             {diagnostic.notes.map(({ message, place }) => (
               <div key={`${place?.from} ${message}`} class="diagnostic-note">
                 <p>{message}</p>

@@ -39,7 +39,11 @@ function SlotVerdict({ result, slot }: { result: Result; slot: Slot }) {
       </div>
       <p>{slot.reason}</p>
       {slot.blocker && <Excerpt result={result} place={slot.blocker} />}
-      {slot.hint && <p class="hint">{slot.hint}</p>}
+      {slot.hint && (
+        <p class="hint">
+          <strong>hint:</strong> {slot.hint}
+        </p>
+      )}
       <ul class="merges">
         <Capped items={slot.merges}>
           {(merge) => (

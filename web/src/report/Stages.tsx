@@ -1,5 +1,5 @@
-import type { Stage } from "phiground";
-import { COUNTED, talliesAsText } from "./text";
+import type { Stage, Tally } from "phiground";
+import { COUNTED, nonZero } from "./text";
 
 export function Stages({ stages }: { stages: Stage[] }) {
   if (stages.length === 0) return null;
@@ -38,12 +38,22 @@ export function Stages({ stages }: { stages: Stage[] }) {
       {stages.map(({ name, ok, checks, changes }) => (
         <details key={name} class="stage">
           <summary>
-            <code>{name}</code> <span class={ok ? "good" : "error"}>{ok ? "verified" : "invalid"}</span>
-            {changes.length > 0 && <small>{talliesAsText(changes)}</small>}
+            <code>{name}</code>{" "}
+            <span class={`outcome ${ok ? "good" : "error"}`}>{ok ? "verified" : "invalid"}</span>
+            <Tallies tallies={changes} />
           </summary>
-          <p>Checked: {talliesAsText(checks)}.</p>
+          <p>The verifier checked</p>
+          <Tallies tallies={checks} />
         </details>
       ))}
     </>
   );
+}
+
+function Tallies({ tallies }: { tallies: Tally[] }) {
+  return nonZero(tallies).map(({ name, count }) => (
+    <small key={name} class="tally">
+      {name} <span>{count.toLocaleString("en")}</span>
+    </small>
+  ));
 }

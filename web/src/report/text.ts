@@ -21,19 +21,19 @@ export function verdictOf({ ok, diagnostics, stages, slots }: Report): { headlin
     name,
     count: slots.filter((slot) => slot.outcome === name).length,
   }));
+  const fates = nonZero(outcomes).map(({ name, count }) => `${count.toLocaleString("en")} ${name}`);
   const warnings = tally("warning") > 0 ? `, with ${plural(tally("warning"), "warning")}` : "";
   return {
     headline: `Valid${stages.length > 1 ? " at every stage" : ""}${warnings}`,
     detail:
       slots.length > 0
-        ? `${plural(slots.length, "slot")}: ${talliesAsText(outcomes)}.`
+        ? `${plural(slots.length, "slot")}: ${fates.join(", ")}.`
         : "There are no stack slots.",
   };
 }
 
-export function talliesAsText(tallies: Tally[]): string {
-  const some = tallies.filter(({ count }) => count > 0);
-  return some.map(({ name, count }) => `${count.toLocaleString("en")} ${name}`).join(", ") || "nothing";
+export function nonZero(tallies: Tally[]): Tally[] {
+  return tallies.filter(({ count }) => count > 0);
 }
 
 export function reportAsText(report: Report): string {
@@ -59,7 +59,7 @@ function slotLines(slot: Slot): string[] {
   return [
     `${at(slot.place)}: ${slot.name} in ${slot.function} is ${slot.outcome}: ${slot.reason}`,
     ...(slot.blocker ? [`  blocked at ${at(slot.blocker)}`] : []),
-    ...(slot.hint ? [`  ${slot.hint}`] : []),
+    ...(slot.hint ? [`  hint: ${slot.hint}`] : []),
     ...slot.merges.map(({ name, site }) => `  merge ${name} at ${site}`),
   ];
 }
@@ -70,6 +70,10 @@ function stageLines({ name, ok, counts, checks, changes }: Stage): string[] {
     ...(changes.length > 0 ? [`  changed: ${talliesAsText(changes)}`] : []),
     `  checked: ${talliesAsText(checks)}`,
   ];
+}
+
+function talliesAsText(tallies: Tally[]): string {
+  return tallies.map(({ name, count }) => `${name} ${count}`).join(", ");
 }
 
 function at({ line, column }: Place): string {
