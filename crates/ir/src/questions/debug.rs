@@ -10,6 +10,15 @@ impl<'a> OpRef<'a> {
         own_field(&self.context[*text], "name")?.strip_prefix('"')?.split('"').next()
     }
 
+    /// The size in bytes of the variable that a debug record describes, where its type says.
+    pub fn debug_size(self) -> Option<u64> {
+        let AttrKind::Opaque { text, .. } = self.kind("varInfo")? else { return None };
+        let first = own_field(&self.context[*text], "type");
+        let mut types = std::iter::successors(first, |ty| own_field(ty, "baseType"));
+        let bits = types.find_map(|ty| own_field(ty, "sizeInBits"))?;
+        bits.split([',', '>']).next()?.trim().parse::<u64>().ok().map(|bits| bits / 8)
+    }
+
     /// Whether a debug record describes its whole variable, with no arithmetic on the way.
     pub fn describes_whole_variable(self) -> bool {
         match self.kind("locationExpr") {
@@ -70,6 +79,7 @@ fn own_field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
             b'\\' => escaped = true,
             b'"' => quoted = !quoted,
             b'<' if !quoted => depth += 1,
+            b'>' if !quoted && depth == 1 => return None,
             b'>' if !quoted => depth -= 1,
             _ => {}
         }

@@ -123,9 +123,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Gives each record the attribute that MLIR wants, with the name that the metadata has for its variable.
+    /// Gives each record the attribute that MLIR wants, with the name and the size of its variable.
     pub(super) fn name_debug_variables(&mut self) {
         let Module { context, bodies, .. } = &mut self.module;
+        let definition = |mention: &str| {
+            let number = leading_number(mention.strip_prefix('!')?)?;
+            self.links.metadata.get(&number.try_into().ok()?).map(|node| &**node)
+        };
         for body in bodies.values_mut() {
             let records: Vec<_> = body
                 .nested_ops(Body::ROOT)
@@ -133,20 +137,37 @@ impl<'a> Reader<'a> {
                 .collect();
             for op in records {
                 let Some(node) = body.view(context, op).text(key::VARIABLE) else { continue };
-                let definition = node[1..].parse().ok().and_then(|number| self.links.metadata.get(&number));
-                let name =
-                    field(definition.unwrap_or(&node), "name: \"").and_then(|rest| rest.split('"').next());
+                let variable = definition(node).unwrap_or(node);
+                let name = field(variable, "name: \"").and_then(|rest| rest.split('"').next());
                 let name = name.map(|name| format!(", name = \"{name}\"")).unwrap_or_default();
+                let size = size_in_bits(variable, definition);
+                let ty = size
+                    .map(|bits| format!(", type = #llvm.di_basic_type<name = \"\", sizeInBits = {bits}>"));
                 let (key, kind) = match body.def(op) == &llvm::DBG_LABEL {
                     true => ("label", "di_label"),
                     false => ("varInfo", "di_local_variable"),
                 };
-                let text = context.name(&format!("#llvm.{kind}<scope = #llvm.di_file<\"\" in \"\">{name}>"));
+                let fields = name + &ty.unwrap_or_default();
+                let text =
+                    context.name(&format!("#llvm.{kind}<scope = #llvm.di_file<\"\" in \"\">{fields}>"));
                 let value = context.intern_attr(AttrKind::Opaque { text, ty: None });
                 body.set_attribute(op, context.named_attr(key, value));
             }
         }
     }
+}
+
+/// The size of a variable's type, through typedefs and qualifiers.
+fn size_in_bits<'a>(variable: &str, definition: impl Fn(&str) -> Option<&'a str>) -> Option<u64> {
+    let first = definition(field(variable, " type: ")?);
+    let types = std::iter::successors(first, |ty| {
+        definition(field(ty, " baseType: ").filter(|_| ty.contains("!DIDerivedType"))?)
+    });
+    types.take(phiground_ir::MAX_NESTING).find_map(|ty| leading_number(field(ty, " size: ")?))
+}
+
+fn leading_number(text: &str) -> Option<u64> {
+    text.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
 }
 
 fn field<'a>(node: &'a str, start: &str) -> Option<&'a str> {
