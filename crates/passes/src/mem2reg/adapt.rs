@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use phiground_ir::{Body, Context, Type, TypeKind};
+use phiground_ir::{Body, Context, Type, TypeKind, Value};
 
 use super::Unit;
 use crate::build::Builder;
@@ -38,6 +38,9 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
     if !used.is_access() || (is_typed && used.offset == Ok(0) && used.accessed_type(body) == slot.element) {
         return Ok(false);
     }
+    if used.offset.is_err() && slot.is_aggregate(context) {
+        return Err(Why::Aggregate.at(used.op));
+    }
     let bytes = used.bytes(context, body)?;
     let layout = context.layout(slot.element).ok_or(Why::Reinterpreted.at(used.op))?;
     let is_whole = bytes == (0..layout.store_size);
@@ -56,11 +59,12 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
         }
         _ => is_whole && is_dense(context, slot.element),
     };
-    match () {
-        () if is_possible => Ok(true),
-        () if slot.is_aggregate(context) => Err(Why::Aggregate.at(used.op)),
-        () if bytes.end > layout.size => Err(Why::OutOfBounds.at(used.op)),
-        () => Err(Why::Reinterpreted.at(used.op)),
+    if is_possible {
+        Ok(true)
+    } else if slot.is_aggregate(context) {
+        Err(Why::Aggregate.at(used.op))
+    } else {
+        Err(if bytes.end > layout.size { Why::OutOfBounds } else { Why::Reinterpreted }.at(used.op))
     }
 }
 
@@ -107,8 +111,8 @@ fn widen_load(slot: &Slot, offset: u64, mut build: Builder) {
     build.replace_with(value);
     build.body.insert_before(stand_in, load);
     build.body.remove(stand_in);
-    build.body.set_operands(load, &[slot.address]);
     build.body.set_results(load, &[whole]);
+    make_plain(&[slot.address], build);
 }
 
 fn widen_store(slot: &Slot, offset: u64, mut build: Builder) {
@@ -120,7 +124,14 @@ fn widen_store(slot: &Slot, offset: u64, mut build: Builder) {
             let old = build.load(Address { pointer: slot.address, align: 1 }, slot.element);
             build.insert(old, offset, part)
         };
-    build.body.set_operands(build.cause, &[whole, slot.address]);
+    make_plain(&[whole, slot.address], build);
+}
+
+/// What an access said of its old type and address, such as its alignment, need not hold of the new ones.
+fn make_plain(operands: &[Value], mut build: Builder) {
+    build.body.set_operands(build.cause, operands);
+    build.body.set_attributes(build.cause, &[]);
+    build.align(build.cause, 1);
 }
 
 fn replace_bulk(slot: &Slot, role: Role, bytes: Range<u64>, mut build: Builder) {

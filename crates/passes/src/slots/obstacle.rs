@@ -109,7 +109,9 @@ impl Obstacle {
             ),
             Why::Aggregate => (
                 format!("it is {}, and has several cells", kind(slot, context, body)),
-                Some("turn on sroa, and run it before promotion"),
+                Some(
+                    "turn on sroa before mem2reg; if it is on, promotion has only now made way for it: run both again",
+                ),
             ),
             Why::SingleCell => ("it is a single cell, with nothing to split".into(), Some("turn on mem2reg")),
             Why::LongArray => (

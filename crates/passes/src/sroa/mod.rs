@@ -124,12 +124,7 @@ impl Splitter<'_> {
         self.log.count("slots split", 1);
         self.log.count("pieces made", pieces.len());
         if self.log.detailed {
-            let names: Vec<_> = pieces.iter().map(|piece| body.show_value(context, piece.address)).collect();
-            let reason = match names.is_empty() {
-                true => "nothing reads it, so it leaves no piece".into(),
-                false => format!("split into {}", names.join(", ")),
-            };
-            self.log.verdicts.push(slot.verdict(id, Outcome::Split, reason));
+            self.log.verdicts.push(slot.verdict(id, Outcome::Split, describe(&pieces, context, body)));
         }
         for piece in &pieces {
             let why = if piece.is_aggregate(context) { Why::LongArray } else { Why::SingleCell };
@@ -144,5 +139,16 @@ impl Splitter<'_> {
         if self.log.detailed && (slot.is_aggregate(context) || !self.judged.contains(&(id, slot.address))) {
             self.log.verdicts.push(obstacle.verdict(slot, id, context, body));
         }
+    }
+}
+
+fn describe(pieces: &[Slot], context: &Context, body: &Body) -> String {
+    const LISTED: usize = 8;
+    let names: Vec<_> =
+        pieces.iter().take(LISTED).map(|piece| body.show_value(context, piece.address)).collect();
+    match pieces.len() {
+        0 => "nothing reads what is written to it, so it leaves no piece".into(),
+        ..=LISTED => format!("split into {}", names.join(", ")),
+        count => format!("split into {} and {} more", names.join(", "), count - LISTED),
     }
 }

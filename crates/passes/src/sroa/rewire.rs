@@ -75,17 +75,21 @@ impl Rewiring<'_> {
 
     /// Tells the debugger which part of the variable each piece holds.
     fn declare(&self, declaration: Op, context: &mut Context, body: &mut Body) {
-        if !body.view(context, declaration).describes_whole_variable() {
+        let variable = body.view(context, declaration);
+        if !variable.describes_whole_variable() {
             return;
         }
-        let size = context.layout(self.slot.element).zip(self.slot.count).map(|(it, count)| it.size * count);
-        for (piece, home) in self.pieces.iter().zip(&self.homes) {
-            let record = if Some(piece.bytes.end - piece.bytes.start) == size {
+        // A variable may be no more than the first field of its slot.
+        let room = context.layout(self.slot.element).zip(self.slot.count).map(|(it, count)| it.size * count);
+        let size = variable.debug_size().or(room).unwrap_or(0);
+        for (piece, home) in self.pieces.iter().zip(&self.homes).filter(|it| it.0.bytes.start < size) {
+            let bytes = piece.bytes.start..piece.bytes.end.min(size);
+            let record = if bytes == (0..size) {
                 let record = body.create_debug_value(declaration, home.pointer);
                 body.set_def(record, body.def(declaration));
                 record
             } else {
-                body.create_debug_piece(context, declaration, home.pointer, piece.bytes.clone())
+                body.create_debug_piece(context, declaration, home.pointer, bytes)
             };
             body.insert_before(declaration, record);
         }
