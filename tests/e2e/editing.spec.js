@@ -1,0 +1,138 @@
+import { readFile } from "node:fs/promises";
+import { example, exampleIds } from "../api/examples.js";
+import { expect, program, test } from "./playground.js";
+
+test("opens on a working example", async ({ app }) => {
+  await app.open();
+  await expect(app.ir).toContainText("^test(%n_1: i64");
+  await expect(app.report).toContainText("Valid at every stage");
+  await expect(app.asm).toContainText("collatz:");
+});
+
+test("compiles as you type", async ({ app }) => {
+  await app.open();
+  await app.editor.press("ControlOrMeta+a");
+  await app.editor.pressSequentially(program("typed"));
+  await expect(app.ir).toContainText("return %x : i32");
+  await expect(app.report).toContainText("1 slot: 1 promoted");
+  await expect(app.asm).toContainText("typed:");
+});
+
+test("an error is underlined and leaves the last output, stale, until it is repaired", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await app.replaceText(`// φ 😀\n${program("f")}`);
+  await expect(app.ir).toContainText("@f(");
+
+  await app.editor.getByText("%y", { exact: true }).last().dblclick();
+  await page.keyboard.type("oops");
+  await expect(app.input.locator(".cm-lintRange-error")).toHaveText("%oops");
+  await expect(app.report).toContainText("1 error");
+  await expect(app.ir).toContainText("return %x");
+  for (const pane of [app.ir, app.asm]) await expect(pane.getByText("stale")).toBeVisible();
+
+  await app.report.getByRole("button", { name: "return %oops" }).click();
+  await page.keyboard.type("%y");
+  await expect(app.report).toContainText("Valid");
+  await expect(page.getByText("stale")).toHaveCount(0);
+  await expect(app.input.locator(".cm-lintRange-error")).toHaveCount(0);
+});
+
+test("every example is in the menu and compiles, but for the one that must not", async ({ app, page }) => {
+  await app.open();
+  const opened = [];
+  for (const index of exampleIds.keys()) {
+    await page.getByRole("button", { name: "Examples" }).click();
+    await page.getByRole("dialog").getByRole("button").nth(index).click();
+    const id = new URL(page.url()).hash.replace("#example=", "");
+    opened.push(id);
+    if (id === "dominance-error") {
+      await expect(app.report).toContainText("1 error");
+      await expect(app.ir).toContainText("Nothing to show");
+    } else {
+      const [, name] = example(id).match(/func\.func @(\w+)/);
+      await expect(app.asm).toContainText(`${name}:`);
+      await expect(app.report).toContainText("Valid");
+    }
+  }
+  expect(opened.toSorted()).toEqual(exampleIds);
+});
+
+test("LLVM IR is coloured as such, and can be shown as MLIR", async ({ app }) => {
+  await app.open();
+  await app.replaceText(`define i32 @f(i32 %x) { ; a comment
+  %cell = alloca i32
+  store i32 %x, ptr %cell
+  %y = load i32, ptr %cell
+  ret i32 %y
+}`);
+  await expect(app.input.locator(".token-op")).toHaveText(["define", "alloca", "store", "load", "ret"]);
+  await expect(app.input.locator(".token-comment")).toHaveText("; a comment");
+  await expect(app.ir).toContainText("ret i32 %x");
+  await app.ir.getByRole("radio", { name: "MLIR" }).check();
+  await expect(app.ir).toContainText("llvm.return %x");
+});
+
+test("markup in the input stays text", async ({ app, page }) => {
+  await app.open();
+  await app.replaceText(program('"<img src=x>"'));
+  await expect(app.report).toContainText("<img src=x>");
+  await expect(page.locator("main img[src=x]")).toHaveCount(0);
+});
+
+test("opens a chosen file, whatever its line breaks", async ({ app, page }) => {
+  await app.open();
+  const buffer = Buffer.from(program("f").replace("return %y", "return %z").replaceAll("\n", "\r\n"));
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByRole("button", { name: "Open" }).click();
+  await (await chooser).setFiles({ name: "f.mlir", mimeType: "text/plain", buffer });
+  await expect(app.input.locator(".cm-lintRange-error")).toHaveText("%z");
+});
+
+test("opens a dropped file", async ({ app, page }) => {
+  await app.open();
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "dropped.mlir"));
+    return transfer;
+  }, program("dropped"));
+  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(app.ir).toContainText("@dropped");
+  await expect(app.input).not.toContainText("collatz");
+});
+
+test("copies and downloads each pane", async ({ app, page }) => {
+  await app.open("#example=diamond");
+  const panes = [
+    [app.input, "input.mlir", "memref.alloca"],
+    [app.ir, "promoted.mlir", "%gap_1"],
+    [app.report, "report.txt", "merge %gap_1 at ^join"],
+    [app.asm, "promoted.s", "distance:"],
+  ];
+  for (const [pane, fileName, content] of panes) {
+    await pane.getByRole("button", { name: "Copy" }).click();
+    await expect.poll(() => app.clipboard()).toContain(content);
+
+    const started = page.waitForEvent("download");
+    await pane.getByRole("button", { name: "Download" }).click();
+    const download = await started;
+    expect(download.suggestedFilename()).toBe(fileName);
+    expect(await readFile(await download.path(), "utf8")).toBe(await app.clipboard());
+  }
+});
+
+test("a compiler that fails to load is reported, and the next edit starts another", async ({
+  app,
+  page,
+  context,
+}) => {
+  await context.route("**/*.wasm", (route) => route.abort());
+  await page.goto("./");
+  await expect(app.report).toContainText("The compiler stopped");
+
+  await context.unrouteAll();
+  await app.replaceText(program("revived"));
+  await expect(app.asm).toContainText("revived:");
+});

@@ -1,0 +1,53 @@
+import { expect, program, test } from "./playground.js";
+
+const litLines = (pane) => pane.locator(".lit-line");
+const litValues = (pane) => pane.locator(".lit-value");
+
+test("pointing at a line lights its counterparts", async ({ app }) => {
+  await app.open("#example=diamond");
+  await app.editor.getByText("arith.subi").first().hover();
+  await expect(litLines(app.ir)).toHaveText(["%up = arith.subi %b, %a : i32"]);
+  await expect(litLines(app.asm).filter({ hasText: "subl" })).toHaveCount(1);
+
+  await app.asm.getByText("cmpl").hover();
+  await expect(litLines(app.input)).toHaveText([/arith\.cmpi|cf\.cond_br/]);
+
+  await app.page.getByRole("heading", { name: "Phiground" }).hover();
+  await expect(litLines(app.page)).toHaveCount(0);
+});
+
+test("pointing at a load lights the value that replaced it", async ({ app }) => {
+  await app.open("#example=diamond");
+  await app.editor.getByText("%result").first().hover();
+  await expect(litValues(app.ir)).toHaveText(["%gap_1", "%gap_1"]);
+});
+
+test("pointing at a merge in the report lights it in the code", async ({ app }) => {
+  await app.open("#example=diamond");
+  await app.report.getByRole("button", { name: "%gap_1 at ^join" }).hover();
+  await expect(litValues(app.input)).toHaveText(["%result", "%result"]);
+  await expect(litValues(app.ir)).toHaveText(["%gap_1", "%gap_1"]);
+});
+
+test("a removed store lights its instruction in the unpromoted listing", async ({ app }) => {
+  await app.open("#example=diamond");
+  await app.asm.getByRole("radio", { name: "Unpromoted" }).check();
+  await app.editor.getByText("memref.store").first().hover();
+  await expect(litLines(app.asm)).toHaveText([/mov.*\(%r[sb]p\)/]);
+});
+
+test("the cursor links too, and the other panes scroll to follow it", async ({ app, page }) => {
+  await app.open();
+  await app.replaceText(Array.from({ length: 80 }, (_, n) => program(`f${n}`)).join("\n"));
+  await expect(app.report).toContainText("80 slots");
+  await page.keyboard.press("ArrowUp");
+  await expect(litLines(app.ir)).toHaveText(["return %x : i32"]);
+  await expect(app.ir.getByText("@f79")).toBeInViewport();
+  await expect(litLines(app.asm).last()).toBeInViewport();
+});
+
+test("marks what promotion removed and added", async ({ app }) => {
+  await app.open("#example=diamond");
+  await expect(app.input.locator(".changed-line")).toHaveText([/alloca/, /store/, /store/, /load/]);
+  await expect(app.ir.locator(".changed-line").filter({ hasText: "^join(%gap_1: i32):" })).toHaveCount(1);
+});

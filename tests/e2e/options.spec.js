@@ -1,0 +1,49 @@
+import { expect, test } from "./playground.js";
+
+test("passes are switched and ordered by keyboard", async ({ app, page }) => {
+  await app.open("#example=array");
+  await expect(app.ir).not.toContainText("memref");
+
+  const menu = page.getByRole("button", { name: "Passes" });
+  await menu.press("Enter");
+  const later = page.getByRole("button", { name: "Run sroa later" });
+  await later.press("Enter");
+  await expect(menu).toContainText("mem2reg → sroa");
+  await expect(later).toBeFocused();
+  await expect(app.ir).toContainText("memref<i64>");
+
+  await page.getByRole("checkbox", { name: /^sroa/ }).press("Space");
+  await expect(app.ir).toContainText("memref<2xi64>");
+  await page.keyboard.press("Escape");
+  await expect(menu).toBeFocused();
+});
+
+test("shows the IR after each pass", async ({ app }) => {
+  await app.open("#example=array");
+  for (const [stage, sign] of [
+    ["reading", "memref<2xi64>"],
+    ["sroa", "memref<i64>"],
+    ["mem2reg", "iter_args"],
+  ]) {
+    await app.ir.getByRole("radio", { name: stage }).check();
+    await expect(app.ir).toContainText(sign);
+  }
+});
+
+test("compares the assembly with and without promotion", async ({ app }) => {
+  await app.open("#example=diamond");
+  await expect(
+    app.asm.getByRole("radio", { name: /^Promoted \d+ instructions 0 memory accesses/ }),
+  ).toBeChecked();
+  await expect(app.asm).not.toContainText("sp)");
+  await app.asm.getByRole("radio", { name: /^Unpromoted \d+ instructions 3 memory accesses/ }).check();
+  await expect(app.asm).toContainText(/\(%r[sb]p\)/);
+});
+
+test("switches the assembly syntax and the form of the IR", async ({ app }) => {
+  await app.open("#example=diamond");
+  await app.asm.getByRole("radio", { name: "Intel" }).check();
+  await expect(app.asm).toContainText(".intel_syntax");
+  await app.ir.getByRole("radio", { name: "Generic" }).check();
+  await expect(app.ir).toContainText('"func.func"');
+});

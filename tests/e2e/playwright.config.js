@@ -1,0 +1,27 @@
+import { defineConfig } from "@playwright/test";
+import { systemChromium } from "../../scripts/browser.js";
+
+const PORT = 4871;
+// Not the root, so that an absolute address in the site fails the tests.
+const BASE = "/courses/ssa/";
+
+export default defineConfig({
+  outputDir: "../../test-results",
+  reporter: "list",
+  forbidOnly: true,
+  fullyParallel: true,
+  workers: 2,
+  timeout: 60_000,
+  expect: { timeout: 15_000 },
+  use: {
+    baseURL: `http://localhost:${PORT}${BASE}`,
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: { executablePath: systemChromium() },
+  },
+  webServer: {
+    command: `vite preview web --base ${BASE} --port ${PORT} --strictPort`,
+    cwd: "../..",
+    port: PORT,
+  },
+});

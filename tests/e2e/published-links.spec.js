@@ -1,0 +1,15 @@
+// Links like these are in other people's course notes. Add one for each new version; never edit one.
+
+import { expect, test } from "./playground.js";
+
+const VERSION_1 =
+  "#v1.eJx1kEFqwzAQRa8yfDAkoCapsxNN6D3iLIQzNgJpZKRxcTDe5nq9UnEb6KJ08wc-7w3DzFCeFBb7PX0-DH1wLj4JvTbSjdLu1qD3zueim2qy5I_1ll7O66S5EaKq5RDoRJFj5m7nQkit22zJPps3f6zPK_gEiqbMVE3mx7xc_5LV_XdfSO72P5lZxyyr8H1ZI0sjMEiD-iQFdsbgSuECe0HkWGfucTUod1E3wcKLcoABR7_-oGfh7FsYFHU9wx4Mgi_qpYfFKENOMSnfsCxfJ4plTQ";
+
+test("a link of version 1 opens", async ({ app, page }) => {
+  await app.open(VERSION_1);
+  await expect(app.editor).toContainText("// φ, version 1");
+  await expect(page.getByRole("button", { name: "Passes" })).toHaveText(/^Passes\s*mem2reg$/);
+  await expect(app.ir).toContainText('"memref.load"');
+  await expect(app.asm).toContainText(".intel_syntax");
+  await expect(app.asm.getByRole("radio", { name: "Unpromoted" })).toBeChecked();
+});
