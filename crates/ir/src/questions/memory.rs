@@ -117,6 +117,12 @@ impl<'a> OpRef<'a> {
         }
     }
 
+    /// Whether the op is a loop that no count bounds, or has blocks that may form one.
+    pub fn may_never_end(self) -> bool {
+        let has_branches = |&region| self.body.blocks(region).len() > 1;
+        self.meaning() == Meaning::While || self.body.regions(self.op).iter().any(has_branches)
+    }
+
     /// The path to the member that an `ExtractValue` or `InsertValue` means. See `Context::member_at`.
     pub fn position(self) -> &'a [i128] {
         self.numbers("position")

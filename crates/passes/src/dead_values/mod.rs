@@ -4,6 +4,7 @@
 //! round a loop or a recursion go too. One search of one graph decides this for the whole module, and one
 //! walk removes the rest.
 
+mod contracts;
 mod liveness;
 mod remarks;
 mod remove;

@@ -1,5 +1,7 @@
 //! Notes on what is about to be removed, and on what stays although nothing uses it.
 
+use std::iter::once;
+
 use phiground_ir::{
     Block, Body, BodyId, Diagnostic, Meaning, Module, Op, OpRef, Severity, Span, Step, Value, Walk,
 };
@@ -49,14 +51,13 @@ impl Remarks<'_> {
             return None;
         }
         let why = match self.subject(op.results(), |_| true) {
-            Some(Subject { names, verb, .. }) => format!("{names} {verb} dead"),
-            None => "it has no result".into(),
+            Some(Subject { names, verb, .. }) => format!("it has no effect, and {names} {verb} dead"),
+            None => "it has no effect and no result".into(),
         };
-        let note = note(op.span(), format!("removed {}: it has no effect, and {why}", op.shown_name()));
-        Some(match op.meaning() {
-            Meaning::While => note.help("a loop with no effect is taken to end"),
-            _ => note,
-        })
+        let note = note(op.span(), format!("removed {}: {why}", op.shown_name()));
+        let may_not_end =
+            once(op.op).chain(self.nested_ops(op.op)).any(|op| self.module.view(self.id, op).may_never_end());
+        Some(if may_not_end { note.help("a loop with no effect is taken to end") } else { note })
     }
 
     fn removed_function_results(&self) -> Option<Diagnostic> {
@@ -148,9 +149,11 @@ impl Remarks<'_> {
     }
 
     fn first_effect(&self, op: Op) -> Option<Op> {
-        let body = self.body;
-        let mut nested = body.regions(op).iter().flat_map(|&region| body.nested_ops(region));
-        nested.find(|&op| has_effect(self.module.view(self.id, op)))
+        self.nested_ops(op).find(|&op| has_effect(self.module.view(self.id, op)))
+    }
+
+    fn nested_ops(&self, op: Op) -> impl Iterator<Item = Op> {
+        self.body.regions(op).iter().flat_map(|&region| self.body.nested_ops(region))
     }
 
     fn keeps(&self, value: Value) -> bool {

@@ -6,6 +6,8 @@ use phiground_ir::dialects::llvm::Linkage;
 use phiground_ir::{Body, BodyId, Meaning, Module, Name, OpRef, Span};
 use rustc_hash::FxHashMap;
 
+use super::contracts::Contracts;
+
 /// Functions go by the ids of their bodies.
 pub(super) struct Signatures {
     symbols: Symbols,
@@ -20,26 +22,22 @@ pub(super) struct Pin {
     pub place: Span,
 }
 
-/// With these, the position of a parameter or the presence of the result is part of a contract.
-const BINDING_ATTRIBUTES: [&str; 4] =
-    ["llvm.inalloca", "llvm.preallocated", "llvm.returned", "llvm.allocalign"];
-
 impl Signatures {
     pub fn new(module: &Module) -> Self {
         let mut signatures = Self { symbols: Symbols::new(module), pins: SecondaryMap::new() };
-        let mentions = Mentions::new(module);
+        let (mentions, contracts) = (Mentions::new(module), Contracts::new(module));
         let strays = stray_functions(module);
         for (function, id) in module.functions() {
             let name = function.symbol_name();
             let mention = name.and_then(|name| mentions.place(name));
             let stray = name.and_then(|name| strays.get(&name).copied());
-            signatures.pins[id] = (own_reason(function, &module.bodies[id]).map(Pin::plain))
+            signatures.pins[id] = (own_reason(function, &module.bodies[id], &contracts).map(Pin::plain))
                 .or(mention.map(|place| Pin { reason: "it is named other than in a call", place }))
                 .or(stray.map(|place| Pin { reason: "which calls mean it is not known", place }));
         }
         for (id, body) in &module.bodies {
             for op in body.nested_ops(Body::ROOT) {
-                signatures.inspect(module, id, module.view(id, op));
+                signatures.inspect(module, id, module.view(id, op), &contracts);
             }
         }
         signatures
@@ -69,7 +67,7 @@ impl Signatures {
         self.callee(module, id, op).filter(|&callee| self.pins[callee].is_none())
     }
 
-    fn inspect(&mut self, module: &Module, id: BodyId, op: OpRef) {
+    fn inspect(&mut self, module: &Module, id: BodyId, op: OpRef, contracts: &Contracts) {
         let callee = self.callee(module, id, op);
         let mut pin = |function: BodyId, reason| {
             self.pins[function].get_or_insert(Pin { reason, place: op.span() });
@@ -80,10 +78,12 @@ impl Signatures {
                 .flatten()
                 .for_each(|it| pin(it, "a musttail call ties it to another"));
         }
-        if let Some(callee) = callee
-            && module.owner(callee).is_some_and(|function| !is_plain_call(op, function))
-        {
-            pin(callee, "a call does not pass plain arguments of its types");
+        if let Some(callee) = callee {
+            if module.owner(callee).is_some_and(|function| !has_types_of(op, function)) {
+                pin(callee, "a call gives it other types");
+            } else if contracts.bind(op, op.call_arguments().len()) {
+                pin(callee, "an attribute of a call relies on it");
+            }
         }
         if is_odd_exit(module, id, op) {
             pin(id, "what it returns is not known");
@@ -97,7 +97,7 @@ impl Pin {
     }
 }
 
-fn own_reason(function: OpRef, body: &Body) -> Option<&'static str> {
+fn own_reason(function: OpRef, body: &Body, contracts: &Contracts) -> Option<&'static str> {
     let Some(entry) = body.entry(Body::ROOT) else { return Some("it is defined elsewhere") };
     let is_final = matches!(function.linkage(), Linkage::External | Linkage::Internal | Linkage::Private);
     if !function.is_private() || !is_final {
@@ -106,24 +106,19 @@ fn own_reason(function: OpRef, body: &Body) -> Option<&'static str> {
         Some("it is variadic")
     } else if !matches!(function.calling_convention(), None | Some("fastcc" | "coldcc")) {
         Some("its calling convention gives each position a meaning")
-    } else if has_binding_attribute(function, body.arguments(entry).len()) {
+    } else if contracts.bind(function, body.arguments(entry).len()) {
         Some("an attribute relies on it")
     } else {
         None
     }
 }
 
-fn has_binding_attribute(op: OpRef, parameters: usize) -> bool {
-    (0..parameters).any(|index| BINDING_ATTRIBUTES.iter().any(|key| op.parameter(index).has(key)))
-}
-
 /// LLVM IR may call a function as if it had another type.
-fn is_plain_call(call: OpRef, function: OpRef) -> bool {
+fn has_types_of(call: OpRef, function: OpRef) -> bool {
     let (arguments, (inputs, results)) = (call.call_arguments(), function.signature().unwrap_or_default());
     call.body.types_of(arguments).eq(inputs.iter().copied())
         && call.body.types_of(call.results()).eq(results.iter().copied())
         && !call.is_variadic()
-        && !has_binding_attribute(call, arguments.len())
 }
 
 /// Whether the op may leave its function in a way that we cannot rewrite.

@@ -4,7 +4,7 @@ use phiground_ir::table::{Effects, IntOp};
 use phiground_ir::{Meaning, OpRef, Value};
 use rustc_hash::FxHashMap;
 
-use super::objects::{Object, Objects};
+use super::objects::{Object, Objects, may_be_address};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effect {
@@ -22,7 +22,7 @@ pub(super) fn collect(op: OpRef, objects: &Objects, effects: &mut Vec<Effect>) {
     use Effect::{Allocates, Reads, Stalls, Traps, Writes};
     let object = |position: usize| objects.at(op.operands()[position]);
     let addresses = || {
-        let is_address = |&&value: &&Value| op.context[op.body.type_of(value)].scalar_width().is_none();
+        let is_address = |&&value: &&Value| may_be_address(op.context, op.body, value);
         op.operands().iter().filter(is_address).map(|&address| objects.at(address))
     };
     match (op.meaning(), op.effects()) {
@@ -35,8 +35,7 @@ pub(super) fn collect(op: OpRef, objects: &Objects, effects: &mut Vec<Effect>) {
         (_, Effects::Reads) => effects.extend(addresses().map(Reads)),
         (_, Effects::Writes) => effects.extend(addresses().map(Writes)),
         (_, Effects::Allocates) => effects.push(Allocates),
-        (Meaning::While, _) => effects.push(Stalls),
-        (Meaning::Execute, _) if op.body.blocks(op.body.regions(op.op)[0]).len() > 1 => effects.push(Stalls),
+        _ if op.may_never_end() => effects.push(Stalls),
         _ => {}
     }
     if !matches!(op.effects(), Effects::None | Effects::Anything) && !is_always_defined(op) {

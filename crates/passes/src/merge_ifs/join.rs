@@ -60,11 +60,10 @@ impl Member {
     /// Inside an arm, a result of this if is what it yielded in the same arm.
     fn forward_yields(&self, body: &mut Body) {
         for used in &self.uses {
-            let result = *used.operand.of(body);
-            if let Def::Result { index, .. } = body.definition(result)
+            if let Def::Result { index, .. } = body.definition(used.operand.get(body))
                 && let Some(end) = used.arm.and_then(|arm| yield_of(body, self.op, arm))
             {
-                *used.operand.of(body) = body.operands(end)[index as usize];
+                used.operand.set(body, body.operands(end)[index as usize]);
             }
         }
     }

@@ -21,6 +21,10 @@ use objects::Objects;
 use remarks::{Change, Refusal};
 use sweep::{Round, Sweep, Users};
 
+/// What a merge reveals about addresses may allow another, and so on. Following that to its end could take
+/// a visit of the whole function for each if.
+const MAX_VISITS: usize = 4;
+
 pub(crate) fn run(module: &mut Module, log: &mut Log) {
     let symbols = Symbols::new(module);
     let functions: Vec<BodyId> = module.functions().map(|(_, id)| id).collect();
@@ -31,6 +35,7 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
             context: &mut module.context,
             body: &mut module.bodies[id],
             objects,
+            knows_more: false,
             users: SecondaryMap::new(),
             changes: SecondaryMap::new(),
             refusals: SecondaryMap::new(),
@@ -59,6 +64,8 @@ struct Function<'a> {
     context: &'a mut Context,
     body: &'a mut Body,
     objects: Objects,
+    /// Whether a merge has put the address that an arm yields in place of a result that could be any.
+    knows_more: bool,
     /// Empty between sweeps.
     users: SecondaryMap<Op, Users>,
     /// What became of each op, and what kept it from going further the last time that it tried.
@@ -68,8 +75,18 @@ struct Function<'a> {
 }
 
 impl Function<'_> {
-    /// Outer regions come first, so that what sinks into a region is there when its turn comes.
     fn run(&mut self) {
+        for _ in 0..MAX_VISITS {
+            self.settle_regions();
+            if !std::mem::take(&mut self.knows_more) {
+                return;
+            }
+            self.objects.follow_views(self.context, self.body);
+        }
+    }
+
+    /// Outer regions come first, so that what sinks into a region is there when its turn comes.
+    fn settle_regions(&mut self) {
         let mut regions = vec![(Body::ROOT, 0)];
         while let Some((region, depth)) = regions.pop() {
             match *self.body.blocks(region) {

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Symbols;
-use phiground_ir::{Body, BodyId, Meaning, Module, Name, OpRef, Value};
+use phiground_ir::{Body, BodyId, Context, Meaning, Module, Name, OpRef, Value};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) enum Object {
@@ -19,7 +19,6 @@ pub(super) enum Object {
 pub(super) struct Objects(SecondaryMap<Value, Object>);
 
 impl Objects {
-    /// An address that the text uses before it defines it counts as unknown.
     pub fn new(module: &Module, symbols: &Symbols, function: BodyId) -> Self {
         let (body, mut objects) = (&module.bodies[function], SecondaryMap::new());
         for &argument in body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry)) {
@@ -38,16 +37,29 @@ impl Objects {
                 Meaning::AddressOf => {
                     op.addressed_symbol().filter(is_global).map_or(Object::Unknown, Object::Global)
                 }
-                _ if is_view(op) => objects[op.operands()[0]],
                 _ => continue,
             };
         }
-        Self(objects)
+        let mut objects = Self(objects);
+        objects.follow_views(&module.context, body);
+        objects
+    }
+
+    /// A view of an address that the text defines later counts as unknown.
+    pub fn follow_views(&mut self, context: &Context, body: &Body) {
+        for op in body.nested_ops(Body::ROOT).filter(|&op| is_view(body.view(context, op))) {
+            self.0[body.result(op)] = self.0[body.operands(op)[0]];
+        }
     }
 
     pub fn at(&self, address: Value) -> Object {
         self.0[address]
     }
+}
+
+/// Whether the value can be, or hold, an address.
+pub(super) fn may_be_address(context: &Context, body: &Body, value: Value) -> bool {
+    context[body.type_of(value)].scalar_width().is_none()
 }
 
 /// Whether the op's result points into the same memory as its first operand.

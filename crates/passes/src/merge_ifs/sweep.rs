@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::Function;
 use super::effects::{self, Barriers, Effect};
 use super::join::Joins;
+use super::objects::may_be_address;
 use super::remarks::{Change, Obstacle, Refusal};
 use crate::build::Builder;
 use crate::debug;
@@ -271,7 +272,10 @@ impl<'a, 'f> Sweep<'a, 'f> {
             self.unpassed.pop();
             self.note(passed.op, Change::Hoisted { above: op });
         }
-        self.joins.add(self.function.body, op, second.op, users.iter().filter(|it| it.spot == second));
+        let Function { context, body, knows_more, .. } = self.function;
+        let inside = users.iter().filter(|it| it.spot == second);
+        *knows_more |= inside.clone().any(|it| may_be_address(context, body, it.operand.get(body)));
+        self.joins.add(body, op, second.op, inside);
         self.note(op, Change::Merged { second: second.op });
         second
     }
@@ -313,10 +317,14 @@ fn sole_arm(users: &[Use]) -> Option<usize> {
 }
 
 impl Operand {
-    pub fn of(self, body: &mut Body) -> &mut Value {
+    pub fn get(self, body: &Body) -> Value {
+        self.edge.map_or(body.operands(self.user), |edge| body.edge_arguments(edge))[self.position]
+    }
+
+    pub fn set(self, body: &mut Body, value: Value) {
         match self.edge {
-            Some(edge) => &mut body.edge_arguments_mut(edge)[self.position],
-            None => &mut body.operands_mut(self.user)[self.position],
+            Some(edge) => body.edge_arguments_mut(edge)[self.position] = value,
+            None => body.operands_mut(self.user)[self.position] = value,
         }
     }
 }
