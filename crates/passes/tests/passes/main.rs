@@ -1,6 +1,7 @@
 //! What the passes report. What they print is pinned by the file tests under `tests/cases`.
 
 mod lowering;
+mod merging;
 mod strict;
 mod verdicts;
 
