@@ -1,11 +1,13 @@
 import type { PageOptions } from "../document/snapshot";
 import array from "./array.mlir?raw";
+import deadValues from "./dead-values.mlir?raw";
 import diamond from "./diamond.mlir?raw";
 import dominanceError from "./dominance-error.mlir?raw";
 import escaping from "./escape.mlir?raw";
 import irreducible from "./irreducible.mlir?raw";
 import iterArgs from "./iter-args.mlir?raw";
 import loop from "./loop.mlir?raw";
+import mergeIfs from "./merge-ifs.mlir?raw";
 import straightLine from "./straight-line.mlir?raw";
 import strict from "./strict.mlir?raw";
 import swap from "./swap.mlir?raw";
@@ -91,6 +93,20 @@ export const examples: Example[] = [
     summary: "What choir-mem2reg takes and what it leaves",
     text: strict,
     options: { passes: ["choir-mem2reg"] },
+  },
+  {
+    id: "dead-values",
+    title: "Dead values",
+    summary: "An unused result takes a loop value and an argument with it",
+    text: deadValues,
+    options: { passes: ["remove-dead-values"] },
+  },
+  {
+    id: "merge-ifs",
+    title: "Merging ifs",
+    summary: "Two ifs become one, and a store keeps the third apart",
+    text: mergeIfs,
+    options: { passes: ["mem2reg", "merge-ifs"] },
   },
   {
     id: "dominance-error",
