@@ -12,7 +12,8 @@ use crate::Language;
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 
 /// The parts of a text that are each read as a module of their own: what Markdown fences enclose, what
-/// follows each header of a pass dump and, with `at_markers`, what lies between `// -----` lines.
+/// follows each header of a pass dump and, with `at_markers`, what lies between `// -----` or
+/// `; -----` lines.
 pub fn sections(text: &str, at_markers: bool) -> Result<Vec<Range<usize>>, Diagnostic> {
     if text.len() > MAX_TEXT_BYTES {
         let message = format!("the text is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20);
@@ -24,7 +25,7 @@ pub fn sections(text: &str, at_markers: bool) -> Result<Vec<Range<usize>>, Diagn
         line.starts_with("*** IR Dump ") || line.starts_with("-----// IR Dump ")
     });
     if at_markers {
-        dividers.extend(lines_with(text, "// -----", |line| line == "// -----"));
+        dividers.extend(lines_with(text, " -----", |line| matches!(line, "// -----" | "; -----")));
     }
     dividers.extend(fences.iter().cloned());
     dividers.sort_by_key(|line| line.start);
@@ -99,6 +100,9 @@ pub fn language(text: &str, section: Range<usize>) -> Result<Language, Diagnosti
             _ if first.starts_with('!')
                 && (third.starts_with("!{") || third.starts_with("!DI") || third == "distinct") =>
             {
+                Ok(Language::Llvm)
+            }
+            _ if first.starts_with("%\"") || first.starts_with('%') && line.contains(" = type ") => {
                 Ok(Language::Llvm)
             }
             // An MLIR op has a dialect in its name; an LLVM instruction or `type` does not.

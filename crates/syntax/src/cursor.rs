@@ -220,17 +220,15 @@ impl<'a> Cursor<'a> {
     /// The error for anything other than `what` at this place.
     #[cold]
     pub fn expected<T>(&self, what: &str) -> Parse<T> {
-        let last = self.text[..self.previous_end].char_indices().next_back().map_or(0, |(start, _)| start);
-        let end_of_last = Span::new(last, self.previous_end);
         let Some(first) = self.next_char() else {
-            return fail(end_of_last, format!("expected {what}, but the text ends here"));
+            return fail(self.end_of_last(), format!("expected {what}, but the text ends here"));
         };
         let continues = first.is_alphanumeric() || "%^@#!_".contains(first);
         let tail = if continues { self.run(first.len_utf8(), &ByteSet::NAME).len().min(60) } else { 0 };
         let span = Span::new(self.position, self.position + first.len_utf8() + tail);
         // What is missing at the end of a line is missed there, not on the next line.
         if self.starts_a_line() && what.starts_with('\'') {
-            return fail(end_of_last, format!("expected {what} after this"));
+            return self.missing(what);
         }
         let found = if self.rest().starts_with(b"...") { "..." } else { &self.text[span.range()] };
         let shown = if first.is_control() { found.escape_debug().to_string() } else { found.into() };
@@ -243,6 +241,18 @@ impl<'a> Cursor<'a> {
             "..." | "…" => error.help("a part of the text has been left out here: paste all of it"),
             _ => error,
         }))
+    }
+
+    /// The error for a line that ends where `what` should have come.
+    #[cold]
+    pub fn missing<T>(&self, what: &str) -> Parse<T> {
+        fail(self.end_of_last(), format!("expected {what} after this"))
+    }
+
+    /// The last character of the last token.
+    fn end_of_last(&self) -> Span {
+        let last = self.text[..self.previous_end].char_indices().next_back().map_or(0, |(start, _)| start);
+        Span::new(last, self.previous_end)
     }
 
     /// Reads a string literal, and returns what is between its quotes, with its escapes as they are.

@@ -48,6 +48,18 @@ impl Port {
         Self { name, arity: Arity::One, rule }
     }
 
+    /// The port as messages name it. Rows use MLIR's names, some of which are terse.
+    pub fn in_words(&self) -> &'static str {
+        match self.name {
+            "res" | "out" => "result",
+            "arg" | "in" | "val" => "operand",
+            "lhs" | "a" => "first operand",
+            "rhs" | "b" => "second operand",
+            "addr" | "ptr" => "address",
+            name => name,
+        }
+    }
+
     pub const fn optional(name: &'static str, rule: Rule) -> Self {
         Self { name, arity: Arity::Optional, rule }
     }

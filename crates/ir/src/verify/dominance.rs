@@ -189,16 +189,20 @@ impl<'a> Dominance<'a> {
                 error.note(defined_at, format!("{name} exists only after this invoke has returned normally"))
             }
             Fault::Avoidable { region, definition, user } => {
-                let merge = match context.is_llvm_ir {
-                    true => "a phi with an entry for each predecessor",
-                    false => "an argument that each predecessor passes",
-                };
                 let (home, there) = (body.show_block(context, definition), body.show_block(context, user));
                 let path = self.show_path(region, user, definition);
+                let merge = |with: &str| format!("define it earlier, or merge: give {there} {with}");
+                let cure = match phi {
+                    Some(_) => format!(
+                        "for {there}, take a value that exists there: a constant, or poison if none is needed"
+                    ),
+                    None if context.is_llvm_ir => merge("a phi with an entry for each predecessor"),
+                    None => merge("an argument that each predecessor passes"),
+                };
                 error
                     .note(defined_at, format!("{name} is defined here, in {home}"))
                     .help(format!("the path {path} reaches the use without passing through {home}"))
-                    .help(format!("define it earlier, or merge: give {there} {merge}"))
+                    .help(cure)
             }
         }
     }

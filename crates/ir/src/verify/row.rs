@@ -102,7 +102,7 @@ fn wrong_type(check: &Check, port: &Port, value: Value, wanted: Wanted) -> Box<D
         Wanted::BoolLike(ty) => format!("i1 in the shape of {}", check.show(ty)),
     };
     let (name, actual) = (check.show_value(value), check.show(check.op.body.type_of(value)));
-    check.error(format!("needs its {} to be {wanted}, but {name} has type {actual}", port.name)).into()
+    check.error(format!("needs its {} to be {wanted}, but {name} has type {actual}", port.in_words())).into()
 }
 
 #[cold]

@@ -29,6 +29,9 @@ pub mod key {
     pub const VARIABLE: &str = "ll.variable";
 }
 
+/// LLVM keeps the numbers from here on for itself.
+pub const MAX_LOCAL_NUMBER: u32 = u32::MAX - 1;
+
 /// A flag of an instruction, and the unit property that stands for it.
 pub const UNIT_FLAGS: &[(&str, &str)] = &[
     ("exact", "isExact"),

@@ -18,7 +18,7 @@ impl Printer<'_> {
             self.put(llvm::TAIL_CALL.words()[case]).put(" ");
         }
         self.put(if op.meaning().is_terminator() { op.llvm_word() } else { "call" }).put(" ").flags(op);
-        self.convention_and_result_attributes(op).nonzero(op, "addrspace(", key::ADDRESS_SPACE, ") ");
+        self.convention_and_result_attributes(op).text(op, "", key::ADDRESS_SPACE, " ");
         self.ty(op.type_attr("var_callee_type").unwrap_or(result)).put(" ");
         let bundled = op.numbers("op_bundle_sizes").iter().sum::<i128>() as usize;
         let (own, bundled) = op.operands().split_at(op.operands().len() - bundled);

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use phiground_ir::dialects::llvm::DSO_LOCAL_EQUIVALENT;
 use phiground_ir::dialects::llvm::kept::{self, BLOCK_HOLE, VALUE_HOLE};
 use phiground_ir::{Attr, AttrKind, Meaning, OpRef, StructType, Type, TypeKind, Value, write_quoted};
 
@@ -41,7 +42,10 @@ impl Printer<'_> {
                 TypeKind::Int { .. } => self.scalar(0, ty),
                 _ => self.put("zeroinitializer"),
             },
-            Meaning::AddressOf => op.addressed_symbol().into_iter().fold(self, Self::symbol),
+            Meaning::AddressOf => {
+                self.put(if op.def() == &DSO_LOCAL_EQUIVALENT { "dso_local_equivalent " } else { "" });
+                op.addressed_symbol().into_iter().fold(self, Self::symbol)
+            }
             Meaning::InsertValue | Meaning::InsertElement if let Some(members) = members(op) => {
                 self.aggregate(ty, &members)
             }

@@ -5,6 +5,7 @@
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{Block, Body, Context, Label, Value, write_llvm_name};
 
+use crate::llvm::words::MAX_LOCAL_NUMBER;
 use crate::output::Output;
 use crate::unique::{PrintedName, UniqueNames};
 
@@ -70,7 +71,7 @@ impl<'a> Names<'a> {
     #[inline]
     fn claim(&mut self, label: Label, is_users: bool, prefix: &str) -> PrintedName {
         let name = match label {
-            Label::Number(number) if is_users && (self.next_number..u32::MAX - 1).contains(&number) => {
+            Label::Number(number) if is_users && (self.next_number..MAX_LOCAL_NUMBER).contains(&number) => {
                 self.next_number = number + 1;
                 return PrintedName::Label(label);
             }

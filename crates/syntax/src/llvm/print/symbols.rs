@@ -45,7 +45,7 @@ impl Printer<'_> {
             self.put(if inputs.is_empty() { "..." } else { ", ..." });
         }
         self.put(")").word(op, " ", "unnamed_addr", UNNAMED_ADDRESS, "");
-        self.nonzero(op, " addrspace(", key::ADDRESS_SPACE, ")").text(op, " ", key::ATTRIBUTES, "");
+        self.text(op, " ", key::ADDRESS_SPACE, "").text(op, " ", key::ATTRIBUTES, "");
         self.placement(op, name, "").quoted(op, " gc ", "garbageCollector").text(op, " ", key::DETAILS, "");
         if let Some(personality) = op.symbol("personality") {
             self.put(" personality ptr ").symbol(personality);

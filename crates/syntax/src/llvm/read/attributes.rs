@@ -126,7 +126,7 @@ impl Reader<'_> {
     pub(super) fn function_attributes(&mut self, op: &mut Draft) -> Parse {
         let mut text = String::new();
         loop {
-            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            let start = self.cursor.position();
             if self.cursor.peek() == b'#' && self.cursor.peek_at(1).is_ascii_digit() {
                 let group = self.group_number()?;
                 self.links.group_mentions.push((group, self.cursor.span_from(start)));
@@ -135,8 +135,6 @@ impl Reader<'_> {
                 }
             } else if self.at_label() || !self.eat_function_attribute()? {
                 break;
-            } else if word == "optnone" {
-                self.set(op, "optimize_none", Attr::UNIT);
             }
             text.extend([if text.is_empty() { "" } else { " " }, &self.kept_from(start)]);
         }

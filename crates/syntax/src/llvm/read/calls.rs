@@ -79,10 +79,7 @@ impl Reader<'_> {
         self.calling_convention(op)?;
         let attributes = self.parameter_attributes(None)?;
         self.set_parameters(op, "res_attrs", &[attributes]);
-        let space = self.address_space()?;
-        if space != 0 {
-            self.set_int(op, key::ADDRESS_SPACE, space.into(), Type::I32);
-        }
+        let space = self.code_address_space(op)?;
         // Before LLVM 3.7 a call gave the type of the pointer to its callee.
         Ok(match self.any_type()? {
             (_, Some(pointee))

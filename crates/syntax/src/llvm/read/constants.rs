@@ -64,7 +64,7 @@ impl Reader<'_> {
             return Ok(self.literal_constant(literal, ty, start));
         }
         let value = match self.cursor.peek() {
-            b'@' => self.address(ty, Place::Operand)?,
+            b'@' => self.address(&llvm::ADDRESS_OF, ty)?,
             b'[' | b'{' | b'<' => self.nested(|this| this.aggregate(ty))?,
             b'%' => self.cursor.expected("a constant")?,
             _ => self.keyword_constant(ty)?,
@@ -121,9 +121,9 @@ impl Reader<'_> {
         self.body().add_result(op, draft.result)
     }
 
-    pub(super) fn address(&mut self, ty: Type, place: Place) -> Parse<Value> {
+    fn address(&mut self, def: &'static OpDef, ty: Type) -> Parse<Value> {
         let start = self.cursor.position();
-        let (name, span) = self.symbol_name(place)?;
+        let (name, span) = self.symbol_name(Place::Operand)?;
         if !self.module.context[ty].is_pointer() {
             let symbol = self.module.context.show_symbol(name);
             let error = Diagnostic::error(
@@ -133,9 +133,8 @@ impl Reader<'_> {
             return Err(error.help("to get what a global holds, load it").into());
         }
         self.links.mention(name, span, Wanted::Address(ty));
-        let (mut op, symbol) =
-            (Draft { result: ty, ..Draft::new(&llvm::ADDRESS_OF) }, self.context().symbol_attr(name));
-        self.set(&mut op, "global_name", symbol);
+        let (mut op, symbol) = (Draft { result: ty, ..Draft::new(def) }, self.context().symbol_attr(name));
+        self.set(&mut op, def.properties[0].name, symbol);
         Ok(self.pooled(op, start))
     }
 
@@ -148,7 +147,11 @@ impl Reader<'_> {
             "zeroinitializer" => (&llvm::ZERO, true, ""),
             "null" => (&llvm::ZERO, kind.is_pointer(), "a pointer"),
             "none" => (&llvm::NONE, matches!(kind, TypeKind::Opaque(_)), "a token"),
-            "splat" | "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth" => {
+            "dso_local_equivalent" => {
+                self.cursor.advance(word.len());
+                return self.address(&llvm::DSO_LOCAL_EQUIVALENT, ty);
+            }
+            "splat" | "blockaddress" | "no_cfi" | "ptrauth" => {
                 return self.nested(|this| this.kept_constant(word, ty));
             }
             _ => return self.constant_expression(),
@@ -162,8 +165,10 @@ impl Reader<'_> {
         let (start, word) = (self.cursor.position(), self.cursor.peek_word());
         let mut ahead = self.cursor;
         ahead.advance(word.len());
-        let is_on_this_line = !self.cursor.starts_a_line() || ahead.peek() == b'(';
-        let Some(def) = instruction_row(word).filter(|_| is_on_this_line || word == "getelementptr") else {
+        if self.cursor.starts_a_line() && ahead.peek() != b'(' && word != "getelementptr" {
+            return self.cursor.missing("a value");
+        }
+        let Some(def) = instruction_row(word) else {
             return self.cursor.expected("a value").map_err(|error| self.advice_on_value(*error, word));
         };
         let allowed =
@@ -207,7 +212,12 @@ impl Reader<'_> {
             _ => return self.cursor.expected(&format!("a value of type {}", self.show(ty))),
         };
         open.split_inclusive(|_| true).try_for_each(|bracket| self.cursor.expect(bracket))?;
-        let mut whole = self.plain_constant(if count == 0 { &llvm::ZERO } else { &llvm::UNDEF }, ty, start);
+        let base = match (count, open) {
+            (0, "[") => &llvm::POISON,
+            (0, _) => &llvm::ZERO,
+            _ => &llvm::UNDEF,
+        };
+        let mut whole = self.plain_constant(base, ty, start);
         let mut given = 0;
         self.list(&close[..1], |this| {
             whole = this.member(whole, given)?;
@@ -251,7 +261,7 @@ impl Reader<'_> {
         self.cursor.advance(word.len());
         let (mut op, mut text) = (Draft { result: ty, ..Draft::new(&kept::CONSTANT) }, format!("{word} "));
         match word {
-            "dso_local_equivalent" | "no_cfi" => self.kept_value(&mut op, &mut text, Type::PTR)?,
+            "no_cfi" => self.kept_value(&mut op, &mut text, Type::PTR)?,
             "blockaddress" => {
                 self.cursor.expect("(")?;
                 text = "blockaddress(".into();

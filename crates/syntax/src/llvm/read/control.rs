@@ -14,9 +14,7 @@ impl Reader<'_> {
             Meaning::Unreachable => Ok(()),
             Meaning::Return if self.eat_void() => Ok(()),
             Meaning::Branch if self.cursor.peek_word() == "label" => self.target(op),
-            Meaning::Branch if self.cursor.peek() == b'%' => {
-                self.cursor.expected("'label', or i1 and a condition,")
-            }
+            Meaning::Branch if self.cursor.peek() == b'%' => self.cursor.expected("label or i1"),
             Meaning::Branch => {
                 op.def = &llvm::COND_BR;
                 self.operand(op)?;

@@ -80,9 +80,7 @@ impl Reader<'_> {
 
     fn function_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
-        if let space @ 1.. = self.address_space()? {
-            self.set_int(op, key::ADDRESS_SPACE, space.into(), Type::I32);
-        }
+        self.code_address_space(op)?;
         let mut details = String::new();
         loop {
             let start = self.cursor.position();
@@ -101,6 +99,15 @@ impl Reader<'_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Where code has an address space of its own, even `addrspace(0)` must be printed back.
+    pub(super) fn code_address_space(&mut self, op: &mut Draft) -> Parse<u32> {
+        let (start, space) = (self.cursor.position(), self.address_space()?);
+        if self.cursor.position() != start {
+            self.set_text(op, key::ADDRESS_SPACE, &format!("addrspace({space})"));
+        }
+        Ok(space)
     }
 
     /// Moves past a type and a constant that nothing will look into.

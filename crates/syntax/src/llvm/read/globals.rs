@@ -74,7 +74,7 @@ impl Reader<'_> {
         let is_missing =
             self.cursor.starts_a_line() && !matches!(self.cursor.peek(), b'{' | b'[' | b'<' | b'c');
         if is_missing || self.cursor.peek() == b',' {
-            let error = self.cursor.expected::<()>("'zeroinitializer' or another initial value").unwrap_err();
+            let error = self.cursor.missing::<()>("an initial value").unwrap_err();
             return Err(error.help("a global that is defined elsewhere is written `external global`").into());
         }
         match self.literal(ty)? {

@@ -20,13 +20,17 @@ const MAX_LISTED: usize = 5;
 pub struct Links<'a> {
     pub symbols: FxHashMap<Name, Op>,
     /// The mentions of symbols that were not defined at the time.
-    early_mentions: Vec<(Name, Span, Wanted)>,
+    pub early_mentions: Vec<(Name, Span, Wanted)>,
+    pub next_symbol_number: u64,
+    pub misnumbered_symbol: Option<Span>,
     /// The callee and its type, of a direct call whose op is yet to be made.
     pub next_call: Option<(Name, Type)>,
     calls: Vec<(BodyId, Op, Name, Type)>,
     pub thread_locals: FxHashSet<Name>,
     /// Where the function is named, and the label with its span.
     pub block_addresses: Vec<(Cursor<'a>, Label, Span)>,
+    /// The numbers that are out of order, and so will not be printed.
+    pub renumbered: FxHashSet<(BodyId, Label)>,
     pub comdats: FxHashSet<Name>,
     pub comdat_mentions: Vec<(Name, Span)>,
     /// Whether each attribute group has `optnone`.
@@ -97,7 +101,7 @@ impl Reader<'_> {
         }
         if let Some(next) = reported.get(MAX_LISTED) {
             let message =
-                format!("so are this and all other symbols that are not declared, {} in all", reported.len());
+                format!("{} symbols in all are not declared, and are taken to be external", reported.len());
             self.notes.push(Diagnostic::new(Severity::Note, next.1, message));
         }
         missing.into_iter().for_each(|(name, span, wanted)| self.declare(name, span, wanted));
@@ -164,6 +168,9 @@ impl Reader<'_> {
                     || body.blocks(Body::ROOT).iter().skip(1).map(|&block| body.block_label(block)).collect();
                 labels.entry(id).or_insert_with(all).contains(&label)
             });
+            if function.is_some_and(|id| self.links.renumbered.contains(&(id, label))) {
+                return fail(span, "this block's number is out of order: give it a name to take its address");
+            }
             if !has_block {
                 let (function, label) = (self.module.context.show_symbol(name), self.show_label(label));
                 return fail(span, format!("{function} has no block {label} that a branch may reach"));
@@ -215,14 +222,18 @@ impl Reader<'_> {
 
     fn find_optnone(&mut self) {
         let Module { context, bodies, .. } = &mut self.module;
-        let (file, optnone) = (&mut bodies[Module::FILE], context.named_attr("optimize_none", Attr::UNIT));
+        // MLIR, like LLVM, wants the one to come with the other.
+        let flags = ["optimize_none", "no_inline"].map(|key| context.named_attr(key, Attr::UNIT));
+        let file = &mut bodies[Module::FILE];
         let has_optnone = |word: &str| {
-            word.strip_prefix('#').and_then(|it| self.links.groups.get(&it.parse().ok()?)) == Some(&true)
+            word == "optnone"
+                || word.strip_prefix('#').and_then(|it| self.links.groups.get(&it.parse().ok()?))
+                    == Some(&true)
         };
         for op in file.ops(self.top).collect::<Vec<_>>() {
             let attributes = file.view(context, op).text(key::ATTRIBUTES).unwrap_or_default();
             if file.meaning(op) == Meaning::Function && attributes.split(' ').any(has_optnone) {
-                file.set_attribute(op, optnone);
+                flags.into_iter().for_each(|flag| file.set_attribute(op, flag));
             }
         }
     }

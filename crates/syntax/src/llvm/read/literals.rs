@@ -39,7 +39,14 @@ impl Reader<'_> {
 
     pub(super) fn number_attr(&mut self, number: Number, ty: Type) -> Attr {
         match number {
-            Number::Text(text) => self.context().opaque_attr(&text, Some(ty)),
+            Number::Text(text) => {
+                // MLIR has no attribute of the type `ppc_fp128`, and uses one of `f128`.
+                let is_wide =
+                    matches!(self.module.context[ty], TypeKind::Float(FloatKind { width: 128, .. }));
+                let wide = FloatKind::named("f128").filter(|_| is_wide).map(TypeKind::Float);
+                let ty = wide.map_or(ty, |kind| self.context().intern_type(kind));
+                self.context().opaque_attr(&text, Some(ty))
+            }
             Number::Bits(bits) if matches!(ty, Type::F32 | Type::F64) => {
                 self.context().intern_attr(AttrKind::Float { bits: bits as u64, ty })
             }

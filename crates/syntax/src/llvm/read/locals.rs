@@ -6,6 +6,7 @@ use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMar
 use super::{Reader, suggesting};
 use crate::cursor::Parse;
 use crate::labels::LabelTable;
+use crate::llvm::words::MAX_LOCAL_NUMBER;
 
 const OUT_OF_ORDER: &str =
     "LLVM wants numbers to rise through a function, so one that does not is printed as a name";
@@ -200,8 +201,11 @@ impl Reader<'_> {
             _ => {}
         }
         match label {
-            Label::Number(number) if number < self.locals.next_number => self.assume(span, OUT_OF_ORDER),
-            Label::Number(number) => self.locals.next_number = number.saturating_add(1),
+            Label::Number(number) if !(self.locals.next_number..MAX_LOCAL_NUMBER).contains(&number) => {
+                self.assume(span, OUT_OF_ORDER);
+                self.links.renumbered.insert((self.id, label));
+            }
+            Label::Number(number) => self.locals.next_number = number + 1,
             _ => {}
         }
         Ok((label, earlier))

@@ -9,7 +9,12 @@ use super::unquoted::{self, Place};
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::labels::label_for;
 
-const UNQUOTED: &str = "a name like this one needs quotes, so we added them; a demangled name will not link";
+const UNQUOTED: &str = "a name like this one needs quotes, so we added them";
+const DEMANGLED: &str = "this name looks demangled: we quoted it, but a linker will not find it";
+
+pub fn is_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
 
 impl<'a> Reader<'a> {
     /// Reads `%name`.
@@ -54,7 +59,10 @@ impl<'a> Reader<'a> {
             return self.cursor.expected("a name that starts with @");
         }
         let start = self.cursor.position();
-        let name = self.top_level_name(place)?;
+        let mut name = self.top_level_name(place)?;
+        if self.omissions.symbol_numbers && is_number(&name) {
+            name = format!("unnamed.{name}").into();
+        }
         Ok((self.context().name(&name), self.cursor.span_from(start)))
     }
 
@@ -71,7 +79,7 @@ impl<'a> Reader<'a> {
     pub(super) fn top_level_name(&mut self, place: Place) -> Parse<Cow<'a, str>> {
         let start = self.cursor.position();
         match self.name_after(1, place)? {
-            (name, true) if name.bytes().all(|byte| byte.is_ascii_digit()) => {
+            (name, true) if is_number(&name) => {
                 fail(self.cursor.span_from(start), "we cannot read a quoted name that has nothing but digits")
             }
             (name, _) => Ok(name),
@@ -102,7 +110,8 @@ impl<'a> Reader<'a> {
             return self.cursor.expected("a name");
         }
         if length != plain {
-            self.assume(self.cursor.span_from(start), UNQUOTED);
+            let is_symbol = matches!(place, Place::Callee | Place::Operand) && rest[..length].is_ascii();
+            self.assume(self.cursor.span_from(start), if is_symbol { DEMANGLED } else { UNQUOTED });
         }
         Ok((rest[..length].into(), false))
     }

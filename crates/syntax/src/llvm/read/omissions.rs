@@ -7,6 +7,7 @@ use phiground_ir::{Diagnostic, Severity, Span};
 use rustc_hash::FxHashSet;
 
 use super::Reader;
+use super::names::is_number;
 use super::unquoted::Place;
 
 /// Metadata with any of these is older than LLVM 8, and LLVM 22 cannot read it.
@@ -23,6 +24,8 @@ pub struct Omissions {
     pub groups: FxHashSet<u32>,
     /// Debug information is valid only as a whole, so all metadata goes or none.
     pub metadata: bool,
+    /// LLVM wants unnamed symbols to be defined in the order of their numbers. If they are not, they get names.
+    pub symbol_numbers: bool,
     pub notes: Vec<Diagnostic>,
 }
 
@@ -65,12 +68,25 @@ impl Reader<'_> {
             self.omissions.notes.push(Diagnostic::new(Severity::Note, span, message));
             self.omissions.groups.extend(missing.iter().map(|mention| mention.0));
         }
+        if let Some(span) = self.links.misnumbered_symbol.or_else(|| self.missing_numbered_symbol()) {
+            self.omissions.symbol_numbers = true;
+            let message =
+                "this symbol's number is out of order, so numbered symbols get names such as @unnamed.0";
+            self.omissions.notes.push(Diagnostic::new(Severity::Note, span, message));
+        }
         if !self.omissions.metadata
             && let Some(span) = self.dangling_mention()
         {
             self.omissions.drop_metadata(span, &format!("{} is not defined", &self.text[span.range()]));
         }
         self.omissions.notes.len() > before
+    }
+
+    /// It would be declared last, whatever its number.
+    fn missing_numbered_symbol(&self) -> Option<Span> {
+        let is_missing =
+            |name| is_number(&self.module.context[name]) && !self.links.symbols.contains_key(&name);
+        self.links.early_mentions.iter().find(|mention| is_missing(mention.0)).map(|mention| mention.1)
     }
 
     /// A mention of a node that is not defined, or of such a symbol in a node.

@@ -5,6 +5,7 @@ use phiground_ir::{Attr, AttrKind, Diagnostic, Module, Name, Op, OpDef, Span};
 
 use super::Reader;
 use super::draft::Draft;
+use super::names::is_number;
 use crate::cursor::Parse;
 use crate::llvm::words::key;
 
@@ -71,6 +72,13 @@ impl Reader<'_> {
                 ),
                 false => error,
             }));
+        }
+        if is_number(&self.module.context[name]) {
+            let number = self.module.context[name].parse().unwrap_or(u64::MAX);
+            if number < self.links.next_symbol_number || number >= u32::MAX.into() {
+                self.links.misnumbered_symbol.get_or_insert(name_span);
+            }
+            self.links.next_symbol_number = number.saturating_add(1);
         }
         let span = self.cursor.span_from(self.module.bodies[Module::FILE].span(op).from as usize);
         self.mark_line(span);

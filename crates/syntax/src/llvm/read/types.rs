@@ -2,6 +2,7 @@
 
 use phiground_ir::{Alias, FloatKind, LLVM_FLOATS, MAX_NESTING, Span, StructType, Type, TypeKind};
 
+use super::names::is_number;
 use super::{Reader, suggesting};
 use crate::cursor::{Parse, fail, too_deep};
 
@@ -97,8 +98,7 @@ impl Reader<'_> {
     fn rare_type(&mut self, word: &str) -> Parse<Type> {
         let start = self.cursor.position();
         let float = LLVM_FLOATS.iter().find(|row| row.0 == word).map(|row| row.1);
-        let digits =
-            word.strip_prefix('i').filter(|it| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit()));
+        let digits = word.strip_prefix('i').filter(|it| is_number(it));
         if float.is_none() && digits.is_none() && !WORDS.contains(&word) {
             let words =
                 WORDS.iter().chain(LLVM_FLOATS.iter().map(|row| &row.0)).chain(&["i16", "i32", "i64"]);

@@ -61,9 +61,12 @@ pub fn find(name: &str) -> Option<(&'static OpDef, &'static Form)> {
 }
 
 /// Whether `mlir-opt` 22 would take the op's custom form for another op. It mixes up the operands of an
-/// invoke's bundles with the arguments of its edges.
+/// invoke's bundles with the arguments of its edges, and cannot read the attributes of a landing pad.
 #[inline]
 pub fn is_misread(op: OpRef) -> bool {
+    if op.def() == &dialects::llvm::LANDING_PAD {
+        return op.body.attributes(op.op).len() > usize::from(op.flag("cleanup"));
+    }
     op.meaning() == Meaning::Invoke
         && !op.split_bundles().1.is_empty()
         && op.body.edges(op.op).iter().any(|&edge| !op.body.edge_arguments(edge).is_empty())
