@@ -1,6 +1,6 @@
 //! What each stretch of a text stands for, so that the input and the outputs can be linked.
 
-use crate::{BodyId, Span, Value};
+use crate::{Block, BodyId, Span, Value};
 
 /// The text of an op, a block label or an instruction.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,8 @@ pub struct SourceMap {
     pub values: Vec<ValueMark>,
     /// The text of ops and values that the input did not have.
     pub added: Vec<Span>,
+    /// Where the text of each block of a function starts, and with `None`, where the last one ends.
+    pub blocks: Vec<(u32, Option<(BodyId, Block)>)>,
 }
 
 /// Printed text. Its map is empty unless one was asked for.

@@ -42,6 +42,7 @@ pub enum Language {
     #[default]
     Mlir,
     Llvm,
+    Tac,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap};
 use phiground_passes::{Log, Pass, Verdict};
-use phiground_syntax::{Reading, llvm, mlir};
+use phiground_syntax::{Reading, llvm, mlir, tac};
 
 use crate::report::Counts;
 use crate::{Emit, Language, Options, source};
@@ -47,6 +47,7 @@ fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], d
     let Reading { module, map, diagnostics } = match &language {
         Ok(Language::Mlir) => mlir::read(text, section, detailed),
         Ok(Language::Llvm) => llvm::read(text, section, detailed),
+        Ok(Language::Tac) => tac::read(text, section, detailed),
         Err(error) => Reading::failed(Vec::new(), error.clone()),
     };
     let (language, ok) = (language.unwrap_or_default(), !diagnostics.iter().any(Diagnostic::is_error));
@@ -59,6 +60,9 @@ fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], d
             (pass.run)(&mut run.module, &mut log);
             run.verify(Some(pass), &mut log);
         }
+    }
+    if language == Language::Tac {
+        tac::number_versions(&mut run.module);
     }
     run.diagnostics.append(&mut log.diagnostics);
     run.diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
@@ -94,11 +98,12 @@ impl Run {
     }
 
     pub fn print(&self, emit: Option<Emit>, source_map: bool) -> Listing {
-        if self.language == Language::Llvm && emit.is_none() {
-            return llvm::print(&self.module, source_map);
+        match (emit, self.language) {
+            (None, Language::Llvm) => llvm::print(&self.module, source_map),
+            (None, Language::Tac) => tac::print(&self.module, source_map),
+            (Some(Emit::Generic), _) => mlir::print(&self.module, mlir::Style::Generic, source_map),
+            _ => mlir::print(&self.module, mlir::Style::Custom, source_map),
         }
-        let style = if emit == Some(Emit::Generic) { mlir::Style::Generic } else { mlir::Style::Custom };
-        mlir::print(&self.module, style, source_map)
     }
 
     /// The line that goes between the printed IR of two sections.

@@ -85,6 +85,10 @@ impl<'a> Cursor<'a> {
         &self.text.as_bytes()[self.position..]
     }
 
+    pub fn rest_as_text(&self) -> &'a str {
+        self.text.get(self.position..).unwrap_or_default()
+    }
+
     pub fn at_end(&self) -> bool {
         self.position == self.text.len()
     }
@@ -160,7 +164,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn next_char(&self) -> Option<char> {
-        self.text.get(self.position..)?.chars().next()
+        self.rest_as_text().chars().next()
     }
 
     /// The run of bytes of the set that starts `offset` bytes ahead, without moving.

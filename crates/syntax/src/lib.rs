@@ -5,6 +5,7 @@ mod labels;
 pub mod llvm;
 pub mod mlir;
 mod output;
+pub mod tac;
 mod unique;
 
 pub use cursor::is_space;

@@ -1,6 +1,6 @@
 //! The text that a printer has written, and what its parts stand for.
 
-use phiground_ir::{BodyId, LineMark, Listing, SourceMap, Span, Value, ValueMark};
+use phiground_ir::{Block, BodyId, LineMark, Listing, SourceMap, Span, Value, ValueMark};
 
 pub struct Output {
     pub text: String,
@@ -50,6 +50,14 @@ impl Output {
         if let Some(map) = &mut self.map {
             while map.added.pop_if(|inner| inner.from as usize >= start).is_some() {}
             map.added.push(Span::new(start, self.text.len()));
+        }
+    }
+
+    /// The text of a function's block starts here, or with `None`, that of its last one ends.
+    #[inline]
+    pub fn mark_block(&mut self, block: Option<(BodyId, Block)>) {
+        if let Some(map) = &mut self.map {
+            map.blocks.push((self.text.len() as u32, block));
         }
     }
 

@@ -1,0 +1,56 @@
+//! Versions of variables: `x_2` in the IR, `x₂` on the blackboard.
+
+use phiground_ir::{Body, Context, Label, Meaning, Module, Step, Value};
+use rustc_hash::FxHashMap;
+
+pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
+
+/// `x_2` gives `x` and `2`.
+pub fn split_version(name: &str) -> Option<(&str, &str)> {
+    let (stem, digits) = name.rsplit_once('_')?;
+    let is_version = !stem.is_empty() && !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit());
+    is_version.then_some((stem, digits))
+}
+
+/// `x_12` gives `x₁₂`.
+pub fn subscripted(name: &str) -> String {
+    let Some((stem, digits)) = split_version(name) else { return name.into() };
+    stem.chars().chain(digits.bytes().map(|digit| SUBSCRIPTS[usize::from(digit - b'0')])).collect()
+}
+
+/// Numbers the versions of each variable that has gained a merge from 0, in the order of the text.
+pub fn number_versions(module: &mut Module) {
+    let Module { context, bodies, .. } = module;
+    for body in bodies.values_mut() {
+        let mut versions: FxHashMap<String, Vec<Value>> = FxHashMap::default();
+        for step in body.walk(Body::ROOT) {
+            let defined = match step {
+                Step::Block(block) => body.arguments(block),
+                Step::Op(op) if body.meaning(op) != Meaning::Alloca && !is_stand_in(body, op) => body.results(op),
+                _ => &[],
+            };
+            for &value in defined {
+                if let Some(stem) = variable_of(context, body.label(value)) {
+                    versions.entry(stem.into()).or_default().push(value);
+                }
+            }
+        }
+        for (stem, values) in versions {
+            if values.iter().any(|&value| body.is_new_value(value)) {
+                for (number, value) in values.into_iter().enumerate() {
+                    body.set_label(value, Label::Text(context.name(&format!("{stem}_{number}"))));
+                }
+            }
+        }
+    }
+}
+
+/// Whether a pass made the op for a value that nothing assigns.
+pub fn is_stand_in(body: &Body, op: phiground_ir::Op) -> bool {
+    body.is_new_op(op) && body.meaning(op).is_constant()
+}
+
+pub fn variable_of(context: &Context, label: Label) -> Option<&str> {
+    let Label::Text(name) = label else { return None };
+    split_version(&context[name]).map(|(stem, _)| stem)
+}

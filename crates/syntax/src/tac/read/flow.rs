@@ -1,0 +1,246 @@
+//! Blocks and jumps. A jump whose target is not known yet is patched later, as in the Dragon Book.
+
+use indexmap::IndexMap;
+use phiground_ir::analysis::Lists;
+use phiground_ir::dialects::{cf, func};
+use phiground_ir::{Block, Body, Diagnostic, Edge, Label, Name, Span, Type, Value, nearest, plural};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Reader;
+
+#[derive(Default)]
+pub struct Flow {
+    /// The block that the next op goes to, unless the last one has ended.
+    open: Option<Block>,
+    /// The jumps that lead to whichever block starts next, and a name for that block if the user has none.
+    pending: Vec<Edge>,
+    next_name: Option<String>,
+    labels: IndexMap<Name, Block, FxBuildHasher>,
+    /// Blocks without a label of the user's, and what to call them.
+    unlabelled: Vec<(Block, Option<String>)>,
+    /// The user's label that each block comes under.
+    under_label: FxHashMap<Block, Name>,
+    last_label: Option<Name>,
+    phis: Vec<Phi>,
+    /// Numbers the names of the blocks of `if` and `while`.
+    pub constructs: usize,
+    pub has_statements: bool,
+}
+
+pub struct Phi {
+    block: Block,
+    span: Span,
+    operands: Vec<PhiOperand>,
+}
+
+pub struct PhiOperand {
+    pub from: Option<(Name, Span)>,
+    pub value: Value,
+}
+
+impl Reader<'_> {
+    pub(super) fn start_flow(&mut self, header: Span) {
+        self.flow = Flow { next_name: Some("entry".into()), ..Flow::default() };
+        let entry = self.open_block();
+        self.body().name_block(entry, Label::None, header);
+    }
+
+    pub(super) fn entry(&mut self) -> Block {
+        self.body().blocks(Body::ROOT)[0]
+    }
+
+    pub(super) fn open_block(&mut self) -> Block {
+        self.flow.open.unwrap_or_else(|| {
+            let here = Span::new(self.cursor.position(), self.cursor.position());
+            let block = self.body().create_block(Label::None, here);
+            self.flow.unlabelled.push((block, self.flow.next_name.take()));
+            self.start_block(block);
+            block
+        })
+    }
+
+    fn start_block(&mut self, block: Block) {
+        let incoming = self.leave();
+        self.patch(&incoming, block);
+        self.body().append_block(Body::ROOT, block);
+        self.flow.under_label.extend(self.flow.last_label.map(|label| (block, label)));
+        (self.flow.open, self.flow.next_name) = (Some(block), None);
+    }
+
+    /// Ends the flow here, and returns the jumps by which it would have gone on.
+    pub(super) fn leave(&mut self) -> Vec<Edge> {
+        if self.flow.open.is_some() {
+            let edge = self.jump(&[]);
+            self.flow.pending.push(edge);
+        }
+        std::mem::take(&mut self.flow.pending)
+    }
+
+    /// Lets the flow go on, after it has ended, from these jumps.
+    pub(super) fn resume(&mut self, jumps: Vec<Edge>, name: Option<String>) {
+        (self.flow.pending, self.flow.next_name) = (jumps, name);
+    }
+
+    /// The block for a loop's test. If the open block has only φs so far, they are the loop's.
+    pub(super) fn loop_header(&mut self, name: String) -> Block {
+        let entry = self.entry();
+        let body = &self.module.bodies[self.body];
+        if self.flow.open.is_none_or(|open| open == entry || body.first_op(open).is_some()) {
+            let entries = self.leave();
+            self.resume(entries, Some(name));
+        }
+        self.open_block()
+    }
+
+    pub(super) fn patch(&mut self, jumps: &[Edge], target: Block) {
+        jumps.iter().for_each(|&edge| self.body().set_target(edge, target));
+    }
+
+    pub(super) fn jump(&mut self, arguments: &[Value]) -> Edge {
+        let (branch, anywhere) = (self.emit(&cf::BR, &[], &[]), self.entry());
+        self.flow.open = None;
+        self.body().add_edge(branch, anywhere, arguments)
+    }
+
+    /// Returns the jumps for true and for false.
+    pub(super) fn branch(&mut self, condition: Value) -> [Vec<Edge>; 2] {
+        let (branch, anywhere) = (self.emit(&cf::COND_BR, &[condition], &[]), self.entry());
+        self.flow.open = None;
+        [(); 2].map(|()| vec![self.body().add_edge(branch, anywhere, &[])])
+    }
+
+    pub(super) fn return_value(&mut self, value: Option<Value>) {
+        let value = value.unwrap_or_else(|| {
+            // It keeps an empty span, which tells the printer that it was not written.
+            let zero = self.constant(0);
+            self.unplaced.pop();
+            zero
+        });
+        self.emit(&func::RETURN, &[value], &[]);
+        self.flow.open = None;
+    }
+
+    /// The block that has the label, or will have.
+    pub(super) fn target(&mut self, name: Name, span: Span) -> Block {
+        let body = &mut self.module.bodies[self.body];
+        let block = *self.flow.labels.entry(name).or_insert_with(|| body.create_block(Label::Text(name), span));
+        self.found.jumps_to_start |= block == self.entry();
+        block
+    }
+
+    pub(super) fn define_label(&mut self, name: Name, span: Span) {
+        self.flow.last_label = Some(name);
+        if !self.flow.has_statements && !self.assumed.jumps_to_start {
+            let entry = self.entry();
+            self.flow.unlabelled.clear();
+            self.flow.labels.insert(name, entry);
+            self.flow.under_label.insert(entry, name);
+            return self.body().name_block(entry, Label::Text(name), span);
+        }
+        let body = &mut self.module.bodies[self.body];
+        let block = *self.flow.labels.entry(name).or_insert_with(|| body.create_block(Label::Text(name), span));
+        if body.region_of(block).is_some() {
+            let first = body.block_span(block);
+            return self.report(|reader| {
+                Diagnostic::error(span, format!("the label {} is defined a second time", reader.show(name)))
+                    .note(first, "the first definition is here")
+            });
+        }
+        body.name_block(block, Label::Text(name), span);
+        self.start_block(block);
+    }
+
+    /// Makes the block argument for a φ. Its edges get their operands once all are known.
+    pub(super) fn add_phi(&mut self, span: Span, operands: Vec<PhiOperand>) -> Value {
+        let block = self.open_block();
+        if self.body().first_op(block).is_some() || block == self.entry() {
+            self.report(|_| Diagnostic::error(span, "a φ must stand at the top of a block where paths join"));
+            return self.constant(0);
+        }
+        self.flow.phis.push(Phi { block, span, operands });
+        self.body().add_argument(block, Type::I64)
+    }
+
+    pub(super) fn finish_flow(&mut self) {
+        if self.flow.open.is_some() || !self.flow.pending.is_empty() {
+            self.return_value(None);
+            self.unplaced.clear();
+        }
+        self.name_blocks();
+        for (name, block) in self.flow.labels.clone() {
+            if self.body().region_of(block).is_none() {
+                self.report(|reader| reader.undefined_label(name, block));
+            }
+        }
+        let body = &self.module.bodies[self.body];
+        let exits = |&from: &Block| body.exits(from).iter().map(move |&edge| (body.target(edge).as_u32(), (from, edge)));
+        let edges: Vec<_> = body.blocks(Body::ROOT).iter().flat_map(exits).collect();
+        let incoming = Lists::group(body.block_count(), &edges);
+        for phi in std::mem::take(&mut self.flow.phis) {
+            let incoming = &incoming[phi.block.as_u32()];
+            let values = self.phi_values(&phi, incoming).unwrap_or_else(|error| {
+                self.report(|_| error);
+                vec![self.body().create_value(Type::I64, Label::None, Span::default()); incoming.len()]
+            });
+            incoming.iter().zip(values).for_each(|(&(_, edge), value)| self.body().add_edge_argument(edge, value));
+        }
+    }
+
+    fn name_blocks(&mut self) {
+        for (block, name) in std::mem::take(&mut self.flow.unlabelled) {
+            let mut name = name.unwrap_or_else(|| format!("B{}", self.body().block_index(block)));
+            while self.module.context.find_name(&name).is_some_and(|it| self.flow.labels.contains_key(&it)) {
+                name.push('\'');
+            }
+            let (label, span) = (Label::Text(self.module.context.name(&name)), self.body().block_span(block));
+            self.body().name_block(block, label, span);
+        }
+    }
+
+    fn undefined_label(&self, name: Name, block: Block) -> Diagnostic {
+        let (body, name) = (&self.module.bodies[self.body], self.show(name));
+        let error = Diagnostic::error(body.block_span(block), format!("there is no label {name}"));
+        let defined = self.flow.labels.iter().filter(|(_, block)| body.region_of(**block).is_some());
+        match nearest(&name, defined.map(|(&other, _)| self.show(other))) {
+            Some(near) => error.help(format!("did you mean {near}?")),
+            None => error,
+        }
+    }
+
+    /// The φ's value for each edge into its block.
+    fn phi_values(&self, phi: &Phi, incoming: &[(Block, Edge)]) -> Result<Vec<Value>, Diagnostic> {
+        let (context, body) = (&self.module.context, &self.module.bodies[self.body]);
+        let error = |span: Span, message: String| {
+            let names: Vec<_> = incoming.iter().map(|&(from, _)| body.show_block(context, from)).collect();
+            Diagnostic::error(span, message).help(format!("in order, its block is reached from {}", names.join(", ")))
+        };
+        if phi.operands.iter().all(|operand| operand.from.is_none()) {
+            let (has, ways) = (plural(phi.operands.len(), "operand"), plural(incoming.len(), "predecessor"));
+            return match phi.operands.len() == incoming.len() {
+                true => Ok(phi.operands.iter().map(|operand| operand.value).collect()),
+                false => Err(error(phi.span, format!("this φ has {has}, but its block has {ways}"))),
+            };
+        }
+        // For each label: its value, and whether an edge has taken it.
+        let mut given = IndexMap::<_, _, FxBuildHasher>::default();
+        for operand in &phi.operands {
+            let (name, span) = operand.from.ok_or_else(|| error(phi.span, "label all operands of a φ, or none".into()))?;
+            if given.insert(Label::Text(name), (operand.value, span, false)).is_some() {
+                return Err(error(span, format!("this φ has two operands for {}", self.show(name))));
+            }
+        }
+        let mut values = Vec::new();
+        for &(from, _) in incoming {
+            let labels = [Some(body.block_label(from)), self.flow.under_label.get(&from).map(|&it| Label::Text(it))];
+            let Some(position) = labels.iter().flatten().find_map(|label| given.get_index_of(label)) else {
+                return Err(error(phi.span, format!("this φ has no operand for {}", body.show_block(context, from))));
+            };
+            given[position].2 = true;
+            values.push(given[position].0);
+        }
+        match given.values().find(|operand| !operand.2) {
+            Some(&(_, span, _)) => Err(error(span, "no jump leads from this block to the φ".into())),
+            None => Ok(values),
+        }
+    }
+}

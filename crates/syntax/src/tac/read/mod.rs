@@ -1,0 +1,230 @@
+//! The reader: the functions of a file. It makes IR as it goes, with no tree in between.
+
+mod expressions;
+mod flow;
+mod runtime;
+mod statements;
+mod variables;
+mod words;
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use phiground_ir::dialects::func;
+use phiground_ir::{
+    Block, Body, BodyId, Diagnostic, Label, LineMark, Module, Name, Op, OpDef, SourceMap, Span, Type, Value,
+};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::Reading;
+use crate::cursor::{Cursor, Parse, fail};
+use flow::Flow;
+use variables::Variables;
+
+/// Reads the part `range` of `text`. Spans count from the start of `text`.
+pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
+    let mut reader = Reader::new(Cursor::new(text, range, b"//"));
+    if let Err(error) = reader.file() {
+        return Reading::failed(reader.diagnostics, *error);
+    }
+    reader.module.finish_reading();
+    reader.map.values.sort_by_key(|mark| mark.span);
+    let map = if source_map { reader.map } else { SourceMap::default() };
+    Reading { module: reader.module, map, diagnostics: reader.diagnostics }
+}
+
+/// What must be known of a function before its first statement, but shows only later. If a reading
+/// finds that it guessed wrong, the function is read again.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Shape {
+    has_phi: bool,
+    jumps_to_start: bool,
+}
+
+struct Reader<'a> {
+    cursor: Cursor<'a>,
+    module: Module,
+    top: Block,
+    /// The number of arguments, and the place, of the first call of each function.
+    called: IndexMap<Name, (usize, Span), FxBuildHasher>,
+    map: SourceMap,
+    diagnostics: Vec<Diagnostic>,
+
+    body: BodyId,
+    assumed: Shape,
+    found: Shape,
+    flow: Flow,
+    variables: Variables,
+    depth: usize,
+    /// The ops of the statement being read, which get its span at its end.
+    unplaced: Vec<Op>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(cursor: Cursor<'a>) -> Self {
+        let mut module = Module::default();
+        let file = &mut module.bodies[Module::FILE];
+        let top = file.create_block(Label::None, Span::default());
+        file.append_block(Body::ROOT, top);
+        Self {
+            cursor,
+            module,
+            top,
+            called: IndexMap::default(),
+            map: SourceMap::default(),
+            diagnostics: Vec::new(),
+            body: Module::FILE,
+            assumed: Shape::default(),
+            found: Shape::default(),
+            flow: Flow::default(),
+            variables: Variables::default(),
+            depth: 0,
+            unplaced: Vec::new(),
+        }
+    }
+
+    fn body(&mut self) -> &mut Body {
+        &mut self.module.bodies[self.body]
+    }
+
+    fn file(&mut self) -> Parse {
+        let (mut defined, mut has_bare_statements) = (FxHashSet::default(), false);
+        while self.skip_separators() {
+            let start = self.cursor.position();
+            if self.eat_word("func") {
+                let (name, _) = self.name("the function's name")?;
+                self.cursor.expect("(")?;
+                let parameters = self.list_in_parentheses(|reader| reader.name("a parameter"))?;
+                self.function(name, self.cursor.span_from(start), Some(&parameters))?;
+                defined.insert(name);
+            } else if std::mem::replace(&mut has_bare_statements, true) {
+                return fail(Span::new(start, start + 1), "statements outside functions must stand together");
+            } else {
+                let name = self.module.context.name("main");
+                self.function(name, Span::new(start, start), None)?;
+                defined.insert(name);
+            }
+        }
+        for (name, (arguments, span)) in std::mem::take(&mut self.called) {
+            match &self.module.context[name] {
+                _ if defined.contains(&name) => {}
+                runtime::PRINT => self.define_print(),
+                _ => _ = self.declare(name, &vec![Type::I64; arguments], &[Type::I64], span),
+            }
+        }
+        Ok(())
+    }
+
+    /// Without `parameters` it is a bare list of statements, which takes the variables that it only reads.
+    fn function(&mut self, name: Name, span: Span, parameters: Option<&[(Name, Span)]>) -> Parse {
+        let function = self.top_level_op(&func::FUNC, name, span);
+        self.mark_line(span);
+        let (start, lengths) = (self.cursor, (self.map.lines.len(), self.map.values.len(), self.diagnostics.len()));
+        self.found = Shape::default();
+        loop {
+            self.assumed = self.found;
+            self.function_body(span, parameters)?;
+            if self.found == self.assumed {
+                break;
+            }
+            self.cursor = start;
+            self.map.lines.truncate(lengths.0);
+            self.map.values.truncate(lengths.1);
+            self.diagnostics.truncate(lengths.2);
+            *self.body() = Body::default();
+            self.body().owner = Some((Module::FILE, function));
+        }
+        let body = self.body();
+        let inputs = vec![Type::I64; body.entry(Body::ROOT).map_or(0, |entry| body.arguments(entry).len())];
+        self.set_signature(function, &inputs, &[Type::I64]);
+        Ok(())
+    }
+
+    fn function_body(&mut self, header: Span, parameters: Option<&[(Name, Span)]>) -> Parse {
+        self.variables = Variables::default();
+        self.start_flow(header);
+        for &(name, span) in parameters.unwrap_or_default() {
+            self.add_parameter(name, span);
+        }
+        if parameters.is_some() {
+            self.braces()?;
+        } else {
+            while self.skip_separators() && self.peek_word() != "func" {
+                self.statement()?;
+            }
+        }
+        self.finish_flow();
+        self.finish_variables(parameters.is_none());
+        Ok(())
+    }
+
+    /// Makes an op that defines a symbol, and goes into its body.
+    fn top_level_op(&mut self, def: &'static OpDef, name: Name, span: Span) -> Op {
+        let file = &mut self.module.bodies[Module::FILE];
+        let op = file.create_op(def, &[], &[], span);
+        file.append(self.top, op);
+        let name = self.module.context.intern_attr(phiground_ir::AttrKind::String(name));
+        self.set(Module::FILE, op, "sym_name", name);
+        self.body = self.module.add_body(Module::FILE, op);
+        op
+    }
+
+    fn declare(&mut self, name: Name, inputs: &[Type], results: &[Type], span: Span) -> Op {
+        let function = self.top_level_op(&func::FUNC, name, span);
+        let private = self.module.context.string_attr(b"private");
+        self.set(Module::FILE, function, "sym_visibility", private);
+        self.set_signature(function, inputs, results);
+        function
+    }
+
+    fn set_signature(&mut self, function: Op, inputs: &[Type], results: &[Type]) {
+        let ty = self.module.context.function_type(inputs, results);
+        let ty = self.module.context.type_attr(ty);
+        self.set(Module::FILE, function, "function_type", ty);
+    }
+
+    fn set(&mut self, body: BodyId, op: Op, key: &str, value: phiground_ir::Attr) {
+        let attribute = self.module.context.named_attr(key, value);
+        self.module.bodies[body].set_attribute(op, attribute);
+    }
+
+    /// Appends an op of the statement being read.
+    fn emit(&mut self, def: &'static OpDef, operands: &[Value], results: &[Type]) -> Op {
+        let block = self.open_block();
+        let op = self.body().create_op(def, operands, results, Span::default());
+        self.body().append(block, op);
+        self.unplaced.push(op);
+        op
+    }
+
+    fn emit_value(&mut self, def: &'static OpDef, operands: &[Value], ty: Type) -> Value {
+        let op = self.emit(def, operands, &[ty]);
+        self.body().result(op)
+    }
+
+    /// Ends a statement, or the head of one, that began at `start`.
+    fn place_ops(&mut self, start: usize) {
+        let span = self.cursor.span_from(start);
+        let body = &mut self.module.bodies[self.body];
+        for op in self.unplaced.drain(..) {
+            body.set_span(op, span);
+        }
+        self.mark_line(span);
+    }
+
+    fn mark_line(&mut self, span: Span) {
+        if !span.is_empty() {
+            self.map.lines.push(LineMark { span, origin: span });
+        }
+    }
+
+    fn report(&mut self, error: impl FnOnce(&Self) -> Diagnostic) {
+        if self.diagnostics.len() < phiground_ir::verify::MAX_ERRORS {
+            self.diagnostics.push(error(self));
+        }
+    }
+
+    fn show(&self, name: Name) -> String {
+        super::subscripted(&self.module.context[name])
+    }
+}

@@ -1,0 +1,189 @@
+//! Statements.
+
+use phiground_ir::{Edge, Span};
+
+use super::flow::PhiOperand;
+use super::{Reader, runtime};
+use crate::cursor::{Parse, fail};
+
+impl Reader<'_> {
+    pub(super) fn braces(&mut self) -> Parse {
+        let brace = Span::new(self.cursor.position(), self.cursor.position() + 1);
+        self.cursor.expect("{")?;
+        self.nested(|reader| {
+            while reader.skip_separators() {
+                if reader.cursor.eat("}") {
+                    return Ok(());
+                }
+                reader.statement()?;
+            }
+            fail(brace, "this '{' is never closed")
+        })
+    }
+
+    pub(super) fn statement(&mut self) -> Parse {
+        let start = self.cursor.position();
+        if self.at_label() {
+            let (name, _) = self.label_name()?;
+            self.cursor.expect(":")?;
+            self.define_label(name, self.cursor.span_from(start));
+            self.flow.has_statements = true;
+            self.place_ops(start);
+            return Ok(());
+        }
+        self.flow.has_statements = true;
+        match self.peek_word() {
+            "if" => self.conditional(),
+            "while" => self.repetition(),
+            _ => self.simple_statement(),
+        }
+    }
+
+    /// Kept out of line, so that the frames of nested statements stay small.
+    #[inline(never)]
+    fn simple_statement(&mut self) -> Parse {
+        let start = self.cursor.position();
+        if self.eat_word("goto") {
+            self.open_block();
+            let jumps = self.leave();
+            self.go_to(&jumps)?;
+        } else if self.eat_word("return") {
+            let value = (!self.at_end_of_statement()).then(|| self.integer()).transpose()?;
+            self.return_value(value);
+        } else if self.eat_word("print") {
+            self.print()?;
+        } else {
+            self.assignment_or_call()?;
+        }
+        self.place_ops(start);
+        if self.at_end_of_statement() { Ok(()) } else { self.cursor.expected("the end of the statement") }
+    }
+
+    fn go_to(&mut self, jumps: &[Edge]) -> Parse {
+        let (name, span) = self.label_name()?;
+        let target = self.target(name, span);
+        self.patch(jumps, target);
+        Ok(())
+    }
+
+    fn print(&mut self) -> Parse {
+        // In `print (a + b) * c` the parentheses are the expression's; in `print(a, b)` they are not.
+        let (mut ahead, mut depth, mut has_list) = (self.cursor, 0, false);
+        while !ahead.at_end() && (depth > 0 || ahead.position() == self.cursor.position() && ahead.peek() == b'(') {
+            depth += i32::from(ahead.peek() == b'(') - i32::from(ahead.peek() == b')');
+            has_list |= depth == 1 && ahead.peek() == b',';
+            ahead.skip_char();
+        }
+        if has_list {
+            self.cursor.expect("(")?;
+        }
+        let name = self.module.context.name(runtime::PRINT);
+        loop {
+            let value = self.integer()?;
+            self.call(name, Span::default(), &[value], &[]);
+            if !self.cursor.eat(",") {
+                return if has_list { self.cursor.expect(")") } else { Ok(()) };
+            }
+        }
+    }
+
+    fn assignment_or_call(&mut self) -> Parse {
+        let before = self.cursor;
+        let (name, span) = self.name("a statement")?;
+        if self.cursor.peek() == b'(' {
+            self.cursor = before;
+            return self.integer().map(drop);
+        }
+        if !self.eat_any(&["←", ":=", "<-", "="]) {
+            return self.cursor.expected("'=' or '←'");
+        }
+        let value = match self.eat_any(&["φ", "ϕ", "Φ", "phi"]) {
+            true => {
+                self.found.has_phi = true;
+                self.cursor.expect("(")?;
+                let operands = self.list_in_parentheses(Self::phi_operand)?;
+                self.add_phi(self.cursor.span_from(before.position()), operands)
+            }
+            false => self.integer()?,
+        };
+        self.assign(name, span, value);
+        Ok(())
+    }
+
+    /// Reads `x₁` or `L: x₁`. A constant goes to the entry, so that it reaches every edge.
+    fn phi_operand(&mut self) -> Parse<PhiOperand> {
+        let from = self.at_label().then(|| self.label_name()).transpose()?;
+        self.cursor.eat(":");
+        let Some(value) = self.literal()? else {
+            let (name, span) = self.name("a variable, a number or undef")?;
+            return Ok(PhiOperand { from, value: self.read_variable(name, span) });
+        };
+        let entry = self.entry();
+        if let Some(constant) = self.body().defining_op(value) {
+            self.body().remove(constant);
+            self.body().prepend(entry, constant);
+        }
+        Ok(PhiOperand { from, value })
+    }
+
+    fn construct_number(&mut self) -> usize {
+        self.flow.constructs += 1;
+        self.flow.constructs
+    }
+
+    /// A chain of `else if` is a loop here, so it does not count as nesting.
+    fn conditional(&mut self) -> Parse {
+        let (mut finished, mut first) = (Vec::new(), None);
+        loop {
+            let start = self.cursor.position();
+            self.eat_word("if");
+            let [if_true, mut if_false] = self.condition()?;
+            if self.eat_word("goto") {
+                self.go_to(&if_true)?;
+                if self.eat_word("else") {
+                    self.cursor.expect("goto")?;
+                    self.go_to(&std::mem::take(&mut if_false))?;
+                }
+                self.place_ops(start);
+                finished.append(&mut if_false);
+                break;
+            }
+            self.place_ops(start);
+            let number = self.construct_number();
+            first.get_or_insert(number);
+            finished.append(&mut self.arm(if_true, format!("then{number}"))?);
+            if !self.eat_word("else") {
+                finished.append(&mut if_false);
+                break;
+            } else if self.peek_word() != "if" {
+                finished.append(&mut self.arm(if_false, format!("else{number}"))?);
+                break;
+            }
+            self.resume(if_false, Some(format!("else{number}")));
+        }
+        self.resume(finished, first.map(|number| format!("endif{number}")));
+        Ok(())
+    }
+
+    /// Reads the braces that `entries` lead into, and returns the jumps that leave them at their end.
+    fn arm(&mut self, entries: Vec<Edge>, name: String) -> Parse<Vec<Edge>> {
+        self.resume(entries, Some(name));
+        self.open_block();
+        self.braces()?;
+        let exits = self.leave();
+        self.place_ops(self.cursor.span_from(0).to as usize - 1);
+        Ok(exits)
+    }
+
+    fn repetition(&mut self) -> Parse {
+        let (start, number) = (self.cursor.position(), self.construct_number());
+        let header = self.loop_header(format!("while{number}"));
+        self.eat_word("while");
+        let [if_true, if_false] = self.condition()?;
+        self.place_ops(start);
+        let repeats = self.arm(if_true, format!("do{number}"))?;
+        self.patch(&repeats, header);
+        self.resume(if_false, Some(format!("endwhile{number}")));
+        Ok(())
+    }
+}
