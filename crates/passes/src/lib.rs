@@ -15,6 +15,7 @@ use phiground_ir::Module;
 pub use log::{Log, Merge, Outcome, Verdict};
 pub use lower_scf::flatten;
 use mem2reg::Policy;
+pub use mem2reg::trace::{Event, Placement, Round, TracedMerge, TracedSlot, trace};
 
 pub struct Pass {
     pub name: &'static str,

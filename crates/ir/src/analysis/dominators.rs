@@ -79,6 +79,26 @@ impl DominatorTree {
     pub fn dominates(&self, dominator: u32, node: u32) -> bool {
         !self.is_reachable(node) || self.subtree(dominator).contains(&self.subtree[node as usize].0)
     }
+
+    /// The dominance frontier of each node.
+    ///
+    /// As in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001): a join is in the frontier
+    /// of each node on the way up from one of its predecessors to its immediate dominator.
+    pub fn frontiers(&self, cfg: &Cfg) -> Lists<u32> {
+        let (mut pairs, mut latest) = (Vec::new(), vec![None; cfg.node_count()]);
+        for &join in self.preorder() {
+            for &predecessor in cfg.predecessors[join].iter().filter(|&&node| self.is_reachable(node)) {
+                let way_up = std::iter::successors(Some(predecessor), |&node| self.idom(node));
+                for node in way_up.take_while(|&node| Some(node) != self.idom(join)) {
+                    if latest[node as usize].replace(join) == Some(join) {
+                        break;
+                    }
+                    pairs.push((node, join));
+                }
+            }
+        }
+        Lists::group(cfg.node_count(), &pairs)
+    }
 }
 
 /// A depth-first spanning tree. Apart from `number`, its tables are indexed by position in `order`.

@@ -9,7 +9,15 @@ use crate::build::Builder;
 use crate::slots::{self, Slot, Slots};
 
 pub(super) fn run(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
-    let (context, body) = (&mut *unit.context, &mut *unit.body);
+    values(policy, slots, plan, unit.context, unit.body);
+    if policy == Policy::Thorough {
+        for id in plan.promoted() {
+            slots::discard(&slots.all[id as usize], &slots.uses[id], unit.context, unit.body);
+        }
+    }
+}
+
+pub(super) fn values(policy: Policy, slots: &Slots, plan: &Plan, context: &mut Context, body: &mut Body) {
     for id in plan.promoted().filter(|&id| plan.needs_unwritten[id as usize]) {
         define_unwritten(policy, &slots.all[id as usize], plan.unwritten(id), context, body);
     }
@@ -26,11 +34,6 @@ pub(super) fn run(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
                 let exit = yield_of_else(op, body);
                 body.add_operand(exit, value);
             }
-        }
-    }
-    if policy == Policy::Thorough {
-        for id in plan.promoted() {
-            slots::discard(&slots.all[id as usize], &slots.uses[id], context, body);
         }
     }
 }

@@ -10,6 +10,7 @@ use phiground_ir::{Block, Body, Op, Value};
 
 use super::Policy;
 use super::plan::{MergeId, Plan};
+use super::trace::Event;
 use crate::slots::Slots;
 
 #[derive(Default)]
@@ -53,7 +54,7 @@ impl Cleaner {
 
     /// A merge that is not trivial watches the two values that prove it, and is looked at again only when
     /// one of them gives way.
-    fn replace_trivial(&mut self, plan: &Plan, body: &mut Body) {
+    fn replace_trivial(&mut self, plan: &mut Plan, body: &mut Body) {
         self.states.clear();
         self.states.resize(plan.merges.len(), State { is_settled: true, watchers: None });
         self.watchers.clear();
@@ -70,6 +71,7 @@ impl Cleaner {
                 [first].into_iter().chain(second).for_each(|proof| self.watch(proof, id, plan));
             } else {
                 merge.values().for_each(|value| _ = body.replace(value, first));
+                plan.sink.record(|| Event::Trivial { merge: id, value: first });
                 self.wake_watchers(id);
             }
         }

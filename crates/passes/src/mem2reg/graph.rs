@@ -53,28 +53,10 @@ impl Graph {
 
     pub fn of_shape(cfg: Cfg) -> Self {
         let tree = DominatorTree::new(&cfg);
-        Self { frontiers: frontiers(&cfg, &tree), cfg, tree, exits: Vec::new(), unknown_branches: Vec::new() }
+        Self { frontiers: tree.frontiers(&cfg), cfg, tree, exits: Vec::new(), unknown_branches: Vec::new() }
     }
 
     pub fn unknown_branch_to(&self, node: u32) -> Option<Op> {
         self.unknown_branches.get(node as usize).copied().flatten()
     }
-}
-
-/// As in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001): a join is in the frontier
-/// of each node on the way up from one of its predecessors to its immediate dominator.
-fn frontiers(cfg: &Cfg, tree: &DominatorTree) -> Lists<u32> {
-    let (mut pairs, mut latest) = (Vec::new(), vec![None; cfg.node_count()]);
-    for &join in tree.preorder() {
-        for &predecessor in cfg.predecessors[join].iter().filter(|&&node| tree.is_reachable(node)) {
-            let way_up = std::iter::successors(Some(predecessor), |&node| tree.idom(node));
-            for node in way_up.take_while(|&node| Some(node) != tree.idom(join)) {
-                if latest[node as usize].replace(join) == Some(join) {
-                    break;
-                }
-                pairs.push((node, join));
-            }
-        }
-    }
-    Lists::group(cfg.node_count(), &pairs)
 }

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use phiground_ir::{Block, Body, Context, Meaning, Op};
+use phiground_ir::{Block, Body, Context, Meaning, Op, Value};
 
 use super::plan::Plan;
 use super::{Policy, Unit, adapt};
@@ -10,6 +10,8 @@ use crate::slots::{Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
 
 #[derive(Default)]
 pub(super) struct Judge {
+    /// A lesson may follow one slot, and leave the others as they are.
+    pub only: Option<Value>,
     /// Values can be carried between two blocks if they have the same home. A block with none is its own.
     homes: SecondaryMap<Block, PackedOption<Block>>,
 }
@@ -30,6 +32,9 @@ impl Judge {
 
     fn judge(&self, policy: Policy, slot: &Slot, uses: &[Use], unit: &Unit) -> Result<bool, Obstacle> {
         let (context, body) = (&*unit.context, &*unit.body);
+        if self.only.is_some_and(|only| only != slot.address) {
+            return Err(Why::SingleCell.at(slot.alloca));
+        }
         slot.escape.map_or(Ok(()), Err)?;
         if !unit.is_ordered && body.parent(slot.alloca).is_none() {
             return Err(Why::OutsideFunction.at(slot.alloca));

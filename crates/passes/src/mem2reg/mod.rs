@@ -23,6 +23,7 @@ mod plan;
 mod rename;
 mod report;
 mod rewrite;
+pub(crate) mod trace;
 mod unwritten;
 
 use phiground_ir::{Body, BodyId, Context, Meaning, Module};
@@ -44,12 +45,7 @@ pub(crate) fn run(module: &mut Module, log: &mut Log, policy: Policy) {
     let mut engine = Engine { policy, ..Engine::default() };
     report::mention_optnone(module, log);
     for id in module.bodies.keys() {
-        let is_ordered = module.owner(id).is_some_and(|owner| owner.meaning() != Meaning::Module);
-        let (context, body) = (&mut module.context, &mut module.bodies[id]);
-        let given = body.op_count();
-        let mut unit = Unit { context, body, id, is_ordered, log };
-        while engine.round(&mut unit) {}
-        unit.log.count("ops created", unit.body.op_count() - given);
+        engine.promote(module, id, log);
     }
 }
 
@@ -74,9 +70,20 @@ struct Engine {
     placer: place::Placer,
     renamer: rename::Renamer,
     cleaner: clean::Cleaner,
+    /// Kept only for a trace.
+    rounds: Option<Vec<trace::Round>>,
 }
 
 impl Engine {
+    fn promote(&mut self, module: &mut Module, id: BodyId, log: &mut Log) {
+        let is_ordered = module.owner(id).is_some_and(|owner| owner.meaning() != Meaning::Module);
+        let (context, body) = (&mut module.context, &mut module.bodies[id]);
+        let given = body.op_count();
+        let mut unit = Unit { context, body, id, is_ordered, log };
+        while self.round(&mut unit) {}
+        unit.log.count("ops created", unit.body.op_count() - given);
+    }
+
     /// Returns whether another round may do more.
     fn round(&mut self, unit: &mut Unit) -> bool {
         let Self { policy, slots, plan, graphs, .. } = self;
@@ -94,8 +101,13 @@ impl Engine {
             self.placer.run(slots, plan, graphs, unit.body);
             self.renamer.run(slots, plan, graphs, unit.body);
             unwritten::run(*policy, slots, plan, unit);
+            let traced =
+                self.rounds.as_mut().map(|rounds| rounds.push_mut(trace::Round::begin(slots, plan, unit)));
             rewrite::run(slots, plan, unit);
             self.cleaner.run(*policy, slots, plan, unit.body);
+            if let Some(round) = traced {
+                round.end(plan, unit.body);
+            }
             attach::run(*policy, slots, plan, unit);
             finish::run(slots, plan, unit);
             report::promoted(*policy, slots, plan, unit);

@@ -3,14 +3,17 @@
 use cranelift_entity::EntityRef;
 use phiground_ir::{Block, Body, Edge, Label, Meaning, Op, Span, Value};
 
+use super::trace::{Placement, Sink};
 use crate::slots::{Obstacle, Slot, SlotId};
 
 /// A position in [`Plan::merges`].
 pub(super) type MergeId = u32;
 
 /// The values that a plan makes are defined by nothing until `attach` finds them worth it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Plan {
+    pub placement: Placement,
+    pub sink: Sink,
     /// For each slot, what keeps it in memory.
     pub obstacles: Vec<Option<Obstacle>>,
     /// Those of one slot are together, and slots are in order.

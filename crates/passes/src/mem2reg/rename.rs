@@ -8,6 +8,7 @@ use phiground_ir::{Block, Body, Meaning, Op, Region, Value};
 
 use super::graph::Graphs;
 use super::plan::{Inlet, Input, Merge, MergeId, Plan, Read, Site};
+use super::trace::Event;
 use crate::slots::{SlotId, Slots};
 
 #[derive(Default)]
@@ -43,6 +44,7 @@ impl Renamer {
                 Task::Enter(block) => self.enter(block, plan, graphs, body),
                 Task::Resume(op) => self.resume(op, plan, body),
                 Task::Undo(length) => {
+                    plan.sink.record(|| Event::Leave);
                     self.undo.drain(length..).rev().for_each(|(slot, old)| self.current[slot as usize] = old);
                     None
                 }
@@ -76,7 +78,8 @@ impl Renamer {
         self.tasks.extend(blocks.first().map(|&entry| (Task::Enter(entry), self.is_reachable)));
     }
 
-    fn enter(&mut self, block: Block, plan: &Plan, graphs: &mut Graphs, body: &Body) -> Option<Op> {
+    fn enter(&mut self, block: Block, plan: &mut Plan, graphs: &mut Graphs, body: &Body) -> Option<Op> {
+        plan.sink.record(|| Event::Enter(block));
         self.tasks.push((Task::Undo(self.undo.len()), self.is_reachable));
         let region = body.region_of(block)?;
         if let blocks @ [_, _, ..] = body.blocks(region) {
@@ -88,7 +91,8 @@ impl Renamer {
         body.first_op(block)
     }
 
-    fn resume(&mut self, op: Op, plan: &Plan, body: &Body) -> Option<Op> {
+    fn resume(&mut self, op: Op, plan: &mut Plan, body: &Body) -> Option<Op> {
+        plan.sink.record(|| Event::Resume(op));
         Site::of(op, body).for_each(|site| self.take_merges(site.block, plan, |merge| merge.result));
         body.next(op)
     }
@@ -114,16 +118,25 @@ impl Renamer {
             Meaning::Load => {
                 let value = self.current[slot as usize];
                 plan.reads.push(Read { load: op, slot, value, is_reachable: self.is_reachable });
+                plan.sink.record(|| Event::Load { slot, op, value });
             }
-            Meaning::Store => self.assign(slot, body.operands(op)[0]),
-            _ => self.assign(slot, plan.unwritten(slot)),
+            Meaning::Store => {
+                let value = body.operands(op)[0];
+                plan.sink.record(|| Event::Store { slot, op, value });
+                self.assign(slot, value);
+            }
+            _ => {
+                let value = plan.unwritten(slot);
+                plan.sink.record(|| Event::Allocate { slot, value });
+                self.assign(slot, value);
+            }
         }
     }
 
     /// Gives the current values to the merges that control goes on to from `op`.
     fn visit_control(&self, op: Op, plan: &mut Plan, body: &Body) {
         for &edge in body.edges(op) {
-            self.feed(body.target(edge), Inlet::Edge(edge), plan);
+            self.feed(body.target(edge), Inlet::Edge(edge), op, plan);
         }
         let site = |owner: Option<Op>, position: usize| Site::of(owner?, body).nth(position);
         let (site, inlet) = match body.meaning(op) {
@@ -136,21 +149,23 @@ impl Renamer {
             _ => return,
         };
         if let Some(site) = site {
-            self.feed(site.block, inlet, plan);
+            self.feed(site.block, inlet, op, plan);
         }
     }
 
-    fn feed(&self, block: Block, inlet: Inlet, plan: &mut Plan) {
+    fn feed(&self, block: Block, inlet: Inlet, op: Op, plan: &mut Plan) {
         for &merge in &self.merges[block.index() as u32] {
             let value = self.current[plan.merges[merge as usize].slot as usize];
             plan.inputs.push(Input { merge, inlet, value, is_reachable: self.is_reachable });
+            plan.sink.record(|| Event::Feed { merge, op, edge: inlet.edge(), value });
         }
     }
 
-    fn take_merges(&mut self, block: Block, plan: &Plan, pick: impl Fn(&Merge) -> Option<Value>) {
-        for &merge in &self.merges[block.index() as u32] {
-            let merge = &plan.merges[merge as usize];
+    fn take_merges(&mut self, block: Block, plan: &mut Plan, pick: impl Fn(&Merge) -> Option<Value>) {
+        for &id in &self.merges[block.index() as u32] {
+            let merge = &plan.merges[id as usize];
             if let Some(value) = pick(merge) {
+                plan.sink.record(|| Event::Take { merge: id, value });
                 self.undo
                     .push((merge.slot, std::mem::replace(&mut self.current[merge.slot as usize], value)));
             }

@@ -1,6 +1,6 @@
 //! Removing the accesses of promoted slots. Each load's result becomes an alias of the value that it found.
 
-use phiground_ir::{Body, Context, Op};
+use phiground_ir::{Body, Context, Op, Value};
 
 use super::Unit;
 use super::plan::Plan;
@@ -9,12 +9,7 @@ use crate::slots::{self, Role, Slots, Use};
 pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let (mut loads, mut stores) = (0, 0);
     for read in plan.reads.iter().filter(|read| plan.is_promoted(read.slot)) {
-        let result = unit.body.result(read.load);
-        // Where nothing runs, a load may find its own result.
-        if !unit.body.replace(result, read.value) {
-            unit.body.replace(result, plan.unwritten(read.slot));
-        }
-        unit.body.remove(read.load);
+        remove_load(read.load, read.value, plan.unwritten(read.slot), unit.body);
         loads += 1;
     }
     for slot in plan.promoted() {
@@ -32,6 +27,14 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     unit.log.count("slots promoted", plan.promoted().count());
     unit.log.count("loads removed", loads);
     unit.log.count("stores removed", stores);
+}
+
+pub(super) fn remove_load(load: Op, found: Value, unwritten: Value, body: &mut Body) {
+    // Where nothing runs, a load may find its own result.
+    if !body.replace(body.result(load), found) {
+        body.replace(body.result(load), unwritten);
+    }
+    body.remove(load);
 }
 
 /// The debug declarations whose variables are to follow the slot's value, each variable once.

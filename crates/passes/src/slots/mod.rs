@@ -57,7 +57,7 @@ pub(crate) enum Role {
 }
 
 /// The result of a scan. It is kept from one body to the next, for its allocations.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Slots {
     /// In the order of their text, as are `ops` and the uses of each slot.
     pub all: Vec<Slot>,

@@ -26,7 +26,9 @@ pub fn number_versions(module: &mut Module) {
         for step in body.walk(Body::ROOT) {
             let defined = match step {
                 Step::Block(block) => body.arguments(block),
-                Step::Op(op) if body.meaning(op) != Meaning::Alloca && !is_stand_in(body, op) => body.results(op),
+                Step::Op(op) if body.meaning(op) != Meaning::Alloca && !is_stand_in(body, op) => {
+                    body.results(op)
+                }
                 _ => &[],
             };
             for &value in defined {

@@ -4,7 +4,20 @@
 
 use std::ops::Range;
 
+use phiground_ir::Block;
+
 use crate::mem2reg::graph::Graph;
+use crate::mem2reg::trace::{Event, Placement, Sink};
+use crate::slots::SlotId;
+
+pub(super) struct Search<'a> {
+    pub graph: &'a Graph,
+    pub placement: Placement,
+    pub sink: &'a mut Sink,
+    /// These two are for the events.
+    pub slot: SlotId,
+    pub blocks: &'a [Block],
+}
 
 /// What one block does to the slot.
 #[derive(Clone, Copy)]
@@ -35,23 +48,46 @@ struct Mark {
 }
 
 impl Joins {
-    pub fn find(&mut self, touches: impl Iterator<Item = Touch> + Clone, graph: &Graph) -> &[u32] {
+    /// Returns the joins that get a merge, and how many of them, from the first, the slot is live into.
+    pub fn find(
+        &mut self,
+        touches: impl Iterator<Item = Touch> + Clone,
+        mut search: Search,
+    ) -> (&[u32], usize) {
+        let Search { graph, placement, slot, blocks, .. } = search;
         let touches = touches.filter(|touch| graph.tree.is_reachable(touch.node));
+        let writers = touches.clone().filter(|touch| touch.writes).map(|touch| touch.node);
         self.found.clear();
         self.readers.clear();
         self.readers.extend(touches.clone().filter(|touch| touch.reads_first).map(|touch| touch.node));
-        let Some(scope) = self.scope(touches.clone(), graph) else { return &[] };
+        search.sink.record(|| Event::Accesses {
+            slot,
+            writers: writers.clone().map(|node| blocks[node as usize]).collect(),
+            readers: self.readers.iter().map(|&node| blocks[node as usize]).collect(),
+        });
+        let scope = match self.scope(touches, graph) {
+            None if placement != Placement::Minimal => return (&[], 0),
+            // A lesson shows the whole frontier, even where it is plain that most of it is pruned.
+            Some(scope) if !search.sink.is_on() => scope,
+            _ => 0..u32::MAX,
+        };
         self.marks.resize(self.marks.len().max(graph.cfg.node_count()), Mark::default());
-        for touch in touches.filter(|touch| touch.writes) {
-            self.marks[touch.node as usize].writes = true;
-            self.definers.push(touch.node);
+        for node in writers {
+            self.marks[node as usize].writes = true;
+            self.definers.push(node);
         }
-        if self.iterate_frontiers(scope, graph) {
+        if self.iterate_frontiers(scope, &mut search) {
             self.index_definers(graph);
             self.keep_live(graph);
         }
-        self.definers.drain(..).for_each(|node| self.marks[node as usize] = Mark::default());
-        &self.found
+        let live = self.found.len();
+        for node in self.definers.drain(..) {
+            let mark = std::mem::take(&mut self.marks[node as usize]);
+            self.found.extend(
+                (placement != Placement::Pruned && mark.is_candidate && !mark.is_live).then_some(node),
+            );
+        }
+        (&self.found, live)
     }
 
     /// The positions in preorder of the blocks that the slot can be live into, if there are any. Where one
@@ -66,15 +102,21 @@ impl Joins {
     }
 
     /// Marks the candidates, and returns whether there are any.
-    fn iterate_frontiers(&mut self, scope: Range<u32>, graph: &Graph) -> bool {
+    fn iterate_frontiers(&mut self, scope: Range<u32>, search: &mut Search) -> bool {
+        let Search { graph, slot, blocks, .. } = *search;
         let (mut done, mut any) = (0, false);
         while let Some(&definer) = self.definers.get(done) {
             done += 1;
+            search.sink.record(|| Event::Visit { slot, block: blocks[definer as usize] });
             for &join in &graph.frontiers[definer] {
                 let mark = &mut self.marks[join as usize];
                 if !mark.is_candidate && scope.contains(&graph.tree.subtree(join).start) {
                     (mark.is_candidate, any) = (true, true);
                     self.definers.extend((!mark.writes).then_some(join));
+                    search.sink.record(|| {
+                        let (from, join) = (blocks[definer as usize], blocks[join as usize]);
+                        Event::Candidate { slot, from, join, is_queued: !mark.writes, merge: None }
+                    });
                 }
             }
         }

@@ -10,8 +10,9 @@ use phiground_ir::{Block, Body, Op, Region};
 
 use super::graph::Graphs;
 use super::plan::{Plan, Site};
+use super::trace::Event;
 use crate::slots::{Role, Slot, SlotId, Slots, Use, Why};
-use joins::{Joins, Touch};
+use joins::{Joins, Search, Touch};
 
 #[derive(Default)]
 pub(super) struct Placer {
@@ -31,7 +32,8 @@ impl Placer {
         plan.start(&slots.all, body);
         for (id, slot, uses) in slots.iter() {
             if plan.is_promoted(id)
-                && uses.iter().any(|used| body.block_of(used.op) != body.block_of(slot.alloca))
+                && (plan.sink.is_on()
+                    || uses.iter().any(|used| body.block_of(used.op) != body.block_of(slot.alloca)))
             {
                 self.summarise(slot, uses, graphs, body);
                 self.place(id, slot, plan, graphs, body);
@@ -87,15 +89,26 @@ impl Placer {
 
     fn place(&mut self, id: SlotId, slot: &Slot, plan: &mut Plan, graphs: &mut Graphs, body: &mut Body) {
         for &carrier in &self.carriers {
-            Site::of(carrier, body).for_each(|site| plan.add_merge(id, slot, site, body));
+            for site in Site::of(carrier, body) {
+                plan.sink.record(|| Event::Carry { merge: plan.merges.len() as u32 });
+                plan.add_merge(id, slot, site, body);
+            }
         }
         self.touches.sort_unstable_by_key(|touch| touch.0);
         for touches in self.touches.chunk_by(|a, b| a.0 == b.0) {
             let (region, touches) = (touches[0].0, touches.iter().map(|touch| touch.1));
             let graph = graphs.get(region, body);
-            for &node in self.joins.find(touches, graph) {
+            let search = Search {
+                graph,
+                placement: plan.placement,
+                sink: &mut plan.sink,
+                slot: id,
+                blocks: body.blocks(region),
+            };
+            let (joins, live) = self.joins.find(touches, search);
+            for (position, &node) in joins.iter().enumerate() {
                 plan.add_merge(id, slot, Site::join(body.blocks(region)[node as usize]), body);
-                if let Some(branch) = graph.unknown_branch_to(node) {
+                if let Some(branch) = graph.unknown_branch_to(node).filter(|_| position < live) {
                     plan.obstacles[id as usize] = Some(Why::UnknownBranch.at(branch));
                 }
             }

@@ -86,7 +86,9 @@ fn operator_of(op: OpRef) -> Option<&'static Operator> {
     };
     OPERATORS.iter().find(|operator| match operator.operation {
         Operation::Compute(def) => def.meaning == meaning,
-        Operation::Compare(predicate) => meaning == Meaning::CompareInts && op.int_predicate() == Some(predicate),
+        Operation::Compare(predicate) => {
+            meaning == Meaning::CompareInts && op.int_predicate() == Some(predicate)
+        }
         Operation::Both | Operation::Either => false,
     })
 }

@@ -106,7 +106,9 @@ impl Printer<'_> {
                 printer.put("else goto ").label(targets[0])
             }
             (Meaning::Return, &[value]) if printer.is_unwritten(value) => printer.put("return"),
-            (Meaning::Return, values) => printer.put(if values.is_empty() { "return" } else { "return " }).expressions(values),
+            (Meaning::Return, values) => {
+                printer.put(if values.is_empty() { "return" } else { "return " }).expressions(values)
+            }
             (Meaning::Store, &[value, address, ref indices @ ..]) => {
                 printer.cell(address, indices).put(" ← ").expression(value, 0)
             }
@@ -118,7 +120,9 @@ impl Printer<'_> {
     }
 
     fn assignment(&mut self, op: OpRef, targets: &[Block]) -> &mut Self {
-        let is_wanted = |&result: &Value| self.plan.is_used(result) || variable_of(self.context, self.body.label(result)).is_some();
+        let is_wanted = |&result: &Value| {
+            self.plan.is_used(result) || variable_of(self.context, self.body.label(result)).is_some()
+        };
         if op.results().iter().any(is_wanted) || op.meaning() != Meaning::Call && !op.results().is_empty() {
             self.list(op.results(), |printer, &result| printer.name(result)).put(" ← ");
         }
@@ -137,7 +141,11 @@ impl Printer<'_> {
         self
     }
 
-    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut item: impl FnMut(&mut Self, T) -> &mut Self) -> &mut Self {
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut item: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
         for (position, next) in items.into_iter().enumerate() {
             item(self.put(if position == 0 { "" } else { ", " }), next);
         }

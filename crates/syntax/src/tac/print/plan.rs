@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{Block, Body, Context, Def, Label, Meaning, Op, Step, Value};
+use rustc_hash::FxHashSet;
 
 use crate::output::Output;
 use crate::tac::names::{is_stand_in, subscripted, variable_of};
@@ -24,7 +25,8 @@ impl Plan {
         let mut plan = Self { uses, hidden, values: SecondaryMap::new(), blocks: SecondaryMap::new() };
         let ops = || body.nested_ops(Body::ROOT).filter(|&op| !body.meaning(op).is_debug_record());
         ops().flat_map(|op| body.uses(op)).for_each(|value| plan.uses[value] += 1);
-        body.nested_ops(Body::ROOT).for_each(|op| plan.hidden[op] = plan.goes_without_saying(context, body, op));
+        body.nested_ops(Body::ROOT)
+            .for_each(|op| plan.hidden[op] = plan.goes_without_saying(context, body, op));
         body.blocks(Body::ROOT).iter().for_each(|&block| plan.fold_expressions(body, block));
         plan.choose_names(context, body);
         plan
@@ -48,7 +50,9 @@ impl Plan {
 
     fn goes_without_saying(&self, context: &Context, body: &Body, op: Op) -> bool {
         match body.meaning(op) {
-            Meaning::Alloca => body.operands(op).iter().all(|&size| body.constant_int(context, size).is_some()),
+            Meaning::Alloca => {
+                body.operands(op).iter().all(|&size| body.constant_int(context, size).is_some())
+            }
             Meaning::Store => self.slot_of_parameter(context, body, op).is_some(),
             Meaning::Marker(_) | Meaning::Debug(_) => true,
             meaning if meaning.is_constant() => {
@@ -61,7 +65,8 @@ impl Plan {
     /// The slot that a store fills with the parameter of the same name, which nothing else uses.
     fn slot_of_parameter(&self, context: &Context, body: &Body, store: Op) -> Option<Value> {
         let &[value, slot] = body.operands(store) else { return None };
-        let is_parameter = matches!(body.definition(value), Def::Argument { block, .. } if body.block_index(block) == 0);
+        let is_parameter =
+            matches!(body.definition(value), Def::Argument { block, .. } if body.block_index(block) == 0);
         let is_namesake = variable_of(context, body.label(value)).is_some_and(|name| {
             context.find_name(name).is_some_and(|name| body.label(slot) == Label::Text(name))
         });
@@ -74,15 +79,16 @@ impl Plan {
     fn fold_expressions(&mut self, body: &Body, block: Block) {
         // The operands that are still looking for their ops, with their depths.
         let mut wanted: Vec<(Value, u32)> = Vec::new();
-        let mut into_slot = false;
+        let mut stored = None;
         for op in std::iter::successors(body.last_op(block), |&op| body.previous(op)) {
             if self.hidden[op] {
                 continue;
             }
             let foldable = match *body.results(op) {
                 [result] if self.uses[result] == 1 && body.meaning(op) != Meaning::Alloca => {
-                    let is_named = matches!(body.label(result), Label::Text(_)) && body.meaning(op) != Meaning::Load;
-                    (into_slot || !is_named).then_some(result)
+                    let is_named =
+                        matches!(body.label(result), Label::Text(_)) && body.meaning(op) != Meaning::Load;
+                    (stored == Some(result) || !is_named).then_some(result)
                 }
                 _ => None,
             };
@@ -91,7 +97,7 @@ impl Plan {
             self.hidden[op] = depth.is_some();
             if depth.is_none() {
                 wanted.clear();
-                into_slot = body.meaning(op) == Meaning::Store;
+                stored = (body.meaning(op) == Meaning::Store).then(|| body.operands(op)[0]);
             }
             wanted.extend(body.operands(op).iter().map(|&operand| (operand, depth.unwrap_or(0) + 1)));
         }
@@ -105,13 +111,23 @@ impl Plan {
         for step in body.walk(Body::ROOT) {
             match step {
                 Step::Block(block) => named.extend(body.arguments(block)),
-                Step::Op(op) if self.is_statement(op) || body.meaning(op) == Meaning::Alloca => named.extend(body.results(op)),
+                Step::Op(op) if self.is_statement(op) || body.meaning(op) == Meaning::Alloca => {
+                    named.extend(body.results(op))
+                }
                 _ => {}
             }
         }
+        let allocas = body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca);
+        let slots: FxHashSet<_> = allocas.map(|op| body.label(body.result(op))).collect();
         named.iter().for_each(|&value| values.reserve(body.label(value)));
         for value in named {
-            self.values[value] = subscripted(&claim(&mut values, context, body.label(value), "t"));
+            self.values[value] = match body.label(value) {
+                // In a lesson, a merge goes by the name of its slot until renaming comes to it.
+                label @ Label::Text(name) if body.is_new_value(value) && slots.contains(&label) => {
+                    subscripted(&context[name])
+                }
+                label => subscripted(&claim(&mut values, context, label, "t")),
+            };
         }
         body.blocks(Body::ROOT).iter().for_each(|&block| blocks.reserve(body.block_label(block)));
         for &block in body.blocks(Body::ROOT) {

@@ -51,9 +51,12 @@ impl Reader<'_> {
         let goes_on = match operator.operation {
             Operation::Both => 0,
             Operation::Either => 1,
-            Operation::Compare(predicate) => return integers(self, left).map(|pair| self.compare(predicate, pair)),
+            Operation::Compare(predicate) => {
+                return integers(self, left).map(|pair| self.compare(predicate, pair));
+            }
             Operation::Compute(def) => {
-                return integers(self, left).map(|pair| Outcome::Integer(self.emit_value(def, &pair, Type::I64)));
+                return integers(self, left)
+                    .map(|pair| Outcome::Integer(self.emit_value(def, &pair, Type::I64)));
             }
         };
         let mut jumps = self.as_jumps(left);
@@ -95,7 +98,8 @@ impl Reader<'_> {
 
     pub(super) fn call(&mut self, name: Name, span: Span, arguments: &[Value], results: &[Type]) -> Op {
         self.called.entry(name).or_insert((arguments.len(), span));
-        let (call, callee) = (self.emit(&func::CALL, arguments, results), self.module.context.symbol_attr(name));
+        let (call, callee) =
+            (self.emit(&func::CALL, arguments, results), self.module.context.symbol_attr(name));
         self.set(self.body, call, "callee", callee);
         call
     }
@@ -116,7 +120,10 @@ impl Reader<'_> {
         let (digits, radix) = word.strip_prefix("0x").map_or((word, 10), |digits| (digits, 16));
         match i64::from_str_radix(&[sign, digits].concat(), radix) {
             Ok(number) => Ok(Some(self.constant(number))),
-            Err(_) => fail(self.cursor.span_from(before.position()), "a number must be an integer that fits in 64 bits"),
+            Err(_) => fail(
+                self.cursor.span_from(before.position()),
+                "a number must be an integer that fits in 64 bits",
+            ),
         }
     }
 

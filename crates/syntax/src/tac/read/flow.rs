@@ -123,7 +123,8 @@ impl Reader<'_> {
     /// The block that has the label, or will have.
     pub(super) fn target(&mut self, name: Name, span: Span) -> Block {
         let body = &mut self.module.bodies[self.body];
-        let block = *self.flow.labels.entry(name).or_insert_with(|| body.create_block(Label::Text(name), span));
+        let block =
+            *self.flow.labels.entry(name).or_insert_with(|| body.create_block(Label::Text(name), span));
         self.found.jumps_to_start |= block == self.entry();
         block
     }
@@ -138,7 +139,8 @@ impl Reader<'_> {
             return self.body().name_block(entry, Label::Text(name), span);
         }
         let body = &mut self.module.bodies[self.body];
-        let block = *self.flow.labels.entry(name).or_insert_with(|| body.create_block(Label::Text(name), span));
+        let block =
+            *self.flow.labels.entry(name).or_insert_with(|| body.create_block(Label::Text(name), span));
         if body.region_of(block).is_some() {
             let first = body.block_span(block);
             return self.report(|reader| {
@@ -173,7 +175,9 @@ impl Reader<'_> {
             }
         }
         let body = &self.module.bodies[self.body];
-        let exits = |&from: &Block| body.exits(from).iter().map(move |&edge| (body.target(edge).as_u32(), (from, edge)));
+        let exits = |&from: &Block| {
+            body.exits(from).iter().map(move |&edge| (body.target(edge).as_u32(), (from, edge)))
+        };
         let edges: Vec<_> = body.blocks(Body::ROOT).iter().flat_map(exits).collect();
         let incoming = Lists::group(body.block_count(), &edges);
         for phi in std::mem::take(&mut self.flow.phis) {
@@ -182,7 +186,10 @@ impl Reader<'_> {
                 self.report(|_| error);
                 vec![self.body().create_value(Type::I64, Label::None, Span::default()); incoming.len()]
             });
-            incoming.iter().zip(values).for_each(|(&(_, edge), value)| self.body().add_edge_argument(edge, value));
+            incoming
+                .iter()
+                .zip(values)
+                .for_each(|(&(_, edge), value)| self.body().add_edge_argument(edge, value));
         }
     }
 
@@ -212,7 +219,8 @@ impl Reader<'_> {
         let (context, body) = (&self.module.context, &self.module.bodies[self.body]);
         let error = |span: Span, message: String| {
             let names: Vec<_> = incoming.iter().map(|&(from, _)| body.show_block(context, from)).collect();
-            Diagnostic::error(span, message).help(format!("in order, its block is reached from {}", names.join(", ")))
+            Diagnostic::error(span, message)
+                .help(format!("in order, its block is reached from {}", names.join(", ")))
         };
         if phi.operands.iter().all(|operand| operand.from.is_none()) {
             let (has, ways) = (plural(phi.operands.len(), "operand"), plural(incoming.len(), "predecessor"));
@@ -224,16 +232,21 @@ impl Reader<'_> {
         // For each label: its value, and whether an edge has taken it.
         let mut given = IndexMap::<_, _, FxBuildHasher>::default();
         for operand in &phi.operands {
-            let (name, span) = operand.from.ok_or_else(|| error(phi.span, "label all operands of a φ, or none".into()))?;
+            let (name, span) =
+                operand.from.ok_or_else(|| error(phi.span, "label all operands of a φ, or none".into()))?;
             if given.insert(Label::Text(name), (operand.value, span, false)).is_some() {
                 return Err(error(span, format!("this φ has two operands for {}", self.show(name))));
             }
         }
         let mut values = Vec::new();
         for &(from, _) in incoming {
-            let labels = [Some(body.block_label(from)), self.flow.under_label.get(&from).map(|&it| Label::Text(it))];
+            let labels =
+                [Some(body.block_label(from)), self.flow.under_label.get(&from).map(|&it| Label::Text(it))];
             let Some(position) = labels.iter().flatten().find_map(|label| given.get_index_of(label)) else {
-                return Err(error(phi.span, format!("this φ has no operand for {}", body.show_block(context, from))));
+                return Err(error(
+                    phi.span,
+                    format!("this φ has no operand for {}", body.show_block(context, from)),
+                ));
             };
             given[position].2 = true;
             values.push(given[position].0);

@@ -119,7 +119,8 @@ impl<'a> Reader<'a> {
     fn function(&mut self, name: Name, span: Span, parameters: Option<&[(Name, Span)]>) -> Parse {
         let function = self.top_level_op(&func::FUNC, name, span);
         self.mark_line(span);
-        let (start, lengths) = (self.cursor, (self.map.lines.len(), self.map.values.len(), self.diagnostics.len()));
+        let (start, lengths) =
+            (self.cursor, (self.map.lines.len(), self.map.values.len(), self.diagnostics.len()));
         self.found = Shape::default();
         loop {
             self.assumed = self.found;

@@ -15,7 +15,8 @@ impl Reader<'_> {
         let [print, printf, format] = [PRINT, "printf", "print.format"].map(|name| context.name(name));
         let [printf_symbol, format_symbol] = [printf, format].map(|name| context.symbol_attr(name));
         let format_type = TypeKind::Array { length: FORMAT.len() as u64, element: Type::I8 };
-        let printf_type = TypeKind::LlvmFunction { result: Type::I32, parameters: [Type::PTR].into(), variadic: true };
+        let printf_type =
+            TypeKind::LlvmFunction { result: Type::I32, parameters: [Type::PTR].into(), variadic: true };
         let [format_type, printf_type] = [format_type, printf_type].map(|kind| {
             let ty = context.intern_type(kind);
             context.type_attr(ty)

@@ -69,7 +69,9 @@ impl Reader<'_> {
     fn print(&mut self) -> Parse {
         // In `print (a + b) * c` the parentheses are the expression's; in `print(a, b)` they are not.
         let (mut ahead, mut depth, mut has_list) = (self.cursor, 0, false);
-        while !ahead.at_end() && (depth > 0 || ahead.position() == self.cursor.position() && ahead.peek() == b'(') {
+        while !ahead.at_end()
+            && (depth > 0 || ahead.position() == self.cursor.position() && ahead.peek() == b'(')
+        {
             depth += i32::from(ahead.peek() == b'(') - i32::from(ahead.peek() == b')');
             has_list |= depth == 1 && ahead.peek() == b',';
             ahead.skip_char();

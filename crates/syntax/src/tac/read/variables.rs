@@ -2,7 +2,9 @@
 
 use indexmap::IndexMap;
 use phiground_ir::dialects::{arith, memref};
-use phiground_ir::{Diagnostic, Label, Meaning, MemRefType, Name, Op, Span, Type, TypeKind, Value, ValueMark, nearest};
+use phiground_ir::{
+    Diagnostic, Label, Meaning, MemRefType, Name, Op, Span, Type, TypeKind, Value, ValueMark, nearest,
+};
 use rustc_hash::FxBuildHasher;
 
 use super::Reader;
@@ -76,7 +78,9 @@ impl Reader<'_> {
 
     pub(super) fn add_parameter(&mut self, name: Name, span: Span) {
         if self.variable(name, span).assignments > 0 {
-            return self.report(|reader| Diagnostic::error(span, format!("{} is a parameter twice", reader.show(name))));
+            return self.report(|reader| {
+                Diagnostic::error(span, format!("{} is a parameter twice", reader.show(name)))
+            });
         }
         let entry = self.entry();
         let argument = self.body().add_argument(entry, Type::I64);
@@ -107,7 +111,9 @@ impl Reader<'_> {
             self.report(|reader| {
                 Diagnostic::error(span, format!("{} is assigned a second time", reader.show(name)))
                     .note(first_assignment, "the first assignment is here")
-                    .help("a function that has a φ must be in SSA form: give each assignment a name of its own")
+                    .help(
+                        "a function that has a φ must be in SSA form: give each assignment a name of its own",
+                    )
             });
         }
         None

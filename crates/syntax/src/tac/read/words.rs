@@ -6,8 +6,10 @@ use super::Reader;
 use crate::cursor::{Parse, too_deep};
 use crate::tac::names::SUBSCRIPTS;
 
-const KEYWORDS: &[&str] =
-    &["and", "else", "func", "goto", "if", "mod", "not", "or", "phi", "print", "return", "undef", "while", "φ", "ϕ", "Φ"];
+const KEYWORDS: &[&str] = &[
+    "and", "else", "func", "goto", "if", "mod", "not", "or", "phi", "print", "return", "undef", "while", "φ",
+    "ϕ", "Φ",
+];
 
 impl<'a> Reader<'a> {
     pub(super) fn peek_word(&self) -> &'a str {
@@ -41,7 +43,8 @@ impl<'a> Reader<'a> {
         }
         self.cursor.advance(word.len());
         let mut name = word.trim_end_matches(SUBSCRIPTS).to_owned();
-        let digits = word[name.len()..].chars().filter_map(|it| SUBSCRIPTS.iter().position(|&digit| digit == it));
+        let digits =
+            word[name.len()..].chars().filter_map(|it| SUBSCRIPTS.iter().position(|&digit| digit == it));
         let digits: String = digits.map(|digit| char::from(b'0' + digit as u8)).collect();
         if !digits.is_empty() {
             name.extend(["_", &digits]);
@@ -83,7 +86,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads items between commas, and the `)` after them.
-    pub(super) fn list_in_parentheses<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+    pub(super) fn list_in_parentheses<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Parse<T>,
+    ) -> Parse<Vec<T>> {
         let mut items = Vec::new();
         while !self.cursor.eat(")") {
             if !items.is_empty() && !self.cursor.eat(",") {

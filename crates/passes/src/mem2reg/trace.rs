@@ -1,0 +1,254 @@
+//! A record of what the engine did to one function, from which a lesson can show any moment again.
+//!
+//! Placing and renaming change no op, so a copy of the body and the finished plan are enough: the state
+//! after some events is the part of the plan that they have made, attached to that copy.
+
+use phiground_ir::{Block, Body, BodyId, Context, Edge, Label, Module, Op, Span, Value};
+
+use super::plan::{Inlet, Plan};
+use super::{Engine, Policy, Unit, attach};
+use crate::Log;
+use crate::slots::{SlotId, Slots};
+
+/// Which of the joins in the iterated dominance frontier of a slot's stores get a merge. Clean-up leaves
+/// the same IR after each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placement {
+    /// All of them.
+    Minimal,
+    /// All of them, for a slot that some block reads before it writes.
+    SemiPruned,
+    /// Those that the slot is live into.
+    #[default]
+    Pruned,
+}
+
+/// Slots and merges are positions in [`Round::slots`] and [`Round::merges`].
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// The blocks of one region that write the slot, and those that read it before they write it.
+    Accesses {
+        slot: u32,
+        writers: Vec<Block>,
+        readers: Vec<Block>,
+    },
+    /// A block comes off the worklist.
+    Visit {
+        slot: u32,
+        block: Block,
+    },
+    /// `join` is in the frontier of `from`. It gets `merge` unless the placement prunes it.
+    Candidate {
+        slot: u32,
+        from: Block,
+        join: Block,
+        is_queued: bool,
+        merge: Option<u32>,
+    },
+    /// A structured op holds a store, and so carries the slot.
+    Carry {
+        merge: u32,
+    },
+    Enter(Block),
+    /// The walk goes on after a structured op.
+    Resume(Op),
+    /// A merge's value becomes the slot's.
+    Take {
+        merge: u32,
+        value: Value,
+    },
+    /// An alloca makes the slot unwritten.
+    Allocate {
+        slot: u32,
+        value: Value,
+    },
+    Store {
+        slot: u32,
+        op: Op,
+        value: Value,
+    },
+    Load {
+        slot: u32,
+        op: Op,
+        value: Value,
+    },
+    /// A merge gets its operand from `op`: along `edge`, or else as an operand of that op.
+    Feed {
+        merge: u32,
+        op: Op,
+        edge: Option<Edge>,
+        value: Value,
+    },
+    /// The walk leaves the block that it entered last, and undoes what it did there.
+    Leave,
+    /// A merge sees only `value`, and gives way to it.
+    Trivial {
+        merge: u32,
+        value: Value,
+    },
+    /// Nothing that stays uses these.
+    Dead(Vec<u32>),
+}
+
+/// Where the engine sends events. It costs one test of a flag when nobody listens.
+#[derive(Clone, Default)]
+pub(super) struct Sink(Option<Vec<Event>>);
+
+impl Sink {
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
+    pub fn record(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(events) = &mut self.0 {
+            events.push(event());
+        }
+    }
+}
+
+/// One round of the engine. There is another when promoting a slot frees one whose address it held.
+pub struct Round {
+    /// As it was before the round. The values of merges exist in it, but nothing defines them.
+    pub body: Body,
+    pub slots: Vec<TracedSlot>,
+    pub merges: Vec<TracedMerge>,
+    pub events: Vec<Event>,
+    scanned: Slots,
+    plan: Plan,
+}
+
+pub struct TracedSlot {
+    pub address: Value,
+    /// What the names of its values start with.
+    pub stem: String,
+    /// Its value before any store.
+    pub unwritten: Value,
+    pub is_promoted: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct TracedMerge {
+    pub slot: u32,
+    /// The join, or the entry of a region of `owner`.
+    pub block: Block,
+    pub owner: Option<Op>,
+    pub argument: Option<Value>,
+    pub result: Option<Value>,
+}
+
+/// Runs `mem2reg` on one body, on all its slots or on `only` one, and returns the record.
+pub fn trace(
+    module: &mut Module,
+    id: BodyId,
+    placement: Placement,
+    only: Option<Value>,
+    log: &mut Log,
+) -> Vec<Round> {
+    let mut engine = Engine { rounds: Some(Vec::new()), ..Engine::default() };
+    (engine.plan.sink, engine.plan.placement, engine.judge.only) = (Sink(Some(Vec::new())), placement, only);
+    engine.promote(module, id, log);
+    engine.rounds.unwrap_or_default()
+}
+
+impl Round {
+    /// To be called between renaming and the first change.
+    pub(super) fn begin(slots: &Slots, plan: &Plan, unit: &Unit) -> Self {
+        let (context, body) = (&*unit.context, &*unit.body);
+        let slot = |(id, slot, uses): (SlotId, &crate::slots::Slot, _)| TracedSlot {
+            address: slot.address,
+            stem: slot.stem(uses, context, body),
+            unwritten: plan.unwritten(id),
+            is_promoted: plan.is_promoted(id),
+        };
+        let merge = |merge: &super::plan::Merge| TracedMerge {
+            slot: merge.slot,
+            block: merge.site.block,
+            owner: merge.site.owner(body),
+            argument: merge.argument,
+            result: merge.result,
+        };
+        let (traced, merges) = (slots.iter().map(slot).collect(), plan.merges.iter().map(merge).collect());
+        Self {
+            body: body.clone(),
+            slots: traced,
+            merges,
+            events: Vec::new(),
+            scanned: slots.clone(),
+            plan: plan.clone(),
+        }
+    }
+
+    /// To be called after clean-up.
+    pub(super) fn end(&mut self, plan: &mut Plan, body: &Body) {
+        self.events = plan.sink.0.replace(Vec::new()).unwrap_or_default();
+        self.plan.sink = Sink::default();
+        let placed = (0..).zip(&self.merges).map(|(id, merge)| ((merge.slot, merge.block), id));
+        let placed: rustc_hash::FxHashMap<_, u32> = placed.collect();
+        self.events.retain_mut(|event| match event {
+            Event::Candidate { slot, join, merge, .. } => {
+                *merge = placed.get(&(*slot, *join)).copied();
+                plan.is_promoted(*slot)
+            }
+            Event::Accesses { slot, .. } | Event::Visit { slot, .. } => plan.is_promoted(*slot),
+            Event::Carry { merge } => plan.is_promoted(plan.merges[*merge as usize].slot),
+            _ => true,
+        });
+        let is_dead = |merge: &super::plan::Merge| {
+            plan.is_promoted(merge.slot)
+                && !merge.is_needed
+                && merge.values().all(|it| body.resolve(it) == it)
+        };
+        let dead: Vec<u32> = (0..).zip(&plan.merges).filter(|it| is_dead(it.1)).map(|it| it.0).collect();
+        self.events.extend((!dead.is_empty()).then_some(Event::Dead(dead)));
+    }
+
+    /// The body after the first `done` events. An operand that a merge still waits for has no definition.
+    pub fn state(&self, done: usize, context: &mut Context) -> Body {
+        let (mut body, mut plan) = (self.body.clone(), self.plan.clone());
+        let mut fed = 0;
+        plan.needs_unwritten = vec![false; self.slots.len()];
+        for event in &self.events[..done] {
+            match *event {
+                Event::Candidate { merge: Some(merge), .. } | Event::Carry { merge } => {
+                    plan.merges[merge as usize].is_needed = true;
+                }
+                Event::Store { op, .. } => body.remove(op),
+                Event::Load { slot, op, value } => {
+                    super::rewrite::remove_load(op, value, plan.unwritten(slot), &mut body);
+                }
+                Event::Feed { .. } => fed += 1,
+                Event::Trivial { merge, value } => {
+                    plan.merges[merge as usize].is_needed = false;
+                    plan.merges[merge as usize].values().for_each(|merged| _ = body.replace(merged, value));
+                }
+                Event::Dead(ref merges) => {
+                    merges.iter().for_each(|&it| plan.merges[it as usize].is_needed = false)
+                }
+                _ => {}
+            }
+        }
+        for input in &mut plan.inputs[fed..] {
+            input.value = body.create_value(body.type_of(input.value), Label::None, Span::default());
+        }
+        body.resolve_aliases();
+        let inputs = plan.inputs.iter().filter(|input| plan.merges[input.merge as usize].is_needed);
+        let uses = body.nested_ops(Body::ROOT).flat_map(|op| body.uses(op));
+        let seen = uses.chain(inputs.map(|input| body.resolve(input.value)));
+        for slot in seen.filter_map(|value| self.plan.unwritten_slot(value)) {
+            plan.needs_unwritten[slot as usize] = true;
+        }
+        attach::values(Policy::Thorough, &self.scanned, &plan, context, &mut body);
+        body
+    }
+}
+
+impl Inlet {
+    pub(super) fn edge(self) -> Option<Edge> {
+        match self {
+            Self::Edge(edge) => Some(edge),
+            Self::Operands(_) | Self::MissingElse(_) => None,
+        }
+    }
+}
