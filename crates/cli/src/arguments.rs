@@ -5,70 +5,103 @@ use std::path::PathBuf;
 use clap::builder::PossibleValue;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use phiground::{Emit, Job, Language, Options, Syntax, Target};
+use phiground::{Emit, ExplainOptions, Job, Language, Options, Placement, Syntax, Target};
 
 pub struct Arguments {
     /// `None` stands for the standard stream.
     pub input: Option<PathBuf>,
     pub output: Option<PathBuf>,
-    pub verify_diagnostics: bool,
-    pub job: Job,
+    pub verb: Verb,
+}
+
+pub enum Verb {
+    Translate { job: Job, verify_diagnostics: bool },
+    Explain { options: ExplainOptions, json: bool },
+    Teach(ExplainOptions),
 }
 
 impl Arguments {
     /// Exits with status 2 on wrong usage.
     pub fn parse() -> Self {
         let matches = command().get_matches();
-        let (verb, matches) = matches.subcommand().expect("a command is required");
-        let target = if verb == "asm" { Target::Assembly } else { Target::Ir };
-        let options = Options {
-            passes: passes(matches).or((target == Target::Ir).then(Vec::new)),
-            syntax: chosen(matches, "syntax"),
-            emit: chosen(matches, "emit"),
-            language: chosen(matches, "language"),
+        let (name, matches) = matches.subcommand().expect("a command is required");
+        let (passes, language) = (passes(matches), chosen(matches, "language"));
+        let translate = |target: Target, passes: Option<Vec<String>>| {
+            let options = Options {
+                passes,
+                language,
+                syntax: chosen(matches, "syntax"),
+                emit: chosen(matches, "emit"),
+            };
+            let (split, report) = (matches.get_flag("split-input-file"), matches.get_flag("report"));
+            let verify_diagnostics = matches.get_flag("verify-diagnostics");
+            Verb::Translate { job: Job { target, options, split, report }, verify_diagnostics }
+        };
+        let verb = match name {
+            "opt" => translate(Target::Ir, passes.or(Some(Vec::new()))),
+            "asm" => translate(Target::Assembly, passes),
+            _ => {
+                let (placement, function) = (chosen(matches, "placement"), chosen(matches, "function"));
+                let options =
+                    ExplainOptions { passes, language, placement, function, slot: chosen(matches, "slot") };
+                match matches.get_flag("steps") {
+                    true => Verb::Teach(options),
+                    false => Verb::Explain { options, json: matches.get_flag("json") },
+                }
+            }
         };
         let path = |id: &str| chosen::<PathBuf>(matches, id).filter(|path| path.as_os_str() != "-");
-        let (split, report) = (matches.get_flag("split-input-file"), matches.get_flag("report"));
-        Self {
-            input: path("input"),
-            output: path("output"),
-            verify_diagnostics: matches.get_flag("verify-diagnostics"),
-            job: Job { target, options, split, report },
-        }
+        Self { input: path("input"), output: path("output"), verb }
     }
 }
 
 fn command() -> Command {
     let emit = [("mlir", Emit::Mlir), ("generic", Emit::Generic)];
     let syntax = [("att", Syntax::Att), ("intel", Syntax::Intel)];
+    let placements = [
+        ("minimal", Placement::Minimal),
+        ("semi-pruned", Placement::SemiPruned),
+        ("pruned", Placement::Pruned),
+    ];
     Command::new("phiground")
         .version(env!("CARGO_PKG_VERSION"))
         .about("SSA construction for MLIR and LLVM IR")
         .after_help("Exit status: 0 for success, 1 for an error in the input, 2 for wrong usage.")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommand(verb("opt", "Verify IR, run passes on it and print it", "none").arg(choice(
-            "emit",
-            emit,
-            "Print MLIR in custom or generic form [default: the language read]",
-        )))
-        .subcommand(verb("asm", "Run passes on IR and print x86-64 assembly", "sroa,mem2reg").arg(choice(
-            "syntax",
-            syntax,
-            "The assembler's syntax [default: att]",
-        )))
+        .subcommands([
+            verb("opt", "Verify IR, run passes on it and print it", "none")
+                .arg(choice(
+                    "emit",
+                    &emit,
+                    "Print MLIR in custom or generic form [default: the language read]",
+                ))
+                .args(translation_flags()),
+            verb("asm", "Run passes on IR and print x86-64 assembly", "sroa,mem2reg")
+                .arg(choice("syntax", &syntax, "The assembler's syntax [default: att]"))
+                .args(translation_flags()),
+            verb("explain", "Print the dominators, frontiers and merges of each function", "sroa").args([
+                choice("placement", &placements, "Which joins get a merge [default: pruned]"),
+                Arg::new("function").long("function").value_name("NAME").help("Explain this function alone"),
+                flag("json", "Print JSON instead of tables"),
+                flag("steps", "Print the lesson on one function instead, step by step")
+                    .conflicts_with("json"),
+                Arg::new("slot")
+                    .long("slot")
+                    .value_name("NAME")
+                    .requires("steps")
+                    .help("Follow this slot alone"),
+            ]),
+        ])
 }
 
 /// A command with the flags that all have.
 fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Command {
-    let flag = |name: &'static str, help: &'static str| {
-        Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
-    };
     let path = |id: &'static str| Arg::new(id).value_name("FILE").value_parser(value_parser!(PathBuf));
     let passes = phiground::passes();
     let names =
         passes.iter().map(|pass| PossibleValue::new(pass.name)).chain([PossibleValue::new("").hide(true)]);
-    let languages = [("mlir", Language::Mlir), ("llvm", Language::Llvm)];
+    let languages = [("mlir", Language::Mlir), ("llvm", Language::Llvm), ("tac", Language::Tac)];
     Command::new(name)
         .about(about)
         .args([
@@ -79,17 +112,12 @@ fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Comman
                 .value_name("A,B")
                 .value_delimiter(',')
                 .value_parser(PossibleValuesParser::new(names))
+                .hide_possible_values(true)
                 .action(ArgAction::Append)
                 .help(format!(
                     "The passes to run, in order; --passes= means none [default: {default_passes}]"
                 )),
-            choice("language", languages, "The language of the input [default: told from the text]"),
-            flag("report", "Say what became of each slot and why, and warn of reads before writes"),
-            flag("split-input-file", "Treat what lies between `// -----` lines as files of their own"),
-            flag(
-                "verify-diagnostics",
-                "Succeed if the diagnostics are those that `expected-error` comments name",
-            ),
+            choice("language", &languages, "The language of the input [default: told from the text]"),
         ])
         .args(passes.iter().map(|pass| {
             let flag = flag(pass.name, pass.summary).help_heading("Passes, run in the order given");
@@ -97,16 +125,29 @@ fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Comman
         }))
 }
 
+fn translation_flags() -> [Arg; 3] {
+    [
+        flag("report", "Say what became of each slot and why, and warn of reads before writes"),
+        flag("split-input-file", "Treat what lies between `// -----` lines as files of their own"),
+        flag(
+            "verify-diagnostics",
+            "Succeed if the diagnostics are those that `expected-error` comments name",
+        ),
+    ]
+}
+
+fn flag(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+}
+
 fn choice<T: Copy + Send + Sync + 'static>(
     name: &'static str,
-    cases: [(&'static str, T); 2],
+    cases: &[(&'static str, T)],
     help: &'static str,
 ) -> Arg {
-    let value_for = move |word: String| cases[usize::from(word == cases[1].0)].1;
-    Arg::new(name)
-        .long(name)
-        .help(help)
-        .value_parser(PossibleValuesParser::new(cases.map(|it| it.0)).map(value_for))
+    let (words, cases) = (PossibleValuesParser::new(cases.iter().map(|case| case.0)), cases.to_vec());
+    let value_for = move |word: String| cases.iter().find(|case| case.0 == word).unwrap_or(&cases[0]).1;
+    Arg::new(name).long(name).value_name("NAME").help(help).value_parser(words.map(value_for))
 }
 
 fn chosen<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Option<T> {

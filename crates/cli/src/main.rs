@@ -8,8 +8,9 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::Arguments;
+use arguments::{Arguments, Verb};
 use phiground::ir::Diagnostic;
+use phiground::{Lesson, Translation};
 
 /// It asks for huge pages, which spares a large input most of its page faults.
 #[global_allocator]
@@ -31,10 +32,7 @@ fn run(arguments: &Arguments) -> Result<bool, String> {
     let name = arguments.input.as_deref().map_or("<stdin>".into(), Path::to_string_lossy);
     let bytes = read(arguments.input.as_deref()).map_err(|error| format!("cannot read {name}: {error}"))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let mut translation = phiground::translate(&text, &arguments.job);
-    if arguments.verify_diagnostics {
-        translation.diagnostics = phiground::unmet_expectations(&text, &translation.diagnostics);
-    }
+    let translation = perform(&arguments.verb, &text);
     render::diagnostics(&name, &text, &translation.diagnostics);
     let is_valid = !translation.diagnostics.iter().any(Diagnostic::is_error);
     match &arguments.output {
@@ -48,6 +46,28 @@ fn run(arguments: &Arguments) -> Result<bool, String> {
         },
     }?;
     Ok(is_valid)
+}
+
+fn perform(verb: &Verb, text: &str) -> Translation {
+    match verb {
+        Verb::Translate { job, verify_diagnostics: false } => phiground::translate(text, job),
+        Verb::Translate { job, verify_diagnostics: true } => {
+            let translation = phiground::translate(text, job);
+            Translation {
+                diagnostics: phiground::unmet_expectations(text, &translation.diagnostics),
+                ..translation
+            }
+        }
+        Verb::Explain { options, json } => {
+            Translation::from(phiground::explain(text, options).map(|facts| match json {
+                true => serde_json::to_string_pretty(&facts).unwrap_or_default() + "\n",
+                false => facts.to_string(),
+            }))
+        }
+        Verb::Teach(options) => {
+            Translation::from(Lesson::new(text, options).map(|mut lesson| lesson.transcript()))
+        }
+    }
 }
 
 fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {

@@ -37,6 +37,7 @@ pub enum Alias {
 pub struct Context {
     /// Whether the module came from LLVM IR. Messages then spell things its way, and its stricter rules hold.
     pub is_llvm_ir: bool,
+    pub is_tac: bool,
     names: StringInterner<StringBackend<Name>, FxBuildHasher>,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
@@ -53,6 +54,7 @@ impl Default for Context {
     fn default() -> Self {
         let mut context = Self {
             is_llvm_ir: false,
+            is_tac: false,
             names: StringInterner::new(),
             types: IndexSet::default(),
             attrs: IndexSet::default(),

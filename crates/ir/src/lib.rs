@@ -35,7 +35,7 @@ pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_
 pub use module::{BodyId, Module};
 pub use questions::{AddressOffset, Allocation, Contents, Factor, Parameter, Product, Run, View};
 pub use source_map::{LineMark, Listing, SourceMap, ValueMark};
-pub use spelling::nearest;
+pub use spelling::{SUBSCRIPTS, nearest, split_version, subscripted};
 pub use table::{Meaning, OpDef};
 pub use types::{DYNAMIC, FloatKind, MemRefType, Signedness, StructType, Type, TypeKind};
 pub use view::OpRef;

@@ -1,4 +1,4 @@
-//! "Did you mean ...?"
+//! How messages spell names: the subscripts of TAC, and "did you mean ...?".
 
 /// The candidate closest to a misspelt word, if any is close enough to be meant.
 pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
@@ -11,4 +11,19 @@ pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S
         candidates.into_iter().filter(similar).map(|it| (strsim::osa_distance(word, it.as_ref()), it));
     let near = scored.filter(|(edits, _)| (1..=most_edits).contains(edits));
     near.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, candidate)| candidate)
+}
+
+pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
+
+/// `x_2` gives `x` and `2`.
+pub fn split_version(name: &str) -> Option<(&str, &str)> {
+    let (stem, digits) = name.rsplit_once('_')?;
+    let is_version = !stem.is_empty() && !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit());
+    is_version.then_some((stem, digits))
+}
+
+/// `x_12` gives `x₁₂`.
+pub fn subscripted(name: &str) -> String {
+    let Some((stem, digits)) = split_version(name) else { return name.into() };
+    stem.chars().chain(digits.bytes().map(|digit| SUBSCRIPTS[usize::from(digit - b'0')])).collect()
 }

@@ -33,6 +33,9 @@ impl Body {
     pub fn show_value(&self, context: &Context, value: Value) -> String {
         let label = self.label(value);
         let Some(name) = context.label_text(label) else { return self.show_unnamed(context, value) };
+        if context.is_tac {
+            return crate::subscripted(&name);
+        }
         let siblings = self.defining_op(value).map_or(&[][..], |op| self.results(op));
         let mut group = siblings.iter().filter(|&&sibling| self.label(sibling) == label);
         match group.clone().nth(1).and(group.position(|&sibling| sibling == value)) {
@@ -56,6 +59,7 @@ impl Body {
     /// A block as messages name it: `^loop`, or `%loop` for LLVM IR.
     pub fn show_block(&self, context: &Context, block: crate::Block) -> String {
         match context.label_text(self.block_label(block)) {
+            Some(name) if context.is_tac => crate::subscripted(&name),
             Some(name) if context.is_llvm_ir => format!("%{name}"),
             Some(name) => format!("^{name}"),
             None if self.block_index(block) == 0 => "the entry block".into(),

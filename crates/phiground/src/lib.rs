@@ -15,6 +15,8 @@
 
 mod compile;
 mod expectations;
+mod language;
+mod lesson;
 mod maps;
 mod options;
 mod pipeline;
@@ -25,6 +27,7 @@ mod translate;
 
 pub use compile::{Codegen, Compilation, compile};
 pub use expectations::unmet_expectations;
+pub use lesson::*;
 pub use maps::{Maps, SourceMap};
 pub use options::{Emit, Language, Options, PassInfo, Syntax, passes};
 pub use phiground_ir as ir;

@@ -71,6 +71,10 @@ impl SourceMap {
 
     pub(crate) fn add_input(&mut self, run: &Run, ids: &mut ValueIds) {
         self.add(&run.input_map, 0, &run.module, ids);
+        // A statement of TAC is several ops, and stays when its loads and stores go.
+        if run.language == crate::Language::Tac {
+            return;
+        }
         let mut removed: Vec<Span> = run.module.bodies.values().flat_map(removed_ops).collect();
         removed.sort_unstable();
         removed.dedup_by(|later, earlier| later.from < earlier.to);

@@ -43,7 +43,7 @@ pub fn run_sections<'a>(
 }
 
 fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], detailed: bool) -> Run {
-    let language = options.language.map_or_else(|| source::language(text, section.clone()), Ok);
+    let language = options.language.map_or_else(|| crate::language::detect(text, section.clone()), Ok);
     let Reading { module, map, diagnostics } = match &language {
         Ok(Language::Mlir) => mlir::read(text, section, detailed),
         Ok(Language::Llvm) => llvm::read(text, section, detailed),

@@ -1,13 +1,10 @@
-//! Finding the IR in a text as people paste it, and telling its language. Nothing is rewritten, so every
-//! position stays true.
+//! Finding the IR in a text as people paste it. Nothing is rewritten, so every position stays true.
 
 use std::ops::Range;
 
 use memchr::memmem;
 use phiground_ir::{Diagnostic, Span};
 use phiground_syntax::is_space;
-
-use crate::Language;
 
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 
@@ -61,59 +58,4 @@ fn lines_with(text: &str, needle: &str, test: impl Fn(&str) -> bool) -> Vec<Rang
         }
     }
     lines
-}
-
-/// The first line that only one language could have decides.
-pub fn language(text: &str, section: Range<usize>) -> Result<Language, Diagnostic> {
-    const CLANG: &str = "make LLVM IR of it with `clang -O0 -S -emit-llvm -fno-discard-value-names file.c`";
-    let mut start = section.start;
-    for raw in text[section].split_inclusive(['\n', '\r']) {
-        let (line, span) = (trimmed(raw), Span::new(start, start + raw.trim_end().len()));
-        start += raw.len();
-        let mut words = line.split(|it: char| is_space(it) || it == '(').filter(|word| !word.is_empty());
-        let (first, third) = (words.next().unwrap_or_default(), words.nth(1).unwrap_or_default());
-        return match first {
-            _ if first.is_empty() || first.starts_with("//") => continue,
-            _ if first.starts_with("BC\u{fffd}") => {
-                Err(Diagnostic::error(Span::default(), "this is LLVM bitcode, not text")
-                    .help("make text of it with `llvm-dis`, or give clang `-S` along with `-emit-llvm`"))
-            }
-            _ if first.starts_with("ML\u{fffd}R") => {
-                Err(Diagnostic::error(Span::default(), "this is MLIR bytecode, not text")
-                    .help("make text of it with `mlir-opt`"))
-            }
-            "#include" | "#define" | "#pragma" | "#ifndef" | "/*" | "/**" | "int" | "void" | "long"
-            | "char" | "unsigned" | "double" | "float" | "bool" | "static" | "struct" | "typedef"
-            | "extern" | "const" | "class" | "template" => {
-                Err(Diagnostic::error(span, "this looks like C or C++, not IR").help(CLANG))
-            }
-            "fn" | "pub" | "use" => Err(Diagnostic::error(span, "this looks like Rust, not IR")
-                .help("make LLVM IR of it with `rustc --emit=llvm-ir --crate-type=lib file.rs`")),
-            "define" | "declare" | "source_filename" | "target" | "attributes" => Ok(Language::Llvm),
-            "store" | "br" | "ret" => Ok(Language::Llvm),
-            "module" if line.starts_with("module asm") => Ok(Language::Llvm),
-            _ if first.starts_with([';', '@', '$'])
-                || first.ends_with(':') && !first.starts_with(['^', '%']) =>
-            {
-                Ok(Language::Llvm)
-            }
-            _ if first.starts_with('!')
-                && (third.starts_with("!{") || third.starts_with("!DI") || third == "distinct") =>
-            {
-                Ok(Language::Llvm)
-            }
-            _ if first.starts_with("%\"") || first.starts_with('%') && line.contains(" = type ") => {
-                Ok(Language::Llvm)
-            }
-            // An MLIR op has a dialect in its name; an LLVM instruction or `type` does not.
-            _ if first.starts_with('%')
-                && !third.is_empty()
-                && third.bytes().all(|it| it.is_ascii_lowercase()) =>
-            {
-                Ok(Language::Llvm)
-            }
-            _ => Ok(Language::Mlir),
-        };
-    }
-    Ok(Language::Mlir)
 }

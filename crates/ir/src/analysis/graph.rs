@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Index;
 
-use crate::{Body, Region};
+use crate::{Block, Body, Edge, Region};
 
 /// A list for each of the keys `0..n`, all in one allocation.
 #[derive(Clone, Debug)]
@@ -82,7 +82,8 @@ impl Cfg {
 
     /// The nodes that the entry reaches. Each comes before its successors, but for edges that close a cycle.
     pub fn reverse_postorder(&self) -> Vec<u32> {
-        let (mut order, mut is_seen) = (Vec::with_capacity(self.node_count()), vec![false; self.node_count()]);
+        let (mut order, mut is_seen) =
+            (Vec::with_capacity(self.node_count()), vec![false; self.node_count()]);
         // Taking the last successor first puts the first one next in the order.
         let mut stack = Vec::from_iter((self.node_count() > 0).then(|| (0, self.successors[0].iter())));
         while let Some((node, successors)) = stack.last_mut() {
@@ -113,4 +114,13 @@ impl Cfg {
         }
         None
     }
+}
+
+/// For each position of a block in the root region: the edges into it and the blocks that they leave, in the
+/// order of the text.
+pub fn incoming_edges(body: &Body) -> Lists<(Block, Edge)> {
+    let blocks = body.blocks(Body::ROOT);
+    let exits = |&from| body.exits(from).iter().map(move |&edge| (body.target(edge), (from, edge)));
+    let inside = blocks.iter().flat_map(exits).filter(|&(to, _)| body.region_of(to) == Some(Body::ROOT));
+    Lists::group(blocks.len(), &inside.map(|(to, edge)| (body.block_index(to), edge)).collect::<Vec<_>>())
 }

@@ -8,6 +8,6 @@ mod symbols;
 
 pub use dominators::DominatorTree;
 pub use flow::{Destination, Transfer, transfers};
-pub use graph::{Cfg, Lists};
+pub use graph::{Cfg, Lists, incoming_edges};
 pub use mentions::Mentions;
 pub use symbols::Symbols;

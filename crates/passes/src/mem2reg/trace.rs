@@ -90,6 +90,23 @@ pub enum Event {
     Dead(Vec<u32>),
 }
 
+impl Event {
+    /// The one slot that the event is about.
+    pub fn slot(&self, round: &Round) -> Option<u32> {
+        match *self {
+            Self::Accesses { slot, .. } | Self::Visit { slot, .. } | Self::Candidate { slot, .. } => {
+                Some(slot)
+            }
+            Self::Allocate { slot, .. } | Self::Store { slot, .. } | Self::Load { slot, .. } => Some(slot),
+            Self::Carry { merge }
+            | Self::Take { merge, .. }
+            | Self::Feed { merge, .. }
+            | Self::Trivial { merge, .. } => Some(round.merges[merge as usize].slot),
+            Self::Enter(_) | Self::Resume(_) | Self::Leave | Self::Dead(_) => None,
+        }
+    }
+}
+
 /// Where the engine sends events. It costs one test of a flag when nobody listens.
 #[derive(Clone, Default)]
 pub(super) struct Sink(Option<Vec<Event>>);

@@ -11,13 +11,4 @@ mod words;
 pub use print::print;
 pub use read::read;
 
-use phiground_ir::analysis::Lists;
-use phiground_ir::{Block, Body, Edge};
-
-/// For each block of a function, by its index: the edges into it, and where they come from.
-fn incoming_edges(body: &Body) -> Lists<(Block, Edge)> {
-    let blocks = body.blocks(Body::ROOT);
-    let exits =
-        |&from| body.exits(from).iter().map(move |&edge| (body.block_index(body.target(edge)), (from, edge)));
-    Lists::group(blocks.len(), &blocks.iter().flat_map(exits).collect::<Vec<_>>())
-}
+use phiground_ir::analysis::incoming_edges;

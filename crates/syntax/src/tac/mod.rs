@@ -8,6 +8,6 @@ mod operators;
 mod print;
 mod read;
 
-pub use names::{number_versions, subscripted};
+pub use names::number_versions;
 pub use print::print;
 pub use read::read;

@@ -1,22 +1,7 @@
 //! Versions of variables: `x_2` in the IR, `x₂` on the blackboard.
 
-use phiground_ir::{Body, Context, Label, Meaning, Module, Step, Value};
+use phiground_ir::{Body, Context, Label, Meaning, Module, Step, Value, split_version};
 use rustc_hash::FxHashMap;
-
-pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
-
-/// `x_2` gives `x` and `2`.
-pub fn split_version(name: &str) -> Option<(&str, &str)> {
-    let (stem, digits) = name.rsplit_once('_')?;
-    let is_version = !stem.is_empty() && !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit());
-    is_version.then_some((stem, digits))
-}
-
-/// `x_12` gives `x₁₂`.
-pub fn subscripted(name: &str) -> String {
-    let Some((stem, digits)) = split_version(name) else { return name.into() };
-    stem.chars().chain(digits.bytes().map(|digit| SUBSCRIPTS[usize::from(digit - b'0')])).collect()
-}
 
 /// Numbers the versions of each variable that has gained a merge from 0, in the order of the text.
 pub fn number_versions(module: &mut Module) {

@@ -221,7 +221,9 @@ mod tests {
 
             let mut wanted = iterated_frontier(&graph, &touches);
             wanted.retain(|&join| is_live_into(join, &graph.cfg, &touches));
-            let mut found = joins.find(touches.iter().copied(), &graph).to_vec();
+            let (placement, sink) = (Placement::Pruned, &mut Sink::default());
+            let search = Search { graph: &graph, placement, sink, slot: 0, blocks: &[] };
+            let mut found = joins.find(touches.iter().copied(), search).0.to_vec();
             found.sort_unstable();
             assert_eq!(found, wanted, "in {:?}", graph.cfg);
             total += found.len();

@@ -28,6 +28,7 @@ impl Printer<'_> {
         self.detours = detours;
         for &block in body.blocks(Body::ROOT) {
             let edges = &incoming[body.block_index(block)];
+            self.out.mark_block(Some((self.id, block)));
             self.label(block, edges);
             if body.block_index(block) > 0 {
                 body.arguments(block)
@@ -40,6 +41,7 @@ impl Printer<'_> {
                 body.exits(block).iter().for_each(|&edge| self.detour(edge));
             }
         }
+        self.out.mark_block(None);
     }
 
     fn label(&mut self, block: Block, edges: &[(Block, Edge)]) {

@@ -27,6 +27,9 @@ impl Printer<'_> {
             self.local(name).out.mark_value(start, id, value);
         } else if let Some(op) = self.body.defining_op(value) {
             self.constant(self.body.view(self.context, op));
+        } else {
+            // A lesson shows phis that still wait for operands.
+            self.put("?");
         }
         self
     }

@@ -2,10 +2,12 @@
 
 mod names;
 mod parts;
+mod phis;
 
 use cranelift_entity::SecondaryMap;
+use phiground_ir::analysis::Lists;
 use phiground_ir::dialects::{builtin, func};
-use phiground_ir::{Block, Body, BodyId, Listing, Meaning, Module, Op, OpRef, Region, Type};
+use phiground_ir::{Block, Body, BodyId, Edge, Listing, Meaning, Module, Op, OpRef, Region, Type};
 
 use super::forms::{self, Form};
 use crate::output::Output;
@@ -16,6 +18,8 @@ pub enum Style {
     Custom,
     /// As `--mlir-print-op-generic` prints.
     Generic,
+    /// The custom form with phis for block arguments, for functions without nested regions.
+    Phis,
 }
 
 pub fn print(module: &Module, style: Style, source_map: bool) -> Listing {
@@ -26,6 +30,7 @@ pub fn print(module: &Module, style: Style, source_map: bool) -> Listing {
         body: Module::FILE,
         depth: 0,
         names: Names::new(module),
+        incoming: Default::default(),
         type_texts: SecondaryMap::new(),
     };
     printer.file();
@@ -63,6 +68,8 @@ pub struct Printer<'a> {
     depth: usize,
     names: Names<'a>,
     type_texts: SecondaryMap<Type, String>,
+    /// For phis: the edges into each block of the body that last needed them.
+    incoming: (Option<BodyId>, Lists<(Block, Edge)>),
 }
 
 /// A region that is being printed.
@@ -107,9 +114,13 @@ impl<'a> Printer<'a> {
                 }
             } else if let Some(&block) = region.blocks.next() {
                 region.next = body.first_op(block);
+                if body.region_of(block) == Some(Body::ROOT) {
+                    self.out.mark_block(Some((self.body, block)));
+                }
                 self.block_header(block, region.style);
             } else if let Some(OpenRegion { owner: Some((outer, op, form)), regions_done, .. }) = open.pop() {
                 if outer != self.body {
+                    self.out.mark_block(None);
                     self.names.leave(self.body);
                 }
                 (self.body, self.depth) = (outer, self.depth - 1);
@@ -129,7 +140,7 @@ impl<'a> Printer<'a> {
             self.names.enter(inner);
         }
         self.result_names(op.results());
-        let custom = (self.style == Style::Custom && !forms::is_misread(op))
+        let custom = (self.style != Style::Generic && !forms::is_misread(op))
             .then(|| forms::find(op.def().name))
             .flatten();
         let form = custom.map_or(&Form::Generic, |(_, form)| form);
@@ -192,14 +203,15 @@ impl<'a> Printer<'a> {
         let arguments = body.arguments(block);
         // In the generic form, only its label tells an empty block from none.
         let is_implied =
-            arguments.is_empty() && (self.style == Style::Custom || body.first_op(block).is_some());
+            arguments.is_empty() && (self.style != Style::Generic || body.first_op(block).is_some());
         if body.block_index(block) == 0 && (style.arguments_shown || is_implied && !self.is_lone_label(block))
         {
             return;
         }
         let start = self.indent(self.depth - 1).out.position();
         self.block(block);
-        if !arguments.is_empty() {
+        let as_phis = self.style == Style::Phis && body.block_index(block) > 0;
+        if !arguments.is_empty() && !as_phis {
             self.put("(").list(arguments, |printer, &argument| {
                 printer.defining(argument, |printer| printer.put(": ").ty(body.type_of(argument)))
             });
@@ -207,6 +219,9 @@ impl<'a> Printer<'a> {
         }
         self.put(":").out.mark_line(start, body.block_span(block));
         self.put("\n");
+        if as_phis {
+            self.phis(block);
+        }
     }
 
     /// Whether an entry block has a label of the user's, or needs one as the empty block of an unknown op.

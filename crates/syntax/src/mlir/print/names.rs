@@ -47,7 +47,7 @@ impl<'a> Names<'a> {
         names.values.resize(body.value_count());
         for step in body.walk(Body::ROOT) {
             let mut claim = |value: Value| {
-                if names.values[value].is_none() {
+                if names.values[value].is_none() && body.definition(value) != Def::None {
                     self.claim_value(body, value, &mut names);
                 }
             };
@@ -131,8 +131,11 @@ impl<'a> Names<'a> {
     /// Writes `%name`, and returns the value's position if it is one of a group.
     #[inline]
     pub fn write_value(&self, body: BodyId, value: Value, out: &mut Output) -> Option<u32> {
-        let (name, member) =
-            self.bodies[body].values[value].unwrap_or((PrintedName::Label(Label::None), None));
+        // A lesson shows merges that still wait for operands.
+        let Some((name, member)) = self.bodies[body].values[value] else {
+            out.put("?");
+            return None;
+        };
         self.values.write(name, out.put("%"));
         member
     }

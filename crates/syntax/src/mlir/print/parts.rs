@@ -125,6 +125,7 @@ impl<'a> Printer<'a> {
         self.block(body.target(edge));
         match body.edge_arguments(edge) {
             [] => self,
+            _ if self.style == super::Style::Phis => self,
             arguments => self.put("(").typed_values(arguments).put(")"),
         }
     }

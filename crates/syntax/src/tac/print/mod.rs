@@ -6,7 +6,7 @@
 mod expressions;
 mod plan;
 
-use phiground_ir::analysis::Lists;
+use phiground_ir::analysis::incoming_edges;
 use phiground_ir::{Block, Body, BodyId, Context, Edge, Listing, Meaning, Module, OpRef, Span, Value};
 
 use super::names::variable_of;
@@ -27,7 +27,7 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
 }
 
 fn is_runtime(function: OpRef, body: &Body, entry: Block) -> bool {
-    function.is_private() && body.block_span(entry) == Span::default()
+    function.context.is_tac && body.block_span(entry) == Span::default()
 }
 
 struct Printer<'a> {
@@ -46,9 +46,7 @@ impl Printer<'_> {
         self.list(body.arguments(blocks[0]), |printer, &argument| printer.name(argument)).put(") {");
         self.out.mark_line(start, function.span());
         self.put("\n");
-        let edges = blocks.iter().flat_map(|&block| body.exits(block));
-        let edges: Vec<_> = edges.map(|&edge| (body.block_index(body.target(edge)), edge)).collect();
-        let incoming = Lists::group(blocks.len(), &edges);
+        let incoming = incoming_edges(body);
         for (index, &block) in blocks.iter().enumerate() {
             self.out.mark_block(Some((self.id, block)));
             self.line("", body.block_span(block), false, |printer| printer.label(block).put(":"));
@@ -74,11 +72,11 @@ impl Printer<'_> {
         self.put("\n");
     }
 
-    fn phi(&mut self, merge: Value, position: usize, incoming: &[Edge], origin: Span) {
+    fn phi(&mut self, merge: Value, position: usize, incoming: &[(Block, Edge)], origin: Span) {
         let body = self.body;
         self.line("  ", origin, body.is_new_value(merge), |printer| {
             printer.name(merge).put(" ← φ(");
-            printer.list(incoming, |printer, &edge| match body.edge_arguments(edge).get(position) {
+            printer.list(incoming, |printer, &(_, edge)| match body.edge_arguments(edge).get(position) {
                 Some(&operand) => printer.expression(operand, 0),
                 None => printer.put("?"),
             });
@@ -132,8 +130,8 @@ impl Printer<'_> {
 
     /// Whether a value is the zero that a bare `return` gives.
     fn is_unwritten(&self, value: Value) -> bool {
-        self.body.defining_op(value).is_some_and(|op| self.body.span(op) == Span::default())
-            && self.body.constant_int(self.context, value) == Some(0)
+        self.context.is_tac
+            && self.body.defining_op(value).is_some_and(|op| self.body.span(op) == Span::default())
     }
 
     fn put(&mut self, text: &str) -> &mut Self {
@@ -164,7 +162,7 @@ impl Printer<'_> {
     }
 
     fn symbol(&mut self, name: Option<phiground_ir::Name>) -> &mut Self {
-        self.out.put(&super::subscripted(name.map_or("", |name| &self.context[name])));
+        self.out.put(&phiground_ir::subscripted(name.map_or("", |name| &self.context[name])));
         self
     }
 }

@@ -1,11 +1,11 @@
 //! Which ops are written inside others, and what the remaining values are called.
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::{Block, Body, Context, Def, Label, Meaning, Op, Step, Value};
+use phiground_ir::{Block, Body, Context, Def, Label, Meaning, Op, Step, Value, subscripted};
 use rustc_hash::FxHashSet;
 
 use crate::output::Output;
-use crate::tac::names::{is_stand_in, subscripted, variable_of};
+use crate::tac::names::{is_stand_in, variable_of};
 use crate::unique::UniqueNames;
 
 /// Deeper expressions are broken up with temporaries.

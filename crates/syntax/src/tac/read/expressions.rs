@@ -160,15 +160,21 @@ impl Reader<'_> {
             Outcome::Truth(truth) => return self.emit_value(&arith::EXTUI, &[truth], Type::I64),
             Outcome::Jumps(jumps) => jumps,
         };
+        // Outside SSA form the two outcomes meet in a variable, since a φ would not read back there.
+        let (variable, nowhere) = ((!self.assumed.has_phi).then(|| self.spare_variable()), Span::default());
         let mut arrivals = Vec::new();
         for (jumps, number) in jumps.into_iter().zip([1, 0]) {
             self.resume(jumps, None);
             let number = self.constant(number);
-            arrivals.push(self.jump(&[number]));
+            variable.into_iter().for_each(|name| self.assign(name, nowhere, number));
+            arrivals.push(self.jump(Some(number).filter(|_| variable.is_none()).as_slice()));
         }
         self.resume(arrivals, None);
         let join = self.open_block();
-        self.body().add_argument(join, Type::I64)
+        match variable {
+            Some(name) => self.read_variable(name, nowhere),
+            None => self.body().add_argument(join, Type::I64),
+        }
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! Blocks and jumps. A jump whose target is not known yet is patched later, as in the Dragon Book.
 
 use indexmap::IndexMap;
-use phiground_ir::analysis::Lists;
+use phiground_ir::analysis::incoming_edges;
 use phiground_ir::dialects::{cf, func};
 use phiground_ir::{Block, Body, Diagnostic, Edge, Label, Name, Span, Type, Value, nearest, plural};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -174,14 +174,9 @@ impl Reader<'_> {
                 self.report(|reader| reader.undefined_label(name, block));
             }
         }
-        let body = &self.module.bodies[self.body];
-        let exits = |&from: &Block| {
-            body.exits(from).iter().map(move |&edge| (body.target(edge).as_u32(), (from, edge)))
-        };
-        let edges: Vec<_> = body.blocks(Body::ROOT).iter().flat_map(exits).collect();
-        let incoming = Lists::group(body.block_count(), &edges);
+        let incoming = incoming_edges(self.body());
         for phi in std::mem::take(&mut self.flow.phis) {
-            let incoming = &incoming[phi.block.as_u32()];
+            let incoming = &incoming[self.body().block_index(phi.block)];
             let values = self.phi_values(&phi, incoming).unwrap_or_else(|error| {
                 self.report(|_| error);
                 vec![self.body().create_value(Type::I64, Label::None, Span::default()); incoming.len()]

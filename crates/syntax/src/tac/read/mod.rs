@@ -42,7 +42,9 @@ struct Shape {
 }
 
 struct Reader<'a> {
+    text: &'a str,
     cursor: Cursor<'a>,
+    spare: Option<Name>,
     module: Module,
     top: Block,
     /// The number of arguments, and the place, of the first call of each function.
@@ -63,11 +65,14 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(cursor: Cursor<'a>) -> Self {
         let mut module = Module::default();
+        module.context.is_tac = true;
         let file = &mut module.bodies[Module::FILE];
         let top = file.create_block(Label::None, Span::default());
         file.append_block(Body::ROOT, top);
         Self {
+            text: cursor.rest_as_text(),
             cursor,
+            spare: None,
             module,
             top,
             called: IndexMap::default(),
@@ -226,6 +231,6 @@ impl<'a> Reader<'a> {
     }
 
     fn show(&self, name: Name) -> String {
-        super::subscripted(&self.module.context[name])
+        phiground_ir::subscripted(&self.module.context[name])
     }
 }

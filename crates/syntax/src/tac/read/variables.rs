@@ -13,6 +13,8 @@ use super::Reader;
 pub struct Variables {
     by_name: IndexMap<Name, Variable, FxBuildHasher>,
     last_slot: Option<Op>,
+    /// The stores of parameters follow the slots.
+    last_parameter: Option<Op>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +38,20 @@ impl Reader<'_> {
         let variable = Variable { home, first_mention: span, first_assignment: span, assignments: 0 };
         self.variables.by_name.insert(name, variable);
         variable
+    }
+
+    /// A variable whose name is nowhere in the text.
+    pub(super) fn spare_variable(&mut self) -> Name {
+        let name = *self.spare.get_or_insert_with(|| {
+            let taken = self
+                .text
+                .split("truth")
+                .skip(1)
+                .map(|after| after.bytes().take_while(|&it| it == b'\'').count() + 1);
+            self.module.context.name(&format!("truth{}", "'".repeat(taken.max().unwrap_or(0))))
+        });
+        self.variable(name, Span::new(self.cursor.position(), self.cursor.position()));
+        name
     }
 
     fn make_slot(&mut self, name: Name, span: Span) -> Value {
@@ -86,6 +102,7 @@ impl Reader<'_> {
         let argument = self.body().add_argument(entry, Type::I64);
         if let Some((slot, last)) = self.add_version(name, span, argument).zip(self.variables.last_slot) {
             let store = self.body().create_op(&memref::STORE, &[argument, slot], &[], span);
+            let last = self.variables.last_parameter.replace(store).unwrap_or(last);
             self.body().insert_after(last, store);
         }
     }
@@ -141,6 +158,6 @@ impl Reader<'_> {
     }
 
     fn mark_value(&mut self, span: Span, value: Value) {
-        self.map.values.push(ValueMark { span, body: self.body, value });
+        self.map.values.extend((!span.is_empty()).then_some(ValueMark { span, body: self.body, value }));
     }
 }

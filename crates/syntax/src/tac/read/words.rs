@@ -1,10 +1,9 @@
 //! Names, keywords and separators.
 
-use phiground_ir::{MAX_NESTING, Name, Span};
+use phiground_ir::{MAX_NESTING, Name, SUBSCRIPTS, Span};
 
 use super::Reader;
 use crate::cursor::{Parse, too_deep};
-use crate::tac::names::SUBSCRIPTS;
 
 const KEYWORDS: &[&str] = &[
     "and", "else", "func", "goto", "if", "mod", "not", "or", "phi", "print", "return", "undef", "while", "φ",
@@ -82,7 +81,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn at_end_of_statement(&self) -> bool {
-        self.cursor.at_end() || self.cursor.starts_a_line() || matches!(self.cursor.peek(), b';' | b'}' | b'#')
+        self.cursor.at_end()
+            || self.cursor.starts_a_line()
+            || matches!(self.cursor.peek(), b';' | b'}' | b'#')
     }
 
     /// Reads items between commas, and the `)` after them.

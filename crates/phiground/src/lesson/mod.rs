@@ -1,0 +1,167 @@
+//! A lesson: the construction of SSA form for one function, step by step.
+//!
+//! It computes nothing about promotion itself. The real engine runs with its trace on; `script` turns the
+//! trace into steps, `narration` words them, and `frame` has the real printers show the code at each.
+
+mod answers;
+mod copies;
+mod facts;
+mod frame;
+mod narration;
+mod plain_text;
+mod script;
+mod study;
+
+use phiground_ir::{self as ir, Body, BodyId, Meaning, Span};
+use phiground_passes::Round;
+use serde::{Deserialize, Serialize};
+
+pub use answers::Answer;
+pub use facts::{BlockFacts, Carrier, Explanation, FunctionFacts, MergeCounts, SlotFacts, explain};
+pub use frame::{CodeLine, Extent, Frame, LineChange, Stack};
+pub use script::{Phase, PhaseStart};
+
+use crate::pipeline::{Run, run_sections};
+use crate::{Language, Options};
+use script::Script;
+use study::Study;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default, rename_all = "camelCase")]
+pub struct ExplainOptions {
+    /// The passes to run first. The default is `sroa`; add `convert-scf-to-cf` to see regions as a graph.
+    pub passes: Option<Vec<String>>,
+    pub language: Option<Language>,
+    /// The default is pruned.
+    pub placement: Option<Placement>,
+    /// A name without its `@`. By default a lesson takes the first function with a slot, and `explain` all.
+    pub function: Option<String>,
+    /// The one slot that a lesson follows. The default is all.
+    pub slot: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Placement {
+    Minimal,
+    SemiPruned,
+    #[default]
+    Pruned,
+}
+
+/// How merges are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Notation {
+    Textbook,
+    Phis,
+    Arguments,
+}
+
+/// All of a lesson that stays the same from step to step.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    /// Every function that has a body.
+    pub functions: Vec<String>,
+    pub function: FunctionFacts,
+    /// The slot that the lesson follows, unless it follows all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slot: Option<String>,
+    /// Whether the function has nested regions, which `convert-scf-to-cf` would turn into blocks.
+    pub is_structured: bool,
+    /// Those that can show this function. The first is that of the input.
+    pub notations: Vec<Notation>,
+    pub phases: Vec<PhaseStart>,
+    pub steps: usize,
+}
+
+pub struct Lesson {
+    /// Its module has the function as the last step leaves it, and no other function's body.
+    run: Run,
+    study: Study,
+    outline: Outline,
+    /// The trace that the steps follow.
+    rounds: Vec<Round>,
+    script: Script,
+    moves: copies::Moves,
+}
+
+impl Lesson {
+    /// Fails with the input's errors, or if it has no function to teach from.
+    pub fn new(text: &str, options: &ExplainOptions) -> Result<Self, Vec<ir::Diagnostic>> {
+        let mut runs = valid_runs(text, options)?;
+        let functions: Vec<_> =
+            (0..runs.len()).flat_map(|run| defined_functions(&runs[run]).map(move |it| (run, it))).collect();
+        let has_slot = |&&(run, (_, id)): &&(usize, (String, BodyId))| {
+            let body = &runs[run].module.bodies[id];
+            body.nested_ops(Body::ROOT).any(|op| body.meaning(op) == Meaning::Alloca)
+        };
+        let named = functions.iter().find(|(_, (name, _))| Some(name) == options.function.as_ref());
+        let Some(&(run, (_, id))) = named.or_else(|| functions.iter().find(has_slot)).or(functions.first())
+        else {
+            return Err(vec![ir::Diagnostic::error(Span::default(), "there is no function with a body")]);
+        };
+        let mut run = runs.swap_remove(run);
+        keep_only(&mut run, id);
+        let placement = options.placement.unwrap_or_default();
+        let study = Study::new(&mut run.module, id, placement).map_err(|error| vec![error])?;
+        let followed = study.slots.iter().position(|slot| Some(&slot.name) == options.slot.as_ref());
+        let mut rounds = study.promote(&mut run.module, followed);
+        frame::name_versions(&mut rounds, &mut run);
+        let script = Script::new(&study, &rounds, followed, &run.module.bodies[id]);
+        let outline = Outline {
+            functions: functions.into_iter().map(|(_, (name, _))| name).collect(),
+            function: FunctionFacts::new(&study, &run.module, &crate::Positions::new(text)),
+            slot: followed.map(|slot| study.slots[slot].name.clone()),
+            is_structured: study.is_structured(),
+            notations: notations(run.language, study.is_structured()),
+            phases: script.phases(),
+            steps: script.steps.len(),
+        };
+        let moves = copies::Moves::new(&run.module, &study);
+        Ok(Self { run, study, outline, rounds, script, moves })
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+}
+
+fn valid_runs(text: &str, options: &ExplainOptions) -> Result<Vec<Run>, Vec<ir::Diagnostic>> {
+    let passes = Some(options.passes.clone().unwrap_or_else(|| vec!["sroa".into()]));
+    let options = Options { passes, language: options.language, ..Options::default() };
+    let runs: Vec<Run> = run_sections(text, &options, true, false).map_err(|error| vec![error])?.collect();
+    match runs.iter().all(|run| run.ok) {
+        true => Ok(runs),
+        false => Err(runs.into_iter().flat_map(|run| run.diagnostics).collect()),
+    }
+}
+
+fn defined_functions(run: &Run) -> impl Iterator<Item = (String, BodyId)> {
+    let defined = run.module.functions().filter(|&(_, id)| run.module.bodies[id].entry(Body::ROOT).is_some());
+    defined.filter_map(|(function, id)| Some((function.text("sym_name")?.to_owned(), id)))
+}
+
+/// Empties the other functions, so that a step costs only what the chosen one does.
+fn keep_only(run: &mut Run, chosen: BodyId) {
+    let others: Vec<BodyId> = run.module.functions().map(|(_, id)| id).filter(|&id| id != chosen).collect();
+    for id in others {
+        let body = &mut run.module.bodies[id];
+        body.owner = std::mem::take(body).owner;
+    }
+}
+
+fn notations(language: Language, is_structured: bool) -> Vec<Notation> {
+    use Notation::{Arguments, Phis, Textbook};
+    match language {
+        _ if is_structured => vec![Arguments],
+        Language::Mlir => vec![Arguments, Phis, Textbook],
+        Language::Llvm => vec![Phis, Arguments, Textbook],
+        Language::Tac => vec![Textbook, Phis, Arguments],
+    }
+}

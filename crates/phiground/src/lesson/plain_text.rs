@@ -1,0 +1,77 @@
+//! Explanations and lessons as plain text.
+
+use std::fmt::{Display, Formatter, Result};
+
+use super::{Explanation, FunctionFacts, Lesson, MergeCounts};
+
+impl Lesson {
+    /// The words of every step, under the titles of their phases.
+    pub fn transcript(&mut self) -> String {
+        let (outline, mut text) = (self.outline.clone(), String::new());
+        for step in 0..outline.steps {
+            if let Some(start) = outline.phases.iter().find(|start| start.step == step) {
+                text += &format!("{}{}\n", if step == 0 { "" } else { "\n" }, start.title);
+            }
+            let frame = self.frame(step, outline.notations[0]);
+            text += &format!("{:4}. {}\n", step + 1, frame.text);
+            frame.copies.iter().chain(&frame.moves).for_each(|line| text += &format!("        {line}\n"));
+        }
+        text
+    }
+}
+
+impl Display for Explanation {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        for (position, function) in self.functions.iter().enumerate() {
+            write!(out, "{}{function}", if position == 0 { "" } else { "\n" })?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for FunctionFacts {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let MergeCounts { minimal, semi_pruned, pruned } = self.merges;
+        writeln!(
+            out,
+            "{}: merges are {minimal} minimal, {semi_pruned} semi-pruned, {pruned} pruned",
+            self.name
+        )?;
+        let blocks = self.blocks.iter().map(|block| {
+            let lists = [&block.successors, block.idom.as_slice(), &block.frontier, &block.live, &block.phis];
+            std::iter::once(block.name.clone()).chain(lists.map(listed)).collect()
+        });
+        table(out, &["block", "successors", "idom", "frontier", "live in", "merges"], blocks)?;
+        let slots = self.slots.iter().map(|slot| {
+            let verdict = format!("{}: {}", if slot.promoted { "promoted" } else { "kept" }, slot.reason);
+            vec![slot.name.clone(), listed(&slot.stores), verdict]
+        });
+        table(out, &["slot", "stored in", "verdict"], slots)?;
+        let carriers =
+            self.carriers.iter().map(|it| vec![it.op.clone(), it.place.line.to_string(), listed(&it.slots)]);
+        table(out, &["op", "line", "carries"], carriers)
+    }
+}
+
+fn listed(names: &[String]) -> String {
+    if names.is_empty() { "-".into() } else { names.join(" ") }
+}
+
+/// A table with no rows is left out.
+fn table(out: &mut Formatter, headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result {
+    const WIDEST_PADDING: usize = 40;
+    let rows: Vec<Vec<String>> =
+        std::iter::once(headings.iter().map(|&it| it.into()).collect()).chain(rows).collect();
+    if rows.len() == 1 {
+        return Ok(());
+    }
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..headings.len()).map(|column| width(column).min(WIDEST_PADDING)).collect();
+    writeln!(out)?;
+    for row in &rows {
+        let cells: Vec<String> =
+            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
+        writeln!(out, "  {}", cells.join("  ").trim_end())?;
+    }
+    Ok(())
+}
