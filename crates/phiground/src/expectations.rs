@@ -57,8 +57,8 @@ fn expectations<'a>(text: &'a str, positions: &Positions) -> Vec<Expectation<'a>
         let mut lines = std::iter::successors(Some(here), |line| line.checked_add_signed(step));
         lines.find(|&line| parsed.get(line).is_none_or(Option::is_none)).unwrap_or(here)
     };
-    let expectation = |(here, parsed): (usize, &Option<((Severity, &str, &'a str), Span)>)| {
-        let ((severity, target, part), comment) = (*parsed)?;
+    let expectation = |here: usize| {
+        let ((severity, target, part), comment) = parsed[here]?;
         let line = match target {
             "@below" => nearest(here, 1),
             "@above" => nearest(here, -1),
@@ -66,7 +66,7 @@ fn expectations<'a>(text: &'a str, positions: &Positions) -> Vec<Expectation<'a>
         };
         Some(Expectation { severity, line: line.saturating_add(1), part, comment, is_met: false })
     };
-    parsed.iter().enumerate().filter_map(expectation).collect()
+    (0..parsed.len()).filter_map(expectation).collect()
 }
 
 /// The severity, the `@...` and the text between the braces.

@@ -155,6 +155,12 @@ impl Report {
 }
 
 impl Diagnostic {
+    /// Gives diagnostics about `text` their lines and columns.
+    pub fn all(diagnostics: &[ir::Diagnostic], text: &str) -> Vec<Self> {
+        let positions = Positions::new(text);
+        diagnostics.iter().map(|diagnostic| Self::new(diagnostic, &positions)).collect()
+    }
+
     pub(crate) fn new(diagnostic: &ir::Diagnostic, positions: &Positions) -> Self {
         let severity = match diagnostic.severity {
             ir::Severity::Error => Severity::Error,

@@ -29,7 +29,7 @@ pub fn sections(text: &str, at_markers: bool) -> Result<Vec<Range<usize>>, Diagn
     let (mut sections, mut start) = (Vec::new(), 0);
     // With fences, the prose around them is left out. A lone fence may be the opening or the closing one.
     let mut is_prose = fences.len() > 1;
-    for divider in dividers.into_iter().chain([text.len()..text.len()]) {
+    for divider in dividers.into_iter().chain(Some(text.len()..text.len())) {
         if !is_prose && !trimmed(&text[start..divider.start]).is_empty() {
             sections.push(start..divider.start);
         }

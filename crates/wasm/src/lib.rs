@@ -1,8 +1,12 @@
 //! The Rust API as JavaScript functions. Their doc comments end up in the TypeScript declarations.
 
+mod lesson;
+
 use js_sys::{Reflect, TypeError, Uint32Array};
 use phiground::{Maps, Options, SourceMap};
-use tsify::Ts;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 /// Reads, verifies, transforms and compiles `text`. Bad IR is a result, with `verifier.ok` false:
@@ -12,13 +16,10 @@ pub fn compile(
     #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
     options: Option<Ts<Options>>,
 ) -> Result<JsValue, JsValue> {
-    let text = text.as_string().ok_or_else(|| TypeError::new("the text must be a string"))?;
-    let options = options.map(|options| serde_wasm_bindgen::from_value(options.into())).transpose()?;
-
-    let mut compilation = phiground::compile(&text, &options.unwrap_or_default());
+    let mut compilation = phiground::compile(&text_from(text)?, &options_from(options)?);
     // serde would pass the maps number by number; a typed array is one copy.
     let maps = std::mem::take(&mut compilation.maps);
-    let result = serde_wasm_bindgen::to_value(&compilation)?;
+    let result = to_js(&compilation)?;
     fill_maps(&Reflect::get(&result, &"maps".into())?, maps)?;
     Ok(result)
 }
@@ -26,12 +27,28 @@ pub fn compile(
 /// Every pass that the `passes` option may name.
 #[wasm_bindgen(unchecked_return_type = "PassInfo[]")]
 pub fn passes() -> Result<JsValue, JsValue> {
-    Ok(serde_wasm_bindgen::to_value(&phiground::passes())?)
+    to_js(&phiground::passes())
 }
 
 #[wasm_bindgen(start, skip_typescript)]
 fn report_panics() {
     console_error_panic_hook::set_once();
+}
+
+fn text_from(text: JsValue) -> Result<String, JsValue> {
+    Ok(text.as_string().ok_or_else(|| TypeError::new("the text must be a string"))?)
+}
+
+fn options_from<T: Tsify + DeserializeOwned + Default>(options: Option<Ts<T>>) -> Result<T, JsValue> {
+    Ok(options.map(from_js).transpose()?.unwrap_or_default())
+}
+
+fn from_js<T: Tsify + DeserializeOwned>(value: Ts<T>) -> Result<T, JsValue> {
+    Ok(serde_wasm_bindgen::from_value(value.into())?)
+}
+
+fn to_js(value: &(impl Serialize + ?Sized)) -> Result<JsValue, JsValue> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
 fn fill_maps(target: &JsValue, Maps { input, ir, asm }: Maps) -> Result<(), JsValue> {
