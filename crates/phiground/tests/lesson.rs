@@ -22,8 +22,9 @@ impl Program {
             (0..count).map(|_| random.usize(1..blocks)).collect()
         });
         let successors = successors.collect();
-        let mut accesses: Vec<Vec<_>> =
-            (0..blocks).map(|_| (0..random.usize(..4)).map(|_| (random.usize(..VARIABLES), random.bool())).collect()).collect();
+        let mut accesses: Vec<Vec<_>> = (0..blocks)
+            .map(|_| (0..random.usize(..4)).map(|_| (random.usize(..VARIABLES), random.bool())).collect())
+            .collect();
         // The entry assigns each variable, as the textbooks assume.
         accesses[0].splice(0..0, (0..VARIABLES).map(|variable| (variable, true)));
         Self { successors, accesses }
@@ -34,7 +35,8 @@ impl Program {
         for (block, successors) in self.successors.iter().enumerate() {
             text += &format!("B{block}:\n");
             for &(variable, is_write) in &self.accesses[block] {
-                text += &if is_write { format!("v{variable} = get()\n") } else { format!("put(v{variable})\n") };
+                text +=
+                    &if is_write { format!("v{variable} = get()\n") } else { format!("put(v{variable})\n") };
             }
             text += &match successors[..] {
                 [] => "return\n".into(),
@@ -91,7 +93,8 @@ impl Program {
     fn has_merge(&self, block: usize, variable: usize, placement: Placement) -> bool {
         let mut merges = BTreeSet::new();
         for _ in self.blocks() {
-            let defines = |&block: &usize| self.accesses[block].contains(&(variable, true)) || merges.contains(&block);
+            let defines =
+                |&block: &usize| self.accesses[block].contains(&(variable, true)) || merges.contains(&block);
             merges = self.blocks().filter(defines).flat_map(|block| self.frontier(block)).collect();
         }
         merges.contains(&block)
@@ -122,11 +125,20 @@ fn facts_and_answers_meet_their_definitions() {
             let context = format!("B{block}, {placement:?}, in\n{text}");
             assert_eq!(known.idom, program.idom(block).map(|idom| format!("B{idom}")), "{context}");
             assert_eq!(known.frontier, names("B", program.frontier(block)), "{context}");
-            assert_eq!(known.live, names("v", (0..VARIABLES).filter(|&it| program.is_live(block, it))), "{context}");
-            let merged: Vec<_> = (0..VARIABLES).filter(|&it| program.has_merge(block, it, placement)).collect();
+            assert_eq!(
+                known.live,
+                names("v", (0..VARIABLES).filter(|&it| program.is_live(block, it))),
+                "{context}"
+            );
+            let merged: Vec<_> =
+                (0..VARIABLES).filter(|&it| program.has_merge(block, it, placement)).collect();
             assert_eq!(known.phis, names("v", merged.clone()), "{context}");
             for variable in 0..VARIABLES {
-                assert_eq!(lesson.why_merge(block, variable).unwrap().holds, merged.contains(&variable), "{context}");
+                assert_eq!(
+                    lesson.why_merge(block, variable).unwrap().holds,
+                    merged.contains(&variable),
+                    "{context}"
+                );
             }
             for member in program.blocks() {
                 let holds = program.frontier(block).contains(&member);
@@ -147,7 +159,9 @@ fn the_last_step_is_the_promoted_function_under_any_placement() {
     for (seed, placement) in (0..150).flat_map(|seed| PLACEMENTS.map(|placement| (seed, placement))) {
         let text = Program::random(seed).text();
         let mut lesson = Lesson::new(&text, &with(placement)).unwrap();
-        for (notation, emit) in [(Notation::Textbook, None), (Notation::Arguments, Some(phiground::Emit::Mlir))] {
+        for (notation, emit) in
+            [(Notation::Textbook, None), (Notation::Arguments, Some(phiground::Emit::Mlir))]
+        {
             let untraced = compile(&text, &Options { emit, ..Options::default() }).ir;
             let last = lesson.frame(usize::MAX, notation);
             let shown: Vec<&str> = last.code.iter().flatten().map(|line| line.text.trim()).collect();
@@ -168,10 +182,17 @@ fn every_step_can_be_shown_and_fits_its_blocks() {
             for step in 0..outline.steps {
                 let frame = lesson.frame(step, notation);
                 assert!(frame.text.ends_with('.') && !frame.text.contains("`?`"), "{}", frame.text);
-                assert!(frame.code.iter().zip(&extents).all(|(lines, extent)| lines.len() <= extent.lines), "step {step} of\n{text}");
+                assert!(
+                    frame.code.iter().zip(&extents).all(|(lines, extent)| lines.len() <= extent.lines),
+                    "step {step} of\n{text}"
+                );
                 let mut lines = frame.code.iter().flatten().filter(|line| line.change != LineChange::Removed);
-                let is_unfinished = |text: &str| text.contains('?') || text.contains("load") || text.contains("store");
-                assert!(step < renamed || !lines.any(|line| is_unfinished(&line.text)), "step {step} of\n{text}");
+                let is_unfinished =
+                    |text: &str| text.contains('?') || text.contains("load") || text.contains("store");
+                assert!(
+                    step < renamed || !lines.any(|line| is_unfinished(&line.text)),
+                    "step {step} of\n{text}"
+                );
             }
         }
     }

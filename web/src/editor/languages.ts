@@ -62,6 +62,17 @@ const llvm = language(";", [
   { regex: NUMBER, token: "number" },
 ]);
 
+const tac = language("//", [
+  { regex: /#.*/, token: "comment" },
+  { regex: /[\p{L}\p{N}_'′.]+:(?!=)/u, token: "labelName" },
+  { regex: /(goto)(\s+)([\p{L}\p{N}_'′.]+)/u, token: ["keyword", "", "labelName"] },
+  { regex: words("func if else while return print and or not mod phi φ"), token: "keyword" },
+  { regex: words("undef"), token: "number" },
+  { regex: /[\p{L}_][\p{L}\p{N}_'′.]*(?=\()/u, token: "macroName" },
+  { regex: /[\p{L}_][\p{L}\p{N}_'′.]*/u, token: "variableName" },
+  { regex: NUMBER, token: "number" },
+]);
+
 // One set of rules serves AT&T and Intel syntax.
 const assembly = language("#", [
   { regex: /(?:\.L[\w$.]*|\d+):/, sol: true, token: "labelName" },
@@ -79,7 +90,7 @@ const assembly = language("#", [
   { regex: new RegExp(`\\$?${NUMBER.source}`), token: "number" },
 ]);
 
-export const languages = { mlir, llvm, assembly };
+export const languages = { mlir, llvm, tac, assembly };
 
 export type LanguageName = keyof typeof languages;
 
