@@ -1,6 +1,7 @@
 //! Leaving SSA: the parallel copies on each edge, and the moves that are left of them in the assembly.
 
-use phiground_ir::{Body, Edge, Module, Value, plural};
+use phiground_ir::dialects::cf;
+use phiground_ir::{Body, Diagnostic, Edge, Label, Module, Span, Value, plural};
 use rustc_hash::FxHashMap;
 
 use super::narration::Narrator;
@@ -10,9 +11,38 @@ use super::study::Study;
 pub struct Moves(Option<FxHashMap<Edge, Vec<String>>>);
 
 impl Moves {
+    /// Compiles a copy in which each edge has a branch of its own, as it gets in the back end anyway. That
+    /// branch's span is the edge's number, beyond any text, so the source map tells whose each move is.
     pub fn new(module: &Module, study: &Study) -> Self {
-        let _ = (module, study);
-        Self(None)
+        const FIRST_MARK: u32 = u32::MAX / 2;
+        let mut module = module.clone();
+        let body = &mut module.bodies[study.id];
+        let mut blocks = Vec::new();
+        for block in body.blocks(Body::ROOT).to_vec() {
+            blocks.push(block);
+            for edge in body.exits(block).to_vec() {
+                let (target, arguments) = (body.target(edge), body.edge_arguments(edge).to_vec());
+                if !arguments.is_empty() {
+                    let mark = Span { from: FIRST_MARK + edge.as_u32(), to: u32::MAX };
+                    let (between, branch) = (body.create_block(Label::None, mark), body.create_op(&cf::BR, &[], &[], mark));
+                    body.add_edge(branch, target, &arguments);
+                    body.append(between, branch);
+                    body.set_target(edge, between);
+                    body.set_edge_arguments(edge, &[]);
+                    blocks.push(between);
+                }
+            }
+        }
+        body.set_blocks(Body::ROOT, &blocks);
+        let assembly = phiground_x86::compile(&mut module, &crate::Options::default().back_end(true));
+        let mut moves = FxHashMap::<Edge, Vec<String>>::default();
+        for mark in &assembly.listing.map.lines {
+            let line = assembly.listing.text[mark.span.range()].split_whitespace().collect::<Vec<_>>().join(" ");
+            if mark.origin.from >= FIRST_MARK && !line.starts_with(['j', '.', '"']) {
+                moves.entry(Edge::from_u32(mark.origin.from - FIRST_MARK)).or_default().push(line);
+            }
+        }
+        Self((!assembly.diagnostics.iter().any(Diagnostic::is_error)).then_some(moves))
     }
 }
 
