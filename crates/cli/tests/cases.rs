@@ -106,7 +106,8 @@ impl Case {
         let folder = tempfile::tempdir()?;
         let [listing, driver, program] =
             ["listing.s", "driver.c", "program"].map(|name| folder.path().join(name));
-        let default_driver = if self.text.contains("@main(") { "" } else { ENTRY_MAIN };
+        let default_driver =
+            if self.text.contains("@main(") || self.text.contains("func main(") { "" } else { ENTRY_MAIN };
         fs::write(
             &driver,
             fs::read_to_string(self.path.with_extension("c")).unwrap_or(default_driver.into()),

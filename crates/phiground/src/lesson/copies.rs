@@ -24,7 +24,8 @@ impl Moves {
                 let (target, arguments) = (body.target(edge), body.edge_arguments(edge).to_vec());
                 if !arguments.is_empty() {
                     let mark = Span { from: FIRST_MARK + edge.as_u32(), to: u32::MAX };
-                    let (between, branch) = (body.create_block(Label::None, mark), body.create_op(&cf::BR, &[], &[], mark));
+                    let (between, branch) =
+                        (body.create_block(Label::None, mark), body.create_op(&cf::BR, &[], &[], mark));
                     body.add_edge(branch, target, &arguments);
                     body.append(between, branch);
                     body.set_target(edge, between);
@@ -37,7 +38,8 @@ impl Moves {
         let assembly = phiground_x86::compile(&mut module, &crate::Options::default().back_end(true));
         let mut moves = FxHashMap::<Edge, Vec<String>>::default();
         for mark in &assembly.listing.map.lines {
-            let line = assembly.listing.text[mark.span.range()].split_whitespace().collect::<Vec<_>>().join(" ");
+            let line =
+                assembly.listing.text[mark.span.range()].split_whitespace().collect::<Vec<_>>().join(" ");
             if mark.origin.from >= FIRST_MARK && !line.starts_with(['j', '.', '"']) {
                 moves.entry(Edge::from_u32(mark.origin.from - FIRST_MARK)).or_default().push(line);
             }
