@@ -1,7 +1,7 @@
 //! Arithmetic on `index`, which has 64 bits.
 
-use super::arith::CAST;
-use crate::table::{Cast, FAMILY, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op};
+use super::arith;
+use crate::table::{Cast, Constraint, FAMILY, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op};
 use crate::verify;
 use crate::{Meaning, OpDef, Type};
 
@@ -11,6 +11,11 @@ const BINARY: OpDef = FAMILY
     .form("$lhs , $rhs attr-dict")
     .takes(&[Port::one("lhs", Rule::INDEX), Port::one("rhs", Rule::INDEX)])
     .gives(INDEX);
+const SCALAR: Rule = Rule::Meets(&Constraint {
+    wanted: "an integer or index",
+    holds: |context, ty| context[ty].int_width().is_some(),
+});
+const CAST: OpDef = arith::CAST.takes(&[Port::one("in", SCALAR)]).gives(&[Port::one("out", SCALAR)]);
 const PREDICATE: PropertyKind = PropertyKind::Keyword("#index<cmp_predicate ", IntPredicate::WORDS);
 
 rows! {

@@ -9,6 +9,12 @@ pub fn constant(check: &Check) -> Outcome {
     let ty = check.op.result_type(0);
     let value = check.op.kind("value").and_then(AttrKind::value_type);
     check.require(value == Some(ty), || format!("needs a value of its type, {}", check.show(ty)))?;
+    let is_uneven = matches!(check.op.kind("value"), Some(AttrKind::Dense { values, .. }) if values.iter().any(|it| *it != values[0]));
+    check.require(!is_uneven || !matches!(check.kind(ty), TypeKind::Vector { scalable: 1.., .. }), || {
+        "needs one value for all the lanes of a scalable vector".into()
+    })?;
+    let is_string = matches!(check.op.kind("value"), Some(AttrKind::Opaque { text, .. }) if check.op.context[*text].starts_with('"'));
+    check.require(!is_string, || "needs a number, not a string".into())?;
     let signed =
         matches!(check.kind(ty), TypeKind::Int { signedness, .. } if *signedness != Signedness::Signless);
     check.require(!signed, || format!("needs a signless integer type, not {}", check.show(ty)))

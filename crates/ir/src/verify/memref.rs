@@ -2,7 +2,8 @@
 
 use super::{Check, Outcome, symbols};
 use crate::dialects::memref;
-use crate::{AttrKind, DYNAMIC, Meaning, MemRefType, Type, TypeKind, plural};
+use crate::table::Effects;
+use crate::{AttrKind, DYNAMIC, Meaning, MemRefType, Op, Type, TypeKind, plural};
 
 /// A type that the row has already required to be a memref.
 pub(super) fn memref_of<'a>(check: &Check<'a>, ty: Type) -> Outcome<&'a MemRefType> {
@@ -67,6 +68,13 @@ pub fn atomic_body(check: &Check) -> Outcome {
     let (op, body) = (check.op, check.op.body);
     let arguments = body.entry(body.regions(op.op)[0]).map_or(&[][..], |entry| body.arguments(entry));
     check.has_types("a body with arguments", arguments, body.types_of(op.results()))?;
+    let is_pure = |inner: Op| {
+        body.meaning(inner).is_terminator()
+            || matches!(body.meaning(inner).effects(), Effects::None | Effects::Traps)
+    };
+    check.require(body.nested_ops(body.regions(op.op)[0]).all(is_pure), || {
+        "may run its body many times, so that may have no side effects".into()
+    })?;
     access(check)
 }
 
@@ -117,7 +125,12 @@ pub fn cast(check: &Check) -> Outcome {
     check.require(source.space == target.space, || refusal("their memory spaces differ"))?;
     check.require(source.shape.is_some() || target.shape.is_some(), || refusal("both are unranked"))?;
     check.require(shapes_may_be_equal(source, target), || refusal("their shapes differ"))?;
-    let Some((a, b)) = source.strides(context).zip(target.strides(context)) else { return Ok(()) };
+    if source.layout == target.layout || source.shape.is_none() || target.shape.is_none() {
+        return Ok(());
+    }
+    let Some((a, b)) = source.strides(context).zip(target.strides(context)) else {
+        return Err(check.error(refusal("their layouts differ")).into());
+    };
     // The stride of a dimension of size 1 is never used.
     let unused =
         |memref: &MemRefType, dimension: usize| memref.shape.as_ref().is_some_and(|it| it[dimension] == 1);

@@ -12,7 +12,8 @@ pub fn conforms(check: &Check) -> Outcome {
     properties(check)?;
     ports(check)?;
     structure(check)?;
-    def.verify.map_or(Ok(()), |own_rule| own_rule(check))
+    def.verify.map_or(Ok(()), |own_rule| own_rule(check))?;
+    super::llvm::dialect::conforms(check)
 }
 
 fn properties(check: &Check) -> Outcome {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Check, Outcome};
 use crate::analysis::{Destination, transfers};
-use crate::{DYNAMIC, Meaning, Op, OpRef, Type, Value, plural};
+use crate::{AttrKind, DYNAMIC, Meaning, Op, OpRef, Type, TypeKind, Value, plural};
 
 fn arguments<'a>(op: OpRef<'a>, position: usize) -> &'a [Value] {
     Destination::Arguments { region: op.body.regions(op.op)[position], skipped: 0 }.values(op.body)
@@ -135,7 +135,11 @@ pub fn forall(check: &Check) -> Outcome {
             format!("needs {rank} {port}, one for each counter")
         })?;
     }
+    let mapped = op.kind("mapping").and_then(AttrKind::as_array).map_or(0, <[_]>::len);
+    check.require(mapped == 0 || mapped >= rank, || "needs a mapping for each counter".into())?;
     let shared = op.body.types_of(op.port("initial values"));
+    let is_tensor = |ty: Type| matches!(check.kind(ty), TypeKind::Tensor { shape: Some(_), .. });
+    check.require(shared.clone().all(is_tensor), || "can only share ranked tensors".into())?;
     check.has_types("results", op.results(), shared.clone())?;
     check.has_types("block arguments", arguments(op, 0), repeat_n(Type::INDEX, rank).chain(shared))
 }

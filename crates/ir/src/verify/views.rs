@@ -44,13 +44,15 @@ impl Geometry {
         }
     }
 
-    /// The stride of a dimension of size 1 is never used, nor any stride where there is no element.
-    fn may_be(&self, other: &Self) -> bool {
-        let strides_fit =
-            |n: usize| self.sizes[n] == 1 || may_be_equal(&self.strides[n..=n], &other.strides[n..=n]);
-        may_be_equal(&self.sizes, &other.sizes)
-            && may_be_equal(&[self.offset], &[other.offset])
-            && (self.sizes.contains(&0) || (0..self.sizes.len()).all(strides_fit))
+    /// A type may say less than is known, but no more. The stride of a dimension of size 1 is never used, nor
+    /// any stride where there is no element.
+    fn implies(&self, typed: &Self) -> bool {
+        let follows = |known: i64, typed: i64| typed == DYNAMIC || typed == known;
+        let stride_follows = |n: usize| self.sizes[n] == 1 || follows(self.strides[n], typed.strides[n]);
+        self.sizes.len() == typed.sizes.len()
+            && self.sizes.iter().zip(&typed.sizes).all(|(&known, &typed)| follows(known, typed))
+            && follows(self.offset, typed.offset)
+            && (self.sizes.contains(&0) || (0..self.sizes.len()).all(stride_follows))
     }
 
     /// Says that the result should be like this.
@@ -112,8 +114,8 @@ pub fn part(check: &Check) -> Outcome {
     for (n, &limit) in source.sizes.iter().enumerate() {
         let last = i128::from(starts[n]) + (i128::from(sizes[n]) - 1) * i128::from(steps[n]);
         let is_known = ![starts[n], sizes[n], steps[n]].contains(&DYNAMIC);
-        let reach = if is_known { last.max(starts[n].into()) } else { starts[n].into() };
-        check.require(limit == DYNAMIC || sizes[n] == 0 || reach < limit.into(), || {
+        let reach = if is_known && sizes[n] > 0 { last.max(starts[n].into()) } else { starts[n].into() };
+        check.require(limit == DYNAMIC || reach < limit.into(), || {
             format!("reaches index {reach} of dimension {n}, whose size is {limit}")
         })?;
     }
@@ -134,10 +136,7 @@ pub fn reinterpret(check: &Check) -> Outcome {
         sizes: mixed_list(check, "sizes", "static_sizes", result.sizes.len())?,
         strides: mixed_list(check, "strides", "static_strides", result.sizes.len())?,
     };
-    // The type may say less than the op, but no more.
-    let fit = |typed: &[i64], given: &[i64]| typed.iter().zip(given).all(|(a, b)| *a == DYNAMIC || a == b);
-    let holds = fit(&result.sizes, &wanted.sizes) && fit(&result.strides, &wanted.strides);
-    wanted.demand(check, holds && fit(&[result.offset], &[wanted.offset]))
+    wanted.demand(check, wanted.implies(&result))
 }
 
 pub fn bytes(check: &Check) -> Outcome {
@@ -153,7 +152,15 @@ pub fn bytes(check: &Check) -> Outcome {
 
 fn has_no_layouts(check: &Check) -> Outcome {
     let (source, result) = source_and_result(check)?;
-    check.require(source.layout.or(result.layout).is_none(), || "needs memrefs with no layout".into())
+    let is_plain = |memref: &MemRefType| {
+        let strides = |memref: &MemRefType| memref.strides(check.op.context);
+        memref.layout.is_none()
+            || strides(memref).is_some_and(|(it, _)| !it.contains(&DYNAMIC))
+                && strides(memref) == strides(&MemRefType { layout: None, ..memref.clone() })
+    };
+    check.require(is_plain(source) && is_plain(result), || {
+        "needs memrefs whose elements are in row-major order".into()
+    })
 }
 
 /// Each group of the `fine` dimensions must make up one of the `coarse`.
@@ -165,7 +172,7 @@ fn groups(check: &Check, fine: &[i64], coarse: &[i64]) -> Outcome<Vec<Range<usiz
     let Some(groups) = check.op.dimension_groups().filter(covers) else {
         let (count, listed) = (plural(coarse.len(), "group"), plural(fine.len(), "dimension"));
         return Err(check
-            .error(format!("needs {count} that list {listed} in order, as in [[0, 1], [2]]"))
+            .error(format!("needs {listed} listed in order in {count}, as in [[0, 1], [2]]"))
             .into());
     };
     for (n, group) in groups.iter().enumerate() {
@@ -190,7 +197,7 @@ pub fn collapse(check: &Check) -> Outcome {
         }
     }
     let wanted = source.viewed(check);
-    wanted.demand(check, wanted.may_be(&result))
+    wanted.demand(check, wanted.implies(&result))
 }
 
 pub fn expand(check: &Check) -> Outcome {
@@ -198,7 +205,7 @@ pub fn expand(check: &Check) -> Outcome {
     groups(check, &result.sizes, &source.sizes)?;
     mixed_list(check, "sizes", "static_output_shape", result.sizes.len())?;
     let wanted = source.viewed(check);
-    wanted.demand(check, wanted.may_be(&result))
+    wanted.demand(check, wanted.implies(&result))
 }
 
 pub fn transpose(check: &Check) -> Outcome {
@@ -207,7 +214,7 @@ pub fn transpose(check: &Check) -> Outcome {
         "needs a map that names each dimension once, as in (i, j) -> (j, i)".into()
     })?;
     let wanted = source.viewed(check);
-    wanted.demand(check, wanted.sizes == result.sizes && wanted.may_be(&result))
+    wanted.demand(check, wanted == result)
 }
 
 pub fn reshape(check: &Check) -> Outcome {

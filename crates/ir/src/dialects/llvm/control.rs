@@ -78,5 +78,5 @@ rows! {
         .with(&[Property::unit("cleanup")]).verify(control::landing_pad);
     RESUME = op("llvm.resume", Meaning::OtherTerminator)
         .form("$value attr-dict : type($value)")
-        .takes(&[Port::one("value", Rule::Any)]).verify(control::personality);
+        .takes(&[Port::one("value", Rule::Any)]).verify(control::resume);
 }

@@ -47,6 +47,7 @@ const INLINE_BULK: OpDef = FAMILY.verify(memory::inline_length).with(&[
 
 const POINTER: Port = Port::one("ptr", Rule::POINTER);
 const ON_POINTER: OpDef = FAMILY.form("$ptr attr-dict : type($ptr)").takes(&[POINTER]);
+const LIFETIME: OpDef = FAMILY.takes(&[POINTER]).verify(memory::lifetime);
 const SAME: &[Port] = &[Port::one("res", Rule::AS_OPERAND)];
 const SIZE: &[Property] = &[number("size", Type::I64)];
 const EXPECTED: OpDef =
@@ -71,10 +72,8 @@ rows! {
     MEMSET_INLINE = INLINE_BULK.row("llvm.intr.memset.inline", Meaning::MemSet).takes(&[TARGET, BYTE]);
     MEMCPY_INLINE = INLINE_BULK.row("llvm.intr.memcpy.inline", Meaning::MemCopy).takes(&[TARGET, SOURCE]);
 
-    LIFETIME_START = ON_POINTER.row("llvm.intr.lifetime.start", Meaning::Marker(Marker::LifetimeStart))
-        .verify(memory::lifetime);
-    LIFETIME_END = ON_POINTER.row("llvm.intr.lifetime.end", Meaning::Marker(Marker::LifetimeEnd))
-        .verify(memory::lifetime);
+    LIFETIME_START = LIFETIME.row("llvm.intr.lifetime.start", Meaning::Marker(Marker::LifetimeStart));
+    LIFETIME_END = LIFETIME.row("llvm.intr.lifetime.end", Meaning::Marker(Marker::LifetimeEnd));
     INVARIANT_START = ON_POINTER
         .row("llvm.intr.invariant.start", Meaning::Marker(Marker::InvariantStart))
         .form("$size , $ptr attr-dict : type($ptr)")

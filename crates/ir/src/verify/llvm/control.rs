@@ -59,7 +59,7 @@ pub fn assume(check: &Check) -> Outcome {
 }
 
 /// The bundles must leave at least `own` operands to the op itself.
-fn bundles(check: &Check, own: usize) -> Outcome {
+pub(super) fn bundles(check: &Check, own: usize) -> Outcome {
     let sizes = check.op.numbers("op_bundle_sizes");
     let wanted = own as i128 + sizes.iter().sum::<i128>();
     check.require(sizes.iter().all(|&size| size >= 0) && wanted <= check.op.operands().len() as i128, || {
@@ -115,7 +115,11 @@ pub fn landing_pad(check: &Check) -> Outcome {
     personality(check)
 }
 
-pub fn personality(check: &Check) -> Outcome {
+pub fn resume(check: &Check) -> Outcome {
+    if check.op.context.is_llvm_ir { personality(check) } else { Ok(()) }
+}
+
+fn personality(check: &Check) -> Outcome {
     let function = check.module.owner(check.body).filter(|function| function.def() == &llvm::FUNC);
     check.require(function.is_none_or(|function| function.attr("personality").is_some()), || {
         "may only stand in a function that has a personality".into()

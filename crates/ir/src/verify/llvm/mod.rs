@@ -3,7 +3,9 @@
 //! The rules for the entries of a phi are the LLVM IR reader's: block arguments cannot break them.
 
 pub mod control;
+pub mod dialect;
 pub mod memory;
+mod parameters;
 pub mod values;
 
 use super::{Check, Outcome};

@@ -1,5 +1,6 @@
 //! The irregular forms of the func dialect.
 
+use phiground_ir::dialects::llvm;
 use phiground_ir::table::PortId;
 use phiground_ir::{Attr, AttrKind, Body, OpRef, Parameter, Type, TypeKind};
 
@@ -88,8 +89,10 @@ fn set_if_any(reader: &mut Reader, key: &str, dictionaries: Vec<Attr>) {
 
 pub fn read_body(reader: &mut Reader, header: Header) -> Parse<Next> {
     reader.attributes_after_keyword()?;
+    // An llvm.func with nothing between its braces is a declaration.
+    let may_have_no_block = reader.op.def == &llvm::FUNC && header.arguments.is_empty();
     Ok(match reader.at_brace() {
-        true => Next::Region(RegionStart { arguments: header.arguments, ..RegionStart::default() }),
+        true => Next::Region(RegionStart { arguments: header.arguments, implied: None, may_have_no_block }),
         false => Next::End,
     })
 }

@@ -1,7 +1,9 @@
 //! The form that every op has: `"name"(operands)[successors] <{properties}> (regions) {attributes} : type`.
 
-use phiground_ir::{Attr, Meaning, OpRef, write_quoted};
+use phiground_ir::table::{Property, PropertyKind};
+use phiground_ir::{Attr, AttrKind, Meaning, OpRef, Type, write_quoted};
 
+use super::regular::bits_of;
 use super::segments;
 use crate::cursor::Parse;
 use crate::mlir::print::{Printer, RegionStyle};
@@ -22,8 +24,24 @@ pub fn read(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     reader.attributes()?;
     reader.cursor.expect(":")?;
     reader.signature_of(None, None)?;
+    update_overflow_flags(reader);
     segments::share_out(reader)?;
     Ok(Next::End)
+}
+
+/// Before MLIR 22 the llvm dialect wrote these bits as `#llvm.overflow<nsw>`.
+fn update_overflow_flags(reader: &mut Reader) {
+    const KEY: &str = "overflowFlags";
+    let context = &reader.module.context;
+    if let Some(attr) = context.lookup(&reader.op.attributes, KEY)
+        && let AttrKind::Opaque { text, .. } = context[attr]
+        && let Some(listed) = context[text].strip_prefix("#llvm.overflow<")
+        && let Some(&Property { kind: PropertyKind::Bits(words), .. }) = reader.op.def.property(KEY)
+    {
+        let bits = bits_of(words, |word| listed.contains(word));
+        let flags = reader.context().int_attr(bits, Type::I32);
+        reader.set(KEY, flags);
+    }
 }
 
 fn read_head(reader: &mut Reader) -> Parse {

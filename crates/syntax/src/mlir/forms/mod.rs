@@ -60,16 +60,20 @@ pub fn find(name: &str) -> Option<(&'static OpDef, &'static Form)> {
     BY_NAME.get(name).map(|(def, form)| (*def, &**form.get_or_init(|| form_of(def).into())))
 }
 
-/// Whether `mlir-opt` 22 would take the op's custom form for another op. It mixes up the operands of an
-/// invoke's bundles with the arguments of its edges, and cannot read the attributes of a landing pad.
+/// Whether `mlir-opt` 22 would fail to read the op's custom form back.
 #[inline]
 pub fn is_misread(op: OpRef) -> bool {
-    if op.def() == &dialects::llvm::LANDING_PAD {
-        return op.body.attributes(op.op).len() > usize::from(op.flag("cleanup"));
+    let body = op.body;
+    match op.meaning() {
+        // It mixes up the operands of bundles with the arguments of edges.
+        Meaning::Invoke => {
+            !op.split_bundles().1.is_empty()
+                && body.edges(op.op).iter().any(|&edge| !body.edge_arguments(edge).is_empty())
+        }
+        // It prints a landing pad's attributes, but does not read them.
+        Meaning::Pad => body.attributes(op.op).len() > usize::from(op.flag("cleanup")),
+        _ => false,
     }
-    op.meaning() == Meaning::Invoke
-        && !op.split_bundles().1.is_empty()
-        && op.body.edges(op.op).iter().any(|&edge| !op.body.edge_arguments(edge).is_empty())
 }
 
 fn form_of(def: &'static OpDef) -> Form {

@@ -196,6 +196,7 @@ impl<'a> Reader<'a> {
 
     /// Gives the map one spelling, so that two types with the same layout are the same type.
     pub fn bare_affine_map(&mut self) -> Parse<AttrKind> {
+        let start = self.cursor.position();
         self.cursor.expect("(")?;
         let variable = |reader: &mut Self| reader.identifier("a variable");
         let dimensions = self.list(")", variable)?;
@@ -205,6 +206,9 @@ impl<'a> Reader<'a> {
         let (new_dimensions, new_symbols) = (named('d', dimensions.len()), named('s', symbols.len()));
         let renamed: rustc_hash::FxHashMap<_, _> =
             dimensions.iter().zip(&new_dimensions).chain(symbols.iter().zip(&new_symbols)).collect();
+        if renamed.len() < dimensions.len() + symbols.len() {
+            return fail(self.cursor.span_from(start), "two of this map's variables have the same name");
+        }
         let mut text = format!("affine_map<({})", new_dimensions.join(", "));
         if !symbols.is_empty() {
             text += &format!("[{}]", new_symbols.join(", "));
@@ -214,6 +218,13 @@ impl<'a> Reader<'a> {
         let mut open_brackets = 1usize;
         while open_brackets > 0 {
             let (before, after_operand) = (self.cursor, !text.ends_with([' ', '(', '-']));
+            let follows_operand = matches!(self.cursor.peek_word(), "mod" | "floordiv" | "ceildiv")
+                || b"+*,)".contains(&self.cursor.peek());
+            let fits_either =
+                self.cursor.peek() == b'-' || self.cursor.peek() == b')' && text.ends_with("-> (");
+            if follows_operand != after_operand && !fits_either {
+                return before.expected(if after_operand { "an operator" } else { "an affine expression" });
+            }
             match self.word() {
                 word @ ("mod" | "floordiv" | "ceildiv") => text += &format!(" {word} "),
                 word if word.starts_with(|first: char| first.is_ascii_digit()) => text += word,

@@ -105,14 +105,18 @@ impl<'a> Reader<'a> {
         let context = &self.module.context;
         let Some(ty) = context[key].as_type() else {
             if context.bytes(key) == Some(b"dlti.endianness") {
-                layout.big_endian = context.bytes(value)? == b"big";
+                layout.big_endian = match context.bytes(value)? {
+                    b"big" => true,
+                    b"little" => false,
+                    _ => return None,
+                };
             }
             return Some(());
         };
         let bytes = |position: usize| {
             let numbers = context[value].as_numbers()?;
             let bits = u32::try_from(*numbers.get(position).or(numbers.first())?).ok()?;
-            (bits > 0 && bits % 8 == 0).then_some(u64::from(bits / 8))
+            Some(u64::from(bits.div_ceil(8).max(1)))
         };
         let alignment = |position: usize| bytes(position).filter(|bytes| bytes.is_power_of_two());
         match context[ty] {

@@ -6,6 +6,7 @@
 mod attributes;
 mod kept;
 mod layout;
+mod llvm_types;
 mod numbers;
 mod op;
 mod parts;
@@ -96,6 +97,7 @@ pub struct Reader<'a> {
     /// How deep the type or attribute being read nests so far.
     depth: usize,
     aliases: kept::Aliases<'a>,
+    structs: llvm_types::Structs,
     /// Composite types by their text, since a function spells the same few again and again.
     type_cache: FxHashMap<&'a [u8], Type>,
     map: Option<SourceMap>,
@@ -113,6 +115,7 @@ impl<'a> Reader<'a> {
             scope: Scope::default(),
             depth: 0,
             aliases: kept::Aliases::default(),
+            structs: llvm_types::Structs::default(),
             type_cache: FxHashMap::default(),
             map: source_map.then(SourceMap::default),
             diagnostics: Vec::new(),

@@ -1,14 +1,14 @@
 //! Reading types.
 
-use phiground_ir::{
-    Alias, Attr, AttrKind, DYNAMIC, FloatKind, MemRefType, Signedness, Span, StructType, Type, TypeKind,
-};
+use phiground_ir::{Alias, Attr, AttrKind, DYNAMIC, FloatKind, MemRefType, Signedness, Span, Type, TypeKind};
 
 use super::Reader;
 use crate::cursor::{Parse, fail};
 
 /// MLIR's own limit.
 const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
+/// Working out the strides of a view takes time for each pair of dimensions.
+const MAX_RANK: usize = 512;
 
 impl Reader<'_> {
     #[inline]
@@ -53,7 +53,7 @@ impl Reader<'_> {
                 "memref" => self.memref_type()?,
                 "tensor" => self.tensor_type()?,
                 "vector" => self.vector_type()?,
-                "complex" => TypeKind::Complex(self.in_angles(Self::ty)?),
+                "complex" => TypeKind::Complex(self.in_angles(|it| it.element_type("complex", |_| false))?),
                 "tuple" => {
                     self.cursor.expect("<")?;
                     TypeKind::Tuple(self.list(">", Self::ty)?.into())
@@ -94,6 +94,9 @@ impl Reader<'_> {
         }
         let mut shape = Vec::new();
         while matches!(self.cursor.peek(), b'?' | b'0'..=b'9') {
+            if shape.len() == MAX_RANK {
+                return self.cursor.expected(&format!("an element type after at most {MAX_RANK} dimensions"));
+            }
             shape.push(if self.cursor.eat("?") { DYNAMIC } else { self.cursor.natural("a size")? });
             self.times()?;
         }
@@ -101,7 +104,7 @@ impl Reader<'_> {
     }
 
     /// The `x` of a shape needs no space after it.
-    fn times(&mut self) -> Parse {
+    pub(super) fn times(&mut self) -> Parse {
         if self.cursor.peek() != b'x' {
             return self.cursor.expected("'x'");
         }
@@ -164,7 +167,7 @@ impl Reader<'_> {
             let is_allowed =
                 |it: &TypeKind| !matches!(it, Function { .. } | MemRef(_) | None | Tensor { .. } | Tuple(_));
             let element = reader.element_type("tensor", is_allowed)?;
-            let encoding = reader.cursor.eat(",").then(|| reader.attr()).transpose()?;
+            let encoding = (shape.is_some() && reader.cursor.eat(",")).then(|| reader.attr()).transpose()?;
             Ok(Tensor { shape, element, encoding })
         })
     }
@@ -197,6 +200,10 @@ impl Reader<'_> {
             self.cursor.advance("!llvm.".len());
             return self.llvm_type();
         }
+        if self.cursor.rest().starts_with(b"!llvm<") {
+            self.cursor.advance("!llvm".len());
+            return self.in_angles(Self::llvm_type);
+        }
         if let Some(Alias::Type(ty)) = self.alias_use()? {
             return Ok(ty);
         }
@@ -207,84 +214,6 @@ impl Reader<'_> {
     pub fn opaque_type(&mut self, text: &str) -> Type {
         let text = self.context().name(text);
         self.context().intern_type(TypeKind::Opaque(text))
-    }
-
-    /// Inside an llvm type, other llvm types may go without their prefix.
-    pub fn llvm_member(&mut self) -> Parse<Type> {
-        const KEYWORDS: &[&str] = &[
-            "ptr",
-            "void",
-            "array",
-            "struct",
-            "func",
-            "label",
-            "metadata",
-            "ppc_fp128",
-            "target",
-            "token",
-            "x86_amx",
-        ];
-        if KEYWORDS.contains(&self.cursor.peek_word()) {
-            self.nested(Self::llvm_type, Alias::Type)
-        } else {
-            self.ty()
-        }
-    }
-
-    fn llvm_type(&mut self) -> Parse<Type> {
-        let before = self.cursor;
-        let kind = match self.word() {
-            "ptr" if self.cursor.peek() != b'<' => return Ok(Type::PTR),
-            "ptr" => self.pointer_type()?,
-            "void" => return Ok(Type::VOID),
-            "array" => self.in_angles(|reader| {
-                let length = reader.cursor.natural("a length")?;
-                reader.times()?;
-                Ok(TypeKind::Array { length, element: reader.llvm_member()? })
-            })?,
-            "struct" => self.in_angles(Self::struct_type)?,
-            "func" => self.in_angles(Self::llvm_function_type)?,
-            _ => {
-                self.cursor = before;
-                let text = self.kept_text(0)?;
-                return Ok(self.opaque_type(&format!("!llvm.{text}")));
-            }
-        };
-        Ok(self.context().intern_type(kind))
-    }
-
-    /// Older MLIR gave a pointer the type of what it points to, before its address space.
-    fn pointer_type(&mut self) -> Parse<TypeKind> {
-        self.in_angles(|reader| {
-            let has_space = reader.cursor.peek().is_ascii_digit()
-                || reader.llvm_member().map(|_| reader.cursor.eat(","))?;
-            Ok(TypeKind::Pointer {
-                space: if has_space { reader.cursor.natural("an address space")? } else { 0 },
-            })
-        })
-    }
-
-    fn struct_type(&mut self) -> Parse<TypeKind> {
-        let name = (self.cursor.peek() == b'"').then(|| self.quoted_name()).transpose()?;
-        if name.is_some() && (!self.cursor.eat(",") || self.cursor.eat("opaque")) {
-            return Ok(TypeKind::Struct(StructType { name, fields: None, packed: false }));
-        }
-        let packed = self.cursor.eat("packed");
-        self.cursor.expect("(")?;
-        Ok(TypeKind::Struct(StructType {
-            name,
-            fields: Some(self.list(")", Self::llvm_member)?.into()),
-            packed,
-        }))
-    }
-
-    fn llvm_function_type(&mut self) -> Parse<TypeKind> {
-        let result = self.llvm_member()?;
-        self.cursor.expect("(")?;
-        let listed =
-            self.list(")", |reader| (!reader.cursor.eat("...")).then(|| reader.llvm_member()).transpose())?;
-        let variadic = listed.last() == Some(&None);
-        Ok(TypeKind::LlvmFunction { result, parameters: listed.into_iter().flatten().collect(), variadic })
     }
 }
 

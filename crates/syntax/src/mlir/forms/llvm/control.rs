@@ -69,7 +69,7 @@ fn print_landing_pad(printer: &mut Printer, op: OpRef, _: usize) -> Option<Regio
         let is_filter = matches!(op.context[op.body.type_of(clause)], TypeKind::Array { .. });
         printer.put(if is_filter { " (filter " } else { " (catch " }).typed_values(&[clause]).put(")");
     }
-    printer.attributes(op, &["cleanup"]).put(" : ").types_of(op.results());
+    printer.put(" : ").types_of(op.results());
     None
 }
 

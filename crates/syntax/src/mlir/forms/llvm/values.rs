@@ -1,4 +1,4 @@
-//! Addresses, and the types that the forms of aggregates and vectors leave out.
+//! Addresses and their lifetimes, and the types that the forms of aggregates and vectors leave out.
 
 use phiground_ir::dialects::llvm::{
     DYNAMIC_INDEX, IN_BOUNDS, NO_SIGNED_OFFSET_WRAP, NO_UNSIGNED_OFFSET_WRAP,
@@ -10,8 +10,11 @@ use crate::mlir::forms::{Completion, Irregular};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader};
 
-pub const FORMS: &[Irregular] =
-    &[Irregular { name: "llvm.getelementptr", read: read_element_address, print: print_element_address }];
+pub const FORMS: &[Irregular] = &[
+    Irregular { name: "llvm.getelementptr", read: read_element_address, print: print_element_address },
+    Irregular { name: "llvm.intr.lifetime.start", read: read_lifetime, print: print_lifetime },
+    Irregular { name: "llvm.intr.lifetime.end", read: read_lifetime, print: print_lifetime },
+];
 
 pub const COMPLETIONS: &[(&str, Completion)] = &[
     ("llvm.alloca", drop_zero_alignment),
@@ -27,6 +30,7 @@ const NO_WRAP: &[(&str, i128)] =
 
 fn read_element_address(reader: &mut Reader, _: usize) -> Parse<Next> {
     let mut flags = 0;
+    reader.cursor.eat("none");
     while let Some((_, bits)) = NO_WRAP.iter().find(|(word, _)| reader.cursor.eat(word)) {
         flags |= bits;
         reader.cursor.eat("|");
@@ -64,6 +68,23 @@ fn print_element_address(printer: &mut Printer, op: OpRef, _: usize) -> Option<R
     });
     printer.put("]").attributes(op, &["elem_type", "noWrapFlags", "rawConstantIndices"]).put(" : ");
     printer.signature_of(op.operands(), op.results()).put(", ").ty(op.type_attr("elem_type")?);
+    None
+}
+
+/// Before MLIR 22 a size came first.
+fn read_lifetime(reader: &mut Reader, _: usize) -> Parse<Next> {
+    if matches!(reader.cursor.peek(), b'-' | b'0'..=b'9') {
+        reader.integer(Type::I64)?;
+        reader.cursor.expect(",")?;
+    }
+    reader.operand(0)?;
+    reader.attributes()?;
+    reader.cursor.expect(":")?;
+    reader.operand_types(0).map(|()| Next::End)
+}
+
+fn print_lifetime(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionStyle> {
+    printer.put(" ").values(op.operands()).attributes(op, &[]).put(" : ").types_of(op.operands());
     None
 }
 

@@ -98,3 +98,8 @@ impl Pattern {
         regions_done.checked_sub(1).and_then(|last| regions.nth(last)).map_or(0, |(position, _)| position + 1)
     }
 }
+
+/// The value of a `PropertyKind::Bits` with these words.
+pub fn bits_of(words: &[&str], is_listed: impl Fn(&str) -> bool) -> i128 {
+    words[1..].iter().rev().fold(0, |bits, word| bits << 1 | i128::from(is_listed(word)))
+}

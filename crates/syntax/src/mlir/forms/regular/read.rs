@@ -3,7 +3,7 @@
 use phiground_ir::table::{Arity, PortId, Property, PropertyKind};
 use phiground_ir::{Attr, Type};
 
-use super::{Pattern, Piece};
+use super::{Pattern, Piece, bits_of};
 use crate::cursor::Parse;
 use crate::mlir::read::{Next, Reader};
 
@@ -71,11 +71,7 @@ impl Reader<'_> {
             PropertyKind::Bits(words) => {
                 self.cursor.expect("<")?;
                 let listed = self.list(">", |reader| reader.one_of(words))?;
-                let bits = words[1..]
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, word| bits << 1 | i128::from(listed.contains(word)));
-                self.context().int_attr(bits, Type::I32)
+                self.context().int_attr(bits_of(words, |word| listed.contains(&word)), Type::I32)
             }
             PropertyKind::Dialect(name) if self.cursor.peek() == b'<' => self.kept_attr_named(name)?,
             PropertyKind::Dialect(_) => self.attr()?,
