@@ -1,0 +1,47 @@
+; What ordinary C does not need is refused by name, and IR for another target compiles with a note.
+; RUN: asm
+
+target triple = "arm64-apple-macosx15.0.0"
+
+declare void @may_throw()
+declare i32 @personality(...)
+declare void @llvm.va_start.p0(ptr)
+declare i64 @llvm.readcyclecounter()
+
+define void @long_double(ptr %p) {
+  store x86_fp80 0xK3FFF8000000000000000, ptr %p
+  ret void
+}
+
+define i32 @atomic(ptr %p) {
+  %value = load atomic i32, ptr %p seq_cst, align 4
+  ret i32 %value
+}
+
+define void @catches() personality ptr @personality {
+  invoke void @may_throw() to label %fine unwind label %caught
+fine:
+  ret void
+caught:
+  %exception = landingpad { ptr, i32 } cleanup
+  ret void
+}
+
+define void @variadic(ptr %list, ...) {
+  call void @llvm.va_start.p0(ptr %list)
+  ret void
+}
+
+define i64 @intrinsic() {
+  %cycles = call i64 @llvm.readcyclecounter()
+  ret i64 %cycles
+}
+
+define void @assembly() {
+  call void asm sideeffect "nop", ""()
+  ret void
+}
+
+define i32 @fine() {
+  ret i32 1
+}

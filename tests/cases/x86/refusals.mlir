@@ -1,0 +1,34 @@
+// Each function that cannot be compiled gets an error at the op to blame, and the others are still compiled.
+// RUN: asm
+
+func.func @vectors(%p: memref<vector<4xf32>>) {
+  %v = memref.load %p[] : memref<vector<4xf32>>
+  return
+}
+
+func.func @fine() {
+  %unused = arith.constant dense<1> : vector<4xi32>
+  return
+}
+
+func.func @unknown() {
+  "some.op"() : () -> ()
+  return
+}
+
+func.func @too_wide(%x: i64) -> i64 {
+  %big = arith.constant 5 : i256
+  %cut = arith.trunci %big : i256 to i64
+  return %cut : i64
+}
+
+func.func @half(%x: f16) {
+  return
+}
+
+func.func @dangling(%p: memref<4xf32>) -> memref<*xf32> {
+  %any = memref.cast %p : memref<4xf32> to memref<*xf32>
+  return %any : memref<*xf32>
+}
+
+memref.global @huge : memref<4611686018427387904x4xi64> = uninitialized
