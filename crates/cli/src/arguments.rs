@@ -31,6 +31,7 @@ impl Arguments {
                 passes,
                 language,
                 syntax: chosen(matches, "syntax"),
+                loop_constants: chosen(matches, "no-loop-constants").map(|is_off: bool| !is_off),
                 emit: chosen(matches, "emit"),
             };
             let (split, report) = (matches.get_flag("split-input-file"), matches.get_flag("report"));
@@ -79,6 +80,7 @@ fn command() -> Command {
                 .args(translation_flags()),
             verb("asm", "Run passes on IR and print x86-64 assembly", "sroa,mem2reg")
                 .arg(choice("syntax", &syntax, "The assembler's syntax [default: att]"))
+                .arg(flag("no-loop-constants", "Leave constants in the loops that use them"))
                 .args(translation_flags()),
             verb("explain", "Print the dominators, frontiers and merges of each function", "sroa").args([
                 choice("placement", &placements, "Which joins get a merge [default: pruned]"),

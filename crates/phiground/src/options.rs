@@ -12,6 +12,8 @@ pub struct Options {
     pub passes: Option<Vec<String>>,
     /// The default is AT&T.
     pub syntax: Option<Syntax>,
+    /// Whether the back end hoists constants out of loops. The default is true.
+    pub loop_constants: Option<bool>,
     /// The default is the language that was read.
     pub emit: Option<Emit>,
     /// The default is to tell it from the text.
@@ -77,6 +79,7 @@ impl Options {
             Some(Syntax::Intel) => phiground_x86::Syntax::Intel,
             Some(Syntax::Att) | None => phiground_x86::Syntax::Att,
         };
-        phiground_x86::Options { syntax, source_map, ..Default::default() }
+        let loop_constants = self.loop_constants.unwrap_or(true);
+        phiground_x86::Options { syntax, source_map, loop_constants, ..Default::default() }
     }
 }

@@ -1,6 +1,6 @@
 // Wide constants and floats get a register before the outermost loop, and equal ones share it. Zero and
 // immediates stay where they are, and so does a float in a loop with a call.
-// RUN: asm
+// RUN: asm --report
 // RUN: asm --no-loop-constants
 
 func.func @scramble(%cells: memref<8x8xi64>) {

@@ -1,0 +1,132 @@
+//! What comes with the text: the source map, the counts and the remarks.
+
+use std::fmt::Write;
+
+use phiground_ir::{Module, Severity, Span};
+use phiground_x86::{Assembly, Options, Syntax, compile};
+
+const SUM: &str = "
+func.func private @use(i64)
+func.func @sum(%items: memref<?xi64>, %count: index) -> i64 {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %seed = arith.constant 7 : i64
+  cf.br ^loop(%zero, %seed : index, i64)
+^loop(%i: index, %sum: i64):
+  %item = memref.load %items[%i] : memref<?xi64>
+  func.call @use(%item) : (i64) -> ()
+  %more = arith.xori %sum, %item : i64
+  %next = arith.addi %i, %one : index
+  %again = arith.cmpi ult, %next, %count : index
+  cf.cond_br %again, ^loop(%next, %more : index, i64), ^done
+^done:
+  return %more : i64
+}";
+
+fn assemble(text: &str, options: &Options) -> (Module, Assembly) {
+    let mut reading = phiground_syntax::mlir::read(text, 0..text.len(), false);
+    assert_eq!(reading.diagnostics, []);
+    assert_eq!(phiground_ir::verify::verify(&reading.module).errors, []);
+    let assembly = compile(&mut reading.module, options);
+    (reading.module, assembly)
+}
+
+fn mapped() -> Options {
+    Options { source_map: true, check_allocation: true, ..Options::default() }
+}
+
+#[test]
+fn each_instruction_and_label_leads_back_to_its_source() {
+    let Assembly { listing, instructions, memory_accesses, .. } = assemble(SUM, &mapped()).1;
+    let lines = Vec::from_iter(
+        listing.map.lines.iter().map(|mark| (&listing.text[mark.span.range()], &SUM[mark.origin.range()])),
+    );
+    let is_code = |line: &&str| line.ends_with(':') || (line.starts_with('\t') && !line.starts_with("\t."));
+    assert!(lines.iter().map(|line| line.0).eq(listing.text.lines().filter(is_code).map(str::trim)));
+    for (start, source) in [
+        ("sum:", "func.func @sum"),
+        (".L0_loop:", "^loop"),
+        ("call", "func.call"),
+        ("xorq", "%more ="),
+        ("ret", "return"),
+    ] {
+        let line = lines.iter().find(|line| line.0.starts_with(start)).unwrap();
+        assert!(line.1.starts_with(source), "{line:?}");
+    }
+    assert_eq!(instructions, lines.iter().filter(|line| !line.0.ends_with(':')).count());
+    let accesses = |line: &str| line.contains('(') || line.starts_with("push") || line.starts_with("pop");
+    assert_eq!(memory_accesses, lines.iter().filter(|line| accesses(line.0)).count());
+}
+
+#[test]
+fn each_register_names_the_value_that_it_holds() {
+    let (module, Assembly { listing, .. }) = assemble(SUM, &mapped());
+    assert!(listing.map.values.is_sorted_by_key(|mark| mark.span));
+    let within = |line: Span| {
+        let marks = listing.map.values.iter().filter(|mark| line.range().contains(&mark.span.range().start));
+        Vec::from_iter(marks.map(|mark| module.bodies[mark.body].show_value(&module.context, mark.value)))
+            .join(" ")
+    };
+    let lines = Vec::from_iter(
+        listing.map.lines.iter().map(|mark| (&listing.text[mark.span.range()], within(mark.span))),
+    );
+    for (part, values) in
+        [("$7,", "%seed"), (",8)", "%items %i %item"), (", %rdi", "%item %item"), ("xorq", "%item %more")]
+    {
+        assert_eq!(lines.iter().find(|line| line.0.contains(part)).unwrap().1, values, "{}", listing.text);
+    }
+}
+
+#[test]
+fn the_map_does_not_change_the_text() {
+    for syntax in [Syntax::Att, Syntax::Intel] {
+        let [plain, with_map] = [Options::default(), mapped()]
+            .map(|options| assemble(SUM, &Options { syntax, ..options }).1.listing);
+        assert_eq!(plain.text, with_map.text);
+        assert!(plain.map.lines.is_empty() && plain.map.values.is_empty());
+    }
+}
+
+#[test]
+fn hoisting_stops_before_it_spills() {
+    let mut text = "func.func @mix(%x: i64) -> i64 {\n cf.br ^loop(%x : i64)\n^loop(%v0: i64):\n".to_owned();
+    for step in 1..=20 {
+        writeln!(text, "%k{step} = arith.constant {} : i64", (1i64 << 40) + step).unwrap();
+        writeln!(text, "%v{step} = arith.muli %v{}, %k{step} : i64", step - 1).unwrap();
+    }
+    text += "%again = arith.cmpi ne, %v20, %x : i64\n cf.cond_br %again, ^loop(%v20 : i64), ^done\n^done:\n return %v20 : i64\n}";
+    let Assembly { listing, diagnostics, .. } = assemble(&text, &mapped()).1;
+    let (before, body) = listing.text.split_once("_loop:").unwrap();
+    let remarks = |part: &str| {
+        diagnostics.iter().filter(|it| it.severity == Severity::Note && it.message.contains(part)).count()
+    };
+    assert!(remarks("is hoisted") >= 10 && !listing.text.contains("(%rsp)"), "{}", listing.text);
+    assert_eq!(
+        [before, body].map(|part| part.matches("movabs").count()),
+        ["is hoisted", "would spill"].map(remarks)
+    );
+    assert_eq!(diagnostics.len(), 20);
+}
+
+#[test]
+fn huge_types_cost_no_time() {
+    let text = "
+        !nothing = !llvm.array<4000000000 x array<4000000000 x struct<()>>>
+        !big = !llvm.array<100000000000 x i8>
+        memref.global @sevens : memref<100000000000xi8> = dense<7>
+        llvm.func @empty(%p: !llvm.ptr) -> !nothing {
+          %v = llvm.load %p : !llvm.ptr -> !nothing
+          llvm.return %v : !nothing
+        }
+        llvm.func @copy(%p: !llvm.ptr) {
+          %v = llvm.load %p : !llvm.ptr -> !big
+          llvm.store %v, %p : !big, !llvm.ptr
+          llvm.return
+        }";
+    let Assembly { listing, diagnostics, .. } = assemble(text, &mapped()).1;
+    assert!(listing.text.len() < 1000 && listing.text.contains("empty:") && listing.text.contains("sevens:"));
+    assert_eq!(
+        Vec::from_iter(diagnostics.iter().map(|it| &it.message)),
+        ["cannot compile @copy: its stack frame exceeds 1 GiB"]
+    );
+}
