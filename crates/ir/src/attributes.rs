@@ -164,8 +164,9 @@ impl Context {
         self.intern_attr(AttrKind::Opaque { text, ty })
     }
 
+    #[inline]
     pub fn named_attr(&mut self, name: &str, value: Attr) -> NamedAttr {
-        NamedAttr { name: self.name(name), value }
+        NamedAttr { name: Name::of_common_key(name).unwrap_or_else(|| self.name(name)), value }
     }
 
     /// The bytes of a string attribute.
@@ -178,7 +179,15 @@ impl Context {
     }
 
     /// Looks a key up among the attributes of an op or the entries of a dictionary.
+    #[inline(always)]
     pub fn lookup(&self, entries: &[NamedAttr], key: &str) -> Option<Attr> {
+        match Name::of_common_key(key) {
+            Some(name) => entries.iter().find(|entry| entry.name == name).map(|entry| entry.value),
+            None => self.lookup_by_text(entries, key),
+        }
+    }
+
+    pub(crate) fn lookup_by_text(&self, entries: &[NamedAttr], key: &str) -> Option<Attr> {
         entries.iter().find(|entry| &self[entry.name] == key).map(|entry| entry.value)
     }
 }

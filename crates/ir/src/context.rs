@@ -15,6 +15,29 @@ use crate::{Attr, AttrKind, DataLayout, Layout, Type, TypeKind};
 pub struct Name(u32);
 cranelift_entity::entity_impl!(Name, "name");
 
+macro_rules! common_keys {
+    ($($index:literal $text:literal)*) => {
+        /// The keys that ops are asked for most. Every context interns them first.
+        const COMMON_KEYS: &[&str] = &[$($text),*];
+
+        impl Name {
+            /// Where `key` is a literal, the compiler works this out.
+            #[inline(always)]
+            pub(crate) fn of_common_key(key: &str) -> Option<Self> {
+                match key {
+                    $($text => Some(Self($index)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+common_keys! {
+    0 "value" 1 "alignment" 2 "elem_type" 3 "rawConstantIndices" 4 "volatile_" 5 "isVolatile" 6 "ordering"
+    7 "predicate" 8 "callee" 9 "sym_name" 10 "arg_attrs" 11 "ll.metadata"
+}
+
 impl Symbol for Name {
     fn try_from_usize(index: usize) -> Option<Self> {
         index.try_into().ok().map(Self)
@@ -65,6 +88,9 @@ impl Default for Context {
             aliases: Vec::new(),
             preferred_aliases: FxHashMap::default(),
         };
+        for key in COMMON_KEYS {
+            context.name(key);
+        }
         for kind in COMMON_TYPES {
             context.intern_type(kind.clone());
         }

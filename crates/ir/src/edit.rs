@@ -7,6 +7,13 @@ use crate::{Block, Body, Def, Edge, Label, Name, NamedAttr, Op, OpDef, Region, S
 
 /// Ops.
 impl Body {
+    /// Makes room for about so many more ops, with their values and attributes.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.attributes.reserve(ops);
+    }
+
     /// Makes an op that is in no block yet.
     pub fn create_op(&mut self, def: &'static OpDef, operands: &[Value], results: &[Type], span: Span) -> Op {
         let op = self.ops.push(OpData {

@@ -15,6 +15,8 @@ pub struct LlvmText {
     /// Attribute groups and metadata.
     pub footer: String,
     pub triple: Option<String>,
+    /// Whether any block receives exceptions.
+    pub has_pads: bool,
     /// By the block argument that each has become.
     pub phis: FxHashMap<(BodyId, Value), PhiText>,
 }
@@ -141,8 +143,8 @@ impl<'a> OpRef<'a> {
                 self.text(kept::TEXT).unwrap_or(name).split([' ', '(']).next().unwrap_or(name)
             }
             _ => {
-                let prefixes = ["llvm.intr.", "llvm.mlir.", "llvm.", "ll."];
-                prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
+                let word = name.strip_prefix("llvm.").or(name.strip_prefix("ll.")).unwrap_or(name);
+                word.strip_prefix("intr.").or(word.strip_prefix("mlir.")).unwrap_or(word)
             }
         }
     }

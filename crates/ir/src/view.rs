@@ -127,38 +127,45 @@ impl<'a> OpRef<'a> {
         self.body.type_of(self.results()[index])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attr(self, key: &str) -> Option<Attr> {
         self.context.lookup(self.body.attributes(self.op), key)
     }
 
+    #[inline(always)]
     pub fn kind(self, key: &str) -> Option<&'a AttrKind> {
         self.attr(key).map(|attr| &self.context[attr])
     }
 
+    #[inline(always)]
     pub fn int(self, key: &str) -> Option<i128> {
         self.kind(key)?.as_int()
     }
 
     /// Whether a unit attribute is there, or a boolean one is true.
+    #[inline(always)]
     pub fn flag(self, key: &str) -> bool {
         self.kind(key).is_some_and(|kind| kind.as_int() != Some(0))
     }
 
+    #[inline(always)]
     pub fn type_attr(self, key: &str) -> Option<Type> {
         self.kind(key)?.as_type()
     }
 
     /// A string, or a reference to a symbol.
+    #[inline(always)]
     pub fn symbol(self, key: &str) -> Option<Name> {
         self.kind(key)?.as_name()
     }
 
+    #[inline(always)]
     pub fn text(self, key: &str) -> Option<&'a str> {
         self.symbol(key).map(|name| &self.context[name])
     }
 
     /// The numbers of an `array<...>` or `dense<...>`; none if it is absent.
+    #[inline(always)]
     pub fn numbers(self, key: &str) -> &'a [i128] {
         self.kind(key).and_then(AttrKind::as_numbers).unwrap_or_default()
     }

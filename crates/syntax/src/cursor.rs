@@ -289,6 +289,22 @@ impl<'a> Cursor<'a> {
         fail(Span::new(start, start + 1), "this string has no closing quote")
     }
 
+    /// The value and the length of the token that starts `offset` bytes ahead, if it is a short number with no
+    /// leading zero. Most names and constants are, and this takes them in one pass.
+    #[inline]
+    pub fn small_number(&self, offset: usize) -> Option<(u32, usize)> {
+        let (digits, mut number) = (self.rest().get(offset..)?.first_chunk::<8>()?, 0);
+        for (length, &byte) in digits.iter().enumerate() {
+            if !byte.is_ascii_digit() {
+                let ends = byte.is_ascii() && !ByteSet::NAME.has(byte);
+                return (ends && (length == 1 || length > 1 && digits[0] != b'0'))
+                    .then_some((number, length));
+            }
+            number = number * 10 + u32::from(byte - b'0');
+        }
+        None
+    }
+
     /// Reads decimal digits that fit the type.
     pub fn natural<T: std::str::FromStr>(&mut self, what: &str) -> Parse<T> {
         let start = self.position;

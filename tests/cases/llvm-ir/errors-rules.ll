@@ -139,3 +139,18 @@ define i32 @f(i32 %n, i1 %c, ptr %p) {
   %x = call i32 @g(i32 %n)
   ret i32 %x
 }
+; -----
+declare i32 @llvm.ctlz.i32(i32, i8)
+define i32 @f(i32 %n) {
+  ; expected-error @+1 {{this calls an intrinsic as i32 (i32, i1), which is not its type}}
+  %x = call i32 @llvm.ctlz.i32(i32 %n, i1 false)
+  ret i32 %x
+}
+; -----
+; An op is checked even if it differs from the one before in one type or attribute alone.
+define void @f(ptr %p) {
+  store i32 1, ptr %p
+  ; expected-error @+1 {{store needs its address to be a pointer}}
+  store i32 1, i32 1
+  ret void
+}

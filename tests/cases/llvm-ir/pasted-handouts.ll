@@ -44,3 +44,6 @@ später:
   %r = fmul float %größe, 3.14
   ret float %r
 }
+; -----
+@1 = global i8 1
+@0 = global ptr @1

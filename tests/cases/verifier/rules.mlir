@@ -27,7 +27,7 @@ func.func @names(%count: i32, %wide: i64) {
 func.func @types(%i: i32, %f: f32, %m: memref<4xi32>) {
   // expected-error @below {{to be a signless integer or index, but %a has type f32}}
   %a = arith.addi %f, %f : f32
-  // expected-error @below {{needs its rhs to be i32}}
+  // expected-error @below {{needs its second operand to be i32}}
   %b = "arith.addi"(%i, %f) : (i32, f32) -> i32
   // expected-error @below {{needs 2 operands, but has 1}}
   %c = "arith.addi"(%i) : (i32) -> i32

@@ -13,6 +13,7 @@ pub(crate) mod llvm;
 pub(crate) mod memref;
 mod row;
 pub(crate) mod scf;
+mod shapes;
 pub(crate) mod symbols;
 pub(crate) mod views;
 
@@ -21,6 +22,7 @@ pub use check::{Check, Outcome};
 use crate::analysis::Symbols;
 use crate::{Body, BodyId, Diagnostic, Meaning, Module, Step};
 use dominance::Dominance;
+use shapes::Shapes;
 
 /// Past this many errors nobody is reading, and explaining each would cost more than linear time.
 pub const MAX_ERRORS: usize = 100;
@@ -45,16 +47,22 @@ pub struct Checked {
 
 pub fn verify(module: &Module) -> Verification {
     let symbols = Symbols::new(module);
-    let mut verification = Verification::default();
+    let (mut shapes, mut verification) = (Shapes::default(), Verification::default());
     for body in module.bodies.keys() {
-        verify_body(module, &symbols, body, &mut verification);
+        verify_body(module, &symbols, body, &mut shapes, &mut verification);
     }
     verification.errors.sort_by_key(|error| error.span);
     verification.errors.truncate(MAX_ERRORS);
     verification
 }
 
-fn verify_body(module: &Module, symbols: &Symbols, id: BodyId, verification: &mut Verification) {
+fn verify_body(
+    module: &Module,
+    symbols: &Symbols,
+    id: BodyId,
+    shapes: &mut Shapes,
+    verification: &mut Verification,
+) {
     let Verification { errors, checked } = verification;
     let body = &module.bodies[id];
     let mut dominance = Dominance::new(module, id);
@@ -79,7 +87,9 @@ fn verify_body(module: &Module, symbols: &Symbols, id: BodyId, verification: &mu
                 checked.calls += usize::from(matches!(body.meaning(op), Meaning::Call | Meaning::Invoke));
                 checked.symbols +=
                     usize::from(matches!(body.meaning(op), Meaning::Function | Meaning::Global));
-                if let Err(error) = row::conforms(&check).and_then(|()| blocks::position_and_edges(&check)) {
+                if let Err(error) =
+                    row::conforms(&check, shapes).and_then(|()| blocks::position_and_edges(&check))
+                {
                     errors.push(*error);
                 }
                 checked.uses += dominance.visit(op, errors);

@@ -1,16 +1,22 @@
 //! An op against its row: numbers and types of operands and results, properties, regions and parent.
 
+use super::shapes::{Shape, Shapes};
 use super::{Check, Outcome};
 use crate::table::{Arity, Count, Port, PortId, Rule};
 use crate::{Context, Diagnostic, Meaning, Type, Value, plural};
 
-pub fn conforms(check: &Check) -> Outcome {
+#[inline]
+pub fn conforms(check: &Check, passed: &mut Shapes) -> Outcome {
     let def = check.op.def();
     if def.meaning == Meaning::Unknown {
         return Ok(());
     }
-    properties(check)?;
-    ports(check)?;
+    let shape = Shape::of(check.op);
+    if !shape.as_ref().is_some_and(|shape| passed.contains(shape)) {
+        properties(check)?;
+        ports(check)?;
+        shape.into_iter().for_each(|shape| passed.insert(shape));
+    }
     structure(check)?;
     def.verify.map_or(Ok(()), |own_rule| own_rule(check))?;
     super::llvm::dialect::conforms(check)
@@ -20,7 +26,7 @@ fn properties(check: &Check) -> Outcome {
     let (context, attributes) = (check.op.context, check.op.body.attributes(check.op.op));
     for property in check.op.def().properties {
         let name = property.name;
-        match context.lookup(attributes, name) {
+        match context.lookup_by_text(attributes, name) {
             None => check.require(!property.required, || format!("needs the attribute '{name}'"))?,
             Some(attr) => check.require(property.kind.admits(context, attr), || {
                 let (wanted, actual) = (property.kind.wanted(context), context.show_attr(attr));

@@ -22,6 +22,8 @@ pub mod key {
     /// `!dbg !7, !tbaa !3`.
     pub const METADATA: &str = "ll.metadata";
     pub const PARTITION: &str = "ll.partition";
+    /// The type of the address of a personality or a resolver, unless it is plain `ptr`.
+    pub const POINTER_TYPE: &str = "ll.pointer_type";
     /// `dllimport` or `dllexport`.
     pub const STORAGE: &str = "ll.storage";
     pub const THREAD_MODEL: &str = "ll.thread_model";

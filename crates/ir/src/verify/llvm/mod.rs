@@ -12,6 +12,7 @@ use super::{Check, Outcome};
 use crate::{StructType, Type, TypeKind};
 
 /// The op needs to know how many bytes a value of the type takes.
+#[inline]
 fn sized(check: &Check, ty: Type) -> Outcome {
     let context = check.op.context;
     if !context.is_llvm_ir || context.layout(ty).is_some() {

@@ -7,8 +7,8 @@ use super::Printer;
 use crate::llvm::incoming_edges;
 use crate::unique::PrintedName;
 
-/// The column of the comment that lists a block's predecessors, as LLVM has it.
-const COMMENT_COLUMN: usize = 50;
+/// Up to the column of the comment that lists a block's predecessors, as LLVM has it.
+const PADDING: &str = "                                                  ";
 
 /// A phi has one value for each predecessor, so of two edges from one block that pass different values, the
 /// second goes through a block of its own. These are the names of such blocks.
@@ -53,8 +53,8 @@ impl Printer<'_> {
         self.names.write(self.names.of_block(block), &mut self.out);
         self.put(":").out.mark_line(start, span);
         if !edges.is_empty() {
-            let padding = COMMENT_COLUMN.saturating_sub(self.out.position() - start).max(1);
-            self.out.text.extend(std::iter::repeat_n(' ', padding));
+            let padding = PADDING.len().saturating_sub(self.out.position() - start).max(1);
+            self.put(&PADDING[..padding]);
             self.put("; preds = ").list(edges, |this, &edge| this.source(edge));
         }
         self.put("\n");
@@ -84,9 +84,11 @@ impl Printer<'_> {
     /// Nothing may stand before a pad, so the debug records that a pass has put there follow it.
     fn instructions(&mut self, block: Block) {
         let body = self.body;
-        let is_printed = |&op: &Op| !body.view(self.context, op).is_llvm_constant();
-        let first = body.ops(block).find(|op| !body.meaning(*op).is_debug_record() && is_printed(op));
-        let pad = first.filter(|&op| body.meaning(op) == Meaning::Pad);
+        let context = self.context;
+        let is_printed = |&op: &Op| !body.view(context, op).is_llvm_constant();
+        let may_have_pad = self.module.llvm.has_pads;
+        let pad =
+            may_have_pad.then(|| body.ops(block).find(|&op| body.meaning(op) == Meaning::Pad)).flatten();
         for op in pad.into_iter().chain(body.ops(block).filter(|op| Some(*op) != pad && is_printed(op))) {
             self.line(body.view(self.context, op));
         }

@@ -54,7 +54,8 @@ impl Printer<'_> {
     ) -> &mut Self {
         let context = self.context;
         for attribute in parameter.attributes {
-            let word = context[attribute.name].split_once('.').map_or("", |(_, word)| word);
+            let word = &context[attribute.name];
+            let word = word.strip_prefix("llvm.").or(word.strip_prefix("ll.")).unwrap_or(word);
             self.put(before).put(word);
             match context[attribute.value] {
                 AttrKind::Int { value, .. } if word == "align" => self.put(" ").number(value as u64),

@@ -16,6 +16,9 @@ use phiground_ir::{
 
 use crate::output::Output;
 
+/// A generous guess, since memory that is never touched costs nothing.
+const BYTES_PER_OP: usize = 48;
+
 pub fn print(module: &Module, source_map: bool) -> Listing {
     let file = &module.bodies[Module::FILE];
     let mut printer = Printer {
@@ -29,6 +32,8 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
         type_texts: SecondaryMap::new(),
         intrinsics: BTreeMap::new(),
     };
+    let ops: usize = module.bodies.values().map(Body::op_count).sum();
+    printer.out.text.reserve(ops * BYTES_PER_OP + module.llvm.header.len() + module.llvm.footer.len());
     printer.put(&module.llvm.header);
     let mut follows_global = false;
     for op in file.nested_ops(Body::ROOT).map(|op| module.view(Module::FILE, op)) {
@@ -105,7 +110,7 @@ impl Printer<'_> {
     }
 
     /// Writes the text of an attribute between `before` and `after`, if the op has it.
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, op: OpRef, before: &str, key: &str, after: &str) -> &mut Self {
         match op.text(key) {
             Some(text) => self.put(before).put(text).put(after),
@@ -122,7 +127,7 @@ impl Printer<'_> {
     }
 
     /// Writes a number attribute between `before` and `after`, unless it is absent or zero.
-    #[inline]
+    #[inline(always)]
     fn nonzero(&mut self, op: OpRef, before: &str, key: &str, after: &str) -> &mut Self {
         match op.int(key) {
             Some(number @ 1..) => self.put(before).number(number as u64).put(after),
@@ -130,6 +135,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(always)]
     fn flag(&mut self, op: OpRef, key: &str, text: &str) -> &mut Self {
         self.put(if op.flag(key) { text } else { "" })
     }

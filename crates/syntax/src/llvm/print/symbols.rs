@@ -48,7 +48,7 @@ impl Printer<'_> {
         self.text(op, " ", key::ADDRESS_SPACE, "").text(op, " ", key::ATTRIBUTES, "");
         self.placement(op, name, "").quoted(op, " gc ", "garbageCollector").text(op, " ", key::DETAILS, "");
         if let Some(personality) = op.symbol("personality") {
-            self.put(" personality ptr ").symbol(personality);
+            self.put(" personality ").address(op, personality);
         }
         if parameters.is_some() { self.text(op, " ", key::METADATA, "") } else { self }
     }
@@ -78,10 +78,14 @@ impl Printer<'_> {
         } else if let Some((ty, value)) = op.type_attr("alias_type").zip(returned) {
             self.put("alias ").ty(ty).put(", ").operand(value);
         } else if let Some((ty, resolver)) = op.type_attr("i_func_type").zip(op.symbol("resolver")) {
-            self.put("ifunc ").ty(ty).put(", ptr ").symbol(resolver);
+            self.put("ifunc ").ty(ty).put(", ").address(op, resolver);
         }
         self.placement(op, name, ",").text(op, ", ", key::DETAILS, "");
         self.text(op, ", ", key::METADATA, "").text(op, " ", key::ATTRIBUTES, "")
+    }
+
+    fn address(&mut self, op: OpRef, function: Name) -> &mut Self {
+        self.ty(op.type_attr(key::POINTER_TYPE).unwrap_or(Type::PTR)).put(" ").symbol(function)
     }
 
     /// With a space after each word.

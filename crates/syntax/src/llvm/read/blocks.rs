@@ -6,6 +6,7 @@ use phiground_ir::{Block, Body, Diagnostic, Label, Span, Type};
 use super::Reader;
 use super::constants::Pool;
 use super::draft::Draft;
+use super::instructions::instruction_row;
 use crate::cursor::{Parse, fail};
 use crate::llvm::words::key;
 
@@ -23,6 +24,10 @@ impl Reader<'_> {
         if !self.cursor.eat("{") {
             return self.cursor.expected("'{'").map_err(|error| self.suggesting_attribute(*error));
         }
+        // A guess that saves most reallocations: one op for each line up to the next brace.
+        let rest = self.cursor.rest();
+        let text = &rest[..memchr::memchr(b'}', rest).unwrap_or(rest.len())];
+        self.body().reserve(memchr::memchr_iter(b'\n', text).count().min(1 << 16));
         self.open_locals();
         self.phis.clear();
         let arguments = parameters.iter().map(|it| self.define_value(it.name, it.span, it.ty));
@@ -73,21 +78,26 @@ impl Reader<'_> {
         let mut last = None;
         loop {
             let start = self.cursor.position();
-            let name = match self.cursor.peek() {
-                b'%' => Some(self.result_name()?),
-                _ => self.check_block_goes_on(block, last, opening).map(|()| None)?,
-            };
+            let name = if self.cursor.peek() == b'%' { Some(self.result_name()?) } else { None };
+            let word = self.cursor.peek_word();
+            let row = instruction_row(word);
+            if name.is_none() && (row.is_none() || self.cursor.peek_at(word.len()) != b' ') {
+                self.check_block_goes_on(block, last, opening)?;
+            }
             if self.cursor.eat("phi") {
                 self.phi(block, name, start, last)?;
                 continue;
             }
-            let mut op = Draft::new(&llvm::UNREACHABLE);
-            let is_kept = match self.cursor.peek() {
-                b'#' if name.is_none() => self.debug_record(&mut op)?,
-                _ => self.instruction(&mut op)?,
+            let mut op = Draft::new(row.unwrap_or(&llvm::kept::DEBUG_RECORD));
+            let is_kept = match row {
+                Some(_) => self.instruction(&mut op, word)?,
+                None if self.cursor.peek() == b'#' && name.is_none() => self.debug_record(&mut op)?,
+                None => return Err(self.no_instruction(word)),
             };
-            let attachments = self.attachments()?;
-            self.set_text(&mut op, key::METADATA, &attachments);
+            if self.cursor.peek() == b',' {
+                let attachments = self.attachments()?;
+                self.set_text(&mut op, key::METADATA, &attachments);
+            }
             let span = self.cursor.span_from(start);
             if is_kept || name.is_some() {
                 self.append(block, &op, name, span)?;

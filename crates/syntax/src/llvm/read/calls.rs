@@ -18,7 +18,7 @@ const UPGRADED: &str = "this intrinsic took other arguments before LLVM 22, and 
 #[derive(Clone, Copy)]
 enum Callee {
     Symbol(Name, Span),
-    Intrinsic(Intrinsic),
+    Intrinsic(Intrinsic, Name),
     Other,
 }
 
@@ -63,7 +63,11 @@ impl Reader<'_> {
                 self.links.mention(name, span, Wanted::Function(ty));
                 self.links.next_call = Some((name, ty));
             }
-            Callee::Intrinsic(intrinsic) => return self.finish_intrinsic(op, intrinsic, &arguments, start),
+            Callee::Intrinsic(intrinsic, name) => {
+                let is_kept = self.finish_intrinsic(op, intrinsic, &arguments, start)?;
+                self.links.next_call = is_kept.then_some((name, ty));
+                return Ok(is_kept);
+            }
             Callee::Other => {}
         }
         Ok(true)
@@ -107,7 +111,7 @@ impl Reader<'_> {
             Intrinsic::named(&self.module.context[name]).filter(|_| op.def == &llvm::CALL)
         {
             op.def = intrinsic.def;
-            return Ok(Callee::Intrinsic(intrinsic));
+            return Ok(Callee::Intrinsic(intrinsic, name));
         }
         let symbol = self.context().symbol_attr(name);
         self.set(op, "callee", symbol);
@@ -147,7 +151,7 @@ impl Reader<'_> {
             }
             let (start, (ty, pointee)) = (this.cursor.position(), this.type_and_pointee()?);
             let attributes = this.parameter_attributes(pointee)?;
-            if let Callee::Intrinsic(intrinsic) = callee {
+            if let Callee::Intrinsic(intrinsic, _) = callee {
                 if this.skip_old_argument(op, arguments.types.len(), ty, start)? {
                     return Ok(());
                 }

@@ -55,6 +55,12 @@ impl Reader<'_> {
 
     pub(super) fn constant(&mut self, ty: Type) -> Parse<Value> {
         let start = self.cursor.position();
+        if let Some((number, length)) =
+            self.cursor.small_number(0).filter(|_| matches!(ty, Type::I32 | Type::I64))
+        {
+            self.cursor.advance(length);
+            return Ok(self.number_constant(number.into(), ty, start));
+        }
         let literal = match self.number(ty)? {
             Some(Number::Bits(bits)) => return Ok(self.number_constant(bits, ty, start)),
             Some(number) => Some(self.number_attr(number, ty)),

@@ -77,6 +77,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn landing_pad(&mut self, op: &mut Draft) -> Parse {
+        self.module.llvm.has_pads = true;
         op.result = self.ty()?;
         if !self.at_label() && self.cursor.eat("cleanup") {
             self.set(op, "cleanup", Attr::UNIT);

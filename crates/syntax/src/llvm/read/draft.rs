@@ -23,6 +23,14 @@ impl Draft {
         let (operands, attributes, targets) = Default::default();
         Self { def, operands, attributes, targets, result: Type::VOID }
     }
+
+    /// Of two attributes with one name, the later counts.
+    fn set(&mut self, attribute: NamedAttr) {
+        match self.attributes.iter_mut().find(|old| old.name == attribute.name) {
+            Some(old) => *old = attribute,
+            None => self.attributes.push(attribute),
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -38,14 +46,9 @@ impl Reader<'_> {
         op
     }
 
-    /// Of two attributes with one name, the later counts.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, op: &mut Draft, key: &str, value: Attr) {
-        let attribute = self.context().named_attr(key, value);
-        match op.attributes.iter_mut().find(|old| old.name == attribute.name) {
-            Some(old) => *old = attribute,
-            None => op.attributes.push(attribute),
-        }
+        op.set(self.context().named_attr(key, value));
     }
 
     pub(super) fn set_int(&mut self, op: &mut Draft, key: &str, value: i128, ty: Type) {
@@ -102,7 +105,13 @@ impl Reader<'_> {
     }
 
     /// Reads the number after `align`.
+    #[inline]
     pub(super) fn alignment(&mut self) -> Parse<i128> {
+        if let Some((bytes, length)) = self.cursor.small_number(0).filter(|number| number.0.is_power_of_two())
+        {
+            self.cursor.advance(length);
+            return Ok(bytes.into());
+        }
         let start = self.cursor.position();
         match self.cursor.natural::<u64>("an alignment")? {
             bytes if bytes.is_power_of_two() && bytes <= 1 << 32 => Ok(bytes.into()),
@@ -113,7 +122,10 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn alignment_into(&mut self, op: &mut Draft) -> Parse {
         let bytes = self.alignment()?;
-        self.set_int(op, "alignment", bytes, Type::I64);
+        let Self { alignments, module, .. } = self;
+        let known = &mut alignments[bytes.trailing_zeros() as usize];
+        let value = *known.get_or_insert_with(|| module.context.int_attr(bytes, Type::I64));
+        self.set(op, "alignment", value);
         Ok(())
     }
 }

@@ -125,7 +125,10 @@ impl Reader<'_> {
 
     /// Reads `ptr @function`, which old text wraps in a cast.
     pub(super) fn symbol_into(&mut self, op: &mut Draft, key: &str) -> Parse {
-        self.ty()?;
+        let pointer = self.ty()?;
+        if pointer != Type::PTR {
+            self.set_type(op, key::POINTER_TYPE, pointer);
+        }
         let is_cast = self.cursor.eat("bitcast");
         if is_cast {
             self.cursor.expect("(")?;

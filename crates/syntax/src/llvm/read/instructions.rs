@@ -41,7 +41,11 @@ const FALSE_FRIENDS: &[(&str, &str)] = &[
 
 #[inline]
 pub fn instruction_row(word: &str) -> Option<&'static OpDef> {
-    ROWS.get(word).copied()
+    match word {
+        "load" => Some(&LOAD),
+        "store" => Some(&STORE),
+        _ => ROWS.get(word).copied(),
+    }
 }
 
 pub fn is_instruction(word: &str) -> bool {
@@ -51,9 +55,7 @@ pub fn is_instruction(word: &str) -> bool {
 impl Reader<'_> {
     /// Reads an instruction from its word up to its metadata. Returns whether it is kept.
     #[inline]
-    pub(super) fn instruction(&mut self, op: &mut Draft) -> Parse<bool> {
-        let word = self.cursor.peek_word();
-        op.def = instruction_row(word).ok_or_else(|| self.no_instruction(word))?;
+    pub(super) fn instruction(&mut self, op: &mut Draft, word: &str) -> Parse<bool> {
         if matches!(op.def.meaning, Meaning::Call | Meaning::Invoke) || op.def == &kept::CALLBR {
             return self.call(op);
         }
@@ -73,7 +75,7 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn no_instruction(&self, word: &str) -> Box<Diagnostic> {
+    pub(super) fn no_instruction(&self, word: &str) -> Box<Diagnostic> {
         let start = self.cursor.position();
         let span = Span::new(start, start + word.len());
         if !word.starts_with(|first: char| first.is_ascii_alphabetic()) {
@@ -102,18 +104,20 @@ impl Reader<'_> {
     /// Reads the flags after an instruction's word.
     #[inline]
     pub(super) fn flags(&mut self, op: &mut Draft) -> Parse {
-        // Most instructions have none, and go on with `iN` or `ptr`.
-        match (self.cursor.peek(), self.cursor.peek_at(1)) {
-            (b'i', b'0'..=b'9') | (b'p' | b'%' | b'[', _) => Ok(()),
-            _ => self.some_flags(op),
-        }
+        if self.cannot_be_flag() { Ok(()) } else { self.some_flags(op) }
+    }
+
+    /// Most instructions have no flag, and go on with a type such as `i32` or `ptr`.
+    #[inline]
+    fn cannot_be_flag(&self) -> bool {
+        matches!(self.cursor.rest(), [b'i', b'0'..=b'9', ..] | [b'p' | b'%' | b'[', ..])
     }
 
     fn some_flags(&mut self, op: &mut Draft) -> Parse {
         let def = op.def;
         let has = |key: &str| def.property(key).is_some();
         let (mut bits, mut fast_math, mut others) = (None, Vec::new(), String::new());
-        loop {
+        while !self.cannot_be_flag() {
             let (start, word) = (self.cursor.position(), self.cursor.peek_word());
             let is_kept = match word {
                 "samesign" => def == &ICMP,

@@ -120,6 +120,7 @@ impl<'a> Reader<'a> {
         let token = TypeKind::Opaque(self.context().name("!llvm.token"));
         let token = self.context().intern_type(token);
         let mut text = format!("{word} ");
+        self.module.llvm.has_pads = true;
         let leaves = word.ends_with("ret");
         self.kept_word(&mut text, if leaves { "from" } else { "within" })?;
         self.kept_value(op, &mut text, token)?;

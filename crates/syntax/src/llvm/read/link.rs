@@ -68,7 +68,7 @@ impl Reader<'_> {
         self.declare_missing_symbols()?;
         self.declare_missing_comdats();
         self.check_block_addresses()?;
-        self.call_mismatched_callees_by_address();
+        self.call_mismatched_callees_by_address()?;
         self.find_optnone();
         self.adopt_data_layout();
         if self.links.has_debug_records {
@@ -180,16 +180,25 @@ impl Reader<'_> {
     }
 
     /// LLVM lets a call name any symbol, with any type. In the dialect that takes a call of its address.
-    fn call_mismatched_callees_by_address(&mut self) {
+    fn call_mismatched_callees_by_address(&mut self) -> Parse {
         let mut addresses = FxHashMap::default();
         let mut warnings = 0;
         for (id, call, name, ty) in std::mem::take(&mut self.links.calls) {
-            let callee = self.module.view(Module::FILE, self.links.symbols[&name]);
+            // An intrinsic needs no declaration.
+            let Some(&callee) = self.links.symbols.get(&name) else { continue };
+            let callee = self.module.view(Module::FILE, callee);
             let declared = callee.type_attr("function_type");
             if declared == Some(ty) {
                 continue;
             }
             let span = self.module.bodies[id].span(call);
+            if callee.context[name].starts_with("llvm.") {
+                let error = Diagnostic::error(
+                    span,
+                    format!("this calls an intrinsic as {}, which is not its type", self.show(ty)),
+                );
+                return Err(error.note(callee.span(), "it is declared here").into());
+            }
             // C calls a function that has no prototype through a variadic type.
             if let Some(declared) =
                 declared.filter(|_| warnings < MAX_LISTED && !self.module.view(id, call).is_variadic())
@@ -218,6 +227,7 @@ impl Reader<'_> {
             body.set_operands(call, &[&[address], body.operands(call)].concat());
             body.remove_attribute(call, context.name("callee"));
         }
+        Ok(())
     }
 
     fn find_optnone(&mut self) {

@@ -31,7 +31,8 @@ mod unquoted;
 use std::ops::Range;
 
 use phiground_ir::{
-    Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, Severity, SourceMap, Span,
+    Attr, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, Severity,
+    SourceMap, Span,
 };
 
 use crate::Reading;
@@ -73,6 +74,8 @@ struct Reader<'a> {
     /// How deep we are in types and constants.
     depth: usize,
     types: named_types::NamedTypes<'a>,
+    /// The attribute for each power of two.
+    alignments: [Option<Attr>; 33],
     constants: constants::Pool,
     locals: locals::Locals,
     phis: Vec<phis::Phi>,
@@ -98,6 +101,7 @@ impl<'a> Reader<'a> {
             id: Module::FILE,
             depth: 0,
             types: Default::default(),
+            alignments: [None; 33],
             constants: Default::default(),
             locals: Default::default(),
             phis: Vec::new(),

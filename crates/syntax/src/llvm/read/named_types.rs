@@ -160,19 +160,25 @@ impl<'a> Reader<'a> {
     fn search_for_definitions(&mut self) {
         self.types.searched = true;
         let (resume, notes, text) = (self.cursor, self.notes.len(), self.text);
-        let mut start = self.start;
-        for line in text[start..].split_inclusive('\n') {
-            if line.trim_start_matches(crate::is_space).starts_with('%') && line.contains("type") {
-                self.cursor = self.cursor_at(start);
-                if let Ok(name) = self.top_level_name(Place::Type)
-                    && self.cursor.eat("=")
-                    && self.cursor.take(&ByteSet::WORD) == "type"
-                {
-                    let definition = Definition { position: self.cursor.position(), state: State::Unread };
-                    self.types.definitions.entry(name).or_insert(definition);
-                }
+        let mut searched = self.start;
+        for found in memchr::memmem::find_iter(text.as_bytes(), "type") {
+            if found < searched {
+                continue;
             }
-            start += line.len();
+            let line_start = memchr::memrchr(b'\n', &text.as_bytes()[searched..found])
+                .map_or(searched, |at| searched + at + 1);
+            searched = memchr::memchr(b'\n', &text.as_bytes()[found..]).map_or(text.len(), |at| found + at);
+            if !text[line_start..found].trim_start_matches(crate::is_space).starts_with('%') {
+                continue;
+            }
+            self.cursor = self.cursor_at(line_start);
+            if let Ok(name) = self.top_level_name(Place::Type)
+                && self.cursor.eat("=")
+                && self.cursor.take(&ByteSet::WORD) == "type"
+            {
+                let definition = Definition { position: self.cursor.position(), state: State::Unread };
+                self.types.definitions.entry(name).or_insert(definition);
+            }
         }
         self.cursor = resume;
         self.notes.truncate(notes);

@@ -29,6 +29,17 @@ impl<'a> Reader<'a> {
     /// Reads the name of a value or a block, which starts `offset` bytes ahead.
     #[inline]
     pub(super) fn label_after(&mut self, offset: usize) -> Parse<(Label, Span)> {
+        let start = self.cursor.position();
+        match self.cursor.small_number(offset) {
+            Some((number, length)) => {
+                self.cursor.advance(offset + length);
+                Ok((Label::Number(number), Span::new(start, start + offset + length)))
+            }
+            None => self.text_label_after(offset),
+        }
+    }
+
+    fn text_label_after(&mut self, offset: usize) -> Parse<(Label, Span)> {
         let (start, plain) = (self.cursor.position(), self.cursor.run(offset, &ByteSet::NAME));
         let label = if !plain.is_empty() && self.cursor.peek_at(offset + plain.len()).is_ascii() {
             self.cursor.advance(offset + plain.len());

@@ -27,6 +27,28 @@ impl Reader<'_> {
     /// Like [`Self::ty`]. Old text also says what a pointer points at.
     #[inline]
     pub(super) fn type_and_pointee(&mut self) -> Parse<(Type, Option<Type>)> {
+        match self.eat_common_type() {
+            Some(ty) => Ok((ty, None)),
+            None => self.value_type(),
+        }
+    }
+
+    /// Nine types in ten are one of these, and plainly end after their word.
+    #[inline]
+    fn eat_common_type(&mut self) -> Option<Type> {
+        let (word, after) = self.cursor.rest().split_first_chunk()?;
+        let ty = match word {
+            b"ptr" => Type::PTR,
+            b"i32" => Type::I32,
+            b"i64" => Type::I64,
+            _ => return None,
+        };
+        matches!(after, [b',', ..] | [b' ', b'%' | b'@' | b'0'..=b'9', ..])
+            .then(|| self.cursor.advance(word.len()))?;
+        Some(ty)
+    }
+
+    fn value_type(&mut self) -> Parse<(Type, Option<Type>)> {
         let start = self.cursor.position();
         let (ty, pointee) = self.any_type()?;
         if ty == Type::VOID || matches!(self.module.context[ty], TypeKind::LlvmFunction { .. }) {
