@@ -78,7 +78,7 @@ impl Obstacle {
             Why::Escapes => escape(op),
             Why::AddressStored => (
                 "its address is stored to memory, where anything may find it".into(),
-                Some("if that memory is a slot, promote it first: run mem2reg before this pass as well"),
+                Some("store the value instead; if that memory is a slot too, promoting it frees this one"),
             ),
             Why::Volatile => (
                 "it has a volatile access, which must reach memory".into(),

@@ -1,4 +1,4 @@
-//! What the passes report. What they print is pinned by the file tests under `tests/cases`.
+//! What the passes report and compute. What they print is pinned by the file tests under `tests/cases`.
 
 mod lowering;
 mod merging;
@@ -8,6 +8,7 @@ mod verdicts;
 use phiground_ir::verify::verify;
 use phiground_ir::{Meaning, Module, Span};
 use phiground_passes::{Log, Outcome, Verdict};
+use phiground_syntax::{llvm, mlir};
 
 /// A module after some passes, each of which left it valid.
 struct Run {
@@ -18,7 +19,8 @@ struct Run {
 
 impl Run {
     fn new(passes: &str, text: &str) -> Self {
-        let reading = phiground_syntax::mlir::read(text, 0..text.len(), false);
+        let read = if text.contains("define ") { llvm::read } else { mlir::read };
+        let reading = read(text, 0..text.len(), false);
         assert_eq!(reading.diagnostics, []);
         let (mut module, mut log) = (reading.module, Log { detailed: true, ..Log::default() });
         assert_eq!(verify(&module).errors, []);

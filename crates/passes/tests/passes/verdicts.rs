@@ -102,3 +102,43 @@ fn a_load_is_warned_of_if_a_path_reaches_it_before_any_store() {
     assert_eq!(warnings(&format!("{STORE} cf.br ^on ^nowhere: cf.br ^on ^on:")), [""; 0]);
     assert_eq!(warnings("return ^nowhere:"), [""; 0]);
 }
+
+#[test]
+fn an_llvm_slot_says_what_would_help() {
+    let run = Run::new(
+        "mem2reg",
+        "declare i32 @scanf(ptr, ...)
+         declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+         define void @f(i64 %n) noinline optnone {
+           %read = alloca i32
+           %shaky = alloca i32
+           %point = alloca { i32, i32 }
+           %table = alloca [4 x i32]
+           %short = alloca i8
+           %cleared = alloca i32
+           %count = call i32 (ptr, ...) @scanf(ptr null, ptr %read)
+           store volatile i32 0, ptr %shaky
+           store i32 0, ptr %point
+           %element = getelementptr i32, ptr %table, i64 %n
+           store i32 0, ptr %element
+           store i32 0, ptr %short
+           call void @llvm.memset.p0.i64(ptr %cleared, i8 0, i64 %n, i1 false)
+           ret void
+         }",
+    );
+    run.assert_kept("%read", "passed to @scanf", Some("@scanf"));
+    run.assert_kept("%shaky", "volatile", Some("volatile"));
+    run.assert_kept("%point", "a struct", Some("%point"));
+    assert!(run.verdict("%point").hint.as_ref().unwrap().starts_with("turn on sroa"));
+    run.assert_kept("%table", "index is known only at run time", Some("getelementptr"));
+    run.assert_kept("%short", "reaches outside", Some("%short"));
+    run.assert_kept("%cleared", "number of bytes", Some("memset"));
+    assert!(matches!(&run.log.diagnostics[..], [note] if note.message.contains("optnone")));
+}
+
+#[test]
+fn a_load_of_another_type_is_warned_of_but_a_narrow_store_is_not() {
+    let function = |ops| format!("define void @f() {{\n %x = alloca i32\n {ops}\n ret void\n }}");
+    assert_eq!(Run::new("mem2reg", &function("%r = load i8, ptr %x")).log.diagnostics.len(), 1);
+    assert_eq!(Run::new("mem2reg", &function("store i8 0, ptr %x")).log.diagnostics, []);
+}
