@@ -1,4 +1,5 @@
-// Each draft has a storage key of its own, so that saving one can never harm another.
+// A save writes a new key, then removes the one revision that it replaces. Nothing is overwritten,
+// so tabs need no lock, and none can destroy text that it has not seen.
 
 import * as v from "valibot";
 import { complain } from "../notice";
@@ -19,35 +20,38 @@ const KEY_START = "draft.";
 /** Drafts that the browser refused to store. They last as long as the tab. */
 const unstored = new Map<string, Draft>();
 
+/** The ids that this tab made. It continues any other draft under a new id. */
+const ownIds = new Set<string>();
+
 /** The newest comes first. */
 export function listDrafts(): Draft[] {
   const stored = keysStartingWith(KEY_START).flatMap((key) => load(key, draftSchema) ?? []);
-  return [...stored.filter(({ id }) => !unstored.has(id)), ...unstored.values()].sort(
-    (a, b) => b.savedAt - a.savedAt,
-  );
+  return [...stored, ...unstored.values()].sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** Saves over `previous`, unless another tab has changed that since: then both versions are kept. */
 export function saveDraft(snapshot: Snapshot, previous: Draft | undefined): Draft {
-  const id = previous && isCurrent(previous) ? previous.id : newId();
-  const draft: Draft = { version: FORMAT_VERSION, id, savedAt: Date.now(), snapshot };
-  if (store(KEY_START + id, draft)) {
-    unstored.delete(id);
+  const id = previous && ownIds.has(previous.id) ? previous.id : newId();
+  const savedAt = Math.max(Date.now(), (previous?.savedAt ?? 0) + 1);
+  const draft: Draft = { version: FORMAT_VERSION, id, savedAt, snapshot };
+  ownIds.add(id);
+
+  if (store(keyOf(draft), draft)) {
+    if (previous) deleteDraft(previous);
   } else {
-    if (!unstored.has(id))
-      complain("The browser cannot store this draft. Download it before you close the tab.");
-    unstored.set(id, draft);
+    const alreadyTold = previous && unstored.delete(keyOf(previous));
+    if (!alreadyTold) complain("The browser cannot store this draft. Download it before you close the tab.");
+    unstored.set(keyOf(draft), draft);
   }
   return draft;
 }
 
-export function deleteDraft({ id }: Draft): void {
-  unstored.delete(id);
-  store(KEY_START + id, null);
+export function deleteDraft(draft: Draft): void {
+  unstored.delete(keyOf(draft));
+  store(keyOf(draft), null);
 }
 
-function isCurrent({ id, savedAt }: Draft): boolean {
-  return (unstored.get(id) ?? load(KEY_START + id, draftSchema))?.savedAt === savedAt;
+function keyOf({ id, savedAt }: Draft): string {
+  return `${KEY_START}${id}.${savedAt}`;
 }
 
 function newId(): string {

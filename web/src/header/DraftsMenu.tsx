@@ -31,7 +31,7 @@ function DraftList({ close }: { close: () => void }) {
   return (
     <ul>
       {drafts.map((draft) => (
-        <li key={draft.id}>
+        <li key={draft.id + draft.savedAt}>
           <MenuItem
             title={titleOf(draft.snapshot.text)}
             detail={`${when.format(draft.savedAt)} · ${plural(draft.snapshot.text.trimEnd().split("\n").length, "line")}`}
