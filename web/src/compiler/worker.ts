@@ -1,11 +1,17 @@
 import { expose, transfer } from "comlink";
 import { compile, init, type Options, passes } from "phiground";
 
-const ready = init();
+// Started by the first request, so that a failure to load becomes that request's error.
+let ready: Promise<void> | undefined;
+
+function loaded(): Promise<void> {
+  ready ??= init();
+  return ready;
+}
 
 const api = {
   async compile(text: string, options: Options) {
-    await ready;
+    await loaded();
     const start = performance.now();
     const compilation = compile(text, options);
     const milliseconds = performance.now() - start;
@@ -16,7 +22,7 @@ const api = {
   },
 
   async passes() {
-    await ready;
+    await loaded();
     return passes();
   },
 };

@@ -17,6 +17,7 @@ const GENERIC: Segment<Form> = { value: "generic", label: "Generic" };
 const FORMS: Record<IrLanguage, Segment<Form>[]> = {
   mlir: [{ value: undefined, label: "Custom" }, GENERIC],
   llvm: [{ value: undefined, label: "LLVM" }, { value: "mlir", label: "MLIR" }, GENERIC],
+  tac: [{ value: undefined, label: "TAC" }, { value: "mlir", label: "MLIR" }, GENERIC],
 };
 
 function languageOf(result: Result | null): IrLanguage {

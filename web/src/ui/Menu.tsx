@@ -42,8 +42,10 @@ export function Menu({ label, detail, children }: Props) {
         ref={popover}
         style={anchor && { "--left": `${anchor.left}px`, "--top": `${anchor.bottom}px` }}
         onBeforeToggle={({ newState }) =>
-          setAnchor(newState === "open" ? button.current?.getBoundingClientRect() : undefined)
+          newState === "open" && setAnchor(button.current?.getBoundingClientRect())
         }
+        // No earlier: the browser gives the focus back only if it is still inside the popover.
+        onToggle={({ newState }) => newState === "closed" && setAnchor(undefined)}
         onKeyDown={moveFocus}
       >
         {anchor && children(() => popover.current?.hidePopover())}
