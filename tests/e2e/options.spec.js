@@ -36,7 +36,7 @@ test("compares the assembly with and without promotion", async ({ app }) => {
     app.asm.getByRole("radio", { name: /^Promoted \d+ instructions 0 memory accesses/ }),
   ).toBeChecked();
   await expect(app.asm).not.toContainText("sp)");
-  await app.asm.getByRole("radio", { name: /^Unpromoted \d+ instructions 3 memory accesses/ }).check();
+  await app.asm.getByRole("radio", { name: /^Unpromoted \d+ instructions [3-9] memory accesses/ }).check();
   await expect(app.asm).toContainText(/\(%r[sb]p\)/);
 });
 

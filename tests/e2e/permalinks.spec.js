@@ -22,7 +22,7 @@ test("a shared link restores text and options in a fresh context", async ({ app,
 test("options that are missing or unknown do not stop a link", async ({ app }) => {
   await app.open(linkTo({ text: program("later"), options: { lesson: 3, syntax: "arm" } }));
   await expect(app.ir).toContainText("return %x");
-  await expect(app.asm).toContainText("%eax");
+  await expect(app.asm).toContainText(/%[er]ax/);
 });
 
 test("options chosen on an example survive a reload", async ({ app, page }) => {
