@@ -12,7 +12,12 @@ const page = await browser.newPage({ viewport: { width: 1440, height: 760 }, dev
 
 await page.goto(server.resolvedUrls?.local[0] ?? "");
 await page.getByRole("radio", { name: /Unpromoted.*\d/ }).waitFor();
-await page.getByRole("region", { name: "Input" }).getByText("%total", { exact: true }).first().hover();
+// The first compilation includes the browser's own compiling of the wasm.
+await page.getByRole("radio", { name: "Intel" }).check();
+await page.getByText(".intel_syntax").waitFor();
+await page.getByRole("radio", { name: "AT&T" }).check();
+await page.getByText(".intel_syntax").waitFor({ state: "detached" });
+await page.getByRole("region", { name: "Input" }).getByText("%now", { exact: true }).first().hover();
 await page.locator(".lit-value").first().waitFor();
 await page.screenshot({ path: join(root, "docs/screenshot.png") });
 
