@@ -4,8 +4,12 @@ import { readdirSync, readFileSync } from "node:fs";
 
 const folder = new URL("../../web/src/examples/", import.meta.url);
 
-export const exampleIds = readdirSync(folder)
-  .filter((file) => file.endsWith(".mlir"))
-  .map((file) => file.replace(".mlir", ""));
+const files = new Map(
+  readdirSync(folder)
+    .filter((file) => /\.(mlir|ll|tac)$/.test(file))
+    .map((file) => [file.replace(/\.\w+$/, ""), file]),
+);
 
-export const example = (id) => readFileSync(new URL(`${id}.mlir`, folder), "utf8");
+export const exampleIds = [...files.keys()];
+
+export const example = (id) => readFileSync(new URL(files.get(id), folder), "utf8");

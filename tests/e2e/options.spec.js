@@ -47,3 +47,31 @@ test("switches the assembly syntax and the form of the IR", async ({ app }) => {
   await app.ir.getByRole("radio", { name: "Generic" }).check();
   await expect(app.ir).toContainText('"func.func"');
 });
+
+test("loop constants are switched off, and a link keeps that", async ({ app, page }) => {
+  const inLoop = /\.L\w*:[\s\S]*movabsq[\s\S]*imulq/;
+  await app.open("#example=loop-constants");
+  await expect(app.asm).toContainText("movabsq");
+  await expect(app.asm).not.toContainText(inLoop);
+
+  await page.getByRole("button", { name: "Passes" }).click();
+  await page.getByRole("checkbox", { name: /^loop constants/ }).uncheck();
+  await page.keyboard.press("Escape");
+  await expect(app.asm).toContainText(inLoop);
+
+  const link = await app.share();
+  await app.choose("Examples", "Diamond");
+  await app.open(link);
+  await expect(app.asm).toContainText(inLoop);
+});
+
+test("LLVM IR gets phis, verdicts and an MLIR form", async ({ app, page }) => {
+  await app.open("#example=clang-struct");
+  await expect(app.ir).toContainText("= phi i32");
+  await expect(app.report).toContainText("@measure");
+  await app.ir.getByRole("radio", { name: "MLIR" }).check();
+  await expect(app.ir).toContainText("llvm.func @walk");
+
+  await app.input.getByRole("button", { name: "From C?" }).click();
+  await expect(page.getByText("clang -O0 -S -emit-llvm -fno-discard-value-names")).toBeVisible();
+});

@@ -16,6 +16,7 @@ const background = new CompilerClient();
 const passes = computed(() => options.value.passes);
 const syntax = computed(() => options.value.syntax);
 const emit = computed(() => options.value.emit);
+const loopConstants = computed(() => options.value.loopConstants);
 const stage = computed(() => options.value.stage);
 
 const wholePipeline = computed((): Job | null => {
@@ -23,7 +24,12 @@ const wholePipeline = computed((): Job | null => {
   return {
     document: opened.value,
     text: text.value,
-    options: { passes: passes.value, syntax: syntax.value, emit: emit.value },
+    options: {
+      passes: passes.value,
+      syntax: syntax.value,
+      emit: emit.value,
+      loopConstants: loopConstants.value,
+    },
   };
 });
 

@@ -12,6 +12,7 @@ const optionsSchema = v.object({
   passes: v.optional(v.array(v.string()), ["sroa", "mem2reg"]),
   syntax: v.fallback(v.picklist(["att", "intel"]), "att"),
   emit: v.fallback(v.optional(v.picklist(["mlir", "generic"])), undefined),
+  loopConstants: v.fallback(v.boolean(), true),
   /** How many of the passes the IR pane shows the result of; all of them if absent. */
   stage: v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined),
   listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),

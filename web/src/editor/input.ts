@@ -8,6 +8,7 @@ import type { Result } from "../compiler/live";
 import { latest, shownIr } from "../compiler/results";
 import { editText } from "../document/session";
 import { text } from "../document/state";
+import { CLANG_COMMAND } from "../wording";
 import { followFocus, markChanges, pointing } from "./linking";
 import { commonSetup, setLanguage } from "./setup";
 
@@ -23,7 +24,7 @@ const extensions = [
   history(),
   bracketMatching(),
   indentOnInput(),
-  placeholder("Paste IR here, drop a file, or pick an example."),
+  placeholder(`Paste MLIR or LLVM IR here, drop a file, or pick an example.\n\nFrom C: ${CLANG_COMMAND}`),
   keymap.of([...historyKeymap, ...lintKeymap]),
   pointing("input", described),
   // The page opens a dropped file; the editor would insert it.

@@ -1,5 +1,7 @@
 import type { PageOptions } from "../document/snapshot";
 import array from "./array.mlir?raw";
+import clangLoop from "./clang-loop.ll?raw";
+import clangStruct from "./clang-struct.ll?raw";
 import deadValues from "./dead-values.mlir?raw";
 import diamond from "./diamond.mlir?raw";
 import dominanceError from "./dominance-error.mlir?raw";
@@ -7,7 +9,9 @@ import escaping from "./escape.mlir?raw";
 import irreducible from "./irreducible.mlir?raw";
 import iterArgs from "./iter-args.mlir?raw";
 import loop from "./loop.mlir?raw";
+import loopConstants from "./loop-constants.mlir?raw";
 import mergeIfs from "./merge-ifs.mlir?raw";
+import rustcOption from "./rustc-option.ll?raw";
 import straightLine from "./straight-line.mlir?raw";
 import strict from "./strict.mlir?raw";
 import swap from "./swap.mlir?raw";
@@ -88,6 +92,24 @@ export const examples: Example[] = [
     text: unwritten,
   },
   {
+    id: "clang-loop",
+    title: "C loop, from clang",
+    summary: "LLVM IR in, LLVM IR with phis out",
+    text: clangLoop,
+  },
+  {
+    id: "clang-struct",
+    title: "C struct, from clang",
+    summary: "A struct is split, and an out-parameter stays",
+    text: clangStruct,
+  },
+  {
+    id: "rustc-option",
+    title: "Rust Option, from rustc",
+    summary: "Byte arrays are split at their accesses",
+    text: rustcOption,
+  },
+  {
     id: "strict",
     title: "Strict promotion",
     summary: "What choir-mem2reg takes and what it leaves",
@@ -107,6 +129,12 @@ export const examples: Example[] = [
     summary: "Two ifs become one, and a store keeps the third apart",
     text: mergeIfs,
     options: { passes: ["mem2reg", "merge-ifs"] },
+  },
+  {
+    id: "loop-constants",
+    title: "Loop constants",
+    summary: "A wide constant gets its register before the loop",
+    text: loopConstants,
   },
   {
     id: "dominance-error",

@@ -65,6 +65,26 @@ function PassList() {
           </li>
         );
       })}
+      <li>
+        <LoopConstantsSwitch />
+      </li>
     </ul>
+  );
+}
+
+/** It works on machine code, so it always comes last. */
+function LoopConstantsSwitch() {
+  const { loopConstants } = options.value;
+  return (
+    <label class="menu-item pass">
+      <input
+        type="checkbox"
+        data-item
+        checked={loopConstants}
+        onChange={() => changeOptions({ loopConstants: !loopConstants })}
+      />
+      <code>loop constants</code>
+      <small>In the assembly, load wide constants before the loops that use them</small>
+    </label>
   );
 }

@@ -21,7 +21,8 @@ function mount(parent: HTMLElement) {
 
 export function AssemblyPane() {
   const result = shownAssembly.value;
-  const refusals = result?.compilation.codegen.diagnostics ?? [];
+  const refusals =
+    result?.compilation.codegen.diagnostics.filter(({ severity }) => severity === "error") ?? [];
   return (
     <Pane
       title="Assembly"

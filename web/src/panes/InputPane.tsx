@@ -2,8 +2,15 @@ import { latest } from "../compiler/results";
 import { opened, text } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { mountInput } from "../editor/input";
+import { inform } from "../notice";
+import { copy } from "../ui/export";
+import { CLANG_COMMAND } from "../wording";
 import { IR_LANGUAGES } from "./languages";
 import { Pane } from "./Pane";
+
+function showClangCommand() {
+  inform(`Paste the .ll file from: ${CLANG_COMMAND}`, { label: "Copy", run: () => void copy(CLANG_COMMAND) });
+}
 
 export function InputPane() {
   const { name, extension } = IR_LANGUAGES[latest.value?.compilation.language ?? "mlir"];
@@ -15,6 +22,9 @@ export function InputPane() {
       footer={
         <>
           <span>{name}</span>
+          <button type="button" class="link" title={CLANG_COMMAND} onClick={showClangCommand}>
+            From C?
+          </button>
           <span class="legend removed">removed by the passes</span>
         </>
       }

@@ -9,11 +9,16 @@ import { Pane } from "./Pane";
 export function ReportPane() {
   const result = latest.value;
   const report = result?.compilation.verifier;
+  // The back end's errors stand over the assembly that they are missing from.
+  const remarks =
+    result?.compilation.codegen.diagnostics.filter(({ severity }) => severity !== "error") ?? [];
   return (
     <Pane
       title="Verifier report"
       fileName="report.txt"
-      content={() => (report ? reportAsText(report) : "")}
+      content={() =>
+        report ? reportAsText({ ...report, diagnostics: [...report.diagnostics, ...remarks] }) : ""
+      }
       footer={<span>{result && `Compiled in ${result.milliseconds.toFixed(1)} ms, in this browser`}</span>}
     >
       <div class="report">
@@ -32,6 +37,7 @@ export function ReportPane() {
           <>
             <Diagnostics result={result} diagnostics={report.diagnostics} />
             <Slots result={result} />
+            <Diagnostics result={result} diagnostics={remarks} />
             <Stages stages={report.stages} />
           </>
         )}
