@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 
 export default defineConfig({
   // Relative addresses let the site live under any path of any static host.
@@ -6,4 +7,19 @@ export default defineConfig({
   // A strict Content-Security-Policy refuses data: URLs.
   build: { assetsInlineLimit: 0, target: "es2023" },
   worker: { format: "es" },
+  plugins: [
+    VitePWA({
+      manifest: false,
+      workbox: {
+        globPatterns: ["**/*"],
+        maximumFileSizeToCacheInBytes: 2 ** 25,
+        // `?embed` is the same page.
+        ignoreURLParametersMatching: [/./],
+        // Other pages may live beside this one.
+        navigateFallback: null,
+        // The first visit may need the lesson's code after the network has gone.
+        clientsClaim: true,
+      },
+    }),
+  ],
 });

@@ -17,6 +17,8 @@ export default defineConfig({
     baseURL: `http://localhost:${PORT}${BASE}`,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // Otherwise each test would fetch the whole site. offline.spec.js allows it.
+    serviceWorkers: "block",
     launchOptions: { executablePath: systemChromium() },
   },
   webServer: {

@@ -1,4 +1,8 @@
+import { view } from "./document/state";
 import { Header } from "./header/Header";
+import { ModeBar } from "./header/ModeBar";
+import { LazyClassroom } from "./lesson/LazyClassroom";
+import { mode } from "./mode";
 import { AssemblyPane } from "./panes/AssemblyPane";
 import { InputPane } from "./panes/InputPane";
 import { IrPane } from "./panes/IrPane";
@@ -10,15 +14,22 @@ import { NoticeBar } from "./ui/NoticeBar";
 export function App() {
   return (
     <>
-      <Header />
-      <Columns
-        columns={[
-          { name: "input", share: 29, content: <InputPane /> },
-          { name: "promoted IR", share: 29, content: <IrPane /> },
-          { name: "report", share: 21, content: <ReportPane /> },
-          { name: "assembly", share: 21, content: <AssemblyPane /> },
-        ]}
-      />
+      {mode.value === "page" && <Header />}
+      {view.value !== "playground" ? (
+        <LazyClassroom />
+      ) : (
+        <>
+          {mode.value !== "page" && <ModeBar />}
+          <Columns
+            columns={[
+              { name: "input", share: 29, content: <InputPane /> },
+              { name: "promoted IR", share: 29, content: <IrPane /> },
+              { name: "report", share: 21, content: <ReportPane /> },
+              { name: "assembly", share: 21, content: <AssemblyPane /> },
+            ]}
+          />
+        </>
+      )}
       <NoticeBar />
       <FileDrop />
     </>

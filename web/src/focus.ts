@@ -14,7 +14,7 @@ export interface Focus {
   ops: ReadonlySet<number>;
   values: ReadonlySet<number>;
   /** Where it was chosen. That pane does not scroll to show it. */
-  origin: TextPane | "report";
+  origin: TextPane | "report" | "graph";
 }
 
 export const hovered = signal<Focus | null>(null);

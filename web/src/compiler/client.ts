@@ -3,12 +3,14 @@ import type { WorkerApi } from "./worker";
 
 const DEADLINE_SECONDS = 30;
 
-/** The core in a worker, which starts on first use and is replaced after any failure. */
-export class CompilerClient {
-  #running: { worker: Worker; api: Remote<WorkerApi> } | undefined;
+/** A worker that starts on first use and is replaced after any failure. */
+export class WorkerClient<Api> {
+  #running: { worker: Worker; api: Remote<Api> } | undefined;
 
-  async call<T>(request: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
-    this.#running ??= start();
+  constructor(private readonly create: () => Worker) {}
+
+  async call<T>(request: (api: Remote<Api>) => Promise<T>): Promise<T> {
+    this.#running ??= this.#start();
     const { worker, api } = this.#running;
     const finished = new AbortController();
     try {
@@ -22,11 +24,17 @@ export class CompilerClient {
       finished.abort();
     }
   }
+
+  #start() {
+    const worker = this.create();
+    return { worker, api: wrap<Api>(worker) };
+  }
 }
 
-function start() {
-  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  return { worker, api: wrap<WorkerApi>(worker) };
+export class CompilerClient extends WorkerClient<WorkerApi> {
+  constructor() {
+    super(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
+  }
 }
 
 /** Rejects if the worker fails to load or hangs, until `signal` calls the watch off. */

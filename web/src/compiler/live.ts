@@ -15,24 +15,34 @@ export interface Result extends Job {
   milliseconds: number;
 }
 
-export interface LiveCompilation {
+export interface Live<Answer> {
   /** The answer to the last job that finished. */
-  result: ReadonlySignal<Result | null>;
+  result: ReadonlySignal<Answer | null>;
   /** Why the last job got no answer. Bad IR is an answer: this is a fault of the compiler. */
   failure: ReadonlySignal<string | null>;
+}
+
+export function liveCompilation(client: CompilerClient, job: ReadonlySignal<Job | null>): Live<Result> {
+  return follow(job, async (next) => ({
+    ...next,
+    ...(await client.call((api) => api.compile(next.text, next.options))),
+  }));
 }
 
 /**
  * Follows a changing job. Only one is ever in flight, so answers arrive in order, and the jobs
  * that were overtaken while waiting are skipped.
  */
-export function liveCompilation(client: CompilerClient, job: ReadonlySignal<Job | null>): LiveCompilation {
-  const result = signal<Result | null>(null);
+export function follow<Question, Answer>(
+  job: ReadonlySignal<Question | null>,
+  answer: (question: Question) => Promise<Answer>,
+): Live<Answer> {
+  const result = signal<Answer | null>(null);
   const failure = signal<string | null>(null);
-  let answered: Job | null = null;
+  let answered: Question | null = null;
   let busy = false;
 
-  function publish(newResult: Result | null, newFailure: string | null) {
+  function publish(newResult: Answer | null, newFailure: string | null) {
     batch(() => {
       result.value = newResult;
       failure.value = newFailure;
@@ -43,17 +53,13 @@ export function liveCompilation(client: CompilerClient, job: ReadonlySignal<Job 
     busy = true;
     while (answered !== job.peek()) {
       const next = job.peek();
-      await answer(next).then(
+      await Promise.resolve(next === null ? null : answer(next)).then(
         (newResult) => publish(newResult, null),
         (error) => publish(null, messageOf(error)),
       );
       answered = next;
     }
     busy = false;
-  }
-
-  async function answer(next: Job | null): Promise<Result | null> {
-    return next && { ...next, ...(await client.call((api) => api.compile(next.text, next.options))) };
   }
 
   effect(() => {

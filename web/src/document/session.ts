@@ -3,6 +3,7 @@
 
 import { batch } from "@preact/signals";
 import { type Example, examples, firstExample } from "../examples";
+import { guide } from "../guide";
 import { complain, inform, notice } from "../notice";
 import { messageOf } from "../wording";
 import { type Draft, listDrafts, saveDraft } from "./drafts";
@@ -11,12 +12,13 @@ import { MAX_BYTES, MAX_SIZE, type PageOptions, type Snapshot, snapshotOf } from
 import { opened, options, text } from "./state";
 
 const SAVE_INTERVAL_MS = 250;
-const EXAMPLE_FRAGMENT = "example=";
+const ADDRESS_DELAY_MS = 120;
 
 /** The draft that edits go to, as last saved. */
 let draft: Draft | undefined;
 let hasUnsavedEdits = false;
 let justSaved = false;
+let addressTimer: number | undefined;
 
 export async function startSession(): Promise<void> {
   addEventListener("popstate", openAddress);
@@ -32,12 +34,14 @@ export function editText(newText: string): void {
 
 export function changeOptions(change: Partial<PageOptions>): void {
   options.value = { ...options.value, ...change };
+  // Browsers refuse a burst of changes to the address, such as a dragged slider makes.
+  clearTimeout(addressTimer);
   if (draft) saveSoon();
-  else void keepInAddress();
+  else addressTimer = setTimeout(keepInAddress, ADDRESS_DELAY_MS);
 }
 
 export function openExample(example: Example): void {
-  history.pushState(null, "", `#${EXAMPLE_FRAGMENT}${example.id}`);
+  history.pushState(null, "", `#${fragmentOf(example)}`);
   show(exampleSnapshot(example));
 }
 
@@ -68,7 +72,7 @@ async function openAddress(): Promise<void> {
   const fragment = location.hash.slice(1);
   if (!fragment) return showLatest();
 
-  const example = examples.find(({ id }) => fragment === EXAMPLE_FRAGMENT + id);
+  const example = [...examples, ...guide].find((each) => fragment === fragmentOf(each));
   if (example) return show(exampleSnapshot(example));
 
   try {
@@ -90,6 +94,7 @@ function showLatest(): void {
 
 function show(snapshot: Snapshot, itsDraft?: Draft): void {
   flush();
+  clearTimeout(addressTimer);
   const left = draft;
   draft = itsDraft;
   if (left && !itsDraft)
@@ -131,6 +136,10 @@ async function keepInAddress(): Promise<void> {
   const encoded = options.value;
   const link = await permalink();
   if (!draft && options.value === encoded) history.replaceState(null, "", link);
+}
+
+function fragmentOf({ id, options }: Example): string {
+  return `${options?.view ?? "example"}=${id}`;
 }
 
 function exampleSnapshot(example: Example): Snapshot {

@@ -6,6 +6,12 @@ export const FORMAT_VERSION = 1;
 export const MAX_BYTES = 32 * 2 ** 20;
 export const MAX_SIZE = `${MAX_BYTES / 2 ** 20} MiB`;
 
+const optionalName = v.fallback(v.optional(v.string()), undefined);
+const optionalCount = v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined);
+
+/** One answer in an exercise: a block in the frontier of a block, or with a merge for a slot. */
+const markSchema = v.tuple([v.picklist(["frontier", "merge"]), v.string(), v.string()]);
+
 // Each field has a default and unknown fields are ignored, so a new field needs no new version.
 // Links rely on these defaults: they never change.
 const optionsSchema = v.object({
@@ -14,8 +20,20 @@ const optionsSchema = v.object({
   emit: v.fallback(v.optional(v.picklist(["mlir", "generic"])), undefined),
   loopConstants: v.fallback(v.boolean(), true),
   /** How many of the passes the IR pane shows the result of; all of them if absent. */
-  stage: v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined),
+  stage: optionalCount,
   listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),
+  view: v.fallback(v.picklist(["playground", "graphs", "lesson", "exercise"]), "playground"),
+  function: optionalName,
+  /** The one slot that the lesson follows; all of them if absent. */
+  slot: optionalName,
+  placement: v.fallback(v.picklist(["minimal", "semi-pruned", "pruned"]), "pruned"),
+  notation: v.fallback(v.optional(v.picklist(["textbook", "phis", "arguments"])), undefined),
+  /** Whether the lesson first lowers regions to blocks. */
+  lowered: v.fallback(v.boolean(), false),
+  /** What the graph's blocks show beside their names. */
+  blocks: v.fallback(v.picklist(["code", "promoted", "names"]), "code"),
+  step: optionalCount,
+  marks: v.fallback(v.array(markSchema), []),
 });
 
 export const snapshotSchema = v.object({

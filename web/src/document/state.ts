@@ -1,6 +1,6 @@
 // The document on the page. session.ts decides where it comes from and where it is kept.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { snapshotOf } from "./snapshot";
 
 /** Counts the documents opened. Each gets a fresh editor, with an undo history of its own. */
@@ -8,3 +8,4 @@ export const opened = signal(0);
 
 export const text = signal("");
 export const options = signal(snapshotOf("").options);
+export const view = computed(() => options.value.view);

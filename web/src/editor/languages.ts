@@ -94,15 +94,15 @@ export const languages = { mlir, llvm, tac, assembly };
 
 export type LanguageName = keyof typeof languages;
 
-export const highlighting = syntaxHighlighting(
-  tagHighlighter([
-    { tag: tags.comment, class: "token-comment" },
-    { tag: tags.keyword, class: "token-op" },
-    { tag: tags.variableName, class: "token-value" },
-    { tag: tags.labelName, class: "token-block" },
-    { tag: tags.macroName, class: "token-symbol" },
-    { tag: tags.typeName, class: "token-type" },
-    { tag: [tags.number, tags.string], class: "token-literal" },
-    { tag: tags.meta, class: "token-meta" },
-  ]),
-);
+export const highlighter = tagHighlighter([
+  { tag: tags.comment, class: "token-comment" },
+  { tag: tags.keyword, class: "token-op" },
+  { tag: tags.variableName, class: "token-value" },
+  { tag: tags.labelName, class: "token-block" },
+  { tag: tags.macroName, class: "token-symbol" },
+  { tag: tags.typeName, class: "token-type" },
+  { tag: [tags.number, tags.string], class: "token-literal" },
+  { tag: tags.meta, class: "token-meta" },
+]);
+
+export const highlighting = syntaxHighlighting(highlighter);

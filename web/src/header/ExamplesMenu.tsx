@@ -1,21 +1,25 @@
 import { openExample } from "../document/session";
+import { view } from "../document/state";
 import { examples } from "../examples";
+import { guide } from "../guide";
+import { openGuided } from "../guide/open";
 import { Menu } from "../ui/Menu";
 import { MenuItem } from "./MenuItem";
 
 export function ExamplesMenu() {
+  const [list, open] = view.value === "playground" ? [examples, openExample] : [guide, openGuided];
   return (
     <Menu label="Examples">
       {(close) => (
         <ul>
-          {examples.map((example) => (
+          {list.map((example) => (
             <li key={example.id}>
               <MenuItem
                 title={example.title}
                 detail={example.summary}
                 onClick={() => {
                   close();
-                  openExample(example);
+                  open(example);
                 }}
               />
             </li>

@@ -7,6 +7,7 @@ import { DraftsMenu } from "./DraftsMenu";
 import { ExamplesMenu } from "./ExamplesMenu";
 import { PassesMenu } from "./PassesMenu";
 import { ThemeButton } from "./ThemeButton";
+import { ViewSwitch } from "./ViewSwitch";
 
 export function Header() {
   return (
@@ -23,6 +24,7 @@ export function Header() {
       <div class="pipeline">
         <PassesMenu />
       </div>
+      <ViewSwitch />
       <div class="actions">
         <ThemeButton />
         <button type="button" class="button primary" onClick={share}>

@@ -1,5 +1,6 @@
 import { latest } from "../compiler/results";
-import { opened, text } from "../document/state";
+import { changeOptions } from "../document/session";
+import { opened, text, view } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { mountInput } from "../editor/input";
 import { inform } from "../notice";
@@ -22,14 +23,26 @@ export function InputPane() {
       footer={
         <>
           <span>{name}</span>
-          <button type="button" class="link" title={CLANG_COMMAND} onClick={showClangCommand}>
+{extension === "tac" ? <MemoryFormButton /> : (          <button type="button" class="link" title={CLANG_COMMAND} onClick={showClangCommand}>
             From C?
           </button>
+)}
           <span class="legend removed">removed by the passes</span>
         </>
       }
     >
       <Editor key={opened.value} mount={mountInput} />
     </Pane>
+  );
+}
+
+/** TAC hides its slots. The IR pane shows them as MLIR, before any pass. */
+function MemoryFormButton() {
+  const show = () =>
+    changeOptions({ emit: "mlir", stage: 0, view: view.value === "graphs" ? "graphs" : "playground" });
+  return (
+    <button type="button" class="link" onClick={show}>
+      Memory form
+    </button>
   );
 }

@@ -66,6 +66,7 @@ pub enum LineChange {
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Stack {
     pub slot: String,
     /// The top is last.

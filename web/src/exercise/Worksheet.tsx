@@ -1,0 +1,124 @@
+import { Check, X } from "lucide-preact";
+import { options } from "../document/state";
+import { type Shown, shown } from "../lesson/board";
+import { Prose } from "../lesson/Prose";
+import { Verdict } from "../report/Verdict";
+import { Capped } from "../ui/Capped";
+import { Segments } from "../ui/Segments";
+import { plural } from "../wording";
+import {
+  activeLine,
+  activeQuestion,
+  check,
+  choosePart,
+  clearMarks,
+  misses,
+  part,
+  type Question,
+  questions,
+  toggleMark,
+} from "./sheet";
+
+export function Worksheet() {
+  const now = shown.value;
+  const task =
+    part.value === "frontier"
+      ? "For each block, mark the blocks in its dominance frontier. Some frontiers are empty."
+      : `For each slot, mark the blocks where ${options.value.placement} placement puts a merge, before any clean-up.`;
+  return (
+    <section class="pane side worksheet" aria-label="Worksheet">
+      <div class="pane-header">
+        <h2>Worksheet</h2>
+        <div class="pane-controls">
+          <Segments
+            label="Part"
+            segments={[
+              { value: "frontier", label: "Frontiers" },
+              { value: "merge", label: "Merges" },
+            ]}
+            chosen={part.value}
+            onChoose={choosePart}
+          />
+        </div>
+      </div>
+      <div class="side-body">
+        <p class="aside">
+          {task}
+          {now?.outline.isStructured && " Regions have no blocks to mark: switch on “Lower to blocks” first."}
+        </p>
+        <ul class="questions">
+          {now && (
+            <Capped items={questions.value}>
+              {(question, line) => <Line key={question.name} now={now} question={question} line={line} />}
+            </Capped>
+          )}
+        </ul>
+      </div>
+      <div class="marking">
+        <div role="status">
+          <Score />
+        </div>
+        <button type="button" class="button" onClick={clearMarks}>
+          Clear
+        </button>
+        <button type="button" class="button primary" onClick={check}>
+          Check
+        </button>
+      </div>
+    </section>
+  );
+}
+
+function Line({ now, question, line }: { now: Shown; question: Question; line: number }) {
+  const { name, subject, marked } = question;
+  const names = [...now.positions.keys()];
+  const isActive = question === activeQuestion.value;
+  const own = misses.value?.filter((miss) => miss.subject === subject);
+  const term = `${part.value === "frontier" ? "DF" : "φ"}(${name})`;
+  return (
+    <li class={isActive ? "current" : undefined}>
+      <button
+        type="button"
+        class="question"
+        aria-expanded={isActive}
+        onClick={() => (activeLine.value = line)}
+      >
+        <code class="code">
+          {term} = {`{${marked.map((node) => names[node]).join(", ")}}`}
+        </code>
+        {own && (
+          <span class={`outcome ${own.length === 0 ? "good" : "error"}`}>
+            {own.length === 0 ? <Check /> : <X />}
+            {own.length === 0 ? "right" : plural(own.length, "miss", "misses")}
+          </span>
+        )}
+      </button>
+      {isActive && (
+        <ul class="options" aria-label={`Blocks for ${term}`}>
+          <Capped items={names}>
+            {(block, node) => (
+              <li key={block}>
+                <label>
+                  <input type="checkbox" checked={marked.includes(node)} onChange={() => toggleMark(node)} />
+                  {block}
+                </label>
+              </li>
+            )}
+          </Capped>
+        </ul>
+      )}
+      {own?.map(({ block, isMissing, reason }) => (
+        <p key={block} class="miss">
+          <strong>{isMissing ? "Missed." : "Wrong."}</strong> <Prose text={reason} />
+        </p>
+      ))}
+    </li>
+  );
+}
+
+function Score() {
+  if (!misses.value) return null;
+  const total = questions.value.length;
+  const right = total - new Set(misses.value.map(({ subject }) => subject)).size;
+  return <Verdict ok={right === total} headline={`${right} of ${total} right`} detail="" />;
+}

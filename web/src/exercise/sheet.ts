@@ -1,0 +1,109 @@
+// The student's marks. They are kept with the document's options, so a link hands them in.
+
+import { computed, signal } from "@preact/signals";
+import { changeOptions } from "../document/session";
+import { opened, options } from "../document/state";
+import { type Shown, shown } from "../lesson/board";
+import { option, why } from "../lesson/course";
+import type { Claim } from "../lesson/worker";
+import { complain } from "../notice";
+import { messageOf } from "../wording";
+
+export type Part = Claim["part"];
+
+/** One line of the sheet: the frontier of a block, or the merges of a slot. */
+export interface Question {
+  name: string;
+  /** The position of that block or slot in the outline. */
+  subject: number;
+  marked: number[];
+  expected: number[];
+}
+
+export interface Miss {
+  subject: number;
+  block: number;
+  /** Otherwise the block is marked and should not be. */
+  isMissing: boolean;
+  reason: string;
+}
+
+export const part = signal<Part>("frontier");
+
+/** The line that a click on a block answers. */
+export const activeLine = signal(0);
+
+const marks = option("marks");
+
+export const questions = computed(() => (shown.value ? questionsOf(shown.value) : []));
+
+export const activeQuestion = computed(() => questions.value[activeLine.value] ?? questions.value[0]);
+
+const checked = signal<{ questions: Question[]; misses: Miss[] } | null>(null);
+
+/** Null until the sheet, as it now stands, has been checked. */
+export const misses = computed(() =>
+  checked.value?.questions === questions.value ? checked.value.misses : null,
+);
+
+opened.subscribe(() => choosePart("frontier"));
+
+export function choosePart(chosen: Part): void {
+  part.value = chosen;
+  activeLine.value = 0;
+}
+
+export function toggleMark(block: number): void {
+  const [subject, name] = [activeQuestion.value?.name, shown.value?.outline.function.blocks[block]?.name];
+  if (subject === undefined || name === undefined) return;
+  const { marks } = options.value;
+  const others = marks.filter((mark) => mark[0] !== part.value || mark[1] !== subject || mark[2] !== name);
+  changeOptions({ marks: others.length < marks.length ? others : [...marks, [part.value, subject, name]] });
+}
+
+export function clearMarks(): void {
+  changeOptions({ marks: options.value.marks.filter(([itsPart]) => itsPart !== part.value) });
+}
+
+export async function check(): Promise<void> {
+  const [now, sheet] = [shown.value, questions.value];
+  if (!now) return;
+  const claims = sheet.flatMap(({ subject, marked, expected }) =>
+    [
+      ...expected.filter((block) => !marked.includes(block)),
+      ...marked.filter((block) => !expected.includes(block)),
+    ].map((block) => ({ part: part.value, subject, block })),
+  );
+  try {
+    const answers = await why(now, claims);
+    const found = answers.map(({ holds, text }, at) => ({
+      ...(claims[at] as Claim),
+      isMissing: holds,
+      reason: text,
+    }));
+    checked.value = { questions: sheet, misses: found };
+  } catch (error) {
+    complain(`The answers could not be checked: ${messageOf(error)}.`);
+  }
+}
+
+function questionsOf({ outline, positions }: Shown): Question[] {
+  const { blocks, slots } = outline.function;
+  const nodes = (names: string[]) =>
+    [...new Set(names.flatMap((name) => positions.get(name) ?? []))].sort((a, b) => a - b);
+  const question = (name: string, subject: number, expected: string[]) => ({
+    name,
+    subject,
+    marked: nodes(
+      marks.value.filter((mark) => mark[0] === part.value && mark[1] === name).map((mark) => mark[2]),
+    ),
+    expected: nodes(expected),
+  });
+  if (part.value === "frontier")
+    return blocks.map(({ name, frontier }, node) => question(name, node, frontier));
+
+  const merges = new Map(slots.map(({ name }) => [name, [] as string[]]));
+  for (const { name, phis } of blocks) for (const slot of phis) merges.get(slot)?.push(name);
+  const all = slots.map(({ name }, subject) => question(name, subject, merges.get(name) ?? []));
+  return all.filter(({ name }) => outline.slot === undefined || name === outline.slot);
+}

@@ -1,0 +1,101 @@
+import type { CodeLine } from "phiground";
+import { Component } from "preact";
+import type { LanguageName } from "../editor/languages";
+import { tokensOf } from "../editor/tokens";
+import type { Box } from "./drawing";
+import { codeOrigin, fittedLine, fittedName, LINE, PADDING, SIGN } from "./metrics";
+
+/** Each role has an outline of its own, so that colour is not the only signal. */
+export interface Look {
+  role?: "focus" | "related" | "within" | "pending" | "wrong";
+  /** A word on the block's corner. */
+  tag?: string;
+}
+
+interface Props extends Look {
+  node: number;
+  box: Box;
+  name: string;
+  /** Absent if the block has room for its name alone. */
+  language?: LanguageName;
+  lines?: CodeLine[];
+  tabIndex: number;
+}
+
+export const SIGNS = { none: "", changed: "+", removed: "−" };
+
+export class Block extends Component<Props> {
+  // A step changes a few blocks out of hundreds.
+  override shouldComponentUpdate(next: Props) {
+    const keys = Object.keys({ ...this.props, ...next }) as (keyof Props)[];
+    return keys.some((key) => next[key] !== this.props[key]);
+  }
+
+  render({ node, box, name, language, lines, tabIndex, role, tag }: Props) {
+    const { width, height } = box;
+    const origin = codeOrigin(name);
+    const baseline = PADDING + LINE - 3;
+    return (
+      // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
+      <g
+        class={`block ${role ?? ""}`}
+        transform={`translate(${box.x} ${box.y})`}
+        data-node={node}
+        role="button"
+        tabindex={tabIndex}
+        aria-label={tag ? `${name}, ${tag}` : name}
+      >
+        <rect class="face" width={width} height={height} rx={language ? 6 : height / 2} />
+        {language && (
+          <path class="divider" d={origin.x ? `M${origin.x},0V${height}` : `M0,${origin.y}H${width}`} />
+        )}
+        <text
+          class="name"
+          x={language ? PADDING + 1 : width / 2}
+          y={baseline - (language && origin.y ? 3 : 0)}
+          text-anchor={language ? "start" : "middle"}
+        >
+          {fittedName(name)}
+        </text>
+        {language &&
+          lines?.map(({ text, change }, row) => (
+            <g
+              key={row}
+              class={`line ${change}`}
+              transform={`translate(${origin.x} ${origin.y + PADDING + row * LINE})`}
+            >
+              {change !== "none" && (
+                <>
+                  <rect width={width - origin.x} height={LINE} />
+                  <text class="sign" x={4} y={LINE - 4}>
+                    {SIGNS[change]}
+                  </text>
+                </>
+              )}
+              <text x={SIGN} y={LINE - 4}>
+                {tokensOf(fittedLine(text, width - origin.x), language).map((token, index) => (
+                  <tspan key={index} class={token.class}>
+                    {token.text}
+                  </tspan>
+                ))}
+              </text>
+            </g>
+          ))}
+        <rect class="outline" width={width} height={height} rx={language ? 6 : height / 2} />
+        {tag && <Tag text={tag} right={language ? width + 8 : width + 30} middle={height + 2} />}
+      </g>
+    );
+  }
+}
+
+function Tag({ text, right, middle }: { text: string; right: number; middle: number }) {
+  const width = text.length * 6.6 + 10;
+  return (
+    <g class="tag" transform={`translate(${right - width} ${middle - 7.5})`}>
+      <rect width={width} height={15} rx={7.5} />
+      <text x={width / 2} y={11.5} text-anchor="middle">
+        {text}
+      </text>
+    </g>
+  );
+}

@@ -1,0 +1,122 @@
+// Pan and zoom. The camera shows the whole drawing until the user moves it, or unless that is too small to read.
+
+import { signal } from "@preact/signals";
+import { select } from "d3-selection";
+import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
+import { mode } from "../mode";
+import type { Box, Size } from "./drawing";
+
+/** The least and the most that a whole drawing is scaled by, and the scale of one that does not fit. */
+const AT_A_DESK = { smallest: 0.55, largest: 1.2, reading: 0.85 };
+const IN_A_HALL = { smallest: 0.72, largest: 1.7, reading: 1.05 };
+const scales = () => (mode.peek() === "present" ? IN_A_HALL : AT_A_DESK);
+const MARGIN = 24;
+
+export class Camera {
+  readonly transform = signal(zoomIdentity);
+  readonly size = signal<Size>({ width: 0, height: 0 });
+  /** Whether the last move was to follow a step. Such a move glides. */
+  readonly isFollowing = signal(false);
+
+  #svg: SVGSVGElement | undefined;
+  #drawing: Size & { boxes: Box[] } = { width: 1, height: 1, boxes: [] };
+  #wasMoved = false;
+
+  #zoom = zoom<SVGSVGElement, unknown>()
+    .scaleExtent([0.005, 4])
+    .clickDistance(4)
+    .filter((event) => this.#accepts(event))
+    .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+      this.#wasMoved ||= Boolean(sourceEvent);
+      this.isFollowing.value = false;
+      this.transform.value = transform;
+    });
+
+  /** Until the returned function is called. */
+  attach(svg: SVGSVGElement): () => void {
+    this.#svg = svg;
+    select(svg).call(this.#zoom).on("dblclick.zoom", null);
+    const observer = new ResizeObserver(() => {
+      this.size.value = { width: svg.clientWidth, height: svg.clientHeight };
+      if (!this.#wasMoved) this.show(this.#drawing);
+    });
+    observer.observe(svg);
+    return () => observer.disconnect();
+  }
+
+  show(drawing: Size & { boxes: Box[] }): void {
+    this.#drawing = drawing;
+    this.#wasMoved = false;
+    const [entry] = drawing.boxes;
+    if (entry && this.#fittingScale() < scales().smallest) this.#startAt(entry);
+    else this.#fit();
+  }
+
+  #startAt(entry: Box): void {
+    const [drawing, { width, height }] = [this.#drawing, this.size.peek()];
+    const scale = Math.max(scales().smallest, Math.min(scales().reading, width / (entry.width + MARGIN)));
+    const middle = drawing.width * scale < width ? drawing.width / 2 : entry.x + entry.width / 2;
+    this.#aim(middle, Math.min(drawing.height, height / scale) / 2, scale);
+  }
+
+  showWhole(): void {
+    this.#fit();
+    this.#wasMoved = this.#fittingScale() < scales().smallest;
+  }
+
+  zoomBy(factor: number): void {
+    this.#wasMoved = true;
+    if (this.#svg) this.#zoom.scaleBy(select(this.#svg), factor);
+  }
+
+  /** Moves only if `box` is not in sight, and only along the axes where it is not. */
+  reveal(box: Box): void {
+    const seen = this.visible();
+    const middle = (from: number, length: number, seenFrom: number, seenLength: number) =>
+      from >= seenFrom && from + Math.min(length, seenLength - MARGIN) <= seenFrom + seenLength
+        ? seenFrom + seenLength / 2
+        : from + Math.min(length, seenLength - MARGIN) / 2;
+    const [x, y] = [
+      middle(box.x, box.width, seen.x, seen.width),
+      middle(box.y, box.height, seen.y, seen.height),
+    ];
+    if (x === seen.x + seen.width / 2 && y === seen.y + seen.height / 2) return;
+    this.#aim(x, y, this.transform.peek().k);
+    this.isFollowing.value = true;
+  }
+
+  /** The part of the drawing that is in sight. */
+  visible(): Box {
+    const [{ x, y, k }, { width, height }] = [this.transform.value, this.size.value];
+    return { x: -x / k, y: -y / k, width: width / k, height: height / k };
+  }
+
+  isWholeInSight(): boolean {
+    return this.transform.value.k <= this.#fittingScale();
+  }
+
+  /** Leaves the wheel to the notes around an embedded page, and one finger to a page that scrolls. */
+  #accepts(event: MouseEvent | TouchEvent): boolean {
+    if ("touches" in event) return event.touches.length > 1 || !this.isWholeInSight();
+    return event.type === "wheel" ? event.ctrlKey || mode.value !== "embed" : event.button === 0;
+  }
+
+  #fittingScale(): number {
+    const { width, height } = this.size.peek();
+    return Math.min(scales().largest, width / this.#drawing.width, height / this.#drawing.height);
+  }
+
+  #fit(): void {
+    this.#aim(this.#drawing.width / 2, this.#drawing.height / 2, this.#fittingScale());
+  }
+
+  #aim(x: number, y: number, scale: number): void {
+    const { width, height } = this.size.peek();
+    if (!this.#svg || width === 0 || height === 0) return;
+    const aimed = zoomIdentity
+      .translate(width / 2, height / 2)
+      .scale(scale)
+      .translate(-x, -y);
+    this.#zoom.transform(select(this.#svg), aimed);
+  }
+}

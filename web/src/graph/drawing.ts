@@ -1,0 +1,36 @@
+// A graph before and after layout. Nodes are known by their positions in the list.
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** `x` and `y` are those of the top left corner. */
+export type Box = Point & Size;
+
+export interface Link {
+  from: number;
+  to: number;
+  isBack: boolean;
+}
+
+export interface Sketch {
+  nodes: Size[];
+  links: Link[];
+  /** A tree keeps its children in order, and has straight links. */
+  isTree: boolean;
+}
+
+export interface Drawing extends Size {
+  boxes: Box[];
+  links: (Link & { path: string })[];
+}
+
+export function overlap(a: Box, b: Box): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}

@@ -1,0 +1,57 @@
+// A graph as it stands, for slides and for Graphviz.
+
+import { render } from "preact";
+import { Figure, type Scene } from "./Figure";
+
+const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "opacity"];
+const TYPE = ["font-family", "font-size", "font-weight", "text-decoration"];
+
+/** Styles become plain attributes, which programs other than browsers understand too. */
+export function asSvg(scene: Scene, title: string): string {
+  const { width, height } = scene.drawing;
+  const holder = document.body.appendChild(document.createElement("div"));
+  render(
+    <svg class="graph" width={width} height={height} viewBox={`0 0 ${width} ${height}`}>
+      <title>{title}</title>
+      <rect class="backdrop" width={width} height={height} />
+      <Figure scene={scene} legible={{ x: 0, y: 0, width, height }} />
+    </svg>,
+    holder,
+  );
+  const svg = holder.firstElementChild as SVGSVGElement;
+  const styled = Array.from(svg.querySelectorAll("rect, path, text, tspan"), (element) => {
+    const style = getComputedStyle(element);
+    const names = element instanceof SVGTextContentElement ? ["fill", ...TYPE] : PAINT;
+    return {
+      element,
+      values: names.map(
+        (name) => [name, style.getPropertyValue(name === "text-decoration" ? `${name}-line` : name)] as const,
+      ),
+    };
+  });
+  holder.remove();
+  for (const { element, values } of styled)
+    for (const [name, value] of values) element.setAttribute(name, value);
+  for (const element of svg.querySelectorAll("[role]"))
+    for (const name of ["role", "tabindex"]) element.removeAttribute(name);
+  svg.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
+  return new XMLSerializer().serializeToString(svg);
+}
+
+export function asDot({ drawing, names, code }: Scene, title: string): string {
+  const nodes = names.map((name, node) => {
+    const lines = code?.blocks[node]?.filter(({ change }) => change !== "removed");
+    const label = lines
+      ? [`${name}:`, ...lines.map(({ text }) => `  ${text}`)].map((line) => `${escaped(line)}\\l`).join("")
+      : escaped(name);
+    return `  n${node} [label="${label}"];\n`;
+  });
+  const links = drawing.links.map(
+    ({ from, to, isBack }) => `  n${from} -> n${to}${isBack ? " [style=dashed]" : ""};\n`,
+  );
+  return `digraph "${escaped(title)}" {\n  node [shape=box, fontname=monospace];\n${nodes.join("")}${links.join("")}}\n`;
+}
+
+function escaped(text: string): string {
+  return text.replace(/["\\]/g, "\\$&").replaceAll("&", "&amp;");
+}

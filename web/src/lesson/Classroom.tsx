@@ -1,0 +1,82 @@
+import { latest } from "../compiler/results";
+import { view } from "../document/state";
+import { Exercise } from "../exercise/Exercise";
+import { ModeBar } from "../header/ModeBar";
+import { mode } from "../mode";
+import { InputPane } from "../panes/InputPane";
+import { IrPane } from "../panes/IrPane";
+import { Diagnostics } from "../report/Diagnostics";
+import { BlockSummary, WhyPane } from "./BlockFacts";
+import { shown } from "./board";
+import { type Emphasis, emphasisOfBlock, emphasisOfStep } from "./emphasis";
+import { CfgPane, TreePane } from "./Graphs";
+import { GuideNote } from "./GuideNote";
+import { useLessonKeys } from "./keys";
+import { Narration } from "./Narration";
+import { choose, chosen, linked, point, pointed } from "./pointing";
+import { Settings } from "./Settings";
+import { Transport } from "./Transport";
+import { Workings } from "./Workings";
+import "../styles/classroom.css";
+import "../styles/lesson.css";
+import "../styles/workings.css";
+import "../styles/exercise.css";
+
+/** The three views that are built round the graphs. */
+export function Classroom() {
+  useLessonKeys();
+  return (
+    <>
+      <ModeBar>
+        <Settings />
+      </ModeBar>
+      <main class="classroom" data-view={view.value}>
+        {mode.value === "page" && <Source />}
+        {view.value === "exercise" ? <Exercise /> : <Explorer />}
+      </main>
+    </>
+  );
+}
+
+function Source() {
+  const result = latest.value;
+  return (
+    <div class="source">
+      {view.value === "lesson" && <GuideNote />}
+      <InputPane />
+      {result && !result.compilation.verifier.ok && (
+        <section class="refusals" aria-label="Errors">
+          <Diagnostics result={result} diagnostics={result.compilation.verifier.diagnostics} />
+        </section>
+      )}
+      {view.value === "graphs" && <IrPane />}
+    </div>
+  );
+}
+
+function Explorer() {
+  const now = shown.value;
+  const isLesson = view.value === "lesson";
+  const inspected = pointed.value ?? chosen.value ?? linked.value;
+
+  function emphasis(): Emphasis | null {
+    if (!now) return null;
+    if (inspected === null) return isLesson ? emphasisOfStep(now) : null;
+    return { ...emphasisOfBlock(now, inspected), subject: pointed.value === null ? inspected : undefined };
+  }
+
+  const graph = { emphasis: emphasis(), onPoint: point, onChoose: choose };
+  return (
+    <>
+      <CfgPane {...graph} footer={<BlockSummary node={inspected} />} />
+      <TreePane {...graph} />
+      {now && chosen.value !== null ? <WhyPane now={now} node={chosen.value} /> : <Workings />}
+      {isLesson && (
+        <div class="lectern">
+          <Narration />
+          <Transport />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { expose } from "comlink";
+import { type ExplainOptions, init, Lesson, type Notation } from "phiground";
+
+export interface Request {
+  text: string;
+  options: ExplainOptions;
+}
+
+/** A block in the frontier of a block, or a slot's merge in a block, by positions in the outline. */
+export type Claim = { part: "frontier" | "merge"; subject: number; block: number };
+
+const ready = init();
+
+let open: { key: string; lesson: Lesson } | undefined;
+
+/** Each call names its lesson, so a worker that has been replaced carries on. */
+async function lessonFor(request: Request): Promise<Lesson> {
+  await ready;
+  const key = JSON.stringify(request);
+  if (open?.key !== key) {
+    open?.lesson.free();
+    open = { key, lesson: new Lesson(request.text, request.options) };
+  }
+  return open.lesson;
+}
+
+const api = {
+  async outline(request: Request) {
+    const lesson = await lessonFor(request);
+    return { outline: lesson.outline(), diagnostics: lesson.diagnostics() };
+  },
+
+  async extents(request: Request, notation: Notation) {
+    return (await lessonFor(request)).extents(notation);
+  },
+
+  async frame(request: Request, step: number, notation: Notation) {
+    return (await lessonFor(request)).frame(step, notation);
+  },
+
+  async why(request: Request, claims: Claim[]) {
+    const lesson = await lessonFor(request);
+    return claims.map(({ part, subject, block }) =>
+      part === "frontier" ? lesson.whyFrontier(subject, block) : lesson.whyMerge(block, subject),
+    );
+  },
+};
+
+export type LessonApi = typeof api;
+
+expose(api);
