@@ -84,7 +84,7 @@ impl Narrator<'_> {
                 lesson.frontier_answer(node, join).text
             }
             (Action::Event, Some((round, [before @ .., event]))) => match step.phase {
-                Phase::Placement => self.place(round, event),
+                Phase::Placement => self.place(round, before, event),
                 Phase::Renaming => self.rename(round, before, event),
                 _ => self.clean(round, event),
             },
@@ -280,15 +280,20 @@ impl Narrator<'_> {
         let merges =
             rounds.iter().flat_map(|round| &round.merges).filter_map(|merge| merge.argument.or(merge.result));
         let left = merges.filter(|&value| self.now.body.defining_block(value).is_some()).count();
+        let is_removal = |event: &Event| matches!(event, Event::Trivial { .. } | Event::Dead(_));
+        let all_stay = match left > 0 && !rounds.iter().flat_map(|round| &round.events).any(is_removal) {
+            true => format!("No {} is trivial or dead, so all stay. ", self.merge()),
+            false => String::new(),
+        };
         let left = if left == 0 { format!("no {}", self.merge()) } else { plural(left, self.merge()) };
         match &self.lesson.outline.slot {
             _ if rounds.is_empty() => "There was nothing to promote, so the function is as it was.".into(),
             Some(slot) => format!(
-                "{} is now in SSA form, with {left}. Its values are numbered again, from the top.",
+                "{all_stay}{} is now in SSA form, with {left}. Its values are numbered again, from the top.",
                 self.lesson.quote(slot)
             ),
             None => format!(
-                "This is the promoted function, with {left}. Its values are numbered again, from the top."
+                "{all_stay}This is the promoted function, with {left}. Its values are numbered again, from the top."
             ),
         }
     }

@@ -2,6 +2,7 @@
 
 use phiground_ir::{Block, Meaning};
 use phiground_passes::{Event, Round};
+use rustc_hash::FxHashSet;
 
 use super::Narrator;
 use crate::lesson::Placement;
@@ -28,7 +29,19 @@ impl Narrator<'_> {
         !readers.is_empty() || self.lesson.study.placement == Placement::Minimal
     }
 
-    pub(super) fn place(&mut self, round: &Round, event: &Event) -> String {
+    /// Those of `nodes` that the search for the slot in hand has come to before.
+    fn already_decided(&self, nodes: &[u32], before: &[Event]) -> Vec<u32> {
+        let this_search = before.iter().rev().take_while(|event| !matches!(event, Event::Accesses { .. }));
+        let joins: FxHashSet<u32> = this_search
+            .filter_map(|event| match *event {
+                Event::Candidate { join, .. } => self.lesson.study.node(join),
+                _ => None,
+            })
+            .collect();
+        nodes.iter().copied().filter(|node| joins.contains(node)).collect()
+    }
+
+    pub(super) fn place(&mut self, round: &Round, before: &[Event], event: &Event) -> String {
         let (study, word) = (&self.lesson.study, self.merge());
         let name = event.slot(round).map(|slot| self.slot(round, slot)).unwrap_or_default();
         match *event {
@@ -62,11 +75,18 @@ impl Narrator<'_> {
                 let taken = format!("Take {} off the worklist.", self.block(block));
                 let Some(node) = study.node(block) else { return taken };
                 self.frame.related = study.frontiers[node].to_vec();
-                match &study.frontiers[node] {
-                    [] => format!("{taken} Its frontier is empty."),
-                    frontier => format!(
-                        "{taken} Its frontier is {}; each block there is looked at once.",
-                        self.lesson.node_names(frontier)
+                let frontier = &study.frontiers[node];
+                let seen = self.already_decided(frontier, before);
+                let names = self.lesson.node_names(frontier);
+                match seen.len() {
+                    _ if frontier.is_empty() => format!("{taken} Its frontier is empty."),
+                    0 => format!("{taken} Its frontier is {names}."),
+                    all if all == frontier.len() => {
+                        format!("{taken} Its frontier is {names}, where {name} has been dealt with already.")
+                    }
+                    _ => format!(
+                        "{taken} Its frontier is {names}. In {}, {name} has been dealt with already.",
+                        self.lesson.node_names(&seen)
                     ),
                 }
             }
