@@ -1,13 +1,6 @@
 import { expose, transfer } from "comlink";
-import { compile, init, type Options, passes } from "phiground";
-
-// Started by the first request, so that a failure to load becomes that request's error.
-let ready: Promise<void> | undefined;
-
-function loaded(): Promise<void> {
-  ready ??= init();
-  return ready;
-}
+import { compile, type Options, passes } from "phiground";
+import { loaded } from "./loaded";
 
 const api = {
   async compile(text: string, options: Options) {

@@ -19,7 +19,7 @@ export function Exercise() {
           <code class="code">{name}</code>.
         </p>
       )}
-      <p>
+      <p class="hint">
         <span class="back-edge-key">back edge</span>
       </p>
     </div>

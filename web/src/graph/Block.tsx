@@ -52,40 +52,49 @@ export class Block extends Component<Props> {
         <text
           class="name"
           x={language ? PADDING + 1 : width / 2}
-          y={baseline - (language && origin.y ? 3 : 0)}
+          y={baseline - (language && origin.y ? 2 : 0)}
           text-anchor={language ? "start" : "middle"}
         >
           {fittedName(name)}
         </text>
         {language &&
-          lines?.map(({ text, change }, row) => (
+          lines?.map((line, row) => (
             <g
               key={row}
-              class={`line ${change}`}
+              class={`line ${line.change}`}
               transform={`translate(${origin.x} ${origin.y + PADDING + row * LINE})`}
             >
-              {change !== "none" && (
-                <>
-                  <rect width={width - origin.x} height={LINE} />
-                  <text class="sign" x={4} y={LINE - 4}>
-                    {SIGNS[change]}
-                  </text>
-                </>
-              )}
-              <text x={SIGN} y={LINE - 4}>
-                {tokensOf(fittedLine(text, width - origin.x), language).map((token, index) => (
-                  <tspan key={index} class={token.class}>
-                    {token.text}
-                  </tspan>
-                ))}
-              </text>
+              <Line {...line} language={language} width={width - origin.x} />
             </g>
           ))}
         <rect class="outline" width={width} height={height} rx={language ? 6 : height / 2} />
-        {tag && <Tag text={tag} right={language ? width + 8 : width + 30} middle={height + 2} />}
+        {tag && <Tag text={tag} right={language ? width + 8 : width + 30} middle={height + 4} />}
       </g>
     );
   }
+}
+
+function Line({ text, change, language, width }: CodeLine & { language: LanguageName; width: number }) {
+  return (
+    <>
+      {change !== "none" && (
+        <>
+          <rect width={width} height={LINE} />
+          <text class="sign" x={4} y={LINE - 4}>
+            {SIGNS[change]}
+          </text>
+        </>
+      )}
+      <text x={SIGN} y={LINE - 4}>
+        {tokensOf(fittedLine(text, width), language).map((token, index) => (
+          <tspan key={index} class={token.class}>
+            {token.text}
+          </tspan>
+        ))}
+      </text>
+      {change === "removed" && <path d={`M${SIGN},${LINE / 2}H${width - PADDING}`} />}
+    </>
+  );
 }
 
 function Tag({ text, right, middle }: { text: string; right: number; middle: number }) {

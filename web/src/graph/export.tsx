@@ -4,7 +4,7 @@ import { render } from "preact";
 import { Figure, type Scene } from "./Figure";
 
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "opacity"];
-const TYPE = ["font-family", "font-size", "font-weight", "text-decoration"];
+const TYPE = ["font-family", "font-size", "font-weight", "letter-spacing", "baseline-shift"];
 
 /** Styles become plain attributes, which programs other than browsers understand too. */
 export function asSvg(scene: Scene, title: string): string {
@@ -24,9 +24,7 @@ export function asSvg(scene: Scene, title: string): string {
     const names = element instanceof SVGTextContentElement ? ["fill", ...TYPE] : PAINT;
     return {
       element,
-      values: names.map(
-        (name) => [name, style.getPropertyValue(name === "text-decoration" ? `${name}-line` : name)] as const,
-      ),
+      values: names.map((name) => [name, style.getPropertyValue(name)] as const),
     };
   });
   holder.remove();

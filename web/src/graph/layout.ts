@@ -6,6 +6,8 @@ const MARGIN = 14;
 /** The room at a block's right for an edge back to itself. */
 const LOOP = 34;
 const APPROACH = 14;
+/** With blocks that are lower than this in all, there is height to spare for the edges. */
+const LOW = 460;
 /** From here on, dagre's best ranking takes too long. */
 const MANY_NODES = 150;
 
@@ -17,12 +19,13 @@ const curve = line<Point>(
   .digits(1);
 
 export function layOut({ nodes, links, isTree }: Sketch): Drawing {
+  const isLow = nodes.reduce((sum, { height }) => sum + height, 0) < LOW;
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true }).setGraph({
     marginx: MARGIN,
     marginy: MARGIN,
     nodesep: isTree ? 12 : 28,
     edgesep: isTree ? 4 : 18,
-    ranksep: isTree ? 24 : 30,
+    ranksep: isTree ? 24 : isLow ? 46 : 30,
     ranker: nodes.length < MANY_NODES ? "network-simplex" : "tight-tree",
   });
   const looping = new Set(links.filter(({ from, to }) => from === to).map(({ from }) => from));

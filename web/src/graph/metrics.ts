@@ -10,14 +10,14 @@ export const SIGN = 15;
 
 const CODE_COLUMN = 8.4;
 const NAME_COLUMN = 10.2;
-const MOST_COLUMNS = 72;
+const MOST_COLUMNS = 88;
 const LONGEST_NAME = 24;
 /** A short name stands beside the code, as in a book, which keeps the graph low. */
-const LONGEST_NAME_BESIDE = 6;
+const LONGEST_NAME_BESIDE = 3;
 
 /** Where a block's code starts, which leaves the room for its name. */
 export function codeOrigin(name: string) {
-  return name.length <= LONGEST_NAME_BESIDE ? { x: nameWidth(name), y: 0 } : { x: 0, y: LINE + PADDING };
+  return name.length <= LONGEST_NAME_BESIDE ? { x: nameWidth(name), y: 0 } : { x: 0, y: LINE + PADDING + 1 };
 }
 
 export function blockSize(name: string, extent?: Extent): Size {

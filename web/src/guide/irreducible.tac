@@ -7,5 +7,5 @@ B4: x = 4
     goto B1
 B3: goto B2
 B1: print x
-B2: print -x
+B2: print x * x
     goto B1

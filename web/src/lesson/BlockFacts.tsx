@@ -54,6 +54,7 @@ export function WhyPane({ now, node }: { now: Shown; node: number }) {
 
   return (
     <SidePane
+      class="why"
       title={`Merges in ${facts.blocks[node]?.name}`}
       controls={<IconButton icon={X} label="Close" onClick={() => choose(null)} />}
     >

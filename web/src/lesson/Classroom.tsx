@@ -10,7 +10,7 @@ import { BlockSummary, WhyPane } from "./BlockFacts";
 import { shown } from "./board";
 import { type Emphasis, emphasisOfBlock, emphasisOfStep } from "./emphasis";
 import { CfgPane, TreePane } from "./Graphs";
-import { GuideNote } from "./GuideNote";
+import { GuideNote, GuideOffer, guided } from "./GuideNote";
 import { useLessonKeys } from "./keys";
 import { Narration } from "./Narration";
 import { choose, chosen, linked, point, pointed } from "./pointing";
@@ -21,6 +21,7 @@ import "../styles/classroom.css";
 import "../styles/lesson.css";
 import "../styles/workings.css";
 import "../styles/exercise.css";
+import "../styles/modes.css";
 
 /** The three views that are built round the graphs. */
 export function Classroom() {
@@ -30,7 +31,11 @@ export function Classroom() {
       <ModeBar>
         <Settings />
       </ModeBar>
-      <main class="classroom" data-view={view.value}>
+      <main
+        class="classroom"
+        data-view={view.value}
+        data-one-block={shown.value?.positions.size === 1 || undefined}
+      >
         {mode.value === "page" && <Source />}
         {view.value === "exercise" ? <Exercise /> : <Explorer />}
       </main>
@@ -42,7 +47,7 @@ function Source() {
   const result = latest.value;
   return (
     <div class="source">
-      {view.value === "lesson" && <GuideNote />}
+      {view.value === "lesson" && (guided.value ? <GuideNote example={guided.value} /> : <GuideOffer />)}
       <InputPane />
       {result && !result.compilation.verifier.ok && (
         <section class="refusals" aria-label="Errors">
@@ -70,7 +75,7 @@ function Explorer() {
     <>
       <CfgPane {...graph} footer={<BlockSummary node={inspected} />} />
       <TreePane {...graph} />
-      {now && chosen.value !== null ? <WhyPane now={now} node={chosen.value} /> : <Workings />}
+      <Side />
       {isLesson && (
         <div class="lectern">
           <Narration />
@@ -79,4 +84,12 @@ function Explorer() {
       )}
     </>
   );
+}
+
+function Side() {
+  const now = shown.value;
+  if (now && chosen.value !== null) return <WhyPane now={now} node={chosen.value} />;
+  // With no input pane for the note to stand over, it opens the lesson.
+  const isOpening = mode.value !== "page" && view.value === "lesson" && now?.frame.step === 0;
+  return isOpening && guided.value ? <GuideNote example={guided.value} /> : <Workings />;
 }

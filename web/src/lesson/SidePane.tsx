@@ -3,12 +3,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props {
   title: string;
+  class?: string;
   controls?: ComponentChildren;
   children?: ComponentChildren;
 }
 
 /** The pane beside the graphs. It scrolls to keep what is marked as current in sight. */
-export function SidePane({ title, controls, children }: Props) {
+export function SidePane({ title, class: look = "", controls, children }: Props) {
   const body = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const [pane, current] = [body.current, body.current?.querySelector(".current")];
@@ -18,7 +19,7 @@ export function SidePane({ title, controls, children }: Props) {
       pane.scrollTop += inner.top - outer.top - outer.height / 3;
   });
   return (
-    <section class="pane side" aria-label={title}>
+    <section class={`pane side ${look}`} aria-label={title}>
       <div class="pane-header">
         <h2>{title}</h2>
         <div class="pane-controls">{controls}</div>

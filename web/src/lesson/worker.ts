@@ -1,5 +1,6 @@
 import { expose } from "comlink";
-import { type ExplainOptions, init, Lesson, type Notation } from "phiground";
+import { type ExplainOptions, Lesson, type Notation } from "phiground";
+import { loaded } from "../compiler/loaded";
 
 export interface Request {
   text: string;
@@ -9,13 +10,11 @@ export interface Request {
 /** A block in the frontier of a block, or a slot's merge in a block, by positions in the outline. */
 export type Claim = { part: "frontier" | "merge"; subject: number; block: number };
 
-const ready = init();
-
 let open: { key: string; lesson: Lesson } | undefined;
 
 /** Each call names its lesson, so a worker that has been replaced carries on. */
 async function lessonFor(request: Request): Promise<Lesson> {
-  await ready;
+  await loaded();
   const key = JSON.stringify(request);
   if (open?.key !== key) {
     open?.lesson.free();
