@@ -206,3 +206,10 @@ fn textbook_notation_reads_back_as_itself() {
         assert_eq!(again.ir, promoted, "{:?}", again.verifier.diagnostics);
     }
 }
+
+#[test]
+fn only_the_users_functions_are_listed() {
+    let (text, options) = ("x = 1; print x", ExplainOptions::default());
+    assert_eq!(Lesson::new(text, &options).unwrap().outline().functions, ["main"]);
+    assert_eq!(explain(text, &options).unwrap().functions.len(), 1);
+}

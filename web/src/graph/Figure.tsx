@@ -50,7 +50,7 @@ export function Figure({ scene, legible, tabStop }: Props) {
         return (
           <path
             key={index}
-            class={`link ${state}${link.isBack ? " back" : ""}`}
+            class={`edge ${state}${link.isBack ? " back" : ""}`}
             d={link.path}
             marker-end={hasArrows ? `url(#${id}-${arrow})` : undefined}
           />

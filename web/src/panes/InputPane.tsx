@@ -23,10 +23,13 @@ export function InputPane() {
       footer={
         <>
           <span>{name}</span>
-{extension === "tac" ? <MemoryFormButton /> : (          <button type="button" class="link" title={CLANG_COMMAND} onClick={showClangCommand}>
-            From C?
-          </button>
-)}
+          {extension === "tac" ? (
+            <MemoryFormButton />
+          ) : (
+            <button type="button" class="link" title={CLANG_COMMAND} onClick={showClangCommand}>
+              From C?
+            </button>
+          )}
           <span class="legend removed">removed by the passes</span>
         </>
       }

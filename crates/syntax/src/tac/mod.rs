@@ -9,5 +9,5 @@ mod print;
 mod read;
 
 pub use names::number_versions;
-pub use print::print;
+pub use print::{is_runtime, print};
 pub use read::read;

@@ -26,7 +26,8 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
     out.finish()
 }
 
-fn is_runtime(function: OpRef, body: &Body, entry: Block) -> bool {
+/// Whether the reader added the function, as it does `print`.
+pub fn is_runtime(function: OpRef, body: &Body, entry: Block) -> bool {
     function.context.is_tac && body.block_span(entry) == Span::default()
 }
 
