@@ -148,7 +148,7 @@ fn describe(pieces: &[Slot], context: &Context, body: &Body) -> String {
         pieces.iter().take(LISTED).map(|piece| body.show_value(context, piece.address)).collect();
     match pieces.len() {
         0 => "nothing reads what is written to it, so it leaves no piece".into(),
-        ..=LISTED => format!("split into {}", names.join(", ")),
+        1..=LISTED => format!("split into {}", names.join(", ")),
         count => format!("split into {} and {} more", names.join(", "), count - LISTED),
     }
 }
