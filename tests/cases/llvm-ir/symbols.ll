@@ -38,7 +38,7 @@ define linkonce_odr dso_local hidden coldcc noundef ptr @shared(ptr %"a b", i32)
   ret ptr %"a b"
 }
 
-define internal ptr @picker() {
+define internal ptr @picker() nounwind align 4 cold {
   ret ptr no_cfi @shared
 }
 

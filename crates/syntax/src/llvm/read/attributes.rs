@@ -125,6 +125,12 @@ impl Reader<'_> {
     /// Reads the attributes of a function or a call, and the groups of them that it mentions.
     pub(super) fn function_attributes(&mut self, op: &mut Draft) -> Parse {
         let mut text = String::new();
+        self.more_function_attributes(&mut text)?;
+        self.set_text(op, key::ATTRIBUTES, &text);
+        Ok(())
+    }
+
+    pub(super) fn more_function_attributes(&mut self, text: &mut String) -> Parse {
         loop {
             let start = self.cursor.position();
             if self.cursor.peek() == b'#' && self.cursor.peek_at(1).is_ascii_digit() {
@@ -134,12 +140,10 @@ impl Reader<'_> {
                     continue;
                 }
             } else if self.at_label() || !self.eat_function_attribute()? {
-                break;
+                return Ok(());
             }
             text.extend([if text.is_empty() { "" } else { " " }, &self.kept_from(start)]);
         }
-        self.set_text(op, key::ATTRIBUTES, &text);
-        Ok(())
     }
 
     /// Adds a suggestion to an error that may be about a misspelt attribute.

@@ -81,10 +81,10 @@ impl Reader<'_> {
     fn function_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
         self.code_address_space(op)?;
-        let mut details = String::new();
+        let (mut attributes, mut details) = (String::new(), String::new());
         loop {
             let start = self.cursor.position();
-            self.function_attributes(op)?;
+            self.more_function_attributes(&mut attributes)?;
             if self.cursor.eat("gc") {
                 self.string_into(op, "garbageCollector")?;
             } else if let word @ ("prefix" | "prologue") = self.cursor.peek_word() {
@@ -95,6 +95,7 @@ impl Reader<'_> {
             } else if self.cursor.eat("personality") {
                 self.symbol_into(op, "personality")?;
             } else if !self.eat_placement(op, name)? && self.cursor.position() == start {
+                self.set_text(op, key::ATTRIBUTES, &attributes);
                 self.set_text(op, key::DETAILS, &details);
                 return Ok(());
             }

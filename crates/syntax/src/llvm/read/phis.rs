@@ -2,6 +2,7 @@
 
 use phiground_ir::analysis::Lists;
 use phiground_ir::{Block, Diagnostic, Edge, Label, PhiText, Span, Value, plural};
+use rustc_hash::FxHashSet;
 
 use super::Reader;
 use crate::cursor::{Parse, fail};
@@ -102,11 +103,7 @@ impl Reader<'_> {
             let first = *tally.first.get_or_insert(entry);
             tally.entries += 1;
             if tally.edges == 0 {
-                let missing = edges
-                    .iter()
-                    .map(|edge| edge.0)
-                    .find(|&from| phi.entries.iter().all(|it| it.from != from));
-                return Err(self.not_a_predecessor(phi, entry, missing));
+                return Err(self.not_a_predecessor(phi, entry, edges));
             }
             if first.value != entry.value {
                 let message =
@@ -130,7 +127,9 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn not_a_predecessor(&self, phi: &Phi, entry: Entry, missing: Option<Block>) -> Box<Diagnostic> {
+    fn not_a_predecessor(&self, phi: &Phi, entry: Entry, edges: &[(Block, Edge)]) -> Box<Diagnostic> {
+        let listed: FxHashSet<Block> = phi.entries.iter().map(|entry| entry.from).collect();
+        let missing = edges.iter().map(|edge| edge.0).find(|from| !listed.contains(from));
         let (from, to) = (self.block_name(entry.from), self.block_name(phi.block));
         let error = Diagnostic::error(
             entry.span,
