@@ -28,3 +28,15 @@ define void @partly() #0 #1 {
 attributes #1 = { nounwind from_the_future(yes) }
 
 !0 = !{!1}
+; -----
+define i32 @inlined(i1 %c) {
+entry:
+  br i1 %c, label %int ns::twice<int>(int) [clone .exit], label %other
+other:
+  br label %int ns::twice<int>(int) [clone .exit]
+int ns::twice<int>(int) [clone .exit]:            ; preds = %other, %entry
+  br label %end
+end:
+  %r = phi i32 [ 2, %int ns::twice<int>(int) [clone .exit] ]
+  ret i32 %r
+}

@@ -139,7 +139,9 @@ impl Reader<'_> {
                 if self.omissions.groups.contains(&group) {
                     continue;
                 }
-            } else if self.at_label() || !self.eat_function_attribute()? {
+            } else if self.at_function_attribute() && !self.at_label() {
+                self.skip_attribute()?;
+            } else {
                 return Ok(());
             }
             text.extend([if text.is_empty() { "" } else { " " }, &self.kept_from(start)]);
@@ -156,10 +158,8 @@ impl Reader<'_> {
         self.cursor.natural("the number of an attribute group")
     }
 
-    fn eat_function_attribute(&mut self) -> Parse<bool> {
-        let is_next =
-            self.cursor.peek() == b'"' || FUNCTION_ATTRIBUTES.binary_search(&self.cursor.peek_word()).is_ok();
-        if is_next { self.skip_attribute().map(|()| true) } else { Ok(false) }
+    fn at_function_attribute(&self) -> bool {
+        self.cursor.peek() == b'"' || FUNCTION_ATTRIBUTES.binary_search(&self.cursor.peek_word()).is_ok()
     }
 
     fn skip_attribute(&mut self) -> Parse {
@@ -187,15 +187,13 @@ impl Reader<'_> {
         while !self.cursor.eat("}") {
             let (start, word) = (self.cursor.position(), self.cursor.peek_word());
             is_optnone |= word == "optnone";
-            let is_known = self.eat_function_attribute()?;
-            if !is_known {
-                if !self.cursor.peek().is_ascii_lowercase()
-                    || matches!(word, "attributes" | "define" | "declare")
-                {
-                    return self.cursor.expected("'}'");
-                }
-                self.skip_attribute()?;
+            let is_known = self.at_function_attribute();
+            let may_be_new = self.cursor.peek().is_ascii_lowercase()
+                && !matches!(word, "attributes" | "define" | "declare");
+            if !is_known && !may_be_new {
+                return self.cursor.expected("'}'");
             }
+            self.skip_attribute()?;
             match is_known || word == "align" {
                 true => text.extend([&self.kept_from(start), " "]),
                 false => self.assume(

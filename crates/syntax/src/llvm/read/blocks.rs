@@ -7,6 +7,7 @@ use super::Reader;
 use super::constants::Pool;
 use super::draft::Draft;
 use super::instructions::instruction_row;
+use super::unquoted::Place;
 use crate::cursor::{Parse, fail};
 use crate::llvm::words::key;
 
@@ -52,7 +53,7 @@ impl Reader<'_> {
     fn start_block(&mut self) -> Parse<Block> {
         let start = self.cursor.position();
         let (name, span) = if self.at_label() {
-            let (label, _) = self.label_after(0)?;
+            let (label, _) = self.label_after(0, Place::Block)?;
             self.cursor.expect(":")?;
             (Some(label), self.cursor.span_from(start))
         } else {
@@ -111,7 +112,7 @@ impl Reader<'_> {
 
     #[inline]
     fn result_name(&mut self) -> Parse<(Label, Span)> {
-        let (label, span) = self.local_name()?;
+        let (label, span) = self.local_name(Place::Value)?;
         if self.cursor.peek() == b':' {
             return Err(Diagnostic::error(span, "a label is written without its %").into());
         }
@@ -168,7 +169,7 @@ impl Reader<'_> {
         };
         let span = last.or(header).unwrap_or(Span::new(here, here + 1));
         let error = Diagnostic::error(span, format!("{name} has no terminator"));
-        Box::new(match self.at_label().then(|| self.label_after(0)) {
+        Box::new(match self.at_label().then(|| self.label_after(0, Place::Block)) {
             Some(Ok((next, _))) => error.help(format!(
                 "control never falls through to the next block: end this one with `br label {}`",
                 self.show_label(next)

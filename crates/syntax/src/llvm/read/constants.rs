@@ -274,7 +274,7 @@ impl Reader<'_> {
                 let function = self.cursor;
                 self.kept_value(&mut op, &mut text, Type::PTR)?;
                 self.cursor.expect(",")?;
-                let (label, span) = self.local_name()?;
+                let (label, span) = self.local_name(Place::Block)?;
                 self.links.block_addresses.push((function, label, span));
                 text.extend([", ", &self.show_label(label), ")"]);
                 self.cursor.expect(")")?;

@@ -68,7 +68,7 @@ impl Reader<'_> {
             if !variadic {
                 let (start, (ty, pointee)) = (this.cursor.position(), this.type_and_pointee()?);
                 attributes.push(this.parameter_attributes(pointee)?);
-                let name = (this.cursor.peek() == b'%').then(|| this.local_name()).transpose()?;
+                let name = (this.cursor.peek() == b'%').then(|| this.local_name(Place::Value)).transpose()?;
                 let span = name.map_or(this.cursor.span_from(start), |name| name.1);
                 parameters.push(Parameter { ty, name: name.map(|name| name.0), span });
             }

@@ -3,6 +3,7 @@
 
 use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMark, write_llvm_name};
 
+use super::unquoted::Place;
 use super::{Reader, suggesting};
 use crate::cursor::Parse;
 use crate::labels::LabelTable;
@@ -55,7 +56,7 @@ impl Reader<'_> {
     /// Reads `%name`, as a value of this type.
     #[inline]
     pub(super) fn use_value(&mut self, ty: Type) -> Parse<Value> {
-        let (label, span) = self.local_name()?;
+        let (label, span) = self.local_name(Place::Value)?;
         let value = match self.used(label) {
             Some(Binding { thing: Thing::Value(value), .. }) if self.body().type_of(value) == ty => value,
             Some(binding) => return Err(self.misused(label, binding, span, Some(ty))),
@@ -71,7 +72,7 @@ impl Reader<'_> {
 
     /// Reads `%name`, as a block.
     pub(super) fn use_block(&mut self) -> Parse<Block> {
-        let (label, span) = self.local_name()?;
+        let (label, span) = self.local_name(Place::Block)?;
         match self.used(label) {
             Some(Binding { thing: Thing::Block(block), .. }) => Ok(block),
             Some(binding) => Err(self.misused(label, binding, span, None)),

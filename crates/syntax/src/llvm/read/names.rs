@@ -19,33 +19,36 @@ pub fn is_number(name: &str) -> bool {
 impl<'a> Reader<'a> {
     /// Reads `%name`.
     #[inline]
-    pub(super) fn local_name(&mut self) -> Parse<(Label, Span)> {
+    pub(super) fn local_name(&mut self, place: Place) -> Parse<(Label, Span)> {
         if self.cursor.peek() != b'%' {
             return self.cursor.expected("a name that starts with %");
         }
-        self.label_after(1)
+        self.label_after(1, place)
     }
 
     /// Reads the name of a value or a block, which starts `offset` bytes ahead.
     #[inline]
-    pub(super) fn label_after(&mut self, offset: usize) -> Parse<(Label, Span)> {
+    pub(super) fn label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
         match self.cursor.small_number(offset) {
             Some((number, length)) => {
                 self.cursor.advance(offset + length);
                 Ok((Label::Number(number), Span::new(start, start + offset + length)))
             }
-            None => self.text_label_after(offset),
+            None => self.text_label_after(offset, place),
         }
     }
 
-    fn text_label_after(&mut self, offset: usize) -> Parse<(Label, Span)> {
+    fn text_label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
         let (start, plain) = (self.cursor.position(), self.cursor.run(offset, &ByteSet::NAME));
-        let label = if !plain.is_empty() && self.cursor.peek_at(offset + plain.len()).is_ascii() {
+        let label = if place == Place::Value
+            && !plain.is_empty()
+            && self.cursor.peek_at(offset + plain.len()).is_ascii()
+        {
             self.cursor.advance(offset + plain.len());
             label_for(self.context(), plain)
         } else {
-            match self.name_after(offset, Place::Local)? {
+            match self.name_after(offset, place)? {
                 (name, true) => Label::Text(self.context().name(&name)),
                 (name, false) => label_for(self.context(), &name),
             }
@@ -59,7 +62,8 @@ impl<'a> Reader<'a> {
         let rest = self.cursor.rest();
         let length = match rest {
             [b'"', name @ ..] => memchr::memchr(b'"', name).map_or(0, |length| length + 2),
-            _ => unquoted::word_length(&self.text[self.cursor.position()..]),
+            [b'0'..=b'9', ..] => self.cursor.run(0, &ByteSet::NAME).len(),
+            _ => unquoted::name_length(&self.text[self.cursor.position()..], Place::Block),
         };
         length > 0 && rest.get(length) == Some(&b':')
     }

@@ -8,7 +8,9 @@ use crate::cursor::ByteSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
-    Local,
+    Value,
+    /// Inlining names blocks after functions, so their names get demangled too.
+    Block,
     Type,
     /// A symbol that a list of parameters or arguments follows.
     Callee,
@@ -21,7 +23,7 @@ pub fn name_length(text: &str, place: Place) -> usize {
     let word = word_length(text);
     let (name, after) = (&text[..word], &text.as_bytes()[word..]);
     let is_cut = match (place, after) {
-        (Place::Local, _) => false,
+        (Place::Value, _) => false,
         (_, [b':', b':', ..] | [b'<', ..]) => true,
         (Place::Type, _) => false,
         (_, [b'[', b'a', b'b', b'i', ..] | [b'*' | b'&', ..]) => true,
@@ -42,7 +44,7 @@ pub fn name_length(text: &str, place: Place) -> usize {
 
 /// The length of the plain bytes and the letters of other alphabets at the start of `text`.
 #[inline]
-pub fn word_length(text: &str) -> usize {
+fn word_length(text: &str) -> usize {
     let plain = text.bytes().position(|byte| !ByteSet::NAME.has(byte)).unwrap_or(text.len());
     if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
         return plain;
@@ -121,10 +123,13 @@ fn operand_length(bytes: &[u8], place: Place) -> usize {
             }
             b' ' | b'*' | b'(' if depth == 0 && place == Place::Type => break,
             b'(' | b'<' | b'[' | b'{' => depth += 1,
-            b')' | b'>' | b']' | b'}' | b',' if depth == 0 => break,
+            b':' if rest.starts_with(b"::") => end += 1,
+            b')' | b'>' | b']' | b'}' | b',' | b':' if depth == 0 => break,
             b')' | b'>' | b']' | b'}' => depth -= 1,
             b' ' if depth == 0
-                && [&b" ="[..], b" to ", b" {", b" !", b" #"].iter().any(|it| rest.starts_with(it)) =>
+                && [&b" ="[..], b" to ", b" unwind ", b" {", b" !", b" #"]
+                    .iter()
+                    .any(|it| rest.starts_with(it)) =>
             {
                 let is_thunk = bytes[..end].ends_with(b"thunk");
                 if !is_thunk {
@@ -169,6 +174,22 @@ mod tests {
                 "operator new(unsigned long)|(i64 4)",
                 "operator==(A, A)|(ptr %a, ptr %b)",
                 "core::fmt::write::h12ab|(ptr %0)",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_block_ends_at_its_colon_or_before_the_rest_of_a_branch() {
+        check(
+            Place::Block,
+            &[
+                "next|: ; preds = %f(int)",
+                "next| unwind label %pad",
+                "next| [label %other]",
+                "next| ], [ 1, %other ]",
+                "A::f[abi:cxx11](int, int) const [clone .exit]|: ; preds = %0",
+                "void g<int>(int) (.exit)| unwind label %pad",
+                "core::fmt::write::h12ab.exit| ]",
             ],
         );
     }
