@@ -28,7 +28,7 @@ pub fn name_length(text: &str, place: Place) -> usize {
         (Place::Type, _) => false,
         (_, [b'[', b'a', b'b', b'i', ..] | [b'*' | b'&', ..]) => true,
         (Place::Callee, [b'(', ..]) => {
-            word == 0 || group_length(after).is_some_and(|end| continues(&after[end..]))
+            matches!(name, "" | "decltype") || group_length(after).is_some_and(|end| continues(&after[end..]))
         }
         (_, [b'(', ..]) => true,
         (_, [b' ', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) => !may_follow_a_symbol(first_word(&after[1..])),
