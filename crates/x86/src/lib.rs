@@ -77,13 +77,9 @@ pub fn compile(module: &mut Module, options: &Options) -> Assembly {
     let (symbols, shapes) = (Symbols::new(module), Shapes::new(&module.context));
     let unit = Unit { module, symbols, shapes, target, options };
     let mut printer = Printer::new(&unit);
-    printer.assembly.diagnostics.extend(unit.target.note.clone());
     printer.begin();
-    let mut allocator = Allocator::default();
-    for definition in unit.symbols.functions(module) {
-        if let Err(refusal) = compile_function(&unit, definition, &mut allocator, &mut printer) {
-            printer.refuse(definition.symbol, refusal);
-        }
+    for function in compile_functions(&unit) {
+        printer.append(function);
     }
     printer.end()
 }
@@ -105,6 +101,28 @@ struct Definition<'a> {
     symbol: Symbol,
     op: OpRef<'a>,
     body: BodyId,
+}
+
+fn compile_functions(unit: &Unit) -> Vec<Assembly> {
+    let definitions = Vec::from_iter(unit.symbols.functions(unit.module));
+    let assemble = |allocator: &mut Allocator, &definition: &Definition| {
+        let mut printer = Printer::new(unit);
+        if let Err(refusal) = compile_function(unit, definition, allocator, &mut printer) {
+            printer.refuse(definition.symbol, refusal);
+        }
+        printer.assembly
+    };
+    #[cfg(not(target_family = "wasm"))]
+    {
+        use rayon::prelude::*;
+        /// With fewer ops, threads take longer to start than they save.
+        const MIN_OPS: usize = 2000;
+        if unit.module.bodies.values().map(|body| body.op_count()).sum::<usize>() >= MIN_OPS {
+            return definitions.par_iter().map_init(Allocator::default, assemble).collect();
+        }
+    }
+    let mut allocator = Allocator::default();
+    definitions.iter().map(|definition| assemble(&mut allocator, definition)).collect()
 }
 
 fn compile_function(

@@ -3,8 +3,9 @@
 use phiground_ir::table::IntOp;
 use regalloc2::VReg;
 
+use super::reuse::Recipe;
 use super::{Builder, Computed, Part};
-use crate::machine::{Address, Arg, Base, Opcode, Size};
+use crate::machine::{Address, Arg, Base, Opcode, Reg, Size};
 use crate::symbols::Reach;
 
 impl Builder<'_> {
@@ -25,11 +26,30 @@ impl Builder<'_> {
 
     /// `pointer + index * scale`, where the index has 64 bits.
     pub fn index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
-        let (index, scale) = match (index, scale) {
-            (Part::Int(known), _) => return self.offset(pointer, known.wrapping_mul(scale)),
-            (_, 0) => return pointer,
-            (_, 1 | 2 | 4 | 8) => (index, scale),
-            (_, 6 | 10 | 12 | 18 | 20 | 24 | 36 | 40 | 72) => {
+        match (index, self.sum_in(index)) {
+            (Part::Int(known), _) => self.offset(pointer, known.wrapping_mul(scale)),
+            _ if scale == 0 => pointer,
+            (
+                _,
+                Some(Address { base: Base::Reg(Reg { holds: Some(term), .. }), index: None, offset, .. }),
+            ) => {
+                let without_offset = self.reuse_index(pointer, term.into(), scale);
+                self.offset(without_offset, scale.wrapping_mul(offset.into()))
+            }
+            _ => self.reuse_index(pointer, index, scale),
+        }
+    }
+
+    fn reuse_index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
+        self.reuse((Recipe::Index { scale }, pointer, index), |builder| {
+            builder.index_anew(pointer, index, scale)
+        })
+    }
+
+    fn index_anew(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
+        let (index, scale) = match scale {
+            1 | 2 | 4 | 8 => (index, scale),
+            6 | 10 | 12 | 18 | 20 | 24 | 36 | 40 | 72 => {
                 let power = 1 << scale.trailing_zeros();
                 (self.word_op(IntOp::Mul, index, Part::Int(scale / power)), power)
             }
@@ -94,7 +114,7 @@ impl Builder<'_> {
     fn sum_in(&self, part: Part) -> Option<Address> {
         match self.computed(part)? {
             Computed::Sum(sum) => Some(sum),
-            Computed::Test(_) => None,
+            _ => None,
         }
     }
 

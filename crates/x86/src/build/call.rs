@@ -92,6 +92,7 @@ impl Builder<'_> {
             parts.push(result.into());
         }
         self.emit(if callee.returns_twice { Opcode::CallTwice } else { Opcode::Call }, Size::Quad, &args);
+        self.forget_results();
         let outgoing = u64::from(self.function.outgoing.unwrap_or(0));
         self.count_in_frame(taken.stack.saturating_sub(outgoing));
         self.function.outgoing = Some(outgoing.max(taken.stack) as u32);

@@ -5,6 +5,7 @@ use phiground_ir::table::{FloatPredicate, IntPredicate};
 use regalloc2::VReg;
 
 use super::extend::Extension;
+use super::part::wrap;
 use super::{Builder, Computed, Int, Part, Scalar};
 use crate::machine::{Arg, Cond, Opcode, Size};
 
@@ -51,6 +52,20 @@ impl Builder<'_> {
             (_, Some(0)) if is_equality && self.extended_to(left.low, 1, false) >= left.width => {
                 let test = self.truth(left.low);
                 return self.outcome(if predicate == Ne { test } else { test.inverse() });
+            }
+            (_, Some(0))
+                if is_equality && let Some(Computed::Masked(whole, mask)) = self.computed(left.low) =>
+            {
+                let mask = wrap(mask, left.width, false);
+                let size =
+                    if mask >> 8 == 0 { Size::Byte } else { Size::computing(64 - mask.leading_zeros()) };
+                return self.outcome(Test {
+                    opcode: Opcode::Test,
+                    size,
+                    left: whole,
+                    right: Part::Int(mask),
+                    cond,
+                });
             }
             _ => {}
         }
@@ -114,7 +129,7 @@ impl Builder<'_> {
     pub(super) fn test_in(&self, part: Part) -> Option<Test> {
         match self.computed(part)? {
             Computed::Test(test) => Some(test),
-            Computed::Sum(_) => None,
+            _ => None,
         }
     }
 

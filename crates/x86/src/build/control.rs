@@ -33,6 +33,9 @@ impl Builder<'_> {
 
     /// Neither target may have parameters.
     pub fn branch(&mut self, condition: Part, if_true: Block, if_false: Block) {
+        if let Part::Int(known) = condition {
+            return self.jump([if_false, if_true][known as usize & 1], &[]);
+        }
         let cond = self.set_flags(self.truth(condition));
         self.end_block(Opcode::Branch(cond), &[if_true, if_false]);
     }
@@ -41,10 +44,11 @@ impl Builder<'_> {
     pub fn branch_away(&mut self, condition: Part, target: Block) {
         let next = self.new_block();
         self.branch(condition, target, next);
-        self.block = next;
+        self.continue_in(next, true);
     }
 
     pub fn trap(&mut self) {
+        self.function.blocks[self.block].is_cold = true;
         self.end_block(Opcode::Trap, &[]);
     }
 

@@ -5,7 +5,8 @@ use phiground_ir::table::IntOp;
 use regalloc2::VReg;
 
 use super::part::wrap;
-use super::{Builder, Int, Part};
+use super::reuse::Recipe;
+use super::{Builder, Computed, Int, Part};
 use crate::machine::{Arg, Opcode, Size};
 
 /// The low `to` bits of a register are its low `from` bits, extended.
@@ -42,12 +43,16 @@ impl Builder<'_> {
         if let Part::Int(value) = part {
             return Part::Int(wrap(value, width, signed));
         }
-        let extended_to = self.extended_to(part, width, signed);
-        if extended_to >= size.bits() {
+        if self.extended_to(part, width, signed) >= size.bits() {
             return part;
         }
+        let key = (Recipe::Extension { width, signed, size }, part, Part::ZERO);
+        self.reuse(key, |builder| builder.extend_anew(part, width, signed, size))
+    }
+
+    fn extend_anew(&mut self, part: Part, width: u32, signed: bool, size: Size) -> Part {
         let (from, size) = (Size::holding(width), size.max(Size::Long));
-        let result = if from.bits() <= extended_to {
+        let result = if from.bits() <= self.extended_to(part, width, signed) {
             let source = self.reg_or_memory(part, from);
             match (signed, from) {
                 (true, _) => self.produce(Opcode::SignExtend, size, source),
@@ -63,14 +68,17 @@ impl Builder<'_> {
         };
         let to = if signed { size.bits() as u8 } else { 64 };
         self.facts[result.vreg()].extension = Some(Extension { signed, from: width as u8, to });
-        self.facts[result.vreg()].meaning =
-            self.test_in(part).map(super::Computed::Test).filter(|_| width == 1);
+        self.facts[result.vreg()].meaning = self.test_in(part).map(Computed::Test).filter(|_| width == 1);
         result.into()
     }
 
     /// How many low bits of a part are known to be the extension of its low `width` bits.
     pub(super) fn extended_to(&self, part: Part, width: u32, signed: bool) -> u32 {
         let known = part.as_reg().and_then(|reg| self.facts[reg.vreg()].extension);
+        // An instruction that extends to 32 bits also clears the upper half.
+        if (width, signed) == (32, false) && known.is_some_and(|known| known.to == 32) {
+            return 64;
+        }
         let holds = |known: &Extension| match (known.signed, signed) {
             (false, true) => u32::from(known.from) < width,
             (true, false) => false,

@@ -11,6 +11,9 @@ impl Builder<'_> {
             FloatOp::Add => Opcode::AddFloat,
             FloatOp::Sub => Opcode::SubFloat,
             FloatOp::Mul => Opcode::MulFloat,
+            FloatOp::Div if let Some(reciprocal) = exact_reciprocal(operands[1]) => {
+                return self.combine(Opcode::MulFloat, size, operands[0], reciprocal);
+            }
             FloatOp::Div => Opcode::DivFloat,
             FloatOp::Neg => return self.bitwise(Opcode::XorFloat, operands[0], sign_bit(size), size),
             FloatOp::Rem => return self.call_on_floats("fmod", operands, size),
@@ -39,6 +42,24 @@ impl Builder<'_> {
             }
             _ => self.call_on_floats(op.c_name(), operands, size),
         }
+    }
+
+    /// The C library's `sqrt`, which needs calling only to set `errno` for a negative operand.
+    pub fn library_sqrt(&mut self, operand: Part, size: Size) -> Part {
+        let (scalar, root) = (Scalar::Float(size), self.math(MathOp::Sqrt, &[operand], size));
+        let [negative, other, end] = [(); 3].map(|()| self.new_block());
+        let (is_negative, result) = (
+            self.compare_floats(FloatPredicate::Olt, operand, Part::Float(0, size), size),
+            self.add_parameter(end, scalar),
+        );
+        self.branch(is_negative, negative, other);
+        self.block = other;
+        self.jump(end, &[(root, scalar)]);
+        (self.block, self.function.blocks[negative].is_cold) = (negative, true);
+        let error = self.call_on_floats(MathOp::Sqrt.c_name(), &[operand], size);
+        self.jump(end, &[(error, scalar)]);
+        self.block = end;
+        result
     }
 
     /// Calls the C library's `name`, or its counterpart for `float` if that is the first argument's size.
@@ -95,6 +116,14 @@ impl Builder<'_> {
         let right = Arg::read(self.reg(right, size), size);
         self.update(opcode, size, left, &[right]).into()
     }
+}
+
+/// The reciprocal of a constant power of two, if that is as normal in an `f32`.
+fn exact_reciprocal(divisor: Part) -> Option<Part> {
+    let Part::Float(bits, size) = divisor else { return None };
+    let value = if size == Size::Long { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
+    let is_power = value.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    (is_power && (1e-30..1e30).contains(&value.abs())).then(|| Part::float(1.0 / value, size))
 }
 
 fn sign_bit(size: Size) -> Part {

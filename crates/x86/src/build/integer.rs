@@ -3,7 +3,8 @@
 use phiground_ir::table::IntOp;
 
 use super::part::wrap;
-use super::{Builder, Int, Part};
+use super::reuse::Recipe;
+use super::{Builder, Computed, Int, Part};
 use crate::machine::registers::{RAX, RCX, RDX};
 use crate::machine::{Address, Arg, Opcode, Reg, Size, fits_immediate};
 
@@ -14,24 +15,18 @@ impl Builder<'_> {
         if let Some(folded) = fold(op, left, right) {
             return folded;
         }
-        let width = left.width;
-        let result = match op {
-            MinS | MinU | MaxS | MaxU => return self.extremum(op, left, right),
-            CeilDivS | CeilDivU | FloorDivS => return self.rounded_quotient(op, left, right),
-            _ if left.is_wide() => return self.wide_op(op, left, right),
-            Add | Mul | And | Or | Xor if matches!(left.low, Part::Int(_)) && right.known(true).is_none() => {
-                return self.int_op(op, right, left);
+        match op {
+            MinS | MinU | MaxS | MaxU => self.extremum(op, left, right),
+            CeilDivS | CeilDivU | FloorDivS => self.rounded_quotient(op, left, right),
+            _ if left.is_wide() => self.wide_op(op, left, right),
+            Add | Mul | And | Or | Xor if left.known(true).is_some() && right.known(true).is_none() => {
+                self.int_op(op, right, left)
             }
-            Add => self.add(left.low, right.low, width),
-            Sub => self.subtract(left.low, right.low, width),
-            Mul => self.multiply(left.low, right.low, width),
-            And => self.and(left.low, right.low, width),
-            Or => self.combine(Opcode::Or, Size::computing(width), left.low, right.low),
-            Xor => self.xor(left.low, right.low, width),
-            Shl | ShrS | ShrU => self.shift(op, left.low, right.low, width),
-            DivS | DivU | RemS | RemU => self.divide(op, left, right),
-        };
-        Int::narrow(result, width)
+            _ => {
+                let key = (Recipe::int(op, left.width), left.low, right.low);
+                Int::narrow(self.reuse(key, |builder| builder.narrow_op(op, left, right)), left.width)
+            }
+        }
     }
 
     /// An operation with a constant on the right.
@@ -42,6 +37,20 @@ impl Builder<'_> {
     /// An operation on 64 bits.
     pub fn word_op(&mut self, op: IntOp, left: Part, right: Part) -> Part {
         self.int_op(op, Int::word(left), Int::word(right)).low
+    }
+
+    fn narrow_op(&mut self, op: IntOp, left: Int, right: Int) -> Part {
+        let width = left.width;
+        match op {
+            IntOp::Add => self.add(left.low, right.low, width),
+            IntOp::Sub => self.subtract(left.low, right.low, width),
+            IntOp::Mul => self.multiply(left.low, right.low, width),
+            IntOp::And => self.and(left.low, right.low, width),
+            IntOp::Or => self.combine(Opcode::Or, Size::computing(width), left.low, right.low),
+            IntOp::Xor => self.xor(left.low, right.low, width),
+            IntOp::Shl | IntOp::ShrS | IntOp::ShrU => self.shift(op, left.low, right.low, width),
+            _ => self.divide(op, left, right),
+        }
     }
 
     fn add(&mut self, left: Part, right: Part, width: u32) -> Part {
@@ -91,9 +100,10 @@ impl Builder<'_> {
         if matches!(kept, 8 | 16 | 32) && mask.trailing_ones() == kept {
             return self.extend(left, kept, false, Size::computing(width));
         }
-        let (mask, size) = (Part::Int(wrap(mask, width, false)), Size::computing(kept));
-        let mask = self.source(mask, size);
-        let result = self.update(Opcode::And, size, left, &[mask]);
+        let (mask, size) = (wrap(mask, width, false), Size::computing(kept));
+        let source = self.source(Part::Int(mask), size);
+        let result = self.update(Opcode::And, size, left, &[source]);
+        self.facts[result.vreg()].meaning = Some(Computed::Masked(left, mask));
         self.note_zero_above(result, kept);
         result.into()
     }

@@ -20,6 +20,7 @@ mod integer;
 mod memory;
 mod part;
 mod power;
+mod reuse;
 mod stack;
 mod switch;
 mod wide;
@@ -43,6 +44,7 @@ pub struct Builder<'a> {
     /// The registers that constants were put in. Whoever wants to name them empties it.
     pub materialised: Vec<(VReg, Part)>,
     facts: Vec<Facts>,
+    recent: reuse::Recent,
     /// How many bytes the slots of the frame take at most.
     frame_bytes: u64,
     entry: call::Entry,
@@ -61,16 +63,35 @@ struct Facts {
 enum Computed {
     /// All 64 bits are this sum.
     Sum(Address),
+    /// All 64 bits are those of the part under this mask.
+    Masked(Part, i64),
     /// The lowest bit is the outcome of this test.
     Test(compare::Test),
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(symbols: &'a Symbols, origin: Span) -> Self {
-        let mut function = Function::default();
+    /// `ops` says about how much code there will be.
+    pub fn new(symbols: &'a Symbols, origin: Span, ops: usize) -> Self {
+        let mut function = Function {
+            args: Vec::with_capacity(2 * ops),
+            values: Vec::with_capacity(ops),
+            ..Function::default()
+        };
         let block = function.blocks.push(BlockData { origin, ..BlockData::default() });
-        let (materialised, facts, entry, restores) = Default::default();
-        Self { function, symbols, block, origin, materialised, facts, frame_bytes: 0, entry, restores }
+        let facts = Vec::with_capacity(ops);
+        let (materialised, recent, entry, restores) = Default::default();
+        Self {
+            function,
+            symbols,
+            block,
+            origin,
+            materialised,
+            facts,
+            recent,
+            frame_bytes: 0,
+            entry,
+            restores,
+        }
     }
 
     /// Records which value of the source a register holds, unless it has one already.
@@ -81,9 +102,8 @@ impl<'a> Builder<'a> {
 
     #[inline]
     fn new_reg(&mut self, class: RegClass) -> VReg {
-        self.function.values.push(None);
         self.facts.push(Facts::default());
-        VReg::new(self.facts.len() - 1, class)
+        self.function.new_reg(class, None)
     }
 
     /// A register for the result of an instruction of this size.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::machine::{Base, Size};
 
 /// As much of a value as fits one register. Above the width of an integer, its bits are arbitrary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Reg(VReg),
     Int(i64),

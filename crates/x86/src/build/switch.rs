@@ -36,6 +36,8 @@ impl Builder<'_> {
                 pending.extend([(blocks.1, upper), (blocks.0, lower)]);
             }
         }
+        // Not every target is reached through the block that came last.
+        self.forget_results();
     }
 
     fn test_each(&mut self, selector: Int, cases: &[(i128, Block)], default: Block) {

@@ -82,11 +82,8 @@ fn make_move(
     spills: Slot,
     cause: machine::Inst,
 ) -> machine::Inst {
-    let opcode = match to.as_reg().or(from.as_reg()).map(|reg| reg.class()) {
-        Some(RegClass::Int) => Opcode::Mov,
-        _ if to.is_reg() && from.is_reg() => Opcode::MovAligned,
-        _ => Opcode::MovFloat,
-    };
+    let is_general = to.as_reg().or(from.as_reg()).is_some_and(|reg| reg.class() == RegClass::Int);
+    let opcode = if is_general { Opcode::Mov } else { Opcode::MovFloat };
     let target =
         to.as_reg().map_or_else(|| spill_memory(to, spills, Size::Quad), |reg| Arg::write(reg, Size::Quad));
     let source = from
@@ -198,7 +195,7 @@ impl regalloc2::Function for View<'_> {
     }
 
     fn is_block_cold(&self, block: Block) -> bool {
-        self.block(block).ends_in(Opcode::Trap)
+        self.block(block).is_cold
     }
 
     fn is_ret(&self, inst: Inst) -> bool {

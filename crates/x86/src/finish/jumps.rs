@@ -10,10 +10,11 @@ const MAX_COPIED_TEST: usize = 8;
 const MAX_COPIED_RETURN: usize = 2;
 
 pub fn settle(function: &mut Function) {
+    function.order[1..].sort_by_key(|&block| function.blocks[block].is_cold);
     skip_empty_blocks(function);
-    drop_unreachable(function);
+    function.drop_unreachable();
     copy_short_targets(function);
-    drop_unreachable(function);
+    function.drop_unreachable();
     for position in 0..function.order.len() {
         write_jumps(function, function.order[position], function.order.get(position + 1).copied());
     }
@@ -40,17 +41,6 @@ fn skip_empty_blocks(function: &mut Function) {
     }
 }
 
-fn drop_unreachable(function: &mut Function) {
-    let mut is_reached = SecondaryMap::<Block, bool>::with_capacity(function.blocks.len());
-    let mut pending = vec![Function::ENTRY];
-    while let Some(block) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[block], true) {
-            pending.extend(&function.blocks[block].successors);
-        }
-    }
-    function.order.retain(|&block| is_reached[block]);
-}
-
 /// With a copy of its test at the bottom, a loop takes one branch on each trip, and not two.
 fn copy_short_targets(function: &mut Function) {
     let mut is_earlier = SecondaryMap::<Block, bool>::with_capacity(function.blocks.len());
@@ -61,10 +51,14 @@ fn copy_short_targets(function: &mut Function) {
         else {
             continue;
         };
-        let copied = &function.blocks[target];
+        let (copied, next) = (&function.blocks[target], function.order.get(position + 1));
         let limit = match copied.insts.last().map(|last| last.opcode) {
-            Some(Opcode::Branch(_)) if is_earlier[target] => MAX_COPIED_TEST,
-            Some(Opcode::Return) if function.order.get(position + 1) != Some(&target) => MAX_COPIED_RETURN,
+            Some(Opcode::Branch(_))
+                if is_earlier[target] && copied.successors.iter().any(|it| Some(it) == next) =>
+            {
+                MAX_COPIED_TEST
+            }
+            Some(Opcode::Return) if next != Some(&target) => MAX_COPIED_RETURN,
             _ => 0,
         };
         if copied.insts.len() <= limit {

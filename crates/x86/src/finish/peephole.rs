@@ -16,7 +16,7 @@ pub fn simplify(function: &mut Function) {
             }
             let shorter = shorten(function, inst, flags_are_read);
             flags_are_read = inst.opcode.needs_flags(flags_are_read);
-            if inst.opcode != Opcode::Arguments {
+            if !does_nothing(function, inst) {
                 first_kept -= 1;
                 insts[first_kept] = shorter.unwrap_or(inst);
             }
@@ -25,11 +25,26 @@ pub fn simplify(function: &mut Function) {
     });
 }
 
+fn does_nothing(function: &Function, inst: Inst) -> bool {
+    match (inst.opcode, inst.size, function.args(inst)) {
+        (
+            Opcode::Mov | Opcode::MovFloat,
+            Size::Quad,
+            [Arg::Reg { reg: target, .. }, Arg::Reg { reg: source, .. }],
+        ) => target.at == source.at,
+        _ => inst.opcode == Opcode::Arguments,
+    }
+}
+
 fn shorten(function: &mut Function, inst: Inst, flags_are_read: bool) -> Option<Inst> {
     let (opcode, reg) = match (inst.opcode, function.args(inst)) {
         (Opcode::Mov, &[reg @ Arg::Reg { .. }, Arg::Immediate(0)]) if !flags_are_read => (Opcode::Xor, reg),
         (Opcode::Cmp, &[reg @ Arg::Reg { .. }, Arg::Immediate(0)]) => (Opcode::Test, reg),
         (Opcode::ZeroFloat, &[reg]) => (Opcode::XorFloat, reg),
+        // Between registers, `movsd` would merge with the old target, and so wait for it.
+        (Opcode::MovFloat, [Arg::Reg { .. }, Arg::Reg { .. }]) => {
+            return Some(inst.with_opcode(Opcode::MovAligned));
+        }
         _ => return None,
     };
     Some(function.inst(opcode, inst.size, &[reg, reg], inst.origin))

@@ -14,6 +14,7 @@ pub fn arrange(function: &mut Function) -> Loops {
         function.order = vec![Function::ENTRY];
         return Loops::default();
     }
+    function.drop_unreachable();
     split_critical_edges(function);
     let cfg = function.cfg();
     let mut positions = vec![0; cfg.node_count()];

@@ -61,7 +61,7 @@ impl Folder {
                 self.commute(function, block, insts, inst);
                 self.fold_load(function, insts, inst);
             }
-            if inst.pinned || function.writes_memory(insts[position]) {
+            if !function.is_pure(insts[position]) {
                 self.epoch += 1;
             }
             let load = loaded(function, inst).map(|_| (position as u32, self.epoch));

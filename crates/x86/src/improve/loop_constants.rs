@@ -13,7 +13,7 @@ use regalloc2::VReg;
 use rustc_hash::FxBuildHasher;
 
 use super::loops::{Loop, Loops};
-use super::pressure::{self, Room};
+use super::pressure::{Room, Rooms};
 use crate::Unit;
 use crate::machine::{Address, Arg, Base, Block, Function, Inst, Literal, Opcode, Reg, Role};
 
@@ -34,12 +34,8 @@ enum Fate {
     Becomes(VReg),
 }
 
-pub fn hoist(function: &mut Function, loops: &Loops, unit: &Unit) -> Vec<Diagnostic> {
+pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms, unit: &Unit) -> Vec<Diagnostic> {
     let mut constants = constants_in_loops(function, loops);
-    if constants.values().all(Vec::is_empty) {
-        return Vec::new();
-    }
-    let mut rooms = pressure::room(function, loops);
     let (mut fates, mut remarks) = (vec![Fate::Stays; function.vreg_count()], Vec::new());
     for (current, data) in &loops.all {
         for equals in group_equals(std::mem::take(&mut constants[current])) {
@@ -60,7 +56,9 @@ pub fn hoist(function: &mut Function, loops: &Loops, unit: &Unit) -> Vec<Diagnos
         let room = rooms[current];
         data.parent.into_iter().for_each(|parent| rooms[parent].limit_to(room));
     }
-    carry_out(function, &fates);
+    if fates.iter().any(|fate| !matches!(fate, Fate::Stays)) {
+        carry_out(function, &fates);
+    }
     remarks.sort_by_key(|remark| remark.span);
     remarks
 }
@@ -134,10 +132,7 @@ fn carry_out(function: &mut Function, fates: &[Fate]) {
             matches!(fate, Fate::Stays)
         });
     });
-    for (preheader, inst) in moved {
-        let insts = &mut function.blocks[preheader].insts;
-        insts.insert(insts.len() - 1, inst);
-    }
+    moved.into_iter().for_each(|(preheader, inst)| function.blocks[preheader].insert_before_terminator(inst));
 }
 
 fn remark(function: &Function, unit: &Unit, constant: Constant, is_hoisted: bool, room: Room) -> Diagnostic {

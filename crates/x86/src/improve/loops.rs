@@ -60,6 +60,11 @@ impl Loops {
         loops
     }
 
+    /// The loop and those around it, from the inside out.
+    pub fn around(&self, innermost: Option<Loop>) -> impl Iterator<Item = Loop> {
+        std::iter::successors(innermost, |&inner| self.all[inner].parent)
+    }
+
     pub fn depth(&self, block: Block) -> u32 {
         self.innermost[block].map_or(0, |innermost| self.all[innermost].depth)
     }

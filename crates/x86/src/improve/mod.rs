@@ -2,7 +2,11 @@
 
 mod arrange;
 mod dead_code;
+mod delay;
 mod fold;
+mod invariants;
+mod isolate;
+mod lifetimes;
 mod loop_constants;
 mod loops;
 mod pressure;
@@ -16,8 +20,18 @@ use crate::machine::Function;
 pub fn improve(function: &mut Function, unit: &Unit) -> Vec<Diagnostic> {
     let loops = arrange::arrange(function);
     dead_code::remove(function);
-    let hoists = unit.options.loop_constants && !loops.all.is_empty();
-    let remarks = if hoists { loop_constants::hoist(function, &loops, unit) } else { Vec::new() };
+    let mut remarks = Vec::new();
+    if !loops.all.is_empty() {
+        let mut rooms = pressure::rooms(function, &loops);
+        if unit.options.loop_constants {
+            remarks = loop_constants::hoist(function, &loops, &mut rooms, unit);
+        }
+        invariants::hoist(function, &loops, &mut rooms);
+    }
     fold::fold(function);
+    delay::delay_increments(function);
+    if !loops.all.is_empty() {
+        isolate::isolate_demands(function, &loops);
+    }
     remarks
 }

@@ -151,10 +151,16 @@ impl Arg {
 
     #[inline]
     pub fn for_each_read(&self, mut visit: impl FnMut(VReg)) {
-        self.clone().for_each_reg(|reg, role| match (role, reg.holds) {
-            (Role::Read | Role::ReadAny, Some(read)) | (Role::Update(read), _) => visit(read),
-            _ => {}
-        });
+        let (first, second) = match self {
+            Self::Reg { role: Role::Update(source), .. } => (Some(*source), None),
+            Self::Reg { reg, role: Role::Read | Role::ReadAny, .. } => (reg.holds, None),
+            Self::Memory(address, _) | Self::Address(address) => (
+                if let Base::Reg(base) = address.base { base.holds } else { None },
+                address.index.and_then(|index| index.holds),
+            ),
+            _ => return,
+        };
+        first.into_iter().chain(second).for_each(&mut visit);
     }
 
     /// Replaces each virtual register that is read.

@@ -12,7 +12,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::IndexSet;
 use phiground_ir::analysis::Cfg;
 use phiground_ir::{Label, Span, Value};
-use regalloc2::VReg;
+use regalloc2::{RegClass, VReg};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -53,6 +53,8 @@ pub struct BlockData {
     pub origin: Span,
     /// Twice the position of its block in the source, which leaves room in between. The listing keeps that order as far as it can.
     pub rank: u32,
+    /// Whether it hardly ever runs. Its code goes to the end of the function.
+    pub is_cold: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -116,6 +118,12 @@ impl Function {
         &mut self.args[inst.args.0 as usize..inst.args.1 as usize]
     }
 
+    #[inline]
+    pub fn new_reg(&mut self, class: RegClass, value: Option<Value>) -> VReg {
+        self.values.push(value);
+        VReg::new(self.values.len() - 1, class)
+    }
+
     pub fn vreg_count(&self) -> usize {
         self.values.len()
     }
@@ -131,7 +139,7 @@ impl Function {
     }
 
     #[inline]
-    pub fn writes_memory(&self, inst: Inst) -> bool {
+    fn writes_memory(&self, inst: Inst) -> bool {
         let targets_memory = matches!(self.args(inst).first(), Some(Arg::Memory(..)));
         inst.opcode.is_call() || (targets_memory && !inst.opcode.only_compares())
     }
@@ -157,6 +165,22 @@ impl Function {
     pub fn edge_block(&mut self, source: Block, target: Block, origin: Span) -> Block {
         let rank = self.blocks[source].rank.max(self.blocks[target].rank.saturating_sub(1));
         self.blocks.push(BlockData { origin, rank, ..BlockData::default() })
+    }
+
+    /// Empties the blocks that the entry does not lead to, and takes them out of the listing.
+    pub fn drop_unreachable(&mut self) {
+        let mut is_reached = SecondaryMap::<Block, bool>::with_capacity(self.blocks.len());
+        let mut pending = vec![Self::ENTRY];
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[block], true) {
+                pending.extend(&self.blocks[block].successors);
+            }
+        }
+        self.blocks
+            .iter_mut()
+            .filter(|(block, _)| !is_reached[*block])
+            .for_each(|(_, data)| *data = BlockData::default());
+        self.order.retain(|&block| is_reached[block]);
     }
 
     /// How many edges lead to each block.
@@ -186,7 +210,17 @@ impl Function {
     }
 }
 
+impl Inst {
+    pub fn with_opcode(self, opcode: Opcode) -> Self {
+        Self { opcode, ..self }
+    }
+}
+
 impl BlockData {
+    pub fn insert_before_terminator(&mut self, inst: Inst) {
+        self.insts.insert(self.insts.len() - 1, inst);
+    }
+
     pub fn ends_in(&self, opcode: Opcode) -> bool {
         self.insts.last().is_some_and(|last| last.opcode == opcode)
     }

@@ -10,15 +10,16 @@ use crate::machine::{Function, Literal, Size};
 
 /// For functions and loops.
 const CODE_ALIGNMENT: u64 = 16;
+/// A generous guess at the length of the text.
+const BYTES_PER_ARG: usize = 8;
 
 impl Printer<'_> {
+    /// It starts and ends in the text section.
     pub fn function(&mut self, definition: Definition, function: &Function, frame: &Frame) {
         let labels = Labels::new(self, function, definition.number);
         let scope = Scope { function, frame, labels: &labels, body: definition.body };
-        if self.position() > 0 {
-            self.put("\n");
-        }
-        self.enter_section(".text");
+        self.assembly.listing.text.reserve(BYTES_PER_ARG * function.args.len());
+        self.put("\n");
         self.align(definition.op.alignment().unwrap_or(1).clamp(CODE_ALIGNMENT, super::data::MAX_ALIGNMENT));
         self.define(definition.symbol, definition.op, "@function");
         for &block in &function.order {
@@ -30,11 +31,17 @@ impl Printer<'_> {
             function.blocks[block].insts.iter().for_each(|&inst| self.instruction(&scope, inst));
         }
         self.measure(definition.symbol);
-        (0..).zip(&function.literals).for_each(|(index, literal)| self.literal(&scope, index, literal));
+        // The table of a switch that cannot be reached has gone with its block.
+        let is_gone = |literal: &Literal| matches!(literal, Literal::JumpTable { from, .. } if function.blocks[*from].insts.is_empty());
+        let mut literals = (0..).zip(&function.literals).filter(|(_, literal)| !is_gone(literal)).peekable();
+        if literals.peek().is_some() {
+            self.enter_section(READ_ONLY);
+            literals.for_each(|(index, literal)| self.literal(&scope, index, literal));
+            self.enter_section(".text");
+        }
     }
 
     fn literal(&mut self, scope: &Scope, index: u32, literal: &Literal) {
-        self.enter_section(READ_ONLY);
         self.align(match literal {
             Literal::Float { size, .. } => size.bytes().into(),
             Literal::Text(_) => 1,

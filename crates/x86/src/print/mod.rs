@@ -6,7 +6,7 @@ mod instruction;
 mod labels;
 
 use phiground_ir::dialects::llvm::Linkage;
-use phiground_ir::{Diagnostic, LineMark, OpRef, Span};
+use phiground_ir::{Diagnostic, LineMark, OpRef, Span, ValueMark};
 
 use crate::symbols::Symbol;
 use crate::{Assembly, Syntax, Unit};
@@ -38,6 +38,28 @@ impl<'a> Printer<'a> {
         if self.unit.options.syntax == Syntax::Intel {
             self.put("\t.intel_syntax noprefix\n");
         }
+        self.enter_section(".text");
+        self.assembly.diagnostics.extend(self.unit.target.note.clone());
+    }
+
+    /// Takes over a function from the printer that wrote it.
+    pub fn append(&mut self, Assembly { listing, instructions, memory_accesses, diagnostics }: Assembly) {
+        let start = self.position();
+        let shift = |span: Span| Span::new(start + span.range().start, start + span.range().end);
+        let whole = &mut self.put(&listing.text).assembly;
+        whole
+            .listing
+            .map
+            .lines
+            .extend(listing.map.lines.iter().map(|mark| LineMark { span: shift(mark.span), ..*mark }));
+        whole
+            .listing
+            .map
+            .values
+            .extend(listing.map.values.iter().map(|mark| ValueMark { span: shift(mark.span), ..*mark }));
+        whole.instructions += instructions;
+        whole.memory_accesses += memory_accesses;
+        whole.diagnostics.extend(diagnostics);
     }
 
     /// Writes what comes after the functions.

@@ -11,7 +11,11 @@ const STANDARD_ERROR: Part = Part::Int(2);
 
 impl Selector<'_> {
     pub(super) fn start_block(&mut self, block: Block) -> Selected {
-        self.build.block = self.blocks[block].unwrap_or(machine::Function::ENTRY);
+        let previous = self.previous.replace(block).filter(|previous| !self.decisions.contains(previous));
+        let is_only_way = previous.is_some_and(|it| {
+            self.cfg.predecessors[self.body.block_index(block)] == [self.body.block_index(it)]
+        });
+        self.build.continue_in(self.blocks[block].unwrap_or(machine::Function::ENTRY), is_only_way);
         if self.has_one_way_in(block) {
             return Ok(());
         }
@@ -95,9 +99,19 @@ impl Selector<'_> {
     }
 
     fn jump(&mut self, edge: Edge) -> Selected {
-        let (target, arguments) =
-            (self.machine_block(self.body.target(edge))?, self.body.edge_arguments(edge));
-        self.build.jump(target, &self.typed_parts(arguments)?);
+        let (target, arguments) = (self.body.target(edge), self.body.edge_arguments(edge));
+        let start = self.machine_block(target)?;
+        // Decisions may lead to each other in a circle, so only one is taken at a time.
+        match self.body.last_op(target).filter(|_| !self.is_deciding && self.decisions.contains(&target)) {
+            Some(branch) => {
+                self.is_deciding = true;
+                let (condition, targets) =
+                    (self.part(arguments[0])?, self.targets(self.body.view(self.context, branch))?);
+                self.build.branch(condition, targets[0], targets[1]);
+                self.is_deciding = false;
+            }
+            None => self.build.jump(start, &self.typed_parts(arguments)?),
+        }
         Ok(())
     }
 

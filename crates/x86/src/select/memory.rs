@@ -1,6 +1,7 @@
 //! Allocations, addresses and accesses.
 
-use phiground_ir::table::IntOp;
+use phiground_ir::dialects::llvm::NO_SIGNED_WRAP;
+use phiground_ir::table::{Cast, IntOp};
 use phiground_ir::{Meaning, OpRef, Type, Value};
 
 use super::shape::Shape;
@@ -89,14 +90,37 @@ impl Selector<'_> {
     }
 
     pub(super) fn element_address(&mut self, op: OpRef) -> Selected {
-        let offset = op.address_offset().ok_or(Unsupported::Type(op.result_type(0)))?;
+        let mut offset = op.address_offset().ok_or(Unsupported::Type(op.result_type(0)))?;
         let mut address = self.part(op.operands()[0])?;
         for (index, scale) in offset.scaled {
+            let (index, addend) = self.split_index(index);
             let index = self.word(index, true)?;
             address = self.build.index(address, index, scale);
+            offset.constant = offset.constant.wrapping_add(addend.wrapping_mul(scale));
         }
         let address = self.build.offset(address, offset.constant);
         self.define_part(op, address)
+    }
+
+    /// In `a[i + 1]`, the constant can go into the address, even though `i` is narrow, if the sum cannot wrap.
+    fn split_index(&self, index: Value) -> (Value, i64) {
+        const MAX_ADDENDS: usize = 4;
+        let definition = |value| Some(self.body.view(self.context, self.body.defining_op(value)?));
+        let peel = |&(sum, so_far): &(Value, i64)| {
+            let sum = definition(sum).filter(|it| it.result_type(0) == Type::I32)?;
+            let sign = match sum.meaning() {
+                Meaning::Int(IntOp::Add) => 1,
+                Meaning::Int(IntOp::Sub) => -1,
+                _ => return None,
+            };
+            let addend = self.body.constant_int(self.context, sum.operands()[1])? as i64;
+            (sum.int("overflowFlags")? & NO_SIGNED_WRAP != 0)
+                .then_some((sum.operands()[0], so_far + sign * addend))
+        };
+        let extension = definition(index)
+            .filter(|it| it.meaning() == Meaning::Cast(Cast::Signed) && it.result_type(0) == Type::I64);
+        let first = extension.and_then(|extension| peel(&(extension.operands()[0], 0)));
+        std::iter::successors(first, peel).take(MAX_ADDENDS).last().unwrap_or((index, 0))
     }
 
     pub(super) fn bulk(&mut self, op: OpRef) -> Selected {

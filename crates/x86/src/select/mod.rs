@@ -6,6 +6,7 @@ mod arithmetic;
 mod call;
 mod constant;
 mod control;
+mod decisions;
 mod memory;
 mod memref;
 mod refusal;
@@ -39,10 +40,13 @@ pub fn select(unit: &Unit, definition: Definition) -> Result<Function, Diagnosti
         definition,
         context: &unit.module.context,
         body,
-        build: Builder::new(&unit.symbols, definition.op.span()),
+        build: Builder::new(&unit.symbols, definition.op.span(), body.op_count()),
         held: values::Held::new(body),
         blocks: SecondaryMap::new(),
         fresh_allocas: allocas::fresh(body, &cfg, &order),
+        decisions: decisions::find(body),
+        is_deciding: false,
+        previous: None,
         cfg,
         struct_return: None,
     };
@@ -66,6 +70,10 @@ struct Selector<'a> {
     blocks: SecondaryMap<Block, Option<machine::Block>>,
     /// The allocas that must give other memory each time that they run.
     fresh_allocas: FxHashSet<Value>,
+    decisions: FxHashSet<Block>,
+    is_deciding: bool,
+    /// The block that was selected last.
+    previous: Option<Block>,
     /// The `sret` argument, which the function also returns.
     struct_return: Option<Part>,
 }

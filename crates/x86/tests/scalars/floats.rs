@@ -76,6 +76,8 @@ macro_rules! float_tests {
                     ("%r = math.fma %a, %b, %a : F", |a, b| a.mul_add(b, a)),
                     ("%s1, %r = math.sincos %a : F", |a, _| a.cos()),
                     ("%k = arith.constant -3 : i64\n%r = math.fpowi %a, %k : F, i64", |a, _| 1.0 / (a * (a * a))),
+                    ("%k = arith.constant -8.0 : F\n%r = arith.divf %a, %k : F", |a, _| a / -8.0),
+                    ("%k = arith.constant 3.0 : F\n%r = arith.divf %a, %k : F", |a, _| a / 3.0),
                     ("%k = arith.constant -0.75 : F\n%r = arith.subf %k, %a : F", |a, _| -0.75 - a),
                     (&round_trip, |a, _| a as $other as $float),
                 ];

@@ -21,6 +21,8 @@ const ARITHMETIC: &[Row] = &[
     ("%r = arith.muli %a, %b : T", |it| Some(it.unsigned[0].wrapping_mul(it.unsigned[1]))),
     ("%r = arith.andi %a, %b : T", |it| Some(it.unsigned[0] & it.unsigned[1])),
     ("%r = arith.ori %a, %b : T", |it| Some(it.unsigned[0] | it.unsigned[1])),
+    ("%m = arith.andi %a, %b : T\n%o = arith.constant 0 : T\n%f = arith.cmpi eq, %m, %o : T\n%r = arith.select %f, %c, %m : T",
+        |it| Some(it.unsigned[0] & it.unsigned[1]).filter(|&masked| masked != 0).or(Some(it.unsigned[2]))),
     ("%r = arith.xori %a, %b : T", |it| Some(it.unsigned[0] ^ it.unsigned[1])),
     ("%r = arith.shli %a, %b : T", |it| Some(it.unsigned[0] << it.count(1)?)),
     ("%r = arith.shli %a, %a : T", |it| Some(it.unsigned[0] << it.count(0)?)),
