@@ -146,6 +146,7 @@ pub enum Rare {
     StackRestore(Register),
     Dimension { to: Register, memref: Slot, index: Register },
     CopyElements { target: Slot, source: Slot, spacing: u64 },
+    Sort { starts: bool },
     VaStart { list: Register, rest: Register },
     VaArg { to: Argument, list: Register },
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiground_ir::analysis::Symbols;
-use phiground_ir::dialects::llvm::Linkage;
+use phiground_ir::dialects::llvm::{GLOBAL_CTORS, GLOBAL_DTORS, Linkage};
 use phiground_ir::{Body, BodyId, Contents, Meaning, Module, Name, Op, OpRef, Run};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,8 @@ pub struct Program<'a> {
     /// Functions, globals and aliases. The one at position `n` is object `n + 1` of a run's memory.
     statics: Vec<Static<'a>>,
     positions: FxHashMap<(BodyId, Op), usize>,
+    /// The ops that list constructors and destructors.
+    lists: Vec<(BodyId, OpRef<'a>)>,
 }
 
 struct Static<'a> {
@@ -38,12 +40,15 @@ pub enum Callee {
 
 impl<'a> Program<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let (mut statics, mut positions) = (Vec::new(), FxHashMap::default());
+        let (mut statics, mut positions, mut lists) = (Vec::new(), FxHashMap::default(), Vec::new());
         for (table, body) in &module.bodies {
             if module.owner(table).is_some_and(|owner| owner.meaning() != Meaning::Module) {
                 continue;
             }
             for op in body.nested_ops(Body::ROOT) {
+                if [&GLOBAL_CTORS, &GLOBAL_DTORS].contains(&body.def(op)) {
+                    lists.push((table, module.view(table, op)));
+                }
                 let contents = match body.meaning(op) {
                     Meaning::Function => Contents::External,
                     Meaning::Global | Meaning::SymbolAlias => module.initial_contents(table, op),
@@ -53,7 +58,7 @@ impl<'a> Program<'a> {
                 statics.push(Static { table, op: module.view(table, op), contents, callee: None });
             }
         }
-        Self { module, symbols: Symbols::new(module), statics, positions }
+        Self { module, symbols: Symbols::new(module), statics, positions, lists }
     }
 
     /// The address of what `name` means in the body `from`.
@@ -98,6 +103,26 @@ impl<'a> Program<'a> {
         variables.map(|(it, index)| (it.op, memory::first_address(index)))
     }
 
+    /// The module's `ctors` or `dtors` by rising priority. MLIR lists them in an op, and LLVM IR in a global.
+    pub fn hooks(&self, list: &str, memory: &Memory) -> Result<Vec<u64>> {
+        const ENTRY_BYTES: usize = 24;
+        let (context, mut hooks) = (&self.module.context, Vec::new());
+        for &(table, op) in &self.lists {
+            let items = |key| op.kind(key).and_then(|it| it.as_array()).unwrap_or_default().iter();
+            hooks.extend(items("priorities").zip(items(list)).filter_map(|(&priority, &function)| {
+                Some((context[priority].as_int()? as u64, self.address_of(table, context[function].as_name()?)?))
+            }));
+        }
+        let global = context.find_name(&format!("llvm.global_{list}"));
+        if let Some(start) = global.and_then(|name| self.address_of(Module::FILE, name)) {
+            for entry in (start..start + memory.room(start)).step_by(ENTRY_BYTES) {
+                hooks.push((memory.load(entry, 32)?.bits, memory.load(entry + 8, 64)?.bits));
+            }
+        }
+        hooks.sort_by_key(|hook| hook.0);
+        Ok(hooks.into_iter().map(|hook| hook.1).collect())
+    }
+
     pub fn callee(&mut self, address: u64) -> Result<Callee> {
         let position = memory::locate(address).0.wrapping_sub(1);
         let found = self.statics.get(position).filter(|_| address == memory::first_address(position + 1));
@@ -113,7 +138,8 @@ impl<'a> Program<'a> {
         let callee =
             match op.body.inner(op.op).filter(|&body| self.module.bodies[body].entry(Body::ROOT).is_some()) {
                 Some(body) => Callee::Defined(Rc::new(translate(self, body)?)),
-                None => Callee::Library(library::find(op.text("sym_name").unwrap_or_default()).ok_or_else(
+                None if op.text("sym_name") == Some("qsort") => Callee::Defined(Rc::new(library::sort::qsort())),
+ None => Callee::Library(library::find(op.text("sym_name").unwrap_or_default()).ok_or_else(
                     || {
                         let message = format!(
                             "{} is not defined here, and is not in the interpreter's C library",

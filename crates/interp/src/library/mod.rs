@@ -1,6 +1,7 @@
 //! The part of the C library that small programs call, as glibc has it on x86-64.
 
 mod format;
+pub mod sort;
 mod stdio;
 mod stdlib;
 mod strings;

@@ -16,6 +16,9 @@ impl Machine<'_, '_> {
         let Callee::Defined(function) = self.program.callee(address)? else {
             return Err(Stop::unsupported("a function without a body"));
         };
+        if arguments.len() != function.parameters.len() {
+            return Err(mismatch("arguments"));
+        }
         let base = self.enter(&function)?;
         for (parameter, value) in function.parameters.iter().zip(arguments) {
             self.registers[base..][parameter.slot.range()].copy_from_slice(value);

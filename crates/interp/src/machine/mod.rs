@@ -14,6 +14,7 @@ use crate::arguments::Given;
 use crate::code::{Action, Function};
 use crate::inspect::Inspector;
 use crate::library::Library;
+use crate::library::sort::Sort;
 use crate::memory::Memory;
 use crate::program::{Program, name_of};
 use crate::stop::{Cause, Fault, Result, Stop};
@@ -37,6 +38,7 @@ struct State {
     surcharge: u64,
     loads: u64,
     stores: u64,
+    sorts: Vec<Sort>,
     /// The last op that made poison, and why.
     poisoned: Option<(Span, &'static str)>,
 }
@@ -51,7 +53,7 @@ struct Frame {
 
 pub fn run(program: &mut Program, body: BodyId, arguments: &[Given], settings: Settings) -> Outcome {
     let (memory, fuel) = (Memory::new(settings.memory), settings.fuel);
-    let state = State { memory, fuel, surcharge: 0, loads: 0, stores: 0, poisoned: None };
+    let state = State { memory, fuel, surcharge: 0, loads: 0, stores: 0, sorts: Vec::new(), poisoned: None };
     let (frames, registers, library) = Default::default();
     let mut machine = Machine { program, settings, frames, registers, state, library };
     let mut values = Vec::new();
@@ -85,8 +87,18 @@ impl Machine<'_, '_> {
             values.push(argument.place(&mut self.state.memory)?);
         }
         self.state.pay_for_traffic();
+        for constructor in self.program.hooks("ctors", &self.state.memory)? {
+            self.run_to_end(constructor, &[])?;
+        }
         let address = self.program.address_of_function(body);
-        self.run_to_end(address.ok_or_else(|| Stop::unsupported("a function inside another"))?, values)
+        let results = self.run_to_end(address.ok_or_else(|| Stop::unsupported("a function inside another"))?, values);
+        if !matches!(results, Err(Stop::Fault(_))) {
+            self.frames.clear();
+            for destructor in self.program.hooks("dtors", &self.state.memory)?.into_iter().rev() {
+                self.run_to_end(destructor, &[])?;
+            }
+        }
+        results
     }
 
     fn run_to_end(&mut self, address: u64, arguments: &[Words]) -> Result<Vec<Words>> {

@@ -4,6 +4,7 @@ use phiground_ir::Span;
 
 use super::State;
 use crate::code::{Argument, Rare, Register, Slot};
+use crate::library::sort;
 use crate::memory::Memory;
 use crate::shape::View;
 use crate::stop::{Result, Stop};
@@ -109,6 +110,7 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
             View::new(&frame[source.range()])?,
             spacing,
         )?,
+        Rare::Sort { starts } => sort::step(starts, &mut state.sorts, frame, memory)?,
         Rare::VaStart { list, rest } => {
             let fields = [Word::new(REGISTERS_USED_UP), frame[rest as usize], Word::ZERO];
             memory.write(address(list)?, VA_LIST_BYTES, fields)?;
