@@ -54,28 +54,9 @@ pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
     let parameter = |(position, &value)| Parameter {
         name: format!("%{}", context.label_text(body.label(value)).unwrap_or_else(|| format!("{position}"))),
         ty: body.type_of(value),
-        kind: kind_of(context, body.type_of(value)),
+        kind: ParameterKind::of(context, body.type_of(value)),
     };
     values.iter().enumerate().map(parameter).collect()
-}
-
-fn kind_of(context: &Context, ty: Type) -> ParameterKind {
-    match &context[ty] {
-        _ if ty == Type::F32 => ParameterKind::Float(32),
-        _ if ty == Type::F64 => ParameterKind::Float(64),
-        TypeKind::Pointer { .. } => ParameterKind::Pointer,
-        TypeKind::MemRef(memref) => match (kind_of(context, memref.element), &memref.shape, memref.layout) {
-            (element @ (ParameterKind::Int(_) | ParameterKind::Float(_)), Some(shape), None) => {
-                let sizes = shape.iter().map(|&size| (size != DYNAMIC).then_some(size as u64));
-                ParameterKind::MemRef(element.into(), sizes.collect())
-            }
-            _ => ParameterKind::Other,
-        },
-        kind => kind
-            .int_width()
-            .filter(|width| (1..=128).contains(width))
-            .map_or(ParameterKind::Other, ParameterKind::Int),
-    }
 }
 
 pub fn parse(module: &Module, body: BodyId, texts: &[String]) -> Result<Vec<Given>, Diagnostic> {
@@ -101,6 +82,24 @@ pub fn parse(module: &Module, body: BodyId, texts: &[String]) -> Result<Vec<Give
 }
 
 impl ParameterKind {
+    pub fn of(context: &Context, ty: Type) -> Self {
+        match &context[ty] {
+            _ if ty == Type::F32 => Self::Float(32),
+            _ if ty == Type::F64 => Self::Float(64),
+            TypeKind::Pointer { .. } => Self::Pointer,
+            TypeKind::MemRef(memref) => {
+                match (Self::of(context, memref.element), &memref.shape, memref.layout) {
+                    (element @ (Self::Int(_) | Self::Float(_)), Some(shape), None) => {
+                        let sizes = shape.iter().map(|&size| (size != DYNAMIC).then_some(size as u64));
+                        Self::MemRef(element.into(), sizes.collect())
+                    }
+                    _ => Self::Other,
+                }
+            }
+            kind => kind.int_width().filter(|width| (1..=128).contains(width)).map_or(Self::Other, Self::Int),
+        }
+    }
+
     fn advice(&self) -> &'static str {
         match self {
             Self::Int(_) => "give a whole number that fits, such as 1 or 0x1",
@@ -147,7 +146,7 @@ fn argument(context: &Context, ty: Type, kind: &ParameterKind, text: &str) -> Op
 }
 
 fn buffer(context: &Context, element: Type, shape: &[Option<u64>], text: &str) -> Option<Buffer> {
-    let (kind, spacing) = (kind_of(context, element), shape::spacing(context, element)? as usize);
+    let (kind, spacing) = (ParameterKind::of(context, element), shape::spacing(context, element)? as usize);
     let items = text.split(['[', ']', ',']).map(str::trim).filter(|item| !item.is_empty());
     let numbers = items.map(|item| number(&kind, item)).collect::<Option<Vec<u128>>>()?;
     let written = nested_sizes(text);

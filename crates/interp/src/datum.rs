@@ -46,12 +46,25 @@ impl Datum {
             }
             (Self::Record(ours), Self::Record(theirs))
             | (Self::List(ours), Self::List(theirs))
-            | (Self::Text(ours), Self::Text(theirs)) => {
-                ours.len() == theirs.len()
-                    && ours.iter().zip(theirs).all(|(ours, theirs)| ours.allows(theirs))
-            }
+            | (Self::Text(ours), Self::Text(theirs)) => Self::all_allow(ours, theirs),
             _ => self == other,
         }
+    }
+
+    pub(crate) fn all_allow(ours: &[Self], theirs: &[Self]) -> bool {
+        ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| ours.allows(theirs))
+    }
+
+    /// The first elements that disagree, with their indices as text.
+    pub(crate) fn first_difference<'a>(&'a self, other: &'a Self) -> (String, [&'a Self; 2]) {
+        let (mut path, mut pair) = (String::new(), [self, other]);
+        while let [Self::List(ours), Self::List(theirs)] = pair
+            && let Some(index) = ours.iter().zip(theirs).position(|(ours, theirs)| !ours.allows(theirs))
+        {
+            path += &format!("[{index}]");
+            pair = [&ours[index], &theirs[index]];
+        }
+        (path, pair)
     }
 
     fn is_nan(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Reading what a finished run has left.
 
+use std::collections::BTreeMap;
+
 use phiground_ir::{BodyId, Context, Signedness, Type, TypeKind};
 
 use crate::arguments::Given;
@@ -52,8 +54,8 @@ impl<'a> Inspector<'a> {
         buffers
     }
 
-    pub fn globals(&mut self) -> Vec<(String, Datum)> {
-        let mut globals = Vec::new();
+    pub fn globals(&mut self) -> BTreeMap<String, Datum> {
+        let mut globals = BTreeMap::new();
         for (global, address) in self.program.variables() {
             let Some(ty) = global.global_type() else { continue };
             let sizes: Vec<u64> =
@@ -62,7 +64,7 @@ impl<'a> Inspector<'a> {
                 Some(memref) => self.elements(memref.element, &View::row_major(address, &sizes), 0),
                 None => self.stored(ty, address),
             };
-            globals.push((name_of(global), value));
+            globals.insert(name_of(global), value);
         }
         globals
     }

@@ -9,6 +9,7 @@ mod code;
 mod compute;
 mod datum;
 mod inspect;
+mod judge;
 mod library;
 mod machine;
 mod memory;
@@ -18,10 +19,13 @@ mod stop;
 mod translate;
 mod word;
 
+use std::collections::BTreeMap;
+
 use phiground_ir::{BodyId, Diagnostic, Module};
 
 pub use arguments::{Parameter, ParameterKind, parameters};
 pub use datum::{Datum, Style};
+pub use judge::Judgement;
 pub use stop::Cause;
 
 /// Runs the functions of one verified module. Each run starts from fresh globals.
@@ -49,7 +53,7 @@ pub struct Outcome {
     /// What each pointer or memref argument points at in the end, by its position.
     pub buffers: Vec<(usize, Datum)>,
     /// The last value of each global that can be written, by its name.
-    pub globals: Vec<(String, Datum)>,
+    pub globals: BTreeMap<String, Datum>,
     pub executed: Executed,
 }
 
@@ -73,6 +77,13 @@ pub struct Executed {
 impl Default for Settings {
     fn default() -> Self {
         Self { fuel: 1_000_000_000, memory: 256 << 20, depth: 200_000, watch_globals: false }
+    }
+}
+
+impl Settings {
+    /// As users give it: zero means no limit.
+    pub fn with_fuel(self, fuel: Option<u64>) -> Self {
+        Self { fuel: fuel.map_or(self.fuel, |fuel| if fuel == 0 { u64::MAX } else { fuel }), ..self }
     }
 }
 

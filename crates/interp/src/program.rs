@@ -110,7 +110,10 @@ impl<'a> Program<'a> {
         for &(table, op) in &self.lists {
             let items = |key| op.kind(key).and_then(|it| it.as_array()).unwrap_or_default().iter();
             hooks.extend(items("priorities").zip(items(list)).filter_map(|(&priority, &function)| {
-                Some((context[priority].as_int()? as u64, self.address_of(table, context[function].as_name()?)?))
+                Some((
+                    context[priority].as_int()? as u64,
+                    self.address_of(table, context[function].as_name()?)?,
+                ))
             }));
         }
         let global = context.find_name(&format!("llvm.global_{list}"));
@@ -138,8 +141,10 @@ impl<'a> Program<'a> {
         let callee =
             match op.body.inner(op.op).filter(|&body| self.module.bodies[body].entry(Body::ROOT).is_some()) {
                 Some(body) => Callee::Defined(Rc::new(translate(self, body)?)),
-                None if op.text("sym_name") == Some("qsort") => Callee::Defined(Rc::new(library::sort::qsort())),
- None => Callee::Library(library::find(op.text("sym_name").unwrap_or_default()).ok_or_else(
+                None if op.text("sym_name") == Some("qsort") => {
+                    Callee::Defined(Rc::new(library::sort::qsort()))
+                }
+                None => Callee::Library(library::find(op.text("sym_name").unwrap_or_default()).ok_or_else(
                     || {
                         let message = format!(
                             "{} is not defined here, and is not in the interpreter's C library",

@@ -22,6 +22,7 @@ mod options;
 mod pipeline;
 mod positions;
 mod report;
+mod running;
 mod source;
 mod translate;
 
@@ -33,5 +34,6 @@ pub use options::{Emit, Language, Options, PassInfo, Syntax, passes};
 pub use phiground_ir as ir;
 pub use positions::{Place, Positions};
 pub use report::{Counts, Diagnostic, Merge, Note, Outcome, Report, Severity, Slot, Stage, Tally};
+pub use running::*;
 pub use source::MAX_TEXT_BYTES;
 pub use translate::{Job, Target, Translation, translate};

@@ -55,12 +55,7 @@ fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], d
         Run { language, module, ok, diagnostics, input_map: map, stages: Vec::new(), verdicts: Vec::new() };
     let mut log = Log { detailed, ..Log::default() };
     run.verify(None, &mut log);
-    for pass in passes {
-        if run.ok {
-            (pass.run)(&mut run.module, &mut log);
-            run.verify(Some(pass), &mut log);
-        }
-    }
+    run.transform(passes, &mut log);
     if language == Language::Tac {
         tac::number_versions(&mut run.module);
     }
@@ -74,6 +69,15 @@ fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], d
 }
 
 impl Run {
+    pub fn transform(&mut self, passes: &[&Pass], log: &mut Log) {
+        for pass in passes {
+            if self.ok {
+                (pass.run)(&mut self.module, log);
+                self.verify(Some(pass), log);
+            }
+        }
+    }
+
     fn verify(&mut self, after: Option<&Pass>, log: &mut Log) {
         let verification = verify(&self.module);
         self.ok &= verification.errors.is_empty();

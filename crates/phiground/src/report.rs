@@ -29,6 +29,9 @@ pub struct Diagnostic {
     pub from: u32,
     pub to: u32,
     pub notes: Vec<Note>,
+    /// The same with spans that count bytes, for Rust callers.
+    #[serde(skip)]
+    pub in_bytes: ir::Diagnostic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -173,7 +176,16 @@ impl Diagnostic {
             place: note.span.map(|it| positions.place(it)),
         };
         let notes = diagnostic.notes.iter().map(note).collect();
-        Self { severity, message: diagnostic.message.clone(), line, column, from, to, notes }
+        Self {
+            severity,
+            message: diagnostic.message.clone(),
+            line,
+            column,
+            from,
+            to,
+            notes,
+            in_bytes: diagnostic.clone(),
+        }
     }
 }
 

@@ -69,7 +69,8 @@ pub fn run(program: &mut Program, body: BodyId, arguments: &[Given], settings: S
         ending.map_or_else(|ending| ending, |results| Ending::Returned(inspector.results(body, &results)));
     let has_finished = !matches!(ending, Ending::Stopped(..));
     let buffers = if has_finished { inspector.buffers() } else { Vec::new() };
-    let globals = if has_finished && settings.watch_globals { inspector.globals() } else { Vec::new() };
+    let globals =
+        if has_finished && settings.watch_globals { inspector.globals() } else { Default::default() };
     let (State { loads, stores, .. }, fuel) = (&state, settings.fuel - state.fuel);
     let executed = Executed { ops: fuel - state.surcharge, loads: *loads, stores: *stores, fuel };
     Outcome { ending, stdout: library.stdout, stderr: library.stderr, buffers, globals, executed }
@@ -91,7 +92,8 @@ impl Machine<'_, '_> {
             self.run_to_end(constructor, &[])?;
         }
         let address = self.program.address_of_function(body);
-        let results = self.run_to_end(address.ok_or_else(|| Stop::unsupported("a function inside another"))?, values);
+        let results =
+            self.run_to_end(address.ok_or_else(|| Stop::unsupported("a function inside another"))?, values);
         if !matches!(results, Err(Stop::Fault(_))) {
             self.frames.clear();
             for destructor in self.program.hooks("dtors", &self.state.memory)?.into_iter().rev() {

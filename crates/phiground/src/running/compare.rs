@@ -1,0 +1,256 @@
+//! Two programs on the same arguments. Agreement is evidence, and is never called a proof.
+
+use phiground_interp::{
+    self as interp, Interpreter, Judgement, Outcome, ParameterKind, Settings, parameters,
+};
+use phiground_ir::{self as ir, Body, Meaning, Span, plural};
+use serde::{Deserialize, Serialize};
+
+use super::entries::{Entry, Program};
+use super::trials::trials;
+use super::{Agreement, Binding, Execution};
+use crate::{Diagnostic, Positions};
+
+const DEFAULT_COUNT: usize = 300;
+const MAX_COUNT: usize = 100_000;
+/// What the trials of one function share by default.
+const TOTAL_FUEL: u64 = 300_000_000;
+/// The candidate may take this many times as long as the original, even beyond the fuel.
+const SLACK: u64 = 10;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default)]
+pub struct CompareOptions {
+    /// The function to compare. The default is each function that both programs define.
+    pub entry: Option<String>,
+    /// How many lists of arguments to try on each function. The default is 300.
+    pub count: Option<usize>,
+    pub seed: Option<u64>,
+    /// How many ops the original may run in one trial. Zero means no limit.
+    pub fuel: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    /// The worst of the functions' verdicts. Absent where errors kept the programs from being compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Agreement>,
+    pub original_errors: Vec<Diagnostic>,
+    pub candidate_errors: Vec<Diagnostic>,
+    pub functions: Vec<FunctionComparison>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct FunctionComparison {
+    pub name: String,
+    pub verdict: Agreement,
+    /// The verdict and its grounds, in sentences.
+    pub summary: String,
+    pub agreed: usize,
+    /// Trials in which the original had undefined behaviour or did not finish.
+    pub skipped: usize,
+    /// The stack slots that the candidate still has.
+    pub slots_left: usize,
+    /// The first trial in which the programs differ or, with no verdict, the first that was left open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Witness>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Witness {
+    pub arguments: Vec<Binding>,
+    pub original: Execution,
+    pub candidate: Execution,
+}
+
+/// Verifies both texts, and runs them on boundary and seeded random arguments. They need not be in the same
+/// language. Where the original's result is undefined, the candidate's may be anything.
+pub fn compare(original: &str, candidate: &str, options: &CompareOptions) -> Comparison {
+    let positions = [original, candidate].map(Positions::new);
+    let refuse = |errors: [Vec<ir::Diagnostic>; 2]| {
+        let [original_errors, candidate_errors] = [0, 1]
+            .map(|side| errors[side].iter().map(|error| Diagnostic::new(error, &positions[side])).collect());
+        Comparison { original_errors, candidate_errors, ..Comparison::default() }
+    };
+    let programs = match [original, candidate].map(|text| Program::read(text, None)) {
+        [Ok(original), Ok(candidate)] => [original, candidate],
+        readings => return refuse(readings.map(|reading| reading.err().unwrap_or_default())),
+    };
+    let pairs = match pair_up(&programs, options.entry.as_deref()) {
+        Ok(pairs) => pairs,
+        Err(errors) => return refuse(errors),
+    };
+    let mut interpreters = programs
+        .each_ref()
+        .map(|program| program.0.iter().map(|section| Interpreter::new(&section.module)).collect::<Vec<_>>());
+    let compared = pairs.iter().map(|entries| {
+        let [original, candidate] = &mut interpreters;
+        let interpreters = [&mut original[entries[0].section], &mut candidate[entries[1].section]];
+        Pair { programs: &programs, positions: &positions, entries }.compare(interpreters, options)
+    });
+    let functions: Vec<_> = compared.collect();
+    Comparison { verdict: functions.iter().map(|it| it.verdict).max(), functions, ..Comparison::default() }
+}
+
+/// Functions pair up by name, except that two lone functions always do.
+fn pair_up(programs: &[Program; 2], name: Option<&str>) -> Result<Vec<[Entry; 2]>, [Vec<ir::Diagnostic>; 2]> {
+    let [ours, theirs] = programs.each_ref().map(Program::entries);
+    let pairs = match programs.each_ref().map(|program| program.find(name)) {
+        [Ok(one), Ok(other)] if name.is_some() || ours.len() + theirs.len() == 2 => vec![[one, other]],
+        [Ok(_), Ok(_)] => {
+            let by_name: rustc_hash::FxHashMap<_, _> = theirs.iter().rev().map(|it| (&it.name, it)).collect();
+            ours.into_iter()
+                .filter_map(|one| Some([one.clone(), (*by_name.get(&one.name)?).clone()]))
+                .collect()
+        }
+        found => return Err(found.map(|entry| entry.err().into_iter().collect())),
+    };
+    let mut errors = Vec::new();
+    if pairs.is_empty() {
+        errors.push(ir::Diagnostic::error(
+            Span::default(),
+            "no function here has the name of one in the original",
+        ));
+    }
+    for pair in &pairs {
+        let [one, other] = [0, 1].map(|side| signature(&programs[side], &pair[side]));
+        if one.0 != other.0 {
+            let message =
+                format!("@{} has the type {} here, and {} in the original", pair[1].name, other.1, one.1);
+            errors.push(ir::Diagnostic::error(pair[1].span, message));
+        }
+    }
+    if errors.is_empty() { Ok(pairs) } else { Err([Vec::new(), errors]) }
+}
+
+/// A function's type as far as it matters across languages, and as text.
+fn signature(program: &Program, entry: &Entry) -> ([Vec<ParameterKind>; 2], String) {
+    let module = program.module(entry);
+    let (inputs, results) =
+        module.owner(entry.body).and_then(|function| function.signature()).unwrap_or_default();
+    let kinds = |types: &[ir::Type]| types.iter().map(|&ty| ParameterKind::of(&module.context, ty)).collect();
+    let [takes, gives] = [inputs, results]
+        .map(|types| types.iter().map(|&ty| module.context.show_type(ty)).collect::<Vec<_>>().join(", "));
+    ([kinds(inputs), kinds(results)], format!("({takes}) -> ({gives})"))
+}
+
+struct Pair<'a> {
+    programs: &'a [Program; 2],
+    positions: &'a [Positions; 2],
+    entries: &'a [Entry; 2],
+}
+
+impl Pair<'_> {
+    fn compare(
+        &self,
+        [original, candidate]: [&mut Interpreter; 2],
+        options: &CompareOptions,
+    ) -> FunctionComparison {
+        let body = &self.programs[1].module(&self.entries[1]).bodies[self.entries[1].body];
+        let mut found = FunctionComparison {
+            name: self.entries[0].name.clone(),
+            verdict: Agreement::Inconclusive,
+            summary: String::new(),
+            agreed: 0,
+            skipped: 0,
+            slots_left: body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca).count(),
+            witness: None,
+        };
+        let kinds: Vec<_> = self.parameters(0).into_iter().map(|parameter| parameter.kind).collect();
+        let count = options.count.unwrap_or(DEFAULT_COUNT).clamp(1, MAX_COUNT);
+        let trials = trials(&kinds, count, options.seed.unwrap_or(0));
+        let fuel = TOTAL_FUEL / trials.len().min(DEFAULT_COUNT) as u64;
+        let settings = Settings { fuel, watch_globals: true, ..Settings::default() }.with_fuel(options.fuel);
+        for arguments in &trials {
+            let Ok(ours) = original.run(self.entries[0].body, arguments, settings) else {
+                found.summary =
+                    "Its arguments are of types that cannot be made up. Compare a function that calls it."
+                        .into();
+                return found;
+            };
+            if !ours.is_binding() && found.skipped > 0 {
+                found.skipped += 1;
+                continue;
+            }
+            let fuel = settings.fuel.max(ours.executed.fuel.saturating_mul(SLACK));
+            let Ok(theirs) = candidate.run(self.entries[1].body, arguments, Settings { fuel, ..settings })
+            else {
+                continue;
+            };
+            (found.verdict, found.summary) = match ours.judge(&theirs) {
+                Judgement::Same => {
+                    found.agreed += 1;
+                    continue;
+                }
+                Judgement::Unknown if !ours.is_binding() => {
+                    (found.skipped, found.witness) = (1, Some(self.witness(arguments, ours, theirs)));
+                    continue;
+                }
+                Judgement::Unknown => {
+                    (Agreement::Inconclusive, "The candidate cannot be run to its end.".into())
+                }
+                Judgement::Differs(how) => (Agreement::Differ, how),
+            };
+            found.witness = Some(self.witness(arguments, ours, theirs));
+            return found;
+        }
+        found.conclude()
+    }
+
+    fn witness(&self, arguments: &[String], ours: Outcome, theirs: Outcome) -> Witness {
+        let execution =
+            |side: usize, outcome| Execution::new(outcome, &self.parameters(side), &self.positions[side]);
+        let bound = self.parameters(0).into_iter().zip(arguments);
+        Witness {
+            arguments: bound
+                .map(|(parameter, value)| Binding { name: parameter.name, value: value.clone() })
+                .collect(),
+            original: execution(0, ours),
+            candidate: execution(1, theirs),
+        }
+    }
+
+    fn parameters(&self, side: usize) -> Vec<interp::Parameter> {
+        parameters(self.programs[side].module(&self.entries[side]), self.entries[side].body)
+    }
+}
+
+impl FunctionComparison {
+    /// For trials that have found no difference.
+    fn conclude(self) -> Self {
+        const OPEN: &str = "the original has undefined behaviour or does not finish";
+        if self.agreed == 0 {
+            return Self { summary: format!("Nothing could be compared: in every trial {OPEN}."), ..self };
+        }
+        let mut summary =
+            format!("They agree in {}. That is evidence, not a proof.", plural(self.agreed, "trial"));
+        if self.skipped > 0 {
+            summary += &format!(" In {} more, {OPEN}.", self.skipped);
+        }
+        Self { verdict: Agreement::Agree, summary, witness: None, ..self }
+    }
+}
+
+impl std::fmt::Display for Comparison {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        for FunctionComparison { name, verdict, summary, slots_left, witness, .. } in &self.functions {
+            write!(out, "@{name}: {}", format!("{verdict:?}").to_lowercase())?;
+            if let Some(Witness { arguments, .. }) = witness.as_ref().filter(|it| !it.arguments.is_empty()) {
+                let bound: Vec<_> =
+                    arguments.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
+                write!(out, " on {}", bound.join(", "))?;
+            }
+            writeln!(out, "\n  {summary}")?;
+            if *slots_left > 0 {
+                writeln!(out, "  The candidate still has {}.", plural(*slots_left, "stack slot"))?;
+            }
+        }
+        Ok(())
+    }
+}

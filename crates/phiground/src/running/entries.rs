@@ -1,0 +1,119 @@
+//! The functions of a text that can be run.
+
+use phiground_interp::parameters;
+use phiground_ir::dialects::llvm::LINKAGE;
+use phiground_ir::{Body, BodyId, Diagnostic, Module, Span, nearest};
+use serde::Serialize;
+
+use super::trials;
+use crate::pipeline::{Run, run_sections};
+use crate::{Language, Options};
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct FunctionInfo {
+    /// Without its sigil.
+    pub name: String,
+    pub parameters: Vec<ParameterInfo>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ParameterInfo {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// An argument to start from. Empty where no text can stand for one.
+    pub example: String,
+}
+
+/// The functions that `text` defines, with the one that runs by default first. None if it has errors.
+pub fn functions(text: &str, language: Option<Language>) -> Vec<FunctionInfo> {
+    let Ok(program) = Program::read(text, language) else { return Vec::new() };
+    let describe = |entry: Entry| {
+        let module = program.module(&entry);
+        let parameters = parameters(module, entry.body);
+        let examples = match entry.name == "main" && parameters.len() == 2 {
+            true => Vec::new(),
+            false => {
+                parameters.iter().zip(0..).map(|(it, position)| trials::example(&it.kind, position)).collect()
+            }
+        };
+        let parameters = parameters.into_iter().zip(examples).map(|(parameter, example)| ParameterInfo {
+            name: parameter.name,
+            ty: module.context.show_type(parameter.ty),
+            example,
+        });
+        FunctionInfo { name: entry.name, parameters: parameters.collect() }
+    };
+    program.entries().into_iter().map(describe).collect()
+}
+
+/// The sections of a text, verified and not yet transformed.
+pub struct Program(pub Vec<Run>);
+
+#[derive(Clone)]
+pub struct Entry {
+    pub name: String,
+    pub section: usize,
+    pub body: BodyId,
+    pub span: Span,
+}
+
+impl Program {
+    pub fn read(text: &str, language: Option<Language>) -> Result<Self, Vec<Diagnostic>> {
+        let options = Options { passes: Some(Vec::new()), language, ..Options::default() };
+        let sections: Vec<Run> =
+            run_sections(text, &options, true, false).map_err(|error| vec![error])?.collect();
+        match sections.iter().all(|section| section.ok) {
+            true => Ok(Self(sections)),
+            false => Err(sections.into_iter().flat_map(|section| section.diagnostics).collect()),
+        }
+    }
+
+    pub fn module(&self, entry: &Entry) -> &Module {
+        &self.0[entry.section].module
+    }
+
+    /// `main` and `entry` come first, then what is public, then the rest.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for (section, Run { module, .. }) in self.0.iter().enumerate() {
+            for (function, body) in
+                module.functions().filter(|it| module.bodies[it.1].entry(Body::ROOT).is_some())
+            {
+                let name = function.text("sym_name").unwrap_or_default();
+                let rank = (name != "main", name != "entry", function.is_private());
+                entries.push((rank, Entry { name: name.into(), section, body, span: function.span() }));
+            }
+        }
+        entries.sort_by_key(|entry| entry.0);
+        entries.into_iter().map(|entry| entry.1).collect()
+    }
+
+    /// With no name, the first of [`Self::entries`].
+    pub fn find(&self, name: Option<&str>) -> Result<Entry, Diagnostic> {
+        let (entries, name) = (self.entries(), name.map(|name| name.strip_prefix('@').unwrap_or(name)));
+        let found = entries.iter().find(|entry| name.is_none_or(|name| entry.name == name));
+        found.cloned().ok_or_else(|| {
+            let Some(name) = name else {
+                return Diagnostic::error(Span::default(), "no function is defined");
+            };
+            let error = Diagnostic::error(Span::default(), format!("no function @{name} is defined"));
+            let similar = nearest(name, entries.iter().map(|entry| &entry.name));
+            similar.into_iter().fold(error, |error, similar| error.help(format!("did you mean @{similar}?")))
+        })
+    }
+}
+
+/// Makes a function public, since it is about to be called from outside: no pass may then change its type.
+pub fn expose(module: &mut Module, function: BodyId) {
+    let Some((outer, op)) = module.bodies[function].owner else { return };
+    let (context, body) = (&mut module.context, &mut module.bodies[outer]);
+    body.remove_attribute(op, context.name("sym_visibility"));
+    if body.def(op).property("linkage").is_some()
+        && let Some(external) = LINKAGE.attr_for(context, "external")
+    {
+        body.set_attribute(op, context.named_attr("linkage", external));
+    }
+}

@@ -1,0 +1,123 @@
+//! What one run did, and whether another did the same.
+
+use phiground_interp::{self as interp, Cause, Datum, Outcome};
+use serde::{Serialize, Serializer};
+
+use crate::{Diagnostic, Positions};
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Execution {
+    pub ending: Ending,
+    /// What the function returned, or the status that it gave `exit`. Integers are signed decimals.
+    pub results: Vec<String>,
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub stdout: Printed,
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub stderr: Printed,
+    /// What each pointer or memref argument holds in the end.
+    pub buffers: Vec<Binding>,
+    /// Where and why the run stopped, unless it returned or exited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Diagnostic>,
+    pub executed: Executed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Ending {
+    Returned,
+    Exited,
+    UndefinedBehaviour,
+    Aborted,
+    Unsupported,
+    OutOfFuel,
+    OverLimit,
+}
+
+/// Bytes in Rust, and a string in JavaScript.
+#[derive(Clone, Debug)]
+pub struct Printed(pub Vec<u8>);
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Binding {
+    pub name: String,
+    pub value: String,
+}
+
+/// Constants and debug records do not count as ops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Executed {
+    pub ops: u64,
+    pub loads: u64,
+    pub stores: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Agreement {
+    Agree,
+    /// The first program gave nothing to hold the second to, or one of them cannot be run.
+    Inconclusive,
+    Differ,
+}
+
+impl Execution {
+    pub(super) fn new(outcome: Outcome, parameters: &[interp::Parameter], positions: &Positions) -> Self {
+        let (ending, results, stop) = match outcome.ending {
+            interp::Ending::Returned(values) => {
+                (Ending::Returned, values.iter().map(Datum::to_string).collect(), None)
+            }
+            interp::Ending::Exited(status) => (Ending::Exited, vec![status.to_string()], None),
+            interp::Ending::Stopped(cause, error) => {
+                (cause.into(), Vec::new(), Some(Diagnostic::new(&error, positions)))
+            }
+        };
+        let buffer = |(position, value): &(usize, Datum)| Binding {
+            name: parameters[*position].name.clone(),
+            value: value.to_string(),
+        };
+        let interp::Executed { ops, loads, stores, .. } = outcome.executed;
+        Self {
+            ending,
+            results,
+            stop,
+            buffers: outcome.buffers.iter().map(buffer).collect(),
+            stdout: Printed(outcome.stdout),
+            stderr: Printed(outcome.stderr),
+            executed: Executed { ops, loads, stores },
+        }
+    }
+
+    /// The program's output, and then each result on a line of its own.
+    pub fn transcript(&self) -> Vec<u8> {
+        let mut bytes = self.stdout.0.clone();
+        if bytes.last().is_some_and(|&last| last != b'\n') && !self.results.is_empty() {
+            bytes.push(b'\n');
+        }
+        bytes.extend(self.results.iter().flat_map(|result| result.bytes().chain([b'\n'])));
+        bytes
+    }
+}
+
+impl From<Cause> for Ending {
+    fn from(cause: Cause) -> Self {
+        match cause {
+            Cause::UndefinedBehaviour => Self::UndefinedBehaviour,
+            Cause::Aborted => Self::Aborted,
+            Cause::Unsupported => Self::Unsupported,
+            Cause::OutOfFuel => Self::OutOfFuel,
+            Cause::OverLimit => Self::OverLimit,
+        }
+    }
+}
+
+impl Serialize for Printed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&String::from_utf8_lossy(&self.0))
+    }
+}

@@ -1,0 +1,12 @@
+//! Running programs: one function before and after the passes, or two programs against each other.
+
+mod compare;
+mod entries;
+mod execution;
+mod run;
+mod trials;
+
+pub use compare::{CompareOptions, Comparison, FunctionComparison, Witness, compare};
+pub use entries::{FunctionInfo, ParameterInfo, functions};
+pub use execution::{Agreement, Binding, Ending, Executed, Execution, Printed};
+pub use run::{Argument, RunOptions, RunResult, run};
