@@ -5,7 +5,12 @@ use std::path::PathBuf;
 use clap::builder::PossibleValue;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use phiground::{Emit, ExplainOptions, Job, Language, Options, Placement, Syntax, Target};
+use phiground::{
+    Argument, CompareOptions, Emit, ExplainOptions, Job, Language, Options, Placement, RunOptions, Syntax,
+    Target,
+};
+
+use crate::running::COMPARE_STATUSES;
 
 pub struct Arguments {
     /// `None` stands for the standard stream.
@@ -18,6 +23,8 @@ pub enum Verb {
     Translate { job: Job, verify_diagnostics: bool },
     Explain { options: ExplainOptions, json: bool },
     Teach(ExplainOptions),
+    Run(RunOptions),
+    Compare { candidate: Option<PathBuf>, options: CompareOptions },
 }
 
 impl Arguments {
@@ -25,7 +32,8 @@ impl Arguments {
     pub fn parse() -> Self {
         let matches = command().get_matches();
         let (name, matches) = matches.subcommand().expect("a command is required");
-        let (passes, language) = (passes(matches), chosen(matches, "language"));
+        let (passes, language) =
+            ((name != "compare").then(|| passes(matches)).flatten(), chosen(matches, "language"));
         let translate = |target: Target, passes: Option<Vec<String>>| {
             let options = Options {
                 passes,
@@ -38,7 +46,22 @@ impl Arguments {
             let verify_diagnostics = matches.get_flag("verify-diagnostics");
             Verb::Translate { job: Job { target, options, split, report }, verify_diagnostics }
         };
+        let path = |id: &str| chosen::<PathBuf>(matches, id).filter(|path| path.as_os_str() != "-");
+        let (entry, fuel) = (chosen(matches, "entry"), chosen(matches, "fuel"));
         let verb = match name {
+            "run" => {
+                let args =
+                    matches.get_many("arg").into_iter().flatten().cloned().map(Argument::Text).collect();
+                let passes = passes.or(Some(Vec::new()));
+                Verb::Run(RunOptions { passes, language, entry, args, fuel, baseline: false })
+            }
+            "compare" => {
+                let (count, seed) = (chosen(matches, "count"), chosen(matches, "seed"));
+                Verb::Compare {
+                    candidate: path("candidate"),
+                    options: CompareOptions { entry, count, seed, fuel },
+                }
+            }
             "opt" => translate(Target::Ir, passes.or(Some(Vec::new()))),
             "asm" => translate(Target::Assembly, passes),
             _ => {
@@ -51,7 +74,6 @@ impl Arguments {
                 }
             }
         };
-        let path = |id: &str| chosen::<PathBuf>(matches, id).filter(|path| path.as_os_str() != "-");
         Self { input: path("input"), output: path("output"), verb }
     }
 }
@@ -82,6 +104,30 @@ fn command() -> Command {
                 .arg(choice("syntax", &syntax, "The assembler's syntax [default: att]"))
                 .arg(flag("no-loop-constants", "Leave constants in the loops that use them"))
                 .args(translation_flags()),
+            verb("run", "Run passes on IR, then one of its functions in the interpreter", "none").args([
+                entry("The function to call [default: main, or entry, or the first that is public]"),
+                Arg::new("arg")
+                    .long("arg")
+                    .value_name("VALUE")
+                    .action(ArgAction::Append)
+                    .allow_hyphen_values(true)
+                    .help("The next argument: a number, a list such as [1,2], a \"string\" or null"),
+                number("fuel", "Stop after this many ops; 0 means no limit [default: 1000000000]"),
+            ]),
+            Command::new("compare")
+                .about("Run two programs on the same arguments, and show the first on which they differ")
+                .after_help(COMPARE_STATUSES)
+                .args([
+                    file("input")
+                        .value_name("ORIGINAL")
+                        .required(true)
+                        .help("The program to hold the other to"),
+                    file("candidate").value_name("CANDIDATE").required(true).help("The program to check"),
+                    entry("The function to compare [default: each that both define]"),
+                    number("count", "How many lists of arguments to try on each function [default: 300]"),
+                    number("seed", "The seed of the random arguments [default: 0]"),
+                    number("fuel", "How many ops the original may run in one trial; 0 means no limit"),
+                ]),
             verb("explain", "Print the dominators, frontiers and merges of each function", "sroa").args([
                 choice("placement", &placements, "Which joins get a merge [default: pruned]"),
                 Arg::new("function").long("function").value_name("NAME").help("Explain this function alone"),
@@ -99,7 +145,6 @@ fn command() -> Command {
 
 /// A command with the flags that all have.
 fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Command {
-    let path = |id: &'static str| Arg::new(id).value_name("FILE").value_parser(value_parser!(PathBuf));
     let passes = phiground::passes();
     let names =
         passes.iter().map(|pass| PossibleValue::new(pass.name)).chain([PossibleValue::new("").hide(true)]);
@@ -107,8 +152,8 @@ fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Comman
     Command::new(name)
         .about(about)
         .args([
-            path("input").required(true).help("The file to read, or - for standard input"),
-            path("output").short('o').help("Write to this file instead of standard output"),
+            file("input").required(true).help("The file to read, or - for standard input"),
+            file("output").short('o').help("Write to this file instead of standard output"),
             Arg::new("passes")
                 .long("passes")
                 .value_name("A,B")
@@ -136,6 +181,18 @@ fn translation_flags() -> [Arg; 3] {
             "Succeed if the diagnostics are those that `expected-error` comments name",
         ),
     ]
+}
+
+fn file(id: &'static str) -> Arg {
+    Arg::new(id).value_name("FILE").value_parser(value_parser!(PathBuf))
+}
+
+fn entry(help: &'static str) -> Arg {
+    Arg::new("entry").long("entry").value_name("NAME").help(help)
+}
+
+fn number(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name("N").value_parser(value_parser!(u64)).help(help)
 }
 
 fn flag(name: &'static str, help: &'static str) -> Arg {

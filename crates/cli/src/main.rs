@@ -2,7 +2,9 @@
 
 mod arguments;
 mod render;
+mod running;
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -16,40 +18,42 @@ use phiground::{Lesson, Translation};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(message) => {
-            render::failure(&message);
-            ExitCode::FAILURE
-        }
-    }
+struct Source {
+    name: String,
+    text: String,
 }
 
-/// Returns whether the input was free of errors.
-fn run(arguments: &Arguments) -> Result<bool, String> {
-    let name = arguments.input.as_deref().map_or("<stdin>".into(), Path::to_string_lossy);
-    let bytes = read(arguments.input.as_deref()).map_err(|error| format!("cannot read {name}: {error}"))?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let translation = perform(&arguments.verb, &text);
-    render::diagnostics(&name, &text, &translation.diagnostics);
-    let is_valid = !translation.diagnostics.iter().any(Diagnostic::is_error);
+struct Reply {
+    output: Vec<u8>,
+    status: u8,
+}
+
+fn main() -> ExitCode {
+    run(&Arguments::parse()).unwrap_or_else(|message| {
+        render::failure(&message);
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: &Arguments) -> Result<ExitCode, String> {
+    let Reply { output, status } = perform(&arguments.verb, &Source::open(arguments.input.as_deref())?)?;
     match &arguments.output {
-        // A failure leaves the file as it was, which may be the input itself.
-        Some(_) if !is_valid => Ok(()),
-        Some(path) => fs::write(path, translation.text)
-            .map_err(|error| format!("cannot write {}: {error}", path.display())),
-        None => match io::stdout().write_all(translation.text.as_bytes()) {
+        // An error leaves the file as it was, which may be the input itself.
+        Some(_) if status == 1 => Ok(()),
+        Some(path) => {
+            fs::write(path, output).map_err(|error| format!("cannot write {}: {error}", path.display()))
+        }
+        None => match io::stdout().write_all(&output) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write: {error}")),
             _ => Ok(()),
         },
     }?;
-    Ok(is_valid)
+    Ok(status.into())
 }
 
-fn perform(verb: &Verb, text: &str) -> Translation {
-    match verb {
+fn perform(verb: &Verb, source: &Source) -> Result<Reply, String> {
+    let text = &source.text;
+    let Translation { text: output, diagnostics } = match verb {
         Verb::Translate { job, verify_diagnostics: false } => phiground::translate(text, job),
         Verb::Translate { job, verify_diagnostics: true } => {
             let translation = phiground::translate(text, job);
@@ -67,6 +71,25 @@ fn perform(verb: &Verb, text: &str) -> Translation {
         Verb::Teach(options) => {
             Translation::from(Lesson::new(text, options).map(|mut lesson| lesson.transcript()))
         }
+        Verb::Run(options) => return Ok(running::run(source, options)),
+        Verb::Compare { candidate, options } => {
+            return Ok(running::compare(source, &Source::open(candidate.as_deref())?, options));
+        }
+    };
+    render::diagnostics(&source.name, text, &diagnostics);
+    Ok(Reply { output: output.into(), status: diagnostics.iter().any(Diagnostic::is_error).into() })
+}
+
+impl Source {
+    fn open(path: Option<&Path>) -> Result<Self, String> {
+        let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+        let bytes = read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+            // Most texts need no copy.
+            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+            decoded => decoded.into_owned(),
+        };
+        Ok(Self { name, text })
     }
 }
 

@@ -45,6 +45,7 @@ impl Case {
         }
         self.compare_output(&runs)?;
         if !prints.is_empty() {
+            self.interpret(&prints)?;
             self.execute(&prints)?;
         }
         Ok(())
@@ -71,7 +72,7 @@ impl Case {
             actual += &String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat());
             match output.status.code() {
                 Some(0) => self.check_rereading(run, &output)?,
-                Some(1) => actual += "exit status 1\n",
+                Some(status @ (1 | 3 | 4)) => actual += &format!("exit status {status}\n"),
                 _ => return succeeded(run, &output),
             }
         }
@@ -101,8 +102,26 @@ impl Case {
         )
     }
 
+    fn passes_flag(&self) -> String {
+        format!("--passes={}", self.directives("PASSES").first().unwrap_or(&"sroa,mem2reg"))
+    }
+
+    fn interpret(&self, lines: &[&str]) -> Result<(), Failed> {
+        if self.path.with_extension("c").exists() {
+            return Ok(());
+        }
+        // After the output comes the result, which for `main` is the exit status.
+        let wanted = lines.join("\n") + if self.text.contains("@main(") { "\n0\n" } else { "\n" };
+        for passes in ["--passes=", &self.passes_flag()] {
+            let (what, output) = (format!("run {passes}"), self.phiground(["run", passes]));
+            succeeded(&what, &output)?;
+            same(&what, &String::from_utf8_lossy(&output.stdout), &wanted)?;
+        }
+        Ok(())
+    }
+
     fn execute(&self, lines: &[&str]) -> Result<(), Failed> {
-        let passes = format!("--passes={}", self.directives("PASSES").first().unwrap_or(&"sroa,mem2reg"));
+        let passes = self.passes_flag();
         let folder = tempfile::tempdir()?;
         let [listing, driver, program] =
             ["listing.s", "driver.c", "program"].map(|name| folder.path().join(name));

@@ -11,8 +11,8 @@ use super::trials::trials;
 use super::{Agreement, Binding, Execution};
 use crate::{Diagnostic, Positions};
 
-const DEFAULT_COUNT: usize = 300;
-const MAX_COUNT: usize = 100_000;
+const DEFAULT_COUNT: u64 = 300;
+const MAX_COUNT: u64 = 100_000;
 /// What the trials of one function share by default.
 const TOTAL_FUEL: u64 = 300_000_000;
 /// The candidate may take this many times as long as the original, even beyond the fuel.
@@ -25,7 +25,7 @@ pub struct CompareOptions {
     /// The function to compare. The default is each function that both programs define.
     pub entry: Option<String>,
     /// How many lists of arguments to try on each function. The default is 300.
-    pub count: Option<usize>,
+    pub count: Option<u64>,
     pub seed: Option<u64>,
     /// How many ops the original may run in one trial. Zero means no limit.
     pub fuel: Option<u64>,
@@ -164,8 +164,8 @@ impl Pair<'_> {
         };
         let kinds: Vec<_> = self.parameters(0).into_iter().map(|parameter| parameter.kind).collect();
         let count = options.count.unwrap_or(DEFAULT_COUNT).clamp(1, MAX_COUNT);
-        let trials = trials(&kinds, count, options.seed.unwrap_or(0));
-        let fuel = TOTAL_FUEL / trials.len().min(DEFAULT_COUNT) as u64;
+        let trials = trials(&kinds, count as usize, options.seed.unwrap_or(0));
+        let fuel = TOTAL_FUEL / DEFAULT_COUNT.min(trials.len() as u64);
         let settings = Settings { fuel, watch_globals: true, ..Settings::default() }.with_fuel(options.fuel);
         for arguments in &trials {
             let Ok(ours) = original.run(self.entries[0].body, arguments, settings) else {
