@@ -3,6 +3,16 @@
 use crate::dialects::llvm::{CALLING_CONVENTION, Linkage, TAIL_CALL};
 use crate::{AttrKind, Context, NamedAttr, OpRef, Type, TypeKind};
 
+/// Intrinsics without a row that do nothing when run.
+const IDLE_INTRINSICS: &[&str] = &[
+    "llvm.dbg.",
+    "llvm.donothing",
+    "llvm.experimental.noalias.scope.decl",
+    "llvm.fake.use",
+    "llvm.sideeffect",
+    "llvm.var.annotation",
+];
+
 /// How an argument or a result is passed.
 #[derive(Clone, Copy)]
 pub struct Parameter<'a> {
@@ -32,6 +42,12 @@ impl<'a> OpRef<'a> {
     pub fn is_variadic(self) -> bool {
         let ty = self.type_attr("function_type").or_else(|| self.type_attr("var_callee_type"));
         ty.is_some_and(|ty| matches!(self.context[ty], TypeKind::LlvmFunction { variadic: true, .. }))
+    }
+
+    /// Whether a call does nothing when run.
+    pub fn is_idle_call(self) -> bool {
+        let name = self.callee().map_or("", |name| &self.context[name]);
+        self.results().is_empty() && IDLE_INTRINSICS.iter().any(|idle| name.starts_with(idle))
     }
 
     /// The calling convention of a function or call, unless it is C's.

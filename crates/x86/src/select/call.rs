@@ -8,15 +8,6 @@ use crate::machine::{Base, STACK_ALIGNMENT, Size};
 
 /// These are known by name, as in GCC, since pasted IR has often lost its attributes.
 const RETURNS_TWICE: &[&str] = &["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
-/// Intrinsics without a row that do nothing when run.
-const IDLE_INTRINSICS: &[&str] = &[
-    "llvm.dbg.",
-    "llvm.donothing",
-    "llvm.experimental.noalias.scope.decl",
-    "llvm.fake.use",
-    "llvm.sideeffect",
-    "llvm.var.annotation",
-];
 /// Conventions that need only agree between the caller and the callee, so that C's will do.
 const PRIVATE_CONVENTIONS: &[&str] = &["fastcc", "coldcc", "x86_64_sysvcc"];
 const MAX_BY_VALUE_BYTES: u64 = 1 << 28;
@@ -55,7 +46,7 @@ impl<'a> Selector<'a> {
     pub(super) fn call(&mut self, op: OpRef<'a>) -> Selected {
         check_convention(op)?;
         let name = op.callee().map_or("", |name| &self.context[name]);
-        if op.results().is_empty() && IDLE_INTRINSICS.iter().any(|idle| name.starts_with(idle)) {
+        if op.is_idle_call() {
             return Ok(());
         }
         if let Some(intrinsic) = op.callee().filter(|_| name.starts_with("llvm.")) {
