@@ -5,6 +5,8 @@ mod int;
 mod math;
 mod partial;
 pub mod quick;
+#[cfg(test)]
+mod tests;
 
 use phiground_ir::Meaning;
 use phiground_ir::table::{FloatPredicate, IntPredicate};
@@ -82,7 +84,7 @@ impl Computation {
                 partial::compute(self, operands)?
             } else {
                 match self.exact(operands)? {
-                    Ok(results) => results.map(|bits| (bits, 0)),
+                    Ok([first, second]) => [(first, 0), (second, 0)],
                     Err(reason) => {
                         new_poison = Some(reason);
                         [partial::POISON; 2]

@@ -5,6 +5,7 @@ use phiground_ir::table::{Cast, FloatOp, FloatPredicate, IntOp, IntPredicate};
 
 use super::{Computation, Detail};
 use crate::code::{Quick, Shortcut};
+use crate::word::Word;
 
 /// `general` is where the computation itself is kept.
 pub fn choose(computation: &Computation, general: u32) -> Option<(Shortcut, Quick)> {
@@ -65,6 +66,25 @@ pub fn choose(computation: &Computation, general: u32) -> Option<(Shortcut, Quic
     Some((shortcut, quick))
 }
 
+/// The steps of a bit-field access, where the rest of the word is often uninitialised.
+#[inline(never)]
+pub fn apply_to_partial(shortcut: Shortcut, quick: &Quick, a: Word, b: Word) -> Option<Word> {
+    if a.is_poison() || b.is_poison() || quick.no_signed_wrap || quick.no_unsigned_wrap {
+        return None;
+    }
+    let (bits, either) = (apply(shortcut, quick, a.bits, b.bits)?, a.undefined | b.undefined);
+    let undefined = match shortcut {
+        Shortcut::And => either & (a.bits | a.undefined) & (b.bits | b.undefined),
+        Shortcut::Or => either & !bits,
+        Shortcut::Signed | Shortcut::Unsigned => apply(shortcut, quick, a.undefined, 0)?,
+        Shortcut::Shl | Shortcut::ShrS | Shortcut::ShrU if b.undefined == 0 => {
+            apply(shortcut, quick, a.undefined, b.bits)?
+        }
+        _ => return None,
+    };
+    Some(Word { bits, undefined })
+}
+
 #[inline(always)]
 pub fn apply(shortcut: Shortcut, quick: &Quick, a: u64, b: u64) -> Option<u64> {
     use Shortcut::*;
@@ -77,8 +97,8 @@ pub fn apply(shortcut: Shortcut, quick: &Quick, a: u64, b: u64) -> Option<u64> {
     };
     let amount = || (b < 64 - u64::from(unused)).then_some(b);
     let divisor = || (signed_b != 0 && signed_b != -1).then_some(signed_b);
-    let [x, y] = [a, b].map(f64::from_bits);
-    let [p, q] = [a, b].map(|bits| f32::from_bits(bits as u32));
+    let (x, y) = (f64::from_bits(a), f64::from_bits(b));
+    let (p, q) = (f32::from_bits(a as u32), f32::from_bits(b as u32));
     let bits = match shortcut {
         Add => {
             let fits = (top_a as i64).checked_add(top_b as i64).is_some();

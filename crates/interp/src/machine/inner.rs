@@ -43,6 +43,8 @@ fn execute<'f>(
                     && let Some(bits) = quick::apply(shortcut, operands, a.bits, b.bits)
                 {
                     frame[operands.to as usize] = Word::new(bits);
+                } else if let Some(word) = quick::apply_to_partial(shortcut, operands, a, b) {
+                    frame[operands.to as usize] = word;
                 } else {
                     compute(function, operands.general, *next, frame, state)?;
                 }

@@ -61,6 +61,9 @@ impl Translator<'_> {
     }
 
     fn call(&mut self, op: OpRef) -> Result<()> {
+        if op.is_idle_call() {
+            return Ok(());
+        }
         let callee = match op.callee() {
             Some(name) => self.number(self.program.address_of(self.id, name).ok_or_else(|| refuse(op))?)?,
             None => self.operand(op, 0)?,
