@@ -1,6 +1,7 @@
 //! The Rust API as JavaScript functions. Their doc comments end up in the TypeScript declarations.
 
 mod lesson;
+mod running;
 
 use js_sys::{Reflect, TypeError, Uint32Array};
 use phiground::{Maps, Options, SourceMap};

@@ -1,0 +1,33 @@
+//! The interpreter.
+
+use phiground::{CompareOptions, RunOptions};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use crate::{options_from, text_from, to_js};
+
+/// Runs the passes on `text`, and then one of its functions. It returns only when the run is over, so a
+/// page should call it in a worker. Bad IR and undefined behaviour are results, with `ok` false.
+#[wasm_bindgen(unchecked_return_type = "RunResult")]
+pub fn run(
+    #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
+    options: Option<Ts<RunOptions>>,
+) -> Result<JsValue, JsValue> {
+    to_js(&phiground::run(&text_from(text)?, &options_from(options)?))
+}
+
+/// Runs two programs on boundary and seeded random arguments, up to the first on which they differ.
+#[wasm_bindgen(unchecked_return_type = "Comparison")]
+pub fn compare(
+    #[wasm_bindgen(unchecked_param_type = "string")] original: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "string")] candidate: JsValue,
+    options: Option<Ts<CompareOptions>>,
+) -> Result<JsValue, JsValue> {
+    to_js(&phiground::compare(&text_from(original)?, &text_from(candidate)?, &options_from(options)?))
+}
+
+/// The functions that `text` defines, with the one that `run` calls by default first. None if it has errors.
+#[wasm_bindgen(unchecked_return_type = "FunctionInfo[]")]
+pub fn functions(#[wasm_bindgen(unchecked_param_type = "string")] text: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&phiground::functions(&text_from(text)?, None))
+}
