@@ -102,6 +102,10 @@ impl Case {
         )
     }
 
+    fn has_main(&self) -> bool {
+        self.text.contains("@main(") || self.text.contains("func main(")
+    }
+
     fn passes_flag(&self) -> String {
         format!("--passes={}", self.directives("PASSES").first().unwrap_or(&"sroa,mem2reg"))
     }
@@ -111,7 +115,7 @@ impl Case {
             return Ok(());
         }
         // After the output comes the result, which for `main` is the exit status.
-        let wanted = lines.join("\n") + if self.text.contains("@main(") { "\n0\n" } else { "\n" };
+        let wanted = lines.join("\n") + if self.has_main() { "\n0\n" } else { "\n" };
         for passes in ["--passes=", &self.passes_flag()] {
             let (what, output) = (format!("run {passes}"), self.phiground(["run", passes]));
             succeeded(&what, &output)?;
@@ -125,8 +129,7 @@ impl Case {
         let folder = tempfile::tempdir()?;
         let [listing, driver, program] =
             ["listing.s", "driver.c", "program"].map(|name| folder.path().join(name));
-        let default_driver =
-            if self.text.contains("@main(") || self.text.contains("func main(") { "" } else { ENTRY_MAIN };
+        let default_driver = if self.has_main() { "" } else { ENTRY_MAIN };
         fs::write(
             &driver,
             fs::read_to_string(self.path.with_extension("c")).unwrap_or(default_driver.into()),
