@@ -111,7 +111,7 @@ impl Case {
     }
 
     fn interpret(&self, lines: &[&str]) -> Result<(), Failed> {
-        if self.path.with_extension("c").exists() {
+        if self.path.with_extension("c").exists() || !self.directives("NATIVE").is_empty() {
             return Ok(());
         }
         // After the output comes the result, which for `main` is the exit status.

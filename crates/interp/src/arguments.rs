@@ -59,11 +59,22 @@ pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
     values.iter().enumerate().map(parameter).collect()
 }
 
+/// The same, except that `main` can do without `argc` and `argv`.
+pub fn required_parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
+    let parameters = parameters(module, body);
+    let is_main = module.owner(body).is_some_and(|function| function.text("sym_name") == Some("main"));
+    if is_main && parameters.iter().map(|it| it.ty).eq([Type::I32, Type::PTR]) {
+        Vec::new()
+    } else {
+        parameters
+    }
+}
+
 pub fn parse(module: &Module, body: BodyId, texts: &[String]) -> Result<Vec<Given>, Diagnostic> {
     let (context, parameters) = (&module.context, parameters(module, body));
     let (name, span) =
         module.owner(body).map(|function| (name_of(function), function.span())).unwrap_or_default();
-    if name == "@main" && texts.is_empty() && parameters.iter().map(|it| it.ty).eq([Type::I32, Type::PTR]) {
+    if texts.is_empty() && required_parameters(module, body).len() < parameters.len() {
         return Ok(vec![Given::Value([Word::new(1)][..].into()), Given::ProgramName]);
     }
     if texts.len() != parameters.len() {

@@ -29,19 +29,21 @@ pub struct Function {
 }
 
 /// The registers of one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slot {
     pub register: Register,
     pub bits: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Argument {
     pub slot: Slot,
     /// The size of what the pointer points at, where the callee gets a copy.
     pub by_value: Option<u64>,
     /// Whether it starts at a multiple of 16 among variadic arguments.
     pub is_overaligned: bool,
+    /// C sees a memref as the address of its first element.
+    pub is_memref: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use phiground_ir::{BodyId, Context, Signedness, Type, TypeKind};
+use phiground_ir::{Alias, BodyId, Context, Signedness, Type, TypeKind};
 
 use crate::arguments::Given;
 use crate::compute::Scalar;
@@ -14,6 +14,8 @@ use crate::word::{self, Word, Words};
 
 /// How many values one run may show in all.
 const BUDGET: u64 = 1 << 20;
+/// How deep a value that is shown may nest.
+const MAX_DEPTH: usize = 32;
 
 pub struct Inspector<'a> {
     program: &'a Program<'a>,
@@ -73,6 +75,7 @@ impl<'a> Inspector<'a> {
     fn value(&mut self, ty: Type, words: &[Word], at: u64) -> Datum {
         let context = self.context;
         match &context[ty] {
+            _ if context.depth(Alias::Type(ty)) > MAX_DEPTH => Datum::Unseen,
             TypeKind::Struct(_) | TypeKind::Array { .. } => {
                 let members = (0..).map_while(|index| context.member_at(ty, &[index]));
                 let members =
@@ -136,7 +139,8 @@ impl<'a> Inspector<'a> {
         let Some(&(size, stride)) = view.dimensions.get(dimension) else {
             return self.stored(element, view.address);
         };
-        let Some(spacing) = shape::spacing(self.context, element).filter(|_| view.dimensions.len() <= 16)
+        let Some(spacing) =
+            shape::spacing(self.context, element).filter(|_| view.dimensions.len() <= MAX_DEPTH)
         else {
             return Datum::Unseen;
         };

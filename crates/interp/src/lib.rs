@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 
 use phiground_ir::{BodyId, Diagnostic, Module};
 
-pub use arguments::{Parameter, ParameterKind, parameters};
+pub use arguments::{Parameter, ParameterKind, parameters, required_parameters};
 pub use datum::{Datum, Style};
 pub use judge::Judgement;
 pub use stop::Cause;

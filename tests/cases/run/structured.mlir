@@ -6,6 +6,7 @@
 // RUN: run --entry=scope
 // RUN: run --entry=stand_still --arg=0
 // RUN: run --entry=lanes
+// RUN: run --entry=powers
 func.func @rotate() -> (index, index, index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -73,4 +74,11 @@ func.func @lanes() -> (vector<3xi1>, vector<3xi8>) {
   %less = arith.cmpi slt, %a, %b : vector<3xi8>
   %least = arith.select %less, %a, %b : vector<3xi1>, vector<3xi8>
   return %less, %least : vector<3xi1>, vector<3xi8>
+}
+
+func.func @powers() -> vector<3xf64> {
+  %bases = arith.constant dense<[1.0, 2.0, 3.0]> : vector<3xf64>
+  %two = arith.constant 2 : i32
+  %squares = llvm.intr.powi(%bases, %two) : (vector<3xf64>, i32) -> vector<3xf64>
+  return %squares : vector<3xf64>
 }

@@ -1,4 +1,5 @@
 ; Globals that hold addresses, aliases, weak and thread-local symbols, and constructors.
+; NATIVE: it reads a global of the C library
 ; PRINTS: early
 ; PRINTS: late
 ; PRINTS: 30 20 null 8 2

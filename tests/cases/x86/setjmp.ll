@@ -1,5 +1,6 @@
 ; The values that only the second return of setjmp needs are spilled, and their slots go to other values before
 ; longjmp is called.
+; NATIVE: the interpreter has no setjmp
 ; PRINTS: 45
 
 @buffer = global [400 x i8] zeroinitializer, align 16

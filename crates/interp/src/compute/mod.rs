@@ -139,7 +139,9 @@ impl Field {
         (self.start + lane * u64::from(self.width), self.width.into())
     }
 
+    /// A scalar among vectors, such as the exponent of `powi`, is the same in each lane.
     fn read(self, frame: &[Word], lane: u64) -> Scalar {
+        let lane = if self.width == self.slot.bits { 0 } else { lane };
         Scalar::read(&frame[self.slot.range()], self.place(lane).0, self.width)
     }
 }

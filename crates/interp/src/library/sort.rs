@@ -24,7 +24,7 @@ pub struct Sort {
 }
 
 pub fn qsort() -> Function {
-    let argument = |register| Argument { slot: Slot::word(register), by_value: None, is_overaligned: false };
+    let argument = |register| Argument { slot: Slot::word(register), ..Argument::default() };
     let results = vec![Slot { register: ANSWER, bits: 32 }];
     let actions = [
         Rare::Sort { starts: true }.into(),

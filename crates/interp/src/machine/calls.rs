@@ -128,6 +128,7 @@ impl Machine<'_, '_> {
             }
             match (argument.by_value, &self.registers[caller..][argument.slot.range()]) {
                 (Some(size), _) => packed.extend(self.pointee(argument, caller, size)?),
+                (None, [address, ..]) if argument.is_memref => packed.push(*address),
                 (None, [int]) if argument.slot.bits <= 32 => {
                     packed.push(Word { undefined: int.undefined | !word::mask(32), ..*int });
                 }

@@ -29,6 +29,7 @@ impl Translator<'_> {
             slot: self.slot(value)?,
             by_value: by_value.map(|ty| self.spacing(ty)).transpose()?,
             is_overaligned: layout.is_some_and(|layout| layout.align > 8),
+            is_memref: self.context[self.body.type_of(value)].as_memref().is_some(),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Two programs on the same arguments. Agreement is evidence, and is never called a proof.
 
 use phiground_interp::{
-    self as interp, Interpreter, Judgement, Outcome, ParameterKind, Settings, parameters,
+    self as interp, Interpreter, Judgement, Outcome, ParameterKind, Settings, required_parameters,
 };
 use phiground_ir::{self as ir, Body, Meaning, Span, plural};
 use serde::{Deserialize, Serialize};
@@ -217,7 +217,7 @@ impl Pair<'_> {
     }
 
     fn parameters(&self, side: usize) -> Vec<interp::Parameter> {
-        parameters(self.programs[side].module(&self.entries[side]), self.entries[side].body)
+        required_parameters(self.programs[side].module(&self.entries[side]), self.entries[side].body)
     }
 }
 

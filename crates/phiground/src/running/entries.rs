@@ -1,6 +1,6 @@
 //! The functions of a text that can be run.
 
-use phiground_interp::parameters;
+use phiground_interp::required_parameters;
 use phiground_ir::dialects::llvm::LINKAGE;
 use phiground_ir::{Body, BodyId, Diagnostic, Module, Span, nearest};
 use serde::Serialize;
@@ -32,17 +32,11 @@ pub fn functions(text: &str, language: Option<Language>) -> Vec<FunctionInfo> {
     let Ok(program) = Program::read(text, language) else { return Vec::new() };
     let describe = |entry: Entry| {
         let module = program.module(&entry);
-        let parameters = parameters(module, entry.body);
-        let examples = match entry.name == "main" && parameters.len() == 2 {
-            true => Vec::new(),
-            false => {
-                parameters.iter().zip(0..).map(|(it, position)| trials::example(&it.kind, position)).collect()
-            }
-        };
-        let parameters = parameters.into_iter().zip(examples).map(|(parameter, example)| ParameterInfo {
-            name: parameter.name,
+        let parameters = required_parameters(module, entry.body).into_iter().zip(0..);
+        let parameters = parameters.map(|(parameter, position)| ParameterInfo {
+            example: trials::example(&parameter.kind, position),
             ty: module.context.show_type(parameter.ty),
-            example,
+            name: parameter.name,
         });
         FunctionInfo { name: entry.name, parameters: parameters.collect() }
     };
