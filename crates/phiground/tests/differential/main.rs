@@ -1,0 +1,66 @@
+//! Generated programs must compute the same after any passes, interpreted and assembled.
+//! `docs/testing.md` says how to run more of them.
+
+mod check;
+mod generate;
+mod native;
+mod planted;
+mod tape;
+
+use fastrand::Rng;
+use phiground_passes::{PASSES, Pass};
+
+use check::{Case, Failure, Stage};
+use generate::{Form, generate};
+use tape::{Tape, shrink};
+
+const RANDOM_PIPELINES: usize = 2;
+
+#[test]
+fn mlir_programs_keep_their_meaning() {
+    explore(Form::Mlir);
+}
+
+#[test]
+fn llvm_programs_keep_their_meaning() {
+    explore(Form::Llvm);
+}
+
+fn explore(form: Form) {
+    let setting = |name: &str| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("a number"));
+    let first = setting("FIRST_SEED").unwrap_or(0);
+    for seed in first..first + setting("PROGRAMS").unwrap_or(6) {
+        if let Some((text, failure)) = find_failure(form, seed, &pipelines(seed), Stage::Assembly) {
+            panic!("seed {seed}: {failure}\n\n{text}");
+        }
+    }
+}
+
+/// None, each pass alone, the default, and random ones.
+fn pipelines(seed: u64) -> Vec<Vec<&'static Pass>> {
+    let mut rng = Rng::with_seed(seed);
+    let mut pipelines = vec![Vec::new(), named(&["sroa", "mem2reg"])];
+    pipelines.extend(PASSES.iter().map(|pass| vec![pass]));
+    for _ in 0..RANDOM_PIPELINES {
+        pipelines.push((0..rng.u8(2..=8)).map(|_| rng.choice(PASSES).unwrap()).collect());
+    }
+    pipelines
+}
+
+fn named(names: &[&str]) -> Vec<&'static Pass> {
+    names.iter().map(|name| phiground_passes::find(name).unwrap()).collect()
+}
+
+/// Returns the smallest program that it can find with a failure of the same kind.
+fn find_failure(form: Form, seed: u64, pipelines: &[Vec<&Pass>], last: Stage) -> Option<(String, Failure)> {
+    let mut tape = Tape::random(seed);
+    let mut case = Case::new(form, generate(form, &mut tape), last);
+    let (passes, failure) = pipelines.iter().find_map(|passes| Some((passes, case.check(passes).err()?)))?;
+    eprintln!("seed {seed}: {failure}; shrinking");
+    let attempt = |tape: &mut Tape| {
+        let mut smaller = Case::new(form, generate(form, tape), failure.stage);
+        let again = smaller.check(passes).err().filter(|again| again.kind == failure.kind)?;
+        Some((smaller.text, again))
+    };
+    attempt(&mut shrink(tape, |tape| attempt(tape).is_some())).or(Some((case.text, failure)))
+}
