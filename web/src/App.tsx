@@ -7,6 +7,7 @@ import { AssemblyPane } from "./panes/AssemblyPane";
 import { InputPane } from "./panes/InputPane";
 import { IrPane } from "./panes/IrPane";
 import { ReportPane } from "./panes/ReportPane";
+import { RunPanel } from "./run/RunPanel";
 import { Columns } from "./ui/Columns";
 import { FileDrop } from "./ui/FileDrop";
 import { NoticeBar } from "./ui/NoticeBar";
@@ -28,6 +29,7 @@ export function App() {
               { name: "assembly", share: 21, content: <AssemblyPane /> },
             ]}
           />
+          <RunPanel />
         </>
       )}
       <NoticeBar />

@@ -7,14 +7,21 @@ const DEADLINE_SECONDS = 30;
 export class WorkerClient<Api> {
   #running: { worker: Worker; api: Remote<Api> } | undefined;
 
-  constructor(private readonly create: () => Worker) {}
+  /** `deadline` is the seconds that a call may take, or null for as long as it likes. */
+  constructor(private readonly create: () => Worker, private readonly deadline: number | null = DEADLINE_SECONDS) {}
+
+  /** Ends the worker. A call in flight is never answered. */
+  stop(): void {
+    this.#running?.worker.terminate();
+    this.#running = undefined;
+  }
 
   async call<T>(request: (api: Remote<Api>) => Promise<T>): Promise<T> {
     this.#running ??= this.#start();
     const { worker, api } = this.#running;
     const finished = new AbortController();
     try {
-      return await Promise.race([request(api), breakdown(worker, finished.signal)]);
+      return await Promise.race([request(api), breakdown(worker, this.deadline, finished.signal)]);
     } catch (error) {
       // A trap leaves the wasm instance in an unknown state.
       worker.terminate();
@@ -32,17 +39,18 @@ export class WorkerClient<Api> {
 }
 
 export class CompilerClient extends WorkerClient<WorkerApi> {
-  constructor() {
-    super(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
+  constructor(deadline?: number | null) {
+    super(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }), deadline);
   }
 }
 
 /** Rejects if the worker fails to load or hangs, until `signal` calls the watch off. */
-function breakdown(worker: Worker, signal: AbortSignal): Promise<never> {
+function breakdown(worker: Worker, seconds: number | null, signal: AbortSignal): Promise<never> {
   return new Promise((_, reject) => {
     const fail = (message: string) => () => reject(new Error(message));
-    const timer = setTimeout(fail(`no answer in ${DEADLINE_SECONDS} s`), DEADLINE_SECONDS * 1000);
-    signal.addEventListener("abort", () => clearTimeout(timer));
     worker.addEventListener("error", fail("it could not be loaded"), { signal });
+    if (seconds === null) return;
+    const timer = setTimeout(fail(`no answer in ${seconds} s`), seconds * 1000);
+    signal.addEventListener("abort", () => clearTimeout(timer));
   });
 }

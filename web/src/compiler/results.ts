@@ -10,7 +10,7 @@ const PROMOTION_PASSES = ["sroa", "mem2reg", "choir-mem2reg"];
 
 // Comparisons have a worker of their own, so the next keystroke never waits for them.
 const foreground = new CompilerClient();
-const background = new CompilerClient();
+export const background = new CompilerClient();
 
 // Taken apart, so that an option which only changes the view compiles nothing.
 const passes = computed(() => options.value.passes);

@@ -1,5 +1,5 @@
 import { expose, transfer } from "comlink";
-import { compile, type Options, passes } from "phiground";
+import { compare, compile, functions, type Options, passes, type RunOptions, run } from "phiground";
 import { loaded } from "./loaded";
 
 const api = {
@@ -12,6 +12,21 @@ const api = {
     const maps = Object.values(compilation.maps);
     const buffers = maps.flatMap(({ ops, values, changed }) => [ops.buffer, values.buffer, changed.buffer]);
     return transfer({ compilation, milliseconds }, buffers);
+  },
+
+  async functions(text: string) {
+    await loaded();
+    return functions(text);
+  },
+
+  async run(text: string, options: RunOptions) {
+    await loaded();
+    return run(text, options);
+  },
+
+  async compare(original: string, candidate: string) {
+    await loaded();
+    return compare(original, candidate);
   },
 
   async passes() {

@@ -32,6 +32,11 @@ export function editText(newText: string): void {
   saveSoon();
 }
 
+export function editCandidate(candidate: string): void {
+  options.value = { ...options.value, candidate };
+  saveSoon();
+}
+
 export function changeOptions(change: Partial<PageOptions>): void {
   options.value = { ...options.value, ...change };
   // Browsers refuse a burst of changes to the address, such as a dragged slider makes.

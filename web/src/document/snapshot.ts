@@ -22,6 +22,8 @@ const optionsSchema = v.object({
   /** How many of the passes the IR pane shows the result of; all of them if absent. */
   stage: optionalCount,
   listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),
+  /** The user's own SSA form, to compare with the text. */
+  candidate: v.fallback(v.optional(v.string()), undefined),
   view: v.fallback(v.picklist(["playground", "graphs", "lesson", "exercise"]), "playground"),
   function: optionalName,
   /** The one slot that the lesson follows; all of them if absent. */

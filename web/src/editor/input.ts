@@ -19,13 +19,18 @@ function ifCurrent(result: Result | null): Result | null {
 const checked = computed(() => ifCurrent(latest.value));
 const described = computed(() => ifCurrent(shownIr.value) ?? checked.value);
 
-const extensions = [
-  commonSetup("Source text"),
+/** What every editor that takes typing has. */
+export const editing = [
   history(),
   bracketMatching(),
   indentOnInput(),
-  placeholder(`Paste MLIR or LLVM IR here, drop a file, or pick an example.\n\nFrom C: ${CLANG_COMMAND}`),
   keymap.of([...historyKeymap, ...lintKeymap]),
+];
+
+const extensions = [
+  commonSetup("Source text"),
+  editing,
+  placeholder(`Paste MLIR or LLVM IR here, drop a file, or pick an example.\n\nFrom C: ${CLANG_COMMAND}`),
   pointing("input", described),
   // The page opens a dropped file; the editor would insert it.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
@@ -59,17 +64,20 @@ export function mountInput(parent: HTMLElement): () => void {
 }
 
 /** Selects a place that `result` names, unless the text has changed since. */
-export function goTo(result: Result, { from, to }: Place): void {
-  if (!mounted || !ifCurrent(result)) return;
-  mounted.focus();
-  mounted.dispatch({
+export function goTo(result: Result, place: Place): void {
+  if (mounted && ifCurrent(result)) select(mounted, place);
+}
+
+export function select(view: EditorView, { from, to }: Place): void {
+  view.focus();
+  view.dispatch({
     selection: { anchor: to, head: from },
     effects: EditorView.scrollIntoView(from, { yMargin: 80 }),
     userEvent: "select",
   });
 }
 
-function lintMarks({ from, to, severity, message, notes }: Diagnostic): LintMark[] {
+export function lintMarks({ from, to, severity, message, notes }: Diagnostic): LintMark[] {
   const related = notes.flatMap(({ place, message }): LintMark[] =>
     place ? [{ from: place.from, to: place.to, severity: "hint", message }] : [],
   );

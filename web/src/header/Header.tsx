@@ -2,6 +2,7 @@ import { FolderOpen, Link } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { openFile, permalink } from "../document/session";
 import { complain, inform } from "../notice";
+import { RunButton } from "../run/RunButton";
 import { copy } from "../ui/export";
 import { DraftsMenu } from "./DraftsMenu";
 import { ExamplesMenu } from "./ExamplesMenu";
@@ -27,6 +28,7 @@ export function Header() {
       <ViewSwitch />
       <div class="actions">
         <ThemeButton />
+        <RunButton />
         <button type="button" class="button primary" onClick={share}>
           <Link />
           Share

@@ -1,9 +1,24 @@
-import type { Diagnostic } from "phiground";
+import type { Diagnostic, Place } from "phiground";
+import type { ComponentChild } from "preact";
 import type { Result } from "../compiler/live";
 import { Capped } from "../ui/Capped";
 import { Excerpt } from "./Excerpt";
 
 export function Diagnostics({ result, diagnostics }: { result: Result; diagnostics: Diagnostic[] }) {
+  return (
+    <DiagnosticList diagnostics={diagnostics}>
+      {(place) => <Excerpt result={result} place={place} />}
+    </DiagnosticList>
+  );
+}
+
+export function DiagnosticList({
+  diagnostics,
+  children: excerpt,
+}: {
+  diagnostics: Diagnostic[];
+  children: (place: Place) => ComponentChild;
+}) {
   if (diagnostics.length === 0) return null;
   return (
     <ul class="diagnostics">
@@ -14,11 +29,11 @@ export function Diagnostics({ result, diagnostics }: { result: Result; diagnosti
               <strong>{diagnostic.severity}:</strong> {diagnostic.message}
             </p>
             {/* One that is about no text, such as an unknown pass, ends at 0. */}
-            {diagnostic.to > 0 && <Excerpt result={result} place={diagnostic} />}
+            {diagnostic.to > 0 && excerpt(diagnostic)}
             {diagnostic.notes.map(({ message, place }) => (
               <div key={`${place?.from} ${message}`} class="diagnostic-note">
                 <p>{message}</p>
-                {place && <Excerpt result={result} place={place} />}
+                {place && excerpt(place)}
               </div>
             ))}
           </li>

@@ -8,7 +8,19 @@ const LONGEST_MARK = 80;
 
 /** The line of the input at `place`, as a button that goes there. */
 export function Excerpt({ result, place }: { result: Result; place: Place }) {
-  const { text } = result;
+  const handlers = lighting(() => focusOn(result, place));
+  return <TextExcerpt text={result.text} place={place} onClick={() => goTo(result, place)} {...handlers} />;
+}
+
+export function TextExcerpt({
+  text,
+  place,
+  ...handlers
+}: {
+  text: string;
+  place: Place;
+  onClick: () => void;
+}) {
   const lineStart = place.from - (place.column - 1);
   const lineBreak = text.indexOf("\n", place.from);
   const lineEnd = lineBreak < 0 ? text.length : lineBreak;
@@ -22,8 +34,7 @@ export function Excerpt({ result, place }: { result: Result; place: Place }) {
       type="button"
       class="excerpt"
       title={`Go to line ${place.line}, column ${place.column}`}
-      onClick={() => goTo(result, place)}
-      {...lighting(() => focusOn(result, place))}
+      {...handlers}
     >
       <span class="line-number">{place.line}</span>
       <code>

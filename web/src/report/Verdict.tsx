@@ -1,9 +1,12 @@
-import { CircleCheck, CircleX } from "lucide-preact";
+import { CircleAlert, CircleCheck, CircleX } from "lucide-preact";
 
-export function Verdict({ ok, headline, detail }: { ok: boolean; headline: string; detail: string }) {
+/** `ok` is null where nothing could be decided. */
+export function Verdict({ ok, headline, detail }: { ok: boolean | null; headline: string; detail: string }) {
+  const [tone, Icon] =
+    ok === null ? ["warning", CircleAlert] : ok ? ["good", CircleCheck] : ["error", CircleX];
   return (
-    <div class={`verdict ${ok ? "good" : "error"}`}>
-      {ok ? <CircleCheck /> : <CircleX />}
+    <div class={`verdict ${tone}`}>
+      <Icon />
       <strong>{headline}</strong>
       <p>{detail}</p>
     </div>

@@ -1,0 +1,43 @@
+import { Play, Square } from "lucide-preact";
+import { Verdict } from "../report/Verdict";
+import type { Task } from "./task";
+
+/** Submits its form. Stop has a place of its own, so that a quick answer cannot turn it into a start. */
+export function TaskButtons<T>({
+  task,
+  label,
+  disabled,
+}: {
+  task: Task<T>;
+  label: string;
+  disabled: boolean;
+}) {
+  return (
+    <>
+      <button type="submit" class="button primary" disabled={disabled}>
+        <Play />
+        {label}
+      </button>
+      {task.status.value === "busy" && (
+        <button type="button" class="button stop" onClick={() => task.stop()}>
+          <Square />
+          Stop
+        </button>
+      )}
+    </>
+  );
+}
+
+/** What there is to say of a task that has no answer. */
+export function TaskStatus<T>({ task }: { task: Task<T> }) {
+  switch (task.status.value) {
+    case "busy":
+      return <p class="pane-note busy">Running…</p>;
+    case "stopped":
+      return <p class="pane-note">Stopped before it finished.</p>;
+    case "failed":
+      return <Verdict ok={false} headline="The interpreter broke down" detail={`Cause: ${task.failure}.`} />;
+    default:
+      return null;
+  }
+}
