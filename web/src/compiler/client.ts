@@ -8,7 +8,10 @@ export class WorkerClient<Api> {
   #running: { worker: Worker; api: Remote<Api> } | undefined;
 
   /** `deadline` is the seconds that a call may take, or null for as long as it likes. */
-  constructor(private readonly create: () => Worker, private readonly deadline: number | null = DEADLINE_SECONDS) {}
+  constructor(
+    private readonly create: () => Worker,
+    private readonly deadline: number | null = DEADLINE_SECONDS,
+  ) {}
 
   /** Ends the worker. A call in flight is never answered. */
   stop(): void {

@@ -11,16 +11,20 @@ export function RunPanel() {
   return isOpen.value ? <OpenPanel /> : null;
 }
 
+function hide() {
+  isOpen.value = false;
+}
+
 function OpenPanel() {
   const titleId = useId();
   const panel = useRef<HTMLElement>(null);
   // On a phone this also brings the panel into view.
   useEffect(() => panel.current?.focus(), []);
   // Another view takes the panel's place, and so ends what it runs.
-  useLayoutEffect(() => () => void (isOpen.value = false), []);
+  useLayoutEffect(() => hide, []);
 
   function close() {
-    isOpen.value = false;
+    hide();
     document.getElementById(RUN_BUTTON_ID)?.focus();
   }
 
