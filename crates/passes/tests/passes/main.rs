@@ -2,6 +2,7 @@
 
 mod lowering;
 mod merging;
+mod random;
 mod strict;
 mod verdicts;
 
