@@ -273,7 +273,7 @@ impl Slot {
             merges: verdict.merges.iter().map(merge).collect(),
             function: function.map(|name| context.show_symbol(name)).unwrap_or_default(),
             name: body.show_value(context, verdict.slot),
-            ty: context.show_type(body.type_of(verdict.slot)),
+            ty: held_type(module.view(verdict.body, verdict.alloca)),
             place: positions.place(body.span(verdict.alloca)),
             value: ids.id(module, verdict.body, verdict.slot),
             outcome: match verdict.outcome {
@@ -285,5 +285,21 @@ impl Slot {
             hint: verdict.hint.clone(),
             blocker: verdict.blocker.map(|span| positions.place(span)),
         }
+    }
+}
+
+/// A memref's own type says what it holds; a pointer's does not.
+fn held_type(alloca: ir::OpRef) -> String {
+    let (context, address) = (alloca.context, alloca.result_type(0));
+    match alloca.allocation().filter(|_| context[address].is_pointer()) {
+        None => context.show_type(address),
+        Some(held) => match held.count {
+            Some(1) => context.show_type(held.element),
+            count => format!(
+                "{} × {}",
+                count.map_or("?".into(), |it| it.to_string()),
+                context.show_type(held.element)
+            ),
+        },
     }
 }

@@ -126,7 +126,16 @@ impl<'a> Printer<'a> {
         match body.edge_arguments(edge) {
             [] => self,
             _ if self.style == super::Style::Phis => self,
-            arguments => self.put("(").typed_values(arguments).put(")"),
+            arguments => {
+                self.put("(").list(
+                    arguments.iter().zip(body.arguments(body.target(edge))),
+                    |printer, (&value, &to)| {
+                        let start = printer.out.position();
+                        printer.value(value).mark_if_new(start, to)
+                    },
+                );
+                self.put(" : ").types_of(arguments).put(")")
+            }
         }
     }
 
