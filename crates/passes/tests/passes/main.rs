@@ -3,6 +3,7 @@
 mod lowering;
 mod merging;
 mod random;
+mod reordering;
 mod strict;
 mod verdicts;
 
