@@ -55,12 +55,18 @@ pub enum Alias {
     Attr(Attr),
 }
 
+/// The language that a module was read from. Messages spell things its way, and LLVM IR has stricter rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Mlir,
+    LlvmIr,
+    Tac,
+}
+
 /// Index it with a [`Name`], [`Type`] or [`Attr`] to see what the id stands for.
 #[derive(Clone)]
 pub struct Context {
-    /// Whether the module came from LLVM IR. Messages then spell things its way, and its stricter rules hold.
-    pub is_llvm_ir: bool,
-    pub is_tac: bool,
+    pub origin: Origin,
     names: StringInterner<StringBackend<Name>, FxBuildHasher>,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
@@ -76,8 +82,7 @@ pub struct Context {
 impl Default for Context {
     fn default() -> Self {
         let mut context = Self {
-            is_llvm_ir: false,
-            is_tac: false,
+            origin: Origin::Mlir,
             names: StringInterner::new(),
             types: IndexSet::default(),
             attrs: IndexSet::default(),
@@ -100,6 +105,15 @@ impl Default for Context {
 }
 
 impl Context {
+    #[inline]
+    pub fn is_llvm_ir(&self) -> bool {
+        self.origin == Origin::LlvmIr
+    }
+
+    pub fn is_tac(&self) -> bool {
+        self.origin == Origin::Tac
+    }
+
     #[inline]
     pub fn name(&mut self, text: &str) -> Name {
         self.names.get_or_intern(text)

@@ -11,7 +11,7 @@ impl Context {
     /// A type as messages spell it: in the language of the input.
     pub fn show_type(&self, ty: Type) -> String {
         let mut text = String::new();
-        match self.is_llvm_ir {
+        match self.is_llvm_ir() {
             true => self.write_llvm_type(&mut text, ty),
             false => _ = Speller::new(self, &mut text).ty(ty),
         }
@@ -33,7 +33,7 @@ impl Context {
     /// `@name`, quoted if it has to be.
     pub fn show_symbol(&self, name: Name) -> String {
         let mut text = String::new();
-        match self.is_llvm_ir {
+        match self.is_llvm_ir() {
             true => crate::write_llvm_symbol(&mut text, '@', &self[name]),
             false => _ = Speller::new(self, &mut text).symbol(name),
         }

@@ -27,7 +27,7 @@ mod walk;
 
 pub use attributes::{Attr, AttrKind, NamedAttr};
 pub use body::{Block, Body, Def, Edge, Label, Op, Region, Value};
-pub use context::{Alias, Context, Name};
+pub use context::{Alias, Context, Name, Origin};
 pub use diagnostic::{Diagnostic, Note, Severity, Span, plural};
 pub use display::{Speller, is_bare_identifier, write_quoted};
 pub use layout::{DataLayout, Layout};

@@ -33,7 +33,7 @@ impl Body {
     pub fn show_value(&self, context: &Context, value: Value) -> String {
         let label = self.label(value);
         let Some(name) = context.label_text(label) else { return self.show_unnamed(context, value) };
-        if context.is_tac {
+        if context.is_tac() {
             return crate::subscripted(&name);
         }
         let siblings = self.defining_op(value).map_or(&[][..], |op| self.results(op));
@@ -46,7 +46,7 @@ impl Body {
 
     fn show_unnamed(&self, context: &Context, value: Value) -> String {
         let constant = self.defining_op(value).map(|op| self.view(context, op));
-        match constant.filter(|op| context.is_llvm_ir && op.is_llvm_constant()) {
+        match constant.filter(|op| context.is_llvm_ir() && op.is_llvm_constant()) {
             None => "an unnamed value".into(),
             Some(op) => match (op.symbol("global_name"), self.constant_int(context, value)) {
                 (Some(symbol), _) => context.show_symbol(symbol),
@@ -59,8 +59,8 @@ impl Body {
     /// A block as messages name it: `^loop`, or `%loop` for LLVM IR.
     pub fn show_block(&self, context: &Context, block: crate::Block) -> String {
         match context.label_text(self.block_label(block)) {
-            Some(name) if context.is_tac => crate::subscripted(&name),
-            Some(name) if context.is_llvm_ir => format!("%{name}"),
+            Some(name) if context.is_tac() => crate::subscripted(&name),
+            Some(name) if context.is_llvm_ir() => format!("%{name}"),
             Some(name) => format!("^{name}"),
             None if self.block_index(block) == 0 => "the entry block".into(),
             None => format!("^bb{}", self.block_index(block)),
@@ -102,7 +102,7 @@ impl<'a> OpRef<'a> {
 
     /// The op's name as messages spell it: in the language of the input.
     pub fn shown_name(self) -> &'a str {
-        if self.context.is_llvm_ir { self.llvm_word() } else { self.name() }
+        if self.context.is_llvm_ir() { self.llvm_word() } else { self.name() }
     }
 
     pub fn span(self) -> Span {

@@ -76,7 +76,8 @@ impl<'a> Dominance<'a> {
         let reachable =
             region.graph.as_ref().is_none_or(|graph| graph.1.is_reachable(body.block_index(block)));
         // LLVM lets a debug record mention any value of its function.
-        let reachable = reachable && !(self.module.context.is_llvm_ir && body.meaning(op).is_debug_record());
+        let reachable =
+            reachable && !(self.module.context.is_llvm_ir() && body.meaning(op).is_debug_record());
         let (mut count, mut reported) = (0, None);
         body.uses(op).for_each(|value| {
             count += 1;
@@ -137,7 +138,7 @@ impl<'a> Dominance<'a> {
     /// In LLVM IR, the edge on which an invoke returns must itself dominate each use of its result.
     fn after_unwinding(&self, invoke: Op, user: Block, open: &OpenRegion) -> Option<Fault> {
         let body = self.body;
-        let (cfg, tree) = &**open.graph.as_ref().filter(|_| self.module.context.is_llvm_ir)?;
+        let (cfg, tree) = &**open.graph.as_ref().filter(|_| self.module.context.is_llvm_ir())?;
         let from = body.block_index(body.block_of(invoke)?);
         let normal = body.block_index(body.target(*body.edges(invoke).first()?));
         let enters_otherwise =
@@ -152,7 +153,7 @@ impl<'a> Dominance<'a> {
         let edges = body
             .edges(op)
             .iter()
-            .filter(|_| self.module.context.is_llvm_ir && !body.operands(op).contains(&value));
+            .filter(|_| self.module.context.is_llvm_ir() && !body.operands(op).contains(&value));
         let mut pairs =
             edges.flat_map(|&edge| body.edge_arguments(edge).iter().zip(body.arguments(body.target(edge))));
         pairs.find(|pair| *pair.0 == value).map(|pair| *pair.1)
@@ -196,7 +197,7 @@ impl<'a> Dominance<'a> {
                     Some(_) => format!(
                         "for {there}, take a value that exists there: a constant, or poison if none is needed"
                     ),
-                    None if context.is_llvm_ir => merge("a phi with an entry for each predecessor"),
+                    None if context.is_llvm_ir() => merge("a phi with an entry for each predecessor"),
                     None => merge("an argument that each predecessor passes"),
                 };
                 error

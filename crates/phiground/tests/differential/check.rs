@@ -110,7 +110,7 @@ impl Case {
         if !self.enter(Stage::Assembly) {
             return Ok(());
         }
-        let syntax = if passes.len() % 2 == 0 { Syntax::Att } else { Syntax::Intel };
+        let syntax = if passes.len().is_multiple_of(2) { Syntax::Att } else { Syntax::Intel };
         let assembly = phiground_x86::compile(
             &mut module,
             &Options { syntax, check_allocation: true, ..Options::default() },

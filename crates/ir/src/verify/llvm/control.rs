@@ -109,14 +109,14 @@ pub fn landing_pad(check: &Check) -> Outcome {
     check.require(op.flag("cleanup") || !op.operands().is_empty(), || "needs a clause, or cleanup".into())?;
     let is_first =
         op.body.block_of(op.op).and_then(|block| pad_of(check, block)).is_some_and(|pad| pad.op == op.op);
-    check.require(is_first || !op.context.is_llvm_ir, || {
+    check.require(is_first || !op.context.is_llvm_ir(), || {
         "must come first in its block, after the phis".into()
     })?;
     personality(check)
 }
 
 pub fn resume(check: &Check) -> Outcome {
-    if check.op.context.is_llvm_ir { personality(check) } else { Ok(()) }
+    if check.op.context.is_llvm_ir() { personality(check) } else { Ok(()) }
 }
 
 fn personality(check: &Check) -> Outcome {
@@ -129,7 +129,7 @@ fn personality(check: &Check) -> Outcome {
 pub fn switch(check: &Check) -> Outcome {
     func::switch(check)?;
     let mut seen = FxHashSet::default();
-    match check.op.case_values().find(|&value| check.op.context.is_llvm_ir && !seen.insert(value)) {
+    match check.op.case_values().find(|&value| check.op.context.is_llvm_ir() && !seen.insert(value)) {
         Some(value) => Err(check.error(format!("has two cases for {value}")).into()),
         None => func::branch_weights(check),
     }

@@ -10,7 +10,7 @@ use crate::{AttrKind, Body, Meaning, OpRef, Signedness, StructType, Type, TypeKi
 #[inline]
 pub fn conforms(check: &Check) -> Outcome {
     let op = check.op;
-    if op.context.is_llvm_ir || !op.def().name.starts_with("llvm.") {
+    if op.context.is_llvm_ir() || !op.def().name.starts_with("llvm.") {
         return Ok(());
     }
     for &value in op.operands().iter().chain(op.results()) {

@@ -86,7 +86,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(text: &'a str, range: Range<usize>, source_map: bool, omissions: omissions::Omissions) -> Self {
         let mut module = Module::default();
-        module.context.is_llvm_ir = true;
+        module.context.origin = phiground_ir::Origin::LlvmIr;
         let file = &mut module.bodies[Module::FILE];
         let top = file.create_block(Label::None, Span::new(range.start, range.start));
         file.append_block(Body::ROOT, top);

@@ -28,7 +28,7 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
 
 /// Whether the reader added the function, as it does `print`.
 pub fn is_runtime(function: OpRef, body: &Body, entry: Block) -> bool {
-    function.context.is_tac && body.block_span(entry) == Span::default()
+    function.context.is_tac() && body.block_span(entry) == Span::default()
 }
 
 struct Printer<'a> {
@@ -131,7 +131,7 @@ impl Printer<'_> {
 
     /// Whether a value is the zero that a bare `return` gives.
     fn is_unwritten(&self, value: Value) -> bool {
-        self.context.is_tac
+        self.context.is_tac()
             && self.body.defining_op(value).is_some_and(|op| self.body.span(op) == Span::default())
     }
 

@@ -65,7 +65,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(cursor: Cursor<'a>) -> Self {
         let mut module = Module::default();
-        module.context.is_tac = true;
+        module.context.origin = phiground_ir::Origin::Tac;
         let file = &mut module.bodies[Module::FILE];
         let top = file.create_block(Label::None, Span::default());
         file.append_block(Body::ROOT, top);
