@@ -2,14 +2,16 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 
-const folder = new URL("../../web/src/examples/", import.meta.url);
+export const [exampleIds, example] = programsIn("examples");
+export const [guidedIds, guided] = programsIn("guide");
 
-const files = new Map(
-  readdirSync(folder)
-    .filter((file) => /\.(mlir|ll|tac)$/.test(file))
-    .map((file) => [file.replace(/\.\w+$/, ""), file]),
-);
-
-export const exampleIds = [...files.keys()];
-
-export const example = (id) => readFileSync(new URL(files.get(id), folder), "utf8");
+/** The ids of a folder's programs, and a function that reads one. */
+function programsIn(name) {
+  const folder = new URL(`../../web/src/${name}/`, import.meta.url);
+  const files = new Map(
+    readdirSync(folder)
+      .filter((file) => /\.(mlir|ll|tac)$/.test(file))
+      .map((file) => [file.replace(/\.\w+$/, ""), file]),
+  );
+  return [[...files.keys()], (id) => readFileSync(new URL(files.get(id), folder), "utf8")];
+}

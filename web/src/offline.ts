@@ -16,6 +16,8 @@ export function keepForOffline(): void {
       immediate: true,
       // Never in the middle of a lecture. If the offer is not taken, the next visit comes here again.
       onNeedRefresh() {
+        // The old release's files go when the new one takes over, whichever tab asked for that.
+        navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
         if (isInUse) inform("A new release is ready.", { label: "Reload", run: reloadIntoRelease });
         else void reloadIntoRelease();
       },

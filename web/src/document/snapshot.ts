@@ -9,8 +9,10 @@ export const MAX_SIZE = `${MAX_BYTES / 2 ** 20} MiB`;
 const optionalName = v.fallback(v.optional(v.string()), undefined);
 const optionalCount = v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined);
 
+const exercisePart = v.picklist(["frontier", "merge"]);
+
 /** One answer in an exercise: a block in the frontier of a block, or with a merge for a slot. */
-const markSchema = v.tuple([v.picklist(["frontier", "merge"]), v.string(), v.string()]);
+const markSchema = v.tuple([exercisePart, v.string(), v.string()]);
 
 // Each field has a default and unknown fields are ignored, so a new field needs no new version.
 // Links rely on these defaults: they never change.
@@ -35,6 +37,7 @@ const optionsSchema = v.object({
   /** What the graph's blocks show beside their names. */
   blocks: v.fallback(v.picklist(["code", "promoted", "names"]), "code"),
   step: optionalCount,
+  part: v.fallback(exercisePart, "frontier"),
   marks: v.fallback(v.array(markSchema), []),
 });
 

@@ -1,4 +1,5 @@
 import { Check, X } from "lucide-preact";
+import { changeOptions } from "../document/session";
 import { options } from "../document/state";
 import { type Shown, shown } from "../lesson/board";
 import { Prose } from "../lesson/Prose";
@@ -10,7 +11,6 @@ import {
   activeLine,
   activeQuestion,
   check,
-  choosePart,
   clearMarks,
   misses,
   part,
@@ -37,7 +37,7 @@ export function Worksheet() {
               { value: "merge", label: "Merges" },
             ]}
             chosen={part.value}
-            onChoose={choosePart}
+            onChoose={(part) => changeOptions({ part })}
           />
         </div>
       </div>

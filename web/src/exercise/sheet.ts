@@ -9,8 +9,6 @@ import type { Claim } from "../lesson/worker";
 import { complain } from "../notice";
 import { messageOf } from "../wording";
 
-export type Part = Claim["part"];
-
 /** One line of the sheet: the frontier of a block, or the merges of a slot. */
 export interface Question {
   name: string;
@@ -28,7 +26,7 @@ export interface Miss {
   reason: string;
 }
 
-export const part = signal<Part>("frontier");
+export const part = option("part");
 
 /** The line that a click on a block answers. */
 export const activeLine = signal(0);
@@ -46,12 +44,7 @@ export const misses = computed(() =>
   checked.value?.questions === questions.value ? checked.value.misses : null,
 );
 
-opened.subscribe(() => choosePart("frontier"));
-
-export function choosePart(chosen: Part): void {
-  part.value = chosen;
-  activeLine.value = 0;
-}
+for (const context of [opened, part]) context.subscribe(() => (activeLine.value = 0));
 
 export function toggleMark(block: number): void {
   const [subject, name] = [activeQuestion.value?.name, shown.value?.outline.function.blocks[block]?.name];

@@ -48,7 +48,7 @@ export function Settings() {
           <Segments
             label="Notation"
             segments={NOTATIONS}
-            chosen={now.notation}
+            chosen={options.value.notation ?? now.notation}
             onChoose={(notation) => changeOptions({ notation })}
           />
         </div>

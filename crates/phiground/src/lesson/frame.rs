@@ -116,13 +116,13 @@ impl Lesson {
     }
 
     pub fn extents(&mut self, notation: Notation) -> Vec<Extent> {
-        // Code only grows or only shrinks within a phase, apart from a name here and there.
-        let ends = self
-            .script
-            .steps
-            .chunk_by(|a, b| a.phase == b.phase)
-            .flat_map(|it| [it[0].moment, it[it.len() - 1].moment]);
-        let mut moments: Vec<Moment> = ends.collect();
+        // A block has the most lines at one end of a phase, but a line may be at its longest in between.
+        // A small function is measured at every step, and a large one at as many as stay quick.
+        const OPS_TO_PRINT: usize = 40_000;
+        let (steps, ops) = (&self.script.steps, self.study.body.nested_ops(Body::ROOT).count());
+        let stride = steps.len().saturating_mul(ops).div_ceil(OPS_TO_PRINT).max(1);
+        let ends = steps.chunk_by(|a, b| a.phase == b.phase).flat_map(|it| [&it[0], &it[it.len() - 1]]);
+        let mut moments: Vec<Moment> = ends.chain(steps.iter().step_by(stride)).map(|it| it.moment).collect();
         moments.dedup();
         let mut extents = vec![Extent::default(); self.study.block_names.len()];
         for moment in moments {
