@@ -1,4 +1,4 @@
-// Takes docs/screenshot.png from the built site.
+// Takes the pictures in docs/ from the built site.
 
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
@@ -20,6 +20,14 @@ await page.getByText(".intel_syntax").waitFor({ state: "detached" });
 await page.getByRole("region", { name: "Input" }).getByText("%now", { exact: true }).first().hover();
 await page.locator(".lit-value").first().waitFor();
 await page.screenshot({ path: join(root, "docs/screenshot.png") });
+
+await page.setViewportSize({ width: 1440, height: 900 });
+await page.goto(new URL("#lesson=cooper-torczon", page.url()).href);
+await page.getByText("Step 1 of").waitFor();
+await page.getByRole("slider", { name: "Step" }).fill("100");
+await page.getByText("Step 101 of").waitFor();
+await page.getByRole("heading", { name: "Phiground" }).click();
+await page.screenshot({ path: join(root, "docs/lesson.png") });
 
 await browser.close();
 await server.close();
