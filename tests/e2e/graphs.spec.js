@@ -22,6 +22,14 @@ test("pointing at a block shows its facts and lights its text, and the text ligh
   await expect(room.block("B1")).toContainText("i₁ ← φ(i₀, i₂)");
 });
 
+test("an edge that goes round the outside is in sight", async ({ room }) => {
+  await room.choose("Examples", "Appel");
+  await expect(room.block("B7")).toContainText("goto B2");
+  const [edge, pane] = [await room.cfg.locator(".edge.back").boundingBox(), await room.cfg.boundingBox()];
+  expect(edge.x).toBeGreaterThan(pane.x);
+  expect(edge.x + edge.width).toBeLessThan(pane.x + pane.width);
+});
+
 test("the keyboard reaches each block", async ({ room }) => {
   await room.block("B0").focus();
   await room.press("ArrowDown", 3);

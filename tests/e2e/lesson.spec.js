@@ -159,4 +159,8 @@ test("the playground loads none of this, and shows TAC's memory form", async ({ 
   expect(isLessonLoaded()).toBe(false);
   await page.getByRole("radio", { name: "Lesson" }).check();
   await expect.poll(isLessonLoaded).toBe(true);
+  const { words } = new Classroom(page);
+  await expect(words).toContainText("Step 1 of");
+  await page.keyboard.press("ArrowRight");
+  await expect(words).toContainText("Step 2 of");
 });

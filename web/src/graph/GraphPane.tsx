@@ -19,6 +19,7 @@ interface Props extends Pointing {
   /** Words stand in for a graph that is not there. */
   scene: Scene | string;
   subject?: Box;
+  company?: Box[];
   controls?: ComponentChildren;
   footer?: ComponentChildren;
 }

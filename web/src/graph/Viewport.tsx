@@ -17,9 +17,10 @@ interface Props extends Pointing {
   camera: Camera;
   /** What the camera must keep in sight. */
   subject?: Box;
+  company?: Box[];
 }
 
-export function Viewport({ label, scene, camera, subject, onPoint, onChoose }: Props) {
+export function Viewport({ label, scene, camera, subject, company, onPoint, onChoose }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const [tabStop, setTabStop] = useState(0);
   const { drawing } = scene;
@@ -28,8 +29,8 @@ export function Viewport({ label, scene, camera, subject, onPoint, onChoose }: P
   useLayoutEffect(() => (svg.current ? camera.attach(svg.current) : undefined), [camera]);
   useLayoutEffect(() => camera.show(drawing), [camera, drawing]);
   useLayoutEffect(
-    () => subject && camera.reveal(subject),
-    [camera, drawing, subject?.x, subject?.y, width, height],
+    () => subject && camera.reveal(subject, company),
+    [camera, drawing, JSON.stringify([subject, company]), width, height],
   );
 
   function onKeyDown(event: KeyboardEvent) {

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
 import { mode } from "../mode";
-import type { Box, Size } from "./drawing";
+import { around, type Box, type Size } from "./drawing";
 
 /** The least and the most that a whole drawing is scaled by, and the scale of one that does not fit. */
 const AT_A_DESK = { smallest: 0.55, largest: 1.2, reading: 0.85 };
@@ -69,9 +69,10 @@ export class Camera {
     if (this.#svg) this.#zoom.scaleBy(select(this.#svg), factor);
   }
 
-  /** Moves only if `box` is not in sight, and only along the axes where it is not. */
-  reveal(box: Box): void {
-    const seen = this.visible();
+  /** Shows `subject`, with its `company` if there is room. Moves only along the axes where it must. */
+  reveal(subject: Box, company: Box[] = []): void {
+    const [seen, all] = [this.visible(), around([subject, ...company])];
+    const box = all.width < seen.width && all.height < seen.height ? all : subject;
     const middle = (from: number, length: number, seenFrom: number, seenLength: number) =>
       from >= seenFrom && from + Math.min(length, seenLength - MARGIN) <= seenFrom + seenLength
         ? seenFrom + seenLength / 2

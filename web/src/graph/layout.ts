@@ -1,6 +1,6 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 import { curveBasis, line } from "d3-shape";
-import type { Box, Drawing, Link, Point, Sketch } from "./drawing";
+import { around, type Box, type Drawing, type Link, type Point, type Sketch } from "./drawing";
 
 const MARGIN = 14;
 /** The room at a block's right for an edge back to itself. */
@@ -21,8 +21,6 @@ const curve = line<Point>(
 export function layOut({ nodes, links, isTree }: Sketch): Drawing {
   const isLow = nodes.reduce((sum, { height }) => sum + height, 0) < LOW;
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true }).setGraph({
-    marginx: MARGIN,
-    marginy: MARGIN,
     nodesep: isTree ? 12 : 28,
     edgesep: isTree ? 4 : 18,
     ranksep: isTree ? 24 : isLow ? 46 : 30,
@@ -46,12 +44,21 @@ export function layOut({ nodes, links, isTree }: Sketch): Drawing {
     const bends = graph.edge(downward(link, index)).points?.slice(1, -1) ?? [];
     return between(from, link.isBack ? bends.reverse() : bends, to);
   }
-  const { width = 0, height = 0 } = graph.graph();
+  const routed = links.map((link, index) => ({ link, points: route(link, index) }));
+
+  // dagre's own bounds leave out the edges that go round the outside.
+  const bends = routed.flatMap(({ points }) => points.map((point) => ({ ...point, width: 0, height: 0 })));
+  const { x, y, width, height } = around([...boxes, ...bends]);
+  const shift = <T extends Point>(point: T): T => ({
+    ...point,
+    x: point.x - x + MARGIN,
+    y: point.y - y + MARGIN,
+  });
   return {
-    width,
-    height,
-    boxes,
-    links: links.map((link, index) => ({ ...link, path: curve(route(link, index)) ?? "" })),
+    width: width + 2 * MARGIN,
+    height: height + 2 * MARGIN,
+    boxes: boxes.map(shift),
+    links: routed.map(({ link, points }) => ({ ...link, path: curve(points.map(shift)) ?? "" })),
   };
 }
 

@@ -1,6 +1,7 @@
 import { FolderOpen, Link } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { openFile, permalink } from "../document/session";
+import { view } from "../document/state";
 import { complain, inform } from "../notice";
 import { RunButton } from "../run/RunButton";
 import { copy } from "../ui/export";
@@ -28,7 +29,7 @@ export function Header() {
       <ViewSwitch />
       <div class="actions">
         <ThemeButton />
-        <RunButton />
+        {view.value === "playground" && <RunButton />}
         <button type="button" class="button primary" onClick={share}>
           <Link />
           Share

@@ -20,7 +20,7 @@ export function BlockSummary({ node }: { node: number | null }) {
       <div class="summary">
         <p>{now && <Code text={now.frame.header.replace(/\s*\{$/, "")} language={now.language} />}</p>
         <p class="hint">
-          <span class="back-edge-key">back edge</span> Click a block to ask why it has a merge, or none.
+          <span class="back-edge-key">back edge</span> Click a block: why a merge, or none?
         </p>
       </div>
     );

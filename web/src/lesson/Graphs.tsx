@@ -36,6 +36,7 @@ export function CfgPane({ emphasis, footer, ...pointing }: Props & { footer: Com
       subject={
         subject && row && row > 0 ? { ...subject, y: subject.y + row * LINE, height: 3 * LINE } : subject
       }
+      company={emphasis?.edges.flat().flatMap((node) => boxOf(scene, node) ?? [])}
       controls={
         <>
           {isStale.value && (

@@ -18,7 +18,7 @@ export function Workings() {
     slots: () => ["Slots", <Slots now={now} />] as const,
     dominators: () => ["Blocks", <BlockTable now={now} columns={factsSoFar(now).slice(0, 1)} />] as const,
     frontiers: () => ["Blocks", <BlockTable now={now} columns={factsSoFar(now)} />] as const,
-    placement: () => ["Worklist", <Worklist now={now} />] as const,
+    placement: () => [now.positions.size > 1 ? "Worklist" : "Regions", <Placing now={now} />] as const,
     renaming: () => ["Stacks", <Stacks frame={now.frame} />] as const,
     cleanup: () => ["Merges placed", <BlockTable now={now} columns={allFacts(now).slice(2, 3)} />] as const,
     leaving: () => ["Copies", <Copies now={now} />] as const,
@@ -105,24 +105,29 @@ function Slots({ now: { outline, frame } }: Props) {
   );
 }
 
-function Worklist({ now }: Props) {
+function Placing({ now }: Props) {
   const { frame, outline } = now;
   const { blocks, carriers } = outline.function;
   return (
     <>
-      <div class="worklist">
-        <span>
-          {frame.slot === undefined ? (
-            "No slot in hand"
-          ) : (
-            <>
-              For <code class="code">{frame.slot}</code>
-            </>
-          )}
-        </span>
-        {frame.slot !== undefined && <Chips label="Worklist" names={frame.worklist} />}
-      </div>
-      {blocks.length > 1 && <BlockTable now={now} columns={allFacts(now).slice(1, 2)} />}
+      {blocks.length > 1 && (
+        <>
+          <div class="worklist">
+            <span>
+              {frame.slot === undefined ? (
+                "No slot in hand"
+              ) : (
+                <>
+                  For <code class="code">{frame.slot}</code>
+                </>
+              )}
+            </span>
+            {frame.slot !== undefined && <Chips label="Worklist" names={frame.worklist} />}
+          </div>
+          <BlockTable now={now} columns={allFacts(now).slice(1, 2)} />
+        </>
+      )}
+      {blocks.length === 1 && carriers.length === 0 && <p class="aside">No region stores to a slot.</p>}
       <ul class="rows">
         {carriers.map(({ op, slots, place }) => (
           <li key={place.from}>

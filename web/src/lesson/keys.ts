@@ -21,7 +21,7 @@ export function useLessonKeys(): void {
   useEffect(() => {
     const unmounted = new AbortController();
     // After a click on a switch the arrows still step. Reached by Tab, it has its own keys.
-    let cameByPointer = false;
+    let cameByPointer = !document.activeElement?.matches(":focus-visible");
     addEventListener("pointerdown", () => (cameByPointer = true), {
       signal: unmounted.signal,
       capture: true,
