@@ -1,5 +1,6 @@
 ; `&&` and `||` branch without a register, a known condition takes no test, and a result that one arm of a switch
 ; has computed is not reused in another.
+; NATIVE: it reads errno, which the interpreter does not keep
 ; PRINTS: 1 0 0 1 3
 ; PRINTS: 7 -1 4000 104 9
 ; PRINTS: 3 -nan 33

@@ -144,8 +144,7 @@ fn valid_runs(text: &str, options: &ExplainOptions) -> Result<Vec<Run>, Vec<ir::
 
 fn defined_functions(run: &Run) -> impl Iterator<Item = (String, BodyId)> {
     let defined = run.module.functions().filter(|&(function, id)| {
-        let body = &run.module.bodies[id];
-        body.entry(Body::ROOT).is_some_and(|entry| !phiground_syntax::tac::is_runtime(function, body, entry))
+        run.module.bodies[id].entry(Body::ROOT).is_some() && !phiground_syntax::tac::is_runtime(function)
     });
     defined.filter_map(|(function, id)| Some((function.text("sym_name")?.to_owned(), id)))
 }

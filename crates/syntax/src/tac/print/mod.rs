@@ -17,7 +17,7 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
     let mut out = Output::new(source_map);
     for (function, id) in module.functions() {
         let body = &module.bodies[id];
-        if body.entry(Body::ROOT).is_some_and(|entry| !is_runtime(function, body, entry)) {
+        if body.entry(Body::ROOT).is_some() && !is_runtime(function) {
             out.put(if out.position() == 0 { "" } else { "\n" });
             let (context, plan) = (&module.context, Plan::new(&module.context, body));
             Printer { context, id, body, plan, out: &mut out }.function(function);
@@ -27,8 +27,8 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
 }
 
 /// Whether the reader added the function, as it does `print`.
-pub fn is_runtime(function: OpRef, body: &Body, entry: Block) -> bool {
-    function.context.is_tac() && body.block_span(entry) == Span::default()
+pub fn is_runtime(function: OpRef) -> bool {
+    function.context.is_tac() && function.is_private()
 }
 
 struct Printer<'a> {

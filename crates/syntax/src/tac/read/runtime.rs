@@ -9,7 +9,7 @@ pub const PRINT: &str = "print";
 const FORMAT: &[u8] = b"%lld\n\0";
 
 impl Reader<'_> {
-    /// None of it has a place in the text, which is how the printer knows to leave it out.
+    /// It is private, as no function of the user's is, which is how the printer knows to leave it out.
     pub(super) fn define_print(&mut self) {
         let (context, nowhere) = (&mut self.module.context, Span::default());
         let [print, printf, format] = [PRINT, "printf", "print.format"].map(|name| context.name(name));

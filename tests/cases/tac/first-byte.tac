@@ -1,0 +1,3 @@
+x = 6; print x * 7
+// Statements may start at the very first byte.
+// RUN: opt --mem2reg
