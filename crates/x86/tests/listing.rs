@@ -130,3 +130,36 @@ fn huge_types_cost_no_time() {
         ["cannot compile @copy: its stack frame exceeds 1 GiB"]
     );
 }
+
+/// A module this large is compiled on several threads.
+#[test]
+fn many_functions_keep_their_order_and_their_marks() {
+    let function = |number| {
+        format!(
+            "func.func @f{number}() -> i32 {{\n %n = arith.constant {number} : i32\n return %n : i32\n}}\n"
+        )
+    };
+    let text = String::from_iter((1..=1000).map(function));
+    let Assembly { listing, instructions, .. } = assemble(&text, &mapped()).1;
+    assert_eq!((instructions, listing.map.values.len()), (2000, 1000));
+    for (number, marks) in (1..).zip(listing.map.lines.chunks(3)) {
+        let lines = Vec::from_iter(marks.iter().map(|mark| &listing.text[mark.span.range()]));
+        assert_eq!(lines.join(" "), format!("f{number}: movl\t${number}, %eax ret"));
+    }
+}
+
+#[test]
+fn a_scope_of_fixed_slots_needs_no_frame_pointer() {
+    let text = "
+        func.func @scoped(%x: i32) -> i32 {
+          %y = memref.alloca_scope -> i32 {
+            %cell = memref.alloca() : memref<i32>
+            memref.store %x, %cell[] : memref<i32>
+            %back = memref.load %cell[] : memref<i32>
+            memref.alloca_scope.return %back : i32
+          }
+          return %y : i32
+        }";
+    let Assembly { listing, instructions, .. } = assemble(text, &mapped()).1;
+    assert_eq!(instructions, 3, "{}", listing.text);
+}

@@ -48,8 +48,8 @@ pub struct Builder<'a> {
     /// How many bytes the slots of the frame take at most.
     frame_bytes: u64,
     entry: call::Entry,
-    /// Where the stack pointer is restored, which is needless unless something moves it.
-    restores: Vec<(Block, usize)>,
+    /// Whether the stack pointer is restored, which is needless unless something moves it.
+    restores_stack: bool,
 }
 
 /// What is known about a virtual register.
@@ -79,7 +79,7 @@ impl<'a> Builder<'a> {
         };
         let block = function.blocks.push(BlockData { origin, ..BlockData::default() });
         let facts = Vec::with_capacity(ops);
-        let (materialised, recent, entry, restores) = Default::default();
+        let (materialised, recent, entry, restores_stack) = Default::default();
         Self {
             function,
             symbols,
@@ -90,7 +90,7 @@ impl<'a> Builder<'a> {
             recent,
             frame_bytes: 0,
             entry,
-            restores,
+            restores_stack,
         }
     }
 

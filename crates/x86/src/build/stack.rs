@@ -39,14 +39,16 @@ impl Builder<'_> {
     pub fn restore_stack(&mut self, saved: Part) {
         let saved = self.source(saved, Size::Quad);
         self.emit(Opcode::Mov, Size::Quad, &[Arg::write(RSP, Size::Quad), saved]);
-        self.restores.push((self.block, self.function.blocks[self.block].insts.len() - 1));
+        self.restores_stack = true;
     }
 
     /// The function, unless its frame is too large.
     pub fn finish(mut self) -> Option<Function> {
-        if !self.function.moves_stack {
-            for &(block, position) in self.restores.iter().rev() {
-                self.function.blocks[block].insts.remove(position);
+        if self.restores_stack && !self.function.moves_stack {
+            for block in self.function.blocks.keys() {
+                let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
+                insts.retain(|&inst| self.function.args(inst).first() != Some(&Arg::write(RSP, Size::Quad)));
+                self.function.blocks[block].insts = insts;
             }
         }
         (self.frame_bytes <= MAX_FRAME_BYTES).then_some(self.function)

@@ -8,6 +8,8 @@ use crate::machine::{Arg, Block, Cond, Function, Inst, Opcode, Size};
 /// The longest blocks that are copied in place of a jump to them.
 const MAX_COPIED_TEST: usize = 8;
 const MAX_COPIED_RETURN: usize = 2;
+/// A loop with more ways to its test, such as that of an interpreter, is not rotated: most would not gain.
+const MAX_WAYS_IN: u32 = 3;
 
 pub fn settle(function: &mut Function) {
     function.order[1..].sort_by_key(|&block| function.blocks[block].is_cold);
@@ -43,6 +45,7 @@ fn skip_empty_blocks(function: &mut Function) {
 
 /// With a copy of its test at the bottom, a loop takes one branch on each trip, and not two.
 fn copy_short_targets(function: &mut Function) {
+    let ways_in = function.ways_in();
     let mut is_earlier = SecondaryMap::<Block, bool>::with_capacity(function.blocks.len());
     for (position, &block) in function.order.iter().enumerate() {
         is_earlier[block] = true;
@@ -54,7 +57,9 @@ fn copy_short_targets(function: &mut Function) {
         let (copied, next) = (&function.blocks[target], function.order.get(position + 1));
         let limit = match copied.insts.last().map(|last| last.opcode) {
             Some(Opcode::Branch(_))
-                if is_earlier[target] && copied.successors.iter().any(|it| Some(it) == next) =>
+                if is_earlier[target]
+                    && ways_in[target] <= MAX_WAYS_IN
+                    && copied.successors.iter().any(|it| Some(it) == next) =>
             {
                 MAX_COPIED_TEST
             }

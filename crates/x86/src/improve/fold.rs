@@ -84,9 +84,10 @@ impl Folder {
         let (Some(result), Some(right), true) = (result.holds, right.holds, inst.opcode.commutes()) else {
             return;
         };
-        // The best operand to overwrite is the one that the result replaces in the next trip of a loop.
+        // The best operand to overwrite is the one that the result merges with, in a loop or after a branch.
+        let merge = self.regs[result.vreg()].becomes;
         let merit = |operand: VReg| match self.regs[operand.vreg()] {
-            _ if self.regs[result.vreg()].becomes == Some(operand) => 3,
+            RegUse { becomes, .. } if merge.is_some() && [Some(operand), becomes].contains(&merge) => 3,
             _ if self.load_of(function, insts, operand).is_some() => 1,
             RegUse { count: 1, home, .. } if home == Some(block) => 2,
             _ => 0,

@@ -24,21 +24,17 @@ struct BlockLabel {
 impl Labels {
     pub fn new(printer: &Printer, function: &Function, number: usize) -> Self {
         let mut blocks = SecondaryMap::<Block, Option<BlockLabel>>::with_capacity(function.blocks.len());
-        let mut positions = SecondaryMap::<Block, Option<usize>>::with_capacity(function.blocks.len());
+        let mut is_earlier = SecondaryMap::<Block, bool>::with_capacity(function.blocks.len());
         let mut mention = |target: Block, starts_loop: bool| {
             let label = BlockLabel { name: function.blocks[target].label, number: None, starts_loop: false };
             blocks[target].get_or_insert(label).starts_loop |= starts_loop;
         };
-        // A jump back over the start of another loop closes an outer one, which gains little from alignment.
-        let mut last_loop_start = None;
-        for (position, &block) in function.order.iter().enumerate() {
-            positions[block] = Some(position);
+        for &block in &function.order {
+            is_earlier[block] = true;
             let data = &function.blocks[block];
             for &inst in data.insts.iter().rev().take_while(|inst| inst.opcode.is_terminator()) {
                 if let [Arg::Label(target)] = *function.args(inst) {
-                    let starts_loop = positions[target] > last_loop_start && !data.is_cold;
-                    last_loop_start = if starts_loop { positions[target] } else { last_loop_start };
-                    mention(target, starts_loop);
+                    mention(target, is_earlier[target] && !data.is_cold);
                 }
             }
         }
@@ -64,7 +60,7 @@ impl Labels {
         Self { function: number, blocks }
     }
 
-    /// Whether the block needs a label, and if so, whether an innermost loop starts there.
+    /// Whether the block needs a label, and if so, whether a loop starts there.
     pub fn starts_loop(&self, block: Block) -> Option<bool> {
         self.blocks[block].map(|label| label.starts_loop)
     }

@@ -49,13 +49,15 @@ impl<'a> Selector<'a> {
         if op.is_idle_call() {
             return Ok(());
         }
-        if let Some(intrinsic) = op.callee().filter(|_| name.starts_with("llvm.")) {
-            return Err(Unsupported::Intrinsic(self.context.show_symbol(intrinsic)));
+        if let Some(intrinsic) = name.strip_prefix("llvm.") {
+            return self.intrinsic(op, intrinsic);
         }
         let (address, declaration) = self.callee(op)?;
-        if let Some(size) = self.sqrt_size(op, name, address) {
-            let root = self.build.library_sqrt(self.part(op.operands()[0])?, size);
-            return self.define_part(op, root);
+        if let Part::Address(Base::Symbol(symbol), _) = address
+            && !self.unit.symbols[symbol].is_defined
+            && let Some(selected) = self.library_sqrt(op, name)
+        {
+            return selected;
         }
         let (mut passings, mut parts) = (Vec::new(), Vec::new());
         for (position, &value) in op.call_arguments().iter().enumerate() {
@@ -96,18 +98,6 @@ impl<'a> Selector<'a> {
                 self.define_part(op, next)
             }
         }
-    }
-
-    /// The size of the float, if this is a call of the C library's square root.
-    fn sqrt_size(&self, call: OpRef, name: &str, address: Part) -> Option<Size> {
-        let ty = match name {
-            "sqrt" => Type::F64,
-            "sqrtf" => Type::F32,
-            _ => return None,
-        };
-        let is_external = matches!(address, Part::Address(Base::Symbol(symbol), _) if !self.unit.symbols[symbol].is_defined);
-        let fits = [call.operands(), call.results()].iter().all(|values| self.body.types_of(values).eq([ty]));
-        self.float_size(ty).ok().filter(|_| is_external && fits)
     }
 
     /// The address to call, and the op that declares the callee, which is the call itself if it is indirect.

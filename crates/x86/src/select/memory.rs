@@ -2,7 +2,7 @@
 
 use phiground_ir::dialects::llvm::NO_SIGNED_WRAP;
 use phiground_ir::table::{Cast, IntOp};
-use phiground_ir::{Meaning, OpRef, Type, Value};
+use phiground_ir::{Meaning, Op, OpRef, Type, Value};
 
 use super::shape::Shape;
 use super::{Selected, Selector, Unsupported};
@@ -93,7 +93,7 @@ impl Selector<'_> {
         let mut offset = op.address_offset().ok_or(Unsupported::Type(op.result_type(0)))?;
         let mut address = self.part(op.operands()[0])?;
         for (index, scale) in offset.scaled {
-            let (index, addend) = self.split_index(index);
+            let (index, addend) = self.split_index(index, op);
             let index = self.word(index, true)?;
             address = self.build.index(address, index, scale);
             offset.constant = offset.constant.wrapping_add(addend.wrapping_mul(scale));
@@ -103,9 +103,12 @@ impl Selector<'_> {
     }
 
     /// In `a[i + 1]`, the constant can go into the address, even though `i` is narrow, if the sum cannot wrap.
-    fn split_index(&self, index: Value) -> (Value, i64) {
+    /// A sum in another block is left whole, or its operand would have to live longer.
+    fn split_index(&self, index: Value, user: OpRef) -> (Value, i64) {
         const MAX_ADDENDS: usize = 4;
-        let definition = |value| Some(self.body.view(self.context, self.body.defining_op(value)?));
+        let is_near = |op: &Op| self.body.block_of(*op) == self.body.block_of(user.op);
+        let definition =
+            |value| Some(self.body.view(self.context, self.body.defining_op(value).filter(is_near)?));
         let peel = |&(sum, so_far): &(Value, i64)| {
             let sum = definition(sum).filter(|it| it.result_type(0) == Type::I32)?;
             let sign = match sum.meaning() {

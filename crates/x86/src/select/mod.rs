@@ -7,6 +7,7 @@ mod call;
 mod constant;
 mod control;
 mod decisions;
+mod intrinsics;
 mod memory;
 mod memref;
 mod refusal;

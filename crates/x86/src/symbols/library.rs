@@ -7,7 +7,7 @@ const WITHOUT_FLOATS: &[&str] = &[
     "abort", "aligned_alloc", "dprintf", "free", "malloc", "memcpy", "memmove", "memset", "realloc",
     "__divti3", "__udivti3", "__modti3", "__umodti3", "__fixdfti", "__fixunsdfti",
 ];
-const FOR_DOUBLE: &[&str] = &["fmod", "fmin", "fmax", "__floattidf", "__floatuntidf"];
+const FOR_DOUBLE: &[&str] = &["fmod", "fmin", "fmax", "frexp", "modf", "__floattidf", "__floatuntidf"];
 
 pub fn names() -> impl Iterator<Item = String> {
     let for_double = FOR_DOUBLE.iter().copied().chain(MathOp::ALL.iter().map(|op| op.c_name()));
