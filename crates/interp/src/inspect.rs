@@ -47,7 +47,7 @@ impl<'a> Inspector<'a> {
         for (position, (argument, words)) in self.arguments.iter().zip(self.values).enumerate() {
             if let Given::Buffer(buffer) = argument {
                 let view = View::row_major(words[0].bits, &buffer.sizes);
-                match self.elements(buffer.element, &view, 0) {
+                match self.elements(buffer.element, &view) {
                     Datum::List(bytes) if buffer.is_text => buffers.push((position, Datum::Text(bytes))),
                     contents => buffers.push((position, contents)),
                 }
@@ -63,7 +63,7 @@ impl<'a> Inspector<'a> {
             let sizes: Vec<u64> =
                 self.context[ty].shape().unwrap_or_default().iter().map(|&it| it as u64).collect();
             let value = match self.context[ty].as_memref() {
-                Some(memref) => self.elements(memref.element, &View::row_major(address, &sizes), 0),
+                Some(memref) => self.elements(memref.element, &View::row_major(address, &sizes)),
                 None => self.stored(ty, address),
             };
             globals.insert(name_of(global), value);
@@ -76,6 +76,7 @@ impl<'a> Inspector<'a> {
         let context = self.context;
         match &context[ty] {
             _ if context.depth(Alias::Type(ty)) > MAX_DEPTH => Datum::Unseen,
+            TypeKind::Array { length, .. } if *length > self.budget => Datum::Unseen,
             TypeKind::Struct(_) | TypeKind::Array { .. } => {
                 let members = (0..).map_while(|index| context.member_at(ty, &[index]));
                 let members =
@@ -91,7 +92,7 @@ impl<'a> Inspector<'a> {
             }
             TypeKind::MemRef(memref) => {
                 let descriptor = word::extract(words, at, shape::bits(context, ty).unwrap_or(0));
-                View::new(&descriptor).map_or(Datum::Poison, |view| self.elements(memref.element, &view, 0))
+                View::new(&descriptor).map_or(Datum::Poison, |view| self.elements(memref.element, &view))
             }
             kind => match shape::bits(context, ty) {
                 Some(width @ 1..=128) => self.scalar(ty, kind, Scalar::read(words, at, width as u32)),
@@ -134,19 +135,22 @@ impl<'a> Inspector<'a> {
         if offset == 0 { target } else { format!("{target} + {offset}") }
     }
 
-    /// The elements of a view, with the indices before `dimension` fixed at zero.
-    fn elements(&mut self, element: Type, view: &View, dimension: usize) -> Datum {
-        let Some(&(size, stride)) = view.dimensions.get(dimension) else {
-            return self.stored(element, view.address);
-        };
-        let Some(spacing) =
-            shape::spacing(self.context, element).filter(|_| view.dimensions.len() <= MAX_DEPTH)
-        else {
-            return Datum::Unseen;
-        };
+    /// A view that is too large is given up at once, and so leaves the budget to other values.
+    fn elements(&mut self, element: Type, view: &View) -> Datum {
+        let cost =
+            view.dimensions.iter().fold(1u64, |cost, dimension| cost.saturating_mul(dimension.0.max(1)));
+        match shape::spacing(self.context, element) {
+            Some(spacing) if cost <= self.budget && view.dimensions.len() <= MAX_DEPTH => {
+                self.rows((element, spacing), view.address, &view.dimensions)
+            }
+            _ => Datum::Unseen,
+        }
+    }
+
+    fn rows(&mut self, element: (Type, u64), start: u64, dimensions: &[(u64, u64)]) -> Datum {
+        let [(size, stride), ref inner @ ..] = *dimensions else { return self.stored(element.0, start) };
         let rows = self.each(0..size, |this, index| {
-            let address = view.address.wrapping_add(index.wrapping_mul(stride).wrapping_mul(spacing));
-            this.elements(element, &View { address, dimensions: view.dimensions.clone() }, dimension + 1)
+            this.rows(element, start.wrapping_add(index.wrapping_mul(stride).wrapping_mul(element.1)), inner)
         });
         rows.map_or(Datum::Unseen, Datum::List)
     }
