@@ -102,7 +102,13 @@ impl<'a> OpRef<'a> {
 
     /// The op's name as messages spell it: in the language of the input.
     pub fn shown_name(self) -> &'a str {
-        if self.context.is_llvm_ir() { self.llvm_word() } else { self.name() }
+        if self.context.is_llvm_ir() {
+            self.llvm_word()
+        } else if self.context.is_tac() {
+            self.name().trim_start_matches("func.")
+        } else {
+            self.name()
+        }
     }
 
     pub fn span(self) -> Span {

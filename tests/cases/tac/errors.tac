@@ -39,3 +39,11 @@ x = 1.5
 // -----
 // expected-error @below {{this '{' is never closed}}
 while 1 {
+// -----
+// expected-error @below {{print needs the C library's printf}}
+func printf(a) { return a }
+print 1
+// -----
+// expected-error @below {{print needs the C library's printf}}
+printf(1)
+print 1

@@ -122,7 +122,7 @@ impl Reader<'_> {
             Ok(number) => Ok(Some(self.constant(number))),
             Err(_) => fail(
                 self.cursor.span_from(before.position()),
-                "a number must be an integer that fits in 64 bits",
+                "a number must be an integer that fits in 64 bits, its sign included",
             ),
         }
     }

@@ -14,7 +14,7 @@ use phiground_ir::dialects::func;
 use phiground_ir::{
     Block, Body, BodyId, Diagnostic, Label, LineMark, Module, Name, Op, OpDef, SourceMap, Span, Type, Value,
 };
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Reading;
 use crate::cursor::{Cursor, Parse, fail};
@@ -93,26 +93,32 @@ impl<'a> Reader<'a> {
     }
 
     fn file(&mut self) -> Parse {
-        let (mut defined, mut has_bare_statements) = (FxHashSet::default(), false);
+        let (mut defined, mut has_bare_statements) = (FxHashMap::default(), false);
         while self.skip_separators() {
             let start = self.cursor.position();
             if self.eat_word("func") {
-                let (name, _) = self.name("the function's name")?;
+                let (name, span) = self.name("the function's name")?;
                 self.cursor.expect("(")?;
                 let parameters = self.list_in_parentheses(|reader| reader.name("a parameter"))?;
                 self.function(name, self.cursor.span_from(start), Some(&parameters))?;
-                defined.insert(name);
+                defined.insert(name, span);
             } else if std::mem::replace(&mut has_bare_statements, true) {
                 return fail(Span::new(start, start + 1), "statements outside functions must stand together");
             } else {
                 let name = self.module.context.name("main");
                 self.function(name, Span::new(start, start), None)?;
-                defined.insert(name);
+                defined.insert(name, Span::new(start, start));
             }
+        }
+        let [print, printf] = [runtime::PRINT, runtime::PRINTF].map(|name| self.module.context.name(name));
+        if self.called.contains_key(&print)
+            && let Some(&span) = defined.get(&printf).or(self.called.get(&printf).map(|(_, span)| span))
+        {
+            return fail(span, "print needs the C library's printf, so this function needs another name");
         }
         for (name, (arguments, span)) in std::mem::take(&mut self.called) {
             match &self.module.context[name] {
-                _ if defined.contains(&name) => {}
+                _ if defined.contains_key(&name) => {}
                 runtime::PRINT => self.define_print(),
                 _ => _ = self.declare(name, &vec![Type::I64; arguments], &[Type::I64], span),
             }

@@ -43,8 +43,9 @@ impl Reader<'_> {
     #[inline(never)]
     fn simple_statement(&mut self) -> Parse {
         let start = self.cursor.position();
+        // Now, so that a block that starts here has the statement's place, and not that of a later word.
+        self.open_block();
         if self.eat_word("goto") {
-            self.open_block();
             let jumps = self.leave();
             self.go_to(&jumps)?;
         } else if self.eat_word("return") {
@@ -138,6 +139,7 @@ impl Reader<'_> {
         let (mut finished, mut first) = (Vec::new(), None);
         loop {
             let start = self.cursor.position();
+            self.open_block();
             self.eat_word("if");
             let [if_true, mut if_false] = self.condition()?;
             if self.eat_word("goto") {

@@ -1,0 +1,4 @@
+// RUN: opt
+// Messages speak of what the text has, and not of the ops that it becomes.
+func f(a) { return f(a, 1) }
+func f(b) { return b }

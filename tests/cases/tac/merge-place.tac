@@ -1,0 +1,11 @@
+// RUN: opt --mem2reg --report
+// A merge is shown at the first statement of its block, whatever follows that.
+func f(a) {
+  x = 1
+  if a { x = 2 }
+  print x
+
+  if x { a = 3 }
+  if a
+  { return 1 }
+}
