@@ -250,6 +250,27 @@ impl TypeKind {
 }
 
 impl Context {
+    /// Advice, if LLVM has no such type. As in MLIR, the members of an aggregate are not looked at.
+    #[inline]
+    pub fn why_llvm_lacks(&self, ty: Type) -> Option<&'static str> {
+        Some(match &self[ty] {
+            TypeKind::Vector { shape, element, .. } if shape.len() == 1 => {
+                return self.why_llvm_lacks(*element);
+            }
+            TypeKind::Index => "use an integer such as i64",
+            TypeKind::Int { signedness: Signedness::Signed | Signedness::Unsigned, .. } => {
+                "its integers are signless"
+            }
+            TypeKind::Float(float) if float.width < 16 || float.name == "tf32" => "it has no such float",
+            TypeKind::Vector { .. } => "its vectors have one dimension",
+            TypeKind::MemRef(_) | TypeKind::Function { .. } => "use a pointer",
+            TypeKind::Tensor { .. } | TypeKind::Complex(_) | TypeKind::Tuple(_) | TypeKind::None => {
+                "use a struct or an array"
+            }
+            _ => return None,
+        })
+    }
+
     pub fn int_type(&mut self, width: u32) -> Type {
         self.intern_type(TypeKind::signless(width))
     }

@@ -78,3 +78,10 @@ llvm.func @little()
 
 // expected-error @below {{the entry for "dlti.endianness" is not valid}}
 module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "middle">} {}
+// -----
+func.func @passes_an_index(%n: index) {
+  // expected-error @below {{cannot use index, which is no type of LLVM's}}
+  llvm.br ^next(%n : index)
+^next(%m: index):
+  return
+}

@@ -105,6 +105,12 @@ impl OpDef {
         Self { name, meaning, ..self }
     }
 
+    /// Whether the op is of the llvm dialect, and so handles LLVM's types only.
+    #[inline]
+    pub fn is_llvm(&self) -> bool {
+        self.name.starts_with("llvm.")
+    }
+
     pub const fn form(self, form: &'static str) -> Self {
         Self { form: Some(form), ..self }
     }

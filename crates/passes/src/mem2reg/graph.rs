@@ -56,6 +56,12 @@ impl Graph {
         Self { frontiers: tree.frontiers(&cfg), cfg, tree, exits: Vec::new(), unknown_branches: Vec::new() }
     }
 
+    /// An op of the llvm dialect that branches to the node.
+    pub fn llvm_branch_to(&self, node: u32, region: Region, body: &Body) -> Option<Op> {
+        let sources = self.cfg.predecessors[node].iter().map(|&from| body.blocks(region)[from as usize]);
+        sources.filter_map(|block| body.last_op(block)).find(|&branch| body.def(branch).is_llvm())
+    }
+
     pub fn unknown_branch_to(&self, node: u32) -> Option<Op> {
         self.unknown_branches.get(node as usize).copied().flatten()
     }

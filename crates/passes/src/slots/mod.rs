@@ -23,6 +23,8 @@ pub(crate) struct Slot {
     pub address: Value,
     pub is_memref: bool,
     pub element: Type,
+    /// Whether a branch of the llvm dialect can pass what it holds.
+    pub suits_llvm: bool,
     /// Absent where it is known only at run time.
     pub count: Option<u64>,
     /// A use that has no [`Role`]. Then the slot's other uses do not tell all that happens to it.
@@ -147,9 +149,11 @@ impl Slots {
             }
         }
         for &edge in op.body.edges(op.op) {
-            for &value in op.body.edge_arguments(edge) {
+            let merges = op.body.arguments(op.body.target(edge));
+            for (position, &value) in op.body.edge_arguments(edge).iter().enumerate() {
                 if let Pointer::Into(id, _) = self.pointers[value] {
-                    self.note_escape(id, Why::Escapes.at(op.op));
+                    let phi = merges.get(position).filter(|_| op.context.is_llvm_ir());
+                    self.note_escape(id, phi.map_or(Why::Escapes, |&phi| Why::InPhi(phi)).at(op.op));
                 }
             }
         }
@@ -214,6 +218,7 @@ impl Slot {
             address: alloca.results()[0],
             is_memref,
             element,
+            suits_llvm: !is_memref || alloca.context.why_llvm_lacks(element).is_none(),
             count,
             escape: None,
         })

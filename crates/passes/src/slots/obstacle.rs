@@ -1,12 +1,14 @@
 //! Why a slot stays in memory, and how a verdict says so.
 
-use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef};
+use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Value};
 
 use super::Slot;
 use crate::{Outcome, Verdict};
 
 /// The longest array that `sroa` splits element by element.
 pub(crate) const MAX_ELEMENTS: u64 = 16;
+
+const CHOOSE_VALUES: Option<&str> = Some("choose between the values, not between their addresses");
 
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacle {
@@ -18,6 +20,8 @@ pub(crate) struct Obstacle {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Why {
     Escapes,
+    /// In LLVM IR, the text names the address at the phi, and not at the branch that passes it.
+    InPhi(Value),
     AddressStored,
     Volatile,
     ComputedSize,
@@ -39,6 +43,8 @@ pub(crate) enum Why {
     StoredInside(Op),
     /// A merge would need an operand from a terminator that we do not know.
     UnknownBranch,
+    /// A merge would need a branch of the llvm dialect to pass a type that LLVM lacks.
+    LlvmBranch,
 
     // The rest are for the strict policy alone.
     NotMemRef,
@@ -63,9 +69,13 @@ impl Why {
 impl Obstacle {
     pub fn verdict(self, slot: &Slot, id: BodyId, context: &Context, body: &Body) -> Verdict {
         let (reason, hint) = self.explain(slot, context, body);
+        let blocker = match self.why {
+            Why::InPhi(phi) if !body.is_new_value(phi) => body.value_span(phi),
+            _ => body.span(self.op),
+        };
         Verdict {
             hint: hint.map(str::to_owned),
-            blocker: (self.op != slot.alloca).then(|| body.span(self.op)),
+            blocker: (self.op != slot.alloca).then_some(blocker),
             ..slot.verdict(id, Outcome::Kept, reason)
         }
     }
@@ -73,9 +83,12 @@ impl Obstacle {
     fn explain(self, slot: &Slot, context: &Context, body: &Body) -> (String, Option<&'static str>) {
         const RELAX: Option<&str> = Some("mem2reg has no such rule");
         let op = body.view(context, self.op);
-        let name = |op: Op| body.view(context, op).name();
+        let name = |op: Op| body.view(context, op).shown_name();
         match self.why {
             Why::Escapes => escape(op),
+            Why::InPhi(_) => {
+                ("its address goes through a phi, after which it may be one of several".into(), CHOOSE_VALUES)
+            }
             Why::AddressStored => (
                 "its address is stored to memory, where anything may find it".into(),
                 Some("store the value instead; if that memory is a slot too, promoting it frees this one"),
@@ -92,17 +105,17 @@ impl Obstacle {
                 Some("use constant indices, as after unrolling the loop"),
             ),
             Why::ComputedLength => (
-                format!("{} covers a number of bytes that is known only at run time", op.name()),
+                format!("{} covers a number of bytes that is known only at run time", op.shown_name()),
                 Some("use a constant length"),
             ),
             Why::OutOfBounds => (
-                format!("{} reaches outside it", op.name()),
+                format!("{} reaches outside it", op.shown_name()),
                 Some("that is undefined if it runs: check the index and the size"),
             ),
             Why::Reinterpreted => (
                 format!(
                     "{} takes it as something that {} cannot be cast to",
-                    op.name(),
+                    op.shown_name(),
                     shown(slot, context)
                 ),
                 Some("access it with its own type"),
@@ -139,12 +152,23 @@ impl Obstacle {
                 Some("use a reduction, or run convert-scf-to-cf first to fix an order"),
             ),
             Why::UnknownBranch => (
-                format!("it needs a merge after {}, an unknown op that cannot be given the value", op.name()),
+                format!(
+                    "it needs a merge after {}, an unknown op that cannot be given the value",
+                    op.shown_name()
+                ),
                 Some("lower that op to cf first"),
+            ),
+            Why::LlvmBranch => (
+                format!(
+                    "it needs a merge after {}, which cannot pass {}",
+                    op.shown_name(),
+                    shown(slot, context)
+                ),
+                Some("branch with cf, or give the slot a type of LLVM's"),
             ),
             Why::NotMemRef => ("the strict policy promotes memref cells only".into(), RELAX),
             Why::NotLoadOrStore => {
-                (format!("it is used by {}, not only loaded and stored", op.name()), RELAX)
+                (format!("it is used by {}, not only loaded and stored", op.shown_name()), RELAX)
             }
             Why::IndexNotZero => ("an index is not a literal zero".into(), RELAX),
             Why::UsedInside(holder) => {
@@ -170,11 +194,11 @@ fn escape(op: OpRef) -> (String, Option<&'static str>) {
         }
         Return => ("its address is returned".into(), Some("return the value: the slot ends with the call")),
         meaning if matches!(meaning, Select | Yield | Condition | For | While) || is_branch(op) => (
-            format!("its address goes through {}, after which it may be one of several", op.name()),
-            Some("choose between the values, not between their addresses"),
+            format!("its address goes through {}, after which it may be one of several", op.shown_name()),
+            CHOOSE_VALUES,
         ),
-        Unknown => (format!("its address is given to {}, an unknown op", op.name()), None),
-        _ => (format!("its address is used by {}", op.name()), None),
+        Unknown => (format!("its address is given to {}, an unknown op", op.shown_name()), None),
+        _ => (format!("its address is used by {}", op.shown_name()), None),
     }
 }
 

@@ -28,9 +28,7 @@ pub fn call(check: &Check) -> Outcome {
         Some(name) => {
             let found = check.resolve(name)?;
             let ty = found.type_attr("function_type").or_else(|| found.type_attr("i_func_type"));
-            let ty = ty
-                .or_else(|| found.type_attr("alias_type"))
-                .filter(|_| found.def().name.starts_with("llvm."));
+            let ty = ty.or_else(|| found.type_attr("alias_type")).filter(|_| found.def().is_llvm());
             let not_function = || check.error(format!("needs an llvm.func, but finds a {}", found.name()));
             (Some(found), ty.ok_or_else(not_function)?)
         }

@@ -5,15 +5,15 @@ use super::parameters;
 use crate::dialects::llvm::{self, ATOMIC_OPERATION, IN_BOUNDS, Linkage};
 use crate::table::Cast;
 use crate::verify::{Check, Outcome};
-use crate::{AttrKind, Body, Meaning, OpRef, Signedness, StructType, Type, TypeKind, plural};
+use crate::{AttrKind, Body, Meaning, OpRef, StructType, Type, TypeKind, plural};
 
 #[inline]
 pub fn conforms(check: &Check) -> Outcome {
     let op = check.op;
-    if op.context.is_llvm_ir() || !op.def().name.starts_with("llvm.") {
+    if op.context.is_llvm_ir() || !op.def().is_llvm() {
         return Ok(());
     }
-    for &value in op.operands().iter().chain(op.results()) {
+    for value in op.body.uses(op.op).chain(op.results().iter().copied()) {
         usable(check, op.body.type_of(value))?;
     }
     if !op.body.attributes(op.op).is_empty() {
@@ -83,23 +83,10 @@ fn uninterpreted(check: &Check) -> Outcome {
     }
 }
 
-/// LLVM must have the type. As in MLIR, the members of an aggregate are not looked at.
+/// LLVM must have the type.
 #[inline]
 fn usable(check: &Check, ty: Type) -> Outcome {
-    let why = match check.kind(ty) {
-        TypeKind::Vector { shape, element, .. } if shape.len() == 1 => return usable(check, *element),
-        TypeKind::Index => "use an integer such as i64",
-        TypeKind::Int { signedness: Signedness::Signed | Signedness::Unsigned, .. } => {
-            "its integers are signless"
-        }
-        TypeKind::Float(float) if float.width < 16 || float.name == "tf32" => "it has no such float",
-        TypeKind::Vector { .. } => "its vectors have one dimension",
-        TypeKind::MemRef(_) | TypeKind::Function { .. } => "use a pointer",
-        TypeKind::Tensor { .. } | TypeKind::Complex(_) | TypeKind::Tuple(_) | TypeKind::None => {
-            "use a struct or an array"
-        }
-        _ => return Ok(()),
-    };
+    let Some(why) = check.op.context.why_llvm_lacks(ty) else { return Ok(()) };
     Err(check.error(format!("cannot use {}, which is no type of LLVM's: {why}", check.show(ty))).into())
 }
 

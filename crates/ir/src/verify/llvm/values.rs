@@ -38,7 +38,7 @@ fn denotes(check: &Check, value: &AttrKind, ty: Type) -> bool {
 pub fn address_of(check: &Check) -> Outcome {
     let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
     let (found, shown) = (check.resolve(name)?, || check.op.context.show_symbol(name));
-    check.require(found.def().name.starts_with("llvm."), || {
+    check.require(found.def().is_llvm(), || {
         format!("needs a symbol of the llvm dialect, but {} is a {}", shown(), found.name())
     })?;
     let space = found.int("addr_space").unwrap_or(0) as u32;

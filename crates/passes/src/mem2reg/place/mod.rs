@@ -110,6 +110,10 @@ impl Placer {
                 plan.add_merge(id, slot, Site::join(body.blocks(region)[node as usize]), body);
                 if let Some(branch) = graph.unknown_branch_to(node).filter(|_| position < live) {
                     plan.obstacles[id as usize] = Some(Why::UnknownBranch.at(branch));
+                } else if !slot.suits_llvm
+                    && let Some(branch) = graph.llvm_branch_to(node, region, body).filter(|_| position < live)
+                {
+                    plan.obstacles[id as usize] = Some(Why::LlvmBranch.at(branch));
                 }
             }
         }
