@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use crate::dialects::llvm::kept;
+use crate::dialects::llvm::{INLINE_ASM, kept};
 use crate::{Block, BodyId, Context, Meaning, OpRef, Span, StructType, Type, TypeKind, Value, write_quoted};
 
 /// What an LLVM IR file says besides its globals and functions, kept to be printed back.
@@ -139,6 +139,9 @@ impl<'a> OpRef<'a> {
             Meaning::Global => "this global",
             Meaning::Return => "ret",
             Meaning::CondBranch => "br",
+            Meaning::VaStart => "va_start",
+            Meaning::VaCopy => "va_copy",
+            _ if self.def() == &INLINE_ASM => "asm",
             _ if self.def().property(kept::TEXT).is_some() => {
                 self.text(kept::TEXT).unwrap_or(name).split([' ', '(']).next().unwrap_or(name)
             }

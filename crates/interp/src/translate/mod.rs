@@ -128,5 +128,5 @@ impl<'a> Translator<'a> {
 }
 
 fn refuse(op: OpRef) -> Stop {
-    Stop::unsupported(format_args!("'{}'", op.name()))
+    Stop::unsupported(format_args!("'{}'", op.shown_name()))
 }

@@ -1,6 +1,6 @@
 //! Saying why a function is not compiled.
 
-use phiground_ir::{Diagnostic, OpRef, Span, Type};
+use phiground_ir::{Diagnostic, Meaning, OpRef, Span, Type};
 
 pub enum Unsupported {
     Op,
@@ -13,8 +13,12 @@ pub enum Unsupported {
 
 impl Unsupported {
     pub fn at(self, op: OpRef, function: OpRef) -> Diagnostic {
-        let name = op.name();
+        let (name, is_header) = (op.shown_name(), op.meaning() == Meaning::Function);
         let lacking = match &self {
+            Self::Type(ty) if is_header => {
+                format!("an argument or result of type {}", op.context.show_type(*ty))
+            }
+            Self::Feature(feature) if is_header => (*feature).into(),
             Self::Op => format!("'{name}'"),
             Self::Type(ty) => format!("'{name}' with the type {}", op.context.show_type(*ty)),
             Self::Constant(_) => format!("a constant operand of '{name}'"),
