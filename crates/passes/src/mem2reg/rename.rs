@@ -121,7 +121,9 @@ impl Renamer {
                 plan.sink.record(|| Event::Load { slot, op, value });
             }
             Meaning::Store => {
-                let value = body.operands(op)[0];
+                let stored = body.operands(op)[0];
+                let is_early = !self.is_reachable && is_defined_after(stored, op, body);
+                let value = if is_early { plan.unwritten(slot) } else { stored };
                 plan.sink.record(|| Event::Store { slot, op, value });
                 self.assign(slot, value);
             }
@@ -175,4 +177,11 @@ impl Renamer {
     fn assign(&mut self, slot: SlotId, value: Value) {
         self.undo.push((slot, std::mem::replace(&mut self.current[slot as usize], value)));
     }
+}
+
+/// An op that nothing leads to may use a value from further down its block, but a region after it may not.
+fn is_defined_after(value: Value, user: Op, body: &Body) -> bool {
+    let is_later =
+        |op: Op| body.block_of(op) == body.block_of(user) && body.span(op).from > body.span(user).from;
+    body.defining_op(value).is_some_and(is_later)
 }
