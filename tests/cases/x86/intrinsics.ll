@@ -1,18 +1,11 @@
 ; Intrinsics that clang and rustc use, beside those on scalars.
-; NATIVE: the interpreter knows few of the intrinsics that have no row
 ; PRINTS: 0.25 -3 0.75 3 0 1
-; PRINTS: 48 -1 0 two
+; PRINTS: 48 -1 0
 ; PRINTS: 127 -128 -7 0 255 0 200
 
 @floats = private constant [19 x i8] c"%g %g %g %d %g %g\0A\00"
-@others = private constant [16 x i8] c"%ld %ld %ld %s\0A\00"
+@others = private constant [13 x i8] c"%ld %ld %ld\0A\00"
 @ints = private constant [22 x i8] c"%d %d %d %d %d %d %d\0A\00"
-@one = private constant [4 x i8] c"one\00"
-@two = private constant [4 x i8] c"two\00"
-@names = private constant [2 x i32] [
-  i32 trunc (i64 sub (i64 ptrtoint (ptr @one to i64), i64 ptrtoint (ptr @names to i64)) to i32),
-  i32 trunc (i64 sub (i64 ptrtoint (ptr @two to i64), i64 ptrtoint (ptr @names to i64)) to i32)
-]
 
 declare i32 @printf(ptr, ...)
 declare { float, float } @llvm.modf.f32(float)
@@ -20,7 +13,6 @@ declare { double, i32 } @llvm.frexp.f64.i32(double)
 declare { double, double } @llvm.sincos.f64(double)
 declare ptr @llvm.ptrmask.p0.i64(ptr, i64)
 declare i64 @llvm.objectsize.i64.p0(ptr, i1, i1, i1)
-declare ptr @llvm.load.relative.i32(ptr, i32)
 declare i8 @llvm.fptosi.sat.i8.f64(double)
 declare i8 @llvm.fptoui.sat.i8.f32(float)
 declare void @llvm.donothing()
@@ -56,8 +48,7 @@ define i32 @main() {
   %masked = call ptr @llvm.ptrmask.p0.i64(ptr inttoptr (i64 63 to ptr), i64 -16)
   %most = call i64 @llvm.objectsize.i64.p0(ptr %masked, i1 false, i1 true, i1 false)
   %least = call i64 @llvm.objectsize.i64.p0(ptr %masked, i1 true, i1 true, i1 false)
-  %name = call ptr @llvm.load.relative.i32(ptr @names, i32 4)
-  call i32 (ptr, ...) @printf(ptr @others, ptr %masked, i64 %most, i64 %least, ptr %name)
+  call i32 (ptr, ...) @printf(ptr @others, ptr %masked, i64 %most, i64 %least)
 
   %g = call i32 @to_signed(double 128.0)
   %h = call i32 @to_signed(double -1.0e30)

@@ -1,19 +1,21 @@
 //! The part of the C library that small programs call, as glibc has it on x86-64.
 
 mod format;
+mod intrinsics;
 pub mod sort;
 mod stdio;
 mod stdlib;
 mod strings;
 
 use phiground_ir::Span;
+use smallvec::smallvec;
 
 pub use stdio::Stream;
 
 use crate::compute::{MathFunction, Scalar};
 use crate::memory::Memory;
 use crate::stop::{Result, Stop};
-use crate::word::Word;
+use crate::word::{Word, Words};
 
 #[derive(Default)]
 pub struct Library {
@@ -28,6 +30,7 @@ pub enum Routine {
     Plain(Plain),
     /// With the width of its floats.
     Math(MathFunction, u32),
+    Intrinsic(intrinsics::Intrinsic),
 }
 
 type Plain = fn(&mut Call) -> Result<u64>;
@@ -43,7 +46,11 @@ pub struct Call<'a> {
 pub fn find(name: &str) -> Option<Routine> {
     let math = |name: &str, width: u32| Some(Routine::Math(MathFunction::find(name, width)?, width));
     let plain = stdio::find(name).or_else(|| stdlib::find(name)).or_else(|| strings::find(name));
-    plain.map(Routine::Plain).or_else(|| math(name, 64)).or_else(|| math(name.strip_suffix('f')?, 32))
+    plain
+        .map(Routine::Plain)
+        .or_else(|| intrinsics::find(name))
+        .or_else(|| math(name, 64))
+        .or_else(|| math(name.strip_suffix('f')?, 32))
 }
 
 impl Library {
@@ -53,10 +60,11 @@ impl Library {
         arguments: &[Word],
         memory: &mut Memory,
         span: Span,
-    ) -> Result<Word> {
+    ) -> Result<Words> {
         let mut call = Call { library: self, memory, arguments, span };
         let (function, width) = match routine {
-            Routine::Plain(routine) => return routine(&mut call).map(Word::new),
+            Routine::Plain(routine) => return routine(&mut call).map(|bits| smallvec![Word::new(bits)]),
+            Routine::Intrinsic(intrinsic) => return intrinsic.apply(&mut call),
             Routine::Math(function, width) => (function, width),
         };
         let widths: &[u32] = match function {
@@ -68,7 +76,7 @@ impl Library {
         for (operand, &width) in operands.iter_mut().zip(widths) {
             *operand = Scalar::new(call.take(width)?.into(), width);
         }
-        Ok(Word::new(function.apply(operands) as u64))
+        Ok(smallvec![Word::new(function.apply(operands) as u64)])
     }
 }
 

@@ -31,8 +31,6 @@ pub(super) fn find(name: &str) -> Option<Plain> {
             let message = format!("an assertion fails: {}", String::from_utf8_lossy(&call.string()?));
             Err(Stop::new(Cause::Aborted, message))
         },
-        // What clang's `va_arg` aligns a pointer with.
-        "llvm.ptrmask.p0.i64" => |call| Ok(call.long()? & call.long()?),
         "abs" => |call| Ok(call.int()?.unsigned_abs().into()),
         "labs" | "llabs" => |call| Ok((call.long()? as i64).unsigned_abs()),
         "atoi" | "atol" | "atoll" => |call| Ok(to_signed(read_integer(&call.string()?, 10).0)),

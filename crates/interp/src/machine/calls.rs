@@ -39,8 +39,9 @@ impl Machine<'_, '_> {
                 let result = self.library.call(routine, &arguments, &mut self.state.memory, span)?;
                 match call.results[..] {
                     [] => {}
-                    [Slot { register, bits: bits @ 1..=64 }] => {
-                        self.registers[caller + register as usize] = result.cut(bits)
+                    [slot] if slot.range().len() == result.len() => {
+                        let result = word::extract(&result, 0, slot.bits.into());
+                        self.registers[caller..][slot.range()].copy_from_slice(&result);
                     }
                     _ => return Err(mismatch("result")),
                 }

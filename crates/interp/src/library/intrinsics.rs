@@ -1,0 +1,110 @@
+//! LLVM's intrinsics that reach us as calls, because they have no row, and their twins in `math.h`.
+
+use smallvec::smallvec;
+
+use super::{Call, Routine};
+use crate::compute::{MathFunction, Scalar, from_float, ones, to_float};
+use crate::stop::Result;
+use crate::word::{Word, Words};
+
+/// Each has the width of its float.
+#[derive(Clone, Copy)]
+pub enum Intrinsic {
+    /// Gives a struct of both parts.
+    Split(Split, u32),
+    /// Gives the first part, and stores the second through a pointer.
+    SplitAndStore(Split, u32),
+    Saturate {
+        from: u32,
+        to: u32,
+        signed: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Split {
+    FractionAndWhole,
+    FractionAndExponent,
+    SineAndCosine,
+}
+
+pub fn find(name: &str) -> Option<Routine> {
+    let float = |word: &str| word.strip_prefix('f')?.parse().ok().filter(|width| [32, 64].contains(width));
+    let int = |word: &str| word.strip_prefix('i')?.parse().ok().filter(|width| (1..=128).contains(width));
+    Some(Routine::Intrinsic(match name.split('.').collect::<Vec<_>>()[..] {
+        ["modf"] => Intrinsic::SplitAndStore(Split::FractionAndWhole, 64),
+        ["modff"] => Intrinsic::SplitAndStore(Split::FractionAndWhole, 32),
+        ["frexp"] => Intrinsic::SplitAndStore(Split::FractionAndExponent, 64),
+        ["frexpf"] => Intrinsic::SplitAndStore(Split::FractionAndExponent, 32),
+        ["llvm", "modf", ty] => Intrinsic::Split(Split::FractionAndWhole, float(ty)?),
+        ["llvm", "frexp", ty, "i32"] => Intrinsic::Split(Split::FractionAndExponent, float(ty)?),
+        ["llvm", "sincos", ty] => Intrinsic::Split(Split::SineAndCosine, float(ty)?),
+        ["llvm", cast @ ("fptosi" | "fptoui"), "sat", to, from] => {
+            Intrinsic::Saturate { from: float(from)?, to: int(to)?, signed: cast == "fptosi" }
+        }
+        ["llvm", "ptrmask", "p0", "i64"] => {
+            return Some(Routine::Plain(|call| Ok(call.long()? & call.long()?)));
+        }
+        ["llvm", "objectsize", ..] => return Some(Routine::Plain(unknown_size)),
+        _ => return None,
+    }))
+}
+
+impl Intrinsic {
+    pub fn apply(self, call: &mut Call) -> Result<Words> {
+        let (Self::Split(_, width) | Self::SplitAndStore(_, width) | Self::Saturate { from: width, .. }) =
+            self;
+        let operand = Scalar::new(call.take(width)?.into(), width);
+        match self {
+            Self::Split(split, _) => {
+                let (first, second, _) = split.parts(operand);
+                let packed = width == 32;
+                Ok(if packed {
+                    smallvec![Word::new(first | second << 32)]
+                } else {
+                    [first, second].map(Word::new)[..].into()
+                })
+            }
+            Self::SplitAndStore(split, _) => {
+                let ((first, second, size), address) = (split.parts(operand), call.long()?);
+                call.memory.write_bytes(address, &second.to_le_bytes()[..size])?;
+                Ok(smallvec![Word::new(first)])
+            }
+            Self::Saturate { to, signed, .. } => {
+                let max = if to == 1 && signed { 0 } else { ones(to - u32::from(signed)) };
+                let bits = match signed {
+                    true => (to_float(operand) as i128).clamp(!(max as i128), max as i128) as u128,
+                    false => (to_float(operand) as u128).min(max),
+                };
+                Ok([bits as u64, (bits >> 64) as u64].map(Word::new)[..to.div_ceil(64) as usize].into())
+            }
+        }
+    }
+}
+
+impl Split {
+    /// The bits of both parts, and the size in bytes of the second.
+    fn parts(self, operand: Scalar) -> (u64, u64, usize) {
+        let (bits, size) = (|float: f64| from_float(float, operand.width) as u64, operand.width as usize / 8);
+        let math = |name: &str| {
+            MathFunction::find(name, operand.width).map_or(0, |it| it.apply([operand; 3]) as u64)
+        };
+        match self {
+            Self::FractionAndWhole => {
+                let (fraction, whole) = libm::modf(to_float(operand));
+                (bits(fraction), bits(whole), size)
+            }
+            Self::FractionAndExponent => {
+                let (fraction, exponent) = libm::frexp(to_float(operand));
+                (bits(fraction), (exponent as u32).into(), 4)
+            }
+            Self::SineAndCosine => (math("sin"), math("cos"), size),
+        }
+    }
+}
+
+/// The answer for an object of unknown size is always right, and it is the back end's.
+fn unknown_size(call: &mut Call) -> Result<u64> {
+    call.arguments.split_off_first();
+    Ok(call.take(1)?.wrapping_sub(1))
+}
