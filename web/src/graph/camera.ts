@@ -52,11 +52,12 @@ export class Camera {
     else this.#fit();
   }
 
+  /** As wide as the drawing if that can be read, so that following a step only scrolls. */
   #startAt(entry: Box): void {
-    const [drawing, { width, height }] = [this.#drawing, this.size.peek()];
-    const scale = Math.max(scales().smallest, Math.min(scales().reading, width / (entry.width + MARGIN)));
-    const middle = drawing.width * scale < width ? drawing.width / 2 : entry.x + entry.width / 2;
-    this.#aim(middle, Math.min(drawing.height, height / scale) / 2, scale);
+    const [{ smallest, reading }, { width }] = [scales(), this.size.peek()];
+    const across = width / this.#drawing.width;
+    const scale = across >= smallest ? across : Math.max(smallest, width / (entry.width + MARGIN));
+    this.#aimInside(entry.x + entry.width / 2, 0, Math.min(reading, scale));
   }
 
   showWhole(): void {
@@ -82,7 +83,7 @@ export class Camera {
       middle(box.y, box.height, seen.y, seen.height),
     ];
     if (x === seen.x + seen.width / 2 && y === seen.y + seen.height / 2) return;
-    this.#aim(x, y, this.transform.peek().k);
+    this.#aimInside(x, y, this.transform.peek().k);
     this.isFollowing.value = true;
   }
 
@@ -109,6 +110,15 @@ export class Camera {
 
   #fit(): void {
     this.#aim(this.#drawing.width / 2, this.#drawing.height / 2, this.#fittingScale());
+  }
+
+  /** Aims as near as it can without showing emptiness beyond the drawing. */
+  #aimInside(x: number, y: number, scale: number): void {
+    const inside = (middle: number, side: keyof Size) => {
+      const [whole, half] = [this.#drawing[side], this.size.peek()[side] / scale / 2];
+      return whole < 2 * half ? whole / 2 : Math.max(half, Math.min(middle, whole - half));
+    };
+    this.#aim(inside(x, "width"), inside(y, "height"), scale);
   }
 
   #aim(x: number, y: number, scale: number): void {
