@@ -52,12 +52,12 @@ test("every example is in the menu and compiles, but for the one that must not",
       await expect(app.report).toContainText("1 error");
       await expect(app.ir).toContainText("Nothing to show");
     } else {
-      const [, name] = example(id).match(/func\.func @(\w+)/);
+      const [, name] = example(id).match(/(?:func\.func |^define [^@]*)@(\w+)/m);
       await expect(app.asm).toContainText(`${name}:`);
       await expect(app.report).toContainText("Valid");
     }
   }
-  expect(opened.toSorted()).toEqual(exampleIds);
+  expect(opened.toSorted()).toEqual(exampleIds.toSorted());
 });
 
 test("LLVM IR is coloured as such, and can be shown as MLIR", async ({ app }) => {

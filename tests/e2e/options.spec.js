@@ -73,5 +73,5 @@ test("LLVM IR gets phis, verdicts and an MLIR form", async ({ app, page }) => {
   await expect(app.ir).toContainText("llvm.func @walk");
 
   await app.input.getByRole("button", { name: "From C?" }).click();
-  await expect(page.getByText("clang -O0 -S -emit-llvm -fno-discard-value-names")).toBeVisible();
+  await expect(page.getByText("from: clang -O0 -S -emit-llvm -fno-discard-value-names")).toBeVisible();
 });
