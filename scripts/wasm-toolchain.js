@@ -18,7 +18,16 @@ const tools = join(cache, "tools");
 export function useWasmToolchain() {
   process.env.PATH = [join(tools, "bin"), join(conda, "bin"), process.env.PATH].join(delimiter);
 
-  if (!existsSync(outputOf("rustc", "--print", "target-libdir", "--target", TARGET))) installTarget();
+  const hasTarget =
+    existsSync(outputOf("rustc", "--print", "target-libdir", "--target", TARGET)) ||
+    attempt("rustup", "target", "add", TARGET);
+  const hasTools = findOnPath("wasm-pack") && findOnPath("wasm-opt");
+
+  // conda-forge has the tools ready built, which saves minutes.
+  if (findOnPath("micromamba") && !(hasTarget && hasTools)) installFromConda(hasTarget);
+  else if (!hasTarget) {
+    fail(`Phiground needs Rust with the ${TARGET} target. Install rustup (https://rustup.rs) or micromamba.`);
+  }
   if (!findOnPath("wasm-pack")) installCrate(`wasm-pack@^${WASM_PACK}`, "wasm-pack");
   if (!findOnPath("wasm-opt")) run("npm", "install", "--global", "--prefix", tools, `binaryen@${BINARYEN}`);
 
@@ -29,18 +38,10 @@ export function useWasmToolchain() {
   }
 }
 
-function installTarget() {
-  if (attempt("rustup", "target", "add", TARGET)) return;
-  if (!findOnPath("micromamba")) {
-    fail(`Phiground needs Rust with the ${TARGET} target. Install rustup (https://rustup.rs) or micromamba.`);
-  }
-  console.log("rustup could not add the target, so the toolchain comes from conda-forge.");
-  const packages = [
-    `rust=${CONDA_RUST}`,
-    `rust-std-${TARGET}=${CONDA_RUST}`,
-    `wasm-pack=${WASM_PACK}`,
-    `binaryen=${BINARYEN}`,
-  ];
+/** @param {boolean} hasRust */
+function installFromConda(hasRust) {
+  const rust = hasRust ? [] : [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`];
+  const packages = [...rust, `wasm-pack=${WASM_PACK}`, `binaryen=${BINARYEN}`];
   run("micromamba", "create", "--yes", "--quiet", "--prefix", conda, "--channel", "conda-forge", ...packages);
 }
 
