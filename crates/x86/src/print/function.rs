@@ -8,8 +8,9 @@ use crate::Definition;
 use crate::finish::Frame;
 use crate::machine::{Function, Literal, Size};
 
-/// For functions and loops.
-const CODE_ALIGNMENT: u64 = 16;
+const FUNCTION_ALIGNMENT: u64 = 16;
+/// So that a short loop, or the dispatch of an interpreter, does not straddle two cache lines.
+const LOOP_ALIGNMENT: u64 = 32;
 /// A generous guess at the length of the text.
 const BYTES_PER_ARG: usize = 8;
 
@@ -20,11 +21,13 @@ impl Printer<'_> {
         let scope = Scope { function, frame, labels: &labels, body: definition.body };
         self.assembly.listing.text.reserve(BYTES_PER_ARG * function.args.len());
         self.put("\n");
-        self.align(definition.op.alignment().unwrap_or(1).clamp(CODE_ALIGNMENT, super::data::MAX_ALIGNMENT));
+        self.align(
+            definition.op.alignment().unwrap_or(1).clamp(FUNCTION_ALIGNMENT, super::data::MAX_ALIGNMENT),
+        );
         self.define(definition.symbol, definition.op, "@function");
         for &block in &function.order {
             if let Some(starts_loop) = labels.starts_loop(block) {
-                self.align(if starts_loop { CODE_ALIGNMENT } else { 1 });
+                self.align(if starts_loop { LOOP_ALIGNMENT } else { 1 });
                 let start = self.position();
                 self.block_label(&labels, block).put(":").end_line(start, function.blocks[block].origin);
             }
