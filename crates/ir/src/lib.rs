@@ -16,6 +16,7 @@ mod edit;
 mod layout;
 mod llvm_text;
 mod module;
+mod parallel;
 mod questions;
 mod source_map;
 mod spelling;

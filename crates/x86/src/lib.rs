@@ -112,17 +112,7 @@ fn compile_functions(unit: &Unit) -> Vec<Assembly> {
         }
         printer.assembly
     };
-    #[cfg(not(target_family = "wasm"))]
-    {
-        use rayon::prelude::*;
-        /// With fewer ops, threads take longer to start than they save.
-        const MIN_OPS: usize = 2000;
-        if unit.module.bodies.values().map(|body| body.op_count()).sum::<usize>() >= MIN_OPS {
-            return definitions.par_iter().map_init(Allocator::default, assemble).collect();
-        }
-    }
-    let mut allocator = Allocator::default();
-    definitions.iter().map(|definition| assemble(&mut allocator, definition)).collect()
+    unit.module.map_in_parallel(&definitions, assemble)
 }
 
 fn compile_function(

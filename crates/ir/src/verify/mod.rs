@@ -45,11 +45,36 @@ pub struct Checked {
     pub symbols: usize,
 }
 
+impl std::ops::AddAssign for Checked {
+    fn add_assign(&mut self, more: Self) {
+        self.ops += more.ops;
+        self.uses += more.uses;
+        self.blocks += more.blocks;
+        self.edges += more.edges;
+        self.regions += more.regions;
+        self.calls += more.calls;
+        self.symbols += more.symbols;
+    }
+}
+
 pub fn verify(module: &Module) -> Verification {
     let symbols = Symbols::new(module);
-    let (mut shapes, mut verification) = (Shapes::default(), Verification::default());
-    for body in module.bodies.keys() {
-        verify_body(module, &symbols, body, &mut shapes, &mut verification);
+    let bodies: Vec<BodyId> = module.bodies.keys().collect();
+    let verify_one = |shapes: &mut Shapes, &body: &BodyId| {
+        let mut part = Verification::default();
+        verify_body(module, &symbols, body, shapes, &mut part);
+        part
+    };
+    let mut verification = Verification::default();
+    // In batches, so that the limit on errors ends the work early, and at the same place in every run.
+    for batch in bodies.chunks(512) {
+        for part in module.map_in_parallel(batch, verify_one) {
+            verification.errors.extend(part.errors);
+            verification.checked += part.checked;
+        }
+        if verification.errors.len() >= MAX_ERRORS {
+            break;
+        }
     }
     verification.errors.sort_by_key(|error| error.span);
     verification.errors.truncate(MAX_ERRORS);
