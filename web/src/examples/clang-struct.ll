@@ -8,8 +8,9 @@
 ;     measure(&stride);
 ;     if (left) p.x -= stride;
 ;     else p.y += stride;
-;     return p.x * p.y;
+;     return p.x + 10 * p.y;
 ;   }
+;   void measure(int *out) { *out = 3; }
 
 %struct.point = type { i32, i32 }
 
@@ -46,10 +47,18 @@ if.end:
   %5 = load i32, ptr %x1, align 4
   %y2 = getelementptr inbounds nuw %struct.point, ptr %p, i32 0, i32 1
   %6 = load i32, ptr %y2, align 4
-  %mul = mul nsw i32 %5, %6
-  ret i32 %mul
+  %mul = mul nsw i32 10, %6
+  %add3 = add nsw i32 %5, %mul
+  ret i32 %add3
 }
 
 declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg)
 
-declare void @measure(ptr noundef)
+define dso_local void @measure(ptr noundef %out) {
+entry:
+  %out.addr = alloca ptr, align 8
+  store ptr %out, ptr %out.addr, align 8
+  %0 = load ptr, ptr %out.addr, align 8
+  store i32 3, ptr %0, align 4
+  ret void
+}

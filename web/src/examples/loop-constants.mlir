@@ -1,5 +1,7 @@
-// An instruction has room for 32 bits of a constant, so a wider one needs a register. The back end
-// fills it before the loop. Switch "loop constants" off in the Passes menu, and watch movabsq move.
+// A constant of over 32 bits needs a
+// register, which is filled before the loop.
+// Switch "loop constants" off under Passes,
+// and watch movabsq move.
 func.func @scramble(%seed: i64, %rounds: index) -> i64 {
   %first = arith.constant 0 : index
   %step = arith.constant 1 : index
