@@ -6,11 +6,15 @@ use phiground::{
     Target,
 };
 
-/// A text that is accepted prints, in its own language and as MLIR. Each of those reads back and prints the same.
+/// A text that is accepted prints, in its own language and as MLIR. Each of those reads back.
 pub fn check_reader(text: &str, language: Language) {
     for emit in [None, Some(Emit::Mlir), Some(Emit::Generic)] {
         let Ok(printed) = reprint(text, language, emit) else { return };
-        check_rereading(&printed, if emit.is_none() { language } else { Language::Mlir }, emit);
+        match emit {
+            _ if emit.is_none() || language == Language::Mlir => check_rereading(&printed, language, emit),
+            // MLIR sorts attributes that LLVM IR has in another order.
+            _ => check_rereading(&reread(&printed, Language::Mlir, emit), Language::Mlir, emit),
+        }
     }
 }
 
@@ -74,10 +78,13 @@ fn teach(text: &str) {
 }
 
 fn check_rereading(printed: &str, language: Language, emit: Option<Emit>) {
-    match reprint(printed, language, emit) {
-        Ok(again) => assert!(again == printed, "this:\n{printed}\nreads back as:\n{again}"),
-        Err(error) => panic!("{}, in this output:\n{printed}", error.message),
-    }
+    let again = reread(printed, language, emit);
+    assert!(again == printed, "this:\n{printed}\nreads back as:\n{again}");
+}
+
+fn reread(printed: &str, language: Language, emit: Option<Emit>) -> String {
+    reprint(printed, language, emit)
+        .unwrap_or_else(|error| panic!("{}, in this output:\n{printed}", error.message))
 }
 
 fn reprint(text: &str, language: Language, emit: Option<Emit>) -> Result<String, Diagnostic> {

@@ -13,7 +13,7 @@ function features({ compare, compile, explain, Lesson, passes, run }) {
   const structured = generated("functions");
   const c = [input("c-small"), input("stb")];
   const graph = generated("jumps", 0.5);
-  const loops = [shape("tac", 0.001), shape("tac", 0.05)];
+  const loops = [shape("tac", 0.01), shape("tac", 0.2)];
 
   const translate = (name, inputs, { passes = [], emit } = {}) => [
     name,
