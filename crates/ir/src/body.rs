@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
+use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap, entity_impl};
 
+use crate::analysis::GraphCache;
+use crate::list::ShortList;
 use crate::{BodyId, Meaning, Name, NamedAttr, OpDef, Span, Type};
 
 macro_rules! ids {
@@ -52,15 +54,14 @@ pub enum Def {
     None,
 }
 
+/// One cache line. What few ops have is in side tables of the body.
 #[derive(Clone)]
 pub(crate) struct OpData {
     pub def: &'static OpDef,
-    pub operands: EntityList<Value>,
-    pub results: EntityList<Value>,
+    pub operands: ShortList<Value, 3>,
+    pub results: ShortList<Value, 1>,
     pub edges: EntityList<Edge>,
-    pub regions: EntityList<Region>,
     pub attributes: Range<u32>,
-    pub inner: PackedOption<BodyId>,
     pub block: PackedOption<Block>,
     pub previous: PackedOption<Op>,
     pub next: PackedOption<Op>,
@@ -109,10 +110,13 @@ pub struct Body {
     pub(crate) values: PrimaryMap<Value, ValueData>,
     pub(crate) edges: PrimaryMap<Edge, EdgeData>,
     pub(crate) attributes: Vec<NamedAttr>,
+    pub(crate) regions_of_ops: SecondaryMap<Op, EntityList<Region>>,
+    pub(crate) bodies_of_ops: SecondaryMap<Op, PackedOption<BodyId>>,
     pub(crate) value_lists: ListPool<Value>,
     pub(crate) edge_lists: ListPool<Edge>,
     pub(crate) region_lists: ListPool<Region>,
     pub(crate) block_lists: ListPool<Block>,
+    pub(crate) graphs: GraphCache,
     /// How many ops and values the reader made. Those with higher ids come from passes.
     pub(crate) read: (usize, usize),
 }
@@ -127,10 +131,13 @@ impl Default for Body {
             values: PrimaryMap::new(),
             edges: PrimaryMap::new(),
             attributes: Vec::new(),
+            regions_of_ops: SecondaryMap::new(),
+            bodies_of_ops: SecondaryMap::new(),
             value_lists: ListPool::new(),
             edge_lists: ListPool::new(),
             region_lists: ListPool::new(),
             block_lists: ListPool::new(),
+            graphs: GraphCache::default(),
             read: (0, 0),
         }
     }
@@ -141,18 +148,22 @@ impl Body {
     pub const ROOT: Region = Region(0);
 
     /// How many ops were ever made, removed ones included: the size of a side table.
+    #[inline]
     pub fn op_count(&self) -> usize {
         self.ops.len()
     }
 
+    #[inline]
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
 
+    #[inline]
     pub fn region_count(&self) -> usize {
         self.regions.len()
     }
 
+    #[inline]
     pub fn value_count(&self) -> usize {
         self.values.len()
     }
@@ -163,11 +174,13 @@ impl Body {
     }
 
     /// Whether a pass made the op.
+    #[inline]
     pub fn is_new_op(&self, op: Op) -> bool {
         op.0 as usize >= self.read.0
     }
 
     /// Whether a pass made the value.
+    #[inline]
     pub fn is_new_value(&self, value: Value) -> bool {
         value.0 as usize >= self.read.1
     }
@@ -191,8 +204,15 @@ impl Body {
     /// Every value that the op reads: its operands, then the arguments of its edges.
     #[inline]
     pub fn uses(&self, op: Op) -> impl Iterator<Item = Value> {
-        let passed = self.edges(op).iter().flat_map(|&edge| self.edge_arguments(edge));
-        self.operands(op).iter().chain(passed).copied()
+        let (mut values, mut edges) = (self.operands(op).iter(), self.edges(op).iter());
+        std::iter::from_fn(move || {
+            loop {
+                match values.next() {
+                    Some(&value) => return Some(value),
+                    None => values = self.edge_arguments(*edges.next()?).iter(),
+                }
+            }
+        })
     }
 
     #[inline]
@@ -214,13 +234,13 @@ impl Body {
     /// The regions of an op that is not isolated. See [`Self::inner`] for one that is.
     #[inline]
     pub fn regions(&self, op: Op) -> &[Region] {
-        self.ops[op].regions.as_slice(&self.region_lists)
+        self.regions_of_ops[op].as_slice(&self.region_lists)
     }
 
     /// The body of an isolated op.
     #[inline]
     pub fn inner(&self, op: Op) -> Option<BodyId> {
-        self.ops[op].inner.expand()
+        self.bodies_of_ops[op].expand()
     }
 
     #[inline]
@@ -242,6 +262,7 @@ impl Body {
     }
 
     /// The op whose region holds this one, unless that is the root region.
+    #[inline]
     pub fn parent(&self, op: Op) -> Option<Op> {
         self.region_owner(self.region_of(self.block_of(op)?)?)
     }
@@ -303,11 +324,13 @@ impl Body {
         self.blocks[block].index
     }
 
+    #[inline]
     pub fn block_label(&self, block: Block) -> Label {
         self.blocks[block].label
     }
 
     /// The block's header; for an entry block without one, an empty span where its region opens.
+    #[inline]
     pub fn block_span(&self, block: Block) -> Span {
         self.blocks[block].span
     }
@@ -333,6 +356,7 @@ impl Body {
         self.values[value].ty
     }
 
+    #[inline]
     pub fn types_of(&self, values: &[Value]) -> impl ExactSizeIterator<Item = Type> + Clone {
         values.iter().map(|&value| self.type_of(value))
     }
@@ -374,6 +398,7 @@ impl Body {
     }
 
     /// The value's name where it is defined.
+    #[inline]
     pub fn value_span(&self, value: Value) -> Span {
         self.values[value].span
     }

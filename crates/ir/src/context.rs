@@ -35,7 +35,13 @@ macro_rules! common_keys {
 
 common_keys! {
     0 "value" 1 "alignment" 2 "elem_type" 3 "rawConstantIndices" 4 "volatile_" 5 "isVolatile" 6 "ordering"
-    7 "predicate" 8 "callee" 9 "sym_name" 10 "arg_attrs" 11 "ll.metadata"
+    7 "predicate" 8 "callee" 9 "sym_name" 10 "arg_attrs" 11 "ll.metadata" 12 "operandSegmentSizes"
+    13 "op_bundle_sizes" 14 "overflowFlags" 15 "noWrapFlags" 16 "function_type" 17 "res_attrs" 18 "global_name"
+    19 "var_callee_type" 20 "branch_weights" 21 "ll.attributes" 22 "ll.location" 23 "ll.variable"
+}
+
+impl Name {
+    pub(crate) const LLVM_METADATA: Self = Self(11);
 }
 
 impl Symbol for Name {

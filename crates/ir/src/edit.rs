@@ -1,29 +1,29 @@
 //! Changing a [`Body`]. Nothing is rebuilt: an op gains a result, and a block an argument, in place.
 
-use cranelift_entity::{EntityList, ListPool};
+use cranelift_entity::EntityList;
 
 use crate::body::{BlockData, EdgeData, OpData, RegionData, ValueData};
+use crate::list::ShortList;
 use crate::{Block, Body, Def, Edge, Label, Name, NamedAttr, Op, OpDef, Region, Span, Type, Value};
 
 /// Ops.
 impl Body {
-    /// Makes room for about so many more ops, with their values and attributes.
-    pub fn reserve(&mut self, ops: usize) {
-        self.ops.reserve(ops);
-        self.values.reserve(ops);
-        self.attributes.reserve(ops);
+    /// Makes room for the ops of so many lines of text, and for what passes usually add to them.
+    pub fn reserve(&mut self, lines: usize) {
+        self.ops.reserve_exact(lines + lines / 16);
+        self.values.reserve_exact(lines);
+        self.attributes.reserve_exact(lines / 2);
     }
 
     /// Makes an op that is in no block yet.
+    #[inline]
     pub fn create_op(&mut self, def: &'static OpDef, operands: &[Value], results: &[Type], span: Span) -> Op {
         let op = self.ops.push(OpData {
             def,
-            operands: EntityList::from_slice(operands, &mut self.value_lists),
-            results: EntityList::new(),
+            operands: ShortList::new(operands, &mut self.value_lists),
+            results: ShortList::default(),
             edges: EntityList::new(),
-            regions: EntityList::new(),
             attributes: 0..0,
-            inner: None.into(),
             block: None.into(),
             previous: None.into(),
             next: None.into(),
@@ -39,10 +39,12 @@ impl Body {
         self.ops[op].def = def;
     }
 
+    #[inline]
     pub fn set_span(&mut self, op: Op, span: Span) {
         self.ops[op].span = span;
     }
 
+    #[inline]
     pub fn append(&mut self, block: Block, op: Op) {
         self.link(op, block, self.last_op(block), None);
     }
@@ -78,12 +80,16 @@ impl Body {
         }
         match second {
             Some(second) => self.ops[second].previous = first.into(),
-            None => self.blocks[block].last = first.into(),
+            None => {
+                self.blocks[block].last = first.into();
+                self.graphs.forget();
+            }
         }
     }
 
     /// Takes the op out of its block. Its data stays, and so does its [`Self::next`], so that a loop over
     /// the block can go on from it.
+    #[inline]
     pub fn remove(&mut self, op: Op) {
         if let Some(block) = self.ops[op].block.take() {
             self.join(block, self.previous(op), self.next(op));
@@ -99,8 +105,11 @@ impl Body {
         self.ops[op].operands.push(value, &mut self.value_lists);
     }
 
+    #[inline]
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
-        refill(&mut self.ops[op].operands, values, &mut self.value_lists);
+        let operands = &mut self.ops[op].operands;
+        operands.clear(&mut self.value_lists);
+        *operands = ShortList::new(values, &mut self.value_lists);
     }
 
     pub fn add_result(&mut self, op: Op, ty: Type) -> Value {
@@ -118,16 +127,18 @@ impl Body {
 
     /// Makes exactly these values the op's results. A result that is left out keeps its alias, if it has one.
     pub fn set_results(&mut self, op: Op, values: &[Value]) {
-        let old = self.ops[op].results.take();
+        let old = std::mem::take(&mut self.ops[op].results);
         self.orphan(old, |def| matches!(def, Def::Result { op: owner, .. } if owner == op));
         for &value in values {
             self.attach_result(op, value);
         }
     }
 
-    pub fn set_attributes(&mut self, op: Op, attributes: &[NamedAttr]) {
+    #[inline]
+    pub fn set_attributes(&mut self, op: Op, attributes: impl IntoIterator<Item = NamedAttr>) {
         let start = self.attributes.len() as u32;
-        self.attributes.extend_from_slice(attributes);
+        // They are too few for a call of `memcpy` to pay.
+        attributes.into_iter().for_each(|attribute| self.attributes.push(attribute));
         self.ops[op].attributes = start..self.attributes.len() as u32;
     }
 
@@ -162,11 +173,13 @@ impl Body {
         let arguments = EntityList::from_slice(arguments, &mut self.value_lists);
         let edge = self.edges.push(EdgeData { target, arguments });
         self.ops[op].edges.push(edge, &mut self.edge_lists);
+        self.graphs.forget();
         edge
     }
 
     pub fn set_target(&mut self, edge: Edge, target: Block) {
         self.edges[edge].target = target;
+        self.graphs.forget();
     }
 
     #[inline]
@@ -179,7 +192,9 @@ impl Body {
     }
 
     pub fn set_edge_arguments(&mut self, edge: Edge, values: &[Value]) {
-        refill(&mut self.edges[edge].arguments, values, &mut self.value_lists);
+        let arguments = &mut self.edges[edge].arguments;
+        arguments.clear(&mut self.value_lists);
+        *arguments = EntityList::from_slice(values, &mut self.value_lists);
     }
 }
 
@@ -208,7 +223,7 @@ impl Body {
 
     /// Makes exactly these values the block's arguments. One that is left out keeps its alias, if it has one.
     pub fn set_arguments(&mut self, block: Block, values: &[Value]) {
-        let old = self.blocks[block].arguments.take();
+        let old = ShortList::Pooled(self.blocks[block].arguments.take());
         self.orphan(old, |def| matches!(def, Def::Argument { block: owner, .. } if owner == block));
         for &value in values {
             self.attach_argument(block, value);
@@ -217,22 +232,24 @@ impl Body {
 
     pub fn add_region(&mut self, op: Op) -> Region {
         let region = self.regions.push(RegionData { owner: op.into(), ..RegionData::default() });
-        self.ops[op].regions.push(region, &mut self.region_lists);
+        self.regions_of_ops[op].push(region, &mut self.region_lists);
+        self.graphs.forget();
         region
     }
 
     pub fn regions_mut(&mut self, op: Op) -> &mut [Region] {
-        self.ops[op].regions.as_mut_slice(&mut self.region_lists)
+        self.regions_of_ops[op].as_mut_slice(&mut self.region_lists)
     }
 
     /// Makes exactly these regions, which the op has, its regions.
     pub fn set_regions(&mut self, op: Op, regions: &[Region]) {
-        self.ops[op].regions = EntityList::from_slice(regions, &mut self.region_lists);
+        self.regions_of_ops[op] = EntityList::from_slice(regions, &mut self.region_lists);
     }
 
     pub fn append_block(&mut self, region: Region, block: Block) {
         let index = self.regions[region].blocks.push(block, &mut self.block_lists) as u32;
         (self.blocks[block].region, self.blocks[block].index) = (region.into(), index);
+        self.graphs.forget();
     }
 
     /// Makes exactly these blocks the region's, in this order.
@@ -244,6 +261,7 @@ impl Body {
             }
         }
         old.clear(&mut self.block_lists);
+        self.graphs.forget();
         for &block in blocks {
             self.append_block(region, block);
         }
@@ -286,24 +304,28 @@ impl Body {
     /// Rewrites every use of a replaced value, in one sweep.
     pub fn resolve_aliases(&mut self) {
         for value in self.values.keys() {
-            let (end, mut link) = (self.resolve(value), value);
+            let Def::Alias(first) = self.definition(value) else { continue };
+            let (end, mut link) = (self.resolve(first), value);
             while let Def::Alias(next) = self.definition(link) {
                 self.values[link].def = Def::Alias(end);
                 link = next;
             }
         }
-        let operands = self.ops.values_mut().map(|op| &mut op.operands);
-        for list in operands.chain(self.edges.values_mut().map(|edge| &mut edge.arguments)) {
-            for value in list.as_mut_slice(&mut self.value_lists) {
-                if let Def::Alias(replacement) = self.values[*value].def {
-                    *value = replacement;
-                }
+        let resolve = |value: &mut Value| {
+            if let Def::Alias(replacement) = self.values[*value].def {
+                *value = replacement;
             }
+        };
+        for op in self.ops.values_mut() {
+            op.operands.as_mut_slice(&mut self.value_lists).iter_mut().for_each(resolve);
+        }
+        for edge in self.edges.values_mut() {
+            edge.arguments.as_mut_slice(&mut self.value_lists).iter_mut().for_each(resolve);
         }
     }
 
     /// Frees a list of results or arguments, and forgets the definitions that pointed into it.
-    fn orphan(&mut self, mut list: EntityList<Value>, pointed_into_it: impl Fn(Def) -> bool) {
+    fn orphan(&mut self, mut list: ShortList<Value, 1>, pointed_into_it: impl Fn(Def) -> bool) {
         for &value in list.as_slice(&self.value_lists) {
             if pointed_into_it(self.values[value].def) {
                 self.values[value].def = Def::None;
@@ -311,9 +333,4 @@ impl Body {
         }
         list.clear(&mut self.value_lists);
     }
-}
-
-fn refill(list: &mut EntityList<Value>, values: &[Value], pool: &mut ListPool<Value>) {
-    list.clear(pool);
-    *list = EntityList::from_slice(values, pool);
 }

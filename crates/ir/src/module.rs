@@ -34,7 +34,7 @@ impl Module {
     /// Gives an isolated op its body.
     pub fn add_body(&mut self, outer: BodyId, op: Op) -> BodyId {
         let inner = self.bodies.push(Body { owner: Some((outer, op)), ..Body::default() });
-        self.bodies[outer].ops[op].inner = inner.into();
+        self.bodies[outer].bodies_of_ops[op] = inner.into();
         inner
     }
 

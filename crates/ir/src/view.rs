@@ -111,6 +111,7 @@ impl<'a> OpRef<'a> {
         }
     }
 
+    #[inline]
     pub fn span(self) -> Span {
         self.body.span(self.op)
     }
@@ -125,10 +126,12 @@ impl<'a> OpRef<'a> {
         self.body.results(self.op)
     }
 
+    #[inline]
     pub fn operand_type(self, index: usize) -> Type {
         self.body.type_of(self.operands()[index])
     }
 
+    #[inline]
     pub fn result_type(self, index: usize) -> Type {
         self.body.type_of(self.results()[index])
     }

@@ -28,8 +28,19 @@ impl Walk {
         Self { root, last: None, positions: Vec::new(), blocks: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, body: &Body) -> Option<Step> {
+        if let Some(Step::Op(op)) = self.last
+            && let (Some(next), []) = (body.next(op), body.regions(op))
+        {
+            self.last = Some(Step::Op(next));
+            return self.last;
+        }
+        self.turn(body)
+    }
+
+    /// Takes any step but that from one plain op to the next.
+    fn turn(&mut self, body: &Body) -> Option<Step> {
         let step = match self.last {
             None => self.enter(self.root, 0),
             Some(Step::EnterRegion(region)) => self.block_or_leave(body, region, 0),
@@ -89,23 +100,42 @@ impl Body {
     }
 
     /// Every op in `region`, each before the ops nested in it.
+    #[inline]
     pub fn nested_ops(&self, region: Region) -> impl Iterator<Item = Op> {
-        // The first ops of the blocks to come, and the ops to go on from after them.
-        let mut pending: Vec<Op> = self.first_ops(region).collect();
-        let mut next = None;
-        std::iter::from_fn(move || {
-            let op = next.or_else(|| pending.pop())?;
-            next = self.next(op);
-            if let regions @ [_, ..] = self.regions(op) {
-                pending.extend(next.take());
-                regions.iter().rev().for_each(|&region| pending.extend(self.first_ops(region)));
-            }
-            Some(op)
-        })
+        let mut ops = NestedOps { body: self, next: None, pending: Vec::new() };
+        ops.enter(&[region]);
+        ops
     }
+}
 
-    /// From the last block to the first.
-    fn first_ops(&self, region: Region) -> impl Iterator<Item = Op> {
-        self.blocks(region).iter().rev().filter_map(|&block| self.first_op(block))
+struct NestedOps<'a> {
+    body: &'a Body,
+    next: Option<Op>,
+    /// The first ops of the blocks to come, and the ops to go on from after them.
+    pending: Vec<Op>,
+}
+
+impl NestedOps<'_> {
+    #[inline(never)]
+    fn enter(&mut self, regions: &[Region]) {
+        self.pending.extend(self.next.take());
+        for &region in regions.iter().rev() {
+            let blocks = self.body.blocks(region).iter().rev();
+            self.pending.extend(blocks.filter_map(|&block| self.body.first_op(block)));
+        }
+    }
+}
+
+impl Iterator for NestedOps<'_> {
+    type Item = Op;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Op> {
+        let op = self.next.or_else(|| self.pending.pop())?;
+        self.next = self.body.next(op);
+        if let regions @ [_, ..] = self.body.regions(op) {
+            self.enter(regions);
+        }
+        Some(op)
     }
 }

@@ -80,6 +80,25 @@ impl<'a> Cursor<'a> {
         self.position
     }
 
+    /// The whole text, up to where the reading ends.
+    #[inline]
+    pub fn bytes(&self) -> &'a [u8] {
+        self.text.as_bytes()
+    }
+
+    /// Moves to a token that starts there.
+    #[inline]
+    pub fn move_to(&mut self, start: usize) {
+        self.position = start;
+    }
+
+    /// Moves past a token that ends there.
+    #[inline(always)]
+    pub fn move_past(&mut self, end: usize) {
+        self.position = end;
+        self.advance(0);
+    }
+
     #[inline]
     pub fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.position..]
@@ -110,6 +129,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The spaces and comments between the last token and the next.
+    #[inline]
     pub fn gap(&self) -> Range<usize> {
         self.previous_end..self.position
     }
@@ -137,30 +157,8 @@ impl<'a> Cursor<'a> {
         position += usize::from(bytes.get(position) == Some(&b' '));
         self.position = position;
         if bytes.get(position).is_some_and(|&byte| !ByteSet::TOKEN_STARTS.has(byte)) {
-            self.skip_gap();
+            self.position = after_gap(self.text, position, self.comment);
         }
-    }
-
-    fn skip_gap(&mut self) {
-        loop {
-            let rest = self.rest();
-            let spaces = rest.iter().position(|byte| !matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
-            self.position += spaces.unwrap_or(rest.len());
-            if ByteSet::TOKEN_STARTS.has(self.peek()) || !self.skip_comment_or_odd_space() {
-                return;
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn skip_comment_or_odd_space(&mut self) -> bool {
-        let rest = self.rest();
-        let length = match rest.starts_with(self.comment) {
-            true => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
-            false => self.next_char().filter(|&next| is_space(next)).map_or(0, char::len_utf8),
-        };
-        self.position += length;
-        length > 0
     }
 
     fn next_char(&self) -> Option<char> {
@@ -291,18 +289,21 @@ impl<'a> Cursor<'a> {
 
     /// The value and the length of the token that starts `offset` bytes ahead, if it is a short number with no
     /// leading zero. Most names and constants are, and this takes them in one pass.
-    #[inline]
+    #[inline(always)]
     pub fn small_number(&self, offset: usize) -> Option<(u32, usize)> {
-        let (digits, mut number) = (self.rest().get(offset..)?.first_chunk::<8>()?, 0);
-        for (length, &byte) in digits.iter().enumerate() {
-            if !byte.is_ascii_digit() {
-                let ends = byte.is_ascii() && !ByteSet::NAME.has(byte);
-                return (ends && (length == 1 || length > 1 && digits[0] != b'0'))
-                    .then_some((number, length));
-            }
-            number = number * 10 + u32::from(byte - b'0');
+        const ONES: u64 = u64::MAX / 0xff;
+        let bytes: &[u8; 8] = self.bytes().get(self.position + offset..)?.first_chunk()?;
+        let digits = u64::from_le_bytes(*bytes) ^ (ONES * u64::from(b'0'));
+        let length =
+            ((digits.wrapping_add(ONES * (0x80 - 10)) | digits) & (ONES * 0x80)).trailing_zeros() / 8;
+        let &next = bytes.get(length as usize)?;
+        if length == 0 || length > 1 && bytes[0] == b'0' || !next.is_ascii() || ByteSet::NAME.has(next) {
+            return None;
         }
-        None
+        // Neighbouring digits join into pairs, those into fours, and those into the number.
+        let pairs = ((digits << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, length as usize))
     }
 
     /// Reads decimal digits that fit the type.
@@ -319,5 +320,39 @@ impl<'a> Cursor<'a> {
     /// Moves one character on, for text that is kept but not understood.
     pub fn skip_char(&mut self) {
         self.advance(self.next_char().map_or(0, char::len_utf8));
+    }
+}
+
+/// Where the spaces and comments that start at `position` end.
+#[inline(never)]
+fn after_gap(text: &str, mut position: usize, comment: &[u8]) -> usize {
+    let bytes = text.as_bytes();
+    loop {
+        // Most gaps are the end of a line and the indentation of the next.
+        position += usize::from(bytes.get(position) == Some(&b'\n'));
+        while let Some(&eight) = bytes.get(position..).and_then(<[u8]>::first_chunk) {
+            let spaces = (u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+            position += spaces as usize;
+            if spaces < 8 {
+                break;
+            }
+        }
+        position += match bytes.get(position) {
+            Some(&byte) if ByteSet::TOKEN_STARTS.has(byte) => return position,
+            Some(b' ' | b'\n' | b'\t' | b'\r') => 1,
+            _ => match comment_or_odd_space(text.get(position..).unwrap_or_default(), comment) {
+                0 => return position,
+                length => length,
+            },
+        };
+    }
+}
+
+/// The length of the one that `text` starts with, if any.
+#[inline(never)]
+fn comment_or_odd_space(text: &str, comment: &[u8]) -> usize {
+    match text.as_bytes().starts_with(comment) {
+        true => memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()),
+        false => text.chars().next().filter(|&next| is_space(next)).map_or(0, char::len_utf8),
     }
 }

@@ -3,6 +3,8 @@
 use phiground_ir::{Context, Label};
 use rustc_hash::FxHashMap;
 
+use crate::cursor::{ByteSet, Cursor};
+
 /// The label for a name without its sigil.
 #[inline]
 pub fn label_for(context: &mut Context, name: &str) -> Label {
@@ -10,6 +12,17 @@ pub fn label_for(context: &mut Context, name: &str) -> Label {
         return Label::Text(context.name(name));
     }
     name.parse().map_or_else(|_| Label::Text(context.name(name)), Label::Number)
+}
+
+/// The label that starts `offset` bytes ahead and where it ends, if it is one that MLIR and LLVM IR read alike.
+#[inline(always)]
+pub fn plain_label(cursor: &Cursor, offset: usize, context: &mut Context) -> Option<(Label, usize)> {
+    if cursor.peek_at(offset).is_ascii_digit() {
+        return cursor.small_number(offset).map(|(number, length)| (Label::Number(number), offset + length));
+    }
+    let name = cursor.run(offset, &ByteSet::NAME);
+    let end = offset + name.len();
+    (!name.is_empty() && cursor.peek_at(end).is_ascii()).then(|| (Label::Text(context.name(name)), end))
 }
 
 /// Names are interned already and numbers are nearly always small, so a lookup needs no hashing.

@@ -5,6 +5,9 @@ mod labels;
 pub mod llvm;
 pub mod mlir;
 mod output;
+mod repeats;
+mod room;
+mod stencils;
 pub mod tac;
 mod unique;
 

@@ -1,26 +1,73 @@
 //! The text that a printer has written, and what its parts stand for.
 
-use phiground_ir::{Block, BodyId, LineMark, Listing, SourceMap, Span, Value, ValueMark};
+use phiground_ir::{Block, Body, BodyId, LineMark, Listing, Module, SourceMap, Span, Value, ValueMark};
+use smallvec::SmallVec;
 
 pub struct Output {
     pub text: String,
     map: Option<SourceMap>,
+    /// While a stencil is being cut: where each value would have been named.
+    pub holes: Option<SmallVec<[(usize, Value); 4]>>,
 }
 
-impl Output {
-    pub fn new(source_map: bool) -> Self {
-        Self { text: String::new(), map: source_map.then(SourceMap::default) }
-    }
+/// What all printers can do. Each method returns the printer, so that calls form a chain.
+pub trait Print: Sized {
+    fn out(&mut self) -> &mut Output;
 
     #[inline]
-    pub fn put(&mut self, text: &str) -> &mut Self {
-        self.text.push_str(text);
+    fn put(&mut self, text: &str) -> &mut Self {
+        self.out().text.push_str(text);
         self
     }
 
     #[inline]
-    pub fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
         self.put(itoa::Buffer::new().format(number))
+    }
+
+    /// With commas between the items.
+    #[inline]
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut item: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (position, next) in items.into_iter().enumerate() {
+            item(if position == 0 { self } else { self.put(", ") }, next);
+        }
+        self
+    }
+}
+
+impl Print for Output {
+    #[inline]
+    fn out(&mut self) -> &mut Output {
+        self
+    }
+}
+
+impl Output {
+    pub fn new(source_map: bool) -> Self {
+        Self { text: String::new(), map: source_map.then(SourceMap::default), holes: None }
+    }
+
+    /// Makes room for the text of a whole module. The guess is generous, since memory that is never touched
+    /// costs nothing.
+    pub fn for_module(module: &Module, source_map: bool) -> Self {
+        const BYTES_PER_OP: usize = 56;
+        let mut out = Self::new(source_map);
+        let ops: usize = module.bodies.values().map(Body::op_count).sum();
+        out.text.reserve(ops * BYTES_PER_OP + module.llvm.header.len() + module.llvm.footer.len());
+        out
+    }
+
+    /// Whether a stencil is being cut, which then has a hole for the value.
+    #[inline]
+    pub fn leaves_hole(&mut self, value: Value) -> bool {
+        let Some(holes) = &mut self.holes else { return false };
+        holes.push((self.text.len(), value));
+        self.text.push('%');
+        true
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use phiground_ir::{Context, Label};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::labels::LabelTable;
-use crate::output::Output;
+use crate::output::{Output, Print};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PrintedName {

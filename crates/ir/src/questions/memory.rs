@@ -100,11 +100,13 @@ impl<'a> OpRef<'a> {
         self.body.types_of(values).all(|ty| ty == Type::INDEX)
     }
 
+    #[inline]
     pub fn is_volatile(self) -> bool {
         self.flag("volatile_") || self.flag("isVolatile")
     }
 
     /// Whether a load or store is atomic.
+    #[inline]
     pub fn is_atomic(self) -> bool {
         self.flag("ordering")
     }

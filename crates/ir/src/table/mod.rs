@@ -36,6 +36,8 @@ pub struct OpDef {
     /// syntax crate.
     pub form: Option<&'static str>,
     pub operands: &'static [Port],
+    /// How many of them do not take exactly one value.
+    varying_operands: u8,
     pub results: &'static [Port],
     /// The attributes that belong to the op itself: `<{...}>` in the generic form.
     pub properties: &'static [Property],
@@ -47,7 +49,8 @@ pub struct OpDef {
     pub single_block: bool,
     /// The ops that may hold this one, where not just any may.
     pub parents: &'static [&'static str],
-    /// A rule that the fields above cannot state.
+    /// A rule that the fields above cannot state. If the meaning [is self-contained](Meaning::is_self_contained),
+    /// it may look only at the op's own types and attributes.
     pub verify: Option<fn(&Check) -> Outcome>,
 }
 
@@ -90,6 +93,7 @@ pub const FAMILY: OpDef = OpDef {
     meaning: Meaning::Unknown,
     form: None,
     operands: &[],
+    varying_operands: 0,
     results: &[],
     properties: &[],
     regions: Count::Exactly(0),
@@ -116,7 +120,12 @@ impl OpDef {
     }
 
     pub const fn takes(self, operands: &'static [Port]) -> Self {
-        Self { operands, ..self }
+        let (mut varying_operands, mut rest) = (0, operands);
+        while let [port, others @ ..] = rest {
+            varying_operands += !matches!(port.arity, Arity::One) as u8;
+            rest = others;
+        }
+        Self { operands, varying_operands, ..self }
     }
 
     pub const fn gives(self, results: &'static [Port]) -> Self {
@@ -160,8 +169,9 @@ impl OpDef {
     }
 
     /// Whether an attribute `operandSegmentSizes` says how many operands each port has.
+    #[inline]
     pub fn has_segments(&self) -> bool {
-        self.operands.iter().filter(|port| port.arity != Arity::One).count() > 1
+        self.varying_operands > 1
     }
 
     /// Whether the op has a body of its own, and sees no value from outside.

@@ -1,7 +1,10 @@
 //! Each use must be dominated by its definition. An error comes with a path that shows why it is not.
 
+use cranelift_entity::EntityRef;
+use cranelift_entity::packed_option::PackedOption;
+
 use super::blocks::is_unordered;
-use crate::analysis::{Cfg, DominatorTree};
+use crate::analysis::Graph;
 use crate::{Block, Body, BodyId, Def, Diagnostic, Meaning, Module, Op, Region, Value};
 
 pub struct Dominance<'a> {
@@ -11,6 +14,9 @@ pub struct Dominance<'a> {
     /// For each region, while the walk is in it.
     open: Vec<Option<OpenRegion>>,
     visited: Vec<bool>,
+    /// The block of each value that the walk has passed, unless its op has regions or edges.
+    homes: Vec<PackedOption<Block>>,
+    entry: PackedOption<Block>,
 }
 
 #[derive(Clone)]
@@ -18,8 +24,6 @@ struct OpenRegion {
     /// The op of this region that the walk is at, or inside of.
     current: Option<(Op, Block)>,
     unordered: bool,
-    /// Only a region of several blocks needs a graph.
-    graph: Option<Box<(Cfg, DominatorTree)>>,
 }
 
 enum Fault {
@@ -44,52 +48,78 @@ impl<'a> Dominance<'a> {
             body,
             open: vec![None; body.region_count()],
             visited: vec![false; body.op_count()],
+            homes: vec![None.into(); body.value_count()],
+            entry: body.entry(Body::ROOT).into(),
         }
     }
 
     pub fn enter(&mut self, region: Region) {
-        let graph = (self.body.blocks(region).len() > 1).then(|| {
-            let cfg = Cfg::new(self.body, region);
-            let tree = DominatorTree::new(&cfg);
-            Box::new((cfg, tree))
-        });
         let unordered = is_unordered(self.module, self.id, region);
-        self.open[region.as_u32() as usize] = Some(OpenRegion { current: None, unordered, graph });
+        self.open[region.index()] = Some(OpenRegion { current: None, unordered });
     }
 
     pub fn leave(&mut self, region: Region) {
-        self.open[region.as_u32() as usize] = None;
+        self.open[region.index()] = None;
     }
 
-    /// Checks the op's uses, and returns their number.
-    #[inline]
-    pub fn visit(&mut self, op: Op, errors: &mut Vec<Diagnostic>) -> usize {
-        let body = self.body;
-        let Some(block) = body.block_of(op) else { return 0 };
-        let Some(region) = body.region_of(block).and_then(|it| self.open[it.as_u32() as usize].as_mut())
-        else {
-            return 0;
-        };
-        region.current = Some((op, block));
-        self.visited[op.as_u32() as usize] = true;
-        // As in LLVM and MLIR, code that never runs may use anything.
-        let reachable =
-            region.graph.as_ref().is_none_or(|graph| graph.1.is_reachable(body.block_index(block)));
-        // LLVM lets a debug record mention any value of its function.
-        let reachable =
-            reachable && !(self.module.context.is_llvm_ir() && body.meaning(op).is_debug_record());
-        let (mut count, mut reported) = (0, None);
-        body.uses(op).for_each(|value| {
+    pub fn start(&mut self, block: Block) {
+        self.pass(self.body.arguments(block), block.into());
+    }
+
+    /// Checks the op's uses, and returns their number. A flat op has neither regions nor edges.
+    #[inline(always)]
+    pub fn visit(&mut self, op: Op, is_flat: bool, errors: &mut Vec<Diagnostic>) -> usize {
+        let (body, block) = (self.body, self.body.ops[op].block);
+        self.visited[op.index()] = true;
+        // Most values come from earlier in the same block, or from the one that dominates all others.
+        let is_at_hand =
+            |value: Value| self.homes[value.index()] == block || self.homes[value.index()] == self.entry;
+        let mut count = 0;
+        let all_at_hand = body.uses(op).fold(true, |so_far, value| {
             count += 1;
+            so_far & is_at_hand(value)
+        });
+        if !all_at_hand || !is_flat && !body.regions(op).is_empty() {
+            self.examine(op, errors);
+        }
+        if is_flat {
+            self.pass(body.results(op), block);
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, values: &[Value], block: PackedOption<Block>) {
+        values.iter().for_each(|value| self.homes[value.index()] = block);
+    }
+
+    #[inline(never)]
+    fn examine(&mut self, op: Op, errors: &mut Vec<Diagnostic>) {
+        let body = self.body;
+        let Some((block, region)) = body.block_of(op).and_then(|it| Some((it, body.region_of(it)?))) else {
+            return;
+        };
+        self.open[region.index()].iter_mut().for_each(|open| open.current = Some((op, block)));
+        // As in LLVM and MLIR, code that never runs may use anything.
+        let runs = || self.graph(region).is_none_or(|graph| graph.tree.is_reachable(body.block_index(block)));
+        // LLVM lets a debug record mention any value of its function.
+        let is_free = || self.module.context.is_llvm_ir() && body.meaning(op).is_debug_record();
+        let mut reported = None;
+        for value in body.uses(op) {
             if let Some(fault) = self.fault(value, block)
-                && (reachable || matches!(fault, Fault::OutsideItsRegion))
+                && (matches!(fault, Fault::OutsideItsRegion) || runs() && !is_free())
                 && reported.replace(value) != Some(value)
                 && errors.len() < super::MAX_ERRORS
             {
                 errors.push(self.explain(fault, value, op));
             }
-        });
-        count
+        }
+    }
+
+    /// Only a region of several blocks needs one.
+    #[inline]
+    fn graph(&self, region: Region) -> Option<&'a Graph> {
+        (self.body.blocks(region).len() > 1).then(|| &**self.body.graph(region))
     }
 
     #[inline]
@@ -103,23 +133,23 @@ impl<'a> Dominance<'a> {
             Def::None | Def::Alias(_) => (None, None),
         };
         let place = definition.and_then(|block| Some((block, body.region_of(block)?)));
-        let open = place.and_then(|(_, region)| self.open[region.as_u32() as usize].as_ref());
+        let open = place.and_then(|(_, region)| self.open[region.index()].as_ref());
         let (Some((definition, region)), Some(open)) = (place, open) else {
             return Some(Fault::OutsideItsRegion);
         };
         let (current, user) = open.current.map_or((None, user), |(op, block)| (Some(op), block));
         if definition != user {
-            let tree = &open.graph.as_ref()?.1;
+            let tree = &self.graph(region)?.tree;
             let dominates = tree.dominates(body.block_index(definition), body.block_index(user));
             return match defining_op {
                 _ if !dominates => Some(Fault::Avoidable { region, definition, user }),
-                Some(op) if body.meaning(op) == Meaning::Invoke => self.after_unwinding(op, user, open),
+                Some(op) if body.meaning(op) == Meaning::Invoke => self.after_unwinding(op, user, region),
                 _ => None,
             };
         }
         match defining_op.filter(|_| !open.unordered)? {
             op if Some(op) == current => self.own_result(op, value),
-            op => (!self.visited[op.as_u32() as usize]).then_some(Fault::DefinedLater),
+            op => (!self.visited[op.index()]).then_some(Fault::DefinedLater),
         }
     }
 
@@ -136,9 +166,9 @@ impl<'a> Dominance<'a> {
     }
 
     /// In LLVM IR, the edge on which an invoke returns must itself dominate each use of its result.
-    fn after_unwinding(&self, invoke: Op, user: Block, open: &OpenRegion) -> Option<Fault> {
+    fn after_unwinding(&self, invoke: Op, user: Block, region: Region) -> Option<Fault> {
         let body = self.body;
-        let (cfg, tree) = &**open.graph.as_ref().filter(|_| self.module.context.is_llvm_ir())?;
+        let Graph { cfg, tree } = self.graph(region).filter(|_| self.module.context.is_llvm_ir())?;
         let from = body.block_index(body.block_of(invoke)?);
         let normal = body.block_index(body.target(*body.edges(invoke).first()?));
         let enters_otherwise =
@@ -211,9 +241,7 @@ impl<'a> Dominance<'a> {
     fn show_path(&self, region: Region, goal: Block, avoided: Block) -> String {
         const SHOWN_AT_EACH_END: usize = 8;
         let body = self.body;
-        let graph = self.open[region.as_u32() as usize].as_ref().and_then(|open| open.graph.as_ref());
-        let path =
-            graph.and_then(|graph| graph.0.path_avoiding(body.block_index(goal), body.block_index(avoided)));
+        let path = body.graph(region).cfg.path_avoiding(body.block_index(goal), body.block_index(avoided));
         let show = |node: u32| match body.blocks(region)[node as usize] {
             block if node == 0 && body.block_label(block) == crate::Label::None => "entry".into(),
             block => body.show_block(&self.module.context, block),

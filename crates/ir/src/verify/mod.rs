@@ -13,16 +13,14 @@ pub(crate) mod llvm;
 pub(crate) mod memref;
 mod row;
 pub(crate) mod scf;
-mod shapes;
 pub(crate) mod symbols;
 pub(crate) mod views;
 
 pub use check::{Check, Outcome};
 
 use crate::analysis::Symbols;
-use crate::{Body, BodyId, Diagnostic, Meaning, Module, Step};
+use crate::{Body, BodyId, Diagnostic, Meaning, Module, Shape, ShapeMemo, Step, Walk};
 use dominance::Dominance;
-use shapes::Shapes;
 
 /// Past this many errors nobody is reading, and explaining each would cost more than linear time.
 pub const MAX_ERRORS: usize = 100;
@@ -60,9 +58,9 @@ impl std::ops::AddAssign for Checked {
 pub fn verify(module: &Module) -> Verification {
     let symbols = Symbols::new(module);
     let bodies: Vec<BodyId> = module.bodies.keys().collect();
-    let verify_one = |shapes: &mut Shapes, &body: &BodyId| {
+    let verify_one = |passed: &mut ShapeMemo<()>, &body: &BodyId| {
         let mut part = Verification::default();
-        verify_body(module, &symbols, body, shapes, &mut part);
+        verify_body(module, &symbols, body, passed, &mut part);
         part
     };
     let mut verification = Verification::default();
@@ -85,16 +83,14 @@ fn verify_body(
     module: &Module,
     symbols: &Symbols,
     id: BodyId,
-    shapes: &mut Shapes,
+    passed: &mut ShapeMemo<()>,
     verification: &mut Verification,
 ) {
     let Verification { errors, checked } = verification;
     let body = &module.bodies[id];
     let mut dominance = Dominance::new(module, id);
-    for step in body.walk(Body::ROOT) {
-        if errors.len() >= MAX_ERRORS {
-            return;
-        }
+    let mut walk = Walk::new(Body::ROOT);
+    while let Some(step) = walk.next(body).filter(|_| errors.len() < MAX_ERRORS) {
         match step {
             Step::EnterRegion(region) => {
                 checked.regions += usize::from(id != Module::FILE || region != Body::ROOT);
@@ -104,23 +100,39 @@ fn verify_body(
                 checked.blocks +=
                     usize::from(id != Module::FILE || body.region_of(block) != Some(Body::ROOT));
                 errors.extend(blocks::ending(module, id, block).err().map(|error| *error));
+                dominance.start(block);
             }
             Step::Op(op) => {
-                let check = Check { module, symbols, body: id, op: module.view(id, op) };
-                checked.ops += 1;
-                checked.edges += body.edges(op).len();
-                checked.calls += usize::from(matches!(body.meaning(op), Meaning::Call | Meaning::Invoke));
-                checked.symbols +=
-                    usize::from(matches!(body.meaning(op), Meaning::Function | Meaning::Global));
-                if let Err(error) =
-                    row::conforms(&check, shapes).and_then(|()| blocks::position_and_edges(&check))
-                {
-                    errors.push(*error);
+                let view = body.view(&module.context, op);
+                let check = || Check { module, symbols, body: id, op: view };
+                let shape = Shape::of(view);
+                let is_known = shape.as_ref().is_some_and(|shape| passed.get(shape).is_some());
+                let is_flat = body.edges(op).is_empty() && body.regions(op).is_empty();
+                if is_known && is_flat && view.meaning().is_self_contained() {
+                    debug_assert!(verify_op(&check(), false, &mut Checked::default()).is_ok());
+                } else {
+                    match verify_op(&check(), is_known, checked) {
+                        Ok(()) => {
+                            shape.filter(|_| !is_known).into_iter().for_each(|it| _ = passed.insert(it, ()))
+                        }
+                        Err(error) => errors.push(*error),
+                    }
                 }
-                checked.uses += dominance.visit(op, errors);
+                checked.ops += 1;
+                checked.uses += dominance.visit(op, is_flat, errors);
             }
             Step::LeaveRegion(region) => dominance.leave(region),
             Step::LeaveOp(_) => {}
         }
     }
+}
+
+/// Where an op of the same shape has passed, the ports and properties are known to fit the row.
+#[inline(never)]
+fn verify_op(check: &Check, shape_has_passed: bool, checked: &mut Checked) -> Outcome {
+    let op = check.op;
+    checked.edges += op.body.edges(op.op).len();
+    checked.calls += usize::from(matches!(op.meaning(), Meaning::Call | Meaning::Invoke));
+    checked.symbols += usize::from(matches!(op.meaning(), Meaning::Function | Meaning::Global));
+    row::conforms(check, shape_has_passed).and_then(|()| blocks::position_and_edges(check))
 }

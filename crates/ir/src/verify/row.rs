@@ -1,21 +1,18 @@
 //! An op against its row: numbers and types of operands and results, properties, regions and parent.
 
-use super::shapes::{Shape, Shapes};
 use super::{Check, Outcome};
 use crate::table::{Arity, Count, Port, PortId, Rule};
 use crate::{Context, Diagnostic, Meaning, Type, Value, plural};
 
 #[inline]
-pub fn conforms(check: &Check, passed: &mut Shapes) -> Outcome {
+pub fn conforms(check: &Check, shape_has_passed: bool) -> Outcome {
     let def = check.op.def();
     if def.meaning == Meaning::Unknown {
         return Ok(());
     }
-    let shape = Shape::of(check.op);
-    if !shape.as_ref().is_some_and(|shape| passed.contains(shape)) {
+    if !shape_has_passed {
         properties(check)?;
         ports(check)?;
-        shape.into_iter().for_each(|shape| passed.insert(shape));
     }
     structure(check)?;
     def.verify.map_or(Ok(()), |own_rule| own_rule(check))?;

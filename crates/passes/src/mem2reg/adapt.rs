@@ -130,7 +130,7 @@ fn widen_store(slot: &Slot, offset: u64, mut build: Builder) {
 /// What an access said of its old type and address, such as its alignment, need not hold of the new ones.
 fn make_plain(operands: &[Value], mut build: Builder) {
     build.body.set_operands(build.cause, operands);
-    build.body.set_attributes(build.cause, &[]);
+    build.body.set_attributes(build.cause, []);
     build.align(build.cause, 1);
 }
 

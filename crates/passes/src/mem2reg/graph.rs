@@ -1,7 +1,10 @@
 //! Dominators and dominance frontiers of the regions that have several blocks, each computed when first asked for.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use cranelift_entity::EntityRef;
-use phiground_ir::analysis::{Cfg, DominatorTree, Lists};
+use phiground_ir::analysis::{self, Lists};
 use phiground_ir::{Body, Meaning, Op, Region};
 
 #[derive(Default)]
@@ -9,8 +12,7 @@ pub(super) struct Graphs(Vec<Option<Box<Graph>>>);
 
 /// Its nodes are the positions of the region's blocks.
 pub(super) struct Graph {
-    pub cfg: Cfg,
-    pub tree: DominatorTree,
+    shape: Arc<analysis::Graph>,
     /// For each node, the joins that it does not strictly dominate, though it dominates a predecessor.
     pub frontiers: Lists<u32>,
     /// The nodes that end in a yield.
@@ -32,10 +34,19 @@ impl Graphs {
     }
 }
 
+impl Deref for Graph {
+    type Target = analysis::Graph;
+
+    fn deref(&self) -> &Self::Target {
+        &self.shape
+    }
+}
+
 impl Graph {
     fn new(region: Region, body: &Body) -> Self {
-        let mut graph = Self::of_shape(Cfg::new(body, region));
-        let Self { cfg, exits, unknown_branches, .. } = &mut graph;
+        let mut graph = Self::of_shape(body.graph(region).clone());
+        let Self { shape, exits, unknown_branches, .. } = &mut graph;
+        let cfg = &shape.cfg;
         for (node, &block) in (0..).zip(body.blocks(region)) {
             match body.last_op(block).map(|last| (last, body.meaning(last))) {
                 Some((_, Meaning::Yield)) => exits.push(node),
@@ -51,9 +62,13 @@ impl Graph {
         graph
     }
 
-    pub fn of_shape(cfg: Cfg) -> Self {
-        let tree = DominatorTree::new(&cfg);
-        Self { frontiers: tree.frontiers(&cfg), cfg, tree, exits: Vec::new(), unknown_branches: Vec::new() }
+    pub fn of_shape(shape: Arc<analysis::Graph>) -> Self {
+        Self {
+            frontiers: shape.tree.frontiers(&shape.cfg),
+            shape,
+            exits: Vec::new(),
+            unknown_branches: Vec::new(),
+        }
     }
 
     /// An op of the llvm dialect that branches to the node.

@@ -106,6 +106,7 @@ impl Slots {
         (0..).zip(&self.all).map(|(id, slot)| (id, slot, &self.uses[id]))
     }
 
+    #[inline]
     fn note_address(&mut self, op: OpRef, wanted: impl Fn(&Slot) -> bool) {
         if op.meaning() == Meaning::Alloca {
             if let Some(slot) = Slot::of(op).filter(wanted) {
@@ -139,6 +140,7 @@ impl Slots {
         }
     }
 
+    #[inline]
     fn note_uses(&mut self, op: OpRef) {
         for (position, &value) in op.operands().iter().enumerate() {
             if let Pointer::Into(id, offset) = self.pointers[value] {
@@ -168,7 +170,7 @@ impl Slots {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is_view(op: OpRef) -> bool {
     match op.meaning() {
         Meaning::MemRefCast | Meaning::Marker(Marker::InvariantStart) => true,

@@ -47,7 +47,7 @@ pub(super) fn split(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut
         let address = body.result(alloca);
         let name =
             memrefs::indices(accesses[0].0, &shape).fold(stem.clone(), |name, it| format!("{name}.{it}"));
-        body.set_attributes(alloca, &attributes);
+        body.set_attributes(alloca, attributes.iter().copied());
         body.set_label(address, Label::Text(context.name(&name)));
         for (_, used) in accesses {
             let stored = body.operands(used.op)[0];

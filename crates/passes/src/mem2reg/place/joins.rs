@@ -173,13 +173,13 @@ impl Joins {
 
 #[cfg(test)]
 mod tests {
-    use phiground_ir::analysis::Cfg;
+    use phiground_ir::analysis::{self, Cfg};
 
     use super::*;
 
     /// The least set that holds the frontier of each write and of each of its own members.
     fn iterated_frontier(graph: &Graph, touches: &[Touch]) -> Vec<u32> {
-        let Graph { cfg, tree, .. } = graph;
+        let (cfg, tree) = (&graph.cfg, &graph.tree);
         let in_frontier = |node: u32, join: u32| {
             let mut ends = cfg.predecessors[join].iter().filter(|&&end| tree.is_reachable(end));
             ends.any(|&end| tree.dominates(node, end)) && (node == join || !tree.dominates(node, join))
@@ -214,7 +214,9 @@ mod tests {
         for _ in 0..5000 {
             let nodes = random.u32(2..12);
             let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
-            let graph = Graph::of_shape(Cfg::from_edges(nodes as usize, edges.collect()));
+            let graph = Graph::of_shape(
+                analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into(),
+            );
             let touches =
                 (0..nodes).map(|node| Touch { node, reads_first: random.bool(), writes: random.bool() });
             let touches: Vec<_> = touches.filter(|touch| touch.reads_first || touch.writes).collect();

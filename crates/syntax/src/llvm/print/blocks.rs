@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Printer;
 use crate::llvm::incoming_edges;
+use crate::output::Print;
 use crate::unique::PrintedName;
 
 /// Up to the column of the comment that lists a block's predecessors, as LLVM has it.
@@ -89,9 +90,11 @@ impl Printer<'_> {
         let may_have_pad = self.module.llvm.has_pads;
         let pad =
             may_have_pad.then(|| body.ops(block).find(|&op| body.meaning(op) == Meaning::Pad)).flatten();
+        let mut stencils = std::mem::take(&mut self.stencils);
         for op in pad.into_iter().chain(body.ops(block).filter(|op| Some(*op) != pad && is_printed(op))) {
-            self.line(body.view(self.context, op));
+            self.line(body.view(self.context, op), &mut stencils);
         }
+        self.stencils = stencils;
     }
 
     fn detour(&mut self, edge: Edge) {

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::Printer;
 use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::words::{ASM_FLAGS, key};
+use crate::output::Print;
 
 impl Printer<'_> {
     pub(super) fn call(&mut self, op: OpRef) -> &mut Self {

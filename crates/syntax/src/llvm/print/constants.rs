@@ -8,6 +8,7 @@ use phiground_ir::{Attr, AttrKind, Meaning, OpRef, StructType, Type, TypeKind, V
 
 use super::Printer;
 use crate::llvm::words::{HEX_FLOATS, in_literal_order};
+use crate::output::Print;
 
 impl Printer<'_> {
     /// A type and a value.
@@ -22,6 +23,9 @@ impl Printer<'_> {
 
     #[inline]
     pub(super) fn value(&mut self, value: Value) -> &mut Self {
+        if self.out.leaves_hole(value) {
+            return self;
+        }
         if let Some(name) = self.names.of_value(value) {
             let (start, id) = (self.out.position(), self.id);
             self.local(name).out.mark_value(start, id, value);

@@ -6,15 +6,24 @@ use phiground_ir::{AttrKind, Meaning, OpRef, Type, TypeKind};
 
 use super::Printer;
 use crate::llvm::words::{BIT_FLAGS, UNIT_FLAGS, key};
+use crate::output::Print;
+use crate::stencils::Stencils;
 
 impl Printer<'_> {
     #[inline]
-    pub(super) fn line(&mut self, op: OpRef) {
-        let start = self.put(if op.meaning().is_debug_record() { "    " } else { "  " }).out.position();
+    pub(super) fn line(&mut self, op: OpRef, stencils: &mut Stencils) {
+        if op.meaning().is_debug_record() {
+            self.put("  ");
+        }
+        let start = self.put("  ").out.position();
         if let [result] = *op.results() {
             self.value(result).put(" = ");
         }
-        self.instruction(op).text(op, ", ", key::METADATA, "").out.mark_line(start, op.span());
+        match op.meaning().is_self_contained() {
+            true => stencils.print(self, op, |this| _ = this.instruction(op), Self::value),
+            false => _ = self.instruction(op),
+        }
+        self.text(op, ", ", key::METADATA, "").out.mark_line(start, op.span());
         if op.body.is_new_op(op.op) {
             self.out.mark_added(start);
         }

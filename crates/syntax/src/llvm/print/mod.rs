@@ -14,10 +14,8 @@ use phiground_ir::{
     Body, BodyId, Context, Listing, Meaning, Module, Name, OpRef, Type, write_llvm_symbol, write_quoted,
 };
 
-use crate::output::Output;
-
-/// A generous guess, since memory that is never touched costs nothing.
-const BYTES_PER_OP: usize = 48;
+use crate::output::{Output, Print};
+use crate::stencils::Stencils;
 
 pub fn print(module: &Module, source_map: bool) -> Listing {
     let file = &module.bodies[Module::FILE];
@@ -26,14 +24,13 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
         context: &module.context,
         id: Module::FILE,
         body: file,
-        out: Output::new(source_map),
+        out: Output::for_module(module, source_map),
         names: names::Names::new(&module.context),
         detours: blocks::Detours::default(),
+        stencils: Stencils::default(),
         type_texts: SecondaryMap::new(),
         intrinsics: BTreeMap::new(),
     };
-    let ops: usize = module.bodies.values().map(Body::op_count).sum();
-    printer.out.text.reserve(ops * BYTES_PER_OP + module.llvm.header.len() + module.llvm.footer.len());
     printer.put(&module.llvm.header);
     let mut follows_global = false;
     for op in file.nested_ops(Body::ROOT).map(|op| module.view(Module::FILE, op)) {
@@ -60,24 +57,20 @@ struct Printer<'a> {
     out: Output,
     names: names::Names<'a>,
     detours: blocks::Detours,
+    stencils: Stencils,
     type_texts: SecondaryMap<Type, String>,
     /// The result and parameter types of each intrinsic that has been called.
     intrinsics: BTreeMap<String, (Type, Vec<Type>)>,
 }
 
+impl Print for Printer<'_> {
+    #[inline]
+    fn out(&mut self) -> &mut Output {
+        &mut self.out
+    }
+}
+
 impl Printer<'_> {
-    #[inline]
-    fn put(&mut self, text: &str) -> &mut Self {
-        self.out.put(text);
-        self
-    }
-
-    #[inline]
-    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
-        self.out.number(number);
-        self
-    }
-
     fn blank_line(&mut self) -> &mut Self {
         self.put(if self.out.text.is_empty() { "" } else { "\n" })
     }
@@ -94,18 +87,6 @@ impl Printer<'_> {
 
     fn symbol(&mut self, name: Name) -> &mut Self {
         write_llvm_symbol(&mut self.out.text, '@', &self.context[name]);
-        self
-    }
-
-    #[inline]
-    fn list<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut item: impl FnMut(&mut Self, T) -> &mut Self,
-    ) -> &mut Self {
-        for (position, next) in items.into_iter().enumerate() {
-            item(self.put(if position == 0 { "" } else { ", " }), next);
-        }
         self
     }
 

@@ -6,6 +6,7 @@ use phiground_ir::{Body, Meaning, Name, OpRef, Type, write_llvm_name};
 
 use super::Printer;
 use crate::llvm::words::key;
+use crate::output::Print;
 
 impl Printer<'_> {
     pub(super) fn definition(&mut self, op: OpRef) {

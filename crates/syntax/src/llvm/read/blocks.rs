@@ -7,6 +7,7 @@ use super::Reader;
 use super::constants::Pool;
 use super::draft::Draft;
 use super::instructions::instruction_row;
+use super::repeats::Repeats;
 use super::unquoted::Place;
 use crate::cursor::{Parse, fail};
 use crate::llvm::words::key;
@@ -19,16 +20,13 @@ pub struct Parameter {
 }
 
 impl Reader<'_> {
-    /// Reads from `{` to `}`, into the current body.
-    pub(super) fn function_body(&mut self, parameters: &[Parameter]) -> Parse {
+    /// Reads from `{` to `}`, into the current body. The header is at `start`.
+    pub(super) fn function_body(&mut self, start: usize, parameters: &[Parameter]) -> Parse {
         let opening = Span::new(self.cursor.position(), self.cursor.position() + 1);
         if !self.cursor.eat("{") {
             return self.cursor.expected("'{'").map_err(|error| self.suggesting_attribute(*error));
         }
-        // A guess that saves most reallocations: one op for each line up to the next brace.
-        let rest = self.cursor.rest();
-        let text = &rest[..memchr::memchr(b'}', rest).unwrap_or(rest.len())];
-        self.body().reserve(memchr::memchr_iter(b'\n', text).count().min(1 << 16));
+        self.room.make(&mut self.module.bodies[self.id], start, &self.cursor);
         self.open_locals();
         self.phis.clear();
         let arguments = parameters.iter().map(|it| self.define_value(it.name, it.span, it.ty));
@@ -36,15 +34,17 @@ impl Reader<'_> {
         let entry = self.start_block()?;
         self.body().set_arguments(entry, &arguments);
         self.constants = Pool::at(entry);
-        self.block(entry, opening)?;
+        let mut repeats = std::mem::take(&mut self.repeats);
+        self.block(entry, opening, &mut repeats)?;
         while !self.cursor.eat("}") {
             if self.cursor.peek_word().starts_with("uselistorder") && !self.at_label() {
                 self.skip_line()?;
                 continue;
             }
             let block = self.start_block()?;
-            self.block(block, opening)?;
+            self.block(block, opening, &mut repeats)?;
         }
+        self.repeats = repeats;
         self.close_locals()?;
         self.pass_phi_values()
     }
@@ -75,26 +75,31 @@ impl Reader<'_> {
     }
 
     /// Reads up to and including the terminator.
-    fn block(&mut self, block: Block, opening: Span) -> Parse {
+    fn block(&mut self, block: Block, opening: Span, repeats: &mut Repeats) -> Parse {
         let mut last = None;
         loop {
             let start = self.cursor.position();
             let name = if self.cursor.peek() == b'%' { Some(self.result_name()?) } else { None };
-            let word = self.cursor.peek_word();
-            let row = instruction_row(word);
-            if name.is_none() && (row.is_none() || self.cursor.peek_at(word.len()) != b' ') {
-                self.check_block_goes_on(block, last, opening)?;
+            let (mut op, mut is_kept) = (Draft::new(&llvm::kept::DEBUG_RECORD), true);
+            if !self.repeated_instruction(&mut op, repeats)? {
+                let (word_start, word) = (self.cursor.position(), self.cursor.peek_word());
+                let row = instruction_row(word);
+                if name.is_none() && (row.is_none() || self.cursor.peek_at(word.len()) != b' ') {
+                    self.check_block_goes_on(block, last, opening)?;
+                }
+                if self.cursor.eat("phi") {
+                    self.phi(block, name, start, last)?;
+                    continue;
+                }
+                op.def = row.unwrap_or(op.def);
+                self.watch_mentions(op.def);
+                is_kept = match row {
+                    Some(_) => self.instruction(&mut op, word)?,
+                    None if self.cursor.peek() == b'#' && name.is_none() => self.debug_record(&mut op)?,
+                    None => return Err(self.no_instruction(word)),
+                };
+                self.remember_instruction(&op, word_start, repeats);
             }
-            if self.cursor.eat("phi") {
-                self.phi(block, name, start, last)?;
-                continue;
-            }
-            let mut op = Draft::new(row.unwrap_or(&llvm::kept::DEBUG_RECORD));
-            let is_kept = match row {
-                Some(_) => self.instruction(&mut op, word)?,
-                None if self.cursor.peek() == b'#' && name.is_none() => self.debug_record(&mut op)?,
-                None => return Err(self.no_instruction(word)),
-            };
             if self.cursor.peek() == b',' {
                 let attachments = self.attachments()?;
                 self.set_text(&mut op, key::METADATA, &attachments);

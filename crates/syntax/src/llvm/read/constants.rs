@@ -11,6 +11,7 @@ use super::draft::Draft;
 use super::instructions::instruction_row;
 use super::link::Wanted;
 use super::literals::Number;
+use super::repeats::Mention;
 use super::unquoted::Place;
 use super::{Reader, suggesting};
 use crate::cursor::{Parse, fail};
@@ -32,6 +33,11 @@ type Key = (&'static str, Type, SmallVec<[Value; 4]>, SmallVec<[NamedAttr; 4]>);
 impl Pool {
     pub fn at(entry: Block) -> Self {
         Self { entry: Some(entry), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn number(&self, ty: Type, bits: i128) -> Option<Value> {
+        self.numbers.get(&(ty, bits)).copied()
     }
 }
 
@@ -86,7 +92,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn number_constant(&mut self, bits: i128, ty: Type, start: usize) -> Value {
-        if let Some(&known) = self.constants.numbers.get(&(ty, bits)) {
+        match bits.try_into() {
+            Ok(bits) => self.note_mention(Mention::Number(ty, bits)),
+            Err(_) => self.mentions = None,
+        }
+        if let Some(known) = self.constants.number(ty, bits) {
             return known;
         }
         let mut op = Draft { result: ty, ..Draft::new(&llvm::CONSTANT) };
@@ -109,6 +119,7 @@ impl Reader<'_> {
 
     /// The value of the constant op, which is made unless the body has it already.
     pub(super) fn pooled(&mut self, op: Draft, start: usize) -> Value {
+        self.mentions = None;
         let key = (op.def.name, op.result, op.operands.clone(), op.attributes.clone());
         if let Some(&known) = self.constants.others.get(&key) {
             return known;

@@ -35,11 +35,11 @@ impl Draft {
 
 impl Reader<'_> {
     /// Makes the op in the body `id`, in no block and with no result yet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn create(&mut self, id: BodyId, draft: &Draft, span: Span) -> Op {
         let body = &mut self.module.bodies[id];
         let op = body.create_op(draft.def, &draft.operands, &[], span);
-        body.set_attributes(op, &draft.attributes);
+        body.set_attributes(op, draft.attributes.iter().copied());
         for &target in &draft.targets {
             body.add_edge(op, target, &[]);
         }

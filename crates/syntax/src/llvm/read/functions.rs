@@ -47,7 +47,7 @@ impl Reader<'_> {
         self.links.has_declarations |= !has_body;
         let function = self.start_symbol(op.def, start);
         self.finish_symbol(function, &mut op, (name, name_span))?;
-        if has_body { self.function_body(&parameters) } else { Ok(()) }
+        if has_body { self.function_body(start, &parameters) } else { Ok(()) }
     }
 
     /// The printer declares the intrinsics that it calls, as LLVM 22 has them.

@@ -41,11 +41,7 @@ const FALSE_FRIENDS: &[(&str, &str)] = &[
 
 #[inline]
 pub fn instruction_row(word: &str) -> Option<&'static OpDef> {
-    match word {
-        "load" => Some(&LOAD),
-        "store" => Some(&STORE),
-        _ => ROWS.get(word).copied(),
-    }
+    ROWS.get(word).copied()
 }
 
 pub fn is_instruction(word: &str) -> bool {
@@ -54,7 +50,7 @@ pub fn is_instruction(word: &str) -> bool {
 
 impl Reader<'_> {
     /// Reads an instruction from its word up to its metadata. Returns whether it is kept.
-    #[inline]
+    #[inline(never)]
     pub(super) fn instruction(&mut self, op: &mut Draft, word: &str) -> Parse<bool> {
         if matches!(op.def.meaning, Meaning::Call | Meaning::Invoke) || op.def == &kept::CALLBR {
             return self.call(op);

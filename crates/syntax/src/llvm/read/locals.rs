@@ -3,6 +3,7 @@
 
 use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMark, write_llvm_name};
 
+use super::repeats::Mention;
 use super::unquoted::Place;
 use super::{Reader, suggesting};
 use crate::cursor::Parse;
@@ -56,7 +57,13 @@ impl Reader<'_> {
     /// Reads `%name`, as a value of this type.
     #[inline]
     pub(super) fn use_value(&mut self, ty: Type) -> Parse<Value> {
-        let (label, span) = self.local_name(Place::Value)?;
+        let name = self.local_name(Place::Value)?;
+        self.note_mention(Mention::Value(ty, name.1));
+        self.value_named(name, ty)
+    }
+
+    #[inline(always)]
+    pub(super) fn value_named(&mut self, (label, span): (Label, Span), ty: Type) -> Parse<Value> {
         let value = match self.used(label) {
             Some(Binding { thing: Thing::Value(value), .. }) if self.body().type_of(value) == ty => value,
             Some(binding) => return Err(self.misused(label, binding, span, Some(ty))),
@@ -72,7 +79,12 @@ impl Reader<'_> {
 
     /// Reads `%name`, as a block.
     pub(super) fn use_block(&mut self) -> Parse<Block> {
-        let (label, span) = self.local_name(Place::Block)?;
+        let name = self.local_name(Place::Block)?;
+        self.note_mention(Mention::Block(name.1));
+        self.block_named(name)
+    }
+
+    pub(super) fn block_named(&mut self, (label, span): (Label, Span)) -> Parse<Block> {
         match self.used(label) {
             Some(Binding { thing: Thing::Block(block), .. }) => Ok(block),
             Some(binding) => Err(self.misused(label, binding, span, None)),
@@ -187,7 +199,7 @@ impl Reader<'_> {
     }
 
     /// The label for a definition, and its earlier uses if it has any.
-    #[inline]
+    #[inline(always)]
     fn claim(&mut self, name: Option<Label>, span: Span) -> Parse<(Label, Option<Binding>)> {
         let label = name.unwrap_or(Label::Number(self.locals.next_number));
         let earlier = self.binding(label);

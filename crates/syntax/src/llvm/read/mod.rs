@@ -24,6 +24,7 @@ mod named_types;
 mod names;
 mod omissions;
 mod phis;
+mod repeats;
 mod symbols;
 mod types;
 mod unquoted;
@@ -34,9 +35,11 @@ use phiground_ir::{
     Attr, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, Severity,
     SourceMap, Span,
 };
+use smallvec::SmallVec;
 
 use crate::Reading;
 use crate::cursor::{Cursor, Parse, too_deep};
+use crate::room::Room;
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
@@ -78,6 +81,10 @@ struct Reader<'a> {
     alignments: [Option<Attr>; 33],
     constants: constants::Pool,
     locals: locals::Locals,
+    room: Room,
+    repeats: repeats::Repeats,
+    /// What the instruction being read mentions, as long as it is fit to be remembered.
+    mentions: Option<SmallVec<[repeats::Mention; 4]>>,
     phis: Vec<phis::Phi>,
     links: link::Links<'a>,
     omissions: omissions::Omissions,
@@ -104,6 +111,9 @@ impl<'a> Reader<'a> {
             alignments: [None; 33],
             constants: Default::default(),
             locals: Default::default(),
+            room: Room::default(),
+            repeats: Default::default(),
+            mentions: None,
             phis: Vec::new(),
             links: Default::default(),
             omissions,

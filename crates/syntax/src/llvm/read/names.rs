@@ -7,7 +7,7 @@ use phiground_ir::{Attr, Label, Name, Span};
 use super::Reader;
 use super::unquoted::{self, Place};
 use crate::cursor::{ByteSet, Parse, fail};
-use crate::labels::label_for;
+use crate::labels::{label_for, plain_label};
 
 const UNQUOTED: &str = "a name like this one needs quotes, so we added them";
 const DEMANGLED: &str = "this name looks demangled: we quoted it, but a linker will not find it";
@@ -30,28 +30,21 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
-        match self.cursor.small_number(offset) {
-            Some((number, length)) => {
-                self.cursor.advance(offset + length);
-                Ok((Label::Number(number), Span::new(start, start + offset + length)))
+        let may_be_plain = place == Place::Value || self.cursor.peek_at(offset).is_ascii_digit();
+        match may_be_plain.then(|| plain_label(&self.cursor, offset, &mut self.module.context)).flatten() {
+            Some((label, length)) => {
+                self.cursor.advance(length);
+                Ok((label, Span::new(start, start + length)))
             }
-            None => self.text_label_after(offset, place),
+            None => self.odd_label_after(offset, place),
         }
     }
 
-    fn text_label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
-        let (start, plain) = (self.cursor.position(), self.cursor.run(offset, &ByteSet::NAME));
-        let label = if place == Place::Value
-            && !plain.is_empty()
-            && self.cursor.peek_at(offset + plain.len()).is_ascii()
-        {
-            self.cursor.advance(offset + plain.len());
-            label_for(self.context(), plain)
-        } else {
-            match self.name_after(offset, place)? {
-                (name, true) => Label::Text(self.context().name(&name)),
-                (name, false) => label_for(self.context(), &name),
-            }
+    fn odd_label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
+        let start = self.cursor.position();
+        let label = match self.name_after(offset, place)? {
+            (name, true) => Label::Text(self.context().name(&name)),
+            (name, false) => label_for(self.context(), &name),
         };
         Ok((label, self.cursor.span_from(start)))
     }

@@ -92,6 +92,6 @@ impl Reader<'_> {
         self.links.symbols.insert(name, op);
         let file = &mut self.module.bodies[Module::FILE];
         file.set_span(op, span);
-        file.set_attributes(op, &draft.attributes);
+        file.set_attributes(op, draft.attributes.iter().copied());
     }
 }

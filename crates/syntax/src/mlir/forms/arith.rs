@@ -6,6 +6,7 @@ use super::Irregular;
 use crate::cursor::{Parse, fail};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "arith.constant", read: read_constant, print: print_constant },

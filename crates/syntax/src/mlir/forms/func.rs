@@ -8,6 +8,7 @@ use super::Irregular;
 use crate::cursor::{Parse, fail};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Argument, Next, Reader, RegionStart};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "func.func", read: read_function, print: print_function },

@@ -8,6 +8,7 @@ use super::segments;
 use crate::cursor::Parse;
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader, RegionStart};
+use crate::output::Print;
 
 pub fn read(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     let region = || Ok(Next::Region(RegionStart { may_have_no_block: true, ..RegionStart::default() }));

@@ -7,6 +7,7 @@ use super::{Completion, Irregular};
 use crate::cursor::{Parse, fail};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "memref.alloca_scope", read: read_scope, print: print_scope },

@@ -8,6 +8,7 @@ use super::Irregular;
 use crate::cursor::Parse;
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Argument, Next, Reader, RegionStart};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "scf.if", read: read_if, print: print_if },

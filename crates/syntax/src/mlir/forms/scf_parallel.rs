@@ -10,6 +10,7 @@ use super::scf::{entry_arguments, print_assignments, print_tail, read_carried, r
 use crate::cursor::Parse;
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Argument, Next, Reader};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "scf.parallel", read: read_parallel, print: print_parallel },

@@ -10,7 +10,8 @@ use phiground_ir::dialects::{builtin, func};
 use phiground_ir::{Block, Body, BodyId, Edge, Listing, Meaning, Module, Op, OpRef, Region, Type};
 
 use super::forms::{self, Form};
-use crate::output::Output;
+use crate::output::{Output, Print};
+use crate::stencils::Stencils;
 use names::Names;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub enum Style {
 pub fn print(module: &Module, style: Style, source_map: bool) -> Listing {
     let mut printer = Printer {
         module,
-        out: Output::new(source_map),
+        out: Output::for_module(module, source_map),
         style,
         body: Module::FILE,
         depth: 0,
@@ -82,6 +83,13 @@ struct OpenRegion<'a> {
     next: Option<Op>,
 }
 
+impl Print for Printer<'_> {
+    #[inline]
+    fn out(&mut self) -> &mut Output {
+        &mut self.out
+    }
+}
+
 impl<'a> Printer<'a> {
     fn file(&mut self) {
         let module = self.module;
@@ -102,13 +110,19 @@ impl<'a> Printer<'a> {
     }
 
     fn regions(&mut self, file: OpenRegion<'a>) {
-        let mut open = vec![file];
+        let (mut open, mut stencils) = (vec![file], Stencils::default());
         while let Some(region) = open.last_mut() {
             let body = &self.module.bodies[self.body];
             if let Some(op) = region.next {
                 region.next = body.next(op);
                 let view = self.module.view(self.body, op);
-                if !(region.style.terminator_implied && region.next.is_none() && is_bare_terminator(view)) {
+                // The shapes of LLVM IR leave out metadata, which is an attribute here.
+                if view.meaning().is_self_contained() && !view.context.is_llvm_ir() {
+                    self.self_contained_op(view, &mut stencils);
+                } else if !(region.style.terminator_implied
+                    && region.next.is_none()
+                    && is_bare_terminator(view))
+                {
                     let parent = region.owner.map(|(body, op, _)| self.module.view(body, op));
                     open.extend(self.op(view, parent));
                 }
@@ -132,14 +146,38 @@ impl<'a> Printer<'a> {
         }
     }
 
+    #[inline(always)]
+    fn self_contained_op(&mut self, op: OpRef<'a>, stencils: &mut Stencils) {
+        let start = self.start_line(op);
+        stencils.print(self, op, |this| _ = this.name_and_form(op, None), Self::value);
+        self.mark_op(start, op);
+        self.put("\n");
+    }
+
     /// Prints an op up to its first region, and returns that.
-    #[inline]
+    #[inline(never)]
     fn op(&mut self, op: OpRef<'a>, parent: Option<OpRef>) -> Option<OpenRegion<'a>> {
-        let start = self.indent(self.depth).out.position();
         if let Some(inner) = op.body.inner(op.op) {
             self.names.enter(inner);
         }
+        let start = self.start_line(op);
+        let (form, next) = self.name_and_form(op, parent);
+        self.mark_op(start, op);
+        if let Some(inner) = op.body.inner(op.op).filter(|_| next.is_none()) {
+            self.names.leave(inner);
+        }
+        self.open_or_end(op, form, next, 0)
+    }
+
+    /// Returns where the op's own text starts.
+    #[inline(always)]
+    fn start_line(&mut self, op: OpRef) -> usize {
+        let start = self.indent(self.depth).out.position();
         self.result_names(op.results());
+        start
+    }
+
+    fn name_and_form(&mut self, op: OpRef, parent: Option<OpRef>) -> (&'static Form, Option<RegionStyle>) {
         let custom = (self.style != Style::Generic && !forms::is_misread(op))
             .then(|| forms::find(op.def().name))
             .flatten();
@@ -152,15 +190,15 @@ impl<'a> Printer<'a> {
             };
             self.put(op.def().name.strip_prefix(prefix).unwrap_or(op.def().name));
         }
-        let next = form.print(self, op, 0);
+        (form, form.print(self, op, 0))
+    }
+
+    #[inline(always)]
+    fn mark_op(&mut self, start: usize, op: OpRef) {
         self.out.mark_line(start, op.span());
         if op.body.is_new_op(op.op) || op.span().is_empty() && !op.operands().is_empty() {
             self.out.mark_added(start);
         }
-        if let Some(inner) = op.body.inner(op.op).filter(|_| next.is_none()) {
-            self.names.leave(inner);
-        }
-        self.open_or_end(op, form, next, 0)
     }
 
     #[inline]

@@ -4,10 +4,10 @@
 //! region ends: the very time for which a reader has it bound.
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::{Block, Body, BodyId, Context, Def, Label, Module, Region, Step, Value};
+use phiground_ir::{Block, Body, BodyId, Context, Def, Label, Module, Origin, Region, Step, Value, Walk};
 
 use crate::cursor::ByteSet;
-use crate::output::Output;
+use crate::output::{Output, Print};
 use crate::unique::{PrintedName, UniqueNames};
 
 pub struct Names<'a> {
@@ -45,7 +45,8 @@ impl<'a> Names<'a> {
         read.for_each(|value| self.values.reserve(body.label(value)));
         let mut names = BodyNames::default();
         names.values.resize(body.value_count());
-        for step in body.walk(Body::ROOT) {
+        let mut walk = Walk::new(Body::ROOT);
+        while let Some(step) = walk.next(body) {
             let mut claim = |value: Value| {
                 if names.values[value].is_none() && body.definition(value) != Def::None {
                     self.claim_value(body, value, &mut names);
@@ -55,7 +56,9 @@ impl<'a> Names<'a> {
                 Step::Block(block) => body.arguments(block).iter().copied().for_each(claim),
                 Step::Op(op) => {
                     body.uses(op).for_each(&mut claim);
-                    body.results(op).iter().copied().filter(|_| body.regions(op).is_empty()).for_each(claim);
+                    if body.regions(op).is_empty() {
+                        body.results(op).iter().copied().for_each(claim);
+                    }
                 }
                 Step::LeaveOp(op) => body.results(op).iter().copied().for_each(claim),
                 Step::EnterRegion(region) => self.name_blocks(body, region, &mut names),
@@ -75,12 +78,14 @@ impl<'a> Names<'a> {
         std::mem::take(&mut names.claimed[region]).into_iter().for_each(|name| self.values.release(name));
     }
 
+    #[inline(never)]
     fn claim_value(&mut self, body: &Body, value: Value, names: &mut BodyNames) {
         let context = &self.module.context;
         let name = match body.label(value) {
             label @ Label::Text(text) => {
-                let exact =
-                    is_legal(&context[text]).then(|| self.values.try_claim(label, !body.is_new_value(value)));
+                let exact = (context.origin == Origin::Mlir && !body.is_new_value(value)
+                    || is_legal(&context[text]))
+                .then(|| self.values.try_claim(label, !body.is_new_value(value)));
                 exact.flatten().unwrap_or_else(|| self.values.claim_like(&legal_stem(context, label, "v")))
             }
             label => self
@@ -91,14 +96,14 @@ impl<'a> Names<'a> {
         let region = body.defining_block(value).and_then(|block| body.region_of(block));
         names.claimed[region.unwrap_or(Body::ROOT)].push(name);
         let group = match body.definition(value) {
-            Def::Result { op, index } if body.label(value) != Label::None => {
+            Def::Result { op, index } if body.results(op).len() > 1 && body.label(value) != Label::None => {
                 let (results, same) =
                     (body.results(op), |other: &&Value| body.label(**other) == body.label(value));
                 let (before, after) = results.split_at(index as usize);
                 let (earlier, later) = (before.iter().rev().take_while(same), after.iter().take_while(same));
                 &results[before.len() - earlier.count()..before.len() + later.count()]
             }
-            _ => std::slice::from_ref(&value),
+            _ => return names.values[value] = Some((name, None)),
         };
         for (position, &member) in (0..).zip(group) {
             names.values[member] = Some((name, (group.len() > 1).then_some(position)));

@@ -4,19 +4,9 @@ use phiground_ir::table::Property;
 use phiground_ir::{Block, BodyId, Edge, OpRef, Speller, Type, Value};
 
 use super::Printer;
+use crate::output::Print;
 
 impl<'a> Printer<'a> {
-    #[inline]
-    pub fn put(&mut self, text: &str) -> &mut Self {
-        self.out.put(text);
-        self
-    }
-
-    pub fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
-        self.out.number(number);
-        self
-    }
-
     /// For types, attributes and symbols.
     #[inline]
     pub fn spell(&mut self) -> Speller<'_> {
@@ -51,24 +41,15 @@ impl<'a> Printer<'a> {
     }
 
     #[inline]
-    pub fn list<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut item: impl FnMut(&mut Self, T) -> &mut Self,
-    ) -> &mut Self {
-        for (position, next) in items.into_iter().enumerate() {
-            item(if position == 0 { self } else { self.put(", ") }, next);
-        }
-        self
-    }
-
-    #[inline]
     pub fn value(&mut self, value: Value) -> &mut Self {
         self.value_of(self.body, value)
     }
 
     #[inline]
     pub fn value_of(&mut self, body: BodyId, value: Value) -> &mut Self {
+        if self.out.leaves_hole(value) {
+            return self;
+        }
         let start = self.out.position();
         if let Some(member) = self.names.write_value(body, value, &mut self.out) {
             self.put("#").number(member);
@@ -83,6 +64,7 @@ impl<'a> Printer<'a> {
         rest(self.value(value)).mark_if_new(start, value)
     }
 
+    #[inline]
     fn mark_if_new(&mut self, start: usize, value: Value) -> &mut Self {
         if self.module.bodies[self.body].is_new_value(value) {
             self.out.mark_added(start);
@@ -102,7 +84,9 @@ impl<'a> Printer<'a> {
             }
             printer.mark_if_new(start, group[0])
         });
-        self.put(if results.is_empty() { "" } else { " = " });
+        if !results.is_empty() {
+            self.put(" = ");
+        }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use phiground_ir::Block;
 use phiground_ir::analysis::incoming_edges;
 
 use super::Printer;
+use crate::output::Print;
 
 impl Printer<'_> {
     pub(super) fn phis(&mut self, block: Block) {

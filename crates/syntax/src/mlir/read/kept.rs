@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves past `loc(...)`, if it is there.
-    #[inline]
+    #[inline(always)]
     pub fn skip_location(&mut self) -> Parse {
         match self.cursor.eat("loc") {
             true if self.cursor.peek() != b'(' => self.cursor.expected("'('"),

@@ -10,19 +10,22 @@ mod llvm_types;
 mod numbers;
 mod op;
 mod parts;
+mod repeats;
 mod scope;
 mod types;
 
 use std::ops::Range;
 
 use phiground_ir::{
-    Alias, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, OpDef, Region,
-    SourceMap, Span, Type,
+    Alias, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Meaning, Module, OpDef,
+    Region, SourceMap, Span, Type,
 };
 use rustc_hash::FxHashMap;
 
 use crate::Reading;
 use crate::cursor::{Cursor, Parse, fail, too_deep};
+use crate::repeats::Repeats;
+use crate::room::Room;
 use op::PendingOp;
 use scope::{Scope, ScopeMark};
 
@@ -100,6 +103,8 @@ pub struct Reader<'a> {
     structs: llvm_types::Structs,
     /// Composite types by their text, since a function spells the same few again and again.
     type_cache: FxHashMap<&'a [u8], Type>,
+    repeats: Repeats<repeats::KnownOp>,
+    room: Room,
     map: Option<SourceMap>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -117,6 +122,8 @@ impl<'a> Reader<'a> {
             aliases: kept::Aliases::default(),
             structs: llvm_types::Structs::default(),
             type_cache: FxHashMap::default(),
+            repeats: Repeats::default(),
+            room: Room::default(),
             map: source_map.then(SourceMap::default),
             diagnostics: Vec::new(),
         }
@@ -172,6 +179,9 @@ impl<'a> Reader<'a> {
             true => Place { body: self.module.add_body(place.body, op.id), region: Body::ROOT, block: None },
             false => Place { region: self.body().add_region(op.id), block: None, ..place },
         };
+        if op.def.meaning == Meaning::Function {
+            self.room.make(&mut self.module.bodies[self.place.body], op.start, &self.cursor);
+        }
         self.suspended.push(Suspended { op, place, scope: self.scope.mark(), implied: start.implied, brace });
         match self.cursor.peek() {
             b'^' if start.arguments.is_empty() => {}

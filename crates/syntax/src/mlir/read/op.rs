@@ -24,7 +24,8 @@ pub struct PendingOp {
     pub numbers: Vec<i128>,
     pub(super) regions_done: usize,
     form: &'static Form,
-    start: usize,
+    pub(super) start: usize,
+    name_start: usize,
     /// Each `%name` or `%name:count` before the `=`.
     names: Vec<(Label, Span, usize)>,
 }
@@ -54,6 +55,7 @@ impl Default for PendingOp {
             regions_done: 0,
             form: &Form::Generic,
             start: 0,
+            name_start: 0,
             names: Vec::new(),
         }
     }
@@ -71,15 +73,30 @@ impl Reader<'_> {
         if self.cursor.peek() == b'%' {
             self.result_names()?;
         }
+        if self.repeated_op()? {
+            return Ok(());
+        }
+        self.new_op()
+    }
+
+    #[inline(never)]
+    fn new_op(&mut self) -> Parse {
+        self.op.name_start = self.cursor.position();
         (self.op.def, self.op.form) = match self.cursor.peek() {
             b'"' => (self.generic_name()?, &Form::Generic),
             _ => self.custom_name()?,
         };
-        let (def, block) = (self.op.def, self.place.block.expect("a region with an op has a block"));
-        let id = self.body().create_op(def, &[], &[], Span::default());
-        self.body().append(block, id);
-        self.op.id = id;
+        self.append_op(self.op.def, &[], Span::default());
         self.continue_op()
+    }
+
+    #[inline(always)]
+    pub(super) fn append_op(&mut self, def: &'static OpDef, operands: &[Value], span: Span) -> Op {
+        let block = self.place.block.expect("a region with an op has a block");
+        let body = &mut self.module.bodies[self.place.body];
+        self.op.id = body.create_op(def, operands, &[], span);
+        body.append(block, self.op.id);
+        self.op.id
     }
 
     pub(super) fn continue_op(&mut self) -> Parse {
@@ -152,7 +169,6 @@ impl Reader<'_> {
     }
 
     fn finish_op(&mut self) -> Parse {
-        self.skip_location()?;
         let (id, def) = (self.op.id, self.op.def);
         if !matches!(self.op.form, Form::Generic) {
             self.complete_custom_form()?;
@@ -163,10 +179,12 @@ impl Reader<'_> {
             self.op
                 .attributes
                 .retain(|entry| default(entry).is_none_or(|it| it != context.show_attr(entry.value)));
-            self.module.bodies[self.place.body].set_attributes(id, &self.op.attributes);
+            self.module.bodies[self.place.body].set_attributes(id, self.op.attributes.iter().copied());
         }
+        self.remember_op(self.op.name_start);
+        self.skip_location()?;
         self.connect_uses();
-        self.define_results()
+        self.define_results(self.module.bodies[self.place.body].span(id))
     }
 
     /// Supplies what the generic form would have spelt out.
@@ -251,7 +269,8 @@ impl Reader<'_> {
         }
     }
 
-    fn define_results(&mut self) -> Parse {
+    #[inline(always)]
+    pub(super) fn define_results(&mut self, op_span: Span) -> Parse {
         let (id, count) = (self.op.id, self.op.results.len());
         let named = self.op.names.iter().fold(0usize, |sum, name| sum.saturating_add(name.2));
         if named == 0 {
@@ -261,7 +280,7 @@ impl Reader<'_> {
         }
         if named != count {
             let (has, names) = (plural(count, "result"), plural(named, "name"));
-            return fail(self.op_span(), format!("this op has {has}, but {names} before its '='"));
+            return fail(op_span, format!("this op has {has}, but {names} before its '='"));
         }
         let mut position = 0;
         for name in 0..self.op.names.len() {

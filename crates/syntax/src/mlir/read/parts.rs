@@ -1,12 +1,12 @@
 //! The parts that forms are made of. Each adds what it reads to the pending op.
 
 use phiground_ir::table::PortId;
-use phiground_ir::{Attr, Label, Span, Type, TypeKind, plural};
+use phiground_ir::{Attr, Context, Label, Span, Type, TypeKind, plural};
 
 use super::op::Use;
 use super::{Argument, Reader};
-use crate::cursor::{ByteSet, Parse, fail};
-use crate::labels::label_for;
+use crate::cursor::{ByteSet, Cursor, Parse, fail};
+use crate::labels::{label_for, plain_label};
 
 impl<'a> Reader<'a> {
     #[inline]
@@ -33,21 +33,7 @@ impl<'a> Reader<'a> {
     /// Reads `%name` or `^name`.
     #[inline]
     pub(super) fn label(&mut self, sigil: &str) -> Parse<(Label, Span)> {
-        let set = if self.cursor.peek_at(1).is_ascii_digit() { &ByteSet::DIGITS } else { &ByteSet::NAME };
-        let (start, name) = (self.cursor.position(), self.cursor.run(1, set));
-        if self.cursor.peek() != sigil.as_bytes()[0] || name.is_empty() {
-            return self.cursor.expected(if sigil == "%" {
-                "a value such as %x"
-            } else {
-                "a block such as ^next"
-            });
-        }
-        if ByteSet::WORD.has(self.cursor.peek_at(1 + name.len())) {
-            let span = Span::new(start, start + 1 + self.cursor.run(1, &ByteSet::NAME).len());
-            return fail(span, "a name that starts with a digit may have digits only");
-        }
-        self.cursor.advance(1 + name.len());
-        Ok((label_for(&mut self.module.context, name), self.cursor.span_from(start)))
+        label(&mut self.cursor, &mut self.module.context, sigil)
     }
 
     /// Reads the name of a region's argument.
@@ -224,4 +210,31 @@ impl<'a> Reader<'a> {
         let attr = self.context().dense_array_attr(element, numbers);
         self.set(key, attr);
     }
+}
+
+#[inline(always)]
+pub(super) fn label(cursor: &mut Cursor, context: &mut Context, sigil: &str) -> Parse<(Label, Span)> {
+    let start = cursor.position();
+    match plain_label(cursor, 1, context) {
+        Some((label, length)) if cursor.peek() == sigil.as_bytes()[0] => {
+            cursor.advance(length);
+            Ok((label, Span::new(start, start + length)))
+        }
+        _ => odd_label(cursor, context, sigil),
+    }
+}
+
+#[cold]
+fn odd_label(cursor: &mut Cursor, context: &mut Context, sigil: &str) -> Parse<(Label, Span)> {
+    let set = if cursor.peek_at(1).is_ascii_digit() { &ByteSet::DIGITS } else { &ByteSet::NAME };
+    let (start, name) = (cursor.position(), cursor.run(1, set));
+    if cursor.peek() != sigil.as_bytes()[0] || name.is_empty() {
+        return cursor.expected(if sigil == "%" { "a value such as %x" } else { "a block such as ^next" });
+    }
+    if ByteSet::WORD.has(cursor.peek_at(1 + name.len())) {
+        let span = Span::new(start, start + 1 + cursor.run(1, &ByteSet::NAME).len());
+        return fail(span, "a name that starts with a digit may have digits only");
+    }
+    cursor.advance(1 + name.len());
+    Ok((label_for(context, name), cursor.span_from(start)))
 }

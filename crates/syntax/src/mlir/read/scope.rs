@@ -43,8 +43,23 @@ impl Scope {
 impl Reader<'_> {
     /// The value that a use means. After an error it is a value that nothing defines, of the type that the
     /// op expects, so that the op has no further error because of it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve(&mut self, operand: Use) -> Value {
+        match *self.scope.values.entry(operand.label) {
+            Some((body, value))
+                if body == self.place.body
+                    && operand.member == 0
+                    && Some(self.module.bodies[body].type_of(value)) == operand.ty =>
+            {
+                self.mark_value(operand.span, value);
+                value
+            }
+            _ => self.resolve_odd(operand),
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_odd(&mut self, operand: Use) -> Value {
         let (here, ty) = (self.place.body, operand.ty.unwrap_or(Type::NONE));
         let value = match *self.scope.values.entry(operand.label) {
             Some((body, first)) if body == here && operand.member == 0 => Some(first),

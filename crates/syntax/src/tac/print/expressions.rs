@@ -4,6 +4,7 @@ use phiground_ir::table::{Cast, FloatOp, IntOp};
 use phiground_ir::{AttrKind, Meaning, OpRef, Speller, Type, Value};
 
 use super::Printer;
+use crate::output::Print;
 use crate::tac::operators::{OPERATORS, Operation, Operator, UNARY};
 
 impl Printer<'_> {

@@ -10,7 +10,7 @@ use phiground_ir::analysis::incoming_edges;
 use phiground_ir::{Block, Body, BodyId, Context, Edge, Listing, Meaning, Module, OpRef, Span, Value};
 
 use super::names::variable_of;
-use crate::output::Output;
+use crate::output::{Output, Print};
 use plan::Plan;
 
 pub fn print(module: &Module, source_map: bool) -> Listing {
@@ -37,6 +37,12 @@ struct Printer<'a> {
     body: &'a Body,
     plan: Plan,
     out: &'a mut Output,
+}
+
+impl Print for Printer<'_> {
+    fn out(&mut self) -> &mut Output {
+        &mut self.out
+    }
 }
 
 impl Printer<'_> {
@@ -133,22 +139,6 @@ impl Printer<'_> {
     fn is_unwritten(&self, value: Value) -> bool {
         self.context.is_tac()
             && self.body.defining_op(value).is_some_and(|op| self.body.span(op) == Span::default())
-    }
-
-    fn put(&mut self, text: &str) -> &mut Self {
-        self.out.put(text);
-        self
-    }
-
-    fn list<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut item: impl FnMut(&mut Self, T) -> &mut Self,
-    ) -> &mut Self {
-        for (position, next) in items.into_iter().enumerate() {
-            item(self.put(if position == 0 { "" } else { ", " }), next);
-        }
-        self
     }
 
     fn label(&mut self, block: Block) -> &mut Self {

@@ -8,6 +8,7 @@ use crate::cursor::Parse;
 use crate::mlir::forms::{Irregular, func};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "llvm.call", read: read_call, print: print_call },

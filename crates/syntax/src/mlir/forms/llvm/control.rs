@@ -6,6 +6,7 @@ use crate::cursor::Parse;
 use crate::mlir::forms::{Irregular, cf};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "llvm.switch", read: read_switch, print: print_switch },

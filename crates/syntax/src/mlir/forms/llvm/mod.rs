@@ -10,6 +10,7 @@ use phiground_ir::table::PropertyKind;
 
 use crate::mlir::print::Printer;
 use crate::mlir::read::Reader;
+use crate::output::Print;
 
 /// A property that is written as one of its words, or left out where it has the first.
 type Keyword = (&'static str, PropertyKind);

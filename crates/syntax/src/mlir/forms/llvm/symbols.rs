@@ -8,6 +8,7 @@ use crate::cursor::{Parse, fail};
 use crate::mlir::forms::{Irregular, func};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader, RegionStart};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "llvm.func", read: read_function, print: print_function },

@@ -9,6 +9,7 @@ use crate::cursor::{Parse, fail};
 use crate::mlir::forms::{Completion, Irregular};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader};
+use crate::output::Print;
 
 pub const FORMS: &[Irregular] = &[
     Irregular { name: "llvm.getelementptr", read: read_element_address, print: print_element_address },

@@ -5,6 +5,7 @@ use phiground_ir::{AttrKind, OpRef, Speller, Value};
 
 use super::{Pattern, Piece};
 use crate::mlir::print::{Printer, RegionStyle};
+use crate::output::Print;
 
 impl Pattern {
     #[inline]

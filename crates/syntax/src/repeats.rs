@@ -1,0 +1,105 @@
+//! A compiler's output has the same few lines again and again, with other names in them. A reader parses such
+//! a line once, and from then on only recognises its text and reads its names.
+//!
+//! The lines are held in a trie. An edge is up to sixteen bytes of text, and may lead on to a name.
+
+use phiground_ir::Span;
+use rustc_hash::FxHashMap;
+
+/// Past this many edges we start afresh, which keeps the trie in the processor's cache.
+const MAX_EDGES: usize = 3500;
+const MAX_LINE_BYTES: usize = 160;
+
+/// `T` is what a reader made of a line, apart from its names.
+pub struct Repeats<T> {
+    edges: FxHashMap<(u32, Piece), Step>,
+    lines: Vec<T>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Piece(u64, u64);
+
+#[derive(Clone, Copy)]
+enum Step {
+    Text(u32),
+    /// The piece ends in the sigil of a name.
+    Name(u32),
+    /// The line ends after so many bytes of the piece.
+    End(u32, u8),
+}
+
+impl<T> Default for Repeats<T> {
+    fn default() -> Self {
+        Self { edges: FxHashMap::default(), lines: Vec::new() }
+    }
+}
+
+impl<T> Repeats<T> {
+    /// The known line that starts at `position`, and where it ends. `read_name` is given the position of each
+    /// name's sigil, and returns where that name ends.
+    ///
+    /// The byte after the line is also as it was. Whether later ones could prolong it is the caller's to say.
+    #[inline(always)]
+    pub fn recognise(
+        &self,
+        text: &[u8],
+        mut position: usize,
+        mut read_name: impl FnMut(usize) -> Option<usize>,
+    ) -> Option<(&T, usize)> {
+        let mut node = 0;
+        loop {
+            let (piece, end) = Piece::at(text, position)?;
+            (node, position) = match *self.edges.get(&(node, piece))? {
+                Step::Text(next) => (next, end),
+                Step::Name(next) => (next, read_name(end - 1)?),
+                Step::End(line, length) => {
+                    return Some((&self.lines[line as usize], position + length as usize));
+                }
+            };
+        }
+    }
+
+    /// `names` are the parts of the line, in order, that may differ next time.
+    pub fn remember(&mut self, text: &[u8], span: Span, names: impl Iterator<Item = Span>, line: T) {
+        if self.edges.len() > MAX_EDGES {
+            self.edges.clear();
+            self.lines.clear();
+        }
+        let (mut names, mut node, mut position) = (names.peekable(), 0, span.from as usize);
+        while let Some((piece, end)) =
+            Piece::at(text, position).filter(|_| span.range().len() <= MAX_LINE_BYTES)
+        {
+            let (name, fresh) =
+                (names.next_if(|name| name.from as usize == end - 1), self.edges.len() as u32 + 1);
+            let step = match name {
+                Some(_) => Step::Name(fresh),
+                None if end <= span.to as usize => Step::Text(fresh),
+                None if names.peek().is_some() => return,
+                None => Step::End(self.lines.len() as u32, (span.to as usize - position) as u8),
+            };
+            (node, position) = match (*self.edges.entry((node, piece)).or_insert(step), step, name) {
+                (Step::Text(next), Step::Text(_), _) => (next, end),
+                (Step::Name(next), _, Some(name)) => (next, name.to as usize),
+                (Step::End(known, _), Step::End(new, _), _) if known == new => return self.lines.push(line),
+                _ => return,
+            };
+        }
+    }
+}
+
+impl Piece {
+    /// The piece that starts at `position`, and where it ends: after sixteen bytes, or after the first byte
+    /// below `)` that is no space. Those are the ends of lines, and the sigils `%`, `!` and `#`.
+    #[inline(always)]
+    fn at(text: &[u8], position: usize) -> Option<(Self, usize)> {
+        const ONES: u128 = u128::MAX / 0xff;
+        let bytes = u128::from_le_bytes(*text.get(position..)?.first_chunk()?);
+        // Each sum sets the top bit of a byte, and carries no further.
+        let low = bytes & (ONES * 0x7f);
+        let is_high = (low + ONES * (0x80 - u128::from(b')'))) | bytes;
+        let is_no_space = (low ^ (ONES * u128::from(b' '))) + ONES * 0x7f;
+        let stops = (!is_high & is_no_space & (ONES * 0x80)) | 1 << 127;
+        let piece = bytes & (stops ^ (stops - 1));
+        Some((Self(piece as u64, (piece >> 64) as u64), position + stops.trailing_zeros() as usize / 8 + 1))
+    }
+}
