@@ -4,14 +4,28 @@ import { VitePWA } from "vite-plugin-pwa";
 export default defineConfig({
   // Relative addresses let the site live under any path of any static host.
   base: "./",
-  // A strict Content-Security-Policy refuses data: URLs.
-  build: { assetsInlineLimit: 0, target: "es2023" },
+  build: {
+    // A strict Content-Security-Policy refuses data: URLs.
+    assetsInlineLimit: 0,
+    target: "es2023",
+    modulePreload: { polyfill: false },
+    // All that the first result needs is one file, which compresses better than the parts that later views share.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "page", tags: ["$initial"] }] } } },
+  },
   worker: { format: "es" },
   plugins: [
+    {
+      // Live reloading works through style elements and a socket.
+      name: "no-policy-in-development",
+      apply: (_, { command, isPreview }) => command === "serve" && !isPreview,
+      transformIndexHtml: (html) => html.replace(/<meta\s+http-equiv="Content-Security-Policy"[^>]*>/, ""),
+    },
     VitePWA({
       manifest: false,
       workbox: {
         globPatterns: ["**/*"],
+        // Offline, the system's fonts serve for these scripts.
+        globIgnores: ["**/*-{cyrillic,vietnamese}-*.woff2"],
         maximumFileSizeToCacheInBytes: 2 ** 25,
         // `?embed` is the same page.
         ignoreURLParametersMatching: [/./],

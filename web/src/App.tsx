@@ -1,23 +1,26 @@
 import { view } from "./document/state";
 import { Header } from "./header/Header";
 import { ModeBar } from "./header/ModeBar";
-import { LazyClassroom } from "./lesson/LazyClassroom";
 import { mode } from "./mode";
 import { AssemblyPane } from "./panes/AssemblyPane";
 import { InputPane } from "./panes/InputPane";
 import { IrPane } from "./panes/IrPane";
 import { ReportPane } from "./panes/ReportPane";
-import { RunPanel } from "./run/RunPanel";
+import { isOpen } from "./run/RunButton";
 import { Columns } from "./ui/Columns";
 import { FileDrop } from "./ui/FileDrop";
+import { lazy } from "./ui/lazy";
 import { NoticeBar } from "./ui/NoticeBar";
+
+const Classroom = lazy(async () => (await import("./lesson/Classroom")).Classroom);
+const RunPanel = lazy(async () => (await import("./run/RunPanel")).RunPanel);
 
 export function App() {
   return (
     <>
       {mode.value === "page" && <Header />}
       {view.value !== "playground" ? (
-        <LazyClassroom />
+        <Classroom />
       ) : (
         <>
           {mode.value !== "page" && <ModeBar />}
@@ -29,7 +32,7 @@ export function App() {
               { name: "assembly", share: 21, content: <AssemblyPane /> },
             ]}
           />
-          <RunPanel />
+          {isOpen.value && <RunPanel />}
         </>
       )}
       <NoticeBar />

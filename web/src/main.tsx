@@ -1,9 +1,9 @@
 import { render } from "preact";
 import { App } from "./App";
 import { startSession } from "./document/session";
-import { keepForOffline } from "./offline";
+import { fetchTheRestLater } from "./later";
 import "./styles/index.css";
 
-await startSession();
-render(<App />, document.body);
-keepForOffline();
+fetchTheRestLater();
+// A top-level await would deadlock: a link to an example fetches code that imports this file's bundle.
+void startSession().then(() => render(<App />, document.body));

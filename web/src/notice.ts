@@ -15,6 +15,6 @@ export function inform(message: string, action?: Notice["action"]): void {
   notice.value = { kind: "info", message, action };
 }
 
-export function complain(message: string, selectable?: string): void {
-  notice.value = { kind: "problem", message, selectable };
+export function complain(message: string, remedy?: Pick<Notice, "selectable" | "action">): void {
+  notice.value = { kind: "problem", message, ...remedy };
 }

@@ -2,24 +2,36 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { PassInfo } from "phiground";
-import { opened, options, text } from "../document/state";
+import { opened, option, text } from "../document/state";
 import { CompilerClient } from "./client";
 import { type Job, liveCompilation, type Result } from "./live";
 
 const PROMOTION_PASSES = ["sroa", "mem2reg", "choir-mem2reg"];
 
-// Comparisons have a worker of their own, so the next keystroke never waits for them.
-const foreground = new CompilerClient();
-export const background = new CompilerClient();
+/** While only its counts are shown, the unpromoted listing waits for a pause in the typing. */
+const PAUSE_MS = 300;
+/** Past this many characters, the counts alone are not worth a second compilation. */
+const LONGEST_COUNTED = 1e6;
 
-// Taken apart, so that an option which only changes the view compiles nothing.
-const passes = computed(() => options.value.passes);
-const syntax = computed(() => options.value.syntax);
-const emit = computed(() => options.value.emit);
-const loopConstants = computed(() => options.value.loopConstants);
-const stage = computed(() => options.value.stage);
+const foreground = new CompilerClient();
+
+const [passes, syntax, emit, loopConstants] = [
+  option("passes"),
+  option("syntax"),
+  option("emit"),
+  option("loopConstants"),
+];
+const [stage, listing] = [option("stage"), option("listing")];
+
+const attempts = signal(0);
+
+/** Compiles the same text again, after a failure. */
+export function tryAgain(): void {
+  attempts.value += 1;
+}
 
 const wholePipeline = computed((): Job | null => {
+  void attempts.value;
   if (opened.value === 0) return null;
   return {
     document: opened.value,
@@ -33,7 +45,9 @@ const wholePipeline = computed((): Job | null => {
   };
 });
 
-export const { result: latest, failure } = liveCompilation(foreground, wholePipeline);
+const whole = liveCompilation(foreground, wholePipeline);
+
+export const { result: latest, isSlow } = whole;
 
 let kept: Result | null = null;
 
@@ -45,34 +59,72 @@ export const lastGood = computed(() => {
   return kept;
 });
 
-export const isStale = computed(() => lastGood.value !== null && lastGood.value !== latest.value);
+export const isStale = computed(
+  () => lastGood.value !== null && (lastGood.value !== latest.value || isSlow.value),
+);
 
-/** The last good text again, with some of its passes. `choose` gives null when nothing is wanted. */
-function variant(choose: (passes: string[]) => string[] | null) {
-  const job = computed(() => {
-    const base = lastGood.value;
-    const chosen = base && choose(base.options.passes ?? []);
-    return (
-      chosen && { document: base.document, text: base.text, options: { ...base.options, passes: chosen } }
-    );
+/** The last good result that the typing has paused on, or that the user waits to see unpromoted. */
+const settled = signal<Result | null>(null);
+
+effect(() => {
+  const good = lastGood.value;
+  if (listing.value === "unpromoted") settled.value = good;
+  else if (!good || good.text.length > LONGEST_COUNTED) settled.value = null;
+  else {
+    const timer = setTimeout(() => (settled.value = good), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }
+  return undefined;
+});
+
+/** A result's text again, with some of its passes. Each has a worker of its own, so no keystroke waits for it. */
+function variant(base: () => Result | null, choose: (passes: string[]) => string[]) {
+  const job = computed((): Job | null => {
+    const result = base();
+    if (!result) return null;
+    const { document, text, options } = result;
+    return { document, text, options: { ...options, passes: choose(options.passes ?? []) } };
   });
-  return liveCompilation(background, job).result;
+  const { result, failure } = liveCompilation(new CompilerClient(), job);
+  return {
+    result: computed(() => (result.value?.document === lastGood.value?.document ? result.value : null)),
+    failure,
+  };
 }
 
-const atStage = variant((all) => (stage.value === undefined ? null : all.slice(0, stage.value)));
+const atStage = variant(
+  () => (stage.value === undefined ? null : lastGood.value),
+  (all) => all.slice(0, stage.value),
+);
 
-export const unpromoted = variant((all) => all.filter((pass) => !PROMOTION_PASSES.includes(pass)));
+const withoutPromotion = variant(
+  () => settled.value,
+  (all) => all.filter((pass) => !PROMOTION_PASSES.includes(pass)),
+);
 
-export const shownIr = computed(() => atStage.value ?? lastGood.value);
+export const unpromoted = withoutPromotion.result;
 
-export const shownAssembly = computed(
-  () => (options.value.listing === "promoted" ? lastGood : unpromoted).value,
+export const shownIr = computed(() => atStage.result.value ?? lastGood.value);
+
+export const shownAssembly = computed(() => (listing.value === "promoted" ? lastGood : unpromoted).value);
+
+/** Why a pane has no answer to show. */
+export const failure = computed(
+  () =>
+    whole.failure.value ??
+    atStage.failure.value ??
+    (listing.value === "unpromoted" ? withoutPromotion.failure.value : null),
 );
 
 export const knownPasses = signal<PassInfo[]>([]);
 
-// Asked once the core has answered, which shows that it has loaded.
+// Asked once the core has answered, which shows that it has loaded. After a failure, the next answer asks again.
 effect(() => {
   if (!latest.value || knownPasses.value.length > 0) return;
-  void foreground.call((api) => api.passes()).then((list) => (knownPasses.value = list));
+  foreground
+    .call((api) => api.passes())
+    .then(
+      (list) => (knownPasses.value = list),
+      () => {},
+    );
 });

@@ -5,9 +5,12 @@ export interface Span {
   to: number;
 }
 
-export function spansOfPairs(pairs: Uint32Array): Span[] {
+/** The pairs that share text with a span. */
+export function pairsWithin(pairs: Uint32Array, { from, to }: Span): Span[] {
   const spans: Span[] = [];
-  for (let at = 0; at < pairs.length; at += 2) spans.push(spanAt(pairs, at));
+  for (let at = 0; at < pairs.length && (pairs[at] as number) < to; at += 2) {
+    if ((pairs[at + 1] as number) > from) spans.push(spanAt(pairs, at));
+  }
   return spans;
 }
 

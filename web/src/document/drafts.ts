@@ -45,6 +45,21 @@ export function saveDraft(snapshot: Snapshot, previous: Draft | undefined): Draf
   return draft;
 }
 
+/** Puts a draft back as it was, if it has gone. */
+export function restoreDraft(draft: Draft): void {
+  const key = keyOf(draft);
+  if (!unstored.has(key) && !keysStartingWith(key).includes(key) && !store(key, draft))
+    unstored.set(key, draft);
+}
+
+export function isUnstored(draft: Draft): boolean {
+  return unstored.has(keyOf(draft));
+}
+
+export function hasUnstoredDrafts(): boolean {
+  return unstored.size > 0;
+}
+
 export function deleteDraft(draft: Draft): void {
   unstored.delete(keyOf(draft));
   store(keyOf(draft), null);

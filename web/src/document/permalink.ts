@@ -1,12 +1,16 @@
 import * as v from "valibot";
-import { FORMAT_VERSION, MAX_BYTES, MAX_SIZE, type Snapshot, snapshotSchema } from "./snapshot";
+import { FORMAT_VERSION, MAX_BYTES, type Snapshot, snapshotSchema, tooLarge } from "./snapshot";
+
+type Bytes = Uint8Array<ArrayBuffer>;
 
 // Unlike "deflate-raw" this has a checksum, so a damaged link cannot open as another program.
 const COMPRESSION = "deflate";
 
 const DAMAGED = "This link is damaged: part of it was cut off or changed. Ask for the whole link again.";
 const TOO_NEW = "This link was made by a newer Phiground. Reload the page, or open it where it was made.";
-const TOO_LARGE = `This link holds more than ${MAX_SIZE} of text, which is the limit.`;
+
+/** A browser inflates all that it is handed at once, and a byte can become a thousand. */
+const SLICE_BYTES = 4096;
 
 /** The URL fragment, without its `#`, that holds `snapshot`. */
 export async function encodePermalink(snapshot: Snapshot): Promise<string> {
@@ -21,29 +25,49 @@ export async function decodePermalink(fragment: string): Promise<Snapshot> {
   if (!version) throw new Error(DAMAGED);
   if (Number(version) > FORMAT_VERSION) throw new Error(TOO_NEW);
 
-  let size = 0;
-  const cap = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      size += chunk.length;
-      if (size > MAX_BYTES) stream.error();
-      else stream.enqueue(chunk);
-    },
-  });
   try {
-    const packed = new Blob([fromBase64Url(payload)]).stream();
-    const json = new Response(packed.pipeThrough(new DecompressionStream(COMPRESSION)).pipeThrough(cap));
-    return v.parse(snapshotSchema, await json.json());
+    const packed = fromBase64Url(payload);
+    if (await fitsLimit(packed)) return v.parse(snapshotSchema, await new Response(inflated(packed)).json());
   } catch {
-    throw new Error(size > MAX_BYTES ? TOO_LARGE : DAMAGED);
+    throw new Error(DAMAGED);
   }
+  throw new Error(tooLarge("The text in this link"));
 }
 
-function toBase64Url(bytes: Uint8Array): string {
-  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+/** Counts the bytes and keeps none, so a link that is too large takes no memory. */
+async function fitsLimit(packed: Bytes): Promise<boolean> {
+  const reader = inflated(packed).getReader();
+  for (let size = 0; size <= MAX_BYTES; ) {
+    const { done, value } = await reader.read();
+    if (done) return true;
+    size += value.length;
+  }
+  await reader.cancel();
+  return false;
 }
 
-function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
+function inflated(packed: Bytes): ReadableStream<Bytes> {
+  const slices = slicesOf(packed).values();
+  return new ReadableStream<BufferSource>({
+    pull(stream) {
+      const { done, value } = slices.next();
+      if (done) stream.close();
+      else stream.enqueue(value);
+    },
+  }).pipeThrough(new DecompressionStream(COMPRESSION));
+}
+
+function slicesOf(bytes: Bytes): Bytes[] {
+  const length = Math.ceil(bytes.length / SLICE_BYTES);
+  return Array.from({ length }, (_, index) => bytes.subarray(index * SLICE_BYTES, (index + 1) * SLICE_BYTES));
+}
+
+function toBase64Url(bytes: Bytes): string {
+  const binary = slicesOf(bytes).map((slice) => String.fromCharCode(...slice));
+  return btoa(binary.join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function fromBase64Url(text: string): Bytes {
   const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
-  return Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
 }

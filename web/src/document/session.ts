@@ -2,17 +2,18 @@
 // state. So reloading and going back just work. The first edit of anything else starts a new draft.
 
 import { batch } from "@preact/signals";
-import { type Example, examples, firstExample } from "../examples";
-import { guide } from "../guide";
+import { type Example, firstExample } from "../examples/first";
 import { complain, inform, notice } from "../notice";
 import { messageOf } from "../wording";
-import { type Draft, listDrafts, saveDraft } from "./drafts";
+import { type Draft, hasUnstoredDrafts, isUnstored, listDrafts, restoreDraft, saveDraft } from "./drafts";
 import { decodePermalink, encodePermalink } from "./permalink";
-import { MAX_BYTES, MAX_SIZE, type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
+import { type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
 import { opened, options, text } from "./state";
 
 const SAVE_INTERVAL_MS = 250;
 const ADDRESS_DELAY_MS = 120;
+/** In characters. Firefox refuses an entry of 16 MiB. */
+const LONGEST_IN_HISTORY = 4e6;
 
 /** The draft that edits go to, as last saved. */
 let draft: Draft | undefined;
@@ -24,6 +25,12 @@ export async function startSession(): Promise<void> {
   addEventListener("popstate", openAddress);
   addEventListener("pagehide", flush);
   document.addEventListener("visibilitychange", flush);
+  addEventListener("beforeunload", (event) => {
+    flush();
+    if (hasUnstoredDrafts()) event.preventDefault();
+  });
+  // Another tab removes the revision that it goes on from, but this tab still shows that text.
+  addEventListener("storage", () => draft && restoreDraft(draft));
   await openAddress();
 }
 
@@ -51,17 +58,8 @@ export function openExample(example: Example): void {
 }
 
 export function openDraft(chosen: Draft): void {
-  history.pushState({ draft: chosen.id }, "", bareAddress());
+  history.pushState(entryFor(chosen), "", bareAddress());
   show(chosen.snapshot, chosen);
-}
-
-export async function openFile(file: File): Promise<void> {
-  if (file.size > MAX_BYTES) return complain(`${file.name} is larger than ${MAX_SIZE}, which is the limit.`);
-  try {
-    openDraft(saveDraft(snapshotOf(await file.text(), options.value), undefined));
-  } catch {
-    complain(`${file.name} could not be read.`);
-  }
 }
 
 export async function permalink(): Promise<string> {
@@ -77,11 +75,8 @@ async function openAddress(): Promise<void> {
   const fragment = location.hash.slice(1);
   if (!fragment) return showLatest();
 
-  const example = [...examples, ...guide].find((each) => fragment === fragmentOf(each));
-  if (example) return show(exampleSnapshot(example));
-
   try {
-    const snapshot = await decodePermalink(fragment);
+    const snapshot = await (/^(example|lesson)=/.test(fragment) ? namedExample : decodePermalink)(fragment);
     if (location.hash === `#${fragment}`) show(snapshot);
   } catch (error) {
     showLatest();
@@ -89,11 +84,20 @@ async function openAddress(): Promise<void> {
   }
 }
 
+async function namedExample(fragment: string): Promise<Snapshot> {
+  const [{ examples }, { guide }] = await Promise.all([import("../examples"), import("../guide")]);
+  const example = [...examples, ...guide].find((each) => fragment === fragmentOf(each));
+  if (!example)
+    throw new Error("This link names an example that is not here. The Examples menu has them all.");
+  return exampleSnapshot(example);
+}
+
 /** Shows the draft of this history entry, or else the newest draft, or else the first example. */
 function showLatest(): void {
+  if (history.state?.unstored) restoreDraft(history.state.unstored);
   const drafts = currentDrafts();
   const latest = drafts.find(({ id }) => id === history.state?.draft) ?? drafts[0];
-  if (latest) history.replaceState({ draft: latest.id }, "", bareAddress());
+  if (latest) history.replaceState(entryFor(latest), "", bareAddress());
   show(latest?.snapshot ?? exampleSnapshot(firstExample), latest);
 }
 
@@ -133,7 +137,15 @@ function flush(): void {
   const ownsEntry = history.state?.draft === draft?.id;
   const previous = draft;
   draft = saveDraft(current(), previous);
-  if (ownsEntry && draft.id !== previous?.id) history.replaceState({ draft: draft.id }, "", bareAddress());
+  const entry = entryFor(draft);
+  if (ownsEntry && (draft.id !== previous?.id || entry.unstored || history.state?.unstored))
+    history.replaceState(entry, "", bareAddress());
+}
+
+/** The entry itself holds a draft that the storage refused, so that a reload still finds it. */
+function entryFor(itsDraft: Draft) {
+  const isHeld = isUnstored(itsDraft) && itsDraft.snapshot.text.length <= LONGEST_IN_HISTORY;
+  return { draft: itsDraft.id, unstored: isHeld ? itsDraft : undefined };
 }
 
 /** Flipping a switch on an example is not worth a draft, but should survive a reload. */
@@ -151,7 +163,7 @@ function exampleSnapshot(example: Example): Snapshot {
   return snapshotOf(example.text, { syntax: options.value.syntax, ...example.options });
 }
 
-function current(): Snapshot {
+export function current(): Snapshot {
   return { text: text.value, options: options.value };
 }
 

@@ -4,7 +4,10 @@ import * as v from "valibot";
 
 export const FORMAT_VERSION = 1;
 export const MAX_BYTES = 32 * 2 ** 20;
-export const MAX_SIZE = `${MAX_BYTES / 2 ** 20} MiB`;
+
+export function tooLarge(subject: string): string {
+  return `${subject} is larger than ${MAX_BYTES / 2 ** 20} MiB, which is the limit.`;
+}
 
 const optionalName = v.fallback(v.optional(v.string()), undefined);
 const optionalCount = v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined);

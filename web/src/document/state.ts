@@ -1,11 +1,16 @@
 // The document on the page. session.ts decides where it comes from and where it is kept.
 
-import { computed, signal } from "@preact/signals";
-import { snapshotOf } from "./snapshot";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { type PageOptions, snapshotOf } from "./snapshot";
 
 /** Counts the documents opened. Each gets a fresh editor, with an undo history of its own. */
 export const opened = signal(0);
 
 export const text = signal("");
 export const options = signal(snapshotOf("").options);
-export const view = computed(() => options.value.view);
+export const view = option("view");
+
+/** One option alone, so that a change of another starts no work. */
+export function option<Name extends keyof PageOptions>(name: Name): ReadonlySignal<PageOptions[Name]> {
+  return computed(() => options.value[name]);
+}

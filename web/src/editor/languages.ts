@@ -1,21 +1,25 @@
 // Colouring only: a few patterns for each language. The core does all the real reading.
 
-import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { type Rule, simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
-import { tagHighlighter, tags } from "@lezer/highlight";
+/** Each has a class `token-<kind>` in code.css. */
+type Kind = "comment" | "op" | "value" | "block" | "symbol" | "type" | "literal" | "meta";
 
-const STRING = /"(?:[^"\\]|\\.)*"?/;
-const NUMBER = /-?(?:0x[\dA-Fa-f]+|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)/;
-const LAST_RULES: Rule[] = [
-  { regex: /[\w$.]+/ },
-  { regex: /\{/, indent: true },
-  { regex: /\}/, dedent: true },
-];
+export interface Language {
+  comment: string;
+  /** Has one group for each of `kinds`. */
+  pattern: RegExp;
+  kinds: Kind[];
+}
 
-function language(comment: string, rules: Rule[]) {
-  const start = [{ regex: `${comment}.*`, token: "comment" }, ...rules, ...LAST_RULES];
-  const languageData = { commentTokens: { line: comment }, indentOnInput: /^\s*\}$/ };
-  return StreamLanguage.define(simpleMode({ start, languageData }));
+/** No token spans lines, so a line is coloured by itself. Where two rules match, the first one wins. */
+function language(comment: string, rules: [Kind, RegExp][]): Language {
+  const all: typeof rules = [["comment", new RegExp(`${comment}.*`)], ...rules];
+  const groups = all.map(([, { source }]) => `(${source})`);
+  // Any other word is passed over whole, so that no rule matches a part of it.
+  return {
+    comment,
+    pattern: new RegExp(`${groups.join("|")}|[\\w$.]+`, "gu"),
+    kinds: all.map(([kind]) => kind),
+  };
 }
 
 /** Any of the words in `list`, whole. */
@@ -23,86 +27,80 @@ function words(list: string): RegExp {
   return new RegExp(`(?:${list.trim().replace(/\s+/g, "|")})(?![\\w$.])`);
 }
 
+const STRING = /"(?:[^"\\]|\\.)*"?/;
+const NUMBER = /-?(?:0x[\dA-Fa-f]+|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)/;
+
 const mlir = language("//", [
-  { regex: /"[a-z_]\w*\.[\w.]+"(?=\()/, token: "keyword" },
-  { regex: STRING, token: "string" },
-  { regex: /%[\w$.-]+(?:#\d+)?/, token: "variableName" },
-  { regex: /\^[\w$.-]+/, token: "labelName" },
-  { regex: /@(?:[\w$.-]+|"(?:[^"\\]|\\.)*")/, token: "macroName" },
-  { regex: /#[\w$.]+/, token: "meta" },
-  { regex: /![\w$.]+/, token: "typeName" },
-  { regex: /(?:memref|tensor|vector)<(?:(?:\d+|[?*])x)*\w*>?/, token: "typeName" },
-  { regex: words("[su]?i\\d+ b?f\\d+ index complex tuple none"), token: "typeName" },
-  { regex: words("[a-z_]\\w*\\.[\\w.]+ module return call call_indirect"), token: "keyword" },
-  { regex: words("true false"), token: "number" },
-  { regex: NUMBER, token: "number" },
+  ["op", /"[a-z_]\w*\.[\w.]+"(?=\()/],
+  ["literal", STRING],
+  ["value", /%[\w$.-]+(?:#\d+)?/],
+  ["block", /\^[\w$.-]+/],
+  ["symbol", /@(?:[\w$.-]+|"(?:[^"\\]|\\.)*")/],
+  ["meta", /#[\w$.]+/],
+  ["type", /![\w$.]+/],
+  ["type", /(?:memref|tensor|vector)<(?:(?:\d+|[?*])x)*\w*>?/],
+  ["type", words("[su]?i\\d+ b?f\\d+ index complex tuple none")],
+  ["op", words("[a-z_]\\w*\\.[\\w.]+ module return call call_indirect")],
+  ["literal", words("true false")],
+  ["literal", NUMBER],
 ]);
 
 const llvm = language(";", [
-  { regex: /(?:[\w$.-]+|"[^"]*"):/, sol: true, token: "labelName" },
-  { regex: /(label)(\s+)(%(?:[\w$.-]+|"[^"]*"))/, token: ["typeName", "", "labelName"] },
-  { regex: /%(?:[\w$.-]+|"[^"]*")/, token: "variableName" },
-  { regex: /@(?:[\w$.-]+|"[^"]*")/, token: "macroName" },
-  { regex: /c?"[^"]*"?/, token: "string" },
-  { regex: /[!#$][\w$.-]*/, token: "meta" },
-  {
-    regex: words("i\\d+ void ptr half bfloat float double fp128 x86_fp80 metadata token"),
-    token: "typeName",
-  },
-  { regex: words("true false null undef poison zeroinitializer none"), token: "number" },
-  {
-    regex: words(`
+  ["block", /^(?:[\w$.-]+|"[^"]*"):/],
+  ["block", /(?<=label )%(?:[\w$.-]+|"[^"]*")/],
+  ["value", /%(?:[\w$.-]+|"[^"]*")/],
+  ["symbol", /@(?:[\w$.-]+|"[^"]*")/],
+  ["literal", /c?"[^"]*"?/],
+  ["meta", /[!#$][\w$.-]*/],
+  ["type", words("i\\d+ void ptr half bfloat float double fp128 x86_fp80 label metadata token")],
+  ["literal", words("true false null undef poison zeroinitializer none")],
+  [
+    "op",
+    words(`
       define declare global constant type attributes target source_filename alias
       ret br switch indirectbr invoke callbr resume unreachable landingpad call phi select freeze va_arg
       f?add f?sub f?mul [suf]div [suf]rem fneg shl [la]shr and or xor [if]cmp
       alloca load store fence cmpxchg atomicrmw getelementptr (?:extract|insert)(?:value|element) shufflevector
       trunc [zs]ext fptrunc fpext fpto[su]i [su]itofp ptrtoint inttoptr bitcast addrspacecast`),
-    token: "keyword",
-  },
-  { regex: NUMBER, token: "number" },
+  ],
+  ["literal", NUMBER],
 ]);
 
 const tac = language("//", [
-  { regex: /#.*/, token: "comment" },
-  { regex: /[\p{L}\p{N}_'′.]+:(?!=)/u, token: "labelName" },
-  { regex: /(goto)(\s+)([\p{L}\p{N}_'′.]+)/u, token: ["keyword", "", "labelName"] },
-  { regex: words("func if else while return print and or not mod phi φ"), token: "keyword" },
-  { regex: words("undef"), token: "number" },
-  { regex: /[\p{L}_][\p{L}\p{N}_'′.]*(?=\()/u, token: "macroName" },
-  { regex: /[\p{L}_][\p{L}\p{N}_'′.]*/u, token: "variableName" },
-  { regex: NUMBER, token: "number" },
+  ["comment", /#.*/],
+  ["block", /[\p{L}\p{N}_'′.]+:(?!=)|(?<=goto )[\p{L}\p{N}_'′.]+/u],
+  ["op", words("func if else while goto return print and or not mod phi φ")],
+  ["literal", words("undef")],
+  ["symbol", /[\p{L}_][\p{L}\p{N}_'′.]*(?=\()/u],
+  ["value", /[\p{L}_][\p{L}\p{N}_'′.]*/u],
+  ["literal", NUMBER],
 ]);
 
 // One set of rules serves AT&T and Intel syntax.
 const assembly = language("#", [
-  { regex: /(?:\.L[\w$.]*|\d+):/, sol: true, token: "labelName" },
-  { regex: /(?:[\w$.]+|"(?:[^"\\]|\\.)*"):/, sol: true, token: "macroName" },
-  { regex: /\s*\.\w+/, sol: true, token: "meta" },
-  { regex: /\s+[a-z]\w*/, sol: true, token: "keyword" },
-  { regex: STRING, token: "string" },
-  { regex: /\.L[\w$.]*/, token: "labelName" },
-  { regex: /%\w+/, token: "variableName" },
-  {
-    regex: words("[re]?[a-d]x [a-d][lh] [re]?(?:si|di|bp|sp)l? r\\d+[dwb]? [xy]mm\\d+ rip"),
-    token: "variableName",
-  },
-  { regex: new RegExp(words("byte [dq]?word xmmword ptr"), "i"), token: "typeName" },
-  { regex: new RegExp(`\\$?${NUMBER.source}`), token: "number" },
+  ["block", /^(?:\.L[\w$.]*|\d+):/],
+  ["symbol", /^(?:[\w$.]+|"(?:[^"\\]|\\.)*"):/],
+  ["meta", /^\s*\.\w+/],
+  ["op", /^\s+[a-z]\w*/],
+  ["literal", STRING],
+  ["block", /\.L[\w$.]*/],
+  ["value", /%\w+/],
+  ["value", words("[re]?[a-d]x [a-d][lh] [re]?(?:si|di|bp|sp)l? r\\d+[dwb]? [xy]mm\\d+ rip")],
+  ["type", words("byte [dqt]?word xmmword ptr BYTE [DQT]?WORD XMMWORD PTR")],
+  ["literal", new RegExp(`\\$?${NUMBER.source}`)],
 ]);
 
 export const languages = { mlir, llvm, tac, assembly };
 
 export type LanguageName = keyof typeof languages;
 
-export const highlighter = tagHighlighter([
-  { tag: tags.comment, class: "token-comment" },
-  { tag: tags.keyword, class: "token-op" },
-  { tag: tags.variableName, class: "token-value" },
-  { tag: tags.labelName, class: "token-block" },
-  { tag: tags.macroName, class: "token-symbol" },
-  { tag: tags.typeName, class: "token-type" },
-  { tag: [tags.number, tags.string], class: "token-literal" },
-  { tag: tags.meta, class: "token-meta" },
-]);
+/** A line may be megabytes long. The rest of it stays plain. */
+const LONGEST_COLOURED = 2000;
 
-export const highlighting = syntaxHighlighting(highlighter);
+/** The tokens of `line` that have a colour. */
+export function* colouredIn(line: string, { pattern, kinds }: Language) {
+  for (const match of line.slice(0, LONGEST_COLOURED).matchAll(pattern)) {
+    const kind = kinds[match.indexOf(match[0], 1) - 1];
+    if (kind) yield { from: match.index, to: match.index + match[0].length, class: `token-${kind}` };
+  }
+}

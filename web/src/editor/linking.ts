@@ -1,12 +1,13 @@
 // Ties an editor to the shared focus: pointing in it sets the focus, and the focus lights it.
 
-import type { Extension } from "@codemirror/state";
+import type { Extension, StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { effect, type ReadonlySignal } from "@preact/signals";
+import type { ReadonlySignal } from "@preact/signals";
 import type { Result } from "../compiler/live";
-import { type Span, spansOfPairs } from "../compiler/source-map";
+import { pairsWithin, type Span } from "../compiler/source-map";
 import { counterparts, focus, focusAt, hovered, pin, pinned, type TextPane } from "../focus";
 import { changedLines, changedText, litLines, litValues } from "./marks";
+import type { Follower } from "./mount";
 
 /** The result whose map describes the editor's text as it is now, if there is one. */
 export type Described = ReadonlySignal<Result | null>;
@@ -41,28 +42,32 @@ export function pointing(pane: TextPane, described: Described): Extension {
   ];
 }
 
-export function markChanges(view: EditorView, pane: TextPane, result: Result | null): void {
-  const spans = result ? spansOfPairs(result.compilation.maps[pane].changed) : [];
-  view.dispatch({ effects: [changedText.set.of(spans), changedLines.set.of(spans)] });
+/** The effects that mark what the passes removed from the pane's text, or added to it. */
+export function changeMarks(pane: TextPane, result: Result | null): StateEffect<unknown>[] {
+  const find = (within: Span) => (result ? pairsWithin(result.compilation.maps[pane].changed, within) : []);
+  return [changedLines.set.of(find), ...(pane === "ir" ? [changedText.set.of(find)] : [])];
 }
 
-/** Lights the focus in `view` and scrolls to what is pinned, until the returned function is called. */
-export function followFocus(view: EditorView, pane: TextPane, described: Described): () => void {
+/** Lights the focus and scrolls to what is pinned. */
+export function focusFollower(pane: TextPane, described: Described): Follower {
   let revealed = pinned.peek();
-  return effect(() => {
+  let isLit = false;
+  return (view) => {
     const chosen = focus.value;
     const result = described.value;
     const find = (kind: "ops" | "values") =>
       chosen && result ? counterparts(chosen, kind, result, pane) : [];
     const ops = find("ops");
     const values = find("values");
-    view.dispatch({ effects: [litLines.set.of(ops), litValues.set.of(values)] });
+    const first = ops[0] ?? values[0];
+    if (first || isLit)
+      view.dispatch({ effects: [litLines.set.of(() => ops), litValues.set.of(() => values)] });
+    isLit = Boolean(first);
 
     if (!chosen || chosen !== pinned.value || chosen === revealed) return;
     revealed = chosen;
-    const first = ops[0] ?? values[0];
     if (first && chosen.origin !== pane) reveal(view, first.from);
-  });
+  };
 }
 
 /** Scrolls the editor alone. CodeMirror's own scrolling would also move the stacked page of a phone. */

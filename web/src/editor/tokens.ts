@@ -1,5 +1,4 @@
-import { highlightCode } from "@lezer/highlight";
-import { highlighter, type LanguageName, languages } from "./languages";
+import { colouredIn, type LanguageName, languages } from "./languages";
 
 export interface Token {
   text: string;
@@ -9,15 +8,12 @@ export interface Token {
 /** One line in the editors' colours, for code that is shown outside them. */
 export function tokensOf(line: string, language: LanguageName): Token[] {
   const tokens: Token[] = [];
-  const tree = languages[language].parser.parse(line);
-  highlightCode(
-    line,
-    tree,
-    highlighter,
-    (text, name) => tokens.push(...withSubscripts(text, name)),
-    () => {},
-  );
-  return tokens;
+  let end = 0;
+  for (const { from, to, class: name } of colouredIn(line, languages[language])) {
+    tokens.push(...withSubscripts(line.slice(end, from), ""), ...withSubscripts(line.slice(from, to), name));
+    end = to;
+  }
+  return [...tokens, ...withSubscripts(line.slice(end), "")];
 }
 
 /** Subscripts tell versions apart, and fonts make them tiny, so they get a class that enlarges them. */

@@ -1,4 +1,3 @@
-import type { PageOptions } from "../document/snapshot";
 import array from "./array.mlir?raw";
 import clangLoop from "./clang-loop.ll?raw";
 import clangStruct from "./clang-struct.ll?raw";
@@ -6,9 +5,9 @@ import deadValues from "./dead-values.mlir?raw";
 import diamond from "./diamond.mlir?raw";
 import dominanceError from "./dominance-error.mlir?raw";
 import escaping from "./escape.mlir?raw";
+import { type Example, firstExample } from "./first";
 import irreducible from "./irreducible.mlir?raw";
 import iterArgs from "./iter-args.mlir?raw";
-import loop from "./loop.mlir?raw";
 import loopConstants from "./loop-constants.mlir?raw";
 import mergeIfs from "./merge-ifs.mlir?raw";
 import rustcOption from "./rustc-option.ll?raw";
@@ -17,23 +16,6 @@ import strict from "./strict.mlir?raw";
 import swap from "./swap.mlir?raw";
 import unwritten from "./unwritten.mlir?raw";
 import whileLoop from "./while.mlir?raw";
-
-export interface Example {
-  /** Appears in links, as `#example=id`, so it never changes. */
-  id: string;
-  title: string;
-  summary: string;
-  text: string;
-  options?: Partial<PageOptions>;
-}
-
-/** What a first visit shows. */
-export const firstExample: Example = {
-  id: "loop",
-  title: "Loop",
-  summary: "Merges at a loop header and after a branch",
-  text: loop,
-};
 
 export const examples: Example[] = [
   {

@@ -2,9 +2,9 @@
 
 import { computed, signal } from "@preact/signals";
 import { changeOptions } from "../document/session";
-import { opened, options } from "../document/state";
+import { opened, option, options } from "../document/state";
 import { type Shown, shown } from "../lesson/board";
-import { option, why } from "../lesson/course";
+import { why } from "../lesson/course";
 import type { Claim } from "../lesson/worker";
 import { complain } from "../notice";
 import { messageOf } from "../wording";

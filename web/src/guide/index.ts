@@ -1,7 +1,7 @@
 // The guided examples, in the order of a course. Names from a program stand between backticks.
 
 import type { PageOptions } from "../document/snapshot";
-import type { Example } from "../examples";
+import type { Example } from "../examples/first";
 
 export interface GuidedExample extends Example {
   /** What to look for. */

@@ -1,7 +1,7 @@
 import { batch } from "@preact/signals";
 import { changeOptions, openExample } from "../document/session";
 import { view } from "../document/state";
-import type { Example } from "../examples";
+import type { Example } from "../examples/first";
 
 /** Opens a guided example without leaving the graphs or the exercise for the lesson. */
 export function openGuided(example: Example): void {

@@ -1,31 +1,8 @@
-import { openExample } from "../document/session";
-import { view } from "../document/state";
-import { examples } from "../examples";
-import { guide } from "../guide";
-import { openGuided } from "../guide/open";
+import { lazy } from "../ui/lazy";
 import { Menu } from "../ui/Menu";
-import { MenuItem } from "./MenuItem";
+
+export const ExampleList = lazy(async () => (await import("./ExampleList")).ExampleList);
 
 export function ExamplesMenu() {
-  const [list, open] = view.value === "playground" ? [examples, openExample] : [guide, openGuided];
-  return (
-    <Menu label="Examples">
-      {(close) => (
-        <ul>
-          {list.map((example) => (
-            <li key={example.id}>
-              <MenuItem
-                title={example.title}
-                detail={example.summary}
-                onClick={() => {
-                  close();
-                  open(example);
-                }}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
-    </Menu>
-  );
+  return <Menu label="Examples">{(close) => <ExampleList close={close} />}</Menu>;
 }

@@ -1,13 +1,12 @@
 import { FolderOpen, Link } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { openFile, permalink } from "../document/session";
+import { openFile } from "../document/files";
 import { view } from "../document/state";
-import { complain, inform } from "../notice";
 import { RunButton } from "../run/RunButton";
-import { copy } from "../ui/export";
 import { DraftsMenu } from "./DraftsMenu";
 import { ExamplesMenu } from "./ExamplesMenu";
 import { PassesMenu } from "./PassesMenu";
+import { copyLink } from "./share";
 import { ThemeButton } from "./ThemeButton";
 import { ViewSwitch } from "./ViewSwitch";
 
@@ -30,19 +29,13 @@ export function Header() {
       <div class="actions">
         <ThemeButton />
         {view.value === "playground" && <RunButton />}
-        <button type="button" class="button primary" onClick={share}>
+        <button type="button" class="button primary" onClick={copyLink}>
           <Link />
           Share
         </button>
       </div>
     </header>
   );
-}
-
-async function share() {
-  const link = await permalink();
-  if (await copy(link)) inform("Link copied. It holds the text and the options.");
-  else complain("The browser did not allow copying. Here is the link:", link);
 }
 
 function OpenButton() {

@@ -4,10 +4,9 @@ import { useEffect, useState } from "preact/hooks";
 import { permalink } from "../document/session";
 import { options, text } from "../document/state";
 import { inMode, mode, switchMode } from "../mode";
-import { complain, inform } from "../notice";
-import { copy } from "../ui/export";
 import { IconButton } from "../ui/IconButton";
 import { ExamplesMenu } from "./ExamplesMenu";
+import { copyEmbedCode } from "./share";
 import { ThemeButton } from "./ThemeButton";
 
 /** A view's own controls, and the ways into and out of the presenter and embed modes. */
@@ -40,13 +39,6 @@ export function ModeBar({ children }: { children?: ComponentChildren }) {
       </div>
     </section>
   );
-}
-
-async function copyEmbedCode() {
-  const source = inMode(await permalink(), "embed");
-  const code = `<iframe src="${source}" title="SSA construction" width="100%" height="640"></iframe>`;
-  if (await copy(code)) inform("The HTML for an iframe is copied. It opens at this point.");
-  else complain("The browser did not allow copying. Here is the HTML:", code);
 }
 
 function WholePageLink() {

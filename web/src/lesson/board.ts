@@ -3,15 +3,15 @@
 import { computed } from "@preact/signals";
 import type { Extent, Frame, Notation } from "phiground";
 import { WorkerClient } from "../compiler/client";
-import { follow } from "../compiler/live";
+import { follow } from "../compiler/follow";
 import { lastGood, latest } from "../compiler/results";
-import { view } from "../document/state";
+import { option, view } from "../document/state";
 import type { LanguageName } from "../editor/languages";
 import type { Drawing, Sketch } from "../graph/drawing";
 import { blockSize } from "../graph/metrics";
 import type { LayoutApi } from "../graph/worker";
 import { messageOf } from "../wording";
-import { type Course, course, option, request, teacher } from "./course";
+import { type Course, course, request, teacher } from "./course";
 
 interface Plan extends Course {
   notation: Notation;

@@ -1,13 +1,13 @@
 // The lesson on the document's function: its outline, and the core's answers about it.
 
-import { computed, type ReadonlySignal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import type { Answer, Outline } from "phiground";
 import { WorkerClient } from "../compiler/client";
-import { follow } from "../compiler/live";
+import { follow } from "../compiler/follow";
 import { lastGood } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import type { PageOptions } from "../document/snapshot";
-import { opened, options, view } from "../document/state";
+import { opened, option, options, view } from "../document/state";
 import { type Bookmark, bookmarkAt, stepAt } from "./phases";
 import type { Claim, LessonApi, Request } from "./worker";
 
@@ -21,11 +21,6 @@ export interface Course {
 export const teacher = new WorkerClient<LessonApi>(
   () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
 );
-
-/** One option alone, so that a change of another starts no work. */
-export function option<Name extends keyof PageOptions>(name: Name): ReadonlySignal<PageOptions[Name]> {
-  return computed(() => options.value[name]);
-}
 
 const [name, slot, placement, lowered] = [
   option("function"),

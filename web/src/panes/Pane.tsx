@@ -30,7 +30,7 @@ export function Pane({ title, fileName, content, stale, controls, footer, childr
       <div class="pane-header">
         <h2 id={titleId}>{title}</h2>
         {stale && (
-          <span class="badge warning" title="This is the output for the last text that was valid.">
+          <span class="badge warning" title="This is the output for an earlier text.">
             stale
           </span>
         )}

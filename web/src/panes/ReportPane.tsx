@@ -1,4 +1,4 @@
-import { failure, latest } from "../compiler/results";
+import { failure, isSlow, latest, tryAgain } from "../compiler/results";
 import { Diagnostics } from "../report/Diagnostics";
 import { Slots } from "../report/Slots";
 import { Stages } from "../report/Stages";
@@ -12,6 +12,9 @@ export function ReportPane() {
   // The back end's errors stand over the assembly that they are missing from.
   const remarks =
     result?.compilation.codegen.diagnostics.filter(({ severity }) => severity !== "error") ?? [];
+  const timing = isSlow.value
+    ? "Compiling…"
+    : result && `Compiled in ${result.milliseconds.toFixed(1)} ms, in this browser`;
   return (
     <Pane
       title="Verifier report"
@@ -19,17 +22,23 @@ export function ReportPane() {
       content={() =>
         report ? reportAsText({ ...report, diagnostics: [...report.diagnostics, ...remarks] }) : ""
       }
-      footer={<span>{result && `Compiled in ${result.milliseconds.toFixed(1)} ms, in this browser`}</span>}
+      stale={result !== null && isSlow.value}
+      footer={<span>{timing}</span>}
     >
       <div class="report">
         <div role="status">
           {report && <Verdict ok={report.ok} {...verdictOf(report)} />}
           {failure.value && (
-            <Verdict
-              ok={false}
-              headline="The compiler stopped"
-              detail={`Cause: ${failure.value}. Your text is safe, and the next edit tries again.`}
-            />
+            <>
+              <Verdict
+                ok={false}
+                headline="The compiler stopped"
+                detail={`Cause: ${failure.value}. Your text is safe, and the next edit starts the compiler again.`}
+              />
+              <button type="button" class="button more" onClick={tryAgain}>
+                Try again
+              </button>
+            </>
           )}
           {!report && !failure.value && <p class="pane-note">Loading the compiler…</p>}
         </div>

@@ -1,14 +1,14 @@
+import { signal } from "@preact/signals";
 import { Play } from "lucide-preact";
-import { changeOptions } from "../document/session";
-import { options } from "../document/state";
-import { isOpen } from "./state";
+import { view } from "../document/state";
 
 export const RUN_BUTTON_ID = "run-button";
 
-function toggle() {
-  if (options.value.view !== "playground") changeOptions({ view: "playground" });
-  isOpen.value = !isOpen.value;
-}
+/** Whether the Run panel is open. */
+export const isOpen = signal(false);
+
+// Another view takes the panel's place, and so ends what it runs.
+view.subscribe(() => (isOpen.value = false));
 
 export function RunButton() {
   return (
@@ -17,7 +17,7 @@ export function RunButton() {
       id={RUN_BUTTON_ID}
       class="button run-toggle"
       aria-expanded={isOpen.value}
-      onClick={toggle}
+      onClick={() => (isOpen.value = !isOpen.value)}
     >
       <Play />
       Run

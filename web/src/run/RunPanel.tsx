@@ -1,30 +1,21 @@
 import { X } from "lucide-preact";
-import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useId, useRef } from "preact/hooks";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
 import { BeforeAndAfter } from "./BeforeAndAfter";
 import { Compare } from "./Compare";
-import { RUN_BUTTON_ID } from "./RunButton";
-import { isOpen, isStale, mode } from "./state";
+import { isOpen, RUN_BUTTON_ID } from "./RunButton";
+import { isStale, mode } from "./state";
+import "../styles/run.css";
 
 export function RunPanel() {
-  return isOpen.value ? <OpenPanel /> : null;
-}
-
-function hide() {
-  isOpen.value = false;
-}
-
-function OpenPanel() {
   const titleId = useId();
   const panel = useRef<HTMLElement>(null);
   // On a phone this also brings the panel into view.
   useEffect(() => panel.current?.focus(), []);
-  // Another view takes the panel's place, and so ends what it runs.
-  useLayoutEffect(() => hide, []);
 
   function close() {
-    hide();
+    isOpen.value = false;
     document.getElementById(RUN_BUTTON_ID)?.focus();
   }
 

@@ -32,7 +32,7 @@ export function TaskButtons<T>({
 export function TaskStatus<T>({ task }: { task: Task<T> }) {
   switch (task.status.value) {
     case "busy":
-      return <p class="pane-note busy">Running…</p>;
+      return <p class="pane-note late">Running…</p>;
     case "stopped":
       return <p class="pane-note">Stopped before it finished.</p>;
     case "failed":

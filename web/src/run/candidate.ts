@@ -1,15 +1,15 @@
 // The editor for the SSA form that the user writes by hand.
 
-import { setDiagnostics } from "@codemirror/lint";
 import { Prec } from "@codemirror/state";
-import { EditorView, keymap, placeholder } from "@codemirror/view";
-import { effect } from "@preact/signals";
+import { type EditorView, keymap } from "@codemirror/view";
 import type { Place } from "phiground";
 import { latest } from "../compiler/results";
 import { editCandidate } from "../document/session";
 import { options } from "../document/state";
-import { editing, lintMarks, select } from "../editor/input";
-import { commonSetup, setLanguage } from "../editor/setup";
+import { setLanguage } from "../editor/lines";
+import { mountEditor } from "../editor/mount";
+import { tools } from "../editor/toolbox";
+import { select, typing } from "../editor/typing";
 import { check, checking } from "./state";
 
 let mounted: EditorView | undefined;
@@ -20,34 +20,26 @@ export function mountCandidate(parent: HTMLElement): () => void {
     check();
     return true;
   };
-  const view = new EditorView({
-    parent,
+  const { view, unmount } = mountEditor(parent, {
+    label: "Your SSA form",
     doc: options.peek().candidate,
     extensions: [
-      commonSetup("Your SSA form"),
-      editing,
-      placeholder("Write or paste your own SSA form of the input here."),
+      typing("Write or paste your own SSA form of the input here.", editCandidate),
       Prec.high(keymap.of([{ key: "Mod-Enter", run: compareNow }])),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) editCandidate(state.doc.toString());
-      }),
     ],
+    followers: [markFindings],
   });
   mounted = view;
+  return unmount;
+}
 
-  const stopMarking = effect(() => {
-    if (latest.value) setLanguage(view, latest.value.compilation.language);
-    const answer = checking.answer.value;
-    if (answer?.candidate !== view.state.doc.toString()) return;
-    const { candidateErrors, functions } = answer.comparison;
-    const stops = functions.flatMap(({ witness }) => witness?.candidate.stop ?? []);
-    view.dispatch(setDiagnostics(view.state, [...candidateErrors, ...stops].flatMap(lintMarks)));
-  });
-
-  return () => {
-    stopMarking();
-    view.destroy();
-  };
+function markFindings(view: EditorView): void {
+  if (latest.value) view.dispatch({ effects: setLanguage.of(latest.value.compilation.language) });
+  const answer = checking.answer.value;
+  if (answer?.candidate !== view.state.doc.toString()) return;
+  const { candidateErrors, functions } = answer.comparison;
+  const stops = functions.flatMap(({ witness }) => witness?.candidate.stop ?? []);
+  tools.value?.underline(view, [...candidateErrors, ...stops]);
 }
 
 export function fillCandidate(text: string): void {

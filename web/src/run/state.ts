@@ -1,20 +1,27 @@
 // What the Run panel shows. Runs have a worker of their own, so they never hold up a compilation.
 
-import { computed, effect, signal } from "@preact/signals";
-import type { Comparison, FunctionInfo, RunResult } from "phiground";
+import { computed, signal } from "@preact/signals";
+import type { Comparison, RunResult } from "phiground";
 import { CompilerClient } from "../compiler/client";
+import { follow } from "../compiler/follow";
 import type { Result } from "../compiler/live";
-import { background, lastGood, latest } from "../compiler/results";
+import { lastGood, latest } from "../compiler/results";
 import { opened, options } from "../document/state";
+import { isOpen } from "./RunButton";
 import { Task } from "./task";
 
 /** A second or so, which is enough to tell that a class example does not end. */
 export const FUEL = 100_000_000;
 
-export const isOpen = signal(false);
 export const mode = signal<"passes" | "compare">("passes");
 
-export const functions = signal<FunctionInfo[]>([]);
+const lister = new CompilerClient();
+const listing = follow(
+  computed(() => (isOpen.value ? lastGood.value : null)),
+  async (source) => ({ source, functions: await lister.call((api) => api.functions(source.text)) }),
+);
+
+export const functions = computed(() => listing.result.value?.functions ?? []);
 export const chosenName = signal<string | null>(null);
 export const chosen = computed(
   () => functions.value.find(({ name }) => name === chosenName.value) ?? functions.value[0],
@@ -99,20 +106,12 @@ computed(() => isOpen.value && opened.value).subscribe(() => {
   checking.clear();
 });
 
-let isListing = false;
-
-/** One listing is in flight at a time. The first for a document also starts its first run. */
-async function list(): Promise<void> {
-  if (isListing) return;
-  isListing = true;
-  const source = lastGood.peek();
-  const found = source ? await background.call((api) => api.functions(source.text)).catch(() => []) : [];
-  isListing = false;
-  if (source !== lastGood.peek()) return list();
-  functions.value = found;
-  if (isOpen.peek() && source?.document === opened.peek() && running.status.peek() === "idle") run();
-}
-
-effect(() => {
-  if (isOpen.value && latest.value) void list();
+// The first listing of a document also starts its first run.
+listing.result.subscribe((listed) => {
+  if (
+    listed?.source === lastGood.value &&
+    listed?.source.document === opened.value &&
+    running.status.value === "idle"
+  )
+    run();
 });

@@ -1,0 +1,59 @@
+// What the editors that take typing have in common.
+
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, placeholder } from "@codemirror/view";
+import type { Span } from "../compiler/source-map";
+import { MAX_BYTES, tooLarge } from "../document/snapshot";
+import { complain } from "../notice";
+
+export function typing(hint: string, onEdit: (text: string) => void): Extension {
+  return [
+    placeholder(hint),
+    withinLimit,
+    EditorView.domEventHandlers({
+      beforeinput: insertText,
+      // The page opens a dropped file; the editor would insert it.
+      drop: (event) => Boolean(event.dataTransfer?.files.length),
+    }),
+    EditorView.updateListener.of(({ docChanged, state }) => {
+      if (docChanged) onEdit(state.doc.toString());
+    }),
+  ];
+}
+
+/** Counts characters, which is quick. The compiler refuses a text that is over the limit only in bytes. */
+const withinLimit = EditorState.transactionFilter.of((transaction) => {
+  if (transaction.changes.newLength <= MAX_BYTES) return transaction;
+  complain(tooLarge("With that, the text"));
+  return [];
+});
+
+/**
+ * Takes over the typing that the browser does badly. For many lines at once, as from dictation or a phone's
+ * clipboard, it lays the page out again for each, which takes seconds. Over a selection, it writes a style
+ * attribute, which the Content-Security-Policy refuses.
+ */
+function insertText({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const range = inputType === "insertText" && getSelection()?.getRangeAt(0);
+  if (!range || !data || (range.collapsed && !data.includes("\n"))) return false;
+  // The editor may not have heard of the latest selection yet.
+  const from = view.posAtDOM(range.startContainer, range.startOffset);
+  const to = view.posAtDOM(range.endContainer, range.endOffset);
+  const insert = view.state.toText(data);
+  view.dispatch({
+    changes: { from, to, insert },
+    selection: { anchor: from + insert.length },
+    scrollIntoView: true,
+    userEvent: "input.type",
+  });
+  return true;
+}
+
+export function select(view: EditorView, { from, to }: Span): void {
+  view.focus();
+  view.dispatch({
+    selection: { anchor: to, head: from },
+    effects: EditorView.scrollIntoView(from, { yMargin: 80 }),
+    userEvent: "select",
+  });
+}

@@ -1,0 +1,49 @@
+import { latest } from "../compiler/results";
+import { sharedFile } from "../document/files";
+import { current, permalink } from "../document/session";
+import { MAX_BYTES } from "../document/snapshot";
+import { languages } from "../editor/languages";
+import { inMode } from "../mode";
+import { complain, inform } from "../notice";
+import { IR_LANGUAGES } from "../panes/languages";
+import { copy, download } from "../ui/export";
+
+/** In characters: the shortest limit on a message among the common chat tools, and Firefox's on an address. */
+const LONGEST_IN_CHAT = 2000;
+const LONGEST_IN_BROWSERS = 2 ** 20;
+
+const asFile = { label: "Save as a file", run: saveFile };
+
+export async function copyLink(): Promise<void> {
+  const link = await usableLink();
+  if (!link) return;
+  if (!(await copy(link)))
+    complain("The browser did not allow copying. Here is the link:", { selectable: link });
+  else if (link.length <= LONGEST_IN_CHAT) inform("Link copied. It holds the text and the options.");
+  else
+    inform(
+      `Link copied, but a chat tool may cut its ${link.length.toLocaleString("en")} characters short.`,
+      asFile,
+    );
+}
+
+export async function copyEmbedCode(): Promise<void> {
+  const link = await usableLink();
+  if (!link) return;
+  const code = `<iframe src="${inMode(link, "embed")}" title="SSA construction" width="100%" height="640"></iframe>`;
+  if (await copy(code)) inform("The HTML for an iframe is copied. It opens at this point.");
+  else complain("The browser did not allow copying. Here is the HTML:", { selectable: code });
+}
+
+/** A link that will open. If there is none, the user is offered a file. */
+async function usableLink(): Promise<string | undefined> {
+  const link = new Blob([JSON.stringify(current())]).size <= MAX_BYTES && (await permalink());
+  if (link && link.length <= LONGEST_IN_BROWSERS) return link;
+  complain("This text is too long for a link.", { action: asFile });
+}
+
+function saveFile(): void {
+  const language = latest.value?.compilation.language ?? "mlir";
+  download(sharedFile(current(), languages[language].comment), `shared.${IR_LANGUAGES[language].extension}`);
+  inform("The file holds the text and the options. Open it here, or drop it on the page.");
+}
