@@ -5,3 +5,7 @@ export function systemChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   return process.env.CHROMIUM ?? names.map(findOnPath).find(Boolean);
 }
+
+export function systemFirefox() {
+  return process.env.FIREFOX ?? ["firefox-esr", "firefox"].map(findOnPath).find(Boolean);
+}

@@ -1,16 +1,13 @@
-// Installs a Chromium for the browser tests, unless the machine has one.
+// Installs Chromium and Firefox for the browser tests, unless the machine has them.
 
-import { systemChromium } from "./browser.js";
+import { systemChromium, systemFirefox } from "./browser.js";
 import { attempt, findOnPath, run } from "./shell.js";
 
-// A container lacks the libraries that a downloaded browser needs; the package brings them along.
-function installFromApt() {
-  const mayUseApt = process.getuid?.() === 0 && findOnPath("apt-get");
-  return (
-    mayUseApt &&
-    attempt("apt-get", "update", "-qq") &&
-    attempt("apt-get", "install", "-qq", "--no-install-recommends", "chromium")
-  );
-}
+const missing = [...(systemChromium() ? [] : ["chromium"]), ...(systemFirefox() ? [] : ["firefox-esr"])];
 
-if (!systemChromium() && !installFromApt()) run("playwright", "install", "--only-shell", "chromium");
+// A container lacks the libraries that a downloaded browser needs; the packages bring them along.
+const mayUseApt = process.getuid?.() === 0 && findOnPath("apt-get");
+if (missing.length > 0 && mayUseApt && attempt("apt-get", "update", "-qq"))
+  for (const name of missing) attempt("apt-get", "install", "-qq", "--no-install-recommends", name);
+
+if (!systemChromium()) run("playwright", "install", "--only-shell", "chromium");

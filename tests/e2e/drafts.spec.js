@@ -42,8 +42,12 @@ test("two tabs that edit one draft both keep their text", async ({ app, context 
   const other = await new Playground(await context.newPage()).open();
   await expect(other.editor).toContainText("@common");
 
-  await app.replaceText(program("left"));
   await other.replaceText(program("right"));
+  await expect(other.ir).toContainText("@right");
+  await app.page.reload();
+  await expect(app.editor).toContainText("@common");
+
+  await app.replaceText(program("left"));
   await app.page.reload();
   await other.page.reload();
   await expect(app.editor).toContainText("@left");
@@ -61,18 +65,41 @@ test("a deleted draft can be brought back", async ({ app, page }) => {
   await expect(app.editor).toContainText("@mine");
 });
 
-test("with storage blocked, the page says so and holds the draft itself", async ({ app, page }) => {
-  await page.addInitScript(() => {
+const breakStorage = {
+  blocked: () => {
     Object.defineProperty(window, "localStorage", {
       get() {
         throw new DOMException("blocked", "SecurityError");
       },
     });
+  },
+  full: () => {
+    for (let size = 2 ** 23; size >= 1; size /= 2)
+      try {
+        localStorage.setItem(size, localStorage.getItem(size) ?? "x".repeat(size));
+      } catch {}
+  },
+};
+
+for (const [state, script] of Object.entries(breakStorage)) {
+  test(`with storage ${state}, the page holds the draft itself, and asks before it goes`, async ({
+    app,
+    page,
+  }) => {
+    const asked = [];
+    page.on("dialog", (dialog) => asked.push(dialog.type()) && dialog.accept());
+    await page.addInitScript(script);
+    await app.open();
+    await app.replaceText(program("mine"));
+    await expect(page.getByRole("alert")).toContainText("cannot store");
+    await app.choose("Examples", "Diamond");
+    await app.choose("Drafts", "@mine");
+    await expect(app.ir).toContainText("@mine");
+
+    await app.replaceText(program("later"));
+    await page.keyboard.type(" // last words");
+    await page.reload();
+    await expect(app.editor).toContainText(/@later.*last words/);
+    expect(asked).toEqual(["beforeunload"]);
   });
-  await app.open();
-  await app.replaceText(program("mine"));
-  await expect(page.getByRole("alert")).toContainText("cannot store");
-  await app.choose("Examples", "Diamond");
-  await app.choose("Drafts", "@mine");
-  await expect(app.ir).toContainText("@mine");
-});
+}

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { example, exampleIds } from "../api/examples.js";
 import { expect, program, test } from "./playground.js";
 
@@ -91,19 +90,14 @@ test("opens a chosen file, whatever its line breaks", async ({ app, page }) => {
   await expect(app.input.locator(".cm-lintRange-error")).toHaveText("%z");
 });
 
-test("opens a dropped file", async ({ app, page }) => {
+test("opens a dropped file", async ({ app }) => {
   await app.open();
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "dropped.mlir"));
-    return transfer;
-  }, program("dropped"));
-  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await app.dropFile("dropped.mlir", program("dropped"));
   await expect(app.ir).toContainText("@dropped");
   await expect(app.input).not.toContainText("collatz");
 });
 
-test("copies and downloads each pane", async ({ app, page }) => {
+test("copies and downloads each pane", async ({ app }) => {
   await app.open("#example=diamond");
   const panes = [
     [app.input, "input.mlir", "memref.alloca"],
@@ -115,24 +109,43 @@ test("copies and downloads each pane", async ({ app, page }) => {
     await pane.getByRole("button", { name: "Copy" }).click();
     await expect.poll(() => app.clipboard()).toContain(content);
 
-    const started = page.waitForEvent("download");
-    await pane.getByRole("button", { name: "Download" }).click();
-    const download = await started;
-    expect(download.suggestedFilename()).toBe(fileName);
-    expect(await readFile(await download.path(), "utf8")).toBe(await app.clipboard());
+    const file = await app.download(pane.getByRole("button", { name: "Download" }));
+    expect(file).toEqual({ name: fileName, text: await app.clipboard() });
   }
 });
 
-test("a compiler that fails to load is reported, and the next edit starts another", async ({
-  app,
-  page,
-  context,
-}) => {
-  await context.route("**/*.wasm", (route) => route.abort());
-  await page.goto("./");
-  await expect(app.report).toContainText("The compiler stopped");
+test("Enter indents by the braces, and the comment key knows the language", async ({ app, page }) => {
+  await app.open();
+  await app.replaceText("define void @f() {");
+  await expect(app.input.locator(".cm-matchingBracket, .cm-nonmatchingBracket")).toBeVisible();
+  await page.keyboard.type("\nentry:\nret void\n}");
+  await expect(app.report).toContainText("Valid");
+  await page.keyboard.press("ControlOrMeta+/");
+  const lines = await app.editor.locator(".cm-line").allTextContents();
+  expect(lines).toEqual(["define void @f() {", "  entry:", "    ret void", "; }"]);
+});
 
-  await context.unrouteAll();
-  await app.replaceText(program("revived"));
-  await expect(app.asm).toContainText("revived:");
+test("many lines typed at once go in as a paste, and replace all that is selected", async ({ app, page }) => {
+  await app.open();
+  // Unless the editor takes the text itself, the browser inserts it and reports an input event.
+  await page.evaluate(() => addEventListener("input", () => (document.title = "inserted by the browser")));
+  for (const count of [200, 100]) {
+    await app.editor.fill(Array.from({ length: count }, (_, n) => program(`f${n}`)).join("\n"));
+    await expect(app.report).toContainText(`${count} slots`);
+  }
+  await expect(page).toHaveTitle(/Phiground/);
+});
+
+test("wide characters before a mistake shift neither its underline nor its excerpt", async ({ app }) => {
+  await app.open();
+  const texts = {
+    "%oops": 'func.func @"φ😀漢"(%x: i32) -> i32 attributes {note = "é😀"} { return %oops : i32 }',
+    "%none": '; 😀\ndefine i32 @"φ😀漢"(i32 %"é😀") { ret i32 %none }',
+    nowhere: "// 😀\nα = 1; 𝑥 = α; goto nowhere",
+  };
+  for (const [culprit, text] of Object.entries(texts)) {
+    await app.replaceText(text);
+    await expect(app.input.locator(".cm-lintRange-error")).toHaveText(culprit);
+    await expect(app.report.locator("mark")).toHaveText(culprit);
+  }
 });

@@ -1,5 +1,5 @@
-import { readFile } from "node:fs/promises";
 import { expect, test } from "./classroom.js";
+import { loops } from "./inputs.js";
 
 test.beforeEach(async ({ room }) => {
   await room.open("#lesson=cooper-torczon");
@@ -54,11 +54,8 @@ test("the graph pans and zooms, and fits again", async ({ room, page }) => {
 test("both graphs download as SVG and DOT, and names stay text", async ({ room, page }) => {
   await room.replaceText('define void @f() {\n  br label %"<b>&"\n"<b>&":\n  br label %"<b>&"\n}');
   await expect(room.block("<b>&")).toBeVisible();
-  async function save(name) {
-    const started = page.waitForEvent("download");
-    await page.getByRole("button", { name: `Download ${name}` }).click();
-    return readFile(await (await started).path(), "utf8");
-  }
+  const save = async (name) =>
+    (await room.download(page.getByRole("button", { name: `Download ${name}` }))).text;
   const dot = await save("cfg.dot");
   expect(dot).toContain('n1 [label="<b>&amp;:\\l  br label %\\"<b>&amp;\\"\\l"]');
   expect(dot).toContain("n0 -> n1;\n  n1 -> n1 [style=dashed];");
@@ -76,18 +73,28 @@ test("both graphs download as SVG and DOT, and names stay text", async ({ room, 
   }
 });
 
+test("a name with characters that XML forbids still gives an SVG that opens", async ({ room, page }) => {
+  const name = '"]]>\u0001\uffff</text><script>"';
+  await room.replaceText(`define void @f() {\n  br label %${name}\n${name}:\n  ret void\n}`);
+  await expect(room.cfg).toContainText("ret void");
+  const { text } = await room.download(page.getByRole("button", { name: "Download cfg.svg" }));
+  const read = (text) => {
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml");
+    return [
+      svg.querySelectorAll("parsererror, script").length,
+      svg.querySelectorAll(".name")[1]?.textContent,
+    ];
+  };
+  expect(await page.evaluate(read, text)).toEqual([0, expect.stringContaining("</text>")]);
+});
+
 test("a function of 500 blocks is laid out away from the page, and the view follows the steps", async ({
   room,
   page,
 }) => {
-  test.slow();
-  const loop = (n) =>
-    `H${n}: if x > ${n} goto E${n}\nT${n}: x = x + y\ngoto J${n}\nE${n}: y = y * x\nJ${n}: if y < 9 goto H${n - (n % 5)}\n`;
   await room.radio("Lesson").check();
-  await room.replaceText(
-    `start: x = 0; y = 1\n${Array.from({ length: 125 }, (_, n) => loop(n)).join("")}end: return x`,
-  );
-  await expect(room.cfg.locator(".block")).toHaveCount(502, { timeout: 90_000 });
+  await room.replaceText(loops(125));
+  await expect(room.cfg.locator(".block")).toHaveCount(502);
   await expect(room.block("start")).toBeInViewport();
   // Only the code that is near the view is drawn.
   expect(await room.cfg.locator(".line").count()).toBeLessThan(200);

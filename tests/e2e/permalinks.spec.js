@@ -1,7 +1,6 @@
-import { deflateSync } from "node:zlib";
+import { randomBytes } from "node:crypto";
+import { linkTo } from "./inputs.js";
 import { expect, Playground, program, test } from "./playground.js";
-
-const linkTo = (content) => `#v1.${deflateSync(JSON.stringify(content)).toString("base64url")}`;
 
 test("a shared link restores text and options in a fresh context", async ({ app, browser, baseURL }) => {
   await app.open();
@@ -20,7 +19,7 @@ test("a shared link restores text and options in a fresh context", async ({ app,
 });
 
 test("options that are missing or unknown do not stop a link", async ({ app }) => {
-  await app.open(linkTo({ text: program("later"), options: { lesson: 3, syntax: "arm" } }));
+  await app.open(linkTo(program("later"), { lesson: 3, syntax: "arm" }));
   await expect(app.ir).toContainText("return %x");
   await expect(app.asm).toContainText(/%[er]ax/);
 });
@@ -33,22 +32,54 @@ test("options chosen on an example survive a reload", async ({ app, page }) => {
   await expect(app.asm).toContainText(/\.intel_syntax.*distance:/);
 });
 
-const good = linkTo({ text: program("f"), options: {} });
+const withNoise = (bytes) =>
+  `${program("long")}\n// ${randomBytes(bytes).toString("base64").replace(/.{76}/g, "$&\n// ")}`;
+
+test("a link that is long for a chat offers a file, which restores text and options", async ({
+  app,
+  page,
+}) => {
+  const text = withNoise(2000);
+  await app.open(linkTo(text, { syntax: "intel" }));
+  await app.share();
+  await expect(page.getByText("a chat tool may cut")).toBeVisible();
+  const file = await app.download(page.getByRole("button", { name: "Save as a file" }));
+  expect(file.name).toBe("shared.mlir");
+
+  await app.open(linkTo(file.text));
+  await expect(app.asm).toContainText(/%[er]ax/);
+  await app.dropFile(file.name, file.text);
+  await expect(app.asm).toContainText(/\.intel_syntax.*long:/);
+  expect((await app.download(app.input.getByRole("button", { name: "Download" }))).text).toBe(text);
+});
+
+test("a text that no link can hold gets only the file", async ({ app, page }) => {
+  await app.open();
+  await app.dropFile("long.mlir", withNoise(2 ** 20));
+  await expect(app.editor).toContainText("@long");
+  await page.getByRole("button", { name: "Share" }).click();
+  await expect(page.getByRole("alert")).toContainText(/too long for a link.*Save as a file/);
+});
+
+const good = linkTo(program("f"));
 const withLetterChanged = (at) => good.slice(0, at) + (good[at] === "A" ? "B" : "A") + good.slice(at + 1);
 
 const refused = {
   "cut short": [() => good.slice(0, -9), /damaged/],
   "with a letter changed": [() => withLetterChanged(60), /damaged/],
   "that is no link at all": [() => "#%%%", /damaged/],
-  "with the wrong content": [() => linkTo({ text: 7 }), /damaged/],
+  "with the wrong content": [() => linkTo(7), /damaged/],
   "of a later version": [() => good.replace("v1", "v99"), /newer Phiground/],
-  "that inflates past the limit": [() => linkTo({ text: " ".repeat(2 ** 25), options: {} }), /32 MiB/],
+  "to no example": [() => "#example=nothing", /names an example/],
+  // Inflated to its end, it would be found to be cut short.
+  "that inflates past the limit": [() => linkTo(" ".repeat(2 ** 26)).slice(0, -9), /32 MiB/],
 };
 
-for (const [kind, [makeLink, message]] of Object.entries(refused)) {
-  test(`a link ${kind} gets a message and a working page`, async ({ app, page }) => {
+test("a link that is refused gets a message and a working page", async ({ app, page }) => {
+  for (const [kind, [makeLink, message]] of Object.entries(refused)) {
     await app.open(makeLink());
-    await expect(page.getByRole("alert")).toContainText(message);
+    await expect(page.getByRole("alert"), kind).toContainText(message);
     await expect(app.asm).toContainText("collatz:");
-  });
-}
+    await page.getByRole("button", { name: "Dismiss" }).click();
+  }
+});

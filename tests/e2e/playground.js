@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { test as base, expect } from "@playwright/test";
 
 /** The page, as a user sees it. */
@@ -34,28 +35,43 @@ export class Playground {
     return this.clipboard();
   }
 
+  /** Drops a file on the editor. Comments make it up to `bytes`, in the page, which is far quicker than sending them. */
+  async dropFile(name, text, bytes = 0) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, text, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text.padEnd(bytes, `\n// ${"padding ".repeat(30)}`)], name));
+        return transfer;
+      },
+      [name, text, bytes],
+    );
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** The file that a click on `button` downloads. */
+  async download(button) {
+    const started = this.page.waitForEvent("download");
+    await button.click();
+    const download = await started;
+    return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+  }
+
   clipboard() {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 }
 
-/** A valid function with one slot. */
-export const program = (name) => `func.func @${name}(%x: i32) -> i32 {
-  %cell = memref.alloca() : memref<i32>
-  memref.store %x, %cell[] : memref<i32>
-  %y = memref.load %cell[] : memref<i32>
-  return %y : i32
-}`;
-
 export const test = base.extend({
-  // Every test also holds that nothing throws and that no request leaves the site.
+  // Every test also holds that nothing throws, breaks the Content-Security-Policy or leaves the site.
   app: async ({ page, baseURL }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
     page.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
     await use(new Playground(page));
     expect(faults).toEqual([]);
   },
 });
 
+export { program } from "./inputs.js";
 export { expect };

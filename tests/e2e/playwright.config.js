@@ -1,7 +1,7 @@
 import { defineConfig } from "@playwright/test";
 import { systemChromium } from "../../scripts/browser.js";
 
-const PORT = 4871;
+const PORT = Number(process.env.PORT ?? 4871);
 // Not the root, so that an absolute address in the site fails the tests.
 const BASE = "/courses/ssa/";
 

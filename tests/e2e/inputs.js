@@ -1,0 +1,21 @@
+// Inputs for the page's tests and benchmarks.
+
+import { deflateSync } from "node:zlib";
+
+export const linkTo = (text, options = {}) =>
+  `#v1.${deflateSync(JSON.stringify({ text, options })).toString("base64url")}`;
+
+/** A valid function with one slot. */
+export const program = (name) => `func.func @${name}(%x: i32) -> i32 {
+  %cell = memref.alloca() : memref<i32>
+  memref.store %x, %cell[] : memref<i32>
+  %y = memref.load %cell[] : memref<i32>
+  return %y : i32
+}`;
+
+/** TAC with two blocks and four more for each of `count` branches, in loops that share their headers. */
+export function loops(count) {
+  const loop = (n) =>
+    `H${n}: if x > ${n} goto E${n}\nT${n}: x = x + y\ngoto J${n}\nE${n}: y = y * x\nJ${n}: if y < 9 goto H${n - (n % 5)}\n`;
+  return `start: x = 0; y = 1\n${Array.from({ length: count }, (_, n) => loop(n)).join("")}end: return x`;
+}
