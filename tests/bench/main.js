@@ -6,12 +6,13 @@ import { fail, run } from "../../scripts/shell.js";
 import { node } from "./api.js";
 import { breadth } from "./breadth.js";
 import { growth } from "./growth.js";
+import { page } from "./page.js";
 import { asm, ll, memory, mlir } from "./peers.js";
 import { runtime } from "./runtime.js";
 
 /** A suite yields rows: `{ name, value, unit, atMost?, atLeast?, detail? }`. */
 const NATIVE = { mlir, ll, asm, memory, growth, runtime };
-const SUITES = { ...NATIVE, node, breadth };
+const SUITES = { ...NATIVE, node, page, breadth };
 
 const isShort = ({ value, atMost = Infinity, atLeast = 0 }) => value > atMost || value < atLeast;
 

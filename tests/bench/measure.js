@@ -1,6 +1,6 @@
 import { call } from "./tools.js";
 
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 function secondsOf(job) {
   const start = performance.now();
