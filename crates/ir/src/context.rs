@@ -5,54 +5,10 @@ use std::ops::Index;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use string_interner::{StringInterner, Symbol, backend::StringBackend};
 
+use crate::names::Names;
 use crate::types::COMMON_TYPES;
-use crate::{Attr, AttrKind, DataLayout, Layout, Type, TypeKind};
-
-/// An interned string.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(u32);
-cranelift_entity::entity_impl!(Name, "name");
-
-macro_rules! common_keys {
-    ($($index:literal $text:literal)*) => {
-        /// The keys that ops are asked for most. Every context interns them first.
-        const COMMON_KEYS: &[&str] = &[$($text),*];
-
-        impl Name {
-            /// Where `key` is a literal, the compiler works this out.
-            #[inline(always)]
-            pub(crate) fn of_common_key(key: &str) -> Option<Self> {
-                match key {
-                    $($text => Some(Self($index)),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-common_keys! {
-    0 "value" 1 "alignment" 2 "elem_type" 3 "rawConstantIndices" 4 "volatile_" 5 "isVolatile" 6 "ordering"
-    7 "predicate" 8 "callee" 9 "sym_name" 10 "arg_attrs" 11 "ll.metadata" 12 "operandSegmentSizes"
-    13 "op_bundle_sizes" 14 "overflowFlags" 15 "noWrapFlags" 16 "function_type" 17 "res_attrs" 18 "global_name"
-    19 "var_callee_type" 20 "branch_weights" 21 "ll.attributes" 22 "ll.location" 23 "ll.variable"
-}
-
-impl Name {
-    pub(crate) const LLVM_METADATA: Self = Self(11);
-}
-
-impl Symbol for Name {
-    fn try_from_usize(index: usize) -> Option<Self> {
-        index.try_into().ok().map(Self)
-    }
-
-    fn to_usize(self) -> usize {
-        self.index()
-    }
-}
+use crate::{Attr, AttrKind, DataLayout, Layout, Name, Type, TypeKind};
 
 /// What `!name = ...` or `#name = ...` stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,7 +29,7 @@ pub enum Origin {
 #[derive(Clone)]
 pub struct Context {
     pub origin: Origin,
-    names: StringInterner<StringBackend<Name>, FxBuildHasher>,
+    names: Names,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
     type_depths: PrimaryMap<Type, u32>,
@@ -89,7 +45,7 @@ impl Default for Context {
     fn default() -> Self {
         let mut context = Self {
             origin: Origin::Mlir,
-            names: StringInterner::new(),
+            names: Names::default(),
             types: IndexSet::default(),
             attrs: IndexSet::default(),
             type_depths: PrimaryMap::new(),
@@ -99,9 +55,6 @@ impl Default for Context {
             aliases: Vec::new(),
             preferred_aliases: FxHashMap::default(),
         };
-        for key in COMMON_KEYS {
-            context.name(key);
-        }
         for kind in COMMON_TYPES {
             context.intern_type(kind.clone());
         }
@@ -122,12 +75,12 @@ impl Context {
 
     #[inline]
     pub fn name(&mut self, text: &str) -> Name {
-        self.names.get_or_intern(text)
+        self.names.intern(text)
     }
 
     /// The name for `text`, if anything has it.
     pub fn find_name(&self, text: &str) -> Option<Name> {
-        self.names.get(text)
+        self.names.find(text)
     }
 
     pub fn intern_type(&mut self, kind: TypeKind) -> Type {
@@ -219,7 +172,7 @@ impl Index<Name> for Context {
 
     #[inline]
     fn index(&self, name: Name) -> &str {
-        self.names.resolve(name).expect("a name comes from this context")
+        self.names.text(name)
     }
 }
 

@@ -3,9 +3,7 @@
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::table::Effects;
-use phiground_ir::{Body, Value};
-
-use crate::build::Builder;
+use phiground_ir::{Body, Op, Value};
 
 /// Whether a record may go on naming the value at no cost to the program, as it may a constant.
 pub(crate) fn is_free_to_show(body: &Body, value: Value) -> bool {
@@ -16,18 +14,18 @@ pub(crate) fn is_free_to_show(body: &Body, value: Value) -> bool {
     })
 }
 
-/// Makes the record that is the cause of `build` say `undef` for each value that is gone.
-pub(crate) fn forget_removed_operands(mut build: Builder) {
-    for position in 0..build.body.operands(build.cause).len() {
-        let value = build.body.resolve(build.body.operands(build.cause)[position]);
-        if build.body.defining_block(value).is_none() {
-            forget_operand(&mut build, position);
+/// Makes the record say `undef` for each value that is gone.
+pub(crate) fn forget_removed_operands(record: Op, body: &mut Body) {
+    for position in 0..body.operands(record).len() {
+        if body.defining_block(body.resolve(body.operands(record)[position])).is_none() {
+            forget_operand(record, position, body);
         }
     }
 }
 
-pub(crate) fn forget_operand(build: &mut Builder, position: usize) {
-    let ty = build.body.type_of(build.body.operands(build.cause)[position]);
-    let undef = build.value(&llvm::UNDEF, &[], ty);
-    build.body.operands_mut(build.cause)[position] = undef;
+pub(crate) fn forget_operand(record: Op, position: usize, body: &mut Body) {
+    let ty = body.type_of(body.operands(record)[position]);
+    let undef = body.create_op(&llvm::UNDEF, &[], &[ty], body.span(record));
+    body.insert_before(record, undef);
+    body.operands_mut(record)[position] = body.result(undef);
 }

@@ -7,6 +7,7 @@ pub mod mlir;
 mod output;
 mod repeats;
 mod room;
+mod shares;
 mod stencils;
 pub mod tac;
 mod unique;

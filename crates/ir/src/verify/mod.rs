@@ -58,36 +58,48 @@ impl std::ops::AddAssign for Checked {
 pub fn verify(module: &Module) -> Verification {
     let symbols = Symbols::new(module);
     let bodies: Vec<BodyId> = module.bodies.keys().collect();
-    let verify_one = |passed: &mut ShapeMemo<()>, &body: &BodyId| {
+    let verify_one = |scratch: &mut Scratch, &body: &BodyId| {
         let mut part = Verification::default();
-        verify_body(module, &symbols, body, passed, &mut part);
+        if scratch.errors < MAX_ERRORS {
+            verify_body(module, &symbols, body, scratch, &mut part);
+            scratch.errors += part.errors.len();
+        }
         part
     };
     let mut verification = Verification::default();
-    // In batches, so that the limit on errors ends the work early, and at the same place in every run.
-    for batch in bodies.chunks(512) {
-        for part in module.map_in_parallel(batch, verify_one) {
-            verification.errors.extend(part.errors);
-            verification.checked += part.checked;
-        }
+    // A body that was left out comes after this stops, so the threads have no bearing on the outcome.
+    for part in module.map_in_parallel(&bodies, verify_one) {
         if verification.errors.len() >= MAX_ERRORS {
             break;
         }
+        verification.errors.extend(part.errors);
+        verification.checked += part.checked;
     }
     verification.errors.sort_by_key(|error| error.span);
     verification.errors.truncate(MAX_ERRORS);
     verification
 }
 
+/// What a run of bodies shares.
+#[derive(Default)]
+struct Scratch {
+    passed: ShapeMemo<()>,
+    errors: usize,
+}
+
 fn verify_body(
     module: &Module,
     symbols: &Symbols,
     id: BodyId,
-    passed: &mut ShapeMemo<()>,
+    Scratch { passed, .. }: &mut Scratch,
     verification: &mut Verification,
 ) {
     let Verification { errors, checked } = verification;
     let body = &module.bodies[id];
+    if body.op_count() == 0 && body.block_count() == 0 {
+        checked.regions += usize::from(id != Module::FILE);
+        return;
+    }
     let mut dominance = Dominance::new(module, id);
     let mut walk = Walk::new(Body::ROOT);
     while let Some(step) = walk.next(body).filter(|_| errors.len() < MAX_ERRORS) {
@@ -99,7 +111,9 @@ fn verify_body(
             Step::Block(block) => {
                 checked.blocks +=
                     usize::from(id != Module::FILE || body.region_of(block) != Some(Body::ROOT));
-                errors.extend(blocks::ending(module, id, block).err().map(|error| *error));
+                if body.first_op(block).is_none() {
+                    errors.extend(blocks::ending(module, id, block).err().map(|error| *error));
+                }
                 dominance.start(block);
             }
             Step::Op(op) => {
@@ -117,6 +131,9 @@ fn verify_body(
                         }
                         Err(error) => errors.push(*error),
                     }
+                }
+                if let (None, Some(block)) = (body.next(op), body.block_of(op)) {
+                    errors.extend(blocks::ending(module, id, block).err().map(|error| *error));
                 }
                 checked.ops += 1;
                 checked.uses += dominance.visit(op, is_flat, errors);

@@ -20,16 +20,18 @@ pub fn conforms(check: &Check, shape_has_passed: bool) -> Outcome {
 }
 
 fn properties(check: &Check) -> Outcome {
-    let (context, attributes) = (check.op.context, check.op.body.attributes(check.op.op));
-    for property in check.op.def().properties {
+    let (op, context) = (check.op, check.op.context);
+    for property in op.def().properties.iter().filter(|property| property.required) {
         let name = property.name;
-        match context.lookup_by_text(attributes, name) {
-            None => check.require(!property.required, || format!("needs the attribute '{name}'"))?,
-            Some(attr) => check.require(property.kind.admits(context, attr), || {
-                let (wanted, actual) = (property.kind.wanted(context), context.show_attr(attr));
-                format!("needs '{name}' to be {wanted}, not {actual}")
-            })?,
-        }
+        let is_there = context.lookup_by_text(op.body.attributes(op.op), name).is_some();
+        check.require(is_there, || format!("needs the attribute '{name}'"))?;
+    }
+    for attribute in op.body.attributes(op.op) {
+        let Some(property) = op.def().property(&context[attribute.name]) else { continue };
+        check.require(property.kind.admits(context, attribute.value), || {
+            let (wanted, actual) = (property.kind.wanted(context), context.show_attr(attribute.value));
+            format!("needs '{}' to be {wanted}, not {actual}", property.name)
+        })?;
     }
     Ok(())
 }

@@ -43,14 +43,14 @@ pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, liveness:
                 _ => {}
             }
         }
-        let (context, body) = (&mut module.context, &mut module.bodies[id]);
+        let body = &mut module.bodies[id];
         for (position, block) in body.blocks(Body::ROOT).to_vec().into_iter().enumerate() {
             let removed = removal.trim_arguments(id, body, block);
             let tally = &mut removal.tally;
             *if position == 0 { &mut tally.function_arguments } else { &mut tally.block_arguments } +=
                 removed;
         }
-        records.into_iter().for_each(|record| update_record(Builder::before(record, context, body)));
+        records.into_iter().for_each(|record| update_record(record, body));
     }
     let Tally { ops, function_arguments, function_results, block_arguments, region_results } = removal.tally;
     log.count("ops removed", ops);
@@ -182,15 +182,14 @@ impl Shape {
 }
 
 /// A variable whose slot is gone loses its declaration, and one whose value is gone is optimised out.
-fn update_record(build: Builder) {
-    let (body, record) = (&*build.body, build.cause);
+fn update_record(record: Op, body: &mut Body) {
     let is_gone = |&value: &Value| body.defining_block(value).is_none();
     if body.meaning(record) == Meaning::Debug(DebugRecord::Declare)
         && body.operands(record).iter().any(is_gone)
     {
-        build.body.remove(record);
+        body.remove(record);
     } else {
-        debug::forget_removed_operands(build);
+        debug::forget_removed_operands(record, body);
     }
 }
 

@@ -7,26 +7,25 @@ use std::ops::Range;
 
 use phiground_ir::{Body, Context, Type, TypeKind, Value};
 
-use super::Unit;
 use crate::build::Builder;
 use crate::slots::bits::{self, Address};
 use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
 
-pub(super) fn run(ids: &[SlotId], slots: &Slots, unit: &mut Unit) {
+pub(super) fn run(ids: &[SlotId], slots: &Slots, context: &mut Context, body: &mut Body) {
     for &id in ids {
         let (slot, uses) = (&slots.all[id as usize], &slots.uses[id]);
-        if slots::is_stale(uses, unit.body) {
+        if slots::is_stale(uses, body) {
             continue;
         }
         for used in uses {
             // A copy within the slot is two of its uses.
-            let is_there = unit.body.block_of(used.op).is_some();
-            if is_there && matches!(is_needed(slot, used, unit.context, unit.body), Ok(true)) {
-                restate(slot, used, unit.context, unit.body);
+            let is_there = body.block_of(used.op).is_some();
+            if is_there && matches!(is_needed(slot, used, context, body), Ok(true)) {
+                restate(slot, used, context, body);
             }
         }
     }
-    unit.body.resolve_aliases();
+    body.resolve_aliases();
 }
 
 /// Whether the use has to be restated, unless it cannot be.

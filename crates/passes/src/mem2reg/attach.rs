@@ -5,21 +5,23 @@ use phiground_ir::{Attr, AttrKind, Body, Context, Label, Meaning, Op, Signedness
 
 use super::plan::{Inlet, Merge, Plan};
 use super::{Policy, Unit, rewrite};
-use crate::build::Builder;
 use crate::slots::{self, Slot, Slots};
 
 pub(super) fn run(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
-    values(policy, slots, plan, unit.context, unit.body);
-    if policy == Policy::Thorough {
-        for id in plan.promoted() {
-            slots::discard(&slots.all[id as usize], &slots.uses[id], unit.context, unit.body);
+    values(slots, plan, &unit.context, unit.body);
+    match policy {
+        Policy::Thorough => {
+            plan.promoted().for_each(|id| slots::discard(&slots.all[id as usize], &slots.uses[id], unit.body))
+        }
+        Policy::Strict => {
+            unit.context.sole().into_iter().for_each(|context| start_as_zero(plan, context, unit.body))
         }
     }
 }
 
-pub(super) fn values(policy: Policy, slots: &Slots, plan: &Plan, context: &mut Context, body: &mut Body) {
+pub(super) fn values(slots: &Slots, plan: &Plan, context: &Context, body: &mut Body) {
     for id in plan.promoted().filter(|&id| plan.needs_unwritten[id as usize]) {
-        define_unwritten(policy, &slots.all[id as usize], plan.unwritten(id), context, body);
+        define_unwritten(&slots.all[id as usize], plan.unwritten(id), body);
     }
     for merges in plan.merges.chunk_by(|a, b| a.slot == b.slot) {
         let variables = rewrite::variables(&slots.uses[merges[0].slot], context, body);
@@ -39,24 +41,28 @@ pub(super) fn values(policy: Policy, slots: &Slots, plan: &Plan, context: &mut C
 }
 
 /// The value must dominate every merge that may take it, even those before an alloca that is in a loop.
-fn define_unwritten(policy: Policy, slot: &Slot, value: Value, context: &mut Context, body: &mut Body) {
-    let zero = if policy == Policy::Strict { zero(slot.element, context) } else { None };
-    let def = match zero {
-        Some(_) => &arith::CONSTANT,
-        None if slot.is_memref => &ub::POISON,
-        // A bit-field store merges into the old value, and poison would spread to the bits just written.
-        None => &llvm::UNDEF,
-    };
-    let mut build = Builder::before(slot.alloca, context, body);
-    let op = build.op(def, &[], &[]);
-    if let Some(zero) = zero {
-        build.set(op, "value", zero);
-    }
+fn define_unwritten(slot: &Slot, value: Value, body: &mut Body) {
+    // A bit-field store merges into the old value, and poison would spread to the bits just written.
+    let def = if slot.is_memref { &ub::POISON } else { &llvm::UNDEF };
+    let op = body.create_op(def, &[], &[], body.span(slot.alloca));
+    body.insert_before(slot.alloca, op);
     body.attach_result(op, value);
     let block = body.block_of(op).filter(|&block| body.block_index(block) != 0);
     if let Some(entry) = block.and_then(|block| body.entry(body.region_of(block)?)) {
         body.remove(op);
         body.prepend(entry, op);
+    }
+}
+
+/// Under the strict policy, an unwritten slot holds zero if its type has one.
+fn start_as_zero(plan: &Plan, context: &mut Context, body: &mut Body) {
+    for value in plan.promoted().map(|id| plan.unwritten(id)) {
+        if let Some(op) = body.defining_op(value)
+            && let Some(zero) = zero(body.type_of(value), context)
+        {
+            body.set_def(op, &arith::CONSTANT);
+            body.set_attribute(op, context.named_attr("value", zero));
+        }
     }
 }
 

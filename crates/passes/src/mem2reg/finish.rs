@@ -1,26 +1,26 @@
 //! One last walk, which names the new values after their slots, in the order of the text, and mends the
 //! debug records of values that are gone.
 
-use std::fmt::Write;
-
-use phiground_ir::{Body, Label, Value};
+use phiground_ir::{Body, Value};
 
 use super::Unit;
 use super::plan::Plan;
-use crate::build::Builder;
 use crate::slots::{SlotId, Slots};
 
 pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
-    let (context, body) = (&mut *unit.context, &mut *unit.body);
+    let (context, body) = (&mut unit.context, &mut *unit.body);
     let slot_of =
         |value| plan.unwritten_slot(value).or_else(|| Some(plan.merges[plan.merge_of(value)? as usize].slot));
     let (mut values, mut records) = (Vec::<(SlotId, Value)>::new(), Vec::new());
-    for op in body.nested_ops(Body::ROOT) {
-        let started = body.block_of(op).filter(|_| body.previous(op).is_none());
+    let has_names = plan.merges.iter().any(|merge| merge.is_needed) || plan.needs_unwritten.contains(&true);
+    let ops = (has_names || slots.has_debug_records).then(|| body.nested_ops(Body::ROOT));
+    for op in ops.into_iter().flatten() {
         let mut note = |defined: &[Value]| {
             defined.iter().for_each(|&value| values.extend(slot_of(value).map(|slot| (slot, value))));
         };
-        started.into_iter().for_each(|block| note(body.arguments(block)));
+        if let (None, Some(block)) = (body.previous(op), body.block_of(op)) {
+            note(body.arguments(block));
+        }
         note(body.results(op));
         records.extend(body.meaning(op).is_debug_record().then_some(op));
     }
@@ -32,11 +32,11 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
         let stem = name.len();
         for (number, &(_, value)) in (1..).zip(values) {
             name.truncate(stem);
-            _ = write!(name, "_{number}");
-            body.set_label(value, Label::Text(context.name(&name)));
+            name.extend(["_", itoa::Buffer::new().format::<u32>(number)]);
+            context.name_value(value, &name, body);
         }
     }
     for record in records {
-        crate::debug::forget_removed_operands(Builder::before(record, context, body));
+        crate::debug::forget_removed_operands(record, body);
     }
 }

@@ -18,6 +18,7 @@ mod clean;
 mod finish;
 mod graph;
 mod judge;
+mod parallel;
 mod place;
 mod plan;
 mod rename;
@@ -26,10 +27,11 @@ mod rewrite;
 pub(crate) mod trace;
 mod unwritten;
 
-use phiground_ir::{Body, BodyId, Context, Meaning, Module};
+use phiground_ir::{Body, BodyId, Meaning, Module};
 
 use crate::Log;
 use crate::slots::Slots;
+use parallel::Access;
 use plan::Plan;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -42,21 +44,27 @@ pub(crate) enum Policy {
 }
 
 pub(crate) fn run(module: &mut Module, log: &mut Log, policy: Policy) {
-    let mut engine = Engine { policy, ..Engine::default() };
     report::mention_optnone(module, log);
-    for id in module.bodies.keys() {
-        engine.promote(module, id, log);
+    let mut unfinished: Vec<BodyId> = module.bodies.keys().collect();
+    if policy == Policy::Thorough && !log.detailed && module.threads() > 1 {
+        unfinished = parallel::promote_most(module, log);
     }
+    let mut engine = Engine { policy, ..Engine::default() };
+    unfinished.into_iter().for_each(|id| engine.promote(module, id, log));
 }
 
 /// The body being promoted.
 struct Unit<'a> {
-    context: &'a mut Context,
+    context: Access<'a>,
     body: &'a mut Body,
     id: BodyId,
     /// Whether its ops run one after another, as those of a module do not.
     is_ordered: bool,
     log: &'a mut Log,
+}
+
+fn is_ordered(module: &Module, id: BodyId) -> bool {
+    module.owner(id).is_some_and(|owner| owner.meaning() != Meaning::Module)
 }
 
 /// The tables of all phases. They are kept from one body to the next, for their allocations.
@@ -76,25 +84,33 @@ struct Engine {
 
 impl Engine {
     fn promote(&mut self, module: &mut Module, id: BodyId, log: &mut Log) {
-        let is_ordered = module.owner(id).is_some_and(|owner| owner.meaning() != Meaning::Module);
-        let (context, body) = (&mut module.context, &mut module.bodies[id]);
-        let given = body.op_count();
-        let mut unit = Unit { context, body, id, is_ordered, log };
-        while self.round(&mut unit) {}
-        unit.log.count("ops created", unit.body.op_count() - given);
+        let is_ordered = is_ordered(module, id);
+        let (context, body) = (Access::Sole(&mut module.context), &mut module.bodies[id]);
+        self.run(&mut Unit { context, body, id, is_ordered, log });
     }
 
-    /// Returns whether another round may do more.
-    fn round(&mut self, unit: &mut Unit) -> bool {
+    /// Returns false if it had to stop, for want of the context.
+    fn run(&mut self, unit: &mut Unit) -> bool {
+        let given = unit.body.op_count();
+        let mut again = Some(true);
+        while again == Some(true) {
+            again = self.round(unit);
+        }
+        unit.log.count("ops created", unit.body.op_count() - given);
+        again.is_some()
+    }
+
+    /// Returns whether another round may do more. With a shared context it cannot adapt, and gives up.
+    fn round(&mut self, unit: &mut Unit) -> Option<bool> {
         let Self { policy, slots, plan, graphs, .. } = self;
-        slots.scan(unit.context, unit.body, |_| true);
+        slots.scan(&unit.context, unit.body, |_| true);
         if slots.all.is_empty() {
-            return false;
+            return Some(false);
         }
         let to_adapt = self.judge.run(*policy, slots, plan, unit);
         if !to_adapt.is_empty() {
-            adapt::run(&to_adapt, slots, unit);
-            return true;
+            adapt::run(&to_adapt, slots, unit.context.sole()?, unit.body);
+            return Some(true);
         }
         if plan.promoted().next().is_some() {
             graphs.clear();
@@ -118,6 +134,6 @@ impl Engine {
         if !again {
             report::kept(slots, plan, unit);
         }
-        again
+        Some(again)
     }
 }

@@ -6,7 +6,7 @@
 use phiground_ir::{Block, Body, BodyId, Context, Edge, Label, Module, Op, Span, Value};
 
 use super::plan::{Inlet, Plan};
-use super::{Engine, Policy, Unit, attach};
+use super::{Engine, Unit, attach};
 use crate::Log;
 use crate::slots::{SlotId, Slots};
 
@@ -256,7 +256,7 @@ impl Round {
         for slot in seen.filter_map(|value| self.plan.unwritten_slot(value)) {
             plan.needs_unwritten[slot as usize] = true;
         }
-        attach::values(Policy::Thorough, &self.scanned, &plan, context, &mut body);
+        attach::values(&self.scanned, &plan, context, &mut body);
         body
     }
 }

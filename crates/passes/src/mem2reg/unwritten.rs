@@ -45,7 +45,7 @@ fn merges_of_unwritten(plan: &Plan) -> Vec<bool> {
 
 fn warning(read: Read, slots: &Slots, plan: &Plan, unit: &Unit) -> Diagnostic {
     let slot = &slots.all[read.slot as usize];
-    let name = unit.body.show_value(unit.context, slot.address);
+    let name = unit.body.show_value(&unit.context, slot.address);
     let verb = if plan.unwritten_slot(read.value).is_some() { "reads" } else { "may read" };
     Diagnostic::warning(
         unit.body.span(read.load),

@@ -12,7 +12,6 @@ use super::effects::{self, Barriers, Effect};
 use super::join::Joins;
 use super::objects::may_be_address;
 use super::remarks::{Change, Obstacle, Refusal};
-use crate::build::Builder;
 use crate::debug;
 
 /// An op with regions sinks no deeper than this. A chain of ifs that each feed one arm of the next would
@@ -282,13 +281,13 @@ impl<'a, 'f> Sweep<'a, 'f> {
 
     /// Only a debug record can be left where the op that it names no longer reaches.
     fn forget_stranded(&mut self, users: &[Use], spot: Spot, inside: Option<usize>) {
-        let Function { context, body, .. } = self.function;
+        let body = &mut *self.function.body;
         for used in users {
             let is_reached =
                 if inside.is_some() { (used.spot, used.arm) == (spot, inside) } else { used.spot <= spot };
             if !is_reached {
                 let Operand { user, position, .. } = used.operand;
-                debug::forget_operand(&mut Builder::before(user, context, body), position);
+                debug::forget_operand(user, position, body);
             }
         }
     }

@@ -11,7 +11,6 @@ use phiground_ir::{Allocation, Body, BodyId, Context, Label, Meaning, Op, OpRef,
 
 pub(crate) use obstacle::{MAX_ELEMENTS, Obstacle, Why};
 
-use crate::build::Builder;
 use crate::{Outcome, Verdict};
 
 /// A position in [`Slots::all`].
@@ -65,6 +64,7 @@ pub(crate) struct Slots {
     pub all: Vec<Slot>,
     pub uses: Lists<Use>,
     pub ops: Vec<Op>,
+    pub has_debug_records: bool,
     pointers: SecondaryMap<Value, Pointer>,
     found: Vec<(SlotId, Use)>,
     views: Vec<Op>,
@@ -84,12 +84,14 @@ impl Slots {
     pub fn scan(&mut self, context: &Context, body: &Body, wanted: impl Fn(&Slot) -> bool) {
         self.all.clear();
         self.ops.clear();
+        self.has_debug_records = false;
         self.found.clear();
         self.views.clear();
         self.pointers.clear();
         self.pointers.resize(body.value_count());
         for op in body.nested_ops(Body::ROOT) {
             self.ops.push(op);
+            self.has_debug_records |= body.meaning(op).is_debug_record();
             self.note_address(body.view(context, op), &wanted);
         }
         if self.all.is_empty() {
@@ -140,7 +142,7 @@ impl Slots {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_uses(&mut self, op: OpRef) {
         for (position, &value) in op.operands().iter().enumerate() {
             if let Pointer::Into(id, offset) = self.pointers[value] {
@@ -290,12 +292,12 @@ pub(crate) fn is_stale(uses: &[Use], body: &Body) -> bool {
 }
 
 /// Removes a slot that no load, store, fill or copy uses any more.
-pub(crate) fn discard(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut Body) {
+pub(crate) fn discard(slot: &Slot, uses: &[Use], body: &mut Body) {
     body.remove(slot.alloca);
     for used in uses.iter().filter(|used| matches!(used.role, Role::View | Role::Marker | Role::Declare)) {
         body.remove(used.op);
     }
     for used in uses.iter().filter(|used| used.role == Role::Mention) {
-        crate::debug::forget_removed_operands(Builder::before(used.op, context, body));
+        crate::debug::forget_removed_operands(used.op, body);
     }
 }

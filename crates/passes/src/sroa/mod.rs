@@ -120,7 +120,7 @@ impl Splitter<'_> {
             Split::Elements => (elements::split(slot, uses, context, body), false),
             Split::Ranges(pieces) => rewire::split(slot, uses, &pieces, context, body),
         };
-        slots::discard(slot, uses, context, body);
+        slots::discard(slot, uses, body);
         self.log.count("slots split", 1);
         self.log.count("pieces made", pieces.len());
         if self.log.detailed {

@@ -15,35 +15,20 @@ use phiground_ir::{
 };
 
 use crate::output::{Output, Print};
+use crate::shares::{Place, Share};
 use crate::stencils::Stencils;
 
 pub fn print(module: &Module, source_map: bool) -> Listing {
-    let file = &module.bodies[Module::FILE];
-    let mut printer = Printer {
-        module,
-        context: &module.context,
-        id: Module::FILE,
-        body: file,
-        out: Output::for_module(module, source_map),
-        names: names::Names::new(&module.context),
-        detours: blocks::Detours::default(),
-        stencils: Stencils::default(),
-        type_texts: SecondaryMap::new(),
-        intrinsics: BTreeMap::new(),
-    };
-    printer.put(&module.llvm.header);
-    let mut follows_global = false;
-    for op in file.nested_ops(Body::ROOT).map(|op| module.view(Module::FILE, op)) {
-        let is_global = op.meaning() != Meaning::Function;
-        if !(is_global && follows_global) {
-            printer.blank_line();
-        }
-        follows_global = is_global;
-        printer.definition(op);
-    }
+    let print_share = |(): &mut (), &share: &Share| Printer::new(module, source_map).definitions(share);
+    let printers = module.map_in_parallel(&Share::all(module, source_map), print_share);
+    let joined = printers.into_iter().reduce(|mut first, mut next| {
+        first.put(&next.out.text).intrinsics.append(&mut next.intrinsics);
+        first
+    });
+    let Some(mut printer) = joined else { return Listing::default() };
     printer.missing_declarations();
     if !module.llvm.footer.is_empty() {
-        printer.blank_line().put(&module.llvm.footer);
+        printer.put(if printer.out.text.is_empty() { "" } else { "\n" }).put(&module.llvm.footer);
     }
     printer.out.finish()
 }
@@ -70,9 +55,38 @@ impl Print for Printer<'_> {
     }
 }
 
-impl Printer<'_> {
-    fn blank_line(&mut self) -> &mut Self {
-        self.put(if self.out.text.is_empty() { "" } else { "\n" })
+impl<'a> Printer<'a> {
+    fn new(module: &'a Module, source_map: bool) -> Self {
+        Self {
+            module,
+            context: &module.context,
+            id: Module::FILE,
+            body: &module.bodies[Module::FILE],
+            out: Output::for_module(module, source_map),
+            names: names::Names::new(&module.context),
+            detours: blocks::Detours::default(),
+            stencils: Stencils::default(),
+            type_texts: SecondaryMap::new(),
+            intrinsics: BTreeMap::new(),
+        }
+    }
+
+    fn definitions(mut self, share: Share) -> Self {
+        let module = self.module;
+        self.put(&module.llvm.header);
+        let (mut is_first, mut follows_global) = (module.llvm.header.is_empty(), false);
+        for op in module.bodies[Module::FILE].nested_ops(Body::ROOT).map(|op| module.view(Module::FILE, op)) {
+            let is_global = op.meaning() != Meaning::Function;
+            match share.meet(op, &mut self.out) {
+                Place::Before => {}
+                Place::Within => {
+                    self.put(if is_first || is_global && follows_global { "" } else { "\n" }).definition(op)
+                }
+                Place::After => break,
+            }
+            (is_first, follows_global) = (false, is_global);
+        }
+        self
     }
 
     #[inline]

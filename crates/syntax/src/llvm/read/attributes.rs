@@ -5,7 +5,7 @@ use phiground_ir::{Attr, AttrKind, Diagnostic, NamedAttr, Type};
 
 use super::draft::Draft;
 use super::{Reader, suggesting};
-use crate::cursor::{ByteSet, Parse, fail};
+use crate::cursor::{ByteSet, Cursor, Parse, fail};
 use crate::llvm::words::key;
 
 /// What follows the word of a parameter's attribute.
@@ -56,6 +56,23 @@ impl Reader<'_> {
     /// any. Old text leaves the type of `byval` and `sret` to the `pointee`.
     #[inline]
     pub(super) fn parameter_attributes(&mut self, pointee: Option<Type>) -> Parse<Option<Attr>> {
+        let may_be_attribute = |cursor: &Cursor| matches!(cursor.peek(), b'a'..=b'z' | b'"');
+        let mut ahead = self.cursor;
+        if !may_be_attribute(&ahead) {
+            Ok(None)
+        } else if ahead.eat("noundef") && !may_be_attribute(&ahead) {
+            // clang gives nearly every argument this one alone.
+            match self.only_noundef {
+                Some(_) => self.cursor = ahead,
+                None => self.only_noundef = self.some_parameter_attributes(pointee)?,
+            }
+            Ok(self.only_noundef)
+        } else {
+            self.some_parameter_attributes(pointee)
+        }
+    }
+
+    fn some_parameter_attributes(&mut self, pointee: Option<Type>) -> Parse<Option<Attr>> {
         let mut entries = Vec::new();
         while matches!(self.cursor.peek(), b'a'..=b'z' | b'"')
             && let Some(entry) = self.parameter_attribute(pointee)?

@@ -79,6 +79,7 @@ struct Reader<'a> {
     types: named_types::NamedTypes<'a>,
     /// The attribute for each power of two.
     alignments: [Option<Attr>; 33],
+    only_noundef: Option<Attr>,
     constants: constants::Pool,
     locals: locals::Locals,
     room: Room,
@@ -109,6 +110,7 @@ impl<'a> Reader<'a> {
             depth: 0,
             types: Default::default(),
             alignments: [None; 33],
+            only_noundef: None,
             constants: Default::default(),
             locals: Default::default(),
             room: Room::default(),

@@ -11,6 +11,7 @@ use phiground_ir::{Block, Body, BodyId, Edge, Listing, Meaning, Module, Op, OpRe
 
 use super::forms::{self, Form};
 use crate::output::{Output, Print};
+use crate::shares::{Place, Share};
 use crate::stencils::Stencils;
 use names::Names;
 
@@ -24,18 +25,24 @@ pub enum Style {
 }
 
 pub fn print(module: &Module, style: Style, source_map: bool) -> Listing {
-    let mut printer = Printer {
-        module,
-        out: Output::for_module(module, source_map),
-        style,
-        body: Module::FILE,
-        depth: 0,
-        names: Names::new(module),
-        incoming: Default::default(),
-        type_texts: SecondaryMap::new(),
+    let print_share = |(): &mut (), &share: &Share| {
+        let mut printer = Printer {
+            module,
+            out: Output::for_module(module, source_map),
+            style,
+            body: Module::FILE,
+            depth: 0,
+            names: Names::new(module),
+            incoming: Default::default(),
+            type_texts: SecondaryMap::new(),
+        };
+        printer.file(share);
+        printer.out.finish()
     };
-    printer.file();
-    printer.out.finish()
+    let listings = module.map_in_parallel(&Share::all(module, source_map), print_share);
+    let joined =
+        listings.into_iter().reduce(|first, next| Listing { text: first.text + &next.text, ..first });
+    joined.unwrap_or_default()
 }
 
 /// Which region of an op comes next, and what its op's text makes needless.
@@ -91,7 +98,7 @@ impl Print for Printer<'_> {
 }
 
 impl<'a> Printer<'a> {
-    fn file(&mut self) {
+    fn file(&mut self, share: Share) {
         let module = self.module;
         self.spell().alias_definitions();
         let file = &module.bodies[Module::FILE];
@@ -105,11 +112,13 @@ impl<'a> Printer<'a> {
         }
         self.names.enter(Module::FILE);
         let (style, blocks) = (RegionStyle::plain(0), [].iter());
-        self.regions(OpenRegion { owner: None, regions_done: 0, style, blocks, next: first });
-        self.put(if wraps { "}) : () -> ()\n" } else { "" }).put(&module.resources);
+        if self.regions(OpenRegion { owner: None, regions_done: 0, style, blocks, next: first }, share) {
+            self.put(if wraps { "}) : () -> ()\n" } else { "" }).put(&module.resources);
+        }
     }
 
-    fn regions(&mut self, file: OpenRegion<'a>) {
+    /// Returns whether the share goes on to the end of the file.
+    fn regions(&mut self, file: OpenRegion<'a>, share: Share) -> bool {
         let (mut open, mut stencils) = (vec![file], Stencils::default());
         while let Some(region) = open.last_mut() {
             let body = &self.module.bodies[self.body];
@@ -124,7 +133,11 @@ impl<'a> Printer<'a> {
                     && is_bare_terminator(view))
                 {
                     let parent = region.owner.map(|(body, op, _)| self.module.view(body, op));
-                    open.extend(self.op(view, parent));
+                    match share.meet(view, &mut self.out) {
+                        Place::Before => {}
+                        Place::Within => open.extend(self.op(view, parent)),
+                        Place::After => return false,
+                    }
                 }
             } else if let Some(&block) = region.blocks.next() {
                 region.next = body.first_op(block);
@@ -144,6 +157,7 @@ impl<'a> Printer<'a> {
                 open.extend(self.open_or_end(op, form, next, regions_done + 1));
             }
         }
+        true
     }
 
     #[inline(always)]

@@ -1,25 +1,38 @@
 //! Names, keywords and separators.
 
+use std::borrow::Cow;
+
 use phiground_ir::{MAX_NESTING, Name, SUBSCRIPTS, Span};
 
 use super::Reader;
-use crate::cursor::{Parse, too_deep};
+use crate::cursor::{ByteSet, Parse, too_deep};
 
 const KEYWORDS: &[&str] = &[
     "and", "else", "func", "goto", "if", "mod", "not", "or", "phi", "print", "return", "undef", "while", "φ",
     "ϕ", "Φ",
 ];
 
+const ASCII_PARTS: ByteSet = ByteSet::alphanumeric_or(b"_'.");
+
 impl<'a> Reader<'a> {
     pub(super) fn peek_word(&self) -> &'a str {
         let rest = self.cursor.rest_as_text();
-        let is_part = |it: char| it.is_alphanumeric() || matches!(it, '_' | '\'' | '′' | '.');
-        let word = &rest[..rest.find(|it| !is_part(it)).unwrap_or(rest.len())];
-        if word.starts_with(|first: char| first.is_alphabetic() || first == '_') { word } else { "" }
+        let (start, is_part) =
+            (self.cursor.run(0, &ASCII_PARTS).len(), |it: char| it.is_alphanumeric() || "_'′.".contains(it));
+        let length = match self.cursor.peek_at(start).is_ascii() {
+            true => start,
+            false => rest.find(|it| !is_part(it)).unwrap_or(rest.len()),
+        };
+        if rest.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+            &rest[..length]
+        } else {
+            ""
+        }
     }
 
+    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.peek_word() == word;
+        let found = word.as_bytes().first() == Some(&self.cursor.peek()) && self.peek_word() == word;
         if found {
             self.cursor.advance(word.len());
         }
@@ -28,9 +41,12 @@ impl<'a> Reader<'a> {
 
     /// Moves past a keyword or a sign, in any of its spellings.
     pub(super) fn eat_any(&mut self, spellings: &[&str]) -> bool {
-        spellings.iter().any(|spelling| match spelling.starts_with(char::is_alphabetic) {
-            true => self.eat_word(spelling),
-            false => self.cursor.eat(spelling),
+        let next = self.cursor.peek();
+        spellings.iter().filter(|spelling| spelling.as_bytes().first() == Some(&next)).any(|spelling| {
+            match spelling.starts_with(char::is_alphabetic) {
+                true => self.eat_word(spelling),
+                false => self.cursor.eat(spelling),
+            }
         })
     }
 
@@ -41,31 +57,36 @@ impl<'a> Reader<'a> {
             return self.cursor.expected(what);
         }
         self.cursor.advance(word.len());
-        let mut name = word.trim_end_matches(SUBSCRIPTS).to_owned();
+        let stem = word.trim_end_matches(|it: char| !it.is_ascii() && SUBSCRIPTS.contains(&it));
         let digits =
-            word[name.len()..].chars().filter_map(|it| SUBSCRIPTS.iter().position(|&digit| digit == it));
-        let digits: String = digits.map(|digit| char::from(b'0' + digit as u8)).collect();
-        if !digits.is_empty() {
-            name.extend(["_", &digits]);
-        }
+            word[stem.len()..].chars().filter_map(|it| SUBSCRIPTS.iter().position(|&digit| digit == it));
+        let name = match stem.len() == word.len() {
+            true => Cow::Borrowed(word),
+            false => {
+                stem.chars().chain(['_']).chain(digits.map(|digit| char::from(b'0' + digit as u8))).collect()
+            }
+        };
         Ok((self.module.context.name(&name), self.cursor.span_from(start)))
     }
 
     /// Reads the name of a label, which may also be a number.
     pub(super) fn label_name(&mut self) -> Parse<(Name, Span)> {
         let start = self.cursor.position();
-        match self.cursor.take(&crate::cursor::ByteSet::DIGITS) {
+        match self.cursor.take(&ByteSet::DIGITS) {
             "" => self.name("a label"),
             digits => Ok((self.module.context.name(digits), self.cursor.span_from(start))),
         }
     }
 
     /// Whether `name:` comes next.
-    pub(super) fn at_label(&mut self) -> bool {
-        let before = self.cursor;
-        let found = self.label_name().is_ok() && self.cursor.peek() == b':' && self.cursor.peek_at(1) != b'=';
-        self.cursor = before;
-        found
+    pub(super) fn at_label(&self) -> bool {
+        let word = match self.cursor.run(0, &ByteSet::DIGITS) {
+            "" => self.peek_word(),
+            digits => digits,
+        };
+        let mut ahead = self.cursor;
+        ahead.advance(word.len());
+        !word.is_empty() && ahead.peek() == b':' && ahead.peek_at(1) != b'=' && !KEYWORDS.contains(&word)
     }
 
     /// Moves past `;` and `#` comments. Returns whether any text is left.

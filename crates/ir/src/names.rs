@@ -1,0 +1,100 @@
+//! Interned strings.
+
+use std::hash::BuildHasher;
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// An interned string.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name(u32);
+cranelift_entity::entity_impl!(Name, "name");
+
+macro_rules! common_keys {
+    ($($index:literal $text:literal)*) => {
+        /// The keys that ops are asked for most. They are interned first.
+        const COMMON_KEYS: &[&str] = &[$($text),*];
+
+        impl Name {
+            /// Where `key` is a literal, the compiler works this out.
+            #[inline(always)]
+            pub(crate) fn of_common_key(key: &str) -> Option<Self> {
+                match key {
+                    $($text => Some(Self($index)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+common_keys! {
+    0 "ll.metadata" 1 "value" 2 "alignment" 3 "elem_type" 4 "rawConstantIndices" 5 "volatile_" 6 "isVolatile"
+    7 "ordering" 8 "predicate" 9 "callee" 10 "sym_name" 11 "arg_attrs" 12 "operandSegmentSizes"
+    13 "op_bundle_sizes" 14 "function_type" 15 "res_attrs" 16 "global_name" 17 "var_callee_type"
+    18 "branch_weights" 19 "ll.attributes" 20 "ll.location" 21 "ll.variable"
+}
+
+impl Name {
+    pub(crate) const LLVM_METADATA: Self = Self(0);
+}
+
+/// All texts lie in one string. The table holds their hashes too, so that it grows without reading them.
+#[derive(Clone)]
+pub(crate) struct Names {
+    text: String,
+    ranges: PrimaryMap<Name, (u32, u32)>,
+    table: HashTable<(u32, Name)>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        let mut names =
+            Self { text: String::new(), ranges: PrimaryMap::new(), table: HashTable::with_capacity(200) };
+        for key in COMMON_KEYS {
+            names.intern(key);
+        }
+        names
+    }
+}
+
+impl Names {
+    #[inline]
+    pub fn text(&self, name: Name) -> &str {
+        let (start, end) = self.ranges[name];
+        &self.text[start as usize..end as usize]
+    }
+
+    pub fn find(&self, text: &str) -> Option<Name> {
+        self.find_hashed(hash(text), text)
+    }
+
+    pub fn intern(&mut self, text: &str) -> Name {
+        let hash = hash(text);
+        self.find_hashed(hash, text).unwrap_or_else(|| {
+            let (name, start) = (Name::new(self.ranges.len()), self.text.len() as u32);
+            self.text.push_str(text);
+            self.ranges.push((start, self.text.len() as u32));
+            self.table.insert_unique(widened(hash), (hash, name), |entry| widened(entry.0));
+            name
+        })
+    }
+
+    #[inline]
+    fn find_hashed(&self, hash: u32, text: &str) -> Option<Name> {
+        let found = self.table.find(widened(hash), |entry| entry.0 == hash && self.text(entry.1) == text);
+        found.map(|entry| entry.1)
+    }
+}
+
+#[inline]
+fn hash(text: &str) -> u32 {
+    FxBuildHasher.hash_one(text) as u32
+}
+
+/// The table looks at both ends of a hash.
+#[inline]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}

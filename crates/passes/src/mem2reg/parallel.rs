@@ -1,0 +1,60 @@
+//! Promoting the bodies of a large module on several threads. They share the context, so they can intern
+//! nothing: new values get their names afterwards, and a body whose accesses need adapting is left for later.
+
+use std::ops::Deref;
+
+use phiground_ir::{Body, BodyId, Context, Label, Module, Value};
+
+use super::{Engine, Unit, is_ordered};
+use crate::Log;
+
+pub(super) enum Access<'a> {
+    Sole(&'a mut Context),
+    /// With the names that wait to be interned.
+    Shared(&'a Context, &'a mut Vec<(Value, String)>),
+}
+
+/// Returns the bodies that are not finished.
+pub(super) fn promote_most(module: &mut Module, log: &mut Log) -> Vec<BodyId> {
+    let ordered: Vec<bool> = module.bodies.keys().map(|id| is_ordered(module, id)).collect();
+    let outcomes = module.edit_in_parallel(|engine: &mut Engine, context, id, body| {
+        let (mut names, mut log) = (Vec::new(), Log::default());
+        let (context, is_ordered) = (Access::Shared(context, &mut names), ordered[id.as_u32() as usize]);
+        let is_finished = engine.run(&mut Unit { context, body, id, is_ordered, log: &mut log });
+        (is_finished, names, log.changes)
+    });
+    let (mut context, mut unfinished) = (Access::Sole(&mut module.context), Vec::new());
+    for ((id, body), (is_finished, names, changes)) in module.bodies.iter_mut().zip(outcomes) {
+        names.iter().for_each(|(value, name)| context.name_value(*value, name, body));
+        changes.into_iter().for_each(|(what, count)| log.count(what, count));
+        unfinished.extend((!is_finished).then_some(id));
+    }
+    unfinished
+}
+
+impl Access<'_> {
+    pub fn sole(&mut self) -> Option<&mut Context> {
+        match self {
+            Self::Sole(context) => Some(context),
+            Self::Shared(..) => None,
+        }
+    }
+
+    pub fn name_value(&mut self, value: Value, name: &str, body: &mut Body) {
+        match self {
+            Self::Sole(context) => body.set_label(value, Label::Text(context.name(name))),
+            Self::Shared(_, waiting) => waiting.push((value, name.into())),
+        }
+    }
+}
+
+impl Deref for Access<'_> {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        match self {
+            Self::Sole(context) => context,
+            Self::Shared(context, _) => context,
+        }
+    }
+}
