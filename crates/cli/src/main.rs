@@ -18,6 +18,9 @@ use phiground::{Lesson, Translation};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// A smaller text is done before other threads have started.
+const LARGE_TEXT_BYTES: usize = 100_000;
+
 struct Source {
     name: String,
     text: String,
@@ -53,6 +56,10 @@ fn run(arguments: &Arguments) -> Result<ExitCode, String> {
 
 fn perform(verb: &Verb, source: &Source) -> Result<Reply, String> {
     let text = &source.text;
+    if text.len() > LARGE_TEXT_BYTES {
+        // This thread has the module in its cache, and a heap already, so it is to take its share of the work.
+        _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
     let Translation { text: output, diagnostics } = match verb {
         Verb::Translate { job, verify_diagnostics: false } => phiground::translate(text, job),
         Verb::Translate { job, verify_diagnostics: true } => {

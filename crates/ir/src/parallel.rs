@@ -8,9 +8,9 @@ const MIN_OPS: usize = 4000;
 impl Module {
     /// How many threads are worth using.
     pub fn threads(&self) -> usize {
-        let is_large = self.bodies.len() >= MIN_OPS
-            || self.bodies.values().map(Body::op_count).sum::<usize>() >= MIN_OPS;
-        if is_large && self.bodies.len() > 2 { threads::count() } else { 1 }
+        let sizes = self.bodies.values().map(|body| 1 + body.op_count());
+        let besides_the_largest = sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0);
+        if besides_the_largest >= MIN_OPS { threads::count() } else { 1 }
     }
 
     /// The result of `job` for each item, in order. A run of items in a row shares its scratch space.
