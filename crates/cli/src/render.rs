@@ -1,6 +1,7 @@
 //! Diagnostics on standard error: with excerpts of the source, and in colour on a terminal.
 
 use std::io::Write;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use phiground::ir::{Diagnostic, Severity, Span};
@@ -23,6 +24,7 @@ pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
         // The renderer takes time by the length of its source, so it gets only the lines that it shows.
         let excerpt = |span: Span, kind: AnnotationKind, label| {
             let (first_line, range) = lines.lines_around(span);
+            let (span, range) = shortened(text, span, range);
             let inside = span.from as usize - range.start..span.to as usize - range.start;
             Snippet::source(&text[range])
                 .path(name)
@@ -43,6 +45,15 @@ pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
         }
         write(&[group]);
     }
+}
+
+/// Cuts a long span short, and long lines to what lies near it.
+fn shortened(text: &str, span: Span, lines: Range<usize>) -> (Span, Range<usize>) {
+    const REACH: usize = 500;
+    let (from, to) = (span.from as usize, span.to as usize);
+    let to = text.floor_char_boundary(to.min(from + 4 * REACH));
+    let start = text.floor_char_boundary(from.saturating_sub(REACH)).max(lines.start);
+    (Span::new(from, to), start..text.floor_char_boundary(to + REACH).min(lines.end))
 }
 
 fn write(report: &[Group]) {

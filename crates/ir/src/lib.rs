@@ -14,6 +14,7 @@ pub mod dialects;
 mod display;
 mod edit;
 mod layout;
+pub mod limits;
 mod list;
 mod llvm_text;
 mod module;
@@ -35,6 +36,7 @@ pub use context::{Alias, Context, Origin};
 pub use diagnostic::{Diagnostic, Note, Severity, Span, plural};
 pub use display::{Speller, is_bare_identifier, write_quoted};
 pub use layout::{DataLayout, Layout};
+pub use limits::MAX_NESTING;
 pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_symbol};
 pub use module::{BodyId, Module};
 pub use names::Name;
@@ -46,7 +48,3 @@ pub use table::{Meaning, OpDef};
 pub use types::{DYNAMIC, FloatKind, MemRefType, Signedness, StructType, Type, TypeKind};
 pub use view::OpRef;
 pub use walk::{Step, Walk};
-
-/// How deep regions, types and attributes may nest. Code may recurse on types and attributes with
-/// small frames; walks of regions and graphs use explicit stacks.
-pub const MAX_NESTING: usize = 512;

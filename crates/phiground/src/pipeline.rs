@@ -38,8 +38,12 @@ pub fn run_sections<'a>(
     at_markers: bool,
     detailed: bool,
 ) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
-    let (passes, sections) = (options.pipeline()?, source::sections(text, at_markers)?);
-    Ok(sections.into_iter().map(move |section| run(text, section, options, &passes, detailed)))
+    let (passes, mut sections) = (options.pipeline()?, source::sections(text, at_markers)?);
+    Ok(sections.ranges.into_iter().map(move |section| {
+        let mut run = run(text, section, options, &passes, detailed);
+        run.diagnostics.append(&mut sections.notes);
+        run
+    }))
 }
 
 fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], detailed: bool) -> Run {

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use phiground_ir::limits::MAX_EXPANDED_BYTES;
 use phiground_ir::{Diagnostic, MAX_NESTING, Span};
+
+use crate::damage::{CURLED, CURLED_QUOTES, check_string, damage};
 
 pub type Parse<T = ()> = Result<T, Box<Diagnostic>>;
 
@@ -12,6 +15,27 @@ pub fn fail<T>(span: Span, message: impl Into<String>) -> Parse<T> {
 
 pub fn too_deep<T>(span: Span) -> Parse<T> {
     fail(span, format!("this nests deeper than the limit of {MAX_NESTING} levels"))
+}
+
+/// Counts the text that the mentions of aliases stand for.
+#[derive(Default)]
+pub struct Expansion(usize);
+
+impl Expansion {
+    pub fn bytes(&self) -> usize {
+        self.0
+    }
+
+    pub fn add(&mut self, bytes: usize, mention: Span) -> Parse {
+        self.0 += bytes;
+        if self.0 <= MAX_EXPANDED_BYTES {
+            return Ok(());
+        }
+        fail(
+            mention,
+            format!("the aliases up to here expand past the limit of {} MiB", MAX_EXPANDED_BYTES >> 20),
+        )
+    }
 }
 
 /// A set of ASCII bytes.
@@ -229,20 +253,13 @@ impl<'a> Cursor<'a> {
         let tail = if continues { self.run(first.len_utf8(), &ByteSet::NAME).len().min(60) } else { 0 };
         let span = Span::new(self.position, self.position + first.len_utf8() + tail);
         // What is missing at the end of a line is missed there, not on the next line.
-        if self.starts_a_line() && what.starts_with('\'') {
+        if self.starts_a_line() && what.starts_with('\'') && damage(self.rest_as_text()).is_none() {
             return self.missing(what);
         }
         let found = if self.rest().starts_with(b"...") { "..." } else { &self.text[span.range()] };
         let shown = if first.is_control() { found.escape_debug().to_string() } else { found.into() };
         let error = Diagnostic::error(span, format!("expected {what}, found '{shown}'"));
-        Err(Box::new(match found {
-            "“" | "”" | "„" | "‘" | "’" => {
-                error.help("a word processor has curled this quote: type a straight \"")
-            }
-            "–" | "—" | "−" => error.help("a word processor has replaced a minus sign: type a plain -"),
-            "..." | "…" => error.help("a part of the text has been left out here: paste all of it"),
-            _ => error,
-        }))
+        Err(damage(self.rest_as_text()).into_iter().fold(error, Diagnostic::help).into())
     }
 
     /// The error for a line that ends where `what` should have come.
@@ -271,20 +288,16 @@ impl<'a> Cursor<'a> {
                 b'"' => {
                     self.advance(end + 1);
                     let content = &self.text[start + 1..start + end];
-                    if !content.is_ascii() && content.contains(char::REPLACEMENT_CHARACTER) {
-                        return fail(
-                            self.span_from(start),
-                            "this string has lost a character: save the file as UTF-8",
-                        );
-                    }
-                    return Ok(content);
+                    return if content.is_ascii() { Ok(content) } else { check_string(content, start + 1) };
                 }
                 b'\n' if escaped_quotes => break,
                 b'\\' if escaped_quotes => end += 2,
                 _ => end += 1,
             }
         }
-        fail(Span::new(start, start + 1), "this string has no closing quote")
+        let error = Diagnostic::error(Span::new(start, start + 1), "this string has no closing quote");
+        let line = self.rest_as_text().lines().next().unwrap_or_default();
+        Err(if line.contains(CURLED_QUOTES) { error.help(CURLED) } else { error }.into())
     }
 
     /// The value and the length of the token that starts `offset` bytes ahead, if it is a short number with no

@@ -1,6 +1,7 @@
 //! Text to [`Module`] and back, with source maps.
 
 mod cursor;
+mod damage;
 mod labels;
 pub mod llvm;
 pub mod mlir;

@@ -104,9 +104,11 @@ fn pair_up(programs: &[Program; 2], name: Option<&str>) -> Result<Vec<[Entry; 2]
     let pairs = match programs.each_ref().map(|program| program.find(name)) {
         [Ok(one), Ok(other)] if name.is_some() || ours.len() + theirs.len() == 2 => vec![[one, other]],
         [Ok(_), Ok(_)] => {
-            let by_name: rustc_hash::FxHashMap<_, _> = theirs.iter().rev().map(|it| (&it.name, it)).collect();
+            // Nested modules and sections may repeat a name. Those pair up in order.
+            let mut by_name = rustc_hash::FxHashMap::<_, Vec<_>>::default();
+            theirs.iter().rev().for_each(|entry| by_name.entry(&entry.name).or_default().push(entry));
             ours.into_iter()
-                .filter_map(|one| Some([one.clone(), (*by_name.get(&one.name)?).clone()]))
+                .filter_map(|one| Some([one.clone(), by_name.get_mut(&one.name)?.pop()?.clone()]))
                 .collect()
         }
         found => return Err(found.map(|entry| entry.err().into_iter().collect())),

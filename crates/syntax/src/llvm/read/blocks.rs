@@ -58,8 +58,9 @@ impl Reader<'_> {
             (Some(label), self.cursor.span_from(start))
         } else {
             let gap = self.cursor.gap();
-            let number = self.text[gap.clone()].rfind("; <label>:").and_then(|found| {
-                let (comment, digits) = (gap.start + found, gap.start + found + "; <label>:".len());
+            let number = self.text[gap.clone()].rfind("<label>:").and_then(|found| {
+                let comment = gap.start + self.text[gap.start..gap.start + found].rfind(';')?;
+                let digits = gap.start + found + "<label>:".len();
                 let length = self.text[digits..].bytes().take_while(u8::is_ascii_digit).count();
                 let number = self.text[digits..digits + length].parse().ok()?;
                 Some((Some(Label::Number(number)), Span::new(comment, digits + length)))

@@ -1,28 +1,25 @@
 //! Operands, and the constants among them. Each constant is one op at the top of the entry block.
 
 use phiground_ir::dialects::llvm::{self, kept};
-use phiground_ir::{
-    Attr, Block, Diagnostic, Meaning, NamedAttr, Op, OpDef, Span, StructType, Type, TypeKind, Value,
-};
+use phiground_ir::{Attr, Block, Diagnostic, NamedAttr, Op, OpDef, StructType, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Reader;
 use super::draft::Draft;
-use super::instructions::instruction_row;
 use super::link::Wanted;
 use super::literals::Number;
 use super::repeats::Mention;
 use super::unquoted::Place;
-use super::{Reader, suggesting};
 use crate::cursor::{Parse, fail};
-
-const WORDS: &[&str] = &["null", "undef", "poison", "zeroinitializer", "true", "false", "none"];
 
 /// The constants of the body that is being read.
 #[derive(Default)]
 pub struct Pool {
     entry: Option<Block>,
     last: Option<Op>,
+    /// How many constant expressions are being read.
+    pub open_expressions: usize,
     /// The commonest by far, which are found again without interning anything.
     numbers: FxHashMap<(Type, i128), Value>,
     others: FxHashMap<Key, Value>,
@@ -175,45 +172,6 @@ impl Reader<'_> {
         };
         self.cursor.advance(word.len());
         if fits { Ok(self.plain_constant(def, ty, start)) } else { self.wrong_type(start, actual, ty) }
-    }
-
-    /// Reads an instruction whose operands stand in parentheses.
-    pub(super) fn constant_expression(&mut self) -> Parse<Value> {
-        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
-        let mut ahead = self.cursor;
-        ahead.advance(word.len());
-        if self.cursor.starts_a_line() && ahead.peek() != b'(' && word != "getelementptr" {
-            return self.cursor.missing("a value");
-        }
-        let Some(def) = instruction_row(word) else {
-            return self.cursor.expected("a value").map_err(|error| self.advice_on_value(*error, word));
-        };
-        let allowed =
-            ["add", "sub", "xor", "trunc", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast"];
-        let allowed_meanings =
-            [Meaning::ElementAddress, Meaning::ExtractElement, Meaning::InsertElement, Meaning::Shuffle];
-        if !allowed.contains(&word) && !allowed_meanings.contains(&def.meaning) {
-            let span = Span::new(start, start + word.len());
-            let error = Diagnostic::error(span, format!("in LLVM 22, {word} cannot be part of an operand"));
-            return Err(error.help("give it a line of its own, and use its result here").into());
-        }
-        self.cursor = ahead;
-        let mut op = Draft::new(def);
-        self.flags(&mut op)?;
-        self.cursor.expect("(")?;
-        self.nested(|this| this.computation(&mut op))?;
-        self.cursor.expect(")")?;
-        Ok(self.pooled(op, start))
-    }
-
-    #[cold]
-    fn advice_on_value(&mut self, error: Diagnostic, word: &str) -> Box<Diagnostic> {
-        let label = crate::labels::label_for(self.context(), word);
-        match self.type_of_local(label) {
-            Some(_) => error.help(format!("did you mean %{word}?")).into(),
-            None if super::types::is_type_word(word) => error.help("the type is not repeated here").into(),
-            None => suggesting(error, "", word, WORDS),
-        }
     }
 
     /// Reads a struct, an array or a vector, as insertions into `undef`.

@@ -76,9 +76,24 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Before LLVM 3.7 each landing pad named the personality of its function.
+    fn old_personality(&mut self) -> Parse {
+        let (start, mut function) = (self.cursor.position(), Draft::new(&llvm::FUNC));
+        self.cursor.expect("personality")?;
+        self.symbol_into(&mut function, "personality")?;
+        self.assume(self.cursor.span_from(start), "the personality is moved to the header of the function");
+        if let Some((file, op)) = self.body().owner {
+            function.attributes.iter().for_each(|&it| self.module.bodies[file].set_attribute(op, it));
+        }
+        Ok(())
+    }
+
     pub(super) fn landing_pad(&mut self, op: &mut Draft) -> Parse {
         self.module.llvm.has_pads = true;
         op.result = self.ty()?;
+        if !self.at_label() && self.cursor.peek_word() == "personality" {
+            self.old_personality()?;
+        }
         if !self.at_label() && self.cursor.eat("cleanup") {
             self.set(op, "cleanup", Attr::UNIT);
         }

@@ -20,7 +20,7 @@ impl Reader<'_> {
             failures += 1;
             // A definition that is missing is missed everywhere, in the same words.
             if !errors.iter().any(|earlier| earlier.message == error.message) {
-                errors.push(*error);
+                errors.push(self.noting_elision(*error, start));
             }
             let resume = self.cursor.position().max(start + 2).min(self.text.len()) - 1;
             match memchr::memmem::find(&self.text.as_bytes()[resume..], b"\ndefine ") {
@@ -29,6 +29,18 @@ impl Reader<'_> {
             }
         }
         errors
+    }
+
+    /// A handout cuts lines out and leaves `; ...`, and then a name or a terminator is missing.
+    fn noting_elision(&self, error: Diagnostic, start: usize) -> Diagnostic {
+        let read = &self.text[start..self.cursor.position().max(start)];
+        match ["; ...", ";...", "; …"].iter().find_map(|mark| Some((start + read.find(mark)?, mark.len())))
+        {
+            Some((at, length)) => {
+                error.note(Span::new(at, at + length), "if text was left out here, paste all of it")
+            }
+            None => error,
+        }
     }
 
     fn entity(&mut self) -> Parse {
@@ -129,6 +141,5 @@ fn paragraph<'a>(text: &'a mut String, last_kind: &mut u8, kind: u8) -> &'a mut 
 }
 
 pub fn outside_a_function(span: Span) -> Box<Diagnostic> {
-    let cure = "put it in one, as in `define i32 @main() { ... }`, or look for a `}` that comes too early";
-    Diagnostic::error(span, "this code is outside any function").help(cure).into()
+    crate::damage::outside_a_function(span, "define i32 @main() { ... }")
 }

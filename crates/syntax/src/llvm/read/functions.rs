@@ -41,7 +41,7 @@ impl Reader<'_> {
                 "a function with a body starts with define",
             );
         }
-        if is_outdated {
+        if is_outdated || !has_body && self.is_known_function(name, ty, name_span) {
             return Ok(());
         }
         self.links.has_declarations |= !has_body;

@@ -1,7 +1,7 @@
 //! Globals, aliases and ifuncs.
 
 use phiground_ir::dialects::llvm::{self, LINKAGE, UNNAMED_ADDRESS};
-use phiground_ir::{Attr, Body, Label, Name, Span, Type, Value};
+use phiground_ir::{Attr, Body, Diagnostic, Label, Name, Span, Type, Value};
 
 use super::Reader;
 use super::constants::Pool;
@@ -17,7 +17,7 @@ impl Reader<'_> {
         let (name, name_span) = self.symbol_name(Place::Operand)?;
         self.cursor.expect("=")?;
         let is_declaration = matches!(self.cursor.peek_word(), "external" | "extern_weak");
-        self.set_external(&mut op);
+        self.set_linkage(&mut op, "external");
         self.linkage(&mut op);
         self.storage(&mut op)?;
         let word = self.cursor.peek_word();
@@ -28,19 +28,23 @@ impl Reader<'_> {
             _ => return self.cursor.expected("global, constant or alias"),
         };
         self.cursor.advance(word.len());
+        if word == "alias" && self.skip_alias_of_itself(name_span) {
+            return Ok(());
+        }
         let global = self.start_symbol(op.def, start);
         match word {
             "alias" => self.alias(&mut op)?,
             "ifunc" => self.ifunc(&mut op)?,
             _ => self.variable(&mut op, word == "constant", is_declaration)?,
         }
+        self.check_list_of_constructors(&op, name, name_span)?;
         self.global_details(&mut op, name)?;
         self.finish_symbol(global, &mut op, (name, name_span))
     }
 
-    pub(super) fn set_external(&mut self, op: &mut Draft) {
-        if let Some(external) = LINKAGE.attr_for(self.context(), "external") {
-            self.set(op, "linkage", external);
+    pub(super) fn set_linkage(&mut self, op: &mut Draft, word: &str) {
+        if let Some(linkage) = LINKAGE.attr_for(self.context(), word) {
+            self.set(op, "linkage", linkage);
         }
     }
 
@@ -84,8 +88,32 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Old text has two fields for each entry, which LLVM 22 refuses.
+    fn check_list_of_constructors(&self, op: &Draft, name: Name, span: Span) -> Parse {
+        let context = &self.module.context;
+        if !matches!(&context[name], "llvm.global_ctors" | "llvm.global_dtors") {
+            return Ok(());
+        }
+        let entry = op.attributes.iter().find_map(|it| context[context[it.value].as_type()?].member(0));
+        if entry.is_some_and(|entry| context[entry].member(2).is_none()) {
+            let error = Diagnostic::error(span, "in LLVM 22 each entry of this list has three fields");
+            return Err(error.help("add `ptr` to its struct type, and `ptr null` to each entry").into());
+        }
+        Ok(())
+    }
+
     fn alias(&mut self, op: &mut Draft) -> Parse {
-        let (ty, _) = self.any_type()?;
+        // Old text has the linkage here.
+        self.linkage(op);
+        let (start, (ty, pointee)) = (self.cursor.position(), self.any_type()?);
+        if let Some(pointee) = pointee.filter(|_| self.cursor.peek() != b',') {
+            self.assume(
+                self.cursor.span_from(start),
+                "this alias takes its type from its pointer, as in old LLVM",
+            );
+            self.set_type(op, "alias_type", pointee);
+            return self.initializer(|this| this.constant(ty));
+        }
         self.set_type(op, "alias_type", ty);
         self.cursor.expect(",")?;
         self.initializer(|this| match super::instructions::is_instruction(this.cursor.peek_word()) {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use phiground_ir::dialects::llvm::*;
+use phiground_ir::limits::MAX_MASK_LANES;
 use phiground_ir::table::{Cast, FloatOp};
 use phiground_ir::{Attr, AttrKind, Diagnostic, Meaning, OpDef, Span, Type, TypeKind};
 use rustc_hash::FxHashMap;
@@ -65,7 +66,7 @@ impl Reader<'_> {
             }
             Meaning::Pad => self.landing_pad(op),
             meaning if meaning.is_terminator() => self.terminator(op),
-            _ => self.flags(op).and_then(|()| self.computation(op)),
+            _ => self.flags(op).and_then(|()| self.predicate(op)).and_then(|()| self.computation(op)),
         }?;
         Ok(true)
     }
@@ -74,10 +75,10 @@ impl Reader<'_> {
     pub(super) fn no_instruction(&self, word: &str) -> Box<Diagnostic> {
         let start = self.cursor.position();
         let span = Span::new(start, start + word.len());
-        if !word.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        if !word.starts_with(|first: char| first.is_ascii_alphabetic()) || super::types::is_type_word(word) {
             let is_copy = self.text[..self.cursor.gap().start].ends_with('=');
             let error = self.cursor.expected::<()>("an instruction").unwrap_err();
-            return match is_copy {
+            return match is_copy && error.notes.is_empty() {
                 true => {
                     error.help("LLVM IR has no copy: use the value itself wherever this name is used").into()
                 }
@@ -152,15 +153,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline]
+    pub(super) fn predicate(&mut self, op: &mut Draft) -> Parse {
+        match op.def.meaning {
+            Meaning::CompareInts | Meaning::CompareFloats => self.case_into(op, "predicate", "a comparison"),
+            _ => Ok(()),
+        }
+    }
+
     /// Reads the operands of an instruction that only computes, or of a constant expression.
     pub(super) fn computation(&mut self, op: &mut Draft) -> Parse {
         let meaning = op.def.meaning;
-        match meaning {
-            Meaning::ElementAddress => return self.element_address(op),
-            Meaning::CompareInts | Meaning::CompareFloats => {
-                self.case_into(op, "predicate", "a comparison")?
-            }
-            _ => {}
+        if meaning == Meaning::ElementAddress {
+            return self.element_address(op);
         }
         let first = self.operand(op)?;
         op.result = match meaning {
@@ -228,15 +233,14 @@ impl Reader<'_> {
 
     /// Reads the last operand of a `shufflevector`, and returns the type of its result.
     fn shuffle_mask(&mut self, op: &mut Draft, source: Type) -> Parse<Type> {
-        const MAX_LANES: u64 = 1 << 16;
         self.cursor.expect(",")?;
         let (start, ty) = (self.cursor.position(), self.ty()?);
         let kind = &self.module.context[ty];
-        let lanes = kind.element_count().filter(|&lanes| lanes <= MAX_LANES);
+        let lanes = kind.element_count().filter(|&lanes| lanes <= MAX_MASK_LANES);
         let (TypeKind::Vector { element: Type::I32, .. }, Some(lanes)) = (kind, lanes) else {
             return fail(
                 self.cursor.span_from(start),
-                format!("a mask is a vector of at most {MAX_LANES} i32"),
+                format!("a mask is a vector of at most {MAX_MASK_LANES} i32"),
             );
         };
         let mut mask = Vec::new();

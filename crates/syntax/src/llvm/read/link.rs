@@ -21,6 +21,8 @@ pub struct Links<'a> {
     pub symbols: FxHashMap<Name, Op>,
     /// The mentions of symbols that were not defined at the time.
     pub early_mentions: Vec<(Name, Span, Wanted)>,
+    /// How many functions have been numbered, for each name that several share.
+    pub variants: FxHashMap<Name, u32>,
     pub next_symbol_number: u64,
     pub misnumbered_symbol: Option<Span>,
     /// The callee and its type, of a direct call whose op is yet to be made.
@@ -94,8 +96,12 @@ impl Reader<'_> {
         missing.retain(|mention| seen.insert(mention.0));
         missing.sort_by_key(|mention| mention.1);
         // LLVM itself declares intrinsics at their first use.
-        let reported: Vec<_> =
-            missing.iter().filter(|it| !self.module.context[it.0].starts_with("llvm.")).collect();
+        let reported: Vec<_> = missing
+            .iter()
+            .filter(|it| {
+                !self.module.context[it.0].starts_with("llvm.") && !self.links.variants.contains_key(&it.0)
+            })
+            .collect();
         for &&(name, span, _) in reported.iter().take(MAX_LISTED) {
             self.report_missing(name, span)?;
         }
@@ -110,10 +116,11 @@ impl Reader<'_> {
 
     fn report_missing(&mut self, name: Name, span: Span) -> Parse {
         let (context, symbol) = (&self.module.context, self.module.context.show_symbol(name));
-        // Generated names differ in a digit or two, and mangled ones in a letter or two.
+        // Generated names differ in a digit or two, and those of C++ and Rust in a letter or two.
         let letters = |name: &str| name.replace(|it: char| !it.is_alphabetic(), "");
         let near = nearest(&context[name], self.links.symbols.keys().map(|&other| &context[other]))
-            .filter(|near| letters(near) != letters(&context[name]) && !near.starts_with(['_', '?']));
+            .filter(|near| letters(near) != letters(&context[name]) && !near.starts_with(['_', '?']))
+            .filter(|near| !near.contains(['(', ':']));
         let assumed = format!("{symbol} is not declared, so it is taken to be external");
         self.notes.push(match near.map(|near| format!("did you mean @{near}?")) {
             None => Diagnostic::new(Severity::Note, span, assumed),
@@ -131,7 +138,7 @@ impl Reader<'_> {
             Wanted::Function(ty) => self.set_type(&mut draft, "function_type", ty),
             Wanted::Address(pointer) => {
                 draft.def = &llvm::GLOBAL;
-                self.set_external(&mut draft);
+                self.set_linkage(&mut draft, "external");
                 self.set_type(&mut draft, "global_type", Type::I8);
                 if let TypeKind::Pointer { space: space @ 1.. } = self.module.context[pointer] {
                     self.set_int(&mut draft, "addr_space", space.into(), Type::I32);

@@ -10,6 +10,8 @@ mod constants;
 mod control;
 mod debug;
 mod draft;
+mod duplicates;
+mod expressions;
 mod file;
 mod functions;
 mod globals;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file::outside_a_function;
 use super::unquoted::Place;
 use super::{Reader, suggesting};
-use crate::cursor::{ByteSet, Parse, fail};
+use crate::cursor::{ByteSet, Expansion, Parse, fail};
 
 #[derive(Default)]
 pub struct NamedTypes<'a> {
@@ -20,6 +20,7 @@ pub struct NamedTypes<'a> {
     /// Where a type that is being defined mentions itself, other than behind a pointer.
     pub recursion: Option<Span>,
     aliases: FxHashSet<String>,
+    expansion: Expansion,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +34,8 @@ struct Definition {
 enum State {
     Unread,
     Open,
-    Read(Type),
+    /// With the length of the text that a mention stands for. A struct is printed by its name, and has none.
+    Read(Type, usize),
 }
 
 impl<'a> Reader<'a> {
@@ -73,6 +75,7 @@ impl<'a> Reader<'a> {
         let earlier =
             self.types.definitions.insert(name.clone(), Definition { position, state: State::Open });
         let outer_recursion = self.types.recursion.take();
+        let expanded = self.types.expansion.bytes();
         self.types.open += 1;
         let read = self.nested(|this| this.type_named(&name, position));
         self.types.open -= 1;
@@ -81,11 +84,15 @@ impl<'a> Reader<'a> {
             None => read,
         };
         if let Ok(ty) = read
-            && !matches!(earlier, Some(Definition { state: State::Read(_), .. }))
+            && !matches!(earlier, Some(Definition { state: State::Read(..), .. }))
         {
             self.alias_for_mlir(&name, ty);
         }
-        let state = read.as_ref().map_or(State::Unread, |&ty| State::Read(ty));
+        let bytes = self.types.expansion.bytes() - expanded + self.cursor.position() - position;
+        let state = read.as_ref().map_or(State::Unread, |&ty| match self.module.context[ty] {
+            TypeKind::Struct(StructType { name: Some(_), .. }) => State::Read(ty, 0),
+            _ => State::Read(ty, bytes),
+        });
         self.types.definitions.insert(name, Definition { position, state });
         read
     }
@@ -128,7 +135,9 @@ impl<'a> Reader<'a> {
             self.search_for_definitions();
         }
         match self.types.definitions.get(&name).copied() {
-            Some(Definition { state: State::Read(ty), .. }) => Ok(ty),
+            Some(Definition { state: State::Read(ty, bytes), .. }) => {
+                self.types.expansion.add(bytes, span).map(|()| ty)
+            }
             Some(Definition { state: State::Open, .. }) => {
                 self.types.recursion = Some(span);
                 Ok(Type::I8)
@@ -153,7 +162,13 @@ impl<'a> Reader<'a> {
             return error.help(format!("write {} %{name}", self.show(ty))).into();
         }
         let error = Diagnostic::error(span, format!("the type %{name} is not defined"));
-        suggesting(error, "%", name, self.types.definitions.keys())
+        let error = suggesting(error, "%", name, self.types.definitions.keys());
+        match error.notes.is_empty() {
+            true => {
+                error.help("its layout matters: paste the `= type` lines from the top of the file too").into()
+            }
+            false => error,
+        }
     }
 
     /// Finds the lines that start with `%name = type`.

@@ -118,7 +118,9 @@ impl<'a> Reader<'a> {
             return self.cursor.expected("a name");
         }
         if length != plain {
-            let is_symbol = matches!(place, Place::Callee | Place::Operand) && rest[..length].is_ascii();
+            let is_symbol = matches!(place, Place::Callee | Place::Operand)
+                && rest[..length].is_ascii()
+                && !rest.starts_with('?');
             self.assume(self.cursor.span_from(start), if is_symbol { DEMANGLED } else { UNQUOTED });
         }
         Ok((rest[..length].into(), false))

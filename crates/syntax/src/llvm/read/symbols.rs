@@ -1,17 +1,22 @@
 //! What functions and globals share: a name, linkage and a place in the file.
 
 use phiground_ir::dialects::llvm::{LINKAGE, VISIBILITY};
-use phiground_ir::{Attr, AttrKind, Diagnostic, Module, Name, Op, OpDef, Span};
+use phiground_ir::{Attr, AttrKind, Module, Name, Op, OpDef, Span};
 
 use super::Reader;
 use super::draft::Draft;
 use super::names::is_number;
-use crate::cursor::Parse;
+use crate::cursor::{ByteSet, Parse};
 use crate::llvm::words::key;
 
 impl Reader<'_> {
     pub(super) fn linkage(&mut self, op: &mut Draft) {
-        self.eat_case(op, "linkage", LINKAGE);
+        let start = self.cursor.position();
+        if !self.eat_case(op, "linkage", LINKAGE) && self.cursor.peek_word().starts_with("linker_private") {
+            self.cursor.take(&ByteSet::WORD);
+            self.assume(self.cursor.span_from(start), "this linkage is read as private, which replaced it");
+            self.set_linkage(op, "private");
+        }
         if !self.cursor.eat("dso_preemptable") && self.cursor.eat("dso_local") {
             self.set(op, "dso_local", Attr::UNIT);
         }
@@ -62,17 +67,7 @@ impl Reader<'_> {
         draft: &mut Draft,
         (name, name_span): (Name, Span),
     ) -> Parse {
-        if let Some(&first) = self.links.symbols.get(&name) {
-            let symbol = self.module.context.show_symbol(name);
-            let error = Diagnostic::error(name_span, format!("{symbol} is defined twice"))
-                .note(self.module.bodies[Module::FILE].span(first), "this is the first time");
-            return Err(Box::new(match symbol.contains("::") {
-                true => error.help(
-                    "demangling gives the variants of a constructor or destructor one name: turn it off",
-                ),
-                false => error,
-            }));
-        }
+        let name = self.unique_name(name, name_span)?;
         if is_number(&self.module.context[name]) {
             let number = self.module.context[name].parse().unwrap_or(u64::MAX);
             if number < self.links.next_symbol_number || number >= u32::MAX.into() {

@@ -1,15 +1,27 @@
 //! Types.
 
+use phiground_ir::limits::MAX_LLVM_INT_BITS;
 use phiground_ir::{Alias, FloatKind, LLVM_FLOATS, MAX_NESTING, Span, StructType, Type, TypeKind};
 
 use super::names::is_number;
 use super::{Reader, suggesting};
 use crate::cursor::{Parse, fail, too_deep};
 
-const MAX_INT_WIDTH: u32 = 1 << 23;
 const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
 const TYPED_POINTER: &str = "pointers such as i32* are read as ptr, as LLVM has done since version 15";
 const WORDS: &[&str] = &["ptr", "void", "label", "token", "metadata", "x86_amx", "x86_mmx", "target"];
+const C_TYPES: &[(&str, &str)] = &[
+    ("bool", "i1"),
+    ("char", "i8"),
+    ("short", "i16"),
+    ("int", "i32"),
+    ("long", "i64"),
+    ("u8", "i8"),
+    ("u32", "i32"),
+    ("u64", "i64"),
+    ("f32", "float"),
+    ("f64", "double"),
+];
 
 pub fn is_type_word(word: &str) -> bool {
     WORDS.contains(&word)
@@ -122,6 +134,12 @@ impl Reader<'_> {
         let float = LLVM_FLOATS.iter().find(|row| row.0 == word).map(|row| row.1);
         let digits = word.strip_prefix('i').filter(|it| is_number(it));
         if float.is_none() && digits.is_none() && !WORDS.contains(&word) {
+            if let Some((_, meant)) = C_TYPES.iter().find(|row| row.0 == word) {
+                return self
+                    .cursor
+                    .expected("a type")
+                    .map_err(|it| it.help(format!("did you mean {meant}?")).into());
+            }
             let words =
                 WORDS.iter().chain(LLVM_FLOATS.iter().map(|row| &row.0)).chain(&["i16", "i32", "i64"]);
             return self.cursor.expected("a type").map_err(|error| suggesting(*error, "", word, words));
@@ -132,9 +150,9 @@ impl Reader<'_> {
                 TypeKind::Float(FloatKind::named(name).unwrap_or(FloatKind { name, width: 128 }))
             }
             (_, Some(digits)) => match digits.parse() {
-                Ok(width @ 1..=MAX_INT_WIDTH) => TypeKind::signless(width),
+                Ok(width @ 1..=MAX_LLVM_INT_BITS) => TypeKind::signless(width),
                 _ => {
-                    let message = format!("an integer type has from 1 to {MAX_INT_WIDTH} bits");
+                    let message = format!("an integer type has from 1 to {MAX_LLVM_INT_BITS} bits");
                     return fail(self.cursor.span_from(start), message);
                 }
             },

@@ -18,12 +18,21 @@ pub enum Place {
     Operand,
 }
 
+const ANONYMOUS: &[u8] = b"(anonymous namespace)";
+
+/// The bytes of a name as Microsoft's compiler mangles it.
+const MICROSOFT: ByteSet = ByteSet::alphanumeric_or(b"_$?@");
+
 /// The length of the name at the start of `text`.
 pub fn name_length(text: &str, place: Place) -> usize {
+    if text.starts_with('?') && matches!(place, Place::Callee | Place::Operand) {
+        return text.bytes().take_while(|&byte| MICROSOFT.has(byte)).count();
+    }
     let word = word_length(text);
     let (name, after) = (&text[..word], &text.as_bytes()[word..]);
     let is_cut = match (place, after) {
         (Place::Value, _) => false,
+        (Place::Type, _) if after.starts_with(ANONYMOUS) => true,
         (_, [b':', b':', ..] | [b'<', ..]) => true,
         (Place::Type, _) => false,
         (_, [b'[', b'a', b'b', b'i', ..] | [b'*' | b'&', ..]) => true,
@@ -59,8 +68,13 @@ fn first_word(bytes: &[u8]) -> &str {
 }
 
 fn may_follow_a_symbol(word: &str) -> bool {
-    matches!(word, "to" | "catch" | "filter" | "prefix" | "prologue" | "personality" | "unwind" | "syncscope")
+    matches!(word, "to" | "catch" | "filter" | "prefix" | "prologue" | "personality" | "unwind")
+        || starts_an_ordering(word)
         || is_instruction(word)
+}
+
+fn starts_an_ordering(word: &str) -> bool {
+    matches!(word, "syncscope" | "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst")
 }
 
 /// A slip, such as a lost comma, must not pass for a name.
@@ -119,13 +133,16 @@ fn operand_length(bytes: &[u8], place: Place) -> usize {
             b'\n' | b'\r' | b';' => break,
             b'o' if let Some(after) = rest.strip_prefix(b"operator") => {
                 let signs = after.iter().take(3).take_while(|byte| b"<>=!+-*/%&|^~".contains(byte)).count();
+                let signs = signs + usize::from(after.starts_with(b",("));
                 end += "operator".len() - 1 + if after.starts_with(b"<<<") { 2 } else { signs };
             }
+            b'(' if rest.starts_with(ANONYMOUS) => end += ANONYMOUS.len() - 1,
             b' ' | b'*' | b'(' if depth == 0 && place == Place::Type => break,
             b'(' | b'<' | b'[' | b'{' => depth += 1,
             b':' if rest.starts_with(b"::") => end += 1,
             b')' | b'>' | b']' | b'}' | b',' | b':' if depth == 0 => break,
             b')' | b'>' | b']' | b'}' => depth -= 1,
+            b' ' if depth == 0 && starts_an_ordering(first_word(&rest[1..])) => break,
             b' ' if depth == 0
                 && [&b" ="[..], b" to ", b" unwind ", b" {", b" !", b" #"]
                     .iter()
@@ -203,6 +220,9 @@ mod tests {
                 "g| to i64)",
                 "g| i32 1)",
                 "g| ret void",
+                "A::operator,(int)| = comdat any",
+                "guard variable for f()::count| acquire, align 8",
+                "?square@@YAHH@Z|, align 4",
                 "std::cout|, ptr @.str)",
                 "vtable for Foo| = constant",
                 "std::pair<int, int>::swap(std::pair<int, int>&)|]",

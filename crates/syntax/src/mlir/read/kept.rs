@@ -5,12 +5,21 @@ use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Span, TypeKind, n
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use crate::cursor::{ByteSet, Parse, fail, is_space};
+use crate::cursor::{ByteSet, Expansion, Parse, fail, is_space};
+
+#[derive(Clone, Copy)]
+struct Definition {
+    alias: Alias,
+    span: Span,
+    /// The length of the text that a mention may be printed as.
+    spelt_out: usize,
+}
 
 #[derive(Default)]
 pub struct Aliases<'a> {
     /// Names have their sigils.
-    by_name: FxHashMap<&'a str, (Alias, Span)>,
+    by_name: FxHashMap<&'a str, Definition>,
+    expansion: Expansion,
     in_order: Vec<&'a str>,
     /// Locations go, as in `mlir-opt`, unless an attribute mentions one by its alias.
     locations_are_used: bool,
@@ -21,10 +30,18 @@ fn is_location(context: &Context, alias: Alias) -> bool {
     matches!(context[attr], AttrKind::Opaque { text, .. } if context[text].starts_with("loc("))
 }
 
+/// Custom forms print the members of these, as a signature does, where others are printed by their aliases.
+fn is_taken_apart(context: &Context, alias: Alias) -> bool {
+    match alias {
+        Alias::Type(ty) => matches!(context[ty], TypeKind::Function { .. } | TypeKind::LlvmFunction { .. }),
+        Alias::Attr(attr) => matches!(context[attr], AttrKind::Array(_) | AttrKind::Dictionary(_)),
+    }
+}
+
 impl Aliases<'_> {
     pub fn define_in(&self, context: &mut Context) {
         for name in &self.in_order {
-            let alias = self.by_name[name].0;
+            let alias = self.by_name[name].alias;
             // An alias for `i32` or `4` would otherwise turn up wherever those do.
             let preferred = match alias {
                 Alias::Type(ty) => context.depth(alias) > 0 || matches!(context[ty], TypeKind::Opaque(_)),
@@ -69,9 +86,11 @@ impl<'a> Reader<'a> {
         if is_location(&self.module.context, alias) {
             self.aliases.locations_are_used = locations_were_used;
         }
-        if let Some((_, first)) = self.aliases.by_name.insert(name, (alias, span)) {
+        let is_spelt_out = is_taken_apart(&self.module.context, alias);
+        let spelt_out = if is_spelt_out { self.cursor.position() - start } else { 0 };
+        if let Some(first) = self.aliases.by_name.insert(name, Definition { alias, span, spelt_out }) {
             let error = Diagnostic::error(span, format!("{name} is defined a second time"));
-            return Err(error.note(first, "the first definition is here").into());
+            return Err(error.note(first.span, "the first definition is here").into());
         }
         self.aliases.in_order.push(name);
         Ok(())
@@ -85,10 +104,10 @@ impl<'a> Reader<'a> {
             self.cursor = before;
             return Ok(None);
         }
-        if let Some(alias) = self.note_mention(name) {
-            return Ok(Some(alias));
-        }
         let span = self.cursor.span_from(before.position());
+        if let Some(Definition { alias, spelt_out, .. }) = self.note_mention(name) {
+            return self.aliases.expansion.add(spelt_out, span).map(|()| Some(alias));
+        }
         let error = Diagnostic::error(span, format!("the alias {name} is not defined above"));
         Err(Box::new(match nearest(name, &self.aliases.in_order) {
             Some(near) => error.help(format!("did you mean {near}?")),
@@ -96,10 +115,10 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    fn note_mention(&mut self, name: &str) -> Option<Alias> {
-        let alias = self.aliases.by_name.get(name)?.0;
-        self.aliases.locations_are_used |= is_location(&self.module.context, alias);
-        Some(alias)
+    fn note_mention(&mut self, name: &str) -> Option<Definition> {
+        let definition = *self.aliases.by_name.get(name)?;
+        self.aliases.locations_are_used |= is_location(&self.module.context, definition.alias);
+        Some(definition)
     }
 
     /// Reads a name and the bracketed text after it, as in `#dialect.thing<...>` or `loc(...)`.

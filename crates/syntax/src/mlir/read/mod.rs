@@ -147,7 +147,8 @@ impl<'a> Reader<'a> {
             match self.cursor.peek() {
                 0 if self.cursor.at_end() => break,
                 b'}' if !at_top => self.close_region()?,
-                b'^' if !at_top => self.block_header()?,
+                b'^' if at_top => return Err(op::outside_a_function(self.label("^")?.1)),
+                b'^' => self.block_header()?,
                 b'#' | b'!' if at_top => self.alias_definition()?,
                 b'{' if at_top && self.cursor.rest().starts_with(b"{-#") => self.resources()?,
                 _ => self.start_op()?,

@@ -164,6 +164,9 @@ impl Reader<'_> {
         });
         match found {
             Some((def, form)) if !matches!(form, Form::Generic) => Ok((def, form)),
+            _ if name == "return" && self.suspended.is_empty() => {
+                Err(outside_a_function(self.cursor.span_from(start)))
+            }
             _ => Err(unknown_op(name, self.cursor.span_from(start)).into()),
         }
     }
@@ -293,6 +296,10 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+pub(super) fn outside_a_function(span: Span) -> Box<Diagnostic> {
+    crate::damage::outside_a_function(span, "func.func @main() { ... }")
 }
 
 fn unknown_op(name: &str, span: Span) -> Diagnostic {

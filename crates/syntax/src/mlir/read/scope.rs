@@ -25,6 +25,7 @@ pub struct Scope {
     blocks: LabelTable<BlockBinding>,
     /// With what each name stood for before.
     bound_blocks: Vec<(Label, BlockBinding)>,
+    errors: usize,
 }
 
 /// How much was bound when a region began.
@@ -272,8 +273,15 @@ impl Reader<'_> {
 
     #[cold]
     fn report(&mut self, error: impl FnOnce(&Self) -> Diagnostic) {
-        if self.diagnostics.len() < MAX_ERRORS {
-            self.diagnostics.push(error(self));
+        self.scope.errors += 1;
+        if self.scope.errors <= MAX_ERRORS {
+            let error = error(self);
+            // One wrong type in a definition is wrong at every use, in the same words.
+            let is_repeat =
+                |earlier: &Diagnostic| earlier.message == error.message && earlier.notes == error.notes;
+            if error.notes.iter().all(|note| note.span.is_none()) || !self.diagnostics.iter().any(is_repeat) {
+                self.diagnostics.push(error);
+            }
         }
     }
 

@@ -1,14 +1,10 @@
 //! Reading types.
 
+use phiground_ir::limits::{MAX_MLIR_INT_BITS, MAX_RANK};
 use phiground_ir::{Alias, Attr, AttrKind, DYNAMIC, FloatKind, MemRefType, Signedness, Span, Type, TypeKind};
 
 use super::Reader;
 use crate::cursor::{Parse, fail};
-
-/// MLIR's own limit.
-const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
-/// Working out the strides of a view takes time for each pair of dimensions.
-const MAX_RANK: usize = 512;
 
 impl Reader<'_> {
     #[inline]
@@ -62,9 +58,9 @@ impl Reader<'_> {
                 word => scalar_type(word).map_or_else(|| before.expected("a type"), Ok)?,
             },
         };
-        if kind.int_width().is_some_and(|width| width > MAX_INTEGER_WIDTH) {
+        if kind.int_width().is_some_and(|width| width > MAX_MLIR_INT_BITS) {
             let span = self.cursor.span_from(before.position());
-            return fail(span, format!("an integer may have at most {MAX_INTEGER_WIDTH} bits"));
+            return fail(span, format!("an integer may have at most {MAX_MLIR_INT_BITS} bits"));
         }
         Ok(self.context().intern_type(kind))
     }

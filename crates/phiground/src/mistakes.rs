@@ -1,0 +1,66 @@
+//! What people paste instead of IR, and how they get IR from it.
+
+use phiground_ir::{Diagnostic, Span};
+
+#[rustfmt::skip]
+const STARTS_OF_C: &[&str] = &[
+    "#define", "#pragma", "#ifndef", "#ifdef", "#if", "#import", "int", "void", "long", "char", "unsigned",
+    "double", "float", "bool", "static", "struct", "typedef", "extern", "const", "class", "template", "namespace",
+    "auto", "enum",
+];
+
+const STARTS_OF_RUST: &[&str] = &["fn", "pub", "use", "impl", "mod"];
+
+/// How functions start on x86-64 and AArch64.
+const STARTS_OF_ASSEMBLY: &[&str] =
+    &["push", "pushq", "mov", "movl", "movq", "sub", "subq", "lea", "leal", "xor", "xorl", "endbr64", "stp"];
+
+const FROM_C: &str = "make LLVM IR of it with `clang -O0 -S -emit-llvm -fno-discard-value-names file.c`";
+
+/// The error for a text whose first line, which starts with the word `first`, cannot be MLIR either.
+pub fn mistake(line: &str, first: &str, span: Span) -> Option<Diagnostic> {
+    let error = |what: &str, cure: &str| Some(Diagnostic::error(span, what).help(cure));
+    let binary = |what: &str, cure: &str| Some(Diagnostic::error(Span::default(), what).help(cure));
+    // An op has a dialect in its name, or else it is `module`, or of the time before that rule and has a sigil.
+    let is_plain = first.starts_with(char::is_alphabetic)
+        && !first.contains('.')
+        && !first.starts_with("module")
+        && !line.contains(['@', '%', '^']);
+    match first {
+        _ if first.starts_with("BC\u{fffd}") || first.starts_with("\u{fffd}\u{fffd}\u{17}") => binary(
+            "this is LLVM bitcode, not text",
+            "make text of it with `llvm-dis`, or give clang `-S` along with `-emit-llvm`",
+        ),
+        _ if first.starts_with("ML\u{fffd}R") => {
+            binary("this is MLIR bytecode, not text", "make text of it with `mlir-opt`")
+        }
+        _ if line.contains('\0') => {
+            binary("this is a binary file, not IR", "give clang `-S -emit-llvm` to get LLVM IR as text")
+        }
+        _ if STARTS_OF_RUST.contains(&first) || first.starts_with("#[") || first.starts_with("#![") => error(
+            "this looks like Rust, not IR",
+            "make LLVM IR of it with `rustc --emit=llvm-ir --crate-type=lib file.rs`",
+        ),
+        _ if STARTS_OF_C.contains(&first.trim_end_matches(['*', '&']))
+            || first.starts_with("#include")
+            || first.starts_with("/*")
+            || is_plain && (line.ends_with(';') || line.contains(") {") || line.contains("){")) =>
+        {
+            error("this looks like C or C++, not IR", FROM_C)
+        }
+        _ if STARTS_OF_ASSEMBLY.contains(&first) || first.starts_with('.') && !first.starts_with("..") => {
+            error(
+                "this looks like assembly, not IR",
+                "give clang `-emit-llvm` along with `-S`, on the command line or in Compiler Explorer",
+            )
+        }
+        _ if first.bytes().all(|byte| byte.is_ascii_digit()) && !first.is_empty() => {
+            error("this line starts with a number", "copy the IR without its line numbers")
+        }
+        _ if is_plain => error(
+            "this is not MLIR, LLVM IR or TAC",
+            &format!("if IR follows, delete what stands before it; if this is C, {FROM_C}"),
+        ),
+        _ => None,
+    }
+}

@@ -1,0 +1,81 @@
+//! Constant expressions. Those that LLVM 22 has dropped become instructions at the top of their function.
+
+use phiground_ir::{Diagnostic, Label, Meaning, Span, Value};
+
+use super::draft::Draft;
+use super::instructions::instruction_row;
+use super::{Reader, suggesting};
+use crate::cursor::Parse;
+
+const WORDS: &[&str] = &["null", "undef", "poison", "zeroinitializer", "true", "false", "none"];
+
+#[rustfmt::skip]
+const CURRENT: &[&str] = &[
+    "add", "sub", "xor", "trunc", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast", "getelementptr",
+    "extractelement", "insertelement", "shufflevector",
+];
+
+/// Divisions are not here: one may trap, so it must not run unless its user does.
+#[rustfmt::skip]
+const DROPPED: &[&str] = &[
+    "mul", "shl", "lshr", "ashr", "and", "or", "icmp", "fcmp", "select", "zext", "sext", "fptrunc", "fpext", "uitofp",
+    "sitofp", "fptoui", "fptosi", "fadd", "fsub", "fmul", "fdiv", "fneg",
+];
+
+const HOISTED: &str = "LLVM 22 lacks this constant expression, so it is computed at the top of the function";
+
+impl Reader<'_> {
+    /// Reads an instruction whose operands stand in parentheses.
+    pub(super) fn constant_expression(&mut self) -> Parse<Value> {
+        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let (mut ahead, span) = (self.cursor, Span::new(start, start + word.len()));
+        ahead.advance(word.len());
+        if self.cursor.starts_a_line() && ahead.peek() != b'(' && word != "getelementptr" {
+            return self.cursor.missing("a value");
+        }
+        let Some(def) = instruction_row(word) else {
+            return self.cursor.expected("a value").map_err(|error| self.advice_on_value(*error, word));
+        };
+        let is_dropped = !CURRENT.contains(&word);
+        if is_dropped && !(DROPPED.contains(&word) && self.may_compute()) {
+            let error = Diagnostic::error(span, format!("in LLVM 22, {word} cannot be part of an operand"));
+            return Err(error.help("give it a line of its own, and use its result here").into());
+        }
+        self.cursor = ahead;
+        let mut op = Draft::new(def);
+        self.flags(&mut op)?;
+        self.predicate(&mut op)?;
+        self.cursor.expect("(")?;
+        self.constants.open_expressions += 1;
+        self.nested(|this| this.computation(&mut op))?;
+        self.constants.open_expressions -= 1;
+        self.cursor.expect(")")?;
+
+        // A name is what tells an instruction from a constant.
+        let body = self.body();
+        let is_computed = is_dropped || op.operands.iter().any(|&operand| body.label(operand) != Label::None);
+        let value = self.pooled(op, start);
+        if is_computed {
+            self.assume(span, HOISTED);
+            let label = Label::Text(self.context().name(word));
+            self.body().set_label(value, label);
+        }
+        Ok(value)
+    }
+
+    /// Whether only other expressions lie between here and an instruction.
+    fn may_compute(&self) -> bool {
+        self.depth == self.constants.open_expressions
+            && self.module.owner(self.id).is_some_and(|owner| owner.meaning() == Meaning::Function)
+    }
+
+    #[cold]
+    fn advice_on_value(&mut self, error: Diagnostic, word: &str) -> Box<Diagnostic> {
+        let label = crate::labels::label_for(self.context(), word);
+        match self.type_of_local(label) {
+            Some(_) => error.help(format!("did you mean %{word}?")).into(),
+            None if super::types::is_type_word(word) => error.help("the type is not repeated here").into(),
+            None => suggesting(error, "", word, WORDS),
+        }
+    }
+}

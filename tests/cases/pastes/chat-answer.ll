@@ -1,0 +1,22 @@
+; RUN: opt
+; PRINTS: 55
+
+Given this function,
+
+```c
+long entry(void) { return 55; }
+```
+
+run
+
+```sh
+clang -S -emit-llvm entry.c
+```
+
+and you get:
+
+~~~llvm
+define i64 @entry() {
+  ret i64 55
+}
+~~~

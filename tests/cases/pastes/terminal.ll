@@ -1,0 +1,6 @@
+$ clang -S -emit-llvm f.c
+$ cat f.ll
+; RUN: opt
+$f = comdat any
+define void @f() comdat { ret void }
+$
