@@ -1,62 +1,76 @@
 //! Diagnostics on standard error: with excerpts of the source, and in colour on a terminal.
 
-use std::io::Write;
-use std::ops::Range;
+use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use anstream::{AutoStream, ColorChoice};
+use phiground::Positions;
 use phiground::ir::{Diagnostic, Severity, Span};
 
+/// How much of a cut line is kept on each side of a span.
+const REACH: usize = 200;
+/// A span, or the line before it, is cut if it is longer than this.
+const LONGEST: usize = 2000;
+
 pub fn failure(message: &str) {
-    write(&[Group::with_title(Level::ERROR.primary_title(message))]);
+    write([Group::with_title(Level::ERROR.primary_title(message))]);
 }
 
 pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
-    if diagnostics.is_empty() {
-        return;
+    if !diagnostics.is_empty() {
+        let source = Source { name, text, positions: Positions::new(text) };
+        write(diagnostics.iter().map(|diagnostic| source.report(diagnostic)));
     }
-    let lines = phiground::Positions::new(text);
-    for diagnostic in diagnostics {
+}
+
+struct Source<'a> {
+    name: &'a str,
+    text: &'a str,
+    positions: Positions,
+}
+
+impl<'a> Source<'a> {
+    fn report(&self, diagnostic: &'a Diagnostic) -> Group<'a> {
         let level = match diagnostic.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        // The renderer takes time by the length of its source, so it gets only the lines that it shows.
-        let excerpt = |span: Span, kind: AnnotationKind, label| {
-            let (first_line, range) = lines.lines_around(span);
-            let (span, range) = shortened(text, span, range);
-            let inside = span.from as usize - range.start..span.to as usize - range.start;
-            Snippet::source(&text[range])
-                .path(name)
-                .line_start(first_line)
-                .annotation(kind.span(inside).label(label))
-        };
         let mut group = Group::with_title(level.primary_title(&diagnostic.message));
         if diagnostic.span != Span::default() {
-            group = group.element(excerpt(diagnostic.span, AnnotationKind::Primary, None));
+            group = group.elements(self.excerpt(diagnostic.span, AnnotationKind::Primary, None));
         }
-        for note in &diagnostic.notes {
-            group = match note.span {
-                Some(span) => {
-                    group.element(excerpt(span, AnnotationKind::Context, Some(note.message.as_str())))
-                }
-                None => group.element(Level::HELP.message(&note.message)),
-            };
+        diagnostic.notes.iter().fold(group, |group, note| match note.span {
+            Some(span) => group.elements(self.excerpt(span, AnnotationKind::Context, Some(&note.message))),
+            None => group.element(Level::HELP.message(&note.message)),
+        })
+    }
+
+    /// The renderer takes time by the length of its source, so it gets only what lies near the span.
+    fn excerpt(&self, span: Span, kind: AnnotationKind, label: Option<&'a str>) -> Vec<Element<'a>> {
+        let (text, from) = (self.text, span.from as usize);
+        let to = text.floor_char_boundary((span.to as usize).min(from + LONGEST));
+        let (line, lines) = self.positions.lines_around(Span::new(from, to));
+        let start =
+            if from - lines.start > LONGEST { text.floor_char_boundary(from - REACH) } else { lines.start };
+        let end = text.floor_char_boundary(to + REACH).min(lines.end);
+        let annotation = kind.span(from - start..to - start).label(label);
+        let snippet = Snippet::source(&text[start..end]).line_start(line).annotation(annotation);
+        if start == lines.start {
+            return vec![snippet.path(self.name).into()];
         }
-        write(&[group]);
+        // The snippet would count columns from where it was cut.
+        let column = self.positions.place(span).column as usize;
+        vec![Origin::path(self.name).line(line).char_column(column).into(), snippet.into()]
     }
 }
 
-/// Cuts a long span short, and long lines to what lies near it.
-fn shortened(text: &str, span: Span, lines: Range<usize>) -> (Span, Range<usize>) {
-    const REACH: usize = 500;
-    let (from, to) = (span.from as usize, span.to as usize);
-    let to = text.floor_char_boundary(to.min(from + 4 * REACH));
-    let start = text.floor_char_boundary(from.saturating_sub(REACH)).max(lines.start);
-    (Span::new(from, to), start..text.floor_char_boundary(to + REACH).min(lines.end))
-}
-
-fn write(report: &[Group]) {
-    // There is nowhere left to report a failure to write.
-    _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(report));
+fn write<'a>(reports: impl IntoIterator<Item = Group<'a>>) {
+    let is_plain = AutoStream::choice(&io::stderr()) == ColorChoice::Never;
+    let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
+    let mut stderr = anstream::stderr();
+    // A closed pipe ends it, and there is nowhere left to report any other failure to write.
+    _ = reports
+        .into_iter()
+        .try_for_each(|report| stderr.write_all((renderer.render(&[report]) + "\n").as_bytes()));
 }

@@ -92,7 +92,7 @@ fn fences(text: &str) -> Vec<Range<usize>> {
 fn fenced(text: &str, fences: &[Range<usize>]) -> Vec<Range<usize>> {
     let end = text.len();
     match fences {
-        [] => Vec::from([0..end]),
+        [] => std::iter::once(0..end).collect(),
         // With no language after it, a lone fence may be the opening or the closing one.
         [lone] if text[lone.clone()].ends_with(['`', '~']) => vec![0..lone.start, lone.end..end],
         _ => fences.chunks(2).map(|pair| pair[0].end..pair.get(1).map_or(end, |close| close.start)).collect(),
