@@ -163,3 +163,87 @@ fn a_scope_of_fixed_slots_needs_no_frame_pointer() {
     let Assembly { listing, instructions, .. } = assemble(text, &mapped()).1;
     assert_eq!(instructions, 3, "{}", listing.text);
 }
+
+/// The instructions of a function with this signature and body, on one line.
+fn instructions(function: &str) -> String {
+    let listing = assemble(&format!("func.func @f{function}"), &mapped()).1.listing;
+    Vec::from_iter(
+        listing.map.lines[1..].iter().map(|mark| listing.text[mark.span.range()].replace('\t', " ")),
+    )
+    .join("; ")
+}
+
+#[test]
+fn a_copy_is_as_wide_as_its_readers() {
+    assert_eq!(instructions("(%x: i32) -> i32 { return %x : i32 }"), "movl %edi, %eax; ret");
+    assert_eq!(instructions("(%x: i64) -> i64 { return %x : i64 }"), "movq %rdi, %rax; ret");
+}
+
+#[test]
+fn a_mask_is_not_tested_twice() {
+    let listing = instructions(
+        "(%x: i32, %y: i32) -> i32 {
+          %zero = arith.constant 0 : i32
+          %seven = arith.constant 7 : i32
+          %low = arith.andi %x, %seven : i32
+          %is_round = arith.cmpi eq, %low, %zero : i32
+          %result = arith.select %is_round, %y, %low : i32
+          return %result : i32
+        }",
+    );
+    assert!(
+        listing.contains("andl $7") && listing.contains("cmove") && !listing.contains("test"),
+        "{listing}"
+    );
+}
+
+#[test]
+fn a_slot_at_the_stack_pointer_needs_no_lea() {
+    let listing = instructions(
+        "() {
+          %slot = memref.alloca() : memref<i64>
+          call @use(%slot) : (memref<i64>) -> ()
+          return
+        }
+        func.func private @use(memref<i64>)",
+    );
+    assert!(listing.contains("movq %rsp, %rdi"), "{listing}");
+}
+
+#[test]
+fn a_quotient_and_its_remainder_share_one_division() {
+    for (divisor, division) in [("%y", "divq"), ("%billion", "; mulq")] {
+        let listing = instructions(&format!(
+            "(%x: i64, %y: i64) -> (i64, i64) {{
+              %billion = arith.constant 1000000000 : i64
+              %rest = arith.remui %x, {divisor} : i64
+              %whole = arith.divui %x, {divisor} : i64
+              return %whole, %rest : i64, i64
+            }}"
+        ));
+        assert_eq!(listing.matches(division).count(), 1, "{listing}");
+    }
+}
+
+#[test]
+fn a_long_constant_is_not_written_out() {
+    let text = "
+        llvm.func @fill(%p: !llvm.ptr) {
+          %v = llvm.mlir.constant(dense<7> : tensor<50000000xi16>) : !llvm.array<50000000 x i16>
+          llvm.store %v, %p : !llvm.array<50000000 x i16>, !llvm.ptr
+          llvm.return
+        }";
+    let Assembly { listing, diagnostics, .. } = assemble(text, &mapped()).1;
+    assert_eq!(diagnostics, []);
+    assert!(listing.text.len() < 1000 && listing.text.contains(".rept\t50000000"), "{}", listing.text);
+}
+
+#[test]
+fn the_name_of_a_refused_function_stays_in_its_comment() {
+    let text = r#"func.func @"a\0A.error\0D\22 /*"(%x: f16) -> f16 { return %x : f16 }"#;
+    for syntax in [Syntax::Att, Syntax::Intel] {
+        let listing = assemble(text, &Options { syntax, ..mapped() }).1.listing;
+        let comment = listing.text.lines().find(|line| line.starts_with('#'));
+        assert_eq!(comment, Some(r#"# "a$ua$.error$ud$$u22$ /*" is not compiled"#));
+    }
+}

@@ -79,11 +79,11 @@ impl Builder<'_> {
         });
         for (argument, location) in arguments.iter().zip(locations) {
             if let (Location::Reg(at), Passing::Piece(piece)) = (location, argument.passing) {
-                args.push(Arg::implied_read(self.reg(argument.part, piece.scalar.size()), at));
+                args.push(self.implied(argument.part, at, piece.scalar.size()));
             }
         }
         if callee.is_variadic {
-            args.push(Arg::implied_read(self.reg(Part::Int(taken.floats as i64), Size::Long), RAX));
+            args.push(self.implied(Part::Int(taken.floats as i64), RAX, Size::Long));
         }
         let mut parts = Parts::new();
         for at in registers {
@@ -158,11 +158,11 @@ impl Builder<'_> {
         let mut args: SmallVec<[Arg; 4]> = SmallVec::new();
         if let Some(cells) = self.entry.result_cells {
             self.store_all(cells, &result_cells(pieces), parts);
-            args.push(Arg::implied_read(self.reg(cells, Size::Quad), RAX));
+            args.push(self.implied(cells, RAX, Size::Quad));
         }
         for ((piece, &part), at) in pieces.iter().zip(parts).zip(result_registers(pieces).unwrap_or_default())
         {
-            args.push(Arg::implied_read(self.reg(part, piece.scalar.size()), at));
+            args.push(self.implied(part, at, piece.scalar.size()));
         }
         self.emit(Opcode::Return, Size::Quad, &args);
     }

@@ -1,9 +1,10 @@
 //! Division in one register. By a constant it is a multiplication, after Granlund and Montgomery,
 //! "Division by Invariant Integers using Multiplication" (1994).
 
-use phiground_ir::table::IntOp::{self, Add, And, DivS, Mul, RemS, RemU, ShrS, ShrU, Sub};
+use phiground_ir::table::IntOp::{self, Add, And, DivS, DivU, Mul, RemS, RemU, ShrS, ShrU, Sub};
 use phiground_ir::table::IntPredicate;
 
+use super::reuse::Recipe;
 use super::{Builder, Int, Part};
 use crate::machine::registers::{RAX, RDX};
 use crate::machine::{Arg, Opcode, Size};
@@ -13,13 +14,22 @@ impl Builder<'_> {
         let (signed, wants_remainder) = (matches!(op, DivS | RemS), matches!(op, RemS | RemU));
         let width = Size::computing(dividend.width).bits();
         let (dividend, divisor) = (self.resize(dividend, width, signed), self.resize(divisor, width, signed));
-        let quotient = match divisor.known(signed) {
+        let (quotient_op, remainder_op) = if signed { (DivS, RemS) } else { (DivU, RemU) };
+        let result = match divisor.known(signed) {
             None | Some(0) => {
                 let (quotient, remainder) = self.divide_in_hardware(dividend, divisor, signed);
+                for (op, result) in [(quotient_op, quotient), (remainder_op, remainder)] {
+                    self.reuse((Recipe::int(op, width), dividend.low, divisor.low), |_| result);
+                }
                 return if wants_remainder { remainder } else { quotient };
             }
             Some(known) if op == RemU && known.count_ones() == 1 => {
-                return self.int_op_with(And, dividend, known - 1).low;
+                self.int_op_with(And, dividend, known - 1)
+            }
+            Some(_) if wants_remainder => {
+                let quotient = self.int_op(quotient_op, dividend, divisor);
+                let multiple = self.int_op(Mul, quotient, divisor);
+                self.int_op(Sub, dividend, multiple)
             }
             Some(known) if signed => {
                 let quotient = self.signed_quotient(dividend, known.unsigned_abs() as u64);
@@ -27,24 +37,20 @@ impl Builder<'_> {
             }
             Some(known) => self.unsigned_quotient(dividend, known as u64),
         };
-        if !wants_remainder {
-            return quotient.low;
-        }
-        let multiple = self.int_op(Mul, quotient, divisor);
-        self.int_op(Sub, dividend, multiple).low
+        result.low
     }
 
     fn divide_in_hardware(&mut self, dividend: Int, divisor: Int, signed: bool) -> (Part, Part) {
         let size = Size::computing(dividend.width);
         let divisor = self.reg_or_memory(divisor.low, size);
-        let low = Arg::implied_read(self.reg(dividend.low, size), RAX);
+        let low = self.implied(dividend.low, RAX, size);
         let high = if signed { self.new_int(size) } else { self.reg(Part::ZERO, size) };
         if signed {
             self.emit(Opcode::SignFill, size, &[Arg::implied_write(high, RDX), low]);
         }
         let (quotient, remainder) = (self.new_int(size), self.new_int(size));
         let results = [Arg::implied_write(quotient, RAX), Arg::implied_write(remainder, RDX)];
-        let args = [divisor, low, Arg::implied_read(high, RDX), results[0], results[1]];
+        let args = [divisor, low, Arg::implied_read(high, RDX, size), results[0], results[1]];
         self.emit(if signed { Opcode::Idiv } else { Opcode::Div }, size, &args);
         (quotient.into(), remainder.into())
     }
@@ -68,6 +74,14 @@ impl Builder<'_> {
             (32, _) => self.high_word(word, multiplier << (64 - shift), false),
             (_, 0) => {
                 let high = self.high_word(word, multiplier, false);
+                self.int_op_with(ShrU, high, shift - 64)
+            }
+            // Without its factors of two, the dividend is short enough for a multiplier of 64 bits.
+            _ if divisor.is_multiple_of(2) => {
+                let twos = divisor.trailing_zeros();
+                let (multiplier, shift) = reciprocal(divisor >> twos, 64, 64 - twos);
+                let shortened = self.int_op_with(ShrU, word, twos);
+                let high = self.high_word(shortened, multiplier, false);
                 self.int_op_with(ShrU, high, shift - 64)
             }
             // The multiplier has 65 bits. Its top one adds the dividend, halved so as not to overflow.

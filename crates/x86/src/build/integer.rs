@@ -144,14 +144,9 @@ impl Builder<'_> {
 
     /// The product of two words, in 128 bits.
     pub(super) fn full_product(&mut self, left: Part, right: Part, signed: bool) -> Int {
-        let (left, right) = (self.reg(left, Size::Quad), self.reg_or_memory(right, Size::Quad));
+        let (left, right) = (self.implied(left, RAX, Size::Quad), self.reg_or_memory(right, Size::Quad));
         let (low, high) = (self.new_int(Size::Quad), self.new_int(Size::Quad));
-        let args = [
-            right,
-            Arg::implied_read(left, RAX),
-            Arg::implied_write(low, RAX),
-            Arg::implied_write(high, RDX),
-        ];
+        let args = [right, left, Arg::implied_write(low, RAX), Arg::implied_write(high, RDX)];
         self.emit(if signed { Opcode::Imul } else { Opcode::Mul }, Size::Quad, &args);
         Int { low: low.into(), high: high.into(), width: 128 }
     }

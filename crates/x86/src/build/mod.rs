@@ -26,7 +26,7 @@ mod switch;
 mod wide;
 
 use phiground_ir::{Span, Value};
-use regalloc2::{RegClass, VReg};
+use regalloc2::{PReg, RegClass, VReg};
 
 pub use call::{Argument, Callee};
 pub use convention::Passing;
@@ -175,6 +175,11 @@ impl<'a> Builder<'a> {
         Arg::read_any(self.reg(part, size), size)
     }
 
+    /// The part in the register that an instruction reads without naming it.
+    fn implied(&mut self, part: Part, at: PReg, size: Size) -> Arg {
+        Arg::implied_read(self.reg(part, size), at, size)
+    }
+
     /// A register whose low `size` bytes are the part. This leaves the flags alone.
     #[inline]
     fn reg(&mut self, part: Part, size: Size) -> VReg {
@@ -213,6 +218,11 @@ impl<'a> Builder<'a> {
 
     fn literal(&mut self, literal: Literal) -> Base {
         Base::Literal(self.function.literals.insert_full(literal).0 as u32)
+    }
+
+    /// The address of a constant aggregate.
+    pub fn aggregate(&mut self, constant: Value) -> Part {
+        Part::Address(self.literal(Literal::Aggregate(constant)), 0)
     }
 
     /// The address of read-only bytes, with a zero after them.

@@ -34,6 +34,7 @@ impl Frame {
             let prologue = frame.prologue(function, origin);
             function.blocks[Function::ENTRY].insts.splice(..0, prologue);
             function.rewrite_blocks(|function, _, insts| {
+                insts.iter_mut().for_each(|inst| frame.copy_bare_pointer(function, inst));
                 if let Some(last) = insts.pop_if(|last| last.opcode == Opcode::Return) {
                     insts.extend(frame.epilogue(function, last.origin).into_iter().chain([last]));
                 }
@@ -91,6 +92,17 @@ impl Frame {
             false => (RSP, 0),
         };
         Self { offsets, bottom, size, outgoing: outgoing as i32, saved }
+    }
+
+    /// The address of what lies right at the stack pointer is a copy of that register.
+    fn copy_bare_pointer(&self, function: &mut Function, inst: &mut Inst) {
+        if inst.opcode == Opcode::Lea
+            && let [_, source] = function.args_mut(*inst)
+            && let Arg::Address(address) = *source
+            && self.resolve(address) == Address::at(RSP, 0)
+        {
+            (inst.opcode, *source) = (Opcode::Mov, Arg::read(RSP, inst.size));
+        }
     }
 
     fn pushed(&self) -> i32 {

@@ -4,6 +4,7 @@ mod allocate;
 mod frame;
 mod jumps;
 mod name_moves;
+mod narrow;
 mod peephole;
 
 pub use allocate::Allocator;
@@ -23,6 +24,7 @@ pub fn finish(
         name_moves::name_moves(function, spills);
     }
     peephole::simplify(function);
+    narrow::narrow_copies(function);
     let frame = Frame::build(function, spills);
     jumps::settle(function);
     Ok(frame)

@@ -10,6 +10,7 @@ mod lifetimes;
 mod loop_constants;
 mod loops;
 mod pressure;
+mod retests;
 
 use phiground_ir::Diagnostic;
 
@@ -20,6 +21,7 @@ use crate::machine::Function;
 pub fn improve(function: &mut Function, unit: &Unit) -> Vec<Diagnostic> {
     let loops = arrange::arrange(function);
     dead_code::remove(function);
+    retests::remove(function);
     let mut remarks = Vec::new();
     if !loops.all.is_empty() {
         let mut rooms = pressure::rooms(function, &loops);

@@ -110,8 +110,8 @@ impl Arg {
     }
 
     /// A register that the instruction reads at a fixed place, without naming it.
-    pub fn implied_read(reg: VReg, at: PReg) -> Self {
-        Self::Reg { reg: Reg::fixed(reg, at), size: Size::Quad, role: Role::Read, hidden: true }
+    pub fn implied_read(reg: VReg, at: PReg, size: Size) -> Self {
+        Self::Reg { reg: Reg::fixed(reg, at), size, role: Role::Read, hidden: true }
     }
 
     pub fn implied_write(reg: VReg, at: PReg) -> Self {

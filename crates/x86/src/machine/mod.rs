@@ -90,6 +90,8 @@ pub enum Literal {
         size: Size,
     },
     Text(Box<[u8]>),
+    /// The bytes of a constant aggregate of the source.
+    Aggregate(Value),
     /// The entries are positions among the successors of the block that jumps through the table.
     JumpTable {
         from: Block,

@@ -86,7 +86,7 @@ impl Printer<'_> {
         }
     }
 
-    fn run(&mut self, run: &Run, unit: u64, table: BodyId) -> Result<(), &'static str> {
+    pub(super) fn run(&mut self, run: &Run, unit: u64, table: BodyId) -> Result<(), &'static str> {
         match *run {
             Run::Zeros(count) => self.put("\t.zero\t").number(count).put("\n"),
             Run::Bytes(ref bytes) => self.bytes(bytes, unit),

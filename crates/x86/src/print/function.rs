@@ -47,7 +47,7 @@ impl Printer<'_> {
     fn literal(&mut self, scope: &Scope, index: u32, literal: &Literal) {
         self.align(match literal {
             Literal::Float { size, .. } => size.bytes().into(),
-            Literal::Text(_) => 1,
+            Literal::Text(_) | Literal::Aggregate(_) => 1,
             Literal::JumpTable { .. } => 4,
         });
         self.literal_label(scope.labels, index).put(":\n");
@@ -57,6 +57,12 @@ impl Printer<'_> {
                 self.directive(directive, &[&format!("{bits:#x}\t# {}", Literal::show_float(bits, size))]);
             }
             Literal::Text(bytes) => self.string(".asciz", bytes),
+            &Literal::Aggregate(value) => {
+                let module = self.unit.module;
+                let runs = module.bodies[scope.body].constant_contents(&module.context, value);
+                // Only an address could fail, and selection has refused those.
+                runs.iter().flatten().for_each(|run| _ = self.run(run, 1, scope.body));
+            }
             Literal::JumpTable { from, entries } => {
                 for &entry in entries {
                     let target = scope.function.blocks[*from].successors[entry as usize];

@@ -6,8 +6,8 @@ use super::{Selected, Selector, Unsupported};
 use crate::build::{Int, Part, Parts};
 use crate::machine::Base;
 
-/// A larger constant aggregate is refused, since it would be written out byte by byte.
-const MAX_LITERAL_BYTES: u64 = 1 << 20;
+/// A larger constant aggregate is refused, since the code could not reach past it.
+const MAX_LITERAL_BYTES: u64 = 1 << 30;
 
 impl Selector<'_> {
     pub(super) fn constant(&mut self, op: OpRef) -> Selected {
@@ -45,17 +45,19 @@ impl Selector<'_> {
         let fits =
             shape.size <= MAX_LITERAL_BYTES && !matches!(op.kind("value"), Some(AttrKind::Float { .. }));
         let runs = fits.then(|| self.body.constant_contents(self.context, op.results()[0])).flatten();
+        let is_plain = |runs: &Vec<Run>| !runs.iter().any(|run| matches!(run, Run::Address { .. }));
+        let runs = runs.filter(is_plain).ok_or(Unsupported::Op)?;
+        if shape.is_boxed {
+            return Ok([self.build.aggregate(op.results()[0])].into_iter().collect());
+        }
         let mut image = Vec::new();
-        for run in runs.ok_or(Unsupported::Op)? {
+        for run in runs {
             match run {
                 Run::Bytes(bytes) => image.extend(bytes),
                 Run::Zeros(count) => image.resize(image.len() + count as usize, 0),
                 Run::Repeat { bytes, count } => image.extend(bytes.repeat(count as usize)),
-                Run::Address { .. } => return Err(Unsupported::Op),
+                Run::Address { .. } => {}
             }
-        }
-        if shape.is_boxed {
-            return Ok([self.build.text(&image)].into_iter().collect());
         }
         let word_at = |offset: u64| {
             let bytes = image.iter().skip(offset as usize).take(8);

@@ -1,0 +1,88 @@
+//! The allocator copies whole registers. Where nothing reads the upper half of the copy, `movl` is shorter
+//! and shows the width of the value.
+
+use cranelift_entity::SecondaryMap;
+use regalloc2::{PReg, RegClass};
+
+use crate::machine::registers::RSP;
+use crate::machine::{Arg, Block, Function, Inst, Opcode, Role, Size};
+
+/// A function whose loops are too tangled to settle in so many sweeps keeps its wide copies.
+const MAX_SWEEPS: usize = 8;
+
+/// The general registers whose upper halves are live, one bit each.
+type Live = u16;
+
+pub fn narrow_copies(function: &mut Function) {
+    let Some(at_end) = live_at_ends(function) else { return };
+    function.rewrite_blocks(|function, block, insts| {
+        let mut live = at_end[block].unwrap_or(Live::MAX);
+        let first = insts.iter().position(|&inst| copy_target(function, inst).is_some());
+        for inst in first.map_or(&mut [][..], |first| &mut insts[first..]).iter_mut().rev() {
+            if copy_target(function, *inst).is_some_and(|target| live & target == 0) {
+                inst.size = Size::Long;
+                for arg in function.args_mut(*inst) {
+                    if let Arg::Reg { size, .. } = arg {
+                        *size = Size::Long;
+                    }
+                }
+            }
+            live = live_before(function, *inst, live);
+        }
+    });
+}
+
+fn live_at_ends(function: &Function) -> Option<SecondaryMap<Block, Option<Live>>> {
+    let mut at_start = SecondaryMap::<Block, Live>::with_capacity(function.blocks.len());
+    let mut at_end = SecondaryMap::with_capacity(function.blocks.len());
+    for _ in 0..MAX_SWEEPS {
+        let mut is_settled = true;
+        for &block in function.order.iter().rev() {
+            let data = &function.blocks[block];
+            let live = data.successors.iter().fold(bit(RSP), |live, &next| live | at_start[next]);
+            if at_end[block] != Some(live) {
+                at_start[block] =
+                    data.insts.iter().rfold(live, |live, &inst| live_before(function, inst, live));
+                (at_end[block], is_settled) = (Some(live), false);
+            }
+        }
+        if is_settled {
+            return Some(at_end);
+        }
+    }
+    None
+}
+
+fn live_before(function: &Function, inst: Inst, live: Live) -> Live {
+    if copy_target(function, inst).is_some_and(|target| live & target == 0) {
+        return live;
+    }
+    let (mut read, mut written) = (bit(RSP), 0);
+    for mut arg in function.args(inst).iter().copied() {
+        let is_wide = match arg {
+            Arg::Reg { size, .. } => size == Size::Quad,
+            Arg::Address(_) => inst.size == Size::Quad,
+            _ => true,
+        };
+        arg.for_each_reg(|reg, role| {
+            let own = reg.at.map_or(0, bit);
+            written |= if matches!(role, Role::Write | Role::Update(_)) { own } else { 0 };
+            read |= if is_wide && role != Role::Write { own } else { 0 };
+        });
+    }
+    live & !written | read
+}
+
+#[inline]
+fn copy_target(function: &Function, inst: Inst) -> Option<Live> {
+    if (inst.opcode, inst.size) != (Opcode::Mov, Size::Quad) {
+        return None;
+    }
+    let [Arg::Reg { reg: target, .. }, Arg::Reg { .. }] = function.args(inst) else { return None };
+    target.at.map(bit)
+}
+
+#[inline]
+fn bit(register: PReg) -> Live {
+    if register.class() == RegClass::Int { 1 << register.hw_enc() } else { 0 }
+}
