@@ -16,6 +16,8 @@ const TAGS: u64 = 1 << 11;
 const REACH: i64 = 1 << (OFFSET_BITS - 1);
 /// What an object counts against the limit besides its bytes.
 const OVERHEAD: u64 = 64;
+/// The room that a freed entry keeps for its next object.
+const KEPT_WORDS: usize = 8;
 
 pub struct Memory {
     objects: Vec<Object>,
@@ -98,8 +100,13 @@ impl Memory {
 
     /// Counts bytes against the limit for good.
     pub fn reserve(&mut self, bytes: u64) -> Result<()> {
-        self.used = self.used.saturating_add(bytes);
-        if self.used > self.limit {
+        self.check_room(bytes)?;
+        self.used += bytes;
+        Ok(())
+    }
+
+    pub fn check_room(&self, bytes: u64) -> Result<()> {
+        if self.used.saturating_add(bytes) > self.limit {
             let message =
                 format!("the program needs more than the {} MiB of memory it may use", self.limit >> 20);
             return Err(Stop::new(Cause::OverLimit, message));
@@ -127,7 +134,11 @@ impl Memory {
         }
         self.traffic += size;
         let (object, size) = (&mut self.objects[index as usize], size as u32);
-        object.words.resize(size.div_ceil(8) as usize, fill);
+        match size.div_ceil(8) as usize {
+            // The system hands out zeroed pages, and only when they are touched.
+            count @ KEPT_WORDS.. if fill == Word::ZERO => object.words = bytemuck::zeroed_vec(count),
+            count => object.words.resize(count, fill),
+        }
         (object.key, object.is_freed, object.origin) = (key(index.into(), object.reuses), false, origin);
         (object.size, object.readable, object.writable) = (size, size, size);
         Ok(object.key << OFFSET_BITS)
@@ -184,7 +195,6 @@ impl Memory {
     }
 
     fn release(&mut self, index: u32) {
-        const KEPT_WORDS: usize = 8;
         let object = &mut self.objects[index as usize];
         self.used -= u64::from(object.size) + OVERHEAD;
         (object.readable, object.writable, object.is_freed) = (0, 0, true);

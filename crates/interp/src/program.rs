@@ -159,17 +159,14 @@ impl<'a> Program<'a> {
 
     /// Fills an empty memory with the globals.
     pub fn load(&self, memory: &mut Memory) -> Result<()> {
+        memory
+            .check_room(self.statics.iter().filter_map(|it| size_of(it.op)).fold(0, u64::saturating_add))?;
         for Static { table, op, contents, .. } in &self.statics {
             if op.meaning() != Meaning::Global {
                 memory.allocate(Kind::Opaque, 0, Word::ZERO, op.span())?;
                 continue;
             }
-            let size = op.global_type().and_then(|ty| match op.context[ty].as_memref() {
-                Some(memref) => {
-                    shape::spacing(op.context, memref.element)?.checked_mul(memref.element_count()?)
-                }
-                None => shape::spacing(op.context, ty),
-            });
+            let size = size_of(*op);
             let address = memory.allocate(Kind::Global, size.unwrap_or(0), Word::ZERO, op.span())?;
             let is_known = match contents {
                 Contents::Runs(runs) if size.is_some() => {
@@ -197,6 +194,14 @@ impl<'a> Program<'a> {
     }
 }
 
+fn size_of(global: OpRef) -> Option<u64> {
+    let ty = global.global_type().filter(|_| global.meaning() == Meaning::Global)?;
+    match global.context[ty].as_memref() {
+        Some(memref) => shape::spacing(global.context, memref.element)?.checked_mul(memref.element_count()?),
+        None => shape::spacing(global.context, ty),
+    }
+}
+
 pub fn name_of(symbol: OpRef) -> String {
     symbol.symbol_name().map(|name| symbol.context.show_symbol(name)).unwrap_or_default()
 }
@@ -213,7 +218,11 @@ pub fn paint(
             Run::Zeros(_) => {}
             Run::Bytes(bytes) => write(at, bytes),
             Run::Repeat { bytes, count } => {
-                (0..*count).for_each(|copy| write(at + copy * bytes.len() as u64, bytes))
+                const COPIES_AT_ONCE: u64 = 512;
+                let many = bytes.repeat(COPIES_AT_ONCE.min(*count) as usize);
+                for done in (0..run.size()).step_by(many.len()) {
+                    write(at + done, &many[..(run.size() - done).min(many.len() as u64) as usize]);
+                }
             }
             Run::Address { symbol, offset, relative_to, size: 8 } => {
                 let base = relative_to.map_or(Some(0), &address_of)?;

@@ -6,7 +6,7 @@ use crate::stop::{Result, Stop};
 
 /// Where `undefined` has a one, a zero in `bits` means uninitialised and a one means poison. In a register,
 /// the bits above a scalar's width are defined zeros.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Zeroable)]
 pub struct Word {
     pub bits: u64,
     pub undefined: u64,
