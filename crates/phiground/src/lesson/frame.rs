@@ -1,5 +1,7 @@
 //! One step as it is shown: the code as it stands, the worklist and the stacks.
 
+use std::mem::replace;
+
 use phiground_ir::{Body, Label, Listing, Meaning, Span, Value};
 use phiground_passes::{Event, Round};
 use phiground_syntax::{mlir, tac};
@@ -113,6 +115,21 @@ impl Lesson {
         }
         Narrator { lesson: self, now: &now, earlier, notation, frame: &mut frame }.tell(step);
         frame
+    }
+
+    /// Each step in turn, with its words and without its code. The function is printed only when it changes.
+    pub(super) fn narrate(&mut self, mut listen: impl FnMut(Frame)) {
+        let (notation, mut moment) = (self.outline.notations[0], Moment::Before);
+        let mut now = self.snapshot(moment, notation);
+        for position in 0..self.script.steps.len() {
+            let step = self.script.steps[position];
+            let earlier = (replace(&mut moment, step.moment) != moment)
+                .then(|| replace(&mut now, self.snapshot(moment, notation)));
+            let earlier = earlier.as_ref().filter(|_| step.action == Action::Event).unwrap_or(&now);
+            let mut frame = Frame { step: position, ..Frame::default() };
+            Narrator { lesson: self, now: &now, earlier, notation, frame: &mut frame }.tell(step);
+            listen(frame);
+        }
     }
 
     pub fn extents(&mut self, notation: Notation) -> Vec<Extent> {

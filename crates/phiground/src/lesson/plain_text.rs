@@ -7,15 +7,15 @@ use super::{Explanation, FunctionFacts, Lesson, MergeCounts};
 impl Lesson {
     /// The words of every step, under the titles of their phases.
     pub fn transcript(&mut self) -> String {
-        let (outline, mut text) = (self.outline.clone(), String::new());
-        for step in 0..outline.steps {
-            if let Some(start) = outline.phases.iter().find(|start| start.step == step) {
+        let (phases, mut text) = (self.outline.phases.clone(), String::new());
+        self.narrate(|frame| {
+            let step = frame.step;
+            if let Some(start) = phases.iter().find(|start| start.step == step) {
                 text += &format!("{}{}\n", if step == 0 { "" } else { "\n" }, start.title);
             }
-            let frame = self.frame(step, outline.notations[0]);
             text += &format!("{:4}. {}\n", step + 1, frame.text);
             frame.copies.iter().chain(&frame.moves).for_each(|line| text += &format!("        {line}\n"));
-        }
+        });
         text
     }
 }
