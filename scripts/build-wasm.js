@@ -1,10 +1,9 @@
 // Builds crates/wasm into crates/wasm/pkg.
 
-import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { outputOf, root, run } from "./shell.js";
-import { useWasmToolchain } from "./wasm-toolchain.js";
+import { TARGET, useWasmToolchain } from "./wasm-toolchain.js";
 
 useWasmToolchain();
 
@@ -14,14 +13,33 @@ const publicNames = [
   [outputOf("rustc", "--print", "sysroot"), "rust"],
   [root, "phiground"],
 ];
-const flags = publicNames.map(([path, name]) => `--remap-path-prefix=${path}=${name}`);
+const flags = [
+  ...publicNames.map(([path, name]) => `--remap-path-prefix=${path}=${name}`),
+  // LLVM would merge a large function into its only caller, and the page's starter would have to carry it.
+  "-Cllvm-args=-inline-max-stacksize=64",
+];
 process.env.CARGO_ENCODED_RUSTFLAGS = flags.join("\x1f");
 
 // Other flags, and perhaps another compiler, would evict the native build from a shared folder.
-process.env.CARGO_TARGET_DIR = join(root, "target", "wasm");
+const folder = "target/wasm";
+run(
+  "cargo",
+  "build",
+  "-p",
+  "phiground-wasm",
+  "--release",
+  "--locked",
+  "--target",
+  TARGET,
+  "--target-dir",
+  folder,
+);
 
-const options = ["--target=web", "--release", "--no-pack", "--mode=no-install", "--out-name=phiground"];
-run("wasm-pack", "build", "crates/wasm", ...options, "--", "--locked");
-
-// With this file in place, `npm pack` would leave the wasm out.
-rmSync(join(root, "crates/wasm/pkg/.gitignore"));
+const built = `${folder}/${TARGET}/release/phiground_wasm.wasm`;
+const options = [
+  "--target=web",
+  "--out-name=phiground",
+  "--remove-name-section",
+  "--remove-producers-section",
+];
+run("wasm-bindgen", built, "--out-dir=crates/wasm/pkg", ...options);

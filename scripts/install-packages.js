@@ -8,5 +8,6 @@ import { root, run } from "./shell.js";
 const modified = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
-  run("npm", "ci", "--include=dev");
+  // Our own `prepare` would build the package, which is for the caller to do.
+  run("npm", "ci", "--include=dev", "--ignore-scripts");
 }

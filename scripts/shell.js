@@ -10,7 +10,7 @@ export const root = resolve(import.meta.dirname, "..");
  * @param {string[]} args
  */
 export function attempt(program, ...args) {
-  console.log(`$ ${program} ${args.join(" ")}`);
+  console.error(`$ ${program} ${args.join(" ")}`);
   return spawnSync(program, args, { cwd: root, stdio: "inherit" }).status === 0;
 }
 

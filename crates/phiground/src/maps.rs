@@ -59,14 +59,12 @@ impl ValueIds {
 impl SourceMap {
     /// Adds the map of a listing that starts at the byte offset `start` of its pane.
     pub(crate) fn add(&mut self, map: &ir::SourceMap, start: u32, module: &Module, ids: &mut ValueIds) {
-        let moved = |span: Span| [start + span.from, start + span.to];
-        for mark in &map.lines {
-            self.ops.extend(moved(mark.span).into_iter().chain([mark.origin.from]));
-        }
-        for mark in &map.values {
-            self.values.extend(moved(mark.span).into_iter().chain([ids.id(module, mark.body, mark.value)]));
-        }
-        self.changed.extend(map.added.iter().copied().flat_map(moved));
+        let record = |span: Span, id: u32| [start + span.from, start + span.to, id];
+        self.ops.extend(map.lines.iter().flat_map(|mark| record(mark.span, mark.origin.from)));
+        self.values.extend(
+            map.values.iter().flat_map(|mark| record(mark.span, ids.id(module, mark.body, mark.value))),
+        );
+        self.changed.extend(map.added.iter().flat_map(|span| [start + span.from, start + span.to]));
     }
 
     pub(crate) fn add_input(&mut self, run: &Run, ids: &mut ValueIds) {

@@ -3,12 +3,29 @@
 mod lesson;
 mod running;
 
-use js_sys::{Reflect, TypeError, Uint32Array};
+use std::mem::take;
+
+use js_sys::{JSON, Reflect, TypeError, Uint32Array};
 use phiground::{Maps, Options, SourceMap};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsValue) -> Vec<u8>;
+}
 
 /// Reads, verifies, transforms and compiles `text`. Bad IR is a result, with `verifier.ok` false:
 /// only an argument of the wrong type throws.
@@ -18,9 +35,12 @@ pub fn compile(
     options: Option<Ts<Options>>,
 ) -> Result<JsValue, JsValue> {
     let mut compilation = phiground::compile(&text_from(text)?, &options_from(options)?);
-    // serde would pass the maps number by number; a typed array is one copy.
-    let maps = std::mem::take(&mut compilation.maps);
+    // What is long bypasses JSON, and crosses in one copy each.
+    let (ir, asm, maps) =
+        (take(&mut compilation.ir), take(&mut compilation.asm), take(&mut compilation.maps));
     let result = to_js(&compilation)?;
+    Reflect::set(&result, &"ir".into(), &ir.into())?;
+    Reflect::set(&result, &"asm".into(), &asm.into())?;
     fill_maps(&Reflect::get(&result, &"maps".into())?, maps)?;
     Ok(result)
 }
@@ -37,7 +57,11 @@ fn report_panics() {
 }
 
 fn text_from(text: JsValue) -> Result<String, JsValue> {
-    Ok(text.as_string().ok_or_else(|| TypeError::new("the text must be a string"))?)
+    if !text.is_string() {
+        return Err(TypeError::new("the text must be a string").into());
+    }
+    // wasm-bindgen's own conversion copies one character at a time.
+    Ok(String::from_utf8(TextEncoder::new().encode(&text)).map_err(JsError::from)?)
 }
 
 fn options_from<T: Tsify + DeserializeOwned + Default>(options: Option<Ts<T>>) -> Result<T, JsValue> {
@@ -48,8 +72,9 @@ fn from_js<T: Tsify + DeserializeOwned>(value: Ts<T>) -> Result<T, JsValue> {
     Ok(serde_wasm_bindgen::from_value(value.into())?)
 }
 
+/// The engine's parser makes many small objects faster than calls from WebAssembly can.
 fn to_js(value: &(impl Serialize + ?Sized)) -> Result<JsValue, JsValue> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    JSON::parse(&serde_json::to_string(value).map_err(JsError::from)?)
 }
 
 fn fill_maps(target: &JsValue, Maps { input, ir, asm }: Maps) -> Result<(), JsValue> {

@@ -1,13 +1,13 @@
 import { expose, transfer } from "comlink";
-import { compare, compile, functions, type Options, passes, type RunOptions, run } from "phiground";
-import { loaded } from "./loaded";
+import { compare, functions, init, type Options, type RunOptions, run } from "phiground";
+import { withCompiler } from "./starter";
 
 const api = {
   async compile(text: string, options: Options) {
-    await loaded();
-    const start = performance.now();
-    const compilation = compile(text, options);
-    const milliseconds = performance.now() - start;
+    const { compilation, milliseconds } = await withCompiler(({ compile }) => {
+      const start = performance.now();
+      return { compilation: compile(text, options), milliseconds: performance.now() - start };
+    });
 
     const maps = Object.values(compilation.maps);
     const buffers = maps.flatMap(({ ops, values, changed }) => [ops.buffer, values.buffer, changed.buffer]);
@@ -15,23 +15,22 @@ const api = {
   },
 
   async functions(text: string) {
-    await loaded();
+    await init();
     return functions(text);
   },
 
   async run(text: string, options: RunOptions) {
-    await loaded();
+    await init();
     return run(text, options);
   },
 
   async compare(original: string, candidate: string) {
-    await loaded();
+    await init();
     return compare(original, candidate);
   },
 
-  async passes() {
-    await loaded();
-    return passes();
+  passes() {
+    return withCompiler(({ passes }) => passes());
   },
 };
 

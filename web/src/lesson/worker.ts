@@ -1,6 +1,5 @@
 import { expose } from "comlink";
-import { type ExplainOptions, Lesson, type Notation } from "phiground";
-import { loaded } from "../compiler/loaded";
+import { type ExplainOptions, init, Lesson, type Notation } from "phiground";
 
 export interface Request {
   text: string;
@@ -14,7 +13,7 @@ let open: { key: string; lesson: Lesson } | undefined;
 
 /** Each call names its lesson, so a worker that has been replaced carries on. */
 async function lessonFor(request: Request): Promise<Lesson> {
-  await loaded();
+  await init();
   const key = JSON.stringify(request);
   if (open?.key !== key) {
     open?.lesson.free();

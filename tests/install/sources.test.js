@@ -1,0 +1,28 @@
+// Each of these builds from nothing, which takes minutes. The git ones see only what is committed.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { outputOf, root } from "../../scripts/shell.js";
+import { PROGRAM, Project } from "./project.js";
+
+const [repository, commit] = [pathToFileURL(root).href, outputOf("git", "rev-parse", "HEAD")];
+
+test("npm installs from a git URL", () => {
+  const project = new Project();
+  project.install(`git+${repository}#${commit}`);
+  assert.match(project.assemblyFromNode(), /^twice:/m);
+});
+
+for (const [name, source] of [
+  ["a path", ["--path", join(root, "crates/cli")]],
+  ["a git URL", ["--git", repository, "--rev", commit, "phiground-cli"]],
+]) {
+  test(`cargo installs from ${name}`, () => {
+    const project = new Project();
+    project.run("cargo", "install", ...source, "--locked", "--root", project.folder);
+    project.write("twice.tac", PROGRAM);
+    assert.match(project.run(join(project.folder, "bin/phiground"), "asm", "twice.tac"), /^twice:/m);
+  });
+}
