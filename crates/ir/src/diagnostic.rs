@@ -47,7 +47,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(severity: Severity, span: Span, message: impl Into<String>) -> Self {
-        Self { severity, span, message: message.into(), notes: Vec::new() }
+        Self { severity, span, message: abridged(message.into()), notes: Vec::new() }
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {
@@ -60,19 +60,31 @@ impl Diagnostic {
 
     /// Adds a note that points at another place.
     pub fn note(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.notes.push(Note { span: Some(span), message: message.into() });
+        self.notes.push(Note { span: Some(span), message: abridged(message.into()) });
         self
     }
 
     /// Adds a note with no place of its own.
     pub fn help(mut self, message: impl Into<String>) -> Self {
-        self.notes.push(Note { span: None, message: message.into() });
+        self.notes.push(Note { span: None, message: abridged(message.into()) });
         self
     }
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+}
+
+/// A message quotes names and types, which may be as long as the text. Its ends say the most.
+fn abridged(mut message: String) -> String {
+    const END: usize = 500;
+    if message.len() > 3 * END {
+        message.replace_range(
+            message.floor_char_boundary(END)..message.floor_char_boundary(message.len() - END),
+            " ... ",
+        );
+    }
+    message
 }
 
 /// "1 operand", "2 operands".

@@ -83,8 +83,11 @@ impl Run {
     }
 
     fn verify(&mut self, after: Option<&Pass>, log: &mut Log) {
-        let verification = verify(&self.module);
+        let mut verification = verify(&self.module);
         self.ok &= verification.errors.is_empty();
+        // An op that the reader has found fault with would get a second error for the same slip.
+        let faults = || self.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.span.from as usize);
+        verification.errors.retain(|error| !faults().any(|fault| error.span.range().contains(&fault)));
         self.diagnostics.extend(verification.errors.into_iter().map(|error| {
             match after {
                 Some(pass) => error.help(format!(

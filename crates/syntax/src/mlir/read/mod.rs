@@ -155,6 +155,8 @@ impl<'a> Reader<'a> {
             }
         }
         if let Some(open) = self.suspended.last() {
+            // What follows it was read in the wrong scope.
+            self.diagnostics.retain(|error| error.span < open.brace);
             return fail(open.brace, "this '{' is never closed");
         }
         self.end_scope(scope, true);

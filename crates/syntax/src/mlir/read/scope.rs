@@ -7,7 +7,7 @@ use phiground_ir::verify::MAX_ERRORS;
 use phiground_ir::{
     Block, BodyId, Def, Diagnostic, Label, Region, Span, Type, Value, ValueMark, nearest, plural,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::op::Use;
 use super::{Argument, Reader};
@@ -25,7 +25,8 @@ pub struct Scope {
     blocks: LabelTable<BlockBinding>,
     /// With what each name stood for before.
     bound_blocks: Vec<(Label, BlockBinding)>,
-    errors: usize,
+    /// Where each op and each definition starts that has had a part in an error.
+    blamed: FxHashSet<u32>,
 }
 
 /// How much was bound when a region began.
@@ -262,6 +263,9 @@ impl Reader<'_> {
 
     #[cold]
     fn report_types(&mut self, label: Label, (used_as, span): (Type, Span), (ty, elsewhere): (Type, Span)) {
+        if !self.blame(elsewhere) {
+            return;
+        }
         self.report(|reader| {
             let context = &reader.module.context;
             let (name, used_as, ty) =
@@ -271,17 +275,20 @@ impl Reader<'_> {
         });
     }
 
+    /// Whether neither the op nor the definition has been blamed yet. One wrong type shows at each operand of its
+    /// op, and at each use of its value.
+    #[cold]
+    fn blame(&mut self, definition: Span) -> bool {
+        let (blamed, places) = (&mut self.scope.blamed, [self.op.start as u32, definition.from]);
+        let is_new = !places.iter().any(|place| blamed.contains(place));
+        blamed.extend(places.into_iter().filter(|_| is_new));
+        is_new
+    }
+
     #[cold]
     fn report(&mut self, error: impl FnOnce(&Self) -> Diagnostic) {
-        self.scope.errors += 1;
-        if self.scope.errors <= MAX_ERRORS {
-            let error = error(self);
-            // One wrong type in a definition is wrong at every use, in the same words.
-            let is_repeat =
-                |earlier: &Diagnostic| earlier.message == error.message && earlier.notes == error.notes;
-            if error.notes.iter().all(|note| note.span.is_none()) || !self.diagnostics.iter().any(is_repeat) {
-                self.diagnostics.push(error);
-            }
+        if self.diagnostics.len() < MAX_ERRORS {
+            self.diagnostics.push(error(self));
         }
     }
 

@@ -1,0 +1,12 @@
+//! The command as a process.
+
+mod limits;
+mod terminal;
+
+const PHIGROUND: &str = env!("CARGO_BIN_EXE_phiground");
+
+fn file_with(text: &str) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    file
+}
