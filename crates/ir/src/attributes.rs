@@ -188,6 +188,6 @@ impl Context {
     }
 
     pub(crate) fn lookup_by_text(&self, entries: &[NamedAttr], key: &str) -> Option<Attr> {
-        entries.iter().find(|entry| &self[entry.name] == key).map(|entry| entry.value)
+        entries.iter().find(|entry| self.names.is(entry.name, key)).map(|entry| entry.value)
     }
 }

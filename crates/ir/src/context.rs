@@ -29,7 +29,7 @@ pub enum Origin {
 #[derive(Clone)]
 pub struct Context {
     pub origin: Origin,
-    names: Names,
+    pub(crate) names: Names,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
     type_depths: PrimaryMap<Type, u32>,

@@ -43,6 +43,15 @@ impl<T: EntityRef + ReservedValue, const N: usize> ShortList<T, N> {
         }
     }
 
+    /// The items and then reserved ids, unless the list has been too long for that.
+    #[inline(always)]
+    pub fn padded(&self) -> Option<[T; N]> {
+        match self {
+            Self::Inline(_, items) => Some(*items),
+            Self::Pooled(_) => None,
+        }
+    }
+
     /// Returns the item's position.
     #[inline(always)]
     pub fn push(&mut self, item: T, pool: &mut ListPool<T>) -> usize {

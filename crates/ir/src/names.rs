@@ -66,6 +66,14 @@ impl Names {
         &self.text[start as usize..end as usize]
     }
 
+    /// Quicker than a comparison with [`Self::text`], which looks for the boundaries of characters.
+    #[inline]
+    pub fn is(&self, name: Name, text: &str) -> bool {
+        let (start, end) = self.ranges[name];
+        (end - start) as usize == text.len()
+            && self.text.as_bytes()[start as usize..end as usize] == *text.as_bytes()
+    }
+
     pub fn find(&self, text: &str) -> Option<Name> {
         self.find_hashed(hash(text), text)
     }
@@ -83,7 +91,7 @@ impl Names {
 
     #[inline]
     fn find_hashed(&self, hash: u32, text: &str) -> Option<Name> {
-        let found = self.table.find(widened(hash), |entry| entry.0 == hash && self.text(entry.1) == text);
+        let found = self.table.find(widened(hash), |entry| entry.0 == hash && self.is(entry.1, text));
         found.map(|entry| entry.1)
     }
 }

@@ -1,15 +1,16 @@
 //! Most ops differ from an earlier one only in the values that they use and give. What has been worked out
 //! for one, be it a verdict or a line of text, then holds for the other.
 
-use crate::{Meaning, Name, OpDef, OpRef};
+use cranelift_entity::packed_option::ReservedValue;
+
+use crate::{Attr, Meaning, Name, NamedAttr, OpDef, OpRef, Type};
 
 /// An op's row, types and attributes. For LLVM IR that leaves out metadata, which differs from line to line.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shape {
     def: &'static OpDef,
-    /// Those of the operands and of the result. Here and in `attributes`, zero marks a place that is not used.
-    types: u128,
-    result_count: usize,
+    /// Those of three operands and a result. Here and in `attributes`, a reserved id marks an unused place.
+    types: (u64, u64),
     attributes: (u64, u64, u64),
 }
 
@@ -45,7 +46,8 @@ impl Shape {
     /// A large op has none.
     #[inline(always)]
     pub fn of(op: OpRef) -> Option<Self> {
-        let (body, operands, results) = (op.body, op.operands(), op.results());
+        let (body, data) = (op.body, &op.body.ops[op.op]);
+        let ([first, second, third], [result]) = (data.operands.padded()?, data.results.padded()?);
         let mut listed = body.attributes(op.op);
         if let [others @ .., last] = listed
             && last.name == Name::LLVM_METADATA
@@ -53,27 +55,26 @@ impl Shape {
         {
             listed = others;
         }
-        if operands.len() + results.len() > 4 || listed.len() > 3 {
+        if listed.len() > 3 {
             return None;
         }
-        let (mut types, mut attributes) = (0, (0, 0, 0));
-        for values in [operands, results] {
-            for &value in values {
-                types = types << 32 | u128::from(body.type_of(value).as_u32() + 1);
-            }
-        }
-        for attribute in listed {
-            let word = u64::from(attribute.name.as_u32() + 1) << 32 | u64::from(attribute.value.as_u32());
-            attributes = (word, attributes.0, attributes.1);
-        }
-        Some(Self { def: op.def(), types, result_count: results.len(), attributes })
+        // There is no loop, since the processor could not foresee its end.
+        let ty =
+            |value| u64::from(body.values.get(value).map_or(&Type::reserved_value(), |it| &it.ty).as_u32());
+        let attribute = |index: usize| {
+            let unused = NamedAttr { name: Name::reserved_value(), value: Attr::UNIT };
+            let found = listed.get(index).unwrap_or(&unused);
+            u64::from(found.value.as_u32()) << 32 | u64::from(found.name.as_u32())
+        };
+        let types = (ty(first) << 32 | ty(second), ty(third) << 32 | ty(result));
+        Some(Self { def: op.def(), types, attributes: (attribute(0), attribute(1), attribute(2)) })
     }
 
     #[inline(always)]
     fn hash(&self) -> usize {
         let (row, (a, b, c)) = (std::ptr::from_ref(self.def).addr() as u64, self.attributes);
-        let types = self.types as u64 ^ ((self.types >> 64) as u64) << 11;
-        let mixed = (row << 3 ^ types << 22 ^ types >> 5).wrapping_add(a ^ b << 13 ^ c << 26);
+        let mixed =
+            (row << 3 ^ self.types.0 << 9 ^ self.types.1 << 20).wrapping_add(a >> 7 ^ b >> 15 ^ c >> 24);
         (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as usize
     }
 }

@@ -3,8 +3,8 @@
 //!
 //! The lines are held in a trie. An edge is up to sixteen bytes of text, and may lead on to a name.
 
+use hashbrown::HashTable;
 use phiground_ir::Span;
-use rustc_hash::FxHashMap;
 
 /// Past this many edges we start afresh, which keeps the trie in the processor's cache.
 const MAX_EDGES: usize = 3500;
@@ -12,11 +12,19 @@ const MAX_LINE_BYTES: usize = 160;
 
 /// `T` is what a reader made of a line, apart from its names.
 pub struct Repeats<T> {
-    edges: FxHashMap<(u32, Piece), Step>,
+    edges: HashTable<Edge>,
     lines: Vec<T>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Edge {
+    from: u32,
+    piece: Piece,
+    step: Step,
+    /// That of all pieces up to here. It does not wait for the edge before, so several lookups can overlap.
+    hash: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 struct Piece(u64, u64);
 
 #[derive(Clone, Copy)]
@@ -30,7 +38,7 @@ enum Step {
 
 impl<T> Default for Repeats<T> {
     fn default() -> Self {
-        Self { edges: FxHashMap::default(), lines: Vec::new() }
+        Self { edges: HashTable::new(), lines: Vec::new() }
     }
 }
 
@@ -46,16 +54,18 @@ impl<T> Repeats<T> {
         mut position: usize,
         mut read_name: impl FnMut(usize) -> Option<usize>,
     ) -> Option<(&T, usize)> {
-        let mut node = 0;
+        let (mut node, mut hash) = (0, 0);
         loop {
             let (piece, end) = Piece::at(text, position)?;
-            (node, position) = match *self.edges.get(&(node, piece))? {
-                Step::Text(next) => (next, end),
-                Step::Name(next) => (next, read_name(end - 1)?),
-                Step::End(line, length) => {
-                    return Some((&self.lines[line as usize], position + length as usize));
-                }
-            };
+            hash = piece.hash_after(hash);
+            (node, position) =
+                match self.edges.find(spread(hash), |edge| (edge.from, edge.piece) == (node, piece))?.step {
+                    Step::Text(next) => (next, end),
+                    Step::Name(next) => (next, read_name(end - 1)?),
+                    Step::End(line, length) => {
+                        return Some((&self.lines[line as usize], position + length as usize));
+                    }
+                };
         }
     }
 
@@ -65,7 +75,7 @@ impl<T> Repeats<T> {
             self.edges.clear();
             self.lines.clear();
         }
-        let (mut names, mut node, mut position) = (names.peekable(), 0, span.from as usize);
+        let (mut names, mut node, mut hash, mut position) = (names.peekable(), 0, 0, span.from as usize);
         while let Some((piece, end)) =
             Piece::at(text, position).filter(|_| span.range().len() <= MAX_LINE_BYTES)
         {
@@ -77,7 +87,14 @@ impl<T> Repeats<T> {
                 None if names.peek().is_some() => return,
                 None => Step::End(self.lines.len() as u32, (span.to as usize - position) as u8),
             };
-            (node, position) = match (*self.edges.entry((node, piece)).or_insert(step), step, name) {
+            hash = piece.hash_after(hash);
+            let entry = self.edges.entry(
+                spread(hash),
+                |edge| (edge.from, edge.piece) == (node, piece),
+                |edge| spread(edge.hash),
+            );
+            let known = entry.or_insert(Edge { from: node, piece, step, hash }).get().step;
+            (node, position) = match (known, step, name) {
                 (Step::Text(next), Step::Text(_), _) => (next, end),
                 (Step::Name(next), _, Some(name)) => (next, name.to as usize),
                 (Step::End(known, _), Step::End(new, _), _) if known == new => return self.lines.push(line),
@@ -87,7 +104,20 @@ impl<T> Repeats<T> {
     }
 }
 
+/// The table looks at both ends of a hash.
+#[inline(always)]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl Piece {
+    #[inline(always)]
+    fn hash_after(self, earlier: u32) -> u32 {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mixed = (self.0 ^ u64::from(earlier)).wrapping_mul(ODD).rotate_left(29) ^ self.1;
+        ((mixed ^ mixed >> 32).wrapping_mul(ODD) >> 32) as u32
+    }
+
     /// The piece that starts at `position`, and where it ends: after sixteen bytes, or after the first byte
     /// below `)` that is no space. Those are the ends of lines, and the sigils `%`, `!` and `#`.
     #[inline(always)]

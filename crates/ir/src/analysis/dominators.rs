@@ -85,15 +85,33 @@ impl DominatorTree {
     /// As in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001): a join is in the frontier
     /// of each node on the way up from one of its predecessors to its immediate dominator.
     pub fn frontiers(&self, cfg: &Cfg) -> Lists<u32> {
-        let (mut pairs, mut latest) = (Vec::new(), vec![None; cfg.node_count()]);
-        for &join in self.preorder() {
-            for &predecessor in cfg.predecessors[join].iter().filter(|&&node| self.is_reachable(node)) {
-                let way_up = std::iter::successors(Some(predecessor), |&node| self.idom(node));
-                for node in way_up.take_while(|&node| Some(node) != self.idom(join)) {
-                    if latest[node as usize].replace(join) == Some(join) {
-                        break;
+        self.climb_from_joins(cfg, self.preorder().iter().copied(), false)
+    }
+
+    /// Frontiers that have the same iterated frontiers as the true ones. Where a node has the header of a loop
+    /// around it in its frontier, it leaves outer joins to that header, which keeps a nest of loops linear.
+    pub fn lean_frontiers(&self, cfg: &Cfg) -> Lists<u32> {
+        self.climb_from_joins(cfg, self.preorder().iter().rev().copied(), true)
+    }
+
+    fn climb_from_joins(&self, cfg: &Cfg, joins: impl Iterator<Item = u32>, is_lean: bool) -> Lists<u32> {
+        let (mut pairs, mut latest) = (Vec::new(), vec![NONE; cfg.node_count()]);
+        let mut headers = vec![NONE; cfg.node_count()];
+        for join in joins.filter(|&join| cfg.predecessors[join].len() > 1 || join == 0) {
+            let top = self.idom[join as usize];
+            for &(mut node) in cfg.predecessors[join].iter().filter(|&&node| self.is_reachable(node)) {
+                let is_loop = is_lean && self.dominates(join, node);
+                while node != top && std::mem::replace(&mut latest[node as usize], join) != join {
+                    let header = headers[node as usize];
+                    if header != NONE && self.depth(header) >= self.depth(join) {
+                        node = header;
+                        continue;
                     }
                     pairs.push((node, join));
+                    if is_loop && node != join {
+                        headers[node as usize] = join;
+                    }
+                    node = self.idom[node as usize];
                 }
             }
         }

@@ -72,14 +72,15 @@ impl<'a> Dominance<'a> {
         let (body, block) = (self.body, self.body.ops[op].block);
         self.visited[op.index()] = true;
         // Most values come from earlier in the same block, or from the one that dominates all others.
-        let is_at_hand =
-            |value: Value| self.homes[value.index()] == block || self.homes[value.index()] == self.entry;
-        let mut count = 0;
-        let all_at_hand = body.uses(op).fold(true, |so_far, value| {
-            count += 1;
-            so_far & is_at_hand(value)
-        });
-        if !all_at_hand || !is_flat && !body.regions(op).is_empty() {
+        let is_at_hand = |value: Value| {
+            let home = *self.homes.get(value.index()).unwrap_or(&block);
+            (home == block) | (home == self.entry)
+        };
+        let (all_at_hand, count) = match body.ops[op].operands.padded().filter(|_| is_flat) {
+            Some([a, b, c]) => (is_at_hand(a) & is_at_hand(b) & is_at_hand(c), body.operands(op).len()),
+            None => (body.regions(op).is_empty() && body.uses(op).all(is_at_hand), body.uses(op).count()),
+        };
+        if !all_at_hand {
             self.examine(op, errors);
         }
         if is_flat {

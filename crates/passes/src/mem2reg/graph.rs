@@ -4,11 +4,15 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
-use phiground_ir::analysis::{self, Lists};
+use phiground_ir::analysis::{self, DominatorTree, Lists};
 use phiground_ir::{Body, Meaning, Op, Region};
 
 #[derive(Default)]
-pub(super) struct Graphs(Vec<Option<Box<Graph>>>);
+pub(super) struct Graphs {
+    by_region: Vec<Option<Box<Graph>>>,
+    /// A lesson shows true frontiers. Otherwise lean ones will do.
+    pub are_shown: bool,
+}
 
 /// Its nodes are the positions of the region's blocks.
 pub(super) struct Graph {
@@ -23,14 +27,15 @@ pub(super) struct Graph {
 
 impl Graphs {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.by_region.clear();
     }
 
     pub fn get(&mut self, region: Region, body: &Body) -> &Graph {
-        if self.0.len() <= region.index() {
-            self.0.resize_with(region.index() + 1, || None);
+        if self.by_region.len() <= region.index() {
+            self.by_region.resize_with(region.index() + 1, || None);
         }
-        self.0[region.index()].get_or_insert_with(|| Box::new(Graph::new(region, body)))
+        self.by_region[region.index()]
+            .get_or_insert_with(|| Box::new(Graph::new(region, body, self.are_shown)))
     }
 }
 
@@ -43,8 +48,8 @@ impl Deref for Graph {
 }
 
 impl Graph {
-    fn new(region: Region, body: &Body) -> Self {
-        let mut graph = Self::of_shape(body.graph(region).clone());
+    fn new(region: Region, body: &Body, is_shown: bool) -> Self {
+        let mut graph = Self::of_shape(body.graph(region).clone(), is_shown);
         let Self { shape, exits, unknown_branches, .. } = &mut graph;
         let cfg = &shape.cfg;
         for (node, &block) in (0..).zip(body.blocks(region)) {
@@ -62,9 +67,10 @@ impl Graph {
         graph
     }
 
-    pub fn of_shape(shape: Arc<analysis::Graph>) -> Self {
+    pub fn of_shape(shape: Arc<analysis::Graph>, is_shown: bool) -> Self {
+        let frontiers = if is_shown { DominatorTree::frontiers } else { DominatorTree::lean_frontiers };
         Self {
-            frontiers: shape.tree.frontiers(&shape.cfg),
+            frontiers: frontiers(&shape.tree, &shape.cfg),
             shape,
             exits: Vec::new(),
             unknown_branches: Vec::new(),

@@ -34,6 +34,10 @@ use crate::slots::Slots;
 use parallel::Access;
 use plan::Plan;
 
+/// A slot whose address another holds waits a round for that one. Without a bound, a long chain of such slots
+/// would take quadratic time.
+const MAX_ROUNDS: usize = 64;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Policy {
     /// Promotes all that it can, and leaves nothing behind.
@@ -92,16 +96,16 @@ impl Engine {
     /// Returns false if it had to stop, for want of the context.
     fn run(&mut self, unit: &mut Unit) -> bool {
         let given = unit.body.op_count();
-        let mut again = Some(true);
+        let (mut again, mut rounds_left) = (Some(true), MAX_ROUNDS);
         while again == Some(true) {
-            again = self.round(unit);
+            again = self.round(unit, &mut rounds_left);
         }
         unit.log.count("ops created", unit.body.op_count() - given);
         again.is_some()
     }
 
     /// Returns whether another round may do more. With a shared context it cannot adapt, and gives up.
-    fn round(&mut self, unit: &mut Unit) -> Option<bool> {
+    fn round(&mut self, unit: &mut Unit, rounds_left: &mut usize) -> Option<bool> {
         let Self { policy, slots, plan, graphs, .. } = self;
         slots.scan(&unit.context, unit.body, |_| true);
         if slots.all.is_empty() {
@@ -114,6 +118,7 @@ impl Engine {
         }
         if plan.promoted().next().is_some() {
             graphs.clear();
+            graphs.are_shown = plan.sink.is_on();
             self.placer.run(slots, plan, graphs, unit.body);
             self.renamer.run(slots, plan, graphs, unit.body);
             unwritten::run(*policy, slots, plan, unit);
@@ -128,7 +133,9 @@ impl Engine {
             finish::run(slots, plan, unit);
             report::promoted(*policy, slots, plan, unit);
         }
+        *rounds_left -= 1;
         let again = *policy == Policy::Thorough
+            && *rounds_left > 0
             && plan.promoted().next().is_some()
             && plan.obstacles.iter().flatten().any(|obstacle| obstacle.why.may_lift());
         if !again {

@@ -27,7 +27,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the name of a value or a block, which starts `offset` bytes ahead.
-    #[inline]
+    #[inline(always)]
     pub(super) fn label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
         let may_be_plain = place == Place::Value || self.cursor.peek_at(offset).is_ascii_digit();
