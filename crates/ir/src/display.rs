@@ -8,12 +8,16 @@ use crate::{
 };
 
 impl Context {
-    /// A type as messages spell it: in the language of the input.
+    /// A type as messages spell it: in the language of the input, and cut short if it is huge.
     pub fn show_type(&self, ty: Type) -> String {
+        const LONGEST_SHOWN: usize = 400;
         let mut text = String::new();
         match self.is_llvm_ir() {
             true => self.write_llvm_type(&mut text, ty),
             false => _ = Speller::new(self, &mut text).ty(ty),
+        }
+        if text.len() > LONGEST_SHOWN {
+            text.replace_range(text.floor_char_boundary(LONGEST_SHOWN).., "...");
         }
         text
     }

@@ -188,6 +188,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_lean_frontiers_of_a_nest_of_loops_stay_small() {
+        let nodes = 2001;
+        let forward = (1..nodes).map(|node| (node - 1, node));
+        let back = (1..=nodes / 2).map(|header| (nodes - header, header));
+        let cfg = Cfg::from_edges(nodes as usize, forward.chain(back).collect());
+        let frontiers = DominatorTree::new(&cfg).lean_frontiers(&cfg);
+        assert_eq!((0..nodes).map(|node| frontiers[node].len()).max(), Some(2));
+    }
+
+    #[test]
     fn a_node_dominates_what_no_path_reaches_without_it() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {

@@ -283,6 +283,10 @@ impl<'a> Image<'a> {
     fn bytes(&self, number: i128, ty: Type) -> Option<Vec<u8>> {
         let size = self.context.layout(ty)?.store_size as usize;
         let width = self.context[ty].scalar_width().or(self.context[ty].is_pointer().then_some(64))?;
+        // A few digits could else stand for a megabyte.
+        if width > 1024 {
+            return None;
+        }
         let mut bytes = number.to_le_bytes().to_vec();
         bytes.resize(size, if number < 0 { u8::MAX } else { 0 });
         if width % 8 != 0 {

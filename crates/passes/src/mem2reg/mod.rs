@@ -30,13 +30,13 @@ mod unwritten;
 use phiground_ir::{Body, BodyId, Meaning, Module};
 
 use crate::Log;
-use crate::slots::Slots;
+use crate::slots::{Slots, Why};
 use parallel::Access;
 use plan::Plan;
 
 /// A slot whose address another holds waits a round for that one. Without a bound, a long chain of such slots
 /// would take quadratic time.
-const MAX_ROUNDS: usize = 64;
+pub(crate) const MAX_ROUNDS: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -49,12 +49,12 @@ pub(crate) enum Policy {
 
 pub(crate) fn run(module: &mut Module, log: &mut Log, policy: Policy) {
     report::mention_optnone(module, log);
-    let mut unfinished: Vec<BodyId> = module.bodies.keys().collect();
+    let mut unfinished: Vec<_> = module.bodies.keys().map(|id| (id, 0)).collect();
     if policy == Policy::Thorough && !log.detailed && module.threads() > 1 {
         unfinished = parallel::promote_most(module, log);
     }
     let mut engine = Engine { policy, ..Engine::default() };
-    unfinished.into_iter().for_each(|id| engine.promote(module, id, log));
+    unfinished.into_iter().for_each(|(id, rounds)| engine.promote(module, id, rounds, log));
 }
 
 /// The body being promoted.
@@ -64,6 +64,8 @@ struct Unit<'a> {
     id: BodyId,
     /// Whether its ops run one after another, as those of a module do not.
     is_ordered: bool,
+    /// How many are behind it.
+    rounds: usize,
     log: &'a mut Log,
 }
 
@@ -87,32 +89,36 @@ struct Engine {
 }
 
 impl Engine {
-    fn promote(&mut self, module: &mut Module, id: BodyId, log: &mut Log) {
+    fn promote(&mut self, module: &mut Module, id: BodyId, rounds: usize, log: &mut Log) {
         let is_ordered = is_ordered(module, id);
         let (context, body) = (Access::Sole(&mut module.context), &mut module.bodies[id]);
-        self.run(&mut Unit { context, body, id, is_ordered, log });
+        self.run(&mut Unit { context, body, id, is_ordered, rounds, log });
     }
 
     /// Returns false if it had to stop, for want of the context.
     fn run(&mut self, unit: &mut Unit) -> bool {
         let given = unit.body.op_count();
-        let (mut again, mut rounds_left) = (Some(true), MAX_ROUNDS);
+        let mut again = Some(true);
         while again == Some(true) {
-            again = self.round(unit, &mut rounds_left);
+            again = self.round(unit);
         }
         unit.log.count("ops created", unit.body.op_count() - given);
         again.is_some()
     }
 
     /// Returns whether another round may do more. With a shared context it cannot adapt, and gives up.
-    fn round(&mut self, unit: &mut Unit, rounds_left: &mut usize) -> Option<bool> {
+    fn round(&mut self, unit: &mut Unit) -> Option<bool> {
         let Self { policy, slots, plan, graphs, .. } = self;
         slots.scan(&unit.context, unit.body, |_| true);
         if slots.all.is_empty() {
             return Some(false);
         }
         let to_adapt = self.judge.run(*policy, slots, plan, unit);
-        if !to_adapt.is_empty() {
+        if unit.rounds == MAX_ROUNDS {
+            for (obstacle, slot) in plan.obstacles.iter_mut().zip(&slots.all) {
+                obstacle.get_or_insert(Why::OutOfRounds.at(slot.alloca));
+            }
+        } else if !to_adapt.is_empty() {
             adapt::run(&to_adapt, slots, unit.context.sole()?, unit.body);
             return Some(true);
         }
@@ -133,9 +139,8 @@ impl Engine {
             finish::run(slots, plan, unit);
             report::promoted(*policy, slots, plan, unit);
         }
-        *rounds_left -= 1;
+        unit.rounds += 1;
         let again = *policy == Policy::Thorough
-            && *rounds_left > 0
             && plan.promoted().next().is_some()
             && plan.obstacles.iter().flatten().any(|obstacle| obstacle.why.may_lift());
         if !again {

@@ -14,20 +14,21 @@ pub(super) enum Access<'a> {
     Shared(&'a Context, &'a mut Vec<(Value, String)>),
 }
 
-/// Returns the bodies that are not finished.
-pub(super) fn promote_most(module: &mut Module, log: &mut Log) -> Vec<BodyId> {
+/// Returns the bodies that are not finished, with the number of rounds that each has had.
+pub(super) fn promote_most(module: &mut Module, log: &mut Log) -> Vec<(BodyId, usize)> {
     let ordered: Vec<bool> = module.bodies.keys().map(|id| is_ordered(module, id)).collect();
     let outcomes = module.edit_in_parallel(|engine: &mut Engine, context, id, body| {
         let (mut names, mut log) = (Vec::new(), Log::default());
         let (context, is_ordered) = (Access::Shared(context, &mut names), ordered[id.as_u32() as usize]);
-        let is_finished = engine.run(&mut Unit { context, body, id, is_ordered, log: &mut log });
-        (is_finished, names, log.changes)
+        let mut unit = Unit { context, body, id, is_ordered, rounds: 0, log: &mut log };
+        let stopped = (!engine.run(&mut unit)).then_some((id, unit.rounds));
+        (stopped, names, log.changes)
     });
     let (mut context, mut unfinished) = (Access::Sole(&mut module.context), Vec::new());
-    for ((id, body), (is_finished, names, changes)) in module.bodies.iter_mut().zip(outcomes) {
+    for (body, (stopped, names, changes)) in module.bodies.values_mut().zip(outcomes) {
         names.iter().for_each(|(value, name)| context.name_value(*value, name, body));
         changes.into_iter().for_each(|(what, count)| log.count(what, count));
-        unfinished.extend((!is_finished).then_some(id));
+        unfinished.extend(stopped);
     }
     unfinished
 }

@@ -3,6 +3,7 @@
 use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Value};
 
 use super::Slot;
+use crate::mem2reg::MAX_ROUNDS;
 use crate::{Outcome, Verdict};
 
 /// The longest array that `sroa` splits element by element.
@@ -45,6 +46,7 @@ pub(crate) enum Why {
     UnknownBranch,
     /// A merge would need a branch of the llvm dialect to pass a type that LLVM lacks.
     LlvmBranch,
+    OutOfRounds,
 
     // The rest are for the strict policy alone.
     NotMemRef,
@@ -92,6 +94,10 @@ impl Obstacle {
             Why::AddressStored => (
                 "its address is stored to memory, where anything may find it".into(),
                 Some("store the value instead; if that memory is a slot too, promoting it frees this one"),
+            ),
+            Why::OutOfRounds => (
+                format!("it was freed only after {MAX_ROUNDS} rounds of promotion, which is the limit"),
+                Some("run mem2reg again"),
             ),
             Why::Volatile => (
                 "it has a volatile access, which must reach memory".into(),

@@ -142,3 +142,14 @@ fn a_load_of_another_type_is_warned_of_but_a_narrow_store_is_not() {
     assert_eq!(Run::new("mem2reg", &function("%r = load i8, ptr %x")).log.diagnostics.len(), 1);
     assert_eq!(Run::new("mem2reg", &function("store i8 0, ptr %x")).log.diagnostics, []);
 }
+
+#[test]
+fn a_long_chain_of_slots_that_hold_addresses_is_followed_for_64_rounds() {
+    let slots = (0..70).map(|n| format!("%s{n} = alloca ptr\n"));
+    let stores = (1..70).map(|n| format!("store ptr %s{n}, ptr %s{}\n", n - 1));
+    let body: String = slots.chain(stores).collect();
+    let run = Run::new("mem2reg", &format!("define void @f() {{\n{body} ret void\n}}"));
+    assert_eq!(run.verdict("%s63").outcome, Outcome::Promoted);
+    run.assert_kept("%s65", "its address is stored", Some("store ptr %s65"));
+    run.assert_kept("%s64", "after 64 rounds", None);
+}

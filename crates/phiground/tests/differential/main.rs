@@ -5,6 +5,7 @@ mod check;
 mod generate;
 mod native;
 mod planted;
+mod shortcuts;
 mod tape;
 
 use fastrand::Rng;

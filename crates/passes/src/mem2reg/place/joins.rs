@@ -212,10 +212,11 @@ mod tests {
     fn joins_are_the_iterated_frontier_where_the_slot_is_live() {
         let (mut random, mut joins, mut total) = (fastrand::Rng::with_seed(1), Joins::default(), 0);
         for _ in 0..5000 {
-            let nodes = random.u32(2..12);
+            let nodes = random.u32(2..16);
             let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
             let graph = Graph::of_shape(
                 analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into(),
+                random.bool(),
             );
             let touches =
                 (0..nodes).map(|node| Touch { node, reads_first: random.bool(), writes: random.bool() });

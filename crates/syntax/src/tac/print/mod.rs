@@ -41,7 +41,7 @@ struct Printer<'a> {
 
 impl Print for Printer<'_> {
     fn out(&mut self) -> &mut Output {
-        &mut self.out
+        self.out
     }
 }
 
