@@ -8,6 +8,8 @@ import { outputOf, root } from "../../scripts/shell.js";
 import { PROGRAM, Project } from "./project.js";
 
 const [repository, commit] = [pathToFileURL(root).href, outputOf("git", "rev-parse", "HEAD")];
+// How cargo finds the sources is what matters here, and a debug build takes a fraction of the time.
+const CARGO_OPTIONS = ["--locked", "--debug", "--target-dir", join(root, "target/install")];
 
 test("npm installs from a git URL", () => {
   const project = new Project();
@@ -21,7 +23,7 @@ for (const [name, source] of [
 ]) {
   test(`cargo installs from ${name}`, () => {
     const project = new Project();
-    project.run("cargo", "install", ...source, "--locked", "--root", project.folder);
+    project.run("cargo", "install", ...source, ...CARGO_OPTIONS, "--root", project.folder);
     project.write("twice.tac", PROGRAM);
     assert.match(project.run(join(project.folder, "bin/phiground"), "asm", "twice.tac"), /^twice:/m);
   });
