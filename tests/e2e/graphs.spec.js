@@ -105,3 +105,13 @@ test("a function of 500 blocks is laid out away from the page, and the view foll
   await expect(room.block("J124")).toBeInViewport();
   await expect(room.block("J124")).toContainText("φ");
 });
+
+test("the longest function that a lesson takes is drawn, though each block has an exit to the last", async ({
+  room,
+}) => {
+  const exits = Array.from({ length: 1999 }, (_, n) => `L${n}: if x > ${n} goto out`);
+  await room.replaceText(`${exits.join("\n")}\nout: return x`);
+  for (const graph of [room.cfg, room.tree]) await expect(graph.locator(".block")).toHaveCount(2000);
+  const tops = await room.cfg.locator(".face").evaluateAll((faces) => faces.map((face) => face.getCTM().f));
+  expect(tops.every((top, node) => node === 0 || top > tops[node - 1])).toBe(true);
+});

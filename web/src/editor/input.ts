@@ -12,7 +12,7 @@ import { mountEditor } from "./mount";
 import { tools } from "./toolbox";
 import { select, typing } from "./typing";
 
-const HINT = `Paste MLIR or LLVM IR here, drop a file, or pick an example.\n\nFrom C: ${CLANG_COMMAND}`;
+const HINT = `Paste MLIR, LLVM IR or three-address code here, drop a file, or pick an example.\n\nFrom C: ${CLANG_COMMAND}`;
 
 function ifCurrent(result: Result | null): Result | null {
   return result?.text === text.value ? result : null;

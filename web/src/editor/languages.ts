@@ -1,7 +1,7 @@
 // Colouring only: a few patterns for each language. The core does all the real reading.
 
 /** Each has a class `token-<kind>` in code.css. */
-type Kind = "comment" | "op" | "value" | "block" | "symbol" | "type" | "literal" | "meta";
+type Kind = "comment" | "op" | "value" | "block" | "symbol" | "type" | "literal" | "meta" | "padding";
 
 export interface Language {
   comment: string;
@@ -47,6 +47,7 @@ const mlir = language("//", [
 
 const llvm = language(";", [
   ["block", /^(?:[\w$.-]+|"[^"]*"):/],
+  ["padding", /(?<=:) {8,}(?=;)/],
   ["block", /(?<=label )%(?:[\w$.-]+|"[^"]*")/],
   ["value", /%(?:[\w$.-]+|"[^"]*")/],
   ["symbol", /@(?:[\w$.-]+|"[^"]*")/],

@@ -22,7 +22,6 @@ export interface Link {
 export interface Sketch {
   nodes: Size[];
   links: Link[];
-  /** A tree keeps its children in order, and has straight links. */
   isTree: boolean;
 }
 

@@ -5,6 +5,8 @@ import { Figure, type Scene } from "./Figure";
 
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "opacity"];
 const TYPE = ["font-family", "font-size", "font-weight", "letter-spacing", "baseline-shift"];
+/** A name may hold these, but XML cannot, not even escaped. */
+const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** Styles become plain attributes, which programs other than browsers understand too. */
 export function asSvg(scene: Scene, title: string): string {
@@ -33,7 +35,7 @@ export function asSvg(scene: Scene, title: string): string {
   for (const element of svg.querySelectorAll("[role]"))
     for (const name of ["role", "tabindex"]) element.removeAttribute(name);
   svg.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
-  return new XMLSerializer().serializeToString(svg);
+  return new XMLSerializer().serializeToString(svg).replace(NOT_XML, "\ufffd");
 }
 
 export function asDot({ drawing, names, code }: Scene, title: string): string {

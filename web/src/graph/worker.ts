@@ -1,4 +1,4 @@
-// Layout takes seconds for a large function, so it has a worker of its own.
+// Layout can take several frames, so it has a worker of its own.
 
 import { expose } from "comlink";
 import { layOut } from "./layout";

@@ -30,7 +30,7 @@ export function InputPane() {
               From C?
             </button>
           )}
-          <span class="legend removed">removed by the passes</span>
+          {extension !== "tac" && <span class="legend removed">removed by the passes</span>}
         </>
       }
     >

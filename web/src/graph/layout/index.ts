@@ -1,0 +1,69 @@
+import { curveBasis, line } from "d3-shape";
+import { around, type Box, type Drawing, type Link, type Point, type Size, type Sketch } from "../drawing";
+import type { Arrangement } from "./arrangement";
+import { inLanes } from "./lanes";
+import { layered } from "./layered";
+import { ranksOf } from "./ranks";
+import { asTree } from "./tree";
+
+const MARGIN = 14;
+/** The room at a block's right for an edge back to itself. */
+const LOOP = 34;
+/** dagre makes a node wherever a link crosses a rank, and takes seconds for thousands of them. */
+const MOST_FOR_DAGRE = 300;
+
+const curve = line<Point>(
+  ({ x }) => x,
+  ({ y }) => y,
+)
+  .curve(curveBasis)
+  .digits(1);
+
+export function layOut({ nodes, links, isTree }: Sketch): Drawing {
+  const looping = new Set(links.filter(({ from, to }) => from === to).map(({ from }) => from));
+  const { middles, route } = (isTree ? asTree : asFlow)(
+    nodes.map(({ width, height }, node) => ({ width: width + (looping.has(node) ? 2 * LOOP : 0), height })),
+    links.filter(({ from, to }) => from !== to),
+  );
+  const boxes = nodes.map(({ width, height }, node) => {
+    const { x, y } = middles[node] as Point;
+    return { x: x - width / 2, y: y - height / 2, width, height };
+  });
+  const routed = links.map((link) => {
+    const [from, to] = [boxes[link.from], boxes[link.to]] as [Box, Box];
+    return { link, points: from === to ? loop(from) : route(link, from, to) };
+  });
+
+  const bends = routed.flatMap(({ points }) => points.map((point) => ({ ...point, width: 0, height: 0 })));
+  const { x, y, width, height } = around([...boxes, ...bends]);
+  const shift = <T extends Point>(point: T): T => ({
+    ...point,
+    x: point.x - x + MARGIN,
+    y: point.y - y + MARGIN,
+  });
+  return {
+    width: width + 2 * MARGIN,
+    height: height + 2 * MARGIN,
+    boxes: boxes.map(shift),
+    links: routed.map(({ link, points }) => ({ ...link, path: curve(points.map(shift)) ?? "" })),
+  };
+}
+
+function asFlow(nodes: Size[], links: Link[]): Arrangement {
+  const ranks = ranksOf(nodes.length, links);
+  const crossed = links.reduce(
+    (sum, { from, to }) => sum + Math.abs((ranks[to] ?? 0) - (ranks[from] ?? 0)),
+    0,
+  );
+  return nodes.length + crossed <= MOST_FOR_DAGRE ? layered(nodes, links) : inLanes(nodes, links, ranks);
+}
+
+function loop({ x, y, width, height }: Box): Point[] {
+  const [right, middle, half] = [x + width, y + height / 2, Math.min(height / 2 - 5, 20)];
+  return [
+    { x: right, y: middle + half },
+    { x: right + LOOP, y: middle + half + 6 },
+    { x: right + LOOP, y: middle - half - 6 },
+    { x: right, y: middle - half },
+  ];
+}

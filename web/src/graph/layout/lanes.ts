@@ -1,0 +1,107 @@
+// The layout of a large graph, as in a disassembler: a column of rows, one for each rank. A link that does not
+// go to the next row runs in a lane beside them, down on the right or up on the left.
+
+import type { Link, Point, Size } from "../drawing";
+import { type Arrangement, port } from "./arrangement";
+
+const GAP = { x: 28, y: 48 };
+const LANE = 12;
+const STAGGER = 4;
+const CORNER = 7;
+
+interface Row {
+  top: number;
+  bottom: number;
+  /** How far it reaches from the middle, with the lanes so far: to the left, and to the right. */
+  reach: [number, number];
+}
+
+export function inLanes(nodes: Size[], links: Link[], ranks: number[]): Arrangement {
+  const rankOf = (node: number) => ranks[node] as number;
+  const isShort = ({ from, to }: Link) => rankOf(to) === rankOf(from) + 1;
+  const { rows, middles } = inRows(nodes, links.filter(isShort), ranks);
+  const lanes = laneOfEach(
+    links.filter((link) => !isShort(link)),
+    rankOf,
+    rows,
+  );
+
+  return {
+    middles,
+    route(link, from, to) {
+      const [above, below] = [rows[rankOf(link.from)], rows[rankOf(link.to)]] as [Row, Row];
+      const x = lanes.get(link);
+      const start = port(from, "bottom", x === undefined ? middles[link.to] : { x });
+      const end = port(to, "top", x === undefined ? middles[link.from] : { x });
+      // Links to different nodes mostly cross a gap at different heights.
+      const clearance = GAP.y / 4 + (link.to % 3) * STAGGER;
+      const out = { x: start.x, y: above.bottom + clearance };
+      const back = { x: end.x, y: below.top - clearance };
+      if (x === undefined) return [start, { x: start.x, y: above.bottom }, out, back, end];
+      return withCorners([start, out, { x, y: out.y }, { x, y: back.y }, back, end]);
+    },
+  };
+}
+
+/** Each row is centred, with its nodes in the order of those above that lead to them. */
+function inRows(nodes: Size[], shortLinks: Link[], ranks: number[]) {
+  const parents = new Map(shortLinks.map(({ from, to }) => [to, from]));
+  const members: number[][] = [];
+  for (const [node, rank] of ranks.entries()) {
+    members[rank] ??= [];
+    members[rank].push(node);
+  }
+
+  const middles: Point[] = [];
+  const rows: Row[] = [];
+  const pull = (node: number) => middles[parents.get(node) ?? -1]?.x ?? 0;
+  for (const row of members) {
+    const top = (rows.at(-1)?.bottom ?? 0) + GAP.y;
+    const half = row.reduce((sum, node) => sum + (nodes[node] as Size).width + GAP.x, -GAP.x) / 2;
+    let [left, bottom] = [-half, top];
+    for (const node of row.sort((a, b) => pull(a) - pull(b))) {
+      const { width, height } = nodes[node] as Size;
+      middles[node] = { x: left + width / 2, y: top + height / 2 };
+      left += width + GAP.x;
+      bottom = Math.max(bottom, top + height);
+    }
+    rows.push({ top, bottom, reach: [half, half] });
+  }
+  return { rows, middles };
+}
+
+/** Links to one node share a lane on each side. The shortest lanes lie innermost. */
+function laneOfEach(links: Link[], rankOf: (node: number) => number, rows: Row[]): Map<Link, number> {
+  const bundles = new Map<string, { side: 0 | 1; first: number; last: number; links: Link[] }>();
+  for (const link of links) {
+    const [from, to] = [rankOf(link.from), rankOf(link.to)];
+    const side = from < to ? 1 : 0;
+    const key = `${link.to} ${side}`;
+    const bundle = bundles.get(key) ?? { side, first: to, last: to, links: [] };
+    bundle.links.push(link);
+    bundles.set(key, { ...bundle, first: Math.min(bundle.first, from), last: Math.max(bundle.last, from) });
+  }
+
+  const lanes = new Map<Link, number>();
+  const shortestFirst = [...bundles.values()].sort((a, b) => a.last - a.first - (b.last - b.first));
+  for (const { side, first, last, links } of shortestFirst) {
+    const passed = rows.slice(first, last + 1);
+    const distance = passed.reduce((most, { reach }) => Math.max(most, reach[side]), 0) + LANE;
+    for (const { reach } of passed) reach[side] = distance;
+    for (const link of links) lanes.set(link, side ? distance : -distance);
+  }
+  return lanes;
+}
+
+/** Points close to each end of every stretch keep the curve straight until it turns. */
+function withCorners(points: Point[]): Point[] {
+  const toward = (from: Point, to: Point | undefined) =>
+    to
+      ? [{ x: from.x + Math.sign(to.x - from.x) * CORNER, y: from.y + Math.sign(to.y - from.y) * CORNER }]
+      : [];
+  return points.flatMap((point, at) => [
+    ...toward(point, points[at - 1]),
+    point,
+    ...toward(point, points[at + 1]),
+  ]);
+}
