@@ -125,6 +125,16 @@ test("Enter indents by the braces, and the comment key knows the language", asyn
   expect(lines).toEqual(["define void @f() {", "  entry:", "    ret void", "; }"]);
 });
 
+test("an edit can still be undone after a visit to another view", async ({ app, page }) => {
+  await app.open();
+  await app.replaceText(program("mine"));
+  await page.getByRole("radio", { name: "Graphs" }).check();
+  await expect(page.getByRole("region", { name: "Control flow" })).toContainText("@mine");
+  await page.getByRole("radio", { name: "Playground" }).check();
+  await app.editor.press("ControlOrMeta+z");
+  await expect(app.asm).toContainText("collatz:");
+});
+
 test("many lines typed at once go in as a paste, and replace all that is selected", async ({ app, page }) => {
   await app.open();
   // Unless the editor takes the text itself, the browser inserts it and reports an input event.

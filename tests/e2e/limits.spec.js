@@ -28,6 +28,6 @@ test("512 levels of nesting compile, and more are refused", async ({ app }) => {
   await app.replaceText(nested(512));
   await expect(app.asm).toContainText("deep:");
   await expect(app.report).toContainText("1 slot: 1 promoted");
-  await app.replaceText(nested(514));
+  await app.replaceText(nested(513));
   await expect(app.report).toContainText(/1 error.*512/);
 });

@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { Classroom, expect, test } from "./classroom.js";
 
 test("presenting fits a 1024x768 projector, in large type", async ({ room, page }) => {
@@ -50,10 +49,7 @@ test("on a phone the words stay in sight, and nothing sticks out", async ({ room
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the lesson's views, in the ${colorScheme} theme`, async ({ room, page }) => {
     test.slow();
-    async function audit() {
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    }
+    const audit = () => room.expectAccessible(colorScheme);
     await page.emulateMedia({ colorScheme });
     await room.open("#lesson=ssa-book");
     for (const phase of ["Slots", "Placement", "Renaming", "Clean-up"]) {

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
 /** The page, as a user sees it. */
@@ -54,6 +55,17 @@ export class Playground {
     await button.click();
     const download = await started;
     return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+  }
+
+  /** A second theme can differ from the first only in contrast. */
+  async expectAccessible(theme = "light", part = "html") {
+    // The legacy mode opens no second page.
+    const axe = new AxeBuilder({ page: this.page })
+      .setLegacyMode()
+      .options({ resultTypes: ["violations"] })
+      .include(part);
+    const { violations } = await (theme === "light" ? axe : axe.withRules("color-contrast")).analyze();
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
   }
 
   clipboard() {

@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect, program, test } from "./playground.js";
 
 const ENDLESS = "func.func @spin() {\n  cf.br ^loop\n^loop:\n  cf.br ^loop\n}";
@@ -34,10 +33,6 @@ async function openPanel(app, text) {
   return app.page.getByRole("region", { name: "Run", exact: true });
 }
 
-async function expectAccessible(page) {
-  expect((await new AxeBuilder({ page }).include(".run-panel").analyze()).violations).toEqual([]);
-}
-
 test("runs an example before and after the passes", async ({ app, page }) => {
   const panel = await openPanel(app);
   await expect(panel).toContainText("Same behaviour");
@@ -47,7 +42,7 @@ test("runs an example before and after the passes", async ({ app, page }) => {
   for (const name of ["Before the passes", "After the passes"])
     await expect(panel.getByRole("region", { name }).getByRole("definition")).toHaveText("111");
   await expect(panel.getByRole("row", { name: /loads/ }).getByRole("cell")).toHaveText(["224", "0"]);
-  await expectAccessible(page);
+  await app.expectAccessible("light", ".run-panel");
 });
 
 test("shows undefined behaviour at its op", async ({ app }) => {
@@ -85,7 +80,7 @@ test("catches a wrong phi, and keeps the user's version", async ({ app, page }) 
   await check(inSsa("[ %b, %entry ], [ %a, %then ]"));
   await expect(panel).toContainText("@max differs on %a = 0, %b = 1");
   await expect(panel).toContainText("The original returns 1, and the candidate returns 0.");
-  await expectAccessible(page);
+  await app.expectAccessible("light", ".run-panel");
   await check(inSsa("[ %a, %entry ], [ %b, %then ]"));
   await expect(panel).toContainText("They agree in 300 trials. That is evidence, not a proof.");
 

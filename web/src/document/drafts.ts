@@ -16,6 +16,8 @@ const draftSchema = v.object({
 export type Draft = v.InferOutput<typeof draftSchema>;
 
 const KEY_START = "draft.";
+/** The characters that a browser stores for a site. To try with more would only hold up the typing. */
+const QUOTA = 5 * 2 ** 20;
 
 /** Drafts that the browser refused to store. They last as long as the tab. */
 const unstored = new Map<string, Draft>();
@@ -35,7 +37,7 @@ export function saveDraft(snapshot: Snapshot, previous: Draft | undefined): Draf
   const draft: Draft = { version: FORMAT_VERSION, id, savedAt, snapshot };
   ownIds.add(id);
 
-  if (store(keyOf(draft), draft)) {
+  if (storeDraft(draft)) {
     if (previous) deleteDraft(previous);
   } else {
     const alreadyTold = previous && unstored.delete(keyOf(previous));
@@ -48,7 +50,7 @@ export function saveDraft(snapshot: Snapshot, previous: Draft | undefined): Draf
 /** Puts a draft back as it was, if it has gone. */
 export function restoreDraft(draft: Draft): void {
   const key = keyOf(draft);
-  if (!unstored.has(key) && !keysStartingWith(key).includes(key) && !store(key, draft))
+  if (!unstored.has(key) && !keysStartingWith(key).includes(key) && !storeDraft(draft))
     unstored.set(key, draft);
 }
 
@@ -63,6 +65,10 @@ export function hasUnstoredDrafts(): boolean {
 export function deleteDraft(draft: Draft): void {
   unstored.delete(keyOf(draft));
   store(keyOf(draft), null);
+}
+
+function storeDraft(draft: Draft): boolean {
+  return draft.snapshot.text.length < QUOTA && store(keyOf(draft), draft);
 }
 
 function keyOf({ id, savedAt }: Draft): string {

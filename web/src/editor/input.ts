@@ -1,10 +1,11 @@
+import type { StateEffect } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import type { Place } from "phiground";
 import type { Result } from "../compiler/live";
 import { latest, shownIr } from "../compiler/results";
 import { editText } from "../document/session";
-import { text } from "../document/state";
+import { opened, text } from "../document/state";
 import { CLANG_COMMAND } from "../wording";
 import { setLanguage } from "./lines";
 import { changeMarks, focusFollower, pointing } from "./linking";
@@ -21,18 +22,29 @@ function ifCurrent(result: Result | null): Result | null {
 const checked = computed(() => ifCurrent(latest.value));
 const described = computed(() => ifCurrent(shownIr.value) ?? checked.value);
 
-let mounted: EditorView | undefined;
+/** It lasts as long as the document, so that a change of view keeps the cursor and the steps to undo. */
+let editor: ReturnType<typeof mountEditor> | undefined;
+let scrollPosition: StateEffect<unknown> | undefined;
 
-/** Puts an editor with the document's text into `parent`, until the returned function is called. */
+opened.subscribe(() => {
+  editor?.unmount();
+  editor = scrollPosition = undefined;
+});
+
+/** Puts the editor with the document's text into `parent`, until the returned function is called. */
 export function mountInput(parent: HTMLElement): () => void {
-  const { view, unmount } = mountEditor(parent, {
+  editor ??= mountEditor(parent, {
     label: "Source text",
     doc: text.peek(),
     extensions: [typing(HINT, editText), pointing("input", described)],
     followers: [markResult, focusFollower("input", described)],
   });
-  mounted = view;
-  return unmount;
+  const { view } = editor;
+  parent.append(view.dom);
+  view.dispatch({ effects: scrollPosition });
+  return () => {
+    if (editor?.view === view) scrollPosition = view.scrollSnapshot();
+  };
 }
 
 function markResult(view: EditorView): void {
@@ -45,5 +57,5 @@ function markResult(view: EditorView): void {
 
 /** Selects a place that `result` names, unless the text has changed since. */
 export function goTo(result: Result, place: Place): void {
-  if (mounted && ifCurrent(result)) select(mounted, place);
+  if (editor && ifCurrent(result)) select(editor.view, place);
 }

@@ -1,6 +1,6 @@
 // What the editors that take typing have in common.
 
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, StateField } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import type { Span } from "../compiler/source-map";
 import { MAX_BYTES, tooLarge } from "../document/snapshot";
@@ -10,16 +10,30 @@ export function typing(hint: string, onEdit: (text: string) => void): Extension 
   return [
     placeholder(hint),
     withinLimit,
+    asString,
     EditorView.domEventHandlers({
       beforeinput: insertText,
       // The page opens a dropped file; the editor would insert it.
       drop: (event) => Boolean(event.dataTransfer?.files.length),
     }),
     EditorView.updateListener.of(({ docChanged, state }) => {
-      if (docChanged) onEdit(state.doc.toString());
+      if (docChanged) onEdit(state.field(asString));
     }),
   ];
 }
+
+/** Spliced at each edit, since joining a million lines again would hold up the typing. */
+const asString = StateField.define({
+  create: ({ doc }) => doc.toString(),
+  update(before, { changes }) {
+    let [after, copied] = ["", 0];
+    changes.iterChanges((from, to, _fromAfter, _toAfter, inserted) => {
+      after += before.slice(copied, from) + inserted.toString();
+      copied = to;
+    });
+    return after + before.slice(copied);
+  },
+});
 
 /** Counts characters, which is quick. The compiler refuses a text that is over the limit only in bytes. */
 const withinLimit = EditorState.transactionFilter.of((transaction) => {

@@ -8,6 +8,7 @@ import { GraphPane } from "../graph/GraphPane";
 import { LINE } from "../graph/metrics";
 import type { Pointing } from "../graph/Viewport";
 import { type Segment, Segments } from "../ui/Segments";
+import { StaleBadge } from "../ui/StaleBadge";
 import { excuse, type Shown, shown } from "./board";
 import type { Emphasis } from "./emphasis";
 
@@ -39,11 +40,7 @@ export function CfgPane({ emphasis, footer, ...pointing }: Props & { footer: Com
       company={emphasis?.edges.flat().flatMap((node) => boxOf(scene, node) ?? [])}
       controls={
         <>
-          {isStale.value && (
-            <span class="badge warning" title="This is the graph of the last text that was valid.">
-              stale
-            </span>
-          )}
+          {isStale.value && <StaleBadge />}
           <ContentSwitch />
         </>
       }

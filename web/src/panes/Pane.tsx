@@ -4,6 +4,7 @@ import { useId } from "preact/hooks";
 import { complain, inform } from "../notice";
 import { copy, download } from "../ui/export";
 import { IconButton } from "../ui/IconButton";
+import { StaleBadge } from "../ui/StaleBadge";
 
 interface Props {
   title: string;
@@ -29,11 +30,7 @@ export function Pane({ title, fileName, content, stale, controls, footer, childr
     <section class="pane" aria-labelledby={titleId} data-stale={stale || undefined}>
       <div class="pane-header">
         <h2 id={titleId}>{title}</h2>
-        {stale && (
-          <span class="badge warning" title="This is the output for an earlier text.">
-            stale
-          </span>
-        )}
+        {stale && <StaleBadge />}
         <div class="pane-controls">
           {controls}
           <IconButton icon={Copy} label={`Copy ${fileName}`} onClick={copyContent} />

@@ -2,6 +2,7 @@ import { X } from "lucide-preact";
 import { useEffect, useId, useRef } from "preact/hooks";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
+import { StaleBadge } from "../ui/StaleBadge";
 import { BeforeAndAfter } from "./BeforeAndAfter";
 import { Compare } from "./Compare";
 import { isOpen, RUN_BUTTON_ID } from "./RunButton";
@@ -38,11 +39,7 @@ export function RunPanel() {
           chosen={mode.value}
           onChoose={(chosen) => (mode.value = chosen)}
         />
-        {isStale.value && (
-          <span class="badge warning" title="Something has changed since this ran.">
-            stale
-          </span>
-        )}
+        {isStale.value && <StaleBadge />}
         <div class="pane-controls">
           <IconButton icon={X} label="Close the panel" onClick={close} />
         </div>

@@ -1,0 +1,7 @@
+export function StaleBadge() {
+  return (
+    <span class="badge warning" title="Something has changed since this was made.">
+      stale
+    </span>
+  );
+}
