@@ -1,9 +1,6 @@
 //! Reusing what the code just before has computed. Unoptimised IR works out the same index again and again.
 
-use std::hash::BuildHasher;
-
 use phiground_ir::table::IntOp;
-use rustc_hash::FxBuildHasher;
 
 use super::{Builder, Part};
 use crate::machine::{Block, Size};
@@ -11,7 +8,7 @@ use crate::machine::{Block, Size};
 const CAPACITY: usize = 64;
 
 /// What, with its two operands, makes a result.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Recipe {
     Int(u8, u32),
     Extension { width: u32, signed: bool, size: Size },
@@ -20,9 +17,9 @@ pub(super) enum Recipe {
 
 type Key = (Recipe, Part, Part);
 
-/// A cache, so that its cost is fixed. An entry counts only in the era that made it.
+/// A cache with two entries at each position, so that its cost is fixed. An entry counts only in the era that made it.
 pub(super) struct Recent {
-    entries: Box<[Option<(u32, Key, Part)>; CAPACITY]>,
+    entries: Box<[[Option<(u32, Key, Part)>; 2]; CAPACITY]>,
     era: u32,
     /// The block in which the entries of this era are available.
     block: Option<Block>,
@@ -34,9 +31,21 @@ impl Recipe {
     }
 }
 
+/// A library's hash would differ between 32 and 64 bits, and with it the listing in a browser.
+fn position((recipe, left, right): Key) -> usize {
+    let [left, right] = [left, right].map(|part| match part {
+        Part::Reg(reg) => reg.vreg(),
+        Part::Int(value) => value as usize,
+        Part::Address(_, offset) => offset as usize,
+        Part::Float(..) => 0,
+    } % CAPACITY);
+    let op = if let Recipe::Int(op, _) = recipe { op.into() } else { CAPACITY / 2 };
+    (left + 5 * right + 11 * op) % CAPACITY
+}
+
 impl Default for Recent {
     fn default() -> Self {
-        Self { entries: Box::new([None; CAPACITY]), era: 0, block: None }
+        Self { entries: Box::new([[None; 2]; CAPACITY]), era: 0, block: None }
     }
 }
 
@@ -47,15 +56,15 @@ impl Builder<'_> {
         if self.recent.block.replace(self.block) != Some(self.block) {
             self.recent.era += 1;
         }
-        let (era, position) = (self.recent.era, FxBuildHasher.hash_one(key) as usize % CAPACITY);
-        match self.recent.entries[position] {
-            Some((made, known, result)) if made == era && known == key => result,
-            _ => {
-                let result = compute(self);
-                self.recent.entries[position] = Some((era, key, result));
-                result
-            }
+        let (era, position) = (self.recent.era, position(key));
+        let mut entries = self.recent.entries[position].iter().flatten();
+        if let Some(&(.., result)) = entries.find(|entry| (entry.0, entry.1) == (era, key)) {
+            return result;
         }
+        let result = compute(self);
+        let entries = &mut self.recent.entries[position];
+        *entries = [Some((era, key, result)), entries[0]];
+        result
     }
 
     /// Goes on in a block. If the current one is the only way there, its results stay available.

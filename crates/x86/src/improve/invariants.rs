@@ -1,5 +1,5 @@
 //! Hoisting arithmetic whose operands do not change in a loop, such as the address of a row, for as long as
-//! the loop has registers to spare.
+//! the loop has registers to spare. A multiplication leaves even a full loop: a reload is cheaper.
 
 use cranelift_entity::SecondaryMap;
 
@@ -13,7 +13,7 @@ const MAX_LOOPS_LEFT: usize = 8;
 pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms) {
     let mut positions = SecondaryMap::<Block, u32>::with_capacity(function.blocks.len());
     (0..).zip(&function.order).for_each(|(position, &block)| positions[block] = position);
-    let use_counts = function.use_counts();
+    let (use_counts, is_product) = (function.use_counts(), products_and_factors(function, loops));
     // For each register, the position of the block that defines it, and the innermost loop that it has left.
     let mut homes = vec![(0, None::<Loop>); function.vreg_count()];
     let mut sets_read_flags = Vec::new();
@@ -36,11 +36,14 @@ pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms) {
                     newest = newest.max(homes[read.vreg()].0);
                     cost -= i32::from(homes[read.vreg()].1 == innermost && use_counts[read.vreg()] == 1);
                 });
-                let class = function.written(inst).next().map_or(0, |result| result.class() as usize);
+                let result = function.written(inst).next();
+                let class = result.map_or(0, |result| result.class() as usize);
+                let mut may_spill = result.is_some_and(|result| is_product[result.vreg()]);
                 for current in loops.around(innermost).take(MAX_LOOPS_LEFT) {
                     let (data, free) = (&loops.all[current], &mut rooms[current].free[class]);
                     let has_preheader = function.blocks[data.preheader].ends_in(Opcode::Jump);
-                    if newest >= positions[data.header] || !has_preheader || (cost > 0 && *free < cost) {
+                    let fits = std::mem::take(&mut may_spill) || cost <= 0 || *free >= cost;
+                    if newest >= positions[data.header] || !has_preheader || !fits {
                         break;
                     }
                     (*free, home) = (*free - cost, data.preheader);
@@ -55,6 +58,19 @@ pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms) {
             home == block
         });
     });
+}
+
+/// For each register, whether a loop multiplies it by a constant, or gets it from such a multiplication.
+fn products_and_factors(function: &Function, loops: &Loops) -> Vec<bool> {
+    let mut is_product = vec![false; function.vreg_count()];
+    let in_loops = function.order.iter().filter(|&&block| loops.innermost[block].is_some());
+    for &inst in in_loops.flat_map(|&block| &function.blocks[block].insts) {
+        if let (Opcode::Imul, [_, _, Arg::Immediate(_)]) = (inst.opcode, function.args(inst)) {
+            function.for_each_read(inst, |factor| is_product[factor.vreg()] = true);
+            function.written(inst).for_each(|product| is_product[product.vreg()] = true);
+        }
+    }
+    is_product
 }
 
 /// Whether the instruction computes one result from virtual registers, and could do so anywhere.
