@@ -3,9 +3,7 @@
 mod lesson;
 mod running;
 
-use std::mem::take;
-
-use js_sys::{JSON, Reflect, TypeError, Uint32Array};
+use js_sys::{Reflect, TypeError, Uint32Array};
 use phiground::{Maps, Options, SourceMap};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -35,12 +33,9 @@ pub fn compile(
     options: Option<Ts<Options>>,
 ) -> Result<JsValue, JsValue> {
     let mut compilation = phiground::compile(&text_from(text)?, &options_from(options)?);
-    // What is long bypasses JSON, and crosses in one copy each.
-    let (ir, asm, maps) =
-        (take(&mut compilation.ir), take(&mut compilation.asm), take(&mut compilation.maps));
+    // serde would pass the maps number by number; a typed array is one copy.
+    let maps = std::mem::take(&mut compilation.maps);
     let result = to_js(&compilation)?;
-    Reflect::set(&result, &"ir".into(), &ir.into())?;
-    Reflect::set(&result, &"asm".into(), &asm.into())?;
     fill_maps(&Reflect::get(&result, &"maps".into())?, maps)?;
     Ok(result)
 }
@@ -72,9 +67,8 @@ fn from_js<T: Tsify + DeserializeOwned>(value: Ts<T>) -> Result<T, JsValue> {
     Ok(serde_wasm_bindgen::from_value(value.into())?)
 }
 
-/// The engine's parser makes many small objects faster than calls from WebAssembly can.
 fn to_js(value: &(impl Serialize + ?Sized)) -> Result<JsValue, JsValue> {
-    JSON::parse(&serde_json::to_string(value).map_err(JsError::from)?)
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
 fn fill_maps(target: &JsValue, Maps { input, ir, asm }: Maps) -> Result<(), JsValue> {
