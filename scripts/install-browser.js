@@ -1,9 +1,10 @@
 // Installs Chromium and Firefox for the browser tests, unless the machine has them.
 
-import { systemChromium, systemFirefox } from "./browser.js";
+import { HEADLESS_SHELL, systemChromium, systemFirefox } from "./browser.js";
 import { attempt, findOnPath, run } from "./shell.js";
 
-const missing = [...(systemChromium() ? [] : ["chromium"]), ...(systemFirefox() ? [] : ["firefox-esr"])];
+const hasShell = process.env.CHROMIUM ?? findOnPath(HEADLESS_SHELL);
+const missing = [...(hasShell ? [] : [HEADLESS_SHELL]), ...(systemFirefox() ? [] : ["firefox-esr"])];
 
 // A container lacks the libraries that a downloaded browser needs; the packages bring them along.
 const mayUseApt = process.getuid?.() === 0 && findOnPath("apt-get");

@@ -26,7 +26,7 @@ test("the site works where the wasm has the wrong type, and the policy is a head
   await expect(new Classroom(page).block("test")).toBeVisible();
 });
 
-test("until the compiler has come, nothing else is fetched but 130 kB of the page", async ({
+test("the first result takes 600 kB gzipped at most, and 130 kB of that is the page", async ({
   app,
   page,
   context,
@@ -35,11 +35,13 @@ test("until the compiler has come, nothing else is fetched but 130 kB of the pag
   context.on("response", (response) => bodies.push(response.body()));
   const held = new Promise((resolve) => context.route("**/*.wasm", resolve));
   await page.goto("./");
-  await held;
+  const compiler = await (await (await held).fetch()).body();
   await expect(app.editor).toContainText("@collatz");
   await page.waitForTimeout(500);
   const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(130_000);
+  const ofPage = sizes.reduce((sum, size) => sum + size);
+  expect(ofPage).toBeLessThan(130_000);
+  expect(ofPage + gzipSync(compiler).length).toBeLessThan(600_000);
 });
 
 test("what is typed before the editor's commands have come can be undone", async ({ app, page }) => {

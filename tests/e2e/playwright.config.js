@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { systemChromium } from "../../scripts/browser.js";
+import { leanestChromium } from "../../scripts/browser.js";
 
 const PORT = Number(process.env.PORT ?? 4871);
 // Not the root, so that an absolute address in the site fails the tests.
@@ -19,7 +19,7 @@ export default defineConfig({
     permissions: ["clipboard-read", "clipboard-write"],
     // Otherwise each test would fetch the whole site. offline.spec.js allows it.
     serviceWorkers: "block",
-    launchOptions: { executablePath: systemChromium() },
+    launchOptions: { executablePath: leanestChromium() },
   },
   webServer: {
     command: `vite preview web --base ${BASE} --port ${PORT} --strictPort`,
