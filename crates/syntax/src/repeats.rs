@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use phiground_ir::Span;
 
 /// Past this many edges we start afresh, which keeps the trie in the processor's cache.
-const MAX_EDGES: usize = 3500;
+const MAX_EDGES: usize = 7000;
 const MAX_LINE_BYTES: usize = 160;
 
 /// `T` is what a reader made of a line, apart from its names.

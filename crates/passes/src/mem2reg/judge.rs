@@ -64,7 +64,11 @@ impl Judge {
 
     fn find_homes(&mut self, policy: Policy, slots: &Slots, body: &Body) {
         self.homes.clear();
-        let holders = slots.ops.iter().flat_map(|&op| body.regions(op).iter().map(move |&it| (Some(op), it)));
+        let holders = slots
+            .ops
+            .iter()
+            .take_while(|_| body.region_count() > 1)
+            .flat_map(|&op| body.regions(op).iter().map(move |&it| (Some(op), it)));
         for (owner, region) in std::iter::once((None, Body::ROOT)).chain(holders) {
             let outer =
                 owner.filter(|&owner| carries(policy, owner, body)).and_then(|it| self.home(it, body));

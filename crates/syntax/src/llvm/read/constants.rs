@@ -1,15 +1,15 @@
 //! Operands, and the constants among them. Each constant is one op at the top of the entry block.
 
 use phiground_ir::dialects::llvm::{self, kept};
-use phiground_ir::{Attr, Block, Diagnostic, NamedAttr, Op, OpDef, StructType, Type, TypeKind, Value};
-use rustc_hash::FxHashMap;
+use phiground_ir::{Attr, Block, Diagnostic, NamedAttr, Op, OpDef, Span, StructType, Type, TypeKind, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::Reader;
 use super::draft::Draft;
 use super::link::Wanted;
 use super::literals::Number;
-use super::repeats::Mention;
+use super::repeats::Mentioned;
 use super::unquoted::Place;
 use crate::cursor::{Parse, fail};
 
@@ -29,12 +29,8 @@ type Key = (&'static str, Type, SmallVec<[Value; 4]>, SmallVec<[NamedAttr; 4]>);
 
 impl Pool {
     pub fn at(entry: Block) -> Self {
-        Self { entry: Some(entry), ..Self::default() }
-    }
-
-    #[inline]
-    pub fn number(&self, ty: Type, bits: i128) -> Option<Value> {
-        self.numbers.get(&(ty, bits)).copied()
+        let numbers = FxHashMap::with_capacity_and_hasher(14, FxBuildHasher);
+        Self { entry: Some(entry), numbers, ..Self::default() }
     }
 }
 
@@ -89,17 +85,25 @@ impl Reader<'_> {
     }
 
     pub(super) fn number_constant(&mut self, bits: i128, ty: Type, start: usize) -> Value {
+        let span = self.cursor.span_from(start);
         match bits.try_into() {
-            Ok(bits) => self.note_mention(Mention::Number(ty, bits)),
+            Ok(bits) => self.note_mention(span, Mentioned::Number(ty, bits)),
             Err(_) => self.mentions = None,
         }
-        if let Some(known) = self.constants.number(ty, bits) {
-            return known;
-        }
+        self.number_at(span, bits, ty)
+    }
+
+    #[inline]
+    pub(super) fn number_at(&mut self, span: Span, bits: i128, ty: Type) -> Value {
+        self.constants.numbers.get(&(ty, bits)).copied().unwrap_or_else(|| self.new_number(span, bits, ty))
+    }
+
+    #[inline(never)]
+    fn new_number(&mut self, span: Span, bits: i128, ty: Type) -> Value {
         let mut op = Draft { result: ty, ..Draft::new(&llvm::CONSTANT) };
         let literal = self.number_attr(Number::Bits(bits), ty);
         self.set(&mut op, "value", literal);
-        let value = self.add_constant(&op, start);
+        let value = self.add_constant(&op, span);
         self.constants.numbers.insert((ty, bits), value);
         value
     }
@@ -121,13 +125,13 @@ impl Reader<'_> {
         if let Some(&known) = self.constants.others.get(&key) {
             return known;
         }
-        let value = self.add_constant(&op, start);
+        let value = self.add_constant(&op, self.cursor.span_from(start));
         self.constants.others.insert(key, value);
         value
     }
 
-    fn add_constant(&mut self, draft: &Draft, start: usize) -> Value {
-        let op = self.create(self.id, draft, self.cursor.span_from(start));
+    fn add_constant(&mut self, draft: &Draft, span: Span) -> Value {
+        let op = self.create(self.id, draft, span);
         match (self.constants.last.replace(op), self.constants.entry) {
             (Some(last), _) => self.body().insert_after(last, op),
             (None, entry) => self.body().prepend(entry.expect("constants are read inside a body"), op),

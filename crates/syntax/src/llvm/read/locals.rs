@@ -3,7 +3,7 @@
 
 use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMark, write_llvm_name};
 
-use super::repeats::Mention;
+use super::repeats::Mentioned;
 use super::unquoted::Place;
 use super::{Reader, suggesting};
 use crate::cursor::Parse;
@@ -58,7 +58,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn use_value(&mut self, ty: Type) -> Parse<Value> {
         let name = self.local_name(Place::Value)?;
-        self.note_mention(Mention::Value(ty, name.1));
+        self.note_mention(name.1, Mentioned::Value(ty));
         self.value_named(name, ty)
     }
 
@@ -80,7 +80,7 @@ impl Reader<'_> {
     /// Reads `%name`, as a block.
     pub(super) fn use_block(&mut self) -> Parse<Block> {
         let name = self.local_name(Place::Block)?;
-        self.note_mention(Mention::Block(name.1));
+        self.note_mention(name.1, Mentioned::Block);
         self.block_named(name)
     }
 

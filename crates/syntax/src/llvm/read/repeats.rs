@@ -16,11 +16,18 @@ pub struct KnownInstruction {
     result: Type,
 }
 
-/// An operand or a target.
+/// An operand or a target. Once it is remembered, its span counts from the end of the name before it, or else
+/// from the instruction's word.
 #[derive(Clone, Copy)]
-pub enum Mention {
-    Value(Type, Span),
-    Block(Span),
+pub struct Mention {
+    span: Span,
+    of: Mentioned,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mentioned {
+    Value(Type),
+    Block,
     Number(Type, i64),
 }
 
@@ -37,25 +44,20 @@ impl Reader<'_> {
         });
         let Some((known, end)) = found else { return Ok(false) };
         cursor.move_past(end);
-        // The first mention of a constant in a function gives it its span, which takes a true reading.
-        let is_ready = |mention: &Mention| match *mention {
-            Mention::Number(ty, bits) => self.constants.number(ty, bits.into()).is_some(),
-            _ => true,
-        };
-        if !ends_instruction(cursor) || !known.mentions.iter().all(is_ready) {
+        if !ends_instruction(cursor) {
             return Ok(false);
         }
-        let mut names = names.iter().copied();
-        for &mention in &known.mentions {
-            match mention {
-                Mention::Number(ty, bits) => op.operands.extend(self.constants.number(ty, bits.into())),
-                Mention::Value(ty, _) if let Some(name) = names.next() => {
-                    op.operands.push(self.value_named(name, ty)?)
+        let (mut names, mut base) = (names.iter(), self.cursor.position() as u32);
+        for &Mention { span, of } in &known.mentions {
+            if let Mentioned::Number(ty, bits) = of {
+                let span = Span { from: base + span.from, to: base + span.to };
+                op.operands.push(self.number_at(span, bits.into(), ty));
+            } else if let Some(&name) = names.next() {
+                base = name.1.to;
+                match of {
+                    Mentioned::Value(ty) => op.operands.push(self.value_named(name, ty)?),
+                    _ => op.targets.push(self.block_named(name)?),
                 }
-                Mention::Block(_) if let Some(name) = names.next() => {
-                    op.targets.push(self.block_named(name)?)
-                }
-                _ => {}
             }
         }
         known.attributes.iter().for_each(|&attribute| op.attributes.push(attribute));
@@ -77,19 +79,23 @@ impl Reader<'_> {
             && mentions.len() == op.operands.len() + op.targets.len()
             && ends_instruction(self.cursor)
         {
-            let names = mentions.iter().filter_map(|mention| match *mention {
-                Mention::Value(_, span) | Mention::Block(span) => Some(span),
-                Mention::Number(..) => None,
+            let is_name = |mention: &&Mention| !matches!(mention.of, Mentioned::Number(..));
+            let (names, mut base) =
+                (mentions.iter().filter(is_name).map(|mention| mention.span), start as u32);
+            let relative = mentions.iter().map(|mention| {
+                let span = Span { from: mention.span.from - base, to: mention.span.to - base };
+                base = if is_name(&mention) { mention.span.to } else { base };
+                Mention { span, ..*mention }
             });
-            let (mentions, attributes) = (mentions[..].into(), op.attributes[..].into());
+            let (mentions, attributes) = (relative.collect(), op.attributes[..].into());
             let known = KnownInstruction { def: op.def, mentions, attributes, result: op.result };
             repeats.remember(self.cursor.bytes(), self.cursor.span_from(start), names, known);
         }
     }
 
     #[inline]
-    pub(super) fn note_mention(&mut self, mention: Mention) {
-        self.mentions.iter_mut().for_each(|mentions| mentions.push(mention));
+    pub(super) fn note_mention(&mut self, span: Span, of: Mentioned) {
+        self.mentions.iter_mut().for_each(|mentions| mentions.push(Mention { span, of }));
     }
 }
 
