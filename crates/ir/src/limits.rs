@@ -9,6 +9,9 @@ pub const MAX_NESTING: usize = 512;
 /// How much text the aliases that printers spell out may stand for, over all their mentions.
 pub const MAX_EXPANDED_BYTES: usize = MAX_TEXT_BYTES;
 
+/// The printed IR can be far longer than its input, where a long name or type is repeated or a nest is indented.
+pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
+
 /// As in MLIR.
 pub const MAX_MLIR_INT_BITS: u32 = (1 << 24) - 1;
 

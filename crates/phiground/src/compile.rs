@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::maps::{Maps, ValueIds};
-use crate::pipeline::{ASSEMBLY_DIVIDER, Run, run_sections};
+use crate::pipeline::{ASSEMBLY_DIVIDER, Run, append, run_sections};
 use crate::positions::Positions;
 use crate::report::{Diagnostic, Report};
 use crate::{Language, Options};
@@ -63,20 +63,20 @@ impl Compilation {
         }
         self.maps.input.add_input(&run, ids);
         let listing = run.print(options.emit, true);
-        let start = append(&mut self.ir, run.divider(options.emit), &listing.text);
+        let start = match append(&mut self.ir, run.divider(options.emit), listing.text) {
+            Ok(start) => start,
+            Err(error) => return self.verifier.refuse(&error),
+        };
         self.maps.ir.add(&listing.map, start, &run.module, ids);
 
         let assembly = phiground_x86::compile(&mut run.module, &options.back_end(true));
-        let start = append(&mut self.asm, ASSEMBLY_DIVIDER, &assembly.listing.text);
+        let start = match append(&mut self.asm, ASSEMBLY_DIVIDER, assembly.listing.text) {
+            Ok(start) => start,
+            Err(error) => return self.verifier.refuse(&error),
+        };
         self.maps.asm.add(&assembly.listing.map, start, &run.module, ids);
         self.codegen.instructions += assembly.instructions;
         self.codegen.memory_accesses += assembly.memory_accesses;
         self.codegen.diagnostics.extend(assembly.diagnostics.iter().map(|it| Diagnostic::new(it, positions)));
     }
-}
-
-/// Returns where the part starts.
-fn append(whole: &mut String, divider: &str, part: &str) -> u32 {
-    whole.extend([if whole.is_empty() { "" } else { divider }, part]);
-    (whole.len() - part.len()) as u32
 }

@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use phiground_ir::limits::MAX_OUTPUT_BYTES;
 use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
-use phiground_ir::{Diagnostic, Listing, Module, SourceMap};
+use phiground_ir::{Diagnostic, Listing, Module, SourceMap, Span};
 use phiground_passes::{Log, Pass, Verdict};
 use phiground_syntax::{Reading, llvm, mlir, tac};
 
@@ -124,3 +125,18 @@ impl Run {
 }
 
 pub const ASSEMBLY_DIVIDER: &str = "\n# -----\n";
+
+/// Adds the output of a section to that of the earlier ones, and returns where it starts.
+pub fn append(whole: &mut String, divider: &str, part: String) -> Result<u32, Diagnostic> {
+    let length = part.len();
+    if whole.len() + length > MAX_OUTPUT_BYTES {
+        let message = format!("the output is larger than the limit of {} MiB", MAX_OUTPUT_BYTES >> 20);
+        return Err(Diagnostic::error(Span::default(), message));
+    }
+    if whole.is_empty() {
+        *whole = part;
+    } else if length > 0 {
+        whole.extend([divider, &part]);
+    }
+    Ok((whole.len() - length) as u32)
+}

@@ -4,7 +4,7 @@ use phiground_ir::{Diagnostic, Severity};
 use phiground_passes::Outcome;
 
 use crate::Options;
-use crate::pipeline::{ASSEMBLY_DIVIDER, Run, run_sections};
+use crate::pipeline::{ASSEMBLY_DIVIDER, Run, append, run_sections};
 use crate::report::final_verdicts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +33,9 @@ pub struct Translation {
 
 pub fn translate(text: &str, job: &Job) -> Translation {
     let mut translation = Translation::default();
-    match run_sections(text, &job.options, job.split, job.report) {
-        Ok(runs) => runs.for_each(|run| translation.add(run, job)),
-        Err(error) => translation.diagnostics.push(error),
-    }
+    let refusal = run_sections(text, &job.options, job.split, job.report)
+        .and_then(|mut runs| runs.try_for_each(|run| translation.add(run, job)));
+    translation.diagnostics.extend(refusal.err());
     translation
 }
 
@@ -50,10 +49,10 @@ impl From<Result<String, Vec<Diagnostic>>> for Translation {
 }
 
 impl Translation {
-    fn add(&mut self, mut run: Run, job: &Job) {
+    fn add(&mut self, mut run: Run, job: &Job) -> Result<(), Diagnostic> {
         self.diagnostics.append(&mut run.diagnostics);
         if !run.ok {
-            return;
+            return Ok(());
         }
         self.diagnostics.extend(verdict_notes(&run));
         let (divider, text) = match job.target {
@@ -64,10 +63,7 @@ impl Translation {
                 (ASSEMBLY_DIVIDER, assembly.listing.text)
             }
         };
-        match self.text.is_empty() {
-            true => self.text = text,
-            false => self.text.extend([divider, &text]),
-        }
+        append(&mut self.text, divider, text).map(drop)
     }
 }
 

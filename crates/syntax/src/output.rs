@@ -1,5 +1,6 @@
 //! The text that a printer has written, and what its parts stand for.
 
+use phiground_ir::limits::MAX_OUTPUT_BYTES;
 use phiground_ir::{Block, Body, BodyId, LineMark, Listing, Module, SourceMap, Span, Value, ValueMark};
 use smallvec::SmallVec;
 
@@ -33,6 +34,9 @@ pub trait Print: Sized {
         mut item: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (position, next) in items.into_iter().enumerate() {
+            if self.out().is_full() {
+                break;
+            }
             item(if position == 0 { self } else { self.put(", ") }, next);
         }
         self
@@ -68,6 +72,12 @@ impl Output {
         holes.push((self.text.len(), value));
         self.text.push('%');
         true
+    }
+
+    /// A printer stops once it is, and its caller tells that from the length of the text.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.text.len() > MAX_OUTPUT_BYTES
     }
 
     #[inline]

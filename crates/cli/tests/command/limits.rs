@@ -43,6 +43,14 @@ fn size_of_the_text() {
     assert_refused(&" ".repeat(MAX_TEXT_BYTES + 1), "limit of 32 MiB");
 }
 
+/// The dialect builds a constant field by field, and names the whole type each time.
+#[test]
+fn size_of_the_output() {
+    let text = format!("@g = global {{ {}i8 }} {{ {}i8 1 }}", "i8, ".repeat(30_000), "i8 1, ".repeat(30_000));
+    assert!(capped("opt", &text).is_ok());
+    assert!(capped("opt --emit=generic", &text).unwrap_err().contains("limit of 256 MiB"));
+}
+
 #[test]
 fn nesting() {
     for [before, open, middle, close, after] in [

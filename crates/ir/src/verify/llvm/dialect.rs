@@ -275,7 +275,11 @@ fn constant(check: &Check) -> Outcome {
             is_float(context.scalar_of(*written)) || !is_float(*element)
         }
         (Some(AttrKind::Opaque { ty: Some(written), .. }), kind) if is_float(*written) => {
-            *written == ty || !is_float(ty) && kind.int_width() == check.kind(*written).scalar_width()
+            // MLIR has no attribute of this type, and uses one of `f128`.
+            let is_pair = matches!(kind, &TypeKind::Opaque(name) if &context[name] == "!llvm.ppc_fp128");
+            *written == ty
+                || is_pair && check.kind(*written).scalar_width() == Some(128)
+                || !is_float(ty) && kind.int_width() == check.kind(*written).scalar_width()
         }
         (Some(AttrKind::Array(items)), TypeKind::Struct(StructType { fields: Some(fields), .. })) => {
             let typed = |item| AttrKind::value_type(&context[item]);

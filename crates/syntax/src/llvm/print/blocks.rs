@@ -92,7 +92,9 @@ impl Printer<'_> {
             may_have_pad.then(|| body.ops(block).find(|&op| body.meaning(op) == Meaning::Pad)).flatten();
         let mut stencils = std::mem::take(&mut self.stencils);
         for op in pad.into_iter().chain(body.ops(block).filter(|op| Some(*op) != pad && is_printed(op))) {
-            self.line(body.view(self.context, op), &mut stencils);
+            if !self.out.is_full() {
+                self.line(body.view(self.context, op), &mut stencils);
+            }
         }
         self.stencils = stencils;
     }

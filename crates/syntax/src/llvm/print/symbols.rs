@@ -10,7 +10,7 @@ use crate::output::Print;
 
 impl Printer<'_> {
     pub(super) fn definition(&mut self, op: OpRef) {
-        let Some(name) = op.symbol_name() else { return };
+        let Some(name) = op.symbol_name().filter(|_| !self.out.is_full()) else { return };
         if let Some(id) = op.body.inner(op.op) {
             (self.id, self.body) = (id, &self.module.bodies[id]);
             self.names.clear();

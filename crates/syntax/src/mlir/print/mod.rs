@@ -120,7 +120,7 @@ impl<'a> Printer<'a> {
     /// Returns whether the share goes on to the end of the file.
     fn regions(&mut self, file: OpenRegion<'a>, share: Share) -> bool {
         let (mut open, mut stencils) = (vec![file], Stencils::default());
-        while let Some(region) = open.last_mut() {
+        while let Some(region) = open.last_mut().filter(|_| !self.out.is_full()) {
             let body = &self.module.bodies[self.body];
             if let Some(op) = region.next {
                 region.next = body.next(op);

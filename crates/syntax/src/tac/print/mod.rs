@@ -61,7 +61,7 @@ impl Printer<'_> {
                 self.phi(merge, position, &incoming[index as u32], body.block_span(block));
             }
             for op in body.ops(block).map(|op| body.view(self.context, op)) {
-                if self.plan.is_statement(op.op) {
+                if self.plan.is_statement(op.op) && !self.out.is_full() {
                     self.statement(op, blocks.get(index + 1).copied());
                 }
             }

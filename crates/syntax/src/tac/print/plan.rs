@@ -93,7 +93,9 @@ impl Plan {
                 _ => None,
             };
             let found = std::iter::from_fn(|| wanted.pop()).find(|operand| Some(operand.0) == foldable);
-            let depth = found.map(|(_, depth)| depth).filter(|&depth| depth < MAX_DEPTH);
+            // A temporary reads back as a load, which must not get a temporary of its own.
+            let limit = MAX_DEPTH + u32::from(body.meaning(op) == Meaning::Load);
+            let depth = found.map(|(_, depth)| depth).filter(|&depth| depth < limit);
             self.hidden[op] = depth.is_some();
             if depth.is_none() {
                 wanted.clear();

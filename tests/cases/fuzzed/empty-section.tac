@@ -1,0 +1,5 @@
+// RUN: opt --split-input-file
+
+return 1
+// -----
+// A section with nothing in it gets no divider.
