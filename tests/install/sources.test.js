@@ -4,22 +4,22 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { outputOf, root } from "../../scripts/shell.js";
+import { root } from "../../scripts/shell.js";
 import { PROGRAM, Project } from "./project.js";
 
-const [repository, commit] = [pathToFileURL(root).href, outputOf("git", "rev-parse", "HEAD")];
+const repository = pathToFileURL(root).href;
 // How cargo finds the sources is what matters here, and a debug build takes a fraction of the time.
 const CARGO_OPTIONS = ["--locked", "--debug", "--target-dir", join(root, "target/install")];
 
 test("npm installs from a git URL", () => {
   const project = new Project();
-  project.install(`git+${repository}#${commit}`);
+  project.install(`git+${repository}`);
   assert.match(project.assemblyFromNode(), /^twice:/m);
 });
 
 for (const [name, source] of [
   ["a path", ["--path", join(root, "crates/cli")]],
-  ["a git URL", ["--git", repository, "--rev", commit, "phiground-cli"]],
+  ["a git URL", ["--git", repository, "phiground-cli"]],
 ]) {
   test(`cargo installs from ${name}`, () => {
     const project = new Project();
