@@ -9,7 +9,7 @@ import { PROGRAM, Project } from "./project.js";
 
 const repository = pathToFileURL(root).href;
 // How cargo finds the sources is what matters here, and a debug build takes a fraction of the time.
-const CARGO_OPTIONS = ["--locked", "--debug", "--target-dir", join(root, "target/install")];
+const CARGO_OPTIONS = ["--locked", "--debug"];
 
 test("npm installs from a git URL", () => {
   const project = new Project();

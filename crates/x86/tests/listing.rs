@@ -239,6 +239,18 @@ fn a_long_constant_is_not_written_out() {
 }
 
 #[test]
+fn a_store_of_many_zeros_takes_no_frame_and_no_data() {
+    let text = "
+        llvm.func @clear(%p: !llvm.ptr) {
+          %v = llvm.mlir.zero : !llvm.array<100000000 x i32>
+          llvm.store %v, %p : !llvm.array<100000000 x i32>, !llvm.ptr
+          llvm.return
+        }";
+    let listing = assemble(text, &mapped()).1.listing.text;
+    assert!(listing.contains("memset") && listing.matches("400000000").count() == 1, "{listing}");
+}
+
+#[test]
 fn the_name_of_a_refused_function_stays_in_its_comment() {
     let text = r#"func.func @"a\0A.error\0D\22 /*"(%x: f16) -> f16 { return %x : f16 }"#;
     for syntax in [Syntax::Att, Syntax::Intel] {

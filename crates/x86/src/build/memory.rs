@@ -4,7 +4,7 @@ use phiground_ir::table::IntOp;
 
 use super::{Argument, Builder, Int, Part, Parts, Piece, Scalar};
 use crate::machine::registers::COPY_BUFFER;
-use crate::machine::{Arg, Opcode, Size, fits_immediate};
+use crate::machine::{Arg, Base, Literal, Opcode, Size, fits_immediate};
 
 /// A longer copy or fill calls the C library.
 const MAX_INLINE_BYTES: i64 = 128;
@@ -74,6 +74,11 @@ impl Builder<'_> {
 
     /// Copies between memory that is the same, or does not overlap.
     pub fn copy(&mut self, target: Part, source: Part, bytes: Part) {
+        if let Part::Address(Base::Literal(index), _) = source
+            && let Literal::Zeros(_) = self.function.literals[index as usize]
+        {
+            return self.fill(target, Part::ZERO, bytes);
+        }
         let Part::Int(bytes @ 0..=MAX_INLINE_BYTES) = bytes else {
             return self.call_with_words("memcpy", &[target, source, bytes]);
         };

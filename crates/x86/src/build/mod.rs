@@ -220,13 +220,12 @@ impl<'a> Builder<'a> {
         Base::Literal(self.function.literals.insert_full(literal).0 as u32)
     }
 
-    /// The address of a constant aggregate.
-    pub fn aggregate(&mut self, constant: Value) -> Part {
-        Part::Address(self.literal(Literal::Aggregate(constant)), 0)
+    pub fn address_of(&mut self, literal: Literal) -> Part {
+        Part::Address(self.literal(literal), 0)
     }
 
     /// The address of read-only bytes, with a zero after them.
     pub fn text(&mut self, bytes: &[u8]) -> Part {
-        Part::Address(self.literal(Literal::Text(bytes.into())), 0)
+        self.address_of(Literal::Text(bytes.into()))
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use phiground_ir::table::{IntOp, IntPredicate};
 use rustc_hash::FxBuildHasher;
 
-use super::{Builder, Int, Part};
+use super::{Builder, Int};
 use crate::machine::{Address, Arg, Block, Literal, Opcode, Size};
 
 /// Up to so many cases are tested one by one.
@@ -58,7 +58,7 @@ impl Builder<'_> {
 
         let mut successors = IndexSet::<Block, FxBuildHasher>::default();
         let entries = targets.into_iter().map(|target| successors.insert_full(target).0 as u32).collect();
-        let table = Part::Address(self.literal(Literal::JumpTable { from: self.block, entries }), 0);
+        let table = self.address_of(Literal::JumpTable { from: self.block, entries });
         let position = self.resize(position, 64, false).low;
         let [table, position] = [table, position].map(|part| self.reg(part, Size::Quad));
         // Entries are distances from the table, so that it needs no relocation at run time.

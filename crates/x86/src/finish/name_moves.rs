@@ -42,10 +42,13 @@ pub fn name_moves(function: &mut Function, spills: Slot) {
         }
         let data = &function.blocks[block];
         for &next in &data.successors {
+            if at_start[next].is_some() {
+                continue;
+            }
             let renamed: FxHashMap<_, _> =
                 data.passed.iter().zip(&function.blocks[next].parameters).collect();
             let rename = |held: VReg| renamed.get(&held).map_or(held, |parameter| **parameter);
-            at_start[next].get_or_insert_with(|| Box::new(contents.map(|held| held.map(rename))));
+            at_start[next] = Some(Box::new(contents.map(|held| held.map(rename))));
         }
     });
 }

@@ -92,6 +92,8 @@ pub enum Literal {
     Text(Box<[u8]>),
     /// The bytes of a constant aggregate of the source.
     Aggregate(Value),
+    /// So many bytes. A copy of them is a fill, so they are seldom addressed.
+    Zeros(u64),
     /// The entries are positions among the successors of the block that jumps through the table.
     JumpTable {
         from: Block,

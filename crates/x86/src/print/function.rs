@@ -6,7 +6,7 @@ use super::instruction::Scope;
 use super::labels::Labels;
 use crate::Definition;
 use crate::finish::Frame;
-use crate::machine::{Function, Literal, Size};
+use crate::machine::{Arg, Base, Function, Literal, Size};
 
 const FUNCTION_ALIGNMENT: u64 = 16;
 /// So that a short loop, or the dispatch of an interpreter, does not straddle two cache lines.
@@ -34,9 +34,8 @@ impl Printer<'_> {
             function.blocks[block].insts.iter().for_each(|&inst| self.instruction(&scope, inst));
         }
         self.measure(definition.symbol);
-        // The table of a switch that cannot be reached has gone with its block.
-        let is_gone = |literal: &Literal| matches!(literal, Literal::JumpTable { from, .. } if function.blocks[*from].insts.is_empty());
-        let mut literals = (0..).zip(&function.literals).filter(|(_, literal)| !is_gone(literal)).peekable();
+        let is_addressed = addressed_literals(function);
+        let mut literals = (0..).zip(&function.literals).filter(|it| is_addressed[it.0 as usize]).peekable();
         if literals.peek().is_some() {
             self.enter_section(READ_ONLY);
             literals.for_each(|(index, literal)| self.literal(&scope, index, literal));
@@ -47,7 +46,7 @@ impl Printer<'_> {
     fn literal(&mut self, scope: &Scope, index: u32, literal: &Literal) {
         self.align(match literal {
             Literal::Float { size, .. } => size.bytes().into(),
-            Literal::Text(_) | Literal::Aggregate(_) => 1,
+            Literal::Text(_) | Literal::Aggregate(_) | Literal::Zeros(_) => 1,
             Literal::JumpTable { .. } => 4,
         });
         self.literal_label(scope.labels, index).put(":\n");
@@ -57,6 +56,7 @@ impl Printer<'_> {
                 self.directive(directive, &[&format!("{bits:#x}\t# {}", Literal::show_float(bits, size))]);
             }
             Literal::Text(bytes) => self.string(".asciz", bytes),
+            &Literal::Zeros(count) => _ = self.put("\t.zero\t").number(count).put("\n"),
             &Literal::Aggregate(value) => {
                 let module = self.unit.module;
                 let runs = module.bodies[scope.body].constant_contents(&module.context, value);
@@ -72,4 +72,20 @@ impl Printer<'_> {
             }
         }
     }
+}
+
+/// The others have gone with dead code, or were never needed.
+fn addressed_literals(function: &Function) -> Vec<bool> {
+    let mut is_addressed = vec![false; function.literals.len()];
+    let blocks = if is_addressed.is_empty() { &[] } else { &function.order[..] };
+    for &inst in blocks.iter().flat_map(|&block| &function.blocks[block].insts) {
+        for arg in function.args(inst) {
+            if let Arg::Memory(address, _) | Arg::Address(address) = *arg
+                && let Base::Literal(index) = address.base
+            {
+                is_addressed[index as usize] = true;
+            }
+        }
+    }
+    is_addressed
 }

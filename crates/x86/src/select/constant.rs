@@ -4,7 +4,7 @@ use phiground_ir::{AttrKind, Meaning, OpRef, Run};
 
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Int, Part, Parts};
-use crate::machine::Base;
+use crate::machine::{Base, Literal};
 
 /// A larger constant aggregate is refused, since the code could not reach past it.
 const MAX_LITERAL_BYTES: u64 = 1 << 30;
@@ -21,13 +21,8 @@ impl Selector<'_> {
                 [Part::Float(bits, self.float_size(ty)?)].into_iter().collect()
             }
             (Meaning::Constant, _) => self.aggregate_constant(op)?,
-            (meaning, _) if shape.is_boxed => {
-                let memory = self.build.slot(shape.size, shape.align);
-                if meaning == Meaning::Zero {
-                    self.build.fill(memory, Part::ZERO, Part::Int(shape.size as i64));
-                }
-                [memory].into_iter().collect()
-            }
+            _ if shape.size > MAX_LITERAL_BYTES => return Err(Unsupported::Op),
+            _ if shape.is_boxed => [self.build.address_of(Literal::Zeros(shape.size))].into_iter().collect(),
             _ => shape.pieces.iter().map(|piece| piece.scalar.constant(0)).collect(),
         };
         self.define(result, &parts)
@@ -48,7 +43,7 @@ impl Selector<'_> {
         let is_plain = |runs: &Vec<Run>| !runs.iter().any(|run| matches!(run, Run::Address { .. }));
         let runs = runs.filter(is_plain).ok_or(Unsupported::Op)?;
         if shape.is_boxed {
-            return Ok([self.build.aggregate(op.results()[0])].into_iter().collect());
+            return Ok([self.build.address_of(Literal::Aggregate(op.results()[0]))].into_iter().collect());
         }
         let mut image = Vec::new();
         for run in runs {
