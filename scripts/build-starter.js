@@ -1,5 +1,5 @@
 // Cuts the page's starter out of the package's wasm, into web/pkg. The starter has only the functions that
-// compiling a few examples calls, which is under a third of the download. Each of the others traps.
+// compiling a few examples calls, which is about a third of the download. Each of the others traps.
 
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,8 +7,17 @@ import { compile, initSync, passes } from "../crates/wasm/pkg/phiground.js";
 import { root } from "./shell.js";
 import { leb128, rewriteBodies } from "./wasm-bodies.js";
 
-/** The first is what a first visit shows. The others cost little, and let the starter serve more links. */
-const EXAMPLES = ["loop", "straight-line", "diamond", "swap", "unwritten", "irreducible"];
+/** The first is what a first visit shows. The others let the starter serve more links, within the budget. */
+const EXAMPLES = [
+  "loop",
+  "straight-line",
+  "diamond",
+  "swap",
+  "unwritten",
+  "irreducible",
+  "while",
+  "iter-args",
+];
 const [UNREACHABLE, END, STORE_BYTE, CONSTANT] = [0x00, 0x0b, 0x3a, 0x41];
 
 const [from, to] = [join(root, "crates/wasm/pkg"), join(root, "web/pkg")];

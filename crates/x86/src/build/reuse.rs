@@ -16,10 +16,12 @@ pub(super) enum Recipe {
 }
 
 type Key = (Recipe, Part, Part);
+/// An era, a key and its result.
+type Entry = (u32, Key, Part);
 
 /// A cache with two entries at each position, so that its cost is fixed. An entry counts only in the era that made it.
 pub(super) struct Recent {
-    entries: Box<[[Option<(u32, Key, Part)>; 2]; CAPACITY]>,
+    entries: Box<[[Option<Entry>; 2]; CAPACITY]>,
     era: u32,
     /// The block in which the entries of this era are available.
     block: Option<Block>,
