@@ -70,14 +70,14 @@ function typing(site, lines, atMost) {
     await page.mouse.move(0, 0);
     await page.waitForTimeout(1000);
 
-    const keystroke = await medianOf(21, async (round) => {
+    const keystroke = await medianOf(51, async (round) => {
       await page.waitForTimeout(KEY_INTERVAL_MS);
       const wanted = PANES.map((pane) => [pane, `f0${"x".repeat(round + 1)}`]);
       return timeUntil(page, wanted, () => page.keyboard.press("x"));
     });
     const [, compiling] = (await page.getByText("Compiled in").textContent()).match(/([\d.]+ ms)/);
     const wait = await longestWait(page, () =>
-      page.keyboard.type("y".repeat(20), { delay: KEY_INTERVAL_MS }),
+      page.keyboard.type("y".repeat(60), { delay: KEY_INTERVAL_MS / 4 }),
     );
     const size = `${lines.toLocaleString("en")} lines`;
     return [
@@ -143,6 +143,7 @@ function compileSeconds(site, text) {
     await page.route("**/crates/wasm/**", (route) =>
       route.fulfill({ path: join(root, new URL(route.request().url()).pathname) }),
     );
+    await page.reload();
     const samples = await page.evaluate(
       async ([entry, text]) => {
         const { init, compile } = await import(entry);

@@ -8,7 +8,7 @@ import { preview } from "vite";
 import { systemChromium } from "../../../scripts/browser.js";
 import { root } from "../../../scripts/shell.js";
 
-const outDir = process.env.SITE ?? join(root, "web/dist");
+const outDir = join(root, "web/dist");
 
 export async function openSite() {
   const requests = [];
@@ -76,15 +76,12 @@ export async function timeUntil(page, wanted, act) {
   return (await page.evaluate(() => window.stopped)).milliseconds;
 }
 
-/** The longest that the main thread went without answering a timer, in milliseconds, during `act`. */
+/** The longest that a key pressed during `act` waited for the main thread, in milliseconds. */
 export async function longestWait(page, act) {
   await page.evaluate(() => {
-    window.beats = [];
-    window.heart = setInterval(() => window.beats.push(performance.now()), 4);
+    window.waits = [];
+    addEventListener("keydown", ({ timeStamp }) => window.waits.push(performance.now() - timeStamp), true);
   });
   await act();
-  return page.evaluate(() => {
-    clearInterval(window.heart);
-    return Math.max(...window.beats.slice(1).map((time, index) => time - window.beats[index]));
-  });
+  return page.evaluate(() => Math.max(...window.waits));
 }
