@@ -1,7 +1,7 @@
-import type { Place, Slot } from "phiground";
-import type { ComponentChildren } from "preact";
+import type { Slot } from "phiground";
+import { Component, type ComponentChildren } from "preact";
 import type { Result } from "../compiler/live";
-import { pin } from "../focus";
+import { type Focus, pin } from "../focus";
 import { Capped } from "../ui/Capped";
 import { Excerpt } from "./Excerpt";
 import { focusOn, lighting } from "./pointing";
@@ -28,46 +28,66 @@ export function Slots({ result }: { result: Result }) {
   );
 }
 
-function SlotVerdict({ result, slot }: { result: Result; slot: Slot }) {
-  return (
-    <div class="slot">
-      <div class="slot-heading">
-        <Mention result={result} of={slot}>
-          <b class="token-value">{slot.name}</b> <span class="token-type">{slot.type}</span>
-        </Mention>
-        <span class={`badge ${TONES[slot.outcome]}`}>{slot.outcome}</span>
+class SlotVerdict extends Component<{ result: Result; slot: Slot }> {
+  // An edit moves most slots in the text, but changes what is said of few.
+  override shouldComponentUpdate({ slot }: { slot: Slot }) {
+    return Boolean(slot.blocker) || wordsOf(slot) !== wordsOf(this.props.slot);
+  }
+
+  /** The slot, or one of its merges, where it is now. */
+  #focusOn(merge?: number): Focus {
+    const { result, slot } = this.props;
+    const { place, value } = slot.merges[merge ?? -1] ?? slot;
+    return focusOn(result, place, value);
+  }
+
+  render() {
+    const { result, slot } = this.props;
+    return (
+      <div class="slot">
+        <div class="slot-heading">
+          <Mention find={() => this.#focusOn()}>
+            <b class="token-value">{slot.name}</b> <span class="token-type">{slot.type}</span>
+          </Mention>
+          <span class={`badge ${TONES[slot.outcome]}`}>{slot.outcome}</span>
+        </div>
+        <p>{slot.reason}</p>
+        {slot.blocker && <Excerpt result={result} place={slot.blocker} />}
+        {slot.hint && (
+          <p class="hint">
+            <strong>hint:</strong> {slot.hint}
+          </p>
+        )}
+        <ul class="merges">
+          <Capped items={slot.merges}>
+            {({ name, site }, index) => (
+              <li key={index}>
+                <Mention find={() => this.#focusOn(index)}>
+                  φ <span class="token-value">{name}</span> at {site}
+                </Mention>
+              </li>
+            )}
+          </Capped>
+        </ul>
       </div>
-      <p>{slot.reason}</p>
-      {slot.blocker && <Excerpt result={result} place={slot.blocker} />}
-      {slot.hint && (
-        <p class="hint">
-          <strong>hint:</strong> {slot.hint}
-        </p>
-      )}
-      <ul class="merges">
-        <Capped items={slot.merges}>
-          {(merge) => (
-            <li key={merge.value}>
-              <Mention result={result} of={merge}>
-                φ <span class="token-value">{merge.name}</span> at {merge.site}
-              </Mention>
-            </li>
-          )}
-        </Capped>
-      </ul>
-    </div>
-  );
+    );
+  }
 }
 
-interface MentionProps {
-  result: Result;
-  of: { place: Place; value: number };
-  children: ComponentChildren;
+function wordsOf({ name, type, outcome, reason, hint, blocker, merges }: Slot): string {
+  return JSON.stringify([
+    name,
+    type,
+    outcome,
+    reason,
+    hint,
+    blocker,
+    merges.map(({ name, site }) => [name, site]),
+  ]);
 }
 
 /** A value that lights up in the other panes, which scroll to it on a click. */
-function Mention({ result, of, children }: MentionProps) {
-  const find = () => focusOn(result, of.place, of.value);
+function Mention({ find, children }: { find: () => Focus; children: ComponentChildren }) {
   return (
     <button type="button" class="mention" onClick={() => pin(find())} {...lighting(find)}>
       {children}
