@@ -1,5 +1,8 @@
 //! What must hold for any text, besides that nothing panics or hangs.
 
+mod mutate;
+
+pub use mutate::mutate;
 use phiground::ir::Diagnostic;
 use phiground::{
     Agreement, CompareOptions, Emit, Ending, ExplainOptions, Job, Language, Lesson, Options, Placement,

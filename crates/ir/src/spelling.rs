@@ -6,8 +6,15 @@ pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S
     /// Each of a hundred errors may ask, in a text with a million names.
     const MOST_CANDIDATES: usize = 4000;
     let most_edits = (word.len() / 3).min(3);
+    let letters = tally(word);
+    // An edit changes two counts at most, which rules out most candidates far sooner than their distance does.
+    let differences =
+        |other: &str| tally(other).iter().zip(&letters).map(|(a, b)| a.abs_diff(*b)).sum::<usize>();
     let similar = |candidate: &S| {
-        word.len() <= LONGEST_WORD && candidate.as_ref().len().abs_diff(word.len()) <= most_edits
+        let other = candidate.as_ref();
+        word.len() <= LONGEST_WORD
+            && other.len().abs_diff(word.len()) <= most_edits
+            && differences(other) <= 2 * most_edits
     };
     let scored = candidates
         .into_iter()
@@ -16,6 +23,12 @@ pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S
         .map(|it| (strsim::osa_distance(word, it.as_ref()), it));
     let near = scored.filter(|(edits, _)| (1..=most_edits).contains(edits));
     near.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, candidate)| candidate)
+}
+
+fn tally(word: &str) -> [usize; 32] {
+    let mut counts = [0; 32];
+    word.chars().for_each(|character| counts[character as usize % 32] += 1);
+    counts
 }
 
 pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];

@@ -231,6 +231,10 @@ impl Reader<'_> {
         } else {
             self.set_numbers(&mut op, "position", Type::I64, &[index.into()]);
         }
+        // In a function, equal constants must be one value. A global's table would only fill the pool.
+        if !self.is_in_function() {
+            return Ok(self.add_constant(&op, self.cursor.span_from(start)));
+        }
         Ok(self.pooled(op, start))
     }
 

@@ -65,8 +65,11 @@ impl Reader<'_> {
 
     /// Whether only other expressions lie between here and an instruction.
     fn may_compute(&self) -> bool {
-        self.depth == self.constants.open_expressions
-            && self.module.owner(self.id).is_some_and(|owner| owner.meaning() == Meaning::Function)
+        self.depth == self.constants.open_expressions && self.is_in_function()
+    }
+
+    pub(super) fn is_in_function(&self) -> bool {
+        self.module.owner(self.id).is_some_and(|owner| owner.meaning() == Meaning::Function)
     }
 
     #[cold]
