@@ -6,14 +6,13 @@ import { fetchTools } from "./editor/toolbox";
 import { ExampleList } from "./header/ExamplesMenu";
 import { keepForOffline } from "./offline";
 
-/** The editors' keys come first, then what can be seen, and then the offline copy. */
+/** What can be seen or used comes once the result is painted, and the offline copy after that. */
 const VISIBLE_AFTER_MS = 250;
 const OFFLINE_AFTER_MS = 1000;
 
 export function fetchTheRestLater(): void {
   // On a later visit, everything is in the offline copy.
   if (navigator.serviceWorker?.controller) {
-    fetchTools();
     fetchVisibleParts();
     keepForOffline();
     return;
@@ -21,7 +20,6 @@ export function fetchTheRestLater(): void {
   const stopWaiting = effect(() => {
     if (!latest.value && !failure.value) return;
     stopWaiting();
-    setTimeout(fetchTools);
     setTimeout(fetchVisibleParts, VISIBLE_AFTER_MS);
     setTimeout(keepForOffline, OFFLINE_AFTER_MS);
   });
@@ -30,5 +28,6 @@ export function fetchTheRestLater(): void {
 function fetchVisibleParts(): void {
   // Without the fonts, their stand-ins stay.
   import("./styles/fonts.css").catch(() => {});
+  fetchTools();
   ExampleList.fetch();
 }
