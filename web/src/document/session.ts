@@ -1,36 +1,31 @@
 // Each history entry names its document: an example or a permalink by its fragment, a draft by its
-// state. So reloading and going back just work. The first edit of anything else starts a new draft.
+// state. So reloading and going back just work.
 
 import { batch } from "@preact/signals";
 import { type Example, firstExample } from "../examples/first";
 import { complain, inform, notice } from "../notice";
-import { messageOf } from "../wording";
-import { type Draft, hasUnstoredDrafts, isUnstored, listDrafts, restoreDraft, saveDraft } from "./drafts";
+import { messageOf, NOT_LOADED } from "../wording";
+import {
+  bareAddress,
+  currentDrafts,
+  draft,
+  entryFor,
+  saveSoon,
+  startAutosave,
+  switchDraft,
+} from "./autosave";
+import { type Draft, restoreDraft } from "./drafts";
 import { decodePermalink, encodePermalink } from "./permalink";
 import { type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
-import { opened, options, text } from "./state";
+import { current, opened, options, text } from "./state";
 
-const SAVE_INTERVAL_MS = 250;
 const ADDRESS_DELAY_MS = 120;
-/** In characters. Firefox refuses an entry of 16 MiB. */
-const LONGEST_IN_HISTORY = 4e6;
 
-/** The draft that edits go to, as last saved. */
-let draft: Draft | undefined;
-let hasUnsavedEdits = false;
-let justSaved = false;
 let addressTimer: number | undefined;
 
 export async function startSession(): Promise<void> {
   addEventListener("popstate", openAddress);
-  addEventListener("pagehide", flush);
-  document.addEventListener("visibilitychange", flush);
-  addEventListener("beforeunload", (event) => {
-    flush();
-    if (hasUnstoredDrafts()) event.preventDefault();
-  });
-  // Another tab removes the revision that it goes on from, but this tab still shows that text.
-  addEventListener("storage", () => draft && restoreDraft(draft));
+  startAutosave();
   await openAddress();
 }
 
@@ -66,11 +61,6 @@ export async function permalink(): Promise<string> {
   return `${bareAddress()}#${await encodePermalink(current())}`;
 }
 
-export function currentDrafts(): Draft[] {
-  flush();
-  return listDrafts();
-}
-
 async function openAddress(): Promise<void> {
   const fragment = location.hash.slice(1);
   if (!fragment) return showLatest();
@@ -85,7 +75,11 @@ async function openAddress(): Promise<void> {
 }
 
 async function namedExample(fragment: string): Promise<Snapshot> {
-  const [{ examples }, { guide }] = await Promise.all([import("../examples"), import("../guide")]);
+  const [{ examples }, { guide }] = await Promise.all([import("../examples"), import("../guide")]).catch(
+    () => {
+      throw new Error(NOT_LOADED);
+    },
+  );
   const example = [...examples, ...guide].find((each) => fragment === fragmentOf(each));
   if (!example)
     throw new Error("This link names an example that is not here. The Examples menu has them all.");
@@ -102,10 +96,8 @@ function showLatest(): void {
 }
 
 function show(snapshot: Snapshot, itsDraft?: Draft): void {
-  flush();
   clearTimeout(addressTimer);
-  const left = draft;
-  draft = itsDraft;
+  const left = switchDraft(itsDraft);
   if (left && !itsDraft)
     inform("Your text is kept under Drafts.", { label: "Back to it", run: () => openDraft(left) });
   else if (notice.value?.kind === "info") notice.value = null;
@@ -115,37 +107,6 @@ function show(snapshot: Snapshot, itsDraft?: Draft): void {
     text.value = snapshot.text;
     options.value = snapshot.options;
   });
-}
-
-/** Saves the first of a burst of edits at once, and the rest at intervals. */
-function saveSoon(): void {
-  hasUnsavedEdits = true;
-  if (justSaved && draft) return;
-  flush();
-  justSaved = true;
-  setTimeout(() => {
-    justSaved = false;
-    if (hasUnsavedEdits) saveSoon();
-  }, SAVE_INTERVAL_MS);
-}
-
-function flush(): void {
-  if (!hasUnsavedEdits) return;
-  hasUnsavedEdits = false;
-
-  // After going back or forward, the entry is already that of the next document.
-  const ownsEntry = history.state?.draft === draft?.id;
-  const previous = draft;
-  draft = saveDraft(current(), previous);
-  const entry = entryFor(draft);
-  if (ownsEntry && (draft.id !== previous?.id || entry.unstored || history.state?.unstored))
-    history.replaceState(entry, "", bareAddress());
-}
-
-/** The entry itself holds a draft that the storage refused, so that a reload still finds it. */
-function entryFor(itsDraft: Draft) {
-  const isHeld = isUnstored(itsDraft) && itsDraft.snapshot.text.length <= LONGEST_IN_HISTORY;
-  return { draft: itsDraft.id, unstored: isHeld ? itsDraft : undefined };
 }
 
 /** Flipping a switch on an example is not worth a draft, but should survive a reload. */
@@ -161,12 +122,4 @@ function fragmentOf({ id, options }: Example): string {
 
 function exampleSnapshot(example: Example): Snapshot {
   return snapshotOf(example.text, { syntax: options.value.syntax, ...example.options });
-}
-
-export function current(): Snapshot {
-  return { text: text.value, options: options.value };
-}
-
-function bareAddress(): string {
-  return location.origin + location.pathname + location.search;
 }

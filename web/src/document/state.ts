@@ -1,7 +1,7 @@
-// The document on the page. session.ts decides where it comes from and where it is kept.
+// The document on the page. session.ts decides where it comes from, and autosave.ts where it is kept.
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { type PageOptions, snapshotOf } from "./snapshot";
+import { type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
 
 /** Counts the documents opened. Each gets a fresh editor, with an undo history of its own. */
 export const opened = signal(0);
@@ -13,4 +13,8 @@ export const view = option("view");
 /** One option alone, so that a change of another starts no work. */
 export function option<Name extends keyof PageOptions>(name: Name): ReadonlySignal<PageOptions[Name]> {
   return computed(() => options.value[name]);
+}
+
+export function current(): Snapshot {
+  return { text: text.value, options: options.value };
 }

@@ -1,7 +1,8 @@
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { currentDrafts } from "../document/autosave";
 import { type Draft, deleteDraft, saveDraft } from "../document/drafts";
-import { currentDrafts, openDraft } from "../document/session";
+import { openDraft } from "../document/session";
 import { inform, notice } from "../notice";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";

@@ -1,7 +1,8 @@
 import { latest } from "../compiler/results";
 import { sharedFile } from "../document/files";
-import { current, permalink } from "../document/session";
+import { permalink } from "../document/session";
 import { MAX_BYTES } from "../document/snapshot";
+import { current } from "../document/state";
 import { languages } from "../editor/languages";
 import { inMode } from "../mode";
 import { complain, inform } from "../notice";
