@@ -39,7 +39,7 @@ pub use layout::{DataLayout, Layout};
 pub use limits::MAX_NESTING;
 pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_symbol};
 pub use module::{BodyId, Module};
-pub use names::Name;
+pub use names::{Name, spread_hash};
 pub use questions::{AddressOffset, Allocation, Contents, Factor, Parameter, Product, Run, View};
 pub use shape::{Shape, ShapeMemo};
 pub use source_map::{LineMark, Listing, SourceMap, ValueMark};

@@ -84,14 +84,14 @@ impl Names {
             let (name, start) = (Name::new(self.ranges.len()), self.text.len() as u32);
             self.text.push_str(text);
             self.ranges.push((start, self.text.len() as u32));
-            self.table.insert_unique(widened(hash), (hash, name), |entry| widened(entry.0));
+            self.table.insert_unique(spread_hash(hash), (hash, name), |entry| spread_hash(entry.0));
             name
         })
     }
 
     #[inline]
     fn find_hashed(&self, hash: u32, text: &str) -> Option<Name> {
-        let found = self.table.find(widened(hash), |entry| entry.0 == hash && self.is(entry.1, text));
+        let found = self.table.find(spread_hash(hash), |entry| entry.0 == hash && self.is(entry.1, text));
         found.map(|entry| entry.1)
     }
 }
@@ -101,8 +101,8 @@ fn hash(text: &str) -> u32 {
     FxBuildHasher.hash_one(text) as u32
 }
 
-/// The table looks at both ends of a hash.
+/// For a `HashTable` whose entries keep short hashes: it looks at both ends of a long one.
 #[inline]
-fn widened(hash: u32) -> u64 {
+pub fn spread_hash(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

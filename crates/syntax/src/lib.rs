@@ -2,6 +2,7 @@
 
 mod cursor;
 mod damage;
+mod expansion;
 mod labels;
 pub mod llvm;
 pub mod mlir;

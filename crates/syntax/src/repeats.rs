@@ -4,7 +4,11 @@
 //! The lines are held in a trie. An edge is up to sixteen bytes of text, and may lead on to a name.
 
 use hashbrown::HashTable;
-use phiground_ir::Span;
+use phiground_ir::{Context, Label, Span, spread_hash};
+use smallvec::SmallVec;
+
+use crate::cursor::Cursor;
+use crate::labels::plain_label;
 
 /// Past this many edges we start afresh, which keeps the trie in the processor's cache.
 const MAX_EDGES: usize = 7000;
@@ -43,42 +47,53 @@ impl<T> Default for Repeats<T> {
 }
 
 impl<T> Repeats<T> {
-    /// The known line that starts at `position`, and where it ends. `read_name` is given the position of each
-    /// name's sigil, and returns where that name ends.
+    /// The known line that comes next, and a cursor past it. The names in it go to `names`.
     ///
     /// The byte after the line is also as it was. Whether later ones could prolong it is the caller's to say.
     #[inline(always)]
-    pub fn recognise(
+    pub fn recognise<'a>(
         &self,
-        text: &[u8],
-        mut position: usize,
-        mut read_name: impl FnMut(usize) -> Option<usize>,
-    ) -> Option<(&T, usize)> {
+        mut cursor: Cursor<'a>,
+        context: &mut Context,
+        names: &mut SmallVec<[(Label, Span); 4]>,
+    ) -> Option<(&T, Cursor<'a>)> {
+        let (text, mut position) = (cursor.bytes(), cursor.position());
         let (mut node, mut hash) = (0, 0);
         loop {
             let (piece, end) = Piece::at(text, position)?;
             hash = piece.hash_after(hash);
-            (node, position) =
-                match self.edges.find(spread(hash), |edge| (edge.from, edge.piece) == (node, piece))?.step {
-                    Step::Text(next) => (next, end),
-                    Step::Name(next) => (next, read_name(end - 1)?),
-                    Step::End(line, length) => {
-                        return Some((&self.lines[line as usize], position + length as usize));
-                    }
-                };
+            (node, position) = match self
+                .edges
+                .find(spread_hash(hash), |edge| (edge.from, edge.piece) == (node, piece))?
+                .step
+            {
+                Step::Text(next) => (next, end),
+                Step::Name(next) => {
+                    let sigil = end - 1;
+                    cursor.move_to(sigil);
+                    let (label, length) = plain_label(&cursor, 1, context)?;
+                    names.push((label, Span::new(sigil, sigil + length)));
+                    (next, sigil + length)
+                }
+                Step::End(line, length) => {
+                    cursor.move_past(position + usize::from(length));
+                    return Some((&self.lines[line as usize], cursor));
+                }
+            };
         }
     }
 
     /// `names` are the parts of the line, in order, that may differ next time.
     pub fn remember(&mut self, text: &[u8], span: Span, names: impl Iterator<Item = Span>, line: T) {
+        if span.range().len() > MAX_LINE_BYTES {
+            return;
+        }
         if self.edges.len() > MAX_EDGES {
             self.edges.clear();
             self.lines.clear();
         }
         let (mut names, mut node, mut hash, mut position) = (names.peekable(), 0, 0, span.from as usize);
-        while let Some((piece, end)) =
-            Piece::at(text, position).filter(|_| span.range().len() <= MAX_LINE_BYTES)
-        {
+        while let Some((piece, end)) = Piece::at(text, position) {
             let (name, fresh) =
                 (names.next_if(|name| name.from as usize == end - 1), self.edges.len() as u32 + 1);
             let step = match name {
@@ -89,9 +104,9 @@ impl<T> Repeats<T> {
             };
             hash = piece.hash_after(hash);
             let entry = self.edges.entry(
-                spread(hash),
+                spread_hash(hash),
                 |edge| (edge.from, edge.piece) == (node, piece),
-                |edge| spread(edge.hash),
+                |edge| spread_hash(edge.hash),
             );
             let known = entry.or_insert(Edge { from: node, piece, step, hash }).get().step;
             (node, position) = match (known, step, name) {
@@ -102,12 +117,6 @@ impl<T> Repeats<T> {
             };
         }
     }
-}
-
-/// The table looks at both ends of a hash.
-#[inline(always)]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Piece {

@@ -45,7 +45,7 @@ impl Stencils {
 }
 
 impl Stencil {
-    /// Fails if a value is used twice, since its holes could not be told apart.
+    /// Fails if a value is used twice, since its holes could not be told apart. A later op will cut the stencil.
     #[inline(never)]
     fn cut<P: Print>(printer: &mut P, op: OpRef, print: &dyn Fn(&mut P)) -> Option<Self> {
         let start = printer.out().position();

@@ -91,11 +91,13 @@ impl DominatorTree {
     /// Frontiers that have the same iterated frontiers as the true ones. Where a node has the header of a loop
     /// around it in its frontier, it leaves outer joins to that header, which keeps a nest of loops linear.
     pub fn lean_frontiers(&self, cfg: &Cfg) -> Lists<u32> {
+        // Inner loops must come first, so that their headers are known to the climbs from outer joins.
         self.climb_from_joins(cfg, self.preorder().iter().rev().copied(), true)
     }
 
     fn climb_from_joins(&self, cfg: &Cfg, joins: impl Iterator<Item = u32>, is_lean: bool) -> Lists<u32> {
         let (mut pairs, mut latest) = (Vec::new(), vec![NONE; cfg.node_count()]);
+        // For each node, the header of a loop that it has in its frontier. A climb that would pass it jumps there.
         let mut headers = vec![NONE; cfg.node_count()];
         for join in joins.filter(|&join| cfg.predecessors[join].len() > 1 || join == 0) {
             let top = self.idom[join as usize];

@@ -73,6 +73,7 @@ impl<'a> Dominance<'a> {
         self.visited[op.index()] = true;
         // Most values come from earlier in the same block, or from the one that dominates all others.
         let is_at_hand = |value: Value| {
+            // The padding of a short list of operands has no home, and passes.
             let home = *self.homes.get(value.index()).unwrap_or(&block);
             (home == block) | (home == self.entry)
         };

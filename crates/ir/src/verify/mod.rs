@@ -126,9 +126,10 @@ fn verify_body(
                     debug_assert!(verify_op(&check(), false, &mut Checked::default()).is_ok());
                 } else {
                     match verify_op(&check(), is_known, checked) {
-                        Ok(()) => {
-                            shape.filter(|_| !is_known).into_iter().for_each(|it| _ = passed.insert(it, ()))
+                        Ok(()) if let (Some(shape), false) = (shape, is_known) => {
+                            _ = passed.insert(shape, ())
                         }
+                        Ok(()) => {}
                         Err(error) => errors.push(*error),
                     }
                 }

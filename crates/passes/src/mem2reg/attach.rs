@@ -13,9 +13,7 @@ pub(super) fn run(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
         Policy::Thorough => {
             plan.promoted().for_each(|id| slots::discard(&slots.all[id as usize], &slots.uses[id], unit.body))
         }
-        Policy::Strict => {
-            unit.context.sole().into_iter().for_each(|context| start_as_zero(plan, context, unit.body))
-        }
+        Policy::Strict => start_as_zero(plan, unit.context.sole(), unit.body),
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) struct Graphs {
 
 /// Its nodes are the positions of the region's blocks.
 pub(super) struct Graph {
-    shape: Arc<analysis::Graph>,
+    plain: Arc<analysis::Graph>,
     /// For each node, the joins that it does not strictly dominate, though it dominates a predecessor.
     pub frontiers: Lists<u32>,
     /// The nodes that end in a yield.
@@ -43,15 +43,15 @@ impl Deref for Graph {
     type Target = analysis::Graph;
 
     fn deref(&self) -> &Self::Target {
-        &self.shape
+        &self.plain
     }
 }
 
 impl Graph {
     fn new(region: Region, body: &Body, is_shown: bool) -> Self {
-        let mut graph = Self::of_shape(body.graph(region).clone(), is_shown);
-        let Self { shape, exits, unknown_branches, .. } = &mut graph;
-        let cfg = &shape.cfg;
+        let mut graph = Self::around(body.graph(region).clone(), is_shown);
+        let Self { plain, exits, unknown_branches, .. } = &mut graph;
+        let cfg = &plain.cfg;
         for (node, &block) in (0..).zip(body.blocks(region)) {
             match body.last_op(block).map(|last| (last, body.meaning(last))) {
                 Some((_, Meaning::Yield)) => exits.push(node),
@@ -67,11 +67,11 @@ impl Graph {
         graph
     }
 
-    pub fn of_shape(shape: Arc<analysis::Graph>, is_shown: bool) -> Self {
+    pub fn around(plain: Arc<analysis::Graph>, is_shown: bool) -> Self {
         let frontiers = if is_shown { DominatorTree::frontiers } else { DominatorTree::lean_frontiers };
         Self {
-            frontiers: frontiers(&shape.tree, &shape.cfg),
-            shape,
+            frontiers: frontiers(&plain.tree, &plain.cfg),
+            plain,
             exits: Vec::new(),
             unknown_branches: Vec::new(),
         }

@@ -69,6 +69,15 @@ struct Unit<'a> {
     log: &'a mut Log,
 }
 
+/// What follows a round.
+#[derive(PartialEq)]
+enum Next {
+    Round,
+    Done,
+    /// Accesses must be adapted, which interns types, but other threads are reading the context.
+    WaitForContext,
+}
+
 fn is_ordered(module: &Module, id: BodyId) -> bool {
     module.owner(id).is_some_and(|owner| owner.meaning() != Meaning::Module)
 }
@@ -98,20 +107,19 @@ impl Engine {
     /// Returns false if it had to stop, for want of the context.
     fn run(&mut self, unit: &mut Unit) -> bool {
         let given = unit.body.op_count();
-        let mut again = Some(true);
-        while again == Some(true) {
-            again = self.round(unit);
+        let mut next = Next::Round;
+        while next == Next::Round {
+            next = self.round(unit);
         }
         unit.log.count("ops created", unit.body.op_count() - given);
-        again.is_some()
+        next == Next::Done
     }
 
-    /// Returns whether another round may do more. With a shared context it cannot adapt, and gives up.
-    fn round(&mut self, unit: &mut Unit) -> Option<bool> {
+    fn round(&mut self, unit: &mut Unit) -> Next {
         let Self { policy, slots, plan, graphs, .. } = self;
         slots.scan(&unit.context, unit.body, |_| true);
         if slots.all.is_empty() {
-            return Some(false);
+            return Next::Done;
         }
         let to_adapt = self.judge.run(*policy, slots, plan, unit);
         if unit.rounds == MAX_ROUNDS {
@@ -119,8 +127,9 @@ impl Engine {
                 obstacle.get_or_insert(Why::OutOfRounds.at(slot.alloca));
             }
         } else if !to_adapt.is_empty() {
-            adapt::run(&to_adapt, slots, unit.context.sole()?, unit.body);
-            return Some(true);
+            let Access::Sole(context) = &mut unit.context else { return Next::WaitForContext };
+            adapt::run(&to_adapt, slots, context, unit.body);
+            return Next::Round;
         }
         if plan.promoted().next().is_some() {
             graphs.clear();
@@ -143,9 +152,10 @@ impl Engine {
         let again = *policy == Policy::Thorough
             && plan.promoted().next().is_some()
             && plan.obstacles.iter().flatten().any(|obstacle| obstacle.why.may_lift());
-        if !again {
-            report::kept(slots, plan, unit);
+        if again {
+            return Next::Round;
         }
-        Some(again)
+        report::kept(slots, plan, unit);
+        Next::Done
     }
 }

@@ -34,10 +34,13 @@ pub(super) fn promote_most(module: &mut Module, log: &mut Log) -> Vec<(BodyId, u
 }
 
 impl Access<'_> {
-    pub fn sole(&mut self) -> Option<&mut Context> {
+    /// For the strict policy and for verdicts, neither of which runs in parallel.
+    pub fn sole(&mut self) -> &mut Context {
         match self {
-            Self::Sole(context) => Some(context),
-            Self::Shared(..) => None,
+            Self::Sole(context) => context,
+            Self::Shared(..) => {
+                unreachable!("only the thorough policy, with no verdicts, shares the context")
+            }
         }
     }
 

@@ -51,8 +51,8 @@ pub(super) fn kept(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     for (id, slot, uses) in slots.iter() {
         let Some(mut obstacle) = plan.obstacles[id as usize] else { continue };
         // To suggest `sroa` is of no help where it would refuse too.
-        if let (Why::Aggregate, Some(context)) = (obstacle.why, unit.context.sole()) {
-            obstacle = sroa::obstacle(slot, uses, context, unit.body).unwrap_or(obstacle);
+        if obstacle.why == Why::Aggregate {
+            obstacle = sroa::obstacle(slot, uses, unit.context.sole(), unit.body).unwrap_or(obstacle);
         }
         unit.log.verdicts.push(obstacle.verdict(slot, unit.id, &unit.context, unit.body));
     }

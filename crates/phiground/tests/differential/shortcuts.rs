@@ -1,13 +1,16 @@
 //! What makes us quick must have no bearing on the result.
 
-use phiground::{Job, Options, Target, translate};
+use phiground::{Emit, Job, Options, Target, Translation, translate};
 
 use crate::generate::{Form, generate};
 use crate::tape::Tape;
 
+fn translated(text: &str, options: &Options) -> Translation {
+    translate(text, &Job { target: Target::Ir, options: options.clone(), split: false, report: false })
+}
+
 fn promoted(text: &str) -> String {
-    let job = Job { target: Target::Ir, options: Options::default(), split: false, report: false };
-    let translation = translate(text, &job);
+    let translation = translated(text, &Options::default());
     assert_eq!(translation.diagnostics, []);
     translation.text
 }
@@ -38,13 +41,40 @@ fn a_line_that_was_seen_before_reads_as_it_would_the_first_time() {
     }
 }
 
+/// A switch prints its default region in another place than it reads it in, if the form is generic.
+fn functions_inside_a_switch() -> String {
+    let ops: String = (0..5000).map(|n| format!("%{n} = arith.constant 1 : i8\n")).collect();
+    let [a, b] = ["a", "b"]
+        .map(|name| format!("{{ builtin.module {{ func.func @{name}() {{ {ops} return }} }} scf.yield }}"));
+    format!("%c = arith.constant 0 : index\nscf.index_switch %c case 0 {a} default {b}")
+}
+
 #[test]
 fn the_number_of_threads_does_not_show() {
-    for form in [Form::Mlir, Form::Llvm] {
-        let text = large_module(form);
+    let generic = Options { emit: Some(Emit::Generic), ..Options::default() };
+    for (text, options) in [
+        (large_module(Form::Mlir), Options::default()),
+        (large_module(Form::Llvm), Options::default()),
+        (functions_inside_a_switch(), generic),
+    ] {
         let [one, several] = [1, 5].map(|threads| {
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| promoted(&text))
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| translated(&text, &options).text)
         });
-        assert!(one == several, "{form:?}");
+        assert!(!one.is_empty() && one == several, "{}", &text[..100]);
+    }
+}
+
+#[test]
+fn each_repeat_of_a_line_counts_towards_the_limit_on_aliases() {
+    let lines = |op: &str| (0..400).map(|n| format!("%v{n} = {op}\n")).collect::<String>();
+    let (fields, numbers) = (vec!["i8"; 25_000].join(", "), vec!["10"; 25_000].join(", "));
+    let (alloca, constant) = (lines("alloca %T"), lines("llvm.mlir.constant(#a) : !llvm.array<25000 x i64>"));
+    for text in [
+        format!("%T = type [2 x {{{fields}}}]\ndefine void @f() {{\n{alloca} ret void\n}}"),
+        format!("#a = [{numbers}]\nllvm.func @f() {{\n{constant} llvm.return\n}}"),
+    ] {
+        let errors = translated(&text, &Options::default()).diagnostics;
+        assert!(errors.iter().any(|error| error.message.contains("expand past the limit")), "{errors:?}");
     }
 }

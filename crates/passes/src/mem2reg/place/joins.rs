@@ -214,7 +214,7 @@ mod tests {
         for _ in 0..5000 {
             let nodes = random.u32(2..16);
             let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
-            let graph = Graph::of_shape(
+            let graph = Graph::around(
                 analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into(),
                 random.bool(),
             );

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file::outside_a_function;
 use super::unquoted::Place;
 use super::{Reader, suggesting};
-use crate::cursor::{ByteSet, Expansion, Parse, fail};
+use crate::cursor::{ByteSet, Parse, fail};
+use crate::expansion::Expansion;
 
 #[derive(Default)]
 pub struct NamedTypes<'a> {
@@ -20,7 +21,7 @@ pub struct NamedTypes<'a> {
     /// Where a type that is being defined mentions itself, other than behind a pointer.
     pub recursion: Option<Span>,
     aliases: FxHashSet<String>,
-    expansion: Expansion,
+    pub expansion: Expansion,
 }
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::draft::Draft;
 use crate::cursor::{Cursor, Parse};
-use crate::labels::plain_label;
 
 /// An instruction from its word up to its metadata.
 pub struct KnownInstruction {
@@ -35,18 +34,9 @@ impl Reader<'_> {
     /// Returns whether it has read the instruction into `op`.
     #[inline(always)]
     pub(super) fn repeated_instruction(&mut self, op: &mut Draft, repeats: &Repeats) -> Parse<bool> {
-        let (mut names, mut cursor) = (SmallVec::<[_; 4]>::new(), self.cursor);
-        let found = repeats.recognise(cursor.bytes(), cursor.position(), |sigil| {
-            cursor.move_to(sigil);
-            let (label, length) = plain_label(&cursor, 1, &mut self.module.context)?;
-            names.push((label, Span::new(sigil, sigil + length)));
-            Some(sigil + length)
-        });
-        let Some((known, end)) = found else { return Ok(false) };
-        cursor.move_past(end);
-        if !ends_instruction(cursor) {
-            return Ok(false);
-        }
+        let mut names = SmallVec::new();
+        let found = repeats.recognise(self.cursor, &mut self.module.context, &mut names);
+        let Some((known, cursor)) = found.filter(|found| ends_instruction(found.1)) else { return Ok(false) };
         let (mut names, mut base) = (names.iter(), self.cursor.position() as u32);
         for &Mention { span, of } in &known.mentions {
             if let Mentioned::Number(ty, bits) = of {
@@ -78,6 +68,7 @@ impl Reader<'_> {
         if let Some(mentions) = self.mentions.take()
             && mentions.len() == op.operands.len() + op.targets.len()
             && ends_instruction(self.cursor)
+            && !self.types.expansion.has_grown_after(start)
         {
             let is_name = |mention: &&Mention| !matches!(mention.of, Mentioned::Number(..));
             let (names, mut base) =
@@ -95,7 +86,9 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn note_mention(&mut self, span: Span, of: Mentioned) {
-        self.mentions.iter_mut().for_each(|mentions| mentions.push(Mention { span, of }));
+        if let Some(mentions) = &mut self.mentions {
+            mentions.push(Mention { span, of });
+        }
     }
 }
 

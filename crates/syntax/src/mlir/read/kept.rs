@@ -5,7 +5,8 @@ use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Span, TypeKind, n
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use crate::cursor::{ByteSet, Expansion, Parse, fail, is_space};
+use crate::cursor::{ByteSet, Parse, fail, is_space};
+use crate::expansion::Expansion;
 
 #[derive(Clone, Copy)]
 struct Definition {
@@ -19,7 +20,7 @@ struct Definition {
 pub struct Aliases<'a> {
     /// Names have their sigils.
     by_name: FxHashMap<&'a str, Definition>,
-    expansion: Expansion,
+    pub expansion: Expansion,
     in_order: Vec<&'a str>,
     /// Locations go, as in `mlir-opt`, unless an attribute mentions one by its alias.
     locations_are_used: bool,

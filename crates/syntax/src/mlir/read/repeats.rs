@@ -1,12 +1,11 @@
 //! Reading an op whose text has occurred before. See [`crate::repeats`].
 
-use phiground_ir::{Meaning, NamedAttr, OpDef, Span, Type, Value};
+use phiground_ir::{Meaning, NamedAttr, OpDef, Type, Value};
 use smallvec::SmallVec;
 
 use super::Reader;
 use super::op::Use;
 use crate::cursor::{Cursor, Parse};
-use crate::labels::plain_label;
 
 /// An op from its name on, with all that its form implies.
 #[derive(Clone, Copy)]
@@ -21,18 +20,9 @@ impl Reader<'_> {
     /// Returns whether it has read the op, from its name to its end.
     #[inline(always)]
     pub(super) fn repeated_op(&mut self) -> Parse<bool> {
-        let (mut names, mut cursor) = (SmallVec::<[_; 4]>::new(), self.cursor);
-        let found = self.repeats.recognise(cursor.bytes(), cursor.position(), |sigil| {
-            cursor.move_to(sigil);
-            let (label, length) = plain_label(&cursor, 1, &mut self.module.context)?;
-            names.push((label, Span::new(sigil, sigil + length)));
-            Some(sigil + length)
-        });
-        let Some((&known, end)) = found else { return Ok(false) };
-        cursor.move_past(end);
-        if !ends_op(&cursor) {
-            return Ok(false);
-        }
+        let mut names = SmallVec::new();
+        let found = self.repeats.recognise(self.cursor, &mut self.module.context, &mut names);
+        let Some((&known, cursor)) = found.filter(|found| ends_op(&found.1)) else { return Ok(false) };
         self.cursor = cursor;
         let span = cursor.span_from(self.op.start);
         self.mark_line(span);
@@ -56,6 +46,7 @@ impl Reader<'_> {
             && is_small
             && is_flat
             && ends_op(&self.cursor)
+            && !self.aliases.expansion.has_grown_after(start)
         {
             let known = KnownOp {
                 def: op.def,
@@ -63,7 +54,7 @@ impl Reader<'_> {
                 result: op.results.first().map(|result| result.1),
                 attributes: std::array::from_fn(|index| op.attributes.get(index).copied()),
             };
-            let (span, names): (Span, _) = (self.cursor.span_from(start), op.uses.iter().map(|it| it.span));
+            let (span, names) = (self.cursor.span_from(start), op.uses.iter().map(|it| it.span));
             self.repeats.remember(self.cursor.bytes(), span, names, known);
         }
     }

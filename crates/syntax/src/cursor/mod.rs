@@ -1,84 +1,18 @@
 //! Scanning a text byte by byte. There are no tokens: a reader asks for what it expects next.
 
+mod byte_set;
+mod errors;
+mod gaps;
+
 use std::ops::Range;
 
-use phiground_ir::limits::MAX_EXPANDED_BYTES;
-use phiground_ir::{Diagnostic, MAX_NESTING, Span};
+use phiground_ir::{Diagnostic, Span};
 
-use crate::damage::{CURLED, CURLED_QUOTES, check_string, damage};
-
-pub type Parse<T = ()> = Result<T, Box<Diagnostic>>;
-
-pub fn fail<T>(span: Span, message: impl Into<String>) -> Parse<T> {
-    Err(Diagnostic::error(span, message).into())
-}
-
-pub fn too_deep<T>(span: Span) -> Parse<T> {
-    fail(span, format!("this nests deeper than the limit of {MAX_NESTING} levels"))
-}
-
-/// Counts the text that the mentions of aliases stand for.
-#[derive(Default)]
-pub struct Expansion(usize);
-
-impl Expansion {
-    pub fn bytes(&self) -> usize {
-        self.0
-    }
-
-    pub fn add(&mut self, bytes: usize, mention: Span) -> Parse {
-        self.0 += bytes;
-        if self.0 <= MAX_EXPANDED_BYTES {
-            return Ok(());
-        }
-        fail(
-            mention,
-            format!("the aliases up to here expand past the limit of {} MiB", MAX_EXPANDED_BYTES >> 20),
-        )
-    }
-}
-
-/// A set of ASCII bytes.
-pub struct ByteSet([bool; 256]);
-
-impl ByteSet {
-    pub const DIGITS: Self = Self::of(b"0123456789");
-    pub const HEX_DIGITS: Self = Self::of(b"0123456789abcdefABCDEF");
-    /// The bytes of a keyword or an op's name.
-    pub const WORD: Self = Self::alphanumeric_or(b"_$.");
-    /// The bytes of a name after a sigil.
-    pub const NAME: Self = Self::alphanumeric_or(b"_$.-");
-
-    /// Bytes that can start neither a space nor a comment.
-    const TOKEN_STARTS: Self = Self::alphanumeric_or(b"%^@#!$\"()[]{}<>,:=-+*?._");
-
-    pub const fn of(mut bytes: &[u8]) -> Self {
-        let mut set = [false; 256];
-        while let [first, rest @ ..] = bytes {
-            (set[*first as usize], bytes) = (true, rest);
-        }
-        Self(set)
-    }
-
-    pub const fn alphanumeric_or(others: &[u8]) -> Self {
-        let (mut set, mut byte) = (Self::of(others), 0u8);
-        while byte < 128 {
-            set.0[byte as usize] |= byte.is_ascii_alphanumeric();
-            byte += 1;
-        }
-        set
-    }
-
-    #[inline]
-    pub fn has(&self, byte: u8) -> bool {
-        self.0[byte as usize]
-    }
-}
-
-/// Besides what Unicode calls white space, pasted text has byte-order marks and zero-width spaces.
-pub fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}'..='\u{200d}' | '\u{2060}')
-}
+use crate::damage::{CURLED, CURLED_QUOTES, check_string};
+pub use byte_set::ByteSet;
+pub use errors::{Parse, fail, too_deep};
+use gaps::after_gap;
+pub use gaps::is_space;
 
 /// Between calls, a cursor stands at the start of a token: past spaces and comments. Copy it to look ahead.
 #[derive(Clone, Copy)]
@@ -238,42 +172,6 @@ impl<'a> Cursor<'a> {
         if self.eat(token) { Ok(()) } else { self.expected_token(token) }
     }
 
-    #[cold]
-    fn expected_token(&self, token: &str) -> Parse {
-        self.expected(&format!("'{token}'"))
-    }
-
-    /// The error for anything other than `what` at this place.
-    #[cold]
-    pub fn expected<T>(&self, what: &str) -> Parse<T> {
-        let Some(first) = self.next_char() else {
-            return fail(self.end_of_last(), format!("expected {what}, but the text ends here"));
-        };
-        let continues = first.is_alphanumeric() || "%^@#!_".contains(first);
-        let tail = if continues { self.run(first.len_utf8(), &ByteSet::NAME).len().min(60) } else { 0 };
-        let span = Span::new(self.position, self.position + first.len_utf8() + tail);
-        // What is missing at the end of a line is missed there, not on the next line.
-        if self.starts_a_line() && what.starts_with('\'') && damage(self.rest_as_text()).is_none() {
-            return self.missing(what);
-        }
-        let found = if self.rest().starts_with(b"...") { "..." } else { &self.text[span.range()] };
-        let shown = if first.is_control() { found.escape_debug().to_string() } else { found.into() };
-        let error = Diagnostic::error(span, format!("expected {what}, found '{shown}'"));
-        Err(damage(self.rest_as_text()).into_iter().fold(error, Diagnostic::help).into())
-    }
-
-    /// The error for a line that ends where `what` should have come.
-    #[cold]
-    pub fn missing<T>(&self, what: &str) -> Parse<T> {
-        fail(self.end_of_last(), format!("expected {what} after this"))
-    }
-
-    /// The last character of the last token.
-    fn end_of_last(&self) -> Span {
-        let last = self.text[..self.previous_end].char_indices().next_back().map_or(0, |(start, _)| start);
-        Span::new(last, self.previous_end)
-    }
-
     /// Reads a string literal, and returns what is between its quotes, with its escapes as they are.
     /// Only MLIR has `\"` (`escaped_quotes`), and only LLVM IR has strings of several lines.
     pub fn quoted(&mut self, escaped_quotes: bool) -> Parse<&'a str> {
@@ -333,39 +231,5 @@ impl<'a> Cursor<'a> {
     /// Moves one character on, for text that is kept but not understood.
     pub fn skip_char(&mut self) {
         self.advance(self.next_char().map_or(0, char::len_utf8));
-    }
-}
-
-/// Where the spaces and comments that start at `position` end.
-#[inline(never)]
-fn after_gap(text: &str, mut position: usize, comment: &[u8]) -> usize {
-    let bytes = text.as_bytes();
-    loop {
-        // Most gaps are the end of a line and the indentation of the next.
-        position += usize::from(bytes.get(position) == Some(&b'\n'));
-        while let Some(&eight) = bytes.get(position..).and_then(<[u8]>::first_chunk) {
-            let spaces = (u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
-            position += spaces as usize;
-            if spaces < 8 {
-                break;
-            }
-        }
-        position += match bytes.get(position) {
-            Some(&byte) if ByteSet::TOKEN_STARTS.has(byte) => return position,
-            Some(b' ' | b'\n' | b'\t' | b'\r') => 1,
-            _ => match comment_or_odd_space(text.get(position..).unwrap_or_default(), comment) {
-                0 => return position,
-                length => length,
-            },
-        };
-    }
-}
-
-/// The length of the one that `text` starts with, if any.
-#[inline(never)]
-fn comment_or_odd_space(text: &str, comment: &[u8]) -> usize {
-    match text.as_bytes().starts_with(comment) {
-        true => memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()),
-        false => text.chars().next().filter(|&next| is_space(next)).map_or(0, char::len_utf8),
     }
 }

@@ -1,0 +1,42 @@
+//! What lies between tokens: spaces and comments.
+
+use super::ByteSet;
+
+/// Besides what Unicode calls white space, pasted text has byte-order marks and zero-width spaces.
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}'..='\u{200d}' | '\u{2060}')
+}
+
+/// Where the spaces and comments that start at `position` end.
+#[inline(never)]
+pub(super) fn after_gap(text: &str, mut position: usize, comment: &[u8]) -> usize {
+    let bytes = text.as_bytes();
+    loop {
+        // Most gaps are the end of a line and the indentation of the next.
+        position += usize::from(bytes.get(position) == Some(&b'\n'));
+        while let Some(&eight) = bytes.get(position..).and_then(<[u8]>::first_chunk) {
+            let spaces = (u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+            position += spaces as usize;
+            if spaces < 8 {
+                break;
+            }
+        }
+        position += match bytes.get(position) {
+            Some(&byte) if ByteSet::TOKEN_STARTS.has(byte) => return position,
+            Some(b' ' | b'\n' | b'\t' | b'\r') => 1,
+            _ => match comment_or_odd_space(text.get(position..).unwrap_or_default(), comment) {
+                0 => return position,
+                length => length,
+            },
+        };
+    }
+}
+
+/// The length of the one that `text` starts with, if any.
+#[inline(never)]
+fn comment_or_odd_space(text: &str, comment: &[u8]) -> usize {
+    match text.as_bytes().starts_with(comment) {
+        true => memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()),
+        false => text.chars().next().filter(|&next| is_space(next)).map_or(0, char::len_utf8),
+    }
+}
