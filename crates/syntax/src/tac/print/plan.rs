@@ -93,7 +93,7 @@ impl Plan {
                 _ => None,
             };
             let found = std::iter::from_fn(|| wanted.pop()).find(|operand| Some(operand.0) == foldable);
-            // A temporary reads back as a load, which must not get a temporary of its own.
+            // A temporary reads back as a store and a load, so neither counts toward the depth.
             let limit = MAX_DEPTH + u32::from(body.meaning(op) == Meaning::Load);
             let depth = found.map(|(_, depth)| depth).filter(|&depth| depth < limit);
             self.hidden[op] = depth.is_some();
@@ -101,7 +101,8 @@ impl Plan {
                 wanted.clear();
                 stored = (body.meaning(op) == Meaning::Store).then(|| body.operands(op)[0]);
             }
-            wanted.extend(body.operands(op).iter().map(|&operand| (operand, depth.unwrap_or(0) + 1)));
+            let below = depth.unwrap_or(0) + u32::from(body.meaning(op) != Meaning::Store);
+            wanted.extend(body.operands(op).iter().map(|&operand| (operand, below)));
         }
     }
 
