@@ -2,7 +2,7 @@
 
 import { input } from "./inputs.js";
 import { showSize, showTime, time, timeCommands } from "./measure.js";
-import { phiground } from "./tools.js";
+import { call, nativeCompile, phiground } from "./tools.js";
 
 /** The npm package. It is imported late, since it may have only just been built. */
 export async function loadPackage() {
@@ -11,17 +11,21 @@ export async function loadPackage() {
   return api;
 }
 
-/**
- * `secondsOf(text)` times `compile` in the host. The native side is `asm`, which does less: `compile` also
- * prints the IR, words the report and makes three source maps.
- */
+/** `secondsOf(text)` times `compile` in the host. `asm` does less: no IR text, no report and no source maps. */
 export async function* overNative(host, secondsOf) {
+  const oneThread = ["env", "RAYON_NUM_THREADS=1"];
   for (const source of ["mlir", "stb"].map(input)) {
-    const [native] = timeCommands([["env", "RAYON_NUM_THREADS=1", phiground, "asm", source.path]], 1);
+    const native = Number(call([...oneThread, nativeCompile, source.path]).stdout);
+    const [asm] = timeCommands([[...oneThread, phiground, "asm", source.path]], 1);
     const seconds = await secondsOf(source.text);
-    const detail = `${showTime(seconds)} against ${showTime(native)}, for ${showSize(source)}`;
-    const name = `compile() in ${host} over native: ${source.name}`;
-    yield { name, value: seconds / native, unit: "x", atMost: 2, detail };
+    const row = (peer, peerSeconds) => ({
+      name: `compile() in ${host} over ${peer}: ${source.name}`,
+      value: seconds / peerSeconds,
+      unit: "x",
+      detail: `${showTime(seconds)} against ${showTime(peerSeconds)}, for ${showSize(source)}`,
+    });
+    yield { ...row("native", native), atMost: 2 };
+    yield row("asm", asm);
   }
 }
 

@@ -35,7 +35,10 @@ for (const name of chosen)
 
 if (!values["no-build"]) {
   if (!process.env.PHIGROUND) run("cargo", "build", "--release", "--locked");
-  if (chosen.some((name) => !(name in NATIVE))) run("npm", "run", "build");
+  if (chosen.some((name) => !(name in NATIVE))) {
+    run("cargo", "build", "--release", "--locked", "--example", "compile");
+    run("npm", "run", "build");
+  }
 }
 
 console.log(`\n${cpus().length} cores of ${cpus()[0].model.trim()}, Node ${process.versions.node}`);

@@ -6,6 +6,8 @@ import { root } from "../../scripts/shell.js";
 
 export const phiground = resolve(process.env.PHIGROUND ?? join(root, "target/release/phiground"));
 
+export const nativeCompile = join(root, "target/release/examples/compile");
+
 /** The Debian package of each program. */
 const PACKAGES = {
   "mlir-opt-22": "mlir-22-tools",

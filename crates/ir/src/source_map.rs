@@ -34,3 +34,18 @@ pub struct Listing {
     pub text: String,
     pub map: SourceMap,
 }
+
+impl SourceMap {
+    /// Puts a reader's marks in the order of the text. Most are out of place only within their op. Settling
+    /// those first leaves long runs, which the general sort merges quickly.
+    pub fn sort_values(&mut self) {
+        const MAX_MOVE: usize = 32;
+        for end in 1..self.values.len() {
+            let span = self.values[end].span;
+            let earlier = self.values[..end].iter().rev().take(MAX_MOVE);
+            let later = earlier.take_while(|mark| mark.span > span).count();
+            (end - later..end).rev().for_each(|at| self.values.swap(at, at + 1));
+        }
+        self.values.sort_by_key(|mark| mark.span);
+    }
+}

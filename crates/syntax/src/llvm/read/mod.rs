@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
         self.notes.sort_by_key(|note| note.span);
         let mut map = self.map.unwrap_or_default();
         // A result is defined only once its operands have been read.
-        map.values.sort_by_key(|mark| mark.span);
+        map.sort_values();
         Reading { module: self.module, map, diagnostics: self.notes }
     }
 

@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
         self.aliases.define_in(&mut self.module.context);
         self.module.finish_reading();
         let mut map = self.map.unwrap_or_default();
-        map.values.sort_by_key(|mark| mark.span);
+        map.sort_values();
         Reading { module: self.module, map, diagnostics: self.diagnostics }
     }
 

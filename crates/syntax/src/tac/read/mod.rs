@@ -28,7 +28,7 @@ pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
         return Reading::failed(reader.diagnostics, *error);
     }
     reader.module.finish_reading();
-    reader.map.values.sort_by_key(|mark| mark.span);
+    reader.map.sort_values();
     let map = if source_map { reader.map } else { SourceMap::default() };
     Reading { module: reader.module, map, diagnostics: reader.diagnostics }
 }
