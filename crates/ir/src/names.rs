@@ -89,7 +89,7 @@ impl Names {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_hashed(&self, hash: u32, text: &str) -> Option<Name> {
         let found = self.table.find(spread_hash(hash), |entry| entry.0 == hash && self.is(entry.1, text));
         found.map(|entry| entry.1)

@@ -53,7 +53,7 @@ mod threads {
             return super::map_in_turn(items, job);
         }
         // Short runs even out the load, and long ones make use of their scratch space.
-        let run = items.len() / (16 * threads);
+        let run = items.len() / (8 * threads);
         items.into_par_iter().with_min_len(run.max(1)).map_init(Scratch::default, &job).collect()
     }
 }

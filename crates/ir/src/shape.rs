@@ -17,7 +17,7 @@ pub struct Shape {
 /// What is known of recent shapes. A new one takes the place of any other with the same hash.
 pub struct ShapeMemo<T>(Vec<Option<(Shape, T)>>);
 
-const HASH_BITS: u32 = 9;
+const HASH_BITS: u32 = 10;
 
 impl Meaning {
     /// Whether the rules and the text of such an op depend on nothing but its shape.

@@ -80,6 +80,21 @@ impl Output {
         self.text.len() > MAX_OUTPUT_BYTES
     }
 
+    /// Most names are short numbers, whose digits are pushed faster than they are copied.
+    #[inline]
+    pub fn small_number(&mut self, number: u32) -> &mut Self {
+        if number >= 10_000 {
+            return self.number(number);
+        }
+        for power in [1000, 100, 10] {
+            if number >= power {
+                self.text.push(char::from(b'0' + (number / power % 10) as u8));
+            }
+        }
+        self.text.push(char::from(b'0' + (number % 10) as u8));
+        self
+    }
+
     #[inline]
     pub fn position(&self) -> usize {
         self.text.len()

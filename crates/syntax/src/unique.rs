@@ -99,18 +99,21 @@ impl<'a> UniqueNames<'a> {
     }
 
     /// Frees a name at the end of its scope.
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, name: PrintedName) {
         match name {
             PrintedName::Label(label) => self.states.entry(label).taken = false,
-            PrintedName::Invented(index) => {
-                _ = self.invented_and_taken.remove(&self.invented[index as usize])
-            }
+            PrintedName::Invented(index) => self.release_invented(index),
         }
     }
 
+    #[cold]
+    fn release_invented(&mut self, index: u32) {
+        self.invented_and_taken.remove(&self.invented[index as usize]);
+    }
+
     /// The text of a name that is not a number.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, name: PrintedName) -> Option<&str> {
         match name {
             PrintedName::Label(Label::Text(name)) => Some(&self.context[name]),
@@ -120,10 +123,10 @@ impl<'a> UniqueNames<'a> {
     }
 
     /// Writes a name without its sigil.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, name: PrintedName, out: &mut Output) {
         match name {
-            PrintedName::Label(Label::Number(number)) => out.number(number),
+            PrintedName::Label(Label::Number(number)) => out.small_number(number),
             PrintedName::Label(Label::Text(name)) => out.put(&self.context[name]),
             PrintedName::Label(Label::None) => out.put("undefined"),
             PrintedName::Invented(index) => out.put(&self.invented[index as usize]),

@@ -53,6 +53,7 @@ pub fn ending(module: &Module, id: BodyId, block: Block) -> Outcome {
     }))
 }
 
+#[inline]
 pub fn position_and_edges(check: &Check) -> Outcome {
     let OpRef { context, body, op } = check.op;
     if !check.op.meaning().is_terminator() && body.edges(op).is_empty() {
@@ -86,7 +87,8 @@ pub fn position_and_edges(check: &Check) -> Outcome {
             super::llvm::control::edge_to_pad(check, edge)?;
         }
         // Which operands an unknown op passes along is not known.
-        if check.op.meaning() != Meaning::Unknown {
+        let carries_nothing = body.edge_arguments(edge).is_empty() && body.arguments(target).is_empty();
+        if !carries_nothing && check.op.meaning() != Meaning::Unknown {
             let receiver = || (format!("{} takes", name()), body.block_span(target));
             check.hands_over(
                 "passes",

@@ -3,9 +3,10 @@
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
 
+use super::Checked;
 use super::blocks::is_unordered;
 use crate::analysis::Graph;
-use crate::{Block, Body, BodyId, Def, Diagnostic, Meaning, Module, Op, Region, Value};
+use crate::{Block, Body, BodyId, Def, Diagnostic, Meaning, Module, Op, OpRef, Region, Value};
 
 pub struct Dominance<'a> {
     module: &'a Module,
@@ -39,6 +40,12 @@ enum Fault {
     },
 }
 
+/// Most values come from earlier in the user's block, or from the one that dominates all others.
+#[inline(always)]
+fn is_at_hand(home: PackedOption<Block>, user: PackedOption<Block>, entry: PackedOption<Block>) -> bool {
+    (home == user) | (home == entry)
+}
+
 impl<'a> Dominance<'a> {
     pub fn new(module: &'a Module, id: BodyId) -> Self {
         let body = &module.bodies[id];
@@ -66,22 +73,49 @@ impl<'a> Dominance<'a> {
         self.pass(self.body.arguments(block), block.into());
     }
 
+    /// Passes over the flat ops from `op` on that are sound and use only values at hand, which is most. Returns
+    /// the first that needs a closer look, or else the last of the block.
+    #[inline(never)]
+    pub fn stride(&mut self, mut op: Op, checked: &mut Checked, is_sound: impl Fn(OpRef) -> bool) -> Op {
+        let (context, body, entry) = (&self.module.context, self.body, self.entry);
+        let (homes, visited, mut ops, mut uses) = (&mut self.homes[..], &mut self.visited[..], 0, 0);
+        loop {
+            let data = &body.ops[op];
+            let (Some(next), Some([a, b, c]), Some([result])) =
+                (data.next.expand(), data.operands.padded(), data.results.padded())
+            else {
+                break;
+            };
+            // The padding of a short list has no home, and passes.
+            let at_hand =
+                |value: Value| is_at_hand(*homes.get(value.index()).unwrap_or(&entry), data.block, entry);
+            let is_flat = data.edges.is_empty() && body.regions(op).is_empty();
+            if !(at_hand(a) & at_hand(b) & at_hand(c) && is_flat && is_sound(body.view(context, op))) {
+                break;
+            }
+            (ops, uses) = (ops + 1, uses + data.operands.as_slice(&body.value_lists).len());
+            visited[op.index()] = true;
+            if let Some(home) = homes.get_mut(result.index()) {
+                *home = data.block;
+            }
+            op = next;
+        }
+        checked.ops += ops;
+        checked.uses += uses;
+        op
+    }
+
     /// Checks the op's uses, and returns their number. A flat op has neither regions nor edges.
-    #[inline(always)]
+    #[inline]
     pub fn visit(&mut self, op: Op, is_flat: bool, errors: &mut Vec<Diagnostic>) -> usize {
         let (body, block) = (self.body, self.body.ops[op].block);
         self.visited[op.index()] = true;
-        // Most values come from earlier in the same block, or from the one that dominates all others.
-        let is_at_hand = |value: Value| {
-            // The padding of a short list of operands has no home, and passes.
-            let home = *self.homes.get(value.index()).unwrap_or(&block);
-            (home == block) | (home == self.entry)
-        };
-        let (all_at_hand, count) = match body.ops[op].operands.padded().filter(|_| is_flat) {
-            Some([a, b, c]) => (is_at_hand(a) & is_at_hand(b) & is_at_hand(c), body.operands(op).len()),
-            None => (body.regions(op).is_empty() && body.uses(op).all(is_at_hand), body.uses(op).count()),
-        };
-        if !all_at_hand {
+        let (mut count, mut is_plain) = (0, body.regions(op).is_empty());
+        for value in body.uses(op) {
+            count += 1;
+            is_plain &= is_at_hand(self.homes[value.index()], block, self.entry);
+        }
+        if !is_plain {
             self.examine(op, errors);
         }
         if is_flat {

@@ -19,7 +19,7 @@ pub(crate) mod views;
 pub use check::{Check, Outcome};
 
 use crate::analysis::Symbols;
-use crate::{Body, BodyId, Diagnostic, Meaning, Module, Shape, ShapeMemo, Step, Walk};
+use crate::{Body, BodyId, Diagnostic, Meaning, Module, OpRef, Shape, ShapeMemo, Step, Walk};
 use dominance::Dominance;
 
 /// Past this many errors nobody is reading, and explaining each would cost more than linear time.
@@ -116,16 +116,24 @@ fn verify_body(
                 }
                 dominance.start(block);
             }
-            Step::Op(op) => {
+            Step::Op(first) => {
+                let check = |op| Check { module, symbols, body: id, op: body.view(&module.context, op) };
+                let is_sound = |view: OpRef, is_known: bool| {
+                    let is_sound = is_known && view.meaning().is_self_contained();
+                    debug_assert!(
+                        !is_sound || verify_op(&check(view.op), false, &mut Checked::default()).is_ok()
+                    );
+                    is_sound
+                };
+                let is_known = |shape: Option<Shape>| shape.is_some_and(|shape| passed.get(&shape).is_some());
+                let op = dominance.stride(first, checked, |view| is_sound(view, is_known(Shape::of(view))));
+                walk.jump_to(op);
                 let view = body.view(&module.context, op);
-                let check = || Check { module, symbols, body: id, op: view };
-                let shape = Shape::of(view);
-                let is_known = shape.as_ref().is_some_and(|shape| passed.get(shape).is_some());
-                let is_flat = body.edges(op).is_empty() && body.regions(op).is_empty();
-                if is_known && is_flat && view.meaning().is_self_contained() {
-                    debug_assert!(verify_op(&check(), false, &mut Checked::default()).is_ok());
-                } else {
-                    match verify_op(&check(), is_known, checked) {
+                let (shape, is_flat) =
+                    (Shape::of(view), body.edges(op).is_empty() && body.regions(op).is_empty());
+                let is_known = is_known(shape);
+                if !(is_flat && is_sound(view, is_known)) {
+                    match verify_op(&check(op), is_known, checked) {
                         Ok(()) if let (Some(shape), false) = (shape, is_known) => {
                             _ = passed.insert(shape, ())
                         }

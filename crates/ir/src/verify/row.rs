@@ -4,7 +4,7 @@ use super::{Check, Outcome};
 use crate::table::{Arity, Count, Port, PortId, Rule};
 use crate::{Context, Diagnostic, Meaning, Type, Value, plural};
 
-#[inline]
+#[inline(always)]
 pub fn conforms(check: &Check, shape_has_passed: bool) -> Outcome {
     let def = check.op.def();
     if def.meaning == Meaning::Unknown {
@@ -19,6 +19,7 @@ pub fn conforms(check: &Check, shape_has_passed: bool) -> Outcome {
     super::llvm::dialect::conforms(check)
 }
 
+#[inline(never)]
 fn properties(check: &Check) -> Outcome {
     let (op, context) = (check.op, check.op.context);
     for property in op.def().properties.iter().filter(|property| property.required) {
@@ -36,6 +37,7 @@ fn properties(check: &Check) -> Outcome {
     Ok(())
 }
 
+#[inline(never)]
 fn ports(check: &Check) -> Outcome {
     let (op, def) = (check.op, check.op.def());
     let (operands, results) = (op.operands(), op.results());
@@ -122,7 +124,16 @@ fn wrong_number(check: &Check, ports: &[Port], actual: usize, noun: &str) -> Box
     check.error(format!("needs {wanted}, but has {actual}")).into()
 }
 
+#[inline(always)]
 fn structure(check: &Check) -> Outcome {
+    let (body, op, def) = (check.op.body, check.op.op, check.op.def());
+    let is_leaf = def.regions == Count::Exactly(0) && body.regions(op).is_empty() && body.inner(op).is_none();
+    let is_plain = is_leaf && def.parents.is_empty() && def.edges.admits(body.edges(op).len());
+    if is_plain { Ok(()) } else { nesting_and_edges(check) }
+}
+
+#[inline(never)]
+fn nesting_and_edges(check: &Check) -> Outcome {
     let (body, op, def) = (check.op.body, check.op.op, check.op.def());
     let inner = body.inner(op).map(|inner| &check.module.bodies[inner]);
     count(check, def.regions, body.regions(op).len() + usize::from(inner.is_some()), "region")?;

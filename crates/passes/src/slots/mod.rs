@@ -194,6 +194,7 @@ fn advance(view: OpRef, base: i64) -> Option<i64> {
 }
 
 /// What `op` does with the address in `slot` that is its operand at `position`.
+#[inline(always)]
 fn role(op: OpRef, position: usize, slot: &Slot) -> Result<Role, Why> {
     use Meaning::{Debug, Dim, Load, MemCopy, MemMove, MemRefCopy, MemSet, Store};
     let access = match (op.meaning(), position) {

@@ -120,7 +120,7 @@ impl Printer<'_> {
         self.put("label ").local(name)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn local(&mut self, name: PrintedName) -> &mut Self {
         self.names.write(name, self.out.put("%"));
         self

@@ -38,6 +38,7 @@ impl Printer<'_> {
         self
     }
 
+    #[inline(never)]
     fn constant(&mut self, op: OpRef) -> &mut Self {
         let ty = op.result_type(0);
         match op.meaning() {

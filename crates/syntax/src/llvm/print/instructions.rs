@@ -30,6 +30,7 @@ impl Printer<'_> {
         self.put("\n");
     }
 
+    #[inline(never)]
     fn instruction(&mut self, op: OpRef) -> &mut Self {
         let (def, operands, edges) = (op.def(), op.operands(), op.body.edges(op.op));
         match op.meaning() {

@@ -63,12 +63,12 @@ impl<'a> Names<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn name_value(&mut self, body: &Body, value: Value) {
         self.values[value] = Some(self.claim(body.label(value), !body.is_new_value(value), "v"));
     }
 
-    #[inline]
+    #[inline(always)]
     fn claim(&mut self, label: Label, is_users: bool, prefix: &str) -> PrintedName {
         let name = match label {
             Label::Number(number) if is_users && (self.next_number..MAX_LOCAL_NUMBER).contains(&number) => {
@@ -102,7 +102,7 @@ impl<'a> Names<'a> {
     }
 
     /// Writes a name without its sigil.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, name: PrintedName, out: &mut Output) {
         match self.unique.text(name) {
             Some(text) => write_llvm_name(&mut out.text, text),

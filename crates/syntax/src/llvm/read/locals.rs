@@ -22,6 +22,8 @@ pub struct Locals {
     labels: Vec<Label>,
     /// The number of the next value or block that has no name.
     next_number: u32,
+    /// How many names have been used, and wait for their definitions.
+    awaited: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +53,7 @@ enum State {
 impl Reader<'_> {
     pub(super) fn open_locals(&mut self) {
         self.locals.labels.clear();
-        self.locals.next_number = 0;
+        (self.locals.next_number, self.locals.awaited) = (0, 0);
     }
 
     /// Reads `%name`, as a value of this type.
@@ -97,7 +99,7 @@ impl Reader<'_> {
     }
 
     /// The value with this name, or with the next number. `span` is that of the name, if there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_value(&mut self, name: Option<Label>, span: Span, ty: Type) -> Parse<Value> {
         let (label, earlier) = self.claim(name, span)?;
         let value = match earlier {
@@ -127,6 +129,9 @@ impl Reader<'_> {
 
     /// Every name that was used must have been defined.
     pub(super) fn close_locals(&mut self) -> Parse {
+        if self.locals.awaited == 0 {
+            return Ok(());
+        }
         let labels = std::mem::take(&mut self.locals.labels);
         let undefined = |&label| Some((label, self.binding(label).filter(|it| it.state == State::OnlyUsed)?));
         let Some((label, used)) = labels.iter().find_map(undefined) else {
@@ -184,12 +189,14 @@ impl Reader<'_> {
         Some(*binding)
     }
 
-    #[inline]
+    #[inline(always)]
     fn bind(&mut self, label: Label, thing: Thing, state: State, span: Span) {
         let old =
             self.locals.bindings.entry(label).replace(Binding { function: self.id, thing, state, span });
-        if old.is_none_or(|old| old.function != self.id) {
-            self.locals.labels.push(label);
+        self.locals.awaited += usize::from(state == State::OnlyUsed);
+        match old.filter(|old| old.function == self.id) {
+            Some(old) => self.locals.awaited -= usize::from(old.state == State::OnlyUsed),
+            None => self.locals.labels.push(label),
         }
     }
 

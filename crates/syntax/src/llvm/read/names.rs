@@ -18,7 +18,7 @@ pub fn is_number(name: &str) -> bool {
 
 impl<'a> Reader<'a> {
     /// Reads `%name`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn local_name(&mut self, place: Place) -> Parse<(Label, Span)> {
         if self.cursor.peek() != b'%' {
             return self.cursor.expected("a name that starts with %");
@@ -40,6 +40,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn odd_label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
         let label = match self.name_after(offset, place)? {

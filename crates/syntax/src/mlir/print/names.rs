@@ -134,7 +134,7 @@ impl<'a> Names<'a> {
     }
 
     /// Writes `%name`, and returns the value's position if it is one of a group.
-    #[inline]
+    #[inline(always)]
     pub fn write_value(&self, body: BodyId, value: Value, out: &mut Output) -> Option<u32> {
         // A lesson shows merges that still wait for operands.
         let Some((name, member)) = self.bodies[body].values[value] else {

@@ -59,6 +59,7 @@ impl<'a> Printer<'a> {
     }
 
     /// A value where it is defined, and what goes with it.
+    #[inline]
     pub fn defining(&mut self, value: Value, rest: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         let start = self.out.position();
         rest(self.value(value)).mark_if_new(start, value)
@@ -74,6 +75,10 @@ impl<'a> Printer<'a> {
 
     #[inline]
     pub(super) fn result_names(&mut self, results: &[Value]) {
+        if let [only] = *results {
+            self.defining(only, |printer| printer).put(" = ");
+            return;
+        }
         let body = &self.module.bodies[self.body];
         self.list(super::names::groups(body, results), |printer, group| {
             let start = printer.out.position();

@@ -127,7 +127,7 @@ impl Reader<'_> {
     }
 
     /// Makes the value that a name, or one member of its group, stands for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, label: Label, member: u32, span: Span, ty: Type) -> Value {
         let here = self.place.body;
         let awaited = if self.scope.awaited.is_empty() {
