@@ -72,13 +72,15 @@ function row(name, [small, large], [short, long]) {
 }
 
 export async function* breadth() {
-  const api = await loadPackage();
-  for (const [name, inputs, words, job] of features(api)) {
+  const all = features(await loadPackage());
+  // The commands come first: once the wasm has grown, Node is slow and unsteady in starting a process.
+  for (const [name, inputs, words] of all)
     yield row(
       `${name}: command`,
       inputs,
       timeCommands(inputs.map(({ path }) => [phiground, ...words(path)])),
     );
+  for (const [name, inputs, , job] of all) {
     const checked =
       ({ text }) =>
       () =>

@@ -12,7 +12,7 @@ import { runtime } from "./runtime.js";
 
 /** A suite yields rows: `{ name, value, unit, atMost?, atLeast?, detail? }`. */
 const NATIVE = { mlir, ll, asm, memory, growth, runtime };
-const SUITES = { ...NATIVE, node, page, breadth };
+const SUITES = { ...NATIVE, breadth, node, page };
 
 const isShort = ({ value, atMost = Infinity, atLeast = 0 }) => value > atMost || value < atLeast;
 

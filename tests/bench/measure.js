@@ -23,12 +23,14 @@ export function time(jobs, budget = 0.3) {
   return samples.map(median);
 }
 
-/** What it costs Node to start a process that does nothing. It would flatter the growth of small inputs. */
-const [startUp] = time([command(["true"])]);
-
-/** The median seconds of each command, run in turn. */
-export const timeCommands = (commands, budget) =>
-  time(commands.map(command), budget).map((seconds) => seconds - startUp);
+/**
+ * The median seconds of each command, run in turn, less what it costs Node to start an empty one. That cost grows
+ * with Node's own memory, so it is taken in the same rounds.
+ */
+export function timeCommands(commands, budget) {
+  const [startUp, ...seconds] = time([["true"], ...commands].map(command), budget);
+  return seconds.map((whole) => whole - startUp);
+}
 
 export function peakMegabytes(words) {
   const { stderr } = call(["time", "-f", "%M", ...words], { stdio: ["ignore", "ignore", "pipe"] });
