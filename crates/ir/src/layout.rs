@@ -55,6 +55,7 @@ impl DataLayout {
             let mut fields = item.split(':');
             let (letter, number) = fields.next()?.split_at_checked(1)?;
             let table = match letter {
+                "e" | "E" if item.len() > 1 => return None,
                 "e" | "E" => {
                     layout.big_endian = letter == "E";
                     continue;

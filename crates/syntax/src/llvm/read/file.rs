@@ -95,10 +95,10 @@ impl Reader<'_> {
             },
             _ => {}
         }
-        let header = self.header_line(b's');
-        header.extend([key, " "]);
-        write_quoted(header, &bytes);
-        header.push('\n');
+        let settings = &mut self.links.settings;
+        settings.extend([key, " "]);
+        write_quoted(settings, &bytes);
+        settings.push('\n');
         Ok(())
     }
 

@@ -81,7 +81,7 @@ impl Reader<'_> {
     fn function_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
         self.code_address_space(op)?;
-        let (mut attributes, mut details) = (String::new(), String::new());
+        let (mut attributes, mut details, mut last_data) = (String::new(), String::new(), "");
         loop {
             let start = self.cursor.position();
             self.more_function_attributes(&mut attributes)?;
@@ -89,6 +89,10 @@ impl Reader<'_> {
                 self.string_into(op, "garbageCollector")?;
             } else if let word @ ("prefix" | "prologue") = self.cursor.peek_word() {
                 let start = self.cursor.position();
+                if std::mem::replace(&mut last_data, word) >= word {
+                    let message = "a function has at most one prefix, and after that at most one prologue";
+                    return fail(Span::new(start, start + word.len()), message);
+                }
                 self.cursor.advance(word.len());
                 self.skip_constant()?;
                 details.extend([if details.is_empty() { "" } else { " " }, &self.kept_from(start)]);

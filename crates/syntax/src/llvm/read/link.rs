@@ -42,6 +42,8 @@ pub struct Links<'a> {
     pub metadata_mentions: Vec<(u32, Span)>,
     pub symbols_in_kept_text: Vec<usize>,
     pub data_layout: Option<DataLayout>,
+    /// The lines for the target and the file's name.
+    pub settings: String,
     pub has_declarations: bool,
     pub has_debug_records: bool,
     pub has_old_intrinsics: bool,
@@ -73,6 +75,7 @@ impl Reader<'_> {
         self.call_mismatched_callees_by_address()?;
         self.find_optnone();
         self.adopt_data_layout();
+        self.put_settings_first();
         if self.links.has_debug_records {
             self.name_debug_variables();
         }
@@ -253,6 +256,13 @@ impl Reader<'_> {
                 flags.into_iter().for_each(|flag| file.set_attribute(op, flag));
             }
         }
+    }
+
+    /// LLVM reads them only at the top, wherever a paste has them.
+    fn put_settings_first(&mut self) {
+        let (settings, header) = (&self.links.settings, &mut self.module.llvm.header);
+        let gap = if settings.is_empty() || header.is_empty() { "" } else { "\n" };
+        *header = [settings, gap, header].concat();
     }
 
     fn adopt_data_layout(&mut self) {

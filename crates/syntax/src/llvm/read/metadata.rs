@@ -17,6 +17,9 @@ impl<'a> Reader<'a> {
         let (start, name) = (self.cursor.position(), self.cursor.run(1, &KIND));
         self.cursor.advance(1 + name.len());
         let span = self.cursor.span_from(start);
+        if name.is_empty() {
+            return fail(span, "metadata needs a number or a name, as in !7");
+        }
         self.cursor.expect("=")?;
         if self.omissions.metadata {
             self.cursor.eat("metadata");

@@ -1,0 +1,16 @@
+; RUN: opt --split-input-file --verify-diagnostics
+
+; expected-error @+1 {{not a valid data layout}}
+target datalayout = "e7m:e-i64:64"
+
+; -----
+
+; expected-error @+1 {{at most one prefix}}
+define void @f() prefix i32 1 prefix i32 2 {
+  ret void
+}
+
+; -----
+
+; expected-error @+1 {{needs a number or a name}}
+! = !{}
