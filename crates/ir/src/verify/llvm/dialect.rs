@@ -75,8 +75,7 @@ fn uninterpreted(check: &Check) -> Outcome {
             .and_then(|()| linkage_is_none_of(check, &[Linkage::AvailableExternally]))
     } else if def == &llvm::DSO_LOCAL_EQUIVALENT {
         let found = op.addressed_symbol().map(|name| check.resolve(name)).transpose()?;
-        let fits =
-            found.is_some_and(|it| it.meaning() != Meaning::Global && it.linkage() != Linkage::ExternWeak);
+        let fits = found.is_some_and(|it| it.linkage() != Linkage::ExternWeak);
         check.require(fits, || "needs a function that is not extern_weak".into())
     } else {
         Ok(())

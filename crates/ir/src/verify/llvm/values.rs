@@ -41,6 +41,10 @@ pub fn address_of(check: &Check) -> Outcome {
     check.require(found.def().is_llvm(), || {
         format!("needs a symbol of the llvm dialect, but {} is a {}", shown(), found.name())
     })?;
+    check.require(
+        check.op.def() != &llvm::DSO_LOCAL_EQUIVALENT || found.meaning() != Meaning::Global,
+        || format!("needs a function, which {} is not", shown()),
+    )?;
     let space = found.int("addr_space").unwrap_or(0) as u32;
     let fits = found.meaning() != Meaning::Global
         || *check.kind(check.op.result_type(0)) == TypeKind::Pointer { space };

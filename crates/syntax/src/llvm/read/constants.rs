@@ -150,7 +150,15 @@ impl Reader<'_> {
             );
             return Err(error.help("to get what a global holds, load it").into());
         }
-        self.links.mention(name, span, Wanted::Address(ty));
+        let wanted = match def == &llvm::DSO_LOCAL_EQUIVALENT {
+            true => {
+                let any =
+                    TypeKind::LlvmFunction { result: Type::VOID, parameters: [].into(), variadic: false };
+                Wanted::Function(self.context().intern_type(any))
+            }
+            false => Wanted::Address(ty),
+        };
+        self.links.mention(name, span, wanted);
         let (mut op, symbol) = (Draft { result: ty, ..Draft::new(def) }, self.context().symbol_attr(name));
         self.set(&mut op, def.properties[0].name, symbol);
         Ok(self.pooled(op, start))
