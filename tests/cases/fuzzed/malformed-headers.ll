@@ -14,3 +14,9 @@ define void @f() prefix i32 1 prefix i32 2 {
 
 ; expected-error @+1 {{needs a number or a name}}
 ! = !{}
+
+; -----
+
+declare ptr @pick()
+; expected-error @+1 {{needs a resolver that is a function with a body}}
+@chosen = ifunc void (), ptr @pick

@@ -2,8 +2,7 @@
 
 use super::CONVENTION;
 use crate::table::{Count, Effects, Property, PropertyKind, op};
-use crate::verify::llvm::{control, memory};
-use crate::verify::symbols;
+use crate::verify::llvm::{control, dialect, memory};
 use crate::{Meaning, Type};
 
 /// Who else may see or define a symbol.
@@ -85,5 +84,5 @@ rows! {
         Property::required("i_func_type", PropertyKind::Type), LINKED,
         Property::required("resolver", PropertyKind::Symbol), Property::required("resolver_type", PropertyKind::Type),
         Property::SYMBOL_NAME, Property::defaulted("unnamed_addr", PropertyKind::Int(Type::I64), "0 : i64"), VISIBLE,
-    ]).verify(symbols::definition);
+    ]).verify(dialect::ifunc);
 }

@@ -67,10 +67,6 @@ fn uninterpreted(check: &Check) -> Outcome {
         check.require(is_intrinsic, || "needs a name that starts with 'llvm.'".into())?;
         super::control::bundles(check, 0)
     } else if def == &llvm::IFUNC {
-        let resolver = op.symbol("resolver").map(|name| check.resolve(name)).transpose()?;
-        let is_alias = resolver.is_some_and(|it| it.meaning() == Meaning::SymbolAlias);
-        let is_defined = resolver.is_some_and(|it| it.def() == &llvm::FUNC && has_block(check, it));
-        check.require(is_alias || is_defined, || "needs a resolver that is a function with a body".into())?;
         linkage_is_none_of(check, NOT_FOR_ALIASES)
             .and_then(|()| linkage_is_none_of(check, &[Linkage::AvailableExternally]))
     } else if def == &llvm::DSO_LOCAL_EQUIVALENT {
@@ -165,6 +161,15 @@ fn inner<'a>(check: &Check<'a>, op: OpRef) -> Option<&'a Body> {
 
 fn has_block(check: &Check, op: OpRef) -> bool {
     inner(check, op).is_some_and(|body| body.entry(Body::ROOT).is_some())
+}
+
+/// Unlike the rest, this holds for LLVM IR too.
+pub fn ifunc(check: &Check) -> Outcome {
+    crate::verify::symbols::definition(check)?;
+    let resolver = check.op.symbol("resolver").map(|name| check.resolve(name)).transpose()?;
+    let is_alias = resolver.is_some_and(|it| it.meaning() == Meaning::SymbolAlias);
+    let is_defined = resolver.is_some_and(|it| it.def() == &llvm::FUNC && has_block(check, it));
+    check.require(is_alias || is_defined, || "needs a resolver that is a function with a body".into())
 }
 
 fn comdat(check: &Check) -> Outcome {
