@@ -119,7 +119,7 @@ test("Enter indents by the braces, and the comment key knows the language", asyn
   await app.replaceText("define void @f() {");
   await expect(app.input.locator(".cm-matchingBracket, .cm-nonmatchingBracket")).toBeVisible();
   await page.keyboard.type("\nentry:\nret void\n}");
-  await expect(app.report).toContainText("Valid");
+  await expect(app.ir).toContainText("ret void");
   await page.keyboard.press("ControlOrMeta+/");
   const lines = await app.editor.locator(".cm-line").allTextContents();
   expect(lines).toEqual(["define void @f() {", "  entry:", "    ret void", "; }"]);
