@@ -55,8 +55,8 @@ impl Output {
         Self { text: String::new(), map: source_map.then(SourceMap::default), holes: None }
     }
 
-    /// Makes room for a share of a module's text; for the first, the others are to be appended. The guess is
-    /// generous, since memory that is never touched costs nothing.
+    /// Makes room for the text of the whole module, so that one printer's share can take in the others'. The
+    /// guess is generous, since memory that is never touched costs nothing.
     pub fn for_module(module: &Module, source_map: bool) -> Self {
         const BYTES_PER_OP: usize = 56;
         let mut out = Self::new(source_map);

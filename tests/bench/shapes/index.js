@@ -2,7 +2,7 @@ import * as llvm from "./llvm.js";
 import * as mlir from "./mlir.js";
 import { blackboard } from "./tac.js";
 
-/** Each generator, with a size that gives 100 to 300 kB. */
+/** Each generator, with a size that gives 60 to 300 kB. */
 export const SHAPES = {
   functions: [mlir.functions, 16],
   "tiny-functions": [mlir.tinyFunctions, 1500],

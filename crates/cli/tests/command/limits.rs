@@ -40,6 +40,9 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn size_of_the_text() {
+    let function = "define i32 @f() {\n  ret i32 55\n}\n";
+    let padded = |bytes: usize| format!("{function};{}", "x".repeat(bytes - function.len() - 1));
+    assert_limit(MAX_TEXT_BYTES, MAX_TEXT_BYTES + 1, "limit of 32 MiB", padded);
     assert_refused(&" ".repeat(MAX_TEXT_BYTES + 1), "limit of 32 MiB");
 }
 
