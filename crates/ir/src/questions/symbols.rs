@@ -83,6 +83,11 @@ impl<'a> OpRef<'a> {
     pub fn is_thread_local(self) -> bool {
         self.flag("thread_local_")
     }
+
+    /// The section of the object file that a function or global asks to be in.
+    pub fn section(self) -> Option<&'a str> {
+        self.text("section").filter(|name| !name.is_empty())
+    }
 }
 
 impl<'a> Parameter<'a> {
