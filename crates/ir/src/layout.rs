@@ -26,6 +26,12 @@ pub struct DataLayout {
     /// Width in bits and alignment. Any other float or vector is aligned to its size.
     pub floats: Vec<(u32, u64)>,
     pub vectors: Vec<(u32, u64)>,
+    /// The least alignment of a struct that is not packed.
+    pub struct_align: u64,
+    /// The address spaces whose pointers have no stable integer value, as those of a moving collector.
+    pub non_integral_spaces: Vec<u32>,
+    /// The width in bits of MLIR's `index`. Only 64 can be run or compiled.
+    pub index_width: u32,
 }
 
 impl Default for DataLayout {
@@ -33,9 +39,12 @@ impl Default for DataLayout {
         Self {
             big_endian: false,
             pointers: vec![(0, 8, 8)],
-            integers: vec![(8, 1), (16, 2), (32, 4), (64, 8), (128, 16)],
+            integers: vec![(1, 1), (8, 1), (16, 2), (32, 4), (64, 8), (128, 16)],
             floats: Vec::new(),
             vectors: Vec::new(),
+            struct_align: 1,
+            non_integral_spaces: Vec::new(),
+            index_width: 64,
         }
     }
 }
@@ -43,7 +52,8 @@ impl Default for DataLayout {
 impl DataLayout {
     /// Reads the string of a `target datalayout`. What it leaves out is as LLVM assumes.
     pub fn from_llvm(text: &str) -> Option<Self> {
-        let mut layout = Self { integers: vec![(8, 1), (16, 2), (32, 4), (64, 4)], ..Self::default() };
+        let integers = vec![(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)];
+        let mut layout = Self { integers, ..Self::default() };
         let bytes = |bits: Option<&str>| {
             bits?
                 .parse::<u32>()
@@ -65,6 +75,21 @@ impl DataLayout {
                     let space = if space.is_empty() { 0 } else { space.parse().ok()? };
                     let (size, align) = (bytes(fields.next())?, bytes(fields.next())?);
                     layout.set_pointer(space, size, align)?;
+                    // A flag says that the pointer is unstable or has hidden state. The last field, the width
+                    // of an index, is less than the size where a pointer is more than an address.
+                    if number.starts_with(['u', 'e']) || bytes(fields.nth(1)).is_some_and(|it| it != size) {
+                        layout.non_integral_spaces.push(space);
+                    }
+                    continue;
+                }
+                "n" if number == "i" => {
+                    for space in fields {
+                        layout.non_integral_spaces.push(space.parse().ok()?);
+                    }
+                    continue;
+                }
+                "a" => {
+                    layout.struct_align = bytes(fields.next()).filter(|it| it.is_power_of_two()).unwrap_or(1);
                     continue;
                 }
                 "i" => &mut layout.integers,
@@ -97,7 +122,7 @@ impl DataLayout {
     pub(crate) fn measure(&self, context: &Context, kind: &TypeKind) -> Option<Layout> {
         match kind {
             TypeKind::Int { .. } | TypeKind::Index => {
-                let width = kind.int_width()?;
+                let width = if *kind == TypeKind::Index { self.index_width } else { kind.int_width()? };
                 let like = self.integers.iter().find(|row| row.0 >= width).or(self.integers.last())?;
                 Layout::flat(u64::from(width).div_ceil(8), like.1)
             }
@@ -111,13 +136,14 @@ impl DataLayout {
                 let width = context[*element].scalar_width().map_or(bytes.checked_mul(8)?, u64::from);
                 Layout::listed_or_natural(kind.element_count()?.checked_mul(width)?, &self.vectors)
             }
-            TypeKind::Complex(element) => Layout::of_fields(context, &[*element; 2], false),
+            TypeKind::Complex(element) => Layout::of_fields(context, &[*element; 2], false, 1),
             TypeKind::Array { length, element } => {
                 let element = context.layout(*element)?;
                 Layout::flat(element.size.checked_mul(*length)?, element.align)
             }
             TypeKind::Struct(StructType { fields, packed, .. }) => {
-                Layout::of_fields(context, fields.as_deref()?, *packed)
+                let least_align = if *packed { 1 } else { self.struct_align };
+                Layout::of_fields(context, fields.as_deref()?, *packed, least_align)
             }
             _ => None,
         }
@@ -125,6 +151,11 @@ impl DataLayout {
 }
 
 impl Context {
+    /// Whether the type is a pointer that must not be made from an integer, nor turned into one.
+    pub fn is_non_integral_pointer(&self, ty: Type) -> bool {
+        matches!(self[ty], TypeKind::Pointer { space } if self.data_layout().non_integral_spaces.contains(&space))
+    }
+
     /// The byte offset and the type of the member that `path` leads to, through structs and arrays.
     pub fn member_at(&self, mut ty: Type, path: &[i128]) -> Option<(u64, Type)> {
         let mut offset = 0u64;
@@ -153,7 +184,7 @@ impl Layout {
         Self::flat(bytes, listed.or(bytes.checked_next_power_of_two())?)
     }
 
-    fn of_fields(context: &Context, fields: &[Type], packed: bool) -> Option<Self> {
+    fn of_fields(context: &Context, fields: &[Type], packed: bool, least_align: u64) -> Option<Self> {
         let (mut end, mut align, mut offsets) = (0u64, 1, Vec::with_capacity(fields.len()));
         for &field in fields {
             let field = context.layout(field)?;
@@ -163,6 +194,8 @@ impl Layout {
             end = offset.checked_add(field.size)?;
             align = align.max(field_align);
         }
-        Some(Self { offsets: offsets.into(), ..Self::flat(end.checked_next_multiple_of(align)?, align)? })
+        // LLVM pads a struct to the alignment of its fields, and only an array of it to the target's least.
+        let flat = Self::flat(end.checked_next_multiple_of(align)?, align.max(least_align))?;
+        Some(Self { offsets: offsets.into(), ..flat })
     }
 }

@@ -160,6 +160,18 @@ fn the_data_layout_decides_padding_and_byte_order() {
     let big_endian_32 = contents(&format!("target datalayout = \"E-p:32:32\"\n{global}")).1;
     let wanted = vec![Run::Bytes(vec![1]), Run::Zeros(3), Run::Bytes(vec![0, 0, 0, 0, 0, 0, 0, 2])];
     assert_eq!(big_endian_32, Contents::Runs(wanted));
-    let wanted = vec![Run::Bytes(vec![1]), Run::Zeros(7), Run::Bytes(vec![2, 0, 0, 0, 0, 0, 0, 0])];
+    let wanted =
+        Contents::Runs(vec![Run::Bytes(vec![1]), Run::Zeros(7), Run::Bytes(vec![2, 0, 0, 0, 0, 0, 0, 0])]);
+    assert_eq!(contents(global).1, wanted);
+    let llvmlite = "target triple = \"unknown-unknown-unknown\"\ntarget datalayout = \"\"";
+    assert_eq!(contents(&format!("{llvmlite}\n{global}")).1, wanted);
+}
+
+#[test]
+fn a_triple_gives_the_layout_unless_the_text_has_one() {
+    let global = "target triple = \"m68k-unknown-linux-gnu\"\n@g = global { i8, i32 } { i8 1, i32 2 }";
+    let wanted = vec![Run::Bytes(vec![1]), Run::Zeros(1), Run::Bytes(vec![0, 0, 0, 2])];
     assert_eq!(contents(global).1, Contents::Runs(wanted));
+    let wanted = vec![Run::Bytes(vec![1]), Run::Zeros(3), Run::Bytes(vec![2, 0, 0, 0])];
+    assert_eq!(contents(&format!("target datalayout = \"e\"\n{global}")).1, Contents::Runs(wanted));
 }

@@ -89,6 +89,8 @@ impl Reader<'_> {
         let text = String::from_utf8_lossy(&bytes);
         match key {
             "target triple =" => self.module.llvm.triple = Some(text.into_owned()),
+            // An empty layout says no more than a missing one.
+            "target datalayout =" if text.is_empty() => self.links.data_layout = None,
             "target datalayout =" => match DataLayout::from_llvm(&text) {
                 Some(layout) => self.links.data_layout = Some(layout),
                 None => return fail(self.cursor.span_from(start), "this is not a valid data layout"),

@@ -2,8 +2,8 @@
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::{
-    Attr, Body, BodyId, DataLayout, Diagnostic, Label, Meaning, Module, Name, Op, Severity, Span, Type,
-    TypeKind, nearest,
+    Attr, Body, BodyId, DataLayout, Diagnostic, Label, Meaning, Module, Name, Op, Severity, Span, Triple,
+    Type, TypeKind, nearest,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -266,12 +266,9 @@ impl Reader<'_> {
     }
 
     fn adopt_data_layout(&mut self) {
-        let Some(mut layout) = self.links.data_layout.take() else { return };
-        // LLVM upgrades the layouts that x86 had before version 18 in the same way.
-        let is_x86 = self.module.llvm.triple.as_ref().is_some_and(|triple| triple.starts_with("x86_64"));
-        if is_x86 && layout.integers.last().is_some_and(|widest| widest.0 < 128) {
-            layout.integers.push((128, 16));
+        let implied = || self.module.triple().map(Triple::data_layout);
+        if let Some(layout) = self.links.data_layout.take().or_else(implied) {
+            self.context().set_data_layout(layout);
         }
-        self.context().set_data_layout(layout);
     }
 }

@@ -1,8 +1,10 @@
-//! The data layout that a module names in `dlti.dl_spec` or `llvm.data_layout`.
+//! The data layout that a module names in `dlti.dl_spec` or `llvm.data_layout`, or implies by its triple.
 //!
 //! What a `dl_spec` leaves out stays as on x86-64. One layout serves the whole file.
 
-use phiground_ir::{Attr, AttrKind, BodyId, DataLayout, Diagnostic, Meaning, Module, OpRef, Span, TypeKind};
+use phiground_ir::{
+    Attr, AttrKind, BodyId, DataLayout, Diagnostic, Meaning, Module, OpRef, Span, Triple, TypeKind,
+};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
@@ -13,6 +15,7 @@ pub struct Naming {
     body: BodyId,
     span: Span,
     llvm: Option<String>,
+    implied: Option<DataLayout>,
     spec: Option<String>,
 }
 
@@ -21,7 +24,9 @@ pub fn namings(module: &Module) -> Vec<Naming> {
         let op = module.owner(body).filter(|op| op.meaning() == Meaning::Module)?;
         let llvm = op.text("llvm.data_layout").map(str::to_owned);
         let spec = spec_text(op).map(str::to_owned);
-        (llvm.is_some() || spec.is_some()).then_some(Naming { body, span: op.span(), llvm, spec })
+        let implied = op.text("llvm.target_triple").and_then(Triple::parse).map(Triple::data_layout);
+        let names_one = llvm.is_some() || implied.is_some() || spec.is_some();
+        names_one.then_some(Naming { body, span: op.span(), llvm, implied, spec })
     };
     module.bodies.keys().filter_map(naming).collect()
 }
@@ -68,7 +73,7 @@ impl<'a> Reader<'a> {
             |why: &str| fail(naming.span, format!("this module's data layout cannot be read: {why}"));
         let mut layout =
             match naming.llvm.as_deref().filter(|text| !text.is_empty()).map(DataLayout::from_llvm) {
-                None => inherited,
+                None => naming.implied.clone().unwrap_or(inherited),
                 Some(Some(layout)) => layout,
                 Some(None) => return refuse("llvm.data_layout is not as LLVM writes it"),
             };
@@ -113,6 +118,10 @@ impl<'a> Reader<'a> {
             }
             return Some(());
         };
+        if context[ty] == TypeKind::Index {
+            layout.index_width = u32::try_from(context[value].as_int()?).ok().filter(|&width| width > 0)?;
+            return Some(());
+        }
         let bytes = |position: usize| {
             let numbers = context[value].as_numbers()?;
             let bits = u32::try_from(*numbers.get(position).or(numbers.first())?).ok()?;
