@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use phiground_ir::Span;
+use phiground_ir::{Span, Type};
 
 use crate::compute::Computation;
 use crate::memory::Kind;
@@ -77,6 +77,7 @@ pub enum Action {
     Offset { to: Register, base: Register, index: Register, scale: Register, width: u8, in_bounds: bool },
     /// The same for one dimension of a memref, whose size is in `size` and whose stride follows it.
     Element { to: Register, base: Register, index: Register, size: Register, spacing: u32 },
+    /// These two access one scalar of at most 64 bits.
     Load { to: Register, address: Register, width: u32 },
     Store { from: Register, address: Register, width: u32 },
     /// These three hold indices into `edges`.
@@ -139,8 +140,10 @@ pub enum Rare {
     Allocate { to: Register, kind: Kind, counts: Vec<Register>, spacing: u64 },
     Free(Register),
     Relocate { to: Register, from: Register },
-    Load { to: Slot, address: Register },
-    Store { from: Slot, address: Register },
+    /// `ty` is the type of the value that these three give or take.
+    Load { to: Slot, address: Register, ty: Type },
+    Store { from: Slot, address: Register, ty: Type },
+    Bitcast { to: Slot, from: Register, ty: Type },
     Fill { target: Register, byte: Register, count: Register },
     Copy { target: Register, source: Register, count: Register, may_overlap: bool },
     Lifetime { address: Register, starts: bool },

@@ -14,6 +14,7 @@ mod library;
 mod machine;
 mod memory;
 mod program;
+mod scalars;
 mod shape;
 mod stop;
 mod translate;

@@ -222,6 +222,14 @@ impl Memory {
         }
     }
 
+    /// Whether these bytes lie in a stack slot that is still allocated, and whose lifetime has ended.
+    pub fn is_in_dead_slot(&self, address: u64, bytes: u64) -> bool {
+        let end = u64::try_from(locate(address).1).map_or(u64::MAX, |offset| offset + bytes);
+        self.object(address).is_some_and(|object| {
+            object.kind == Kind::Stack && object.is_at(address) && end <= object.size.into()
+        })
+    }
+
     /// Loads 1 to 64 bits.
     #[inline]
     pub fn load(&self, address: u64, width: u32) -> Result<Word> {

@@ -41,17 +41,23 @@ func.func @repeated(%trips: index, %at: index) -> i64 {
   return %total : i64
 }
 
-// Each trip's cell outlives the trip: the last two hold 1 and 2.
+// scf.while is no allocation scope, so each trip's cell outlives the trip: the last two hold 1 and 2.
 func.func @kept(%trips: index) -> i64 {
   %zero = index.constant 0
   %one = index.constant 1
   %ten = arith.constant 10 : i64
   %first = memref.alloca() : memref<i64>
-  %last:2 = scf.for %i = %zero to %trips step %one iter_args(%older = %first, %old = %first) -> (memref<i64>, memref<i64>) {
+  %last:3 = scf.while (%older = %first, %old = %first, %i = %zero)
+      : (memref<i64>, memref<i64>, index) -> (memref<i64>, memref<i64>, index) {
+    %goes_on = index.cmp slt(%i, %trips)
+    scf.condition(%goes_on) %older, %old, %i : memref<i64>, memref<i64>, index
+  } do {
+  ^trip(%older: memref<i64>, %old: memref<i64>, %i: index):
     %cell = memref.alloca() : memref<i64>
     %value = index.casts %i : index to i64
     memref.store %value, %cell[] : memref<i64>
-    scf.yield %old, %cell : memref<i64>, memref<i64>
+    %next = index.add %i, %one
+    scf.yield %old, %cell, %next : memref<i64>, memref<i64>, index
   }
   %tens = memref.load %last#0[] : memref<i64>
   %units = memref.load %last#1[] : memref<i64>

@@ -32,23 +32,44 @@ pub fn compute(computation: &Computation, operands: [Scalar; 3]) -> Result<[Part
         place(known).and_then(|bits| Ok((bits, place(unknown)?))).unwrap_or(POISON)
     };
     let either = a.undefined | b.undefined;
-    let only = |undefined: u128, bits: u128| (bits & !undefined, undefined);
-    // A carry can take an uninitialised bit to any place above it.
-    let upwards = either | either.wrapping_neg();
+    let [left, right] = [a, b].map(|operand| (operand.bits, operand.undefined));
     let result = match (computation.meaning, computation.detail) {
         (Meaning::Int(IntOp::And), _) => {
             only(either & (a.bits | a.undefined) & (b.bits | b.undefined), a.bits & b.bits)
         }
         (Meaning::Int(IntOp::Or), _) => only(either & !(a.bits | b.bits), a.bits | b.bits),
         (Meaning::Int(IntOp::Xor), _) => only(either, a.bits ^ b.bits),
-        (Meaning::Int(IntOp::Add), _) => only(upwards, a.bits.wrapping_add(b.bits)),
-        (Meaning::Int(IntOp::Sub), _) => only(upwards, a.bits.wrapping_sub(b.bits)),
-        (Meaning::Int(IntOp::Mul), _) => only(upwards, a.bits.wrapping_mul(b.bits)),
+        (Meaning::Int(IntOp::Add), _) => add(left, right),
+        (Meaning::Int(IntOp::Sub), _) => subtract(left, right),
+        (Meaning::Int(IntOp::Mul), _) => multiply(left, right),
         (Meaning::Int(op @ (IntOp::Shl | IntOp::ShrS | IntOp::ShrU)), _) if b.undefined == 0 => {
             moved(&|it| int::shift(op, it, b.bits, Promises::default()))
         }
         (Meaning::Unary(op @ (UnaryOp::SwapBytes | UnaryOp::ReverseBits)), _) => {
             moved(&|it| int::unary(op, it, Promises::default()))
+        }
+        (Meaning::Unary(op @ (UnaryOp::LeadingZeros | UnaryOp::TrailingZeros)), _) => {
+            // The count is known if it is the same with all uninitialised bits clear and with all set.
+            let [clear, set] = [a.bits, a.bits | a.undefined]
+                .map(|bits| int::unary(op, Scalar::new(bits, a.width), Promises::default()));
+            clear.ok().filter(|_| clear == set).map_or(UNINITIALISED, |count| (count, 0))
+        }
+        (meaning @ (Meaning::FunnelLeft | Meaning::FunnelRight), _) if c.undefined == 0 => {
+            let shift = |high, low| int::funnel(high, low, c.bits, meaning == Meaning::FunnelLeft);
+            (shift(a, b), shift(unknown, Scalar::new(b.undefined, b.width)))
+        }
+        (Meaning::Int(op @ (IntOp::MinS | IntOp::MinU | IntOp::MaxS | IntOp::MaxU)), _) => {
+            let prefers_left = match op {
+                IntOp::MinS => IntPredicate::Sle,
+                IntOp::MinU => IntPredicate::Ule,
+                IntOp::MaxS => IntPredicate::Sge,
+                _ => IntPredicate::Uge,
+            };
+            match compare(prefers_left, a, b) {
+                Some(true) => left,
+                Some(false) => right,
+                None => only(either | (a.bits ^ b.bits), a.bits),
+            }
         }
         (Meaning::Cast(Cast::Signed), _) => moved(&|it| Ok(it.signed() as u128)),
         (Meaning::Cast(Cast::Unsigned | Cast::PointerToInt | Cast::IntToPointer), _) => {
@@ -59,6 +80,37 @@ pub fn compute(computation: &Computation, operands: [Scalar; 3]) -> Result<[Part
         _ => UNINITIALISED,
     };
     Ok([result; 2])
+}
+
+/// `bits`, but for those that are `undefined`.
+fn only(undefined: u128, bits: u128) -> Partial {
+    (bits & !undefined, undefined)
+}
+
+/// A carry is known wherever the least and the greatest possible sum agree on it.
+fn add((a, a_undefined): Partial, (b, b_undefined): Partial) -> Partial {
+    let least = a.wrapping_add(b);
+    let greatest = (a | a_undefined).wrapping_add(b | b_undefined);
+    only(least ^ greatest | a_undefined | b_undefined, least)
+}
+
+/// A borrow is known wherever the least and the greatest possible difference agree on it.
+fn subtract((a, a_undefined): Partial, (b, b_undefined): Partial) -> Partial {
+    let least = a.wrapping_sub(b | b_undefined);
+    let greatest = (a | a_undefined).wrapping_sub(b);
+    only(least ^ greatest | a_undefined | b_undefined, least)
+}
+
+/// Long multiplication, with one row for each bit of `b` that may be set.
+fn multiply((a, a_undefined): Partial, (b, b_undefined): Partial) -> Partial {
+    let rows = (0..u128::BITS - (b | b_undefined).leading_zeros()).map(|shift| {
+        match (b >> shift & 1, b_undefined >> shift & 1) {
+            (0, 0) => (0, 0),
+            (_, 0) => (a << shift, a_undefined << shift),
+            _ => (0, (a | a_undefined) << shift),
+        }
+    });
+    rows.fold((0, 0), add)
 }
 
 /// The answer, if it is the same whatever the uninitialised bits are.

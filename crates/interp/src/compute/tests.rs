@@ -63,8 +63,9 @@ fn is_nan(computation: &Computation, operands: [Word; 2]) -> bool {
 fn case(rng: &mut Rng) -> (Computation, [Word; 2]) {
     use IntOp::*;
     let [mut width, other] = [(); 2].map(|()| rng.choice([1, 7, 8, 32, 33, 64]).unwrap());
-    let int =
-        rng.choice([Add, Sub, Mul, And, Or, Xor, Shl, ShrS, ShrU, DivS, DivU, RemS, RemU, MinS]).unwrap();
+    let int = rng
+        .choice([Add, Sub, Mul, And, Or, Xor, Shl, ShrS, ShrU, DivS, DivU, RemS, RemU, MinS, MaxU])
+        .unwrap();
     let float = rng.choice([FloatOp::Add, FloatOp::Sub, FloatOp::Mul, FloatOp::Div]).unwrap();
     let kind = rng.u8(..10);
     if kind < 2 {

@@ -72,7 +72,14 @@ fn execute<'f>(
                 frame[to as usize] = Word::new(memory::add_in_bounds(base, distance));
             }
             Action::Load { to, address, width } => {
-                frame[to as usize] = state.memory.load(at(address).defined("the address")?, width)?;
+                let address = at(address).defined("the address")?;
+                frame[to as usize] = match state.memory.load(address, width) {
+                    Ok(word) if word.is_poison() => Word::POISON.cut(width),
+                    Ok(word) => word,
+                    Err(stop) => {
+                        state.load_after_lifetime(address, width, function.spans[*next - 1], stop)?[0]
+                    }
+                };
                 state.loads += 1;
             }
             Action::Store { from, address, width } => {
@@ -139,9 +146,10 @@ fn select(to: Slot, condition: Word, choices: [Register; 2], frame: &mut [Word])
     for (index, register) in to.range().enumerate() {
         let [a, b] = choices.map(|choice| frame[choice as usize + index]);
         let undefined = a.undefined | b.undefined | (a.bits ^ b.bits);
+        let poison = a.bits & a.undefined | b.bits & b.undefined;
         frame[register] = match condition.is_poison() {
             true => Word::POISON.cut((to.bits - index as u32 * 64).min(64)),
-            false => Word { bits: a.bits & !undefined, undefined },
+            false => Word { bits: a.bits & !undefined | poison, undefined },
         };
     }
 }

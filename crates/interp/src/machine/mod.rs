@@ -6,7 +6,7 @@ mod rare;
 
 use std::rc::Rc;
 
-use phiground_ir::{BodyId, Diagnostic, Span};
+use phiground_ir::{BodyId, Context, Diagnostic, Span};
 
 pub use rare::{VA_LIST_BYTES, VA_LIST_NEXT};
 
@@ -18,7 +18,7 @@ use crate::library::sort::Sort;
 use crate::memory::Memory;
 use crate::program::{Program, name_of};
 use crate::stop::{Cause, Fault, Result, Stop};
-use crate::word::{Word, Words};
+use crate::word::{self, Word, Words};
 use crate::{Ending, Executed, Outcome, Settings};
 
 struct Machine<'p, 'a> {
@@ -26,12 +26,13 @@ struct Machine<'p, 'a> {
     settings: Settings,
     frames: Vec<Frame>,
     registers: Vec<Word>,
-    state: State,
+    state: State<'a>,
     library: Library,
 }
 
 /// What the inner loop changes, besides its frame.
-struct State {
+struct State<'a> {
+    context: &'a Context,
     memory: Memory,
     fuel: u64,
     /// The fuel that went on moving memory and not on ops.
@@ -53,7 +54,9 @@ struct Frame {
 
 pub fn run(program: &mut Program, body: BodyId, arguments: &[Given], settings: Settings) -> Outcome {
     let (memory, fuel) = (Memory::new(settings.memory), settings.fuel);
-    let state = State { memory, fuel, surcharge: 0, loads: 0, stores: 0, sorts: Vec::new(), poisoned: None };
+    let context = &program.module.context;
+    let state =
+        State { context, memory, fuel, surcharge: 0, loads: 0, stores: 0, sorts: Vec::new(), poisoned: None };
     let (frames, registers, library) = Default::default();
     let mut machine = Machine { program, settings, frames, registers, state, library };
     let mut values = Vec::new();
@@ -150,7 +153,18 @@ impl Machine<'_, '_> {
     }
 }
 
-impl State {
+impl State<'_> {
+    /// LLVM may hoist a load out of the lifetime of its slot, so the LangRef makes such a load give poison.
+    /// Any other load that memory has refused ends in `refusal`.
+    #[cold]
+    fn load_after_lifetime(&mut self, address: u64, bits: u32, span: Span, refusal: Stop) -> Result<Words> {
+        if !self.memory.is_in_dead_slot(address, bits.div_ceil(8).into()) {
+            return Err(refusal);
+        }
+        self.poisoned = Some((span, "this reads a stack slot after the end of its lifetime"));
+        Ok(word::filled(Word::POISON, bits.into()))
+    }
+
     fn pay_for_traffic(&mut self) {
         const BYTES_PER_UNIT: u64 = 32;
         let cost = (std::mem::take(&mut self.memory.traffic) / BYTES_PER_UNIT).min(self.fuel);

@@ -6,6 +6,7 @@ use super::State;
 use crate::code::{Argument, Rare, Register, Slot};
 use crate::library::sort;
 use crate::memory::Memory;
+use crate::scalars;
 use crate::shape::View;
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
@@ -74,14 +75,25 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
         }
         Rare::Free(register) => memory.free(address(register)?)?,
         Rare::Relocate { to, from } => memory.relocate(address(to)?, address(from)?)?,
-        Rare::Load { to, address: from } => {
-            let value = memory.read(address(from)?, to.bits.into())?;
+        Rare::Load { to, address: from, ty } => {
+            let from = address(from)?;
+            let mut value = state
+                .memory
+                .read(from, to.bits.into())
+                .or_else(|stop| state.load_after_lifetime(from, to.bits, span, stop))?;
+            scalars::spread_poison(state.context, ty, &mut value);
             set(frame, to, value);
             state.loads += 1;
         }
-        Rare::Store { from, address: to } => {
-            memory.write(address(to)?, from.bits.div_ceil(8).into(), words(from))?;
+        Rare::Store { from, address: to, ty } => {
+            let value = scalars::stored_form(state.context, ty, &frame[from.range()]);
+            memory.write(address(to)?, from.bits.div_ceil(8).into(), value)?;
             state.stores += 1;
+        }
+        Rare::Bitcast { to, from, ty } => {
+            let mut value = words(Slot { register: from, ..to });
+            scalars::spread_poison(state.context, ty, &mut value);
+            set(frame, to, value);
         }
         Rare::Fill { target, byte, count } => match number(count, "the length")? {
             0 => {}

@@ -2,12 +2,13 @@
 
 use phiground_ir::dialects::llvm::IN_BOUNDS;
 use phiground_ir::table::Marker;
-use phiground_ir::{Meaning, OpRef};
+use phiground_ir::{Meaning, OpRef, Type};
 
 use super::{Translator, refuse};
 use crate::code::{Action, Rare, Register, Slot};
 use crate::machine::VA_LIST_BYTES;
 use crate::memory::Kind;
+use crate::scalars::is_composite;
 use crate::stop::{Result, Stop};
 
 impl Translator<'_> {
@@ -16,16 +17,21 @@ impl Translator<'_> {
         let action: Action = match op.meaning() {
             Meaning::Alloca | Meaning::Alloc => return self.allocate(op, registers),
             Meaning::ElementAddress => return self.element_address(op),
-            Meaning::Load => match (self.result(op)?, self.address(op.operands())?) {
-                (Slot { register: to, bits: width @ 1..=64 }, address) => Action::Load { to, address, width },
-                (to, address) => Rare::Load { to, address }.into(),
-            },
-            Meaning::Store => match (self.operand(op, 0)?, self.address(&op.operands()[1..])?) {
-                (Slot { register: from, bits: width @ 1..=64 }, address) => {
-                    Action::Store { from, address, width }
+            Meaning::Load => {
+                let (to, address, ty) = (self.result(op)?, self.address(op.operands())?, op.result_type(0));
+                match self.is_one_word_scalar(to, ty) {
+                    true => Action::Load { to: to.register, address, width: to.bits },
+                    false => Rare::Load { to, address, ty }.into(),
                 }
-                (from, address) => Rare::Store { from, address }.into(),
-            },
+            }
+            Meaning::Store => {
+                let (from, ty) = (self.operand(op, 0)?, op.operand_type(0));
+                let address = self.address(&op.operands()[1..])?;
+                match self.is_one_word_scalar(from, ty) {
+                    true => Action::Store { from: from.register, address, width: from.bits },
+                    false => Rare::Store { from, address, ty }.into(),
+                }
+            }
             Meaning::MemSet | Meaning::MemCopy | Meaning::MemMove | Meaning::VaCopy => {
                 let count = if op.meaning() == Meaning::VaCopy { Ok(VA_LIST_BYTES) } else { op.byte_count() };
                 let count = self.item(count.map(|count| count as i64))?.register;
@@ -55,10 +61,17 @@ impl Translator<'_> {
         Ok(())
     }
 
+    fn is_one_word_scalar(&self, slot: Slot, ty: Type) -> bool {
+        (1..=64).contains(&slot.bits) && !is_composite(self.context, ty)
+    }
+
     fn allocate(&mut self, op: OpRef, counts: Vec<Register>) -> Result<()> {
         let spacing = self.spacing(op.allocation().ok_or_else(|| refuse(op))?.element)?;
         let kind = if op.meaning() == Meaning::Alloc { Kind::Heap } else { Kind::Stack };
         if self.context[op.result_type(0)].as_memref().is_some() {
+            if kind == Kind::Stack {
+                self.release_at_end_of_scope();
+            }
             return self.allocate_memref(op, kind, op.port("sizes"));
         }
         let to = self.result(op)?.register;

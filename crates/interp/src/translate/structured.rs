@@ -16,8 +16,10 @@ pub struct Construct {
     yielded: Vec<Slot>,
     /// For a counted loop, from the outermost dimension in.
     counters: Vec<Counter>,
-    /// For a scope, the height of the stack at its start.
+    /// For an allocation scope, the height of the stack at its start.
     height: Option<Slot>,
+    /// Whether the scope has slots to release when control leaves its region.
+    has_slots: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -33,8 +35,13 @@ impl Translator<'_> {
     /// Starts an op that has regions.
     pub(super) fn enter(&mut self, op: OpRef) -> Result<()> {
         let (regions, exit, yielded) = (self.body.regions(op.op), self.label(), self.slots(op.results())?);
-        let mut construct = Construct { op: op.op, exit, yielded, counters: Vec::new(), height: None };
+        let mut construct =
+            Construct { op: op.op, exit, yielded, counters: Vec::new(), height: None, has_slots: false };
         let operands = self.slots(op.operands())?;
+        if op.meaning().is_allocation_scope() {
+            let height = *construct.height.insert(self.fresh(64)?);
+            self.emit(Rare::StackSave(height.register));
+        }
         match op.meaning() {
             Meaning::If => {
                 let otherwise = self.body.entry(regions[1]).map_or(exit, label_of);
@@ -49,16 +56,23 @@ impl Translator<'_> {
             Meaning::While => {
                 self.edge_into(regions[0], &operands).map(|edge| self.emit(Action::Jump(edge)))?
             }
-            Meaning::AllocaScope => {
-                let height = *construct.height.insert(self.fresh(64)?);
-                self.emit(Rare::StackSave(height.register));
-            }
+            Meaning::AllocaScope => construct.has_slots = true,
             Meaning::For | Meaning::Parallel | Meaning::Forall => self.enter_loop(op, &mut construct)?,
             // The first region comes next, so it needs no jump.
             _ => {}
         }
-        self.open.push(construct);
+        // The walk never leaves an op that has no regions, such as an `scf.reduce` of nothing.
+        if !regions.is_empty() {
+            self.open.push(construct);
+        }
         Ok(())
+    }
+
+    /// Has the nearest allocation scope release the slot that is being allocated.
+    pub(super) fn release_at_end_of_scope(&mut self) {
+        if let Some(scope) = self.open.iter_mut().rfind(|construct| construct.height.is_some()) {
+            scope.has_slots = true;
+        }
     }
 
     /// A parallel loop runs its iterations in order.
@@ -138,12 +152,16 @@ impl Translator<'_> {
     pub(super) fn leave(&mut self, op: Op) -> Result<()> {
         let Some(construct) = self.open.pop_if(|construct| construct.op == op) else { return Ok(()) };
         self.span = self.body.span(op);
+        // A loop releases its slots after each trip, and any other scope after its exit.
+        let release =
+            construct.height.filter(|_| construct.has_slots).map(|it| Rare::StackRestore(it.register));
+        let (after_trip, after_exit) =
+            if construct.counters.is_empty() { (None, release) } else { (release, None) };
+        after_trip.into_iter().for_each(|release| self.emit(release));
         let counted = construct.counters.iter().rev().try_for_each(|counter| self.advance(op, counter));
         self.bind(construct.exit);
         counted?;
-        if let Some(height) = construct.height {
-            self.emit(Rare::StackRestore(height.register));
-        }
+        after_exit.into_iter().for_each(|release| self.emit(release));
         if self.body.meaning(op) == Meaning::For {
             let results = self.slots(self.body.results(op))?;
             self.assign(&results, &construct.yielded)?;

@@ -8,6 +8,7 @@ use smallvec::smallvec;
 use super::{Translator, refuse};
 use crate::code::{Action, Rare, Slot};
 use crate::compute::{Computation, Detail, Field, MathFunction, Promises, quick};
+use crate::scalars::is_composite;
 use crate::shape;
 use crate::stop::{Result, Stop};
 
@@ -53,6 +54,10 @@ impl Translator<'_> {
             Meaning::IsConstant | Meaning::IndexWidth => self.copy(to, from),
             Meaning::Identity if op.def() == &llvm::FREEZE => {
                 self.emit(Rare::Freeze { to: to.register, from })
+            }
+            // Only a bitcast that regroups lanes can join a poison bit to bits that are not poison.
+            Meaning::Cast(Cast::Bits) if is_composite(self.context, op.operand_type(0)) => {
+                self.emit(Rare::Bitcast { to, from: from.register, ty: op.result_type(0) })
             }
             Meaning::Identity | Meaning::Cast(Cast::Bits | Cast::AddressSpace) => self.copy(to, from),
             Meaning::Select if op.operand_type(0) == Type::I1 => {

@@ -343,6 +343,12 @@ impl Meaning {
         ) || matches!(self, Invoke | OtherTerminator)
     }
 
+    /// Whether the op releases the `memref.alloca` slots made in its region each time that control leaves
+    /// the region. These and functions are the ops that MLIR calls automatic allocation scopes.
+    pub fn is_allocation_scope(self) -> bool {
+        matches!(self, Self::AllocaScope | Self::For | Self::Parallel | Self::Forall)
+    }
+
     /// Whether the op gives a value that depends on nothing.
     pub fn is_constant(self) -> bool {
         matches!(self, Self::Constant | Self::Zero | Self::Poison | Self::Undef | Self::AddressOf)

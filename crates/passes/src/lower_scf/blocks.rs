@@ -30,12 +30,15 @@ impl Lowering<'_> {
     }
 
     fn lower(&mut self, op: Op) -> Option<Blocks> {
+        if self.holds_alloca[op] && self.body.meaning(op).is_allocation_scope() {
+            self.release_slots(op)?;
+        }
         let blocks = match self.body.meaning(op) {
             Meaning::If => self.lower_if(op),
             Meaning::For => self.lower_for(op),
             Meaning::While => self.lower_while(op),
             Meaning::IndexSwitch => self.lower_switch(op),
-            Meaning::AllocaScope => self.lower_scope(op),
+            Meaning::AllocaScope => self.lower_once(op, "scope"),
             _ => self.lower_once(op, "region"),
         }?;
         self.body.remove(op);
@@ -75,14 +78,12 @@ impl Lowering<'_> {
         Some(cases)
     }
 
-    /// The slots that a scope has made are freed by resetting the stack.
-    fn lower_scope(&mut self, op: Op) -> Option<Blocks> {
-        if self.holds_alloca[op] {
-            let exit = self.body.last_op(self.body.entry(self.body.regions(op)[0])?)?;
-            let mark = Builder::before(op, self.context, self.body).value(&llvm::STACK_SAVE, &[], Type::PTR);
-            Builder::before(exit, self.context, self.body).op(&llvm::STACK_RESTORE, &[mark], &[]);
-        }
-        self.lower_once(op, "scope")
+    /// Blocks have no scopes, so the slots that a region makes are released by resetting the stack.
+    fn release_slots(&mut self, scope: Op) -> Option<()> {
+        let exit = self.body.last_op(self.body.entry(self.body.regions(scope)[0])?)?;
+        let mark = Builder::before(scope, self.context, self.body).value(&llvm::STACK_SAVE, &[], Type::PTR);
+        Builder::before(exit, self.context, self.body).op(&llvm::STACK_RESTORE, &[mark], &[]);
+        Some(())
     }
 
     /// An op that runs its one region once.

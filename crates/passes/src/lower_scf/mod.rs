@@ -1,7 +1,8 @@
 //! `convert-scf-to-cf`: structured control flow becomes blocks and branches.
 //!
 //! Parallel loops first become nests of `scf.for`. Then each block is cut at its structured ops, from the
-//! last to the first so that no op moves twice, and the blocks of their regions go in between.
+//! last to the first so that no op moves twice, and the blocks of their regions go in between. A loop or
+//! a scope that held an alloca leaves a `StackSave` and a `StackRestore`, which release the slot as it did.
 
 mod blocks;
 mod parallel;
@@ -24,9 +25,8 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
 
 /// Turns the body of a function into one flat graph of blocks, for a back end.
 ///
-/// It goes further than the pass, in that it also dissolves `memref.alloca_scope`, which leaves a
-/// `StackSave` and a `StackRestore` if it held an alloca. The only regions left are
-/// those of unknown ops, and of an `scf.forall` on tensors.
+/// It goes further than the pass, in that it also dissolves `memref.alloca_scope`. The only regions left
+/// are those of unknown ops, and of an `scf.forall` on tensors.
 pub fn flatten(context: &mut Context, body: &mut Body) {
     Lowering::new(context, body, Scopes::Dissolved).run(true);
 }
@@ -67,9 +67,7 @@ impl<'a> Lowering<'a> {
                 hosts.push(host);
             }
         }
-        if self.scopes == Scopes::Dissolved {
-            self.find_holders_of_allocas();
-        }
+        self.find_holders_of_allocas();
         hosts.sort_unstable();
         hosts.dedup();
         for host in hosts {
@@ -89,9 +87,15 @@ impl<'a> Lowering<'a> {
     fn find_holders_of_allocas(&mut self) {
         let body = &*self.body;
         for alloca in body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca) {
+            // A loop does not release an `llvm.alloca`.
+            let is_memref = self.context[body.type_of(body.result(alloca))].as_memref().is_some();
             for holder in std::iter::successors(body.parent(alloca), |&op| body.parent(op)) {
+                let meaning = body.meaning(holder);
+                if !is_memref && meaning == Meaning::For {
+                    continue;
+                }
                 let is_known = std::mem::replace(&mut self.holds_alloca[holder], true);
-                if is_known || body.meaning(holder) == Meaning::AllocaScope {
+                if is_known || meaning.is_allocation_scope() {
                     break;
                 }
             }
