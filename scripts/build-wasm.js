@@ -1,9 +1,10 @@
-// Builds crates/wasm into crates/wasm/pkg.
+// Builds crates/wasm into crates/wasm/pkg, with wasm-pack.
 
+import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { outputOf, root, run } from "./shell.js";
-import { TARGET, useWasmToolchain } from "./wasm-toolchain.js";
+import { useWasmToolchain } from "./wasm-toolchain.js";
 
 useWasmToolchain();
 
@@ -15,31 +16,25 @@ const publicNames = [
 ];
 const flags = [
   ...publicNames.map(([path, name]) => `--remap-path-prefix=${path}=${name}`),
-  // LLVM would merge a large function into its only caller, and the page's starter would have to carry it.
-  "-Cllvm-args=-inline-max-stacksize=64",
+  // The profile strips the module, but wasm-bindgen reads this section to learn which features it may use.
+  "-Clink-arg=--keep-section=target_features",
 ];
 process.env.CARGO_ENCODED_RUSTFLAGS = flags.join("\x1f");
 
 // Other flags, and perhaps another compiler, would evict the native build from a shared folder.
-const folder = "target/wasm";
-run(
-  "cargo",
-  "build",
-  "-p",
-  "phiground-wasm",
-  "--release",
-  "--locked",
-  "--target",
-  TARGET,
-  "--target-dir",
-  folder,
-);
+process.env.CARGO_TARGET_DIR = join(root, "target", "wasm");
 
-const built = `${folder}/${TARGET}/release/phiground_wasm.wasm`;
 const options = [
   "--target=web",
+  "--profile=wasm",
   "--out-name=phiground",
-  "--remove-name-section",
-  "--remove-producers-section",
+  // The package.json in the project's root describes the package.
+  "--no-pack",
+  // Without these two, wasm-pack would download wasm-bindgen and wasm-opt from GitHub.
+  "--mode=no-install",
+  "--no-opt",
 ];
-run("wasm-bindgen", built, "--out-dir=crates/wasm/pkg", ...options);
+run("wasm-pack", "build", "crates/wasm", ...options, "--", "--locked");
+
+// wasm-pack has git ignore its output. npm obeys that file too, and would pack no wasm.
+rmSync(join(root, "crates/wasm/pkg/.gitignore"));

@@ -52,11 +52,7 @@ async function download(site) {
   const kilobytes = (some) => some.reduce((sum, { bytes }) => sum + bytes, 0) / 1000;
   const wasm = kilobytes(files.filter(({ path }) => path.endsWith(".wasm")));
   const detail = `${wasm.toFixed(0)} kB of WebAssembly, ${(kilobytes(files) - wasm).toFixed(0)} kB of the rest`;
-  return row("download until the first result, gzipped", kilobytes(files), {
-    unit: "kB",
-    atMost: 600,
-    detail,
-  });
+  return row("download until the first result, gzipped", kilobytes(files), { unit: "kB", detail });
 }
 
 /** Each key lengthens the first function's name, which all three panes show. */

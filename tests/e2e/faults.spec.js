@@ -1,18 +1,13 @@
 import { expect, program, test } from "./playground.js";
 
-/** Runs in each worker. A function's name in a request makes the worker trap, hang or dawdle. */
+/** Runs in each worker. A function's name in a request makes the worker hang or dawdle. */
 function sabotage() {
-  const now = performance.now.bind(performance);
-  let request = "";
   addEventListener("message", ({ data }) => {
-    request = JSON.stringify(data);
-    const end = now() + (request.includes("@hang") ? Infinity : request.includes("@slow") ? 500 : 0);
-    while (now() < end);
+    const request = JSON.stringify(data);
+    const delay = request.includes("@hang") ? Infinity : request.includes("@slow") ? 500 : 0;
+    const end = performance.now() + delay;
+    while (performance.now() < end);
   });
-  performance.now = () => {
-    if (request.includes("@trap")) throw new WebAssembly.RuntimeError("unreachable");
-    return now();
-  };
 }
 
 test.beforeEach(({ context }) =>
@@ -21,19 +16,6 @@ test.beforeEach(({ context }) =>
     await route.fulfill({ response, body: `(${sabotage})();${await response.text()}` });
   }),
 );
-
-test("a trap is reported, the text is kept, and a new worker takes over", async ({ app, page }) => {
-  await app.open();
-  const [first] = page.workers();
-  await app.replaceText(program("trap"));
-  await expect(app.report).toContainText(/The compiler stopped.*unreachable/);
-  await expect(app.editor).toContainText("@trap");
-  await expect(app.ir).toContainText("stale");
-
-  await app.replaceText(program("revived"));
-  await expect(app.asm).toContainText("revived:");
-  expect(page.workers()).not.toContain(first);
-});
 
 test("a hang is reported at the deadline, and an edit does not wait for that", async ({ app, page }) => {
   await page.clock.install();

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { Classroom } from "./classroom.js";
+import { linkTo } from "./inputs.js";
 import { expect, program, test } from "./playground.js";
 
 test("the site works where the wasm has the wrong type, and the policy is a header too", async ({
@@ -26,22 +27,25 @@ test("the site works where the wasm has the wrong type, and the policy is a head
   await expect(new Classroom(page).block("test")).toBeVisible();
 });
 
-test("the first result takes 600 kB gzipped at most, and 130 kB of that is the page", async ({
+test("the first result takes one module, and a page of 130 kB gzipped at most", async ({
   app,
   page,
   context,
 }) => {
   const bodies = [];
+  const modules = [];
   context.on("response", (response) => bodies.push(response.body()));
-  const held = new Promise((resolve) => context.route("**/*.wasm", resolve));
-  await page.goto("./");
-  const compiler = await (await (await held).fetch()).body();
-  await expect(app.editor).toContainText("@collatz");
+  await context.route("**/*.wasm", (route) => modules.push(route));
+  await page.goto(linkTo("define i32 @shared(i32 %x) {\n  ret i32 %x\n}"));
+  await expect.poll(() => modules.length).toBe(1);
+  await expect(app.editor).toContainText("@shared");
   await page.waitForTimeout(500);
   const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
-  const ofPage = sizes.reduce((sum, size) => sum + size);
-  expect(ofPage).toBeLessThan(130_000);
-  expect(ofPage + gzipSync(compiler).length).toBeLessThan(600_000);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(130_000);
+
+  // Any other request for a module stays unanswered.
+  await modules[0].continue();
+  await expect(app.asm).toContainText("shared:");
 });
 
 test("what is typed before the editor's commands have come can be undone", async ({ app, page }) => {

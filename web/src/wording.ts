@@ -1,5 +1,7 @@
 export const CLANG_COMMAND = "clang -O0 -S -emit-llvm -fno-discard-value-names file.c";
 
+export const LOADING = "Loading the compiler…";
+
 export const NOT_LOADED = "A part of the page could not be loaded. Reload the page to try again.";
 
 export function plural(count: number, one: string, many = `${one}s`): string {

@@ -1,16 +1,19 @@
 import { type Remote, wrap } from "comlink";
 import type { WorkerApi } from "./worker";
 
-const DEADLINE_SECONDS = 30;
+export const DEADLINE_SECONDS = 30;
 
 interface Terms {
   /** Gives the call up, which ends the worker. */
   signal?: AbortSignal;
-  /** What a large job may take beyond the deadline. */
-  extraSeconds?: number;
+  /** The seconds that this call may take, or null for as long as it likes. The default is the client's. */
+  deadline?: number | null;
 }
 
-/** A worker that starts on first use and is replaced after any failure. */
+/**
+ * A worker that starts on first use, and is replaced if it fails to load, hangs or is given up.
+ * A call that throws leaves the worker running, since the package recovers from a crash by itself.
+ */
 export class WorkerClient<Api> {
   #running: { worker: Worker; api: Remote<Api> } | undefined;
 
@@ -28,19 +31,17 @@ export class WorkerClient<Api> {
 
   async call<T>(
     request: (api: Remote<Api>) => Promise<T>,
-    { signal, extraSeconds = 0 }: Terms = {},
+    { signal, deadline = this.deadline }: Terms = {},
   ): Promise<T> {
     this.#running ??= this.#start();
     const { worker, api } = this.#running;
     const finished = new AbortController();
-    try {
-      const seconds = this.deadline && this.deadline + extraSeconds;
-      return await Promise.race([request(api), breakdown(worker, seconds, signal, finished.signal)]);
-    } catch (error) {
-      // A trap leaves the wasm instance in an unknown state.
-      worker.terminate();
-      if (this.#running?.worker === worker) this.#running = undefined;
+    const brokenDown = breakdown(worker, deadline, signal, finished.signal).catch((error) => {
+      if (this.#running?.worker === worker) this.stop();
       throw error;
+    });
+    try {
+      return await Promise.race([request(api), brokenDown]);
     } finally {
       finished.abort();
     }

@@ -49,6 +49,9 @@ const whole = liveCompilation(foreground, wholePipeline);
 
 export const { result: latest, isSlow } = whole;
 
+/** Whether the page is waiting for the compiler's download. */
+export const isLoading = computed(() => !whole.hasLoaded.value && !whole.failure.value);
+
 let kept: Result | null = null;
 
 /** The last result with outputs. It stays while the text is broken, but not into another document. */

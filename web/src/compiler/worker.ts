@@ -1,13 +1,14 @@
 import { expose, transfer } from "comlink";
-import { compare, functions, init, type Options, type RunOptions, run } from "phiground";
-import { withCompiler } from "./starter";
+import { compare, compile, functions, init, type Options, passes, type RunOptions, run } from "phiground";
 
 const api = {
+  load: init,
+
   async compile(text: string, options: Options) {
-    const { compilation, milliseconds } = await withCompiler(({ compile }) => {
-      const start = performance.now();
-      return { compilation: compile(text, options), milliseconds: performance.now() - start };
-    });
+    await init();
+    const start = performance.now();
+    const compilation = compile(text, options);
+    const milliseconds = performance.now() - start;
 
     const maps = Object.values(compilation.maps);
     const buffers = maps.flatMap(({ ops, values, changed }) => [ops.buffer, values.buffer, changed.buffer]);
@@ -29,8 +30,9 @@ const api = {
     return compare(original, candidate);
   },
 
-  passes() {
-    return withCompiler(({ passes }) => passes());
+  async passes() {
+    await init();
+    return passes();
   },
 };
 

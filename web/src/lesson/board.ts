@@ -4,13 +4,13 @@ import { computed } from "@preact/signals";
 import type { Extent, Frame, Notation } from "phiground";
 import { WorkerClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
-import { lastGood, latest } from "../compiler/results";
+import { isLoading, lastGood, latest } from "../compiler/results";
 import { option, view } from "../document/state";
 import type { LanguageName } from "../editor/languages";
 import type { Drawing, Sketch } from "../graph/drawing";
 import { blockSize } from "../graph/metrics";
 import type { LayoutApi } from "../graph/worker";
-import { messageOf } from "../wording";
+import { LOADING, messageOf } from "../wording";
 import { type Course, course, request, teacher } from "./course";
 
 interface Plan extends Course {
@@ -85,6 +85,7 @@ export const shown = stepped.result;
 export const excuse = computed(() => {
   const failure = course.failure.value ?? board.failure.value ?? stepped.failure.value;
   if (failure) return `Nothing to show: ${failure}.`;
+  if (isLoading.value) return LOADING;
   if (latest.value && !lastGood.value) return "Nothing to show until the input is valid.";
   return course.result.value ? "Laying out the graph…" : "Loading…";
 });

@@ -1,5 +1,5 @@
 import type { Result } from "../compiler/live";
-import { isStale, lastGood, latest, shownAssembly, unpromoted } from "../compiler/results";
+import { isStale, lastGood, shownAssembly, unpromoted } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import { options } from "../document/state";
 import { Editor } from "../editor/Editor";
@@ -41,7 +41,7 @@ export function AssemblyPane() {
         />
       }
     >
-      {!lastGood.value && latest.value && <NoOutput />}
+      {!lastGood.value && <NoOutput />}
       {result && refusals.length > 0 && (
         <div class="refusals">
           <Diagnostics result={result} diagnostics={refusals} />

@@ -1,5 +1,5 @@
 import type { Result } from "../compiler/live";
-import { isStale, latest, shownIr } from "../compiler/results";
+import { isStale, shownIr } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import type { PageOptions } from "../document/snapshot";
 import { options } from "../document/state";
@@ -52,7 +52,7 @@ export function IrPane() {
         </>
       }
     >
-      {!result && latest.value && <NoOutput />}
+      {!result && <NoOutput />}
       <Editor mount={mount} />
     </Pane>
   );

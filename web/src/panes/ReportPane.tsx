@@ -1,9 +1,10 @@
-import { failure, isSlow, latest, tryAgain } from "../compiler/results";
+import { failure, isLoading, isSlow, latest, tryAgain } from "../compiler/results";
 import { Diagnostics } from "../report/Diagnostics";
 import { Slots } from "../report/Slots";
 import { Stages } from "../report/Stages";
 import { reportAsText, verdictOf } from "../report/text";
 import { Verdict } from "../report/Verdict";
+import { LOADING } from "../wording";
 import { Pane } from "./Pane";
 
 export function ReportPane() {
@@ -12,7 +13,8 @@ export function ReportPane() {
   // The back end's errors stand over the assembly that they are missing from.
   const remarks =
     result?.compilation.codegen.diagnostics.filter(({ severity }) => severity !== "error") ?? [];
-  const timing = isSlow.value
+  const isCompiling = isSlow.value && !isLoading.value;
+  const timing = isCompiling
     ? "Compiling…"
     : result && `Compiled in ${result.milliseconds.toFixed(1)} ms, in this browser`;
   return (
@@ -40,7 +42,7 @@ export function ReportPane() {
               </button>
             </>
           )}
-          {!report && !failure.value && <p class="pane-note">Loading the compiler…</p>}
+          {isLoading.value && <p class="pane-note">{LOADING}</p>}
         </div>
         {result && report && (
           <>
