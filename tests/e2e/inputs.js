@@ -19,3 +19,10 @@ export function loops(count) {
     `H${n}: if x > ${n} goto E${n}\nT${n}: x = x + y\ngoto J${n}\nE${n}: y = y * x\nJ${n}: if y < 9 goto H${n - (n % 5)}\n`;
   return `start: x = 0; y = 1\n${Array.from({ length: count }, (_, n) => loop(n)).join("")}end: return x`;
 }
+
+/** A flag of V8 that gives each WebAssembly instance 16 MiB at most, in pages of 64 KiB. */
+export const LITTLE_MEMORY = "--wasm-max-mem-pages=256";
+
+/** Valid TAC, well within the limits, whose IR alone takes more than `LITTLE_MEMORY`. */
+export const tooLargeForLittleMemory = () =>
+  Array.from({ length: 20_000 }, (_, n) => `func f${n}(x) { y = x * x + x; return y + x }\n`).join("");

@@ -1,4 +1,16 @@
 // What the package offers in every host, beside that host's `init`.
 
+import * as bindings from "../pkg/phiground.js";
+import { guarded } from "./instance.js";
+
 export type * from "../pkg/phiground.js";
-export { compare, compile, explain, functions, Lesson, passes, run } from "../pkg/phiground.js";
+export { CrashError } from "./instance.js";
+export { Lesson } from "./lesson.js";
+
+// Each function takes its type from the bindings, and with the type its documentation.
+export const compile: typeof bindings.compile = (...args) => guarded(() => bindings.compile(...args));
+export const passes: typeof bindings.passes = () => guarded(() => bindings.passes());
+export const run: typeof bindings.run = (...args) => guarded(() => bindings.run(...args));
+export const compare: typeof bindings.compare = (...args) => guarded(() => bindings.compare(...args));
+export const functions: typeof bindings.functions = (...args) => guarded(() => bindings.functions(...args));
+export const explain: typeof bindings.explain = (...args) => guarded(() => bindings.explain(...args));

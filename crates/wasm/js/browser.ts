@@ -1,8 +1,8 @@
-import instantiate from "../pkg/phiground.js";
+import { load } from "./instance.js";
 
 export * from "./api.js";
 
-/** Loads the WebAssembly module. Await it once, before any other call. */
-export async function init(): Promise<void> {
-  await instantiate();
+/** Loads the WebAssembly module. Await it before any other call. Calling it again does no harm. */
+export function init(): Promise<void> {
+  return load();
 }

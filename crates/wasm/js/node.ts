@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
-import instantiate from "../pkg/phiground.js";
+import { load } from "./instance.js";
 
 export * from "./api.js";
 
-/** Loads the WebAssembly module. Await it once, before any other call. */
-export async function init(): Promise<void> {
+/** Loads the WebAssembly module. Await it before any other call. Calling it again does no harm. */
+export function init(): Promise<void> {
   // Node cannot fetch a file: URL.
-  await instantiate({ module_or_path: readFile(new URL("../pkg/phiground_bg.wasm", import.meta.url)) });
+  return load(() => readFile(new URL("../pkg/phiground_bg.wasm", import.meta.url)));
 }

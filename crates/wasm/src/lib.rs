@@ -1,5 +1,6 @@
 //! The Rust API as JavaScript functions. Their doc comments end up in the TypeScript declarations.
 
+mod crash;
 mod lesson;
 mod running;
 
@@ -25,8 +26,8 @@ extern "C" {
     fn encode(this: &TextEncoder, text: &JsValue) -> Vec<u8>;
 }
 
-/// Reads, verifies, transforms and compiles `text`. Bad IR is a result, with `verifier.ok` false:
-/// only an argument of the wrong type throws.
+/// Reads, verifies, transforms and compiles `text`. Bad IR is a result, with `verifier.ok` false.
+/// An argument of the wrong type throws a `TypeError`, and running out of memory a `CrashError`.
 #[wasm_bindgen(unchecked_return_type = "Compilation")]
 pub fn compile(
     #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
@@ -46,11 +47,6 @@ pub fn passes() -> Result<JsValue, JsValue> {
     to_js(&phiground::passes())
 }
 
-#[wasm_bindgen(start, skip_typescript)]
-fn report_panics() {
-    console_error_panic_hook::set_once();
-}
-
 fn text_from(text: JsValue) -> Result<String, JsValue> {
     if !text.is_string() {
         return Err(TypeError::new("the text must be a string").into());
@@ -63,8 +59,12 @@ fn options_from<T: Tsify + DeserializeOwned + Default>(options: Option<Ts<T>>) -
     Ok(options.map(from_js).transpose()?.unwrap_or_default())
 }
 
+/// A bad argument must be a `TypeError`, since `js/instance.ts` takes any other exception for a crash.
 fn from_js<T: Tsify + DeserializeOwned>(value: Ts<T>) -> Result<T, JsValue> {
-    Ok(serde_wasm_bindgen::from_value(value.into())?)
+    serde_wasm_bindgen::from_value(value.into()).map_err(|error| {
+        let message = js_sys::Error::from(JsValue::from(error)).message();
+        TypeError::new(&String::from(message)).into()
+    })
 }
 
 fn to_js(value: &(impl Serialize + ?Sized)) -> Result<JsValue, JsValue> {

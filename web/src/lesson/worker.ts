@@ -11,11 +11,11 @@ export type Claim = { part: "frontier" | "merge"; subject: number; block: number
 
 let open: { key: string; lesson: Lesson } | undefined;
 
-/** Each call names its lesson, so a worker that has been replaced carries on. */
+/** Each call names its lesson, so that the lesson can be made again after a crash or in a new worker. */
 async function lessonFor(request: Request): Promise<Lesson> {
   await init();
   const key = JSON.stringify(request);
-  if (open?.key !== key) {
+  if (open?.key !== key || !open.lesson.isAlive) {
     open?.lesson.free();
     open = { key, lesson: new Lesson(request.text, request.options) };
   }
