@@ -1,6 +1,7 @@
 //! The command line: all of Phiground's I/O, and none of its logic.
 
 mod arguments;
+mod progress;
 mod render;
 mod running;
 

@@ -18,18 +18,26 @@ pub fn failure(message: &str) {
 
 pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
     if !diagnostics.is_empty() {
-        let source = Source { name, text, positions: Positions::new(text) };
-        write(diagnostics.iter().map(|diagnostic| source.report(diagnostic)));
+        Source::new(name, text).write(diagnostics);
     }
 }
 
-struct Source<'a> {
+/// A text that diagnostics quote.
+pub struct Source<'a> {
     name: &'a str,
     text: &'a str,
     positions: Positions,
 }
 
 impl<'a> Source<'a> {
+    pub fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text, positions: Positions::new(text) }
+    }
+
+    pub fn write(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        write(diagnostics.into_iter().map(|diagnostic| self.report(diagnostic)));
+    }
+
     fn report(&self, diagnostic: &'a Diagnostic) -> Group<'a> {
         let level = match diagnostic.severity {
             Severity::Error => Level::ERROR,

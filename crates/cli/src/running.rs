@@ -1,9 +1,11 @@
 //! `run` and `compare`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::time::Instant;
 
 use phiground::{Agreement, CompareOptions, Diagnostic, RunOptions};
 
+use crate::progress::ProgressLine;
 use crate::{Reply, Source, render};
 
 pub const COMPARE_STATUSES: &str = "Exit status: 0 if the programs agree, 1 for an error in either, 2 for wrong \
@@ -20,12 +22,20 @@ pub fn run(source: &Source, options: &RunOptions) -> Reply {
 }
 
 pub fn compare(original: &Source, candidate: &Source, options: &CompareOptions) -> Reply {
-    let comparison = phiground::compare(&original.text, &candidate.text, options);
-    report(original, &comparison.original_errors);
-    report(candidate, &comparison.candidate_errors);
+    let mut line = io::stderr().is_terminal().then(|| ProgressLine::new(io::stderr(), Instant::now()));
+    let comparison = phiground::compare_with_progress(&original.text, &candidate.text, options, |progress| {
+        if let Some(line) = &mut line {
+            line.update(progress, Instant::now());
+        }
+    });
+    drop(line);
+    // Finding the lines of a text takes time by its length, so it is done once for all the witnesses.
+    let [original, candidate] = [original, candidate].map(|it| render::Source::new(&it.name, &it.text));
+    original.write(in_bytes(&comparison.original_errors));
+    candidate.write(in_bytes(&comparison.candidate_errors));
     for witness in comparison.functions.iter().filter_map(|function| function.witness.as_ref()) {
-        report(original, &witness.original.stop);
-        report(candidate, &witness.candidate.stop);
+        original.write(in_bytes(&witness.original.stop));
+        candidate.write(in_bytes(&witness.candidate.stop));
     }
     let status = match comparison.verdict {
         Some(Agreement::Agree) => 0,
@@ -36,7 +46,12 @@ pub fn compare(original: &Source, candidate: &Source, options: &CompareOptions) 
     Reply { output: comparison.to_string().into(), status }
 }
 
-fn report<'a>(source: &Source, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    let in_bytes: Vec<_> = diagnostics.into_iter().map(|diagnostic| diagnostic.in_bytes.clone()).collect();
-    render::diagnostics(&source.name, &source.text, &in_bytes);
+fn report<'a>(source: &'a Source, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+    render::Source::new(&source.name, &source.text).write(in_bytes(diagnostics));
+}
+
+fn in_bytes<'a>(
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+) -> impl Iterator<Item = &'a phiground::ir::Diagnostic> {
+    diagnostics.into_iter().map(|diagnostic| &diagnostic.in_bytes)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use phiground_ir::{Alias, BodyId, Context, Signedness, Type, TypeKind};
+use phiground_ir::{Alias, BodyId, Context, OpRef, Signedness, Type, TypeKind};
 
 use crate::arguments::Given;
 use crate::compute::Scalar;
@@ -56,9 +56,10 @@ impl<'a> Inspector<'a> {
         buffers
     }
 
-    pub fn globals(&mut self) -> BTreeMap<String, Datum> {
+    /// The values of some variables, each of which comes with its address.
+    pub fn globals(&mut self, variables: impl Iterator<Item = (OpRef<'a>, u64)>) -> BTreeMap<String, Datum> {
         let mut globals = BTreeMap::new();
-        for (global, address) in self.program.variables() {
+        for (global, address) in variables {
             let Some(ty) = global.global_type() else { continue };
             let sizes: Vec<u64> =
                 self.context[ty].shape().unwrap_or_default().iter().map(|&it| it as u64).collect();

@@ -1,6 +1,9 @@
 //! Whether one run did what another did.
 
-use crate::{Cause, Datum, Ending, Outcome};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{Cause, Datum, Ending, Globals, Outcome};
 
 /// How much of a value or a line of output a message quotes.
 const MAX_QUOTED: usize = 120;
@@ -13,6 +16,54 @@ pub enum Judgement {
     Unknown,
 }
 
+/// Judges many pairs of runs of the same two programs, and compares their initial globals only once.
+#[derive(Default)]
+pub struct Judge {
+    /// The initial globals of the original and of the candidate, as last seen.
+    initial: [Arc<BTreeMap<String, Datum>>; 2],
+    /// The names of the globals that differ in `initial`.
+    differ_initially: Vec<String>,
+}
+
+impl Judge {
+    /// The candidate may define what the original leaves undefined.
+    pub fn judge(&mut self, original: &Outcome, candidate: &Outcome) -> Judgement {
+        if !original.is_binding() || matches!(candidate.ending, Ending::Stopped(Cause::Unsupported, _)) {
+            return Judgement::Unknown;
+        }
+        let global = self.differing_global(&original.globals, &candidate.globals);
+        original.difference(candidate, global).map_or(Judgement::Same, |[ours, theirs]| {
+            Judgement::Differs(format!("The original {ours}, and the candidate {theirs}."))
+        })
+    }
+
+    /// The first name under which the two runs leave different values.
+    fn differing_global<'a>(&'a mut self, ours: &'a Globals, theirs: &'a Globals) -> Option<&'a String> {
+        // A run that was stopped shows no globals.
+        if ours.initial.is_empty() || theirs.initial.is_empty() {
+            return None;
+        }
+        let differs = |one: Option<&Datum>, other: Option<&Datum>| {
+            one.zip(other).is_some_and(|(one, other)| !one.allows(other))
+        };
+        if !Arc::ptr_eq(&self.initial[0], &ours.initial) || !Arc::ptr_eq(&self.initial[1], &theirs.initial) {
+            let fewer = std::cmp::min_by_key(&ours.initial, &theirs.initial, |values| values.len());
+            let names =
+                fewer.keys().filter(|&name| differs(ours.initial.get(name), theirs.initial.get(name)));
+            self.differ_initially = names.cloned().collect();
+            self.initial = [ours.initial.clone(), theirs.initial.clone()];
+        }
+        // Each search stops at its first find, so it passes over only globals that one of the runs wrote.
+        let differs_now = |name: &&String| differs(ours.last_value(name), theirs.last_value(name));
+        let finds = [
+            self.differ_initially.iter().find(differs_now),
+            ours.written.keys().find(differs_now),
+            theirs.written.keys().find(differs_now),
+        ];
+        finds.into_iter().flatten().min()
+    }
+}
+
 impl Outcome {
     /// Whether another program can be held to this run.
     pub fn is_binding(&self) -> bool {
@@ -21,15 +72,11 @@ impl Outcome {
 
     /// The candidate may define what this run, the original, leaves undefined.
     pub fn judge(&self, candidate: &Self) -> Judgement {
-        if !self.is_binding() || matches!(candidate.ending, Ending::Stopped(Cause::Unsupported, _)) {
-            return Judgement::Unknown;
-        }
-        self.difference(candidate).map_or(Judgement::Same, |[ours, theirs]| {
-            Judgement::Differs(format!("The original {ours}, and the candidate {theirs}."))
-        })
+        Judge::default().judge(self, candidate)
     }
 
-    fn difference(&self, other: &Self) -> Option<[String; 2]> {
+    /// `global` names the first global that the runs leave different.
+    fn difference(&self, other: &Self, global: Option<&String>) -> Option<[String; 2]> {
         let ends_alike = match (&self.ending, &other.ending) {
             (Ending::Returned(ours), Ending::Returned(theirs)) => Datum::all_allow(ours, theirs),
             (Ending::Exited(ours), Ending::Exited(theirs)) => ours == theirs,
@@ -42,10 +89,9 @@ impl Outcome {
         let buffers = self.buffers.iter().zip(&other.buffers);
         let buffers = buffers
             .map(|((position, ours), (_, theirs))| (format!("argument {}", position + 1), ours, theirs));
-        let globals = self
-            .globals
-            .iter()
-            .filter_map(|(name, ours)| Some((name.clone(), ours, other.globals.get(name)?)));
+        let globals = global.and_then(|name| {
+            Some((name.clone(), self.globals.last_value(name)?, other.globals.last_value(name)?))
+        });
         let memory = || {
             let (name, ours, theirs) =
                 buffers.chain(globals).find(|(_, ours, theirs)| !ours.allows(theirs))?;

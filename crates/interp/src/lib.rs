@@ -8,6 +8,7 @@ mod arguments;
 mod code;
 mod compute;
 mod datum;
+mod image;
 mod inspect;
 mod judge;
 mod library;
@@ -21,17 +22,20 @@ mod translate;
 mod word;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use phiground_ir::{BodyId, Diagnostic, Module};
 
 pub use arguments::{Parameter, ParameterKind, parameters, required_parameters};
 pub use datum::{Datum, Style};
-pub use judge::Judgement;
+pub use judge::{Judge, Judgement};
 pub use stop::Cause;
 
 /// Runs the functions of one verified module. Each run starts from fresh globals.
 pub struct Interpreter<'a> {
     program: program::Program<'a>,
+    /// The memory of the last run, from which that of the next is made.
+    image: Option<image::Image>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,9 +57,23 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
     /// What each pointer or memref argument points at in the end, by its position.
     pub buffers: Vec<(usize, Datum)>,
-    /// The last value of each global that can be written, by its name.
-    pub globals: BTreeMap<String, Datum>,
+    pub globals: Globals,
     pub executed: Executed,
+}
+
+/// The values of the globals that can be written, by their names.
+#[derive(Clone, Debug, Default)]
+pub struct Globals {
+    /// The values before the run. All runs of one interpreter share them.
+    pub initial: Arc<BTreeMap<String, Datum>>,
+    /// The last values of the globals that the run wrote.
+    pub written: BTreeMap<String, Datum>,
+}
+
+impl Globals {
+    pub fn last_value(&self, name: &str) -> Option<&Datum> {
+        self.written.get(name).or_else(|| self.initial.get(name))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -90,7 +108,7 @@ impl Settings {
 
 impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { program: program::Program::new(module) }
+        Self { program: program::Program::new(module), image: None }
     }
 
     /// Calls the function that has this body. It is an error if the arguments do not suit it.
@@ -101,6 +119,7 @@ impl<'a> Interpreter<'a> {
         settings: Settings,
     ) -> Result<Outcome, Diagnostic> {
         let values = arguments::parse(self.program.module, body, arguments)?;
-        Ok(machine::run(&mut self.program, body, &values, settings))
+        let image = image::Image::fresh(self.image.take(), &self.program, settings);
+        Ok(machine::run(&mut self.program, self.image.insert(image), body, &values, settings))
     }
 }

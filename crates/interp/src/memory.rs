@@ -26,10 +26,20 @@ pub struct Memory {
     /// An entry keeps its kind when it is reused, so a dangling address still tells what it pointed at.
     spare_stack: Vec<u32>,
     spare_heap: Vec<u32>,
+    /// The globals that have been written since they were sealed.
+    written_globals: Vec<u32>,
     used: u64,
     limit: u64,
     /// Bytes that have been moved in bulk and not yet paid for with fuel.
     pub traffic: u64,
+}
+
+/// The state of a memory that holds only symbols.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    objects: usize,
+    used: u64,
+    traffic: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,9 +103,18 @@ fn index_of(key: u64) -> usize {
 
 impl Memory {
     pub fn new(limit: u64) -> Self {
-        let (stack, spare_stack, spare_heap) = Default::default();
+        let (stack, spare_stack, spare_heap, written_globals) = Default::default();
         let objects = vec![Object::new(Kind::Opaque)];
-        Self { objects, stack, spare_stack, spare_heap, used: 0, limit: limit.min(REACH as u64), traffic: 0 }
+        Self {
+            objects,
+            stack,
+            spare_stack,
+            spare_heap,
+            written_globals,
+            used: 0,
+            limit: limit.min(REACH as u64),
+            traffic: 0,
+        }
     }
 
     /// Counts bytes against the limit for good.
@@ -150,13 +169,45 @@ impl Memory {
         self.write_bytes(address, bytes).map(|()| address)
     }
 
-    /// Takes the initial value of a global as final, or as unknown.
+    /// Write-protects a global that has its initial value. Only a [`Kind::Global`] can be written after this.
     pub fn seal(&mut self, address: u64, kind: Kind) {
         let object = &mut self.objects[locate(address).0];
         (object.kind, object.writable) = (kind, 0);
         if kind == Kind::Unknown {
             object.readable = 0;
         }
+    }
+
+    /// The addresses of the globals that have been written since they were sealed.
+    pub fn written_globals(&self) -> impl Iterator<Item = u64> {
+        self.written_globals.iter().map(|&index| first_address(index as usize))
+    }
+
+    pub fn take_written_globals(&mut self) -> Vec<u64> {
+        let addresses = self.written_globals().collect();
+        self.written_globals.clear();
+        addresses
+    }
+
+    /// Sets each byte of a global to zero.
+    pub fn clear(&mut self, address: u64) {
+        let words = &mut self.objects[locate(address).0].words;
+        let count = std::mem::take(words).len();
+        *words = bytemuck::zeroed_vec(count);
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { objects: self.objects.len(), used: self.used, traffic: self.traffic }
+    }
+
+    /// Forgets every object that was made after the checkpoint. The globals keep their contents.
+    pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
+        self.objects.truncate(checkpoint.objects);
+        self.stack.clear();
+        self.spare_stack.clear();
+        self.spare_heap.clear();
+        self.used = checkpoint.used;
+        self.traffic = checkpoint.traffic;
     }
 
     pub fn free(&mut self, address: u64) -> Result<()> {
@@ -303,6 +354,20 @@ impl Memory {
         match self.objects.get(index_of(key)) {
             Some(object) if object.key == key && offset.saturating_add(bytes) <= object.writable.into() => {
                 Ok((&mut self.objects[index_of(key)].words, offset * 8))
+            }
+            _ => self.unseal(address, bytes),
+        }
+    }
+
+    /// Allows and records the first write to a sealed global. Any other write that comes here is refused.
+    #[cold]
+    fn unseal(&mut self, address: u64, bytes: u64) -> Result<(&mut [Word], u64)> {
+        let index = index_of(address >> OFFSET_BITS);
+        match self.objects.get_mut(index) {
+            Some(object) if object.kind == Kind::Global && object.writable < object.size => {
+                object.writable = object.size;
+                self.written_globals.push(index as u32);
+                self.writable(address, bytes)
             }
             _ => Err(self.refuse("writes", address, bytes)),
         }

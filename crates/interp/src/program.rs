@@ -94,13 +94,15 @@ impl<'a> Program<'a> {
 
     /// The globals that a run can change, with their addresses.
     pub fn variables(&self) -> impl Iterator<Item = (OpRef<'a>, u64)> {
-        let is_variable = |it: &Static| {
-            it.op.meaning() == Meaning::Global
-                && !it.op.is_read_only()
-                && matches!(it.contents, Contents::Runs(_))
-        };
-        let variables = self.statics.iter().zip(1..).filter(move |(it, _)| is_variable(it));
-        variables.map(|(it, index)| (it.op, memory::first_address(index)))
+        (1..=self.statics.len()).filter_map(|index| self.variable_at(memory::first_address(index)))
+    }
+
+    /// The global that starts at an address, with that address, if a run can change the global.
+    pub fn variable_at(&self, address: u64) -> Option<(OpRef<'a>, u64)> {
+        let Static { op, contents, .. } = self.statics.get(memory::locate(address).0.checked_sub(1)?)?;
+        let is_variable =
+            op.meaning() == Meaning::Global && !op.is_read_only() && matches!(contents, Contents::Runs(_));
+        is_variable.then_some((*op, address))
     }
 
     /// The module's `ctors` or `dtors` by rising priority. MLIR lists them in an op, and LLVM IR in a global.
@@ -161,36 +163,46 @@ impl<'a> Program<'a> {
     pub fn load(&self, memory: &mut Memory) -> Result<()> {
         memory
             .check_room(self.statics.iter().filter_map(|it| size_of(it.op)).fold(0, u64::saturating_add))?;
-        for Static { table, op, contents, .. } in &self.statics {
-            if op.meaning() != Meaning::Global {
+        for symbol in &self.statics {
+            let op = symbol.op;
+            if op.meaning() == Meaning::Global {
+                let address =
+                    memory.allocate(Kind::Global, size_of(op).unwrap_or(0), Word::ZERO, op.span())?;
+                self.initialise(symbol, address, memory);
+            } else {
                 memory.allocate(Kind::Opaque, 0, Word::ZERO, op.span())?;
-                continue;
-            }
-            let size = size_of(*op);
-            let address = memory.allocate(Kind::Global, size.unwrap_or(0), Word::ZERO, op.span())?;
-            let is_known = match contents {
-                Contents::Runs(runs) if size.is_some() => {
-                    let mut fits = true;
-                    let write =
-                        |at: u64, bytes: &[u8]| fits &= memory.write_bytes(address + at, bytes).is_ok();
-                    paint(runs, |name| self.address_of(*table, name), write).is_some() && fits
-                }
-                Contents::External if size == Some(8) => {
-                    let stream = library::Stream::named(op.text("sym_name").unwrap_or_default());
-
-                    stream.is_some_and(|stream| memory.store(address, 64, Word::new(stream as u64)).is_ok())
-                }
-                _ => false,
-            };
-            match is_known {
-                false => memory.seal(address, Kind::Unknown),
-                true if op.is_read_only() && *contents != Contents::External => {
-                    memory.seal(address, Kind::Constant)
-                }
-                true => {}
             }
         }
         Ok(())
+    }
+
+    /// Gives the global at `address`, which a run has written, its initial value again.
+    pub fn reload(&self, address: u64, memory: &mut Memory) {
+        memory.clear(address);
+        self.initialise(&self.statics[memory::locate(address).0 - 1], address, memory);
+    }
+
+    /// Writes the initial value of a global over zeros, and seals the global.
+    fn initialise(&self, Static { table, op, contents, .. }: &Static, address: u64, memory: &mut Memory) {
+        let size = size_of(*op);
+        let is_known = match contents {
+            Contents::Runs(runs) if size.is_some() => {
+                let mut fits = true;
+                let write = |at: u64, bytes: &[u8]| fits &= memory.write_bytes(address + at, bytes).is_ok();
+                paint(runs, |name| self.address_of(*table, name), write).is_some() && fits
+            }
+            Contents::External if size == Some(8) => {
+                let stream = library::Stream::named(op.text("sym_name").unwrap_or_default());
+                stream.is_some_and(|stream| memory.store(address, 64, Word::new(stream as u64)).is_ok())
+            }
+            _ => false,
+        };
+        let kind = match is_known {
+            false => Kind::Unknown,
+            true if op.is_read_only() && *contents != Contents::External => Kind::Constant,
+            true => Kind::Global,
+        };
+        memory.seal(address, kind);
     }
 }
 

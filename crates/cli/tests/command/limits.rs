@@ -138,3 +138,13 @@ fn a_message_does_not_quote_a_huge_type_in_full() {
     let errors = capped("opt", &format!("@g = global {{ {}i8 }} 1", "i8, ".repeat(50_000))).unwrap_err();
     assert!(errors.contains("is not a constant of type") && errors.len() < 3000, "{errors:.4000}");
 }
+
+/// Loading every symbol for each trial would take far longer than the cap on time.
+#[test]
+fn a_trial_of_compare_costs_nothing_by_the_symbols_that_it_leaves_alone() {
+    let text = lines(10_000, |n| {
+        format!("@g{n} = global i32 {n}\ndefine void @f{n}() {{\n  store i32 1, ptr @g{n}\n  ret void\n}}")
+    });
+    let printed = capped("compare \"$1\"", &text).unwrap();
+    assert_eq!(printed.matches(": agree").count(), 10_000);
+}

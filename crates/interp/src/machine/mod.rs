@@ -12,6 +12,7 @@ pub use rare::{VA_LIST_BYTES, VA_LIST_NEXT};
 
 use crate::arguments::Given;
 use crate::code::{Action, Function};
+use crate::image::Image;
 use crate::inspect::Inspector;
 use crate::library::Library;
 use crate::library::sort::Sort;
@@ -19,7 +20,7 @@ use crate::memory::Memory;
 use crate::program::{Program, name_of};
 use crate::stop::{Cause, Fault, Result, Stop};
 use crate::word::{self, Word, Words};
-use crate::{Ending, Executed, Outcome, Settings};
+use crate::{Ending, Executed, Globals, Outcome, Settings};
 
 struct Machine<'p, 'a> {
     program: &'p mut Program<'a>,
@@ -52,15 +53,22 @@ struct Frame {
     stack_height: usize,
 }
 
-pub fn run(program: &mut Program, body: BodyId, arguments: &[Given], settings: Settings) -> Outcome {
-    let (memory, fuel) = (Memory::new(settings.memory), settings.fuel);
+pub fn run(
+    program: &mut Program,
+    image: &mut Image,
+    body: BodyId,
+    arguments: &[Given],
+    settings: Settings,
+) -> Outcome {
+    let memory = std::mem::replace(&mut image.memory, Memory::new(0));
+    let fuel = settings.fuel;
     let context = &program.module.context;
     let state =
         State { context, memory, fuel, surcharge: 0, loads: 0, stores: 0, sorts: Vec::new(), poisoned: None };
     let (frames, registers, library) = Default::default();
     let mut machine = Machine { program, settings, frames, registers, state, library };
     let mut values = Vec::new();
-    let results = machine.start(body, arguments, &mut values);
+    let results = image.loaded.clone().and_then(|_| machine.start(body, arguments, &mut values));
     let ending = results.map_err(|stop| match stop {
         Stop::Exit(status) => Ending::Exited(status),
         Stop::Fault(fault) => Ending::Stopped(fault.cause, machine.diagnose(*fault, body)),
@@ -72,10 +80,20 @@ pub fn run(program: &mut Program, body: BodyId, arguments: &[Given], settings: S
         ending.map_or_else(|ending| ending, |results| Ending::Returned(inspector.results(body, &results)));
     let has_finished = !matches!(ending, Ending::Stopped(..));
     let buffers = if has_finished { inspector.buffers() } else { Vec::new() };
-    let globals =
-        if has_finished && settings.watch_globals { inspector.globals() } else { Default::default() };
+    let globals = match &image.initial_values {
+        Some(initial) if has_finished && settings.watch_globals => {
+            let written = state.memory.written_globals().filter_map(|address| program.variable_at(address));
+            Globals { initial: initial.clone(), written: inspector.globals(written) }
+        }
+        _ => Globals::default(),
+    };
     let (State { loads, stores, .. }, fuel) = (&state, settings.fuel - state.fuel);
     let executed = Executed { ops: fuel - state.surcharge, loads: *loads, stores: *stores, fuel };
+    image.memory = state.memory;
+    if let Ok(checkpoint) = &image.loaded {
+        // The heap goes now, since `compare` runs the other program before this one runs again.
+        image.memory.roll_back(checkpoint);
+    }
     Outcome { ending, stdout: library.stdout, stderr: library.stderr, buffers, globals, executed }
 }
 
@@ -86,7 +104,6 @@ impl Machine<'_, '_> {
         if layout.big_endian || layout.pointers.first().is_some_and(|pointer| pointer.1 != 8) {
             return Err(Stop::unsupported("IR for a target that is not 64-bit and little-endian"));
         }
-        self.program.load(&mut self.state.memory)?;
         for argument in arguments {
             values.push(argument.place(&mut self.state.memory)?);
         }

@@ -1,7 +1,7 @@
 //! Two programs on the same arguments. Agreement is evidence, and is never called a proof.
 
 use phiground_interp::{
-    self as interp, Interpreter, Judgement, Outcome, ParameterKind, Settings, required_parameters,
+    self as interp, Interpreter, Judge, Judgement, Outcome, ParameterKind, Settings, required_parameters,
 };
 use phiground_ir::{self as ir, Body, Meaning, Span, plural};
 use serde::{Deserialize, Serialize};
@@ -69,9 +69,30 @@ pub struct Witness {
     pub candidate: Execution,
 }
 
+/// How far a comparison has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Progress {
+    /// The number of functions that have their verdict.
+    pub done: usize,
+    /// The number of functions to compare.
+    pub total: usize,
+}
+
 /// Verifies both texts, and runs them on boundary and seeded random arguments. They need not be in the same
 /// language. Where the original's result is undefined, the candidate's may be anything.
 pub fn compare(original: &str, candidate: &str, options: &CompareOptions) -> Comparison {
+    compare_with_progress(original, candidate, options, |_| {})
+}
+
+/// Like [`compare`], and calls `report` before the first function and after each. If either text has an error,
+/// `report` is never called.
+pub fn compare_with_progress(
+    original: &str,
+    candidate: &str,
+    options: &CompareOptions,
+    mut report: impl FnMut(Progress),
+) -> Comparison {
     let positions = [original, candidate].map(Positions::new);
     let refuse = |errors: [Vec<ir::Diagnostic>; 2]| {
         let [original_errors, candidate_errors] = [0, 1]
@@ -86,16 +107,38 @@ pub fn compare(original: &str, candidate: &str, options: &CompareOptions) -> Com
         Ok(pairs) => pairs,
         Err(errors) => return refuse(errors),
     };
-    let mut interpreters = programs
-        .each_ref()
-        .map(|program| program.0.iter().map(|section| Interpreter::new(&section.module)).collect::<Vec<_>>());
-    let compared = pairs.iter().map(|entries| {
-        let [original, candidate] = &mut interpreters;
-        let interpreters = [&mut original[entries[0].section], &mut candidate[entries[1].section]];
-        Pair { programs: &programs, positions: &positions, entries }.compare(interpreters, options)
-    });
-    let functions: Vec<_> = compared.collect();
+    let total = pairs.len();
+    report(Progress { done: 0, total });
+    // The functions of one section are compared together, so that its globals are loaded once.
+    let mut order: Vec<usize> = (0..total).collect();
+    order.sort_by_key(|&position| pairs[position].each_ref().map(|entry| entry.section));
+    let [mut ours, mut theirs] = <[CurrentSection; 2]>::default();
+    let mut judge = Judge::default();
+    let mut functions = vec![None; total];
+    for (done, position) in (1..).zip(order) {
+        let entries = &pairs[position];
+        let interpreters = [
+            ours.interpreter_for(&programs[0], &entries[0]),
+            theirs.interpreter_for(&programs[1], &entries[1]),
+        ];
+        let pair = Pair { programs: &programs, positions: &positions, entries };
+        functions[position] = Some(pair.compare(interpreters, &mut judge, options));
+        report(Progress { done, total });
+    }
+    let functions: Vec<FunctionComparison> = functions.into_iter().flatten().collect();
     Comparison { verdict: functions.iter().map(|it| it.verdict).max(), functions, ..Comparison::default() }
+}
+
+/// The interpreter of the section of one program that is being compared. An interpreter keeps its globals in
+/// memory, so those of the other sections are not kept.
+#[derive(Default)]
+struct CurrentSection<'a>(Option<(usize, Interpreter<'a>)>);
+
+impl<'a> CurrentSection<'a> {
+    fn interpreter_for(&mut self, program: &'a Program, entry: &Entry) -> &mut Interpreter<'a> {
+        self.0.take_if(|(section, _)| *section != entry.section);
+        &mut self.0.get_or_insert_with(|| (entry.section, Interpreter::new(program.module(entry)))).1
+    }
 }
 
 /// Functions pair up by name, except that two lone functions always do.
@@ -152,6 +195,7 @@ impl Pair<'_> {
     fn compare(
         &self,
         [original, candidate]: [&mut Interpreter; 2],
+        judge: &mut Judge,
         options: &CompareOptions,
     ) -> FunctionComparison {
         let body = &self.programs[1].module(&self.entries[1]).bodies[self.entries[1].body];
@@ -185,7 +229,7 @@ impl Pair<'_> {
             else {
                 continue;
             };
-            (found.verdict, found.summary) = match ours.judge(&theirs) {
+            (found.verdict, found.summary) = match judge.judge(&ours, &theirs) {
                 Judgement::Same => {
                     found.agreed += 1;
                     continue;

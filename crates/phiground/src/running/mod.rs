@@ -6,7 +6,9 @@ mod execution;
 mod run;
 mod trials;
 
-pub use compare::{CompareOptions, Comparison, FunctionComparison, Witness, compare};
+pub use compare::{
+    CompareOptions, Comparison, FunctionComparison, Progress, Witness, compare, compare_with_progress,
+};
 pub use entries::{FunctionInfo, ParameterInfo, functions};
 pub use execution::{Agreement, Binding, Ending, Executed, Execution, Printed};
 pub use run::{Argument, RunOptions, RunResult, run};
