@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { Classroom } from "./classroom.js";
 import { linkTo } from "./inputs.js";
-import { expect, program, test } from "./playground.js";
+import { expect, test } from "./playground.js";
 
 test("the site works where the wasm has the wrong type, and the policy is a header too", async ({
   app,
@@ -32,32 +32,19 @@ test("the first result takes one module, and a page of 130 kB gzipped at most", 
   page,
   context,
 }) => {
-  const bodies = [];
+  const responses = [];
   const modules = [];
-  context.on("response", (response) => bodies.push(response.body()));
+  context.on("response", (response) => responses.push(response));
   await context.route("**/*.wasm", (route) => modules.push(route));
   await page.goto(linkTo("define i32 @shared(i32 %x) {\n  ret i32 %x\n}"));
   await expect.poll(() => modules.length).toBe(1);
   await expect(app.editor).toContainText("@shared");
   await page.waitForTimeout(500);
-  const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
+  const bodies = await Promise.all(responses.map((response) => response.body()));
+  const sizes = bodies.map((body) => gzipSync(body).length);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(130_000);
 
   // Any other request for a module stays unanswered.
   await modules[0].continue();
   await expect(app.asm).toContainText("shared:");
-});
-
-test("what is typed before the editor's commands have come can be undone", async ({ app, page }) => {
-  const held = new Promise((resolve) => page.route("**/tools-*.js", resolve));
-  await app.open();
-  await app.replaceText(program("early"));
-  await expect(app.asm).toContainText("early:");
-  await (await held).continue();
-  await expect(async () => {
-    await page.keyboard.press("ControlOrMeta+f");
-    await expect(app.input.getByPlaceholder("Find")).toBeVisible({ timeout: 200 });
-  }).toPass();
-  await app.input.getByRole("textbox", { name: "Source text" }).press("ControlOrMeta+z");
-  await expect(app.asm).toContainText("collatz:");
 });

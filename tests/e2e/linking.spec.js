@@ -1,4 +1,5 @@
-import { expect, program, test } from "./playground.js";
+import { linkTo, programs } from "./inputs.js";
+import { expect, test } from "./playground.js";
 
 const litLines = (pane) => pane.locator(".lit-line");
 const litValues = (pane) => pane.locator(".lit-value");
@@ -42,13 +43,31 @@ test("a removed store lights its instruction in the unpromoted listing", async (
 
 test("the cursor links too, and the other panes scroll to follow it", async ({ app, page }) => {
   await app.open();
-  await app.replaceText(Array.from({ length: 80 }, (_, n) => program(`f${n}`)).join("\n"));
+  await app.replaceText(programs(80));
   await expect(app.report).toContainText("80 slots");
   await expect(app.editor.getByText("@f79")).toBeInViewport();
   await page.keyboard.press("ArrowUp");
   await expect(litLines(app.ir)).toHaveText(["return %x : i32"]);
   await expect(app.ir.getByText("@f79")).toBeInViewport();
   await expect(litLines(app.asm).last()).toBeInViewport();
+});
+
+test("a pane scrolls to the cursor's counterpart among lines that wrap many times", async ({ app, page }) => {
+  // Deep in a narrow pane, a line takes several times the rows that its length suggests.
+  await page.setViewportSize({ width: 1000, height: 900 });
+  const sum = (n) => `%value_number_${n} = arith.addi %the_only_argument, %the_only_argument : i32\n`;
+  const body = Array.from({ length: 300 }, (_, n) => sum(n)).join("");
+  const nest = `${"scf.if %c {\n".repeat(12)}${body}${"}\n".repeat(12)}`;
+  await app.open(linkTo(`func.func @f(%c: i1, %the_only_argument: i32) {\n${nest}return\n}`));
+
+  await app.input
+    .locator(".cm-scroller")
+    .evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight / 2));
+  await app.editor
+    .getByText(/^%value_number_15\d$/)
+    .first()
+    .click();
+  await expect(litLines(app.ir)).toBeInViewport({ ratio: 1 });
 });
 
 test("marks what promotion removed and added", async ({ app }) => {

@@ -20,6 +20,7 @@ export function pointing(pane: TextPane, described: Described): Extension {
 
   return [
     EditorView.editorAttributes.of({ "data-pane": pane }),
+    scrollEditorAlone,
     EditorView.domEventObservers({
       pointermove(event, view) {
         if (event.pointerType === "touch") return;
@@ -70,9 +71,18 @@ export function focusFollower(pane: TextPane, described: Described): Follower {
   };
 }
 
-/** Scrolls the editor alone. CodeMirror's own scrolling would also move the stacked page of a phone. */
+/** The height of a line that has not been drawn is a guess, so CodeMirror must draw the place before we scroll there. */
 function reveal(view: EditorView, position: number): void {
-  const { top, bottom } = view.lineBlockAt(position);
-  const { scrollTop, clientHeight } = view.scrollDOM;
-  if (top < scrollTop || bottom > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 3;
+  view.dispatch({ effects: EditorView.scrollIntoView(position, { y: "center" }) });
 }
+
+/** Does the scrolling for `reveal`. CodeMirror's own would also move the stacked page of a phone. */
+const scrollEditorAlone = EditorView.scrollHandler.of((view, { head }, { y }) => {
+  if (y !== "center") return false;
+  const line = view.lineBlockAt(head);
+  const top = view.documentPadding.top + line.top;
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  if (top < scrollTop || top + line.height > scrollTop + clientHeight)
+    view.scrollDOM.scrollTop = top - clientHeight / 3;
+  return true;
+});

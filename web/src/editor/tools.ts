@@ -1,4 +1,4 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
 import {
   bracketMatching,
   type IndentContext,
@@ -8,7 +8,7 @@ import {
 } from "@codemirror/language";
 import { diagnosticCount, type Diagnostic as LintMark, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { StateEffect, type Text, Transaction } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import type { Diagnostic } from "phiground";
 
@@ -24,19 +24,21 @@ const editing = [
 
 /** Gives `view` its keys. Whatever has been typed over `original` by now becomes the first step to undo. */
 export function equip(view: EditorView, original: Text): void {
-  const { doc, selection, readOnly } = view.state;
-  const effects = StateEffect.appendConfig.of(readOnly ? reading : [reading, editing]);
-  if (readOnly || doc === original) return void view.dispatch({ effects });
+  const { doc, readOnly } = view.state;
+  const extensions = readOnly ? reading : [reading, editing, historyBetween(original, doc)];
+  view.dispatch({ effects: StateEffect.appendConfig.of(extensions) });
+}
 
-  const rewound = view.state.update({
-    effects,
-    changes: { from: 0, to: doc.length, insert: original },
-    annotations: Transaction.addToHistory.of(false),
+/**
+ * An undo history whose one step leads from `original` to `current`. The step is recorded in a state of its own:
+ * a view that replayed it would lose the line that its scroll position is tied to, and jump to the top.
+ */
+function historyBetween(original: Text, current: Text): Extension {
+  if (current === original) return [];
+  const { state } = EditorState.create({ doc: original, extensions: history() }).update({
+    changes: { from: 0, to: original.length, insert: current },
   });
-  view.dispatch([
-    rewound,
-    rewound.state.update({ changes: { from: 0, to: original.length, insert: doc }, selection }),
-  ]);
+  return historyField.init(() => state.field(historyField));
 }
 
 /** That of the line before, but deeper after a brace or a label. A closing brace goes under its opening line. */
