@@ -34,10 +34,12 @@ impl Arguments {
         let (name, matches) = matches.subcommand().expect("a command is required");
         let (passes, language) =
             ((name != "compare").then(|| passes(matches)).flatten(), chosen(matches, "language"));
+        let strict = matches.get_flag("strict");
         let translate = |target: Target, passes: Option<Vec<String>>| {
             let options = Options {
                 passes,
                 language,
+                strict,
                 syntax: chosen(matches, "syntax"),
                 loop_constants: chosen(matches, "no-loop-constants").map(|is_off: bool| !is_off),
                 emit: chosen(matches, "emit"),
@@ -53,21 +55,27 @@ impl Arguments {
                 let args =
                     matches.get_many("arg").into_iter().flatten().cloned().map(Argument::Text).collect();
                 let passes = passes.or(Some(Vec::new()));
-                Verb::Run(RunOptions { passes, language, entry, args, fuel, baseline: false })
+                Verb::Run(RunOptions { passes, language, entry, args, fuel, baseline: false, strict })
             }
             "compare" => {
                 let (count, seed) = (chosen(matches, "count"), chosen(matches, "seed"));
                 Verb::Compare {
                     candidate: path("candidate"),
-                    options: CompareOptions { entry, count, seed, fuel },
+                    options: CompareOptions { entry, count, seed, fuel, strict },
                 }
             }
             "opt" => translate(Target::Ir, passes.or(Some(Vec::new()))),
             "asm" => translate(Target::Assembly, passes),
             _ => {
                 let (placement, function) = (chosen(matches, "placement"), chosen(matches, "function"));
-                let options =
-                    ExplainOptions { passes, language, placement, function, slot: chosen(matches, "slot") };
+                let options = ExplainOptions {
+                    passes,
+                    language,
+                    placement,
+                    function,
+                    strict,
+                    slot: chosen(matches, "slot"),
+                };
                 match matches.get_flag("steps") {
                     true => Verb::Teach(options),
                     false => Verb::Explain { options, json: matches.get_flag("json") },
@@ -127,6 +135,7 @@ fn command() -> Command {
                     number("count", "How many lists of arguments to try on each function [default: 300]"),
                     number("seed", "The seed of the random arguments [default: 0]"),
                     number("fuel", "How many ops the original may run in one trial; 0 means no limit"),
+                    strict(),
                 ]),
             verb("explain", "Print the dominators, frontiers and merges of each function", "sroa").args([
                 choice("placement", &placements, "Which joins get a merge [default: pruned]"),
@@ -165,6 +174,7 @@ fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Comman
                     "The passes to run, in order; --passes= means none [default: {default_passes}]"
                 )),
             choice("language", &languages, "The language of the input [default: told from the text]"),
+            strict(),
         ])
         .args(passes.iter().map(|pass| {
             let flag = flag(pass.name, pass.summary).help_heading("Passes, run in the order given");
@@ -181,6 +191,10 @@ fn translation_flags() -> [Arg; 3] {
             "Succeed if the diagnostics are those that `expected-error` comments name",
         ),
     ]
+}
+
+fn strict() -> Arg {
+    flag("strict", "Refuse what LLVM 22 or MLIR 22 refuses, even where we can read it")
 }
 
 fn file(id: &'static str) -> Arg {

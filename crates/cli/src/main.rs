@@ -70,15 +70,22 @@ fn perform(verb: &Verb, source: &Source) -> Result<Reply, String> {
                 ..translation
             }
         }
-        Verb::Explain { options, json } => {
-            Translation::from(phiground::explain(text, options).map(|facts| match json {
-                true => serde_json::to_string_pretty(&facts).unwrap_or_default() + "\n",
-                false => facts.to_string(),
-            }))
-        }
-        Verb::Teach(options) => {
-            Translation::from(Lesson::new(text, options).map(|mut lesson| lesson.transcript()))
-        }
+        Verb::Explain { options, json } => match phiground::explain(text, options) {
+            Ok(facts) => {
+                let text = match json {
+                    true => serde_json::to_string_pretty(&facts).unwrap_or_default() + "\n",
+                    false => facts.to_string(),
+                };
+                Translation { text, diagnostics: facts.tolerated_faults }
+            }
+            Err(diagnostics) => Translation { text: String::new(), diagnostics },
+        },
+        Verb::Teach(options) => match Lesson::new(text, options) {
+            Ok(mut lesson) => {
+                Translation { text: lesson.transcript(), diagnostics: lesson.tolerated_faults().to_vec() }
+            }
+            Err(diagnostics) => Translation { text: String::new(), diagnostics },
+        },
         Verb::Run(options) => return Ok(running::run(source, options)),
         Verb::Compare { candidate, options } => {
             return Ok(running::compare(source, &Source::open(candidate.as_deref())?, options));
@@ -92,9 +99,11 @@ impl Source {
     fn open(path: Option<&Path>) -> Result<Self, String> {
         let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
         let bytes = read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+        // A byte-order mark stays in the text, since LLVM and MLIR refuse it and the readers must say so.
+        let encoding = encoding_rs::Encoding::for_bom(&bytes).map_or(encoding_rs::UTF_8, |found| found.0);
+        let text = match encoding.decode_without_bom_handling(&bytes).0 {
             // Most texts need no copy.
-            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+            Cow::Borrowed(_) => String::from_utf8(bytes).unwrap_or_default(),
             decoded => decoded.into_owned(),
         };
         Ok(Self { name, text })

@@ -44,7 +44,13 @@ impl<'a> Source<'a> {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+        let title = match diagnostic.refused_by {
+            Some(reference) if !diagnostic.is_error() => {
+                format!("{} itself would refuse this text: {}", reference.name(), diagnostic.message)
+            }
+            _ => diagnostic.message.clone(),
+        };
+        let mut group = Group::with_title(level.primary_title(title));
         if diagnostic.span != Span::default() {
             group = group.elements(self.excerpt(diagnostic.span, AnnotationKind::Primary, None));
         }

@@ -13,7 +13,7 @@ pub const COMPARE_STATUSES: &str = "Exit status: 0 if the programs agree, 1 for 
 
 pub fn run(source: &Source, options: &RunOptions) -> Reply {
     let result = phiground::run(&source.text, options);
-    report(source, &result.diagnostics);
+    report(source, result.tolerated_faults.iter().chain(&result.diagnostics));
     let Some(execution) = result.after else { return Reply { output: Vec::new(), status: 1 } };
     // There is nowhere left to report a failure to write.
     _ = io::stderr().write_all(&execution.stderr.0);
@@ -31,8 +31,9 @@ pub fn compare(original: &Source, candidate: &Source, options: &CompareOptions) 
     drop(line);
     // Finding the lines of a text takes time by its length, so it is done once for all the witnesses.
     let [original, candidate] = [original, candidate].map(|it| render::Source::new(&it.name, &it.text));
-    original.write(in_bytes(&comparison.original_errors));
-    candidate.write(in_bytes(&comparison.candidate_errors));
+    original.write(in_bytes(comparison.original_tolerated_faults.iter().chain(&comparison.original_errors)));
+    candidate
+        .write(in_bytes(comparison.candidate_tolerated_faults.iter().chain(&comparison.candidate_errors)));
     for witness in comparison.functions.iter().filter_map(|function| function.witness.as_ref()) {
         original.write(in_bytes(&witness.original.stop));
         candidate.write(in_bytes(&witness.candidate.stop));

@@ -37,17 +37,56 @@ pub struct Note {
     pub message: String,
 }
 
+/// The implementation that defines a language, and whose verdict on a text ours must not contradict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reference {
+    Llvm,
+    Mlir,
+}
+
+impl Reference {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Llvm => "LLVM 22",
+            Self::Mlir => "MLIR 22",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,
     pub message: String,
     pub notes: Vec<Note>,
+    /// For a tolerated fault, the implementation that refuses the text which we have read all the same.
+    pub refused_by: Option<Reference>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, span: Span, message: impl Into<String>) -> Self {
-        Self { severity, span, message: abridged(message.into()), notes: Vec::new() }
+        Self { severity, span, message: abridged(message.into()), notes: Vec::new(), refused_by: None }
+    }
+
+    /// A fault for which `reference` refuses the text, though we read it. The `remedy` says how we do.
+    pub fn tolerated(reference: Reference, span: Span, fault: impl Into<String>, remedy: &str) -> Self {
+        Self { refused_by: Some(reference), ..Self::new(Severity::Note, span, fault) }.help(remedy)
+    }
+
+    /// Turns a tolerated fault into an error, and leaves any other diagnostic as it is.
+    pub fn make_strict(&mut self) {
+        if let (Some(reference), Some(remedy)) = (self.refused_by, self.notes.first_mut()) {
+            self.severity = Severity::Error;
+            remedy.message = format!(
+                "{} refuses this; when the reading is not strict, {}",
+                reference.name(),
+                remedy.message
+            );
+        }
+    }
+
+    pub fn is_tolerated_fault(&self) -> bool {
+        self.refused_by.is_some()
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {

@@ -34,7 +34,7 @@ mod walk;
 pub use attributes::{Attr, AttrKind, NamedAttr};
 pub use body::{Block, Body, Def, Edge, Label, Op, Region, Value};
 pub use context::{Alias, Context, Origin};
-pub use diagnostic::{Diagnostic, Note, Severity, Span, plural};
+pub use diagnostic::{Diagnostic, Note, Reference, Severity, Span, plural};
 pub use display::{Speller, is_bare_identifier, write_quoted};
 pub use layout::{DataLayout, Layout};
 pub use limits::MAX_NESTING;

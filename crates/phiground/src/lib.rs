@@ -25,6 +25,7 @@ mod positions;
 mod report;
 mod running;
 mod source;
+mod transcript;
 mod translate;
 
 pub use compile::{Codegen, Compilation, compile};

@@ -1,6 +1,6 @@
 //! What a caller can choose.
 
-use phiground_ir::{Diagnostic, Span};
+use phiground_ir::{Diagnostic, Reference, Span};
 use phiground_passes::{PASSES, Pass};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,8 @@ pub struct Options {
     pub emit: Option<Emit>,
     /// The default is to tell it from the text.
     pub language: Option<Language>,
+    /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
+    pub strict: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -45,6 +47,17 @@ pub enum Language {
     Mlir,
     Llvm,
     Tac,
+}
+
+impl Language {
+    /// TAC is our own language, so no other implementation can refuse it.
+    pub(crate) fn reference(self) -> Option<Reference> {
+        match self {
+            Self::Mlir => Some(Reference::Mlir),
+            Self::Llvm => Some(Reference::Llvm),
+            Self::Tac => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -10,7 +10,8 @@ use phiground_passes::{Log, Pass, Verdict};
 use phiground_syntax::{Reading, llvm, mlir, tac};
 
 use crate::report::Counts;
-use crate::{Emit, Language, Options, source};
+use crate::source::{self, Sections};
+use crate::{Emit, Language, Options};
 
 pub struct Run {
     pub language: Language,
@@ -39,23 +40,38 @@ pub fn run_sections<'a>(
     at_markers: bool,
     detailed: bool,
 ) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
-    let (passes, mut sections) = (options.pipeline()?, source::sections(text, at_markers)?);
-    Ok(sections.ranges.into_iter().map(move |section| {
-        let mut run = run(text, section, options, &passes, detailed);
-        run.diagnostics.append(&mut sections.notes);
-        run
+    let passes = options.pipeline()?;
+    let Sections { text, ranges, mut left_out } = source::sections(text, at_markers)?;
+    Ok(ranges.into_iter().map(move |section| {
+        let (language, mut reading) = read(&text, section, options.language, detailed);
+        reading.diagnostics.extend(left_out.take_diagnostics(language, &reading.module));
+        if options.strict {
+            reading.diagnostics.iter_mut().for_each(Diagnostic::make_strict);
+        }
+        run(language.unwrap_or_default(), reading, &passes, detailed)
     }))
 }
 
-fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], detailed: bool) -> Run {
-    let language = options.language.map_or_else(|| crate::language::detect(text, section.clone()), Ok);
-    let Reading { module, map, diagnostics } = match &language {
-        Ok(Language::Mlir) => mlir::read(text, section, detailed),
-        Ok(Language::Llvm) => llvm::read(text, section, detailed),
-        Ok(Language::Tac) => tac::read(text, section, detailed),
+/// Also gives the language, unless the section is in none of ours.
+fn read(
+    text: &str,
+    section: Range<usize>,
+    language: Option<Language>,
+    source_map: bool,
+) -> (Option<Language>, Reading) {
+    let language = language.map_or_else(|| crate::language::detect(text, section.clone()), Ok);
+    let reading = match &language {
+        Ok(Language::Mlir) => mlir::read(text, section, source_map),
+        Ok(Language::Llvm) => llvm::read(text, section, source_map),
+        Ok(Language::Tac) => tac::read(text, section, source_map),
         Err(error) => Reading::failed(Vec::new(), error.clone()),
     };
-    let (language, ok) = (language.unwrap_or_default(), !diagnostics.iter().any(Diagnostic::is_error));
+    (language.ok(), reading)
+}
+
+fn run(language: Language, reading: Reading, passes: &[&Pass], detailed: bool) -> Run {
+    let Reading { module, map, diagnostics } = reading;
+    let ok = !diagnostics.iter().any(Diagnostic::is_error);
     let mut run =
         Run { language, module, ok, diagnostics, input_map: map, stages: Vec::new(), verdicts: Vec::new() };
     let mut log = Log { detailed, ..Log::default() };
@@ -74,6 +90,10 @@ fn run(text: &str, section: Range<usize>, options: &Options, passes: &[&Pass], d
 }
 
 impl Run {
+    pub fn tolerated_faults(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_tolerated_fault())
+    }
+
     pub fn transform(&mut self, passes: &[&Pass], log: &mut Log) {
         for pass in passes {
             if self.ok {
@@ -87,7 +107,8 @@ impl Run {
         let mut verification = verify(&self.module);
         self.ok &= verification.errors.is_empty();
         // An op that the reader has found fault with would get a second error for the same slip.
-        let faults = || self.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.span.from as usize);
+        let slips = || self.diagnostics.iter().filter(|it| it.is_error() && !it.is_tolerated_fault());
+        let faults = || slips().map(|slip| slip.span.from as usize);
         verification.errors.retain(|error| !faults().any(|fault| error.span.range().contains(&fault)));
         self.diagnostics.extend(verification.errors.into_iter().map(|error| {
             match after {

@@ -10,10 +10,14 @@ use crate::positions::{Place, Positions};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     /// Whether the input, and the IR after each pass, is valid.
     pub ok: bool,
     pub diagnostics: Vec<Diagnostic>,
+    /// The faults for which LLVM 22 or MLIR 22 itself would refuse the text, though we can read it. Each is
+    /// also among the `diagnostics`: as a note or a warning, or under the option `strict` as an error.
+    pub tolerated_faults: Vec<Diagnostic>,
     /// The input, then each pass that ran.
     pub stages: Vec<Stage>,
     pub slots: Vec<Slot>,
@@ -125,7 +129,13 @@ pub struct Merge {
 
 impl Default for Report {
     fn default() -> Self {
-        Self { ok: true, diagnostics: Vec::new(), stages: Vec::new(), slots: Vec::new() }
+        Self {
+            ok: true,
+            diagnostics: Vec::new(),
+            tolerated_faults: Vec::new(),
+            stages: Vec::new(),
+            slots: Vec::new(),
+        }
     }
 }
 
@@ -140,6 +150,7 @@ impl Report {
         self.ok &= run.ok;
         self.diagnostics
             .extend(run.diagnostics.iter().map(|diagnostic| Diagnostic::new(diagnostic, positions)));
+        self.tolerated_faults.extend(run.tolerated_faults().map(|fault| Diagnostic::new(fault, positions)));
         for (position, record) in run.stages.iter().enumerate() {
             if position == self.stages.len() {
                 let (checks, changes) = (Vec::new(), Vec::new());
@@ -162,6 +173,11 @@ impl Diagnostic {
     pub fn all(diagnostics: &[ir::Diagnostic], text: &str) -> Vec<Self> {
         let positions = Positions::new(text);
         diagnostics.iter().map(|diagnostic| Self::new(diagnostic, &positions)).collect()
+    }
+
+    /// The tolerated faults of all sections of a text.
+    pub(crate) fn tolerated_in(sections: &[Run], positions: &Positions) -> Vec<Self> {
+        sections.iter().flat_map(Run::tolerated_faults).map(|fault| Self::new(fault, positions)).collect()
     }
 
     pub(crate) fn new(diagnostic: &ir::Diagnostic, positions: &Positions) -> Self {

@@ -1,52 +1,116 @@
-//! Finding the IR in a text as people paste it. Nothing is rewritten, so every position stays true.
+//! Finding the IR in a text as people paste it. No byte moves, so every position stays true.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::memmem;
 use phiground_ir::limits::MAX_TEXT_BYTES;
-use phiground_ir::{Diagnostic, Severity, Span};
+use phiground_ir::{Body, Diagnostic, Module, Severity, Span};
 use phiground_syntax::is_space;
+use rustc_hash::FxHashSet;
 
+use crate::Language;
 use crate::language::detect;
+use crate::transcript::Transcript;
 
-pub struct Sections {
+pub struct Sections<'a> {
+    /// The text to read. Where a prompt stands inside a module, spaces have taken its place.
+    pub text: Cow<'a, str>,
     /// Each is read as a module of its own. There is at least one.
     pub ranges: Vec<Range<usize>>,
-    /// What was left out.
-    pub notes: Vec<Diagnostic>,
+    pub left_out: LeftOut,
 }
 
-/// What Markdown fences enclose, cut at the headers of pass dumps, at a shell's prompts and, with `at_markers`,
+/// What surrounds the IR in a paste. LLVM and MLIR would try to read all of it.
+#[derive(Default)]
+pub struct LeftOut {
+    /// The first mark of each kind that has not been reported yet.
+    marks: Vec<Mark>,
+    /// In a dump of passes, the symbols of the modules read so far, until one of them repeats.
+    dumped_symbols: Option<FxHashSet<String>>,
+}
+
+struct Mark {
+    place: Range<usize>,
+    what: &'static str,
+    remedy: &'static str,
+    /// LLVM and MLIR pass over a comment.
+    is_comment: bool,
+}
+
+const DUMP_REMEDY: &str = "we read what follows each header as a module of its own";
+
+impl LeftOut {
+    /// What there is to say once the next section has been read as `module`.
+    pub fn take_diagnostics(&mut self, language: Option<Language>, module: &Module) -> Vec<Diagnostic> {
+        let reference = language.and_then(Language::reference);
+        let report = |Mark { place, what, remedy, is_comment }| {
+            let span = Span::new(place.start, place.end);
+            match reference {
+                Some(reference) if !is_comment => Diagnostic::tolerated(reference, span, what, remedy),
+                _ => Diagnostic::new(Severity::Note, span, what).help(remedy),
+            }
+        };
+        let mut diagnostics: Vec<_> = self.marks.drain(..).map(report).collect();
+        if let (Some(reference), Some((name, span))) = (reference, self.repeated_symbol(module)) {
+            let fault = format!("an earlier part of this dump has @{name} too");
+            diagnostics.push(Diagnostic::tolerated(reference, span, fault, DUMP_REMEDY));
+            self.dumped_symbols = None;
+        }
+        diagnostics
+    }
+
+    fn repeated_symbol(&mut self, module: &Module) -> Option<(String, Span)> {
+        let (earlier, file) = (self.dumped_symbols.as_mut()?, &module.bodies[Module::FILE]);
+        let symbols = file.ops(file.entry(Body::ROOT)?).map(|op| module.view(Module::FILE, op));
+        let names: Vec<_> =
+            symbols.filter_map(|op| Some((op.text("sym_name")?.to_owned(), op.span()))).collect();
+        let repeated = names.iter().find(|(name, _)| earlier.contains(name)).cloned();
+        earlier.extend(names.into_iter().map(|(name, _)| name));
+        repeated
+    }
+}
+
+/// What Markdown fences enclose, cut at the headers of pass dumps, at prompts and banners and, with `at_markers`,
 /// at `// -----` or `; -----` lines.
-pub fn sections(text: &str, at_markers: bool) -> Result<Sections, Diagnostic> {
+pub fn sections(text: &str, at_markers: bool) -> Result<Sections<'_>, Diagnostic> {
     if text.len() > MAX_TEXT_BYTES {
         let message = format!("the text is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20);
         return Err(Diagnostic::error(Span::default(), message));
     }
-    let (fences, headers, prompts) = (fences(text), dump_headers(text), prompts(text));
-    let notes = [
-        (&fences, "this is Markdown, so only the IR between its fences is read"),
-        (&headers, "this is a dump of passes, so what follows each header is read as a module of its own"),
-        (&prompts, "this is a shell's prompt, so its line is left out"),
+    let (fences, headers) = (fences(text), dump_headers(text));
+    let blocks = fenced(text, &fences);
+    let transcript = Transcript::find(text, &blocks);
+    let mark = |place: Option<&Range<usize>>, what, remedy| {
+        let place = place?.clone();
+        let is_comment = text[place.clone()].starts_with([';', '/']);
+        Some(Mark { place, what, remedy, is_comment })
+    };
+    let marks = [
+        mark(fences.first(), "this is a fence of Markdown, not IR", "we read only the IR between the fences"),
+        mark(headers.first(), "this is the header of a dump of passes", DUMP_REMEDY),
+        mark(
+            transcript.first_mark.as_ref(),
+            "this is a prompt or a banner, not IR",
+            "we leave out prompts, banners, and the commands and other output beside them",
+        ),
     ];
-    let notes = notes.into_iter().filter_map(|(marks, message)| {
-        marks.first().map(|mark| Diagnostic::new(Severity::Note, Span::new(mark.start, mark.end), message))
-    });
-    let notes = notes.collect();
+    let dumped_symbols = (headers.len() > 1).then(FxHashSet::default);
+    let left_out = LeftOut { marks: marks.into_iter().flatten().collect(), dumped_symbols };
 
-    let mut dividers = [headers, prompts].concat();
+    let mut dividers = [&headers[..], &transcript.dividers].concat();
     if at_markers {
         let is_marker = |line: &Range<usize>| matches!(&text[line.clone()], "// -----" | "; -----");
         dividers.extend(lines_with(text, " -----").filter(is_marker));
     }
     dividers.sort_by_key(|divider| divider.start);
     let (mut dividers, mut ranges) = (dividers.into_iter().peekable(), Vec::new());
-    for Range { mut start, end } in fenced(text, &fences) {
+    for Range { mut start, end } in blocks {
         while let Some(divider) = dividers.next_if(|divider| divider.start < end) {
             if divider.start >= start {
                 ranges.push(start..divider.start);
-                start = divider.end.min(end);
             }
+            start = start.max(divider.end.min(end));
         }
         ranges.push(start..end);
     }
@@ -59,7 +123,7 @@ pub fn sections(text: &str, at_markers: bool) -> Result<Sections, Diagnostic> {
     if ranges.is_empty() {
         ranges.push(0..0);
     }
-    Ok(Sections { ranges, notes })
+    Ok(Sections { text: transcript.without_inner_prompts(text), ranges, left_out })
 }
 
 /// A fence with the name of its language. In chat tools, code may share a line with it.
@@ -112,15 +176,6 @@ fn dump_headers(text: &str) -> Vec<Range<usize>> {
     lines_with(text, " IR ").filter_map(header).collect()
 }
 
-/// The commands of a text that starts with one.
-fn prompts(text: &str) -> Vec<Range<usize>> {
-    let is_prompt = |line: &str| line == "$" || line.starts_with("$ ");
-    match is_prompt(text.trim_start_matches(is_space)) {
-        true => lines_with(text, "$").filter(|line| is_prompt(&text[line.clone()])).collect(),
-        false => Vec::new(),
-    }
-}
-
 /// The lines that have `needle`, without the spaces at their ends.
 fn lines_with(text: &str, needle: &str) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut end) = (text.as_bytes(), 0);
@@ -133,5 +188,14 @@ fn lines_with(text: &str, needle: &str) -> impl Iterator<Item = Range<usize>> {
         let line = text[start..end].trim_start_matches(is_space);
         let start = end - line.len();
         Some(start..start + line.trim_end_matches(is_space).len())
+    })
+}
+
+/// Each line of a part of the text that is not blank, without the spaces at its ends.
+pub fn lines(text: &str, part: Range<usize>) -> impl DoubleEndedIterator<Item = (Range<usize>, &str)> {
+    let lines = text[part].split(['\n', '\r']).map(|line| line.trim_matches(is_space));
+    lines.filter(|line| !line.is_empty()).map(move |line| {
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        (start..start + line.len(), line)
     })
 }

@@ -39,15 +39,6 @@ pub fn translate(text: &str, job: &Job) -> Translation {
     translation
 }
 
-impl From<Result<String, Vec<Diagnostic>>> for Translation {
-    fn from(outcome: Result<String, Vec<Diagnostic>>) -> Self {
-        match outcome {
-            Ok(text) => Self { text, diagnostics: Vec::new() },
-            Err(diagnostics) => Self { text: String::new(), diagnostics },
-        }
-    }
-}
-
 impl Translation {
     fn add(&mut self, mut run: Run, job: &Job) -> Result<(), Diagnostic> {
         self.diagnostics.append(&mut run.diagnostics);

@@ -7,6 +7,9 @@ use crate::cursor::{Parse, fail};
 pub const CURLED_QUOTES: [char; 3] = ['“', '”', '„'];
 pub const CURLED: &str = "a word processor has curled this quote: type a straight \"";
 
+/// The help for a line at the top level that starts as nothing in the language does.
+pub const STRAY_LINE: &str = "if this line is a prompt, a banner or other text around the IR, delete it";
+
 const CURES: &[(&[&str], &str)] = &[
     (&["“", "”", "„", "‘", "’"], CURLED),
     (&["–", "—", "−"], "a word processor has replaced a minus sign: type a plain -"),

@@ -12,6 +12,7 @@ mod room;
 mod shares;
 mod stencils;
 pub mod tac;
+mod tolerance;
 mod unique;
 
 pub use cursor::is_space;

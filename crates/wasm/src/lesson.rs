@@ -25,9 +25,14 @@ pub fn explain(
     let (text, options) = (text_from(text)?, options_from(options)?);
     let (explanation, errors) = match phiground::explain(&text, &options) {
         Ok(explanation) => (explanation, Vec::new()),
-        Err(errors) => {
-            (Explanation { placement: options.placement.unwrap_or_default(), functions: Vec::new() }, errors)
-        }
+        Err(errors) => (
+            Explanation {
+                placement: options.placement.unwrap_or_default(),
+                functions: Vec::new(),
+                tolerated_faults: Vec::new(),
+            },
+            errors,
+        ),
     };
     to_js(&Explained { ok: errors.is_empty(), diagnostics: Diagnostic::all(&errors, &text), explanation })
 }

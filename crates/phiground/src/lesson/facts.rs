@@ -12,6 +12,9 @@ use crate::{Place, Positions};
 pub struct Explanation {
     pub placement: Placement,
     pub functions: Vec<FunctionFacts>,
+    /// The faults for which LLVM 22 or MLIR 22 itself would refuse the text, for Rust callers.
+    #[serde(skip)]
+    pub tolerated_faults: Vec<ir::Diagnostic>,
 }
 
 /// Names have no sigils. Lists of blocks and slots are in the order of the text.
@@ -82,6 +85,7 @@ pub fn explain(text: &str, options: &ExplainOptions) -> Result<Explanation, Vec<
     let (placement, mut functions) = (options.placement.unwrap_or_default(), Vec::new());
     let runs = valid_runs(text, options)?;
     let positions = Positions::new(text);
+    let tolerated_faults = runs.iter().flat_map(|run| run.tolerated_faults()).cloned().collect();
     for mut run in runs {
         let wanted = |(name, _): &(String, _)| options.function.as_ref().is_none_or(|wanted| wanted == name);
         for (_, id) in defined_functions(&run).filter(wanted).collect::<Vec<_>>() {
@@ -93,7 +97,7 @@ pub fn explain(text: &str, options: &ExplainOptions) -> Result<Explanation, Vec<
         Some(name) if functions.is_empty() => {
             Err(vec![ir::Diagnostic::error(Span::default(), format!("no function '{name}' has a body"))])
         }
-        _ => Ok(Explanation { placement, functions }),
+        _ => Ok(Explanation { placement, functions, tolerated_faults }),
     }
 }
 

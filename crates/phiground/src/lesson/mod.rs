@@ -39,6 +39,8 @@ pub struct ExplainOptions {
     pub function: Option<String>,
     /// The one slot that a lesson follows. The default is all.
     pub slot: Option<String>,
+    /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
+    pub strict: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -89,12 +91,14 @@ pub struct Lesson {
     rounds: Vec<Round>,
     script: Script,
     moves: copies::Moves,
+    tolerated_faults: Vec<ir::Diagnostic>,
 }
 
 impl Lesson {
     /// Fails with the input's errors, or if it has no function to teach from.
     pub fn new(text: &str, options: &ExplainOptions) -> Result<Self, Vec<ir::Diagnostic>> {
         let mut runs = valid_runs(text, options)?;
+        let tolerated_faults = runs.iter().flat_map(Run::tolerated_faults).cloned().collect();
         let functions: Vec<_> =
             (0..runs.len()).flat_map(|run| defined_functions(&runs[run]).map(move |it| (run, it))).collect();
         let has_slot = |&&(run, (_, id)): &&(usize, (String, BodyId))| {
@@ -124,7 +128,12 @@ impl Lesson {
             steps: script.steps.len(),
         };
         let moves = copies::Moves::new(&run.module, &study);
-        Ok(Self { run, study, outline, rounds, script, moves })
+        Ok(Self { run, study, outline, rounds, script, moves, tolerated_faults })
+    }
+
+    /// The faults for which LLVM 22 or MLIR 22 itself would refuse the text.
+    pub fn tolerated_faults(&self) -> &[ir::Diagnostic] {
+        &self.tolerated_faults
     }
 
     pub fn outline(&self) -> &Outline {
@@ -134,7 +143,8 @@ impl Lesson {
 
 fn valid_runs(text: &str, options: &ExplainOptions) -> Result<Vec<Run>, Vec<ir::Diagnostic>> {
     let passes = Some(options.passes.clone().unwrap_or_else(|| vec!["sroa".into()]));
-    let options = Options { passes, language: options.language, ..Options::default() };
+    let options =
+        Options { passes, language: options.language, strict: options.strict, ..Options::default() };
     let runs: Vec<Run> = run_sections(text, &options, true, false).map_err(|error| vec![error])?.collect();
     match runs.iter().all(|run| run.ok) {
         true => Ok(runs),

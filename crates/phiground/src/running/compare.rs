@@ -29,6 +29,8 @@ pub struct CompareOptions {
     pub seed: Option<u64>,
     /// How many ops the original may run in one trial. Zero means no limit.
     pub fuel: Option<u64>,
+    /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
+    pub strict: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -40,6 +42,9 @@ pub struct Comparison {
     pub verdict: Option<Agreement>,
     pub original_errors: Vec<Diagnostic>,
     pub candidate_errors: Vec<Diagnostic>,
+    /// The faults for which LLVM 22 or MLIR 22 itself would refuse the original.
+    pub original_tolerated_faults: Vec<Diagnostic>,
+    pub candidate_tolerated_faults: Vec<Diagnostic>,
     pub functions: Vec<FunctionComparison>,
 }
 
@@ -99,7 +104,7 @@ pub fn compare_with_progress(
             .map(|side| errors[side].iter().map(|error| Diagnostic::new(error, &positions[side])).collect());
         Comparison { original_errors, candidate_errors, ..Comparison::default() }
     };
-    let programs = match [original, candidate].map(|text| Program::read(text, None)) {
+    let programs = match [original, candidate].map(|text| Program::read(text, None, options.strict)) {
         [Ok(original), Ok(candidate)] => [original, candidate],
         readings => return refuse(readings.map(|reading| reading.err().unwrap_or_default())),
     };
@@ -126,7 +131,13 @@ pub fn compare_with_progress(
         report(Progress { done, total });
     }
     let functions: Vec<FunctionComparison> = functions.into_iter().flatten().collect();
-    Comparison { verdict: functions.iter().map(|it| it.verdict).max(), functions, ..Comparison::default() }
+    Comparison {
+        verdict: functions.iter().map(|it| it.verdict).max(),
+        original_tolerated_faults: Diagnostic::tolerated_in(&programs[0].0, &positions[0]),
+        candidate_tolerated_faults: Diagnostic::tolerated_in(&programs[1].0, &positions[1]),
+        functions,
+        ..Comparison::default()
+    }
 }
 
 /// The interpreter of the section of one program that is being compared. An interpreter keeps its globals in

@@ -29,7 +29,7 @@ pub struct ParameterInfo {
 
 /// The functions that `text` defines, with the one that runs by default first. None if it has errors.
 pub fn functions(text: &str, language: Option<Language>) -> Vec<FunctionInfo> {
-    let Ok(program) = Program::read(text, language) else { return Vec::new() };
+    let Ok(program) = Program::read(text, language, false) else { return Vec::new() };
     let describe = |entry: Entry| {
         let module = program.module(&entry);
         let parameters = required_parameters(module, entry.body).into_iter().zip(0..);
@@ -55,8 +55,8 @@ pub struct Entry {
 }
 
 impl Program {
-    pub fn read(text: &str, language: Option<Language>) -> Result<Self, Vec<Diagnostic>> {
-        let options = Options { passes: Some(Vec::new()), language, ..Options::default() };
+    pub fn read(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
+        let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
         let sections: Vec<Run> =
             run_sections(text, &options, true, false).map_err(|error| vec![error])?.collect();
         match sections.iter().all(|section| section.ok) {

@@ -24,6 +24,8 @@ pub struct RunOptions {
     pub fuel: Option<u64>,
     /// Whether to run the function before the passes too.
     pub baseline: bool,
+    /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
+    pub strict: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -39,11 +41,14 @@ pub enum Argument {
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct RunResult {
     /// Whether the function ran, and returned or exited.
     pub ok: bool,
     /// Why it could not be run.
     pub diagnostics: Vec<Diagnostic>,
+    /// The faults for which LLVM 22 or MLIR 22 itself would refuse the text that ran.
+    pub tolerated_faults: Vec<Diagnostic>,
     /// The run after the passes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<Execution>,
@@ -70,7 +75,8 @@ fn try_run(
 ) -> Result<RunResult, Vec<ir::Diagnostic>> {
     let passes =
         Options { passes: options.passes.clone(), ..Options::default() }.pipeline().map_err(|it| vec![it])?;
-    let mut program = Program::read(text, options.language)?;
+    let mut program = Program::read(text, options.language, options.strict)?;
+    let tolerated_faults = Diagnostic::tolerated_in(&program.0, positions);
     let entry = program.find(options.entry.as_deref()).map_err(|error| vec![error])?;
     let mut section = program.0.swap_remove(entry.section);
     let parameters = parameters(&section.module, entry.body);
@@ -90,7 +96,14 @@ fn try_run(
     });
     let after = Execution::new(after, &parameters, positions);
     let before = before.map(|outcome| Execution::new(outcome, &parameters, positions));
-    Ok(RunResult { ok: after.stop.is_none(), diagnostics: Vec::new(), after: Some(after), before, agreement })
+    Ok(RunResult {
+        ok: after.stop.is_none(),
+        diagnostics: Vec::new(),
+        tolerated_faults,
+        after: Some(after),
+        before,
+        agreement,
+    })
 }
 
 fn call(module: &Module, function: BodyId, options: &RunOptions) -> Result<Outcome, Vec<ir::Diagnostic>> {

@@ -35,8 +35,19 @@ pub(super) fn after_gap(text: &str, mut position: usize, comment: &[u8]) -> usiz
 /// The length of the one that `text` starts with, if any.
 #[inline(never)]
 fn comment_or_odd_space(text: &str, comment: &[u8]) -> usize {
-    match text.as_bytes().starts_with(comment) {
-        true => memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()),
-        false => text.chars().next().filter(|&next| is_space(next)).map_or(0, char::len_utf8),
+    match comment_length(text, comment) {
+        0 => text.chars().next().filter(|&next| is_space(next)).map_or(0, char::len_utf8),
+        length => length,
+    }
+}
+
+/// The length of the comment that `text` starts with, or zero. LLVM IR has the block comments of C too.
+pub(super) fn comment_length(text: &str, comment: &[u8]) -> usize {
+    if text.as_bytes().starts_with(comment) {
+        return memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+    }
+    match (text.strip_prefix("/*"), comment) {
+        (Some(rest), b";") => rest.find("*/").map_or(text.len(), |length| length + "/**/".len()),
+        _ => 0,
     }
 }

@@ -11,8 +11,8 @@ use phiground_ir::{Diagnostic, Span};
 use crate::damage::{CURLED, CURLED_QUOTES, check_string};
 pub use byte_set::ByteSet;
 pub use errors::{Parse, fail, too_deep};
-use gaps::after_gap;
 pub use gaps::is_space;
+use gaps::{after_gap, comment_length};
 
 /// Between calls, a cursor stands at the start of a token: past spaces and comments. Copy it to look ahead.
 #[derive(Clone, Copy)]
@@ -225,6 +225,25 @@ impl<'a> Cursor<'a> {
             digits => digits
                 .parse()
                 .or_else(|_| fail(self.span_from(start), format!("this is too large for {what}"))),
+        }
+    }
+
+    /// Moves to the next byte that is wanted and lies in no string or comment, or else to the end.
+    pub fn skip_to(&mut self, escaped_quotes: bool, is_wanted: impl Fn(u8) -> bool) {
+        loop {
+            let rest = self.rest();
+            let stops = |&byte: &u8| is_wanted(byte) || matches!(byte, b'"' | b';' | b'/');
+            self.position += rest.iter().position(stops).unwrap_or(rest.len());
+            if self.at_end() || is_wanted(self.peek()) {
+                return;
+            }
+            self.position = match (self.peek(), comment_length(self.rest_as_text(), self.comment)) {
+                (b'"', _) => {
+                    let mut string = *self;
+                    string.quoted(escaped_quotes).map_or(self.position + 1, |_| string.previous_end)
+                }
+                (_, length) => self.position + length.max(1),
+            };
         }
     }
 

@@ -9,6 +9,6 @@ mod read;
 mod words;
 
 pub use print::print;
-pub use read::read;
+pub use read::{read, starts_with_definition};
 
 use phiground_ir::analysis::incoming_edges;

@@ -3,6 +3,7 @@
 //! Regions nest without recursion: the function that reads or prints an op returns whenever it comes to
 //! a region, and is called again after it, with the number of regions done.
 
+mod faults;
 mod forms;
 mod print;
 mod read;

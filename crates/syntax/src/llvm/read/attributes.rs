@@ -4,7 +4,7 @@ use phiground_ir::dialects::llvm::CALLING_CONVENTION;
 use phiground_ir::{Attr, AttrKind, Diagnostic, NamedAttr, Type};
 
 use super::draft::Draft;
-use super::{Reader, suggesting};
+use super::{Reader, faults, suggesting};
 use crate::cursor::{ByteSet, Cursor, Parse, fail};
 use crate::llvm::words::key;
 
@@ -121,6 +121,8 @@ impl Reader<'_> {
         };
         if is_open {
             self.cursor.expect(")")?;
+        } else if matches!(shape, Shape::Type) {
+            self.tolerate(self.cursor.span_from(start), faults::OLD_TYPED_ATTRIBUTE);
         }
         let prefix = if matches!(shape, Shape::Text) { "ll." } else { "llvm." };
         Ok(Some(self.context().named_attr(&[prefix, word].concat(), value)))
@@ -199,7 +201,11 @@ impl Reader<'_> {
         self.cursor.expect("attributes")?;
         let group = self.group_number()?;
         self.cursor.expect("=")?;
+        let opening = self.cursor.position();
         self.cursor.expect("{")?;
+        if self.cursor.peek() == b'}' {
+            self.tolerate(self.cursor.span_from(opening), faults::EMPTY_GROUP);
+        }
         let (mut text, mut is_optnone) = (String::new(), false);
         while !self.cursor.eat("}") {
             let (start, word) = (self.cursor.position(), self.cursor.peek_word());
@@ -213,10 +219,7 @@ impl Reader<'_> {
             self.skip_attribute()?;
             match is_known || word == "align" {
                 true => text.extend([&self.kept_from(start), " "]),
-                false => self.assume(
-                    self.cursor.span_from(start),
-                    "attributes that LLVM 22 lacks, like this one, are left out",
-                ),
+                false => self.tolerate(self.cursor.span_from(start), faults::UNKNOWN_ATTRIBUTE),
             }
         }
         // LLVM refuses an empty group, so it counts as missing.

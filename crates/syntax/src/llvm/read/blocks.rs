@@ -1,7 +1,7 @@
 //! The body of a function: its blocks, and the lines in them.
 
 use phiground_ir::dialects::llvm;
-use phiground_ir::{Block, Body, Diagnostic, Label, Span, Type};
+use phiground_ir::{Block, Body, Diagnostic, Label, Op, Span, Type};
 
 use super::Reader;
 use super::constants::Pool;
@@ -38,7 +38,7 @@ impl Reader<'_> {
         self.block(entry, opening, &mut repeats)?;
         while !self.cursor.eat("}") {
             if self.cursor.peek_word().starts_with("uselistorder") && !self.at_label() {
-                self.skip_line()?;
+                self.skip_use_list_order()?;
                 continue;
             }
             let block = self.start_block()?;
@@ -63,7 +63,8 @@ impl Reader<'_> {
                 let digits = gap.start + found + "<label>:".len();
                 let length = self.text[digits..].bytes().take_while(u8::is_ascii_digit).count();
                 let number = self.text[digits..digits + length].parse().ok()?;
-                Some((Some(Label::Number(number)), Span::new(comment, digits + length)))
+                let span = Span::new(comment, digits + length);
+                Some((Some(self.label_from_comment(number, span)?), span))
             });
             number.unwrap_or((None, Span::new(start, start)))
         };
@@ -165,10 +166,35 @@ impl Reader<'_> {
         }
     }
 
+    /// LLVM starts a new block after each terminator, even where no label stands. This gives the terminator
+    /// before such a block.
+    pub(super) fn terminator_before_unlabelled(&self, block: Block) -> Option<Op> {
+        let body = &self.module.bodies[self.id];
+        let previous =
+            body.block_index(block).checked_sub(1).filter(|_| body.block_span(block).is_empty())?;
+        body.last_op(body.blocks(Body::ROOT)[previous as usize])
+    }
+
+    #[cold]
+    fn after_terminator(&self, block: Block, terminator: Op) -> Box<Diagnostic> {
+        let (body, terminator) = (&self.module.bodies[self.id], self.module.view(self.id, terminator));
+        let (first, word) = (body.first_op(block).map(|op| body.span(op)), terminator.llvm_word());
+        let message = format!("this instruction comes after the `{word}` that ends its block");
+        Diagnostic::error(first.unwrap_or(body.block_span(block)), message)
+            .note(terminator.span(), "the block ends here")
+            .help(format!(
+                "move it above the `{word}`, delete it, or give it a label and a terminator of its own"
+            ))
+            .into()
+    }
+
     #[cold]
     fn no_terminator(&mut self, block: Block, last: Option<Span>) -> Box<Diagnostic> {
         let (body, here) = (&self.module.bodies[self.id], self.cursor.position());
         let header = Some(body.block_span(block)).filter(|span| !span.is_empty());
+        if let Some(terminator) = self.terminator_before_unlabelled(block) {
+            return self.after_terminator(block, terminator);
+        }
         let name = match header {
             None if body.block_index(block) == 0 => "the entry block".into(),
             _ => format!("the block {}", self.show_label(body.block_label(block))),

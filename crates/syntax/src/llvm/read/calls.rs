@@ -85,10 +85,12 @@ impl Reader<'_> {
         self.set_parameters(op, "res_attrs", &[attributes]);
         let space = self.code_address_space(op)?;
         // Before LLVM 3.7 a call gave the type of the pointer to its callee.
+        let start = self.cursor.position();
         Ok(match self.any_type()? {
             (_, Some(pointee))
                 if matches!(self.module.context[pointee], TypeKind::LlvmFunction { variadic: true, .. }) =>
             {
+                self.links.next_old_call = Some(self.cursor.span_from(start));
                 (pointee, space)
             }
             (ty, _) => (ty, space),

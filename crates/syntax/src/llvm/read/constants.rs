@@ -68,6 +68,7 @@ impl Reader<'_> {
         if let Some(literal) = literal {
             return Ok(self.literal_constant(literal, ty, start));
         }
+        self.needs_fields_of(ty, start);
         let value = match self.cursor.peek() {
             b'@' => self.address(&llvm::ADDRESS_OF, ty)?,
             b'[' | b'{' | b'<' => self.nested(|this| this.aggregate(ty))?,

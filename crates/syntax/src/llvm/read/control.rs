@@ -3,9 +3,9 @@
 use phiground_ir::dialects::llvm;
 use phiground_ir::{Attr, AttrKind, Meaning, TypeKind};
 
-use super::Reader;
 use super::draft::Draft;
 use super::literals::Number;
+use super::{Reader, faults};
 use crate::cursor::{Parse, fail};
 
 impl Reader<'_> {
@@ -81,7 +81,7 @@ impl Reader<'_> {
         let (start, mut function) = (self.cursor.position(), Draft::new(&llvm::FUNC));
         self.cursor.expect("personality")?;
         self.symbol_into(&mut function, "personality")?;
-        self.assume(self.cursor.span_from(start), "the personality is moved to the header of the function");
+        self.tolerate(self.cursor.span_from(start), faults::OLD_PERSONALITY);
         if let Some((file, op)) = self.body().owner {
             function.attributes.iter().for_each(|&it| self.module.bodies[file].set_attribute(op, it));
         }

@@ -3,14 +3,9 @@
 use phiground_ir::dialects::llvm;
 use phiground_ir::{AttrKind, Diagnostic, Module, Name, Op, Span, Type};
 
-use super::Reader;
 use super::link::Wanted;
+use super::{Reader, faults};
 use crate::cursor::Parse;
-
-const SELF_ALIAS: &str = "demangling has made this an alias of itself, so it is left out";
-const REPEATED: &str = "this repeats an earlier declaration or definition, so it is left out";
-const VARIANTS: &str = "demangling has given the variants of a constructor or destructor one name: we numbered \
-                        them, and since a call could mean any of them, it goes to an external function";
 
 impl Reader<'_> {
     /// Moves past the rest of a line that defines `name` as an alias of `name`.
@@ -20,7 +15,7 @@ impl Reader<'_> {
         let is_skipped = text.contains("::") && line.trim_end().ends_with(text);
         if is_skipped {
             self.cursor.advance(line.len());
-            self.assume(name, SELF_ALIAS);
+            self.tolerate(name, faults::ALIAS_OF_ITSELF);
         }
         is_skipped
     }
@@ -30,7 +25,7 @@ impl Reader<'_> {
         let first = self.links.symbols.get(&name).map(|&op| self.module.view(Module::FILE, op));
         let is_known = first.is_some_and(|first| first.type_attr("function_type") == Some(ty));
         if is_known {
-            self.assume(span, REPEATED);
+            self.tolerate(span, faults::REPEATED_DECLARATION);
         }
         is_known
     }
@@ -62,7 +57,7 @@ impl Reader<'_> {
                 false => error,
             }));
         };
-        self.assume(span, VARIANTS);
+        self.tolerate(span, faults::SHARED_NAME);
         let variant = self.next_variant(name);
         let text = self.context().intern_attr(AttrKind::String(variant));
         let attribute = self.context().named_attr("sym_name", text);

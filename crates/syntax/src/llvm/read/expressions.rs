@@ -4,8 +4,8 @@ use phiground_ir::{Diagnostic, Label, Meaning, Span, Value};
 
 use super::draft::Draft;
 use super::instructions::instruction_row;
-use super::{Reader, suggesting};
-use crate::cursor::Parse;
+use super::{Reader, faults, suggesting};
+use crate::cursor::{ByteSet, Cursor, Parse};
 
 const WORDS: &[&str] = &["null", "undef", "poison", "zeroinitializer", "true", "false", "none"];
 
@@ -22,15 +22,13 @@ const DROPPED: &[&str] = &[
     "sitofp", "fptoui", "fptosi", "fadd", "fsub", "fmul", "fdiv", "fneg",
 ];
 
-const HOISTED: &str = "LLVM 22 lacks this constant expression, so it is computed at the top of the function";
-
 impl Reader<'_> {
     /// Reads an instruction whose operands stand in parentheses.
     pub(super) fn constant_expression(&mut self) -> Parse<Value> {
         let (start, word) = (self.cursor.position(), self.cursor.peek_word());
         let (mut ahead, span) = (self.cursor, Span::new(start, start + word.len()));
         ahead.advance(word.len());
-        if self.cursor.starts_a_line() && ahead.peek() != b'(' && word != "getelementptr" {
+        if self.cursor.starts_a_line() && !has_parentheses(ahead) {
             return self.cursor.missing("a value");
         }
         let Some(def) = instruction_row(word) else {
@@ -56,7 +54,7 @@ impl Reader<'_> {
         let is_computed = is_dropped || op.operands.iter().any(|&operand| body.label(operand) != Label::None);
         let value = self.pooled(op, start);
         if is_computed {
-            self.assume(span, HOISTED);
+            self.tolerate(span, faults::OLD_EXPRESSION);
             let label = Label::Text(self.context().name(word));
             self.body().set_label(value, label);
         }
@@ -81,4 +79,12 @@ impl Reader<'_> {
             None => suggesting(error, "", word, WORDS),
         }
     }
+}
+
+/// Whether a parenthesis follows the flags that come next. In an instruction, a type does.
+fn has_parentheses(mut cursor: Cursor) -> bool {
+    while cursor.peek().is_ascii_lowercase() && !super::types::is_type_word(cursor.peek_word()) {
+        cursor.take(&ByteSet::WORD);
+    }
+    cursor.peek() == b'('
 }

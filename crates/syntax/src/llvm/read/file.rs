@@ -1,13 +1,57 @@
 //! The top level of a file.
 
+use std::ops::Range;
+
 use phiground_ir::{DataLayout, Diagnostic, Span, write_llvm_name, write_quoted};
 
 use super::instructions::is_instruction;
-use super::{Reader, suggesting};
-use crate::cursor::{ByteSet, Parse, fail};
+use super::{Reader, faults, suggesting};
+use crate::cursor::{ByteSet, Cursor, Parse, fail};
+use crate::damage::STRAY_LINE;
 
 const KEYWORDS: &[&str] = &["define", "declare", "attributes", "target", "source_filename", "module"];
 const MAX_ERRORS: usize = 20;
+/// Use lists and link-time summaries describe the module as it was, and mean nothing to its behaviour.
+const DESCRIPTIONS: &str = "use-list orders and summary entries are left out";
+
+/// Whether the first tokens of this part of the text are those of LLVM IR, however they are spread over lines.
+pub fn starts_with_definition(text: &str, range: Range<usize>) -> bool {
+    at_definition(Cursor::new(text, range, b";"))
+}
+
+/// Whether something that only the top level of LLVM IR can have comes next.
+pub(super) fn at_definition(mut cursor: Cursor) -> bool {
+    let sigil = cursor.peek();
+    if !b"@$%!^".contains(&sigil) {
+        return match cursor.take(&ByteSet::WORD) {
+            "define" | "declare" => cursor.peek().is_ascii_lowercase() || b"%[{<!".contains(&cursor.peek()),
+            "module" => cursor.eat("asm"),
+            "target" => cursor.eat("triple") || cursor.eat("datalayout"),
+            "attributes" => cursor.peek() == b'#',
+            "source_filename" => cursor.eat("=") && cursor.peek() == b'"',
+            _ => false,
+        };
+    }
+    cursor.advance(1);
+    let has_name = !cursor.take(&ByteSet::NAME).is_empty() || cursor.quoted(false).is_ok();
+    has_name
+        && cursor.eat("=")
+        && match sigil {
+            b'%' => cursor.eat("type"),
+            b'!' if cursor.eat("!") => cursor.peek() == b'{' || cursor.peek_word().starts_with("DI"),
+            b'!' => cursor.eat("distinct"),
+            _ => true,
+        }
+}
+
+/// After an error, the reading goes on at a `define` that starts a line or follows a function.
+fn next_definition(text: &[u8], from: usize) -> Option<usize> {
+    memchr::memmem::find_iter(&text[from..], "define").map(|found| from + found).find(|&position| {
+        let before = text[..position].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        let after = text.get(position + "define".len());
+        matches!(before, Some(b'\n' | b'\r' | b'}')) && after.is_some_and(u8::is_ascii_whitespace)
+    })
+}
 
 impl Reader<'_> {
     /// Returns the errors: the first of each function, and none after one outside a function.
@@ -23,8 +67,8 @@ impl Reader<'_> {
                 errors.push(self.noting_elision(*error, start));
             }
             let resume = self.cursor.position().max(start + 2).min(self.text.len()) - 1;
-            match memchr::memmem::find(&self.text.as_bytes()[resume..], b"\ndefine ") {
-                Some(distance) if is_function => self.cursor = self.cursor_at(resume + distance),
+            match next_definition(self.text.as_bytes(), resume) {
+                Some(position) if is_function => self.cursor = self.cursor_at(position),
                 _ => break,
             }
         }
@@ -44,32 +88,63 @@ impl Reader<'_> {
     }
 
     fn entity(&mut self) -> Parse {
-        let start = self.cursor.position();
-        match (self.cursor.peek(), self.cursor.peek_word()) {
+        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        if !matches!(word, "source_filename" | "target") {
+            self.links.has_definitions = true;
+        } else if self.links.has_definitions {
+            self.tolerate(Span::new(start, start + word.len()), faults::LATE_SETTING);
+        }
+        match (self.cursor.peek(), word) {
             (b'@', _) => self.global(),
             (b'%', _) => self.type_definition(),
             (b'!', _) => self.metadata_definition(),
             (b'$', _) => self.comdat_definition(),
-            (b'^', _) => self.skip_line(),
-            (_, "uselistorder" | "uselistorder_bb") => self.skip_line(),
+            (b'^', _) => self.skip_summary_entry(),
+            (_, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order(),
             (_, "define" | "declare") => self.function(),
             (_, "attributes") => self.attribute_group(),
             (_, "source_filename" | "target" | "module") => self.setting(),
-            (_, word) if is_instruction(word) || self.at_label() => {
+            (_, word) if is_instruction(word) => {
                 Err(outside_a_function(Span::new(start, start + word.len())))
             }
-            (_, word) => self
-                .cursor
-                .expected("a definition or a declaration")
-                .map_err(|error| suggesting(*error, "", word, KEYWORDS)),
+            (_, word) if self.at_label() => {
+                Err(outside_a_function(Span::new(start, start + word.len())).help(STRAY_LINE).into())
+            }
+            (next, word) => self.cursor.expected("a definition or a declaration").map_err(|error| {
+                let error = suggesting(*error, "", word, KEYWORDS);
+                if error.notes.is_empty() && next != b'}' { error.help(STRAY_LINE).into() } else { error }
+            }),
         }
     }
 
-    /// Use lists and link-time summaries describe the module as it was, and mean nothing to its behaviour.
-    pub(super) fn skip_line(&mut self) -> Parse {
-        let (start, rest) = (self.cursor.position(), self.cursor.rest());
-        self.cursor.advance(memchr::memchr(b'\n', rest).unwrap_or(rest.len()));
-        self.assume(self.cursor.span_from(start), "use-list orders and summary entries are left out");
+    /// Moves past `uselistorder ptr @g, { 1, 0 }`.
+    pub(super) fn skip_use_list_order(&mut self) -> Parse {
+        let start = self.cursor.position();
+        loop {
+            self.cursor.skip_to(false, |byte| byte == b'{');
+            self.cursor.expect("{")?;
+            // A brace that no number follows belongs to the value.
+            if self.cursor.peek().is_ascii_digit() {
+                break;
+            }
+        }
+        self.list("}", |this| this.cursor.natural::<u32>("the position of a use").map(drop))?;
+        self.assume(self.cursor.span_from(start), DESCRIPTIONS);
+        Ok(())
+    }
+
+    /// Moves past `^0 = module: (...)` or `^1 = flags: 8`.
+    fn skip_summary_entry(&mut self) -> Parse {
+        let start = self.cursor.position();
+        self.cursor.expect("^")?;
+        self.cursor.natural::<u32>("the number of a summary entry")?;
+        self.cursor.expect("=")?;
+        self.cursor.take(&ByteSet::WORD);
+        self.cursor.expect(":")?;
+        if self.cursor.take(&ByteSet::DIGITS).is_empty() {
+            self.bracketed(b'(')?;
+        }
+        self.assume(self.cursor.span_from(start), DESCRIPTIONS);
         Ok(())
     }
 

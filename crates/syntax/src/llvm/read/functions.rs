@@ -3,14 +3,18 @@
 use phiground_ir::dialects::llvm::{self, UNNAMED_ADDRESS};
 use phiground_ir::{Module, Name, Span, Type, TypeKind};
 
-use super::Reader;
 use super::blocks::Parameter;
 use super::draft::Draft;
 use super::link::Wanted;
 use super::unquoted::Place;
+use super::{Reader, faults};
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::words::key;
+
+/// What may follow the attributes of a function, in LLVM's order.
+const CLAUSES: &[&str] =
+    &["section", "partition", "comdat", "align", "gc", "prefix", "prologue", "personality"];
 
 impl Reader<'_> {
     pub(super) fn function(&mut self) -> Parse {
@@ -67,6 +71,7 @@ impl Reader<'_> {
             variadic = this.eat_variadic()?;
             if !variadic {
                 let (start, (ty, pointee)) = (this.cursor.position(), this.type_and_pointee()?);
+                this.needs_fields_of(ty, start);
                 attributes.push(this.parameter_attributes(pointee)?);
                 let name = (this.cursor.peek() == b'%').then(|| this.local_name(Place::Value)).transpose()?;
                 let span = name.map_or(this.cursor.span_from(start), |name| name.1);
@@ -82,9 +87,25 @@ impl Reader<'_> {
         self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
         self.code_address_space(op)?;
         let (mut attributes, mut details, mut last_data) = (String::new(), String::new(), "");
+        let mut latest_clause = None;
         loop {
             let start = self.cursor.position();
             self.more_function_attributes(&mut attributes)?;
+            if self.cursor.position() != start && latest_clause.is_some() {
+                self.tolerate(self.cursor.span_from(start), faults::CLAUSE_OUT_OF_ORDER);
+            }
+            let (clause_start, word) = (self.cursor.position(), self.cursor.peek_word());
+            // An alignment may also stand among the attributes.
+            if word != "align" || latest_clause.is_some() {
+                let clause = CLAUSES.iter().position(|&clause| clause == word);
+                if clause.is_some() && clause <= latest_clause {
+                    self.tolerate(
+                        Span::new(clause_start, clause_start + word.len()),
+                        faults::CLAUSE_OUT_OF_ORDER,
+                    );
+                }
+                latest_clause = latest_clause.max(clause);
+            }
             if self.cursor.eat("gc") {
                 self.string_into(op, "garbageCollector")?;
             } else if let word @ ("prefix" | "prologue") = self.cursor.peek_word() {

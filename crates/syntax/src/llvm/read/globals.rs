@@ -3,10 +3,10 @@
 use phiground_ir::dialects::llvm::{self, LINKAGE, UNNAMED_ADDRESS};
 use phiground_ir::{Attr, Body, Diagnostic, Label, Name, Span, Type, Value};
 
-use super::Reader;
 use super::constants::Pool;
 use super::draft::Draft;
 use super::unquoted::Place;
+use super::{Reader, faults};
 use crate::cursor::Parse;
 use crate::llvm::words::key;
 
@@ -75,9 +75,7 @@ impl Reader<'_> {
         if is_declaration {
             return Ok(());
         }
-        let is_missing =
-            self.cursor.starts_a_line() && !matches!(self.cursor.peek(), b'{' | b'[' | b'<' | b'c');
-        if is_missing || self.cursor.peek() == b',' {
+        if self.cursor.at_end() || self.cursor.peek() == b',' || super::file::at_definition(self.cursor) {
             let error = self.cursor.missing::<()>("an initial value").unwrap_err();
             return Err(error.help("a global that is defined elsewhere is written `external global`").into());
         }
@@ -104,13 +102,14 @@ impl Reader<'_> {
 
     fn alias(&mut self, op: &mut Draft) -> Parse {
         // Old text has the linkage here.
+        let linkage = self.cursor.position();
         self.linkage(op);
+        if self.cursor.position() != linkage {
+            self.tolerate(self.cursor.span_from(linkage), faults::OLD_ALIAS);
+        }
         let (start, (ty, pointee)) = (self.cursor.position(), self.any_type()?);
         if let Some(pointee) = pointee.filter(|_| self.cursor.peek() != b',') {
-            self.assume(
-                self.cursor.span_from(start),
-                "this alias takes its type from its pointer, as in old LLVM",
-            );
+            self.tolerate(self.cursor.span_from(start), faults::OLD_ALIAS);
             self.set_type(op, "alias_type", pointee);
             return self.initializer(|this| this.constant(ty));
         }

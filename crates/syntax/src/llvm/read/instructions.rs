@@ -9,7 +9,7 @@ use phiground_ir::{Attr, AttrKind, Diagnostic, Meaning, OpDef, Span, Type, TypeK
 use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
-use super::{Reader, suggesting};
+use super::{Reader, faults, suggesting};
 use crate::cursor::{Parse, fail};
 use crate::llvm::words::{BIT_FLAGS, UNIT_FLAGS, is_fast_math_flag, key};
 
@@ -134,6 +134,9 @@ impl Reader<'_> {
                 break;
             }
             self.cursor.advance(word.len());
+            if self.cursor.peek_word() == word && !is_fast_math_flag(word) && def != &GETELEMENTPTR {
+                self.tolerate(self.cursor.span_from(start), faults::REPEATED_FLAG);
+            }
             if word == "inrange" {
                 self.bracketed(b'(')?;
             }

@@ -7,10 +7,10 @@ use phiground_ir::{Span, Type, TypeKind};
 
 use super::Reader;
 use super::draft::Draft;
-use crate::cursor::{ByteSet, Parse, fail, is_space};
+use crate::cursor::{ByteSet, Cursor, Parse, fail, is_space};
 
 /// Any other byte means nothing between brackets that we keep.
-const NOTEWORTHY: ByteSet = ByteSet::of(b"()[]{}\"!@;=.");
+const NOTEWORTHY: ByteSet = ByteSet::of(b"()[]{}\"!@;/=.");
 
 impl<'a> Reader<'a> {
     /// Reads from the bracket `open` to its match, noting the metadata and the symbols between them.
@@ -37,7 +37,8 @@ impl<'a> Reader<'a> {
                     Some(1)
                 }
                 [b'"', text @ ..] => memchr::memchr(b'"', text).map(|length| length + 2),
-                [b';', ..] => memchr::memchr(b'\n', rest),
+                [b';', ..] => memchr::memchr2(b'\n', b'\r', rest),
+                [b'/', b'*', ..] => Some(self.cursor_at(position).position() - position),
                 [b'!', b'0'..=b'9', ..] => Some(self.mention_metadata(position)),
                 [b'@', ..] => {
                     self.links.symbols_in_kept_text.push(position);
@@ -60,19 +61,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The text since `start`, with no space outside its strings that LLVM would stumble on.
+    /// The text since `start`, on one line and with plain spaces.
     #[inline]
     pub(super) fn kept_from(&self, start: usize) -> Cow<'a, str> {
         let text = self.cursor.text_from(start);
-        if text.is_ascii() {
-            return text.into();
+        let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b';') & (byte != b'*');
+        match text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+            true => text.into(),
+            false => respaced(text).into(),
         }
-        let mut is_quoted = false;
-        let plain = |character: char| {
-            is_quoted ^= character == '"';
-            if !is_quoted && !character.is_ascii() && is_space(character) { ' ' } else { character }
-        };
-        text.chars().map(plain).collect()
     }
 
     pub(super) fn kept_value(&mut self, op: &mut Draft, text: &mut String, ty: Type) -> Parse {
@@ -157,4 +154,22 @@ impl<'a> Reader<'a> {
         text.push(BLOCK_HOLE);
         self.target(op)
     }
+}
+
+/// The tokens of the text without its comments, spaced as LLVM prints them.
+#[cold]
+fn respaced(text: &str) -> String {
+    let (mut cursor, mut respaced) = (Cursor::new(text, 0..text.len(), b";"), String::new());
+    while !cursor.at_end() {
+        let start = cursor.position();
+        let is_joined = respaced.ends_with(['(', '!']) || b"(),".contains(&cursor.peek());
+        if !cursor.is_adjacent() && !is_joined {
+            respaced.push(' ');
+        }
+        if cursor.peek() != b'"' || cursor.quoted(false).is_err() && cursor.position() == start {
+            cursor.skip_char();
+        }
+        respaced.push_str(cursor.text_from(start));
+    }
+    respaced
 }

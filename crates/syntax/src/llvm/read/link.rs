@@ -2,14 +2,14 @@
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::{
-    Attr, Body, BodyId, DataLayout, Diagnostic, Label, Meaning, Module, Name, Op, Severity, Span, Triple,
-    Type, TypeKind, nearest,
+    Attr, Body, BodyId, DataLayout, Diagnostic, Label, Meaning, Module, Name, Op, Reference, Severity, Span,
+    Triple, Type, TypeKind, nearest,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Reader;
 use super::draft::Draft;
 use super::unquoted::Place;
+use super::{Reader, faults};
 use crate::cursor::{Cursor, Parse, fail};
 use crate::llvm::words::key;
 
@@ -28,6 +28,9 @@ pub struct Links<'a> {
     /// The callee and its type, of a direct call whose op is yet to be made.
     pub next_call: Option<(Name, Type)>,
     calls: Vec<(BodyId, Op, Name, Type)>,
+    /// The type of a call whose op is yet to be made, if it is written as a pointer to the callee's type.
+    pub next_old_call: Option<Span>,
+    old_calls: Vec<(BodyId, Op, Span)>,
     pub thread_locals: FxHashSet<Name>,
     /// Where the function is named, and the label with its span.
     pub block_addresses: Vec<(Cursor<'a>, Label, Span)>,
@@ -44,6 +47,8 @@ pub struct Links<'a> {
     pub data_layout: Option<DataLayout>,
     /// The lines for the target and the file's name.
     pub settings: String,
+    /// Whether anything but a setting has been read.
+    pub has_definitions: bool,
     pub has_declarations: bool,
     pub has_debug_records: bool,
     pub has_old_intrinsics: bool,
@@ -71,6 +76,8 @@ impl Reader<'_> {
     pub(super) fn link(&mut self) -> Parse {
         self.declare_missing_symbols()?;
         self.declare_missing_comdats();
+        self.check_early_type_names();
+        self.check_old_calls();
         self.check_block_addresses()?;
         self.call_mismatched_callees_by_address()?;
         self.find_optnone();
@@ -86,6 +93,22 @@ impl Reader<'_> {
     pub(super) fn note_callee(&mut self, op: Op) {
         if let Some((name, ty)) = self.links.next_call.take() {
             self.links.calls.push((self.id, op, name, ty));
+        }
+        if let Some(span) = self.links.next_old_call.take() {
+            self.links.old_calls.push((self.id, op, span));
+        }
+    }
+
+    /// LLVM 22 takes `call i32 (ptr, ...)* @f()` to give a pointer, which goes unnoticed unless the result is used.
+    fn check_old_calls(&mut self) {
+        for calls in std::mem::take(&mut self.links.old_calls).chunk_by(|one, other| one.0 == other.0) {
+            let body = &self.module.bodies[calls[0].0];
+            let used: FxHashSet<_> = body.nested_ops(Body::ROOT).flat_map(|op| body.uses(op)).collect();
+            let is_misread = |result: &_| used.contains(result) && body.type_of(*result) != Type::PTR;
+            if let Some(&(_, _, span)) = calls.iter().find(|call| body.results(call.1).iter().any(is_misread))
+            {
+                return self.tolerate(span, faults::OLD_CALL);
+            }
         }
     }
 
@@ -109,9 +132,13 @@ impl Reader<'_> {
             self.report_missing(name, span)?;
         }
         if let Some(next) = reported.get(MAX_LISTED) {
-            let message =
-                format!("{} symbols in all are not declared, and are taken to be external", reported.len());
-            self.notes.push(Diagnostic::new(Severity::Note, next.1, message));
+            let fault = format!("{} symbols in all are not declared", reported.len());
+            self.notes.push(Diagnostic::tolerated(
+                Reference::Llvm,
+                next.1,
+                fault,
+                "we take them to be external",
+            ));
         }
         missing.into_iter().for_each(|(name, span, wanted)| self.declare(name, span, wanted));
         Ok(())
@@ -124,13 +151,14 @@ impl Reader<'_> {
         let near = nearest(&context[name], self.links.symbols.keys().map(|&other| &context[other]))
             .filter(|near| letters(near) != letters(&context[name]) && !near.starts_with(['_', '?']))
             .filter(|near| !near.contains(['(', ':']));
-        let assumed = format!("{symbol} is not declared, so it is taken to be external");
+        let fault = format!("{symbol} is not declared");
+        let tolerated = Diagnostic::tolerated(Reference::Llvm, span, &fault, "we take it to be external");
         self.notes.push(match near.map(|near| format!("did you mean @{near}?")) {
-            None => Diagnostic::new(Severity::Note, span, assumed),
-            Some(help) if !self.links.has_declarations => Diagnostic::warning(span, assumed).help(help),
-            Some(help) => {
-                return Err(Diagnostic::error(span, format!("{symbol} is not declared")).help(help).into());
+            None => tolerated,
+            Some(help) if !self.links.has_declarations => {
+                Diagnostic { severity: Severity::Warning, ..tolerated.help(help) }
             }
+            Some(help) => return Err(Diagnostic::error(span, fault).help(help).into()),
         });
         Ok(())
     }
@@ -158,7 +186,7 @@ impl Reader<'_> {
     fn declare_missing_comdats(&mut self) {
         for (name, span) in std::mem::take(&mut self.links.comdat_mentions) {
             if !self.links.comdats.contains(&name) {
-                self.assume(span, "a comdat that is not defined is taken to be `comdat any`");
+                self.tolerate(span, faults::UNDEFINED_COMDAT);
                 self.define_comdat(name, "any");
             }
         }

@@ -2,12 +2,11 @@
 
 use phiground_ir::{Attr, AttrKind, Diagnostic, FloatKind, Type, TypeKind};
 
-use super::Reader;
+use super::{Reader, faults};
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::llvm::words::{HEX_FLOATS, in_literal_order};
 
 const NUMBER: ByteSet = ByteSet::alphanumeric_or(b"+-.");
-const ROUNDED: &str = "LLVM wants a float constant to be exact, so we rounded this one to the nearest float";
 
 /// An integer or a float, without its type.
 pub enum Number {
@@ -60,7 +59,7 @@ impl Reader<'_> {
         let (start, token) = (self.cursor.position(), self.cursor.run(0, &NUMBER));
         if !matches!(
             token.as_bytes(),
-            [b'0'..=b'9' | b'-' | b'+', ..] | [b'u', b'0', b'x', ..] | b"true" | b"false"
+            [b'0'..=b'9' | b'-' | b'+', ..] | [b'u' | b's', b'0', b'x', ..] | b"true" | b"false"
         ) {
             return Ok(None);
         }
@@ -73,6 +72,9 @@ impl Reader<'_> {
             TypeKind::Float(kind) => self.float(token, kind, start),
             _ => None,
         };
+        if token.starts_with('+') && !token.contains('.') {
+            self.tolerate(self.cursor.span_from(start), faults::PLUS_SIGN);
+        }
         number.map(Some).ok_or_else(|| self.not_a_number(token, ty, start))
     }
 
@@ -109,7 +111,7 @@ impl Reader<'_> {
         match kind.name {
             "f64" => Some(Number::Bits(double.into())),
             "f32" => Some(Number::Bits(narrowed(double, 8, 23).map(i128::from).unwrap_or_else(|| {
-                self.assume(self.cursor.span_from(start), ROUNDED);
+                self.tolerate(self.cursor.span_from(start), faults::INEXACT_FLOAT);
                 (f64::from_bits(double) as f32).to_bits().into()
             }))),
             "f16" => as_text(narrowed(double, 5, 10)?.into()),
@@ -162,6 +164,12 @@ impl Reader<'_> {
 fn integer(token: &str, width: u32) -> Option<Number> {
     if let Ok(small) = token.parse::<i64>() {
         return Some(Number::Bits(small.into()));
+    }
+    // The highest bit that is set is the sign of such a number.
+    if let Some(digits) = token.strip_prefix("s0x") {
+        let bits = i128::from_str_radix(digits, 16).ok().filter(|&bits| bits >= 0)?;
+        let spare = bits.leading_zeros() % 128;
+        return Some(Number::Bits(bits << spare >> spare));
     }
     let (digits, radix) = match token {
         "true" | "false" => return (width == 1).then(|| Number::Bits((token == "true").into())),

@@ -5,15 +5,10 @@ use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMar
 
 use super::repeats::Mentioned;
 use super::unquoted::Place;
-use super::{Reader, suggesting};
+use super::{Reader, faults, suggesting};
 use crate::cursor::Parse;
 use crate::labels::LabelTable;
 use crate::llvm::words::MAX_LOCAL_NUMBER;
-
-const OUT_OF_ORDER: &str =
-    "LLVM wants numbers to rise through a function, so one that does not is printed as a name";
-const TAKEN: &str =
-    "an earlier block or result with no name has this number in LLVM, so we gave that one a name";
 
 #[derive(Default)]
 pub struct Locals {
@@ -158,6 +153,23 @@ impl Reader<'_> {
         })
     }
 
+    /// The label of a block that only a comment numbers. To LLVM the comment means nothing, so the block's place
+    /// decides wherever that makes sense of the text.
+    pub(super) fn label_from_comment(&mut self, number: u32, span: Span) -> Option<Label> {
+        let by_place = self.locals.next_number;
+        let [is_awaited, is_awaited_by_place] = [number, by_place].map(|number| {
+            let binding = self.binding(Label::Number(number));
+            matches!(binding, Some(Binding { thing: Thing::Block(_), state: State::OnlyUsed, .. }))
+        });
+        if number != by_place && !is_awaited && (is_awaited_by_place || number < by_place) {
+            return None;
+        }
+        if number != by_place && is_awaited && !is_awaited_by_place {
+            self.tolerate(span, faults::LABEL_IN_COMMENT);
+        }
+        Some(Label::Number(number))
+    }
+
     pub(super) fn type_of_local(&mut self, label: Label) -> Option<Type> {
         match self.binding(label)?.thing {
             Thing::Value(value) => Some(self.body().type_of(value)),
@@ -222,7 +234,7 @@ impl Reader<'_> {
         }
         match label {
             Label::Number(number) if !(self.locals.next_number..MAX_LOCAL_NUMBER).contains(&number) => {
-                self.assume(span, OUT_OF_ORDER);
+                self.tolerate(span, faults::NUMBER_OUT_OF_ORDER);
                 self.links.renumbered.insert((self.id, label));
             }
             Label::Number(number) => self.locals.next_number = number + 1,
@@ -233,7 +245,7 @@ impl Reader<'_> {
 
     #[cold]
     fn give_name(&mut self, thing: Thing, span: Span) {
-        self.assume(span, TAKEN);
+        self.tolerate(span, faults::NUMBER_TAKEN);
         let name = match thing {
             Thing::Block(block) if self.body().block_index(block) == 0 => "entry",
             _ => "unused",

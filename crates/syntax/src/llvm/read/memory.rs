@@ -4,26 +4,33 @@ use phiground_ir::dialects::llvm::{self, DYNAMIC_INDEX};
 use phiground_ir::{AttrKind, Diagnostic, Meaning, StructType, Type, TypeKind};
 use smallvec::SmallVec;
 
-use super::Reader;
 use super::draft::Draft;
+use super::{Reader, faults};
 use crate::cursor::{Parse, fail};
-
-const OLD_FORM: &str =
-    "load and getelementptr take their type from the pointer here, as they did before LLVM 3.7";
 
 impl Reader<'_> {
     pub(super) fn alloca(&mut self, op: &mut Draft) -> Parse {
         self.flags(op)?;
         let (start, ty) = (self.cursor.position(), self.ty()?);
         self.set_type(op, "elem_type", ty);
+        self.needs_size_of(ty, start);
         op.result = Type::PTR;
+        let mut earliest_clause = 0;
         while self.eat_comma() {
-            match self.cursor.peek_word() {
+            let (clause_start, word) = (self.cursor.position(), self.cursor.peek_word());
+            match word {
                 "align" => self.cursor.expect("align").and_then(|()| self.alignment_into(op))?,
                 "addrspace" => op.result = self.pointer_type()?,
                 _ if op.operands.is_empty() => _ = self.operand(op)?,
                 _ => return self.cursor.expected("'align'"),
             }
+            // The count comes before both of the others.
+            let clause =
+                ["align", "addrspace"].iter().position(|&it| it == word).map_or(0, |position| position + 1);
+            if clause < earliest_clause {
+                self.tolerate(self.cursor.span_from(clause_start), faults::CLAUSE_OUT_OF_ORDER);
+            }
+            earliest_clause = clause + 1;
         }
         if op.operands.is_empty() {
             op.operands.push(self.number_constant(1, Type::I32, start));
@@ -36,17 +43,24 @@ impl Reader<'_> {
     pub(super) fn access(&mut self, op: &mut Draft) -> Parse {
         let is_atomic = self.cursor.eat("atomic");
         self.flags(op)?;
-        if op.def.meaning == Meaning::Load {
+        let start = self.cursor.position();
+        let ty = if op.def.meaning == Meaning::Load {
             op.result = self.type_and_address(op)?.0;
+            op.result
         } else {
-            self.operand(op)?;
-            self.next_operand(op)?;
-        }
+            let ty = self.operand(op)?;
+            self.next_operand(op).map(|_| ty)?
+        };
+        self.needs_fields_of(ty, start);
         if is_atomic {
             self.scope(op)?;
             self.case_into(op, "ordering", "an ordering")?;
         }
-        self.optional_alignment(op)
+        if self.eat_comma_and("align") {
+            return self.alignment_into(op);
+        }
+        self.needs_size_of(ty, start);
+        Ok(())
     }
 
     /// Reads `type, ptr %address`, or the old `type* %address`. Returns both types.
@@ -60,7 +74,7 @@ impl Reader<'_> {
         let span = self.cursor.span_from(start);
         match pointee {
             Some(pointee) => {
-                self.assume(span, OLD_FORM);
+                self.tolerate(span, faults::OLD_ACCESS);
                 self.operand_of(op, ty).map(|()| (pointee, ty))
             }
             None if self.module.context[ty].is_pointer() => {
@@ -114,13 +128,18 @@ impl Reader<'_> {
 
     /// The index of a field becomes part of the op. Any other stays an operand, and so keeps its type.
     pub(super) fn element_address(&mut self, op: &mut Draft) -> Parse {
+        let start = self.cursor.position();
         let (mut ty, base) = self.type_and_address(op)?;
+        self.needs_size_of(ty, start);
         self.set_type(op, "elem_type", ty);
         op.result = base;
         let mut indices = SmallVec::<[i128; 4]>::new();
         while self.eat_comma() {
             // Before LLVM 19 this hint stood on an index.
-            self.cursor.eat("inrange");
+            let hint = self.cursor.position();
+            if self.cursor.eat("inrange") {
+                self.tolerate(self.cursor.span_from(hint), faults::OLD_INRANGE);
+            }
             let (start, index_type) = (self.cursor.position(), self.ty()?);
             if self.module.context[index_type].element().is_some() && self.module.context[base].is_pointer() {
                 op.result = self.context().with_scalar(index_type, base);

@@ -12,6 +12,7 @@ mod debug;
 mod draft;
 mod duplicates;
 mod expressions;
+mod faults;
 mod file;
 mod functions;
 mod globals;
@@ -34,14 +35,16 @@ mod unquoted;
 use std::ops::Range;
 
 use phiground_ir::{
-    Attr, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, Severity,
-    SourceMap, Span,
+    Attr, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Module, Reference,
+    Severity, SourceMap, Span,
 };
 use smallvec::SmallVec;
 
 use crate::Reading;
 use crate::cursor::{Cursor, Parse, too_deep};
 use crate::room::Room;
+use crate::tolerance::{Fault, odd_space};
+pub use file::starts_with_definition;
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
@@ -70,7 +73,7 @@ struct Reader<'a> {
     cursor: Cursor<'a>,
     module: Module,
     map: Option<SourceMap>,
-    /// What we assumed, and what we warn of.
+    /// What we assumed or tolerated, and what we warn of.
     notes: Vec<Diagnostic>,
     /// The block of the top-level ops.
     top: Block,
@@ -127,6 +130,7 @@ impl<'a> Reader<'a> {
     fn finish(mut self) -> Reading {
         self.module.finish_reading();
         self.notes.extend(self.omissions.notes);
+        self.notes.extend(odd_space(Reference::Llvm, self.cursor, self.start..self.text.len()));
         self.notes.sort_by_key(|note| note.span);
         let mut map = self.map.unwrap_or_default();
         // A result is defined only once its operands have been read.
@@ -148,7 +152,12 @@ impl<'a> Reader<'a> {
         Cursor::new(self.text, position..self.text.len(), b";")
     }
 
-    /// Notes an assumption, at the first place where it was needed.
+    /// Notes a fault for which LLVM refuses the text, at the first place that has it.
+    fn tolerate(&mut self, span: Span, fault: Fault) {
+        fault.report(Reference::Llvm, span, &mut self.notes);
+    }
+
+    /// Notes a change to text that LLVM accepts, at the first place where it was needed.
     #[cold]
     fn assume(&mut self, span: Span, message: &str) {
         if !self.notes.iter().any(|note| note.message == message) {

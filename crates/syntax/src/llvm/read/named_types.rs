@@ -7,15 +7,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::outside_a_function;
 use super::unquoted::Place;
-use super::{Reader, suggesting};
-use crate::cursor::{ByteSet, Parse, fail};
+use super::{Reader, faults, suggesting};
+use crate::cursor::{Parse, fail};
 use crate::expansion::Expansion;
 
 #[derive(Default)]
 pub struct NamedTypes<'a> {
     definitions: FxHashMap<Cow<'a, str>, Definition>,
-    /// Whether the text has been searched for definitions that come after their first use.
-    searched: bool,
+    /// How far the text has been searched for definitions that come after their first use.
+    searched: usize,
+    /// The first mention of each name that comes before the end of its definition.
+    early_mentions: FxHashMap<Cow<'a, str>, Span>,
+    /// Where the last definition starts that has been read ahead of its place.
+    read_ahead: usize,
+    structs: FxHashMap<Type, StructPlaces>,
     /// How many definitions are being read.
     open: usize,
     /// Where a type that is being defined mentions itself, other than behind a pointer.
@@ -29,6 +34,14 @@ struct Definition {
     /// Of what follows `type`.
     position: usize,
     state: State,
+}
+
+/// LLVM reads a text once, so it knows nothing of a struct before it has passed these positions.
+#[derive(Clone, Copy)]
+struct StructPlaces {
+    fields: usize,
+    /// The size also needs the definitions of the structs that this one holds.
+    size: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -102,10 +115,62 @@ impl<'a> Reader<'a> {
         let structure = match self.at_fields() {
             true => self.fields()?,
             false if self.cursor.eat("opaque") => StructType { name: None, fields: None, packed: false },
-            false => return self.ty(),
+            false => {
+                return match self.any_type()?.0 {
+                    Type::VOID => fail(self.cursor.span_from(start), "void cannot be given a name"),
+                    ty => Ok(ty),
+                };
+            }
         };
+        let size =
+            structure.fields.iter().flatten().map(|&field| self.place_of_size(field)).fold(start, usize::max);
         let name = Some(self.context().name(name));
-        self.intern_within_limit(TypeKind::Struct(StructType { name, ..structure }), start)
+        let ty = self.intern_within_limit(TypeKind::Struct(StructType { name, ..structure }), start)?;
+        self.types.structs.insert(ty, StructPlaces { fields: start, size });
+        Ok(ty)
+    }
+
+    /// The position of the last definition that the size of the type depends on.
+    fn place_of_size(&self, ty: Type) -> usize {
+        match &self.module.context[ty] {
+            TypeKind::Array { element, .. } => self.place_of_size(*element),
+            TypeKind::Struct(StructType { name: None, fields: Some(fields), .. }) => {
+                fields.iter().map(|&field| self.place_of_size(field)).max().unwrap_or(0)
+            }
+            _ => self.types.structs.get(&ty).map_or(0, |places| places.size),
+        }
+    }
+
+    /// For the text from `start` on, which LLVM can read only if it knows the size of the type by then.
+    #[inline]
+    pub(super) fn needs_size_of(&mut self, ty: Type, start: usize) {
+        if self.types.read_ahead > start && self.place_of_size(ty) > start {
+            self.tolerate(self.cursor.span_from(start), faults::EARLY_STRUCT);
+        }
+    }
+
+    /// For the text from `start` on, which has a value of the type.
+    #[inline]
+    pub(super) fn needs_fields_of(&mut self, ty: Type, start: usize) {
+        if self.types.read_ahead > start && self.types.structs.get(&ty).is_some_and(|it| it.fields > start) {
+            self.tolerate(Span::new(start, self.cursor.gap().start.max(start + 1)), faults::EARLY_STRUCT);
+        }
+    }
+
+    /// LLVM takes a name that it has not met to be that of a struct which is defined later.
+    pub(super) fn check_early_type_names(&mut self) {
+        let mut mentions: Vec<_> = std::mem::take(&mut self.types.early_mentions).into_iter().collect();
+        mentions.sort_by_key(|mention| mention.1);
+        for (name, span) in mentions {
+            match self.types.definitions.get(&name).copied() {
+                Some(Definition { position, state: State::Read(ty, _) }) => {
+                    if self.types.structs.get(&ty).is_none_or(|places| places.fields != position) {
+                        self.tolerate(span, faults::EARLY_SHORTHAND);
+                    }
+                }
+                _ => self.tolerate(span, faults::UNDEFINED_POINTEE),
+            }
+        }
     }
 
     /// MLIR spells a struct out at each mention, unless it has an alias.
@@ -128,14 +193,15 @@ impl<'a> Reader<'a> {
         let start = self.cursor.position();
         let name = self.top_level_name(Place::Type)?;
         let span = self.cursor.span_from(start);
+        let known = self.types.definitions.get(&name).copied();
+        if !matches!(known, Some(Definition { position, state: State::Read(..) }) if position < start) {
+            self.types.early_mentions.entry(name.clone()).or_insert(span);
+        }
         // In a definition nothing asks what a pointer points at, so types may point at each other.
         if self.types.open > 0 && (self.cursor.peek() == b'*' || self.cursor.peek_word() == "addrspace") {
             return Ok(Type::I8);
         }
-        if !self.types.searched && !self.types.definitions.contains_key(&name) {
-            self.search_for_definitions();
-        }
-        match self.types.definitions.get(&name).copied() {
+        match known.or_else(|| self.search_for_definition(&name)) {
             Some(Definition { state: State::Read(ty, bytes), .. }) => {
                 self.types.expansion.add(bytes, span).map(|()| ty)
             }
@@ -146,6 +212,7 @@ impl<'a> Reader<'a> {
             Some(Definition { position, .. }) => {
                 let resume = self.cursor;
                 self.cursor = self.cursor_at(position);
+                self.types.read_ahead = self.types.read_ahead.max(position);
                 let ty = self.define_type(name);
                 self.cursor = resume;
                 ty
@@ -172,31 +239,29 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Finds the lines that start with `%name = type`.
-    fn search_for_definitions(&mut self) {
-        self.types.searched = true;
-        let (resume, notes, text) = (self.cursor, self.notes.len(), self.text);
-        let mut searched = self.start;
-        for found in memchr::memmem::find_iter(text.as_bytes(), "type") {
-            if found < searched {
-                continue;
+    /// Notes each `%name = type` further down, up to that of the `wanted` name.
+    fn search_for_definition(&mut self, wanted: &str) -> Option<Definition> {
+        let (resume, notes) = (self.cursor, self.notes.len());
+        self.cursor.move_to(self.types.searched.max(resume.position()));
+        let mut found = None;
+        while found.is_none() {
+            self.cursor.skip_to(false, |byte| byte == b'%');
+            if self.cursor.at_end() {
+                break;
             }
-            let line_start = memchr::memrchr(b'\n', &text.as_bytes()[searched..found])
-                .map_or(searched, |at| searched + at + 1);
-            searched = memchr::memchr(b'\n', &text.as_bytes()[found..]).map_or(text.len(), |at| found + at);
-            if !text[line_start..found].trim_start_matches(crate::is_space).starts_with('%') {
-                continue;
-            }
-            self.cursor = self.cursor_at(line_start);
             if let Ok(name) = self.top_level_name(Place::Type)
                 && self.cursor.eat("=")
-                && self.cursor.take(&ByteSet::WORD) == "type"
+                && self.cursor.eat("type")
             {
-                let definition = Definition { position: self.cursor.position(), state: State::Unread };
-                self.types.definitions.entry(name).or_insert(definition);
+                let is_wanted = name == wanted;
+                let unread = Definition { position: self.cursor.position(), state: State::Unread };
+                let definition = *self.types.definitions.entry(name).or_insert(unread);
+                found = is_wanted.then_some(definition);
             }
         }
+        self.types.searched = self.cursor.position();
         self.cursor = resume;
         self.notes.truncate(notes);
+        found
     }
 }

@@ -4,13 +4,10 @@ use std::borrow::Cow;
 
 use phiground_ir::{Attr, Label, Name, Span};
 
-use super::Reader;
 use super::unquoted::{self, Place};
+use super::{Reader, faults};
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::labels::{label_for, plain_label};
-
-const UNQUOTED: &str = "a name like this one needs quotes, so we added them";
-const DEMANGLED: &str = "this name looks demangled: we quoted it, but a linker will not find it";
 
 pub fn is_number(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
@@ -45,6 +42,7 @@ impl<'a> Reader<'a> {
         let start = self.cursor.position();
         let label = match self.name_after(offset, place)? {
             (name, true) => Label::Text(self.context().name(&name)),
+            (name, false) if let Ok(number) = name.parse() => Label::Number(number),
             (name, false) => label_for(self.context(), &name),
         };
         Ok((label, self.cursor.span_from(start)))
@@ -60,6 +58,14 @@ impl<'a> Reader<'a> {
             _ => unquoted::name_length(&self.text[self.cursor.position()..], Place::Block),
         };
         length > 0 && rest.get(length) == Some(&b':')
+    }
+
+    /// Whether `%name =` comes next.
+    pub(super) fn at_result_name(&self) -> bool {
+        let mut ahead = self.cursor;
+        ahead.eat("%")
+            && (!ahead.take(&ByteSet::NAME).is_empty() || ahead.quoted(false).is_ok())
+            && ahead.eat("=")
     }
 
     /// Reads `@name`.
@@ -122,7 +128,10 @@ impl<'a> Reader<'a> {
             let is_symbol = matches!(place, Place::Callee | Place::Operand)
                 && rest[..length].is_ascii()
                 && !rest.starts_with('?');
-            self.assume(self.cursor.span_from(start), if is_symbol { DEMANGLED } else { UNQUOTED });
+            let fault = if is_symbol { faults::DEMANGLED_NAME } else { faults::UNQUOTED_NAME };
+            self.tolerate(self.cursor.span_from(start), fault);
+        } else if offset > 0 && rest.as_bytes()[0].is_ascii_digit() && !is_number(&rest[..length]) {
+            self.tolerate(self.cursor.span_from(start), faults::UNQUOTED_NAME);
         }
         Ok((rest[..length].into(), false))
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use phiground_ir::{Diagnostic, Severity, Span};
+use phiground_ir::{Diagnostic, Reference, Severity, Span};
 use rustc_hash::FxHashSet;
 
 use super::Reader;
@@ -39,18 +39,14 @@ impl Omissions {
         };
         if let Some(found) = OBSOLETE.iter().find_map(|mark| memmem::find(&bytes[nodes..], mark.as_bytes())) {
             let span = Span::new(nodes + found, nodes + found + 1);
-            omissions.drop_metadata(span, "this metadata is of a form that LLVM 22 no longer reads");
+            omissions.drop_metadata(span, "this metadata is of a form that no longer exists");
         }
         omissions
     }
 
     fn drop_metadata(&mut self, span: Span, cause: &str) {
         self.metadata = true;
-        self.notes.push(Diagnostic::new(
-            Severity::Note,
-            span,
-            format!("{cause}, so all metadata is left out"),
-        ));
+        self.notes.push(Diagnostic::tolerated(Reference::Llvm, span, cause, "we leave all metadata out"));
     }
 }
 
@@ -70,9 +66,9 @@ impl Reader<'_> {
         }
         if let Some(span) = self.links.misnumbered_symbol.or_else(|| self.missing_numbered_symbol()) {
             self.omissions.symbol_numbers = true;
-            let message =
-                "this symbol's number is out of order, so numbered symbols get names such as @unnamed.0";
-            self.omissions.notes.push(Diagnostic::new(Severity::Note, span, message));
+            let fault = "numbered symbols must be defined, in the order of their numbers";
+            let remedy = "we give them names such as @unnamed.0";
+            self.omissions.notes.push(Diagnostic::tolerated(Reference::Llvm, span, fault, remedy));
         }
         if !self.omissions.metadata
             && let Some(span) = self.dangling_mention()

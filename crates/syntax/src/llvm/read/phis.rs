@@ -58,7 +58,11 @@ impl Reader<'_> {
             self.cursor.expect("]")?;
             entries.push(Entry { value, from, span: self.cursor.span_from(start) });
         }
-        if entries.is_empty() && !self.cursor.starts_a_line() {
+        // A phi of a block that nothing leads to has no entries.
+        let has_ended = matches!(self.cursor.peek(), b',' | b'#')
+            || self.at_result_name()
+            || super::instructions::is_instruction(self.cursor.peek_word());
+        if entries.is_empty() && !has_ended {
             return self.cursor.expected("an entry such as [ %value, %block ]");
         }
         let (metadata, span) = (self.attachments()?.into_owned(), self.cursor.span_from(start));
@@ -158,7 +162,13 @@ impl Reader<'_> {
         };
         let error = Diagnostic::error(phi.span, message)
             .note(self.terminator_span(from), format!("{name} branches to {to} here"));
-        error.help(WHY).into()
+        match self.terminator_before_unlabelled(from) {
+            Some(terminator) => {
+                let span = self.module.bodies[self.id].span(terminator);
+                error.note(span, format!("{name} is the code after this, which ends the block before")).into()
+            }
+            None => error.help(WHY).into(),
+        }
     }
 
     fn block_name(&self, block: Block) -> String {

@@ -3,9 +3,9 @@
 use phiground_ir::dialects::llvm::{LINKAGE, VISIBILITY};
 use phiground_ir::{Attr, AttrKind, Module, Name, Op, OpDef, Span};
 
-use super::Reader;
 use super::draft::Draft;
 use super::names::is_number;
+use super::{Reader, faults};
 use crate::cursor::{ByteSet, Parse};
 use crate::llvm::words::key;
 
@@ -14,7 +14,7 @@ impl Reader<'_> {
         let start = self.cursor.position();
         if !self.eat_case(op, "linkage", LINKAGE) && self.cursor.peek_word().starts_with("linker_private") {
             self.cursor.take(&ByteSet::WORD);
-            self.assume(self.cursor.span_from(start), "this linkage is read as private, which replaced it");
+            self.tolerate(self.cursor.span_from(start), faults::OLD_LINKAGE);
             self.set_linkage(op, "private");
         }
         if !self.cursor.eat("dso_preemptable") && self.cursor.eat("dso_local") {

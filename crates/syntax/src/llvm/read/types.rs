@@ -4,7 +4,7 @@ use phiground_ir::limits::MAX_LLVM_INT_BITS;
 use phiground_ir::{Alias, FloatKind, LLVM_FLOATS, MAX_NESTING, Span, StructType, Type, TypeKind};
 
 use super::names::is_number;
-use super::{Reader, suggesting};
+use super::{Reader, faults, suggesting};
 use crate::cursor::{Parse, fail, too_deep};
 
 const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
@@ -97,7 +97,15 @@ impl Reader<'_> {
             if has_space || self.cursor.peek() == b'*' {
                 let pointer = self.pointer_type()?;
                 self.cursor.expect("*")?;
-                self.assume(self.cursor.span_from(start), TYPED_POINTER);
+                let span = self.cursor.span_from(start);
+                let is_impossible = self.module.context[ty].is_pointer()
+                    && self.text[span.range()].starts_with("ptr")
+                    || ty == Type::VOID
+                    || matches!(self.module.context[ty], TypeKind::Opaque(name) if &self.module.context[name] == "!llvm.label");
+                match is_impossible && pointee.is_none() {
+                    true => self.tolerate(span, faults::IMPOSSIBLE_POINTEE),
+                    false => self.assume(span, TYPED_POINTER),
+                }
                 (ty, pointee, self.types.recursion) = (pointer, Some(ty), recursion);
             } else if self.cursor.eat("(") {
                 (ty, pointee) = (self.nested(|this| this.function_type(ty, start))?, None);
@@ -156,7 +164,10 @@ impl Reader<'_> {
                     return fail(self.cursor.span_from(start), message);
                 }
             },
-            _ if word == "x86_mmx" => TypeKind::Vector { shape: [1].into(), scalable: 0, element: Type::I64 },
+            _ if word == "x86_mmx" => {
+                self.tolerate(self.cursor.span_from(start), faults::OLD_MMX);
+                TypeKind::Vector { shape: [1].into(), scalable: 0, element: Type::I64 }
+            }
             _ if word == "target" => {
                 let parameters = self.bracketed(b'(')?;
                 let text = format!("!llvm.target<{}>", &parameters[1..parameters.len() - 1]);

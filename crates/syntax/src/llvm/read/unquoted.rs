@@ -32,6 +32,8 @@ pub fn name_length(text: &str, place: Place) -> usize {
     let (name, after) = (&text[..word], &text.as_bytes()[word..]);
     let is_cut = match (place, after) {
         (Place::Value, _) => false,
+        // On one line, a label may follow the operands of a terminator.
+        (Place::Block, [b' ', ..]) if is_instruction(name) => false,
         (Place::Type, _) if after.starts_with(ANONYMOUS) => true,
         (_, [b':', b':', ..] | [b'<', ..]) => true,
         (Place::Type, _) => false,
@@ -113,7 +115,8 @@ fn continues(after: &[u8]) -> bool {
 fn callee_length(bytes: &[u8]) -> Option<usize> {
     let mut start = 0;
     loop {
-        start += memchr::memchr2(b'(', b'\n', &bytes[start..])?;
+        start +=
+            memchr::memchr3(b'(', b'\n', b'\r', &bytes[start..]).filter(|&at| bytes[start + at] == b'(')?;
         let end = start + group_length(&bytes[start..])?;
         let inside = bytes[start + 1..end].trim_ascii_start();
         let holds_types =

@@ -24,7 +24,9 @@ pub fn read(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     }
     reader.attributes()?;
     reader.cursor.expect(":")?;
+    let signature = reader.cursor.position();
     reader.signature_of(None, None)?;
+    reader.imply_element_type(signature);
     update_overflow_flags(reader);
     segments::share_out(reader)?;
     Ok(Next::End)

@@ -34,7 +34,9 @@ pub fn share_out(reader: &mut Reader) -> Parse {
         sizes.truncate(2);
         sizes.extend(reader.take_numbers(CASE_SEGMENTS));
     } else if edges == 0 && sizes.is_empty() {
-        // Older MLIR had no bundles.
+        if def == &llvm::CALL {
+            reader.tolerate(reader.op_span().from as usize, crate::mlir::faults::OLD_CALL);
+        }
         return Ok(());
     }
     let in_range = sizes.iter().all(|size| (0..=total as i128).contains(size));

@@ -1,12 +1,13 @@
 //! What is kept as text and not interpreted: other dialects' types and attributes, locations, resources.
 //! Also aliases, which such text may mention.
 
-use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Span, TypeKind, nearest};
+use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Reference, Span, Type, TypeKind, nearest};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
 use crate::cursor::{ByteSet, Parse, fail, is_space};
 use crate::expansion::Expansion;
+use crate::mlir::faults;
 
 #[derive(Clone, Copy)]
 struct Definition {
@@ -14,6 +15,8 @@ struct Definition {
     span: Span,
     /// The length of the text that a mention may be printed as.
     spelt_out: usize,
+    /// What the alias points at, if it is a typed pointer.
+    pointee: Option<Type>,
 }
 
 #[derive(Default)]
@@ -24,6 +27,8 @@ pub struct Aliases<'a> {
     in_order: Vec<&'a str>,
     /// Locations go, as in `mlir-opt`, unless an attribute mentions one by its alias.
     locations_are_used: bool,
+    /// The first mention of each alias in a location, which may come before its definition.
+    in_locations: FxHashMap<&'a str, Span>,
 }
 
 fn is_location(context: &Context, alias: Alias) -> bool {
@@ -40,6 +45,10 @@ fn is_taken_apart(context: &Context, alias: Alias) -> bool {
 }
 
 impl Aliases<'_> {
+    pub fn pointee(&self, name: &str) -> Option<Type> {
+        self.by_name.get(name)?.pointee
+    }
+
     pub fn define_in(&self, context: &mut Context) {
         for name in &self.in_order {
             let alias = self.by_name[name].alias;
@@ -80,8 +89,11 @@ impl<'a> Reader<'a> {
             return fail(span, "an alias cannot have a '.' in its name");
         }
         self.cursor.expect("=")?;
-        // Older MLIR wrote `!name = type i32`.
-        self.cursor.eat("type");
+        let keyword = self.cursor.position();
+        if self.cursor.eat("type") {
+            self.tolerate(keyword, faults::OLD_TYPE_ALIAS);
+        }
+        let pointee = self.pointee_at(self.cursor.position());
         let locations_were_used = self.aliases.locations_are_used;
         let alias = if name.starts_with('!') { Alias::Type(self.ty()?) } else { Alias::Attr(self.attr()?) };
         if is_location(&self.module.context, alias) {
@@ -89,7 +101,8 @@ impl<'a> Reader<'a> {
         }
         let is_spelt_out = is_taken_apart(&self.module.context, alias);
         let spelt_out = if is_spelt_out { self.cursor.position() - start } else { 0 };
-        if let Some(first) = self.aliases.by_name.insert(name, Definition { alias, span, spelt_out }) {
+        if let Some(first) = self.aliases.by_name.insert(name, Definition { alias, span, spelt_out, pointee })
+        {
             let error = Diagnostic::error(span, format!("{name} is defined a second time"));
             return Err(error.note(first.span, "the first definition is here").into());
         }
@@ -162,9 +175,13 @@ impl<'a> Reader<'a> {
                 b'-' | b'>'
                     if self.cursor.eat("->") || closers.last() != Some(&b'>') && self.cursor.eat(">=") => {}
                 b'<' if closers.last() == Some(&b')') && self.cursor.eat("<=") => {}
-                b'#' if copy.is_some() && ByteSet::NAME.has(self.cursor.peek_at(1)) => {
+                b'#' if ByteSet::NAME.has(self.cursor.peek_at(1)) => {
                     let name = self.sigil_and_name()?;
-                    self.note_mention(name);
+                    if copy.is_some() {
+                        self.note_mention(name);
+                    } else if !name.contains('.') && self.cursor.peek() != b'<' {
+                        self.aliases.in_locations.entry(name).or_insert(self.cursor.span_from(start));
+                    }
                 }
                 byte => {
                     match b"([{<".iter().position(|&opener| opener == byte) {
@@ -199,6 +216,14 @@ impl<'a> Reader<'a> {
             true if self.cursor.peek() != b'(' => self.cursor.expected("'('"),
             true => self.bracketed(None),
             false => Ok(()),
+        }
+    }
+
+    pub(super) fn check_location_aliases(&mut self) {
+        let Aliases { in_locations, by_name, .. } = &self.aliases;
+        let undefined = in_locations.iter().filter(|(name, _)| !by_name.contains_key(*name));
+        if let Some(&span) = undefined.map(|(_, span)| span).min() {
+            faults::UNDEFINED_LOCATION.report(Reference::Mlir, span, &mut self.diagnostics);
         }
     }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use crate::cursor::{Parse, fail};
+use crate::mlir::faults;
 
 /// The structs that have names.
 #[derive(Default)]
@@ -21,7 +22,7 @@ const KEPT: &[&str] = &["label", "metadata", "ppc_fp128", "target", "token", "x8
 
 impl Reader<'_> {
     /// Inside an llvm type, other llvm types may go without their prefix.
-    fn llvm_member(&mut self) -> Parse<Type> {
+    pub(super) fn llvm_member(&mut self) -> Parse<Type> {
         let word = self.cursor.peek_word();
         if matches!(word, "ptr" | "void" | "array" | "struct" | "func" | "vec") || KEPT.contains(&word) {
             self.nested(Self::llvm_type, Alias::Type)
@@ -34,7 +35,7 @@ impl Reader<'_> {
         let before = self.cursor;
         let kind = match self.word() {
             "ptr" if self.cursor.peek() != b'<' => return Ok(Type::PTR),
-            "ptr" => self.pointer_type()?,
+            "ptr" => self.pointer_type(before.position())?,
             "void" => return Ok(Type::VOID),
             "array" => self.in_angles(|reader| {
                 let length = reader.cursor.natural("a length")?;
@@ -42,7 +43,10 @@ impl Reader<'_> {
                 Ok(TypeKind::Array { length, element: reader.value_member()? })
             })?,
             "struct" => return self.in_angles(Self::struct_type),
-            "vec" => self.in_angles(Self::old_vector_type)?,
+            "vec" => {
+                self.tolerate(before.position(), faults::OLD_VECTOR);
+                self.in_angles(Self::old_vector_type)?
+            }
             "func" => self.in_angles(Self::llvm_function_type)?,
             word if !KEPT.contains(&word) => {
                 return before.expected("an llvm type, such as ptr or struct<...>");
@@ -57,14 +61,17 @@ impl Reader<'_> {
     }
 
     /// Older MLIR gave a pointer the type of what it points to, before its address space.
-    fn pointer_type(&mut self) -> Parse<TypeKind> {
-        self.in_angles(|reader| {
-            let has_space = reader.cursor.peek().is_ascii_digit()
-                || reader.llvm_member().map(|_| reader.cursor.eat(","))?;
-            Ok(TypeKind::Pointer {
-                space: if has_space { reader.cursor.natural("an address space")? } else { 0 },
-            })
-        })
+    fn pointer_type(&mut self, start: usize) -> Parse<TypeKind> {
+        self.cursor.expect("<")?;
+        let is_typed = !self.cursor.peek().is_ascii_digit();
+        let has_space = !is_typed || self.llvm_member().map(|_| self.cursor.eat(","))?;
+        let space = if has_space { self.cursor.natural("an address space")? } else { 0 };
+        self.cursor.expect(">")?;
+        if is_typed {
+            self.has_typed_pointers = true;
+            self.tolerate(start, faults::TYPED_POINTER);
+        }
+        Ok(TypeKind::Pointer { space })
     }
 
     /// Older MLIR had vectors of its own here, which were scalable with `? x`.

@@ -12,13 +12,14 @@ mod op;
 mod parts;
 mod repeats;
 mod scope;
+mod typed_pointers;
 mod types;
 
 use std::ops::Range;
 
 use phiground_ir::{
     Alias, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Meaning, Module, OpDef,
-    Region, SourceMap, Span, Type,
+    Reference, Region, SourceMap, Span, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -26,12 +27,14 @@ use crate::Reading;
 use crate::cursor::{Cursor, Parse, fail, too_deep};
 use crate::repeats::Repeats;
 use crate::room::Room;
+use crate::tolerance::{Fault, odd_space};
 use op::PendingOp;
 use scope::{Scope, ScopeMark};
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
-    let mut reader = Reader::new(Cursor::new(text, range, b"//"), source_map);
+    let mut reader = Reader::new(Cursor::new(text, range.clone(), b"//"), source_map);
+    reader.diagnostics.extend(odd_space(Reference::Mlir, reader.cursor, range));
     let read = reader.file();
     let namings = layout::namings(&reader.module);
     match read.and_then(|()| reader.adopt_layout(&namings)) {
@@ -107,6 +110,8 @@ pub struct Reader<'a> {
     room: Room,
     map: Option<SourceMap>,
     diagnostics: Vec<Diagnostic>,
+    /// Whether the text has shown, by a typed pointer, that it is older than MLIR 18.
+    pub has_typed_pointers: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -126,6 +131,7 @@ impl<'a> Reader<'a> {
             room: Room::default(),
             map: source_map.then(SourceMap::default),
             diagnostics: Vec::new(),
+            has_typed_pointers: false,
         }
     }
 
@@ -137,6 +143,11 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn body(&mut self) -> &mut Body {
         &mut self.module.bodies[self.place.body]
+    }
+
+    /// Notes a fault for which MLIR refuses the text from `start` on, at the first place that has it.
+    pub fn tolerate(&mut self, start: usize, fault: Fault) {
+        fault.report(Reference::Mlir, self.cursor.span_from(start), &mut self.diagnostics);
     }
 
     fn file(&mut self) -> Parse {
@@ -164,6 +175,10 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self) -> Reading {
+        self.check_location_aliases();
+        if self.has_typed_pointers {
+            typed_pointers::upgrade(&mut self.module);
+        }
         self.aliases.define_in(&mut self.module.context);
         self.module.finish_reading();
         let mut map = self.map.unwrap_or_default();

@@ -9,7 +9,12 @@ use smallvec::SmallVec;
 
 use super::{Next, Reader};
 use crate::cursor::{Parse, fail};
+use crate::damage::STRAY_LINE;
+use crate::mlir::faults;
 use crate::mlir::forms::{self, Form};
+
+/// We know every op of these dialects, and MLIR lets them have no others.
+const CLOSED_DIALECTS: &[&str] = &["arith", "builtin", "cf", "func", "index", "math", "memref", "scf", "ub"];
 
 /// What has been read of an op so far. Names are looked up at its end, when their types are known.
 pub struct PendingOp {
@@ -22,6 +27,8 @@ pub struct PendingOp {
     pub targets: Vec<Block>,
     /// For a form to collect numbers in across regions.
     pub numbers: Vec<i128>,
+    /// Where the last type of an operand starts.
+    pub(super) last_type: usize,
     pub(super) regions_done: usize,
     form: &'static Form,
     pub(super) start: usize,
@@ -52,6 +59,7 @@ impl Default for PendingOp {
             attributes: Vec::new(),
             targets: Vec::new(),
             numbers: Vec::new(),
+            last_type: 0,
             regions_done: 0,
             form: &Form::Generic,
             start: 0,
@@ -144,19 +152,45 @@ impl Reader<'_> {
         if text.is_empty() || text.contains('\0') {
             return fail(self.cursor.span_from(start), "this is no name for an op");
         }
-        Ok(dialects::find(text).unwrap_or_else(|| {
-            self.set(OpRef::UNKNOWN_NAME, name);
-            &builtin::UNKNOWN
-        }))
+        let text = text.to_owned();
+        let text = self.present_name(&text, start);
+        if let Some(def) = dialects::find(text) {
+            return Ok(def);
+        }
+        if text.split_once('.').is_some_and(|(dialect, _)| CLOSED_DIALECTS.contains(&dialect)) {
+            return Err(misspelt_op(text, self.cursor.span_from(start)).into());
+        }
+        self.set(OpRef::UNKNOWN_NAME, name);
+        Ok(&builtin::UNKNOWN)
+    }
+
+    /// The name of an op's row, which differs from the written one only for an op that has been replaced.
+    #[inline]
+    fn present_name<'n>(&mut self, name: &'n str, start: usize) -> &'n str {
+        if name == "arith.convertf" {
+            self.tolerate(start, faults::LATER_SYNTAX);
+        } else if name == "llvm.mlir.null" {
+            self.tolerate(start, faults::OLD_NULL);
+            return "llvm.mlir.zero";
+        }
+        name
     }
 
     #[inline]
     fn custom_name(&mut self) -> Parse<(&'static OpDef, &'static Form)> {
         let start = self.cursor.position();
         if !self.cursor.peek().is_ascii_alphabetic() && self.cursor.peek() != b'_' {
-            return self.cursor.expected("an op");
+            let may_be_stray =
+                self.suspended.is_empty() && self.op.names.is_empty() && self.cursor.peek() != b'}';
+            return self.cursor.expected("an op").map_err(|error| {
+                match may_be_stray && error.notes.is_empty() {
+                    true => error.help(STRAY_LINE).into(),
+                    false => error,
+                }
+            });
         }
         let name = self.word();
+        let name = self.present_name(name, start);
         let found = forms::find(name).or_else(|| {
             // Directly inside a function, func's ops need no prefix; nor do builtin's in a module.
             let in_function = self.suspended.last().is_some_and(|parent| parent.op.def == &func::FUNC);
@@ -166,6 +200,9 @@ impl Reader<'_> {
             Some((def, form)) if !matches!(form, Form::Generic) => Ok((def, form)),
             _ if name == "return" && self.suspended.is_empty() => {
                 Err(outside_a_function(self.cursor.span_from(start)))
+            }
+            _ if self.suspended.is_empty() && !name.contains('.') && name != "func" => {
+                Err(unknown_op(name, self.cursor.span_from(start)).help(STRAY_LINE).into())
             }
             _ => Err(unknown_op(name, self.cursor.span_from(start)).into()),
         }
@@ -302,16 +339,26 @@ pub(super) fn outside_a_function(span: Span) -> Box<Diagnostic> {
     crate::damage::outside_a_function(span, "func.func @main() { ... }")
 }
 
-fn unknown_op(name: &str, span: Span) -> Diagnostic {
-    let names = || dialects::all().map(|def| def.name);
+fn misspelt_op(name: &str, span: Span) -> Diagnostic {
     let error = Diagnostic::error(span, format!("unknown op '{name}'"));
-    // Ops such as `addi` and `br` moved into dialects, and `return` needs its prefix in a nested region.
-    if let Some(full) = names().find(|full| full.split_once('.').is_some_and(|(_, short)| short == name)) {
-        return error.help(format!("write it with its dialect: {full}"));
+    match nearest(name, dialects::all().map(|def| def.name)) {
+        Some(near) => error.help(format!("did you mean {near}?")),
+        None => error,
     }
-    let generic = "any op can be read in generic form: print it with `mlir-opt --mlir-print-op-generic`";
-    match nearest(name, names()) {
-        Some(near) => error.help(format!("did you mean {near}?")).help(generic),
-        None => error.help(generic),
+}
+
+fn unknown_op(name: &str, span: Span) -> Diagnostic {
+    // Ops such as `addi` and `br` moved into dialects, and `return` needs its prefix in a nested region.
+    let has_this_stem = |full: &&str| full.split_once('.').is_some_and(|(_, short)| short == name);
+    if let Some(full) = dialects::all().map(|def| def.name).find(has_this_stem) {
+        return Diagnostic::error(span, format!("unknown op '{name}'"))
+            .help(format!("write it with its dialect: {full}"));
+    }
+    let error = misspelt_op(name, span);
+    match name.split_once('.') {
+        Some((dialect, _)) if CLOSED_DIALECTS.contains(&dialect) => error,
+        _ => {
+            error.help("any op can be read in generic form: print it with `mlir-opt --mlir-print-op-generic`")
+        }
     }
 }

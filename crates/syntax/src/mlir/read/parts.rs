@@ -91,6 +91,7 @@ impl<'a> Reader<'a> {
                         "each value needs a type, but this one has none",
                     );
                 }
+                self.op.last_type = self.cursor.position();
                 self.op.uses[position].ty = Some(self.ty()?);
             }
         }

@@ -116,7 +116,10 @@ fn read_ending(reader: &mut Reader, is_indirect: bool) -> Parse<Next> {
     read_bundles(reader, 0)?;
     reader.attributes()?;
     reader.cursor.expect(":")?;
-    if is_indirect {
+    if is_indirect && reader.has_typed_pointers && reader.cursor.peek() == b'(' {
+        // The signature implied the type of a typed pointer to the callee.
+        reader.op.uses[0].ty = Some(Type::PTR);
+    } else if is_indirect {
         reader.op.uses[0].ty = Some(reader.ty()?);
         reader.cursor.expect(",")?;
     }

@@ -6,6 +6,7 @@ use phiground_ir::dialects::llvm::{
 use phiground_ir::{OpRef, StructType, Type, TypeKind};
 
 use crate::cursor::{Parse, fail};
+use crate::mlir::faults;
 use crate::mlir::forms::{Completion, Irregular};
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader};
@@ -49,7 +50,11 @@ fn read_element_address(reader: &mut Reader, _: usize) -> Parse<Next> {
     reader.set_numbers("rawConstantIndices", Type::I32, indices);
     reader.attributes()?;
     reader.cursor.expect(":")?;
+    let signature = reader.cursor.position();
     reader.signature_of(None, None)?;
+    if reader.cursor.peek() != b',' && reader.imply_element_type(signature) {
+        return Ok(Next::End);
+    }
     reader.cursor.expect(",")?;
     reader.ty().map(|ty| reader.set_type("elem_type", ty))?;
     Ok(Next::End)
@@ -75,7 +80,9 @@ fn print_element_address(printer: &mut Printer, op: OpRef, _: usize) -> Option<R
 /// Before MLIR 22 a size came first.
 fn read_lifetime(reader: &mut Reader, _: usize) -> Parse<Next> {
     if matches!(reader.cursor.peek(), b'-' | b'0'..=b'9') {
+        let start = reader.cursor.position();
         reader.integer(Type::I64)?;
+        reader.tolerate(start, faults::OLD_LIFETIME);
         reader.cursor.expect(",")?;
     }
     reader.operand(0)?;

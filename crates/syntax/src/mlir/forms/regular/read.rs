@@ -5,6 +5,7 @@ use phiground_ir::{Attr, Type};
 
 use super::{Pattern, Piece, bits_of};
 use crate::cursor::Parse;
+use crate::mlir::faults;
 use crate::mlir::read::{Next, Reader};
 
 impl Pattern {
@@ -16,12 +17,28 @@ impl Pattern {
             match *piece {
                 Piece::Optional(length) if !comes_next(reader, &self.pieces[position]) => position += length,
                 Piece::Optional(_) | Piece::Space => {}
-                Piece::Literal(token) | Piece::Glued(token) => reader.cursor.expect(token)?,
+                Piece::Literal("nneg") => {
+                    let start = reader.cursor.position();
+                    reader.cursor.expect("nneg")?;
+                    if !reader.op.def.is_llvm() {
+                        reader.tolerate(start, faults::LATER_SYNTAX);
+                    }
+                }
+                Piece::Literal(token) | Piece::Glued(token) => {
+                    if !reader.cursor.eat(token) {
+                        return reader.end_older_access(token).map(|()| Next::End);
+                    }
+                }
                 Piece::Operands(port) => match reader.op.def.operands[port].arity {
                     Arity::Many => reader.operands(port)?,
                     Arity::Optional if reader.cursor.peek() != b'%' => {}
                     _ => reader.operand(port)?,
                 },
+                Piece::Quoted(property) if reader.cursor.peek() != b'"' => {
+                    let start = reader.cursor.position();
+                    reader.property(property)?;
+                    reader.tolerate(start, faults::UNQUOTED_PREDICATE);
+                }
                 Piece::Property(property) | Piece::Quoted(property) => reader.property(property)?,
                 Piece::Types(port) => reader.port_types(port)?,
                 Piece::Signature(inputs, results) => _ = reader.signature_of(inputs, results)?,
@@ -83,7 +100,14 @@ impl Reader<'_> {
             }
             PropertyKind::Numbers(ty) => {
                 self.cursor.expect("[")?;
-                let numbers = self.list("]", |reader| reader.integer(ty))?;
+                let numbers = self.list("]", |reader| {
+                    let (start, number) = (reader.cursor.position(), reader.integer(ty)?);
+                    if property.name == "position" && reader.cursor.eat(":") {
+                        reader.ty()?;
+                        reader.tolerate(start, faults::OLD_POSITION);
+                    }
+                    Ok(number)
+                })?;
                 self.context().dense_array_attr(ty, numbers)
             }
             PropertyKind::Enum(..) | PropertyKind::Keyword(..) => self.enumerated(property.kind)?,
@@ -98,7 +122,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Older MLIR put the word in quotes.
+    /// The word may stand in quotes.
     pub fn enumerated(&mut self, kind: PropertyKind) -> Parse<Attr> {
         let before = self.cursor;
         let word = match self.cursor.peek() {

@@ -1,0 +1,103 @@
+//! What LLVM 22 refuses and we read all the same. Text that LLVM accepts, such as a typed pointer, has no place here.
+
+use crate::tolerance::Fault;
+
+// Numbers and names.
+pub const NUMBER_OUT_OF_ORDER: Fault = Fault {
+    reason: "numbers must rise through a function, and this one does not",
+    remedy: "we print it as a name, such as %v4 for %4",
+};
+pub const NUMBER_TAKEN: Fault = Fault {
+    reason: "an earlier block or result that has no name already has this number",
+    remedy: "we give the earlier one a name",
+};
+pub const LABEL_IN_COMMENT: Fault = Fault {
+    reason: "only a comment gives this block its number, and by its place it has another",
+    remedy: "we take the comment for a label, as LLVM printed them before version 9",
+};
+pub const UNQUOTED_NAME: Fault = Fault { reason: "a name like this one needs quotes", remedy: "we add them" };
+pub const DEMANGLED_NAME: Fault = Fault {
+    reason: "this name looks demangled, and has no quotes",
+    remedy: "we add them, but a linker will not find the name",
+};
+
+// Symbols.
+pub const REPEATED_DECLARATION: Fault =
+    Fault { reason: "this repeats an earlier declaration or definition", remedy: "we leave it out" };
+pub const ALIAS_OF_ITSELF: Fault =
+    Fault { reason: "demangling has made this an alias of itself", remedy: "we leave it out" };
+pub const SHARED_NAME: Fault = Fault {
+    reason: "demangling has given the variants of a constructor or destructor one name",
+    remedy: "we number them, and since a call could mean any of them, it goes to an external function",
+};
+pub const UNDEFINED_COMDAT: Fault =
+    Fault { reason: "this comdat is not defined", remedy: "we take it to be `comdat any`" };
+pub const LATE_SETTING: Fault = Fault {
+    reason: "the target and the name of the source file must come before every definition",
+    remedy: "we move this to the top",
+};
+
+// Types.
+pub const IMPOSSIBLE_POINTEE: Fault =
+    Fault { reason: "there is no pointer to void, to a label or to ptr", remedy: "we read it as ptr" };
+pub const UNDEFINED_POINTEE: Fault =
+    Fault { reason: "the type that this points at is not defined", remedy: "we read the pointer as ptr" };
+pub const EARLY_SHORTHAND: Fault = Fault {
+    reason: "a named type that is not a struct must be defined before it is mentioned",
+    remedy: "we take the later definition",
+};
+pub const EARLY_STRUCT: Fault = Fault {
+    reason: "this needs the fields of a struct that is defined only further down",
+    remedy: "we take the later definition",
+};
+
+// Instructions and constants.
+pub const INEXACT_FLOAT: Fault = Fault {
+    reason: "a float constant must be exact, and this one is not",
+    remedy: "we round it to the nearest float",
+};
+pub const PLUS_SIGN: Fault =
+    Fault { reason: "an integer cannot have a plus sign", remedy: "we pass over the sign" };
+pub const REPEATED_FLAG: Fault = Fault { reason: "this flag is given twice", remedy: "we read it once" };
+pub const CLAUSE_OUT_OF_ORDER: Fault = Fault {
+    reason: "this must come before the clause that precedes it",
+    remedy: "we put the clauses in order",
+};
+pub const UNKNOWN_ATTRIBUTE: Fault =
+    Fault { reason: "a function cannot have this attribute", remedy: "we leave it out" };
+pub const EMPTY_GROUP: Fault =
+    Fault { reason: "an attribute group cannot be empty", remedy: "we leave it out" };
+
+// Spellings that older versions of LLVM had.
+pub const OLD_ACCESS: Fault = Fault {
+    reason: "since LLVM 3.7, load and getelementptr name a type before their pointer",
+    remedy: "we take the type from the pointer",
+};
+pub const OLD_CALL: Fault = Fault {
+    reason: "since LLVM 3.7, a `*` here makes the result of the call a pointer",
+    remedy: "we read the type as that of the callee",
+};
+pub const OLD_PERSONALITY: Fault = Fault {
+    reason: "since LLVM 3.7, a personality belongs in the header of its function",
+    remedy: "we move it there",
+};
+pub const OLD_LINKAGE: Fault =
+    Fault { reason: "this linkage no longer exists", remedy: "we read it as private, which replaced it" };
+pub const OLD_ALIAS: Fault = Fault {
+    reason: "an alias has its linkage before the word alias, and its type before its pointer",
+    remedy: "we read the older form",
+};
+pub const OLD_TYPED_ATTRIBUTE: Fault = Fault {
+    reason: "this attribute needs a type in parentheses",
+    remedy: "we take the type from the pointer",
+};
+pub const OLD_EXPRESSION: Fault = Fault {
+    reason: "this kind of constant expression no longer exists",
+    remedy: "we compute it at the top of the function",
+};
+pub const OLD_INRANGE: Fault =
+    Fault { reason: "inrange no longer stands on an index", remedy: "we leave it out" };
+pub const OLD_MMX: Fault = Fault {
+    reason: "the type x86_mmx no longer exists",
+    remedy: "we read it as <1 x i64>, which replaced it",
+};
