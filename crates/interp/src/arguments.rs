@@ -10,6 +10,7 @@ use crate::stop;
 use crate::word::{self, Word, Words};
 
 const MAX_ELEMENTS: u64 = 1 << 22;
+const PROCESS_ARGUMENTS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
@@ -37,6 +38,8 @@ pub enum Given {
     Buffer(Buffer),
     /// The `argv` of a `main` that is given no arguments.
     ProgramName,
+    /// A list of strings that holds only its final null pointer.
+    EmptyList,
 }
 
 pub struct Buffer {
@@ -59,23 +62,38 @@ pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
     values.iter().enumerate().map(parameter).collect()
 }
 
-/// The same, except that `main` can do without `argc` and `argv`.
-pub fn required_parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
+/// The same, except that `main` can do without `argc`, `argv` and the environment.
+pub fn required_parameters(module: &Module, body: BodyId, is_main: bool) -> Vec<Parameter> {
     let parameters = parameters(module, body);
-    let is_main = module.owner(body).is_some_and(|function| function.text("sym_name") == Some("main"));
-    if is_main && parameters.iter().map(|it| it.ty).eq([Type::I32, Type::PTR]) {
-        Vec::new()
-    } else {
-        parameters
+    match &parameters[..] {
+        [Parameter { kind: ParameterKind::Int(2..=64), .. }, lists @ ..]
+            if is_main
+                && (1..PROCESS_ARGUMENTS).contains(&lists.len())
+                && lists.iter().all(|list| list.kind == ParameterKind::Pointer) =>
+        {
+            Vec::new()
+        }
+        _ => parameters,
     }
 }
 
-pub fn parse(module: &Module, body: BodyId, texts: &[String]) -> Result<Vec<Given>, Diagnostic> {
+/// What a loader passes to `main` and to each constructor: `argc`, `argv`, the environment, and the further
+/// list of macOS.
+pub fn process_arguments() -> [Given; PROCESS_ARGUMENTS] {
+    [Given::Value([Word::new(1)][..].into()), Given::ProgramName, Given::EmptyList, Given::EmptyList]
+}
+
+pub fn parse(
+    module: &Module,
+    body: BodyId,
+    is_main: bool,
+    texts: &[String],
+) -> Result<Vec<Given>, Diagnostic> {
     let (context, parameters) = (&module.context, parameters(module, body));
     let (name, span) =
         module.owner(body).map(|function| (name_of(function), function.span())).unwrap_or_default();
-    if texts.is_empty() && required_parameters(module, body).len() < parameters.len() {
-        return Ok(vec![Given::Value([Word::new(1)][..].into()), Given::ProgramName]);
+    if texts.is_empty() && required_parameters(module, body, is_main).is_empty() {
+        return Ok(process_arguments().into_iter().take(parameters.len()).collect());
     }
     if texts.len() != parameters.len() {
         let message =
@@ -224,6 +242,7 @@ impl Given {
                 return Ok(View::row_major(allocate(&buffer.bytes)?, &buffer.sizes).descriptor());
             }
             Self::Buffer(buffer) => allocate(&buffer.bytes)?,
+            Self::EmptyList => allocate(&[0; 8])?,
             Self::ProgramName => {
                 let name = allocate(b"main\0")?;
                 allocate(&u128::from(name).to_le_bytes())?

@@ -7,6 +7,7 @@ use phiground_ir::{Span, Type};
 use crate::compute::Computation;
 use crate::memory::Kind;
 use crate::stop::Stop;
+use crate::variadic::Convention;
 use crate::word::{Word, words_for};
 
 /// The position of a word in a frame.
@@ -21,8 +22,8 @@ pub struct Function {
     /// What a frame starts with. Every other register is written before it is read.
     pub constants: Vec<(Register, Word)>,
     pub parameters: Vec<Argument>,
-    /// Receives the address of the arguments that a variadic function does not name.
-    pub rest: Option<Register>,
+    /// For a variadic function, the registers that receive its `va_list`, and how that is laid out.
+    pub va_list: Option<(Register, Convention)>,
     pub moves: Vec<Move>,
     pub edges: Vec<Edge>,
     pub computations: Vec<Computation>,
@@ -35,15 +36,18 @@ pub struct Slot {
     pub bits: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Argument {
     pub slot: Slot,
-    /// The size of what the pointer points at, where the callee gets a copy.
-    pub by_value: Option<u64>,
-    /// Whether it starts at a multiple of 16 among variadic arguments.
-    pub is_overaligned: bool,
-    /// C sees a memref as the address of its first element.
-    pub is_memref: bool,
+    pub ty: Type,
+    pub by_value: Option<ByValue>,
+}
+
+/// The copy that a callee gets of what a `byval` pointer points at.
+#[derive(Clone, Copy)]
+pub struct ByValue {
+    pub size: u64,
+    pub align: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -137,7 +141,7 @@ pub enum Rare {
     ExtractLane { to: Slot, vector: Slot, lane: Register },
     InsertLane { vector: Slot, element: Slot, lane: Register },
     /// Its size is the product of `spacing` and all `counts`.
-    Allocate { to: Register, kind: Kind, counts: Vec<Register>, spacing: u64 },
+    Allocate { to: Register, kind: Kind, counts: Vec<Register>, spacing: u64, align: u64 },
     Free(Register),
     Relocate { to: Register, from: Register },
     /// `ty` is the type of the value that these three give or take.
@@ -152,8 +156,8 @@ pub enum Rare {
     Dimension { to: Register, memref: Slot, index: Register },
     CopyElements { target: Slot, source: Slot, spacing: u64 },
     Sort { starts: bool },
-    VaStart { list: Register, rest: Register },
-    VaArg { to: Argument, list: Register },
+    VaStart { list: Register, initial: Slot, is_target_assumed: bool },
+    VaArg { to: Argument, list: Register, convention: Convention },
 }
 
 impl Slot {

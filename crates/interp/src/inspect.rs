@@ -7,8 +7,9 @@ use phiground_ir::{Alias, BodyId, Context, OpRef, Signedness, Type, TypeKind};
 use crate::arguments::Given;
 use crate::compute::Scalar;
 use crate::datum::{Datum, Style};
-use crate::memory::{self, Memory};
-use crate::program::{Program, name_of};
+use crate::memory::Memory;
+use crate::memory::address::locate;
+use crate::program::Program;
 use crate::shape::{self, View};
 use crate::word::{self, Word, Words};
 
@@ -67,7 +68,7 @@ impl<'a> Inspector<'a> {
                 Some(memref) => self.elements(memref.element, &View::row_major(address, &sizes)),
                 None => self.stored(ty, address),
             };
-            globals.insert(name_of(global), value);
+            globals.insert(self.program.c_name_of(global), value);
         }
         globals
     }
@@ -120,16 +121,16 @@ impl<'a> Inspector<'a> {
     }
 
     fn pointer(&self, address: u64) -> String {
-        let (object, offset) = memory::locate(address);
+        let (start, offset) = locate(address);
         let is_target = |(argument, words): (&Given, &Words)| {
-            matches!(argument, Given::Buffer(_)) && memory::locate(words[0].bits).0 == object
+            matches!(argument, Given::Buffer(_)) && words[0].bits == start
         };
         let target = match (
             self.program.symbol_at(address),
             self.arguments.iter().zip(self.values).position(is_target),
         ) {
-            _ if object == 0 => "null".into(),
-            (Some(symbol), _) => name_of(symbol),
+            _ if start == 0 => "null".into(),
+            (Some(symbol), _) => self.program.c_name_of(symbol),
             (_, Some(position)) => format!("argument {}", position + 1),
             _ => "an allocation".into(),
         };

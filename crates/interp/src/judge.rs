@@ -98,8 +98,8 @@ impl Outcome {
             let (path, values) = ours.first_difference(theirs);
             Some(values.map(|value| format!("leaves {} in {name}{path}", quote(value))))
         };
-        other_line(&self.stdout, &other.stdout)
-            .or_else(|| other_line(&self.stderr, &other.stderr))
+        other_line(&self.stdout, &other.stdout, &self.unspecified[0])
+            .or_else(|| other_line(&self.stderr, &other.stderr, &self.unspecified[1]))
             .or_else(memory)
     }
 }
@@ -119,8 +119,10 @@ impl Ending {
     }
 }
 
-fn other_line(ours: &[u8], theirs: &[u8]) -> Option<[String; 2]> {
-    let shared = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
+/// The candidate may print any byte where the original's is `unspecified`.
+fn other_line(ours: &[u8], theirs: &[u8], unspecified: &[bool]) -> Option<[String; 2]> {
+    let agrees = |&at: &usize| ours[at] == theirs[at] || unspecified.get(at) == Some(&true);
+    let shared = (0..ours.len().min(theirs.len())).take_while(agrees).count();
     let start = memchr::memrchr(b'\n', &ours[..shared])
         .map_or(0, |at| at + 1)
         .max(shared.saturating_sub(MAX_QUOTED / 2));
@@ -129,7 +131,7 @@ fn other_line(ours: &[u8], theirs: &[u8]) -> Option<[String; 2]> {
         None if start == 0 => "prints nothing".into(),
         None => "prints no more".into(),
     };
-    (ours != theirs).then(|| [ours, theirs].map(describe))
+    (shared < ours.len().max(theirs.len())).then(|| [ours, theirs].map(describe))
 }
 
 fn quote(value: impl ToString) -> String {

@@ -8,17 +8,21 @@ mod arguments;
 mod code;
 mod compute;
 mod datum;
+mod hooks;
 mod image;
 mod inspect;
 mod judge;
 mod library;
+mod linker;
 mod machine;
 mod memory;
 mod program;
 mod scalars;
 mod shape;
 mod stop;
+mod target;
 mod translate;
+mod variadic;
 mod word;
 
 use std::collections::BTreeMap;
@@ -29,6 +33,7 @@ use phiground_ir::{BodyId, Diagnostic, Module};
 pub use arguments::{Parameter, ParameterKind, parameters, required_parameters};
 pub use datum::{Datum, Style};
 pub use judge::{Judge, Judgement};
+pub use linker::{EntryPoint, entry_points};
 pub use stop::Cause;
 
 /// Runs the functions of one verified module. Each run starts from fresh globals.
@@ -55,6 +60,8 @@ pub struct Outcome {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// For each of those two streams, true at the positions that hold padding or other unspecified bytes.
+    unspecified: [Vec<bool>; 2],
     /// What each pointer or memref argument points at in the end, by its position.
     pub buffers: Vec<(usize, Datum)>,
     pub globals: Globals,
@@ -118,7 +125,7 @@ impl<'a> Interpreter<'a> {
         arguments: &[String],
         settings: Settings,
     ) -> Result<Outcome, Diagnostic> {
-        let values = arguments::parse(self.program.module, body, arguments)?;
+        let values = arguments::parse(self.program.module, body, self.program.is_main(body), arguments)?;
         let image = image::Image::fresh(self.image.take(), &self.program, settings);
         Ok(machine::run(&mut self.program, self.image.insert(image), body, &values, settings))
     }

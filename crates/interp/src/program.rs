@@ -1,34 +1,46 @@
 //! What all runs of a module share: the addresses of its symbols, and its translated functions.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use phiground_ir::analysis::Symbols;
-use phiground_ir::dialects::llvm::{GLOBAL_CTORS, GLOBAL_DTORS, Linkage};
-use phiground_ir::{Body, BodyId, Contents, Meaning, Module, Name, Op, OpRef, Run};
-use rustc_hash::FxHashMap;
+use phiground_ir::{BodyId, Contents, Meaning, Module, Name, OpRef, Run};
 
 use crate::code::Function;
+use crate::hooks::Hooks;
 use crate::library::{self, Routine};
-use crate::memory::{self, Kind, Memory};
+use crate::linker::{Destination, Linker, Symbol};
+use crate::memory::address::{self, Place, ZONES};
+use crate::memory::{Kind, Memory};
 use crate::shape;
 use crate::stop::{Cause, Result, Stop};
+use crate::target::{self, Target};
 use crate::translate::translate;
 use crate::word::Word;
 
+/// The most words of constants in all translated functions. A few bytes of text can stand for a megabyte.
+const MAX_CONSTANT_WORDS: usize = 1 << 21;
+
 pub struct Program<'a> {
     pub module: &'a Module,
-    symbols: Symbols,
-    /// Functions, globals and aliases. The one at position `n` is object `n + 1` of a run's memory.
+    pub target: Target,
+    pub hooks: Hooks<'a>,
+    pub room_for_constants: Cell<usize>,
+    linker: Linker<'a>,
+    /// One for each of the linker's symbols.
     statics: Vec<Static<'a>>,
-    positions: FxHashMap<(BodyId, Op), usize>,
-    /// The ops that list constructors and destructors.
-    lists: Vec<(BodyId, OpRef<'a>)>,
+    /// For each zone of addresses, the position in `statics` of its entries from 1 on.
+    positions: [Vec<usize>; ZONES.len()],
+    /// The functions that go by the name `main`.
+    mains: Vec<BodyId>,
 }
 
 struct Static<'a> {
-    table: BodyId,
-    op: OpRef<'a>,
-    contents: Contents,
+    symbol: Symbol<'a>,
+    address: u64,
+    kind: Kind,
+    size: u64,
+    /// The initial bytes of a global, if they are known.
+    contents: Option<Vec<Run>>,
     callee: Option<Callee>,
 }
 
@@ -40,174 +52,180 @@ pub enum Callee {
 
 impl<'a> Program<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let (mut statics, mut positions, mut lists) = (Vec::new(), FxHashMap::default(), Vec::new());
-        for (table, body) in &module.bodies {
-            if module.owner(table).is_some_and(|owner| owner.meaning() != Meaning::Module) {
-                continue;
-            }
-            for op in body.nested_ops(Body::ROOT) {
-                if [&GLOBAL_CTORS, &GLOBAL_DTORS].contains(&body.def(op)) {
-                    lists.push((table, module.view(table, op)));
-                }
-                let contents = match body.meaning(op) {
-                    Meaning::Function => Contents::External,
-                    Meaning::Global | Meaning::SymbolAlias => module.initial_contents(table, op),
-                    _ => continue,
-                };
-                positions.insert((table, op), statics.len());
-                statics.push(Static { table, op: module.view(table, op), contents, callee: None });
-            }
+        let target = Target::of(module);
+        let linker = Linker::new(module, target);
+        let mut statics: Vec<_> = linker.symbols.iter().map(|&symbol| Static::new(module, symbol)).collect();
+        // These are the addresses that `load` will get from an empty memory.
+        let mut positions = ZONES.map(|_| Vec::new());
+        for (position, object) in statics.iter_mut().enumerate() {
+            let zone = address::zone_for(object.size, object.align());
+            positions[zone].push(position);
+            object.address =
+                Place { zone, index: positions[zone].len() }.first_address(object.kind == Kind::Constant);
         }
-        Self { module, symbols: Symbols::new(module), statics, positions, lists }
+        let named_main = (0..statics.len()).filter(|&position| statics[position].symbol.name == "main");
+        let mains = named_main.filter_map(|position| linker.function_at(module, position)).collect();
+        let room_for_constants = Cell::new(MAX_CONSTANT_WORDS);
+        Self {
+            module,
+            target,
+            hooks: Hooks::find(module),
+            room_for_constants,
+            linker,
+            statics,
+            positions,
+            mains,
+        }
+    }
+
+    pub fn is_main(&self, body: BodyId) -> bool {
+        self.mains.contains(&body)
     }
 
     /// The address of what `name` means in the body `from`.
-    pub fn address_of(&self, from: BodyId, mut name: Name) -> Option<u64> {
-        let mut distance = 0u64;
-        // Aliases that take more steps than this form a circle.
-        for _ in 0..self.statics.len() {
-            let position = *self.positions.get(&self.symbols.resolve(from, name)?)?;
-            let Static { op, contents, .. } = &self.statics[position];
-            match contents {
-                _ if op.linkage() == Linkage::ExternWeak => return Some(distance),
-                _ if op.meaning() != Meaning::SymbolAlias => {
-                    return Some(memory::first_address(position + 1).wrapping_add(distance));
-                }
-                Contents::Runs(runs) => {
-                    let [Run::Address { symbol, offset, relative_to: None, .. }] = runs[..] else { break };
-                    (name, distance) = (symbol, distance.wrapping_add(offset as u64));
-                }
-                _ => break,
-            }
-        }
-        None
+    pub fn address_of(&self, from: BodyId, name: Name) -> Option<u64> {
+        let Destination { symbol, distance } = self.linker.resolve(from, name)?;
+        Some(symbol.map_or(0, |position| self.statics[position].address).wrapping_add(distance))
     }
 
     pub fn address_of_function(&self, body: BodyId) -> Option<u64> {
-        Some(memory::first_address(self.positions.get(&self.module.bodies[body].owner?)? + 1))
+        Some(self.statics[self.linker.position_of(self.module.bodies[body].owner?)?].address)
     }
 
     /// The function or global that an address lies in.
     pub fn symbol_at(&self, address: u64) -> Option<OpRef<'a>> {
-        Some(self.statics.get(memory::locate(address).0.checked_sub(1)?)?.op)
+        Some(self.statics[self.position_at(address::locate(address).0)?].symbol.op)
+    }
+
+    /// A symbol's name as two programs are compared by it, whether or not it is written with `\01`.
+    pub fn c_name_of(&self, symbol: OpRef) -> String {
+        match symbol.text("sym_name").map(|name| (name, self.target.c_name(name))) {
+            Some((name, c_name)) if name != c_name => format!("@{c_name}"),
+            _ => name_of(symbol),
+        }
+    }
+
+    /// The position of the symbol that starts at an address.
+    fn position_at(&self, address: u64) -> Option<usize> {
+        let Place { zone, index } = Place::of(address);
+        let position = *self.positions[zone].get(index.checked_sub(1)?)?;
+        (self.statics[position].address == address).then_some(position)
     }
 
     /// The globals that a run can change, with their addresses.
     pub fn variables(&self) -> impl Iterator<Item = (OpRef<'a>, u64)> {
-        (1..=self.statics.len()).filter_map(|index| self.variable_at(memory::first_address(index)))
+        self.statics.iter().filter_map(|object| self.variable_at(object.address))
     }
 
     /// The global that starts at an address, with that address, if a run can change the global.
     pub fn variable_at(&self, address: u64) -> Option<(OpRef<'a>, u64)> {
-        let Static { op, contents, .. } = self.statics.get(memory::locate(address).0.checked_sub(1)?)?;
-        let is_variable =
-            op.meaning() == Meaning::Global && !op.is_read_only() && matches!(contents, Contents::Runs(_));
-        is_variable.then_some((*op, address))
-    }
-
-    /// The module's `ctors` or `dtors` by rising priority. MLIR lists them in an op, and LLVM IR in a global.
-    pub fn hooks(&self, list: &str, memory: &Memory) -> Result<Vec<u64>> {
-        const ENTRY_BYTES: usize = 24;
-        let (context, mut hooks) = (&self.module.context, Vec::new());
-        for &(table, op) in &self.lists {
-            let items = |key| op.kind(key).and_then(|it| it.as_array()).unwrap_or_default().iter();
-            hooks.extend(items("priorities").zip(items(list)).filter_map(|(&priority, &function)| {
-                Some((
-                    context[priority].as_int()? as u64,
-                    self.address_of(table, context[function].as_name()?)?,
-                ))
-            }));
-        }
-        let global = context.find_name(&format!("llvm.global_{list}"));
-        if let Some(start) = global.and_then(|name| self.address_of(Module::FILE, name)) {
-            for entry in (start..start + memory.room(start)).step_by(ENTRY_BYTES) {
-                hooks.push((memory.load(entry, 32)?.bits, memory.load(entry + 8, 64)?.bits));
-            }
-        }
-        hooks.sort_by_key(|hook| hook.0);
-        Ok(hooks.into_iter().map(|hook| hook.1).collect())
+        let Static { symbol, kind, .. } = self.statics[self.position_at(address)?];
+        (kind == Kind::Global && !symbol.is_declaration(self.module)).then_some((symbol.op, address))
     }
 
     pub fn callee(&mut self, address: u64) -> Result<Callee> {
-        let position = memory::locate(address).0.wrapping_sub(1);
-        let found = self.statics.get(position).filter(|_| address == memory::first_address(position + 1));
-        let Some(Static { op, callee, .. }) = found.filter(|it| it.op.meaning() == Meaning::Function) else {
+        let Some(position) = self.position_at(address).filter(|&it| self.statics[it].kind == Kind::Opaque)
+        else {
             return Err(Stop::undefined(match address {
                 0 => "this calls a null pointer",
                 _ => "this calls a pointer that does not point at a function",
             }));
         };
-        if let Some(callee) = callee {
+        if let Some(callee) = &self.statics[position].callee {
             return Ok(callee.clone());
         }
-        let callee =
-            match op.body.inner(op.op).filter(|&body| self.module.bodies[body].entry(Body::ROOT).is_some()) {
-                Some(body) => Callee::Defined(Rc::new(translate(self, body)?)),
-                None if op.text("sym_name") == Some("qsort") => {
-                    Callee::Defined(Rc::new(library::sort::qsort()))
-                }
-                None => Callee::Library(library::find(op.text("sym_name").unwrap_or_default()).ok_or_else(
-                    || {
-                        let message = format!(
-                            "{} is not defined here, and is not in the interpreter's C library",
-                            name_of(*op)
-                        );
-                        Stop::new(Cause::Unsupported, message)
-                    },
-                )?),
-            };
+        let symbol = self.statics[position].symbol;
+        let callee = match symbol.body(self.module) {
+            Some(body) => Callee::Defined(Rc::new(translate(self, body)?)),
+            None => self.library_function(symbol)?,
+        };
         Ok(self.statics[position].callee.insert(callee).clone())
+    }
+
+    fn library_function(&self, Symbol { op, name, .. }: Symbol) -> Result<Callee> {
+        if name == "qsort" {
+            return Ok(Callee::Defined(Rc::new(library::sort::qsort())));
+        }
+        let Some(routine) = library::find(name) else {
+            let name = name_of(op);
+            let message = format!(
+                "not supported: {name} is not defined here, and is not in the interpreter's C library"
+            );
+            return Err(Stop::new(Cause::Unsupported, message));
+        };
+        let replaces_heap = |it: &Symbol| {
+            matches!(it.name, "malloc" | "free") && it.is_linkable(self.module) && !it.op.is_private()
+        };
+        if library::uses_malloc(name) && self.linker.symbols.iter().any(replaces_heap) {
+            return Err(Stop::unsupported(format_args!("{} with the program's own malloc", name_of(op))));
+        }
+        Ok(Callee::Library(routine))
     }
 
     /// Fills an empty memory with the globals.
     pub fn load(&self, memory: &mut Memory) -> Result<()> {
-        memory
-            .check_room(self.statics.iter().filter_map(|it| size_of(it.op)).fold(0, u64::saturating_add))?;
-        for symbol in &self.statics {
-            let op = symbol.op;
-            if op.meaning() == Meaning::Global {
-                let address =
-                    memory.allocate(Kind::Global, size_of(op).unwrap_or(0), Word::ZERO, op.span())?;
-                self.initialise(symbol, address, memory);
-            } else {
-                memory.allocate(Kind::Opaque, 0, Word::ZERO, op.span())?;
-            }
+        target::check_layout(self.module.context.data_layout())?;
+        memory.check_room(self.statics.iter().map(|object| object.size).fold(0, u64::saturating_add))?;
+        for object in &self.statics {
+            let span = object.symbol.op.span();
+            let address =
+                memory.allocate_aligned(object.kind, object.size, object.align(), Word::ZERO, span)?;
+            debug_assert_eq!(address, object.address);
+            self.initialise(object, memory);
         }
         Ok(())
     }
 
     /// Gives the global at `address`, which a run has written, its initial value again.
     pub fn reload(&self, address: u64, memory: &mut Memory) {
-        memory.clear(address);
-        self.initialise(&self.statics[memory::locate(address).0 - 1], address, memory);
+        if let Some(position) = self.position_at(address) {
+            memory.clear(address);
+            self.initialise(&self.statics[position], memory);
+        }
     }
 
     /// Writes the initial value of a global over zeros, and seals the global.
-    fn initialise(&self, Static { table, op, contents, .. }: &Static, address: u64, memory: &mut Memory) {
-        let size = size_of(*op);
-        let is_known = match contents {
-            Contents::Runs(runs) if size.is_some() => {
-                let mut fits = true;
-                let write = |at: u64, bytes: &[u8]| fits &= memory.write_bytes(address + at, bytes).is_ok();
-                paint(runs, |name| self.address_of(*table, name), write).is_some() && fits
+    fn initialise(&self, object: &Static, memory: &mut Memory) {
+        let mut fits = true;
+        let write = |at: u64, bytes: &[u8]| fits &= memory.write_bytes(object.address + at, bytes).is_ok();
+        let runs = object.contents.as_deref().unwrap_or_default();
+        let is_known =
+            paint(runs, |name| self.address_of(object.symbol.table, name), write).is_some() && fits;
+        memory.seal(object.address, if is_known { object.kind } else { Kind::Unknown });
+    }
+}
+
+impl<'a> Static<'a> {
+    fn new(module: &Module, symbol: Symbol<'a>) -> Self {
+        let Symbol { table, op, name } = symbol;
+        let empty = |kind| Self { symbol, address: 0, kind, size: 0, contents: None, callee: None };
+        if op.meaning() == Meaning::Function {
+            return empty(Kind::Opaque);
+        }
+        if op.meaning() == Meaning::SymbolAlias {
+            return empty(Kind::Unknown);
+        }
+        match (module.initial_contents(table, op.op), size_of(op)) {
+            (Contents::Runs(runs), Some(size)) => {
+                let kind = if op.is_read_only() { Kind::Constant } else { Kind::Global };
+                Self { size, contents: Some(runs), ..empty(kind) }
             }
-            Contents::External if size == Some(8) => {
-                let stream = library::Stream::named(op.text("sym_name").unwrap_or_default());
-                stream.is_some_and(|stream| memory.store(address, 64, Word::new(stream as u64)).is_ok())
-            }
-            _ => false,
-        };
-        let kind = match is_known {
-            false => Kind::Unknown,
-            true if op.is_read_only() && *contents != Contents::External => Kind::Constant,
-            true => Kind::Global,
-        };
-        memory.seal(address, kind);
+            (Contents::External, _) if let Some(bytes) = library::variable(name) => Self {
+                size: bytes.len() as u64,
+                contents: Some(vec![Run::Bytes(bytes)]),
+                ..empty(Kind::Global)
+            },
+            (_, size) => Self { size: size.unwrap_or(0), ..empty(Kind::Unknown) },
+        }
+    }
+
+    fn align(&self) -> u64 {
+        self.symbol.op.alignment().unwrap_or(1)
     }
 }
 
 fn size_of(global: OpRef) -> Option<u64> {
-    let ty = global.global_type().filter(|_| global.meaning() == Meaning::Global)?;
+    let ty = global.global_type()?;
     match global.context[ty].as_memref() {
         Some(memref) => shape::spacing(global.context, memref.element)?.checked_mul(memref.element_count()?),
         None => shape::spacing(global.context, ty),
@@ -236,15 +254,13 @@ pub fn paint(
                     write(at + done, &many[..(run.size() - done).min(many.len() as u64) as usize]);
                 }
             }
-            Run::Address { symbol, offset, relative_to, size: 8 } => {
+            &Run::Address { symbol, offset, relative_to, size } => {
                 let base = relative_to.map_or(Some(0), &address_of)?;
-                write(
-                    at,
-                    &address_of(*symbol)?.wrapping_add(*offset as u64).wrapping_sub(base).to_le_bytes(),
-                );
+                let value = address_of(symbol)?.wrapping_add(offset as u64).wrapping_sub(base);
+                // Only the distance between two constants is short enough for 32 bits.
+                let fits = size == 8 || (size == 4 && i32::try_from(value as i64).is_ok());
+                write(at, value.to_le_bytes().get(..size as usize).filter(|_| fits)?);
             }
-            // Objects lie too far apart for their addresses or distances to fit in less.
-            Run::Address { .. } => return None,
         }
         at += run.size();
     }

@@ -26,7 +26,9 @@ pub mod descriptor {
 /// How many bits a value has, if the interpreter can hold it.
 pub fn bits(context: &Context, ty: Type) -> Option<u64> {
     match &context[ty] {
-        TypeKind::Pointer { .. } | TypeKind::Function { .. } => Some(64),
+        // An address does not fit the narrower pointers that some address spaces have.
+        TypeKind::Pointer { .. } => (context.layout(ty)?.store_size == 8).then_some(64),
+        TypeKind::Function { .. } => Some(64),
         TypeKind::MemRef(memref) => {
             let rank = memref.shape.as_ref().map_or(descriptor::MAX_UNRANKED, |shape| shape.len());
             Some(u64::from(descriptor::size(rank)) * 64)

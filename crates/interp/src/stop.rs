@@ -17,8 +17,19 @@ pub enum Cause {
 /// The machine adds the place, since it knows the op.
 #[derive(Clone, Debug)]
 pub enum Stop {
-    Exit(i32),
+    Exit(i32, Cleanup),
     Fault(Box<Fault>),
+}
+
+/// What C does between a call that ends the program and the end itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cleanup {
+    /// `exit` runs the handlers of `atexit` and the destructors, and flushes the output.
+    Full,
+    /// `quick_exit` runs only the handlers of `at_quick_exit`.
+    Quick,
+    /// `_Exit` does nothing.
+    None,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +67,7 @@ impl Stop {
 
     /// `what` completes "the interpreter cannot run ...".
     pub fn unsupported(what: impl std::fmt::Display) -> Self {
-        Self::new(Cause::Unsupported, format!("the interpreter cannot run {what}"))
+        Self::new(Cause::Unsupported, format!("not supported: the interpreter cannot run {what}"))
     }
 
     /// For a value that decides something, and has bits that are not defined.

@@ -29,6 +29,11 @@ impl Word {
         self.bits & self.undefined != 0
     }
 
+    /// The bits, with zeros for those that are undefined.
+    pub fn frozen(self) -> u64 {
+        self.bits & !self.undefined
+    }
+
     /// The bits, for a use that is undefined behaviour unless all of them are defined.
     #[inline]
     pub fn defined(self, what: &str) -> Result<u64> {

@@ -148,3 +148,22 @@ fn a_trial_of_compare_costs_nothing_by_the_symbols_that_it_leaves_alone() {
     let printed = capped("compare \"$1\"", &text).unwrap();
     assert_eq!(printed.matches(": agree").count(), 10_000);
 }
+
+/// The cap is less than four times the limit, and a byte of the program takes two of the host.
+#[test]
+fn memory_of_a_run() {
+    let program = |body: &str| {
+        let library = "declare ptr @calloc(i64, i64)\ndeclare void @qsort(ptr, i64, i64, ptr)\n";
+        format!("{library}define void @main() {{\n{body}\nret void\n}}")
+    };
+    let block = "%block = call ptr @calloc(i64 250000000, i64 1)";
+    let sort = format!("{block}\ncall void @qsort(ptr %block, i64 250000000, i64 1, ptr null)");
+    let large_frames = "%large = select i1 true, [500 x i64] undef, [500 x i64] undef\ncall void @main()";
+    for body in [&sort, large_frames] {
+        let errors = capped("run", &program(body)).unwrap_err();
+        assert!(errors.contains("more than the 256 MiB"), "{errors}");
+    }
+    let moved = "declare ptr @memmove(ptr, ptr, i64)\n".to_owned()
+        + &program(&format!("{block}\ncall ptr @memmove(ptr %block, ptr %block, i64 250000000)"));
+    capped("run", &moved).unwrap();
+}

@@ -89,7 +89,11 @@ impl MathFunction {
             Self::Scaling(function) => {
                 from_float(function(a, b.signed().clamp(i32::MIN.into(), i32::MAX.into()) as i32), a.width)
             }
-            Self::ToInteger(round) => round(to_float(a)) as i128 as u128,
+            // C leaves the result open for a float that does not fit. x86-64 gives the least integer.
+            Self::ToInteger(round) => match round(to_float(a)) {
+                whole if whole.abs() < -(i64::MIN as f64) => whole as i128 as u128,
+                _ => i64::MIN as u128,
+            },
         }
     }
 }

@@ -1,18 +1,22 @@
 //! The conversions of `printf`.
 
 use super::Call;
-use super::stdio::{MAX_OUTPUT_BYTES, too_much_output};
+use super::output::{MAX_OUTPUT_BYTES, too_much_output};
 use crate::compute::Scalar;
 use crate::stop::{Result, Stop};
 
 /// No `double` has more digits after its point.
 const MAX_FLOAT_PRECISION: usize = 1100;
 
+/// The length modifiers, each before any that it starts with. The two with an `I` are Microsoft's.
+const LENGTHS: [&str; 10] = ["hh", "h", "ll", "l", "z", "j", "t", "q", "I32", "I64"];
+
 struct Specification {
     flags: Vec<u8>,
     width: usize,
     precision: Option<usize>,
-    /// Of an integer argument, in bits.
+    length: &'static str,
+    /// The width in bits of an integer argument.
     size: u32,
     conversion: u8,
 }
@@ -41,37 +45,54 @@ impl Specification {
         }
         let has_precision = !take_any(template, b".").is_empty();
         let precision = if has_precision { number(template, call)?.try_into().ok() } else { None };
-        let size = match take_any(template, b"hlzjtq") {
-            b"hh" => 8,
-            b"h" => 16,
-            b"" => 32,
+        let length = LENGTHS.iter().find(|length| template.starts_with(length.as_bytes())).unwrap_or(&"");
+        *template = &template[length.len()..];
+        let size = match *length {
+            "hh" => 8,
+            "h" => 16,
+            "" | "I32" => 32,
+            "l" => call.library.target.long_bits,
             _ => 64,
         };
         let conversion = template
             .split_off_first()
             .ok_or_else(|| Stop::undefined("the format ends inside a conversion"))?;
-        Ok(Self { flags, width: width.unsigned_abs() as usize, precision, size, conversion: *conversion })
+        Ok(Self {
+            flags,
+            width: width.unsigned_abs() as usize,
+            precision,
+            length,
+            size,
+            conversion: *conversion,
+        })
     }
 
     fn write(&self, call: &mut Call, text: &mut Vec<u8>) -> Result<()> {
         // `zeros` says whether the flag `0` applies.
         let (prefix, body, zeros): (&str, Vec<u8>, bool) = match self.conversion {
-            b'%' => ("", vec![b'%'], false),
-            b'c' if self.size == 32 => ("", vec![call.int()? as u8], false),
-            b's' if self.size == 32 => {
-                let (address, limit) = (call.long()?, self.precision.map_or(u64::MAX, |limit| limit as u64));
+            b'%' => {
+                text.push(b'%');
+                return Ok(());
+            }
+            b'c' if self.length.is_empty() => ("", vec![call.int()? as u8], false),
+            b's' if self.length.is_empty() => {
+                let (address, limit) = (call.word()?, self.precision.map_or(u64::MAX, |limit| limit as u64));
                 ("", call.string_at(address, limit)?, false)
             }
-            b'p' => match call.long()? {
+            b'p' => match call.word()? {
                 0 => ("", b"(nil)".into(), false),
-                address => ("0x", format!("{address:x}").into(), false),
+                address => {
+                    let digits = format!("{address:x}");
+                    let zeros = "0".repeat(self.precision.unwrap_or(0).saturating_sub(digits.len()));
+                    ("0x", (zeros + &digits).into(), self.precision.is_none())
+                }
             },
             b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
                 let (prefix, digits) = self.integer(call.take(self.size)?);
                 (prefix, digits.into(), self.precision.is_none())
             }
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' if self.precision <= Some(MAX_FLOAT_PRECISION) => {
-                let value = f64::from_bits(call.long()?);
+                let value = call.double()?;
                 (self.sign(value.is_sign_negative()), self.float(value.abs()).into(), value.is_finite())
             }
             other => {

@@ -7,7 +7,7 @@ use crate::compute::{MathFunction, Scalar, from_float, ones, to_float};
 use crate::stop::Result;
 use crate::word::{Word, Words};
 
-/// Each has the width of its float.
+/// The number in a case is the width of its float.
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
     /// Gives a struct of both parts.
@@ -19,6 +19,7 @@ pub enum Intrinsic {
         to: u32,
         signed: bool,
     },
+    MaskPointer,
 }
 
 #[derive(Clone, Copy)]
@@ -42,22 +43,24 @@ pub fn find(name: &str) -> Option<Routine> {
         ["llvm", cast @ ("fptosi" | "fptoui"), "sat", to, from] => {
             Intrinsic::Saturate { from: float(from)?, to: int(to)?, signed: cast == "fptosi" }
         }
-        ["llvm", "ptrmask", "p0", "i64"] => {
-            return Some(Routine::Plain(|call| Ok(call.long()? & call.long()?)));
-        }
+        ["llvm", "ptrmask", "p0", "i64"] => Intrinsic::MaskPointer,
+        ["llvm", "load", "relative", ..] => return Some(Routine::Plain(load_relative)),
         ["llvm", "objectsize", ..] => return Some(Routine::Plain(unknown_size)),
         _ => return None,
     }))
 }
 
 impl Intrinsic {
+    pub fn is_speculatable(self) -> bool {
+        !matches!(self, Self::SplitAndStore(..))
+    }
+
     pub fn apply(self, call: &mut Call) -> Result<Words> {
-        let (Self::Split(_, width) | Self::SplitAndStore(_, width) | Self::Saturate { from: width, .. }) =
-            self;
-        let operand = Scalar::new(call.take(width)?.into(), width);
+        let mut float = |width: u32| call.take(width).map(|bits| Scalar::new(bits.into(), width));
         match self {
-            Self::Split(split, _) => {
-                let (first, second, _) = split.parts(operand);
+            Self::MaskPointer => Ok(smallvec![Word::new(call.word()? & call.word()?)]),
+            Self::Split(split, width) => {
+                let (first, second, _) = split.parts(float(width)?);
                 let packed = width == 32;
                 Ok(if packed {
                     smallvec![Word::new(first | second << 32)]
@@ -65,12 +68,13 @@ impl Intrinsic {
                     [first, second].map(Word::new)[..].into()
                 })
             }
-            Self::SplitAndStore(split, _) => {
-                let ((first, second, size), address) = (split.parts(operand), call.long()?);
+            Self::SplitAndStore(split, width) => {
+                let ((first, second, size), address) = (split.parts(float(width)?), call.word()?);
                 call.memory.write_bytes(address, &second.to_le_bytes()[..size])?;
                 Ok(smallvec![Word::new(first)])
             }
-            Self::Saturate { to, signed, .. } => {
+            Self::Saturate { from, to, signed } => {
+                let operand = float(from)?;
                 let max = if to == 1 && signed { 0 } else { ones(to - u32::from(signed)) };
                 let bits = match signed {
                     true => (to_float(operand) as i128).clamp(!(max as i128), max as i128) as u128,
@@ -101,6 +105,13 @@ impl Split {
             Self::SineAndCosine => (math("sin"), math("cos"), size),
         }
     }
+}
+
+/// Optimised code looks strings up in tables of their 32-bit distances from the table's start.
+fn load_relative(call: &mut Call) -> Result<u64> {
+    let (table, offset) = (call.word()?, call.int()?);
+    let entry = call.memory.load(table.wrapping_add_signed(offset.into()), 32)?;
+    Ok(table.wrapping_add_signed((entry.defined("the entry of the table")? as i32).into()))
 }
 
 /// The answer for an object of unknown size is always right, and it is the back end's.

@@ -1,34 +1,50 @@
-//! The part of the C library that small programs call, as glibc has it on x86-64.
+//! The part of the C library that small programs call. It behaves as glibc does, and also answers to the
+//! names that the headers of macOS and Windows, and `_FORTIFY_SOURCE`, give the same functions.
 
+mod ctype;
+mod exit;
 mod format;
+mod heap;
 mod intrinsics;
+mod numbers;
+mod output;
 pub mod sort;
 mod stdio;
-mod stdlib;
 mod strings;
 
 use phiground_ir::Span;
 use smallvec::smallvec;
 
-pub use stdio::Stream;
+pub use exit::Handler;
+pub use output::Output;
 
 use crate::compute::{MathFunction, Scalar};
 use crate::memory::Memory;
-use crate::stop::{Result, Stop};
+use crate::stop::{Cause, Result, Stop};
+use crate::target::Target;
+use crate::variadic::VaList;
 use crate::word::{Word, Words};
 
-#[derive(Default)]
+/// The longest format, set or pattern that a function takes, since the host holds a copy of it.
+const MAX_STRING_BYTES: u64 = 64 << 20;
+
+/// The state of the library during one run.
 pub struct Library {
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-    random: Option<stdlib::Random>,
-    character_classes: Option<u64>,
+    target: Target,
+    pub stdout: Output,
+    pub stderr: Output,
+    pub exit_handlers: exit::Handlers,
+    random: Option<numbers::Random>,
+    character_tables: ctype::Tables,
 }
 
 #[derive(Clone, Copy)]
 pub enum Routine {
     Plain(Plain),
-    /// With the width of its floats.
+    /// A function such as `__memcpy_chk`, whose last argument is the size of its target.
+    Fortified(Plain),
+    Print(stdio::Printer),
+    /// The number is the width of the function's floats.
     Math(MathFunction, u32),
     Intrinsic(intrinsics::Intrinsic),
 }
@@ -38,22 +54,68 @@ type Plain = fn(&mut Call) -> Result<u64>;
 pub struct Call<'a> {
     library: &'a mut Library,
     memory: &'a mut Memory,
-    /// Those that have not been taken yet.
+    /// The arguments that have not been taken yet.
     arguments: &'a [Word],
+    /// Once a function such as `vprintf` has taken its list, further arguments come from there.
+    va_list: Option<VaList>,
+    /// The size of the target buffer, as a fortified function is told it.
+    capacity: u64,
     span: Span,
 }
 
+/// The function that C knows by this name.
 pub fn find(name: &str) -> Option<Routine> {
-    let math = |name: &str, width: u32| Some(Routine::Math(MathFunction::find(name, width)?, width));
-    let plain = stdio::find(name).or_else(|| stdlib::find(name)).or_else(|| strings::find(name));
-    plain
-        .map(Routine::Plain)
+    // macOS has variants of some functions, with names such as `fputs$UNIX2003`.
+    let name = name.split('$').next()?;
+    let families = [stdio::find, heap::find, exit::find, numbers::find, strings::find, ctype::find];
+    let fortified = || strings::find_writer(name.strip_prefix("__")?.strip_suffix("_chk")?);
+    let math = |name: &str, width: u32| {
+        let name = match name {
+            "__exp10" => "exp10",
+            "_hypot" => "hypot",
+            _ => name,
+        };
+        Some(Routine::Math(MathFunction::find(name, width)?, width))
+    };
+    (families.iter().find_map(|find| find(name)).map(Routine::Plain))
+        .or_else(|| fortified().map(Routine::Fortified))
+        .or_else(|| stdio::Printer::named(name).map(Routine::Print))
         .or_else(|| intrinsics::find(name))
         .or_else(|| math(name, 64))
         .or_else(|| math(name.strip_suffix('f')?, 32))
 }
 
+/// The bytes of the library's variable that has this name.
+pub fn variable(name: &str) -> Option<Vec<u8>> {
+    let stream = stdio::Stream::named(name).map(|stream| stream.address().to_le_bytes().into());
+    stream.or_else(|| ctype::variable(name))
+}
+
+/// Whether the function natively calls `malloc` or `free`, and so a program's own if it defines one.
+pub fn uses_malloc(name: &str) -> bool {
+    name.ends_with("dup") || heap::find_operator(name).is_some()
+}
+
+impl Routine {
+    /// Whether LLVM may call the routine on values that are never used. An undefined argument then gives
+    /// an undefined result, and is no error.
+    pub fn is_speculatable(self) -> bool {
+        matches!(self, Self::Intrinsic(intrinsic) if intrinsic.is_speculatable())
+    }
+}
+
 impl Library {
+    pub fn new(target: Target) -> Self {
+        Self {
+            target,
+            stdout: Output::default(),
+            stderr: Output::default(),
+            exit_handlers: exit::Handlers::default(),
+            random: None,
+            character_tables: ctype::Tables::default(),
+        }
+    }
+
     pub fn call(
         &mut self,
         routine: Routine,
@@ -61,30 +123,26 @@ impl Library {
         memory: &mut Memory,
         span: Span,
     ) -> Result<Words> {
-        let mut call = Call { library: self, memory, arguments, span };
-        let (function, width) = match routine {
-            Routine::Plain(routine) => return routine(&mut call).map(|bits| smallvec![Word::new(bits)]),
+        let mut call = Call { library: self, memory, arguments, va_list: None, capacity: u64::MAX, span };
+        let result = match routine {
+            Routine::Plain(routine) => routine(&mut call)?,
+            Routine::Fortified(routine) => {
+                let last = call.arguments.split_off_last().ok_or_else(too_few_arguments)?;
+                call.capacity = last.defined("an argument of this call")?;
+                routine(&mut call)?
+            }
+            Routine::Print(printer) => printer.print(&mut call)?,
+            Routine::Math(function, width) => call.math(function, width)?,
             Routine::Intrinsic(intrinsic) => return intrinsic.apply(&mut call),
-            Routine::Math(function, width) => (function, width),
         };
-        let widths: &[u32] = match function {
-            MathFunction::Single(count, _) | MathFunction::Double(count, _) => &[width; 3][..count],
-            MathFunction::Scaling(_) => &[width, 32],
-            MathFunction::ToInteger(_) => &[width],
-        };
-        let mut operands = [Scalar::default(); 3];
-        for (operand, &width) in operands.iter_mut().zip(widths) {
-            *operand = Scalar::new(call.take(width)?.into(), width);
-        }
-        Ok(smallvec![Word::new(function.apply(operands) as u64)])
+        Ok(smallvec![Word::new(result)])
     }
 }
 
 impl Call<'_> {
     /// The next argument, of which `width` bits matter.
     fn take(&mut self, width: u32) -> Result<u64> {
-        let missing = || Stop::undefined("this call has too few arguments");
-        let word = self.arguments.split_off_first().ok_or_else(missing)?.cut(width);
+        let word = self.next_word(false)?.cut(width);
         if word.undefined == u64::MAX << 32 && !word.is_poison() {
             return Err(Stop::undefined("this call passes 32 bits where 64 are read"));
         }
@@ -95,29 +153,75 @@ impl Call<'_> {
         self.take(32).map(|bits| bits as i32)
     }
 
-    /// A pointer, a `long` or a `size_t`.
-    fn long(&mut self) -> Result<u64> {
+    /// A pointer, a `size_t` or a `long long`.
+    fn word(&mut self) -> Result<u64> {
         self.take(64)
     }
 
+    fn double(&mut self) -> Result<f64> {
+        self.next_word(true)?.defined("an argument of this call").map(f64::from_bits)
+    }
+
+    fn next_word(&mut self, is_float: bool) -> Result<Word> {
+        match &mut self.va_list {
+            Some(list) => list.next_word(is_float, self.memory),
+            None => self.arguments.split_off_first().copied().ok_or_else(too_few_arguments),
+        }
+    }
+
+    fn math(&mut self, function: MathFunction, width: u32) -> Result<u64> {
+        let widths: &[u32] = match function {
+            MathFunction::Single(count, _) | MathFunction::Double(count, _) => &[width; 3][..count],
+            MathFunction::Scaling(_) => &[width, 32],
+            MathFunction::ToInteger(_) => &[width],
+        };
+        let mut operands = [Scalar::default(); 3];
+        for (operand, &width) in operands.iter_mut().zip(widths) {
+            *operand = Scalar::new(self.take(width)?.into(), width);
+        }
+        Ok(function.apply(operands) as u64)
+    }
+
     fn string(&mut self) -> Result<Vec<u8>> {
-        let address = self.long()?;
+        let address = self.word()?;
         self.string_at(address, u64::MAX)
     }
 
     /// The bytes before the first zero, but at most `limit`.
     fn string_at(&mut self, address: u64, limit: u64) -> Result<Vec<u8>> {
-        let bytes = (0..limit).map(|offset| self.byte(address, offset));
-        bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
+        let bytes = (0..limit.min(MAX_STRING_BYTES)).map(|offset| self.byte(address, offset));
+        let text: Vec<u8> = bytes.take_while(|byte| !matches!(byte, Ok(0))).collect::<Result<_>>()?;
+        if text.len() as u64 == MAX_STRING_BYTES {
+            return Err(Stop::unsupported(format_args!(
+                "this call on a string of {} MiB",
+                MAX_STRING_BYTES >> 20
+            )));
+        }
+        Ok(text)
     }
 
+    /// A byte of a string, which must have been written.
     fn byte(&mut self, address: u64, offset: u64) -> Result<u8> {
-        self.memory.traffic += 8;
-        let byte = self.memory.load(address.wrapping_add(offset), 8)?;
-        Ok(byte.defined("a byte that this call reads")? as u8)
+        Ok(self.raw_byte(address, offset)?.defined("a byte that this call reads")? as u8)
     }
 
-    fn write_string(&mut self, address: u64, text: &[u8]) -> Result<()> {
-        self.memory.write_bytes(address, &[text, &[0]].concat())
+    /// A byte of any object. C lets functions such as `memcmp` and `fwrite` read padding.
+    fn raw_byte(&mut self, address: u64, offset: u64) -> Result<Word> {
+        self.memory.traffic += 8;
+        self.memory.load(address.wrapping_add(offset), 8)
     }
+
+    /// A fortified function aborts rather than write more than its target holds.
+    fn check_capacity(&self, bytes: u64) -> Result<()> {
+        if bytes > self.capacity {
+            let message =
+                format!("buffer overflow detected: {bytes} bytes for a buffer of {}", self.capacity);
+            return Err(Stop::new(Cause::Aborted, message));
+        }
+        Ok(())
+    }
+}
+
+fn too_few_arguments() -> Stop {
+    Stop::undefined("this call has too few arguments")
 }

@@ -1,5 +1,7 @@
 //! `qsort`. It calls back into the program, so it is compact code around a merge sort that can pause.
 
+use phiground_ir::Type;
+
 use crate::code::{Action, Argument, Call, Edge, Function, Instruction, Rare, Register, Slot};
 use crate::memory::Memory;
 use crate::stop::{Result, Stop};
@@ -14,6 +16,9 @@ const ASKS: Register = 4;
 const PAIR: [Register; 2] = [5, 6];
 const ANSWER: Register = 7;
 
+/// What a sort counts against the limit on memory, for each element, while it is under way.
+const BYTES_PER_POSITION: u64 = 4;
+
 /// Sorts positions from the bottom up, and moves the elements at the end. Like glibc's, it is stable.
 pub struct Sort {
     order: Vec<u32>,
@@ -24,7 +29,7 @@ pub struct Sort {
 }
 
 pub fn qsort() -> Function {
-    let argument = |register| Argument { slot: Slot::word(register), ..Argument::default() };
+    let argument = |register| Argument { slot: Slot::word(register), ty: Type::PTR, by_value: None };
     let results = vec![Slot { register: ANSWER, bits: 32 }];
     let actions = [
         Rare::Sort { starts: true }.into(),
@@ -53,7 +58,9 @@ pub fn step(starts: bool, sorts: &mut Vec<Sort>, frame: &mut [Word], memory: &mu
         if count > 0 {
             memory.readable(base, count.saturating_mul(size))?;
         }
-        sorts.push(Sort { order: (0..count as u32).collect(), merged: Vec::new(), run: 1, next: [0, 1] });
+        memory.reserve(count * BYTES_PER_POSITION)?;
+        let (order, merged) = ((0..count as u32).collect(), Vec::with_capacity(count as usize));
+        sorts.push(Sort { order, merged, run: 1, next: [0, 1] });
     }
     let sort = sorts.last_mut().ok_or_else(|| Stop::unsupported("this sort"))?;
     if !starts {
@@ -64,11 +71,20 @@ pub fn step(starts: bool, sorts: &mut Vec<Sort>, frame: &mut [Word], memory: &mu
     for (register, position) in PAIR.into_iter().zip(pair.unwrap_or_default()) {
         frame[register as usize] = Word::new(address(position));
     }
-    if let Some(Sort { order, .. }) = sorts.pop_if(|_| pair.is_none()) {
-        let elements = order.into_iter().map(|position| memory.read(address(position), size * 8));
-        for (element, position) in elements.collect::<Result<Vec<_>>>()?.into_iter().zip(0..) {
-            memory.write(address(position), size, element)?;
+    if let Some(Sort { mut order, .. }) = sorts.pop_if(|_| pair.is_none()) {
+        // Each cycle of the permutation is a chain of swaps, so the elements need no second copy.
+        for first in 0..order.len() as u32 {
+            let mut position = first;
+            loop {
+                let source = std::mem::replace(&mut order[position as usize], position);
+                if source == first {
+                    break;
+                }
+                memory.swap(address(position), address(source), size)?;
+                position = source;
+            }
         }
+        memory.unreserve(order.len() as u64 * BYTES_PER_POSITION);
     }
     Ok(())
 }
@@ -79,7 +95,9 @@ impl Sort {
             let done = self.merged.len();
             let start = done - done % (2 * self.run);
             if done == self.order.len() {
-                (self.order, self.run) = (std::mem::take(&mut self.merged), self.run * 2);
+                std::mem::swap(&mut self.order, &mut self.merged);
+                self.merged.clear();
+                self.run *= 2;
                 continue;
             } else if done == start {
                 self.next = [start, start + self.run];

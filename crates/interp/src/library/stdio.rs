@@ -1,17 +1,33 @@
-//! Output.
+//! `stdio.h`, as far as it writes to `stdout`, `stderr` and strings.
 
 use super::format::format;
-use super::{Call, Plain};
-use crate::machine::VA_LIST_NEXT;
-use crate::stop::{Cause, Result, Stop};
+use super::{Call, Output, Plain};
+use crate::memory::address::STREAMS;
+use crate::stop::{Result, Stop};
+use crate::variadic::VaList;
 
-pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
-
-/// The number is the `FILE` pointer. It lies near null, so nothing can be read through it.
 #[derive(Clone, Copy)]
 pub enum Stream {
-    Out = 0x100,
-    Error = 0x200,
+    Out,
+    Error,
+}
+
+/// A member of the `printf` family.
+#[derive(Clone, Copy)]
+pub struct Printer {
+    destination: Destination,
+    /// Whether the function takes a `va_list`, as `vprintf` does.
+    takes_list: bool,
+    /// Whether a flag, and the size of any buffer, come before the format, as in `__sprintf_chk`.
+    is_fortified: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Destination {
+    Stdout,
+    Stream,
+    Buffer,
+    BoundedBuffer,
 }
 
 impl Stream {
@@ -23,90 +39,156 @@ impl Stream {
             _ => None,
         }
     }
+
+    /// The `FILE` pointer.
+    pub fn address(self) -> u64 {
+        STREAMS[self as usize]
+    }
 }
 
 pub(super) fn find(name: &str) -> Option<Plain> {
-    Some(match name {
-        "printf" => |call| call.print(Stream::Out, format),
-        "vprintf" => |call| call.print(Stream::Out, format_list),
-        "fprintf" => |call| call.stream().and_then(|stream| call.print(stream, format)),
-        "vfprintf" => |call| call.stream().and_then(|stream| call.print(stream, format_list)),
-        "sprintf" => |call| call.print_to_buffer(false, format),
-        "vsprintf" => |call| call.print_to_buffer(false, format_list),
-        "snprintf" => |call| call.print_to_buffer(true, format),
-        "vsnprintf" => |call| call.print_to_buffer(true, format_list),
-        "puts" => |call| call.print(Stream::Out, |_, line| Ok([line, b"\n"].concat())),
+    Some(match name.strip_suffix("_unlocked").unwrap_or(name) {
+        "puts" => |call| {
+            let line = [&call.string()?[..], b"\n"].concat();
+            call.library.stdout.write(&line).map(|()| line.len() as u64)
+        },
         "fputs" => |call| {
             let (text, stream) = (call.string()?, call.stream()?);
-            call.put(stream, &text).map(|_| 1)
+            call.output(stream).write(&text).map(|()| 1)
         },
         "putchar" => |call| {
             let byte = call.int()? as u8;
-            call.put(Stream::Out, &[byte]).map(|_| byte.into())
+            call.library.stdout.write(&[byte]).map(|()| byte.into())
         },
-        "putc" | "fputc" => |call| {
+        "putc" | "fputc" | "_IO_putc" => |call| {
             let (byte, stream) = (call.int()? as u8, call.stream()?);
-            call.put(stream, &[byte]).map(|_| byte.into())
+            call.output(stream).write(&[byte]).map(|()| byte.into())
         },
         "fwrite" => |call| {
-            let (address, size, count, stream) = (call.long()?, call.long()?, call.long()?, call.stream()?);
-            let bytes = (0..size.saturating_mul(count)).map(|offset| call.byte(address, offset));
-            let bytes = bytes.collect::<Result<Vec<u8>>>()?;
-            call.put(stream, &bytes).map(|_| if size == 0 { 0 } else { count })
+            let (address, size, count, stream) = (call.word()?, call.word()?, call.word()?, call.stream()?);
+            for offset in 0..size.saturating_mul(count) {
+                let byte = call.raw_byte(address, offset)?;
+                call.output(stream).write_raw(byte)?;
+            }
+            Ok(if size == 0 { 0 } else { count })
         },
-        "fflush" => |_| Ok(0),
+        // Only stdout has a buffer, and a null pointer stands for all streams.
+        "fflush" => |call| {
+            if call.word()? != Stream::Error.address() {
+                call.library.stdout.flush();
+            }
+            Ok(0)
+        },
+        // The headers of Windows define the streams and the whole `printf` family by these three.
+        "__acrt_iob_func" => |call| match call.int()? {
+            1 => Ok(Stream::Out.address()),
+            2 => Ok(Stream::Error.address()),
+            _ => Err(Stop::unsupported("a use of the standard input")),
+        },
+        "__stdio_common_vfprintf" => |call| {
+            let (_options, stream) = (call.word()?, call.stream()?);
+            let text = call.format_with_locale()?;
+            call.output(stream).write(&text).map(|()| text.len() as u64)
+        },
+        "__stdio_common_vsprintf" => |call| {
+            const STANDARD_SNPRINTF: u64 = 2;
+            let (options, buffer, size) = (call.word()?, call.word()?, call.word()?);
+            let text = call.format_with_locale()?;
+            if options & STANDARD_SNPRINTF == 0 && buffer != 0 && text.len() as u64 >= size {
+                return Err(Stop::unsupported("the truncation of Microsoft's _snprintf"));
+            }
+            call.write_truncated(buffer, size, &text)
+        },
         _ => return None,
     })
 }
 
-type Formatter = fn(&mut Call, &[u8]) -> Result<Vec<u8>>;
+impl Printer {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let fortified = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
+        let name = fortified.or(name.strip_prefix("__mingw_")).unwrap_or(name);
+        let destination = match name.strip_prefix('v').unwrap_or(name) {
+            "printf" => Destination::Stdout,
+            "fprintf" => Destination::Stream,
+            "sprintf" => Destination::Buffer,
+            "snprintf" => Destination::BoundedBuffer,
+            _ => return None,
+        };
+        Some(Self { destination, takes_list: name.starts_with('v'), is_fortified: fortified.is_some() })
+    }
 
-fn format_list(call: &mut Call, template: &[u8]) -> Result<Vec<u8>> {
-    let list = call.long()?;
-    let next = call.memory.load(list.wrapping_add(VA_LIST_NEXT), 64)?.defined("the va_list")?;
-    let arguments = call.memory.read(next, call.memory.room(next) * 8)?;
-    format(
-        &mut Call { library: call.library, memory: call.memory, arguments: &arguments, span: call.span },
-        template,
-    )
+    pub(super) fn print(self, call: &mut Call) -> Result<u64> {
+        let stream = match self.destination {
+            Destination::Stdout => Stream::Out,
+            Destination::Stream => call.stream()?,
+            Destination::Buffer | Destination::BoundedBuffer => return self.print_to_buffer(call),
+        };
+        if self.is_fortified {
+            call.int()?;
+        }
+        let text = self.format(call)?;
+        call.output(stream).write(&text).map(|()| text.len() as u64)
+    }
+
+    fn print_to_buffer(self, call: &mut Call) -> Result<u64> {
+        let buffer = call.word()?;
+        let size = if self.destination == Destination::BoundedBuffer { Some(call.word()?) } else { None };
+        if self.is_fortified {
+            call.int()?;
+            call.capacity = call.word()?;
+        }
+        let text = self.format(call)?;
+        let size = size.unwrap_or(text.len() as u64 + 1);
+        call.check_capacity(size)?;
+        call.write_truncated(buffer, size, &text)
+    }
+
+    fn format(self, call: &mut Call) -> Result<Vec<u8>> {
+        let template = call.string()?;
+        if self.takes_list {
+            call.switch_to_va_list()?;
+        }
+        format(call, &template)
+    }
 }
 
 impl Call<'_> {
     fn stream(&mut self) -> Result<Stream> {
-        let pointer = self.long()?;
-        let stream = [Stream::Out, Stream::Error].into_iter().find(|&stream| stream as u64 == pointer);
-        stream.ok_or_else(|| Stop::undefined("this writes to a stream that is neither stdout nor stderr"))
+        let pointer = self.word()?;
+        match [Stream::Out, Stream::Error].into_iter().find(|stream| stream.address() == pointer) {
+            Some(stream) => Ok(stream),
+            None if pointer == 0 => Err(Stop::undefined("this writes to a null stream")),
+            None => Err(Stop::unsupported("a write to a stream that is neither stdout nor stderr")),
+        }
     }
 
-    fn print(&mut self, stream: Stream, formatter: Formatter) -> Result<u64> {
-        let template = self.string()?;
-        let text = formatter(self, &template)?;
-        self.put(stream, &text)
+    fn output(&mut self, stream: Stream) -> &mut Output {
+        match stream {
+            Stream::Out => &mut self.library.stdout,
+            Stream::Error => &mut self.library.stderr,
+        }
     }
 
-    fn print_to_buffer(&mut self, is_bounded: bool, formatter: Formatter) -> Result<u64> {
-        let (buffer, size) = (self.long()?, if is_bounded { self.long()? } else { u64::MAX });
-        let template = self.string()?;
-        let text = formatter(self, &template)?;
+    fn switch_to_va_list(&mut self) -> Result<()> {
+        let convention = self.library.target.variadic_convention;
+        let convention = convention.ok_or_else(|| Stop::unsupported("the va_list of this target"))?;
+        self.va_list = Some(VaList::from_argument(convention, self.word()?, self.memory)?);
+        Ok(())
+    }
+
+    /// Takes a format, a locale and a `va_list`.
+    fn format_with_locale(&mut self) -> Result<Vec<u8>> {
+        let (template, _locale) = (self.string()?, self.word()?);
+        self.switch_to_va_list()?;
+        format(self, &template)
+    }
+
+    /// Writes as much of the text as fits in `size` bytes with a final zero, and returns its whole length.
+    fn write_truncated(&mut self, buffer: u64, size: u64, text: &[u8]) -> Result<u64> {
         if size > 0 {
-            self.write_string(buffer, &text[..(size - 1).min(text.len() as u64) as usize])?;
+            let kept = &text[..(size - 1).min(text.len() as u64) as usize];
+            self.memory.write_bytes(buffer, &[kept, &[0]].concat())?;
         }
         Ok(text.len() as u64)
     }
-
-    fn put(&mut self, stream: Stream, bytes: &[u8]) -> Result<u64> {
-        let output = match stream {
-            Stream::Out => &mut self.library.stdout,
-            Stream::Error => &mut self.library.stderr,
-        };
-        if output.len() + bytes.len() > MAX_OUTPUT_BYTES {
-            return Err(too_much_output());
-        }
-        output.extend_from_slice(bytes);
-        Ok(bytes.len() as u64)
-    }
-}
-
-pub fn too_much_output() -> Stop {
-    Stop::new(Cause::OverLimit, format!("the program prints more than {} MiB", MAX_OUTPUT_BYTES >> 20))
 }

@@ -1,164 +1,169 @@
-//! `string.h` and `ctype.h`.
+//! `string.h`. Strings stay in the program's memory, and are read no further than C would read them.
+
+use std::ops::Range;
 
 use super::{Call, Plain};
-use crate::memory::Kind;
 use crate::stop::Result;
 use crate::word::Word;
 
 pub(super) fn find(name: &str) -> Option<Plain> {
     Some(match name {
-        "memcpy" => |call| copy(call, false),
-        "memmove" => |call| copy(call, true),
-        "memset" => |call| {
-            let (target, byte, count) = (call.long()?, call.take(8)?, call.long()?);
-            call.memory.fill(target, Word::new(byte), count).map(|()| target)
-        },
-        "memcmp" | "bcmp" => |call| compare(call, true, false),
-        "strcmp" => |call| compare(call, false, true),
-        "strncmp" => |call| compare(call, true, true),
-        "memchr" => |call| {
-            let (start, wanted, count) = (call.long()?, call.take(8)? as u8, call.long()?);
+        "memcmp" | "bcmp" => |call| {
+            let (left, right, count) = (call.word()?, call.word()?, call.word()?);
             for offset in 0..count {
-                if call.byte(start, offset)? == wanted {
+                let (a, b) = (call.raw_byte(left, offset)?.frozen(), call.raw_byte(right, offset)?.frozen());
+                if a != b {
+                    return Ok(a.wrapping_sub(b));
+                }
+            }
+            Ok(0)
+        },
+        "strcmp" => |call| compare_strings(call, false),
+        "strncmp" => |call| compare_strings(call, true),
+        "memchr" => |call| {
+            let (start, wanted, count) = (call.word()?, call.take(8)?, call.word()?);
+            for offset in 0..count {
+                if call.raw_byte(start, offset)?.frozen() == wanted {
                     return Ok(start + offset);
                 }
             }
             Ok(0)
         },
-        "strlen" => |call| Ok(call.string()?.len() as u64),
-        "strnlen" => |call| Ok(bounded_string(call)?.0.len() as u64),
-        "strcpy" => |call| {
-            let (target, text) = (call.long()?, call.string()?);
-            call.write_string(target, &text).map(|()| target)
-        },
-        "strncpy" => |call| {
-            let (target, (text, count)) = (call.long()?, bounded_string(call)?);
-            call.memory.fill(target, Word::ZERO, count)?;
-            call.memory.write_bytes(target, &text).map(|()| target)
-        },
-        "strcat" => |call| append(call, |call| call.string()),
-        "strncat" => |call| append(call, |call| Ok(bounded_string(call)?.0)),
-        "strdup" => |call| {
-            let text = [call.string()?, vec![0]].concat();
-            call.memory.allocate_bytes(Kind::Heap, &text, call.span)
-        },
+        "strlen" => |call| Ok(measure(call, false)?.length),
+        "strnlen" => |call| Ok(measure(call, true)?.length),
+        "strdup" | "_strdup" | "__strdup" => |call| duplicate(call, false),
+        "strndup" => |call| duplicate(call, true),
         "strchr" => |call| {
-            search(call, |call, text| call.take(8).map(|it| text.iter().position(|&byte| byte == it as u8)))
+            let (start, wanted) = (call.word()?, call.take(8)? as u8);
+            let offset = scan(call, start, u64::MAX, |byte| byte == wanted)?;
+            Ok(if call.byte(start, offset)? == wanted { start + offset } else { 0 })
         },
         "strrchr" => |call| {
-            search(call, |call, text| call.take(8).map(|it| text.iter().rposition(|&byte| byte == it as u8)))
+            let (Text { start, length, .. }, wanted) = (measure(call, false)?, call.take(8)? as u8);
+            let found =
+                (0..=length).rfind(|&offset| call.byte(start, offset).is_ok_and(|byte| byte == wanted));
+            Ok(found.map_or(0, |offset| start + offset))
         },
-        "strstr" => |call| search(call, |call, text| Ok(memchr::memmem::find(text, &call.string()?))),
+        "strstr" => |call| {
+            let (start, pattern) = (call.word()?, call.string()?);
+            let found = memchr::memmem::find(&call.string_at(start, u64::MAX)?, &pattern);
+            Ok(found.map_or(0, |offset| start + offset as u64))
+        },
         "strpbrk" => |call| {
-            search(call, |call, text| call.string().map(|set| text.iter().position(|it| set.contains(it))))
+            let (start, length) = span(call, false)?;
+            Ok(if call.byte(start, length)? == 0 { 0 } else { start + length })
         },
-        "strspn" => |call| span(call, true),
-        "strcspn" => |call| span(call, false),
-        "tolower" => |call| change_case(call, u8::to_ascii_lowercase),
-        "toupper" => |call| change_case(call, u8::to_ascii_uppercase),
-        "isupper" => is_in::<UPPER>,
-        "islower" => is_in::<LOWER>,
-        "isalpha" => is_in::<ALPHA>,
-        "isdigit" => is_in::<DIGIT>,
-        "isxdigit" => is_in::<HEX_DIGIT>,
-        "isspace" => is_in::<SPACE>,
-        "isprint" => is_in::<PRINT>,
-        "ispunct" => is_in::<PUNCTUATION>,
-        "isalnum" => is_in::<ALPHANUMERIC>,
-        "__ctype_b_loc" => class_table,
+        "strspn" => |call| Ok(span(call, true)?.1),
+        "strcspn" => |call| Ok(span(call, false)?.1),
+        _ => return find_writer(name),
+    })
+}
+
+/// The functions that write to their first argument. Each has a fortified twin.
+pub(super) fn find_writer(name: &str) -> Option<Plain> {
+    Some(match name {
+        "memcpy" => |call| Ok(copy_bytes(call, false)?.start),
+        "mempcpy" => |call| Ok(copy_bytes(call, false)?.end),
+        "memmove" => |call| Ok(copy_bytes(call, true)?.start),
+        "memset" => |call| {
+            let (target, byte, count) = (call.word()?, call.take(8)?, call.word()?);
+            call.check_capacity(count)?;
+            call.memory.fill(target, Word::new(byte), count).map(|()| target)
+        },
+        // Optimised code for macOS fills arrays with this.
+        "memset_pattern16" => |call| {
+            let (target, pattern, count) = (call.word()?, call.word()?, call.word()?);
+            let pattern = call.memory.read(pattern, 128)?;
+            call.memory.write(target, count, pattern.iter().copied().cycle()).map(|()| 0)
+        },
+        "strcpy" => |call| Ok(copy_string(call, false)?.start),
+        "stpcpy" => |call| Ok(copy_string(call, false)?.end),
+        "strncpy" => |call| Ok(copy_string(call, true)?.start),
+        "stpncpy" => |call| Ok(copy_string(call, true)?.end),
+        "strcat" => |call| append(call, false),
+        "strncat" => |call| append(call, true),
         _ => return None,
     })
 }
 
-fn copy(call: &mut Call, may_overlap: bool) -> Result<u64> {
-    let (target, source, count) = (call.long()?, call.long()?, call.long()?);
-    call.memory.copy(target, source, count, may_overlap).map(|()| target)
+/// A string that is an argument.
+struct Text {
+    start: u64,
+    /// The number of bytes before the first zero, or `limit` if that is less.
+    length: u64,
+    limit: u64,
 }
 
-fn compare(call: &mut Call, is_bounded: bool, ends_at_zero: bool) -> Result<u64> {
-    let (left, right, count) = (call.long()?, call.long()?, if is_bounded { call.long()? } else { u64::MAX });
+/// Takes a string and, if it `is_bounded`, the most bytes to read of it.
+fn measure(call: &mut Call, is_bounded: bool) -> Result<Text> {
+    let start = call.word()?;
+    let limit = if is_bounded { call.word()? } else { u64::MAX };
+    Ok(Text { start, length: scan(call, start, limit, |_| false)?, limit })
+}
+
+/// The offset of the first byte that is zero or that `stops` the scan, or else `limit`.
+fn scan(call: &mut Call, start: u64, limit: u64, stops: impl Fn(u8) -> bool) -> Result<u64> {
+    for offset in 0..limit {
+        let byte = call.byte(start, offset)?;
+        if byte == 0 || stops(byte) {
+            return Ok(offset);
+        }
+    }
+    Ok(limit)
+}
+
+/// Takes a string and a set. Returns the string's start, and the length of its first stretch that is all
+/// inside the set, or all outside.
+fn span(call: &mut Call, is_inside: bool) -> Result<(u64, u64)> {
+    let start = call.word()?;
+    let mut is_member = [false; 256];
+    for byte in call.string()? {
+        is_member[usize::from(byte)] = true;
+    }
+    Ok((start, scan(call, start, u64::MAX, |byte| is_member[usize::from(byte)] != is_inside)?))
+}
+
+fn compare_strings(call: &mut Call, is_bounded: bool) -> Result<u64> {
+    let (left, right, count) = (call.word()?, call.word()?, if is_bounded { call.word()? } else { u64::MAX });
     for offset in 0..count {
         let (a, b) = (call.byte(left, offset)?, call.byte(right, offset)?);
-        if a != b || (a == 0 && ends_at_zero) {
+        if a != b || a == 0 {
             return Ok(u64::from(a).wrapping_sub(b.into()));
         }
     }
     Ok(0)
 }
 
-/// Takes a string and the most bytes to read of it.
-fn bounded_string(call: &mut Call) -> Result<(Vec<u8>, u64)> {
-    let (address, count) = (call.long()?, call.long()?);
-    Ok((call.string_at(address, count)?, count))
+/// Returns the addresses that were written.
+fn copy_bytes(call: &mut Call, may_overlap: bool) -> Result<Range<u64>> {
+    let (target, source, count) = (call.word()?, call.word()?, call.word()?);
+    call.check_capacity(count)?;
+    call.memory.copy(target, source, count, may_overlap).map(|()| target..target + count)
 }
 
-fn append(call: &mut Call, more: fn(&mut Call) -> Result<Vec<u8>>) -> Result<u64> {
-    let (target, more) = (call.long()?, more(call)?);
-    let end = target + call.string_at(target, u64::MAX)?.len() as u64;
-    call.write_string(end, &more).map(|()| target)
+/// Returns the addresses of the copy, without its final zeros.
+fn copy_string(call: &mut Call, is_bounded: bool) -> Result<Range<u64>> {
+    let (target, text) = (call.word()?, measure(call, is_bounded)?);
+    let size = if is_bounded { text.limit } else { text.length + 1 };
+    call.check_capacity(size)?;
+    place(call, target, &text, size).map(|()| target..target + text.length)
 }
 
-/// `position` sees the first argument with its final zero.
-fn search(call: &mut Call, position: fn(&mut Call, &[u8]) -> Result<Option<usize>>) -> Result<u64> {
-    let start = call.long()?;
-    let text = [call.string_at(start, u64::MAX)?, vec![0]].concat();
-    Ok(position(call, &text)?.map_or(0, |offset| start + offset as u64))
+fn append(call: &mut Call, is_bounded: bool) -> Result<u64> {
+    let (target, more) = (measure(call, false)?, measure(call, is_bounded)?);
+    call.check_capacity(target.length + more.length + 1)?;
+    place(call, target.start + target.length, &more, more.length + 1).map(|()| target.start)
 }
 
-fn span(call: &mut Call, is_inside: bool) -> Result<u64> {
-    let (text, set) = (call.string()?, call.string()?);
-    Ok(text.iter().take_while(|byte| set.contains(byte) == is_inside).count() as u64)
+fn duplicate(call: &mut Call, is_bounded: bool) -> Result<u64> {
+    let text = measure(call, is_bounded)?;
+    let copy = call.malloc(text.length + 1)?;
+    place(call, copy, &text, text.length + 1).map(|()| copy)
 }
 
-fn change_case(call: &mut Call, change: fn(&u8) -> u8) -> Result<u64> {
-    let character = call.int()?;
-    Ok(u8::try_from(character).map_or(character as u64, |byte| change(&byte).into()))
-}
-
-// The macros of glibc's `ctype.h` test these bits in a table.
-const BLANK: u16 = 0x1;
-const CONTROL: u16 = 0x2;
-const PUNCTUATION: u16 = 0x4;
-const ALPHANUMERIC: u16 = 0x8;
-const UPPER: u16 = 0x100;
-const LOWER: u16 = 0x200;
-const ALPHA: u16 = 0x400;
-const DIGIT: u16 = 0x800;
-const HEX_DIGIT: u16 = 0x1000;
-const SPACE: u16 = 0x2000;
-const PRINT: u16 = 0x4000;
-const GRAPHIC: u16 = 0x8000;
-
-fn classes(character: i32) -> u16 {
-    let Ok(byte) = u8::try_from(character) else { return 0 };
-    let tests = [
-        (BLANK, matches!(byte, b' ' | b'\t')),
-        (CONTROL, byte.is_ascii_control()),
-        (PUNCTUATION, byte.is_ascii_punctuation()),
-        (ALPHANUMERIC, byte.is_ascii_alphanumeric()),
-        (UPPER, byte.is_ascii_uppercase()),
-        (LOWER, byte.is_ascii_lowercase()),
-        (ALPHA, byte.is_ascii_alphabetic()),
-        (DIGIT, byte.is_ascii_digit()),
-        (HEX_DIGIT, byte.is_ascii_hexdigit()),
-        (SPACE, matches!(byte, b' ' | b'\t'..=b'\r')),
-        (PRINT, matches!(byte, b' '..=b'~')),
-        (GRAPHIC, byte.is_ascii_graphic()),
-    ];
-    tests.into_iter().filter(|test| test.1).map(|test| test.0).sum()
-}
-
-fn is_in<const CLASS: u16>(call: &mut Call) -> Result<u64> {
-    Ok((classes(call.int()?) & CLASS).into())
-}
-
-/// The address of a pointer to the entry for 0, in a table that starts at -128.
-fn class_table(call: &mut Call) -> Result<u64> {
-    if let Some(address) = call.library.character_classes {
-        return Ok(address);
-    }
-    let entries: Vec<u8> = (-128..256).flat_map(|character| classes(character).to_le_bytes()).collect();
-    let zero = call.memory.allocate_bytes(Kind::Global, &entries, call.span)? + 256;
-    let address = call.memory.allocate_bytes(Kind::Global, &zero.to_le_bytes(), call.span)?;
-    Ok(*call.library.character_classes.insert(address))
+/// Writes `size` bytes: the text, and then zeros.
+fn place(call: &mut Call, target: u64, text: &Text, size: u64) -> Result<()> {
+    call.memory.check_writable(target, size)?;
+    call.memory.copy(target, text.start, text.length, false)?;
+    call.memory.fill(target + text.length, Word::ZERO, size - text.length)
 }

@@ -2,31 +2,36 @@
 
 use std::rc::Rc;
 
-use phiground_ir::Span;
+use phiground_ir::{Context, Span};
+use smallvec::smallvec;
 
 use super::{Frame, Machine};
-use crate::code::{Action, Argument, Call, Function, Slot};
+use crate::code::{Action, Argument, ByValue, Call, Function, Slot};
+use crate::library::Routine;
 use crate::memory::Kind;
 use crate::program::Callee;
 use crate::stop::{Cause, Result, Stop};
+use crate::variadic::VaList;
 use crate::word::{self, Word, Words};
 
 impl Machine<'_, '_> {
+    /// The function may name fewer parameters than there are `arguments`, as a constructor may.
     pub(super) fn call_from_outside(&mut self, address: u64, arguments: &[Words]) -> Result<()> {
         let Callee::Defined(function) = self.program.callee(address)? else {
-            return Err(Stop::unsupported("a function without a body"));
+            return Err(Stop::unsupported("a library function as a constructor, destructor or exit handler"));
         };
-        if arguments.len() != function.parameters.len() {
+        if arguments.len() < function.parameters.len() {
             return Err(mismatch("arguments"));
         }
         let base = self.enter(&function)?;
         for (parameter, value) in function.parameters.iter().zip(arguments) {
-            self.registers[base..][parameter.slot.range()].copy_from_slice(value);
+            if parameter.slot.range().len() != value.len() {
+                return Err(mismatch("arguments"));
+            }
+            let value = word::extract(value, 0, parameter.slot.bits.into());
+            self.registers[base..][parameter.slot.range()].copy_from_slice(&value);
         }
-        if let Some(rest) = function.rest {
-            self.registers[base + rest as usize] = Word::ZERO;
-        }
-        Ok(())
+        self.pass_variadic(&function, base, (&[], 0), base, Span::default())
     }
 
     /// `caller` is the base of the frame that makes the call.
@@ -34,47 +39,74 @@ impl Machine<'_, '_> {
         let address = self.registers[caller + call.callee as usize].defined("the function to call")?;
         match self.program.callee(address)? {
             Callee::Defined(function) => self.call_defined(&function, call, caller),
-            Callee::Library(routine) => {
-                let (arguments, span) = (self.pack(&call.arguments, caller)?, self.current_span());
-                let result = self.library.call(routine, &arguments, &mut self.state.memory, span)?;
-                match call.results[..] {
-                    [] => {}
-                    [slot] if slot.range().len() == result.len() => {
-                        let result = word::extract(&result, 0, slot.bits.into());
-                        self.registers[caller..][slot.range()].copy_from_slice(&result);
-                    }
-                    _ => return Err(mismatch("result")),
-                }
-                Ok(())
-            }
+            Callee::Library(routine) => self.call_library(routine, call, caller),
         }
     }
 
+    fn call_library(&mut self, routine: Routine, call: &Call, caller: usize) -> Result<()> {
+        let span = self.current_span();
+        let frame = &mut self.registers[caller..];
+        let operands = || call.arguments.iter().flat_map(|argument| &frame[argument.slot.range()]);
+        let result = if routine.is_speculatable() && operands().any(|word| word.undefined != 0) {
+            let filler =
+                if operands().any(|word| word.is_poison()) { Word::POISON } else { Word::UNINITIALISED };
+            word::filled(filler, call.results.first().map_or(0, |slot| slot.bits.into()))
+        } else {
+            let arguments =
+                call.arguments.iter().flat_map(|argument| c_words(self.state.context, argument, frame));
+            self.library.call(routine, &arguments.collect::<Words>(), &mut self.state.memory, span)?
+        };
+        match call.results[..] {
+            [] => {}
+            [slot] if slot.range().len() == result.len() => {
+                frame[slot.range()].copy_from_slice(&word::extract(&result, 0, slot.bits.into()));
+            }
+            _ => return Err(mismatch("result")),
+        }
+        Ok(())
+    }
+
     fn call_defined(&mut self, function: &Rc<Function>, call: &Call, caller: usize) -> Result<()> {
-        let (named, rest) = call
-            .arguments
-            .split_at_checked(function.parameters.len())
-            .ok_or_else(|| mismatch("arguments"))?;
+        let named = call.arguments.get(..function.parameters.len()).ok_or_else(|| mismatch("arguments"))?;
         if named.iter().zip(&function.parameters).any(|(given, wanted)| given.slot.bits != wanted.slot.bits) {
             return Err(mismatch("arguments"));
         }
+        let caller = self.prepare_call(caller, function.frame_size)?;
         let (span, base) = (self.current_span(), self.enter(function)?);
         for (given, wanted) in named.iter().zip(&function.parameters) {
             self.transfer((base, wanted.slot), (caller, given.slot));
-            if let Some(size) = wanted.by_value.or(given.by_value) {
-                let value = self.pointee(*given, caller, size)?;
-                self.registers[base + wanted.slot.register as usize] = self.push_copy(value, size, span)?;
+            if let Some(ByValue { size, align }) = wanted.by_value.or(given.by_value) {
+                let (memory, pointer) =
+                    (&mut self.state.memory, &mut self.registers[base + wanted.slot.register as usize]);
+                let copy = memory.allocate_aligned(Kind::Stack, size, align, Word::UNINITIALISED, span)?;
+                memory.copy(copy, pointer.defined("the address")?, size, false)?;
+                *pointer = Word::new(copy);
             }
         }
-        if let Some(register) = function.rest {
-            let packed = self.pack(rest, caller)?;
-            let size = packed.len() as u64 * 8;
-            self.registers[base + register as usize] = self.push_copy(packed, size, span)?;
+        self.pass_variadic(function, base, (&call.arguments, named.len()), caller, span)
+    }
+
+    /// Gives a variadic function its `va_list`. `arguments` comes with the number of those that are named.
+    #[inline]
+    fn pass_variadic(
+        &mut self,
+        function: &Function,
+        base: usize,
+        arguments: (&[Argument], usize),
+        caller: usize,
+        span: Span,
+    ) -> Result<()> {
+        if let Some((register, convention)) = function.va_list {
+            let (frame, state) = (&self.registers[caller..], &mut self.state);
+            let list =
+                VaList::pass(convention, state.context, arguments, frame, &mut state.memory, span)?.words();
+            self.registers[base + register as usize..][..list.len()].copy_from_slice(&list);
         }
         Ok(())
     }
 
     pub(super) fn return_to_caller(&mut self, values: &[Slot], base: usize) -> Result<()> {
+        let base = self.prepare_return(base);
         self.leave();
         let Some(Frame { function, next, base: caller, .. }) = self.frames.last() else { return Ok(()) };
         let (function, caller, next) = (function.clone(), *caller, *next);
@@ -95,10 +127,7 @@ impl Machine<'_, '_> {
             ));
         }
         let base = self.frames.last().map_or(0, |caller| caller.base + caller.function.frame_size);
-        if let Some(more @ 1..) = (base + function.frame_size).checked_sub(self.registers.len()) {
-            self.state.memory.reserve(more as u64 * 8)?;
-            self.registers.resize(base + function.frame_size, Word::ZERO);
-        }
+        self.grow_segment(base + function.frame_size)?;
         for &(register, word) in &function.constants {
             self.registers[base + register as usize] = word;
         }
@@ -120,37 +149,20 @@ impl Machine<'_, '_> {
         }
     }
 
-    /// Lays arguments out as they would lie on the stack. An `int` leaves half of its word uninitialised.
-    fn pack(&mut self, arguments: &[Argument], caller: usize) -> Result<Words> {
-        let mut packed = Words::new();
-        for &argument in arguments {
-            if argument.is_overaligned && packed.len() % 2 == 1 {
-                packed.push(Word::UNINITIALISED);
-            }
-            match (argument.by_value, &self.registers[caller..][argument.slot.range()]) {
-                (Some(size), _) => packed.extend(self.pointee(argument, caller, size)?),
-                (None, [address, ..]) if argument.is_memref => packed.push(*address),
-                (None, [int]) if argument.slot.bits <= 32 => {
-                    packed.push(Word { undefined: int.undefined | !word::mask(32), ..*int });
-                }
-                (None, words) => packed.extend_from_slice(words),
-            }
-        }
-        Ok(packed)
-    }
-
-    fn pointee(&mut self, pointer: Argument, caller: usize, size: u64) -> Result<Words> {
-        let address = self.registers[caller + pointer.slot.register as usize].defined("the address")?;
-        self.state.memory.read(address, size.saturating_mul(8))
-    }
-
-    fn push_copy(&mut self, value: Words, size: u64, span: Span) -> Result<Word> {
-        let address = self.state.memory.allocate(Kind::Stack, size, Word::UNINITIALISED, span)?;
-        self.state.memory.write(address, size, value).map(|()| Word::new(address))
-    }
-
     fn current_span(&self) -> Span {
         self.frames.last().map_or_else(Span::default, |frame| frame.function.spans[frame.next - 1])
+    }
+}
+
+/// An argument as the C library gets it. An `int` leaves the upper half of its word uninitialised, and a
+/// memref is the address of its first element.
+fn c_words(context: &Context, argument: &Argument, frame: &[Word]) -> Words {
+    match frame[argument.slot.range()] {
+        [int] if argument.slot.bits <= 32 => {
+            smallvec![Word { undefined: int.undefined | !word::mask(32), ..int }]
+        }
+        [address, ..] if context[argument.ty].as_memref().is_some() => smallvec![address],
+        ref words => words.into(),
     }
 }
 

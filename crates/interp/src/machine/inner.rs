@@ -3,7 +3,6 @@
 use super::{State, rare};
 use crate::code::{Action, Function, Move, Register, Slot, Switch};
 use crate::compute::{Scalar, quick};
-use crate::memory;
 use crate::stop::{Cause, Result, Stop};
 use crate::word::Word;
 
@@ -56,7 +55,7 @@ fn execute<'f>(
                 let distance =
                     (((index.bits << unused) as i64 >> unused) as u64).wrapping_mul(at(scale).bits);
                 frame[to as usize] = match base.undefined | index.undefined {
-                    0 if in_bounds => Word::new(memory::add_in_bounds(base.bits, distance)),
+                    0 if in_bounds => Word::new(state.memory.add_in_bounds(base.bits, distance)),
                     0 => Word::new(base.bits.wrapping_add(distance)),
                     _ if base.is_poison() || index.is_poison() => Word::POISON,
                     _ => Word::UNINITIALISED,
@@ -69,7 +68,7 @@ fn execute<'f>(
                     return Err(out_of_bounds(index, size));
                 }
                 let distance = index.wrapping_mul(stride).wrapping_mul(spacing.into());
-                frame[to as usize] = Word::new(memory::add_in_bounds(base, distance));
+                frame[to as usize] = Word::new(state.memory.add_in_bounds(base, distance));
             }
             Action::Load { to, address, width } => {
                 let address = at(address).defined("the address")?;

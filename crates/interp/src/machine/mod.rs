@@ -1,14 +1,14 @@
-//! Runs compact code. Frames lie end to end in one vector, so a call takes none of the host's stack.
+//! Runs compact code. Frames lie end to end in vectors, so a call takes none of the host's stack.
 
 mod calls;
 mod inner;
+mod process;
 mod rare;
+mod segments;
 
 use std::rc::Rc;
 
 use phiground_ir::{BodyId, Context, Diagnostic, Span};
-
-pub use rare::{VA_LIST_BYTES, VA_LIST_NEXT};
 
 use crate::arguments::Given;
 use crate::code::{Action, Function};
@@ -26,7 +26,9 @@ struct Machine<'p, 'a> {
     program: &'p mut Program<'a>,
     settings: Settings,
     frames: Vec<Frame>,
+    /// The segment that holds the top frame, and those below it.
     registers: Vec<Word>,
+    lower_segments: Vec<segments::Segment>,
     state: State<'a>,
     library: Library,
 }
@@ -65,12 +67,20 @@ pub fn run(
     let context = &program.module.context;
     let state =
         State { context, memory, fuel, surcharge: 0, loads: 0, stores: 0, sorts: Vec::new(), poisoned: None };
-    let (frames, registers, library) = Default::default();
-    let mut machine = Machine { program, settings, frames, registers, state, library };
+    let library = Library::new(program.target);
+    let mut machine = Machine {
+        program,
+        settings,
+        frames: Vec::new(),
+        registers: Vec::new(),
+        lower_segments: Vec::new(),
+        state,
+        library,
+    };
     let mut values = Vec::new();
     let results = image.loaded.clone().and_then(|_| machine.start(body, arguments, &mut values));
     let ending = results.map_err(|stop| match stop {
-        Stop::Exit(status) => Ending::Exited(status),
+        Stop::Exit(status, _) => Ending::Exited(status),
         Stop::Fault(fault) => Ending::Stopped(fault.cause, machine.diagnose(*fault, body)),
     });
 
@@ -94,35 +104,12 @@ pub fn run(
         // The heap goes now, since `compare` runs the other program before this one runs again.
         image.memory.roll_back(checkpoint);
     }
-    Outcome { ending, stdout: library.stdout, stderr: library.stderr, buffers, globals, executed }
+    let Library { stdout, stderr, .. } = library;
+    let unspecified = [stdout.unspecified, stderr.unspecified];
+    Outcome { ending, stdout: stdout.bytes, stderr: stderr.bytes, unspecified, buffers, globals, executed }
 }
 
 impl Machine<'_, '_> {
-    fn start(&mut self, body: BodyId, arguments: &[Given], values: &mut Vec<Words>) -> Result<Vec<Words>> {
-        let module = self.program.module;
-        let layout = module.context.data_layout();
-        if layout.big_endian || layout.pointers.first().is_some_and(|pointer| pointer.1 != 8) {
-            return Err(Stop::unsupported("IR for a target that is not 64-bit and little-endian"));
-        }
-        for argument in arguments {
-            values.push(argument.place(&mut self.state.memory)?);
-        }
-        self.state.pay_for_traffic();
-        for constructor in self.program.hooks("ctors", &self.state.memory)? {
-            self.run_to_end(constructor, &[])?;
-        }
-        let address = self.program.address_of_function(body);
-        let results =
-            self.run_to_end(address.ok_or_else(|| Stop::unsupported("a function inside another"))?, values);
-        if !matches!(results, Err(Stop::Fault(_))) {
-            self.frames.clear();
-            for destructor in self.program.hooks("dtors", &self.state.memory)?.into_iter().rev() {
-                self.run_to_end(destructor, &[])?;
-            }
-        }
-        results
-    }
-
     fn run_to_end(&mut self, address: u64, arguments: &[Words]) -> Result<Vec<Words>> {
         self.call_from_outside(address, arguments)?;
         while let Some(frame) = self.frames.last_mut() {

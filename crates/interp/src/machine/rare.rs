@@ -3,19 +3,14 @@
 use phiground_ir::Span;
 
 use super::State;
-use crate::code::{Argument, Rare, Register, Slot};
+use crate::code::{Rare, Register, Slot};
 use crate::library::sort;
 use crate::memory::Memory;
 use crate::scalars;
 use crate::shape::View;
 use crate::stop::{Result, Stop};
+use crate::variadic::VaList;
 use crate::word::{self, Word, Words};
-
-/// A `va_list` is that of x86-64 System V, with its registers used up from the start: the code that clang
-/// inlines for `va_arg` then finds every argument behind the pointer at [`VA_LIST_NEXT`].
-pub const VA_LIST_BYTES: u64 = 24;
-pub const VA_LIST_NEXT: u64 = 8;
-const REGISTERS_USED_UP: u64 = 48 | 176 << 32;
 
 #[inline(never)]
 pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> Result<()> {
@@ -31,7 +26,7 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
             }
         }
         Rare::Freeze { to, from } => {
-            let frozen = words(from).into_iter().map(|word| Word::new(word.bits & !word.undefined)).collect();
+            let frozen = words(from).into_iter().map(|word| Word::new(word.frozen())).collect();
             set(frame, Slot { register: to, ..from }, frozen);
         }
         Rare::ExtractBits { to, from: (register, at) } => {
@@ -65,13 +60,14 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
                 None => set(frame, vector, word::filled(Word::POISON, vector.bits.into())),
             }
         }
-        Rare::Allocate { to, kind, ref counts, spacing } => {
+        Rare::Allocate { to, kind, ref counts, spacing, align } => {
             let size =
                 counts.iter().try_fold(spacing, |size, &count| match number(count, "the size")? as i64 {
                     count @ ..0 => Err(Stop::undefined(format!("this allocates {count} elements"))),
                     count => Ok(size.saturating_mul(count as u64)),
                 })?;
-            frame[to as usize] = Word::new(memory.allocate(kind, size, Word::UNINITIALISED, span)?);
+            frame[to as usize] =
+                Word::new(memory.allocate_aligned(kind, size, align, Word::UNINITIALISED, span)?);
         }
         Rare::Free(register) => memory.free(address(register)?)?,
         Rare::Relocate { to, from } => memory.relocate(address(to)?, address(from)?)?,
@@ -123,12 +119,21 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
             spacing,
         )?,
         Rare::Sort { starts } => sort::step(starts, &mut state.sorts, frame, memory)?,
-        Rare::VaStart { list, rest } => {
-            let fields = [Word::new(REGISTERS_USED_UP), frame[rest as usize], Word::ZERO];
-            memory.write(address(list)?, VA_LIST_BYTES, fields)?;
+        Rare::VaStart { list, initial, is_target_assumed } => {
+            let (list, bytes) = (address(list)?, u64::from(initial.bits / 8));
+            if is_target_assumed && (1..bytes).contains(&memory.room(list)) {
+                return Err(Stop::unsupported(
+                    "a va_list other than x86-64's in IR that has no target triple",
+                ));
+            }
+            memory.write(list, bytes, words(initial))?;
         }
-        Rare::VaArg { to, list } => {
-            let value = next_argument(memory, address(list)?, to)?;
+        Rare::VaArg { ref to, list, convention } => {
+            let address = address(list)?;
+            let mut list = VaList::load(convention, address, memory)?;
+            let mut value = list.next_value(state.context, to, memory)?;
+            memory.write(address, convention.list_bytes(), list.words())?;
+            scalars::spread_poison(state.context, to.ty, &mut value);
             set(frame, to.slot, value);
         }
     }
@@ -161,13 +166,4 @@ fn copy_elements(memory: &mut Memory, target: View, source: View, spacing: u64) 
     (0..source.element_count()).try_for_each(|position| {
         memory.copy(target.element(position, spacing), source.element(position, spacing), spacing, true)
     })
-}
-
-fn next_argument(memory: &mut Memory, list: u64, wanted: Argument) -> Result<Words> {
-    let field = list.wrapping_add(VA_LIST_NEXT);
-    let next = memory.load(field, 64)?.defined("the va_list")?;
-    let start = if wanted.is_overaligned { next.wrapping_add(next & 8) } else { next };
-    let value = memory.read(start, wanted.slot.bits.into())?;
-    memory.store(field, 64, Word::new(start.wrapping_add(value.len() as u64 * 8)))?;
-    Ok(value)
 }

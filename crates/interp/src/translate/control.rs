@@ -1,11 +1,12 @@
 //! Calls and branches.
 
-use phiground_ir::{Body, Meaning, OpRef, Type, Value};
+use phiground_ir::{Body, Meaning, OpRef, Parameter, Value};
 
-use super::{Translator, refuse};
-use crate::code::{Action, Argument, Call, Rare, Switch};
+use super::Translator;
+use crate::code::{Action, Argument, ByValue, Call, Rare, Switch};
 use crate::compute::ones;
 use crate::stop::{Cause, Result, Stop};
+use crate::variadic::{Convention, VA_LIST_WORDS};
 
 impl Translator<'_> {
     pub(super) fn parameters(&mut self) -> Result<()> {
@@ -14,22 +15,37 @@ impl Translator<'_> {
             return Err(Stop::unsupported("a function without a body"));
         };
         for (index, &value) in self.body.arguments(entry).iter().enumerate() {
-            let parameter = self.argument(value, function.parameter(index).by_value())?;
+            let parameter = self.argument(value, function.parameter(index))?;
             self.function.parameters.push(parameter);
         }
-        if function.is_variadic() {
-            self.function.rest = Some(self.fresh(64)?.register);
+        if function.is_variadic()
+            && let Ok(convention) = self.variadic_convention()
+        {
+            self.function.va_list = Some((self.fresh(VA_LIST_WORDS * 64)?.register, convention));
         }
         Ok(())
     }
 
-    pub(super) fn argument(&mut self, value: Value, by_value: Option<Type>) -> Result<Argument> {
-        let layout = self.context.layout(by_value.unwrap_or(self.body.type_of(value)));
+    /// The function's own calling convention goes before that of the target.
+    pub(super) fn variadic_convention(&self) -> Result<Convention> {
+        let function = self.program.module.owner(self.id).filter(|function| function.is_variadic());
+        let convention = match function.and_then(|function| function.calling_convention()) {
+            Some("win64cc") => Some(Convention::Win64),
+            Some("x86_64_sysvcc") => Some(Convention::SystemV),
+            _ => self.program.target.variadic_convention,
+        };
+        convention.ok_or_else(|| Stop::unsupported("the va_list of this target"))
+    }
+
+    fn argument(&mut self, value: Value, attributes: Parameter) -> Result<Argument> {
+        let by_value = attributes.by_value().map(|ty| {
+            let align = attributes.alignment().or(self.context.layout(ty).map(|layout| layout.align));
+            self.spacing(ty).map(|size| ByValue { size, align: align.unwrap_or(1) })
+        });
         Ok(Argument {
+            by_value: by_value.transpose()?,
             slot: self.slot(value)?,
-            by_value: by_value.map(|ty| self.spacing(ty)).transpose()?,
-            is_overaligned: layout.is_some_and(|layout| layout.align > 8),
-            is_memref: self.context[self.body.type_of(value)].as_memref().is_some(),
+            ty: self.body.type_of(value),
         })
     }
 
@@ -66,11 +82,11 @@ impl Translator<'_> {
             return Ok(());
         }
         let callee = match op.callee() {
-            Some(name) => self.number(self.program.address_of(self.id, name).ok_or_else(|| refuse(op))?)?,
+            Some(name) => self.number(self.address_of(name)?)?,
             None => self.operand(op, 0)?,
         };
         let arguments = op.call_arguments().iter().enumerate();
-        let arguments = arguments.map(|(index, &value)| self.argument(value, op.parameter(index).by_value()));
+        let arguments = arguments.map(|(index, &value)| self.argument(value, op.parameter(index)));
         let (arguments, results) = (arguments.collect::<Result<_>>()?, self.slots(op.results())?);
         self.emit(Action::Call(Box::new(Call { callee: callee.register, arguments, results })));
         Ok(())

@@ -5,8 +5,7 @@ use phiground_ir::table::Marker;
 use phiground_ir::{Meaning, OpRef, Type};
 
 use super::{Translator, refuse};
-use crate::code::{Action, Rare, Register, Slot};
-use crate::machine::VA_LIST_BYTES;
+use crate::code::{Action, Argument, Rare, Register, Slot};
 use crate::memory::Kind;
 use crate::scalars::is_composite;
 use crate::stop::{Result, Stop};
@@ -33,7 +32,10 @@ impl Translator<'_> {
                 }
             }
             Meaning::MemSet | Meaning::MemCopy | Meaning::MemMove | Meaning::VaCopy => {
-                let count = if op.meaning() == Meaning::VaCopy { Ok(VA_LIST_BYTES) } else { op.byte_count() };
+                let count = match op.meaning() {
+                    Meaning::VaCopy => Ok(self.variadic_convention()?.list_bytes()),
+                    _ => op.byte_count(),
+                };
                 let count = self.item(count.map(|count| count as i64))?.register;
                 let (target, source, may_overlap) =
                     (registers[0], registers[1], op.meaning() == Meaning::MemMove);
@@ -49,11 +51,16 @@ impl Translator<'_> {
             Meaning::StackSave => Rare::StackSave(self.result(op)?.register).into(),
             Meaning::StackRestore => Rare::StackRestore(registers[0]).into(),
             Meaning::VaStart => {
+                let bits = self.variadic_convention()?.list_bytes() as u32 * 8;
                 let misplaced = || Stop::undefined("this function takes no variadic arguments");
-                Rare::VaStart { list: registers[0], rest: self.function.rest.ok_or_else(misplaced)? }.into()
+                let (register, _) = self.function.va_list.ok_or_else(misplaced)?;
+                let is_target_assumed = self.program.target.is_assumed;
+                Rare::VaStart { list: registers[0], initial: Slot { register, bits }, is_target_assumed }
+                    .into()
             }
             Meaning::VaArg => {
-                Rare::VaArg { to: self.argument(op.results()[0], None)?, list: registers[0] }.into()
+                let to = Argument { slot: self.result(op)?, ty: op.result_type(0), by_value: None };
+                Rare::VaArg { to, list: registers[0], convention: self.variadic_convention()? }.into()
             }
             _ => Action::Nothing,
         };
@@ -75,7 +82,7 @@ impl Translator<'_> {
             return self.allocate_memref(op, kind, op.port("sizes"));
         }
         let to = self.result(op)?.register;
-        self.emit(Rare::Allocate { to, kind, counts, spacing });
+        self.emit(Rare::Allocate { to, kind, counts, spacing, align: op.alignment().unwrap_or(1) });
         Ok(())
     }
 

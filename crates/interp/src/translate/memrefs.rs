@@ -81,7 +81,13 @@ impl<'a> Translator<'a> {
                 self.number(span(shape, &strides, offset).ok_or_else(|| self.refuse_type(ty))?)?.register,
             ],
         };
-        self.emit(Rare::Allocate { to: memref.register, kind, counts, spacing });
+        self.emit(Rare::Allocate {
+            to: memref.register,
+            kind,
+            counts,
+            spacing,
+            align: op.alignment().unwrap_or(1),
+        });
         if offset != 0 {
             let (start, distance) =
                 (Slot::word(memref.register), self.number(spacing.wrapping_mul(offset as u64))?);

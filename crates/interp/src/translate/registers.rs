@@ -1,6 +1,6 @@
 //! Giving each value its registers. Constants are part of a new frame, so they cost no instruction.
 
-use phiground_ir::{AttrKind, Meaning, OpRef, Run, Type, TypeKind, Value};
+use phiground_ir::{AttrKind, Meaning, Name, OpRef, Run, Type, TypeKind, Value};
 
 use super::Translator;
 use crate::code::{Action, Move, Register, Slot};
@@ -79,6 +79,13 @@ impl Translator<'_> {
         shape::spacing(self.context, ty).ok_or_else(|| self.refuse_type(ty))
     }
 
+    pub(super) fn address_of(&self, symbol: Name) -> Result<u64> {
+        self.program.address_of(self.id, symbol).ok_or_else(|| {
+            let name = self.context.show_symbol(symbol);
+            Stop::unsupported(format_args!("a use of {name}, whose address only a linker or a loader knows"))
+        })
+    }
+
     pub(super) fn refuse_type(&self, ty: Type) -> Stop {
         Stop::unsupported(format_args!("this on {}", self.context.show_type(ty)))
     }
@@ -89,6 +96,10 @@ impl Translator<'_> {
         {
             return Ok(register);
         }
+        let room = self.program.room_for_constants.get().checked_sub(words.len());
+        self.program
+            .room_for_constants
+            .set(room.ok_or_else(|| Stop::unsupported("this many large constants"))?);
         let register = self.fresh(words.len() as u32 * 64)?.register;
         self.function.constants.extend((register..).zip(words.iter().copied()));
         if let [word] = words {
@@ -107,8 +118,7 @@ impl Translator<'_> {
             (Meaning::Undef, ..) => words = word::filled(Word::UNINITIALISED, bits),
             (Meaning::Poison, ..) => words = word::filled(Word::POISON, bits),
             (Meaning::AddressOf, _, kind) => {
-                let address = op.addressed_symbol().and_then(|name| self.program.address_of(self.id, name));
-                words[0] = Word::new(address.ok_or_else(unknown)?);
+                words[0] = Word::new(self.address_of(op.addressed_symbol().ok_or_else(unknown)?)?);
                 if let Some(shape) = kind.shape() {
                     let sizes: Vec<u64> = shape.iter().map(|&size| size as u64).collect();
                     words = View::row_major(words[0].bits, &sizes).descriptor();

@@ -1,8 +1,6 @@
 //! Two programs on the same arguments. Agreement is evidence, and is never called a proof.
 
-use phiground_interp::{
-    self as interp, Interpreter, Judge, Judgement, Outcome, ParameterKind, Settings, required_parameters,
-};
+use phiground_interp::{self as interp, Interpreter, Judge, Judgement, Outcome, ParameterKind, Settings};
 use phiground_ir::{self as ir, Body, Meaning, Span, plural};
 use serde::{Deserialize, Serialize};
 
@@ -274,7 +272,7 @@ impl Pair<'_> {
     }
 
     fn parameters(&self, side: usize) -> Vec<interp::Parameter> {
-        required_parameters(self.programs[side].module(&self.entries[side]), self.entries[side].body)
+        self.programs[side].required_parameters(&self.entries[side])
     }
 }
 

@@ -1,8 +1,8 @@
 //! The functions of a text that can be run.
 
-use phiground_interp::required_parameters;
+use phiground_interp::{EntryPoint, Parameter, entry_points, required_parameters};
 use phiground_ir::dialects::llvm::LINKAGE;
-use phiground_ir::{Body, BodyId, Diagnostic, Module, Span, nearest};
+use phiground_ir::{BodyId, Diagnostic, Module, Span, nearest};
 use serde::Serialize;
 
 use super::trials;
@@ -32,7 +32,7 @@ pub fn functions(text: &str, language: Option<Language>) -> Vec<FunctionInfo> {
     let Ok(program) = Program::read(text, language, false) else { return Vec::new() };
     let describe = |entry: Entry| {
         let module = program.module(&entry);
-        let parameters = required_parameters(module, entry.body).into_iter().zip(0..);
+        let parameters = program.required_parameters(&entry).into_iter().zip(0..);
         let parameters = parameters.map(|(parameter, position)| ParameterInfo {
             example: trials::example(&parameter.kind, position),
             ty: module.context.show_type(parameter.ty),
@@ -69,16 +69,17 @@ impl Program {
         &self.0[entry.section].module
     }
 
-    /// `main` and `entry` come first, then what is public, then the rest.
+    pub fn required_parameters(&self, entry: &Entry) -> Vec<Parameter> {
+        required_parameters(self.module(entry), entry.body, entry.name == "main")
+    }
+
+    /// `main` and `entry` come first, then what is public, then the rest. An alias of a function is one too.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries = Vec::new();
         for (section, Run { module, .. }) in self.0.iter().enumerate() {
-            for (function, body) in
-                module.functions().filter(|it| module.bodies[it.1].entry(Body::ROOT).is_some())
-            {
-                let name = function.text("sym_name").unwrap_or_default();
-                let rank = (name != "main", name != "entry", function.is_private());
-                entries.push((rank, Entry { name: name.into(), section, body, span: function.span() }));
+            for EntryPoint { name, body, span, is_private, is_alias } in entry_points(module) {
+                let rank = (name != "main", name != "entry", is_private, is_alias);
+                entries.push((rank, Entry { name, section, body, span }));
             }
         }
         entries.sort_by_key(|entry| entry.0);

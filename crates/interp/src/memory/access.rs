@@ -1,0 +1,159 @@
+//! Reading, writing and stepping through objects.
+
+use super::address::{locate, zone_of};
+use super::{Kind, Leap, Memory, Object};
+use crate::stop::{Result, Stop};
+use crate::word::{self, Word, Words};
+
+/// Bytes move in bulk through a buffer of this size.
+const CHUNK_BYTES: u64 = 4096;
+
+impl Memory {
+    /// Loads 1 to 64 bits.
+    #[inline]
+    pub fn load(&self, address: u64, width: u32) -> Result<Word> {
+        let (words, at) = self.readable(address, width.div_ceil(8).into())?;
+        Ok(word::read(words, at, width))
+    }
+
+    #[inline]
+    pub fn store(&mut self, address: u64, width: u32, value: Word) -> Result<()> {
+        let bytes = width.div_ceil(8);
+        let (words, at) = self.writable(address, bytes.into())?;
+        word::write(words, at, bytes * 8, value);
+        Ok(())
+    }
+
+    pub fn read(&mut self, address: u64, bits: u64) -> Result<Words> {
+        if bits == 0 {
+            return Ok(Words::new());
+        }
+        let value =
+            self.readable(address, bits.div_ceil(8)).map(|(words, at)| word::extract(words, at, bits))?;
+        self.traffic += bits / 8;
+        Ok(value)
+    }
+
+    pub fn write(&mut self, address: u64, bytes: u64, value: impl IntoIterator<Item = Word>) -> Result<()> {
+        if bytes > 0 {
+            let (words, at) = self.writable(address, bytes)?;
+            word::deposit(words, at, bytes * 8, value);
+            self.traffic += bytes;
+        }
+        Ok(())
+    }
+
+    pub fn write_bytes(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
+        self.write(address, bytes.len() as u64, word::from_bytes(bytes))
+    }
+
+    pub fn fill(&mut self, address: u64, byte: Word, count: u64) -> Result<()> {
+        self.write(address, count, std::iter::repeat(byte.cut(8).map(|half| half * (u64::MAX / 0xff))))
+    }
+
+    pub fn copy(&mut self, target: u64, source: u64, count: u64, may_overlap: bool) -> Result<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        self.readable(source, count)?;
+        self.check_writable(target, count)?;
+        if !may_overlap && (1..count).contains(&target.abs_diff(source)) {
+            return Err(Stop::undefined("the source and the target of this copy overlap"));
+        }
+        // The order of the chunks ensures that none is overwritten before it has been read.
+        let mut copy_chunk = |(offset, bytes): (u64, u64)| {
+            let chunk = self.read(source + offset, bytes * 8)?;
+            self.write(target + offset, bytes, chunk)
+        };
+        match target < source {
+            true => chunks(count).try_for_each(&mut copy_chunk),
+            false => chunks(count).rev().try_for_each(&mut copy_chunk),
+        }
+    }
+
+    /// Exchanges two stretches of `count` bytes that do not overlap.
+    pub fn swap(&mut self, first: u64, second: u64, count: u64) -> Result<()> {
+        chunks(count).try_for_each(|(offset, bytes)| {
+            let saved = self.read(first + offset, bytes * 8)?;
+            self.copy(first + offset, second + offset, bytes, false)?;
+            self.write(second + offset, bytes, saved)
+        })
+    }
+
+    /// Adds to an address that must stay in its object.
+    #[inline]
+    pub fn add_in_bounds(&mut self, address: u64, distance: u64) -> u64 {
+        let sum = address.wrapping_add(distance);
+        let is_near = (sum ^ address) >> self.tables[zone_of(address)].zone.offset_bits == 0;
+        if is_near { sum } else { self.leap(address, sum) }
+    }
+
+    /// Remembers a step that leaves its object far behind, for the message about a later access. A step
+    /// that would land in another object ends at the edge of its own object's reach instead.
+    #[cold]
+    fn leap(&mut self, address: u64, sum: u64) -> u64 {
+        let leap = Leap { from: locate(address).0, to: locate(sum).0 };
+        if leap.from == leap.to || (leap.from != 0 && self.object(address).is_none()) {
+            return sum;
+        }
+        self.last_leap = Some(leap);
+        if leap.from == 0 || self.room(sum) == 0 {
+            return sum;
+        }
+        leap.from.wrapping_add_signed(self.tables[zone_of(leap.from)].zone.reach() - 1)
+    }
+
+    /// The words of the object that holds these bytes, and the bit at which they start.
+    #[inline]
+    pub fn readable(&self, address: u64, bytes: u64) -> Result<(&[Word], u64)> {
+        if let Some(object) = self.entry(address)
+            && let Some(offset) = object.offset_within(object.readable, address, bytes)
+        {
+            return Ok((&object.words, offset * 8));
+        }
+        Err(self.refuse("reads", address, bytes))
+    }
+
+    pub fn check_writable(&mut self, address: u64, bytes: u64) -> Result<()> {
+        if bytes == 0 { Ok(()) } else { self.writable(address, bytes).map(drop) }
+    }
+
+    #[inline]
+    fn writable(&mut self, address: u64, bytes: u64) -> Result<(&mut [Word], u64)> {
+        match self.entry(address).and_then(|object| object.offset_within(object.writable, address, bytes)) {
+            Some(offset) => {
+                let table = &mut self.tables[zone_of(address)];
+                Ok((&mut table.objects[table.zone.index_of(address)].words, offset * 8))
+            }
+            None => self.unseal(address, bytes),
+        }
+    }
+
+    /// Allows and records the first write to a sealed global. Any other write that comes here is refused.
+    #[cold]
+    fn unseal(&mut self, address: u64, bytes: u64) -> Result<(&mut [Word], u64)> {
+        match self.live_object(address) {
+            Some(&Object { kind: Kind::Global, start, writable, size, .. }) if writable < size => {
+                self.entry_mut(start).writable = size;
+                self.written_globals.push(start);
+                self.writable(address, bytes)
+            }
+            _ => Err(self.refuse("writes", address, bytes)),
+        }
+    }
+
+    /// The entry that an address indexes, whatever its tag.
+    #[inline]
+    fn entry(&self, address: u64) -> Option<&Object> {
+        let table = &self.tables[zone_of(address)];
+        table.objects.get(table.zone.index_of(address))
+    }
+}
+
+/// The offset and the size of each chunk of `count` bytes.
+fn chunks(count: u64) -> impl DoubleEndedIterator<Item = (u64, u64)> {
+    (0..count.div_ceil(CHUNK_BYTES)).map(move |chunk| {
+        let offset = chunk * CHUNK_BYTES;
+        (offset, (count - offset).min(CHUNK_BYTES))
+    })
+}
