@@ -9,7 +9,7 @@ declare void @llvm.va_start.p0(ptr)
 declare i64 @llvm.readcyclecounter()
 
 define void @long_double(ptr %p) {
-  store x86_fp80 0xK3FFF8000000000000000, ptr %p
+  %negated = fneg x86_fp80 0xK3FFF8000000000000000
   ret void
 }
 

@@ -3,6 +3,7 @@
 
 func.func @vectors(%p: memref<vector<4xf32>>) {
   %v = memref.load %p[] : memref<vector<4xf32>>
+  %twice = arith.addf %v, %v : vector<4xf32>
   return
 }
 

@@ -85,6 +85,13 @@ impl Scalar {
         }
     }
 
+    pub fn width(self) -> u32 {
+        match self {
+            Self::Int(width) => width,
+            Self::Float(size) => size.bits(),
+        }
+    }
+
     /// The size of the instructions that move it between registers.
     #[inline]
     pub fn size(self) -> Size {

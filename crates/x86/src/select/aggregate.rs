@@ -1,14 +1,12 @@
-//! The members of structs and arrays, and the lanes of `<2 x float>`.
+//! The members of structs and arrays, and the lanes of small vectors.
 
 use std::ops::Range;
 
 use phiground_ir::table::IntOp;
 use phiground_ir::{OpRef, Type};
 
-use super::shape::is_float_pair;
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Int, Part};
-use crate::machine::Size;
 
 impl Selector<'_> {
     pub(super) fn extract_value(&mut self, op: OpRef) -> Selected {
@@ -39,29 +37,26 @@ impl Selector<'_> {
         self.define(op.results()[0], &parts)
     }
 
-    /// Extracts or inserts an element, by way of the 64 bits of the pair.
+    /// Extracts or inserts an element, by shifting the bits of the whole vector.
     pub(super) fn lane(&mut self, op: OpRef) -> Selected {
         let operands = op.operands();
-        if !is_float_pair(&self.context[op.operand_type(0)]) {
-            return Err(Unsupported::Type(op.operand_type(0)));
-        }
-        let (pair, lane) = (self.part(operands[0])?, self.word(operands[operands.len() - 1], false)?);
-        let (bits, start) = (
-            self.build.float_to_bits(pair, Size::Quad).low,
-            self.build.word_op(IntOp::Shl, lane, Part::Int(5)),
-        );
-        let old = self.build.word_op(IntOp::ShrU, bits, start);
-        let result = if let [_, element, _] = *operands {
-            let new = self.build.float_to_bits(self.part(element)?, Size::Long);
-            let change = self.build.int_op(IntOp::Xor, Int::narrow(old, 32), new);
-            let change = self.build.resize(change, 64, false).low;
-            let change = self.build.word_op(IntOp::Shl, change, start);
-            let bits = self.build.word_op(IntOp::Xor, bits, change);
-            self.build.float_from_bits(bits, Size::Quad)
-        } else {
-            self.build.float_from_bits(old, Size::Long)
-        };
-        self.define_part(op, result)
+        let vector = self.bits(operands[0])?;
+        let element = self.context.scalar_of(op.operand_type(0));
+        let width = self.context[element].scalar_width().ok_or(Unsupported::Type(op.operand_type(0)))?;
+
+        let lane = self.word(operands[operands.len() - 1], false)?;
+        let start = self.build.word_op(IntOp::Mul, lane, Part::Int(width.into()));
+        let start = self.build.resize(Int::word(start), vector.width, false);
+        let shifted = self.build.int_op(IntOp::ShrU, vector, start);
+        let old = self.build.resize(shifted, width, false);
+        let [_, new, _] = *operands else { return self.define_bits(op.results()[0], old) };
+
+        let new = self.bits(new)?;
+        let change = self.build.int_op(IntOp::Xor, old, new);
+        let change = self.build.resize(change, vector.width, false);
+        let change = self.build.int_op(IntOp::Shl, change, start);
+        let changed = self.build.int_op(IntOp::Xor, vector, change);
+        self.define_bits(op.results()[0], changed)
     }
 
     fn member(&self, op: OpRef) -> Selected<(u64, Type)> {

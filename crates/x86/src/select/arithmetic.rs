@@ -4,8 +4,7 @@ use phiground_ir::table::{Cast, CheckedOp, FloatOp, MathOp, WideOp};
 use phiground_ir::{Meaning, OpRef};
 
 use super::{Selected, Selector, Unsupported};
-use crate::build::{Argument, Int, Part, Parts, Scalar};
-use crate::machine::Size;
+use crate::build::{Argument, Int, Part, Parts, Piece, Scalar};
 
 impl Selector<'_> {
     pub(super) fn integer(&mut self, op: OpRef) -> Selected {
@@ -125,19 +124,14 @@ impl Selector<'_> {
     }
 
     fn bitcast(&mut self, op: OpRef) -> Selected {
-        let (source, from, to) = (op.operands()[0], op.operand_type(0), op.result_type(0));
-        let float_size = |ty| -> Selected<Option<Size>> {
-            match self.shape(ty)?.pieces[..] {
-                [piece] if let Scalar::Float(size) = piece.scalar => Ok(Some(size)),
-                _ => Ok(None),
-            }
+        let is_float = |ty| -> Selected<bool> {
+            Ok(matches!(self.shape(ty)?.pieces[..], [Piece { scalar: Scalar::Float(_), .. }]))
         };
-        let result = match (float_size(from)?, float_size(to)?, self.part(source)?) {
-            (Some(size), None, float) => self.build.float_to_bits(float, size).low,
-            (None, Some(size), bits) => self.build.float_from_bits(bits, size),
-            _ => return self.identity(op),
-        };
-        self.define_part(op, result)
+        if is_float(op.operand_type(0))? == is_float(op.result_type(0))? {
+            return self.identity(op);
+        }
+        let bits = self.bits(op.operands()[0])?;
+        self.define_bits(op.results()[0], bits)
     }
 
     pub(super) fn select(&mut self, op: OpRef) -> Selected {

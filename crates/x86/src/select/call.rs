@@ -151,7 +151,7 @@ impl<'a> Selector<'a> {
 
     fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
         let shape = self.shape(ty)?;
-        if shape.is_boxed { Err(Unsupported::Type(ty)) } else { Ok(&shape.pieces) }
+        if shape.is_boxed || shape.has_raw_bits { Err(Unsupported::Type(ty)) } else { Ok(&shape.pieces) }
     }
 }
 

@@ -17,6 +17,9 @@ pub struct Shape {
     /// Whether the one piece is no part of the value, but the address of memory that holds it. Nothing
     /// writes that memory while the value is live.
     pub is_boxed: bool,
+    /// Whether some of it is held as raw bits in general registers, for want of the instructions for its type. It
+    /// can then be moved and cast, but not passed, since the ABI has other registers for it.
+    pub has_raw_bits: bool,
     /// What it takes in memory.
     pub size: u64,
     pub align: u64,
@@ -59,15 +62,27 @@ impl Shapes {
                 0 => Some(Pieces::new()),
                 stride => self.members((0..*length).map(|index| (index.wrapping_mul(stride), *element))),
             },
-            _ => return None,
+            _ => Some(Piece::of_int(raw_width(context, ty)?)),
+        };
+        let has_raw_bits = match &context[ty] {
+            TypeKind::Struct(StructType { fields, .. }) => {
+                fields.iter().flatten().any(|&field| self.has_raw_bits(field))
+            }
+            TypeKind::Array { element, .. } => self.has_raw_bits(*element),
+            _ => raw_width(context, ty).is_some(),
         };
         let (layout, is_boxed) = (context.layout(ty)?, pieces.is_none());
         Some(Shape {
             pieces: pieces.or(one(Scalar::WORD))?,
             is_boxed,
+            has_raw_bits,
             size: layout.size,
             align: layout.align,
         })
+    }
+
+    fn has_raw_bits(&self, ty: Type) -> bool {
+        self.get(ty).is_some_and(|shape| shape.has_raw_bits)
     }
 
     /// The pieces of all members, unless they are too many, or some member has none.
@@ -87,14 +102,28 @@ impl Shapes {
     }
 }
 
+/// The width of a float or a vector that has no instructions here, if it fits two general registers.
+fn raw_width(context: &Context, ty: Type) -> Option<u32> {
+    let width = match &context[ty] {
+        kind if ty == Type::F32 || ty == Type::F64 || is_float_pair(kind) => return None,
+        TypeKind::Float(float) => float.width,
+        TypeKind::Vector { shape, scalable: 0, element } if let [lanes] = **shape => {
+            let lane = context[*element].scalar_width().filter(|width| width % 8 == 0)?;
+            lane.checked_mul(u32::try_from(lanes).ok()?)?
+        }
+        _ => return None,
+    };
+    ((1..=128).contains(&width) && width % 8 == 0).then_some(width)
+}
+
 /// `<2 x float>`, which is how clang passes a struct of two floats.
-pub fn is_float_pair(kind: &TypeKind) -> bool {
+fn is_float_pair(kind: &TypeKind) -> bool {
     matches!(kind, TypeKind::Vector { shape, scalable: 0, element: Type::F32 } if **shape == [2])
 }
 
 fn words(count: usize) -> Shape {
     let pieces = (0..count as u64).map(|position| Piece::new(Scalar::WORD, 8 * position)).collect();
-    Shape { pieces, is_boxed: false, size: 8 * count as u64, align: 8 }
+    Shape { pieces, is_boxed: false, has_raw_bits: false, size: 8 * count as u64, align: 8 }
 }
 
 /// How many `?` a memref's type has.

@@ -5,7 +5,7 @@ use phiground_ir::{Body, OpRef, Type, Value};
 
 use super::shape::Shape;
 use super::{Selected, Selector, Unsupported};
-use crate::build::{Int, Part, Parts, Scalar};
+use crate::build::{Int, Part, Parts, Piece, Scalar};
 use crate::machine::Size;
 
 pub struct Held {
@@ -92,6 +92,26 @@ impl<'a> Selector<'a> {
     pub(super) fn word(&mut self, value: Value, signed: bool) -> Selected<Part> {
         let int = self.int(value)?;
         Ok(self.build.resize(int, 64, signed).low)
+    }
+
+    /// The bits of a number or a vector.
+    pub(super) fn bits(&mut self, value: Value) -> Selected<Int> {
+        let parts = self.parts(value)?;
+        Ok(match self.shape_of(value)?.pieces[..] {
+            [Piece { scalar: Scalar::Float(size), .. }] => self.build.float_to_bits(parts[0], size),
+            ref pieces => Int::from_parts(&parts, pieces.iter().map(|piece| piece.scalar.width()).sum()),
+        })
+    }
+
+    /// Defines a number or a vector by its bits.
+    pub(super) fn define_bits(&mut self, value: Value, bits: Int) -> Selected {
+        match self.shape_of(value)?.pieces[..] {
+            [Piece { scalar: Scalar::Float(size), .. }] => {
+                let float = self.build.float_from_bits(bits.low, size);
+                self.define(value, &[float])
+            }
+            _ => self.define(value, &bits.parts()),
+        }
     }
 
     /// The parts of all the values, each with its type.
