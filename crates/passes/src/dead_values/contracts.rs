@@ -4,7 +4,11 @@ use phiground_ir::{Module, OpRef};
 use rustc_hash::FxHashSet;
 
 const OF_PARAMETERS: [&str; 4] = ["llvm.inalloca", "llvm.preallocated", "llvm.returned", "llvm.allocalign"];
-const OF_FUNCTIONS: [&str; 3] = ["naked", "allocsize", "allockind"];
+#[rustfmt::skip]
+const OF_FUNCTIONS: [&str; 7] = [
+    "naked", "allocsize", "allockind", "presplitcoroutine", "modular-format", "vector-function-abi-variant",
+    "!callback",
+];
 #[rustfmt::skip]
 const OF_RESULTS: [&str; 8] = [
     "!range", "!fpmath", "!nofpclass", "!nonnull", "!noundef", "!align", "!dereferenceable",
@@ -38,5 +42,5 @@ impl<'a> Contracts<'a> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '#' | '!'))
+    text.split(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '-' | '#' | '!'))
 }

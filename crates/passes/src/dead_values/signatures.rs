@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::{Mentions, Symbols};
 use phiground_ir::dialects::llvm::Linkage;
-use phiground_ir::{Body, BodyId, Meaning, Module, Name, OpRef, Span};
+use phiground_ir::{AttrKind, Body, BodyId, Meaning, Module, Name, OpRef, Span};
 use rustc_hash::FxHashMap;
 
 use super::contracts::Contracts;
@@ -83,7 +83,14 @@ impl Signatures {
                 pin(callee, "a call gives it other types");
             } else if contracts.bind(op, op.call_arguments().len()) {
                 pin(callee, "an attribute of a call relies on it");
+            } else if op.kind("op_bundle_tags").and_then(AttrKind::as_array).is_some_and(|it| !it.is_empty())
+            {
+                pin(callee, "an operand bundle of a call may rely on it");
             }
+        }
+        let called = op.callee().map(|name| &op.context[name]).or_else(|| op.text("intrin"));
+        if called.is_some_and(|name| name.starts_with("llvm.experimental.deoptimize")) {
+            pin(id, "it must return what its call of llvm.experimental.deoptimize gives");
         }
         if is_odd_exit(module, id, op) {
             pin(id, "what it returns is not known");
