@@ -6,6 +6,8 @@ use phiground_ir::{BodyId, Diagnostic, Op, Span, Value};
 pub struct Log {
     /// Whether to record verdicts and diagnostics, which take time to word.
     pub detailed: bool,
+    /// Whether `sroa` came earlier in the pipeline, so that `mem2reg` should split the slots that it frees.
+    pub has_run_sroa: bool,
     /// What was done, and how many times.
     pub changes: Vec<(&'static str, usize)>,
     /// A later verdict on a slot supersedes an earlier one.

@@ -20,7 +20,7 @@ define void @padding(ptr %in, ptr %out) {
   ret void
 }
 
-; Accesses that overlap share a piece.
+; A load of two fields at once is cut between them.
 define <2 x float> @overlap(float %a) {
   %x = alloca { float, float, float }
   call void @llvm.memset.p0.i64(ptr %x, i8 0, i64 12, i1 false)

@@ -8,24 +8,40 @@ use std::ops::Range;
 use phiground_ir::{Body, Context, Type, TypeKind, Value};
 
 use crate::build::Builder;
-use crate::slots::bits::{self, Address};
-use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
+use crate::slots::accesses::{self, Address, Transfer};
+use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, SlotId, Slots, Use, Why, bits, memrefs};
 
 pub(super) fn run(ids: &[SlotId], slots: &Slots, context: &mut Context, body: &mut Body) {
-    for &id in ids {
+    // A slot that copies pass through goes last, in the hope that its source has by then made the copy a store.
+    let mut ids = ids.to_vec();
+    ids.sort_by_cached_key(|&id| slots::is_copied_through(&slots.uses[id]));
+    for id in ids {
         let (slot, uses) = (&slots.all[id as usize], &slots.uses[id]);
         if slots::is_stale(uses, body) {
             continue;
         }
+        let copy_in = way_to_copy_in(slot, uses, context, body);
         for used in uses {
             // A copy within the slot is two of its uses.
             let is_there = body.block_of(used.op).is_some();
             if is_there && matches!(is_needed(slot, used, context, body), Ok(true)) {
-                restate(slot, used, context, body);
+                restate(slot, used, copy_in, context, body);
             }
         }
     }
     body.resolve_aliases();
+}
+
+/// A plain load will do only if every use takes the slot as a whole, and so would see the poison of any byte.
+fn way_to_copy_in(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> Transfer {
+    let whole = context.layout(slot.element).map(|layout| 0..layout.store_size);
+    let tells_bytes_apart = |used: &Use| {
+        used.role == Role::CopyFrom
+            || used.bytes(context, body).ok() != whole
+            || (used.is_typed() && bits::has_other_lanes(context, used.accessed_type(body), slot.element))
+    };
+    let mut accesses = uses.iter().filter(|used| used.is_access() && !slot.is_memref);
+    if accesses.any(tells_bytes_apart) { Transfer::LoadBytes } else { Transfer::Load }
 }
 
 /// Whether the use has to be restated, unless it cannot be.
@@ -33,8 +49,9 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
     if slot.is_memref {
         return memrefs::needs_restating(slot, used, context, body);
     }
-    let is_typed = matches!(used.role, Role::Load | Role::Store);
-    if !used.is_access() || (is_typed && used.offset == Ok(0) && used.accessed_type(body) == slot.element) {
+    if !used.is_access()
+        || (used.is_typed() && used.offset == Ok(0) && used.accessed_type(body) == slot.element)
+    {
         return Ok(false);
     }
     if used.offset.is_err() && slot.is_aggregate(context) {
@@ -43,18 +60,21 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
     let bytes = used.bytes(context, body)?;
     let layout = context.layout(slot.element).ok_or(Why::Reinterpreted.at(used.op))?;
     let is_whole = bytes == (0..layout.store_size);
-    let has_room = bytes.end <= layout.store_size
-        && bits::is_whole_bytes(context, slot.element)
-        && (matches!(used.role, Role::Load | Role::CopyFrom) || layout.store_size <= bits::WIDEST_CONSTANT);
+    let is_castable = bits::is_whole_bytes(context, slot.element);
+    let is_narrow = layout.store_size <= bits::WIDEST_CONSTANT;
+    // A wider slot is taken apart only where that needs neither a wide mask nor a new type of integer.
+    let is_simple_part = match bits::lane(context, slot.element) {
+        Some((lane, size)) => used.is_typed() && used.accessed_type(body) == lane && bytes.start % size == 0,
+        None => used.role == Role::Load,
+    };
+    let has_room = bytes.end <= layout.store_size && is_castable && (is_narrow || is_simple_part);
     let is_possible = match used.role {
         Role::Load | Role::Store => bits::width(context, used.accessed_type(body))
             .is_some_and(|width| has_room || (is_whole && bits::width(context, slot.element) == Some(width))),
         _ if has_room || bytes.is_empty() => true,
         Role::Fill => {
             let is_zero = body.constant_int(context, body.operands(used.op)[1]) == Some(0);
-            is_whole
-                && (bits::is_whole_bytes(context, slot.element)
-                    || (is_zero && is_dense(context, slot.element)))
+            is_whole && is_zero && is_dense(context, slot.element)
         }
         _ => is_whole && is_dense(context, slot.element),
     };
@@ -62,8 +82,16 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
         Ok(true)
     } else if slot.is_aggregate(context) {
         Err(Why::Aggregate.at(used.op))
+    } else if bytes.end > layout.size {
+        Err(Why::OutOfBounds.at(used.op))
+    } else if context.is_non_integral_pointer(slot.element)
+        || (used.is_typed() && context.is_non_integral_pointer(used.accessed_type(body)))
+    {
+        Err(Why::NonIntegral.at(used.op))
+    } else if is_castable && !is_narrow {
+        Err(Why::TooWide.at(used.op))
     } else {
-        Err(if bytes.end > layout.size { Why::OutOfBounds } else { Why::Reinterpreted }.at(used.op))
+        Err(Why::Reinterpreted.at(used.op))
     }
 }
 
@@ -79,16 +107,17 @@ fn is_dense(context: &Context, ty: Type) -> bool {
             TypeKind::Array { .. } | TypeKind::Struct(_) => {
                 pending.extend((0..).map_while(|index| context[part].member(index)));
             }
-            _ => match bits::width(context, part) {
-                Some(width) => (scalars, bytes) = (scalars + 1, bytes + u64::from(width / 8)),
-                None => return false,
-            },
+            _ if accesses::can_copy_as(context, part) => {
+                scalars += 1;
+                bytes += context.layout(part).map_or(0, |layout| layout.store_size);
+            }
+            _ => return false,
         }
     }
     false
 }
 
-fn restate(slot: &Slot, used: &Use, context: &mut Context, body: &mut Body) {
+fn restate(slot: &Slot, used: &Use, copy_in: Transfer, context: &mut Context, body: &mut Body) {
     if slot.is_memref {
         return memrefs::restate(slot, used, context, body);
     }
@@ -97,7 +126,9 @@ fn restate(slot: &Slot, used: &Use, context: &mut Context, body: &mut Body) {
     match used.role {
         Role::Load => widen_load(slot, bytes.start, build),
         Role::Store => widen_store(slot, bytes.start, build),
-        _ => replace_bulk(slot, used.role, bytes, build),
+        Role::Fill => replace_bulk(slot, Transfer::Fill, bytes, build),
+        Role::CopyInto => replace_bulk(slot, copy_in, bytes, build),
+        _ => replace_bulk(slot, Transfer::Load, bytes, build),
     }
 }
 
@@ -118,7 +149,7 @@ fn widen_store(slot: &Slot, offset: u64, mut build: Builder) {
     let part = build.body.operands(build.cause)[0];
     let whole =
         if bits::width(build.context, build.body.type_of(part)) == bits::width(build.context, slot.element) {
-            build.cast(part, slot.element)
+            build.reinterpret(part, slot.element)
         } else {
             let old = build.load(Address { pointer: slot.address, align: 1 }, slot.element);
             build.insert(old, offset, part)
@@ -133,7 +164,7 @@ fn make_plain(operands: &[Value], mut build: Builder) {
     build.align(build.cause, 1);
 }
 
-fn replace_bulk(slot: &Slot, role: Role, bytes: Range<u64>, mut build: Builder) {
+fn replace_bulk(slot: &Slot, transfer: Transfer, bytes: Range<u64>, mut build: Builder) {
     if !bytes.is_empty() {
         let is_whole = build.context.layout(slot.element).is_some_and(|it| bytes == (0..it.store_size));
         let ty = if is_whole {
@@ -143,7 +174,7 @@ fn replace_bulk(slot: &Slot, role: Role, bytes: Range<u64>, mut build: Builder) 
         };
         let op = build.body.view(build.context, build.cause);
         let (target, source) = (Address::operand(op, 0), Address::operand(op, 1));
-        build.transfer(role == Role::Fill, ty, target, source);
+        build.transfer(transfer, ty, target, source);
     }
     build.body.remove(build.cause);
 }

@@ -6,7 +6,7 @@ use phiground_ir::{Block, Body, Context, Meaning, Op, Value};
 
 use super::plan::Plan;
 use super::{Policy, Unit, adapt};
-use crate::slots::{Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
+use crate::slots::{self, Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
 
 #[derive(Default)]
 pub(super) struct Judge {
@@ -14,6 +14,8 @@ pub(super) struct Judge {
     pub only: Option<Value>,
     /// Values can be carried between two blocks if they have the same home. A block with none is its own.
     homes: SecondaryMap<Block, PackedOption<Block>>,
+    /// The innermost unknown op around each block.
+    unknown_holders: SecondaryMap<Block, PackedOption<Op>>,
 }
 
 impl Judge {
@@ -56,14 +58,25 @@ impl Judge {
                 }
             } else if !is_at_home && matches!(used.role, Role::Store | Role::Fill | Role::CopyInto) {
                 return Err(Why::StoredInside(self.barrier(slot, used, body).unwrap_or(used.op)).at(used.op));
+            } else if !is_at_home
+                && used.is_access()
+                && let Some(holder) = self.unknown_holder(used.op, body)
+                && Some(holder) != self.unknown_holder(slot.alloca, body)
+            {
+                return Err(Why::ReadInside(holder).at(used.op));
             }
             needs_adapting |= adapt::is_needed(slot, used, context, body)?;
+        }
+        // A struct as a value cannot carry the poison of single bytes from one copy to another.
+        if needs_adapting && slots::is_aggregate(context, slot.element) && slots::is_copied_through(uses) {
+            return Err(Why::Aggregate.at(slot.alloca));
         }
         Ok(needs_adapting)
     }
 
     fn find_homes(&mut self, policy: Policy, slots: &Slots, body: &Body) {
         self.homes.clear();
+        self.unknown_holders.clear();
         let holders = slots
             .ops
             .iter()
@@ -73,14 +86,25 @@ impl Judge {
             let outer =
                 owner.filter(|&owner| carries(policy, owner, body)).and_then(|it| self.home(it, body));
             let home = outer.or(body.entry(region).filter(|_| policy == Policy::Thorough));
+            let unknown_holder = owner.and_then(|owner| match body.meaning(owner) {
+                Meaning::Unknown => Some(owner),
+                _ => self.unknown_holder(owner, body),
+            });
             for &block in body.blocks(region) {
                 self.homes[block] = home.into();
+                if unknown_holder.is_some() {
+                    self.unknown_holders[block] = unknown_holder.into();
+                }
             }
         }
     }
 
     fn home(&self, op: Op, body: &Body) -> Option<Block> {
         body.block_of(op).map(|block| self.homes[block].expand().unwrap_or(block))
+    }
+
+    fn unknown_holder(&self, op: Op, body: &Body) -> Option<Op> {
+        self.unknown_holders[body.block_of(op)?].expand()
     }
 
     /// The op around a use, but not around its slot, that carries no values.

@@ -29,8 +29,8 @@ mod unwritten;
 
 use phiground_ir::{Body, BodyId, Meaning, Module};
 
-use crate::Log;
 use crate::slots::{Slots, Why};
+use crate::{Log, sroa};
 use parallel::Access;
 use plan::Plan;
 
@@ -64,7 +64,7 @@ struct Unit<'a> {
     id: BodyId,
     /// Whether its ops run one after another, as those of a module do not.
     is_ordered: bool,
-    /// How many are behind it.
+    /// The number of promotion rounds already run on this body.
     rounds: usize,
     log: &'a mut Log,
 }
@@ -74,7 +74,7 @@ struct Unit<'a> {
 enum Next {
     Round,
     Done,
-    /// Accesses must be adapted, which interns types, but other threads are reading the context.
+    /// Slots must be split or their accesses adapted, which interns types, but other threads are reading the context.
     WaitForContext,
 }
 
@@ -121,6 +121,16 @@ impl Engine {
         if slots.all.is_empty() {
             return Next::Done;
         }
+        let splits = *policy == Policy::Thorough && unit.log.has_run_sroa;
+        if splits
+            && (1..MAX_ROUNDS).contains(&unit.rounds)
+            && slots.iter().any(|(_, slot, uses)| sroa::may_split(slot, uses, &unit.context, unit.body))
+        {
+            let Access::Sole(context) = &mut unit.context else { return Next::WaitForContext };
+            if sroa::split_freed(unit.id, context, unit.body, unit.log) {
+                slots.scan(&unit.context, unit.body, |_| true);
+            }
+        }
         let to_adapt = self.judge.run(*policy, slots, plan, unit);
         if unit.rounds == MAX_ROUNDS {
             for (obstacle, slot) in plan.obstacles.iter_mut().zip(&slots.all) {
@@ -149,9 +159,10 @@ impl Engine {
             report::promoted(*policy, slots, plan, unit);
         }
         unit.rounds += 1;
+        let may_lift = |why: Why| why.may_lift() || (splits && why == Why::Aggregate);
         let again = *policy == Policy::Thorough
             && plan.promoted().next().is_some()
-            && plan.obstacles.iter().flatten().any(|obstacle| obstacle.why.may_lift());
+            && plan.obstacles.iter().flatten().any(|obstacle| may_lift(obstacle.why));
         if again {
             return Next::Round;
         }

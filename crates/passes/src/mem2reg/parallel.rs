@@ -18,7 +18,7 @@ pub(super) enum Access<'a> {
 pub(super) fn promote_most(module: &mut Module, log: &mut Log) -> Vec<(BodyId, usize)> {
     let ordered: Vec<bool> = module.bodies.keys().map(|id| is_ordered(module, id)).collect();
     let outcomes = module.edit_in_parallel(|engine: &mut Engine, context, id, body| {
-        let (mut names, mut log) = (Vec::new(), Log::default());
+        let (mut names, mut log) = (Vec::new(), Log { has_run_sroa: log.has_run_sroa, ..Log::default() });
         let (context, is_ordered) = (Access::Shared(context, &mut names), ordered[id.as_u32() as usize]);
         let mut unit = Unit { context, body, id, is_ordered, rounds: 0, log: &mut log };
         let stopped = (!engine.run(&mut unit)).then_some((id, unit.rounds));

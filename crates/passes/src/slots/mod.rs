@@ -1,5 +1,6 @@
 //! Finding the stack slots of a body, and what each op does with them. `mem2reg` and `sroa` start here.
 
+pub(crate) mod accesses;
 pub(crate) mod bits;
 pub(crate) mod memrefs;
 mod obstacle;
@@ -24,6 +25,8 @@ pub(crate) struct Slot {
     pub element: Type,
     /// Whether a branch of the llvm dialect can pass what it holds.
     pub suits_llvm: bool,
+    /// Whether it is a slot of LLVM IR that LLVM's own passes would overlook.
+    pub is_outside_llvm_entry: bool,
     /// Absent where it is known only at run time.
     pub count: Option<u64>,
     /// A use that has no [`Role`]. Then the slot's other uses do not tell all that happens to it.
@@ -218,7 +221,9 @@ impl Slot {
     fn of(alloca: OpRef) -> Option<Self> {
         let Allocation { element, count } = alloca.allocation()?;
         let is_memref = alloca.context[alloca.result_type(0)].as_memref().is_some();
+        let is_in_entry = alloca.body.block_of(alloca.op) == alloca.body.entry(Body::ROOT);
         Some(Self {
+            is_outside_llvm_entry: alloca.context.is_llvm_ir() && !is_in_entry,
             alloca: alloca.op,
             address: alloca.results()[0],
             is_memref,
@@ -248,7 +253,11 @@ impl Slot {
         name.map_or_else(|| format!("v{text}"), str::to_owned)
     }
 
-    pub fn verdict(&self, body: BodyId, outcome: Outcome, reason: String) -> Verdict {
+    pub fn verdict(&self, body: BodyId, outcome: Outcome, mut reason: String) -> Verdict {
+        // A student who checks a verdict against `opt` should learn why that leaves more slots than we do.
+        if self.is_outside_llvm_entry {
+            reason.push_str("; LLVM's opt would not look at it, since it is outside the entry block");
+        }
         let (slot, alloca) = (self.address, self.alloca);
         Verdict { body, slot, alloca, outcome, reason, hint: None, blocker: None, merges: Vec::new() }
     }
@@ -273,6 +282,11 @@ impl Use {
         range.ok_or(Why::OutOfBounds.at(self.op))
     }
 
+    /// Whether the use is a load or a store.
+    pub fn is_typed(&self) -> bool {
+        matches!(self.role, Role::Load | Role::Store)
+    }
+
     pub fn is_access(&self) -> bool {
         matches!(self.role, Role::Load | Role::Store | Role::Fill | Role::CopyFrom | Role::CopyInto)
     }
@@ -285,6 +299,11 @@ pub(crate) fn is_aggregate(context: &Context, ty: Type) -> bool {
 /// The debug records of the variables that start where the slot does.
 pub(crate) fn declarations(uses: &[Use]) -> impl Iterator<Item = Op> {
     uses.iter().filter(|used| used.role == Role::Declare && used.offset == Ok(0)).map(|used| used.op)
+}
+
+/// Whether bytes may pass through the slot, from one copy to another, with nothing to say what they hold.
+pub(crate) fn is_copied_through(uses: &[Use]) -> bool {
+    [Role::CopyInto, Role::CopyFrom].iter().all(|&role| uses.iter().any(|used| used.role == role))
 }
 
 /// Whether an op that used the slot has been replaced since the scan, as a copy to another slot may be.

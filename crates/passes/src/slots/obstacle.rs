@@ -31,6 +31,10 @@ pub(crate) enum Why {
     OutOfBounds,
     /// An access of a type that the slot's own type cannot be cast to, or of bits that it does not hold.
     Reinterpreted,
+    /// A fill or a partial access of a vector or an integer that no mask is wide enough for.
+    TooWide,
+    /// A non-integral pointer shares its bytes with something else.
+    NonIntegral,
     /// `sroa` would split the slot.
     Aggregate,
     /// `mem2reg` should look at the slot.
@@ -42,6 +46,8 @@ pub(crate) enum Why {
     OutsideFunction,
     /// A store inside this op, which cannot carry a value out.
     StoredInside(Op),
+    /// A load inside this unknown op, which may run its regions at any later time.
+    ReadInside(Op),
     /// A merge would need an operand from a terminator that we do not know.
     UnknownBranch,
     /// A merge would need a branch of the llvm dialect to pass a type that LLVM lacks.
@@ -128,9 +134,20 @@ impl Obstacle {
             ),
             Why::Aggregate => (
                 format!("it is {}, and has several cells", kind(slot, context, body)),
-                Some(
-                    "turn on sroa before mem2reg; if it is on, promotion has only now made way for it: run both again",
+                Some("run sroa, and then mem2reg"),
+            ),
+            Why::TooWide => (
+                format!(
+                    "{} does not take it as a whole, and {} is too wide to take apart",
+                    op.shown_name(),
+                    shown(slot, context)
                 ),
+                Some("access it with its own type, or declare it as an array"),
+            ),
+            Why::NonIntegral => (
+                "a non-integral pointer shares its bytes with something else, and no cast between the two is allowed"
+                    .into(),
+                Some("give the pointer a slot of its own, and access that with the pointer's type"),
             ),
             Why::SingleCell => ("it is a single cell, with nothing to split".into(), Some("turn on mem2reg")),
             Why::LongArray => (
@@ -156,6 +173,10 @@ impl Obstacle {
             Why::StoredInside(holder) => (
                 format!("it is stored to inside {}, which cannot carry a value on", name(holder)),
                 Some("use a reduction, or run convert-scf-to-cf first to fix an order"),
+            ),
+            Why::ReadInside(holder) => (
+                format!("it is read inside {}, an unknown op that may run its regions later", name(holder)),
+                Some("load the value before that op, or lower the op to scf or cf first"),
             ),
             Why::UnknownBranch => (
                 format!(

@@ -74,10 +74,21 @@ pub(super) fn at(context: &Context, mut ty: Type, offset: u64) -> (Range<u64>, O
     }
 }
 
-pub(super) fn is_long_array(context: &Context, ty: Type) -> bool {
+/// Whether a member of a value of `ty` may start at `offset`. In an array of bytes, one may start anywhere.
+pub(super) fn is_boundary(context: &Context, ty: Type, offset: u64) -> bool {
+    let (bytes, member) = at(context, ty, offset);
+    bytes.start == offset || member.is_some_and(|member| is_byte_array(context, member))
+}
+
+/// Whether an array stays in one piece. One of bytes never does, since rustc declares every slot as such.
+pub(super) fn is_unsplit_array(context: &Context, ty: Type) -> bool {
+    is_long_array(context, ty) && !is_byte_array(context, ty)
+}
+
+fn is_long_array(context: &Context, ty: Type) -> bool {
     matches!(context[ty], TypeKind::Array { length, .. } if length > MAX_ELEMENTS)
 }
 
-pub(super) fn is_byte_array(context: &Context, ty: Type) -> bool {
+fn is_byte_array(context: &Context, ty: Type) -> bool {
     matches!(context[ty], TypeKind::Array { element: Type::I8, .. })
 }

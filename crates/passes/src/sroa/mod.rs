@@ -3,34 +3,62 @@
 //!
 //! A memref is split into its `elements`. An `llvm` slot is split by byte range, whatever type it was
 //! declared with: `partition` decides where to cut, and `rewire` moves each access to its piece.
+//!
+//! A slot whose address or indices are held in other slots cannot be split until those are promoted. A later
+//! `mem2reg` therefore comes back here, through [`split_freed`], between its rounds.
 
 mod elements;
 mod members;
 mod partition;
 mod rewire;
+mod wide;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{Body, BodyId, Context, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
-use crate::slots::{self, Obstacle, Role, Slot, Slots, Use, Why};
+use crate::slots::{self, Obstacle, Slot, Slots, Use, Why, bits};
 use crate::{Log, Outcome};
 
-/// For how many rounds a slot that is only copied waits to learn its fields from those that it is copied to.
+/// For how many rounds a slot waits for the slots at the other ends of its copies to be split.
 const PATIENT_ROUNDS: usize = 4;
 
 pub(crate) fn run(module: &mut Module, log: &mut Log) {
+    log.has_run_sroa = true;
     let judged = log.verdicts.iter().map(|verdict| (verdict.body, verdict.slot)).collect();
-    let mut splitter = Splitter { log, judged, slots: Slots::default(), is_done: SecondaryMap::new() };
+    let mut splitter = Splitter::new(log, judged);
     for (id, body) in &mut module.bodies {
         let given = body.op_count();
-        splitter.is_done.clear();
-        let mut round = 0;
-        while splitter.round(round < PATIENT_ROUNDS, id, &mut module.context, body) {
-            round += 1;
-        }
+        splitter.run(id, &mut module.context, body);
         splitter.log.count("ops created", body.op_count() - given);
     }
+}
+
+/// Splits what can be split in one body, now that some of its slots are promoted. Returns whether any could be.
+pub(crate) fn split_freed(id: BodyId, context: &mut Context, body: &mut Body, log: &mut Log) -> bool {
+    Splitter::new(log, FxHashSet::default()).run(id, context, body)
+}
+
+/// A quick test that interns nothing. It is false only if the slot cannot be split.
+pub(crate) fn may_split(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> bool {
+    if slot.escape.is_some() || slot.count.is_none() || !has_parts(slot, uses, context, body) {
+        false
+    } else if slot.is_memref {
+        elements::plan(slot, uses, context, body).is_ok()
+    } else {
+        uses.iter().all(|used| !used.is_access() || used.bytes(context, body).is_ok())
+    }
+}
+
+/// Whether a slot is more than one cell. A wide vector or integer counts as bytes unless it is accessed as what it
+/// is, since promoting it would bring a type into the function that the back end may lack.
+fn has_parts(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> bool {
+    let has_own_type = |used: &Use| used.is_typed() && used.accessed_type(body) == slot.element;
+    slot.is_aggregate(context) || (is_wide(slot, context) && !uses.iter().any(has_own_type))
+}
+
+fn is_wide(slot: &Slot, context: &Context) -> bool {
+    !slot.is_memref && context.layout(slot.element).is_some_and(|it| it.store_size > bits::WIDEST_CONSTANT)
 }
 
 /// What would keep the pass from splitting a slot.
@@ -50,7 +78,7 @@ impl Split {
         slot.escape.map_or(Ok(()), Err)?;
         match slot.count {
             None => Err(Why::ComputedSize.at(slot.alloca)),
-            Some(_) if !slot.is_aggregate(context) => Err(Why::SingleCell.at(slot.alloca)),
+            Some(_) if !has_parts(slot, uses, context, body) => Err(Why::SingleCell.at(slot.alloca)),
             Some(_) if slot.is_memref => elements::plan(slot, uses, context, body),
             Some(_) => partition::plan(slot, uses, context, body).map(Self::Ranges),
         }
@@ -64,24 +92,57 @@ struct Splitter<'a> {
     slots: Slots,
     /// The allocas of the pieces, and of the slots that have been kept.
     is_done: SecondaryMap<Op, bool>,
+    has_changed: bool,
 }
 
-impl Splitter<'_> {
+/// When a slot is split in a round. Splitting turns its copies into loads and stores, which tell the slots at
+/// their other ends what they hold. So the slots that know most go first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Accessed,
+    /// Splitting such a slot before its sources would take their values apart into bytes.
+    AccessedAndCopiedThrough,
+    OnlyCopied,
+}
+
+impl Turn {
+    fn of(uses: &[Use]) -> Self {
+        match (uses.iter().any(Use::is_typed), slots::is_copied_through(uses)) {
+            (true, false) => Self::Accessed,
+            (true, true) => Self::AccessedAndCopiedThrough,
+            (false, _) => Self::OnlyCopied,
+        }
+    }
+}
+
+impl<'a> Splitter<'a> {
+    fn new(log: &'a mut Log, judged: FxHashSet<(BodyId, Value)>) -> Self {
+        Self { log, judged, slots: Slots::default(), is_done: SecondaryMap::new(), has_changed: false }
+    }
+
+    /// Returns whether it changed the body.
+    fn run(&mut self, id: BodyId, context: &mut Context, body: &mut Body) -> bool {
+        self.is_done.clear();
+        let mut round = 0;
+        while self.round(round < PATIENT_ROUNDS, id, context, body) {
+            round += 1;
+        }
+        std::mem::take(&mut self.has_changed)
+    }
+
     /// Splitting one side of a copy changes the uses of the other, which then waits for the next round.
     /// Returns whether any slot waits.
     fn round(&mut self, is_patient: bool, id: BodyId, context: &mut Context, body: &mut Body) -> bool {
         let mut slots = std::mem::take(&mut self.slots);
         slots.scan(context, body, |slot| {
-            !self.is_done[slot.alloca] && (self.log.detailed || slot.is_aggregate(context))
+            !self.is_done[slot.alloca]
+                && (self.log.detailed || slot.is_aggregate(context) || is_wide(slot, context))
         });
         let (mut has_split, mut again) = (false, false);
-        for wanted in [true, false] {
-            let defers = !wanted && is_patient && has_split;
-            for (_, slot, uses) in slots.iter() {
-                let has_fields = uses.iter().any(|used| matches!(used.role, Role::Load | Role::Store));
-                if has_fields != wanted {
-                    continue;
-                }
+        let turns: Vec<Turn> = slots.iter().map(|(_, _, uses)| Turn::of(uses)).collect();
+        for turn in [Turn::Accessed, Turn::AccessedAndCopiedThrough, Turn::OnlyCopied] {
+            let defers = is_patient && has_split;
+            for (_, slot, uses) in slots.iter().filter(|(slot, ..)| turns[*slot as usize] == turn) {
                 if (defers && !uses.is_empty()) || (has_split && slots::is_stale(uses, body)) {
                     again = true;
                     continue;
@@ -97,6 +158,7 @@ impl Splitter<'_> {
         }
         if has_split {
             body.resolve_aliases();
+            self.has_changed = true;
         }
         self.slots = slots;
         again
@@ -127,7 +189,10 @@ impl Splitter<'_> {
             self.log.verdicts.push(slot.verdict(id, Outcome::Split, describe(&pieces, context, body)));
         }
         for piece in &pieces {
-            let why = if piece.is_aggregate(context) { Why::LongArray } else { Why::SingleCell };
+            let why = match piece.is_aggregate(context) {
+                true => partition::why_whole(piece.element, &[], context, body),
+                false => Why::SingleCell,
+            };
             self.keep(why.at(piece.alloca), piece, id, context, body);
         }
         again

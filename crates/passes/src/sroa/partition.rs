@@ -1,14 +1,15 @@
 //! Where to cut an `llvm` slot.
 //!
-//! A load or store of a scalar cannot be cut, so those that overlap make one piece. Fills and copies can be
-//! cut anywhere. The bytes that only they touch, padding too, get pieces if they are both written and read.
+//! Loads and stores that overlap make one piece, once those that cover several fields have been cut. Fills and
+//! copies can be cut anywhere. The bytes that only they touch, padding too, get pieces if they are both written
+//! and read.
 
 use std::ops::Range;
 
 use phiground_ir::{Body, Context, Type, TypeKind};
 
-use super::members;
-use crate::slots::{Obstacle, Role, Slot, Use, Why, bits, is_aggregate};
+use super::{members, wide};
+use crate::slots::{Obstacle, Role, Slot, Use, Why, accesses, bits, is_aggregate};
 
 /// Bytes that are only copied stay together in memory when there are more than this many in a row.
 const LONGEST_SCALAR_RUN: u64 = 256;
@@ -18,6 +19,23 @@ pub(super) struct Piece {
     pub ty: Type,
     /// Whether a load or a copy reads any of it.
     pub is_read: bool,
+    pub is_copied_out: bool,
+    /// Whether some access, fill or copy tells its bytes apart, so that poison may be in only some of them.
+    pub is_used_in_parts: bool,
+}
+
+/// Bytes that a load or store holds together.
+pub(super) struct Access {
+    pub bytes: Range<u64>,
+    pub ty: Type,
+    pub is_read: bool,
+}
+
+/// The bytes that fills and copies touch.
+struct Bulk {
+    written: Coverage,
+    copied_in: Coverage,
+    copied_out: Coverage,
 }
 
 /// The pieces are in order, and do not overlap.
@@ -32,117 +50,175 @@ pub(super) fn plan(
         _ => slot.element,
     };
     let size = context.layout(whole).ok_or(Why::ComputedSize.at(slot.alloca))?.size;
-    let (mut fixed, mut written, mut read) = (Vec::new(), Vec::new(), Vec::new());
+    let mut typed = Vec::new();
+    let mut untyped = Vec::new();
     for used in uses.iter().filter(|used| used.is_access()) {
         let bytes = used.bytes(context, body)?;
         match used.role {
             _ if bytes.end > size => return Err(Why::OutOfBounds.at(used.op)),
-            Role::Load | Role::Store => note_access(used, bytes.start, whole, &mut fixed, context, body),
-            Role::CopyFrom => read.push(bytes),
-            _ => written.push(bytes),
+            Role::Load | Role::Store => note_access(used, bytes.start, whole, &mut typed, context, body),
+            role => untyped.push((role, bytes)),
         }
     }
-    let mut cuts: Vec<u64> = written.iter().chain(&read).flat_map(|bytes| [bytes.start, bytes.end]).collect();
-    let (written, read) = (Coverage::new(written), Coverage::new(read));
-    let mut pieces = fuse_overlaps(fixed, context);
+    let touched_by = |roles: &[Role]| {
+        Coverage::new(untyped.iter().filter(|it| roles.contains(&it.0)).map(|it| it.1.clone()).collect())
+    };
+    let bulk = Bulk {
+        written: touched_by(&[Role::Fill, Role::CopyInto]),
+        copied_in: touched_by(&[Role::CopyInto]),
+        copied_out: touched_by(&[Role::CopyFrom]),
+    };
+
+    let mut pieces = fuse_overlaps(wide::cut(typed, whole, context), context);
+    let bounds = untyped.iter().map(|it| &it.1).chain(pieces.iter().map(|piece| &piece.bytes));
+    let mut cuts: Vec<u64> = bounds.flat_map(|bytes| [bytes.start, bytes.end]).collect();
+    cuts.sort_unstable();
+    cuts.dedup();
     for piece in &mut pieces {
-        let is_copied = read.touches(&piece.bytes);
-        piece.is_read |= is_copied;
+        piece.is_copied_out = bulk.copied_out.touches(&piece.bytes);
+        piece.is_read |= piece.is_copied_out;
+        piece.is_used_in_parts |= !wide::inside(&cuts, &piece.bytes).is_empty();
         // An `i1` would not hold all that a fill or copy moves.
         let has_spare_bits = bits::width(context, piece.ty).is_some_and(|width| width % 8 != 0);
-        if has_spare_bits && (is_copied || written.touches(&piece.bytes)) {
+        if has_spare_bits && (piece.is_copied_out || bulk.written.touches(&piece.bytes)) {
             piece.ty = raw_type(&piece.bytes, context);
         }
     }
 
     let taken = Coverage::new(pieces.iter().map(|piece| piece.bytes.clone()).collect());
-    cuts.extend(pieces.iter().flat_map(|piece| [piece.bytes.start, piece.bytes.end]));
-    cuts.sort_unstable();
-    cuts.dedup();
     for run in cuts.windows(2).map(|pair| pair[0]..pair[1]) {
-        if written.touches(&run) && read.touches(&run) && !taken.touches(&run) {
-            cover_run(run, whole, &mut pieces, context);
+        if bulk.written.touches(&run) && bulk.copied_out.touches(&run) && !taken.touches(&run) {
+            let is_copied_in = bulk.copied_in.touches(&run);
+            cover_run(run, whole, is_copied_in, &mut pieces, context);
         }
     }
     pieces.sort_unstable_by_key(|piece| piece.bytes.start);
     match &pieces[..] {
         [only] if only.bytes == (0..size) && is_aggregate(context, only.ty) => {
-            let is_long = members::is_long_array(context, whole) && !members::is_byte_array(context, whole);
-            Err(if is_long { Why::LongArray } else { Why::Indivisible }.at(slot.alloca))
+            Err(why_whole(whole, uses, context, body).at(slot.alloca))
         }
         _ => Ok(pieces),
     }
 }
 
+/// Why a slot or a piece of the type `ty` has nowhere to be cut.
+pub(super) fn why_whole(ty: Type, uses: &[Use], context: &Context, body: &Body) -> Why {
+    let is_non_integral =
+        |used: &Use| used.is_typed() && context.is_non_integral_pointer(used.accessed_type(body));
+    if members::is_unsplit_array(context, ty) {
+        Why::LongArray
+    } else if uses.iter().any(is_non_integral) {
+        Why::NonIntegral
+    } else {
+        Why::Indivisible
+    }
+}
+
 /// Adds the ranges that a load or store holds together: its scalars, and any long array that one starts in.
-fn note_access(used: &Use, start: u64, whole: Type, fixed: &mut Vec<Piece>, context: &Context, body: &Body) {
+fn note_access(used: &Use, start: u64, whole: Type, typed: &mut Vec<Access>, context: &Context, body: &Body) {
     let is_read = used.role == Role::Load;
     for leaf in members::leaves(context, used.accessed_type(body)) {
         let bytes = start + leaf.bytes.start..start + leaf.bytes.end;
         if let (around, Some(ty)) = members::at(context, whole, bytes.start)
-            && members::is_long_array(context, ty)
-            && !members::is_byte_array(context, ty)
+            && members::is_unsplit_array(context, ty)
         {
-            fixed.push(Piece { bytes: around, ty, is_read });
+            typed.push(Access { bytes: around, ty, is_read });
         }
-        fixed.push(Piece { bytes, ty: leaf.ty, is_read });
+        typed.push(Access { bytes, ty: leaf.ty, is_read });
     }
 }
 
-fn fuse_overlaps(mut fixed: Vec<Piece>, context: &mut Context) -> Vec<Piece> {
-    fixed.sort_by_key(|piece| (piece.bytes.start, std::cmp::Reverse(piece.bytes.end)));
-    let (mut pieces, mut rest) = (Vec::new(), &fixed[..]);
+fn fuse_overlaps(mut accesses: Vec<Access>, context: &mut Context) -> Vec<Piece> {
+    accesses.sort_by_key(|access| (access.bytes.start, std::cmp::Reverse(access.bytes.end)));
+    let mut pieces = Vec::new();
+    let mut rest = &accesses[..];
     while let Some(first) = rest.first() {
-        let (mut bytes, mut count) = (first.bytes.clone(), 1);
+        let mut bytes = first.bytes.clone();
+        let mut count = 1;
         while let Some(next) = rest.get(count).filter(|next| next.bytes.start < bytes.end) {
-            (bytes.end, count) = (bytes.end.max(next.bytes.end), count + 1);
+            bytes.end = bytes.end.max(next.bytes.end);
+            count += 1;
         }
         let group;
         (group, rest) = rest.split_at(count);
-        let is_read = group.iter().any(|piece| piece.is_read);
-        pieces.push(Piece { ty: common_type(group, &bytes, context), bytes, is_read });
+        let ty = common_type(group, &bytes, context);
+        let is_part =
+            |access: &Access| access.bytes != bytes || bits::has_other_lanes(context, access.ty, ty);
+        pieces.push(Piece {
+            ty,
+            is_read: group.iter().any(|access| access.is_read),
+            is_copied_out: false,
+            is_used_in_parts: group.iter().any(is_part),
+            bytes,
+        });
     }
     pieces
 }
 
 /// A type that all the accesses of a group can be cast to, if there is one. The widest comes first.
-fn common_type(group: &[Piece], bytes: &Range<u64>, context: &mut Context) -> Type {
+fn common_type(group: &[Access], bytes: &Range<u64>, context: &mut Context) -> Type {
     let first = &group[0];
     if first.bytes == *bytes
         && (is_aggregate(context, first.ty) || group.iter().all(|it| it.ty == first.ty && it.bytes == *bytes))
     {
         return first.ty;
     }
-    if group.iter().any(|piece| bits::width(context, piece.ty).is_none()) {
+    if group.iter().any(|access| bits::width(context, access.ty).is_none()) {
         return byte_array(bytes, context);
     }
-    if group.iter().all(|piece| piece.bytes == *bytes && bits::is_whole_bytes(context, piece.ty)) {
-        // A pointer that went through an integer would no longer be known to point into its object.
-        return group.iter().map(|piece| piece.ty).find(|&ty| context[ty].is_pointer()).unwrap_or(first.ty);
-    }
-    raw_type(bytes, context)
+    // A vector of bytes stands for a copy, and says nothing of what the piece holds.
+    let covers_all = |access: &&Access| {
+        access.bytes == *bytes
+            && bits::is_whole_bytes(context, access.ty)
+            && !bits::is_byte_vector(context, access.ty)
+    };
+    let candidates = || group.iter().filter(covers_all).map(|access| access.ty);
+    // A vector keeps the poison of its lanes apart. A pointer that went through an integer would no longer be
+    // known to point into its object.
+    let vector = candidates().find(|&ty| bits::lane(context, ty).is_some());
+    let pointer = candidates().find(|&ty| context[ty].is_pointer());
+    let has_parts = group.iter().any(|access| access.bytes != *bytes);
+    let chosen = if has_parts { vector } else { pointer.or(vector).or(candidates().next()) };
+    chosen.unwrap_or_else(|| raw_type(bytes, context))
 }
 
-/// Adds pieces for bytes that are only copied, in the types that the slot was declared with where those fit.
-fn cover_run(run: Range<u64>, whole: Type, pieces: &mut Vec<Piece>, context: &mut Context) {
+/// Adds pieces for bytes that only fills and copies touch, one for each member that the slot was declared with.
+fn cover_run(
+    run: Range<u64>,
+    whole: Type,
+    is_copied_in: bool,
+    pieces: &mut Vec<Piece>,
+    context: &mut Context,
+) {
     let mut start = run.start;
     while start < run.end {
-        let (member, ty) = members::at(context, whole, start);
-        let (end, fits) = (member.end.min(run.end), member.start == start && member.end <= run.end);
-        let is_long = |ty| members::is_long_array(context, ty) && !members::is_byte_array(context, ty);
-        let (end, ty) = match ty {
-            Some(ty) if fits && is_long(ty) => (end, ty),
-            Some(ty) if is_long(ty) => (end, byte_array(&(start..end), context)),
+        let (member, declared) = members::at(context, whole, start);
+        let end = member.end.min(run.end);
+        let fits = member == (start..end);
+        let is_scalar = |ty| bits::is_whole_bytes(context, ty) && end - start <= bits::WIDEST_CONSTANT;
+        let (end, mut ty) = match declared {
+            Some(ty) if fits && members::is_unsplit_array(context, ty) => (end, ty),
+            Some(ty) if members::is_unsplit_array(context, ty) => (end, byte_array(&(start..end), context)),
             _ if run.end - run.start > LONGEST_SCALAR_RUN => {
                 (run.end, byte_array(&(start..run.end), context))
             }
-            Some(ty) if fits && bits::is_whole_bytes(context, ty) => (end, ty),
+            Some(ty) if fits && (is_scalar(ty) || context.is_non_integral_pointer(ty)) => (end, ty),
             _ => {
-                let end = start + bits::align_at(8, start).min(1 << (end - start).ilog2());
+                let end = start + accesses::align_at(8, start).min(1 << (end - start).ilog2());
                 (end, raw_type(&(start..end), context))
             }
         };
-        pieces.push(Piece { bytes: start..end, ty, is_read: true });
+        // The declared type says nothing of what a copy brings in, and any one byte of that may be poison.
+        if is_copied_in && bits::is_whole_bytes(context, ty) {
+            ty = bits::byte_vector(end - start, context);
+        }
+        pieces.push(Piece {
+            bytes: start..end,
+            ty,
+            is_read: true,
+            is_copied_out: true,
+            is_used_in_parts: false,
+        });
         start = end;
     }
 }
@@ -160,10 +236,10 @@ fn byte_array(bytes: &Range<u64>, context: &mut Context) -> Type {
 }
 
 /// A set of bytes, as ranges that are in order and apart.
-struct Coverage(Vec<Range<u64>>);
+pub(super) struct Coverage(Vec<Range<u64>>);
 
 impl Coverage {
-    fn new(mut ranges: Vec<Range<u64>>) -> Self {
+    pub fn new(mut ranges: Vec<Range<u64>>) -> Self {
         ranges.retain(|range| !range.is_empty());
         ranges.sort_unstable_by_key(|range| range.start);
         ranges.dedup_by(|next, last| {
@@ -174,7 +250,7 @@ impl Coverage {
         Self(ranges)
     }
 
-    fn touches(&self, bytes: &Range<u64>) -> bool {
+    pub fn touches(&self, bytes: &Range<u64>) -> bool {
         let next = self.0.partition_point(|range| range.end <= bytes.start);
         self.0.get(next).is_some_and(|range| range.start < bytes.end)
     }

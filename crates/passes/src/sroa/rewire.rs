@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::{Body, Context, Label, Op, Type, TypeKind, Value};
+use smallvec::{SmallVec, smallvec};
 
 use super::members;
 use super::partition::Piece;
 use crate::build::Builder;
-use crate::slots::bits::{self, Address};
-use crate::slots::{self, Role, Slot, Use};
+use crate::slots::accesses::{self, Address, Transfer};
+use crate::slots::{self, Role, Slot, Use, bits};
 
 /// Returns the new slots, and whether it also made a buffer that is worth splitting in turn.
 pub(super) fn split(
@@ -56,7 +57,7 @@ impl Rewiring<'_> {
     fn allocate(&mut self, piece: &Piece, build: &mut Builder) -> Slot {
         let asked = build.body.view(build.context, self.slot.alloca).alignment().unwrap_or(1);
         let natural = build.context.layout(piece.ty).map_or(1, |layout| layout.align);
-        let align = bits::align_at(asked, piece.bytes.start).max(natural);
+        let align = accesses::align_at(asked, piece.bytes.start).max(natural);
         let (alloca, home) = self.alloca(piece.ty, align, &piece.bytes.start.to_string(), build);
         self.homes.push(home);
         Slot { alloca, address: home.pointer, element: piece.ty, count: Some(1), ..*self.slot }
@@ -98,32 +99,68 @@ impl Rewiring<'_> {
     fn load(&self, start: u64, mut build: Builder) {
         let ty = build.body.type_of(build.body.result(build.cause));
         let leaves = members::leaves(build.context, ty);
-        if leaves.first().is_some_and(|leaf| leaf.path.is_empty()) {
-            return self.retarget(0, start, build);
-        }
-        let mut whole = build.value(&llvm::UNDEF, &[], ty);
-        for leaf in leaves {
-            let from = self.address(start + leaf.bytes.start, &mut build);
-            let member = build.load(from, leaf.ty);
-            let position = build.context.dense_array_attr(Type::I64, leaf.path);
-            whole = build.value_with(&llvm::INSERT_VALUE, &[whole, member], ty, ("position", position));
-        }
+        let whole = match &leaves[..] {
+            [only] if only.path.is_empty() => match self.parts(start, ty, &mut build)[..] {
+                [_] => return self.retarget(0, start, build),
+                _ => self.load_scalar(start, ty, &mut build),
+            },
+            _ => leaves.into_iter().fold(build.value(&llvm::UNDEF, &[], ty), |whole, leaf| {
+                let member = self.load_scalar(start + leaf.bytes.start, leaf.ty, &mut build);
+                let position = build.context.dense_array_attr(Type::I64, leaf.path);
+                build.value_with(&llvm::INSERT_VALUE, &[whole, member], ty, ("position", position))
+            }),
+        };
         build.replace_with(whole);
     }
 
     fn store(&self, start: u64, mut build: Builder) {
         let whole = build.body.operands(build.cause)[0];
-        let leaves = members::leaves(build.context, build.body.type_of(whole));
-        if leaves.first().is_some_and(|leaf| leaf.path.is_empty()) {
-            return self.retarget(1, start, build);
-        }
-        for leaf in leaves {
-            let position = build.context.dense_array_attr(Type::I64, leaf.path);
-            let member = build.value_with(&llvm::EXTRACT_VALUE, &[whole], leaf.ty, ("position", position));
-            let to = self.address(start + leaf.bytes.start, &mut build);
-            build.store(member, to);
+        for leaf in members::leaves(build.context, build.body.type_of(whole)) {
+            let start = start + leaf.bytes.start;
+            let parts = self.parts(start, leaf.ty, &mut build);
+            let scalar = match (leaf.path.is_empty(), parts.len()) {
+                (true, 1) => return self.retarget(1, start, build),
+                (true, _) => whole,
+                (false, _) => {
+                    let position = build.context.dense_array_attr(Type::I64, leaf.path);
+                    build.value_with(&llvm::EXTRACT_VALUE, &[whole], leaf.ty, ("position", position))
+                }
+            };
+            for (offset, ty) in parts {
+                let part = if ty == leaf.ty { scalar } else { build.extract(scalar, offset, ty) };
+                let to = self.address(start + offset, &mut build);
+                build.store(part, to);
+            }
         }
         build.body.remove(build.cause);
+    }
+
+    /// Loads a scalar or a vector, and puts it together if it lies in several pieces.
+    fn load_scalar(&self, start: u64, ty: Type, build: &mut Builder) -> Value {
+        let mut so_far = None;
+        for (offset, part_type) in self.parts(start, ty, build) {
+            let from = self.address(start + offset, build);
+            let part = build.load(from, part_type);
+            so_far = Some(if part_type == ty { part } else { build.append(so_far, offset, part, ty) });
+        }
+        so_far.unwrap_or_else(|| build.value(&llvm::UNDEF, &[], ty))
+    }
+
+    /// The offset and the type of each access that stands for one of `ty` at `start`. An integer or a vector may
+    /// lie in several pieces.
+    fn parts(&self, start: u64, ty: Type, build: &mut Builder) -> SmallVec<[(u64, Type); 1]> {
+        let size = build.context.layout(ty).map_or(0, |layout| layout.store_size);
+        let bytes = start..start + size;
+        if self.overlaps(&bytes).nth(1).is_none() {
+            return smallvec![(0, ty)];
+        }
+        if let Some((lane, lane_size)) = bits::lane(build.context, ty) {
+            return (0..size).step_by(lane_size as usize).map(|offset| (offset, lane)).collect();
+        }
+        let integer = |(_, part): (_, Range<u64>)| {
+            (part.start - start, build.context.int_type(8 * (part.end - part.start) as u32))
+        };
+        self.overlaps(&bytes).map(integer).collect()
     }
 
     /// Points an access that lies in one piece, and has its address at `position`, at that piece.
@@ -131,6 +168,7 @@ impl Rewiring<'_> {
         let address = self.address(start, &mut build);
         build.body.operands_mut(build.cause)[position] = address.pointer;
         build.align(build.cause, address.align);
+        drop_invariant_group(&mut build);
     }
 
     /// Cuts a fill or copy of `bytes` along the pieces. A copy from another `source` in the same slot goes
@@ -152,20 +190,23 @@ impl Rewiring<'_> {
 
     /// `other` is the far side of a copy, or else holds the byte of a fill.
     fn cut(&self, role: Role, bytes: Range<u64>, other: Address, build: &mut Builder) {
-        let touched =
-            self.pieces[self.piece_at(bytes.start)..].iter().take_while(|it| it.bytes.start < bytes.end);
-        for piece in touched.filter(|piece| piece.is_read && !bytes.is_empty()) {
-            let part = piece.bytes.start.max(bytes.start)..piece.bytes.end.min(bytes.end);
+        for (piece, part) in self.overlaps(&bytes).filter(|(piece, _)| piece.is_read) {
             let near = self.address(part.start, build);
             let far = if role == Role::Fill { other } else { build.advance(other, part.start - bytes.start) };
             let (target, source) = if role == Role::CopyFrom { (far, near) } else { (near, far) };
-            let is_scalar = bits::is_whole_bytes(build.context, piece.ty);
-            if part == piece.bytes && is_scalar {
-                build.transfer(role == Role::Fill, piece.ty, target, source);
-            } else {
-                shorten(target.pointer, source.pointer, part.end - part.start, build);
+            match transfer_of_whole(piece, role, source, build) {
+                Some(transfer) if part == piece.bytes => build.transfer(transfer, piece.ty, target, source),
+                _ => shorten(target.pointer, source.pointer, part.end - part.start, build),
             }
         }
+    }
+
+    /// Each piece that has some of the bytes, with those that it has.
+    fn overlaps(&self, bytes: &Range<u64>) -> impl Iterator<Item = (&Piece, Range<u64>)> {
+        let later = self.pieces[self.piece_at(bytes.start)..].iter();
+        later
+            .map(|piece| (piece, piece.bytes.start.max(bytes.start)..piece.bytes.end.min(bytes.end)))
+            .take_while(|(_, shared)| !shared.is_empty())
     }
 
     fn address(&self, offset: u64, build: &mut Builder) -> Address {
@@ -177,6 +218,36 @@ impl Rewiring<'_> {
     fn piece_at(&self, offset: u64) -> usize {
         self.pieces.partition_point(|piece| piece.bytes.end <= offset)
     }
+}
+
+/// How to fill or copy a whole piece as one value, unless it must stay a fill or copy for `mem2reg` to look at.
+fn transfer_of_whole(piece: &Piece, role: Role, source: Address, build: &Builder) -> Option<Transfer> {
+    if !accesses::can_copy_as(build.context, piece.ty) {
+        return None;
+    }
+    match role {
+        Role::Fill => {
+            let is_zero = build.body.constant_int(build.context, source.pointer) == Some(0);
+            let is_narrow = piece.bytes.end - piece.bytes.start <= bits::WIDEST_CONSTANT;
+            (is_zero || (is_narrow && bits::is_whole_bytes(build.context, piece.ty)))
+                .then_some(Transfer::Fill)
+        }
+        _ if piece.is_used_in_parts => None,
+        Role::CopyInto if piece.is_copied_out => Some(Transfer::LoadBytes),
+        _ => Some(Transfer::Load),
+    }
+}
+
+/// An `invariant.group` promises one value for one pointer. Accesses that went through a launder, and so had
+/// pointers of their own, now share the piece's.
+fn drop_invariant_group(build: &mut Builder) {
+    let access = build.body.view(build.context, build.cause);
+    let key = match access.text("ll.metadata") {
+        Some(metadata) if metadata.contains("!invariant.group") => "ll.metadata",
+        _ if access.flag("invariantGroup") => "invariantGroup",
+        _ => return,
+    };
+    build.body.remove_attribute(build.cause, build.context.name(key));
 }
 
 /// Makes a fill or copy like the builder's cause, for a part of its bytes.

@@ -4,6 +4,7 @@ mod lowering;
 mod merging;
 mod random;
 mod reordering;
+mod soundness;
 mod strict;
 mod verdicts;
 

@@ -1,4 +1,4 @@
-use phiground_ir::Severity;
+use phiground_ir::{Meaning, Severity};
 use phiground_passes::Outcome;
 
 use crate::Run;
@@ -129,7 +129,7 @@ fn an_llvm_slot_says_what_would_help() {
     run.assert_kept("%read", "passed to @scanf", Some("@scanf"));
     run.assert_kept("%shaky", "volatile", Some("volatile"));
     run.assert_kept("%point", "a struct", Some("%point"));
-    assert!(run.verdict("%point").hint.as_ref().unwrap().starts_with("turn on sroa"));
+    assert!(run.verdict("%point").hint.as_ref().unwrap().starts_with("run sroa"));
     run.assert_kept("%table", "index is known only at run time", Some("getelementptr"));
     run.assert_kept("%short", "reaches outside", Some("%short"));
     run.assert_kept("%cleared", "number of bytes", Some("memset"));
@@ -152,4 +152,44 @@ fn a_long_chain_of_slots_that_hold_addresses_is_followed_for_64_rounds() {
     assert_eq!(run.verdict("%s63").outcome, Outcome::Promoted);
     run.assert_kept("%s65", "its address is stored", Some("store ptr %s65"));
     run.assert_kept("%s64", "after 64 rounds", None);
+}
+
+#[test]
+fn a_struct_or_an_array_that_promotion_frees_is_split_if_sroa_came_first() {
+    let text = "define i64 @f(i64 %a) {
+        %point = alloca { i64, i64 }
+        %table = alloca [3 x i64]
+        %wrapper = alloca { i8, ptr }
+        %outer = alloca ptr
+        %index = alloca i64
+        %field = getelementptr i8, ptr %wrapper, i64 8
+        store ptr %point, ptr %field
+        store ptr %wrapper, ptr %outer
+        %w = load ptr, ptr %outer
+        %f = getelementptr i8, ptr %w, i64 8
+        %p = load ptr, ptr %f
+        store i64 2, ptr %p
+        %two = load i64, ptr %point
+        store i64 %two, ptr %index
+        %i = load i64, ptr %index
+        %element = getelementptr i64, ptr %table, i64 %i
+        store i64 %a, ptr %element
+        %r = load i64, ptr %element
+        ret i64 %r
+      }";
+    let run = Run::new("sroa,mem2reg", text);
+    assert_eq!(run.count(Meaning::Alloca), 0);
+    assert_eq!(["%wrapper", "%point", "%table"].map(|slot| run.verdict(slot).outcome), [Outcome::Split; 3]);
+    assert_eq!(run.verdict("%table.16").outcome, Outcome::Promoted);
+    Run::new("mem2reg", text).assert_kept("%wrapper", "a struct", Some("%field"));
+}
+
+#[test]
+fn a_slot_that_llvm_would_overlook_says_so() {
+    let run = Run::new(
+        "mem2reg",
+        "define void @f() {\n %early = alloca i8\n br label %on\n on:\n %late = alloca i8\n ret void\n }",
+    );
+    assert!(run.verdict("%late").reason.contains("outside the entry block"));
+    assert!(!run.verdict("%early").reason.contains("entry"));
 }

@@ -5,6 +5,7 @@ mod blocks;
 mod expressions;
 mod memrefs;
 mod pointers;
+mod poison;
 mod structured;
 
 use crate::tape::Tape;

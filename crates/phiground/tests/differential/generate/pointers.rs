@@ -3,6 +3,7 @@
 use super::Generator;
 
 pub const PRELUDE: &str = r#"@global = internal global i64 5
+@buffer = internal global [16 x i8] zeroinitializer
 @format = private constant [5 x i8] c"%ld\0A\00"
 declare i32 @printf(ptr, ...)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
@@ -85,13 +86,14 @@ impl Generator<'_> {
     }
 
     pub(super) fn object_special(&mut self) {
-        match self.tape.below(if self.scope.objects.is_empty() { 2 } else { 6 }) {
+        match self.tape.below(if self.scope.objects.is_empty() { 4 } else { 8 }) {
             0 => {
                 let value = self.read();
                 self.op(format!("call i32 (ptr, ...) @printf(ptr @format, i64 {value})"));
             }
             1 => self.bit_field(),
-            2 | 3 => self.duplicate(),
+            2 | 3 => self.partly_poisoned(),
+            4 | 5 => self.duplicate(),
             _ => self.overwrite_bytes(),
         }
     }
