@@ -170,7 +170,8 @@ impl<'a> Triple<'a> {
 
     fn arm_alignments(self) -> &'static str {
         let (processor, os) = (self.part(0), self.part(2));
-        let is_embedded = self.part(3).starts_with("eabi") || os == "none" || processor.ends_with('m');
+        let is_m_profile = processor.ends_with('m') && processor != "arm";
+        let is_embedded = self.part(3).starts_with("eabi") || os == "none" || is_m_profile;
         // Apple and NetBSD kept the old procedure call standard, which aligns nothing to over 4 bytes.
         match self.system == System::Apple || os.starts_with("netbsd") {
             true if processor.ends_with("v7k") => "i64:64",
