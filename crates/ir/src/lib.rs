@@ -41,7 +41,10 @@ pub use limits::MAX_NESTING;
 pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_symbol};
 pub use module::{BodyId, Module};
 pub use names::{Name, spread_hash};
-pub use questions::{AddressOffset, Allocation, Contents, Factor, Parameter, Product, Run, View};
+pub use questions::{
+    AddressOffset, Allocation, Attribute, Contents, Factor, ModuleFlag, Parameter, Product, Run, View,
+    Visibility,
+};
 pub use shape::{Shape, ShapeMemo};
 pub use source_map::{LineMark, Listing, SourceMap, ValueMark};
 pub use spelling::{SUBSCRIPTS, nearest, split_version, subscripted};

@@ -5,7 +5,10 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use crate::dialects::llvm::{INLINE_ASM, kept};
-use crate::{Block, BodyId, Context, Meaning, OpRef, Span, StructType, Type, TypeKind, Value, write_quoted};
+use crate::{
+    Block, BodyId, Context, Meaning, ModuleFlag, Name, OpRef, Span, StructType, Type, TypeKind, Value,
+    write_quoted,
+};
 
 /// What an LLVM IR file says besides its globals and functions, kept to be printed back.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +18,13 @@ pub struct LlvmText {
     /// Attribute groups and metadata.
     pub footer: String,
     pub triple: Option<String>,
+    /// What stands between the braces of each attribute group, with the attributes that LLVM 22 lacks.
+    pub attribute_groups: FxHashMap<u32, String>,
+    /// The selection kind of each comdat, such as `any`.
+    pub comdats: FxHashMap<Name, String>,
+    pub module_flags: Vec<ModuleFlag>,
+    /// Each line of `module asm`.
+    pub module_assembly: Vec<(String, Span)>,
     /// Whether any block receives exceptions.
     pub has_pads: bool,
     /// By the block argument that each has become.

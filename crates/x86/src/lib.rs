@@ -8,9 +8,14 @@
 //! | [`improve`] | Orders the blocks, drops dead code, hoists loop constants and folds loads |
 //! | [`finish`] | Allocates registers, lays out the frame and settles the jumps |
 //! | [`print`] | Writes the text and its source map |
+//!
+//! [`attributes`] decides what is honoured and what is refused, and [`foreign`] which calls are right in IR that
+//! was made for another target.
 
+mod attributes;
 mod build;
 mod finish;
+mod foreign;
 mod improve;
 mod machine;
 mod print;
@@ -20,8 +25,10 @@ mod target;
 
 use phiground_ir::{BodyId, Diagnostic, Listing, Module, OpRef};
 
+use crate::attributes::Attributes;
+use crate::attributes::module::ModuleRequests;
 use crate::finish::Allocator;
-use crate::print::Printer;
+use crate::print::{Printer, Sections};
 use crate::select::Shapes;
 use crate::symbols::{Symbol, Symbols};
 use crate::target::Target;
@@ -67,15 +74,19 @@ pub struct Assembly {
 
 /// Compiles a verified module. It leaves the module's functions without structured control flow.
 pub fn compile(module: &mut Module, options: &Options) -> Assembly {
-    let target = match Target::of(module) {
-        Ok(target) => target,
-        Err(error) => return Assembly { diagnostics: vec![error], ..Assembly::default() },
-    };
     for body in Vec::from_iter(module.functions().map(|(_, body)| body)) {
         phiground_passes::flatten(&mut module.context, &mut module.bodies[body]);
     }
-    let (symbols, shapes) = (Symbols::new(module), Shapes::new(&module.context));
-    let unit = Unit { module, symbols, shapes, target, options };
+    let requests = ModuleRequests::of(module);
+    let target = match Target::of(module, requests.is_for_shared_object()) {
+        Ok(target) => target,
+        Err(error) => return Assembly { diagnostics: vec![error], ..Assembly::default() },
+    };
+    let symbols = Symbols::new(module, &target);
+    let attributes = Attributes::new(module, &symbols);
+    let sections = Sections::new(module, &symbols, &target);
+    let shapes = Shapes::new(&module.context);
+    let unit = Unit { module, requests, symbols, attributes, sections, shapes, target, options };
     let mut printer = Printer::new(&unit);
     printer.begin();
     for function in compile_functions(&unit) {
@@ -87,7 +98,10 @@ pub fn compile(module: &mut Module, options: &Options) -> Assembly {
 /// What all functions of a module share.
 struct Unit<'a> {
     module: &'a Module,
+    requests: ModuleRequests<'a>,
     symbols: Symbols,
+    attributes: Attributes,
+    sections: Sections,
     shapes: Shapes,
     target: Target,
     options: &'a Options,
@@ -101,10 +115,12 @@ struct Definition<'a> {
     symbol: Symbol,
     op: OpRef<'a>,
     body: BodyId,
+    /// The function that this one calls, if this is only that function's twin for C.
+    wraps: Option<Symbol>,
 }
 
 fn compile_functions(unit: &Unit) -> Vec<Assembly> {
-    let definitions = Vec::from_iter(unit.symbols.functions(unit.module));
+    let definitions = unit.symbols.functions(unit.module);
     let assemble = |allocator: &mut Allocator, &definition: &Definition| {
         let mut printer = Printer::new(unit);
         if let Err(refusal) = compile_function(unit, definition, allocator, &mut printer) {
@@ -121,11 +137,13 @@ fn compile_function(
     allocator: &mut Allocator,
     printer: &mut Printer,
 ) -> Result<(), Diagnostic> {
+    let section = unit.sections.place(definition.symbol, definition.op, &[]);
+    let section = section.map_err(|what| select::unsupported(definition.op, &what))?;
     let mut function = select::select(unit, definition)?;
     let remarks = improve::improve(&mut function, unit);
     let frame = finish::finish(&mut function, allocator, unit.options)
         .map_err(|reason| select::refusal(definition.op, definition.op.span(), &reason))?;
-    printer.function(definition, &function, &frame);
+    printer.function(definition, &section, &function, &frame);
     printer.assembly.diagnostics.extend(remarks);
     Ok(())
 }

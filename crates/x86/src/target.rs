@@ -1,38 +1,70 @@
 //! Whether IR that was made for some target can run on ours.
 
-use phiground_ir::{Diagnostic, Module, Severity, Span, Type};
+use phiground_ir::{Diagnostic, Module, OpRef, Severity, Span, System, Type};
+
+use crate::foreign::ForeignLibrary;
+use crate::symbols::{Symbol, Symbols};
 
 pub struct Target {
-    /// Whether the IR expects another ABI. Its `va_list` is then not ours.
-    pub is_foreign: bool,
+    /// The C library that the IR expects, unless that is one for x86-64 and ELF.
+    pub foreign: Option<ForeignLibrary>,
+    /// Whether the IR was made for an ELF shared object.
+    pub is_shared_object: bool,
     pub note: Option<Diagnostic>,
 }
 
 impl Target {
-    pub fn of(module: &Module) -> Result<Self, Diagnostic> {
-        let owners = || module.bodies.keys().filter_map(|body| module.owner(body));
-        let span = owners().next().map_or(Span::default(), |owner| owner.span());
-        let context = &module.context;
-        if context.data_layout().big_endian
-            || context.layout(Type::PTR).is_none_or(|pointer| pointer.size != 8)
-        {
-            let message =
-                "cannot compile to x86-64: the data layout is not little-endian with 64-bit pointers";
-            return Err(Diagnostic::error(span, message));
+    /// `asks_for_shared_object` is what the module's flags say.
+    pub fn of(module: &Module, asks_for_shared_object: bool) -> Result<Self, Diagnostic> {
+        let first_op = module.bodies.keys().find_map(|body| module.owner(body));
+        let span = first_op.map_or(Span::default(), |owner| owner.span());
+        let refuse =
+            |reason: &str| Err(Diagnostic::error(span, format!("cannot compile to x86-64: {reason}")));
+        let layout = module.context.data_layout();
+        if layout.big_endian || module.context.layout(Type::PTR).is_none_or(|pointer| pointer.size != 8) {
+            return refuse("the data layout is not little-endian with 64-bit pointers");
         }
-        let triple =
-            module.llvm.triple.as_deref().or_else(|| owners().find_map(|it| it.text("llvm.target_triple")));
-        let foreign = triple.filter(|triple| !is_system_v(triple));
+        if layout.index_width != 64 {
+            return refuse(&format!(
+                "the data layout gives an index {} bits, and not 64",
+                layout.index_width
+            ));
+        }
+        let is_elf = module.triple().is_none_or(|triple| triple.system == System::Other);
+        let foreign = module.triple().filter(|triple| !(is_elf && triple.is_x86_64_system_v()));
         let note = foreign.map(|triple| {
-            let message =
-                format!("the IR was made for {}, and is compiled for x86-64 System V", triple.escape_debug());
+            let message = format!(
+                "the IR was made for {}, and is compiled for x86-64 Linux",
+                triple.text.escape_debug()
+            );
             Diagnostic::new(Severity::Note, span, message)
         });
-        Ok(Self { is_foreign: foreign.is_some(), note })
+        // On macOS and Windows, clang gives all code the flags that mean a shared object elsewhere.
+        Ok(Self {
+            foreign: foreign.map(ForeignLibrary::new),
+            is_shared_object: asks_for_shared_object && is_elf,
+            note,
+        })
     }
-}
 
-fn is_system_v(triple: &str) -> bool {
-    let is_microsoft = ["windows", "mingw", "cygwin", "uefi"].iter().any(|system| triple.contains(system));
-    triple.is_empty() || ((triple.starts_with("x86_64") || triple.starts_with("amd64")) && !is_microsoft)
+    /// Fails, with the reason, if the symbol is one of another system's library that our code must not point at.
+    pub fn check_address(&self, symbols: &Symbols, module: &Module, symbol: Symbol) -> Result<(), String> {
+        match &self.foreign {
+            Some(library)
+                if !symbols[symbol].is_defined
+                    && let Some(op) = symbols.op(module, symbol) =>
+            {
+                library.check_address(self.linker_name(op), op)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The name under which our linker knows the op's symbol.
+    pub fn linker_name<'a>(&self, op: OpRef<'a>) -> &'a str {
+        let name = op.symbol_name().map_or("", |name| &op.context[name]);
+        let name = self.foreign.as_ref().map_or(name, |library| library.our_name(name));
+        // In LLVM IR, a first byte of 1 asks for the name exactly as it is.
+        name.strip_prefix('\u{1}').unwrap_or(name)
+    }
 }

@@ -4,7 +4,7 @@
 target triple = "arm64-apple-macosx15.0.0"
 
 declare void @may_throw()
-declare i32 @personality(...)
+declare i32 @__gxx_personality_v0(...)
 declare void @llvm.va_start.p0(ptr)
 declare i64 @llvm.readcyclecounter()
 
@@ -18,7 +18,7 @@ define i32 @atomic(ptr %p) {
   ret i32 %value
 }
 
-define void @catches() personality ptr @personality {
+define void @catches() personality ptr @__gxx_personality_v0 {
   invoke void @may_throw() to label %fine unwind label %caught
 fine:
   ret void

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::dialects::llvm::DYNAMIC_INDEX;
+use crate::dialects::llvm::{DYNAMIC_INDEX, MEMCPY_INLINE, MEMSET_INLINE};
 use crate::table::Effects;
 use crate::{Meaning, OpRef, Type, TypeKind, Value};
 
@@ -81,6 +81,11 @@ impl<'a> OpRef<'a> {
                 Ok(length.unwrap_or(u64::MAX))
             }
         }
+    }
+
+    /// Whether a `MemSet` or `MemCopy` is of the kind that must not call a function.
+    pub fn is_inline_bulk(self) -> bool {
+        self.def() == &MEMSET_INLINE || self.def() == &MEMCPY_INLINE
     }
 
     /// The operands of a `memref.dma_start`, if they fit it: the source, the target, the count, the tag and

@@ -1,7 +1,7 @@
 //! Questions for functions, calls and globals.
 
-use crate::dialects::llvm::{CALLING_CONVENTION, Linkage, TAIL_CALL};
-use crate::{AttrKind, Context, NamedAttr, OpRef, Type, TypeKind};
+use crate::dialects::llvm::{CALLING_CONVENTION, LINKAGE, Linkage, TAIL_CALL};
+use crate::{AttrKind, Context, Name, NamedAttr, OpRef, Type, TypeKind};
 
 /// Intrinsics without a row that do nothing when run.
 const IDLE_INTRINSICS: &[&str] = &[
@@ -12,6 +12,14 @@ const IDLE_INTRINSICS: &[&str] = &[
     "llvm.sideeffect",
     "llvm.var.annotation",
 ];
+
+/// Whether other shared objects see an exported symbol, and whether they may replace it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    Default,
+    Hidden,
+    Protected,
+}
 
 /// How an argument or a result is passed.
 #[derive(Clone, Copy)]
@@ -52,7 +60,8 @@ impl<'a> OpRef<'a> {
 
     /// The calling convention of a function or call, unless it is C's.
     pub fn calling_convention(self) -> Option<&'a str> {
-        let listed = self.enum_case("CConv").filter(|&case| case != 0);
+        let listed = self.attr("CConv").and_then(|attr| CALLING_CONVENTION.case_of(self.context, attr));
+        let listed = listed.filter(|&case| case != 0);
         listed.map(|case| CALLING_CONVENTION.words()[case]).or_else(|| self.text("ll.convention"))
     }
 
@@ -61,9 +70,32 @@ impl<'a> OpRef<'a> {
         self.enum_case("TailCallKind").is_some_and(|case| TAIL_CALL.words()[case] == "musttail")
     }
 
-    /// Outside the llvm dialect every symbol is external: see [`Self::is_private`].
+    /// Outside the llvm dialect a symbol is external unless it has an `llvm.linkage`: see [`Self::is_private`].
     pub fn linkage(self) -> Linkage {
-        self.enum_case("linkage").map_or(Linkage::External, |case| Linkage::ALL[case])
+        let forwarded = || LINKAGE.case_of(self.context, self.attr("llvm.linkage")?);
+        self.enum_case("linkage").or_else(forwarded).map_or(Linkage::External, |case| Linkage::ALL[case])
+    }
+
+    pub fn visibility(self) -> Visibility {
+        match self.int("visibility_") {
+            Some(1) => Visibility::Hidden,
+            Some(2) => Visibility::Protected,
+            _ => Visibility::Default,
+        }
+    }
+
+    /// The name of the comdat that a function or global belongs to.
+    pub fn comdat(self) -> Option<Name> {
+        match self.kind("comdat") {
+            Some(AttrKind::Symbol(path)) => path.last().copied(),
+            _ => self.symbol("ll.comdat"),
+        }
+    }
+
+    /// The tags of a call's operand bundles, such as `deopt`.
+    pub fn bundle_tags(self) -> impl Iterator<Item = &'a str> {
+        let tags = self.kind("op_bundle_tags").and_then(AttrKind::as_array).unwrap_or_default();
+        tags.iter().map(move |&tag| self.context[tag].as_name().map_or("", |name| &self.context[name]))
     }
 
     /// Whether a function asks not to be optimised.

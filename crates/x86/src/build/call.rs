@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 
 use super::convention::{Location, Passing, Taken, result_cells, result_registers};
 use super::{Builder, Int, Part, Parts, Piece, Scalar};
-use crate::machine::registers::{FLOAT_ARGUMENTS, INT_ARGUMENTS, RAX};
-use crate::machine::{Arg, Base, Opcode, Size};
+use crate::machine::registers::{FLOAT_ARGUMENTS, INT_ARGUMENTS, R10, RAX};
+use crate::machine::{Address, Arg, Base, Opcode, Reg, Size};
+use crate::symbols::{Reach, Symbol};
 
 #[derive(Clone, Copy)]
 pub struct Argument {
@@ -20,6 +21,8 @@ pub struct Callee {
     pub is_variadic: bool,
     /// Like `setjmp`.
     pub returns_twice: bool,
+    /// Whether the call goes through the global offset table, and not through a stub that binds it lazily.
+    pub binds_eagerly: bool,
 }
 
 /// What the function keeps of how it was called.
@@ -40,6 +43,13 @@ const VA_LIST: [Piece; 4] = [
     Piece::new(Scalar::WORD, 8),
     Piece::new(Scalar::WORD, 16),
 ];
+
+impl Callee {
+    /// A function about which there is nothing special.
+    pub fn at(address: Part) -> Self {
+        Self { address, is_variadic: false, returns_twice: false, binds_eagerly: false }
+    }
+}
 
 impl Argument {
     pub fn new(part: Part, scalar: Scalar) -> Self {
@@ -74,7 +84,16 @@ impl Builder<'_> {
         }
         let mut args: SmallVec<[Arg; 8]> = SmallVec::new();
         args.push(match callee.address {
+            Part::Address(Base::Symbol(symbol), 0)
+                if callee.binds_eagerly && self.symbols[symbol].reach == Reach::ThroughGot =>
+            {
+                Arg::Memory(Address::new(Base::Got(symbol), 0), Size::Quad)
+            }
             Part::Address(Base::Symbol(symbol), 0) => Arg::Callee(symbol),
+            // The code that saves the spill slots before such a call overwrites `r11`.
+            address if callee.returns_twice => {
+                Arg::read(Reg::fixed(self.reg(address, Size::Quad), R10), Size::Quad)
+            }
             address => self.reg_or_memory(address, Size::Quad),
         });
         for (argument, location) in arguments.iter().zip(locations) {
@@ -99,13 +118,17 @@ impl Builder<'_> {
         parts
     }
 
-    pub fn call_library(&mut self, name: &str, arguments: &[Argument], results: &[Piece]) -> Parts {
-        let address = Part::Address(Base::Symbol(self.symbols.library(name)), 0);
-        self.call(
-            Callee { address, is_variadic: name.ends_with("printf"), returns_twice: false },
-            arguments,
-            results,
-        )
+    /// The address of a thread-local variable in the general-dynamic model.
+    pub fn look_up_thread_local(&mut self, variable: Symbol) -> Part {
+        let address = self.new_int(Size::Quad);
+        self.emit(
+            Opcode::CallForThreadLocal,
+            Size::Quad,
+            &[Arg::Callee(variable), Arg::implied_write(address, RAX)],
+        );
+        self.forget_results();
+        self.function.outgoing.get_or_insert(0);
+        address.into()
     }
 
     fn pass_on_stack(&mut self, Argument { part, passing }: Argument, offset: u64) {
@@ -155,6 +178,7 @@ impl Builder<'_> {
 
     /// Returns from the function.
     pub fn leave(&mut self, pieces: &[Piece], parts: &[Part]) {
+        self.check_guard();
         let mut args: SmallVec<[Arg; 4]> = SmallVec::new();
         if let Some(cells) = self.entry.result_cells {
             self.store_all(cells, &result_cells(pieces), parts);
@@ -208,8 +232,10 @@ impl Builder<'_> {
         let area = self.slot(SAVE_AREA_BYTES, 16);
         let ints = INT_ARGUMENTS.map(|register| (Opcode::Mov, Size::Quad, register));
         let floats = FLOAT_ARGUMENTS.map(|register| (Opcode::MovAligned, Size::Octa, register));
+        // As in LLVM, a function that avoids the vector registers can be passed no variable floats.
+        let floats = if self.function.rules.avoids_vector_registers { &[] } else { &floats[..] };
         let mut offset = 0;
-        for (opcode, size, register) in ints.into_iter().chain(floats) {
+        for &(opcode, size, register) in ints.iter().chain(floats) {
             let target = self.memory(area, offset, size);
             self.emit(opcode, size, &[target, Arg::read(register, size)]);
             offset += u64::from(size.bytes());

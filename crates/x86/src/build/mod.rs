@@ -7,6 +7,7 @@
 
 mod address;
 mod bits;
+mod bulk;
 mod call;
 mod compare;
 mod control;
@@ -17,9 +18,11 @@ mod divide;
 mod extend;
 mod float;
 mod integer;
+mod library;
 mod memory;
 mod part;
 mod power;
+mod protector;
 mod reuse;
 mod stack;
 mod switch;
@@ -31,8 +34,11 @@ use regalloc2::{PReg, RegClass, VReg};
 pub use call::{Argument, Callee};
 pub use convention::Passing;
 pub use part::{Int, Part, Parts, Piece, Scalar};
+pub use stack::Failure;
 
-use crate::machine::{Address, Arg, Base, Block, BlockData, Function, Literal, Opcode, Size, fits_immediate};
+use crate::machine::{
+    Address, Arg, Base, Block, BlockData, CodeRules, Function, Literal, Opcode, Size, fits_immediate,
+};
 use crate::symbols::Symbols;
 
 pub struct Builder<'a> {
@@ -50,6 +56,10 @@ pub struct Builder<'a> {
     entry: call::Entry,
     /// Whether the stack pointer is restored, which is needless unless something moves it.
     restores_stack: bool,
+    guard: Option<protector::Guard>,
+    /// The first function of the library that could not be called.
+    unreachable: Option<library::Unreachable>,
+    has_used_vector_register: bool,
 }
 
 /// What is known about a virtual register.
@@ -71,10 +81,11 @@ enum Computed {
 
 impl<'a> Builder<'a> {
     /// `ops` says about how much code there will be.
-    pub fn new(symbols: &'a Symbols, origin: Span, ops: usize) -> Self {
+    pub fn new(symbols: &'a Symbols, rules: CodeRules, origin: Span, ops: usize) -> Self {
         let mut function = Function {
             args: Vec::with_capacity(2 * ops),
             values: Vec::with_capacity(ops),
+            rules,
             ..Function::default()
         };
         let block = function.blocks.push(BlockData { origin, ..BlockData::default() });
@@ -91,6 +102,9 @@ impl<'a> Builder<'a> {
             frame_bytes: 0,
             entry,
             restores_stack,
+            guard: None,
+            unreachable: None,
+            has_used_vector_register: false,
         }
     }
 
@@ -103,6 +117,7 @@ impl<'a> Builder<'a> {
     #[inline]
     fn new_reg(&mut self, class: RegClass) -> VReg {
         self.facts.push(Facts::default());
+        self.has_used_vector_register |= class == RegClass::Float;
         self.function.new_reg(class, None)
     }
 

@@ -1,35 +1,79 @@
 //! Memory on the stack.
 
-use phiground_ir::table::IntOp;
+use phiground_ir::table::{IntOp, IntPredicate};
 
-use super::{Builder, Part};
+use super::library::Unreachable;
+use super::{Builder, Int, Part, Scalar};
 use crate::machine::registers::RSP;
-use crate::machine::{Arg, Base, Function, Opcode, STACK_ALIGNMENT, Size, SlotData};
+use crate::machine::{Arg, Base, Function, Layer, MAX_FRAME_BYTES, Opcode, STACK_ALIGNMENT, Size, SlotData};
 
-/// Well below what the 32 bits of an offset can reach.
-const MAX_FRAME_BYTES: u64 = 1 << 30;
+/// Why the code that has been built cannot be used.
+pub enum Failure {
+    FrameTooLarge,
+    NeedsSse,
+    Unreachable(Unreachable),
+}
 
 impl Builder<'_> {
     /// Memory that lasts as long as the function runs, and is the same each time that this code does.
     pub fn slot(&mut self, size: u64, align: u64) -> Part {
+        self.slot_in_layer(size, align, Layer::Ordinary)
+    }
+
+    /// A slot that a stack protector puts at a certain distance from its guard.
+    pub fn slot_in_layer(&mut self, size: u64, align: u64, layer: Layer) -> Part {
         let slack = align.saturating_sub(STACK_ALIGNMENT.into());
         // Even an empty slot has an address of its own.
         let size = size.max(1).saturating_add(slack);
         self.count_in_frame(size.saturating_add(STACK_ALIGNMENT.into()));
-        let slot = self.function.slots.push(SlotData { size: size as u32, align: (align - slack) as u32 });
+        // A size that does not fit has been counted, so `finish` fails before anything reads it.
+        let size = u32::try_from(size).unwrap_or(u32::MAX);
+        let slot = self.function.slots.push(SlotData { size, align: (align - slack) as u32 });
+        if layer != Layer::Ordinary {
+            self.function.layers[slot] = layer;
+        }
         self.align_up(Part::Address(Base::Slot(slot), 0), align)
     }
 
     /// New memory each time that this code runs.
     pub fn allocate_on_stack(&mut self, size: Part, align: u64) -> Part {
+        if let Part::Int(known) = size {
+            self.count_in_frame(known as u64);
+        }
         let unit = i64::from(STACK_ALIGNMENT);
         let padded = self.offset(size, (align as i64).max(unit) - 1);
         let rounded = self.word_op(IntOp::And, padded, Part::Int(-unit));
-        let args = [Arg::write(RSP, Size::Quad), self.source(rounded, Size::Quad)];
-        self.emit(Opcode::Sub, Size::Quad, &args);
+        match self.function.rules.probe_interval() {
+            Some(interval) => self.lower_stack_with_probes(rounded, interval),
+            None => self.lower_stack(rounded),
+        }
         self.function.moves_stack = true;
         let start = self.volatile(|builder| builder.reg(Part::Address(Base::AboveOutgoing, 0), Size::Quad));
         self.align_up(start.into(), align)
+    }
+
+    fn lower_stack(&mut self, bytes: Part) {
+        let args = [Arg::write(RSP, Size::Quad), self.source(bytes, Size::Quad)];
+        self.emit(Opcode::Sub, Size::Quad, &args);
+    }
+
+    /// Touches the stack before the first step, since the prologue may have left most of a page untouched.
+    fn lower_stack_with_probes(&mut self, bytes: Part, interval: i64) {
+        let probe =
+            |builder: &mut Self| builder.volatile(|it| it.emit(Opcode::Or, Size::Quad, &Arg::stack_probe()));
+        let (each_page, last_step) = (self.new_block(), self.new_block());
+        let remaining = self.add_parameter(each_page, Scalar::WORD);
+        self.jump(each_page, &[(bytes, Scalar::WORD)]);
+        self.block = each_page;
+        probe(self);
+        let is_last = self.compare(IntPredicate::Ule, Int::word(remaining), Int::word(Part::Int(interval)));
+        self.branch_away(is_last, last_step);
+        self.lower_stack(Part::Int(interval));
+        let less = self.offset(remaining, -interval);
+        self.jump(each_page, &[(less, Scalar::WORD)]);
+        self.block = last_step;
+        self.lower_stack(remaining);
+        probe(self);
     }
 
     pub fn save_stack(&mut self) -> Part {
@@ -42,8 +86,16 @@ impl Builder<'_> {
         self.restores_stack = true;
     }
 
-    /// The function, unless its frame is too large.
-    pub fn finish(mut self) -> Option<Function> {
+    pub fn finish(mut self) -> Result<Function, Failure> {
+        if self.frame_bytes > MAX_FRAME_BYTES {
+            return Err(Failure::FrameTooLarge);
+        }
+        if self.has_used_vector_register && self.function.rules.lacks_sse {
+            return Err(Failure::NeedsSse);
+        }
+        if let Some(function) = self.unreachable {
+            return Err(Failure::Unreachable(function));
+        }
         if self.restores_stack && !self.function.moves_stack {
             for block in self.function.blocks.keys() {
                 let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
@@ -51,7 +103,7 @@ impl Builder<'_> {
                 self.function.blocks[block].insts = insts;
             }
         }
-        (self.frame_bytes <= MAX_FRAME_BYTES).then_some(self.function)
+        Ok(self.function)
     }
 
     pub(super) fn count_in_frame(&mut self, bytes: u64) {

@@ -26,7 +26,9 @@ impl Builder<'_> {
             self.block = block;
             if cases.len() <= MAX_CHAIN {
                 self.test_each(selector, cases, default);
-            } else if cases[0].0.abs_diff(cases[cases.len() - 1].0) < MAX_SPREAD * cases.len() as u128 {
+            } else if cases[0].0.abs_diff(cases[cases.len() - 1].0) < MAX_SPREAD * cases.len() as u128
+                && !self.function.rules.avoids_jump_tables
+            {
                 self.jump_through_table(selector, cases, default);
             } else {
                 let (lower, upper) = cases.split_at(cases.len() / 2);

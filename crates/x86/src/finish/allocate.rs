@@ -20,7 +20,8 @@ pub struct Allocator(Ctx);
 impl Allocator {
     /// Gives every register its place, and inserts moves. Returns the slot that holds all spilled values.
     pub fn allocate(&mut self, function: &mut Function, check: bool) -> Result<Slot, String> {
-        let (view, environment) = (View::new(function), registers::environment(function.moves_stack));
+        let (view, environment) =
+            (View::new(function), registers::environment(function.reserved_registers()));
         let options = RegallocOptions { validate_ssa: check, ..RegallocOptions::default() };
         let output = regalloc2::run_with_ctx(&view, &environment, &options, &mut self.0)
             .map_err(|error| format!("register allocation failed ({error})"))?;

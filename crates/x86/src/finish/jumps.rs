@@ -66,7 +66,7 @@ fn copy_short_targets(function: &mut Function) {
             Some(Opcode::Return) if next != Some(&target) => MAX_COPIED_RETURN,
             _ => 0,
         };
-        if copied.insts.len() <= limit {
+        if copied.insts.iter().filter(|inst| !inst.opcode.is_directive()).nth(limit).is_none() {
             let (insts, successors) = (copied.insts.clone(), copied.successors.clone());
             let data = &mut function.blocks[block];
             data.insts.pop();

@@ -6,6 +6,8 @@ mod jumps;
 mod name_moves;
 mod narrow;
 mod peephole;
+mod prologue;
+mod second_returns;
 
 pub use allocate::Allocator;
 pub use frame::Frame;
@@ -13,7 +15,7 @@ pub use frame::Frame;
 use crate::Options;
 use crate::machine::Function;
 
-/// Fails, with the reason, only if the allocator does.
+/// Fails, with the reason, if the allocator does or the frame is too large.
 pub fn finish(
     function: &mut Function,
     allocator: &mut Allocator,
@@ -25,7 +27,9 @@ pub fn finish(
     }
     peephole::simplify(function);
     narrow::narrow_copies(function);
-    let frame = Frame::build(function, spills);
+    second_returns::guard(function, spills);
+    let frame = Frame::lay_out(function)?;
+    prologue::add_prologue_and_epilogues(function, &frame);
     jumps::settle(function);
     Ok(frame)
 }

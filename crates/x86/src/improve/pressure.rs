@@ -36,6 +36,7 @@ impl Room {
 pub fn rooms(function: &Function, loops: &Loops) -> Rooms {
     let (mut changes, mut rooms) = (live_changes(function, loops).into_iter(), Rooms::new());
     let mut live = [0; 2];
+    let reserved = [function.reserved_registers().into_iter().count() as i32, 0];
     for &block in &function.order {
         for (inst, [born, dying]) in function.blocks[block].insts.iter().zip(changes.by_ref()) {
             let across = [0, 1].map(|class| live[class] - dying[class]);
@@ -45,7 +46,12 @@ pub fn rooms(function: &Function, loops: &Loops) -> Rooms {
             };
             let has_call = inst.opcode.is_call();
             let free = |class: usize| {
-                if has_call { KEPT_BY_CALLS[class] - across[class] } else { REGISTERS[class] - live[class] }
+                let unused = if has_call {
+                    KEPT_BY_CALLS[class] - across[class]
+                } else {
+                    REGISTERS[class] - live[class]
+                };
+                unused - reserved[class]
             };
             rooms[innermost].limit_to(Room { free: [0, 1].map(free), has_call });
         }

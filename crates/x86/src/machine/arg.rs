@@ -118,6 +118,16 @@ impl Arg {
         Self::Reg { reg: Reg::fixed(reg, at), size: Size::Quad, role: Role::Write, hidden: true }
     }
 
+    /// All of a register, in code that is written after allocation, when its role no longer matters.
+    pub fn whole(register: PReg) -> Self {
+        Self::read(register, Size::Quad)
+    }
+
+    /// The arguments of an `or` that touches the top of the stack and changes nothing.
+    pub fn stack_probe() -> [Self; 2] {
+        [Self::Memory(Address::at(super::registers::RSP, 0), Size::Quad), Self::Immediate(0)]
+    }
+
     /// Takes away the choice of memory, once another argument has it.
     pub fn demand_register(&mut self) {
         if let Self::Reg { role: role @ Role::ReadAny, .. } = self {

@@ -7,17 +7,19 @@
 mod arg;
 mod opcode;
 pub mod registers;
+mod rules;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::IndexSet;
 use phiground_ir::analysis::Cfg;
 use phiground_ir::{Label, Span, Value};
-use regalloc2::{RegClass, VReg};
+use regalloc2::{PRegSet, RegClass, VReg};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 pub use arg::{Address, Arg, Base, Reg, Role, Size, fits_immediate};
 pub use opcode::{Cond, Opcode, Spelling};
+pub use rules::{CodeRules, FramePointer};
 
 #[derive(Default)]
 pub struct Function {
@@ -29,11 +31,14 @@ pub struct Function {
     /// The value of the source that each virtual register holds, if it is not a temporary.
     pub values: Vec<Option<Value>>,
     pub slots: PrimaryMap<Slot, SlotData>,
+    /// How near to the guard each slot lies, in a function with a stack protector.
+    pub layers: SecondaryMap<Slot, Layer>,
     pub literals: IndexSet<Literal, FxBuildHasher>,
     /// The bytes at the bottom of the frame for stack arguments, unless the function calls nothing.
     pub outgoing: Option<u32>,
     /// Whether the body changes the stack pointer, so that the frame needs a pointer of its own.
     pub moves_stack: bool,
+    pub rules: CodeRules,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -80,7 +85,22 @@ pub struct SlotData {
     pub align: u32,
 }
 
+/// The order of the slots in a protected frame, from the bottom. An overflow runs upwards, so the likeliest
+/// one reaches the guard before it reaches any other variable.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    #[default]
+    Ordinary,
+    AddressTaken,
+    SmallArray,
+    LargeArray,
+    Guard,
+}
+
 pub const STACK_ALIGNMENT: u32 = 16;
+/// This is well below what the 32 bits of an offset can reach.
+pub const MAX_FRAME_BYTES: u64 = 1 << 30;
+pub const FRAME_TOO_LARGE: &str = "its stack frame exceeds 1 GiB";
 
 /// Read-only data that follows the function.
 #[derive(PartialEq, Eq, Hash)]
@@ -126,6 +146,33 @@ impl Function {
     pub fn new_reg(&mut self, class: RegClass, value: Option<Value>) -> VReg {
         self.values.push(value);
         VReg::new(self.values.len() - 1, class)
+    }
+
+    /// Whether `rbp` points at the frame.
+    pub fn has_frame_pointer(&self) -> bool {
+        let is_asked_for = match self.rules.frame_pointer {
+            FramePointer::WhereNeeded | FramePointer::Reserved => false,
+            FramePointer::UnlessLeaf => self.outgoing.is_some(),
+            FramePointer::Always => true,
+        };
+        is_asked_for || self.moves_stack || self.rules.realignment.is_some()
+    }
+
+    /// Whether the slots need a register of their own, being at no fixed distance from `rbp` or from `rsp`.
+    pub fn has_base_pointer(&self) -> bool {
+        self.moves_stack && self.rules.realignment.is_some()
+    }
+
+    /// The callee-saved registers that the frame takes from the allocator.
+    pub fn reserved_registers(&self) -> PRegSet {
+        let mut reserved = PRegSet::empty();
+        if self.has_frame_pointer() || self.rules.frame_pointer != FramePointer::WhereNeeded {
+            reserved.add(registers::RBP);
+        }
+        if self.has_base_pointer() {
+            reserved.add(registers::BASE_POINTER);
+        }
+        reserved
     }
 
     pub fn vreg_count(&self) -> usize {

@@ -76,6 +76,10 @@ opcodes! {
     Test            "test"   Sized     Sets;
     Set(Cond)       "set"    Plain     Reads;
     Cmov(Cond)      "cmov"   Plain     Reads;
+    /// Copies `rcx` bytes from `rsi` to `rdi`.
+    RepeatMove      "rep movsb" Plain  Keeps;
+    /// Fills `rcx` bytes at `rdi` with `al`.
+    RepeatStore     "rep stosb" Plain  Keeps;
 
     MovFloat        "mov"    Scalar    Keeps;
     MovAligned      "movaps" Plain     Keeps;
@@ -105,6 +109,8 @@ opcodes! {
     Call            "call"   Plain     Sets;
     /// A call that may return again later, as one of `setjmp` does.
     CallTwice       "call"   Plain     Sets;
+    /// The fixed sequence that asks the loader for the address of a thread-local variable.
+    CallForThreadLocal "call" Irregular Sets;
     Jump            "jmp"    Plain     Keeps;
     JumpIndirect    "jmp"    Plain     Keeps;
     Branch(Cond)    "j"      Plain     Reads;
@@ -112,6 +118,13 @@ opcodes! {
     Trap            "ud2"    Plain     Keeps;
     /// A trap that does not end its block.
     Stop            "ud2"    Plain     Keeps;
+
+    /// The last three are directives for the unwind table. This one names the canonical frame address.
+    CfiFrameAddress ".cfi_def_cfa" Plain Keeps;
+    /// The canonical frame address is at a new distance from the same register.
+    CfiFrameOffset  ".cfi_def_cfa_offset" Plain Keeps;
+    /// The caller's value of a register is at this distance from the canonical frame address.
+    CfiSaved        ".cfi_offset" Plain Keeps;
 }
 
 impl Opcode {
@@ -138,7 +151,12 @@ impl Opcode {
 
     #[inline]
     pub fn is_call(self) -> bool {
-        matches!(self, Self::Call | Self::CallTwice)
+        matches!(self, Self::Call | Self::CallTwice | Self::CallForThreadLocal)
+    }
+
+    #[inline]
+    pub fn is_directive(self) -> bool {
+        matches!(self, Self::CfiFrameAddress | Self::CfiFrameOffset | Self::CfiSaved)
     }
 
     #[inline]

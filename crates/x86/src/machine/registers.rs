@@ -17,12 +17,18 @@ pub const RCX: PReg = general(1);
 pub const RDX: PReg = general(2);
 pub const RSP: PReg = general(4);
 pub const RBP: PReg = general(5);
+pub const RSI: PReg = general(6);
+pub const RDI: PReg = general(7);
+/// `rbx`, which addresses the slots of a frame that is both realigned and of varying size.
+pub const BASE_POINTER: PReg = general(3);
+/// Holds no argument, so it can hold the target of an indirect call while [`R11`] is in use.
+pub const R10: PReg = general(10);
 /// Holds no argument and no result, so it is free around a direct call.
 pub const R11: PReg = general(11);
 /// Carries 16 bytes of a copy at a time. It is never allocated, so a spill slot needs only 8.
 pub const COPY_BUFFER: PReg = xmm(15);
 
-pub const INT_ARGUMENTS: [PReg; 6] = [general(7), general(6), RDX, RCX, general(8), general(9)];
+pub const INT_ARGUMENTS: [PReg; 6] = [RDI, RSI, RDX, RCX, general(8), general(9)];
 pub const FLOAT_ARGUMENTS: [PReg; 8] = [xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
 pub const INT_RESULTS: [PReg; 2] = [RAX, RDX];
 pub const FLOAT_RESULTS: [PReg; 2] = [xmm(0), xmm(1)];
@@ -48,11 +54,9 @@ const fn set(ints: u16, floats: u16) -> PRegSet {
 }
 
 /// What the allocator may hand out. It takes a register that must be saved only when it has no other.
-pub fn environment(has_frame_pointer: bool) -> MachineEnv {
+pub fn environment(reserved: PRegSet) -> MachineEnv {
     let mut saved = CALLEE_SAVED;
-    if has_frame_pointer {
-        saved.remove(RBP);
-    }
+    reserved.into_iter().for_each(|register| saved.remove(register));
     MachineEnv {
         preferred_regs_by_class: [VOLATILE_INTS, FLOATS, PRegSet::empty()],
         non_preferred_regs_by_class: [saved, PRegSet::empty(), PRegSet::empty()],

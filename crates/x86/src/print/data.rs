@@ -1,77 +1,157 @@
-//! Globals and aliases.
+//! Globals, aliases and ifuncs.
 
-use phiground_ir::{BodyId, Contents, Diagnostic, Meaning, Name, OpRef, Run, Type, TypeKind};
+use phiground_ir::dialects::llvm::{IFUNC, Linkage};
+use phiground_ir::{BodyId, Contents, Meaning, Name, OpRef, Run, Type, TypeKind};
 
 use super::Printer;
+use super::constructors::{CONSTRUCTORS, DESTRUCTORS};
+use super::sections::{addressed_names, is_all_zeros};
+use crate::attributes::module::refusal_in_module;
+use crate::attributes::symbols::check_definition;
 use crate::select::refusal;
 use crate::symbols::Symbol;
 
-pub const READ_ONLY: &str = ".section\t.rodata";
-pub const MAX_ALIGNMENT: u64 = 1 << 24;
-const UNKNOWN_VALUE: &str = "the x86-64 back end cannot work out its initial value";
-/// An entry of `llvm.global_ctors` has a priority, a function and a key.
-const CONSTRUCTOR_BYTES: u64 = 24;
+/// A process has no more addresses than this.
+const MAX_GLOBAL_BYTES: u64 = 1 << 47;
+
+/// Why a global is not written.
+pub(super) enum Refusal {
+    UnknownValue,
+    /// The name of something that the back end lacks.
+    Unsupported(String),
+    Reason(String),
+}
 
 impl Printer<'_> {
     pub(super) fn globals(&mut self) {
-        let crate::Unit { symbols, module, .. } = self.unit;
+        let crate::Unit { symbols, module, requests, .. } = self.unit;
         for (symbol, op) in symbols.declared(module).filter(|(_, op)| op.meaning() != Meaning::Function) {
             let Some((table, _)) = symbols[symbol].source.filter(|_| symbols[symbol].is_defined) else {
                 continue;
             };
-            let (start, section, marks) =
-                (self.position(), self.section, self.assembly.listing.map.lines.len());
-            if let Err(reason) = self.global(symbol, op, table) {
-                self.assembly.listing.text.truncate(start);
-                self.assembly.listing.map.lines.truncate(marks);
-                self.section = section;
-                self.refuse(symbol, refusal(op, op.span(), reason));
+            let reason = match self.all_or_nothing(|printer| printer.global(symbol, op, table)) {
+                Ok(()) => continue,
+                Err(Refusal::UnknownValue) => "the x86-64 back end cannot work out its initial value".into(),
+                Err(Refusal::Unsupported(what)) => format!("the x86-64 back end does not support {what}"),
+                Err(Refusal::Reason(reason)) => reason,
+            };
+            self.refuse(symbol, refusal(op, op.span(), &reason));
+        }
+        for &(table, op) in &requests.constructor_lists {
+            if let Err(what) = self.all_or_nothing(|printer| printer.put("\n").constructor_op(op, table)) {
+                self.refuse_in_module(refusal_in_module(op.span(), &what));
             }
         }
     }
 
-    fn global(&mut self, symbol: Symbol, op: OpRef, table: BodyId) -> Result<(), &'static str> {
-        let data = &self.unit.symbols[symbol];
-        if matches!(&*data.name, "llvm.used" | "llvm.compiler.used" | "llvm.global.annotations") {
+    /// Takes back whatever `write` has written, if it fails.
+    fn all_or_nothing<E>(&mut self, write: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<(), E> {
+        let start = self.position();
+        let section = self.section.clone();
+        let marks = self.assembly.listing.map.lines.len();
+        write(self).inspect_err(|_| {
+            self.assembly.listing.text.truncate(start);
+            self.assembly.listing.map.lines.truncate(marks);
+            self.section = section;
+        })
+    }
+
+    fn global(&mut self, symbol: Symbol, op: OpRef, table: BodyId) -> Result<(), Refusal> {
+        let name = self.unit.symbols[symbol].name.as_str();
+        // These are notes for the compiler. `Sections` honours the first.
+        if matches!(name, "llvm.used" | "llvm.compiler.used") || op.section() == Some("llvm.metadata") {
             return Ok(());
         }
-        let Contents::Runs(runs) = self.unit.module.initial_contents(table, op.op) else {
-            return Err(UNKNOWN_VALUE);
+        let constructors = match name {
+            "llvm.global_ctors" => Some(CONSTRUCTORS),
+            "llvm.global_dtors" => Some(DESTRUCTORS),
+            _ if name.starts_with("llvm.") => return Err(Refusal::Unsupported("this special global".into())),
+            _ => None,
         };
+        if constructors.is_none() {
+            check_definition(op, self.unit.attributes.of_symbol(symbol)).map_err(Refusal::Unsupported)?;
+        }
         self.put("\n");
-        match (&*data.name, &runs[..]) {
-            ("llvm.global_ctors", _) => return self.constructors(".init_array", &runs, table),
-            ("llvm.global_dtors", _) => return self.constructors(".fini_array", &runs, table),
-            (name, &[Run::Address { symbol, offset, relative_to: None, .. }])
-                if op.meaning() == Meaning::SymbolAlias =>
-            {
-                self.export(name, op);
-                self.put("\t.set\t").put(name).put(", ").reference(table, symbol)?.addend(offset).put("\n");
-                return Ok(());
+        if op.def() == &IFUNC {
+            self.directive(".type", &[name, "@gnu_indirect_function"]);
+            return self.alias(symbol, op, table, op.symbol("resolver").ok_or(Refusal::UnknownValue)?, 0);
+        }
+        let Contents::Runs(runs) = self.unit.module.initial_contents(table, op.op) else {
+            return Err(Refusal::UnknownValue);
+        };
+        let crate::Unit { symbols, module, target, .. } = self.unit;
+        for addressed in addressed_names(&runs).filter_map(|name| symbols.resolve(table, name)) {
+            target.check_address(symbols, module, addressed).map_err(Refusal::Reason)?;
+        }
+        match (constructors, op.meaning(), &runs[..]) {
+            (Some(section), ..) => {
+                self.constructor_array(section, &runs, table).map_err(Refusal::Unsupported)
             }
-            _ => {}
+            (_, Meaning::SymbolAlias, &[Run::Address { symbol: aliasee, offset, relative_to: None, .. }]) => {
+                self.alias(symbol, op, table, aliasee, offset)
+            }
+            _ => self.variable(symbol, op, table, &runs),
         }
-        let cell = self.cell_type(op.global_type().ok_or(UNKNOWN_VALUE)?);
-        let layout = op.context.layout(cell).ok_or(UNKNOWN_VALUE)?;
+    }
+
+    fn alias(
+        &mut self,
+        symbol: Symbol,
+        op: OpRef,
+        table: BodyId,
+        aliasee: Name,
+        offset: i64,
+    ) -> Result<(), Refusal> {
+        let data = &self.unit.symbols[symbol];
+        self.export(symbol, op);
+        self.put("\t.set\t").put(&data.name).put(", ").reference(table, aliasee)?.addend(offset).put("\n");
+        Ok(())
+    }
+
+    fn variable(&mut self, symbol: Symbol, op: OpRef, table: BodyId, runs: &[Run]) -> Result<(), Refusal> {
+        let cell = self.cell_type(op.global_type().ok_or(Refusal::UnknownValue)?);
+        let layout = op.context.layout(cell).ok_or(Refusal::UnknownValue)?;
         let align = op.alignment().unwrap_or(layout.align);
-        if !align.is_power_of_two() || align > MAX_ALIGNMENT {
-            return Err("the x86-64 back end does not support such an alignment");
+        let size = runs.iter().map(Run::size).fold(0, u64::saturating_add);
+        if size > MAX_GLOBAL_BYTES {
+            return Err(Refusal::Reason("it is larger than the address space of a process".into()));
         }
-        if op.attr("section").is_some() {
-            let warning =
-                Diagnostic::warning(op.span(), "the x86-64 back end puts this global in an ordinary section");
-            self.assembly.diagnostics.push(warning);
+        if op.linkage() == Linkage::Common {
+            return self.common(symbol, op, runs, size.max(1), align);
         }
-        self.enter_section(section(op, &runs));
+        let section = self.unit.sections.place(symbol, op, runs).map_err(Refusal::Unsupported)?;
+        self.enter_section(&section.directive());
         self.align(align);
+        self.export(symbol, op);
         self.define(symbol, op, "@object");
         // The bytes of a struct are shown in units of its alignment.
         let unit = if matches!(op.context[cell], TypeKind::Struct(_)) { layout.align } else { layout.size };
         runs.iter().try_for_each(|run| self.run(run, unit, table))?;
-        if runs.is_empty() {
+        // An empty global gets an address of its own, unless it may be an entry or a bound of a table in a section.
+        if runs.is_empty() && op.section().is_none() {
             self.directive(".zero", &["1"]);
         }
         self.measure(symbol);
+        Ok(())
+    }
+
+    /// The linker merges the common symbols of one name into one, with the largest size and alignment.
+    fn common(
+        &mut self,
+        symbol: Symbol,
+        op: OpRef,
+        runs: &[Run],
+        size: u64,
+        align: u64,
+    ) -> Result<(), Refusal> {
+        if !is_all_zeros(op, runs) {
+            return Err(Refusal::Unsupported("the linkage 'common' for anything but zeros".into()));
+        }
+        let name = &self.unit.symbols[symbol].name;
+        self.visibility(name, op);
+        let start = self.put("\t").position();
+        self.put(if op.is_thread_local() { ".tls_common\t" } else { ".comm\t" }).put(name);
+        self.put(", ").number(size).put(", ").number(align).end_line(start, op.span());
         Ok(())
     }
 
@@ -86,7 +166,7 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn run(&mut self, run: &Run, unit: u64, table: BodyId) -> Result<(), &'static str> {
+    pub(super) fn run(&mut self, run: &Run, unit: u64, table: BodyId) -> Result<(), Refusal> {
         match *run {
             Run::Zeros(count) => self.put("\t.zero\t").number(count).put("\n"),
             Run::Bytes(ref bytes) => self.bytes(bytes, unit),
@@ -96,7 +176,7 @@ impl Printer<'_> {
             Run::Address { symbol, offset, relative_to, size } => {
                 // Only a distance can be shorter than an address, and be right wherever the program is loaded.
                 if size != 8 && (size != 4 || relative_to.is_none()) {
-                    return Err(UNKNOWN_VALUE);
+                    return Err(Refusal::UnknownValue);
                 }
                 self.put(if size == 8 { "\t.quad\t" } else { "\t.long\t" })
                     .reference(table, symbol)?
@@ -148,42 +228,8 @@ impl Printer<'_> {
         text.push_str("\"\n");
     }
 
-    /// Each function goes in a section of its priority, by which the linker sorts them.
-    fn constructors(&mut self, section: &str, runs: &[Run], table: BodyId) -> Result<(), &'static str> {
-        let (mut start, mut priority) = (0, 0);
-        for run in runs {
-            match run {
-                Run::Bytes(bytes) => {
-                    priority = bytes.iter().take(2).rev().fold(0, |high, &byte| high << 8 | u16::from(byte))
-                }
-                Run::Address { .. } if start % CONSTRUCTOR_BYTES == 8 => {
-                    self.put(&format!("\t.section\t{section}.{:05},\"aw\"\n", std::mem::take(&mut priority)));
-                    self.section = "";
-                    self.align(8);
-                    self.run(run, 8, table)?;
-                }
-                _ => {}
-            }
-            start += run.size();
-        }
-        Ok(())
-    }
-
-    fn reference(&mut self, table: BodyId, name: Name) -> Result<&mut Self, &'static str> {
+    fn reference(&mut self, table: BodyId, name: Name) -> Result<&mut Self, Refusal> {
         let symbols = &self.unit.symbols;
-        Ok(self.put(symbols[symbols.resolve(table, name).ok_or(UNKNOWN_VALUE)?].reference()))
-    }
-}
-
-fn section(global: OpRef, runs: &[Run]) -> &'static str {
-    let is_zero = runs.iter().all(|run| matches!(run, Run::Zeros(_)));
-    let has_addresses = runs.iter().any(|run| matches!(run, Run::Address { .. }));
-    match (global.is_thread_local(), global.is_read_only()) {
-        (true, _) if is_zero => ".section\t.tbss,\"awT\",@nobits",
-        (true, _) => ".section\t.tdata,\"awT\",@progbits",
-        (_, true) if has_addresses => ".section\t.data.rel.ro,\"aw\"",
-        (_, true) => READ_ONLY,
-        _ if is_zero => ".bss",
-        _ => ".data",
+        Ok(self.put(symbols[symbols.resolve(table, name).ok_or(Refusal::UnknownValue)?].reference()))
     }
 }

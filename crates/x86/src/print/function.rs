@@ -1,12 +1,14 @@
 //! A function, and the read-only data that belongs to it.
 
-use super::Printer;
-use super::data::READ_ONLY;
+use phiground_ir::dialects::llvm::Linkage;
+
 use super::instruction::Scope;
 use super::labels::Labels;
+use super::sections::Section;
+use super::{Printer, TEXT};
 use crate::Definition;
 use crate::finish::Frame;
-use crate::machine::{Arg, Base, Function, Literal, Size};
+use crate::machine::{Arg, Base, Function, Literal, Opcode, Size};
 
 const FUNCTION_ALIGNMENT: u64 = 16;
 /// So that a short loop, or the dispatch of an interpreter, does not straddle two cache lines.
@@ -15,17 +17,39 @@ const LOOP_ALIGNMENT: u64 = 32;
 const BYTES_PER_ARG: usize = 8;
 
 impl Printer<'_> {
-    /// It starts and ends in the text section.
-    pub fn function(&mut self, definition: Definition, function: &Function, frame: &Frame) {
+    /// The text starts and ends in the text section, wherever the function itself goes.
+    pub fn function(
+        &mut self,
+        definition: Definition,
+        section: &Section,
+        function: &Function,
+        frame: &Frame,
+    ) {
         let labels = Labels::new(self, function, definition.number);
         let scope = Scope { function, frame, labels: &labels, body: definition.body };
         self.assembly.listing.text.reserve(BYTES_PER_ARG * function.args.len());
         self.put("\n");
-        self.align(
-            definition.op.alignment().unwrap_or(1).clamp(FUNCTION_ALIGNMENT, super::data::MAX_ALIGNMENT),
-        );
+        self.enter_section(&section.directive());
+        let asked =
+            definition.op.alignment().max(self.unit.attributes.of_symbol(definition.symbol).alignment);
+        self.align(asked.unwrap_or(1).max(FUNCTION_ALIGNMENT));
+        // A function's twin for C exists to be called from other files, even if the function is private.
+        if definition.wraps.is_some() && definition.op.linkage() == Linkage::External {
+            self.directive(".globl", &[&self.unit.symbols[definition.symbol].name]);
+        } else {
+            self.export(definition.symbol, definition.op);
+        }
         self.define(definition.symbol, definition.op, "@function");
+        self.directive(".cfi_startproc", &[]);
+        let mut follows_epilogue = false;
         for &block in &function.order {
+            // Directives hold in the order of the text, and the code after an epilogue still has its frame.
+            if follows_epilogue {
+                let (register, offset) = frame.canonical_address();
+                let args = [Arg::whole(register), Arg::Immediate(offset.into())];
+                self.unwind_directive(&scope, Opcode::CfiFrameAddress, &args);
+            }
+            follows_epilogue = !frame.is_empty() && function.blocks[block].ends_in(Opcode::Return);
             if let Some(starts_loop) = labels.starts_loop(block) {
                 self.align(if starts_loop { LOOP_ALIGNMENT } else { 1 });
                 let start = self.position();
@@ -33,14 +57,15 @@ impl Printer<'_> {
             }
             function.blocks[block].insts.iter().for_each(|&inst| self.instruction(&scope, inst));
         }
+        self.directive(".cfi_endproc", &[]);
         self.measure(definition.symbol);
         let is_addressed = addressed_literals(function);
         let mut literals = (0..).zip(&function.literals).filter(|it| is_addressed[it.0 as usize]).peekable();
         if literals.peek().is_some() {
-            self.enter_section(READ_ONLY);
+            self.enter_section(&section.for_literals().directive());
             literals.for_each(|(index, literal)| self.literal(&scope, index, literal));
-            self.enter_section(".text");
         }
+        self.enter_section(TEXT);
     }
 
     fn literal(&mut self, scope: &Scope, index: u32, literal: &Literal) {

@@ -7,7 +7,7 @@ use super::labels::Labels;
 use crate::Syntax;
 use crate::finish::Frame;
 use crate::machine::{Address, Arg, Base, Function, Inst, Opcode, Reg, Size, Spelling, registers};
-use crate::symbols::Reach;
+use crate::symbols::{Reach, Symbol, THREAD_LOCAL_LOOKUP};
 
 /// The function that is being printed.
 pub struct Scope<'a> {
@@ -20,6 +20,13 @@ pub struct Scope<'a> {
 impl Printer<'_> {
     pub(super) fn instruction(&mut self, scope: &Scope, inst: Inst) {
         let args = scope.function.args(inst);
+        match (inst.opcode, args) {
+            (opcode, _) if opcode.is_directive() => return self.unwind_directive(scope, opcode, args),
+            (Opcode::CallForThreadLocal, &[Arg::Callee(variable), ..]) => {
+                return self.thread_local_lookup(variable, inst.origin);
+            }
+            _ => {}
+        }
         let shown =
             &args[..args.iter().take_while(|arg| !matches!(arg, Arg::Reg { hidden: true, .. })).count()];
         let start = self.put("\t").position();
@@ -29,10 +36,39 @@ impl Printer<'_> {
             self.put(if position == 0 { "\t" } else { ", " }).arg(scope, inst.opcode, arg);
         }
         self.end_line(start, inst.origin);
-        let accesses_memory = matches!(inst.opcode, Opcode::Push | Opcode::Pop)
-            || shown.iter().any(|arg| matches!(arg, Arg::Memory(..)));
+        let accesses_memory =
+            matches!(inst.opcode, Opcode::Push | Opcode::Pop | Opcode::RepeatMove | Opcode::RepeatStore)
+                || shown.iter().any(|arg| matches!(arg, Arg::Memory(..)));
         self.assembly.instructions += 1;
         self.assembly.memory_accesses += usize::from(accesses_memory);
+    }
+
+    /// A directive has its arguments in the same order in both syntaxes, and stands for no source text.
+    pub(super) fn unwind_directive(&mut self, scope: &Scope, opcode: Opcode, args: &[Arg]) {
+        self.put("\t").put(opcode.spelling().0);
+        for (position, arg) in args.iter().enumerate() {
+            self.put(if position == 0 { " " } else { ", " });
+            match *arg {
+                Arg::Immediate(offset) => _ = self.number(offset),
+                _ => self.arg(scope, opcode, arg),
+            }
+        }
+        self.put("\n");
+    }
+
+    /// The idle prefixes make the sequence 16 bytes long. The linker looks for exactly these bytes, so that in an
+    /// executable it can put faster code in their place.
+    fn thread_local_lookup(&mut self, variable: Symbol, origin: Span) {
+        let name = self.unit.symbols[variable].reference();
+        let start = self.put("\t").position();
+        match self.is_att() {
+            true => self.put("data16 leaq\t").put(name).put("@TLSGD(%rip), %rdi"),
+            false => self.put("data16 lea\trdi, [rip + ").put(name).put("@TLSGD]"),
+        };
+        self.end_line(start, origin);
+        let start = self.put("\t.byte\t0x66, 0x66, 0x48\n\t").position();
+        self.put("call\t").put(THREAD_LOCAL_LOOKUP).put("@PLT").end_line(start, origin);
+        self.assembly.instructions += 2;
     }
 
     #[inline]
@@ -94,6 +130,7 @@ impl Printer<'_> {
             Arg::Address(address) => self.intel_address(scope, address),
             Arg::Callee(symbol) => {
                 let data = &self.unit.symbols[symbol];
+                // The assembler sends a call of an exported definition through the PLT without being told.
                 self.put(data.reference()).put(if data.is_defined { "" } else { "@PLT" })
             }
             Arg::Label(block) => self.block_label(scope.labels, block),
@@ -120,7 +157,7 @@ impl Printer<'_> {
         let Address { base, index, scale, offset } = scope.frame.resolve(address);
         let base = match base {
             Base::Reg(base) => base,
-            Base::ThreadPointer => return self.put("%fs:0"),
+            Base::ThreadPointer => return self.put("%fs:").number(offset),
             _ => return self.relative(scope, base, offset).put("(%rip)"),
         };
         if offset != 0 {
@@ -140,7 +177,7 @@ impl Printer<'_> {
         let Address { base, index, scale, offset } = scope.frame.resolve(address);
         let base = match base {
             Base::Reg(base) => base,
-            Base::ThreadPointer => return self.put("fs:0"),
+            Base::ThreadPointer => return self.put("fs:").number(offset),
             _ => return self.put("[rip + ").relative(scope, base, offset).put("]"),
         };
         self.put("[").reg(scope, base, Size::Quad);

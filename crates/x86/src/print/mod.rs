@@ -1,45 +1,58 @@
 //! The text of the listing, in either syntax of the GNU assembler.
 
+mod constructors;
 mod data;
 mod function;
 mod instruction;
 mod labels;
+mod sections;
 
 use phiground_ir::dialects::llvm::Linkage;
-use phiground_ir::{Diagnostic, LineMark, OpRef, Span, ValueMark};
+use phiground_ir::{Diagnostic, LineMark, OpRef, Span, ValueMark, Visibility};
+
+pub use sections::Sections;
 
 use crate::symbols::Symbol;
 use crate::{Assembly, Syntax, Unit};
+
+const TEXT: &str = ".text";
 
 pub struct Printer<'a> {
     unit: &'a Unit<'a>,
     pub assembly: Assembly,
     /// The directive that chose the current section.
-    section: &'static str,
+    section: String,
 }
 
 impl<'a> Printer<'a> {
+    /// Each piece of the listing starts in the text section.
     pub fn new(unit: &'a Unit<'a>) -> Self {
-        Self { unit, assembly: Assembly::default(), section: "" }
+        Self { unit, assembly: Assembly::default(), section: TEXT.into() }
     }
 
     /// Writes what comes before the functions.
     pub fn begin(&mut self) {
-        let Unit { symbols, module, .. } = self.unit;
-        for (symbol, op) in symbols.declared(module) {
-            let data = &symbols[symbol];
+        let Unit { symbols, module, requests, .. } = self.unit;
+        for data in symbols.all() {
+            // `.set` would bind the alias to our own definition, which the linker or the loader may replace.
+            // `.weakref` would make a symbol weak that is only declared.
             if let Some(alias) = &data.alias {
-                self.directive(".set", &[alias, &data.name]);
-            }
-            if op.linkage() == Linkage::ExternWeak {
-                self.directive(".weak", &[&data.name]);
+                self.directive(if data.is_defined { ".weakref" } else { ".set" }, &[alias, &data.name]);
             }
         }
+        for (symbol, op) in symbols.declared(module).filter(|(symbol, _)| !symbols[*symbol].is_defined) {
+            if op.linkage() == Linkage::ExternWeak {
+                self.directive(".weak", &[&symbols[symbol].name]);
+            }
+            self.visibility(&symbols[symbol].name, op);
+        }
+        requests.global_names.iter().for_each(|name| self.directive(".globl", &[name]));
         if self.unit.options.syntax == Syntax::Intel {
             self.put("\t.intel_syntax noprefix\n");
         }
-        self.enter_section(".text");
+        self.directive(TEXT, &[]);
         self.assembly.diagnostics.extend(self.unit.target.note.clone());
+        requests.refusals.iter().for_each(|error| self.refuse_in_module(error.clone()));
     }
 
     /// Takes over a function from the printer that wrote it.
@@ -75,20 +88,35 @@ impl<'a> Printer<'a> {
         self.assembly.diagnostics.push(error);
     }
 
-    /// Says who may see a symbol and what it is, and puts its label here.
+    fn refuse_in_module(&mut self, error: Diagnostic) {
+        self.put("\n# a part of the module is not compiled\n");
+        self.assembly.diagnostics.push(error);
+    }
+
+    /// Says what a symbol is, and puts its label here.
     fn define(&mut self, symbol: Symbol, op: OpRef, kind: &str) {
         let name = &self.unit.symbols[symbol].name;
-        self.export(name, op);
         self.directive(".type", &[name, kind]);
         let start = self.position();
         self.put(name).put(":").end_line(start, op.span());
     }
 
-    fn export(&mut self, name: &str, op: OpRef) {
+    /// Says who may see a symbol.
+    fn export(&mut self, symbol: Symbol, op: OpRef) {
+        let name = &self.unit.symbols[symbol].name;
         match op.linkage() {
-            _ if op.is_private() => {}
+            _ if op.is_private() => return,
             Linkage::External => self.directive(".globl", &[name]),
             _ => self.directive(".weak", &[name]),
+        }
+        self.visibility(name, op);
+    }
+
+    fn visibility(&mut self, name: &str, op: OpRef) {
+        match op.visibility() {
+            Visibility::Default => {}
+            Visibility::Hidden => self.directive(".hidden", &[name]),
+            Visibility::Protected => self.directive(".protected", &[name]),
         }
     }
 
@@ -98,8 +126,9 @@ impl<'a> Printer<'a> {
         self.put("\t.size\t").put(&data.name).put(", .-").put(data.reference()).put("\n");
     }
 
-    fn enter_section(&mut self, directive: &'static str) {
-        if std::mem::replace(&mut self.section, directive) != directive {
+    fn enter_section(&mut self, directive: &str) {
+        if self.section != directive {
+            directive.clone_into(&mut self.section);
             self.put("\t").put(directive).put("\n");
         }
     }

@@ -1,21 +1,20 @@
 //! Calls, and the two ends of a function.
 
-use phiground_ir::{Body, Meaning, OpRef, Parameter, Type, Value};
+use phiground_ir::{Body, Contents, Meaning, OpRef, Parameter, Run, Type, Value};
 
 use super::{Selected, Selector, Unsupported};
+use crate::attributes::{self, Requests};
 use crate::build::{Argument, Callee, Part, Passing, Piece, Scalar};
 use crate::machine::{Base, STACK_ALIGNMENT, Size};
+use crate::symbols::Symbol;
 
-/// These are known by name, as in GCC, since pasted IR has often lost its attributes.
+/// These return twice even without the attribute, as in GCC, since pasted IR has often lost its attributes.
 const RETURNS_TWICE: &[&str] = &["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
-/// Conventions that need only agree between the caller and the callee, so that C's will do.
-const PRIVATE_CONVENTIONS: &[&str] = &["fastcc", "coldcc", "x86_64_sysvcc"];
 const MAX_BY_VALUE_BYTES: u64 = 1 << 28;
 
 impl<'a> Selector<'a> {
     pub(super) fn enter(&mut self) -> Selected {
         let function = self.definition.op;
-        check_convention(function)?;
         let entry = self.body.entry(Body::ROOT).ok_or(Unsupported::Op)?;
         let (arguments, mut passings) = (self.body.arguments(entry), Vec::new());
         for (position, &argument) in arguments.iter().enumerate() {
@@ -24,6 +23,9 @@ impl<'a> Selector<'a> {
         let results = self.result_pieces(function.signature().ok_or(Unsupported::Op)?.1.iter().copied())?;
         let parts = self.build.enter(&passings, &results, function.is_variadic());
         self.define_all(arguments, &parts)?;
+        if self.protected_allocas.is_some() {
+            self.build.set_guard();
+        }
         let struct_return =
             (0..arguments.len()).find(|&position| function.parameter(position).struct_return().is_some());
         self.struct_return = struct_return.map(|position| self.part(arguments[position])).transpose()?;
@@ -44,7 +46,8 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn call(&mut self, op: OpRef<'a>) -> Selected {
-        check_convention(op)?;
+        attributes::calls::check_call(op).map_err(Unsupported::Named)?;
+        let own = self.call_requests(op)?;
         let name = op.callee().map_or("", |name| &self.context[name]);
         if op.is_idle_call() {
             return Ok(());
@@ -52,12 +55,33 @@ impl<'a> Selector<'a> {
         if let Some(intrinsic) = name.strip_prefix("llvm.") {
             return self.intrinsic(op, intrinsic);
         }
-        let (address, declaration) = self.callee(op)?;
-        if let Part::Address(Base::Symbol(symbol), _) = address
-            && !self.unit.symbols[symbol].is_defined
-            && let Some(selected) = self.library_sqrt(op, name)
+        let address = self.callee_address(op)?;
+        // A call through a known address obeys the function's attributes too, though not those of its parameters.
+        let (mut declared, mut declaration) = (&Requests::default(), op);
+        let mut known_name = "";
+        if let Part::Address(Base::Symbol(symbol), 0) = address
+            && let Some(callee) = self.unit.symbols.op(self.unit.module, symbol)
+            && callee.meaning() == Meaning::Function
         {
-            return selected;
+            declared = self.unit.attributes.of_symbol(symbol);
+            known_name = self.unit.target.linker_name(callee);
+            if let Some(attribute) = &declared.refused_in_call {
+                return Err(Unsupported::Named(attribute.clone()));
+            }
+            if op.callee().is_some() {
+                declaration = callee;
+                attributes::calls::check_signature(callee).map_err(Unsupported::Named)?;
+            }
+            if op.callee().is_some() && !self.unit.symbols[symbol].is_defined {
+                let is_builtin = own.is_builtin
+                    || !(own.is_no_builtin
+                        || own.has_no_builtins
+                        || declared.is_no_builtin
+                        || self.requests.has_no_builtins);
+                if let Some(selected) = self.external_call(op, symbol, callee, is_builtin) {
+                    return selected;
+                }
+            }
         }
         let (mut passings, mut parts) = (Vec::new(), Vec::new());
         for (position, &value) in op.call_arguments().iter().enumerate() {
@@ -70,7 +94,10 @@ impl<'a> Selector<'a> {
         let callee = Callee {
             address,
             is_variadic: op.is_variadic() || declaration.is_variadic(),
-            returns_twice: RETURNS_TWICE.contains(&name.trim_start_matches('_')),
+            returns_twice: own.returns_twice
+                || declared.returns_twice
+                || RETURNS_TWICE.contains(&known_name.trim_start_matches('_')),
+            binds_eagerly: own.binds_eagerly || declared.binds_eagerly,
         };
         let results = self.result_pieces(self.body.types_of(op.results()))?;
         let results = self.build.call(callee, &arguments, &results);
@@ -78,7 +105,7 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn variadic(&mut self, op: OpRef) -> Selected {
-        if self.unit.target.is_foreign {
+        if self.unit.target.foreign.as_ref().is_some_and(|library| !library.has_our_convention) {
             return Err(Unsupported::Feature("the va_list of another target"));
         }
         let list = self.part(op.operands()[0])?;
@@ -100,13 +127,49 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// The address to call, and the op that declares the callee, which is the call itself if it is indirect.
-    fn callee(&self, call: OpRef<'a>) -> Selected<(Part, OpRef<'a>)> {
-        let Some(name) = call.callee() else { return Ok((self.part(call.operands()[0])?, call)) };
+    /// What the attributes of a call ask for. An op that stands for an intrinsic may have some too.
+    pub(super) fn call_requests(&self, call: OpRef) -> Selected<Requests> {
+        let mut requests = self.unit.attributes.of_op(call);
+        requests.refused_in_call.take().map_or(Ok(requests), |attribute| Err(Unsupported::Named(attribute)))
+    }
+
+    fn callee_address(&self, call: OpRef) -> Selected<Part> {
+        let Some(name) = call.callee() else { return self.part(call.operands()[0]) };
         let symbol = self.unit.symbols.resolve(self.definition.body, name).ok_or(Unsupported::Op)?;
-        let declaration =
-            self.unit.symbols[symbol].source.map_or(call, |(body, op)| self.unit.module.view(body, op));
-        Ok((Part::Address(Base::Symbol(symbol), 0), declaration))
+        Ok(Part::Address(Base::Symbol(symbol), 0))
+    }
+
+    /// Deals with a direct call of a function that the module only declares, unless it is an ordinary call.
+    fn external_call(
+        &mut self,
+        call: OpRef,
+        symbol: Symbol,
+        callee: OpRef,
+        is_builtin: bool,
+    ) -> Option<Selected> {
+        if let Some(twin) = self.unit.symbols[symbol].c_interface {
+            return Some(self.call_c_interface(call, twin));
+        }
+        let name = self.unit.target.linker_name(callee);
+        let constant_text = |position: usize| self.constant_text(*call.call_arguments().get(position)?);
+        if let Some(library) = &self.unit.target.foreign
+            && let Err(reason) = library.check_call(name, callee, call, constant_text)
+        {
+            return Some(Err(Unsupported::Reason(reason)));
+        }
+        if is_builtin { self.library_sqrt(call, name) } else { None }
+    }
+
+    /// The C string that a pointer points at, if it lies in a constant global.
+    fn constant_text(&self, pointer: Value) -> Option<Vec<u8>> {
+        let Ok(Part::Address(Base::Symbol(symbol), offset)) = self.part(pointer) else { return None };
+        let (table, global) = self.unit.symbols[symbol].source?;
+        if !self.unit.module.view(table, global).is_read_only() {
+            return None;
+        }
+        let Contents::Runs(runs) = self.unit.module.initial_contents(table, global) else { return None };
+        let ([Run::Bytes(bytes)] | [Run::Bytes(bytes), Run::Zeros(_)]) = &runs[..] else { return None };
+        Some(bytes.get(usize::try_from(offset).ok()?..)?.split(|&byte| byte == 0).next()?.to_vec())
     }
 
     fn add_passings(&self, ty: Type, attributes: &[Parameter], passings: &mut Vec<Passing>) -> Selected {
@@ -126,7 +189,12 @@ impl<'a> Selector<'a> {
     }
 
     /// C passes a narrow integer extended to 32 bits, and a `_Bool` as 0 or 1.
-    fn add_extended(&mut self, value: Value, attributes: &[Parameter], parts: &mut Vec<Part>) -> Selected {
+    pub(super) fn add_extended(
+        &mut self,
+        value: Value,
+        attributes: &[Parameter],
+        parts: &mut Vec<Part>,
+    ) -> Selected {
         let signed = attributes.iter().any(|it| it.is_sign_extended());
         let is_extended = signed || attributes.iter().any(|it| it.is_zero_extended());
         for (part, scalar) in self.typed_parts(&[value])? {
@@ -140,7 +208,7 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
-    fn result_pieces(&self, types: impl Iterator<Item = Type>) -> Selected<Vec<Piece>> {
+    pub(super) fn result_pieces(&self, types: impl Iterator<Item = Type>) -> Selected<Vec<Piece>> {
         let mut pieces = Vec::new();
         for ty in types {
             self.check_lasting(ty)?;
@@ -149,19 +217,8 @@ impl<'a> Selector<'a> {
         Ok(pieces)
     }
 
-    fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
+    pub(super) fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
         let shape = self.shape(ty)?;
         if shape.is_boxed || shape.has_raw_bits { Err(Unsupported::Type(ty)) } else { Ok(&shape.pieces) }
-    }
-}
-
-fn check_convention(op: OpRef) -> Selected {
-    const MUST_TAIL: usize = 2;
-    if op.calling_convention().is_some_and(|convention| !PRIVATE_CONVENTIONS.contains(&convention)) {
-        return Err(Unsupported::Feature("other calling conventions than C's"));
-    }
-    match op.enum_case("TailCallKind") {
-        Some(MUST_TAIL) => Err(Unsupported::Feature("guaranteed tail calls")),
-        _ => Ok(()),
     }
 }

@@ -3,8 +3,10 @@
 use phiground_ir::{AttrKind, Meaning, OpRef, Run};
 
 use super::{Selected, Selector, Unsupported};
+use crate::Unit;
 use crate::build::{Int, Part, Parts};
 use crate::machine::{Base, Literal};
+use crate::symbols::Reach;
 
 /// A larger constant aggregate is refused, since the code could not reach past it.
 const MAX_LITERAL_BYTES: u64 = 1 << 30;
@@ -29,9 +31,19 @@ impl Selector<'_> {
     }
 
     pub(super) fn address_of(&mut self, op: OpRef) -> Selected {
-        let symbol =
-            op.addressed_symbol().and_then(|name| self.unit.symbols.resolve(self.definition.body, name));
-        self.define_part(op, Part::Address(Base::Symbol(symbol.ok_or(Unsupported::Op)?), 0))
+        let Unit { symbols, module, target, .. } = self.unit;
+        let symbol = op.addressed_symbol().and_then(|name| symbols.resolve(self.definition.body, name));
+        let symbol = symbol.ok_or(Unsupported::Op)?;
+        target.check_address(symbols, module, symbol).map_err(Unsupported::Reason)?;
+        if symbols[symbol].c_interface.is_some() && !symbols[symbol].is_defined {
+            let reason = "a function that is declared with 'llvm.emit_c_interface' can only be called";
+            return Err(Unsupported::Reason(reason.into()));
+        }
+        let address = match symbols[symbol].reach {
+            Reach::DynamicThreadLocal => self.build.look_up_thread_local(symbol),
+            _ => Part::Address(Base::Symbol(symbol), 0),
+        };
+        self.define_part(op, address)
     }
 
     fn aggregate_constant(&mut self, op: OpRef) -> Selected<Parts> {

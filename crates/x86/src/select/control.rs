@@ -4,10 +4,8 @@ use phiground_ir::{Block, Edge, Meaning, OpRef};
 use smallvec::SmallVec;
 
 use super::{Selected, Selector, Unsupported};
-use crate::build::{Part, Parts};
+use crate::build::Parts;
 use crate::machine;
-
-const STANDARD_ERROR: Part = Part::Int(2);
 
 impl Selector<'_> {
     pub(super) fn start_block(&mut self, block: Block) -> Selected {
@@ -63,15 +61,13 @@ impl Selector<'_> {
         self.build.block = fails;
         let message =
             op.attr("msg").and_then(|message| self.context.bytes(message)).ok_or(Unsupported::Op)?;
-        let texts = [self.build.text(b"%s\n"), self.build.text(message)];
-        self.build.call_with_words("dprintf", &[STANDARD_ERROR, texts[0], texts[1]]);
-        self.build.call_with_words("abort", &[]);
-        self.build.trap();
+        self.build.abort_with(message);
         self.build.block = holds;
         Ok(())
     }
 
     pub(super) fn trap(&mut self, op: OpRef) -> Selected {
+        self.call_requests(op)?;
         match op.meaning() {
             Meaning::Trap => self.build.trap_midway(),
             _ => self.build.trap(),

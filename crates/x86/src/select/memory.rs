@@ -7,9 +7,12 @@ use phiground_ir::{Meaning, Op, OpRef, Type, Value};
 use super::shape::Shape;
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Argument, Part, Piece, Scalar};
+use crate::machine::FRAME_TOO_LARGE;
 
-/// A larger alloca moves the stack pointer, so that it does not count against the size of the frame.
+/// A larger alloca moves the stack pointer, so that the slots stay near each other.
 const MAX_SLOT_BYTES: i64 = 1 << 24;
+/// Up to this size, no rounding of a size overflows.
+const MAX_OBJECT_BYTES: u64 = 1 << 62;
 const MALLOC_ALIGNMENT: u64 = 16;
 
 impl Selector<'_> {
@@ -17,7 +20,8 @@ impl Selector<'_> {
         let (size, align) = self.allocation(op)?;
         let memory = match size {
             Part::Int(size @ 0..=MAX_SLOT_BYTES) if !self.fresh_allocas.contains(&op.results()[0]) => {
-                self.build.slot(size as u64, align)
+                let layer = self.protected_allocas.as_ref().and_then(|layers| layers.get(&op.results()[0]));
+                self.build.slot_in_layer(size as u64, align, layer.copied().unwrap_or_default())
             }
             _ => self.build.allocate_on_stack(size, align),
         };
@@ -127,12 +131,15 @@ impl Selector<'_> {
     }
 
     pub(super) fn bulk(&mut self, op: OpRef) -> Selected {
+        self.call_requests(op)?;
         let (target, source) = (self.part(op.operands()[0])?, self.part(op.operands()[1])?);
         let bytes = match op.byte_count() {
             Ok(known) => Part::Int(known as i64),
             Err(length) => self.word(length, false)?,
         };
         match op.meaning() {
+            Meaning::MemSet if op.is_inline_bulk() => self.build.fill_inline(target, source, bytes),
+            Meaning::MemCopy if op.is_inline_bulk() => self.build.copy_inline(target, source, bytes),
             Meaning::MemSet => self.build.fill(target, source, bytes),
             Meaning::MemCopy => self.build.copy(target, source, bytes),
             _ => self.build.copy_overlapping(target, source, bytes),
@@ -172,13 +179,19 @@ impl Selector<'_> {
         if !align.is_power_of_two() || align > MAX_SLOT_BYTES as u64 {
             return Err(Unsupported::Feature("such an alignment"));
         }
-        let count = match self.context[op.result_type(0)].as_memref() {
-            Some(_) => {
-                self.define_allocated(op, Part::ZERO)?;
-                self.memref_extent(op.results()[0])?
-            }
-            None => self.word(op.operands()[0], false)?,
+        let (count, known_count) = if self.context[op.result_type(0)].as_memref().is_some() {
+            self.define_allocated(op, Part::ZERO)?;
+            (self.memref_extent(op.results()[0])?, self.known_extent(op.results()[0])?)
+        } else {
+            let count = self.word(op.operands()[0], false)?;
+            (count, if let Part::Int(known) = count { known as u64 } else { 1 })
         };
+        // The product below wraps, and must not turn a huge size into a small one.
+        if known_count.saturating_mul(size) > MAX_OBJECT_BYTES {
+            let on_stack = op.meaning() == Meaning::Alloca;
+            let reason = if on_stack { FRAME_TOO_LARGE } else { "this allocates more than 2^62 bytes" };
+            return Err(Unsupported::Reason(reason.into()));
+        }
         Ok((self.build.word_op(IntOp::Mul, count, Part::Int(size as i64)), align))
     }
 

@@ -46,6 +46,21 @@ impl<'a> Selector<'a> {
         Ok(extent)
     }
 
+    /// An upper bound on what the constants among a memref's sizes and strides make of its extent, in elements.
+    /// Unlike the code for the extent, this does not wrap: it stops at the largest number.
+    pub(super) fn known_extent(&mut self, memref: Value) -> Selected<u64> {
+        let is_row_major = self.memref_type(self.body.type_of(memref))?.layout.is_none();
+        let memref = self.describe(memref)?;
+        let known = |part: &Part| if let Part::Int(number) = part { number.unsigned_abs() } else { 1 };
+        let sizes = memref.sizes.iter().map(known);
+        Ok(if is_row_major {
+            sizes.fold(1, u64::saturating_mul)
+        } else {
+            let spans = sizes.zip(&memref.strides).map(|(size, stride)| size.saturating_mul(known(stride)));
+            spans.fold(known(&memref.offset), u64::saturating_add)
+        })
+    }
+
     pub(super) fn has_dynamic_offset(&self, ty: Type) -> bool {
         let layout = self.context[ty].as_memref().and_then(|memref| memref.layout);
         layout.is_some_and(|layout| matches!(self.context[layout], AttrKind::Strided { offset: DYNAMIC, .. }))
@@ -99,7 +114,10 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn describe(&mut self, memref: Value) -> Selected<Descriptor> {
-        let (ty, parts) = (self.body.type_of(memref), self.parts(memref)?);
+        self.describe_parts(self.body.type_of(memref), &self.parts(memref)?)
+    }
+
+    pub(super) fn describe_parts(&mut self, ty: Type, parts: &[Part]) -> Selected<Descriptor> {
         let mut dynamic = parts[1..].iter().copied();
         let fill = |field| if field == DYNAMIC { dynamic.next() } else { Some(Part::Int(field)) };
         let memref = self.memref_type(ty)?;

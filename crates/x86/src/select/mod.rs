@@ -3,6 +3,7 @@
 mod aggregate;
 mod allocas;
 mod arithmetic;
+mod c_interface;
 mod call;
 mod constant;
 mod control;
@@ -10,6 +11,7 @@ mod decisions;
 mod intrinsics;
 mod memory;
 mod memref;
+mod protector;
 mod refusal;
 mod shape;
 mod unranked;
@@ -20,48 +22,61 @@ use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Cfg;
 use phiground_ir::table::{Effects, Marker};
 use phiground_ir::{Block, Body, Context, Diagnostic, Meaning, OpRef, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use refusal::Unsupported;
-pub use refusal::refusal;
+pub use refusal::{refusal, unsupported};
 pub use shape::Shapes;
 
+use crate::attributes::{self, Requests};
 use crate::build::{Builder, Part};
-use crate::machine::{self, Function};
+use crate::machine::{self, Function, Layer};
 use crate::{Definition, Unit};
 
 type Selected<T = ()> = Result<T, Unsupported>;
 
 pub fn select(unit: &Unit, definition: Definition) -> Result<Function, Diagnostic> {
+    let requests = unit.attributes.of_symbol(definition.wraps.unwrap_or(definition.symbol));
+    attributes::symbols::check_definition(definition.op, requests)
+        .and_then(|()| attributes::calls::check_signature(definition.op))
+        .map_err(|what| unsupported(definition.op, &what))?;
     let body = &unit.module.bodies[definition.body];
     let cfg = Cfg::new(body, Body::ROOT);
     let order = cfg.reverse_postorder();
     let mut selector = Selector {
         unit,
         definition,
+        requests,
         context: &unit.module.context,
         body,
-        build: Builder::new(&unit.symbols, definition.op.span(), body.op_count()),
+        build: Builder::new(&unit.symbols, requests.code, definition.op.span(), body.op_count()),
         held: values::Held::new(body),
         blocks: SecondaryMap::new(),
         fresh_allocas: allocas::fresh(body, &cfg, &order),
+        protected_allocas: protector::layers(&unit.module.context, body, requests),
         decisions: decisions::find(body),
         is_deciding: false,
         previous: None,
         cfg,
         struct_return: None,
     };
-    selector.enter().map_err(|unsupported| unsupported.at(definition.op, definition.op))?;
-    for position in order {
-        selector.block(body.blocks(Body::ROOT)[position as usize])?;
+    let in_header = |unsupported: Unsupported| unsupported.at(definition.op, definition.op);
+    if let Some(wrapped) = definition.wraps {
+        selector.c_interface(wrapped).map_err(in_header)?;
+    } else {
+        selector.enter().map_err(in_header)?;
+        for position in order {
+            selector.block(body.blocks(Body::ROOT)[position as usize])?;
+        }
     }
-    let too_large = || refusal(definition.op, definition.op.span(), "its stack frame exceeds 1 GiB");
-    selector.build.finish().ok_or_else(too_large)
+    selector.build.finish().map_err(|failure| refusal::of_failure(definition.op, failure))
 }
 
 struct Selector<'a> {
     unit: &'a Unit<'a>,
     definition: Definition<'a>,
+    /// What the function's own attributes ask for.
+    requests: &'a Requests,
     context: &'a Context,
     body: &'a Body,
     cfg: Cfg,
@@ -71,6 +86,8 @@ struct Selector<'a> {
     blocks: SecondaryMap<Block, Option<machine::Block>>,
     /// The allocas that must give other memory each time that they run.
     fresh_allocas: FxHashSet<Value>,
+    /// In a function with a stack protector, the allocas that belong near its guard.
+    protected_allocas: Option<FxHashMap<Value, Layer>>,
     decisions: FxHashSet<Block>,
     is_deciding: bool,
     /// The block that was selected last.
@@ -91,6 +108,9 @@ impl<'a> Selector<'a> {
             }
             match self.op(op) {
                 Ok(()) => self.name_constants(op),
+                Err(unsupported @ Unsupported::Reason(_)) => {
+                    return Err(unsupported.at(op, self.definition.op));
+                }
                 // A constant that we cannot hold is the fault of the op that uses it, if any does.
                 Err(_)
                     if op.operands().is_empty()

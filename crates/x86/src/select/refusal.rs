@@ -2,13 +2,20 @@
 
 use phiground_ir::{Diagnostic, Meaning, OpRef, Span, Type};
 
+use crate::build::Failure;
+use crate::machine::FRAME_TOO_LARGE;
+
 pub enum Unsupported {
     Op,
     Type(Type),
     /// A constant that is an operand, with the span of its op.
     Constant(Span),
     Feature(&'static str),
+    /// A feature that is spelled with a name from the program, such as an attribute.
+    Named(String),
     Intrinsic(String),
+    /// The whole reason, where it is not that the back end lacks something.
+    Reason(String),
 }
 
 impl Unsupported {
@@ -19,6 +26,9 @@ impl Unsupported {
                 format!("an argument or result of type {}", op.context.show_type(*ty))
             }
             Self::Feature(feature) if is_header => (*feature).into(),
+            Self::Named(feature) if is_header => feature.clone(),
+            Self::Named(feature) => format!("{feature}, as in '{name}'"),
+            Self::Reason(reason) => return refusal(function, op.span(), reason),
             Self::Op => format!("'{name}'"),
             Self::Type(ty) => format!("'{name}' with the type {}", op.context.show_type(*ty)),
             Self::Constant(_) => format!("a constant operand of '{name}'"),
@@ -31,6 +41,28 @@ impl Unsupported {
             _ => error,
         }
     }
+}
+
+/// The error for a function whose code has been built, but cannot be used.
+pub(super) fn of_failure(function: OpRef, failure: Failure) -> Diagnostic {
+    match failure {
+        Failure::FrameTooLarge => refusal(function, function.span(), FRAME_TOO_LARGE),
+        Failure::NeedsSse => {
+            unsupported(function, "floats in a function whose target features leave SSE2 out")
+        }
+        Failure::Unreachable(needed) => {
+            let reason = format!(
+                "this needs the library's {}, but the program has a symbol of that name",
+                needed.name
+            );
+            refusal(function, needed.span, &reason).help("rename the program's symbol")
+        }
+    }
+}
+
+/// The error for a function or global whose header has something that the back end lacks.
+pub fn unsupported(symbol: OpRef, what: &str) -> Diagnostic {
+    refusal(symbol, symbol.span(), &format!("the x86-64 back end does not support {what}"))
 }
 
 /// The error for a function or global that is left out of the listing.

@@ -23,19 +23,31 @@ impl Selector<'_> {
     }
 
     pub(super) fn forget_rank(&mut self, result: Value, memref: &Descriptor) -> Selected {
-        let words =
-            [&[memref.base, memref.base, memref.offset], &memref.sizes[..], &memref.strides[..]].concat();
-        let descriptor = self.build.slot(8 * words.len() as u64, 8);
-        (0..).zip(words).for_each(|(position, part)| self.build.store(descriptor, word(position), part));
+        let descriptor = self.descriptor_slot(memref.sizes.len());
+        self.store_descriptor(descriptor, memref);
         self.define(result, &[Part::Int(memref.sizes.len() as i64), descriptor])
     }
 
     pub(super) fn recall_rank(&mut self, unranked: Value, rank: usize) -> Selected<Descriptor> {
-        let (descriptor, rank) = (self.parts(unranked)?[1], rank as u64);
-        let mut load = |position| self.build.load(descriptor, word(position));
+        Ok(self.load_descriptor(self.parts(unranked)?[1], rank))
+    }
+
+    pub(super) fn descriptor_slot(&mut self, rank: usize) -> Part {
+        self.build.slot(8 * (SIZES + 2 * rank as u64), 8)
+    }
+
+    pub(super) fn store_descriptor(&mut self, address: Part, memref: &Descriptor) {
+        let words =
+            [&[memref.base, memref.base, memref.offset], &memref.sizes[..], &memref.strides[..]].concat();
+        (0..).zip(words).for_each(|(position, part)| self.build.store(address, word(position), part));
+    }
+
+    pub(super) fn load_descriptor(&mut self, address: Part, rank: usize) -> Descriptor {
+        let rank = rank as u64;
+        let mut load = |position| self.build.load(address, word(position));
         let [sizes, strides]: [Parts; 2] =
             [SIZES, SIZES + rank].map(|first| (first..first + rank).map(&mut load).collect());
-        Ok(Descriptor { offset: load(OFFSET), sizes, strides, ..Descriptor::scalar(load(BASE)) })
+        Descriptor { offset: load(OFFSET), sizes, strides, ..Descriptor::scalar(load(BASE)) }
     }
 
     pub(super) fn unranked_size(&mut self, unranked: Value, dimension: Part) -> Selected<Part> {

@@ -4,8 +4,6 @@ use std::fmt::Write;
 
 /// The name itself, unless no assembler can spell it or it could be one of our own labels.
 pub fn legal(name: &str) -> String {
-    // In LLVM IR, a first byte of 1 asks for the name exactly as it is.
-    let name = name.strip_prefix('\u{1}').unwrap_or(name);
     // A name with a leading dot could be that of a section. Ours go on with anything but a dot.
     let mut legal = String::from(if name.starts_with('.') || name.is_empty() { ".L." } else { "" });
     for character in name.strip_prefix('.').unwrap_or(name).chars() {
@@ -16,6 +14,11 @@ pub fn legal(name: &str) -> String {
         }
     }
     legal
+}
+
+/// The name as a directive writes it.
+pub fn spell(name: &str) -> String {
+    quoted(legal(name))
 }
 
 pub fn quoted(name: String) -> String {
@@ -43,7 +46,7 @@ pub fn needs_alias(name: &str) -> bool {
     !is_plain(name) || is_numbered || is_among(name, RESERVED)
 }
 
-fn is_plain(name: &str) -> bool {
+pub fn is_plain(name: &str) -> bool {
     let starts_well =
         name.starts_with(|first: char| first.is_ascii_alphabetic() || matches!(first, '_' | '.'));
     starts_well && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$'))

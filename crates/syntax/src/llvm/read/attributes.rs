@@ -207,6 +207,8 @@ impl Reader<'_> {
             self.tolerate(self.cursor.span_from(opening), faults::EMPTY_GROUP);
         }
         let (mut text, mut is_optnone) = (String::new(), false);
+        let whole = self.module.llvm.attribute_groups.remove(&group);
+        let mut whole = whole.unwrap_or_default();
         while !self.cursor.eat("}") {
             let (start, word) = (self.cursor.position(), self.cursor.peek_word());
             is_optnone |= word == "optnone";
@@ -217,11 +219,13 @@ impl Reader<'_> {
                 return self.cursor.expected("'}'");
             }
             self.skip_attribute()?;
+            whole.extend([&self.kept_from(start), " "]);
             match is_known || word == "align" {
                 true => text.extend([&self.kept_from(start), " "]),
                 false => self.tolerate(self.cursor.span_from(start), faults::UNKNOWN_ATTRIBUTE),
             }
         }
+        self.module.llvm.attribute_groups.insert(group, whole);
         // LLVM refuses an empty group, so it counts as missing.
         if !text.is_empty() {
             self.links.groups.insert(group, is_optnone);

@@ -166,6 +166,9 @@ impl Reader<'_> {
             "target triple =" => self.module.llvm.triple = Some(text.into_owned()),
             // An empty layout says no more than a missing one.
             "target datalayout =" if text.is_empty() => self.links.data_layout = None,
+            "module asm" => {
+                self.module.llvm.module_assembly.push((text.into_owned(), self.cursor.span_from(start)));
+            }
             "target datalayout =" => match DataLayout::from_llvm(&text) {
                 Some(layout) => self.links.data_layout = Some(layout),
                 None => return fail(self.cursor.span_from(start), "this is not a valid data layout"),
@@ -194,6 +197,7 @@ impl Reader<'_> {
 
     pub(super) fn define_comdat(&mut self, name: phiground_ir::Name, kind: &str) {
         if self.links.comdats.insert(name) {
+            self.module.llvm.comdats.insert(name, kind.into());
             self.header_line(b'$').push('$');
             write_llvm_name(&mut self.module.llvm.header, &self.module.context[name]);
             self.module.llvm.header.extend([" = comdat ", kind, "\n"]);

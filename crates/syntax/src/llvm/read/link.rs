@@ -43,6 +43,8 @@ pub struct Links<'a> {
     pub group_mentions: Vec<(u32, Span)>,
     pub metadata: FxHashMap<u32, &'a str>,
     pub metadata_mentions: Vec<(u32, Span)>,
+    /// The nodes that `!llvm.module.flags` mentions.
+    pub module_flags: Vec<(u32, Span)>,
     pub symbols_in_kept_text: Vec<usize>,
     pub data_layout: Option<DataLayout>,
     /// The lines for the target and the file's name.
@@ -81,6 +83,7 @@ impl Reader<'_> {
         self.check_block_addresses()?;
         self.call_mismatched_callees_by_address()?;
         self.find_optnone();
+        self.collect_module_flags();
         self.adopt_data_layout();
         self.put_settings_first();
         if self.links.has_debug_records {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use phiground_ir::Span;
+use phiground_ir::{ModuleFlag, Span};
+use rustc_hash::FxHashSet;
 
 use super::Reader;
 use super::draft::Draft;
@@ -25,7 +26,11 @@ impl<'a> Reader<'a> {
             self.cursor.eat("metadata");
         }
         let node = self.cursor.position();
+        let earlier_mentions = self.links.metadata_mentions.len();
         self.metadata()?;
+        if name == "llvm.module.flags" {
+            self.links.module_flags.extend(&self.links.metadata_mentions[earlier_mentions..]);
+        }
         let number = name.parse().ok();
         if number
             .is_some_and(|number| self.links.metadata.insert(number, self.cursor.text_from(node)).is_some())
@@ -37,6 +42,15 @@ impl<'a> Reader<'a> {
             self.footer_line(if number.is_some() { b'0' } else { b'!' }).extend([&line, "\n"]);
         }
         Ok(())
+    }
+
+    /// Tells the back end of the nodes that `!llvm.module.flags` lists.
+    pub(super) fn collect_module_flags(&mut self) {
+        let mut seen = FxHashSet::default();
+        for &(number, span) in self.links.module_flags.iter().filter(|mention| seen.insert(mention.0)) {
+            let flag = self.links.metadata.get(&number).map(|node| ModuleFlag::parse(node, span));
+            self.module.llvm.module_flags.extend(flag);
+        }
     }
 
     /// Reads `!7`, `!"text"`, `!{...}` or `!Kind(...)`.

@@ -1,0 +1,125 @@
+//! `llvm.emit_c_interface`, which gives a function `@f` a twin `_mlir_ciface_f` for C.
+//!
+//! The twin takes each memref as the address of MLIR's descriptor, and leaves a memref result at an address that
+//! comes before the other arguments. If the module defines `@f`, we write the twin, and it calls `@f`. If the
+//! module only declares `@f`, C defines the twin, and our calls go there.
+
+use phiground_ir::{Body, OpRef, Type, TypeKind, Value};
+
+use super::{Selected, Selector, Unsupported};
+use crate::build::{Argument, Callee, Part, Passing, Piece, Scalar};
+use crate::machine::Base;
+use crate::symbols::Symbol;
+
+const POINTER: Piece = Piece::new(Scalar::WORD, 0);
+
+impl Selector<'_> {
+    /// Writes the whole twin of the function `wrapped`.
+    pub(super) fn c_interface(&mut self, wrapped: Symbol) -> Selected {
+        let (_, results) = self.definition.op.signature().ok_or(Unsupported::Op)?;
+        let returned_memref = self.returned_memref(results)?;
+        let result_pieces = self.result_pieces(results.iter().copied())?;
+        let own_results = if returned_memref.is_some() { &[] } else { &result_pieces[..] };
+        let parameters = self.body.arguments(self.body.entry(Body::ROOT).ok_or(Unsupported::Op)?);
+
+        let mut passings = Vec::from_iter(returned_memref.map(|_| Passing::Piece(POINTER)));
+        for &parameter in parameters {
+            let pieces = self.pieces_for_c(self.body.type_of(parameter))?;
+            passings.extend(pieces.into_iter().map(Passing::Piece));
+        }
+        let mut arrived = self.build.enter(&passings, own_results, false).into_iter();
+        let result_address = returned_memref.and_then(|_| arrived.next());
+        for &parameter in parameters {
+            let count = self.pieces_for_c(self.body.type_of(parameter))?.len();
+            self.define_from_c(parameter, &Vec::from_iter(arrived.by_ref().take(count)))?;
+        }
+
+        let mut arguments = Vec::new();
+        for &parameter in parameters {
+            let pieces = self.shape_of(parameter)?.pieces.iter().copied().map(Passing::Piece);
+            let parts = self.parts(parameter)?.into_iter();
+            arguments.extend(parts.zip(pieces).map(|(part, passing)| Argument { part, passing }));
+        }
+        let parts =
+            self.build.call(Callee::at(Part::Address(Base::Symbol(wrapped), 0)), &arguments, &result_pieces);
+        if let Some((ty, address)) = returned_memref.zip(result_address) {
+            let memref = self.describe_parts(ty, &parts)?;
+            self.store_descriptor(address, &memref);
+        }
+        self.build.leave(own_results, &parts[..own_results.len()]);
+        Ok(())
+    }
+
+    /// Selects a call of a declared function as a call of its `twin`.
+    pub(super) fn call_c_interface(&mut self, call: OpRef, twin: Symbol) -> Selected {
+        let results = Vec::from_iter(self.body.types_of(call.results()));
+        let result_address = self.returned_memref(&results)?.map(|ty| self.descriptor_slot(self.rank_of(ty)));
+        let mut arguments = Vec::from_iter(result_address.map(Argument::word));
+        for &value in call.call_arguments() {
+            let pieces = self.pieces_for_c(self.body.type_of(value))?.into_iter().map(Passing::Piece);
+            let parts = self.parts_for_c(value)?.into_iter();
+            arguments.extend(parts.zip(pieces).map(|(part, passing)| Argument { part, passing }));
+        }
+        let callee = Callee::at(Part::Address(Base::Symbol(twin), 0));
+        if let Some(address) = result_address {
+            self.build.call(callee, &arguments, &[]);
+            return self.define_from_c(call.results()[0], &[address]);
+        }
+        let pieces = self.result_pieces(results.into_iter())?;
+        let parts = self.build.call(callee, &arguments, &pieces);
+        self.define_all(call.results(), &parts)
+    }
+
+    /// The type of the result, if it is a memref. Several results, or a struct, are refused.
+    fn returned_memref(&self, results: &[Type]) -> Selected<Option<Type>> {
+        match *results {
+            [] => Ok(None),
+            [ty] if self.is_memref(ty) => self.check_lasting(ty).map(|()| Some(ty)),
+            [ty] if !matches!(self.context[ty], TypeKind::Struct(_)) => Ok(None),
+            _ => Err(Unsupported::Feature("'llvm.emit_c_interface' with several results or a struct")),
+        }
+    }
+
+    fn pieces_for_c(&self, ty: Type) -> Selected<Vec<Piece>> {
+        let pieces = self.unboxed(ty)?;
+        Ok(if self.is_memref(ty) { vec![POINTER] } else { pieces.to_vec() })
+    }
+
+    fn parts_for_c(&mut self, value: Value) -> Selected<Vec<Part>> {
+        let ty = self.body.type_of(value);
+        if self.is_unranked(ty) {
+            let (shape, parts) = (self.shape(ty)?, self.parts(value)?);
+            let address = self.build.slot(shape.size, shape.align);
+            self.build.store_all(address, &shape.pieces, &parts);
+            return Ok(vec![address]);
+        }
+        if self.is_memref(ty) {
+            let (memref, address) = (self.describe(value)?, self.descriptor_slot(self.rank_of(ty)));
+            self.store_descriptor(address, &memref);
+            return Ok(vec![address]);
+        }
+        let mut parts = Vec::new();
+        self.add_extended(value, &[], &mut parts).map(|()| parts)
+    }
+
+    fn define_from_c(&mut self, value: Value, parts: &[Part]) -> Selected {
+        let ty = self.body.type_of(value);
+        if self.is_unranked(ty) {
+            let parts = self.build.load_all(parts[0], &self.shape(ty)?.pieces);
+            return self.define(value, &parts);
+        }
+        if self.is_memref(ty) {
+            let memref = self.load_descriptor(parts[0], self.rank_of(ty));
+            return self.define_memref(value, &memref);
+        }
+        self.define(value, parts)
+    }
+
+    fn is_memref(&self, ty: Type) -> bool {
+        self.context[ty].as_memref().is_some()
+    }
+
+    fn rank_of(&self, ty: Type) -> usize {
+        self.context[ty].shape().map_or(0, <[_]>::len)
+    }
+}
