@@ -67,6 +67,20 @@ test("bad IR is a result", () => {
   assert.match(error.notes.map(({ message }) => message).join("\n"), /\^keep/);
 });
 
+test("a fault that LLVM would refuse is tolerated and named, and is an error under strict", () => {
+  const text = "define void @f() {\n  call void @undeclared()\n  ret void\n}";
+  const { ok, diagnostics, toleratedFaults } = compile(text).verifier;
+  assert.equal(ok, true);
+  assert.deepEqual(
+    toleratedFaults.map(({ line, refusedBy }) => [line, refusedBy]),
+    [[2, "LLVM 22"]],
+  );
+  assert.deepEqual(diagnostics, toleratedFaults);
+
+  const strict = compile(text, { strict: true }).verifier;
+  assert.deepEqual([strict.ok, strict.diagnostics[0].severity], [false, "error"]);
+});
+
 test("an unknown pass is a result", () => {
   const { verifier } = compile(diamond, { passes: ["mem3reg"] });
   assert.equal(verifier.ok, false);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compare, compile, functions, init, run } from "phiground";
+import { compare, compile, functions, init, Lesson, run } from "phiground";
 import { example } from "./examples.js";
 
 await init();
@@ -66,4 +66,31 @@ test("compares two programs", () => {
   const again = run(original, { args: witness.arguments.map(({ value }) => value) });
   assert.deepEqual(again.after.results, witness.original.results);
   assert.notDeepEqual(witness.candidate.results, witness.original.results);
+});
+
+const THREE_FUNCTIONS = "func f(x) { return x }\nfunc g(x) { return x + 1 }\nfunc h(x) { return x + 2 }";
+
+test("a comparison reports its progress before the first function and after each", () => {
+  const reports = [];
+  const { verdict } = compare(THREE_FUNCTIONS, THREE_FUNCTIONS, { onProgress: (now) => reports.push(now) });
+  assert.equal(verdict, "agree");
+  assert.deepEqual(
+    reports,
+    [0, 1, 2, 3].map((done) => ({ done, total: 3 })),
+  );
+});
+
+test("an error in the progress callback reaches the caller, and is no crash", () => {
+  const lesson = new Lesson(collatz);
+  let calls = 0;
+  function onProgress() {
+    calls += 1;
+    compile(collatz);
+  }
+  assert.throws(
+    () => compare(THREE_FUNCTIONS, THREE_FUNCTIONS, { onProgress }),
+    /while another of its calls/,
+  );
+  assert.equal(calls, 1);
+  assert.ok(lesson.outline().steps > 0);
 });

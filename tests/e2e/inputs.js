@@ -23,6 +23,13 @@ export function loops(count) {
   return `start: x = 0; y = 1\n${Array.from({ length: count }, (_, n) => loop(n)).join("")}end: return x`;
 }
 
+/** A text and a candidate with 500 functions each, which take many seconds to compare. */
+export function linkToLongComparison() {
+  const countdown = (n) => `func f${n}(x) { i = 3000; while i > 0 { i = i - 1 }; return x }\n`;
+  const text = Array.from({ length: 500 }, (_, n) => countdown(n)).join("");
+  return linkTo(text, { candidate: text });
+}
+
 /** A flag of V8 that gives each WebAssembly instance 16 MiB at most, in pages of 64 KiB. */
 export const LITTLE_MEMORY = "--wasm-max-mem-pages=256";
 

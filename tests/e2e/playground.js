@@ -30,6 +30,14 @@ export class Playground {
     await this.page.getByRole("dialog", { name: menu }).getByRole("button", { name: item }).click();
   }
 
+  /** Opens the Run panel at "Check your SSA", and returns the panel. */
+  async openComparison() {
+    await this.page.getByRole("banner").getByRole("button", { name: "Run" }).click();
+    const panel = this.page.getByRole("region", { name: "Run", exact: true });
+    await panel.getByRole("radio", { name: "Check your SSA" }).check();
+    return panel;
+  }
+
   async share() {
     await this.page.getByRole("button", { name: "Share" }).click();
     await expect(this.page.getByText("Link copied")).toBeVisible();

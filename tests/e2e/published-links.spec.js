@@ -12,4 +12,5 @@ test("a link of version 1 opens", async ({ app, page }) => {
   await expect(app.ir).toContainText('"memref.load"');
   await expect(app.asm).toContainText(".intel_syntax");
   await expect(app.asm.getByRole("radio", { name: "Unpromoted" })).toBeChecked();
+  await expect(app.input.getByRole("checkbox", { name: "Strict" })).not.toBeChecked();
 });

@@ -1,3 +1,4 @@
+import { linkToLongComparison } from "./inputs.js";
 import { expect, program, test } from "./playground.js";
 
 const ENDLESS = "func.func @spin() {\n  cf.br ^loop\n^loop:\n  cf.br ^loop\n}";
@@ -88,4 +89,20 @@ test("catches a wrong phi, and keeps the user's version", async ({ app, page }) 
   await page.getByRole("banner").getByRole("button", { name: "Run" }).click();
   await panel.getByRole("radio", { name: "Check your SSA" }).check();
   await expect(editor).toContainText("[ %a, %entry ], [ %b, %then ]");
+});
+
+test("a long comparison shows how far it has come, and can be stopped", async ({ app, page }) => {
+  await app.open(linkToLongComparison());
+  const panel = await app.openComparison();
+  await panel.getByRole("button", { name: "Compare" }).click();
+
+  const bar = page.getByRole("progressbar", { name: "Functions compared" });
+  await expect(panel).toContainText(/[1-9]\d* of 500 functions/);
+  const done = () => bar.evaluate(({ value }) => value);
+  const earlier = await done();
+  await expect.poll(done).toBeGreaterThan(earlier);
+
+  await panel.getByRole("button", { name: "Stop" }).click();
+  await expect(panel).toContainText("Stopped");
+  await expect(bar).toHaveCount(0);
 });

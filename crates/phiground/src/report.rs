@@ -33,6 +33,9 @@ pub struct Diagnostic {
     pub from: u32,
     pub to: u32,
     pub notes: Vec<Note>,
+    /// For a tolerated fault, who would refuse the text: "LLVM 22" or "MLIR 22".
+    #[serde(rename = "refusedBy", skip_serializing_if = "Option::is_none")]
+    pub refused_by: Option<&'static str>,
     /// The same with spans that count bytes, for Rust callers.
     #[serde(skip)]
     pub in_bytes: ir::Diagnostic,
@@ -200,6 +203,7 @@ impl Diagnostic {
             from,
             to,
             notes,
+            refused_by: diagnostic.refused_by.map(ir::Reference::name),
             in_bytes: diagnostic.clone(),
         }
     }

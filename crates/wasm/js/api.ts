@@ -4,6 +4,7 @@ import * as bindings from "../pkg/phiground.js";
 import { guarded } from "./instance.js";
 
 export type * from "../pkg/phiground.js";
+export { type CompareOptions, compare } from "./compare.js";
 export { CrashError } from "./instance.js";
 export { Lesson } from "./lesson.js";
 
@@ -11,6 +12,5 @@ export { Lesson } from "./lesson.js";
 export const compile: typeof bindings.compile = (...args) => guarded(() => bindings.compile(...args));
 export const passes: typeof bindings.passes = () => guarded(() => bindings.passes());
 export const run: typeof bindings.run = (...args) => guarded(() => bindings.run(...args));
-export const compare: typeof bindings.compare = (...args) => guarded(() => bindings.compare(...args));
 export const functions: typeof bindings.functions = (...args) => guarded(() => bindings.functions(...args));
 export const explain: typeof bindings.explain = (...args) => guarded(() => bindings.explain(...args));

@@ -1,5 +1,6 @@
 //! The interpreter.
 
+use js_sys::Function;
 use phiground::{CompareOptions, RunOptions};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -16,14 +17,19 @@ pub fn run(
     to_js(&phiground::run(&text_from(text)?, &options_from(options)?))
 }
 
-/// Runs two programs on boundary and seeded random arguments, up to the first on which they differ.
+/// The package's `compare` wraps this function, and passes a `report` that never throws.
 #[wasm_bindgen(unchecked_return_type = "Comparison")]
 pub fn compare(
     #[wasm_bindgen(unchecked_param_type = "string")] original: JsValue,
     #[wasm_bindgen(unchecked_param_type = "string")] candidate: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(progress: Progress) => void")] report: &Function,
     options: Option<Ts<CompareOptions>>,
 ) -> Result<JsValue, JsValue> {
-    to_js(&phiground::compare(&text_from(original)?, &text_from(candidate)?, &options_from(options)?))
+    let (original, candidate) = (text_from(original)?, text_from(candidate)?);
+    let options = options_from(options)?;
+    to_js(&phiground::compare_with_progress(&original, &candidate, &options, |progress| {
+        _ = to_js(&progress).and_then(|progress| report.call1(&JsValue::UNDEFINED, &progress));
+    }))
 }
 
 /// The functions that `text` defines, with the one that `run` calls by default first. None if it has errors.

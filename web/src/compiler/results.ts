@@ -21,6 +21,7 @@ const [passes, syntax, emit, loopConstants] = [
   option("emit"),
   option("loopConstants"),
 ];
+const strict = option("strict");
 const [stage, listing] = [option("stage"), option("listing")];
 
 const attempts = signal(0);
@@ -41,6 +42,7 @@ const wholePipeline = computed((): Job | null => {
       syntax: syntax.value,
       emit: emit.value,
       loopConstants: loopConstants.value,
+      strict: strict.value,
     },
   };
 });

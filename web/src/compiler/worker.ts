@@ -1,5 +1,18 @@
 import { expose, transfer } from "comlink";
-import { compare, compile, functions, init, type Options, passes, type RunOptions, run } from "phiground";
+import {
+  compare,
+  compile,
+  functions,
+  init,
+  type Options,
+  type Progress,
+  passes,
+  type RunOptions,
+  run,
+} from "phiground";
+
+/** A comparison can finish thousands of functions in a second, and the page need not hear of each. */
+const PROGRESS_INTERVAL_MS = 100;
 
 const api = {
   load: init,
@@ -25,9 +38,15 @@ const api = {
     return run(text, options);
   },
 
-  async compare(original: string, candidate: string) {
+  async compare(original: string, candidate: string, strict: boolean, report: (progress: Progress) => void) {
     await init();
-    return compare(original, candidate);
+    let nextReport = performance.now() + PROGRESS_INTERVAL_MS;
+    function onProgress(progress: Progress) {
+      if (performance.now() < nextReport) return;
+      nextReport = performance.now() + PROGRESS_INTERVAL_MS;
+      report(progress);
+    }
+    return compare(original, candidate, { strict, onProgress });
   },
 
   async passes() {

@@ -39,6 +39,6 @@ function sharedSnapshot(content: string): Snapshot | undefined {
 
 /** The switches stay as they are. The rest was about the previous text. */
 function plainSnapshot(text: string): Snapshot {
-  const { passes, syntax, emit, loopConstants, listing, view, placement } = options.value;
-  return snapshotOf(text, { passes, syntax, emit, loopConstants, listing, view, placement });
+  const { passes, syntax, emit, loopConstants, strict, listing, view, placement } = options.value;
+  return snapshotOf(text, { passes, syntax, emit, loopConstants, strict, listing, view, placement });
 }

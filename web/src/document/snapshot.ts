@@ -24,6 +24,8 @@ const optionsSchema = v.object({
   syntax: v.fallback(v.picklist(["att", "intel"]), "att"),
   emit: v.fallback(v.optional(v.picklist(["mlir", "generic"])), undefined),
   loopConstants: v.fallback(v.boolean(), true),
+  /** Whether to refuse what LLVM or MLIR itself would. */
+  strict: v.fallback(v.boolean(), false),
   /** How many of the passes the IR pane shows the result of; all of them if absent. */
   stage: optionalCount,
   listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),

@@ -55,9 +55,10 @@ export function underline(view: EditorView, diagnostics: Diagnostic[]): void {
     view.dispatch(setDiagnostics(view.state, diagnostics.flatMap(lintMarks)));
 }
 
-function lintMarks({ from, to, severity, message, notes }: Diagnostic): LintMark[] {
+function lintMarks({ from, to, severity, message, notes, refusedBy }: Diagnostic): LintMark[] {
   const related = notes.flatMap(({ place, message }): LintMark[] =>
     place ? [{ from: place.from, to: place.to, severity: "hint", message }] : [],
   );
-  return [{ from, to, severity: severity === "note" ? "info" : severity, message }, ...related];
+  const noteSeverity = refusedBy ? "warning" : "info";
+  return [{ from, to, severity: severity === "note" ? noteSeverity : severity, message }, ...related];
 }

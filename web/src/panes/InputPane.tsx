@@ -1,6 +1,6 @@
 import { latest } from "../compiler/results";
 import { changeOptions } from "../document/session";
-import { opened, text, view } from "../document/state";
+import { opened, options, text, view } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { mountInput } from "../editor/input";
 import { inform } from "../notice";
@@ -20,9 +20,10 @@ export function InputPane() {
       title="Input"
       fileName={`input.${extension}`}
       content={() => text.value}
+      controls={<StrictSwitch />}
       footer={
         <>
-          <span>{name}</span>
+          {latest.value && <span>{name}</span>}
           {extension === "tac" ? (
             <MemoryFormButton />
           ) : (
@@ -36,6 +37,16 @@ export function InputPane() {
     >
       <Editor key={opened.value} mount={mountInput} />
     </Pane>
+  );
+}
+
+function StrictSwitch() {
+  const { strict } = options.value;
+  return (
+    <label class="strict" title="Refuse whatever LLVM 22 or MLIR 22 itself would refuse">
+      <input type="checkbox" checked={strict} onChange={() => changeOptions({ strict: !strict })} />
+      Strict
+    </label>
   );
 }
 

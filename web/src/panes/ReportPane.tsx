@@ -2,7 +2,7 @@ import { failure, isLoading, isSlow, latest, tryAgain } from "../compiler/result
 import { Diagnostics } from "../report/Diagnostics";
 import { Slots } from "../report/Slots";
 import { Stages } from "../report/Stages";
-import { reportAsText, verdictOf } from "../report/text";
+import { orderedDiagnostics, reportAsText, verdictOf } from "../report/text";
 import { Verdict } from "../report/Verdict";
 import { LOADING } from "../wording";
 import { Pane } from "./Pane";
@@ -29,7 +29,7 @@ export function ReportPane() {
     >
       <div class="report">
         <div role="status">
-          {report && <Verdict ok={report.ok} {...verdictOf(report)} />}
+          {report && <Verdict {...verdictOf(report)} />}
           {failure.value && (
             <>
               <Verdict
@@ -46,10 +46,10 @@ export function ReportPane() {
         </div>
         {result && report && (
           <>
-            <Diagnostics result={result} diagnostics={report.diagnostics} />
+            <Diagnostics result={result} diagnostics={orderedDiagnostics(report)} />
             <Slots result={result} />
             <Diagnostics result={result} diagnostics={remarks} />
-            <Stages stages={report.stages} />
+            <Stages report={report} />
           </>
         )}
       </div>

@@ -3,6 +3,7 @@ import type { ComponentChild } from "preact";
 import type { Result } from "../compiler/live";
 import { Capped } from "../ui/Capped";
 import { Excerpt } from "./Excerpt";
+import { kindOf } from "./text";
 
 export function Diagnostics({ result, diagnostics }: { result: Result; diagnostics: Diagnostic[] }) {
   return (
@@ -24,9 +25,9 @@ export function DiagnosticList({
     <ul class="diagnostics">
       <Capped items={diagnostics}>
         {(diagnostic, index) => (
-          <li key={index} class={`diagnostic ${diagnostic.severity}`}>
+          <li key={index} class={`diagnostic ${kindOf(diagnostic).tone}`}>
             <p>
-              <strong>{diagnostic.severity}:</strong> {diagnostic.message}
+              <strong>{kindOf(diagnostic).word}:</strong> {diagnostic.message}
             </p>
             {/* One that is about no text, such as an unknown pass, ends at 0. */}
             {diagnostic.to > 0 && excerpt(diagnostic)}

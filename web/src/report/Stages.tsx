@@ -1,7 +1,8 @@
-import type { Stage, Tally } from "phiground";
-import { COUNTED, nonZero } from "./text";
+import type { Report, Stage, Tally } from "phiground";
+import { COUNTED, nonZero, outcomeOf } from "./text";
 
-export function Stages({ stages }: { stages: Stage[] }) {
+export function Stages({ report }: { report: Report }) {
+  const { stages } = report;
   if (stages.length === 0) return null;
   return (
     <>
@@ -35,18 +36,24 @@ export function Stages({ stages }: { stages: Stage[] }) {
           </tbody>
         </table>
       </div>
-      {stages.map(({ name, ok, checks, changes }) => (
-        <details key={name} class="stage">
-          <summary>
-            <code>{name}</code>{" "}
-            <span class={`outcome ${ok ? "good" : "error"}`}>{ok ? "verified" : "invalid"}</span>
-            <Tallies tallies={changes} />
-          </summary>
-          <p>The verifier checked</p>
-          <Tallies tallies={checks} />
-        </details>
+      {stages.map((stage) => (
+        <StageDetails key={stage.name} stage={stage} report={report} />
       ))}
     </>
+  );
+}
+
+function StageDetails({ stage, report }: { stage: Stage; report: Report }) {
+  const { word, tone } = outcomeOf(stage, report);
+  return (
+    <details class="stage">
+      <summary>
+        <code>{stage.name}</code> <span class={`outcome ${tone}`}>{word}</span>
+        <Tallies tallies={stage.changes} />
+      </summary>
+      <p>The verifier checked</p>
+      <Tallies tallies={stage.checks} />
+    </details>
   );
 }
 

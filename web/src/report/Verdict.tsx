@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, CircleX } from "lucide-preact";
+import type { VerdictWords } from "./text";
 
-/** `ok` is null where nothing could be decided. */
-export function Verdict({ ok, headline, detail }: { ok: boolean | null; headline: string; detail: string }) {
+export function Verdict({ ok, headline, detail }: VerdictWords) {
   const [tone, Icon] =
     ok === null ? ["warning", CircleAlert] : ok ? ["good", CircleCheck] : ["error", CircleX];
   return (

@@ -7,29 +7,71 @@ export const COUNTED = ["ops", "slots", "loads", "stores", "merges"] as const;
 
 const OUTCOMES = ["promoted", "split", "kept"] as const;
 
-export function verdictOf({ ok, diagnostics, stages, slots }: Report): { headline: string; detail: string } {
+/** `ok` is null for a verdict that is neither good nor bad. */
+export interface VerdictWords {
+  ok: boolean | null;
+  headline: string;
+  detail: string;
+}
+
+export function verdictOf({ ok, diagnostics, toleratedFaults, stages, slots }: Report): VerdictWords {
   const tally = (severity: string) => diagnostics.filter((each) => each.severity === severity).length;
   if (!ok) {
     const culprit = stages.slice(1).find((stage) => !stage.ok);
+    const input = toleratedFaults.length > 0 ? "could be read" : "is valid";
     const detail = culprit
-      ? `The input is valid, but ${culprit.name} broke it.`
+      ? `The input ${input}, but ${culprit.name} broke it.`
       : "The passes run once the input is valid.";
-    return { headline: plural(tally("error"), "error"), detail };
+    return { ok, headline: plural(tally("error"), "error"), detail };
   }
 
+  const refusal = refusalOf(toleratedFaults, "this text");
+  if (refusal) return { ...refusal, detail: `${refusal.detail} ${slotSummary(slots)}` };
+
+  const warnings = tally("warning") > 0 ? `, with ${plural(tally("warning"), "warning")}` : "";
+  const headline = `Valid${stages.length > 1 ? " at every stage" : ""}${warnings}`;
+  return { ok, headline, detail: slotSummary(slots) };
+}
+
+/** The verdict on a text that we read although LLVM or MLIR would not. `subject` names that text. */
+export function refusalOf([first, ...others]: Diagnostic[], subject: string): VerdictWords | undefined {
+  if (!first) return undefined;
+  const more = others.length > 0 ? ` (and ${plural(others.length, "more fault")})` : "";
+  return {
+    ok: null,
+    headline: `${first.refusedBy} itself would refuse ${subject}`,
+    detail: `Line ${first.line}: ${first.message}${more}. Phiground reads it all the same.`,
+  };
+}
+
+function slotSummary(slots: Slot[]): string {
+  if (slots.length === 0) return "There are no stack slots.";
   const outcomes = OUTCOMES.map((name) => ({
     name,
     count: slots.filter((slot) => slot.outcome === name).length,
   }));
   const fates = nonZero(outcomes).map(({ name, count }) => `${count.toLocaleString("en")} ${name}`);
-  const warnings = tally("warning") > 0 ? `, with ${plural(tally("warning"), "warning")}` : "";
-  return {
-    headline: `Valid${stages.length > 1 ? " at every stage" : ""}${warnings}`,
-    detail:
-      slots.length > 0
-        ? `${plural(slots.length, "slot")}: ${fates.join(", ")}.`
-        : "There are no stack slots.",
-  };
+  return `${plural(slots.length, "slot")}: ${fates.join(", ")}.`;
+}
+
+/** What the headline speaks of comes first: the errors, and then the tolerated faults. */
+export function orderedDiagnostics({ diagnostics }: Report): Diagnostic[] {
+  const rank = ({ severity, refusedBy }: Diagnostic) => (severity === "error" ? 0 : refusedBy ? 1 : 2);
+  return diagnostics.toSorted((one, other) => rank(one) - rank(other));
+}
+
+/** A tolerated fault is called so, to set it apart from the notes that LLVM and MLIR have no quarrel with. */
+export function kindOf({ severity, refusedBy }: Diagnostic): { word: string; tone: string } {
+  return refusedBy && severity !== "error"
+    ? { word: "tolerated", tone: "warning" }
+    : { word: severity, tone: severity };
+}
+
+/** An input with tolerated faults is not called verified. */
+export function outcomeOf(stage: Stage, { stages, toleratedFaults }: Report): { word: string; tone: string } {
+  if (!stage.ok) return { word: "invalid", tone: "error" };
+  if (stage === stages[0] && toleratedFaults.length > 0) return { word: "tolerated", tone: "warning" };
+  return { word: "verified", tone: "good" };
 }
 
 export function nonZero(tallies: Tally[]): Tally[] {
@@ -40,9 +82,9 @@ export function reportAsText(report: Report): string {
   const { headline, detail } = verdictOf(report);
   const paragraphs = [
     [`${headline}. ${detail}`],
-    report.diagnostics.flatMap(diagnosticLines),
+    orderedDiagnostics(report).flatMap(diagnosticLines),
     report.slots.flatMap(slotLines),
-    report.stages.flatMap(stageLines),
+    report.stages.flatMap((stage) => stageLines(stage, report)),
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)
@@ -52,7 +94,7 @@ export function reportAsText(report: Report): string {
 
 function diagnosticLines(diagnostic: Diagnostic): string[] {
   const notes = diagnostic.notes.map(({ message, place }) => `  ${place ? `${at(place)}: ` : ""}${message}`);
-  return [`${at(diagnostic)}: ${diagnostic.severity}: ${diagnostic.message}`, ...notes];
+  return [`${at(diagnostic)}: ${kindOf(diagnostic).word}: ${diagnostic.message}`, ...notes];
 }
 
 function slotLines(slot: Slot): string[] {
@@ -64,9 +106,10 @@ function slotLines(slot: Slot): string[] {
   ];
 }
 
-function stageLines({ name, ok, counts, checks, changes }: Stage): string[] {
+function stageLines(stage: Stage, report: Report): string[] {
+  const { name, counts, checks, changes } = stage;
   return [
-    `${name}: ${ok ? "verified" : "invalid"}; ${COUNTED.map((key) => `${key} ${counts[key]}`).join(", ")}`,
+    `${name}: ${outcomeOf(stage, report).word}; ${COUNTED.map((key) => `${key} ${counts[key]}`).join(", ")}`,
     ...(changes.length > 0 ? [`  changed: ${talliesAsText(changes)}`] : []),
     `  checked: ${talliesAsText(checks)}`,
   ];

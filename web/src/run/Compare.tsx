@@ -4,6 +4,7 @@ import { opened, options, text } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { DiagnosticList, Diagnostics } from "../report/Diagnostics";
 import { TextExcerpt } from "../report/Excerpt";
+import { refusalOf } from "../report/text";
 import { Verdict } from "../report/Verdict";
 import { Capped } from "../ui/Capped";
 import { plural } from "../wording";
@@ -49,7 +50,7 @@ export function Compare() {
 }
 
 function Findings(answer: Check) {
-  const { originalErrors, candidateErrors, functions } = answer.comparison;
+  const { originalErrors, candidateErrors, candidateToleratedFaults, functions } = answer.comparison;
   if (functions.length === 0) {
     const whose = candidateErrors.length > 0 ? "Your version" : "The input";
     return (
@@ -60,12 +61,18 @@ function Findings(answer: Check) {
       </>
     );
   }
+  // The verifier report speaks for the input.
+  const refusal = refusalOf(candidateToleratedFaults, "your version");
   return (
-    <ul>
-      <Capped items={functions}>
-        {(found, index) => <Finding key={index} found={found} answer={answer} />}
-      </Capped>
-    </ul>
+    <>
+      {refusal && <Verdict {...refusal} />}
+      <CandidateDiagnostics text={answer.candidate} diagnostics={candidateToleratedFaults} />
+      <ul>
+        <Capped items={functions}>
+          {(found, index) => <Finding key={index} found={found} answer={answer} />}
+        </Capped>
+      </ul>
+    </>
   );
 }
 

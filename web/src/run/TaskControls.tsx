@@ -1,5 +1,7 @@
 import { Play, Square } from "lucide-preact";
+import type { Progress } from "phiground";
 import { Verdict } from "../report/Verdict";
+import { plural } from "../wording";
 import type { Task } from "./task";
 
 /** Submits its form. Stop has a place of its own, so that a quick answer cannot turn it into a start. */
@@ -32,7 +34,11 @@ export function TaskButtons<T>({
 export function TaskStatus<T>({ task }: { task: Task<T> }) {
   switch (task.status.value) {
     case "busy":
-      return <p class="pane-note late">Running…</p>;
+      return (
+        <p class="pane-note late">
+          Running…{task.progress.value && <ProgressBar {...task.progress.value} />}
+        </p>
+      );
     case "stopped":
       return <p class="pane-note">Stopped before it finished.</p>;
     case "failed":
@@ -40,4 +46,16 @@ export function TaskStatus<T>({ task }: { task: Task<T> }) {
     default:
       return null;
   }
+}
+
+function ProgressBar({ done, total }: Progress) {
+  return (
+    <span class="progress">
+      <progress aria-label="Functions compared" value={done} max={total} />
+      {/* A screen reader has the bar, and would otherwise read out every new count. */}
+      <span aria-hidden="true">
+        {done.toLocaleString("en")} of {plural(total, "function")}
+      </span>
+    </span>
+  );
 }

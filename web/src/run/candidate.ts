@@ -37,9 +37,9 @@ function markFindings(view: EditorView): void {
   if (latest.value) view.dispatch({ effects: setLanguage.of(latest.value.compilation.language) });
   const answer = checking.answer.value;
   if (answer?.candidate !== view.state.doc.toString()) return;
-  const { candidateErrors, functions } = answer.comparison;
+  const { candidateErrors, candidateToleratedFaults, functions } = answer.comparison;
   const stops = functions.flatMap(({ witness }) => witness?.candidate.stop ?? []);
-  tools.value?.underline(view, [...candidateErrors, ...stops]);
+  tools.value?.underline(view, [...candidateErrors, ...candidateToleratedFaults, ...stops]);
 }
 
 export function fillCandidate(text: string): void {

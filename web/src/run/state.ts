@@ -1,6 +1,7 @@
 // What the Run panel shows. Runs have a worker of their own, so they never hold up a compilation.
 
 import { computed, signal } from "@preact/signals";
+import { proxy } from "comlink";
 import type { Comparison, RunResult } from "phiground";
 import { CompilerClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
@@ -58,7 +59,8 @@ export const checking = new Task<Check>(new CompilerClient(null));
 export function run(fuel = FUEL): void {
   const [source, entry, given] = [latest.peek(), chosen.peek()?.name, args.peek()];
   if (!source || entry === undefined) return;
-  const asked = { passes: source.options.passes, entry, args: given, fuel, baseline: true };
+  const { passes, strict } = source.options;
+  const asked = { passes, strict, entry, args: given, fuel, baseline: true };
   void running.start(async (api) => ({
     source,
     entry,
@@ -70,24 +72,27 @@ export function run(fuel = FUEL): void {
 export function check(): void {
   const [source, { candidate = "" }] = [latest.peek(), options.peek()];
   if (!source) return;
-  void checking.start(async (api) => ({
+  void checking.start(async (api, report) => ({
     source,
     candidate,
-    comparison: await api.compare(source.text, candidate),
+    comparison: await api.compare(source.text, candidate, source.options.strict ?? false, proxy(report)),
   }));
 }
 
-function isCurrent(source: Result): boolean {
+function isSameReading(source: Result): boolean {
   const now = latest.value;
-  return source.text === now?.text && source.options.passes === now.options.passes;
+  return source.text === now?.text && source.options.strict === now.options.strict;
+}
+
+function isCurrent(source: Result): boolean {
+  return isSameReading(source) && source.options.passes === latest.value?.options.passes;
 }
 
 export const isStale = computed(() => {
   if (mode.value === "compare") {
     const last = checking.answer.value;
     return (
-      last !== null &&
-      !(last.source.text === latest.value?.text && last.candidate === (options.value.candidate ?? ""))
+      last !== null && !(isSameReading(last.source) && last.candidate === (options.value.candidate ?? ""))
     );
   }
   const last = running.answer.value;
