@@ -30,6 +30,8 @@ pub struct DataLayout {
     pub struct_align: u64,
     /// The address spaces whose pointers have no stable integer value, as those of a moving collector.
     pub non_integral_spaces: Vec<u32>,
+    /// The address spaces in which a `getelementptr` changes only the low bits of a pointer.
+    pub narrow_index_spaces: Vec<u32>,
     /// The width in bits of MLIR's `index`. Only 64 can be run or compiled.
     pub index_width: u32,
 }
@@ -44,6 +46,7 @@ impl Default for DataLayout {
             vectors: Vec::new(),
             struct_align: 1,
             non_integral_spaces: Vec::new(),
+            narrow_index_spaces: Vec::new(),
             index_width: 64,
         }
     }
@@ -77,7 +80,11 @@ impl DataLayout {
                     layout.set_pointer(space, size, align)?;
                     // A flag says that the pointer is unstable or has hidden state. The last field, the width
                     // of an index, is less than the size where a pointer is more than an address.
-                    if number.starts_with(['u', 'e']) || bytes(fields.nth(1)).is_some_and(|it| it != size) {
+                    let has_narrow_index = fields.nth(1).is_some_and(|bits| bytes(Some(bits)) != Some(size));
+                    if has_narrow_index {
+                        layout.narrow_index_spaces.push(space);
+                    }
+                    if number.starts_with(['u', 'e']) || has_narrow_index {
                         layout.non_integral_spaces.push(space);
                     }
                     continue;

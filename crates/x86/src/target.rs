@@ -24,6 +24,9 @@ impl Target {
         if layout.big_endian || module.context.layout(Type::PTR).is_none_or(|pointer| pointer.size != 8) {
             return refuse("the data layout is not little-endian with 64-bit pointers");
         }
+        if layout.narrow_index_spaces.contains(&0) {
+            return refuse("the data layout gives a pointer an index of fewer than 64 bits");
+        }
         if layout.index_width != 64 {
             return refuse(&format!(
                 "the data layout gives an index {} bits, and not 64",

@@ -58,7 +58,9 @@ pub(super) fn treat(name: &str, value: &str) -> Treatment {
         ("alwaysinline" | "cold" | "coro_elide_safe" | "coro_only_destroy_when_complete" | "flatten" | "hot"
         | "inlinehint" | "jumptable" | "minsize" | "noduplicate" | "noinline" | "nomerge" | "nooutline"
         | "noprofile" | "optdebug" | "optforfuzzing" | "optnone" | "optsize" | "skipprofile" | "thunk"
-        | "function-inline-cost" | "function-inline-threshold" | "inline-remark" | "no-inline-line-tables"
+        | "function-inline-cost" | "function-inline-cost-multiplier" | "function-inline-threshold"
+        | "call-inline-cost" | "call-threshold-bonus" | "inline-max-stacksize" | "inline-remark" | "memprof"
+        | "no-inline-line-tables" | "thinlto-internalize"
         | "profile-sample-accurate" | "sample-profile-suffix-elision-policy" | "use-sample-profile"
         | "vector-function-abi-variant" | "gc-leaf-function" | "prefer-function-alignment", _) => Harmless,
         // Harmless: leave to use other instructions than ours, or to compute floats less exactly.

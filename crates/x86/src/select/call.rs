@@ -1,15 +1,12 @@
 //! Calls, and the two ends of a function.
 
-use phiground_ir::{Body, Contents, Meaning, OpRef, Parameter, Run, Type, Value};
+use phiground_ir::{Body, Meaning, OpRef, Parameter, Type, Value};
 
 use super::{Selected, Selector, Unsupported};
-use crate::attributes::{self, Requests};
-use crate::build::{Argument, Callee, Part, Passing, Piece, Scalar};
-use crate::machine::{Base, STACK_ALIGNMENT, Size};
-use crate::symbols::Symbol;
+use crate::attributes;
+use crate::build::{Argument, Part, Passing, Piece, Scalar};
+use crate::machine::{STACK_ALIGNMENT, Size};
 
-/// These return twice even without the attribute, as in GCC, since pasted IR has often lost its attributes.
-const RETURNS_TWICE: &[&str] = &["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
 const MAX_BY_VALUE_BYTES: u64 = 1 << 28;
 
 impl<'a> Selector<'a> {
@@ -55,34 +52,13 @@ impl<'a> Selector<'a> {
         if let Some(intrinsic) = name.strip_prefix("llvm.") {
             return self.intrinsic(op, intrinsic);
         }
-        let address = self.callee_address(op)?;
-        // A call through a known address obeys the function's attributes too, though not those of its parameters.
-        let (mut declared, mut declaration) = (&Requests::default(), op);
-        let mut known_name = "";
-        if let Part::Address(Base::Symbol(symbol), 0) = address
-            && let Some(callee) = self.unit.symbols.op(self.unit.module, symbol)
-            && callee.meaning() == Meaning::Function
-        {
-            declared = self.unit.attributes.of_symbol(symbol);
-            known_name = self.unit.target.linker_name(callee);
-            if let Some(attribute) = &declared.refused_in_call {
-                return Err(Unsupported::Named(attribute.clone()));
-            }
-            if op.callee().is_some() {
-                declaration = callee;
-                attributes::calls::check_signature(callee).map_err(Unsupported::Named)?;
-            }
-            if op.callee().is_some() && !self.unit.symbols[symbol].is_defined {
-                let is_builtin = own.is_builtin
-                    || !(own.is_no_builtin
-                        || own.has_no_builtins
-                        || declared.is_no_builtin
-                        || self.requests.has_no_builtins);
-                if let Some(selected) = self.external_call(op, symbol, callee, is_builtin) {
-                    return selected;
-                }
-            }
+        let (callee, known) = self.callee(op, &own)?;
+        // A call by address may have another type than its function, so only a direct one goes by the declaration.
+        let named = known.filter(|_| op.callee().is_some());
+        if let Some(selected) = named.and_then(|named| self.special_call(op, &own, named)) {
+            return selected;
         }
+        let declaration = named.map_or(op, |named| named.op);
         let (mut passings, mut parts) = (Vec::new(), Vec::new());
         for (position, &value) in op.call_arguments().iter().enumerate() {
             let attributes = [op.parameter(position), declaration.parameter(position)];
@@ -91,14 +67,6 @@ impl<'a> Selector<'a> {
         }
         let arguments: Vec<_> =
             parts.into_iter().zip(passings).map(|(part, passing)| Argument { part, passing }).collect();
-        let callee = Callee {
-            address,
-            is_variadic: op.is_variadic() || declaration.is_variadic(),
-            returns_twice: own.returns_twice
-                || declared.returns_twice
-                || RETURNS_TWICE.contains(&known_name.trim_start_matches('_')),
-            binds_eagerly: own.binds_eagerly || declared.binds_eagerly,
-        };
         let results = self.result_pieces(self.body.types_of(op.results()))?;
         let results = self.build.call(callee, &arguments, &results);
         self.define_all(op.results(), &results)
@@ -125,51 +93,6 @@ impl<'a> Selector<'a> {
                 self.define_part(op, next)
             }
         }
-    }
-
-    /// What the attributes of a call ask for. An op that stands for an intrinsic may have some too.
-    pub(super) fn call_requests(&self, call: OpRef) -> Selected<Requests> {
-        let mut requests = self.unit.attributes.of_op(call);
-        requests.refused_in_call.take().map_or(Ok(requests), |attribute| Err(Unsupported::Named(attribute)))
-    }
-
-    fn callee_address(&self, call: OpRef) -> Selected<Part> {
-        let Some(name) = call.callee() else { return self.part(call.operands()[0]) };
-        let symbol = self.unit.symbols.resolve(self.definition.body, name).ok_or(Unsupported::Op)?;
-        Ok(Part::Address(Base::Symbol(symbol), 0))
-    }
-
-    /// Deals with a direct call of a function that the module only declares, unless it is an ordinary call.
-    fn external_call(
-        &mut self,
-        call: OpRef,
-        symbol: Symbol,
-        callee: OpRef,
-        is_builtin: bool,
-    ) -> Option<Selected> {
-        if let Some(twin) = self.unit.symbols[symbol].c_interface {
-            return Some(self.call_c_interface(call, twin));
-        }
-        let name = self.unit.target.linker_name(callee);
-        let constant_text = |position: usize| self.constant_text(*call.call_arguments().get(position)?);
-        if let Some(library) = &self.unit.target.foreign
-            && let Err(reason) = library.check_call(name, callee, call, constant_text)
-        {
-            return Some(Err(Unsupported::Reason(reason)));
-        }
-        if is_builtin { self.library_sqrt(call, name) } else { None }
-    }
-
-    /// The C string that a pointer points at, if it lies in a constant global.
-    fn constant_text(&self, pointer: Value) -> Option<Vec<u8>> {
-        let Ok(Part::Address(Base::Symbol(symbol), offset)) = self.part(pointer) else { return None };
-        let (table, global) = self.unit.symbols[symbol].source?;
-        if !self.unit.module.view(table, global).is_read_only() {
-            return None;
-        }
-        let Contents::Runs(runs) = self.unit.module.initial_contents(table, global) else { return None };
-        let ([Run::Bytes(bytes)] | [Run::Bytes(bytes), Run::Zeros(_)]) = &runs[..] else { return None };
-        Some(bytes.get(usize::try_from(offset).ok()?..)?.split(|&byte| byte == 0).next()?.to_vec())
     }
 
     fn add_passings(&self, ty: Type, attributes: &[Parameter], passings: &mut Vec<Passing>) -> Selected {

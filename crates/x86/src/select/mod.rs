@@ -5,6 +5,7 @@ mod allocas;
 mod arithmetic;
 mod c_interface;
 mod call;
+mod callee;
 mod constant;
 mod control;
 mod decisions;

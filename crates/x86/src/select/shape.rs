@@ -4,6 +4,7 @@ use cranelift_entity::PrimaryMap;
 use phiground_ir::{AttrKind, Context, DYNAMIC, MemRefType, StructType, Type, TypeKind};
 use smallvec::{SmallVec, smallvec};
 
+use crate::attributes::symbols::FIRST_SEGMENT_SPACE;
 use crate::build::{Piece, Scalar};
 use crate::machine::Size;
 
@@ -50,8 +51,12 @@ impl Shapes {
             TypeKind::MemRef(memref) => return Some(words(1 + dynamic_fields(context, memref)?)),
             TypeKind::Function { .. } => return Some(words(1)),
             TypeKind::Int { width: width @ 1..=128, .. } => Some(Piece::of_int(*width)),
-            // From 256 on, an address space is a segment register.
-            TypeKind::Index | TypeKind::Pointer { space: ..256 } if context.layout(ty)?.size == 8 => {
+            TypeKind::Pointer { space } if context.data_layout().narrow_index_spaces.contains(space) => {
+                return None;
+            }
+            TypeKind::Index | TypeKind::Pointer { space: ..FIRST_SEGMENT_SPACE }
+                if context.layout(ty)?.size == 8 =>
+            {
                 one(Scalar::WORD)
             }
             _ if ty == Type::F32 => one(Scalar::Float(Size::Long)),

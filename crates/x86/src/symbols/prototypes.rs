@@ -31,7 +31,7 @@ const WITHOUT_FLOAT_TWIN: &[(&str, &str)] = &[
     ("ppp>p", "freopen"),
     ("ppp>i", "vfprintf vsprintf vfscanf vsscanf"),
     ("plpp>i", "vsnprintf"),
-    ("pliipp>i", "__vsnprintf_chk"),
+    ("plilpp>i", "__vsnprintf_chk"),
     ("ppp>l", "getline"),
     ("pli>i", "fseek"),
     ("ppil>i", "setvbuf"),

@@ -76,6 +76,10 @@ fn the_properties_of_a_symbol_are_refused_by_name() {
             "the personality 'mine'",
         ),
         (r#"define float @f(float %x) "target-features"="-sse2" { ret float %x }"#, "SSE2"),
+        (
+            "target datalayout = \"p1:64:64:64:32\"\ndefine void @f(ptr addrspace(1) %p) { ret void }",
+            "addrspace(1)",
+        ),
         ("@g = addrspace(256) global i32 0", "the address space 256"),
         (r#"@g = global i32 0, code_model "large""#, "code_model large"),
         ("@g = appending global [1 x i32] [i32 1]", "'appending'"),
@@ -97,6 +101,7 @@ fn the_items_of_a_module_are_refused_by_name() {
     };
     for (text, words) in [
         ("module asm \"nop\"\nmodule asm \"nop\"".into(), "module-level assembly"),
+        ("target datalayout = \"p:64:64:64:32\"\n@g = global i8 0".into(), "fewer than 64 bits"),
         ("module asm \".globl a; nop\"".into(), "module-level assembly"),
         (in_mlir(r#"llvm.module_asm = ["nop"]"#, ""), "module-level assembly"),
         (
