@@ -11,7 +11,7 @@ use phiground_passes::{Log, Pass};
 use phiground_syntax::{llvm, mlir};
 use phiground_x86::{Options, Syntax};
 
-use crate::generate::Form;
+use crate::generate::{Form, INTERPRETED_ONLY};
 use crate::native;
 
 /// Promotion of memref slots creates at most so many ops for each that it is given.
@@ -107,7 +107,7 @@ impl Case {
             expect("another result from the printed text", rerun(&reread))?;
         }
 
-        if !self.enter(Stage::Assembly) {
+        if self.text.contains(INTERPRETED_ONLY) || !self.enter(Stage::Assembly) {
             return Ok(());
         }
         let syntax = if passes.len().is_multiple_of(2) { Syntax::Att } else { Syntax::Intel };
@@ -137,7 +137,7 @@ impl Case {
     }
 }
 
-fn read(form: Form, text: &str) -> Result<Module, String> {
+pub fn read(form: Form, text: &str) -> Result<Module, String> {
     let reading = if form == Form::Mlir { mlir::read } else { llvm::read }(text, 0..text.len(), false);
     match reading.diagnostics.into_iter().chain(verify(&reading.module).errors).next() {
         Some(error) => Err(format!("{} at `{}`", error.message, &text[error.span.range()])),

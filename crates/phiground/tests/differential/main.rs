@@ -2,6 +2,7 @@
 //! `docs/testing.md` says how to run more of them.
 
 mod check;
+mod coverage;
 mod generate;
 mod native;
 mod planted;

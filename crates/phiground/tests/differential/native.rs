@@ -25,7 +25,7 @@ pub fn run(listing: &str) -> Result<String, String> {
         Command::new("cc")
             .arg(&source)
             .arg(&*DRIVER_OBJECT)
-            .args(["-Wa,--fatal-warnings", "-o"])
+            .args(["-lm", "-Wa,--fatal-warnings", "-o"])
             .arg(&program),
     )?;
     output(&mut Command::new(program))

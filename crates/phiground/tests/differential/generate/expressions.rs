@@ -56,8 +56,7 @@ impl Generator<'_> {
                 self.tape.pick(&["shl", "ashr", "lshr"])
             }
             4 => {
-                right = self.with_constant("and", &right, 126);
-                right = self.with_constant("or", &right, 1);
+                right = self.divisor(&right);
                 self.tape.pick(&["udiv", "urem", "sdiv", "srem"])
             }
             _ => self.tape.pick(WRAPPING),
@@ -66,6 +65,12 @@ impl Generator<'_> {
         let [left, right] = [left, &right].map(|value| self.narrow(value, &ty));
         let result = self.binary(name, &left, &right, &ty);
         self.widen(&result, &ty)
+    }
+
+    /// A number that is positive in any of the widths.
+    pub(super) fn divisor(&mut self, value: &str) -> String {
+        let even = self.with_constant("and", value, 126);
+        self.with_constant("or", &even, 1)
     }
 
     /// On numbers that stay far from infinity, so that no NaN arises.

@@ -2,6 +2,7 @@
 
 use super::Generator;
 use super::expressions::in_mlir;
+use super::views::View;
 
 pub const PRELUDE: &str = r#"memref.global "private" @global : memref<i64> = dense<5>
 func.func private @poke(%cell: memref<i64>, %value: i64) {
@@ -14,24 +15,26 @@ func.func private @poke(%cell: memref<i64>, %value: i64) {
 pub struct Slot {
     name: String,
     element: &'static str,
-    /// Each size is a power of two.
     shape: &'static [usize],
     /// Whether it may be reached in ways that keep it in memory.
     is_unruly: bool,
 }
 
 impl Slot {
+    fn whole(&self) -> View {
+        View::row_major(self.name.clone(), in_mlir(self.element), self.shape)
+    }
+
     fn ty(&self) -> String {
-        let sizes: String = self.shape.iter().map(|size| format!("{size}x")).collect();
-        format!("memref<{sizes}{}>", in_mlir(self.element))
+        self.whole().ty()
     }
 }
 
 impl Generator<'_> {
     pub(super) fn declare_memref(&mut self) {
         let element = self.tape.pick(&["i64", "i32", "i8", "i1", "double", "float"]);
-        let shape = self.tape.pick::<&[usize]>(&[&[], &[], &[1], &[1], &[2], &[4], &[2, 2]]);
-        let mut slot = Slot { name: String::new(), element, shape, is_unruly: self.tape.one_in(4) };
+        let shape = self.tape.pick::<&[usize]>(&[&[], &[], &[1], &[1], &[2], &[4], &[2, 2], &[2, 4]]);
+        let mut slot = Slot { name: String::new(), element, shape, is_unruly: self.tape.one_in(3) };
         slot.name = self.op(format!("memref.alloca() : {}", slot.ty()));
         for mut position in 0..shape.iter().product() {
             let value = self.expression(0);
@@ -74,17 +77,17 @@ impl Generator<'_> {
 
     fn place(&mut self) -> (String, &'static str) {
         let slot = self.tape.pick(&self.scope.memrefs);
-        let (mut name, mut ty) = (slot.name.clone(), slot.ty());
-        if slot.is_unruly && self.tape.one_in(3) {
-            let vague = format!("memref<{}{}>", "?x".repeat(slot.shape.len()), in_mlir(slot.element));
-            (name, ty) = (self.op(format!("memref.cast {name} : {ty} to {vague}")), vague);
+        let mut view = slot.whole();
+        if slot.is_unruly && self.tape.one_in(2) {
+            view = self.views_of(view);
         }
         let indices =
-            slot.shape.iter().map(|&size| match self.tape.below(size + usize::from(slot.is_unruly)) {
+            view.sizes.iter().map(|&size| match self.tape.below(size + usize::from(slot.is_unruly)) {
                 number if number < size => self.index(number),
-                _ => self.small_index(size as i64 - 1),
+                _ => self.small_index((1 << size.ilog2()) - 1),
             });
-        (format!("{name}[{}] : {ty}", indices.collect::<Vec<_>>().join(", ")), slot.element)
+        let indices = indices.collect::<Vec<_>>().join(", ");
+        (format!("{}[{indices}] : {}", view.name, view.ty()), slot.element)
     }
 
     pub(super) fn index(&mut self, number: usize) -> String {

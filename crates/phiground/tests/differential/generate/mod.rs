@@ -3,10 +3,16 @@
 
 mod blocks;
 mod expressions;
+mod families;
 mod memrefs;
+mod parallel;
 mod pointers;
 mod poison;
+mod snippets;
 mod structured;
+mod views;
+
+pub use snippets::INTERPRETED_ONLY;
 
 use crate::tape::Tape;
 
@@ -29,6 +35,8 @@ struct Generator<'a> {
     /// The line after which the function's entry block takes more slots.
     prologue: usize,
     depth: usize,
+    /// Whether the program may use ops that the back end refuses.
+    is_interpreted_only: bool,
     scope: Scope,
 }
 
@@ -45,7 +53,9 @@ struct Scope {
 
 pub fn generate(form: Form, tape: &mut Tape) -> String {
     let (lines, names, functions, prologue, depth, scope) = Default::default();
-    let mut generator = Generator { form, tape, lines, names, functions, prologue, depth, scope };
+    let is_interpreted_only = form == Form::Llvm && tape.one_in(10);
+    let mut generator =
+        Generator { form, tape, lines, names, functions, prologue, depth, is_interpreted_only, scope };
     loop {
         let start = generator.tape.position();
         // The first function draws too, so that shrinking can put the second in its place.
@@ -56,7 +66,14 @@ pub fn generate(form: Form, tape: &mut Tape) -> String {
         generator.tape.end_part(start);
     }
     generator.entry();
-    generator.either(memrefs::PRELUDE, pointers::PRELUDE).to_owned() + &generator.lines.join("\n") + "\n"
+    let mut parts = match form {
+        Form::Mlir => vec![memrefs::PRELUDE, snippets::MLIR_PRELUDE],
+        Form::Llvm => vec![pointers::PRELUDE, snippets::LLVM_PRELUDE],
+    };
+    if is_interpreted_only {
+        parts.extend([INTERPRETED_ONLY, "\n", snippets::THROWING_PRELUDE]);
+    }
+    parts.concat() + &generator.lines.join("\n") + "\n"
 }
 
 impl Generator<'_> {
@@ -118,7 +135,8 @@ impl Generator<'_> {
     fn statement(&mut self) {
         let is_mlir = self.form == Form::Mlir;
         match self.tape.below(if self.depth < MAX_DEPTH { 16 } else { 10 }) {
-            0..=3 => {
+            3 => self.uncommon_ops(),
+            0..=2 => {
                 let value = self.expression(2);
                 self.write(&value);
             }
@@ -145,6 +163,24 @@ impl Generator<'_> {
 
     fn body(&mut self) {
         self.statements(2);
+    }
+
+    /// Ops that ordinary expressions do not have.
+    fn uncommon_ops(&mut self) {
+        for _ in 0..=self.tape.below(3) {
+            let start = self.tape.position();
+            let value = if self.tape.one_in(5) { self.snippet() } else { self.family_member() };
+            self.absorb(&value);
+            self.tape.end_part(start);
+        }
+    }
+
+    /// Mixes a value into a cell, so that it is likely to reach the function's result.
+    fn absorb(&mut self, value: &str) {
+        let cell = self.tape.pick(&self.scope.cells);
+        let total = self.get(&cell);
+        let total = self.mix(&total, value);
+        self.set(&cell, &total);
     }
 
     /// Reads a cell back after it may have been changed under another name.

@@ -14,7 +14,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn structured(&mut self) {
-        let result = match self.tape.below(6) {
+        let result = match self.tape.below(8) {
             0 | 1 => self.scf_for(),
             2 => self.scf_while(),
             3 => {
@@ -31,6 +31,11 @@ impl Generator<'_> {
                     self.region(None, "scf.yield", tail);
                 }
                 result
+            }
+            6 | 7 => {
+                let digest = self.parallel_loop();
+                self.absorb(&digest);
+                digest
             }
             _ => {
                 let result = self.op("memref.alloca_scope -> i64 {");
