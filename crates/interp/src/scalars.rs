@@ -52,7 +52,8 @@ pub fn stored_form(context: &Context, ty: Type, value: &[Word]) -> Words {
 /// The reader's limit on the nesting of types bounds this recursion.
 fn visit_runs(context: &Context, ty: Type, start: u64, visit: &mut dyn FnMut(ScalarRun)) {
     let size_in_bits = |ty: Type| context.layout(ty).map_or(0, |layout| layout.size * 8);
-    let Some(bits @ 1..) = shape::bits(context, ty) else { return };
+    let in_memory = || Some(context.layout(ty)?.store_size * 8);
+    let Some(bits @ 1..) = shape::bits(context, ty).or_else(in_memory) else { return };
     match context[ty] {
         TypeKind::Vector { .. } => {
             let count = shape::lanes(context, ty);

@@ -1,5 +1,7 @@
 //! The inner loop: the instructions of one frame, up to a call or a return.
 
+use phiground_ir::Span;
+
 use super::{State, rare};
 use crate::code::{Action, Function, Move, Register, Slot, Switch};
 use crate::compute::{Scalar, quick};
@@ -72,13 +74,13 @@ fn execute<'f>(
             }
             Action::Load { to, address, width } => {
                 let address = at(address).defined("the address")?;
-                frame[to as usize] = match state.memory.load(address, width) {
-                    Ok(word) if word.is_poison() => Word::POISON.cut(width),
-                    Ok(word) => word,
-                    Err(stop) => {
-                        state.load_after_lifetime(address, width, function.spans[*next - 1], stop)?[0]
+                match state.memory.load(address, width) {
+                    Ok(word) if !word.is_poison() => frame[to as usize] = word,
+                    loaded => {
+                        let span = function.spans[*next - 1];
+                        frame[to as usize] = load_poison(loaded, address, width, span, state)?;
                     }
-                };
+                }
                 state.loads += 1;
             }
             Action::Store { from, address, width } => {
@@ -133,6 +135,21 @@ fn compute(
         state.poisoned = Some((function.spans[next - 1], reason));
     }
     Ok(())
+}
+
+/// One poison bit makes the whole scalar poison, and so does a slot whose lifetime has ended.
+#[cold]
+fn load_poison(
+    loaded: Result<Word>,
+    address: u64,
+    width: u32,
+    span: Span,
+    state: &mut State,
+) -> Result<Word> {
+    if let Err(refusal) = loaded {
+        state.load_after_lifetime(address, width, span, refusal)?;
+    }
+    Ok(Word::POISON.cut(width))
 }
 
 fn select(to: Slot, condition: Word, choices: [Register; 2], frame: &mut [Word]) {

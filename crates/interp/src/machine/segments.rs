@@ -52,7 +52,7 @@ impl Machine<'_, '_> {
     fn move_up(&mut self, base: usize) -> Result<usize> {
         let depth = self.frames.len();
         let size = self.frames[depth - 1].function.frame_size;
-        let lower = std::mem::take(&mut self.registers);
+        let lower = std::mem::replace(&mut self.registers, Vec::with_capacity(SEGMENT_WORDS));
         self.grow_segment(size)?;
         self.registers.copy_from_slice(&lower[base..base + size]);
         self.state.memory.traffic += size as u64 * BYTES_PER_REGISTER;

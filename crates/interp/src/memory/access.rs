@@ -1,6 +1,6 @@
 //! Reading, writing and stepping through objects.
 
-use super::address::{locate, zone_of};
+use super::address::{Place, ZONES, Zone, locate, zone_of};
 use super::{Kind, Leap, Memory, Object};
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
@@ -10,13 +10,13 @@ const CHUNK_BYTES: u64 = 4096;
 
 impl Memory {
     /// Loads 1 to 64 bits.
-    #[inline]
+    #[inline(always)]
     pub fn load(&self, address: u64, width: u32) -> Result<Word> {
         let (words, at) = self.readable(address, width.div_ceil(8).into())?;
         Ok(word::read(words, at, width))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, address: u64, width: u32, value: Word) -> Result<()> {
         let bytes = width.div_ceil(8);
         let (words, at) = self.writable(address, bytes.into())?;
@@ -84,7 +84,8 @@ impl Memory {
     #[inline]
     pub fn add_in_bounds(&mut self, address: u64, distance: u64) -> u64 {
         let sum = address.wrapping_add(distance);
-        let is_near = (sum ^ address) >> self.tables[zone_of(address)].zone.offset_bits == 0;
+        let is_within = |zone: Zone| (sum ^ address) >> zone.offset_bits == 0;
+        let is_near = is_within(ZONES[0]) || is_within(self.tables[zone_of(address)].zone);
         if is_near { sum } else { self.leap(address, sum) }
     }
 
@@ -104,9 +105,10 @@ impl Memory {
     }
 
     /// The words of the object that holds these bytes, and the bit at which they start.
-    #[inline]
+    #[inline(always)]
     pub fn readable(&self, address: u64, bytes: u64) -> Result<(&[Word], u64)> {
-        if let Some(object) = self.entry(address)
+        let Place { zone, index } = Place::of(address);
+        if let Some(object) = self.tables[zone].objects.get(index)
             && let Some(offset) = object.offset_within(object.readable, address, bytes)
         {
             return Ok((&object.words, offset * 8));
@@ -118,13 +120,12 @@ impl Memory {
         if bytes == 0 { Ok(()) } else { self.writable(address, bytes).map(drop) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn writable(&mut self, address: u64, bytes: u64) -> Result<(&mut [Word], u64)> {
-        match self.entry(address).and_then(|object| object.offset_within(object.writable, address, bytes)) {
-            Some(offset) => {
-                let table = &mut self.tables[zone_of(address)];
-                Ok((&mut table.objects[table.zone.index_of(address)].words, offset * 8))
-            }
+        let Place { zone, index } = Place::of(address);
+        let object = self.tables[zone].objects.get(index);
+        match object.and_then(|object| object.offset_within(object.writable, address, bytes)) {
+            Some(offset) => Ok((&mut self.tables[zone].objects[index].words, offset * 8)),
             None => self.unseal(address, bytes),
         }
     }
@@ -140,13 +141,6 @@ impl Memory {
             }
             _ => Err(self.refuse("writes", address, bytes)),
         }
-    }
-
-    /// The entry that an address indexes, whatever its tag.
-    #[inline]
-    fn entry(&self, address: u64) -> Option<&Object> {
-        let table = &self.tables[zone_of(address)];
-        table.objects.get(table.zone.index_of(address))
     }
 }
 

@@ -72,6 +72,10 @@ impl Place {
     /// The entry of the object that starts at an address, or holds the byte there.
     #[inline]
     pub fn of(address: u64) -> Self {
+        // Most accesses are to small objects, and a branch to their constant shifts is quicker than a look-up.
+        if address < 1 << ZONE_SHIFT {
+            return Self { zone: 0, index: ZONES[0].index_of(address) };
+        }
         let zone = zone_of(address);
         Self { zone, index: ZONES[zone].index_of(address) }
     }
