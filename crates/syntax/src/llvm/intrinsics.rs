@@ -79,13 +79,7 @@ fn stem(def: &OpDef) -> &'static str {
 impl Intrinsic {
     /// The intrinsic that a function's name means, whatever types end it.
     pub fn named(name: &str) -> Option<Self> {
-        let mut name = name.strip_prefix("llvm.")?;
-        while let Some((start, last)) = name.rsplit_once('.')
-            && is_type_suffix(last)
-        {
-            name = start;
-        }
-        BY_STEM.get(name).copied()
+        BY_STEM.get(stem_of_name(name)?).copied()
     }
 
     pub fn of(def: &OpDef) -> Option<Self> {
@@ -114,6 +108,17 @@ impl Intrinsic {
         }
         name
     }
+}
+
+/// The part of an intrinsic's name between `llvm.` and the types that end it.
+pub fn stem_of_name(name: &str) -> Option<&str> {
+    let mut name = name.strip_prefix("llvm.")?;
+    while let Some((start, last)) = name.rsplit_once('.')
+        && is_type_suffix(last)
+    {
+        name = start;
+    }
+    Some(name)
 }
 
 fn is_type_suffix(word: &str) -> bool {

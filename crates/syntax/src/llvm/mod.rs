@@ -3,6 +3,7 @@
 //! Phis become block arguments, and calls of the intrinsics that we interpret become ops. Whatever else the
 //! text says is kept: in attributes whose names start with `ll.`, or in [`phiground_ir::LlvmText`].
 
+mod intrinsic_signatures;
 mod intrinsics;
 mod print;
 mod read;

@@ -27,5 +27,3 @@ pub const LATER_SYNTAX: Fault = Fault {
     reason: "this came only after MLIR 22",
     remedy: "we read it as later versions do, and print it back",
 };
-pub const UNDEFINED_LOCATION: Fault =
-    Fault { reason: "the alias of this location is not defined", remedy: "we leave all locations out" };

@@ -75,7 +75,7 @@ pub fn atomic_update(check: &Check) -> Outcome {
     let fits = match check.kind(check.op.context.scalar_of(ty)) {
         _ if word == "xchg" => true,
         TypeKind::Float(_) => word.starts_with('f'),
-        kind => !kind.is_pointer() && !word.starts_with('f'),
+        kind => !kind.is_pointer() && !word.starts_with('f') && check.kind(ty).element().is_none(),
     };
     check.require(fits, || format!("cannot apply {} to {}", word.trim_start_matches('_'), check.show(ty)))?;
     atomic_type(check, ty)?;
@@ -83,7 +83,11 @@ pub fn atomic_update(check: &Check) -> Outcome {
 }
 
 pub fn compare_exchange(check: &Check) -> Outcome {
-    atomic_type(check, check.op.operand_type(1))?;
+    let ty = check.op.operand_type(1);
+    check.require(check.kind(ty).is_pointer() || check.kind(ty).int_width().is_some(), || {
+        format!("cannot access {} atomically", check.show(ty))
+    })?;
+    atomic_type(check, ty)?;
     ordering(check, "success_ordering", &["not_atomic", "unordered"])?;
     ordering(check, "failure_ordering", &["not_atomic", "unordered", "release", "acq_rel"])?;
     super::gives_pair_with_flag(check, check.op.operand_type(1))

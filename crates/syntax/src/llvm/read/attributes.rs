@@ -1,8 +1,9 @@
 //! Attributes of parameters and of functions, attribute groups, and calling conventions.
 
 use phiground_ir::dialects::llvm::CALLING_CONVENTION;
-use phiground_ir::{Attr, AttrKind, Diagnostic, NamedAttr, Type};
+use phiground_ir::{Attr, AttrKind, Diagnostic, NamedAttr, Span, Type};
 
+use super::attribute_arguments::{broken_string_rule, check_arguments};
 use super::draft::Draft;
 use super::{Reader, faults, suggesting};
 use crate::cursor::{ByteSet, Cursor, Parse, fail};
@@ -49,6 +50,20 @@ const FUNCTION_ATTRIBUTES: &[&str] = &[
     "sanitize_numerical_stability", "sanitize_realtime", "sanitize_realtime_blocking", "sanitize_thread",
     "sanitize_type", "shadowcallstack", "skipprofile", "speculatable", "speculative_load_hardening", "ssp",
     "sspreq", "sspstrong", "strictfp", "uwtable", "vscale_range", "willreturn", "writeonly",
+];
+
+#[rustfmt::skip]
+const CONVENTIONS: &[&str] = &[
+    "fastcc", "coldcc", "ghccc", "anyregcc", "preserve_mostcc", "preserve_allcc", "preserve_nonecc", "swiftcc",
+    "swifttailcc", "cxx_fast_tlscc", "tailcc", "cfguard_checkcc", "graalcc", "hhvmcc", "hhvm_ccc", "x86_stdcallcc",
+    "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc", "x86_regcallcc", "x86_intrcc", "x86_64_sysvcc",
+    "win64cc", "intel_ocl_bicc", "arm_apcscc", "arm_aapcscc", "arm_aapcs_vfpcc", "aarch64_vector_pcs",
+    "aarch64_sve_vector_pcs", "aarch64_sme_preservemost_from_x0", "aarch64_sme_preservemost_from_x1",
+    "aarch64_sme_preservemost_from_x2", "msp430_intrcc", "avr_intrcc", "avr_signalcc", "m68k_rtdcc", "ptx_kernel",
+    "ptx_device", "spir_func", "spir_kernel", "amdgpu_vs", "amdgpu_ls", "amdgpu_hs", "amdgpu_es", "amdgpu_gs",
+    "amdgpu_ps", "amdgpu_cs", "amdgpu_cs_chain", "amdgpu_cs_chain_preserve", "amdgpu_kernel", "amdgpu_gfx",
+    "amdgpu_gfx_whole_wave", "riscv_vector_cc", "riscv_vls_cc", "cheriot_compartmentcallcc",
+    "cheriot_compartmentcalleecc", "cheriot_librarycallcc",
 ];
 
 impl Reader<'_> {
@@ -100,6 +115,9 @@ impl Reader<'_> {
         }
         let Some(shape) = parameter_attribute(word) else { return Ok(None) };
         self.cursor.advance(word.len());
+        if matches!(shape, Shape::Number | Shape::Text) {
+            check_arguments(word, self.cursor, false)?;
+        }
         let is_open = !matches!(shape, Shape::Nothing | Shape::Text) && self.cursor.eat("(");
         let value = match shape {
             Shape::Nothing => Attr::UNIT,
@@ -143,8 +161,9 @@ impl Reader<'_> {
 
     /// Reads the attributes of a function or a call, and the groups of them that it mentions.
     pub(super) fn function_attributes(&mut self, op: &mut Draft) -> Parse {
-        let mut text = String::new();
+        let (start, mut text) = (self.cursor.position(), String::new());
         self.more_function_attributes(&mut text)?;
+        self.note_function_attributes(&text, true, self.cursor.span_from(start));
         self.set_text(op, key::ATTRIBUTES, &text);
         Ok(())
     }
@@ -159,7 +178,7 @@ impl Reader<'_> {
                     continue;
                 }
             } else if self.at_function_attribute() && !self.at_label() {
-                self.skip_attribute()?;
+                self.skip_attribute(false)?;
             } else {
                 return Ok(());
             }
@@ -181,19 +200,28 @@ impl Reader<'_> {
         self.cursor.peek() == b'"' || FUNCTION_ATTRIBUTES.binary_search(&self.cursor.peek_word()).is_ok()
     }
 
-    fn skip_attribute(&mut self) -> Parse {
+    fn skip_attribute(&mut self, is_in_group: bool) -> Parse {
+        let (start, is_known) = (self.cursor.position(), self.at_function_attribute());
         let is_string = self.cursor.peek() == b'"';
         let word_or_string = |this: &mut Self| match is_string {
             true => this.cursor.quoted(false),
             false => Ok(this.cursor.take(&ByteSet::WORD)),
         };
-        word_or_string(self)?;
+        let (key, mut value) = (word_or_string(self)?, "");
+        if !is_string && (is_known || key == "align") {
+            check_arguments(key, self.cursor, is_in_group)?;
+        }
         if self.cursor.eat("=") {
-            word_or_string(self)?;
-        } else if self.cursor.peek() == b'(' {
+            value = word_or_string(self)?;
+        } else if !is_string && self.cursor.peek() == b'(' {
             self.bracketed(b'(')?;
         }
-        Ok(())
+        match broken_string_rule(key, value) {
+            Some(wanted) => {
+                fail(self.cursor.span_from(start), format!("the value of \"{key}\" must be {wanted}"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Reads `attributes #0 = { ... }`.
@@ -218,7 +246,7 @@ impl Reader<'_> {
             if !is_known && !may_be_new {
                 return self.cursor.expected("'}'");
             }
-            self.skip_attribute()?;
+            self.skip_attribute(true)?;
             whole.extend([&self.kept_from(start), " "]);
             match is_known || word == "align" {
                 true => text.extend([&self.kept_from(start), " "]),
@@ -229,6 +257,7 @@ impl Reader<'_> {
         // LLVM refuses an empty group, so it counts as missing.
         if !text.is_empty() {
             self.links.groups.insert(group, is_optnone);
+            self.note_attribute_group(group, &text);
             self.footer_line(b'#').push_str(&format!("attributes #{group} = {{ {text}}}\n"));
         }
         Ok(())
@@ -241,8 +270,18 @@ impl Reader<'_> {
             word.strip_prefix("cc").is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
         let is_next =
             is_numbered || word.ends_with("cc") || prefixes.iter().any(|prefix| word.starts_with(prefix));
-        if !is_next || self.cursor.eat("ccc") || self.eat_case(op, "CConv", CALLING_CONVENTION) {
+        if !is_next
+            || self.cursor.eat("ccc")
+            || CONVENTIONS.contains(&word) && self.eat_case(op, "CConv", CALLING_CONVENTION)
+        {
             return Ok(());
+        }
+        if !is_numbered && !CONVENTIONS.contains(&word) {
+            let error = Diagnostic::error(
+                Span::new(start, start + word.len()),
+                format!("there is no calling convention {word}"),
+            );
+            return Err(suggesting(error, "", word, CONVENTIONS));
         }
         self.cursor.advance(word.len());
         if word == "cc" {

@@ -10,7 +10,6 @@ use super::instructions::instruction_row;
 use super::repeats::Repeats;
 use super::unquoted::Place;
 use crate::cursor::{Parse, fail};
-use crate::llvm::words::key;
 
 /// A parameter as the header of its function gives it.
 pub struct Parameter {
@@ -103,10 +102,12 @@ impl Reader<'_> {
                 self.remember_instruction(&op, word_start, repeats);
             }
             if self.cursor.peek() == b',' {
-                let attachments = self.attachments()?;
-                self.set_text(&mut op, key::METADATA, &attachments);
+                self.instruction_attachments(&mut op)?;
             }
             let span = self.cursor.span_from(start);
+            if std::mem::take(&mut self.links.next_is_musttail) {
+                self.check_return_follows(span)?;
+            }
             if is_kept || name.is_some() {
                 self.append(block, &op, name, span)?;
                 last = Some(span);

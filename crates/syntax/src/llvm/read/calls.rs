@@ -6,6 +6,7 @@ use phiground_ir::{Attr, AttrKind, Meaning, Name, Span, Type, TypeKind, plural};
 use smallvec::SmallVec;
 
 use super::Reader;
+use super::attribute_rules::{Attributed, Signature};
 use super::draft::Draft;
 use super::link::Wanted;
 use super::unquoted::Place;
@@ -27,20 +28,32 @@ struct Arguments {
     /// Of each argument, immediates included.
     types: SmallVec<[Type; 8]>,
     /// Of each argument that is an operand.
-    attributes: SmallVec<[Option<Attr>; 8]>,
+    operands: SmallVec<[Attributed; 8]>,
     has_metadata_node: bool,
+}
+
+impl Arguments {
+    fn attributes(&self) -> SmallVec<[Option<Attr>; 8]> {
+        self.operands.iter().map(|operand| operand.attributes).collect()
+    }
 }
 
 impl Reader<'_> {
     /// Reads a `call`, `invoke` or `callbr` from its first word. Returns whether it is kept.
     pub(super) fn call(&mut self, op: &mut Draft) -> Parse<bool> {
         let start = self.cursor.position();
-        let (written, space) = self.call_head(op)?;
-        let (result, variadic) = match self.module.context[written] {
-            TypeKind::LlvmFunction { result, variadic, .. } => (result, variadic),
-            _ => (written, false),
+        let (written, result_attributes, space) = self.call_head(op)?;
+        let (result, variadic, fixed) = match &self.module.context[written] {
+            TypeKind::LlvmFunction { result, variadic, parameters } => (*result, *variadic, parameters.len()),
+            _ => (written, false, usize::MAX),
         };
         op.result = result;
+        if self.module.context.lookup(&op.attributes, "fastmathFlags").is_some() {
+            self.check_fast_math(result, start)?;
+        }
+        let attributed_result =
+            Attributed { attributes: result_attributes, ty: result, span: self.cursor.span_from(start) };
+        let is_assembly = self.cursor.peek() == b'a' && self.cursor.peek_word() == "asm";
         let callee = self.callee(op, space)?;
         if let Callee::Symbol(name, _) = callee
             && op.def == &llvm::CALL
@@ -53,7 +66,24 @@ impl Reader<'_> {
         if variadic {
             self.set_type(op, "var_callee_type", ty);
         }
-        self.set_parameters(op, "arg_attrs", &arguments.attributes);
+        let span = self.cursor.span_from(start);
+        let is_built_in = match callee {
+            Callee::Symbol(name, _) => {
+                self.check_intrinsic_call(op, name, &arguments.types, span)?;
+                self.module.context[name].starts_with("llvm.")
+            }
+            Callee::Intrinsic(..) => self.check_intrinsic_op(op, span).map(|()| true)?,
+            Callee::Other if is_assembly => {
+                self.check_assembly_constraints(op, &arguments.operands, span).map(|()| true)?
+            }
+            Callee::Other => false,
+        };
+        self.check_attributes(
+            attributed_result,
+            &arguments.operands,
+            Signature { is_call: true, is_built_in, fixed },
+        )?;
+        self.set_parameters(op, "arg_attrs", &arguments.attributes());
         self.function_attributes(op)?;
         self.bundles(op)?;
         self.call_targets(op)?;
@@ -73,8 +103,10 @@ impl Reader<'_> {
         Ok(true)
     }
 
-    /// Reads up to the callee. Returns the type of the result or of the callee, and the callee's address space.
-    fn call_head(&mut self, op: &mut Draft) -> Parse<(Type, u32)> {
+    /// Reads up to the callee. Returns the type of the result or of the callee, the attributes of the result, and the
+    /// callee's address space.
+    fn call_head(&mut self, op: &mut Draft) -> Parse<(Type, Option<Attr>, u32)> {
+        self.links.next_is_musttail = self.cursor.peek() == b'm';
         match self.eat_case(op, "TailCallKind", llvm::TAIL_CALL) {
             true => self.cursor.expect("call")?,
             false => self.cursor.advance(self.cursor.peek_word().len()),
@@ -91,9 +123,9 @@ impl Reader<'_> {
                 if matches!(self.module.context[pointee], TypeKind::LlvmFunction { variadic: true, .. }) =>
             {
                 self.links.next_old_call = Some(self.cursor.span_from(start));
-                (pointee, space)
+                (pointee, attributes, space)
             }
-            (ty, _) => (ty, space),
+            (ty, _) => (ty, attributes, space),
         })
     }
 
@@ -163,7 +195,7 @@ impl Reader<'_> {
                 }
             }
             arguments.types.push(ty);
-            arguments.attributes.push(attributes);
+            arguments.operands.push(Attributed { attributes, ty, span: this.cursor.span_from(start) });
             if !this.is_metadata(ty) {
                 return this.operand_of(op, ty);
             }
@@ -228,6 +260,9 @@ impl Reader<'_> {
         if !self.cursor.eat("[") {
             return Ok(());
         }
+        if self.cursor.peek() == b']' {
+            return self.cursor.expected("an operand bundle");
+        }
         let (mut tags, mut sizes) = (Vec::new(), Vec::new());
         self.list("]", |this| {
             let before = op.operands.len();
@@ -272,14 +307,16 @@ impl Reader<'_> {
             return fail(span, format!("this intrinsic takes {}", plural(wanted, "argument")));
         }
         // Only `assume` has room for bundles. On Windows, a call in a handler names the handler in one.
-        if op.operands.len() > arguments.attributes.len() && op.def != &llvm::ASSUME {
+        if op.operands.len() > arguments.operands.len() && op.def != &llvm::ASSUME {
             return self.intrinsic_as_call(op, intrinsic, arguments, start).map(|()| true);
         }
         let Some(source) = op.operands.first().and_then(|&first| self.body().defining_op(first)) else {
             return Ok(!self.is_old_lifetime(op));
         };
-        if op.def == &llvm::THREADLOCAL_ADDRESS {
-            self.links.thread_locals.extend(self.module.view(self.id, source).symbol("global_name"));
+        if op.def == &llvm::THREADLOCAL_ADDRESS
+            && let Some(name) = self.module.view(self.id, source).symbol("global_name")
+        {
+            self.links.thread_locals.entry(name).or_insert(span);
         }
         if self.is_old_lifetime(op) {
             // It could once mark any pointer, such as a cast of a slot. Now it marks the slot, or goes.
@@ -305,7 +342,7 @@ impl Reader<'_> {
         arguments: &Arguments,
         start: usize,
     ) -> Parse {
-        let mut attributes = arguments.attributes.clone();
+        let mut attributes = arguments.attributes();
         for (position, &ty) in arguments.types.iter().enumerate() {
             let context = &self.module.context;
             let is_immediate = |key| op.attributes.iter().position(|it| &context[it.name] == key);

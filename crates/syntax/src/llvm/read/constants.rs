@@ -160,6 +160,9 @@ impl Reader<'_> {
             false => Wanted::Address(ty),
         };
         self.links.mention(name, span, wanted);
+        if self.module.context[name].starts_with("llvm.") {
+            self.links.reserved_addresses.push((name, span));
+        }
         let (mut op, symbol) = (Draft { result: ty, ..Draft::new(def) }, self.context().symbol_attr(name));
         self.set(&mut op, def.properties[0].name, symbol);
         Ok(self.pooled(op, start))
@@ -266,6 +269,10 @@ impl Reader<'_> {
                 self.cursor.expect(")")?;
             }
             _ => self.kept_operands(&mut op, &mut text, "(", ")")?,
+        }
+        let lanes: SmallVec<[Type; 1]> = self.module.bodies[self.id].types_of(&op.operands).collect();
+        if word == "splat" && self.module.context[ty].element().is_none_or(|lane| *lanes != [lane]) {
+            return self.wrong_type(start, "a vector of its operand's type", ty);
         }
         self.set_text(&mut op, kept::TEXT, &text);
         Ok(self.pooled(op, start))

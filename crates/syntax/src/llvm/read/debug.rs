@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use phiground_ir::dialects::llvm::{self, kept};
-use phiground_ir::{AttrKind, Body, Meaning, Module, Type, TypeKind, Value};
+use phiground_ir::{AttrKind, Body, Meaning, Module, Type, Value};
 use smallvec::SmallVec;
 
 use super::Reader;
@@ -62,7 +62,13 @@ impl<'a> Reader<'a> {
             text.push_str("!DIArgList");
             self.kept_operands(op, &mut text, "(", ")")?;
         } else if self.cursor.peek() == b'!' {
-            return self.metadata();
+            // An expression is taken apart by its text, so that text must be spaced in one way.
+            let node = self.metadata()?;
+            return Ok(if node.contains(" (") || node.starts_with("! ") {
+                super::kept::respaced(&node).into()
+            } else {
+                node
+            });
         } else {
             self.kept_operand(op, &mut text)?;
         }
@@ -82,7 +88,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn is_metadata(&self, ty: Type) -> bool {
-        matches!(self.module.context[ty], TypeKind::Opaque(name) if &self.module.context[name] == "!llvm.metadata")
+        self.special_word(ty) == Some("metadata")
     }
 
     fn make_record(&mut self, op: &mut Draft, kind: &str, parts: &[Cow<str>], start: usize) -> Parse {
@@ -138,7 +144,8 @@ impl<'a> Reader<'a> {
             for op in records {
                 let Some(node) = body.view(context, op).text(key::VARIABLE) else { continue };
                 let variable = definition(node).unwrap_or(node);
-                let name = field(variable, "name: \"").and_then(|rest| rest.split('"').next());
+                let name =
+                    field(variable, "name:").and_then(|rest| rest.strip_prefix('"')?.split('"').next());
                 let name = name.map(|name| format!(", name = \"{name}\"")).unwrap_or_default();
                 let size = size_in_bits(variable, definition);
                 let ty = size
@@ -159,19 +166,21 @@ impl<'a> Reader<'a> {
 
 /// The size of a variable's type, through typedefs and qualifiers.
 fn size_in_bits<'a>(variable: &str, definition: impl Fn(&str) -> Option<&'a str>) -> Option<u64> {
-    let first = definition(field(variable, " type: ")?);
+    let first = definition(field(variable, "type:")?);
     let types = std::iter::successors(first, |ty| {
-        definition(field(ty, " baseType: ").filter(|_| ty.contains("!DIDerivedType"))?)
+        definition(field(ty, "baseType:").filter(|_| ty.contains("!DIDerivedType"))?)
     });
-    types.take(phiground_ir::MAX_NESTING).find_map(|ty| leading_number(field(ty, " size: ")?))
+    types.take(phiground_ir::MAX_NESTING).find_map(|ty| leading_number(field(ty, "size:")?))
 }
 
 fn leading_number(text: &str) -> Option<u64> {
     text.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
 }
 
-fn field<'a>(node: &'a str, start: &str) -> Option<&'a str> {
-    node.split_once(start).map(|(_, rest)| rest)
+/// The text of a node from the value of the field `key` on.
+fn field<'a>(node: &'a str, key: &str) -> Option<&'a str> {
+    let starts_a_field = |&(at, _): &(usize, &str)| node[..at].trim_end().ends_with(['(', ',']);
+    node.match_indices(key).find(starts_a_field).map(|(at, _)| node[at + key.len()..].trim_start())
 }
 
 /// From `DW_OP_plus_uconst, 8, DW_OP_deref` to `[DW_OP_plus_uconst(8), DW_OP_deref]`, unless there is no step.

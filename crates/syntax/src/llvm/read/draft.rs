@@ -86,7 +86,9 @@ impl Reader<'_> {
     /// Reads one of the words of an enumerated property, if one comes next. MLIR starts a few with `_`.
     pub(super) fn eat_case(&mut self, op: &mut Draft, key: &str, kind: PropertyKind) -> bool {
         let word = self.cursor.peek_word();
-        let case = kind.words().iter().find(|case| case.strip_prefix('_').unwrap_or(case) == word);
+        let is_written =
+            |case: &&&str| case.strip_prefix('_').unwrap_or(case) == word && word != "not_atomic";
+        let case = kind.words().iter().find(is_written);
         let Some(value) = case.and_then(|case| kind.attr_for(self.context(), case)) else { return false };
         self.cursor.advance(word.len());
         self.set(op, key, value);

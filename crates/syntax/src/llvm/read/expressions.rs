@@ -41,10 +41,12 @@ impl Reader<'_> {
         }
         self.cursor = ahead;
         let mut op = Draft::new(def);
-        self.flags(&mut op)?;
+        self.constants.open_expressions += 1;
+        if is_dropped || !matches!(def.meaning, Meaning::Cast(_)) {
+            self.flags(&mut op)?;
+        }
         self.predicate(&mut op)?;
         self.cursor.expect("(")?;
-        self.constants.open_expressions += 1;
         self.nested(|this| this.computation(&mut op))?;
         self.constants.open_expressions -= 1;
         self.cursor.expect(")")?;

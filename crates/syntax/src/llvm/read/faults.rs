@@ -11,6 +11,10 @@ pub const NUMBER_TAKEN: Fault = Fault {
     reason: "an earlier block or result that has no name already has this number",
     remedy: "we give the earlier one a name",
 };
+pub const REPEATED_PARAMETER: Fault = Fault {
+    reason: "this parameter repeats a name, or has a number that is out of order",
+    remedy: "we leave out the names in a declaration",
+};
 pub const LABEL_IN_COMMENT: Fault = Fault {
     reason: "only a comment gives this block its number, and by its place it has another",
     remedy: "we take the comment for a label, as LLVM printed them before version 9",
@@ -32,6 +36,8 @@ pub const SHARED_NAME: Fault = Fault {
 };
 pub const UNDEFINED_COMDAT: Fault =
     Fault { reason: "this comdat is not defined", remedy: "we take it to be `comdat any`" };
+pub const REPEATED_COMDAT: Fault =
+    Fault { reason: "this comdat is defined twice", remedy: "we take the first definition" };
 pub const LATE_SETTING: Fault = Fault {
     reason: "the target and the name of the source file must come before every definition",
     remedy: "we move this to the top",

@@ -175,7 +175,7 @@ impl Reader<'_> {
             },
             _ => {}
         }
-        let settings = &mut self.links.settings;
+        let settings = if key == "module asm" { &mut self.links.assembly } else { &mut self.links.settings };
         settings.extend([key, " "]);
         write_quoted(settings, &bytes);
         settings.push('\n');
@@ -183,7 +183,10 @@ impl Reader<'_> {
     }
 
     fn comdat_definition(&mut self) -> Parse {
-        let name = self.comdat_name()?;
+        let (start, name) = (self.cursor.position(), self.comdat_name()?);
+        if self.links.comdats.contains(&name) {
+            self.tolerate(self.cursor.span_from(start), faults::REPEATED_COMDAT);
+        }
         self.cursor.expect("=")?;
         self.cursor.expect("comdat")?;
         let kind = self.cursor.peek_word();

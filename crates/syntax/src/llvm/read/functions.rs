@@ -1,8 +1,10 @@
 //! The headers of functions.
 
 use phiground_ir::dialects::llvm::{self, UNNAMED_ADDRESS};
-use phiground_ir::{Module, Name, Span, Type, TypeKind};
+use phiground_ir::{Label, Module, Name, Span, Type, TypeKind};
+use rustc_hash::FxHashSet;
 
+use super::attribute_rules::{Attributed, Signature};
 use super::blocks::Parameter;
 use super::draft::Draft;
 use super::link::Wanted;
@@ -26,11 +28,16 @@ impl Reader<'_> {
         }
         self.linkage(&mut op);
         self.calling_convention(&mut op)?;
-        let attributes = self.parameter_attributes(None)?;
+        let (result_start, attributes) = (self.cursor.position(), self.parameter_attributes(None)?);
         self.set_parameters(&mut op, "res_attrs", &[attributes]);
         let (result, _) = self.any_type()?;
+        let attributed_result =
+            Attributed { attributes, ty: result, span: self.cursor.span_from(result_start) };
         let (name, name_span) = self.symbol_name(Place::Callee)?;
-        let (parameters, variadic) = self.parameters(&mut op)?;
+        let (parameters, variadic) = self.parameters(&mut op, attributed_result, name)?;
+        if !has_body {
+            self.check_declared_names(&parameters);
+        }
         let inputs: Box<[Type]> = parameters.iter().map(|parameter| parameter.ty).collect();
         let is_outdated = !has_body && self.is_outdated_intrinsic(name, result, &inputs);
         let ty =
@@ -51,6 +58,7 @@ impl Reader<'_> {
         self.links.has_declarations |= !has_body;
         let function = self.start_symbol(op.def, start);
         self.finish_symbol(function, &mut op, (name, name_span))?;
+        self.check_symbol(function, has_body, name_span)?;
         if has_body { self.function_body(start, &parameters) } else { Ok(()) }
     }
 
@@ -63,31 +71,57 @@ impl Reader<'_> {
         name.starts_with("llvm.dbg.") || Intrinsic::named(name).is_some_and(differs)
     }
 
-    /// Also says whether they end in `...`.
-    fn parameters(&mut self, op: &mut Draft) -> Parse<(Vec<Parameter>, bool)> {
-        let (mut parameters, mut attributes, mut variadic) = (Vec::new(), Vec::new(), false);
+    /// Reads the parameters of the function `name`, and says whether they end in `...`.
+    fn parameters(
+        &mut self,
+        op: &mut Draft,
+        result: Attributed,
+        name: Name,
+    ) -> Parse<(Vec<Parameter>, bool)> {
+        let (mut parameters, mut attributed, mut variadic) = (Vec::new(), Vec::new(), false);
         self.cursor.expect("(")?;
         self.list(")", |this| {
             variadic = this.eat_variadic()?;
             if !variadic {
                 let (start, (ty, pointee)) = (this.cursor.position(), this.type_and_pointee()?);
                 this.needs_fields_of(ty, start);
-                attributes.push(this.parameter_attributes(pointee)?);
+                let attributes = this.parameter_attributes(pointee)?;
+                attributed.push(Attributed { attributes, ty, span: this.cursor.span_from(start) });
                 let name = (this.cursor.peek() == b'%').then(|| this.local_name(Place::Value)).transpose()?;
                 let span = name.map_or(this.cursor.span_from(start), |name| name.1);
                 parameters.push(Parameter { ty, name: name.map(|name| name.0), span });
             }
             Ok(())
         })?;
+        let is_built_in = self.module.context[name].starts_with("llvm.");
+        self.check_signature_types(result, &attributed, is_built_in)?;
+        self.check_attributes(
+            result,
+            &attributed,
+            Signature { is_call: false, is_built_in, fixed: attributed.len() },
+        )?;
+        let attributes: Vec<_> = attributed.iter().map(|parameter| parameter.attributes).collect();
         self.set_parameters(op, "arg_attrs", &attributes);
         Ok((parameters, variadic))
+    }
+
+    /// A declaration is printed without the names of its parameters, but LLVM holds them to the usual rules.
+    fn check_declared_names(&mut self, parameters: &[Parameter]) {
+        let (mut names, mut next_number) = (FxHashSet::default(), 0);
+        for parameter in parameters {
+            match parameter.name.unwrap_or(Label::Number(next_number)) {
+                Label::Number(number) if number >= next_number => next_number = number.saturating_add(1),
+                name @ Label::Text(_) if names.insert(name) => {}
+                _ => self.tolerate(parameter.span, faults::REPEATED_PARAMETER),
+            }
+        }
     }
 
     fn function_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
         self.code_address_space(op)?;
         let (mut attributes, mut details, mut last_data) = (String::new(), String::new(), "");
-        let mut latest_clause = None;
+        let (first, mut latest_clause) = (self.cursor.position(), None);
         loop {
             let start = self.cursor.position();
             self.more_function_attributes(&mut attributes)?;
@@ -115,11 +149,13 @@ impl Reader<'_> {
                     return fail(Span::new(start, start + word.len()), message);
                 }
                 self.cursor.advance(word.len());
-                self.skip_constant()?;
+                let ty = self.ty()?;
+                self.kept_constant_of(ty)?;
                 details.extend([if details.is_empty() { "" } else { " " }, &self.kept_from(start)]);
             } else if self.cursor.eat("personality") {
                 self.symbol_into(op, "personality")?;
             } else if !self.eat_placement(op, name)? && self.cursor.position() == start {
+                self.note_function_attributes(&attributes, false, self.cursor.span_from(first));
                 self.set_text(op, key::ATTRIBUTES, &attributes);
                 self.set_text(op, key::DETAILS, &details);
                 return Ok(());
@@ -134,19 +170,6 @@ impl Reader<'_> {
             self.set_text(op, key::ADDRESS_SPACE, &format!("addrspace({space})"));
         }
         Ok(space)
-    }
-
-    /// Moves past a type and a constant that nothing will look into.
-    fn skip_constant(&mut self) -> Parse {
-        self.ty()?;
-        let is_packed = self.cursor.eat("<");
-        match self.cursor.peek() {
-            open @ (b'{' | b'[') => _ = self.bracketed(open)?,
-            b'c' if self.cursor.eat("c") => _ = self.string()?,
-            _ if !is_packed && !self.cursor.take(&ByteSet::NAME).is_empty() => {}
-            _ => return self.cursor.expected("a number, a string, an array or a struct"),
-        }
-        if is_packed { self.cursor.expect(">") } else { Ok(()) }
     }
 
     /// Reads `ptr @function`, which old text wraps in a cast.

@@ -10,6 +10,9 @@ use super::{Reader, faults};
 use crate::cursor::Parse;
 use crate::llvm::words::key;
 
+const SANITIZER_FLAGS: &[&str] =
+    &["no_sanitize_address", "no_sanitize_hwaddress", "sanitize_address_dyninit", "sanitize_memtag"];
+
 impl Reader<'_> {
     /// Reads `@name = ...`.
     pub(super) fn global(&mut self) -> Parse {
@@ -39,7 +42,8 @@ impl Reader<'_> {
         }
         self.check_list_of_constructors(&op, name, name_span)?;
         self.global_details(&mut op, name)?;
-        self.finish_symbol(global, &mut op, (name, name_span))
+        self.finish_symbol(global, &mut op, (name, name_span))?;
+        self.check_symbol(global, !is_declaration, name_span)
     }
 
     pub(super) fn set_linkage(&mut self, op: &mut Draft, word: &str) {
@@ -52,6 +56,11 @@ impl Reader<'_> {
         if self.cursor.eat("thread_local") {
             self.set(op, "thread_local_", Attr::UNIT);
             if self.cursor.peek() == b'(' {
+                let mut model = self.cursor;
+                model.advance(1);
+                if !matches!(model.peek_word(), "localdynamic" | "initialexec" | "localexec") {
+                    return model.expected("localdynamic, initialexec or localexec");
+                }
                 let model = self.bracketed(b'(')?;
                 self.set_text(op, key::THREAD_MODEL, &model);
             }
@@ -146,8 +155,11 @@ impl Reader<'_> {
         while self.eat_comma() {
             let (start, word) = (self.cursor.position(), self.cursor.peek_word());
             if self.cursor.eat("code_model") {
-                self.string()?;
-            } else if word.starts_with("sanitize_") || word.starts_with("no_sanitize_") {
+                let before = self.cursor;
+                if !matches!(self.cursor.quoted(false)?, "tiny" | "small" | "kernel" | "medium" | "large") {
+                    return before.expected("the model tiny, small, kernel, medium or large");
+                }
+            } else if SANITIZER_FLAGS.contains(&word) {
                 self.cursor.advance(word.len());
             } else if self.eat_placement(op, name)? {
                 continue;

@@ -118,7 +118,7 @@ impl Reader<'_> {
             let (start, word) = (self.cursor.position(), self.cursor.peek_word());
             let is_kept = match word {
                 "samesign" => def == &ICMP,
-                "inrange" => def == &GETELEMENTPTR,
+                "inrange" => def == &GETELEMENTPTR && self.constants.open_expressions > 0,
                 "swifterror" => def == &ALLOCA,
                 _ => false,
             };
@@ -181,7 +181,10 @@ impl Reader<'_> {
             Meaning::Cast(_) => self.cursor.expect("to").and_then(|()| self.ty())?,
             Meaning::VaArg => self.cursor.expect(",").and_then(|()| self.ty())?,
             Meaning::Select => {
-                let ty = self.next_operand(op)?;
+                let (start, ty) = (self.cursor.position(), self.next_operand(op)?);
+                if !op.attributes.is_empty() {
+                    self.check_fast_math(ty, start)?;
+                }
                 self.next_operand(op).map(|_| ty)?
             }
             Meaning::ExtractValue => self.position(op, first)?,

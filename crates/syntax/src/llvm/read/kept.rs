@@ -7,6 +7,8 @@ use phiground_ir::{Span, Type, TypeKind};
 
 use super::Reader;
 use super::draft::Draft;
+use super::instructions::is_instruction;
+use super::unquoted::Place;
 use crate::cursor::{ByteSet, Cursor, Parse, fail, is_space};
 
 /// Any other byte means nothing between brackets that we keep.
@@ -39,7 +41,7 @@ impl<'a> Reader<'a> {
                 [b'"', text @ ..] => memchr::memchr(b'"', text).map(|length| length + 2),
                 [b';', ..] => memchr::memchr2(b'\n', b'\r', rest),
                 [b'/', b'*', ..] => Some(self.cursor_at(position).position() - position),
-                [b'!', b'0'..=b'9', ..] => Some(self.mention_metadata(position)),
+                [b'!', b'0'..=b'9', ..] => Some(self.mention_metadata(position).1),
                 [b'@', ..] => {
                     self.links.symbols_in_kept_text.push(position);
                     Some(1)
@@ -70,6 +72,43 @@ impl<'a> Reader<'a> {
             true => text.into(),
             false => respaced(text).into(),
         }
+    }
+
+    /// Moves past a constant of this type that stays text. An aggregate or an expression is checked only for its
+    /// brackets and the symbols that it mentions.
+    pub(super) fn kept_constant_of(&mut self, ty: Type) -> Parse {
+        if self.literal(ty)?.is_some() {
+            return Ok(());
+        }
+        let kind = &self.module.context[ty];
+        let is_pointer = kind.is_pointer();
+        let is_aggregate =
+            matches!(kind, TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::Vector { .. });
+        match (self.cursor.peek(), self.cursor.peek_word()) {
+            (_, "undef" | "poison" | "zeroinitializer") => _ = self.cursor.take(&ByteSet::WORD),
+            (_, "null") if is_pointer => _ = self.cursor.take(&ByteSet::WORD),
+            (_, word @ ("dso_local_equivalent" | "no_cfi")) => {
+                self.cursor.advance(word.len());
+                return self.nested(|this| this.kept_constant_of(ty));
+            }
+            (b'@', _) if is_pointer => {
+                self.links.symbols_in_kept_text.push(self.cursor.position());
+                self.symbol_name(Place::Operand)?;
+            }
+            (open @ (b'{' | b'['), _) if is_aggregate => _ = self.bracketed(open)?,
+            (b'<', _) if is_aggregate => {
+                self.cursor.skip_to(false, |byte| byte == b'>');
+                self.cursor.expect(">")?;
+            }
+            (_, word) if is_instruction(word) || matches!(word, "splat" | "blockaddress" | "ptrauth") => {
+                while self.cursor.peek().is_ascii_lowercase() {
+                    self.cursor.take(&ByteSet::WORD);
+                }
+                self.bracketed(b'(')?;
+            }
+            _ => return self.cursor.expected(&format!("a constant of type {}", self.show(ty))),
+        }
+        Ok(())
     }
 
     pub(super) fn kept_value(&mut self, op: &mut Draft, text: &mut String, ty: Type) -> Parse {
@@ -158,7 +197,7 @@ impl<'a> Reader<'a> {
 
 /// The tokens of the text without its comments, spaced as LLVM prints them.
 #[cold]
-fn respaced(text: &str) -> String {
+pub fn respaced(text: &str) -> String {
     let (mut cursor, mut respaced) = (Cursor::new(text, 0..text.len(), b";"), String::new());
     while !cursor.at_end() {
         let start = cursor.position();

@@ -11,6 +11,7 @@ use super::draft::Draft;
 use super::unquoted::Place;
 use super::{Reader, faults};
 use crate::cursor::{Cursor, Parse, fail};
+use crate::llvm::intrinsic_signatures::FAMILIES;
 use crate::llvm::words::key;
 
 /// Past this many, notes of one kind are only counted.
@@ -27,11 +28,13 @@ pub struct Links<'a> {
     pub misnumbered_symbol: Option<Span>,
     /// The callee and its type, of a direct call whose op is yet to be made.
     pub next_call: Option<(Name, Type)>,
+    pub next_is_musttail: bool,
     calls: Vec<(BodyId, Op, Name, Type)>,
     /// The type of a call whose op is yet to be made, if it is written as a pointer to the callee's type.
     pub next_old_call: Option<Span>,
     old_calls: Vec<(BodyId, Op, Span)>,
-    pub thread_locals: FxHashSet<Name>,
+    /// The symbols that `llvm.threadlocal.address` is given, each with its first such call.
+    pub thread_locals: FxHashMap<Name, Span>,
     /// Where the function is named, and the label with its span.
     pub block_addresses: Vec<(Cursor<'a>, Label, Span)>,
     /// The numbers that are out of order, and so will not be printed.
@@ -49,6 +52,10 @@ pub struct Links<'a> {
     pub data_layout: Option<DataLayout>,
     /// The lines for the target and the file's name.
     pub settings: String,
+    /// The lines of `module asm`, which must follow the settings.
+    pub assembly: String,
+    /// The addresses of symbols whose names start with `llvm.`.
+    pub reserved_addresses: Vec<(Name, Span)>,
     /// Whether anything but a setting has been read.
     pub has_definitions: bool,
     pub has_declarations: bool,
@@ -76,12 +83,15 @@ impl Links<'_> {
 
 impl Reader<'_> {
     pub(super) fn link(&mut self) -> Parse {
+        self.check_function_attributes()?;
+        self.check_references_to_symbols()?;
         self.declare_missing_symbols()?;
         self.declare_missing_comdats();
         self.check_early_type_names();
         self.check_old_calls();
         self.check_block_addresses()?;
         self.call_mismatched_callees_by_address()?;
+        self.check_thread_local_addresses()?;
         self.find_optnone();
         self.collect_module_flags();
         self.adopt_data_layout();
@@ -125,10 +135,14 @@ impl Reader<'_> {
         missing.retain(|mention| seen.insert(mention.0));
         missing.sort_by_key(|mention| mention.1);
         // LLVM itself declares intrinsics at their first use.
+        let is_intrinsic = |name: &str| {
+            let family = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next());
+            family.is_some_and(|family| FAMILIES.contains(&family))
+        };
         let reported: Vec<_> = missing
             .iter()
             .filter(|it| {
-                !self.module.context[it.0].starts_with("llvm.") && !self.links.variants.contains_key(&it.0)
+                !is_intrinsic(&self.module.context[it.0]) && !self.links.variants.contains_key(&it.0)
             })
             .collect();
         for &&(name, span, _) in reported.iter().take(MAX_LISTED) {
@@ -177,7 +191,7 @@ impl Reader<'_> {
                 if let TypeKind::Pointer { space: space @ 1.. } = self.module.context[pointer] {
                     self.set_int(&mut draft, "addr_space", space.into(), Type::I32);
                 }
-                if self.links.thread_locals.contains(&name) {
+                if self.links.thread_locals.contains_key(&name) {
                     self.set(&mut draft, "thread_local_", Attr::UNIT);
                 }
             }
@@ -291,9 +305,10 @@ impl Reader<'_> {
 
     /// LLVM reads them only at the top, wherever a paste has them.
     fn put_settings_first(&mut self) {
-        let (settings, header) = (&self.links.settings, &mut self.module.llvm.header);
+        let settings = [&*self.links.settings, &self.links.assembly].concat();
+        let header = &mut self.module.llvm.header;
         let gap = if settings.is_empty() || header.is_empty() { "" } else { "\n" };
-        *header = [settings, gap, header].concat();
+        *header = [&settings, gap, header].concat();
     }
 
     fn adopt_data_layout(&mut self) {

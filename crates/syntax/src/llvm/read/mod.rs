@@ -3,8 +3,11 @@
 //! Pasted text often mentions attribute groups or metadata that are gone. That is known only at its end, so
 //! such a text is read a second time, leaving those mentions out.
 
+mod attribute_arguments;
+mod attribute_rules;
 mod attributes;
 mod blocks;
+mod call_rules;
 mod calls;
 mod constants;
 mod control;
@@ -28,6 +31,7 @@ mod names;
 mod omissions;
 mod phis;
 mod repeats;
+mod symbol_rules;
 mod symbols;
 mod types;
 mod unquoted;
@@ -93,6 +97,8 @@ struct Reader<'a> {
     mentions: Option<SmallVec<[repeats::Mention; 4]>>,
     phis: Vec<phis::Phi>,
     links: link::Links<'a>,
+    metadata: metadata::Metadata<'a>,
+    attribute_uses: attribute_rules::AttributeUses,
     omissions: omissions::Omissions,
 }
 
@@ -123,6 +129,8 @@ impl<'a> Reader<'a> {
             mentions: None,
             phis: Vec::new(),
             links: Default::default(),
+            metadata: Default::default(),
+            attribute_uses: Default::default(),
             omissions,
         }
     }

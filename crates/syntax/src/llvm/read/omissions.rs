@@ -39,14 +39,18 @@ impl Omissions {
         };
         if let Some(found) = OBSOLETE.iter().find_map(|mark| memmem::find(&bytes[nodes..], mark.as_bytes())) {
             let span = Span::new(nodes + found, nodes + found + 1);
-            omissions.drop_metadata(span, "this metadata is of a form that no longer exists");
+            omissions
+                .drop_metadata(Diagnostic::error(span, "this metadata is of a form that no longer exists"));
         }
         omissions
     }
 
-    fn drop_metadata(&mut self, span: Span, cause: &str) {
+    fn drop_metadata(&mut self, Diagnostic { span, message, notes, .. }: Diagnostic) {
         self.metadata = true;
-        self.notes.push(Diagnostic::tolerated(Reference::Llvm, span, cause, "we leave all metadata out"));
+        let mut tolerated =
+            Diagnostic::tolerated(Reference::Llvm, span, message, "we leave all metadata out");
+        tolerated.notes.extend(notes);
+        self.notes.push(tolerated);
     }
 }
 
@@ -71,11 +75,20 @@ impl Reader<'_> {
             self.omissions.notes.push(Diagnostic::tolerated(Reference::Llvm, span, fault, remedy));
         }
         if !self.omissions.metadata
-            && let Some(span) = self.dangling_mention()
+            && let Some(fault) = self.metadata_fault()
         {
-            self.omissions.drop_metadata(span, &format!("{} is not defined", &self.text[span.range()]));
+            self.omissions.drop_metadata(fault);
         }
         self.omissions.notes.len() > before
+    }
+
+    fn metadata_fault(&mut self) -> Option<Diagnostic> {
+        match self.dangling_mention() {
+            Some(span) => {
+                Some(Diagnostic::error(span, format!("{} is not defined", &self.text[span.range()])))
+            }
+            None => self.metadata.fault.take().or_else(|| self.broken_metadata_rule()),
+        }
     }
 
     /// It would be declared last, whatever its number.

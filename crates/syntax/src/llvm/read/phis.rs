@@ -49,6 +49,9 @@ impl Reader<'_> {
             self.cursor.advance(word.len());
         }
         let (ty, mut entries) = (self.ty()?, Vec::new());
+        if !flags.is_empty() {
+            self.check_fast_math(ty, start)?;
+        }
         while if entries.is_empty() { self.cursor.peek() == b'[' } else { self.eat_comma() } {
             let start = self.cursor.position();
             self.cursor.expect("[")?;

@@ -101,7 +101,7 @@ impl Reader<'_> {
                 let is_impossible = self.module.context[ty].is_pointer()
                     && self.text[span.range()].starts_with("ptr")
                     || ty == Type::VOID
-                    || matches!(self.module.context[ty], TypeKind::Opaque(name) if &self.module.context[name] == "!llvm.label");
+                    || self.special_word(ty) == Some("label");
                 match is_impossible && pointee.is_none() {
                     true => self.tolerate(span, faults::IMPOSSIBLE_POINTEE),
                     false => self.assume(span, TYPED_POINTER),
@@ -234,9 +234,27 @@ impl Reader<'_> {
     fn count_and_element(&mut self, close: &str) -> Parse<(u64, Type)> {
         let count = self.cursor.natural("a number of elements")?;
         self.cursor.expect("x")?;
-        let element = self.ty()?;
+        let element = self.member_type()?;
         self.cursor.expect(close)?;
         Ok((count, element))
+    }
+
+    /// Reads the type of a field or an element.
+    fn member_type(&mut self) -> Parse<Type> {
+        let (start, ty) = (self.cursor.position(), self.ty()?);
+        match self.special_word(ty) {
+            Some(word) => {
+                fail(self.cursor.span_from(start), format!("{word} cannot be part of another type"))
+            }
+            None => Ok(ty),
+        }
+    }
+
+    /// The word for `label`, `metadata` or `token`, the types that memory cannot hold.
+    pub(super) fn special_word(&self, ty: Type) -> Option<&'static str> {
+        let TypeKind::Opaque(name) = self.module.context[ty] else { return None };
+        let word = self.module.context[name].strip_prefix("!llvm.")?;
+        ["label", "metadata", "token"].into_iter().find(|&special| special == word)
     }
 
     /// Whether `{` or `<{` comes next.
@@ -249,7 +267,7 @@ impl Reader<'_> {
     pub(super) fn fields(&mut self) -> Parse<StructType> {
         let (packed, mut fields) = (self.cursor.eat("<"), Vec::new());
         self.cursor.expect("{")?;
-        self.list("}", |this| this.ty().map(|field| fields.push(field)))?;
+        self.list("}", |this| this.member_type().map(|field| fields.push(field)))?;
         if packed {
             self.cursor.expect(">")?;
         }

@@ -1,7 +1,7 @@
 //! What is kept as text and not interpreted: other dialects' types and attributes, locations, resources.
 //! Also aliases, which such text may mention.
 
-use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Reference, Span, Type, TypeKind, nearest};
+use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Span, Type, TypeKind, nearest};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
@@ -26,9 +26,7 @@ pub struct Aliases<'a> {
     pub expansion: Expansion,
     in_order: Vec<&'a str>,
     /// Locations go, as in `mlir-opt`, unless an attribute mentions one by its alias.
-    locations_are_used: bool,
-    /// The first mention of each alias in a location, which may come before its definition.
-    in_locations: FxHashMap<&'a str, Span>,
+    pub locations_are_used: bool,
 }
 
 fn is_location(context: &Context, alias: Alias) -> bool {
@@ -45,6 +43,22 @@ fn is_taken_apart(context: &Context, alias: Alias) -> bool {
 }
 
 impl Aliases<'_> {
+    /// What the alias that is mentioned at `span` stands for.
+    pub fn resolve(&self, name: &str, span: Span) -> Parse<Alias> {
+        if let Some(definition) = self.by_name.get(name) {
+            return Ok(definition.alias);
+        }
+        let error = Diagnostic::error(span, format!("the alias {name} is not defined above"));
+        Err(Box::new(match nearest(name, &self.in_order) {
+            Some(near) => error.help(format!("did you mean {near}?")),
+            None => error,
+        }))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     pub fn pointee(&self, name: &str) -> Option<Type> {
         self.by_name.get(name)?.pointee
     }
@@ -119,14 +133,9 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         let span = self.cursor.span_from(before.position());
-        if let Some(Definition { alias, spelt_out, .. }) = self.note_mention(name) {
-            return self.aliases.expansion.add(spelt_out, span).map(|()| Some(alias));
-        }
-        let error = Diagnostic::error(span, format!("the alias {name} is not defined above"));
-        Err(Box::new(match nearest(name, &self.aliases.in_order) {
-            Some(near) => error.help(format!("did you mean {near}?")),
-            None => error,
-        }))
+        let alias = self.aliases.resolve(name, span)?;
+        let spelt_out = self.note_mention(name).map_or(0, |definition| definition.spelt_out);
+        self.aliases.expansion.add(spelt_out, span).map(|()| Some(alias))
     }
 
     fn note_mention(&mut self, name: &str) -> Option<Definition> {
@@ -141,10 +150,16 @@ impl<'a> Reader<'a> {
         if name.is_empty() {
             return self.cursor.expected("a name");
         }
+        if self.cursor.rest().starts_with(b"#llvm.") {
+            self.check_llvm_attribute()?;
+        }
         self.cursor.advance(sigil_length + name.len());
         let mut text = self.cursor.text_from(start).to_owned();
         let openers: &[u8] = match (sigil_length, name) {
-            (0, "loc") => b"(",
+            (0, "loc") => {
+                self.check_location();
+                b"("
+            }
             (0, "distinct") => b"[<",
             _ => b"<",
         };
@@ -158,13 +173,16 @@ impl<'a> Reader<'a> {
 
     /// Reads the `<...>` of an attribute whose name goes without saying.
     pub fn kept_attr_named(&mut self, name: &str) -> Parse<Attr> {
+        if let Some(name) = name.strip_prefix("#llvm.") {
+            self.check_llvm_parameters(name)?;
+        }
         let mut text = name.to_owned();
         self.bracketed(Some(&mut text))?;
         Ok(self.context().opaque_attr(&text, None))
     }
 
     /// Moves past a bracket and its partner. What is copied has no comments, and one space for any gap.
-    fn bracketed(&mut self, mut copy: Option<&mut String>) -> Parse {
+    pub(super) fn bracketed(&mut self, mut copy: Option<&mut String>) -> Parse {
         let opening = Span::new(self.cursor.position(), self.cursor.position() + 1);
         let mut closers = Vec::new();
         loop {
@@ -175,13 +193,9 @@ impl<'a> Reader<'a> {
                 b'-' | b'>'
                     if self.cursor.eat("->") || closers.last() != Some(&b'>') && self.cursor.eat(">=") => {}
                 b'<' if closers.last() == Some(&b')') && self.cursor.eat("<=") => {}
-                b'#' if ByteSet::NAME.has(self.cursor.peek_at(1)) => {
+                b'#' if copy.is_some() && ByteSet::NAME.has(self.cursor.peek_at(1)) => {
                     let name = self.sigil_and_name()?;
-                    if copy.is_some() {
-                        self.note_mention(name);
-                    } else if !name.contains('.') && self.cursor.peek() != b'<' {
-                        self.aliases.in_locations.entry(name).or_insert(self.cursor.span_from(start));
-                    }
+                    self.note_mention(name);
                 }
                 byte => {
                     match b"([{<".iter().position(|&opener| opener == byte) {
@@ -206,24 +220,6 @@ impl<'a> Reader<'a> {
             if closers.is_empty() {
                 return Ok(());
             }
-        }
-    }
-
-    /// Moves past `loc(...)`, if it is there.
-    #[inline(always)]
-    pub fn skip_location(&mut self) -> Parse {
-        match self.cursor.eat("loc") {
-            true if self.cursor.peek() != b'(' => self.cursor.expected("'('"),
-            true => self.bracketed(None),
-            false => Ok(()),
-        }
-    }
-
-    pub(super) fn check_location_aliases(&mut self) {
-        let Aliases { in_locations, by_name, .. } = &self.aliases;
-        let undefined = in_locations.iter().filter(|(name, _)| !by_name.contains_key(*name));
-        if let Some(&span) = undefined.map(|(_, span)| span).min() {
-            faults::UNDEFINED_LOCATION.report(Reference::Mlir, span, &mut self.diagnostics);
         }
     }
 

@@ -6,7 +6,10 @@
 mod attributes;
 mod kept;
 mod layout;
+mod llvm_attributes;
+mod llvm_schemas;
 mod llvm_types;
+mod locations;
 mod numbers;
 mod op;
 mod parts;
@@ -103,6 +106,7 @@ pub struct Reader<'a> {
     /// How deep the type or attribute being read nests so far.
     depth: usize,
     aliases: kept::Aliases<'a>,
+    locations: locations::Locations<'a>,
     structs: llvm_types::Structs,
     /// Composite types by their text, since a function spells the same few again and again.
     type_cache: FxHashMap<&'a [u8], Type>,
@@ -125,6 +129,7 @@ impl<'a> Reader<'a> {
             scope: Scope::default(),
             depth: 0,
             aliases: kept::Aliases::default(),
+            locations: locations::Locations::default(),
             structs: llvm_types::Structs::default(),
             type_cache: FxHashMap::default(),
             repeats: Repeats::default(),
@@ -175,7 +180,7 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self) -> Reading {
-        self.check_location_aliases();
+        self.report_faulty_location();
         if self.has_typed_pointers {
             typed_pointers::upgrade(&mut self.module);
         }
