@@ -55,7 +55,7 @@ pub struct FunctionComparison {
     /// The verdict and its grounds, in sentences.
     pub summary: String,
     pub agreed: usize,
-    /// Trials in which the original had undefined behaviour or did not finish.
+    /// Trials in which the original had undefined behaviour, did not finish or used something unsupported.
     pub skipped: usize,
     /// The stack slots that the candidate still has.
     pub slots_left: usize,
@@ -222,6 +222,7 @@ impl Pair<'_> {
         let trials = trials(&kinds, count as usize, options.seed.unwrap_or(0));
         let fuel = TOTAL_FUEL / DEFAULT_COUNT.min(trials.len() as u64);
         let settings = Settings { fuel, watch_globals: true, ..Settings::default() }.with_fuel(options.fuel);
+        let mut unsupported = 0;
         for arguments in &trials {
             let Ok(ours) = original.run(self.entries[0].body, arguments, settings) else {
                 found.summary =
@@ -229,6 +230,8 @@ impl Pair<'_> {
                         .into();
                 return found;
             };
+            unsupported +=
+                usize::from(matches!(ours.ending, interp::Ending::Stopped(interp::Cause::Unsupported, _)));
             if !ours.is_binding() && found.skipped > 0 {
                 found.skipped += 1;
                 continue;
@@ -255,7 +258,7 @@ impl Pair<'_> {
             found.witness = Some(self.witness(arguments, ours, theirs));
             return found;
         }
-        found.conclude()
+        found.conclude(unsupported)
     }
 
     fn witness(&self, arguments: &[String], ours: Outcome, theirs: Outcome) -> Witness {
@@ -277,16 +280,23 @@ impl Pair<'_> {
 }
 
 impl FunctionComparison {
-    /// For trials that have found no difference.
-    fn conclude(self) -> Self {
-        const OPEN: &str = "the original has undefined behaviour or does not finish";
+    /// For trials that have found no difference. In `unsupported` of the skipped ones, the interpreter was
+    /// to blame and not the original.
+    fn conclude(self, unsupported: usize) -> Self {
+        let reason = match unsupported {
+            0 => "the original has undefined behaviour or does not finish",
+            _ if unsupported == self.skipped => "the original uses something that is not supported",
+            _ => {
+                "the original uses something that is not supported, has undefined behaviour or does not finish"
+            }
+        };
         if self.agreed == 0 {
-            return Self { summary: format!("Nothing could be compared: in every trial {OPEN}."), ..self };
+            return Self { summary: format!("Nothing could be compared: in every trial {reason}."), ..self };
         }
         let mut summary =
             format!("They agree in {}. That is evidence, not a proof.", plural(self.agreed, "trial"));
         if self.skipped > 0 {
-            summary += &format!(" In {} more, {OPEN}.", self.skipped);
+            summary += &format!(" In {} more, {reason}.", self.skipped);
         }
         Self { verdict: Agreement::Agree, summary, witness: None, ..self }
     }
