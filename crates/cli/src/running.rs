@@ -17,7 +17,7 @@ pub fn run(source: &Source, options: &RunOptions) -> Reply {
     let Some(execution) = result.after else { return Reply { output: Vec::new(), status: 1 } };
     // There is nowhere left to report a failure to write.
     _ = io::stderr().write_all(&execution.stderr.0);
-    report(source, &execution.stop);
+    report(source, execution.stop.iter().chain(&execution.poison));
     Reply { output: execution.transcript(), status: (!result.ok).into() }
 }
 

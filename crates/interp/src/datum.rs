@@ -36,6 +36,14 @@ pub enum Style {
 }
 
 impl Datum {
+    pub fn has_poison(&self) -> bool {
+        match self {
+            Self::Poison => true,
+            Self::Record(parts) | Self::List(parts) | Self::Text(parts) => parts.iter().any(Self::has_poison),
+            _ => false,
+        }
+    }
+
     /// Whether `other` may stand in for this value: it agrees wherever this one is defined. All NaNs are alike.
     pub fn allows(&self, other: &Self) -> bool {
         match (self, other) {

@@ -64,6 +64,8 @@ pub struct Outcome {
     unspecified: [Vec<bool>; 2],
     /// What each pointer or memref argument points at in the end, by its position.
     pub buffers: Vec<(usize, Datum)>,
+    /// The last op that made poison, if there was one and a result or a buffer is poison.
+    pub poison: Option<Diagnostic>,
     pub globals: Globals,
     pub executed: Executed,
 }

@@ -256,10 +256,15 @@ impl Counts {
                             Meaning::Alloca => counts.slots += 1,
                             Meaning::Load => counts.loads += 1,
                             Meaning::Store => counts.stores += 1,
-                            Meaning::If | Meaning::IndexSwitch | Meaning::For => {
-                                counts.merges += body.results(op).len()
+                            Meaning::If
+                            | Meaning::IndexSwitch
+                            | Meaning::For
+                            | Meaning::Execute
+                            | Meaning::AllocaScope => counts.merges += body.results(op).len(),
+                            // A `while` has two lists of values: those before its test, and those after.
+                            Meaning::While => {
+                                counts.merges += body.operands(op).len() + body.results(op).len()
                             }
-                            Meaning::While => counts.merges += body.operands(op).len(),
                             _ => {}
                         }
                     }

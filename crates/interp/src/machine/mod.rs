@@ -20,7 +20,7 @@ use crate::memory::Memory;
 use crate::program::{Program, name_of};
 use crate::stop::{Cause, Fault, Result, Stop};
 use crate::word::{self, Word, Words};
-use crate::{Ending, Executed, Globals, Outcome, Settings};
+use crate::{Datum, Ending, Executed, Globals, Outcome, Settings};
 
 struct Machine<'p, 'a> {
     program: &'p mut Program<'a>,
@@ -90,6 +90,13 @@ pub fn run(
         ending.map_or_else(|ending| ending, |results| Ending::Returned(inspector.results(body, &results)));
     let has_finished = !matches!(ending, Ending::Stopped(..));
     let buffers = if has_finished { inspector.buffers() } else { Vec::new() };
+    let returns_poison =
+        matches!(&ending, Ending::Returned(results) if results.iter().any(Datum::has_poison));
+    let shows_poison = returns_poison || buffers.iter().any(|(_, buffer)| buffer.has_poison());
+    let poison = shows_poison.then_some(state.poisoned).flatten().map(|(span, reason)| {
+        let what = if returns_poison { "the result" } else { "what an argument points at" };
+        Diagnostic::warning(span, format!("{what} is poison, and poison was last made here: {reason}"))
+    });
     let globals = match &image.initial_values {
         Some(initial) if has_finished && settings.watch_globals => {
             let written = state.memory.written_globals().filter_map(|address| program.variable_at(address));
@@ -106,7 +113,16 @@ pub fn run(
     }
     let Library { stdout, stderr, .. } = library;
     let unspecified = [stdout.unspecified, stderr.unspecified];
-    Outcome { ending, stdout: stdout.bytes, stderr: stderr.bytes, unspecified, buffers, globals, executed }
+    Outcome {
+        ending,
+        stdout: stdout.bytes,
+        stderr: stderr.bytes,
+        unspecified,
+        buffers,
+        poison,
+        globals,
+        executed,
+    }
 }
 
 impl Machine<'_, '_> {

@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use phiground_ir::{Body, Label, Listing, Meaning, Span, Value};
+use phiground_ir::{Body, Listing, Meaning, Span, Value};
 use phiground_passes::{Event, Round};
 use phiground_syntax::{mlir, tac};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -246,23 +246,22 @@ pub(super) fn name_versions(rounds: &mut [Round], run: &mut Run) {
     }
     for Round { body, slots, merges, events, .. } in rounds {
         let mut counts = vec![usize::from(!is_tac); slots.len()];
-        let mut name = |body: &mut Body, slot: usize, value: Value, number: usize| {
-            let name = run.module.context.name(&format!("{}_{number}", slots[slot].stem));
-            body.set_label(value, Label::Text(name));
+        let taken = tac::SlotNames::of(body);
+        let mut name = |body: &mut Body, slot: usize, value: Value, number: &mut usize| {
+            body.set_label(value, taken.next_version(&slots[slot].stem, number, &mut run.module.context));
         };
         for event in events.iter() {
             let (slot, value) = match *event {
                 Event::Take { merge, value } => (merges[merge as usize].slot as usize, value),
                 Event::Store { slot, value, .. } if is_tac => (slot as usize, value),
                 Event::Allocate { slot, value } if !is_tac => {
-                    name(body, slot as usize, value, 0);
+                    name(body, slot as usize, value, &mut 0);
                     continue;
                 }
                 _ => continue,
             };
             if body.defining_op(value).is_none_or(|op| body.meaning(op) != Meaning::Load) {
-                name(body, slot, value, counts[slot]);
-                counts[slot] += 1;
+                name(body, slot, value, &mut counts[slot]);
             }
         }
     }

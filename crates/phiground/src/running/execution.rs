@@ -20,6 +20,9 @@ pub struct Execution {
     /// Where and why the run stopped, unless it returned or exited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop: Option<Diagnostic>,
+    /// Where and why an op last made poison, if one did and a result or a buffer has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub poison: Option<Diagnostic>,
     pub executed: Executed,
 }
 
@@ -86,6 +89,7 @@ impl Execution {
             ending,
             results,
             stop,
+            poison: outcome.poison.map(|warning| Diagnostic::new(&warning, positions)),
             buffers: outcome.buffers.iter().map(buffer).collect(),
             stdout: Printed(outcome.stdout),
             stderr: Printed(outcome.stderr),

@@ -8,6 +8,6 @@ mod operators;
 mod print;
 mod read;
 
-pub use names::number_versions;
+pub use names::{SlotNames, number_versions};
 pub use print::{is_runtime, print};
 pub use read::read;

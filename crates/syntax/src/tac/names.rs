@@ -1,7 +1,7 @@
 //! Versions of variables: `x_2` in the IR, `x₂` on the blackboard.
 
 use phiground_ir::{Body, Context, Label, Meaning, Module, Step, Value, split_version};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Numbers the versions of each variable that has gained a merge from 0, in the order of the text.
 pub fn number_versions(module: &mut Module) {
@@ -22,11 +22,34 @@ pub fn number_versions(module: &mut Module) {
                 }
             }
         }
+        let slots = SlotNames::of(body);
         for (stem, values) in versions {
-            if values.iter().any(|&value| body.is_new_value(value)) {
-                for (number, value) in values.into_iter().enumerate() {
-                    body.set_label(value, Label::Text(context.name(&format!("{stem}_{number}"))));
+            if values.iter().any(|&value| body.is_new_value(value) || slots.0.contains(&body.label(value))) {
+                let mut number = 0;
+                for value in values {
+                    body.set_label(value, slots.next_version(&stem, &mut number, context));
                 }
+            }
+        }
+    }
+}
+
+/// The names of a function's variables. No version may take one, as it might where `x_1` stands beside `x`.
+pub struct SlotNames(FxHashSet<Label>);
+
+impl SlotNames {
+    pub fn of(body: &Body) -> Self {
+        let allocas = body.read_ops().filter(|&op| body.meaning(op) == Meaning::Alloca);
+        Self(allocas.map(|alloca| body.label(body.result(alloca))).collect())
+    }
+
+    /// The first free name of a version from `number` on. It leaves `number` just past that one.
+    pub fn next_version(&self, stem: &str, number: &mut usize, context: &mut Context) -> Label {
+        loop {
+            let label = Label::Text(context.name(&format!("{stem}_{number}")));
+            *number += 1;
+            if !self.0.contains(&label) {
+                return label;
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Saying why a function is not compiled.
 
-use phiground_ir::{Diagnostic, Meaning, OpRef, Span, Type};
+use phiground_ir::{Block, Diagnostic, Meaning, OpRef, Span, Type, Value};
 
 use crate::build::Failure;
 use crate::machine::FRAME_TOO_LARGE;
@@ -20,6 +20,19 @@ pub enum Unsupported {
 
 impl Unsupported {
     pub fn at(self, op: OpRef, function: OpRef) -> Diagnostic {
+        // A branch only passes a value on. The type belongs to the merge that receives it.
+        if let Self::Type(ty) = self
+            && let Some((block, merge)) = merge_of_type(op, ty)
+        {
+            let (name, ty) = (op.body.show_value(op.context, merge), op.context.show_type(ty));
+            let reason = format!("the x86-64 back end does not support the type {ty}, which {name} has");
+            let places = [op.body.value_span(merge), op.body.block_span(block)];
+            return refusal(
+                function,
+                places.into_iter().find(|it| !it.is_empty()).unwrap_or(op.span()),
+                &reason,
+            );
+        }
         let (name, is_header) = (op.shown_name(), op.meaning() == Meaning::Function);
         let lacking = match &self {
             Self::Type(ty) if is_header => {
@@ -41,6 +54,14 @@ impl Unsupported {
             _ => error,
         }
     }
+}
+
+/// An argument of this type of a block that the op branches to.
+fn merge_of_type(op: OpRef, ty: Type) -> Option<(Block, Value)> {
+    let body = op.body;
+    body.edges(op.op).iter().map(|&edge| body.target(edge)).find_map(|block| {
+        Some((block, *body.arguments(block).iter().find(|&&argument| body.type_of(argument) == ty)?))
+    })
 }
 
 /// The error for a function whose code has been built, but cannot be used.

@@ -25,6 +25,9 @@ pub(super) struct Touch {
     pub node: u32,
     pub reads_first: bool,
     pub writes: bool,
+    /// Whether the block holds the alloca, and then reads the slot before it stores to it. No value enters the
+    /// block for that read, but the textbooks, which have no alloca, count it as one.
+    pub reads_unwritten: bool,
 }
 
 #[derive(Default)]
@@ -60,15 +63,17 @@ impl Joins {
         self.found.clear();
         self.readers.clear();
         self.readers.extend(touches.clone().filter(|touch| touch.reads_first).map(|touch| touch.node));
+        let shown_readers = touches.clone().filter(|touch| touch.reads_first || touch.reads_unwritten);
         search.sink.record(|| Event::Accesses {
             slot,
             writers: writers.clone().map(|node| blocks[node as usize]).collect(),
-            readers: self.readers.iter().map(|&node| blocks[node as usize]).collect(),
+            readers: shown_readers.clone().map(|touch| blocks[touch.node as usize]).collect(),
         });
+        let is_shown = search.sink.is_on() && (placement == Placement::Minimal || shown_readers.count() > 0);
         let scope = match self.scope(touches, graph) {
-            None if placement != Placement::Minimal => return (&[], 0),
+            None if !is_shown => return (&[], 0),
             // A lesson shows the whole frontier, even where it is plain that most of it is pruned.
-            Some(scope) if !search.sink.is_on() => scope,
+            Some(scope) if !is_shown => scope,
             _ => 0..u32::MAX,
         };
         self.marks.resize(self.marks.len().max(graph.cfg.node_count()), Mark::default());

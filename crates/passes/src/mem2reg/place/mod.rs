@@ -23,6 +23,8 @@ pub(super) struct Placer {
     /// When a block was last touched, and its place in `touches`.
     touched: SecondaryMap<Block, (u32, u32)>,
     touches: Vec<(Region, Touch)>,
+    /// Whether the first of `touches` is for the alloca, whose block has had no access since.
+    is_fresh: bool,
     carriers: Vec<Op>,
     joins: Joins,
 }
@@ -49,6 +51,7 @@ impl Placer {
         let outermost = body.parent(slot.alloca);
         // Each time that it runs, an alloca makes the slot unwritten again.
         self.touch(body.block_of(slot.alloca), false, true, body);
+        self.is_fresh = !self.touches.is_empty();
         for used in uses.iter().filter(|used| used.is_access()) {
             let (mut op, writes) = (used.op, used.role == Role::Store);
             self.touch(body.block_of(op), !writes, writes, body);
@@ -77,11 +80,18 @@ impl Placer {
             return;
         };
         match self.touched[block] {
-            (epoch, position) if epoch == self.epoch => self.touches[position as usize].1.writes |= writes,
+            (epoch, position) if epoch == self.epoch => {
+                let touch = &mut self.touches[position as usize].1;
+                touch.writes |= writes;
+                if position == 0 && std::mem::take(&mut self.is_fresh) {
+                    touch.reads_unwritten = reads;
+                }
+            }
             _ if body.blocks(region).len() > 1 => {
                 self.touched[block] = (self.epoch, self.touches.len() as u32);
+                let node = body.block_index(block);
                 self.touches
-                    .push((region, Touch { node: body.block_index(block), reads_first: reads, writes }));
+                    .push((region, Touch { node, reads_first: reads, writes, reads_unwritten: false }));
             }
             _ => {}
         }

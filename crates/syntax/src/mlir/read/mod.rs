@@ -17,6 +17,7 @@ mod repeats;
 mod scope;
 mod typed_pointers;
 mod types;
+mod unknown_ops;
 
 use std::ops::Range;
 

@@ -2,11 +2,10 @@
 
 use phiground_ir::dialects::{self, builtin, func};
 use phiground_ir::table::{Arity, PortId, Property, Rule};
-use phiground_ir::{
-    Block, Diagnostic, Label, NamedAttr, Op, OpDef, OpRef, Span, Type, Value, nearest, plural,
-};
+use phiground_ir::{Block, Diagnostic, Label, NamedAttr, Op, OpDef, OpRef, Span, Type, Value, plural};
 use smallvec::SmallVec;
 
+use super::unknown_ops::misspelt_op;
 use super::{Next, Reader};
 use crate::cursor::{Parse, fail};
 use crate::damage::STRAY_LINE;
@@ -14,7 +13,8 @@ use crate::mlir::faults;
 use crate::mlir::forms::{self, Form};
 
 /// We know every op of these dialects, and MLIR lets them have no others.
-const CLOSED_DIALECTS: &[&str] = &["arith", "builtin", "cf", "func", "index", "math", "memref", "scf", "ub"];
+pub(super) const CLOSED_DIALECTS: &[&str] =
+    &["arith", "builtin", "cf", "func", "index", "math", "memref", "scf", "ub"];
 
 /// What has been read of an op so far. Names are looked up at its end, when their types are known.
 pub struct PendingOp {
@@ -198,13 +198,7 @@ impl Reader<'_> {
         });
         match found {
             Some((def, form)) if !matches!(form, Form::Generic) => Ok((def, form)),
-            _ if name == "return" && self.suspended.is_empty() => {
-                Err(outside_a_function(self.cursor.span_from(start)))
-            }
-            _ if self.suspended.is_empty() && !name.contains('.') && name != "func" => {
-                Err(unknown_op(name, self.cursor.span_from(start)).help(STRAY_LINE).into())
-            }
-            _ => Err(unknown_op(name, self.cursor.span_from(start)).into()),
+            _ => Err(self.unknown_op(name, self.cursor.span_from(start))),
         }
     }
 
@@ -337,28 +331,4 @@ impl Reader<'_> {
 
 pub(super) fn outside_a_function(span: Span) -> Box<Diagnostic> {
     crate::damage::outside_a_function(span, "func.func @main() { ... }")
-}
-
-fn misspelt_op(name: &str, span: Span) -> Diagnostic {
-    let error = Diagnostic::error(span, format!("unknown op '{name}'"));
-    match nearest(name, dialects::all().map(|def| def.name)) {
-        Some(near) => error.help(format!("did you mean {near}?")),
-        None => error,
-    }
-}
-
-fn unknown_op(name: &str, span: Span) -> Diagnostic {
-    // Ops such as `addi` and `br` moved into dialects, and `return` needs its prefix in a nested region.
-    let has_this_stem = |full: &&str| full.split_once('.').is_some_and(|(_, short)| short == name);
-    if let Some(full) = dialects::all().map(|def| def.name).find(has_this_stem) {
-        return Diagnostic::error(span, format!("unknown op '{name}'"))
-            .help(format!("write it with its dialect: {full}"));
-    }
-    let error = misspelt_op(name, span);
-    match name.split_once('.') {
-        Some((dialect, _)) if CLOSED_DIALECTS.contains(&dialect) => error,
-        _ => {
-            error.help("any op can be read in generic form: print it with `mlir-opt --mlir-print-op-generic`")
-        }
-    }
 }
