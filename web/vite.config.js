@@ -22,17 +22,18 @@ export default defineConfig({
     },
     VitePWA({
       manifest: false,
-      workbox: {
+      strategies: "injectManifest",
+      srcDir: "service-worker",
+      filename: "sw.ts",
+      // src/offline.ts registers the worker.
+      injectRegister: false,
+      injectManifest: {
+        // Not every browser runs a service worker that is a module.
+        rollupFormat: "iife",
         globPatterns: ["**/*"],
         // Offline, the system's fonts serve for these scripts.
         globIgnores: ["**/*-{cyrillic,vietnamese}-*.woff2"],
         maximumFileSizeToCacheInBytes: 2 ** 25,
-        // `?embed` is the same page.
-        ignoreURLParametersMatching: [/./],
-        // Other pages may live beside this one.
-        navigateFallback: null,
-        // The first visit may need the lesson's code after the network has gone.
-        clientsClaim: true,
       },
     }),
   ],

@@ -25,6 +25,40 @@ export class Playground {
     await this.page.keyboard.insertText(text);
   }
 
+  async append(text) {
+    await this.editor.press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+  }
+
+  /** Another tab of the same browser, at `address`. */
+  async newTab(address) {
+    return new this.constructor(await this.page.context().newPage()).open(address);
+  }
+
+  /** Opens the Drafts menu, and gives its rows. */
+  async draftRows() {
+    await this.page.getByRole("button", { name: "Drafts", exact: true }).click();
+    const rows = this.page.getByRole("dialog", { name: "Drafts" }).getByRole("listitem");
+    return rows.filter({ has: this.page.getByRole("button", { name: "Delete this draft" }) });
+  }
+
+  /** The Drafts menu must have these titles, newest first. */
+  async expectDrafts(titles) {
+    await expect((await this.draftRows()).locator("strong")).toHaveText(titles);
+    await this.page.keyboard.press("Escape");
+  }
+
+  /** Waits for the editor's commands, such as undo, which come after the first result. */
+  async waitForCommands() {
+    const address = await this.page.waitForFunction(
+      () => performance.getEntriesByType("resource").find(({ name }) => name.includes("/tools-"))?.name,
+    );
+    await address.evaluate(async (url) => {
+      await import(url);
+      await new Promise(requestAnimationFrame);
+    });
+  }
+
   async choose(menu, item) {
     await this.page.getByRole("button", { name: menu }).click();
     await this.page.getByRole("dialog", { name: menu }).getByRole("button", { name: item }).click();

@@ -14,7 +14,7 @@ export function fetchTheRestLater(): void {
   // On a later visit, everything is in the offline copy.
   if (navigator.serviceWorker?.controller) {
     fetchVisibleParts();
-    keepForOffline();
+    void keepForOffline();
     return;
   }
   const stopWaiting = effect(() => {

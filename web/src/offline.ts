@@ -1,19 +1,41 @@
-import { registerSW } from "virtual:pwa-register";
-import { inform } from "./notice";
+// The page's side of the offline copy, which web/service-worker keeps. Nothing here reloads a tab unasked.
 
-let isInUse = false;
-for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (isInUse = true), { once: true });
+import { mode } from "./mode";
+import { siteNotice } from "./notice";
+
+/** What the head held when the page loaded. It names this release's files by the hashes of their content. */
+const ownHead = [...document.head.children].map((element) => element.cloneNode(true));
 
 /** Has a service worker keep the whole site. */
-export function keepForOffline(): void {
-  const reloadIntoRelease = registerSW({
-    immediate: true,
-    // Never in the middle of a lecture. If the offer is not taken, the next visit comes here again.
-    onNeedRefresh() {
-      // The old release's files go when the new one takes over, whichever tab asked for that.
-      navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
-      if (isInUse) inform("A new release is ready.", { label: "Reload", run: reloadIntoRelease });
-      else void reloadIntoRelease();
-    },
+export async function keepForOffline(): Promise<void> {
+  const workers = navigator.serviceWorker;
+  if (!workers || import.meta.env.DEV) return;
+  let hasCopy = workers.controller !== null;
+
+  // A worker takes over once it has stored every file of its release.
+  workers.addEventListener("controllerchange", async () => {
+    const isFirstCopy = !hasCopy;
+    hasCopy = true;
+    const isOutdated = !(await isStoredRelease());
+    // A lecture, or someone else's course notes, is no place for news of the site.
+    if (mode.value !== "page") return;
+    if (isOutdated) {
+      const action = { label: "Reload", run: () => location.reload() };
+      siteNotice.value = { kind: "offer", message: "A new release is ready.", action };
+    } else if (isFirstCopy) {
+      siteNotice.value = {
+        kind: "info",
+        message: "The offline copy is ready: this page now works with no network.",
+      };
+    }
   });
+  // Where the browser refuses a service worker, the page still works online.
+  await workers.register("./sw.js").catch(() => {});
+}
+
+/** Whether this page is of the release that the service worker has stored. */
+async function isStoredRelease(): Promise<boolean> {
+  const html = await (await fetch("./index.html")).text();
+  const { head } = new DOMParser().parseFromString(html, "text/html");
+  return [...head.children].every((element) => ownHead.some((own) => own.isEqualNode(element)));
 }

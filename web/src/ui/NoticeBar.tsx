@@ -1,46 +1,57 @@
+import type { Signal } from "@preact/signals";
 import { X } from "lucide-preact";
-import { useEffect } from "preact/hooks";
-import { notice } from "../notice";
+import { useEffect, useState } from "preact/hooks";
+import { type Notice, notice, siteNotice, storageNotice } from "../notice";
 import { IconButton } from "./IconButton";
 
 const BRIEF_MS = 2500;
 const WITH_ACTION_MS = 8000;
 
-function dismiss() {
-  notice.value = null;
-}
-
 export function NoticeBar() {
-  const current = notice.value;
-
-  // A problem stays until it is dismissed.
-  useEffect(() => {
-    if (current?.kind !== "info") return;
-    const timer = setTimeout(dismiss, current.action ? WITH_ACTION_MS : BRIEF_MS);
-    return () => clearTimeout(timer);
-  }, [current]);
-
   return (
     <div class="notices" aria-live="polite">
-      {current && (
-        <div class={`notice ${current.kind}`} role={current.kind === "problem" ? "alert" : undefined}>
-          <p>{current.message}</p>
-          {current.selectable && (
-            <input
-              readOnly
-              aria-label="Text to copy"
-              value={current.selectable}
-              onFocus={(event) => event.currentTarget.select()}
-            />
-          )}
-          {current.action && (
-            <button type="button" class="button" onClick={current.action.run}>
-              {current.action.label}
-            </button>
-          )}
-          <IconButton icon={X} label="Dismiss" onClick={dismiss} />
-        </div>
+      {siteNotice.value && <NoticeLine shown={siteNotice.value} place={siteNotice} />}
+      {storageNotice.value && <NoticeLine shown={storageNotice.value} place={storageNotice} />}
+      {notice.value && <NoticeLine shown={notice.value} place={notice} />}
+    </div>
+  );
+}
+
+function NoticeLine({ shown, place }: { shown: Notice; place: Signal<Notice | null> }) {
+  const [hasFocus, setHasFocus] = useState(false);
+  function dismiss() {
+    place.value = null;
+  }
+
+  // Information goes by itself, but not from under the keyboard.
+  useEffect(() => {
+    if (shown.kind !== "info" || hasFocus) return;
+    const timer = setTimeout(dismiss, shown.action ? WITH_ACTION_MS : BRIEF_MS);
+    return () => clearTimeout(timer);
+  }, [shown, hasFocus]);
+
+  return (
+    <div
+      class={`notice ${shown.kind}`}
+      role={shown.kind === "problem" ? "alert" : undefined}
+      onFocusIn={() => setHasFocus(true)}
+      onFocusOut={() => setHasFocus(false)}
+    >
+      <p>{shown.message}</p>
+      {shown.selectable && (
+        <input
+          readOnly
+          aria-label="Text to copy"
+          value={shown.selectable}
+          onFocus={(event) => event.currentTarget.select()}
+        />
       )}
+      {shown.action && (
+        <button type="button" class="button" onClick={shown.action.run}>
+          {shown.action.label}
+        </button>
+      )}
+      <IconButton icon={X} label="Dismiss" onClick={dismiss} />
     </div>
   );
 }
