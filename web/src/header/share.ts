@@ -8,6 +8,7 @@ import { inMode } from "../mode";
 import { complain, inform } from "../notice";
 import { IR_LANGUAGES } from "../panes/languages";
 import { copy, download } from "../ui/export";
+import { messageOf } from "../wording";
 
 /** In characters: the shortest limit on a message among the common chat tools, and Firefox's on an address. */
 const LONGEST_IN_CHAT = 2000;
@@ -16,11 +17,9 @@ const LONGEST_IN_BROWSERS = 2 ** 20;
 const asFile = { label: "Save as a file", run: saveFile };
 
 export async function copyLink(): Promise<void> {
-  const link = await usableLink();
+  const link = await copyWithLink("link", (address) => address);
   if (!link) return;
-  if (!(await copy(link)))
-    complain("The browser did not allow copying. Here is the link:", { selectable: link });
-  else if (link.length <= LONGEST_IN_CHAT) inform("Link copied. It holds the text and the options.");
+  if (link.length <= LONGEST_IN_CHAT) inform("Link copied. It holds the text and the options.");
   else
     inform(
       `Link copied, but a chat tool may cut its ${link.length.toLocaleString("en")} characters short.`,
@@ -29,18 +28,29 @@ export async function copyLink(): Promise<void> {
 }
 
 export async function copyEmbedCode(): Promise<void> {
-  const link = await usableLink();
-  if (!link) return;
-  const code = `<iframe src="${inMode(link, "embed")}" title="SSA construction" width="100%" height="640"></iframe>`;
-  if (await copy(code)) inform("The HTML for an iframe is copied. It opens at this point.");
-  else complain("The browser did not allow copying. Here is the HTML:", { selectable: code });
+  const iframe = (link: string) =>
+    `<iframe src="${inMode(link, "embed")}" title="SSA construction" width="100%" height="640"></iframe>`;
+  if (await copyWithLink("HTML", iframe)) inform("The HTML for an iframe is copied. It opens at this point.");
 }
 
-/** A link that will open. If there is none, the user is offered a file. */
-async function usableLink(): Promise<string | undefined> {
+/** Copies what `format` makes of the link, and gives that text. If it cannot, it offers the user another way. */
+async function copyWithLink(what: string, format: (link: string) => string): Promise<string | undefined> {
+  const pending = usableLink().then(format);
+  try {
+    const [text, isCopied] = await Promise.all([pending, copy(pending)]);
+    if (isCopied) return text;
+    complain(`The browser did not allow copying. Here is the ${what}:`, { selectable: text });
+  } catch (error) {
+    complain(messageOf(error), { action: asFile });
+  }
+  return undefined;
+}
+
+/** Rejects if the link would not open. */
+async function usableLink(): Promise<string> {
   const link = new Blob([JSON.stringify(current())]).size <= MAX_BYTES && (await permalink());
   if (link && link.length <= LONGEST_IN_BROWSERS) return link;
-  complain("This text is too long for a link.", { action: asFile });
+  throw new Error("This text is too long for a link.");
 }
 
 function saveFile(): void {
