@@ -1,4 +1,6 @@
+import { inflateSync } from "node:zlib";
 import { expect, test } from "./classroom.js";
+import { linkTo } from "./inputs.js";
 
 test.beforeEach(async ({ room }) => {
   await room.open("#lesson=loop");
@@ -51,4 +53,78 @@ test("nothing gives the answers away", async ({ room }) => {
   await expect(room.cfg.locator(".tag")).toHaveCount(0);
   await expect(room.cfg).not.toContainText("φ");
   await expect(room.region("Settings")).not.toContainText(/\d/);
+});
+
+const branching = (name) => `func ${name}(c) {\nB0: x = 0; if c goto B2\nB1: x = 1\nB2: return x\n}\n`;
+const TWO_FUNCTIONS = linkTo(branching("f") + branching("g"), { view: "exercise" });
+
+async function openTwoFunctions(room) {
+  await room.open(TWO_FUNCTIONS);
+  await expect(room.editor).toContainText("func g");
+  await expect(room.page.getByRole("combobox", { name: "Function" })).toHaveValue("f");
+}
+
+async function chooseFunction(room, name) {
+  const picker = room.page.getByRole("combobox", { name: "Function" });
+  await picker.selectOption(name);
+  await expect(picker).toHaveValue(name);
+}
+
+const mark = (room, block) => room.sheet.getByRole("checkbox", { name: block }).check();
+
+test("each function keeps its own marks, also in a link", async ({ room, page }) => {
+  await openTwoFunctions(room);
+  await mark(room, "B1");
+  await chooseFunction(room, "g");
+  await expect(room.sheet).toContainText("DF(B0) = {}");
+  await mark(room, "B2");
+  const link = await room.share();
+
+  await page.goto("about:blank");
+  await room.open(link);
+  await expect(room.sheet).toContainText("DF(B0) = {B2}");
+  await chooseFunction(room, "f");
+  await expect(room.sheet).toContainText("DF(B0) = {B1}");
+});
+
+test("marks outlast the tab, and the sheet's link leads back to them", async ({ room, page }) => {
+  await openTwoFunctions(room);
+  await mark(room, "B1");
+  await page.goto("about:blank");
+  const later = await room.newTab("./");
+  await page.close();
+  await expect(later.sheet).toContainText("DF(B0) = {B1}");
+
+  await later.page.goto("about:blank");
+  await later.page.goto(TWO_FUNCTIONS);
+  await later.page.getByRole("button", { name: "Continue it" }).click();
+  await expect(later.sheet).toContainText("DF(B0) = {B1}");
+});
+
+test("Clear leaves no answer in the link, and can be undone", async ({ room, page }) => {
+  await openTwoFunctions(room);
+  await mark(room, "B1");
+  await chooseFunction(room, "g");
+  await mark(room, "B2");
+  await room.radio("Merges").check();
+  await mark(room, "B1");
+
+  await press(room, "Clear");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(room.sheet).toContainText("= {B1}");
+
+  await press(room, "Clear");
+  const payload = (await room.share()).split("#v1.")[1];
+  const { options } = JSON.parse(inflateSync(Buffer.from(payload, "base64url")));
+  expect(options).toMatchObject({ marks: [], otherMarks: [] });
+});
+
+test("marks go with the program that is pasted over, and return with an undo", async ({ room }) => {
+  await room.waitForCommands();
+  await mark(room, "B1");
+  await room.replaceText(branching("other"));
+  await expect(room.sheet).not.toContainText("DF(B3)");
+  await expect(room.sheet).toContainText("DF(B0) = {}");
+  await room.editor.press("ControlOrMeta+z");
+  await expect(room.sheet).toContainText(/DF\(B0\) = \{B1\}.*DF\(B3\)/);
 });

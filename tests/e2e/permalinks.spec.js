@@ -57,8 +57,10 @@ test("a text that no link can hold gets only the file", async ({ app, page }) =>
   await app.open();
   await app.dropFile("long.mlir", withNoise(2 ** 20));
   await expect(app.editor).toContainText("@long");
+  await page.evaluate(() => navigator.clipboard.writeText("earlier"));
   await page.getByRole("button", { name: "Share" }).click();
   await expect(page.getByRole("alert")).toContainText(/too long for a link.*Save as a file/);
+  expect(await app.clipboard()).toBe("earlier");
 });
 
 const good = linkTo(program("f"));
@@ -82,4 +84,39 @@ test("a link that is refused gets a message and a working page", async ({ app, p
     await expect(app.asm).toContainText("collatz:");
     await page.getByRole("button", { name: "Dismiss" }).click();
   }
+});
+
+test("the message about a damaged link goes when a whole one opens", async ({ app, page }) => {
+  await app.open(good.slice(0, -9));
+  await expect(page.getByRole("alert")).toContainText("damaged");
+  await app.open(good);
+  await expect(app.asm).toContainText("f:");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("Share and Embed write to the clipboard during the click, as Safari demands", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    for (const method of ["write", "writeText"]) {
+      const write = navigator.clipboard[method].bind(navigator.clipboard);
+      navigator.clipboard[method] = (data) =>
+        window.event?.type === "click"
+          ? write(data)
+          : Promise.reject(new DOMException("", "NotAllowedError"));
+    }
+  });
+  await app.open(good);
+  expect(await app.share()).toContain("#v1.");
+  await page.getByRole("radio", { name: "Graphs" }).check();
+  await page.getByRole("button", { name: "Embed" }).click();
+  await expect(page.getByText("iframe is copied")).toBeVisible();
+  expect(await app.clipboard()).toMatch(/^<iframe /);
+});
+
+test("where copying is refused, Share shows the link", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    navigator.clipboard.write = () => Promise.reject(new DOMException("", "NotAllowedError"));
+  });
+  await app.open(good);
+  await page.getByRole("button", { name: "Share" }).click();
+  await expect(page.getByRole("textbox", { name: "Text to copy" })).toHaveValue(/#v1\./);
 });

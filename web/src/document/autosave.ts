@@ -1,72 +1,173 @@
-// Keeps the document's edits in a draft, and the draft's name in the history entry.
+// Ties this tab's document to its draft and its history entry. Three rules hold.
+//
+// 1. The work that a tab shows is in a draft, unless it is blank, it is still the example or link that was
+//    opened, or the user has deleted that draft. Work is the text and the answers; the options follow along.
+// 2. An edit revises the draft, but replacing a whole text leaves the draft as it is and starts another.
+// 3. The history entry names the draft, or else its address holds the whole document.
 
-import { type Draft, hasUnstoredDrafts, isUnstored, listDrafts, restoreDraft, saveDraft } from "./drafts";
+import { signal } from "@preact/signals";
+import {
+  createDraft,
+  type Draft,
+  discardDraft,
+  draftsHolding,
+  hasUnstoredDrafts,
+  isDeleted,
+  isUnstored,
+  reviseDraft,
+  secureDraft,
+} from "./drafts";
+import { entryFor, replaceEntry } from "./entry";
+import { encodePermalink } from "./permalink";
+import { isRefused, storeWithoutWaiting, watchOtherTabs } from "./records";
+import { isBlank, isSameWork, type Snapshot } from "./snapshot";
 import { current } from "./state";
 
 const SAVE_INTERVAL_MS = 250;
-/** In characters. Firefox refuses a history entry of 16 MiB. */
-const LONGEST_IN_HISTORY = 4e6;
+/** Browsers refuse a burst of changes to the address, such as a dragged slider makes. */
+const ADDRESS_DELAY_MS = 120;
 
-/** The draft that edits go to, as last saved. The first edit of an example or a link starts one. */
-export let draft: Draft | undefined;
-let hasUnsavedEdits = false;
-let justSaved = false;
+export const BLANK_FRAGMENT = "new";
 
-export function startAutosave(): void {
-  addEventListener("pagehide", flush);
-  document.addEventListener("visibilitychange", flush);
-  addEventListener("beforeunload", (event) => {
-    flush();
-    if (hasUnstoredDrafts()) event.preventDefault();
-  });
-  // Another tab removes the revision that it goes on from, but this tab still shows that text.
-  addEventListener("storage", () => draft && restoreDraft(draft));
+/** An example or a link, as it was opened. It needs no draft, since its fragment opens it again. */
+export interface Original {
+  snapshot: Snapshot;
+  fragment: string;
 }
 
-/** Saves what is left of the document that goes, and gives its draft. */
-export function switchDraft(next: Draft | undefined): Draft | undefined {
-  flush();
-  const left = draft;
-  draft = next;
+/** The draft that edits go to, as last saved. */
+export const draft = signal<Draft | undefined>(undefined);
+
+let original: Original | undefined;
+
+/** The drafts that a replacement has left since the document was opened. Undo returns to them. */
+let replaced: Draft[] = [];
+
+/** True if a paste only happened to match the draft. An edit then starts another, and leaves that one alone. */
+let isBorrowed = false;
+
+/** False from Back or Forward until the next document is shown, since the entry is already that document's. */
+let ownsEntry = false;
+
+let hasUnsavedChanges = false;
+let saveTimer: number | undefined;
+let addressTimer: number | undefined;
+
+export function startAutosave(): void {
+  watchOtherTabs(followDraft);
+  isRefused.subscribe(() => updateEntry());
+  document.addEventListener("visibilitychange", () => document.hidden && saveBeforeLeaving());
+  addEventListener("pagehide", saveBeforeLeaving);
+  addEventListener("beforeunload", (event) => {
+    saveBeforeLeaving();
+    if (hasUnstoredDrafts()) event.preventDefault();
+  });
+}
+
+/** Saves the document that is about to go, and leaves the history entry to the next one. */
+export function releaseEntry(): void {
+  ownsEntry = false;
+  saveNow();
+}
+
+/** Takes on a document that has just been opened. */
+export function attach(source: Draft | Original): void {
+  ownsEntry = true;
+  replaced = [];
+  isBorrowed = false;
+  original = "fragment" in source ? source : undefined;
+  draft.value = "fragment" in source ? undefined : secureDraft(source);
+  updateEntry();
+}
+
+/** Leaves the draft as it is now, so that the next change goes to another. */
+export function detach(): Draft | undefined {
+  saveNow();
+  const left = draft.value;
+  if (left && !isBorrowed) replaced.unshift(left);
+  draft.value = undefined;
   return left;
 }
 
-export function currentDrafts(): Draft[] {
-  flush();
-  return listDrafts();
+/** What this document held when it last had `text`, if a replacement has since taken that away. */
+export function snapshotBeforeReplacement(text: string): Snapshot | undefined {
+  return [...replaced, original].find((earlier) => earlier?.snapshot.text === text)?.snapshot;
 }
 
-/** Saves the first of a burst of edits at once, and the rest at intervals. */
+/** Saves the first of a burst of changes at once, and the rest at intervals. A new draft never waits. */
 export function saveSoon(): void {
-  hasUnsavedEdits = true;
-  if (justSaved && draft) return;
-  flush();
-  justSaved = true;
-  setTimeout(() => {
-    justSaved = false;
-    if (hasUnsavedEdits) saveSoon();
+  hasUnsavedChanges = true;
+  if (saveTimer !== undefined && draft.value && !isBorrowed) return;
+  saveNow();
+  clearTimeout(saveTimer);
+  saveTimer = setTimeout(() => {
+    saveTimer = undefined;
+    if (hasUnsavedChanges) saveSoon();
   }, SAVE_INTERVAL_MS);
 }
 
-function flush(): void {
-  if (!hasUnsavedEdits) return;
-  hasUnsavedEdits = false;
-
-  // After going back or forward, the entry is already that of the next document.
-  const ownsEntry = history.state?.draft === draft?.id;
-  const previous = draft;
-  draft = saveDraft(current(), previous);
-  const entry = entryFor(draft);
-  if (ownsEntry && (draft.id !== previous?.id || entry.unstored || history.state?.unstored))
-    history.replaceState(entry, "", bareAddress());
+export function saveNow(): void {
+  if (!hasUnsavedChanges) return;
+  hasUnsavedChanges = false;
+  draft.value = save(current(), draft.value && secureDraft(draft.value));
+  if (draft.value) updateEntry();
+  else keepInAddress();
 }
 
-/** The entry itself holds a draft that the storage refused, so that a reload still finds it. */
-export function entryFor(itsDraft: Draft) {
-  const isHeld = isUnstored(itsDraft) && itsDraft.snapshot.text.length <= LONGEST_IN_HISTORY;
-  return { draft: itsDraft.id, unstored: isHeld ? itsDraft : undefined };
+/** Gives the draft that holds `now`, if it needs one. */
+function save(now: Snapshot, previous: Draft | undefined): Draft | undefined {
+  if (!previous) return startDraft(now);
+  if (isSameWork(previous.snapshot, now)) return isDeleted(previous) ? previous : reviseDraft(previous, now);
+  if (isBorrowed || isDeleted(previous)) return startDraft(now);
+  if (!isBlank(now)) return reviseDraft(previous, now);
+  discardDraft(previous);
+  return undefined;
 }
 
-export function bareAddress(): string {
-  return location.origin + location.pathname + location.search;
+function startDraft(now: Snapshot): Draft | undefined {
+  isBorrowed = false;
+  if (isBlank(now) || (original && isSameWork(original.snapshot, now))) return undefined;
+  const holders = draftsHolding(now);
+  const own = holders.find(({ id }) => replaced.some((left) => left.id === id));
+  const holder = own ?? holders[0];
+  if (!holder) return createDraft(now);
+  isBorrowed = !own;
+  const hasSameOptions = JSON.stringify(holder.snapshot.options) === JSON.stringify(now.options);
+  return hasSameOptions ? holder : reviseDraft(holder, now);
+}
+
+/** Catches up with what the Drafts menu or another tab has done to this tab's draft. */
+export function followDraft(): void {
+  draft.value = draft.value && secureDraft(draft.value);
+  updateEntry();
+}
+
+function saveBeforeLeaving(): void {
+  saveNow();
+  storeWithoutWaiting();
+  updateEntry(true);
+}
+
+function updateEntry(isLeaving = false): void {
+  const shown = draft.peek();
+  if (!ownsEntry || !shown) return;
+  const entry = entryFor(shown, isUnstored(shown) && (isLeaving || isRefused.peek()));
+  const isUpToDate = history.state?.draft === entry.draft && !history.state?.unstored && !entry.unstored;
+  if (!isUpToDate) replaceEntry(entry);
+}
+
+/** Flipping a switch on an example is not worth a draft, but should survive a reload. */
+function keepInAddress(): void {
+  if (!ownsEntry) return;
+  const now = current();
+  if (history.state?.draft) {
+    const fragment = isBlank(now) ? BLANK_FRAGMENT : original?.fragment;
+    replaceEntry({ firstExample: fragment === "" }, fragment);
+  }
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(async () => {
+    const fragment = await encodePermalink(now);
+    const { text, options } = current();
+    if (ownsEntry && !draft.value && text === now.text && options === now.options) replaceEntry({}, fragment);
+  }, ADDRESS_DELAY_MS);
 }

@@ -1,82 +1,150 @@
-// A save writes a new key, then removes the one revision that it replaces. Nothing is overwritten,
-// so tabs need no lock, and none can destroy text that it has not seen.
+// The drafts in this browser. docs/permalinks.md describes their format.
+//
+// A draft keeps its id for life. A save writes a new revision, under a new key, and then removes the one
+// revision that it replaces. Nothing is overwritten, so tabs need no lock, and none can destroy text that it
+// has not seen. A deletion leaves a tombstone, by which other tabs tell it from a save.
 
 import * as v from "valibot";
-import { complain } from "../notice";
-import { keysStartingWith, load, store } from "../storage";
-import { FORMAT_VERSION, type Snapshot, snapshotSchema } from "./snapshot";
+import { readRecord, recordKeys, removeRecord, unstoredKeys, writeRecord } from "./records";
+import { FORMAT_VERSION, isSameWork, type Snapshot, snapshotSchema } from "./snapshot";
 
-const draftSchema = v.object({
+export const draftSchema = v.object({
   version: v.literal(FORMAT_VERSION),
   id: v.string(),
   savedAt: v.number(),
+  /** The name that the user gave the draft. */
+  name: v.optional(v.string()),
+  /** The name of the file that the draft was opened from. */
+  fileName: v.optional(v.string()),
   snapshot: snapshotSchema,
 });
 
 export type Draft = v.InferOutput<typeof draftSchema>;
 
-const KEY_START = "draft.";
-/** The characters that a browser stores for a site. To try with more would only hold up the typing. */
-const QUOTA = 5 * 2 ** 20;
+const REVISION = "draft.";
+const TOMBSTONE = "deleted.";
 
-/** Drafts that the browser refused to store. They last as long as the tab. */
-const unstored = new Map<string, Draft>();
+/** A tombstone matters only to the tabs that were open at the deletion. */
+const TOMBSTONE_LIFE_MS = 90 * 24 * 60 * 60 * 1000;
 
-/** The ids that this tab made. It continues any other draft under a new id. */
-const ownIds = new Set<string>();
+/** The revisions of the last listing, by key, so that a long text is parsed only once. */
+let parsed = new Map<string, Draft | undefined>();
 
 /** The newest comes first. */
 export function listDrafts(): Draft[] {
-  const stored = keysStartingWith(KEY_START).flatMap((key) => load(key, draftSchema) ?? []);
-  return [...stored, ...unstored.values()].sort((a, b) => b.savedAt - a.savedAt);
+  parsed = new Map(recordKeys(REVISION).map((key) => [key, parsed.get(key) ?? readRecord(key, draftSchema)]));
+  const tombstones = new Set(recordKeys(TOMBSTONE));
+  return [...parsed.values()]
+    .filter((draft) => draft !== undefined)
+    .filter((draft) => !tombstones.has(keyOf(draft, TOMBSTONE)))
+    .sort((a, b) => b.savedAt - a.savedAt);
 }
 
-export function saveDraft(snapshot: Snapshot, previous: Draft | undefined): Draft {
-  const id = previous && ownIds.has(previous.id) ? previous.id : newId();
-  const savedAt = Math.max(Date.now(), (previous?.savedAt ?? 0) + 1);
-  const draft: Draft = { version: FORMAT_VERSION, id, savedAt, snapshot };
-  ownIds.add(id);
-
-  if (storeDraft(draft)) {
-    if (previous) deleteDraft(previous);
-  } else {
-    const alreadyTold = previous && unstored.delete(keyOf(previous));
-    if (!alreadyTold) complain("The browser cannot store this draft. Download it before you close the tab.");
-    unstored.set(keyOf(draft), draft);
-  }
-  return draft;
+export function findDraft(id: string): Draft | undefined {
+  return listDrafts().find((draft) => draft.id === id);
 }
 
-/** Puts a draft back as it was, if it has gone. */
-export function restoreDraft(draft: Draft): void {
-  const key = keyOf(draft);
-  if (!unstored.has(key) && !keysStartingWith(key).includes(key) && !storeDraft(draft))
-    unstored.set(key, draft);
+/** The drafts that hold the same work as `snapshot`, so that a further one would only be a copy. */
+export function draftsHolding(snapshot: Snapshot): Draft[] {
+  return listDrafts().filter((draft) => isLatest(draft) && isSameWork(draft.snapshot, snapshot));
 }
 
-export function isUnstored(draft: Draft): boolean {
-  return unstored.has(keyOf(draft));
+export function createDraft(snapshot: Snapshot, fileName?: string): Draft {
+  return write({ version: FORMAT_VERSION, id: newId(), savedAt: Date.now(), fileName, snapshot });
 }
 
-export function hasUnstoredDrafts(): boolean {
-  return unstored.size > 0;
+export function reviseDraft(draft: Draft, snapshot: Snapshot): Draft {
+  return write({ ...draft, snapshot, savedAt: Math.max(Date.now(), draft.savedAt + 1) }, draft);
+}
+
+/** The draft keeps its place in the list. An empty name brings back the title that the page chooses. */
+export function renameDraft(draft: Draft, name: string): void {
+  const own = secureDraft(draft);
+  write({ ...own, name: name || undefined, savedAt: own.savedAt + 1 }, own);
+}
+
+/** Gives a draft that holds the work of `revision` now, whatever other tabs have saved since. */
+export function secureDraft(revision: Draft): Draft {
+  if (isLatest(revision) || isDeleted(revision)) return revision;
+
+  // Another tab may have changed only the options or the name.
+  const holders = draftsHolding(revision.snapshot);
+  const holder = holders.find(({ id }) => id === revision.id) ?? holders[0];
+  if (holder) return holder;
+
+  // Otherwise the work becomes a draft again. Tabs that all hold this revision choose one id, and so make one draft.
+  const branchId = `${revision.id.split("-")[0]}-${revision.savedAt.toString(36)}`;
+  const id = [revision.id, branchId].find((each) => revisionKeys(each).length === 0) ?? newId();
+  return write({ ...revision, id }, id === revision.id ? undefined : revision);
 }
 
 export function deleteDraft(draft: Draft): void {
-  unstored.delete(keyOf(draft));
-  store(keyOf(draft), null);
+  // The tombstone comes first, so that no tab finds the draft missing and saves it again.
+  writeRecord(keyOf(draft, TOMBSTONE), Date.now(), 0);
+  discardDraft(draft);
+  for (const key of recordKeys(TOMBSTONE))
+    if ((readRecord(key, v.number()) ?? 0) < Date.now() - TOMBSTONE_LIFE_MS) removeRecord(key);
 }
 
-function storeDraft(draft: Draft): boolean {
-  return draft.snapshot.text.length < QUOTA && store(keyOf(draft), draft);
+/** Removes a draft with no tombstone, so that another tab that shows it keeps it. */
+export function discardDraft(draft: Draft): void {
+  removeRecord(keyOf(draft));
 }
 
-function keyOf({ id, savedAt }: Draft): string {
-  return `${KEY_START}${id}.${savedAt}`;
+/** Puts a draft back as it was. */
+export function restoreDraft(draft: Draft): void {
+  if (!recordKeys(REVISION).includes(keyOf(draft))) write(draft);
+  for (const key of recordKeys(`${TOMBSTONE}${draft.id}.`)) removeRecord(key);
+}
+
+/** Whether the user has deleted this revision, or a later one that replaced it. */
+export function isDeleted(draft: Draft): boolean {
+  const tombstones = recordKeys(`${TOMBSTONE}${draft.id}.`);
+  if (revisionKeys(draft.id).includes(keyOf(draft))) return tombstones.includes(keyOf(draft, TOMBSTONE));
+  return tombstones.some((key) => savedAtOf(key) >= draft.savedAt);
+}
+
+export function isSameRevision(a: Draft, b: Draft | undefined): boolean {
+  return b !== undefined && keyOf(a) === keyOf(b);
+}
+
+/** Whether only this tab has the draft. */
+export function isUnstored(draft: Draft): boolean {
+  return unstoredKeys(REVISION).includes(keyOf(draft));
+}
+
+export function hasUnstoredDrafts(): boolean {
+  return unstoredKeys(REVISION).length > 0;
+}
+
+function isLatest(draft: Draft): boolean {
+  return Math.max(...revisionKeys(draft.id).map(savedAtOf)) === draft.savedAt;
+}
+
+function write(draft: Draft, replaced?: Draft): Draft {
+  const { text, options } = draft.snapshot;
+  writeRecord(
+    keyOf(draft),
+    draft,
+    text.length + (options.candidate?.length ?? 0),
+    replaced && keyOf(replaced),
+  );
+  return draft;
+}
+
+function revisionKeys(id: string): string[] {
+  return recordKeys(`${REVISION}${id}.`);
+}
+
+function keyOf({ id, savedAt }: Draft, prefix = REVISION): string {
+  return `${prefix}${id}.${savedAt}`;
+}
+
+function savedAtOf(key: string): number {
+  return Number(key.split(".").at(-1));
 }
 
 function newId(): string {
-  return Array.from(crypto.getRandomValues(new Uint32Array(2)), (n) => n.toString(36).padStart(7, "0")).join(
-    "",
-  );
+  const numbers = crypto.getRandomValues(new Uint32Array(2));
+  return Array.from(numbers, (number) => number.toString(36).padStart(7, "0")).join("");
 }

@@ -2,10 +2,11 @@
 
 import * as v from "valibot";
 import { complain } from "../notice";
-import { saveDraft } from "./drafts";
-import { openDraft } from "./session";
-import { FORMAT_VERSION, MAX_BYTES, type Snapshot, snapshotOf, snapshotSchema, tooLarge } from "./snapshot";
-import { options } from "./state";
+import { saveNow } from "./autosave";
+import { createDraft, type Draft, draftsHolding, reviseDraft } from "./drafts";
+import { refreshRecords } from "./records";
+import { openDraft, withSameSwitches } from "./session";
+import { FORMAT_VERSION, MAX_BYTES, type Snapshot, snapshotSchema, tooLarge } from "./snapshot";
 
 const MARKER = `phiground v${FORMAT_VERSION}`;
 const OPTIONS_LINE = new RegExp(`\\r?\\n(?://|;) ${MARKER} (\\{[^\\n]*\\})\\s*$`);
@@ -17,12 +18,17 @@ export function sharedFile({ text, options }: Snapshot, comment: string): string
 
 export async function openFile(file: File): Promise<void> {
   if (file.size > MAX_BYTES) return complain(tooLarge(file.name));
-  try {
-    const content = await file.text();
-    openDraft(saveDraft(sharedSnapshot(content) ?? plainSnapshot(content), undefined));
-  } catch {
-    complain(`${file.name} could not be read.`);
-  }
+  const content = await file.text().catch(() => undefined);
+  if (content === undefined) return complain(`${file.name} could not be read.`);
+  await refreshRecords();
+  saveNow();
+  openDraft(draftOfFile(sharedSnapshot(content) ?? withSameSwitches(content), file.name));
+}
+
+/** A file that was opened before, and not edited since, returns to its draft. */
+function draftOfFile(snapshot: Snapshot, name: string): Draft {
+  const earlier = draftsHolding(snapshot).find(({ fileName = name }) => fileName === name);
+  return earlier ? reviseDraft({ ...earlier, fileName: name }, snapshot) : createDraft(snapshot, name);
 }
 
 function sharedSnapshot(content: string): Snapshot | undefined {
@@ -35,10 +41,4 @@ function sharedSnapshot(content: string): Snapshot | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** The switches stay as they are. The rest was about the previous text. */
-function plainSnapshot(text: string): Snapshot {
-  const { passes, syntax, emit, loopConstants, strict, listing, view, placement } = options.value;
-  return snapshotOf(text, { passes, syntax, emit, loopConstants, strict, listing, view, placement });
 }

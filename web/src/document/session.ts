@@ -1,80 +1,161 @@
-// Each history entry names its document: an example or a permalink by its fragment, a draft by its
-// state. So reloading and going back just work.
+// Opens documents and edits them. autosave.ts has the rules by which they are kept.
 
 import { batch } from "@preact/signals";
 import { type Example, firstExample } from "../examples/first";
 import { complain, inform, notice } from "../notice";
 import { messageOf, NOT_LOADED } from "../wording";
 import {
-  bareAddress,
-  currentDrafts,
+  attach,
+  BLANK_FRAGMENT,
+  detach,
   draft,
-  entryFor,
+  type Original,
+  releaseEntry,
+  saveNow,
   saveSoon,
+  snapshotBeforeReplacement,
   startAutosave,
-  switchDraft,
 } from "./autosave";
-import { type Draft, restoreDraft } from "./drafts";
+import {
+  type Draft,
+  findDraft,
+  isDeleted,
+  isSameRevision,
+  isUnstored,
+  listDrafts,
+  restoreDraft,
+  secureDraft,
+} from "./drafts";
+import { addressWith, currentEntry, pushEntry, replaceEntry } from "./entry";
 import { decodePermalink, encodePermalink } from "./permalink";
-import { type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
+import { isRefused, refreshRecords } from "./records";
+import { hasAnswers, type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
 import { current, opened, options, text } from "./state";
+import { warnAboutStorage } from "./warnings";
 
-const ADDRESS_DELAY_MS = 120;
-
-let addressTimer: number | undefined;
+/** Counts the moves to another document, so that one that is slow to open cannot overtake a later one. */
+let navigations = 0;
 
 export async function startSession(): Promise<void> {
   addEventListener("popstate", openAddress);
   startAutosave();
+  warnAboutStorage();
   await openAddress();
 }
 
-export function editText(newText: string): void {
-  text.value = newText;
-  saveSoon();
+/** `replacesAll` tells that the edit took away the whole of the text before it, as pasting over it does. */
+export function editText(newText: string, replacesAll: boolean): void {
+  const isAnotherProgram = replacesAll || !/\S/.test(text.value);
+  edit(replacesAll, () => {
+    text.value = newText;
+    if (!isAnotherProgram) return;
+    // The marks were about the program that has gone. They return with it, on an undo.
+    const { marks, otherMarks } = (snapshotBeforeReplacement(newText) ?? snapshotOf("")).options;
+    options.value = { ...options.value, marks, otherMarks };
+  });
 }
 
-export function editCandidate(candidate: string): void {
-  options.value = { ...options.value, candidate };
-  saveSoon();
+export function editCandidate(candidate: string, replacesAll: boolean): void {
+  edit(replacesAll, () => {
+    options.value = { ...options.value, candidate };
+  });
 }
 
 export function changeOptions(change: Partial<PageOptions>): void {
   options.value = { ...options.value, ...change };
-  // Browsers refuse a burst of changes to the address, such as a dragged slider makes.
-  clearTimeout(addressTimer);
-  if (draft) saveSoon();
-  else addressTimer = setTimeout(keepInAddress, ADDRESS_DELAY_MS);
+  saveSoon();
+}
+
+function edit(replacesAll: boolean, change: () => void): void {
+  const left = replacesAll ? detach() : undefined;
+  batch(change);
+  saveSoon();
+  if (left && left.id !== draft.value?.id) sayWhereItIs(left);
 }
 
 export function openExample(example: Example): void {
-  history.pushState(null, "", `#${fragmentOf(example)}`);
-  show(exampleSnapshot(example));
+  openOriginal({ snapshot: exampleSnapshot(example), fragment: fragmentOf(example) });
+}
+
+export function openBlank(): void {
+  openOriginal({ snapshot: withSameSwitches(""), fragment: BLANK_FRAGMENT });
+}
+
+function openOriginal(original: Original): void {
+  leaveDocument();
+  pushEntry({}, original.fragment);
+  show(original);
 }
 
 export function openDraft(chosen: Draft): void {
-  history.pushState(entryFor(chosen), "", bareAddress());
-  show(chosen.snapshot, chosen);
+  // Opening the draft that is open would only cost the steps to undo.
+  if (isSameRevision(chosen, draft.value)) return;
+  leaveDocument();
+  if (chosen.id !== currentEntry().draft) pushEntry({ draft: chosen.id });
+  show(chosen);
+}
+
+/** A document for another text. The switches stay as they are; the other options were about the previous text. */
+export function withSameSwitches(newText: string): Snapshot {
+  const { passes, syntax, emit, loopConstants, strict, listing, view, placement } = options.value;
+  return snapshotOf(newText, { passes, syntax, emit, loopConstants, strict, listing, view, placement });
 }
 
 export async function permalink(): Promise<string> {
-  return `${bareAddress()}#${await encodePermalink(current())}`;
+  return addressWith(await encodePermalink(current()));
 }
 
+function leaveDocument(): number {
+  releaseEntry();
+  navigations += 1;
+  return navigations;
+}
+
+/** Shows the document that the history entry names. */
 async function openAddress(): Promise<void> {
+  const navigation = leaveDocument();
   const fragment = location.hash.slice(1);
-  if (!fragment) return showLatest();
-
-  try {
-    const snapshot = await (/^(example|lesson)=/.test(fragment) ? namedExample : decodePermalink)(fragment);
-    if (location.hash === `#${fragment}`) show(snapshot);
-  } catch (error) {
-    showLatest();
-    complain(messageOf(error));
+  const refreshed = refreshRecords();
+  let problem: string | undefined;
+  if (fragment) {
+    try {
+      const snapshot = await snapshotAt(fragment);
+      if (navigation === navigations) show({ snapshot, fragment });
+      return;
+    } catch (error) {
+      problem = messageOf(error);
+    }
   }
+
+  await refreshed;
+  if (navigation !== navigations) return;
+  // The user may have typed during the wait.
+  saveNow();
+  const entry = currentEntry();
+  const named = draftOfEntry();
+  if (entry.draft && !named) problem = "The draft that was open here is gone, so another text is shown.";
+  const shown = named ?? (entry.firstExample ? undefined : listDrafts()[0]);
+  // A refused link stays in the address, so that a reload can try it again.
+  if (!shown && !fragment) replaceEntry({ firstExample: true });
+  show(shown ?? { snapshot: exampleSnapshot(firstExample), fragment: "" });
+  if (problem) complain(problem);
 }
 
-async function namedExample(fragment: string): Promise<Snapshot> {
+function draftOfEntry(): Draft | undefined {
+  const { draft: id, unstored } = currentEntry();
+  const stored = id === undefined ? undefined : findDraft(id);
+  // After a reload the entry may have the only copy. Within a visit, the tab has one that is at least as new.
+  const isFirstDocument = opened.value === 0;
+  if (!unstored || isDeleted(unstored) || (stored && !isFirstDocument)) return stored;
+  restoreDraft(unstored);
+  return unstored;
+}
+
+/** Rejects with an error whose message is meant for the user. */
+async function snapshotAt(fragment: string): Promise<Snapshot> {
+  if (fragment === BLANK_FRAGMENT) return withSameSwitches("");
+  if (!/^(example|lesson)=/.test(fragment)) return decodePermalink(fragment);
+
   const [{ examples }, { guide }] = await Promise.all([import("../examples"), import("../guide")]).catch(
     () => {
       throw new Error(NOT_LOADED);
@@ -86,34 +167,41 @@ async function namedExample(fragment: string): Promise<Snapshot> {
   return exampleSnapshot(example);
 }
 
-/** Shows the draft of this history entry, or else the newest draft, or else the first example. */
-function showLatest(): void {
-  if (history.state?.unstored) restoreDraft(history.state.unstored);
-  const drafts = currentDrafts();
-  const latest = drafts.find(({ id }) => id === history.state?.draft) ?? drafts[0];
-  if (latest) history.replaceState(entryFor(latest), "", bareAddress());
-  show(latest?.snapshot ?? exampleSnapshot(firstExample), latest);
+function show(source: Draft | Original): void {
+  saveNow();
+  const left = draft.value;
+  batch(() => {
+    attach(source);
+    opened.value += 1;
+    text.value = source.snapshot.text;
+    options.value = source.snapshot.options;
+  });
+
+  // Whatever was said before was about the document that has gone.
+  notice.value = null;
+  if (draft.value) return;
+  if (left) sayWhereItIs(left);
+  else offerEarlierAnswers(source.snapshot);
 }
 
-function show(snapshot: Snapshot, itsDraft?: Draft): void {
-  clearTimeout(addressTimer);
-  const left = switchDraft(itsDraft);
-  if (left && !itsDraft)
-    inform("Your text is kept under Drafts.", { label: "Back to it", run: () => openDraft(left) });
-  else if (notice.value?.kind === "info") notice.value = null;
-
-  batch(() => {
-    opened.value += 1;
-    text.value = snapshot.text;
-    options.value = snapshot.options;
+function sayWhereItIs(left: Draft): void {
+  if (isDeleted(left)) return;
+  const howLong = isRefused.value && isUnstored(left) ? ", but only until this tab closes" : "";
+  inform(`Your earlier text is kept under Drafts${howLong}.`, {
+    label: "Back to it",
+    run: () => openDraft(secureDraft(left)),
   });
 }
 
-/** Flipping a switch on an example is not worth a draft, but should survive a reload. */
-async function keepInAddress(): Promise<void> {
-  const encoded = options.value;
-  const link = await permalink();
-  if (!draft && options.value === encoded) history.replaceState(null, "", link);
+/** A student who follows the teacher's link again is looking for the answers that they have given. */
+function offerEarlierAnswers(sheet: Snapshot): void {
+  if (hasAnswers(sheet)) return;
+  const answered = listDrafts().find(({ snapshot }) => snapshot.text === sheet.text && hasAnswers(snapshot));
+  if (answered)
+    inform("A draft has your answers for this program.", {
+      label: "Continue it",
+      run: () => openDraft(secureDraft(answered)),
+    });
 }
 
 function fragmentOf({ id, options }: Example): string {

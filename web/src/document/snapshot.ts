@@ -43,7 +43,10 @@ const optionsSchema = v.object({
   blocks: v.fallback(v.picklist(["code", "promoted", "names"]), "code"),
   step: optionalCount,
   part: v.fallback(exercisePart, "frontier"),
+  /** The marks in the function that is shown. */
   marks: v.fallback(v.array(markSchema), []),
+  /** The marks in the other functions, each led by its function's name. */
+  otherMarks: v.fallback(v.array(v.tuple([v.string(), ...markSchema.items])), []),
 });
 
 export const snapshotSchema = v.object({
@@ -60,4 +63,23 @@ export type PageOptions = Snapshot["options"];
 
 export function snapshotOf(text: string, options: Partial<PageOptions> = {}): Snapshot {
   return v.parse(snapshotSchema, { text, options });
+}
+
+/** Whether two snapshots hold the same work, which is the text and the answers. Other options may differ. */
+export function isSameWork(a: Snapshot, b: Snapshot): boolean {
+  return a.text === b.text && answersOf(a) === answersOf(b);
+}
+
+export function hasAnswers({ options }: Snapshot): boolean {
+  return /\S/.test(options.candidate ?? "") || options.marks.length + options.otherMarks.length > 0;
+}
+
+export function isBlank(snapshot: Snapshot): boolean {
+  return !/\S/.test(snapshot.text) && !hasAnswers(snapshot);
+}
+
+/** The answers as one string. A mark is the same answer whichever function is shown. */
+function answersOf({ options: { candidate = "", marks, otherMarks } }: Snapshot): string {
+  const allMarks = [...marks, ...otherMarks].map((mark) => JSON.stringify(mark.slice(-3)));
+  return JSON.stringify([candidate, allMarks.sort()]);
 }

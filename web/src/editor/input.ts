@@ -25,6 +25,7 @@ const described = computed(() => ifCurrent(shownIr.value) ?? checked.value);
 /** It lasts as long as the document, so that a change of view keeps the cursor and the steps to undo. */
 let editor: ReturnType<typeof mountEditor> | undefined;
 let scrollPosition: StateEffect<unknown> | undefined;
+let wantsFocus = false;
 
 opened.subscribe(() => {
   editor?.unmount();
@@ -42,9 +43,16 @@ export function mountInput(parent: HTMLElement): () => void {
   const { view } = editor;
   parent.append(view.dom);
   view.dispatch({ effects: scrollPosition });
+  if (wantsFocus) view.focus();
+  wantsFocus = false;
   return () => {
     if (editor?.view === view) scrollPosition = view.scrollSnapshot();
   };
+}
+
+/** Gives the focus to the editor of the document that has just been opened, once it is drawn. */
+export function focusNextInput(): void {
+  wantsFocus = true;
 }
 
 function markResult(view: EditorView): void {

@@ -1,12 +1,15 @@
 // What the editors that take typing have in common.
 
-import { EditorState, type Extension, StateField } from "@codemirror/state";
+import { type ChangeSet, EditorState, type Extension, StateField } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import type { Span } from "../compiler/source-map";
 import { MAX_BYTES, tooLarge } from "../document/snapshot";
 import { complain } from "../notice";
 
-export function typing(hint: string, onEdit: (text: string) => void): Extension {
+/** An edit that takes away this share of a text replaces it. A selection by hand may miss a line at either end. */
+const WHOLE_TEXT_SHARE = 0.9;
+
+export function typing(hint: string, onEdit: (text: string, replacesAll: boolean) => void): Extension {
   return [
     placeholder(hint),
     withinLimit,
@@ -16,10 +19,19 @@ export function typing(hint: string, onEdit: (text: string) => void): Extension 
       // The page opens a dropped file; the editor would insert it.
       drop: (event) => Boolean(event.dataTransfer?.files.length),
     }),
-    EditorView.updateListener.of(({ docChanged, state }) => {
-      if (docChanged) onEdit(state.field(asString));
+    EditorView.updateListener.of(({ docChanged, changes, startState, state }) => {
+      if (docChanged) onEdit(state.field(asString), replacesAll(changes, startState.field(asString)));
     }),
   ];
+}
+
+function replacesAll(changes: ChangeSet, before: string): boolean {
+  let removed = 0;
+  changes.iterChangedRanges((from, to) => {
+    removed += to - from;
+  });
+  // The Backspace that takes a text's last character is an ordinary edit.
+  return removed > 1 && removed >= WHOLE_TEXT_SHARE * before.trim().length;
 }
 
 /** Spliced at each edit, since joining a million lines again would hold up the typing. */

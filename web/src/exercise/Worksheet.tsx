@@ -7,11 +7,11 @@ import { Verdict } from "../report/Verdict";
 import { Capped } from "../ui/Capped";
 import { Segments } from "../ui/Segments";
 import { plural } from "../wording";
+import { clearMarks } from "./marks";
 import {
   activeLine,
   activeQuestion,
   check,
-  clearMarks,
   misses,
   part,
   type Question,

@@ -1,4 +1,4 @@
-// The student's marks. They are kept with the document's options, so a link hands them in.
+// The questions on the worksheet, and the check of the student's marks.
 
 import { computed, signal } from "@preact/signals";
 import { changeOptions } from "../document/session";
@@ -52,10 +52,6 @@ export function toggleMark(block: number): void {
   const { marks } = options.value;
   const others = marks.filter((mark) => mark[0] !== part.value || mark[1] !== subject || mark[2] !== name);
   changeOptions({ marks: others.length < marks.length ? others : [...marks, [part.value, subject, name]] });
-}
-
-export function clearMarks(): void {
-  changeOptions({ marks: options.value.marks.filter(([itsPart]) => itsPart !== part.value) });
 }
 
 export async function check(): Promise<void> {

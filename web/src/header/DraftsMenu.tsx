@@ -1,54 +1,67 @@
-import { Trash2 } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { currentDrafts } from "../document/autosave";
-import { type Draft, deleteDraft, saveDraft } from "../document/drafts";
-import { openDraft } from "../document/session";
-import { inform, notice } from "../notice";
-import { IconButton } from "../ui/IconButton";
+import { Undo2 } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { saveNow } from "../document/autosave";
+import { deleteWithUndo, restorable, undoDeletion } from "../document/deletion";
+import { type Draft, listDrafts } from "../document/drafts";
 import { Menu } from "../ui/Menu";
-import { plural } from "../wording";
-import { MenuItem } from "./MenuItem";
-
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+import { DraftRow } from "./DraftRow";
 
 export function DraftsMenu() {
   return <Menu label="Drafts">{(close) => <DraftList close={close} />}</Menu>;
 }
 
 function DraftList({ close }: { close: () => void }) {
-  const [drafts, setDrafts] = useState(currentDrafts);
+  useLayoutEffect(saveNow, []);
+  const drafts = listDrafts();
 
-  function remove(draft: Draft) {
-    deleteDraft(draft);
-    setDrafts(currentDrafts());
-    const undo = () => {
-      saveDraft(draft.snapshot, undefined);
-      notice.value = null;
-    };
-    inform("Draft deleted.", { label: "Undo", run: undo });
+  // A change may remove the control that has the focus. The focus then goes to the item in this position.
+  const list = useRef<HTMLUListElement>(null);
+  const nextFocus = useRef<number | null>(null);
+  useLayoutEffect(() => {
+    if (nextFocus.current === null) return;
+    const items = [...(list.current?.querySelectorAll<HTMLElement>("[data-item]") ?? [])];
+    (items[nextFocus.current] ?? items.at(-1))?.focus();
+    nextFocus.current = null;
+  });
+
+  function remove(draft: Draft, position: number) {
+    nextFocus.current = position;
+    deleteWithUndo(draft);
   }
 
-  if (drafts.length === 0) return <p class="menu-note">Whatever you type is kept here, in this browser.</p>;
+  function restore() {
+    nextFocus.current = 0;
+    undoDeletion();
+  }
+
+  const deletedCount = restorable.value.length;
   return (
-    <ul>
-      {drafts.map((draft) => (
-        <li key={draft.id + draft.savedAt}>
-          <MenuItem
-            title={titleOf(draft.snapshot.text)}
-            detail={`${when.format(draft.savedAt)} · ${plural(draft.snapshot.text.trimEnd().split("\n").length, "line")}`}
-            onClick={() => {
-              close();
-              openDraft(draft);
-            }}
+    <>
+      {drafts.length === 0 && <p class="menu-note">Whatever you type is kept here, in this browser.</p>}
+      <ul class="drafts" ref={list}>
+        {drafts.map((draft, position) => (
+          <DraftRow
+            key={keyOfRow(draft, drafts)}
+            draft={draft}
+            onOpen={close}
+            onDelete={() => remove(draft, position)}
           />
-          <IconButton icon={Trash2} label="Delete this draft" onClick={() => remove(draft)} />
-        </li>
-      ))}
-    </ul>
+        ))}
+        {deletedCount > 0 && (
+          <li>
+            <button type="button" class="button restore" data-item onClick={restore}>
+              <Undo2 />
+              Restore {deletedCount === 1 ? "the deleted draft" : `the ${deletedCount} deleted drafts`}
+            </button>
+          </li>
+        )}
+      </ul>
+    </>
   );
 }
 
-/** Its first symbol, or else its first words. */
-function titleOf(text: string): string {
-  return text.match(/@[\w$.]{1,40}/)?.[0] ?? text.match(/\S.{0,40}/)?.[0] ?? "Empty";
+/** A row outlasts the saves of its draft, and so keeps the focus. An earlier revision may be listed beside it. */
+function keyOfRow(draft: Draft, drafts: Draft[]): string {
+  const isNewest = drafts.find(({ id }) => id === draft.id) === draft;
+  return isNewest ? draft.id : `${draft.id}.${draft.savedAt}`;
 }

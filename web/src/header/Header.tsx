@@ -1,7 +1,9 @@
-import { FolderOpen, Link } from "lucide-preact";
+import { FilePlus, FolderOpen, Link } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { openFile } from "../document/files";
+import { openBlank } from "../document/session";
 import { view } from "../document/state";
+import { focusNextInput } from "../editor/input";
 import { RunButton } from "../run/RunButton";
 import { DraftsMenu } from "./DraftsMenu";
 import { ExamplesMenu } from "./ExamplesMenu";
@@ -20,6 +22,7 @@ export function Header() {
       <div class="sources">
         <ExamplesMenu />
         <DraftsMenu />
+        <NewButton />
         <OpenButton />
       </div>
       <div class="pipeline">
@@ -35,6 +38,19 @@ export function Header() {
         </button>
       </div>
     </header>
+  );
+}
+
+function NewButton() {
+  function startAfresh() {
+    openBlank();
+    focusNextInput();
+  }
+  return (
+    <button type="button" class="button" onClick={startAfresh}>
+      <FilePlus />
+      New
+    </button>
   );
 }
 

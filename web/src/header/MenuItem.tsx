@@ -1,13 +1,20 @@
+import type { ComponentChildren } from "preact";
+
 interface Props {
   title: string;
   detail: string;
+  isCurrent?: boolean;
+  /** Badges, which follow the title. */
+  children?: ComponentChildren;
   onClick: () => void;
 }
 
-export function MenuItem({ title, detail, onClick }: Props) {
+export function MenuItem({ title, detail, isCurrent, children, onClick }: Props) {
   return (
-    <button type="button" class="menu-item" data-item onClick={onClick}>
-      <strong>{title}</strong>
+    <button type="button" class="menu-item" data-item aria-current={isCurrent || undefined} onClick={onClick}>
+      <span>
+        <strong>{title}</strong> {children}
+      </span>
       <small>{detail}</small>
     </button>
   );

@@ -1,6 +1,7 @@
 import type { MergeCounts, Notation, Placement } from "phiground";
 import { changeOptions } from "../document/session";
 import { options, view } from "../document/state";
+import { marksAfterSwitch } from "../exercise/marks";
 import { Segments } from "../ui/Segments";
 import { type Shown, shown } from "./board";
 import { changeCourse } from "./course";
@@ -29,7 +30,7 @@ export function Settings() {
           label="Function"
           names={[...new Set(functions)]}
           chosen={facts.name}
-          onChoose={(name) => changeOptions({ function: name, slot: undefined, step: undefined, marks: [] })}
+          onChoose={(name) => name && chooseFunction(name, now)}
         />
       )}
       {view.value !== "graphs" && (
@@ -61,6 +62,13 @@ export function Settings() {
       )}
     </>
   );
+}
+
+function chooseFunction(name: string, { outline }: Shown): void {
+  // The outline may still be that of the function before the last choice.
+  const chosen = options.value.function;
+  const from = chosen !== undefined && outline.functions.includes(chosen) ? chosen : outline.function.name;
+  changeOptions({ function: name, slot: undefined, step: undefined, ...marksAfterSwitch(from, name) });
 }
 
 function PlacementSwitch({ now }: { now: Shown }) {

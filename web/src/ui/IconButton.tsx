@@ -3,7 +3,7 @@ import type { LucideIcon } from "lucide-preact";
 interface Props {
   icon: LucideIcon;
   label: string;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
   /** The button still takes the focus, so that a keyboard user does not lose their place. */
   disabled?: boolean;
 }
