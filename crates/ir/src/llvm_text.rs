@@ -18,6 +18,7 @@ pub struct LlvmText {
     /// Attribute groups and metadata.
     pub footer: String,
     pub triple: Option<String>,
+    pub data_layout: Option<String>,
     /// What stands between the braces of each attribute group, with the attributes that LLVM 22 lacks.
     pub attribute_groups: FxHashMap<u32, String>,
     /// The selection kind of each comdat, such as `any`.

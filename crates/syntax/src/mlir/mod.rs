@@ -5,6 +5,7 @@
 
 mod faults;
 mod forms;
+mod llvm_text;
 mod print;
 mod read;
 

@@ -170,7 +170,10 @@ impl Reader<'_> {
                 self.module.llvm.module_assembly.push((text.into_owned(), self.cursor.span_from(start)));
             }
             "target datalayout =" => match DataLayout::from_llvm(&text) {
-                Some(layout) => self.links.data_layout = Some(layout),
+                Some(layout) => {
+                    self.links.data_layout = Some(layout);
+                    self.module.llvm.data_layout = Some(text.into_owned());
+                }
                 None => return fail(self.cursor.span_from(start), "this is not a valid data layout"),
             },
             _ => {}

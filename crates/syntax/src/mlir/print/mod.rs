@@ -10,6 +10,7 @@ use phiground_ir::dialects::{builtin, func};
 use phiground_ir::{Block, Body, BodyId, Edge, Listing, Meaning, Module, Op, OpRef, Region, Type};
 
 use super::forms::{self, Form};
+use super::llvm_text;
 use crate::output::{Output, Print};
 use crate::shares::{Place, Share};
 use crate::stencils::Stencils;
@@ -105,15 +106,22 @@ impl<'a> Printer<'a> {
         let first = file.entry(Body::ROOT).and_then(|block| file.first_op(block));
         let is_one_module =
             first.is_some_and(|op| file.def(op) == &builtin::MODULE && file.next(op).is_none());
-        let wraps = self.style == Style::Generic && !is_one_module;
-        if wraps {
-            self.put("\"builtin.module\"() ({\n").put(if first.is_none() { "^bb0:\n" } else { "" });
-            self.depth = 1;
-        }
+        let is_shown_whole = module.context.is_llvm_ir() && self.style != Style::Phis;
+        let attributes = is_shown_whole.then(|| llvm_text::module_attributes(module)).flatten();
+        let (opening, closing) = match (self.style, attributes) {
+            (Style::Generic, attributes) if !is_one_module => {
+                let label = if first.is_none() { "^bb0:\n" } else { "" };
+                let attributes = attributes.map(|it| it + " ").unwrap_or_default();
+                (format!("\"builtin.module\"() ({{\n{label}"), format!("}}) {attributes}: () -> ()\n"))
+            }
+            (_, Some(attributes)) => (format!("module attributes {attributes} {{\n"), "}\n".into()),
+            _ => Default::default(),
+        };
+        self.put(&opening).depth = usize::from(!opening.is_empty());
         self.names.enter(Module::FILE);
         let (style, blocks) = (RegionStyle::plain(0), [].iter());
         if self.regions(OpenRegion { owner: None, regions_done: 0, style, blocks, next: first }, share) {
-            self.put(if wraps { "}) : () -> ()\n" } else { "" }).put(&module.resources);
+            self.put(&closing).put(&module.resources);
         }
     }
 

@@ -186,6 +186,7 @@ impl<'a> Reader<'a> {
             typed_pointers::upgrade(&mut self.module);
         }
         self.aliases.define_in(&mut self.module.context);
+        super::llvm_text::restore(&mut self.module);
         self.module.finish_reading();
         let mut map = self.map.unwrap_or_default();
         map.sort_values();
