@@ -29,6 +29,16 @@ test("on a phone they are stacked, and nothing sticks out", async ({ app, page }
   await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });
 });
 
+test("no button in the header is squeezed, at the narrowest width of each layout", async ({ app, page }) => {
+  await app.open();
+  const passes = page.getByRole("button", { name: "Passes" });
+  for (const width of [1200, 1000, 760, 360]) {
+    await page.setViewportSize({ width, height: 800 });
+    expect(await passes.evaluate((button) => button.scrollWidth - button.clientWidth), `${width}`).toBe(0);
+    await expect(page.getByRole("button", { name: "Share" })).toBeInViewport({ ratio: 1 });
+  }
+});
+
 test("the keyboard opens an example and passes through every pane", async ({ app, page }) => {
   await app.open();
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);

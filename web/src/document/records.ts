@@ -33,7 +33,16 @@ export const isRefused = signal(false);
 const changeCount = signal(0);
 
 /** Tells other tabs of a change to the database. The browser itself tells them of one to localStorage. */
-const otherTabs = new BroadcastChannel("phiground.records");
+const otherTabs = openChannel();
+
+function openChannel(): BroadcastChannel | undefined {
+  try {
+    return new BroadcastChannel("phiground.records");
+  } catch {
+    // Firefox refuses a channel where it blocks the site's storage.
+    return undefined;
+  }
+}
 
 function noteChange(): void {
   changeCount.value = changeCount.peek() + 1;
@@ -85,7 +94,7 @@ function isInDatabase(key: string): boolean {
 
 function removeFromBrowser(key: string): void {
   store(key, null);
-  if (isInDatabase(key)) void removeFromDatabase(key).then(() => otherTabs.postMessage(null));
+  if (isInDatabase(key)) void removeFromDatabase(key).then(() => otherTabs?.postMessage(null));
 }
 
 function storeLocally(key: string, record: UnstoredRecord): boolean {
@@ -111,7 +120,7 @@ async function storeInDatabase(): Promise<void> {
     const succeeded = await putInDatabase(key, record.value, record.replaces);
     keyInFlight = undefined;
     if (succeeded) {
-      otherTabs.postMessage(null);
+      otherTabs?.postMessage(null);
       markStored(key, record);
     } else if (unstored.has(key) && !storeLocally(key, record)) {
       isRefused.value = true;
@@ -134,7 +143,7 @@ export async function refreshRecords(): Promise<void> {
 export function watchOtherTabs(listener: () => void): void {
   const refresh = () => void refreshRecords().then(listener);
   addEventListener("storage", refresh);
-  otherTabs.addEventListener("message", refresh);
+  otherTabs?.addEventListener("message", refresh);
   // A page hears nothing while it is frozen or in the back/forward cache.
   addEventListener("pageshow", ({ persisted }) => persisted && refresh());
   document.addEventListener("visibilitychange", () => document.hidden || refresh());

@@ -135,7 +135,6 @@ async function openAddress(): Promise<void> {
   const named = draftOfEntry();
   if (entry.draft && !named) problem = "The draft that was open here is gone, so another text is shown.";
   const shown = named ?? (entry.firstExample ? undefined : listDrafts()[0]);
-  // A refused link stays in the address, so that a reload can try it again.
   if (!shown && !fragment) replaceEntry({ firstExample: true });
   show(shown ?? { snapshot: exampleSnapshot(firstExample), fragment: "" });
   if (problem) complain(problem);

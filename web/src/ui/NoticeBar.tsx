@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { X } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { type Notice, notice, siteNotice, storageNotice } from "../notice";
 import { IconButton } from "./IconButton";
 
@@ -18,25 +18,21 @@ export function NoticeBar() {
 }
 
 function NoticeLine({ shown, place }: { shown: Notice; place: Signal<Notice | null> }) {
-  const [hasFocus, setHasFocus] = useState(false);
+  const line = useRef<HTMLDivElement>(null);
   function dismiss() {
     place.value = null;
   }
 
   // Information goes by itself, but not from under the keyboard.
   useEffect(() => {
-    if (shown.kind !== "info" || hasFocus) return;
-    const timer = setTimeout(dismiss, shown.action ? WITH_ACTION_MS : BRIEF_MS);
-    return () => clearTimeout(timer);
-  }, [shown, hasFocus]);
+    if (shown.kind !== "info") return;
+    const dismissUnlessFocused = () => line.current?.querySelector(":focus-visible") || dismiss();
+    const timer = setInterval(dismissUnlessFocused, shown.action ? WITH_ACTION_MS : BRIEF_MS);
+    return () => clearInterval(timer);
+  }, [shown]);
 
   return (
-    <div
-      class={`notice ${shown.kind}`}
-      role={shown.kind === "problem" ? "alert" : undefined}
-      onFocusIn={() => setHasFocus(true)}
-      onFocusOut={() => setHasFocus(false)}
-    >
+    <div ref={line} class={`notice ${shown.kind}`} role={shown.kind === "problem" ? "alert" : undefined}>
       <p>{shown.message}</p>
       {shown.selectable && (
         <input
