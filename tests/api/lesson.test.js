@@ -134,3 +134,16 @@ for (const id of guidedIds) {
     lesson.free();
   });
 }
+
+test("a function that is too large is refused alone", () => {
+  const text = `func large(x) {\n${"if x { x = 1 }\n".repeat(1500)}}\nfunc small(y) { return y }`;
+  const { ok, functions, refused } = explain(text);
+  assert.deepEqual([ok, functions.map(({ name }) => name)], [true, ["small"]]);
+  assert.equal(refused[0].name, "large");
+  assert.match(refused[0].error.message, /limit of 2,000 blocks/);
+
+  const lesson = new Lesson(text);
+  assert.equal(lesson.outline().function.name, "small");
+  assert.equal(lesson.outline().refused[0].name, "large");
+  lesson.free();
+});

@@ -4,6 +4,7 @@ mod arguments;
 mod progress;
 mod render;
 mod running;
+mod threads;
 
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -18,9 +19,6 @@ use phiground::{Lesson, Translation};
 /// It asks for huge pages, which spares a large input most of its page faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// A smaller text is done before other threads have started.
-const LARGE_TEXT_BYTES: usize = 100_000;
 
 struct Source {
     name: String,
@@ -57,10 +55,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode, String> {
 
 fn perform(verb: &Verb, source: &Source) -> Result<Reply, String> {
     let text = &source.text;
-    if text.len() > LARGE_TEXT_BYTES {
-        // This thread has the module in its cache, and a heap already, so it is to take its share of the work.
-        _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-    }
+    threads::start(text.len());
     let Translation { text: output, diagnostics } = match verb {
         Verb::Translate { job, verify_diagnostics: false } => phiground::translate(text, job),
         Verb::Translate { job, verify_diagnostics: true } => {
@@ -76,14 +71,12 @@ fn perform(verb: &Verb, source: &Source) -> Result<Reply, String> {
                     true => serde_json::to_string_pretty(&facts).unwrap_or_default() + "\n",
                     false => facts.to_string(),
                 };
-                Translation { text, diagnostics: facts.tolerated_faults }
+                Translation { text, diagnostics: facts.diagnostics() }
             }
             Err(diagnostics) => Translation { text: String::new(), diagnostics },
         },
-        Verb::Teach(options) => match Lesson::new(text, options) {
-            Ok(mut lesson) => {
-                Translation { text: lesson.transcript(), diagnostics: lesson.tolerated_faults().to_vec() }
-            }
+        Verb::Teach(options) => match Lesson::for_transcript(text, options) {
+            Ok(mut lesson) => Translation { text: lesson.transcript(), diagnostics: lesson.diagnostics() },
             Err(diagnostics) => Translation { text: String::new(), diagnostics },
         },
         Verb::Run(options) => return Ok(running::run(source, options)),

@@ -10,16 +10,12 @@ use crate::{
 impl Context {
     /// A type as messages spell it: in the language of the input, and cut short if it is huge.
     pub fn show_type(&self, ty: Type) -> String {
-        const LONGEST_SHOWN: usize = 400;
         let mut text = String::new();
         match self.is_llvm_ir() {
             true => self.write_llvm_type(&mut text, ty),
             false => _ = Speller::new(self, &mut text).ty(ty),
         }
-        if text.len() > LONGEST_SHOWN {
-            text.replace_range(text.floor_char_boundary(LONGEST_SHOWN).., "...");
-        }
-        text
+        shortened(&text, LONGEST_SHOWN)
     }
 
     /// `(i32, f64)`.
@@ -43,6 +39,14 @@ impl Context {
         }
         text
     }
+}
+
+/// How much of a type or a name a message shows.
+pub(crate) const LONGEST_SHOWN: usize = 400;
+
+/// The text, or if it has more than `bytes`, its start and `...`.
+pub fn shortened(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes { text.into() } else { format!("{}...", &text[..text.floor_char_boundary(bytes)]) }
 }
 
 pub fn is_bare_identifier(text: &str) -> bool {

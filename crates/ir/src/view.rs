@@ -32,15 +32,17 @@ impl Body {
     /// A value as messages name it: `%sum`, `%pair#1`.
     pub fn show_value(&self, context: &Context, value: Value) -> String {
         let label = self.label(value);
-        let Some(name) = context.label_text(label) else { return self.show_unnamed(context, value) };
+        let Some(name) = context.shown_label(label) else { return self.show_unnamed(context, value) };
         if context.is_tac() {
             return crate::subscripted(&name);
         }
-        let siblings = self.defining_op(value).map_or(&[][..], |op| self.results(op));
-        let mut group = siblings.iter().filter(|&&sibling| self.label(sibling) == label);
-        match group.clone().nth(1).and(group.position(|&sibling| sibling == value)) {
-            Some(position) => format!("%{name}#{position}"),
-            None => format!("%{name}"),
+        let crate::Def::Result { op, index } = self.definition(value) else { return format!("%{name}") };
+        // The results that share a name, as in `%r:2`, are next to each other.
+        let (before, rest) = self.results(op).split_at(index as usize);
+        let is_in_group = |sibling: &&Value| self.label(**sibling) == label;
+        match before.iter().rev().take_while(is_in_group).count() {
+            0 if rest.get(1).as_ref().is_none_or(|next| !is_in_group(next)) => format!("%{name}"),
+            position => format!("%{name}#{position}"),
         }
     }
 
@@ -58,7 +60,7 @@ impl Body {
 
     /// A block as messages name it: `^loop`, or `%loop` for LLVM IR.
     pub fn show_block(&self, context: &Context, block: crate::Block) -> String {
-        match context.label_text(self.block_label(block)) {
+        match context.shown_label(self.block_label(block)) {
             Some(name) if context.is_tac() => crate::subscripted(&name),
             Some(name) if context.is_llvm_ir() => format!("%{name}"),
             Some(name) => format!("^{name}"),
@@ -69,6 +71,14 @@ impl Body {
 }
 
 impl Context {
+    /// A label for a message. Many messages may name one value or block, so a very long name is cut.
+    fn shown_label(&self, label: Label) -> Option<String> {
+        match label {
+            Label::Text(name) => Some(crate::shortened(&self[name], crate::display::LONGEST_SHOWN)),
+            _ => self.label_text(label),
+        }
+    }
+
     pub fn label_text(&self, label: Label) -> Option<String> {
         match label {
             Label::None => None,

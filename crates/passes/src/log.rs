@@ -1,5 +1,7 @@
 //! What passes have to say about their work.
 
+use phiground_ir::budget::Budget;
+use phiground_ir::limits::{MAX_MERGE_OPERANDS, MAX_SPLITTING_OPS};
 use phiground_ir::{BodyId, Diagnostic, Op, Span, Value};
 
 #[derive(Debug, Default)]
@@ -13,6 +15,14 @@ pub struct Log {
     /// A later verdict on a slot supersedes an earlier one.
     pub verdicts: Vec<Verdict>,
     pub diagnostics: Vec<Diagnostic>,
+    pub budgets: Budgets,
+}
+
+/// What the passes may still add to a text. All its sections share them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budgets {
+    pub(crate) merges: Budget<MAX_MERGE_OPERANDS>,
+    pub(crate) splitting: Budget<MAX_SPLITTING_OPS>,
 }
 
 /// What became of one stack slot, and why.

@@ -38,7 +38,8 @@ pub fn compile(text: &str, options: &Options) -> Compilation {
     match run_sections(text, options, true, true) {
         Ok(runs) => {
             let (positions, mut ids) = (Positions::new(text), ValueIds::default());
-            runs.for_each(|run| compilation.add(run, options, &positions, &mut ids));
+            let mut budget = phiground_x86::Budget::default();
+            runs.for_each(|run| compilation.add(run, options, &positions, &mut ids, &mut budget));
         }
         Err(error) => compilation.verifier.refuse(&error),
     }
@@ -54,7 +55,14 @@ pub fn compile(text: &str, options: &Options) -> Compilation {
 }
 
 impl Compilation {
-    fn add(&mut self, mut run: Run, options: &Options, positions: &Positions, ids: &mut ValueIds) {
+    fn add(
+        &mut self,
+        mut run: Run,
+        options: &Options,
+        positions: &Positions,
+        ids: &mut ValueIds,
+        budget: &mut phiground_x86::Budget,
+    ) {
         self.language = run.language;
         ids.start_section();
         self.verifier.add(&run, positions, ids);
@@ -62,14 +70,18 @@ impl Compilation {
             return;
         }
         self.maps.input.add_input(&run, ids);
+        // The back end needs the memory of what has now been copied.
+        run.input_map = Default::default();
+        run.verdicts = Vec::new();
         let listing = run.print(options.emit, true);
         let start = match append(&mut self.ir, run.divider(options.emit), listing.text) {
             Ok(start) => start,
             Err(error) => return self.verifier.refuse(&error),
         };
         self.maps.ir.add(&listing.map, start, &run.module, ids);
+        drop(listing.map);
 
-        let assembly = phiground_x86::compile(&mut run.module, &options.back_end(true));
+        let assembly = phiground_x86::compile_within(&mut run.module, &options.back_end(true), budget);
         let start = match append(&mut self.asm, ASSEMBLY_DIVIDER, assembly.listing.text) {
             Ok(start) => start,
             Err(error) => return self.verifier.refuse(&error),

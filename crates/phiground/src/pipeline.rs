@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use phiground_ir::limits::MAX_OUTPUT_BYTES;
+use phiground_ir::limits::{IrSize, MAX_OUTPUT_BYTES, MAX_SECTIONS_HELD, too_many};
 use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap, Span};
-use phiground_passes::{Log, Pass, Verdict};
+use phiground_passes::{Budgets, Log, Pass, Verdict};
 use phiground_syntax::{Reading, llvm, mlir, tac};
 
 use crate::report::Counts;
@@ -42,14 +42,33 @@ pub fn run_sections<'a>(
 ) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
     let passes = options.pipeline()?;
     let Sections { text, ranges, mut left_out } = source::sections(text, at_markers)?;
+    let mut budgets = Budgets::default();
     Ok(ranges.into_iter().map(move |section| {
         let (language, mut reading) = read(&text, section, options.language, detailed);
         reading.diagnostics.extend(left_out.take_diagnostics(language, &reading.module));
         if options.strict {
             reading.diagnostics.iter_mut().for_each(Diagnostic::make_strict);
         }
-        run(language.unwrap_or_default(), reading, &passes, detailed)
+        run(language.unwrap_or_default(), reading, &passes, detailed, &mut budgets)
     }))
+}
+
+/// All sections of a text at once, or else its errors. The limits on the size of the IR then hold for their sum.
+pub fn valid_sections(text: &str, options: &Options) -> Result<Vec<Run>, Vec<Diagnostic>> {
+    let mut runs = Vec::new();
+    let mut size = IrSize::default();
+    for run in run_sections(text, options, true, false).map_err(|error| vec![error])? {
+        size.add_module(&run.module);
+        size.check(Span::default()).map_err(|error| vec![*error])?;
+        if runs.len() == MAX_SECTIONS_HELD {
+            return Err(vec![*too_many(MAX_SECTIONS_HELD, "sections", Span::default())]);
+        }
+        runs.push(run);
+    }
+    match runs.iter().all(|run| run.ok) {
+        true => Ok(runs),
+        false => Err(runs.into_iter().flat_map(|run| run.diagnostics).collect()),
+    }
 }
 
 /// Also gives the language, unless the section is in none of ours.
@@ -66,17 +85,25 @@ fn read(
         Ok(Language::Tac) => tac::read(text, section, source_map),
         Err(error) => Reading::failed(Vec::new(), error.clone()),
     };
-    (language.ok(), reading)
+    let mut size = IrSize::default();
+    size.add_module(&reading.module);
+    match size.check(Span::default()) {
+        Err(error) if !reading.diagnostics.iter().any(Diagnostic::is_error) => {
+            (language.ok(), Reading::failed(reading.diagnostics, *error))
+        }
+        _ => (language.ok(), reading),
+    }
 }
 
-fn run(language: Language, reading: Reading, passes: &[&Pass], detailed: bool) -> Run {
+fn run(language: Language, reading: Reading, passes: &[&Pass], detailed: bool, budgets: &mut Budgets) -> Run {
     let Reading { module, map, diagnostics } = reading;
     let ok = !diagnostics.iter().any(Diagnostic::is_error);
     let mut run =
         Run { language, module, ok, diagnostics, input_map: map, stages: Vec::new(), verdicts: Vec::new() };
-    let mut log = Log { detailed, ..Log::default() };
+    let mut log = Log { detailed, budgets: *budgets, ..Log::default() };
     run.verify(None, &mut log);
     run.transform(passes, &mut log);
+    *budgets = log.budgets;
     if language == Language::Tac {
         tac::number_versions(&mut run.module);
     }

@@ -167,7 +167,12 @@ impl Report {
             }
             self.stages[position].add(record);
         }
-        self.slots.extend(final_verdicts(run).map(|verdict| Slot::new(verdict, &run.module, positions, ids)));
+        let verdicts: Vec<&Verdict> = final_verdicts(run).collect();
+        for verdicts in verdicts.chunk_by(|a, b| a.body == b.body) {
+            let function = function_name(&run.module, verdicts);
+            let slot = |verdict: &&Verdict| Slot::new(verdict, &function, &run.module, positions, ids);
+            self.slots.extend(verdicts.iter().map(slot));
+        }
     }
 }
 
@@ -284,10 +289,25 @@ pub(crate) fn final_verdicts(run: &Run) -> impl Iterator<Item = &Verdict> {
     verdicts.into_iter()
 }
 
+/// The name of the function that some verdicts are about. Each slot repeats it, so it is cut where a very long
+/// name meets very many slots.
+fn function_name(module: &Module, verdicts: &[&Verdict]) -> String {
+    const BYTES_OF_ALL_REPEATS: usize = 4 << 20;
+    const NEVER_CUT_BYTES: usize = 100;
+    let symbol = module.owner(verdicts[0].body).and_then(|owner| owner.symbol_name());
+    let name = symbol.map(|name| module.context.show_symbol(name)).unwrap_or_default();
+    ir::shortened(&name, NEVER_CUT_BYTES.max(BYTES_OF_ALL_REPEATS / verdicts.len()))
+}
+
 impl Slot {
-    fn new(verdict: &Verdict, module: &Module, positions: &Positions, ids: &mut ValueIds) -> Self {
+    fn new(
+        verdict: &Verdict,
+        function: &str,
+        module: &Module,
+        positions: &Positions,
+        ids: &mut ValueIds,
+    ) -> Self {
         let (context, body) = (&module.context, &module.bodies[verdict.body]);
-        let function = module.owner(verdict.body).and_then(|owner| owner.symbol_name());
         let merge = |merge: &passes::Merge| Merge {
             name: body.show_value(context, merge.value),
             site: merge.site.clone(),
@@ -296,7 +316,7 @@ impl Slot {
         };
         Self {
             merges: verdict.merges.iter().map(merge).collect(),
-            function: function.map(|name| context.show_symbol(name)).unwrap_or_default(),
+            function: function.into(),
             name: body.show_value(context, verdict.slot),
             ty: held_type(module.view(verdict.body, verdict.alloca)),
             place: positions.place(body.span(verdict.alloca)),

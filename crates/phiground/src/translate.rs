@@ -33,14 +33,15 @@ pub struct Translation {
 
 pub fn translate(text: &str, job: &Job) -> Translation {
     let mut translation = Translation::default();
+    let mut budget = phiground_x86::Budget::default();
     let refusal = run_sections(text, &job.options, job.split, job.report)
-        .and_then(|mut runs| runs.try_for_each(|run| translation.add(run, job)));
+        .and_then(|mut runs| runs.try_for_each(|run| translation.add(run, job, &mut budget)));
     translation.diagnostics.extend(refusal.err());
     translation
 }
 
 impl Translation {
-    fn add(&mut self, mut run: Run, job: &Job) -> Result<(), Diagnostic> {
+    fn add(&mut self, mut run: Run, job: &Job, budget: &mut phiground_x86::Budget) -> Result<(), Diagnostic> {
         self.diagnostics.append(&mut run.diagnostics);
         if !run.ok {
             return Ok(());
@@ -49,7 +50,8 @@ impl Translation {
         let (divider, text) = match job.target {
             Target::Ir => (run.divider(job.options.emit), run.print(job.options.emit, false).text),
             Target::Assembly => {
-                let assembly = phiground_x86::compile(&mut run.module, &job.options.back_end(job.report));
+                let assembly =
+                    phiground_x86::compile_within(&mut run.module, &job.options.back_end(job.report), budget);
                 self.diagnostics.extend(assembly.diagnostics);
                 (ASSEMBLY_DIVIDER, assembly.listing.text)
             }

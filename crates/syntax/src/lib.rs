@@ -33,3 +33,11 @@ impl Reading {
         Self { module: Module::default(), map: SourceMap::default(), diagnostics }
     }
 }
+
+/// Stops a reader at the limits on ops and bodies, before the IR fills the memory. A reader whose ops each take
+/// several bytes of text need not count them: the driver does that afterwards.
+#[inline]
+fn check_size(module: &Module, ops: usize, cursor: &cursor::Cursor) -> cursor::Parse {
+    let here = phiground_ir::Span::new(cursor.position(), cursor.position());
+    phiground_ir::limits::IrSize { ops, bodies: module.bodies.len() - 1 }.check(here)
+}

@@ -26,11 +26,7 @@ pub fn explain(
     let (explanation, errors) = match phiground::explain(&text, &options) {
         Ok(explanation) => (explanation, Vec::new()),
         Err(errors) => (
-            Explanation {
-                placement: options.placement.unwrap_or_default(),
-                functions: Vec::new(),
-                tolerated_faults: Vec::new(),
-            },
+            Explanation { placement: options.placement.unwrap_or_default(), ..Explanation::default() },
             errors,
         ),
     };

@@ -11,6 +11,7 @@
 //!
 //! [`attributes`] decides what is honoured and what is refused, and [`foreign`] which calls are right in IR that
 //! was made for another target.
+//! [`schedule`] takes the functions through these steps, and holds them to the limits on their [`size`].
 
 mod attributes;
 mod build;
@@ -19,16 +20,21 @@ mod foreign;
 mod improve;
 mod machine;
 mod print;
+mod schedule;
 mod select;
+mod size;
 mod symbols;
 mod target;
 
+use phiground_ir::budget;
+use phiground_ir::limits::MAX_TEXT_OPERANDS;
 use phiground_ir::{BodyId, Diagnostic, Listing, Module, OpRef};
 
 use crate::attributes::Attributes;
 use crate::attributes::module::ModuleRequests;
 use crate::finish::Allocator;
 use crate::print::{Printer, Sections};
+use crate::schedule::NotCompiled;
 use crate::select::Shapes;
 use crate::symbols::{Symbol, Symbols};
 use crate::target::Target;
@@ -72,8 +78,16 @@ pub struct Assembly {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// What is left of the limit on the machine code of a text.
+pub type Budget = budget::Budget<MAX_TEXT_OPERANDS>;
+
 /// Compiles a verified module. It leaves the module's functions without structured control flow.
 pub fn compile(module: &mut Module, options: &Options) -> Assembly {
+    compile_within(module, options, &mut Budget::default())
+}
+
+/// Like [`compile`], for one of several modules that come from one text and so share its limit.
+pub fn compile_within(module: &mut Module, options: &Options, budget: &mut Budget) -> Assembly {
     for body in Vec::from_iter(module.functions().map(|(_, body)| body)) {
         phiground_passes::flatten(&mut module.context, &mut module.bodies[body]);
     }
@@ -89,9 +103,7 @@ pub fn compile(module: &mut Module, options: &Options) -> Assembly {
     let unit = Unit { module, requests, symbols, attributes, sections, shapes, target, options };
     let mut printer = Printer::new(&unit);
     printer.begin();
-    for function in compile_functions(&unit) {
-        printer.append(function);
-    }
+    schedule::compile_functions(&unit, &mut printer, budget);
     printer.end()
 }
 
@@ -119,28 +131,18 @@ struct Definition<'a> {
     wraps: Option<Symbol>,
 }
 
-fn compile_functions(unit: &Unit) -> Vec<Assembly> {
-    let definitions = unit.symbols.functions(unit.module);
-    let assemble = |allocator: &mut Allocator, &definition: &Definition| {
-        let mut printer = Printer::new(unit);
-        if let Err(refusal) = compile_function(unit, definition, allocator, &mut printer) {
-            printer.refuse(definition.symbol, refusal);
-        }
-        printer.assembly
-    };
-    unit.module.map_in_parallel(&definitions, assemble)
-}
-
 fn compile_function(
     unit: &Unit,
     definition: Definition,
     allocator: &mut Allocator,
     printer: &mut Printer,
-) -> Result<(), Diagnostic> {
+    meters: &mut size::Meters,
+) -> Result<(), NotCompiled> {
     let section = unit.sections.place(definition.symbol, definition.op, &[]);
     let section = section.map_err(|what| select::unsupported(definition.op, &what))?;
-    let mut function = select::select(unit, definition)?;
+    let mut function = select::select(unit, definition, meters.operands.left())?;
     let remarks = improve::improve(&mut function, unit);
+    size::measure(&function, meters)?;
     let frame = finish::finish(&mut function, allocator, unit.options)
         .map_err(|reason| select::refusal(definition.op, definition.op.span(), &reason))?;
     printer.function(definition, &section, &function, &frame);

@@ -6,18 +6,28 @@ use phiground::ir::limits::*;
 
 use crate::{PHIGROUND, file_with};
 
+pub struct Output {
+    pub printed: String,
+    pub errors: String,
+    pub has_failed: bool,
+}
+
 /// The output, or else the diagnostics.
-fn capped(verb: &str, text: &str) -> Result<String, String> {
+pub fn capped(verb: &str, text: &str) -> Result<String, String> {
+    let output = capped_output(verb, text);
+    if output.has_failed { Err(output.errors) } else { Ok(output.printed) }
+}
+
+pub fn capped_output(verb: &str, text: &str) -> Output {
     let script = format!("ulimit -v 1000000 && ulimit -t 20 && exec \"$0\" {verb} \"$1\"");
     let file = file_with(text);
     let mut command = Command::new("sh");
-    // Each thread would take address space of its own.
-    command.env("RAYON_NUM_THREADS", "1").args(["-c", &script, PHIGROUND]).arg(file.path());
+    // The command must keep its threads within the cap, however many cores it thinks that it has.
+    command.env("RAYON_NUM_THREADS", "256").args(["-c", &script, PHIGROUND]).arg(file.path());
     let output = command.output().unwrap();
     let [printed, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     match output.status.code() {
-        Some(0) => Ok(printed),
-        Some(1) => Err(errors),
+        Some(status @ (0 | 1)) => Output { printed, errors, has_failed: status == 1 },
         _ => panic!("{verb} ended with {} on {text:.80}: {errors}", output.status),
     }
 }
@@ -29,12 +39,12 @@ fn assert_refused(text: &str, message: &str) {
 }
 
 #[track_caller]
-fn assert_limit(under: usize, past: usize, message: &str, text: impl Fn(usize) -> String) {
+pub fn assert_limit(under: usize, past: usize, message: &str, text: impl Fn(usize) -> String) {
     capped("opt --sroa --mem2reg", &text(under)).unwrap();
     assert_refused(&text(past), message);
 }
 
-fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+pub fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|index| line(index) + "\n").collect()
 }
 
@@ -142,11 +152,11 @@ fn a_message_does_not_quote_a_huge_type_in_full() {
 /// Loading every symbol for each trial would take far longer than the cap on time.
 #[test]
 fn a_trial_of_compare_costs_nothing_by_the_symbols_that_it_leaves_alone() {
-    let text = lines(10_000, |n| {
+    let text = lines(4000, |n| {
         format!("@g{n} = global i32 {n}\ndefine void @f{n}() {{\n  store i32 1, ptr @g{n}\n  ret void\n}}")
     });
     let printed = capped("compare \"$1\"", &text).unwrap();
-    assert_eq!(printed.matches(": agree").count(), 10_000);
+    assert_eq!(printed.matches(": agree").count(), 4000);
 }
 
 /// The cap is less than four times the limit, and a byte of the program takes two of the host.

@@ -1,6 +1,7 @@
 //! The command as a process.
 
 mod limits;
+mod sizes;
 mod terminal;
 
 const PHIGROUND: &str = env!("CARGO_BIN_EXE_phiground");

@@ -85,17 +85,24 @@ impl DominatorTree {
     /// As in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001): a join is in the frontier
     /// of each node on the way up from one of its predecessors to its immediate dominator.
     pub fn frontiers(&self, cfg: &Cfg) -> Lists<u32> {
-        self.climb_from_joins(cfg, self.preorder().iter().copied(), false)
+        self.climb_from_joins(cfg, self.preorder().iter().copied(), false, usize::MAX).unwrap_or_default()
     }
 
     /// Frontiers that have the same iterated frontiers as the true ones. Where a node has the header of a loop
     /// around it in its frontier, it leaves outer joins to that header, which keeps a nest of loops linear.
-    pub fn lean_frontiers(&self, cfg: &Cfg) -> Lists<u32> {
+    /// Other graphs still have quadratic frontiers, so the search gives up after `max_steps` steps up the tree.
+    pub fn lean_frontiers(&self, cfg: &Cfg, max_steps: usize) -> Option<Lists<u32>> {
         // Inner loops must come first, so that their headers are known to the climbs from outer joins.
-        self.climb_from_joins(cfg, self.preorder().iter().rev().copied(), true)
+        self.climb_from_joins(cfg, self.preorder().iter().rev().copied(), true, max_steps)
     }
 
-    fn climb_from_joins(&self, cfg: &Cfg, joins: impl Iterator<Item = u32>, is_lean: bool) -> Lists<u32> {
+    fn climb_from_joins(
+        &self,
+        cfg: &Cfg,
+        joins: impl Iterator<Item = u32>,
+        is_lean: bool,
+        mut steps_left: usize,
+    ) -> Option<Lists<u32>> {
         let (mut pairs, mut latest) = (Vec::new(), vec![NONE; cfg.node_count()]);
         // For each node, the header of a loop that it has in its frontier. A climb that would pass it jumps there.
         let mut headers = vec![NONE; cfg.node_count()];
@@ -104,6 +111,7 @@ impl DominatorTree {
             for &(mut node) in cfg.predecessors[join].iter().filter(|&&node| self.is_reachable(node)) {
                 let is_loop = is_lean && self.dominates(join, node);
                 while node != top && std::mem::replace(&mut latest[node as usize], join) != join {
+                    steps_left = steps_left.checked_sub(1)?;
                     let header = headers[node as usize];
                     if header != NONE && self.depth(header) >= self.depth(join) {
                         node = header;
@@ -117,7 +125,7 @@ impl DominatorTree {
                 }
             }
         }
-        Lists::group(cfg.node_count(), &pairs)
+        Some(Lists::group(cfg.node_count(), &pairs))
     }
 }
 
@@ -195,7 +203,7 @@ mod tests {
         let forward = (1..nodes).map(|node| (node - 1, node));
         let back = (1..=nodes / 2).map(|header| (nodes - header, header));
         let cfg = Cfg::from_edges(nodes as usize, forward.chain(back).collect());
-        let frontiers = DominatorTree::new(&cfg).lean_frontiers(&cfg);
+        let frontiers = DominatorTree::new(&cfg).lean_frontiers(&cfg, usize::MAX).unwrap();
         assert_eq!((0..nodes).map(|node| frontiers[node].len()).max(), Some(2));
     }
 

@@ -7,6 +7,9 @@ use super::Unit;
 use super::plan::Plan;
 use crate::slots::{SlotId, Slots};
 
+/// Each merge repeats the name of its slot, so a longer name is cut. The printers settle any clash.
+const LONGEST_STEM: usize = 200;
+
 pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let (context, body) = (&mut unit.context, &mut *unit.body);
     let slot_of =
@@ -29,7 +32,7 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     for values in values.chunk_by(|a, b| a.0 == b.0) {
         let slot = values[0].0;
         let mut name = slots.all[slot as usize].stem(&slots.uses[slot], context, body);
-        let stem = name.len();
+        let stem = name.floor_char_boundary(LONGEST_STEM);
         for (number, &(_, value)) in (1..).zip(values) {
             name.truncate(stem);
             name.extend(["_", itoa::Buffer::new().format::<u32>(number)]);

@@ -4,7 +4,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
-use phiground_ir::analysis::{self, DominatorTree, Lists};
+use phiground_ir::analysis::{self, Lists};
+use phiground_ir::budget::{Meter, OverLimit};
 use phiground_ir::{Body, Meaning, Op, Region};
 
 #[derive(Default)]
@@ -18,7 +19,9 @@ pub(super) struct Graphs {
 pub(super) struct Graph {
     plain: Arc<analysis::Graph>,
     /// For each node, the joins that it does not strictly dominate, though it dominates a predecessor.
+    /// Only [`Graphs::with_frontiers`] fills them in, since they can be far larger than the graph.
     pub frontiers: Lists<u32>,
+    has_frontiers: bool,
     /// The nodes that end in a yield.
     pub exits: Vec<u32>,
     /// For each node, an unknown op that branches to it. Empty if there is none at all.
@@ -31,11 +34,28 @@ impl Graphs {
     }
 
     pub fn get(&mut self, region: Region, body: &Body) -> &Graph {
+        self.get_mut(region, body)
+    }
+
+    pub fn with_frontiers(
+        &mut self,
+        region: Region,
+        body: &Body,
+        meter: &mut Meter,
+    ) -> Result<&Graph, OverLimit> {
+        let are_shown = self.are_shown;
+        let graph = self.get_mut(region, body);
+        if !graph.has_frontiers {
+            graph.find_frontiers(are_shown, meter)?;
+        }
+        Ok(graph)
+    }
+
+    fn get_mut(&mut self, region: Region, body: &Body) -> &mut Graph {
         if self.by_region.len() <= region.index() {
             self.by_region.resize_with(region.index() + 1, || None);
         }
-        self.by_region[region.index()]
-            .get_or_insert_with(|| Box::new(Graph::new(region, body, self.are_shown)))
+        self.by_region[region.index()].get_or_insert_with(|| Box::new(Graph::new(region, body)))
     }
 }
 
@@ -48,8 +68,8 @@ impl Deref for Graph {
 }
 
 impl Graph {
-    fn new(region: Region, body: &Body, is_shown: bool) -> Self {
-        let mut graph = Self::around(body.graph(region).clone(), is_shown);
+    fn new(region: Region, body: &Body) -> Self {
+        let mut graph = Self::around(body.graph(region).clone());
         let Self { plain, exits, unknown_branches, .. } = &mut graph;
         let cfg = &plain.cfg;
         for (node, &block) in (0..).zip(body.blocks(region)) {
@@ -67,14 +87,24 @@ impl Graph {
         graph
     }
 
-    pub fn around(plain: Arc<analysis::Graph>, is_shown: bool) -> Self {
-        let frontiers = if is_shown { DominatorTree::frontiers } else { DominatorTree::lean_frontiers };
+    pub fn around(plain: Arc<analysis::Graph>) -> Self {
         Self {
-            frontiers: frontiers(&plain.tree, &plain.cfg),
             plain,
+            frontiers: Lists::default(),
+            has_frontiers: false,
             exits: Vec::new(),
             unknown_branches: Vec::new(),
         }
+    }
+
+    /// Charges the meter one operand for each member of a frontier.
+    pub fn find_frontiers(&mut self, is_shown: bool, meter: &mut Meter) -> Result<(), OverLimit> {
+        self.frontiers = match is_shown {
+            true => self.tree.frontiers(&self.cfg),
+            false => self.tree.lean_frontiers(&self.cfg, meter.left()).ok_or(OverLimit)?,
+        };
+        self.has_frontiers = true;
+        meter.charge((0..self.cfg.node_count() as u32).map(|node| self.frontiers[node].len()).sum())
     }
 
     /// An op of the llvm dialect that branches to the node.

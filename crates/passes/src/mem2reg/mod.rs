@@ -27,6 +27,7 @@ mod rewrite;
 pub(crate) mod trace;
 mod unwritten;
 
+use phiground_ir::budget::Meter;
 use phiground_ir::{Body, BodyId, Meaning, Module};
 
 use crate::slots::{Slots, Why};
@@ -115,8 +116,37 @@ impl Engine {
         next == Next::Done
     }
 
+    /// Places the merges, or gives up the slots that need them if they are too many. Returns false if the body needs
+    /// the text's budget, on which bodies draw one at a time, while other threads are at work.
+    fn place(&mut self, unit: &mut Unit) -> bool {
+        const OWN_OPERANDS_PER_OP: usize = 2;
+        let Self { slots, plan, graphs, placer, .. } = self;
+        graphs.clear();
+        graphs.are_shown = plan.sink.is_on();
+        // The body's own share halves with each round, so that all its rounds together stay linear too.
+        let own = (OWN_OPERANDS_PER_OP * unit.body.op_count()).unbounded_shr(unit.rounds as u32);
+        let is_alone = matches!(unit.context, Access::Sole(_));
+        let budget = &mut unit.log.budgets.merges;
+        let limit = match is_alone {
+            // A lesson has limits of its own, which are lower.
+            _ if plan.sink.is_on() => usize::MAX,
+            true => own + budget.left(),
+            false => own,
+        };
+        let mut meter = Meter::new(limit);
+        if placer.run(slots, plan, graphs, unit.body, &mut meter).is_ok() {
+            budget.spend(meter.used().saturating_sub(own));
+        } else if is_alone {
+            budget.spend_in_vain(budget.left());
+            place::give_up(slots, plan, unit.body);
+        } else {
+            return false;
+        }
+        true
+    }
+
     fn round(&mut self, unit: &mut Unit) -> Next {
-        let Self { policy, slots, plan, graphs, .. } = self;
+        let Self { policy, slots, plan, .. } = self;
         slots.scan(&unit.context, unit.body, |_| true);
         if slots.all.is_empty() {
             return Next::Done;
@@ -141,10 +171,11 @@ impl Engine {
             adapt::run(&to_adapt, slots, context, unit.body);
             return Next::Round;
         }
+        if plan.promoted().next().is_some() && !self.place(unit) {
+            return Next::WaitForContext;
+        }
+        let Self { policy, slots, plan, graphs, .. } = self;
         if plan.promoted().next().is_some() {
-            graphs.clear();
-            graphs.are_shown = plan.sink.is_on();
-            self.placer.run(slots, plan, graphs, unit.body);
             self.renamer.run(slots, plan, graphs, unit.body);
             unwritten::run(*policy, slots, plan, unit);
             let traced =

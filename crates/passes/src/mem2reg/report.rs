@@ -52,7 +52,8 @@ pub(super) fn kept(slots: &Slots, plan: &Plan, unit: &mut Unit) {
         let Some(mut obstacle) = plan.obstacles[id as usize] else { continue };
         // To suggest `sroa` is of no help where it would refuse too.
         if obstacle.why == Why::Aggregate {
-            obstacle = sroa::obstacle(slot, uses, unit.context.sole(), unit.body).unwrap_or(obstacle);
+            obstacle = sroa::obstacle(slot, uses, unit.log.budgets, unit.context.sole(), unit.body)
+                .unwrap_or(obstacle);
         }
         unit.log.verdicts.push(obstacle.verdict(slot, unit.id, &unit.context, unit.body));
     }

@@ -8,6 +8,9 @@ use super::plan::{Plan, Read};
 use super::{Policy, Unit};
 use crate::slots::{Slots, Why};
 
+/// A text can have millions of such loads, and nobody reads that many warnings.
+const MAX_WARNINGS: usize = 10_000;
+
 pub(super) fn run(policy: Policy, slots: &Slots, plan: &mut Plan, unit: &mut Unit) {
     if policy == Policy::Thorough && !unit.log.detailed {
         return;
@@ -22,8 +25,12 @@ pub(super) fn run(policy: Policy, slots: &Slots, plan: &mut Plan, unit: &mut Uni
             plan.obstacles[read.slot as usize].get_or_insert(Why::MaybeUnwritten.at(read.load));
         }
         // A new load stands for a copy or a narrow store, and those may well meet unwritten bytes.
-        if unit.log.detailed && !unit.body.is_new_op(read.load) {
-            unit.log.diagnostics.push(warning(read, slots, plan, unit));
+        if unit.log.detailed && !unit.body.is_new_op(read.load) && unit.log.diagnostics.len() < MAX_WARNINGS {
+            let mut warning = warning(read, slots, plan, unit);
+            if unit.log.diagnostics.len() + 1 == MAX_WARNINGS {
+                warning = warning.help("no more loads get this warning, since there are too many");
+            }
+            unit.log.diagnostics.push(warning);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Why a slot stays in memory, and how a verdict says so.
 
+use phiground_ir::budget::with_commas;
+use phiground_ir::limits::{MAX_MERGE_OPERANDS, MAX_SPLITTING_OPS};
 use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Value};
 
 use super::Slot;
@@ -53,6 +55,10 @@ pub(crate) enum Why {
     /// A merge would need a branch of the llvm dialect to pass a type that LLVM lacks.
     LlvmBranch,
     OutOfRounds,
+    /// Placing the merges of all the function's slots would pass the limit on that work.
+    TooManyMerges,
+    /// Splitting the slot would pass the limit on the ops that `sroa` adds.
+    TooManyPieces,
 
     // The rest are for the strict policy alone.
     NotMemRef,
@@ -104,6 +110,17 @@ impl Obstacle {
             Why::OutOfRounds => (
                 format!("it was freed only after {MAX_ROUNDS} rounds of promotion, which is the limit"),
                 Some("run mem2reg again"),
+            ),
+            Why::TooManyMerges => (
+                format!(
+                    "placing the merges of this function would take the text past the limit of {} merge operands",
+                    with_commas(MAX_MERGE_OPERANDS)
+                ),
+                Some("split the function, or move it to a text of its own"),
+            ),
+            Why::TooManyPieces => (
+                format!("splitting it would take the text past the limit of {} new ops", with_commas(MAX_SPLITTING_OPS)),
+                Some("copy it less often, or move its function to a text of its own"),
             ),
             Why::Volatile => (
                 "it has a volatile access, which must reach memory".into(),

@@ -18,7 +18,7 @@ use phiground_ir::{Body, BodyId, Context, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::slots::{self, Obstacle, Slot, Slots, Use, Why, bits};
-use crate::{Log, Outcome};
+use crate::{Budgets, Log, Outcome};
 
 /// For how many rounds a slot waits for the slots at the other ends of its copies to be split.
 const PATIENT_ROUNDS: usize = 4;
@@ -62,8 +62,14 @@ fn is_wide(slot: &Slot, context: &Context) -> bool {
 }
 
 /// What would keep the pass from splitting a slot.
-pub(crate) fn obstacle(slot: &Slot, uses: &[Use], context: &mut Context, body: &Body) -> Option<Obstacle> {
-    Split::plan(slot, uses, context, body).err()
+pub(crate) fn obstacle(
+    slot: &Slot,
+    uses: &[Use],
+    budgets: Budgets,
+    context: &mut Context,
+    body: &Body,
+) -> Option<Obstacle> {
+    Split::plan_within(slot, uses, budgets, context, body).err()
 }
 
 enum Split {
@@ -74,6 +80,34 @@ enum Split {
 }
 
 impl Split {
+    /// Each copy of a slot becomes a few ops for each piece, so splitting can make far more ops than the text has.
+    fn plan_within(
+        slot: &Slot,
+        uses: &[Use],
+        budgets: Budgets,
+        context: &mut Context,
+        body: &Body,
+    ) -> Result<Self, Obstacle> {
+        /// An address, a load and a store.
+        const OPS_PER_PIECE: usize = 3;
+        let split = Self::plan(slot, uses, context, body)?;
+        let pieces_touched = |used: &Use| match &split {
+            Self::Ranges(pieces) => used.bytes(context, body).map_or(0, |bytes| {
+                let before = pieces.partition_point(|piece| piece.bytes.end <= bytes.start);
+                pieces[before..].partition_point(|piece| piece.bytes.start < bytes.end)
+            }),
+            _ if used.is_typed() => 1,
+            _ => slot.count.unwrap_or(1) as usize,
+        };
+        let accesses = uses.iter().filter(|used| used.is_access());
+        let further_pieces =
+            accesses.map(|used| pieces_touched(used).saturating_sub(1)).fold(0, usize::saturating_add);
+        if further_pieces >= budgets.splitting.left() / OPS_PER_PIECE {
+            return Err(Why::TooManyPieces.at(slot.alloca));
+        }
+        Ok(split)
+    }
+
     fn plan(slot: &Slot, uses: &[Use], context: &mut Context, body: &Body) -> Result<Self, Obstacle> {
         slot.escape.map_or(Ok(()), Err)?;
         match slot.count {
@@ -147,7 +181,7 @@ impl<'a> Splitter<'a> {
                     again = true;
                     continue;
                 }
-                match Split::plan(slot, uses, context, body) {
+                match Split::plan_within(slot, uses, self.log.budgets, context, body) {
                     Ok(split) => {
                         again |= self.split(split, slot, uses, id, context, body);
                         has_split = true;
@@ -174,6 +208,7 @@ impl<'a> Splitter<'a> {
         context: &mut Context,
         body: &mut Body,
     ) -> bool {
+        let given = body.op_count();
         let (pieces, again) = match split {
             Split::Restate => {
                 elements::restate(slot, uses, context, body);
@@ -183,6 +218,7 @@ impl<'a> Splitter<'a> {
             Split::Ranges(pieces) => rewire::split(slot, uses, &pieces, context, body),
         };
         slots::discard(slot, uses, body);
+        self.log.budgets.splitting.spend(body.op_count() - given);
         self.log.count("slots split", 1);
         self.log.count("pieces made", pieces.len());
         if self.log.detailed {

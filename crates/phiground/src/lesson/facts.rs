@@ -3,15 +3,18 @@
 use phiground_ir::{self as ir, Body, Module, Span};
 use serde::Serialize;
 
+use super::limits::{self, Limits, Refusal};
 use super::study::{Fate, Study};
 use super::{ExplainOptions, Placement, defined_functions, valid_runs};
 use crate::{Place, Positions};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Explanation {
     pub placement: Placement,
     pub functions: Vec<FunctionFacts>,
+    /// The functions that are too large to explain.
+    pub refused: Vec<Refusal>,
     /// The faults for which LLVM 22 or MLIR 22 itself would refuse the text, for Rust callers.
     #[serde(skip)]
     pub tolerated_faults: Vec<ir::Diagnostic>,
@@ -80,24 +83,36 @@ pub struct MergeCounts {
     pub pruned: usize,
 }
 
-/// Fails with the input's errors.
+impl Explanation {
+    /// The tolerated faults, and an error for each function that is refused.
+    pub fn diagnostics(&self) -> Vec<ir::Diagnostic> {
+        self.tolerated_faults.iter().cloned().chain(limits::errors(&self.refused)).collect()
+    }
+}
+
+/// Fails with the input's errors, or if every function is too large to explain.
 pub fn explain(text: &str, options: &ExplainOptions) -> Result<Explanation, Vec<ir::Diagnostic>> {
     let (placement, mut functions) = (options.placement.unwrap_or_default(), Vec::new());
     let runs = valid_runs(text, options)?;
     let positions = Positions::new(text);
     let tolerated_faults = runs.iter().flat_map(|run| run.tolerated_faults()).cloned().collect();
+    let mut limits = Limits::default();
+    let mut refused = Vec::new();
     for mut run in runs {
         let wanted = |(name, _): &(String, _)| options.function.as_ref().is_none_or(|wanted| wanted == name);
-        for (_, id) in defined_functions(&run).filter(wanted).collect::<Vec<_>>() {
-            let study = Study::new(&mut run.module, id, placement).map_err(|error| vec![error])?;
-            functions.push(FunctionFacts::new(&study, &run.module, &positions));
+        for (name, id) in defined_functions(&run).filter(wanted).collect::<Vec<_>>() {
+            match limits.study(&mut run.module, id, placement) {
+                Ok(study) => functions.push(FunctionFacts::new(&study, &run.module, &positions)),
+                Err(error) => refused.push(Refusal::new(&name, &error, &positions)),
+            }
         }
     }
     match &options.function {
+        _ if functions.is_empty() && !refused.is_empty() => Err(limits::errors(&refused).collect()),
         Some(name) if functions.is_empty() => {
             Err(vec![ir::Diagnostic::error(Span::default(), format!("no function '{name}' has a body"))])
         }
-        _ => Ok(Explanation { placement, functions, tolerated_faults }),
+        _ => Ok(Explanation { placement, functions, refused, tolerated_faults }),
     }
 }
 

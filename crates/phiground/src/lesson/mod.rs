@@ -7,22 +7,25 @@ mod answers;
 mod copies;
 mod facts;
 mod frame;
+mod limits;
 mod narration;
 mod plain_text;
 mod script;
 mod study;
 
-use phiground_ir::{self as ir, Body, BodyId, Meaning, Span};
+use phiground_ir::{self as ir, Body, BodyId, Meaning, Module, Span};
 use phiground_passes::Round;
 use serde::{Deserialize, Serialize};
 
 pub use answers::Answer;
 pub use facts::{BlockFacts, Carrier, Explanation, FunctionFacts, MergeCounts, SlotFacts, explain};
 pub use frame::{CodeLine, Extent, Frame, LineChange, Stack};
+pub use limits::Refusal;
 pub use script::{Phase, PhaseStart};
 
-use crate::pipeline::{Run, run_sections};
+use crate::pipeline::{Run, valid_sections};
 use crate::{Language, Options};
+use limits::Limits;
 use script::Script;
 use study::Study;
 
@@ -71,6 +74,8 @@ pub struct Outline {
     /// Every function that has a body.
     pub functions: Vec<String>,
     pub function: FunctionFacts,
+    /// The functions that the lesson would have taken first, had they not been too large.
+    pub refused: Vec<Refusal>,
     /// The slot that the lesson follows, unless it follows all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slot: Option<String>,
@@ -95,32 +100,52 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    /// Fails with the input's errors, or if it has no function to teach from.
+    /// Fails with the input's errors, or if it has no function to teach from. Unless the options name a function,
+    /// the lesson passes over those that are too large, and its outline lists them.
     pub fn new(text: &str, options: &ExplainOptions) -> Result<Self, Vec<ir::Diagnostic>> {
+        Self::choose(text, options, Purpose::Frames)
+    }
+
+    /// Like [`Self::new`], and also refuses a function whose [`Self::transcript`] would take too long.
+    pub fn for_transcript(text: &str, options: &ExplainOptions) -> Result<Self, Vec<ir::Diagnostic>> {
+        Self::choose(text, options, Purpose::Transcript)
+    }
+
+    fn choose(text: &str, options: &ExplainOptions, purpose: Purpose) -> Result<Self, Vec<ir::Diagnostic>> {
         let mut runs = valid_runs(text, options)?;
         let tolerated_faults = runs.iter().flat_map(Run::tolerated_faults).cloned().collect();
         let functions: Vec<_> =
             (0..runs.len()).flat_map(|run| defined_functions(&runs[run]).map(move |it| (run, it))).collect();
-        let has_slot = |&&(run, (_, id)): &&(usize, (String, BodyId))| {
-            let body = &runs[run].module.bodies[id];
-            body.nested_ops(Body::ROOT).any(|op| body.meaning(op) == Meaning::Alloca)
-        };
-        let named = functions.iter().find(|(_, (name, _))| Some(name) == options.function.as_ref());
-        let Some(&(run, (_, id))) = named.or_else(|| functions.iter().find(has_slot)).or(functions.first())
-        else {
+        if functions.is_empty() {
             return Err(vec![ir::Diagnostic::error(Span::default(), "there is no function with a body")]);
+        }
+        let named = functions.iter().find(|(_, (name, _))| Some(name) == options.function.as_ref());
+        let mut candidates: Vec<_> = named.map_or_else(|| functions.iter().collect(), |named| vec![named]);
+        // Functions with a slot come first.
+        candidates.sort_by_cached_key(|&&(run, (_, id))| {
+            let body = &runs[run].module.bodies[id];
+            !body.nested_ops(Body::ROOT).any(|op| body.meaning(op) == Meaning::Alloca)
+        });
+        let positions = crate::Positions::new(text);
+        let mut limits = Limits::default();
+        let mut refused = Vec::new();
+        let chosen = candidates.into_iter().find_map(|&(run, (ref name, id))| {
+            let draft = Draft::new(&mut runs[run].module, id, options, purpose, &mut limits);
+            draft
+                .map_err(|error| refused.push(Refusal::new(name, &error, &positions)))
+                .ok()
+                .map(|draft| (run, draft))
+        });
+        let Some((run, Draft { study, followed, mut rounds, script })) = chosen else {
+            return Err(limits::errors(&refused).collect());
         };
         let mut run = runs.swap_remove(run);
-        keep_only(&mut run, id);
-        let placement = options.placement.unwrap_or_default();
-        let study = Study::new(&mut run.module, id, placement).map_err(|error| vec![error])?;
-        let followed = study.slots.iter().position(|slot| Some(&slot.name) == options.slot.as_ref());
-        let mut rounds = study.promote(&mut run.module, followed);
+        keep_only(&mut run, study.id);
         frame::name_versions(&mut rounds, &mut run);
-        let script = Script::new(&study, &rounds, followed, &run.module.bodies[id]);
         let outline = Outline {
             functions: functions.into_iter().map(|(_, (name, _))| name).collect(),
-            function: FunctionFacts::new(&study, &run.module, &crate::Positions::new(text)),
+            function: FunctionFacts::new(&study, &run.module, &positions),
+            refused,
             slot: followed.map(|slot| study.slots[slot].name.clone()),
             is_structured: study.is_structured(),
             notations: notations(run.language, study.is_structured()),
@@ -131,9 +156,9 @@ impl Lesson {
         Ok(Self { run, study, outline, rounds, script, moves, tolerated_faults })
     }
 
-    /// The faults for which LLVM 22 or MLIR 22 itself would refuse the text.
-    pub fn tolerated_faults(&self) -> &[ir::Diagnostic] {
-        &self.tolerated_faults
+    /// The tolerated faults, and an error for each function that the lesson has passed over.
+    pub fn diagnostics(&self) -> Vec<ir::Diagnostic> {
+        self.tolerated_faults.iter().cloned().chain(limits::errors(&self.outline.refused)).collect()
     }
 
     pub fn outline(&self) -> &Outline {
@@ -141,15 +166,47 @@ impl Lesson {
     }
 }
 
+/// How a lesson will be read: a step at a time, or all at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Frames,
+    Transcript,
+}
+
+/// The parts of a lesson that tell whether its function is within the limits.
+struct Draft {
+    study: Study,
+    /// The one slot that the lesson follows.
+    followed: Option<usize>,
+    rounds: Vec<Round>,
+    script: Script,
+}
+
+impl Draft {
+    /// Leaves the function promoted.
+    fn new(
+        module: &mut Module,
+        id: BodyId,
+        options: &ExplainOptions,
+        purpose: Purpose,
+        limits: &mut Limits,
+    ) -> Result<Self, ir::Diagnostic> {
+        let study = limits.study(module, id, options.placement.unwrap_or_default())?;
+        let followed = study.slots.iter().position(|slot| Some(&slot.name) == options.slot.as_ref());
+        let rounds = study.promote(module, followed);
+        let script = Script::new(&study, &rounds, followed, &module.bodies[id]);
+        if purpose == Purpose::Transcript {
+            limits::check_transcript(module, &study, &rounds, &script)?;
+        }
+        Ok(Self { study, followed, rounds, script })
+    }
+}
+
 fn valid_runs(text: &str, options: &ExplainOptions) -> Result<Vec<Run>, Vec<ir::Diagnostic>> {
     let passes = Some(options.passes.clone().unwrap_or_else(|| vec!["sroa".into()]));
     let options =
         Options { passes, language: options.language, strict: options.strict, ..Options::default() };
-    let runs: Vec<Run> = run_sections(text, &options, true, false).map_err(|error| vec![error])?.collect();
-    match runs.iter().all(|run| run.ok) {
-        true => Ok(runs),
-        false => Err(runs.into_iter().flat_map(|run| run.diagnostics).collect()),
-    }
+    valid_sections(text, &options)
 }
 
 fn defined_functions(run: &Run) -> impl Iterator<Item = (String, BodyId)> {

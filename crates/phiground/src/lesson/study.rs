@@ -1,15 +1,11 @@
 //! What there is to know about one function: its graph, its slots, and where each placement puts merges.
 
 use phiground_ir::analysis::{Cfg, DominatorTree, Lists};
-use phiground_ir::{Block, Body, BodyId, Context, Diagnostic, Label, Meaning, Module, Op, Value};
+use phiground_ir::{Block, Body, BodyId, Context, Label, Module, Op, Value};
 use phiground_passes::{self as passes, Event, Log, Outcome, Round, Verdict};
 use rustc_hash::FxHashMap;
 
 use super::{MergeCounts, Placement};
-
-/// Frontiers can grow with the square of the blocks, and a minimal placement with blocks times slots.
-const MAX_BLOCKS: usize = 2_000;
-const MAX_BLOCKS_TIMES_SLOTS: usize = 250_000;
 
 /// Nodes are the positions of the function's own blocks.
 pub struct Study {
@@ -24,6 +20,8 @@ pub struct Study {
     pub block_names: Vec<String>,
     pub slots: Vec<StudiedSlot>,
     pub counts: MergeCounts,
+    /// The number of events and of copied ops in the traces of all three placements.
+    pub events: usize,
     slot_positions: FxHashMap<Value, usize>,
 }
 
@@ -57,18 +55,10 @@ pub enum Fate {
 }
 
 impl Study {
-    /// Leaves the function as it is.
-    pub fn new(module: &mut Module, id: BodyId, placement: Placement) -> Result<Self, Diagnostic> {
+    /// Leaves the function as it is. `Limits::study` makes sure first that the function is not too large.
+    pub fn new(module: &mut Module, id: BodyId, placement: Placement) -> Self {
         let body = module.bodies[id].clone();
         let blocks = body.blocks(Body::ROOT);
-        let slots = body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca).count();
-        if blocks.len() > MAX_BLOCKS || body.block_count().saturating_mul(slots) > MAX_BLOCKS_TIMES_SLOTS {
-            let span = module.owner(id).map(|function| function.span()).unwrap_or_default();
-            let limit = format!(
-                "the limit is {MAX_BLOCKS} blocks, and {MAX_BLOCKS_TIMES_SLOTS} for blocks times slots"
-            );
-            return Err(Diagnostic::error(span, "this function is too large to explain").help(limit));
-        }
         let cfg = Cfg::new(&body, Body::ROOT);
         let tree = DominatorTree::new(&cfg);
         let fallback = |position: usize| if position == 0 { "entry".into() } else { format!("bb{position}") };
@@ -84,12 +74,15 @@ impl Study {
             tree,
             slots: Vec::new(),
             counts: MergeCounts::default(),
+            events: 0,
             slot_positions: FxHashMap::default(),
         };
         for each in [Placement::Minimal, Placement::SemiPruned, Placement::Pruned] {
             let mut log = Log { detailed: each == placement, ..Log::default() };
             let rounds = passes::trace(module, id, each.into(), None, &mut log);
             module.bodies[id] = study.body.clone();
+            study.events +=
+                rounds.iter().map(|round| round.events.len() + round.body.op_count()).sum::<usize>();
             *study.counts.of(each) =
                 rounds.iter().flat_map(|round| &round.events).filter(|it| places_merge(it)).count();
             if each == placement {
@@ -97,7 +90,7 @@ impl Study {
                 rounds.iter().for_each(|round| study.absorb(round));
             }
         }
-        Ok(study)
+        study
     }
 
     /// Promotes all slots of the function, or one, and returns the trace.

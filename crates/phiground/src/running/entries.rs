@@ -6,7 +6,7 @@ use phiground_ir::{BodyId, Diagnostic, Module, Span, nearest};
 use serde::Serialize;
 
 use super::trials;
-use crate::pipeline::{Run, run_sections};
+use crate::pipeline::{Run, valid_sections};
 use crate::{Language, Options};
 
 #[derive(Clone, Debug, Serialize)]
@@ -57,12 +57,7 @@ pub struct Entry {
 impl Program {
     pub fn read(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
         let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
-        let sections: Vec<Run> =
-            run_sections(text, &options, true, false).map_err(|error| vec![error])?.collect();
-        match sections.iter().all(|section| section.ok) {
-            true => Ok(Self(sections)),
-            false => Err(sections.into_iter().flat_map(|section| section.diagnostics).collect()),
-        }
+        valid_sections(text, &options).map(Self)
     }
 
     pub fn module(&self, entry: &Entry) -> &Module {

@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 use super::Printer;
 use crate::machine::{Arg, Block, Function, Literal};
 
+/// Each jump repeats the label of its target, so a longer name is cut.
+const LONGEST_NAME: usize = 200;
+
 /// A block is `.L3_loop` in function 3 if the source calls it `loop`. Where that name is taken, is not plain or
 /// is missing, the block's place in the listing comes in: `.L3.7_loop`, or `.L3.7`.
 pub struct Labels {
@@ -51,7 +54,9 @@ impl Labels {
                 Label::Number(_) => true,
                 Label::Text(name) => {
                     let text = &printer.unit.module.context[name];
-                    text.chars().all(is_plain) && !text.starts_with(|first: char| first.is_ascii_digit())
+                    text.len() <= LONGEST_NAME
+                        && text.chars().all(is_plain)
+                        && !text.starts_with(|first: char| first.is_ascii_digit())
                 }
             };
             count += 1;
@@ -79,7 +84,7 @@ impl Printer<'_> {
             Label::Text(name) => {
                 let text =
                     self.unit.module.context[name].chars().map(|it| if is_plain(it) { it } else { '_' });
-                self.put("_").assembly.listing.text.extend(text);
+                self.put("_").assembly.listing.text.extend(text.take(LONGEST_NAME));
                 self
             }
         }

@@ -12,6 +12,7 @@ use phiground_ir::{Diagnostic, LineMark, OpRef, Span, ValueMark, Visibility};
 
 pub use sections::Sections;
 
+use crate::size::BYTES_PER_OPERAND;
 use crate::symbols::Symbol;
 use crate::{Assembly, Syntax, Unit};
 
@@ -20,6 +21,8 @@ const TEXT: &str = ".text";
 pub struct Printer<'a> {
     unit: &'a Unit<'a>,
     pub assembly: Assembly,
+    /// A text that has grown past this will be thrown away, so long names are no longer written to it.
+    pub max_bytes: usize,
     /// The directive that chose the current section.
     section: String,
 }
@@ -27,7 +30,7 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     /// Each piece of the listing starts in the text section.
     pub fn new(unit: &'a Unit<'a>) -> Self {
-        Self { unit, assembly: Assembly::default(), section: TEXT.into() }
+        Self { unit, assembly: Assembly::default(), max_bytes: usize::MAX, section: TEXT.into() }
     }
 
     /// Writes what comes before the functions.
@@ -164,7 +167,9 @@ impl<'a> Printer<'a> {
 
     #[inline]
     fn put(&mut self, text: &str) -> &mut Self {
-        self.assembly.listing.text.push_str(text);
+        if text.len() <= BYTES_PER_OPERAND || self.position() <= self.max_bytes {
+            self.assembly.listing.text.push_str(text);
+        }
         self
     }
 

@@ -17,6 +17,9 @@ impl Selector<'_> {
         if self.has_one_way_in(block) {
             return Ok(());
         }
+        if self.wide_merges.contains(block) {
+            return self.enter_wide_merge(block);
+        }
         // A boxed argument arrives as the address of another value, which the next trip of a loop may
         // overwrite. One argument may even arrive as another, so all are read before any is written.
         let mut staged = Vec::new();
@@ -106,6 +109,10 @@ impl Selector<'_> {
                 self.build.branch(condition, targets[0], targets[1]);
                 self.is_deciding = false;
             }
+            None if self.wide_merges.contains(target) => {
+                self.store_unusual_values(edge)?;
+                self.build.jump(start, &[]);
+            }
             None => self.build.jump(start, &self.typed_parts(arguments)?),
         }
         Ok(())
@@ -132,7 +139,11 @@ impl Selector<'_> {
         data.origin =
             Some(self.body.block_span(block)).filter(|span| !span.is_empty()).unwrap_or(data.origin);
         self.blocks[block] = Some(start);
-        let merged = if self.has_one_way_in(block) { &[] } else { self.body.arguments(block) };
+        let merged = if self.has_one_way_in(block) || self.wide_merges.contains(block) {
+            &[]
+        } else {
+            self.body.arguments(block)
+        };
         for &argument in merged {
             self.check_lasting(self.body.type_of(argument))?;
             let scalars = self.shape_of(argument)?.pieces.iter().map(|piece| piece.scalar);

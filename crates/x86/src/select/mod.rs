@@ -18,11 +18,14 @@ mod shape;
 mod unranked;
 mod values;
 mod views;
+mod wide_merges;
+
+use std::cell::Cell;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Cfg;
 use phiground_ir::table::{Effects, Marker};
-use phiground_ir::{Block, Body, Context, Diagnostic, Meaning, OpRef, Value};
+use phiground_ir::{Block, Body, Context, Meaning, OpRef, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use refusal::Unsupported;
@@ -32,11 +35,16 @@ pub use shape::Shapes;
 use crate::attributes::{self, Requests};
 use crate::build::{Builder, Part};
 use crate::machine::{self, Function, Layer};
+use crate::schedule::NotCompiled;
 use crate::{Definition, Unit};
 
 type Selected<T = ()> = Result<T, Unsupported>;
 
-pub fn select(unit: &Unit, definition: Definition) -> Result<Function, Diagnostic> {
+/// A value's parts are far smaller than an operand's share of the allocator, so a function may have more of them.
+const PARTS_PER_OPERAND: usize = 4;
+
+/// Gives up as soon as the code has more than `max_operands` operands.
+pub fn select(unit: &Unit, definition: Definition, max_operands: usize) -> Result<Function, NotCompiled> {
     let requests = unit.attributes.of_symbol(definition.wraps.unwrap_or(definition.symbol));
     attributes::symbols::check_definition(definition.op, requests)
         .and_then(|()| attributes::calls::check_signature(definition.op))
@@ -50,8 +58,13 @@ pub fn select(unit: &Unit, definition: Definition) -> Result<Function, Diagnosti
         requests,
         context: &unit.module.context,
         body,
-        build: Builder::new(&unit.symbols, requests.code, definition.op.span(), body.op_count()),
-        held: values::Held::new(body),
+        build: Builder::new(
+            &unit.symbols,
+            requests.code,
+            definition.op.span(),
+            body.op_count().min(max_operands),
+        ),
+        held: values::Held::new(body.value_count().min(max_operands)),
         blocks: SecondaryMap::new(),
         fresh_allocas: allocas::fresh(body, &cfg, &order),
         protected_allocas: protector::layers(&unit.module.context, body, requests),
@@ -60,17 +73,22 @@ pub fn select(unit: &Unit, definition: Definition) -> Result<Function, Diagnosti
         previous: None,
         cfg,
         struct_return: None,
+        wide_merges: wide_merges::WideMerges::default(),
+        max_operands,
+        pieces_of_op: Cell::new(0),
     };
-    let in_header = |unsupported: Unsupported| unsupported.at(definition.op, definition.op);
-    if let Some(wrapped) = definition.wraps {
-        selector.c_interface(wrapped).map_err(in_header)?;
-    } else {
-        selector.enter().map_err(in_header)?;
+    let entered = match definition.wraps {
+        Some(wrapped) => selector.c_interface(wrapped),
+        None => selector.enter().and_then(|()| selector.find_wide_merges()),
+    };
+    selector.check_size()?;
+    entered.map_err(|unsupported| unsupported.at(definition.op, definition.op))?;
+    if definition.wraps.is_none() {
         for position in order {
             selector.block(body.blocks(Body::ROOT)[position as usize])?;
         }
     }
-    selector.build.finish().map_err(|failure| refusal::of_failure(definition.op, failure))
+    Ok(selector.build.finish().map_err(|failure| refusal::of_failure(definition.op, failure))?)
 }
 
 struct Selector<'a> {
@@ -95,29 +113,51 @@ struct Selector<'a> {
     previous: Option<Block>,
     /// The `sret` argument, which the function also returns.
     struct_return: Option<Part>,
+    wide_merges: wide_merges::WideMerges,
+    max_operands: usize,
+    /// The pieces of the types that the current op has asked about. One op can have millions, so
+    /// [`Self::shape`] stops it before it has made code for them.
+    pieces_of_op: Cell<usize>,
 }
 
 impl<'a> Selector<'a> {
-    fn block(&mut self, block: Block) -> Result<(), Diagnostic> {
-        self.start_block(block)
-            .map_err(|unsupported| unsupported.at(self.definition.op, self.definition.op))?;
+    /// Called after each op, and before its result is looked at, since a failure may be due to its size.
+    #[inline]
+    fn check_size(&self) -> Result<(), NotCompiled> {
+        let parts = self.held.part_count().max(self.pieces_of_op.take());
+        if self.build.function.args.len() > self.max_operands || parts > PARTS_PER_OPERAND * self.max_operands
+        {
+            return Err(NotCompiled::TooLarge);
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, block: Block) -> Result<(), NotCompiled> {
+        let started = self.start_block(block);
+        self.check_size()?;
+        started.map_err(|unsupported| unsupported.at(self.definition.op, self.definition.op))?;
         for op in self.body.ops(block) {
             let op = self.body.view(self.context, op);
             // A terminator that the text only implies belongs to whatever came before it.
             if !op.span().is_empty() {
                 self.build.origin = op.span();
             }
-            match self.op(op) {
+            let selected = match self.body.next(op.op) {
+                Some(_) => self.op(op),
+                None => self.prepare_wide_merges(block).and_then(|()| self.op(op)),
+            };
+            self.check_size()?;
+            match selected {
                 Ok(()) => self.name_constants(op),
                 Err(unsupported @ Unsupported::Reason(_)) => {
-                    return Err(unsupported.at(op, self.definition.op));
+                    return Err(unsupported.at(op, self.definition.op).into());
                 }
                 // A constant that we cannot hold is the fault of the op that uses it, if any does.
                 Err(_)
                     if op.operands().is_empty()
                         && op.results().len() == 1
                         && op.effects() == Effects::None => {}
-                Err(unsupported) => return Err(unsupported.at(op, self.definition.op)),
+                Err(unsupported) => return Err(unsupported.at(op, self.definition.op).into()),
             }
         }
         Ok(())

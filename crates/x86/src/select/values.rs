@@ -1,10 +1,10 @@
 //! The parts that each value of the source has become.
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::{Body, OpRef, Type, Value};
+use phiground_ir::{OpRef, Type, Value};
 
 use super::shape::Shape;
-use super::{Selected, Selector, Unsupported};
+use super::{PARTS_PER_OPERAND, Selected, Selector, Unsupported};
 use crate::build::{Int, Part, Parts, Piece, Scalar};
 use crate::machine::Size;
 
@@ -15,11 +15,13 @@ pub struct Held {
 }
 
 impl Held {
-    pub fn new(body: &Body) -> Self {
-        Self {
-            ranges: SecondaryMap::with_capacity(body.value_count()),
-            parts: Vec::with_capacity(body.value_count()),
-        }
+    /// `values` says about how many values there will be.
+    pub fn new(values: usize) -> Self {
+        Self { ranges: SecondaryMap::with_capacity(values), parts: Vec::with_capacity(values) }
+    }
+
+    pub fn part_count(&self) -> usize {
+        self.parts.len()
     }
 
     #[inline]
@@ -31,7 +33,13 @@ impl Held {
 impl<'a> Selector<'a> {
     #[inline]
     pub(super) fn shape(&self, ty: Type) -> Selected<&'a Shape> {
-        self.unit.shapes.get(ty).ok_or(Unsupported::Type(ty))
+        let shape = self.unit.shapes.get(ty).ok_or(Unsupported::Type(ty))?;
+        self.pieces_of_op.update(|pieces| pieces + shape.pieces.len());
+        // `check_size` then refuses the function for its size, so this error is never shown.
+        if self.pieces_of_op.get() > PARTS_PER_OPERAND * self.max_operands {
+            return Err(Unsupported::Type(ty));
+        }
+        Ok(shape)
     }
 
     #[inline]

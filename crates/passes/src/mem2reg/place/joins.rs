@@ -41,6 +41,8 @@ pub(super) struct Joins {
     nearest: Vec<(u32, Option<u32>)>,
     open: Vec<u32>,
     found: Vec<u32>,
+    /// The members of frontiers and the edges that searches have looked at, until the caller takes the count.
+    pub steps: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -113,6 +115,7 @@ impl Joins {
         while let Some(&definer) = self.definers.get(done) {
             done += 1;
             search.sink.record(|| Event::Visit { slot, block: blocks[definer as usize] });
+            self.steps += 1 + graph.frontiers[definer].len();
             for &join in &graph.frontiers[definer] {
                 let mark = &mut self.marks[join as usize];
                 if !mark.is_candidate && scope.contains(&graph.tree.subtree(join).start) {
@@ -154,6 +157,7 @@ impl Joins {
         let mut done = 0;
         while let Some(&join) = self.found.get(done) {
             done += 1;
+            self.steps += graph.cfg.predecessors[join].len();
             for &node in graph.cfg.predecessors[join].iter().filter(|&&node| graph.tree.is_reachable(node)) {
                 self.note_live(self.candidate_leaving(node, graph));
             }
@@ -179,6 +183,7 @@ impl Joins {
 #[cfg(test)]
 mod tests {
     use phiground_ir::analysis::{self, Cfg};
+    use phiground_ir::budget::Meter;
 
     use super::*;
 
@@ -219,10 +224,9 @@ mod tests {
         for _ in 0..5000 {
             let nodes = random.u32(2..16);
             let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
-            let graph = Graph::around(
-                analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into(),
-                random.bool(),
-            );
+            let mut graph =
+                Graph::around(analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into());
+            graph.find_frontiers(random.bool(), &mut Meter::new(usize::MAX)).unwrap();
             let touches =
                 (0..nodes).map(|node| Touch { node, reads_first: random.bool(), writes: random.bool() });
             let touches: Vec<_> = touches.filter(|touch| touch.reads_first || touch.writes).collect();

@@ -2,10 +2,13 @@
 //!
 //! A structured op that holds a store carries the slot, and counts as a read and then a write in its own
 //! block. What is left is one classic problem for each region of several blocks, which `joins` solves.
+//!
+//! Slots times edges can be far more than the text, so the work is metered, in operands of merges.
 
 mod joins;
 
 use cranelift_entity::SecondaryMap;
+use phiground_ir::budget::{Meter, OverLimit};
 use phiground_ir::{Block, Body, Op, Region};
 
 use super::graph::Graphs;
@@ -13,6 +16,11 @@ use super::plan::{Plan, Site};
 use super::trace::Event;
 use crate::slots::{Role, Slot, SlotId, Slots, Use, Why};
 use joins::{Joins, Search, Touch};
+
+/// A merge has a value, a name and a line in its slot's verdict, which take as much memory as this many operands.
+const OPERANDS_PER_MERGE: usize = 8;
+/// So many steps of a search take as long as one operand does.
+const STEPS_PER_OPERAND: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Placer {
@@ -30,17 +38,24 @@ pub(super) struct Placer {
 }
 
 impl Placer {
-    pub fn run(&mut self, slots: &Slots, plan: &mut Plan, graphs: &mut Graphs, body: &mut Body) {
+    pub fn run(
+        &mut self,
+        slots: &Slots,
+        plan: &mut Plan,
+        graphs: &mut Graphs,
+        body: &mut Body,
+        meter: &mut Meter,
+    ) -> Result<(), OverLimit> {
         plan.start(&slots.all, body);
+        self.joins.steps = 0;
         for (id, slot, uses) in slots.iter() {
-            if plan.is_promoted(id)
-                && (plan.sink.is_on()
-                    || uses.iter().any(|used| body.block_of(used.op) != body.block_of(slot.alloca)))
-            {
+            if plan.is_promoted(id) && (plan.sink.is_on() || spans_blocks(slot, uses, body)) {
                 self.summarise(slot, uses, graphs, body);
-                self.place(id, slot, plan, graphs, body);
+                self.place(id, slot, plan, graphs, body, meter)?;
+                meter.charge(std::mem::take(&mut self.joins.steps) / STEPS_PER_OPERAND)?;
             }
         }
+        Ok(())
     }
 
     /// Finds the ops that carry the slot, and what each block does to it.
@@ -61,6 +76,7 @@ impl Placer {
                 self.holders[holder] = (self.epoch, writes);
                 self.carriers.extend(writes.then_some(holder));
                 self.touch(body.block_of(holder), true, writes, body);
+                self.joins.steps += 1;
                 op = holder;
             }
         }
@@ -97,9 +113,21 @@ impl Placer {
         }
     }
 
-    fn place(&mut self, id: SlotId, slot: &Slot, plan: &mut Plan, graphs: &mut Graphs, body: &mut Body) {
+    fn place(
+        &mut self,
+        id: SlotId,
+        slot: &Slot,
+        plan: &mut Plan,
+        graphs: &mut Graphs,
+        body: &mut Body,
+        meter: &mut Meter,
+    ) -> Result<(), OverLimit> {
         for &carrier in &self.carriers {
+            // Each block of the op gives at most one operand, and so does the op itself.
+            let inlets =
+                1 + body.regions(carrier).iter().map(|&region| body.blocks(region).len()).sum::<usize>();
             for site in Site::of(carrier, body) {
+                meter.charge(OPERANDS_PER_MERGE + inlets)?;
                 plan.sink.record(|| Event::Carry { merge: plan.merges.len() as u32 });
                 plan.add_merge(id, slot, site, body);
             }
@@ -107,7 +135,7 @@ impl Placer {
         self.touches.sort_unstable_by_key(|touch| touch.0);
         for touches in self.touches.chunk_by(|a, b| a.0 == b.0) {
             let (region, touches) = (touches[0].0, touches.iter().map(|touch| touch.1));
-            let graph = graphs.get(region, body);
+            let graph = graphs.with_frontiers(region, body, meter)?;
             let search = Search {
                 graph,
                 placement: plan.placement,
@@ -117,6 +145,7 @@ impl Placer {
             };
             let (joins, live) = self.joins.find(touches, search);
             for (position, &node) in joins.iter().enumerate() {
+                meter.charge(OPERANDS_PER_MERGE + graph.cfg.predecessors[node].len())?;
                 plan.add_merge(id, slot, Site::join(body.blocks(region)[node as usize]), body);
                 if let Some(branch) = graph.unknown_branch_to(node).filter(|_| position < live) {
                     plan.obstacles[id as usize] = Some(Why::UnknownBranch.at(branch));
@@ -127,5 +156,20 @@ impl Placer {
                 }
             }
         }
+        Ok(())
     }
+}
+
+/// Starts the plan again with no merges, and keeps in memory each slot that might need one.
+pub(super) fn give_up(slots: &Slots, plan: &mut Plan, body: &mut Body) {
+    plan.start(&slots.all, body);
+    for (id, slot, uses) in slots.iter() {
+        if spans_blocks(slot, uses, body) {
+            plan.obstacles[id as usize].get_or_insert(Why::TooManyMerges.at(slot.alloca));
+        }
+    }
+}
+
+fn spans_blocks(slot: &Slot, uses: &[Use], body: &Body) -> bool {
+    uses.iter().any(|used| body.block_of(used.op) != body.block_of(slot.alloca))
 }

@@ -60,6 +60,10 @@ impl Reader<'_> {
         let mut failures = 0;
         while !self.cursor.at_end() && failures < MAX_ERRORS {
             let (start, is_function) = (self.cursor.position(), self.cursor.peek_word() == "define");
+            if let Err(error) = crate::check_size(&self.module, 0, &self.cursor) {
+                errors.push(*error);
+                break;
+            }
             let Err(error) = self.entity() else { continue };
             failures += 1;
             // A definition that is missing is missed everywhere, in the same words.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use phiground_ir::dialects::llvm::*;
-use phiground_ir::limits::MAX_MASK_LANES;
+use phiground_ir::limits::{MAX_MASK_LANES, MAX_SPLAT_LANES, too_many};
 use phiground_ir::table::{Cast, FloatOp};
 use phiground_ir::{Attr, AttrKind, Diagnostic, Meaning, OpDef, Span, Type, TypeKind};
 use rustc_hash::FxHashMap;
@@ -261,6 +261,14 @@ impl Reader<'_> {
             })?;
         } else {
             mask.resize(lanes as usize, self.lane()?);
+        }
+        // A mask that is written out lane by lane costs only what its text does.
+        if (self.cursor.position() - start) < mask.len() {
+            self.splat_lanes += lanes;
+            if self.splat_lanes > MAX_SPLAT_LANES {
+                let what = "lanes in masks that are splats";
+                return Err(too_many(MAX_SPLAT_LANES as usize, what, self.cursor.span_from(start)));
+            }
         }
         self.set_numbers(op, "mask", Type::I32, &mask);
         let element = self.module.context.scalar_of(source);

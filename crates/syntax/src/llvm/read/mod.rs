@@ -93,6 +93,8 @@ struct Reader<'a> {
     locals: locals::Locals,
     room: Room,
     repeats: repeats::Repeats,
+    /// The lanes of the `shufflevector` masks so far that were written as splats.
+    splat_lanes: u64,
     /// What the instruction being read mentions, as long as it is fit to be remembered.
     mentions: Option<SmallVec<[repeats::Mention; 4]>>,
     phis: Vec<phis::Phi>,
@@ -126,6 +128,7 @@ impl<'a> Reader<'a> {
             locals: Default::default(),
             room: Room::default(),
             repeats: Default::default(),
+            splat_lanes: 0,
             mentions: None,
             phis: Vec::new(),
             links: Default::default(),

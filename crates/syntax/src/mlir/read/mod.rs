@@ -160,6 +160,7 @@ impl<'a> Reader<'a> {
         let scope = self.scope.mark();
         self.start_unlabelled_block(Span::default());
         loop {
+            crate::check_size(&self.module, 0, &self.cursor)?;
             let at_top = self.suspended.is_empty();
             match self.cursor.peek() {
                 0 if self.cursor.at_end() => break,

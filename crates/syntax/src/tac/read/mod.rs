@@ -23,14 +23,13 @@ use variables::Variables;
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
-    let mut reader = Reader::new(Cursor::new(text, range, b"//"));
+    let mut reader = Reader::new(Cursor::new(text, range, b"//"), source_map);
     if let Err(error) = reader.file() {
         return Reading::failed(reader.diagnostics, *error);
     }
     reader.module.finish_reading();
     reader.map.sort_values();
-    let map = if source_map { reader.map } else { SourceMap::default() };
-    Reading { module: reader.module, map, diagnostics: reader.diagnostics }
+    Reading { module: reader.module, map: reader.map, diagnostics: reader.diagnostics }
 }
 
 /// What must be known of a function before its first statement, but shows only later. If a reading
@@ -49,7 +48,11 @@ struct Reader<'a> {
     top: Block,
     /// The number of arguments, and the place, of the first call of each function.
     called: IndexMap<Name, (usize, Span), FxBuildHasher>,
+    /// Stays empty unless `makes_map`.
     map: SourceMap,
+    makes_map: bool,
+    /// The number of ops in the functions that have been read to their end.
+    finished_ops: usize,
     diagnostics: Vec<Diagnostic>,
 
     body: BodyId,
@@ -63,7 +66,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(cursor: Cursor<'a>) -> Self {
+    fn new(cursor: Cursor<'a>, makes_map: bool) -> Self {
         let mut module = Module::default();
         module.context.origin = phiground_ir::Origin::Tac;
         let file = &mut module.bodies[Module::FILE];
@@ -77,6 +80,8 @@ impl<'a> Reader<'a> {
             top,
             called: IndexMap::default(),
             map: SourceMap::default(),
+            makes_map,
+            finished_ops: 0,
             diagnostics: Vec::new(),
             body: Module::FILE,
             assumed: Shape::default(),
@@ -90,6 +95,14 @@ impl<'a> Reader<'a> {
 
     fn body(&mut self) -> &mut Body {
         &mut self.module.bodies[self.body]
+    }
+
+    fn check_size(&self) -> Parse {
+        crate::check_size(
+            &self.module,
+            self.finished_ops + self.module.bodies[self.body].op_count(),
+            &self.cursor,
+        )
     }
 
     fn file(&mut self) -> Parse {
@@ -122,6 +135,7 @@ impl<'a> Reader<'a> {
                 runtime::PRINT => self.define_print(),
                 _ => _ = self.declare(name, &vec![Type::I64; arguments], &[Type::I64], span),
             }
+            self.check_size()?;
         }
         Ok(())
     }
@@ -149,6 +163,8 @@ impl<'a> Reader<'a> {
         let body = self.body();
         let inputs = vec![Type::I64; body.entry(Body::ROOT).map_or(0, |entry| body.arguments(entry).len())];
         self.set_signature(function, &inputs, &[Type::I64]);
+        self.check_size()?;
+        self.finished_ops += self.body().op_count();
         Ok(())
     }
 
@@ -225,7 +241,7 @@ impl<'a> Reader<'a> {
     }
 
     fn mark_line(&mut self, span: Span) {
-        if !span.is_empty() {
+        if self.makes_map && !span.is_empty() {
             self.map.lines.push(LineMark { span, origin: span });
         }
     }

@@ -22,6 +22,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn statement(&mut self) -> Parse {
+        self.check_size()?;
         let start = self.cursor.position();
         if self.at_label() {
             let (name, _) = self.label_name()?;

@@ -158,6 +158,8 @@ impl Reader<'_> {
     }
 
     fn mark_value(&mut self, span: Span, value: Value) {
-        self.map.values.extend((!span.is_empty()).then_some(ValueMark { span, body: self.body, value }));
+        if self.makes_map && !span.is_empty() {
+            self.map.values.push(ValueMark { span, body: self.body, value });
+        }
     }
 }

@@ -126,6 +126,7 @@ impl<'a> Reader<'a> {
         if self.depth >= MAX_NESTING {
             return too_deep(Span::new(self.cursor.position(), self.cursor.position()));
         }
+        self.check_size()?;
         self.depth += 1;
         let read = read(self);
         self.depth -= 1;

@@ -1,0 +1,147 @@
+//! Merges of very many values on very many edges, as after a `switch` in which each case sets a variable of its own.
+//!
+//! A move for each value on each edge would make a million moves of a thousand cases. So each argument of such a
+//! block is passed in a slot of the frame. The slot is set to the argument's usual value, the one that most edges
+//! pass, at the end of the block's immediate dominator. An edge then stores only its unusual values. The block loads
+//! its arguments and stores the usual values again, since a loop may come back to it without passing the dominator.
+
+use phiground_ir::analysis::DominatorTree;
+use phiground_ir::{Block, Body, Edge, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Selected, Selector};
+use crate::build::Part;
+
+/// A merge is wide if it has this many edges, and this many arguments times edges. Smaller merges do better in
+/// registers.
+const MIN_EDGES: usize = 32;
+const MIN_OPERANDS: usize = 50_000;
+
+#[derive(Default)]
+pub struct WideMerges {
+    arguments: FxHashMap<Block, Vec<SlotArgument>>,
+    /// For a block, the wide merges whose immediate dominator it is.
+    dominated: FxHashMap<Block, Vec<Block>>,
+}
+
+#[derive(Clone, Copy)]
+struct SlotArgument {
+    slot: Part,
+    /// Absent if the value that most edges pass is not known yet at the end of the dominator.
+    usual: Option<Value>,
+}
+
+impl WideMerges {
+    #[inline]
+    pub fn contains(&self, block: Block) -> bool {
+        self.arguments.contains_key(&block)
+    }
+}
+
+impl Selector<'_> {
+    /// Finds the function's wide merges, and gives their arguments slots.
+    pub(super) fn find_wide_merges(&mut self) -> Selected {
+        let body = self.body;
+        let blocks = body.blocks(Body::ROOT);
+        let is_wide = |&block: &Block| {
+            let edges = self.cfg.predecessors[body.block_index(block)].len();
+            edges >= MIN_EDGES && edges.saturating_mul(body.arguments(block).len()) >= MIN_OPERANDS
+        };
+        let wide: Vec<Block> = blocks.iter().copied().filter(is_wide).collect();
+        if wide.is_empty() {
+            return Ok(());
+        }
+        let mut inlets: FxHashMap<Block, Vec<Edge>> = wide.iter().map(|&block| (block, Vec::new())).collect();
+        for &edge in blocks.iter().flat_map(|&block| body.exits(block)) {
+            inlets.entry(body.target(edge)).and_modify(|edges| edges.push(edge));
+        }
+        let tree = DominatorTree::new(&self.cfg);
+        for block in wide {
+            self.plan_wide_merge(block, &inlets[&block], &tree)?;
+        }
+        Ok(())
+    }
+
+    fn plan_wide_merge(&mut self, block: Block, inlets: &[Edge], tree: &DominatorTree) -> Selected {
+        let body = self.body;
+        let Some(idom) = tree.idom(body.block_index(block)) else { return Ok(()) };
+        let dominator = body.blocks(Body::ROOT)[idom as usize];
+        // An edge into a decision skips that block's own code, which would hold the stores or the loads.
+        if self.decisions.contains(&block) || self.decisions.contains(&dominator) {
+            return Ok(());
+        }
+        let is_known = |&value: &Value| {
+            let definition = body.defining_block(value).map(|block| body.block_index(block));
+            definition.is_some_and(|node| tree.is_reachable(node) && tree.dominates(node, idom))
+        };
+        let mut arguments = Vec::new();
+        for (position, &argument) in body.arguments(block).iter().enumerate() {
+            self.check_lasting(body.type_of(argument))?;
+            let shape = self.shape_of(argument)?;
+            // A boxed value has its own way across an edge.
+            if shape.is_boxed {
+                return Ok(());
+            }
+            let passed = inlets.iter().map(|&edge| body.edge_arguments(edge)[position]);
+            let slot = self.build.slot(shape.size, shape.align);
+            arguments.push(SlotArgument { slot, usual: majority(passed.filter(is_known)) });
+        }
+        self.wide_merges.arguments.insert(block, arguments);
+        self.wide_merges.dominated.entry(dominator).or_default().push(block);
+        Ok(())
+    }
+
+    /// Stores the usual values of the wide merges that `block` immediately dominates, before its terminator.
+    pub(super) fn prepare_wide_merges(&mut self, block: Block) -> Selected {
+        for merge in self.wide_merges.dominated.get(&block).cloned().unwrap_or_default() {
+            self.store_usual_values(merge)?;
+        }
+        Ok(())
+    }
+
+    /// Stores what an edge into a wide merge passes, unless the slot holds it already.
+    pub(super) fn store_unusual_values(&mut self, edge: Edge) -> Selected {
+        let target = self.body.target(edge);
+        for (position, &passed) in self.body.edge_arguments(edge).iter().enumerate() {
+            let SlotArgument { slot, usual } = self.wide_merges.arguments[&target][position];
+            if usual != Some(passed) {
+                self.store_value(slot, passed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Loads the arguments of a wide merge, at its start.
+    pub(super) fn enter_wide_merge(&mut self, block: Block) -> Selected {
+        for (position, &argument) in self.body.arguments(block).iter().enumerate() {
+            let slot = self.wide_merges.arguments[&block][position].slot;
+            let pieces = &self.shape_of(argument)?.pieces;
+            let parts = self.build.load_all(slot, pieces);
+            self.define(argument, &parts)?;
+        }
+        self.store_usual_values(block)
+    }
+
+    fn store_usual_values(&mut self, block: Block) -> Selected {
+        for SlotArgument { slot, usual } in self.wide_merges.arguments[&block].clone() {
+            if let Some(usual) = usual {
+                self.store_value(slot, usual)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The value that makes up more than half of `values` if there is one, and else some other of them. This is Boyer
+/// and Moore's majority vote.
+fn majority(values: impl Iterator<Item = Value>) -> Option<Value> {
+    let mut leader = None;
+    let mut lead = 0;
+    for value in values {
+        if lead == 0 {
+            leader = Some(value);
+        }
+        lead += if leader == Some(value) { 1 } else { -1 };
+    }
+    leader
+}
