@@ -227,8 +227,12 @@ mod tests {
             let mut graph =
                 Graph::around(analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into());
             graph.find_frontiers(random.bool(), &mut Meter::new(usize::MAX)).unwrap();
-            let touches =
-                (0..nodes).map(|node| Touch { node, reads_first: random.bool(), writes: random.bool() });
+            let touches = (0..nodes).map(|node| Touch {
+                node,
+                reads_first: random.bool(),
+                writes: random.bool(),
+                reads_unwritten: false,
+            });
             let touches: Vec<_> = touches.filter(|touch| touch.reads_first || touch.writes).collect();
 
             let mut wanted = iterated_frontier(&graph, &touches);
