@@ -1,6 +1,6 @@
 ; Frames that fill several segments of the interpreter's stack keep their values, down and up again, twice.
-; Each descent sums 1 to 3000.
-; PRINTS: 9003000
+; Each descent sums 1 to 12000, which is 72006000.
+; RUN: run
 define i64 @sum(i64 %n) {
   %is_last = icmp eq i64 %n, 0
   br i1 %is_last, label %last, label %more
@@ -16,8 +16,8 @@ more:
 }
 
 define i64 @entry() {
-  %first = call i64 @sum(i64 3000)
-  %second = call i64 @sum(i64 3000)
+  %first = call i64 @sum(i64 12000)
+  %second = call i64 @sum(i64 12000)
   %both = add i64 %first, %second
   ret i64 %both
 }

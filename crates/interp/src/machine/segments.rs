@@ -9,7 +9,7 @@ use crate::stop::Result;
 use crate::word::Word;
 
 /// A segment that has this many words grows no further.
-const SEGMENT_WORDS: usize = 1 << 16;
+const SEGMENT_WORDS: usize = 1 << 19;
 /// What a register counts against the limit on memory.
 const BYTES_PER_REGISTER: u64 = 8;
 
@@ -52,7 +52,7 @@ impl Machine<'_, '_> {
     fn move_up(&mut self, base: usize) -> Result<usize> {
         let depth = self.frames.len();
         let size = self.frames[depth - 1].function.frame_size;
-        let lower = std::mem::replace(&mut self.registers, Vec::with_capacity(SEGMENT_WORDS));
+        let lower = std::mem::take(&mut self.registers);
         self.grow_segment(size)?;
         self.registers.copy_from_slice(&lower[base..base + size]);
         self.state.memory.traffic += size as u64 * BYTES_PER_REGISTER;

@@ -107,13 +107,14 @@ impl Memory {
     /// The words of the object that holds these bytes, and the bit at which they start.
     #[inline(always)]
     pub fn readable(&self, address: u64, bytes: u64) -> Result<(&[Word], u64)> {
-        let Place { zone, index } = Place::of(address);
-        if let Some(object) = self.tables[zone].objects.get(index)
-            && let Some(offset) = object.offset_within(object.readable, address, bytes)
-        {
-            return Ok((&object.words, offset * 8));
+        let within = |Place { zone, index }| {
+            let object = self.tables[zone].objects.get(index)?;
+            Some((&object.words[..], object.offset_within(object.readable, address, bytes)? * 8))
+        };
+        if let Some(found) = within(Place::among_small_objects(address)) {
+            return Ok(found);
         }
-        Err(self.refuse("reads", address, bytes))
+        within(Place::of(address)).ok_or_else(|| self.refuse("reads", address, bytes))
     }
 
     pub fn check_writable(&mut self, address: u64, bytes: u64) -> Result<()> {
@@ -122,10 +123,17 @@ impl Memory {
 
     #[inline(always)]
     fn writable(&mut self, address: u64, bytes: u64) -> Result<(&mut [Word], u64)> {
-        let Place { zone, index } = Place::of(address);
-        let object = self.tables[zone].objects.get(index);
-        match object.and_then(|object| object.offset_within(object.writable, address, bytes)) {
-            Some(offset) => Ok((&mut self.tables[zone].objects[index].words, offset * 8)),
+        let within = |Place { zone, index }| {
+            let object = self.tables[zone].objects.get(index)?;
+            object.offset_within(object.writable, address, bytes)
+        };
+        let small = Place::among_small_objects(address);
+        if let Some(offset) = within(small) {
+            return Ok((&mut self.tables[small.zone].objects[small.index].words, offset * 8));
+        }
+        let place = Place::of(address);
+        match within(place) {
+            Some(offset) => Ok((&mut self.tables[place.zone].objects[place.index].words, offset * 8)),
             None => self.unseal(address, bytes),
         }
     }

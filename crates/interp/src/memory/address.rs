@@ -72,12 +72,15 @@ impl Place {
     /// The entry of the object that starts at an address, or holds the byte there.
     #[inline]
     pub fn of(address: u64) -> Self {
-        // Most accesses are to small objects, and a branch to their constant shifts is quicker than a look-up.
-        if address < 1 << ZONE_SHIFT {
-            return Self { zone: 0, index: ZONES[0].index_of(address) };
-        }
         let zone = zone_of(address);
         Self { zone, index: ZONES[zone].index_of(address) }
+    }
+
+    /// The entry that an address has if it lies in the first zone. Most do, so an access tries this first,
+    /// with no look-up of the zone.
+    #[inline]
+    pub fn among_small_objects(address: u64) -> Self {
+        Self { zone: 0, index: ZONES[0].index_of(address) }
     }
 
     /// The address of the entry's first object. Neighbours have different tags, so that a stray address
