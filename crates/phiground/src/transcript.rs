@@ -74,9 +74,9 @@ impl Transcript {
                 start = place.start + length;
             }
         }
+        let Some(first_mark) = marks.first() else { return };
         outputs.push(start..block.end);
         let modules: Vec<_> = outputs.iter().filter_map(|output| module_in(text, output.clone())).collect();
-        let Some(first_mark) = marks.first() else { return };
         if modules.is_empty() {
             // TAC has no line that tells it from other output, so only the prompts can be left out.
             if text[block.start..first_mark.start].chars().all(phiground_syntax::is_space) {

@@ -44,3 +44,9 @@ fn a_debug_record_follows_its_slot_however_it_is_spaced() {
         assert!(ir.contains("#dbg_value(i32 7"), "{ir}");
     }
 }
+
+#[test]
+fn a_comment_that_is_never_closed_hides_nothing() {
+    crate::assert_refused("declare void @f() /* declare void @g()", "found '/'");
+    crate::assert_refused("!0 = !{ /* }", "never closed");
+}

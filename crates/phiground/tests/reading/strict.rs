@@ -70,6 +70,7 @@ fn the_slips_of_a_student_compiler_are_faults() {
     assert_tolerated("declare void @f(i32 %a, i32 %a)", "repeats a name");
     assert_tolerated("define void @f() { %1st = add i32 1, 1 ret void }", "needs quotes");
     assert_tolerated("@g = global float 0.1", "must be exact");
+    assert_tolerated("@g = global double -.5", "digit before its point");
     assert_tolerated("@g = global i32 +1", "plus sign");
     assert_tolerated("declare void @f(void*)", "no pointer to void");
     assert_tolerated("declare void @f(ptr*)", "no pointer to void");

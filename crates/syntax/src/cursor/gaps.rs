@@ -41,13 +41,14 @@ fn comment_or_odd_space(text: &str, comment: &[u8]) -> usize {
     }
 }
 
-/// The length of the comment that `text` starts with, or zero. LLVM IR has the block comments of C too.
+/// The length of the comment that `text` starts with, or zero if none does or it is never closed.
+/// LLVM IR has the block comments of C too.
 pub(super) fn comment_length(text: &str, comment: &[u8]) -> usize {
     if text.as_bytes().starts_with(comment) {
         return memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
     }
     match (text.strip_prefix("/*"), comment) {
-        (Some(rest), b";") => rest.find("*/").map_or(text.len(), |length| length + "/**/".len()),
+        (Some(rest), b";") => rest.find("*/").map_or(0, |length| length + "/**/".len()),
         _ => 0,
     }
 }

@@ -237,12 +237,14 @@ impl<'a> Cursor<'a> {
             if self.at_end() || is_wanted(self.peek()) {
                 return;
             }
-            self.position = match (self.peek(), comment_length(self.rest_as_text(), self.comment)) {
-                (b'"', _) => {
-                    let mut string = *self;
-                    string.quoted(escaped_quotes).map_or(self.position + 1, |_| string.previous_end)
+            // A string or a comment that is never closed has the rest of the text in it.
+            let (mut string, end) = (*self, self.text.len());
+            self.position = match comment_length(self.rest_as_text(), self.comment) {
+                0 if self.peek() == b'"' => {
+                    string.quoted(escaped_quotes).map_or(end, |_| string.previous_end)
                 }
-                (_, length) => self.position + length.max(1),
+                0 if self.rest().starts_with(b"/*") => end,
+                length => self.position + length.max(1),
             };
         }
     }

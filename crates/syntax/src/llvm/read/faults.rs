@@ -62,6 +62,8 @@ pub const INEXACT_FLOAT: Fault = Fault {
     reason: "a float constant must be exact, and this one is not",
     remedy: "we round it to the nearest float",
 };
+pub const BARE_POINT: Fault =
+    Fault { reason: "a float needs a digit before its point", remedy: "we supply a 0" };
 pub const PLUS_SIGN: Fault =
     Fault { reason: "an integer cannot have a plus sign", remedy: "we pass over the sign" };
 pub const REPEATED_FLAG: Fault = Fault { reason: "this flag is given twice", remedy: "we read it once" };

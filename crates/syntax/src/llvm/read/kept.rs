@@ -40,7 +40,9 @@ impl<'a> Reader<'a> {
                 }
                 [b'"', text @ ..] => memchr::memchr(b'"', text).map(|length| length + 2),
                 [b';', ..] => memchr::memchr2(b'\n', b'\r', rest),
-                [b'/', b'*', ..] => Some(self.cursor_at(position).position() - position),
+                [b'/', b'*', ..] => {
+                    memchr::memmem::find(&rest[2..], b"*/").map(|length| length + "/**/".len())
+                }
                 [b'!', b'0'..=b'9', ..] => Some(self.mention_metadata(position).1),
                 [b'@', ..] => {
                     self.links.symbols_in_kept_text.push(position);

@@ -75,6 +75,9 @@ impl Reader<'_> {
         if token.starts_with('+') && !token.contains('.') {
             self.tolerate(self.cursor.span_from(start), faults::PLUS_SIGN);
         }
+        if token.starts_with("-.") || token.starts_with("+.") {
+            self.tolerate(self.cursor.span_from(start), faults::BARE_POINT);
+        }
         number.map(Some).ok_or_else(|| self.not_a_number(token, ty, start))
     }
 

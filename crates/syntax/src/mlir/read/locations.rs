@@ -43,14 +43,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Notes any fault in the `(...)` that follows `loc` at the cursor. If it has none, this gives a cursor past it.
+    /// Notes any fault in the `(...)` that follows `loc` at the cursor. While no location has had
+    /// one, this gives a cursor past it.
     pub(super) fn check_location(&mut self) -> Option<Cursor<'a>> {
         let mut cursor = self.cursor;
-        match self.location_in_parentheses(&mut cursor, 0) {
-            Ok(()) => return Some(cursor),
-            Err(fault) => _ = self.locations.fault.get_or_insert(fault),
+        if self.locations.fault.is_none() {
+            self.locations.fault = self.location_in_parentheses(&mut cursor, 0).err();
         }
-        None
+        self.locations.fault.is_none().then_some(cursor)
     }
 
     /// A fault in a location does no harm as long as no location is printed.
