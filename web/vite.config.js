@@ -1,5 +1,6 @@
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+import { compilerAsset } from "./compiler-asset.js";
 
 export default defineConfig({
   // Relative addresses let the site live under any path of any static host.
@@ -20,6 +21,7 @@ export default defineConfig({
       apply: (_, { command, isPreview }) => command === "serve" && !isPreview,
       transformIndexHtml: (html) => html.replace(/<meta\s+http-equiv="Content-Security-Policy"[^>]*>/, ""),
     },
+    compilerAsset(),
     VitePWA({
       manifest: false,
       strategies: "injectManifest",

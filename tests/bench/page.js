@@ -50,7 +50,7 @@ function linesOfMlir(count) {
 async function download(site) {
   const files = site.filesUntil(await site.visit("", firstResult, "allow"));
   const kilobytes = (some) => some.reduce((sum, { bytes }) => sum + bytes, 0) / 1000;
-  const wasm = kilobytes(files.filter(({ path }) => path.endsWith(".wasm")));
+  const wasm = kilobytes(files.filter(({ path }) => path.endsWith(".bin")));
   const detail = `${wasm.toFixed(0)} kB of WebAssembly, ${(kilobytes(files) - wasm).toFixed(0)} kB of the rest`;
   return row("download until the first result, gzipped", kilobytes(files), { unit: "kB", detail });
 }

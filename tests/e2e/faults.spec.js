@@ -53,11 +53,11 @@ test("a compiler that fails to load is reported, and the next edit starts anothe
   page,
   context,
 }) => {
-  await context.route("**/*.wasm", (route) => route.abort());
+  await context.route("**/compiler-*.bin", (route) => route.abort());
   await page.goto("./");
-  await expect(app.report).toContainText("The compiler stopped");
+  await expect(app.report).toContainText("The compiler could not be loaded");
 
-  await context.unroute("**/*.wasm");
+  await context.unroute("**/compiler-*.bin");
   await app.replaceText(program("revived"));
   await expect(app.asm).toContainText("revived:");
 });

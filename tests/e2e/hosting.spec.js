@@ -4,7 +4,7 @@ import { Classroom } from "./classroom.js";
 import { linkTo } from "./inputs.js";
 import { expect, test } from "./playground.js";
 
-test("the site works where the wasm has the wrong type, and the policy is a header too", async ({
+test("the site works where the compiler has the wrong type, and the policy is a header too", async ({
   app,
   page,
   context,
@@ -15,7 +15,7 @@ test("the site works where the wasm has the wrong type, and the policy is a head
   // As a header, it binds the workers as well.
   await context.route("**/*", async (route) => {
     const response = await route.fetch();
-    const type = response.headers()["content-type"].replace("application/wasm", "text/plain");
+    const type = response.url().endsWith(".bin") ? "text/plain" : response.headers()["content-type"];
     await route.fulfill({ response, headers: { "content-type": type, "content-security-policy": policy } });
   });
 
@@ -35,7 +35,7 @@ test("the first result takes one module, and a page of 130 kB gzipped at most", 
   const responses = [];
   const modules = [];
   context.on("response", (response) => responses.push(response));
-  await context.route("**/*.wasm", (route) => modules.push(route));
+  await context.route("**/compiler-*.bin", (route) => modules.push(route));
   await page.goto(linkTo("define i32 @shared(i32 %x) {\n  ret i32 %x\n}"));
   await expect.poll(() => modules.length).toBe(1);
   await expect(app.editor).toContainText("@shared");

@@ -2,6 +2,7 @@ import { view } from "./document/state";
 import { Header } from "./header/Header";
 import { ModeBar } from "./header/ModeBar";
 import { mode } from "./mode";
+import { DownloadBar } from "./network/DownloadNote";
 import { AssemblyPane } from "./panes/AssemblyPane";
 import { InputPane } from "./panes/InputPane";
 import { IrPane } from "./panes/IrPane";
@@ -35,6 +36,7 @@ export function App() {
           {isOpen.value && <RunPanel />}
         </>
       )}
+      <DownloadBar />
       <NoticeBar />
       <FileDrop />
     </>

@@ -6,4 +6,7 @@ import "./styles/index.css";
 
 fetchTheRestLater();
 // A top-level await would deadlock: a link to an example fetches code that imports this file's bundle.
-void startSession().then(() => render(<App />, document.body));
+void startSession().then(() => {
+  document.getElementById("splash")?.remove();
+  render(<App />, document.body);
+});

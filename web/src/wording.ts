@@ -1,8 +1,6 @@
 export const CLANG_COMMAND = "clang -O0 -S -emit-llvm -fno-discard-value-names file.c";
 
-export const LOADING = "Loading the compiler…";
-
-export const NOT_LOADED = "A part of the page could not be loaded. Reload the page to try again.";
+export const NOT_LOADED = "A part of the page could not be loaded. Reloading the page may help.";
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;

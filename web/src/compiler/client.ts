@@ -1,4 +1,5 @@
 import { type Remote, wrap } from "comlink";
+import { download, downloadCompiler } from "../network/download";
 import type { WorkerApi } from "./worker";
 
 export const DEADLINE_SECONDS = 30;
@@ -33,11 +34,10 @@ export class WorkerClient<Api> {
     request: (api: Remote<Api>) => Promise<T>,
     { signal, deadline = this.deadline }: Terms = {},
   ): Promise<T> {
-    this.#running ??= this.#start();
-    const { worker, api } = this.#running;
+    const { worker, api } = this.start();
     const finished = new AbortController();
     const brokenDown = breakdown(worker, deadline, signal, finished.signal).catch((error) => {
-      if (this.#running?.worker === worker) this.stop();
+      this.#discard(worker);
       throw error;
     });
     try {
@@ -47,13 +47,46 @@ export class WorkerClient<Api> {
     }
   }
 
-  #start() {
-    const worker = this.create();
-    return { worker, api: wrap<Api>(worker) };
+  /** Starts the worker, unless it is running. */
+  protected start() {
+    if (!this.#running) {
+      const worker = this.create();
+      // The script may fail to arrive while no call is watching.
+      worker.addEventListener("error", () => this.#discard(worker));
+      this.#running = { worker, api: wrap<Api>(worker) };
+    }
+    return this.#running;
+  }
+
+  #discard(worker: Worker): void {
+    if (this.#running?.worker === worker) this.stop();
   }
 }
 
-export class CompilerClient extends WorkerClient<WorkerApi> {
+interface WasmApi {
+  load(module: WebAssembly.Module): Promise<void>;
+}
+
+/** A worker that runs the compiler. The page downloads the module for it, and no deadline counts that time. */
+export class WasmClient<Api extends WasmApi> extends WorkerClient<Api> {
+  /** The workers that have been given the module. */
+  #loaded = new WeakSet<object>();
+
+  override async call<T>(request: (api: Remote<Api>) => Promise<T>, terms: Terms = {}): Promise<T> {
+    // The worker's script then arrives alongside the module.
+    this.start();
+    const now = download.peek();
+    const module = now.state === "done" ? now.module : await downloadCompiler();
+    terms.signal?.throwIfAborted();
+    return super.call(async (api) => {
+      if (!this.#loaded.has(api)) await (api as Remote<WasmApi>).load(module);
+      this.#loaded.add(api);
+      return request(api);
+    }, terms);
+  }
+}
+
+export class CompilerClient extends WasmClient<WorkerApi> {
   constructor(deadline?: number | null) {
     super(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }), deadline);
   }
@@ -68,7 +101,7 @@ function breakdown(
 ): Promise<never> {
   return new Promise((_, reject) => {
     const fail = (message: string) => () => reject(new Error(message));
-    worker.addEventListener("error", fail("it could not be loaded"), { signal });
+    worker.addEventListener("error", fail("a script could not be loaded"), { signal });
     givenUp?.addEventListener("abort", fail("it was given up"), { signal });
     if (seconds === null) return;
     const timer = setTimeout(fail(`no answer in ${seconds} s`), seconds * 1000);

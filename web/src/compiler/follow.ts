@@ -1,4 +1,5 @@
-import { batch, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { onRetry } from "../network/retry";
 import { messageOf } from "../wording";
 
 const SLOW_MS = 1000;
@@ -6,8 +7,8 @@ const SLOW_MS = 1000;
 export interface Live<Answer> {
   /** The answer to the last job that finished. */
   result: ReadonlySignal<Answer | null>;
-  /** Why the last job got no answer. Bad IR is an answer: this is a fault of the compiler. */
-  failure: ReadonlySignal<string | null>;
+  /** Why the last job got no answer. Bad IR is an answer: this is a fault of the compiler or the network. */
+  failure: ReadonlySignal<Error | null>;
   /** Whether the wait for the next answer is long enough to mention. */
   isSlow: ReadonlySignal<boolean>;
 }
@@ -15,18 +16,19 @@ export interface Live<Answer> {
 /**
  * Follows a changing job. Only one is ever in flight, so answers arrive in order, and the jobs that were
  * overtaken while waiting are skipped. When a slow one is overtaken in flight, its signal tells it to give up.
+ * A job that has failed is done again at a retry.
  */
 export function follow<Question, Answer>(
   job: ReadonlySignal<Question | null>,
   answer: (question: Question, overtaken: AbortSignal) => Promise<Answer>,
 ): Live<Answer> {
   const result = signal<Answer | null>(null);
-  const failure = signal<string | null>(null);
+  const failure = signal<Error | null>(null);
   const isSlow = signal(false);
   let answered: Question | null | undefined = null;
   let isBusy = false;
 
-  function publish(question: Question | null, newResult: Answer | null, newFailure: string | null) {
+  function publish(question: Question | null, newResult: Answer | null, newFailure: Error | null) {
     answered = question;
     batch(() => {
       result.value = newResult;
@@ -44,9 +46,10 @@ export function follow<Question, Answer>(
     }, SLOW_MS);
 
     answered = undefined;
+    failure.value = null;
     await Promise.resolve(question === null ? null : answer(question, overtaken.signal)).then(
       (newResult) => publish(question, newResult, null),
-      (error) => overtaken.signal.aborted || publish(question, null, messageOf(error)),
+      (error) => overtaken.signal.aborted || publish(question, null, asError(error)),
     );
     clearTimeout(timer);
     stopWatching?.();
@@ -59,7 +62,16 @@ export function follow<Question, Answer>(
   }
 
   effect(() => {
-    if (job.value !== answered && !isBusy) void catchUp();
+    if (job.value !== answered && !isBusy) void untracked(catchUp);
+  });
+  onRetry(() => {
+    if (!failure.peek() || isBusy) return;
+    answered = undefined;
+    void catchUp();
   });
   return { result, failure, isSlow };
+}
+
+function asError(thrown: unknown): Error {
+  return thrown instanceof Error ? thrown : new Error(messageOf(thrown));
 }

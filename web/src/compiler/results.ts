@@ -3,10 +3,12 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { PassInfo } from "phiground";
 import { opened, option, text } from "../document/state";
+import { hasCompiler } from "../network/download";
+import { retries } from "../network/retry";
 import { CompilerClient } from "./client";
-import { type Job, liveCompilation, type Result } from "./live";
-
-const PROMOTION_PASSES = ["sroa", "mem2reg", "choir-mem2reg"];
+import { answers, type Job, liveCompilation, type Result } from "./live";
+import { PROMOTION_PASSES } from "./passes";
+import { staleness } from "./staleness";
 
 /** While only its counts are shown, the unpromoted listing waits for a pause in the typing. */
 const PAUSE_MS = 300;
@@ -24,15 +26,7 @@ const [passes, syntax, emit, loopConstants] = [
 const strict = option("strict");
 const [stage, listing] = [option("stage"), option("listing")];
 
-const attempts = signal(0);
-
-/** Compiles the same text again, after a failure. */
-export function tryAgain(): void {
-  attempts.value += 1;
-}
-
 const wholePipeline = computed((): Job | null => {
-  void attempts.value;
   if (opened.value === 0) return null;
   return {
     document: opened.value,
@@ -49,10 +43,17 @@ const wholePipeline = computed((): Job | null => {
 
 const whole = liveCompilation(foreground, wholePipeline);
 
-export const { result: latest, isSlow } = whole;
+export const latest = whole.result;
 
-/** Whether the page is waiting for the compiler's download. */
-export const isLoading = computed(() => !whole.hasLoaded.value && !whole.failure.value);
+/** Whether the last result is of an earlier text or of other options. */
+export const reportStaleness = staleness(
+  () => latest.value !== null && !answers(latest.value, wholePipeline.value),
+);
+
+/** Whether a newer result has been awaited for long enough to mention. */
+export const isCompiling = computed(
+  () => hasCompiler.value && (whole.isSlow.value || reportStaleness.hasBadge.value),
+);
 
 let kept: Result | null = null;
 
@@ -64,9 +65,8 @@ export const lastGood = computed(() => {
   return kept;
 });
 
-export const isStale = computed(
-  () => lastGood.value !== null && (lastGood.value !== latest.value || isSlow.value),
-);
+/** Whether the last good result is of the text and the options as they now stand. */
+export const isUpToDate = computed(() => answers(lastGood.value, wholePipeline.value));
 
 /** The last good result that the typing has paused on, or that the user waits to see unpromoted. */
 const settled = signal<Result | null>(null);
@@ -93,6 +93,8 @@ function variant(base: () => Result | null, choose: (passes: string[]) => string
   const { result, failure } = liveCompilation(new CompilerClient(), job);
   return {
     result: computed(() => (result.value?.document === lastGood.value?.document ? result.value : null)),
+    /** Whether the result is a variant of the last good one. */
+    hasCaughtUp: computed(() => base() === lastGood.value && answers(result.value, job.value)),
     failure,
   };
 }
@@ -107,25 +109,40 @@ const withoutPromotion = variant(
   (all) => all.filter((pass) => !PROMOTION_PASSES.includes(pass)),
 );
 
-export const unpromoted = withoutPromotion.result;
+/** The unpromoted counterpart of the last good result, once it has been compiled. */
+export const unpromoted = computed(() =>
+  withoutPromotion.hasCaughtUp.value ? withoutPromotion.result.value : null,
+);
 
-export const shownIr = computed(() => atStage.result.value ?? lastGood.value);
+export const shownIr = computed(() => (stage.value !== undefined && atStage.result.value) || lastGood.value);
 
-export const shownAssembly = computed(() => (listing.value === "promoted" ? lastGood : unpromoted).value);
+export const irStaleness = staleness(() => {
+  const isRightStage = stage.value === undefined || atStage.hasCaughtUp.value;
+  return shownIr.value !== null && !(isUpToDate.value && isRightStage);
+});
+
+export const shownAssembly = computed(
+  () => (listing.value === "promoted" ? lastGood : withoutPromotion.result).value,
+);
+
+export const assemblyStaleness = staleness(() => {
+  const isRightListing = listing.value === "promoted" || withoutPromotion.hasCaughtUp.value;
+  return shownAssembly.value !== null && !(isUpToDate.value && isRightListing);
+});
 
 /** Why a pane has no answer to show. */
-export const failure = computed(
-  () =>
-    whole.failure.value ??
-    atStage.failure.value ??
-    (listing.value === "unpromoted" ? withoutPromotion.failure.value : null),
-);
+export const failure = computed(() => {
+  const ofListing = listing.value === "unpromoted" ? withoutPromotion.failure.value : null;
+  return (whole.failure.value ?? atStage.failure.value ?? ofListing)?.message;
+});
 
 export const knownPasses = signal<PassInfo[]>([]);
 
-// Asked once the core has answered, which shows that it has loaded. After a failure, the next answer asks again.
+// The list must not wait for a result: a pipeline on which the compiler stops has to stay editable.
 effect(() => {
-  if (!latest.value || knownPasses.value.length > 0) return;
+  if (!hasCompiler.value || knownPasses.value.length > 0) return;
+  // After a failure, the next result or retry asks again.
+  void [latest.value, retries.value];
   foreground
     .call((api) => api.passes())
     .then(

@@ -15,10 +15,10 @@ import {
 const PROGRESS_INTERVAL_MS = 100;
 
 const api = {
+  /** The page calls this first. */
   load: init,
 
-  async compile(text: string, options: Options) {
-    await init();
+  compile(text: string, options: Options) {
     const start = performance.now();
     const compilation = compile(text, options);
     const milliseconds = performance.now() - start;
@@ -28,18 +28,15 @@ const api = {
     return transfer({ compilation, milliseconds }, buffers);
   },
 
-  async functions(text: string) {
-    await init();
+  functions(text: string) {
     return functions(text);
   },
 
-  async run(text: string, options: RunOptions) {
-    await init();
+  run(text: string, options: RunOptions) {
     return run(text, options);
   },
 
-  async compare(original: string, candidate: string, strict: boolean, report: (progress: Progress) => void) {
-    await init();
+  compare(original: string, candidate: string, strict: boolean, report: (progress: Progress) => void) {
     let nextReport = performance.now() + PROGRESS_INTERVAL_MS;
     function onProgress(progress: Progress) {
       if (performance.now() < nextReport) return;
@@ -49,8 +46,7 @@ const api = {
     return compare(original, candidate, { strict, onProgress });
   },
 
-  async passes() {
-    await init();
+  passes() {
     return passes();
   },
 };

@@ -1,13 +1,25 @@
 import { signal } from "@preact/signals";
-import { complain } from "../notice";
-import { NOT_LOADED } from "../wording";
+import { onRetry, tryAgain } from "../network/retry";
+import { complain, notice } from "../notice";
+
+const NO_TOOLS = "The editor's undo, search and underlines could not be loaded.";
 
 /** The editors' commands, search and underlines, once they have come. The first result does not wait for them. */
 export const tools = signal<typeof import("./tools") | null>(null);
 
+let hasFailed = false;
+
 export function fetchTools(): void {
   import("./tools").then(
-    (loaded) => (tools.value = loaded),
-    () => complain(NOT_LOADED),
+    (loaded) => {
+      tools.value = loaded;
+      if (notice.peek()?.message === NO_TOOLS) notice.value = null;
+    },
+    () => {
+      hasFailed = true;
+      complain(NO_TOOLS, { action: { label: "Try again", run: tryAgain } });
+    },
   );
 }
+
+onRetry(() => hasFailed && fetchTools());

@@ -44,7 +44,10 @@ export function Worksheet() {
       <div class="side-body">
         <p class="aside">
           {task}
-          {now?.outline.isStructured && " Regions have no blocks to mark: switch on “Lower to blocks” first."}
+          {now?.outline.isStructured &&
+            (options.value.lowered
+              ? " Some regions cannot be lowered, and have no blocks to mark."
+              : " Regions have no blocks to mark: switch on “Lower to blocks” first.")}
         </p>
         <ul class="questions">
           {now && (
@@ -119,6 +122,7 @@ function Line({ now, question, line }: { now: Shown; question: Question; line: n
 function Score() {
   if (!misses.value) return null;
   const total = questions.value.length;
+  if (total === 0) return <Verdict ok={null} headline="There is nothing to mark" detail="" />;
   const right = total - new Set(misses.value.map(({ subject }) => subject)).size;
   return <Verdict ok={right === total} headline={`${right} of ${total} right`} detail="" />;
 }

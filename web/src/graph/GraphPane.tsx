@@ -16,18 +16,19 @@ interface Props extends Pointing {
   title: string;
   /** Of the exported files, and the pane's class. */
   name: string;
-  /** Words stand in for a graph that is not there. */
-  scene: Scene | string;
+  scene: Scene | undefined;
+  /** Stands in for a graph that is not there. */
+  placeholder: ComponentChildren;
   subject?: Box;
   company?: Box[];
   controls?: ComponentChildren;
   footer?: ComponentChildren;
 }
 
-export function GraphPane({ title, name, scene, controls, footer, ...rest }: Props) {
+export function GraphPane({ title, name, scene, placeholder, controls, footer, ...rest }: Props) {
   const camera = useMemo(() => new Camera(), []);
   const save = (extension: string, write: (scene: Scene, title: string) => string) =>
-    typeof scene !== "string" && download(write(scene, title), `${name}.${extension}`);
+    scene && download(write(scene, title), `${name}.${extension}`);
   return (
     <section class={`pane graph-pane ${name}`} aria-label={title}>
       <div class="pane-header">
@@ -41,6 +42,7 @@ export function GraphPane({ title, name, scene, controls, footer, ...rest }: Pro
               class="button export"
               aria-label={`Download ${name}.${extension}`}
               title={`Download ${name}.${extension}`}
+              aria-disabled={!scene}
               onClick={() => save(extension, write)}
             >
               <Download />
@@ -50,8 +52,8 @@ export function GraphPane({ title, name, scene, controls, footer, ...rest }: Pro
         </div>
       </div>
       <div class="canvas">
-        {typeof scene === "string" ? (
-          <p class="pane-note">{scene}</p>
+        {!scene ? (
+          placeholder
         ) : (
           <>
             <Viewport label="Blocks" scene={scene} camera={camera} {...rest} />

@@ -88,12 +88,12 @@ export const guide: GuidedExample[] = [
   guided("struct.ll", {
     title: "Struct",
     summary: "A slot for each field, then promotion",
-    note: "`sroa` has split `%p` into a slot for each field, named by its offset. Only `p.4` is assigned twice, so only it gets a phi. Turn `sroa` off under Passes, and `%p` stays in memory.",
+    note: "`sroa` splits `%p` into a slot for each field, named by its offset. Only `p.4` is assigned twice, so only it gets a phi. With `sroa` off under Passes, `%p` stays in memory.",
   }),
   guided("regions.mlir", {
     title: "Regions",
     summary: "iter_args and results are phis in another form",
-    note: "The `scf.if` gains a result, and the `scf.for` an iter_arg. Switch on “Lower to blocks” at the end of Clean-up, and find the same two merges as block arguments or phis.",
+    note: "The `scf.if` gains a result, and the `scf.for` an iter_arg. At the end of Clean-up, compare “Lower to blocks” off and on: the same two merges become block arguments or phis.",
   }),
   guided("lost-copy.ll", {
     title: "Lost copy",

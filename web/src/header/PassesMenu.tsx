@@ -1,74 +1,86 @@
-import { ArrowDown, ArrowUp } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { ArrowLeft, ArrowRight } from "lucide-preact";
 import { knownPasses } from "../compiler/results";
 import { changeOptions } from "../document/session";
-import { options } from "../document/state";
+import { opened, options } from "../document/state";
+import { NoOutput } from "../panes/NoOutput";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
+import { inRowOrder, moved, passesOf, type Step, stepsFor, toggled } from "./pipeline";
+
+/** The steps after the last edit in this menu. Unlike the document, they know the places of the idle passes. */
+const edited = signal<Step[] | null>(null);
+
+opened.subscribe(() => (edited.value = null));
+
+function edit(steps: Step[]): void {
+  edited.value = steps;
+  changeOptions({ passes: passesOf(steps), stage: undefined });
+}
+
+function describe(passes: string[]): string {
+  return passes.join(" → ") || "none";
+}
 
 export function PassesMenu() {
   return (
-    <Menu label="Passes" detail={options.value.passes.join(" → ") || "none"}>
-      {() => <PassList />}
+    <Menu label="Passes" detail={describe(options.value.passes)}>
+      {() => (knownPasses.value.length > 0 ? <PassList /> : <NoOutput />)}
     </Menu>
   );
 }
 
-/** The passes that run, in their order, and then the others. */
+/** The rows never move. A number on each tells when its pass runs. */
 function PassList() {
-  const running = options.value.passes;
-  const idle = knownPasses.value.map(({ name }) => name).filter((name) => !running.includes(name));
-
-  // A row that moves loses the focus.
-  const used = useRef<HTMLElement>(null);
-  useLayoutEffect(() => used.current?.focus());
-
-  function run(passes: string[]) {
-    used.current = document.activeElement as HTMLElement;
-    changeOptions({ passes, stage: undefined });
-  }
-
+  const { passes } = options.value;
+  const table = knownPasses.value.map(({ name }) => name);
+  const last = edited.value;
+  const steps = last && passesOf(last).join() === passes.join() ? last : stepsFor(passes, table);
   return (
-    <ul>
-      {[...running, ...idle].map((name, at) => {
-        const runs = at < running.length;
-        const others = running.toSpliced(at, 1);
-        const moveBy = (step: number) => () => run(others.toSpliced(at + step, 0, name));
-        return (
-          <li key={name}>
-            <label class="menu-item pass">
-              <input
-                type="checkbox"
-                data-item
-                checked={runs}
-                onChange={() => run(runs ? others : [...running, name])}
-              />
-              <code>{name}</code>
-              <small>{knownPasses.value.find((pass) => pass.name === name)?.summary}</small>
-            </label>
-            {runs && (
-              <>
-                <IconButton
-                  icon={ArrowUp}
-                  label={`Run ${name} earlier`}
-                  disabled={at === 0}
-                  onClick={moveBy(-1)}
-                />
-                <IconButton
-                  icon={ArrowDown}
-                  label={`Run ${name} later`}
-                  disabled={at === others.length}
-                  onClick={moveBy(1)}
-                />
-              </>
-            )}
-          </li>
-        );
-      })}
-      <li>
-        <LoopConstantsSwitch />
-      </li>
-    </ul>
+    <>
+      <ul>
+        {inRowOrder(steps).map((step) => (
+          <PassRow key={step.row} step={step} steps={steps} />
+        ))}
+        <li>
+          <LoopConstantsSwitch />
+        </li>
+      </ul>
+      <p class="menu-note" aria-live="polite">
+        Order: {describe(passes)}
+      </p>
+    </>
+  );
+}
+
+function PassRow({ step, steps }: { step: Step; steps: Step[] }) {
+  const { name, isOn } = step;
+  const running = steps.filter((each) => each.isOn);
+  const position = running.indexOf(step);
+  const known = knownPasses.value.find((pass) => pass.name === name);
+  return (
+    <li>
+      <label class="menu-item pass">
+        <input type="checkbox" data-item checked={isOn} onChange={() => edit(toggled(steps, step))} />
+        <code>{name}</code>
+        <small>{known?.summary ?? "Phiground has no such pass"}</small>
+      </label>
+      <span class={isOn ? "pass-order" : "pass-order idle"}>
+        <IconButton
+          icon={ArrowLeft}
+          label={`Run ${name} earlier`}
+          disabled={position === 0}
+          onClick={() => edit(moved(steps, step, -1))}
+        />
+        <b title="Its place in the order">{position + 1}</b>
+        <IconButton
+          icon={ArrowRight}
+          label={`Run ${name} later`}
+          disabled={position === running.length - 1}
+          onClick={() => edit(moved(steps, step, 1))}
+        />
+      </span>
+    </li>
   );
 }
 

@@ -10,6 +10,7 @@ import { why } from "./course";
 import { Code, Names, Prose } from "./Prose";
 import { choose, dominatedBy } from "./pointing";
 import { SidePane } from "./SidePane";
+import type { Request } from "./worker";
 
 /** Under the graph: the facts of the block that is pointed at, or else the function's first line and a legend. */
 export function BlockSummary({ node }: { node: number | null }) {
@@ -20,7 +21,7 @@ export function BlockSummary({ node }: { node: number | null }) {
       <div class="summary">
         <p>{now && <Code text={now.frame.header.replace(/\s*\{$/, "")} language={now.language} />}</p>
         <p class="hint">
-          <span class="back-edge-key">back edge</span> Click a block: why a merge, or none?
+          <span class="back-edge-key">back edge</span> {now && "Click a block: why a merge, or none?"}
         </p>
       </div>
     );
@@ -39,7 +40,9 @@ export function BlockSummary({ node }: { node: number | null }) {
 
 /** Why each slot has a merge in a block, or has none. Those that have one come first. */
 export function WhyPane({ now, node }: { now: Shown; node: number }) {
-  const [answers, setAnswers] = useState<Answer[]>([]);
+  const [answered, setAnswered] = useState<{ request: Request; node: number; answers: Answer[] }>();
+  // The answers about another block must not stand under this one's name.
+  const answers = answered?.request === now.request && answered.node === node ? answered.answers : [];
   const { slot, function: facts } = now.outline;
 
   useEffect(() => {
@@ -47,7 +50,12 @@ export function WhyPane({ now, node }: { now: Shown; node: number }) {
       slot === undefined || name === slot ? [{ part: "merge" as const, subject, block: node }] : [],
     );
     why(now, claims).then(
-      (found) => setAnswers(found.sort((a, b) => Number(b.holds) - Number(a.holds))),
+      (found) =>
+        setAnswered({
+          request: now.request,
+          node,
+          answers: found.sort((a, b) => Number(b.holds) - Number(a.holds)),
+        }),
       (error) => complain(`There is no answer: ${messageOf(error)}.`),
     );
   }, [now.request, node]);

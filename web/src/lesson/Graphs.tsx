@@ -1,16 +1,17 @@
 import type { ComponentChildren } from "preact";
-import { isStale } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import { options, view } from "../document/state";
-import type { Box, Drawing } from "../graph/drawing";
+import type { Box } from "../graph/drawing";
 import type { Scene } from "../graph/Figure";
 import { GraphPane } from "../graph/GraphPane";
 import { LINE } from "../graph/metrics";
 import type { Pointing } from "../graph/Viewport";
+import { RetryNote } from "../network/RetryNote";
 import { type Segment, Segments } from "../ui/Segments";
 import { StaleBadge } from "../ui/StaleBadge";
-import { excuse, type Shown, shown } from "./board";
+import { boardStaleness, type Shown, shown } from "./board";
 import type { Emphasis } from "./emphasis";
+import { NoLesson } from "./NoLesson";
 
 interface Props extends Pointing {
   emphasis: Emphasis | null;
@@ -34,13 +35,14 @@ export function CfgPane({ emphasis, footer, ...pointing }: Props & { footer: Com
       title="Control flow"
       name="cfg"
       scene={scene}
+      placeholder={<NoGraph graph="cfg" />}
       subject={
         subject && row && row > 0 ? { ...subject, y: subject.y + row * LINE, height: 3 * LINE } : subject
       }
       company={emphasis?.edges.flat().flatMap((node) => boxOf(scene, node) ?? [])}
       controls={
         <>
-          {isStale.value && <StaleBadge />}
+          {boardStaleness.hasBadge.value && <StaleBadge />}
           <ContentSwitch />
         </>
       }
@@ -68,6 +70,7 @@ export function TreePane({ emphasis, ...pointing }: Props) {
       title="Dominators"
       name="dominators"
       scene={scene}
+      placeholder={<NoGraph graph="tree" />}
       subject={boxOf(scene, emphasis?.subject)}
       {...pointing}
     />
@@ -97,12 +100,17 @@ function sceneOf(
   now: Shown | null,
   graph: "cfg" | "tree",
   dress: (now: Shown) => Omit<Scene, "drawing" | "names">,
-): Scene | string {
-  if (!now) return excuse.value;
-  const drawing: Drawing | string = now[graph];
-  return typeof drawing === "string" ? drawing : { drawing, names: [...now.positions.keys()], ...dress(now) };
+): Scene | undefined {
+  const drawing = now?.[graph];
+  if (!now || typeof drawing !== "object") return undefined;
+  return { drawing, names: [...now.positions.keys()], ...dress(now) };
 }
 
-function boxOf(scene: Scene | string, node: number | undefined): Box | undefined {
-  return typeof scene === "string" || node === undefined ? undefined : scene.drawing.boxes[node];
+function NoGraph({ graph }: { graph: "cfg" | "tree" }) {
+  const layoutFailure = shown.value?.[graph];
+  return typeof layoutFailure === "string" ? <RetryNote>{layoutFailure}</RetryNote> : <NoLesson />;
+}
+
+function boxOf(scene: Scene | undefined, node: number | undefined): Box | undefined {
+  return node === undefined ? undefined : scene?.drawing.boxes[node];
 }

@@ -1,7 +1,7 @@
 // What a lecturer keeps at the side of the board in each phase.
 
 import { Check, X } from "lucide-preact";
-import type { BlockFacts, Frame } from "phiground";
+import type { BlockFacts, Carrier, Frame } from "phiground";
 import { type Shown, shown } from "./board";
 import { Code, Names, Subscripted } from "./Prose";
 import { phaseAt } from "./phases";
@@ -14,13 +14,13 @@ export function Workings() {
   if (!now) return <SidePane title="Blocks" />;
   const phase = now.still === undefined ? phaseAt(now.outline, now.frame.step).phase : undefined;
   const [title, content] = {
-    facts: () => ["Blocks", <BlockTable now={now} columns={allFacts(now)} />] as const,
+    facts: () => ["Blocks", <Merges now={now} columns={allFacts(now)} />] as const,
     slots: () => ["Slots", <Slots now={now} />] as const,
     dominators: () => ["Blocks", <BlockTable now={now} columns={factsSoFar(now).slice(0, 1)} />] as const,
     frontiers: () => ["Blocks", <BlockTable now={now} columns={factsSoFar(now)} />] as const,
     placement: () => [now.positions.size > 1 ? "Worklist" : "Regions", <Placing now={now} />] as const,
     renaming: () => ["Stacks", <Stacks frame={now.frame} />] as const,
-    cleanup: () => ["Merges placed", <BlockTable now={now} columns={allFacts(now).slice(2, 3)} />] as const,
+    cleanup: () => ["Merges placed", <Merges now={now} columns={allFacts(now).slice(2, 3)} />] as const,
     leaving: () => ["Copies", <Copies now={now} />] as const,
   }[phase ?? "facts"]();
   return <SidePane title={title}>{content}</SidePane>;
@@ -50,6 +50,50 @@ function factsSoFar({ frame, outline }: Shown): Column[] {
       ({ frontier }, node) => (frontier.length === 0 || members[node]?.length ? members[node] : undefined),
     ],
   ];
+}
+
+/** The merges that placement makes: those in blocks, and those that structured ops gain. */
+function Merges({ now, columns }: Props & { columns: Column[] }) {
+  // A lone block has no merges, and a table of nothing else would seem to deny those of the regions.
+  const isTableEmpty = columns.length === 1 && now.positions.size === 1 && carriersOf(now).length > 0;
+  const isCleanedUp = now.still !== undefined && now.still > 0;
+  return (
+    <>
+      {isCleanedUp && (
+        <p class="aside">
+          The graph shows the code after clean-up, which removes each merge that is unused or has only one
+          value. This table and the counts under Placement are from before clean-up.
+        </p>
+      )}
+      {!isTableEmpty && <BlockTable now={now} columns={columns} />}
+      <Carriers now={now} relation="merges" />
+    </>
+  );
+}
+
+/** The structured ops that carry the slots which the lesson follows. */
+function carriersOf({ outline: { slot, function: facts } }: Shown): Carrier[] {
+  if (slot === undefined) return facts.carriers;
+  return facts.carriers
+    .filter(({ slots }) => slots.includes(slot))
+    .map((carrier) => ({ ...carrier, slots: [slot] }));
+}
+
+function Carriers({ now, relation }: Props & { relation: string }) {
+  const carriers = carriersOf(now);
+  if (carriers.length === 0) return null;
+  return (
+    <ul class="rows">
+      {carriers.map(({ op, slots, place }) => (
+        <li key={place.from}>
+          <code class="code">{op}</code>
+          <span>
+            {relation} <Names names={slots} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
 }
 
 function BlockTable({ now, columns }: Props & { columns: Column[] }) {
@@ -107,7 +151,7 @@ function Slots({ now: { outline, frame } }: Props) {
 
 function Placing({ now }: Props) {
   const { frame, outline } = now;
-  const { blocks, carriers } = outline.function;
+  const { blocks } = outline.function;
   return (
     <>
       {blocks.length > 1 && (
@@ -127,17 +171,8 @@ function Placing({ now }: Props) {
           <BlockTable now={now} columns={allFacts(now).slice(1, 2)} />
         </>
       )}
-      {blocks.length === 1 && carriers.length === 0 && <p class="aside">No region stores to a slot.</p>}
-      <ul class="rows">
-        {carriers.map(({ op, slots, place }) => (
-          <li key={place.from}>
-            <code class="code">{op}</code>
-            <span>
-              stores to <Names names={slots} />
-            </span>
-          </li>
-        ))}
-      </ul>
+      {blocks.length === 1 && carriersOf(now).length === 0 && <p class="aside">No region needs a merge.</p>}
+      <Carriers now={now} relation="stores to" />
     </>
   );
 }

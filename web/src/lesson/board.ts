@@ -4,13 +4,15 @@ import { computed } from "@preact/signals";
 import type { Extent, Frame, Notation } from "phiground";
 import { WorkerClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
-import { isLoading, lastGood, latest } from "../compiler/results";
+import { isUpToDate, lastGood } from "../compiler/results";
+import { staleness } from "../compiler/staleness";
 import { option, view } from "../document/state";
 import type { LanguageName } from "../editor/languages";
 import type { Drawing, Sketch } from "../graph/drawing";
 import { blockSize } from "../graph/metrics";
 import type { LayoutApi } from "../graph/worker";
-import { LOADING, messageOf } from "../wording";
+import { retries } from "../network/retry";
+import { messageOf } from "../wording";
 import { type Course, course, request, teacher } from "./course";
 
 interface Plan extends Course {
@@ -40,6 +42,8 @@ const [chosenNotation, blocks, chosenStep] = [option("notation"), option("blocks
 const plan = computed((): Plan | null => {
   const current = course.result.value;
   if (!current) return null;
+  // A retry lays out the graphs that could not be laid out before.
+  void retries.value;
   const { notations, steps } = current.outline;
   const notation = notations.find((each) => each === chosenNotation.value) ?? (notations[0] as Notation);
   const isLlvm = notation === "phis" && lastGood.peek()?.compilation.language === "llvm";
@@ -81,14 +85,11 @@ const stepped = follow(
 
 export const shown = stepped.result;
 
-/** Why nothing is shown. */
-export const excuse = computed(() => {
-  const failure = course.failure.value ?? board.failure.value ?? stepped.failure.value;
-  if (failure) return `Nothing to show: ${failure}.`;
-  if (isLoading.value) return LOADING;
-  if (latest.value && !lastGood.value) return "Nothing to show until the input is valid.";
-  return course.result.value ? "Laying out the graph…" : "Loading…";
-});
+export const failure = computed(() => course.failure.value ?? board.failure.value ?? stepped.failure.value);
+
+export const boardStaleness = staleness(
+  () => shown.value !== null && !(isUpToDate.value && shown.value.request === request.value),
+);
 
 async function frameOf({ request, notation }: Plan, step: number): Promise<Frame> {
   return (await teacher.call((api) => api.frame(request, step, notation))) as Frame;

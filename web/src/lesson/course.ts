@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import type { Answer, Outline } from "phiground";
-import { WorkerClient } from "../compiler/client";
+import { WasmClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
 import { lastGood } from "../compiler/results";
 import { changeOptions } from "../document/session";
@@ -18,7 +18,10 @@ export interface Course {
   positions: Map<string, number>;
 }
 
-export const teacher = new WorkerClient<LessonApi>(
+/** The core has no lesson for this request, and another try would get the same answer. */
+export class Refusal extends Error {}
+
+export const teacher = new WasmClient<LessonApi>(
   () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
 );
 
@@ -50,7 +53,7 @@ let bookmark: Bookmark | undefined;
 
 export const course = follow(request, async (asked): Promise<Course> => {
   const { outline, diagnostics } = await teacher.call((api) => api.outline(asked));
-  if (!outline) throw new Error(diagnostics[0]?.message);
+  if (!outline) throw new Refusal(diagnostics[0]?.message);
   if (bookmark && asked === request.peek()) {
     changeOptions({ step: stepAt(outline, bookmark) });
     bookmark = undefined;

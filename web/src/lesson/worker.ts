@@ -12,8 +12,7 @@ export type Claim = { part: "frontier" | "merge"; subject: number; block: number
 let open: { key: string; lesson: Lesson } | undefined;
 
 /** Each call names its lesson, so that the lesson can be made again after a crash or in a new worker. */
-async function lessonFor(request: Request): Promise<Lesson> {
-  await init();
+function lessonFor(request: Request): Lesson {
   const key = JSON.stringify(request);
   if (open?.key !== key || !open.lesson.isAlive) {
     open?.lesson.free();
@@ -23,21 +22,24 @@ async function lessonFor(request: Request): Promise<Lesson> {
 }
 
 const api = {
-  async outline(request: Request) {
-    const lesson = await lessonFor(request);
+  /** The page calls this first. */
+  load: init,
+
+  outline(request: Request) {
+    const lesson = lessonFor(request);
     return { outline: lesson.outline(), diagnostics: lesson.diagnostics() };
   },
 
-  async extents(request: Request, notation: Notation) {
-    return (await lessonFor(request)).extents(notation);
+  extents(request: Request, notation: Notation) {
+    return lessonFor(request).extents(notation);
   },
 
-  async frame(request: Request, step: number, notation: Notation) {
-    return (await lessonFor(request)).frame(step, notation);
+  frame(request: Request, step: number, notation: Notation) {
+    return lessonFor(request).frame(step, notation);
   },
 
-  async why(request: Request, claims: Claim[]) {
-    const lesson = await lessonFor(request);
+  why(request: Request, claims: Claim[]) {
+    const lesson = lessonFor(request);
     return claims.map(({ part, subject, block }) =>
       part === "frontier" ? lesson.whyFrontier(subject, block) : lesson.whyMerge(block, subject),
     );

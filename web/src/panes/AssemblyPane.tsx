@@ -1,5 +1,5 @@
 import type { Result } from "../compiler/live";
-import { isStale, lastGood, shownAssembly, unpromoted } from "../compiler/results";
+import { assemblyStaleness, lastGood, shownAssembly, unpromoted } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import { options } from "../document/state";
 import { Editor } from "../editor/Editor";
@@ -28,7 +28,8 @@ export function AssemblyPane() {
       title="Assembly"
       fileName={`${options.value.listing}.s`}
       content={() => result?.compilation.asm ?? ""}
-      stale={isStale.value}
+      isEmpty={!result?.compilation.asm}
+      staleness={assemblyStaleness}
       controls={
         <Segments
           label="Syntax"
@@ -41,7 +42,7 @@ export function AssemblyPane() {
         />
       }
     >
-      {!lastGood.value && <NoOutput />}
+      {!result && <NoOutput />}
       {result && refusals.length > 0 && (
         <div class="refusals">
           <Diagnostics result={result} diagnostics={refusals} />

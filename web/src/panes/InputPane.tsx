@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import { latest } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import { opened, options, text, view } from "../document/state";
@@ -8,6 +9,8 @@ import { copy } from "../ui/export";
 import { CLANG_COMMAND } from "../wording";
 import { IR_LANGUAGES } from "./languages";
 import { Pane } from "./Pane";
+
+const isEmpty = computed(() => text.value === "");
 
 function showClangCommand() {
   inform(`Paste the .ll file from: ${CLANG_COMMAND}`, { label: "Copy", run: () => void copy(CLANG_COMMAND) });
@@ -20,6 +23,7 @@ export function InputPane() {
       title="Input"
       fileName={`input.${extension}`}
       content={() => text.value}
+      isEmpty={isEmpty.value}
       controls={<StrictSwitch />}
       footer={
         <>

@@ -1,5 +1,5 @@
 import type { Result } from "../compiler/live";
-import { isStale, shownIr } from "../compiler/results";
+import { irStaleness, shownIr } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import type { PageOptions } from "../document/snapshot";
 import { options } from "../document/state";
@@ -36,7 +36,8 @@ export function IrPane() {
       title="Promoted IR"
       fileName={`promoted.${IR_LANGUAGES[languageOf(result)].extension}`}
       content={() => result?.compilation.ir ?? ""}
-      stale={isStale.value}
+      isEmpty={!result?.compilation.ir}
+      staleness={irStaleness}
       controls={
         <Segments
           label="Form"

@@ -1,10 +1,12 @@
-import { failure, isLoading, isSlow, latest, tryAgain } from "../compiler/results";
+import { failure, isCompiling, latest, reportStaleness } from "../compiler/results";
+import { DownloadNote } from "../network/DownloadNote";
+import { hasCompiler } from "../network/download";
+import { TryAgain } from "../network/RetryNote";
 import { Diagnostics } from "../report/Diagnostics";
 import { Slots } from "../report/Slots";
 import { Stages } from "../report/Stages";
 import { orderedDiagnostics, reportAsText, verdictOf } from "../report/text";
 import { Verdict } from "../report/Verdict";
-import { LOADING } from "../wording";
 import { Pane } from "./Pane";
 
 export function ReportPane() {
@@ -13,8 +15,7 @@ export function ReportPane() {
   // The back end's errors stand over the assembly that they are missing from.
   const remarks =
     result?.compilation.codegen.diagnostics.filter(({ severity }) => severity !== "error") ?? [];
-  const isCompiling = isSlow.value && !isLoading.value;
-  const timing = isCompiling
+  const timing = isCompiling.value
     ? "Compiling…"
     : result && `Compiled in ${result.milliseconds.toFixed(1)} ms, in this browser`;
   return (
@@ -24,25 +25,24 @@ export function ReportPane() {
       content={() =>
         report ? reportAsText({ ...report, diagnostics: [...report.diagnostics, ...remarks] }) : ""
       }
-      stale={result !== null && isSlow.value}
+      isEmpty={!report}
+      staleness={reportStaleness}
       footer={<span>{timing}</span>}
     >
       <div class="report">
         <div role="status">
           {report && <Verdict {...verdictOf(report)} />}
-          {failure.value && (
+          {failure.value && hasCompiler.value && (
             <>
               <Verdict
                 ok={false}
                 headline="The compiler stopped"
                 detail={`Cause: ${failure.value}. Your text is safe, and the next edit starts the compiler again.`}
               />
-              <button type="button" class="button more" onClick={tryAgain}>
-                Try again
-              </button>
+              <TryAgain />
             </>
           )}
-          {isLoading.value && <p class="pane-note">{LOADING}</p>}
+          <DownloadNote />
         </div>
         {result && report && (
           <>

@@ -21,7 +21,7 @@ export function Stages({ report }: { report: Report }) {
           </thead>
           <tbody>
             {stages.map(({ name, counts }, index) => (
-              <tr key={name}>
+              <tr key={index}>
                 <th scope="row">{name}</th>
                 {COUNTED.map((key) => (
                   <td
@@ -36,8 +36,8 @@ export function Stages({ report }: { report: Report }) {
           </tbody>
         </table>
       </div>
-      {stages.map((stage) => (
-        <StageDetails key={stage.name} stage={stage} report={report} />
+      {stages.map((stage, index) => (
+        <StageDetails key={`${index} ${stage.name}`} stage={stage} report={report} />
       ))}
     </>
   );

@@ -1,6 +1,7 @@
 // The report in words, for its headline and for copying.
 
 import type { Diagnostic, Place, Report, Slot, Stage, Tally } from "phiground";
+import { PROMOTION_PASSES } from "../compiler/passes";
 import { plural } from "../wording";
 
 export const COUNTED = ["ops", "slots", "loads", "stores", "merges"] as const;
@@ -14,23 +15,17 @@ export interface VerdictWords {
   detail: string;
 }
 
-export function verdictOf({ ok, diagnostics, toleratedFaults, stages, slots }: Report): VerdictWords {
+export function verdictOf(report: Report): VerdictWords {
+  const { ok, diagnostics, toleratedFaults, stages } = report;
   const tally = (severity: string) => diagnostics.filter((each) => each.severity === severity).length;
-  if (!ok) {
-    const culprit = stages.slice(1).find((stage) => !stage.ok);
-    const input = toleratedFaults.length > 0 ? "could be read" : "is valid";
-    const detail = culprit
-      ? `The input ${input}, but ${culprit.name} broke it.`
-      : "The passes run once the input is valid.";
-    return { ok, headline: plural(tally("error"), "error"), detail };
-  }
+  if (!ok) return { ok, headline: plural(tally("error"), "error"), detail: errorSummary(report) };
 
   const refusal = refusalOf(toleratedFaults, "this text");
-  if (refusal) return { ...refusal, detail: `${refusal.detail} ${slotSummary(slots)}` };
+  if (refusal) return { ...refusal, detail: `${refusal.detail} ${slotSummary(report)}` };
 
   const warnings = tally("warning") > 0 ? `, with ${plural(tally("warning"), "warning")}` : "";
   const headline = `Valid${stages.length > 1 ? " at every stage" : ""}${warnings}`;
-  return { ok, headline, detail: slotSummary(slots) };
+  return { ok, headline, detail: slotSummary(report) };
 }
 
 /** The verdict on a text that we read although LLVM or MLIR would not. `subject` names that text. */
@@ -44,8 +39,32 @@ export function refusalOf([first, ...others]: Diagnostic[], subject: string): Ve
   };
 }
 
-function slotSummary(slots: Slot[]): string {
-  if (slots.length === 0) return "There are no stack slots.";
+/** Whether the errors are in the text. They may also lie in the options, in a pass, or in the size of an output. */
+export function isInputAtFault({ diagnostics, stages }: Report): boolean {
+  const hasPlace = diagnostics.some(({ severity, to }) => severity === "error" && to > 0);
+  return hasPlace && !stages[0]?.ok;
+}
+
+function errorSummary(report: Report): string {
+  if (isInputAtFault(report)) return "The passes run once the input is valid.";
+  const culprit = report.stages.slice(1).find((stage) => !stage.ok);
+  if (!culprit) return "There is no output until that is put right.";
+  const input = report.toleratedFaults.length > 0 ? "could be read" : "is valid";
+  return `The input ${input}, but ${culprit.name} broke it.`;
+}
+
+/** Only the promotion passes give verdicts, so without any the counts of the stages must speak. */
+function unjudgedSlotSummary(stages: Stage[]): string {
+  const before = stages[0]?.counts.slots ?? 0;
+  const after = stages.at(-1)?.counts.slots ?? 0;
+  if (before === 0) return "There are no stack slots.";
+  const left = after === before ? "" : `, and ${after.toLocaleString("en")} after the passes`;
+  const promotes = stages.some(({ name }) => PROMOTION_PASSES.includes(name));
+  return `${plural(before, "slot")} in the input${left}.${promotes ? "" : " No promotion pass is on."}`;
+}
+
+function slotSummary({ slots, stages }: Report): string {
+  if (slots.length === 0) return unjudgedSlotSummary(stages);
   const outcomes = OUTCOMES.map((name) => ({
     name,
     count: slots.filter((slot) => slot.outcome === name).length,

@@ -1,10 +1,23 @@
 import type { RunResult } from "phiground";
 import { latest } from "../compiler/results";
+import { RetryNote } from "../network/RetryNote";
+import { NoOutput } from "../panes/NoOutput";
 import { Diagnostics } from "../report/Diagnostics";
 import { Verdict } from "../report/Verdict";
 import { Counts } from "./Counts";
 import { Outcome } from "./Outcome";
-import { args, chosen, chosenName, FUEL, functions, type Run, run, running, setArgument } from "./state";
+import {
+  args,
+  chosen,
+  chosenName,
+  FUEL,
+  functions,
+  listing,
+  type Run,
+  run,
+  running,
+  setArgument,
+} from "./state";
 import { TaskButtons, TaskStatus } from "./TaskControls";
 
 export function BeforeAndAfter() {
@@ -24,7 +37,10 @@ export function BeforeAndAfter() {
           </h3>
           {answer && execution && (
             <Outcome execution={execution}>
-              {execution.stop && <Diagnostics result={answer.source} diagnostics={[execution.stop]} />}
+              <Diagnostics
+                result={answer.source}
+                diagnostics={[execution.stop, execution.poison].filter((each) => each !== undefined)}
+              />
             </Outcome>
           )}
         </section>
@@ -83,9 +99,18 @@ function CallForm() {
         </label>
       ))}
       {chosen.value?.parameters.length === 0 && isValid && <small>It needs no arguments.</small>}
-      {latest.value && !isValid && <small>The input has errors. The verifier report says where.</small>}
+      {isValid ? <ListingNote /> : <NoOutput />}
     </form>
   );
+}
+
+/** Says why there is no function to choose. */
+function ListingNote() {
+  const error = listing.failure.value;
+  if (error) return <RetryNote>The functions could not be listed: {error.message}.</RetryNote>;
+  if (chosen.value) return null;
+  if (!listing.result.value) return <p class="pane-note late">Loading…</p>;
+  return <p class="pane-note">The input defines no function to run.</p>;
 }
 
 function Summary({ source, result }: Run) {
@@ -111,14 +136,19 @@ function verdictOf({ agreement, before, after }: RunResult) {
       "Undefined behaviour",
       "The input promises nothing here, so the passes may change what it does.",
     );
-  if (agreement === "inconclusive")
-    return unsure("Not finished", "The run stopped early, so there is nothing to compare.");
   if (agreement === "differ")
     return {
       ok: false,
       headline: "They differ",
       detail: "That is a fault in Phiground, unless the program depends on addresses.",
     };
+  if (before?.hasUndefined)
+    return unsure(
+      "Undefined result",
+      "Even before the passes, a result or a buffer holds poison or undef. They may put any value in its place.",
+    );
+  if (agreement !== "agree")
+    return unsure("Not finished", "The run stopped early, so there is nothing to compare.");
   return {
     ok: true,
     headline: "Same behaviour",

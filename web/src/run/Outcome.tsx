@@ -1,10 +1,8 @@
 import type { Execution } from "phiground";
 import type { ComponentChildren } from "preact";
+import { LongText } from "./LongText";
 
-/** More than this would take the browser long to lay out. */
-const LONGEST = 20_000;
-
-/** What one run gave. `children` say why it stopped. */
+/** What one run gave. `children` say why it stopped, or where its poison came from. */
 export function Outcome({ execution, children }: { execution: Execution; children: ComponentChildren }) {
   const { ending, results, buffers, stdout, stderr } = execution;
   const rows = [
@@ -22,10 +20,7 @@ export function Outcome({ execution, children }: { execution: Execution; childre
           <div key={name}>
             <dt>{name}</dt>
             <dd>
-              {value.slice(0, LONGEST)}
-              {value.length > LONGEST && (
-                <small> … and {(value.length - LONGEST).toLocaleString("en")} more characters</small>
-              )}
+              <LongText text={value} fileName="output.txt" />
             </dd>
           </div>
         ))}

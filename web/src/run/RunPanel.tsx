@@ -1,5 +1,7 @@
 import { X } from "lucide-preact";
 import { useEffect, useId, useRef } from "preact/hooks";
+import { latest } from "../compiler/results";
+import { NoOutput } from "../panes/NoOutput";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
 import { StaleBadge } from "../ui/StaleBadge";
@@ -44,6 +46,7 @@ export function RunPanel() {
           <IconButton icon={X} label="Close the panel" onClick={close} />
         </div>
       </div>
+      {mode.value === "compare" && !latest.value && <NoOutput />}
       {mode.value === "passes" ? <BeforeAndAfter /> : <Compare />}
     </section>
   );

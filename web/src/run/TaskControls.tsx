@@ -42,7 +42,7 @@ export function TaskStatus<T>({ task }: { task: Task<T> }) {
     case "stopped":
       return <p class="pane-note">Stopped before it finished.</p>;
     case "failed":
-      return <Verdict ok={false} headline="The interpreter broke down" detail={`Cause: ${task.failure}.`} />;
+      return <Verdict ok={false} headline="The run could not finish" detail={`Cause: ${task.failure}.`} />;
     default:
       return null;
   }

@@ -7,7 +7,7 @@ import { CompilerClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
 import type { Result } from "../compiler/live";
 import { lastGood, latest } from "../compiler/results";
-import { opened, options } from "../document/state";
+import { opened, options, text } from "../document/state";
 import { isOpen } from "./RunButton";
 import { Task } from "./task";
 
@@ -17,7 +17,7 @@ export const FUEL = 100_000_000;
 export const mode = signal<"passes" | "compare">("passes");
 
 const lister = new CompilerClient();
-const listing = follow(
+export const listing = follow(
   computed(() => (isOpen.value ? lastGood.value : null)),
   async (source) => ({ source, functions: await lister.call((api) => api.functions(source.text)) }),
 );
@@ -80,12 +80,11 @@ export function check(): void {
 }
 
 function isSameReading(source: Result): boolean {
-  const now = latest.value;
-  return source.text === now?.text && source.options.strict === now.options.strict;
+  return source.text === text.value && source.options.strict === options.value.strict;
 }
 
 function isCurrent(source: Result): boolean {
-  return isSameReading(source) && source.options.passes === latest.value?.options.passes;
+  return isSameReading(source) && source.options.passes === options.value.passes;
 }
 
 export const isStale = computed(() => {

@@ -166,7 +166,9 @@ impl Obstacle {
                     .into(),
                 Some("give the pointer a slot of its own, and access that with the pointer's type"),
             ),
-            Why::SingleCell => ("it is a single cell, with nothing to split".into(), Some("turn on mem2reg")),
+            Why::SingleCell => {
+                ("it is a single cell, with nothing to split".into(), Some("run mem2reg after sroa"))
+            }
             Why::LongArray => (
                 format!("it has more than {MAX_ELEMENTS} elements, too many to split"),
                 Some("use a shorter array, or separate variables"),

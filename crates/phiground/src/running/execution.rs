@@ -23,6 +23,9 @@ pub struct Execution {
     /// Where and why an op last made poison, if one did and a result or a buffer has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub poison: Option<Diagnostic>,
+    /// Whether a result or a buffer has poison, or bits that nothing defined.
+    #[serde(rename = "hasUndefined", default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_undefined: bool,
     pub executed: Executed,
 }
 
@@ -69,8 +72,20 @@ pub enum Agreement {
     Differ,
 }
 
+fn has_undefined(datum: &Datum) -> bool {
+    match datum {
+        Datum::Poison => true,
+        Datum::Number { undefined, .. } => *undefined != 0,
+        Datum::Record(parts) | Datum::List(parts) | Datum::Text(parts) => parts.iter().any(has_undefined),
+        _ => false,
+    }
+}
+
 impl Execution {
     pub(super) fn new(outcome: Outcome, parameters: &[interp::Parameter], positions: &Positions) -> Self {
+        let returns_undefined =
+            matches!(&outcome.ending, interp::Ending::Returned(values) if values.iter().any(has_undefined));
+        let leaves_undefined = outcome.buffers.iter().any(|(_, content)| has_undefined(content));
         let (ending, results, stop) = match outcome.ending {
             interp::Ending::Returned(values) => {
                 (Ending::Returned, values.iter().map(Datum::to_string).collect(), None)
@@ -90,6 +105,7 @@ impl Execution {
             results,
             stop,
             poison: outcome.poison.map(|warning| Diagnostic::new(&warning, positions)),
+            has_undefined: returns_undefined || leaves_undefined,
             buffers: outcome.buffers.iter().map(buffer).collect(),
             stdout: Printed(outcome.stdout),
             stderr: Printed(outcome.stderr),

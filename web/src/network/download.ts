@@ -1,0 +1,91 @@
+// Downloads and compiles the WebAssembly module once, for all workers.
+//
+// The download has no deadline. If it stalls, the page says so and the visitor may start it again.
+
+import { size, url } from "virtual:compiler-asset";
+import { computed, signal } from "@preact/signals";
+import { messageOf } from "../wording";
+import { onRetry } from "./retry";
+
+const STALLED_AFTER_MS = 10_000;
+
+export type Download =
+  | { state: "moving" | "stalled"; received: number; size: number }
+  | { state: "failed"; cause: string }
+  | { state: "done"; module: WebAssembly.Module };
+
+export const download = signal<Download>({ state: "moving", received: 0, size });
+
+export const hasCompiler = computed(() => download.value.state === "done");
+
+let pending: Promise<WebAssembly.Module> | undefined;
+let attempt: AbortController | undefined;
+
+/** Joins the download that is under way, or starts one if the last has failed. */
+export function downloadCompiler(): Promise<WebAssembly.Module> {
+  pending ??= downloadUntilSettled();
+  return pending;
+}
+
+onRetry(() => {
+  if (download.peek().state === "stalled") attempt?.abort();
+});
+
+async function downloadUntilSettled(): Promise<WebAssembly.Module> {
+  for (;;) {
+    // After a failure, the browser's cache may hold a damaged file or the sign-in page of a network.
+    const cache = attempt ? "reload" : "default";
+    attempt = new AbortController();
+    try {
+      const module = await fetchModule({ cache, signal: attempt.signal });
+      download.value = { state: "done", module };
+      return module;
+    } catch (error) {
+      if (attempt.signal.aborted) continue;
+      pending = undefined;
+      download.value = { state: "failed", cause: messageOf(error) };
+      throw error;
+    }
+  }
+}
+
+async function fetchModule(request: RequestInit): Promise<WebAssembly.Module> {
+  const gzipped = await fetchWithProgress(request);
+  const unpacked = new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip")));
+  return WebAssembly.compile(await unpacked.arrayBuffer().catch(failWith("the file arrived damaged")));
+}
+
+async function fetchWithProgress(request: RequestInit): Promise<Blob> {
+  const chunks: BlobPart[] = [];
+  let received = 0;
+  let stallTimer: number | undefined;
+
+  function reportProgress() {
+    download.value = { state: "moving", received, size };
+    clearTimeout(stallTimer);
+    stallTimer = setTimeout(() => (download.value = { state: "stalled", received, size }), STALLED_AFTER_MS);
+  }
+
+  try {
+    reportProgress();
+    const response = await fetch(url, request).catch(failWith("the site could not be reached"));
+    if (!response.ok || !response.body) throw new Error(`the site answered with status ${response.status}`);
+    const reader = response.body.getReader();
+    for (;;) {
+      const { done, value: chunk } = await reader.read().catch(failWith("the connection broke"));
+      if (done) return new Blob(chunks);
+      chunks.push(chunk);
+      received += chunk.length;
+      reportProgress();
+    }
+  } finally {
+    clearTimeout(stallTimer);
+  }
+}
+
+/** Browsers give every one of these failures the same few words, such as "Failed to fetch". */
+function failWith(cause: string): () => never {
+  return () => {
+    throw new Error(cause);
+  };
+}
