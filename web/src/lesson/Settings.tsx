@@ -1,10 +1,11 @@
-import type { MergeCounts, Notation, Placement } from "phiground";
+import type { MergeCounts, Notation, Outline, Placement, Refusal } from "phiground";
 import { changeOptions } from "../document/session";
 import { options, view } from "../document/state";
 import { marksAfterSwitch } from "../exercise/marks";
 import { Segments } from "../ui/Segments";
+import { plural } from "../wording";
 import { type Shown, shown } from "./board";
-import { changeCourse } from "./course";
+import { changeCourse, spareOutline } from "./course";
 
 const PLACEMENTS: { value: Placement; title: string; count: keyof MergeCounts }[] = [
   { value: "minimal", title: "Minimal", count: "minimal" },
@@ -20,19 +21,16 @@ const NOTATIONS: { value: Notation; label: string }[] = [
 
 export function Settings() {
   const now = shown.value;
-  if (!now) return null;
-  const { functions, function: facts, slot, isStructured, notations } = now.outline;
+  if (!now)
+    return (
+      spareOutline.value && <FunctionPicker outline={spareOutline.value} chosen={options.value.function} />
+    );
+  const { function: facts, slot, isStructured, notations, refused } = now.outline;
   const { lowered } = options.value;
   return (
     <>
-      {functions.length > 1 && (
-        <Picker
-          label="Function"
-          names={[...new Set(functions)]}
-          chosen={facts.name}
-          onChoose={(name) => name && chooseFunction(name, now)}
-        />
-      )}
+      <FunctionPicker outline={now.outline} chosen={facts.name} />
+      <SkippedFunctions refused={refused} />
       {view.value !== "graphs" && (
         <Picker
           label="Slot"
@@ -64,11 +62,33 @@ export function Settings() {
   );
 }
 
-function chooseFunction(name: string, { outline }: Shown): void {
+function FunctionPicker({ outline, chosen }: { outline: Outline; chosen: string | undefined }) {
+  if (outline.functions.length < 2) return null;
+  return (
+    <Picker
+      label="Function"
+      names={[...new Set(outline.functions)]}
+      chosen={chosen}
+      onChoose={(name) => name && chooseFunction(name, outline)}
+    />
+  );
+}
+
+function chooseFunction(name: string, outline: Outline): void {
   // The outline may still be that of the function before the last choice.
   const chosen = options.value.function;
   const from = chosen !== undefined && outline.functions.includes(chosen) ? chosen : outline.function.name;
   changeOptions({ function: name, slot: undefined, step: undefined, ...marksAfterSwitch(from, name) });
+}
+
+/** Tells why the lesson is not on the function that comes first. */
+function SkippedFunctions({ refused: [first, ...others] }: { refused: Refusal[] }) {
+  if (!first) return null;
+  return (
+    <span class="badge warning" title={first.error.message}>
+      {plural(others.length + 1, "oversized function")} skipped
+    </span>
+  );
 }
 
 function PlacementSwitch({ now }: { now: Shown }) {

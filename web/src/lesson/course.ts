@@ -65,6 +65,18 @@ export const course = follow(request, async (asked): Promise<Course> => {
   };
 });
 
+const spareRequest = computed((): Request | null => {
+  const asked = request.value;
+  if (!course.failure.value || asked?.options.function === undefined) return null;
+  return { ...asked, options: { ...asked.options, function: undefined } };
+});
+
+/** While the chosen function is too large for a lesson, this outline of another one supplies the list of functions. */
+export const spareOutline = follow(
+  spareRequest,
+  async (asked) => (await teacher.call((api) => api.outline(asked))).outline,
+).result;
+
 opened.subscribe(() => {
   bookmark = undefined;
 });
