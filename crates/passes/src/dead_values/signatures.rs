@@ -89,8 +89,10 @@ impl Signatures {
             }
         }
         let called = op.callee().map(|name| &op.context[name]).or_else(|| op.text("intrin"));
-        if called.is_some_and(|name| name.starts_with("llvm.experimental.deoptimize")) {
-            pin(id, "it must return what its call of llvm.experimental.deoptimize gives");
+        // A guard that fails is a call of `deoptimize`, and a return of its result.
+        let deoptimizers = ["llvm.experimental.deoptimize", "llvm.experimental.guard"];
+        if called.is_some_and(|name| deoptimizers.iter().any(|prefix| name.starts_with(prefix))) {
+            pin(id, "it must return what its deoptimized code gives");
         }
         if is_odd_exit(module, id, op) {
             pin(id, "what it returns is not known");

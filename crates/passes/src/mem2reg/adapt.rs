@@ -67,7 +67,11 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
         Some((lane, size)) => used.is_typed() && used.accessed_type(body) == lane && bytes.start % size == 0,
         None => used.role == Role::Load,
     };
-    let has_room = bytes.end <= layout.store_size && is_castable && (is_narrow || is_simple_part);
+    // Between two writes of its parts, a long double would hold bits that are no number.
+    let may_lose_bits =
+        !matches!(used.role, Role::Load | Role::CopyFrom) && bits::may_lose_bits(context, slot.element);
+    let has_room =
+        bytes.end <= layout.store_size && is_castable && (is_narrow || is_simple_part) && !may_lose_bits;
     let is_possible = match used.role {
         Role::Load | Role::Store => bits::width(context, used.accessed_type(body))
             .is_some_and(|width| has_room || (is_whole && bits::width(context, slot.element) == Some(width))),

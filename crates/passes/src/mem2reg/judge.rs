@@ -7,6 +7,7 @@ use phiground_ir::{Block, Body, Context, Meaning, Op, Value};
 use super::plan::Plan;
 use super::{Policy, Unit, adapt};
 use crate::slots::{self, Obstacle, Role, Slot, SlotId, Slots, Use, Why, memrefs};
+use crate::sroa;
 
 #[derive(Default)]
 pub(super) struct Judge {
@@ -70,6 +71,9 @@ impl Judge {
         // A struct as a value cannot carry the poison of single bytes from one copy to another.
         if needs_adapting && slots::is_aggregate(context, slot.element) && slots::is_copied_through(uses) {
             return Err(Why::Aggregate.at(slot.alloca));
+        }
+        if needs_adapting && sroa::is_only_bytes(slot, uses, context, body) {
+            return Err(Why::OnlyBytes.at(slot.alloca));
         }
         Ok(needs_adapting)
     }

@@ -190,7 +190,7 @@ impl Engine {
             report::promoted(*policy, slots, plan, unit);
         }
         unit.rounds += 1;
-        let may_lift = |why: Why| why.may_lift() || (splits && why == Why::Aggregate);
+        let may_lift = |why: Why| why.may_lift() || (splits && why.asks_for_sroa());
         let again = *policy == Policy::Thorough
             && plan.promoted().next().is_some()
             && plan.obstacles.iter().flatten().any(|obstacle| may_lift(obstacle.why));

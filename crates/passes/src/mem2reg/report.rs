@@ -4,7 +4,7 @@ use phiground_ir::{Diagnostic, Module, Severity, plural};
 
 use super::plan::{self, Plan};
 use super::{Policy, Unit};
-use crate::slots::{Role, Slots, Why};
+use crate::slots::{Role, Slots};
 use crate::{Log, Merge, Outcome, Verdict, sroa};
 
 pub(super) fn promoted(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
@@ -51,7 +51,7 @@ pub(super) fn kept(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     for (id, slot, uses) in slots.iter() {
         let Some(mut obstacle) = plan.obstacles[id as usize] else { continue };
         // To suggest `sroa` is of no help where it would refuse too.
-        if obstacle.why == Why::Aggregate {
+        if obstacle.why.asks_for_sroa() {
             obstacle = sroa::obstacle(slot, uses, unit.log.budgets, unit.context.sole(), unit.body)
                 .unwrap_or(obstacle);
         }

@@ -36,6 +36,12 @@ pub(crate) fn is_whole_bytes(context: &Context, ty: Type) -> bool {
     width(context, ty).is_some_and(|width| width % 8 == 0)
 }
 
+/// Whether a value of the type may not keep the bits that it was cast from. Many patterns of 80 bits are no
+/// number of the x87, and LLVM turns those into a NaN when it folds the cast.
+pub(crate) fn may_lose_bits(context: &Context, ty: Type) -> bool {
+    matches!(context[context.scalar_of(ty)], TypeKind::Float(float) if float.width == 80)
+}
+
 /// The type of a lane and its size in bytes, if `ty` is a vector that can be cast.
 pub(crate) fn lane(context: &Context, ty: Type) -> Option<(Type, u64)> {
     let TypeKind::Vector { element, .. } = context[ty] else { return None };

@@ -35,6 +35,8 @@ pub(crate) enum Why {
     Reinterpreted,
     /// A fill or a partial access of a vector or an integer that no mask is wide enough for.
     TooWide,
+    /// A wide value or a long double that is never accessed as one, and that `sroa` would split.
+    OnlyBytes,
     /// A non-integral pointer shares its bytes with something else.
     NonIntegral,
     /// `sroa` would split the slot.
@@ -72,6 +74,11 @@ pub(crate) enum Why {
 impl Why {
     pub fn at(self, op: Op) -> Obstacle {
         Obstacle { why: self, op }
+    }
+
+    /// Whether splitting the slot is what would remove the obstacle.
+    pub fn asks_for_sroa(self) -> bool {
+        matches!(self, Self::Aggregate | Self::OnlyBytes)
     }
 
     /// Whether promoting other slots can remove the obstacle.
@@ -160,6 +167,10 @@ impl Obstacle {
                     shown(slot, context)
                 ),
                 Some("access it with its own type, or declare it as an array"),
+            ),
+            Why::OnlyBytes => (
+                format!("it is used only for its bytes, and never as {}", shown(slot, context)),
+                Some("run sroa, and then mem2reg"),
             ),
             Why::NonIntegral => (
                 "a non-integral pointer shares its bytes with something else, and no cast between the two is allowed"

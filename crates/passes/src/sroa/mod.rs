@@ -50,15 +50,24 @@ pub(crate) fn may_split(slot: &Slot, uses: &[Use], context: &Context, body: &Bod
     }
 }
 
-/// Whether a slot is more than one cell. A wide vector or integer counts as bytes unless it is accessed as what it
-/// is, since promoting it would bring a type into the function that the back end may lack.
+/// Whether a slot is more than one cell.
 fn has_parts(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> bool {
-    let has_own_type = |used: &Use| used.is_typed() && used.accessed_type(body) == slot.element;
-    slot.is_aggregate(context) || (is_wide(slot, context) && !uses.iter().any(has_own_type))
+    slot.is_aggregate(context) || is_only_bytes(slot, uses, context, body)
 }
 
-fn is_wide(slot: &Slot, context: &Context) -> bool {
-    !slot.is_memref && context.layout(slot.element).is_some_and(|it| it.store_size > bits::WIDEST_CONSTANT)
+/// Whether a slot has a type that is unfit to carry bytes, and is never loaded or stored with that type.
+pub(crate) fn is_only_bytes(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> bool {
+    let has_own_type = |used: &Use| used.is_typed() && used.accessed_type(body) == slot.element;
+    is_unfit_for_bytes(slot, context) && !uses.iter().any(has_own_type)
+}
+
+/// A wide vector or integer would bring a type into the function that the back end may lack, and a long double
+/// could change the bytes.
+fn is_unfit_for_bytes(slot: &Slot, context: &Context) -> bool {
+    let is_wide = || context.layout(slot.element).is_some_and(|it| it.store_size > bits::WIDEST_CONSTANT);
+    !slot.is_memref
+        && !slot.is_aggregate(context)
+        && (is_wide() || bits::may_lose_bits(context, slot.element))
 }
 
 /// What would keep the pass from splitting a slot.
@@ -170,7 +179,7 @@ impl<'a> Splitter<'a> {
         let mut slots = std::mem::take(&mut self.slots);
         slots.scan(context, body, |slot| {
             !self.is_done[slot.alloca]
-                && (self.log.detailed || slot.is_aggregate(context) || is_wide(slot, context))
+                && (self.log.detailed || slot.is_aggregate(context) || is_unfit_for_bytes(slot, context))
         });
         let (mut has_split, mut again) = (false, false);
         let turns: Vec<Turn> = slots.iter().map(|(_, _, uses)| Turn::of(uses)).collect();

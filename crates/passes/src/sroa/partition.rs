@@ -195,7 +195,11 @@ fn cover_run(
         let (member, declared) = members::at(context, whole, start);
         let end = member.end.min(run.end);
         let fits = member == (start..end);
-        let is_scalar = |ty| bits::is_whole_bytes(context, ty) && end - start <= bits::WIDEST_CONSTANT;
+        let is_scalar = |ty| {
+            bits::is_whole_bytes(context, ty)
+                && !bits::may_lose_bits(context, ty)
+                && end - start <= bits::WIDEST_CONSTANT
+        };
         let (end, mut ty) = match declared {
             Some(ty) if fits && members::is_unsplit_array(context, ty) => (end, ty),
             Some(ty) if members::is_unsplit_array(context, ty) => (end, byte_array(&(start..end), context)),

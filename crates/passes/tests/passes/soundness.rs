@@ -56,6 +56,38 @@ fn a_non_integral_pointer_can_be_zeroed_and_copied_whole() {
 }
 
 #[test]
+fn bytes_never_travel_as_a_long_double_or_a_wide_vector() {
+    let fill = "call void @llvm.memset.p0.i64(ptr %x, i8 5, i64 SIZE, i1 false)";
+    let copy_in = "call void @llvm.memcpy.p0.p0.i64(ptr %x, ptr %far, i64 SIZE, i1 false)";
+    let copy_out = "call void @llvm.memcpy.p0.p0.i64(ptr %far, ptr %x, i64 SIZE, i1 false)";
+    for (ty, size) in [("x86_fp80", "10"), ("{ x86_fp80, i32 }", "32"), ("<4 x double>", "32")] {
+        for write in [fill, copy_in, "store i64 %number, ptr %x"] {
+            let instructions = format!("{write}\n{copy_out}").replace("SIZE", size);
+            let split = with_collected_object("sroa,mem2reg", ty, &instructions);
+            let text = llvm::print(&split.module, false).text;
+            assert!(["alloca", "x86_fp80", "<4 x double>"].iter().all(|it| !text.contains(it)), "{text}");
+            assert_eq!(
+                with_collected_object("mem2reg", ty, &instructions).verdict("%x").outcome,
+                Outcome::Kept
+            );
+        }
+    }
+}
+
+#[test]
+fn a_long_double_that_is_written_in_parts_stays() {
+    let run = with_collected_object(
+        "sroa,mem2reg",
+        "x86_fp80",
+        "%exponent = getelementptr i8, ptr %x, i64 8
+         store i16 16383, ptr %exponent
+         store i64 %number, ptr %x
+         %r = load x86_fp80, ptr %x",
+    );
+    assert_eq!(run.verdict("%x").outcome, Outcome::Kept);
+}
+
+#[test]
 fn an_invariant_group_goes_with_its_launder() {
     let run = Run::new(
         "sroa",
@@ -92,10 +124,12 @@ fn a_slot_that_an_unknown_region_reads_stays() {
 fn a_result_that_llvm_insists_on_stays() {
     for (body, call) in [
         (r#"%r = call ptr (...) @llvm.experimental.deoptimize.p0() [ "deopt"() ] ret ptr %r"#, ""),
+        (r#"call void (i1, ...) @llvm.experimental.guard(i1 false) [ "deopt"() ] ret ptr null"#, ""),
         ("ret ptr null", r#"[ "clang.arc.attachedcall"(ptr @objc_unsafeClaimAutoreleasedReturnValue) ]"#),
     ] {
         let text = format!(
             "declare ptr @llvm.experimental.deoptimize.p0(...)
+             declare void @llvm.experimental.guard(i1, ...)
              declare ptr @objc_unsafeClaimAutoreleasedReturnValue(ptr)
              define private ptr @inner() {{\n {body}\n }}
              define void @outer() {{\n %ignored = call ptr @inner() {call}\n ret void\n }}"
