@@ -26,7 +26,9 @@ pub enum System {
     Apple,
     /// Windows, with MinGW, Cygwin and UEFI, which share its calling convention.
     Windows,
-    /// Linux, the BSDs, bare metal and all the rest.
+    /// The BSDs, Android, Solaris and the like. They have ELF as Linux does, but C libraries of their own.
+    OtherUnix,
+    /// Linux, bare metal and all the rest.
     Other,
 }
 
@@ -56,6 +58,8 @@ impl<'a> Triple<'a> {
             System::Windows
         } else if mentions(&["apple", "darwin", "macos"]) {
             System::Apple
+        } else if mentions(&["bsd", "dragonfly", "android", "solaris", "illumos", "haiku", "fuchsia"]) {
+            System::OtherUnix
         } else {
             System::Other
         };

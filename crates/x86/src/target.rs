@@ -6,7 +6,7 @@ use crate::foreign::ForeignLibrary;
 use crate::symbols::{Symbol, Symbols};
 
 pub struct Target {
-    /// The C library that the IR expects, unless that is one for x86-64 and ELF.
+    /// The C library that the IR expects, unless that is one for x86-64 Linux.
     pub foreign: Option<ForeignLibrary>,
     /// Whether the IR was made for an ELF shared object.
     pub is_shared_object: bool,
@@ -33,8 +33,10 @@ impl Target {
                 layout.index_width
             ));
         }
-        let is_elf = module.triple().is_none_or(|triple| triple.system == System::Other);
-        let foreign = module.triple().filter(|triple| !(is_elf && triple.is_x86_64_system_v()));
+        let is_elf =
+            module.triple().is_none_or(|triple| matches!(triple.system, System::Other | System::OtherUnix));
+        let foreign =
+            module.triple().filter(|triple| !(triple.system == System::Other && triple.is_x86_64_system_v()));
         let note = foreign.map(|triple| {
             let message = format!(
                 "the IR was made for {}, and is compiled for x86-64 Linux",

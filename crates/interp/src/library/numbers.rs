@@ -139,7 +139,7 @@ impl Random {
         match system {
             System::Apple => Self::Multiplicative(if seed == 0 { 123_459_876 } else { seed as u32 }),
             System::Windows => Self::Linear(seed as u32),
-            System::Other => {
+            System::Other | System::OtherUnix => {
                 let first = if seed == 0 { 1 } else { seed.into() };
                 let numbers = std::iter::successors(Some(first), |&last| Some(park_miller(last)));
                 let mut recent: VecDeque<u32> = numbers.take(31).map(|number| number as u32).collect();

@@ -40,9 +40,9 @@ impl ForeignLibrary {
     /// Our library's name for the same thing, where the other system's headers rename it.
     pub fn our_name<'a>(&self, name: &'a str) -> &'a str {
         match (self.system, name) {
-            (System::Apple, "__stdinp") => "stdin",
-            (System::Apple, "__stdoutp") => "stdout",
-            (System::Apple, "__stderrp") => "stderr",
+            (System::Apple | System::OtherUnix, "__stdinp") => "stdin",
+            (System::Apple | System::OtherUnix, "__stdoutp") => "stdout",
+            (System::Apple | System::OtherUnix, "__stderrp") => "stderr",
             // Mach-O puts an underscore before each name of C, and an exact name has it already.
             (System::Apple, _) => name.strip_prefix("\u{1}_").unwrap_or(name),
             // The mangled `new` and `delete` spell `size_t` as `unsigned long long` here.
@@ -53,7 +53,7 @@ impl ForeignLibrary {
             (System::Windows, _) => {
                 name.strip_prefix("__mingw_").filter(|it| takes_format(it)).unwrap_or(name)
             }
-            (System::Other, _) => name,
+            (System::Other | System::OtherUnix, _) => name,
         }
     }
 
@@ -104,7 +104,7 @@ impl ForeignLibrary {
             // Without the format, we must be sure that no argument is a `long` or a `long double` of another size.
             None => match self.system {
                 _ if passed.is_empty() || self.has_our_convention => true,
-                System::Other => true,
+                System::Other | System::OtherUnix => true,
                 System::Apple => name.contains("printf") && !passed.contains(&Type::F64),
                 System::Windows => false,
             },
@@ -135,8 +135,10 @@ impl ForeignLibrary {
         match name {
             // The numbers of signals differ.
             "raise" => self.system != System::Other,
+            // A command such as `pause` is meant for another shell.
+            "system" => self.system == System::Windows,
             // `RAND_MAX`, `CLOCKS_PER_SEC` and `_IONBF` differ.
-            "rand" | "clock" | "setvbuf" => self.system == System::Windows,
+            "rand" | "clock" | "setvbuf" => matches!(self.system, System::Windows | System::OtherUnix),
             // Apple's type information marks some names in a way that only its own library knows.
             "__dynamic_cast" | "__cxa_throw" => self.system == System::Apple && !self.has_our_convention,
             // These take a `va_list`.

@@ -5,6 +5,7 @@ use crate::{assert_refused, listing};
 const APPLE: &str = "arm64-apple-macosx15.0.0";
 const INTEL_MAC: &str = "x86_64-apple-macosx15.0.0";
 const WINDOWS: &str = "x86_64-pc-windows-msvc";
+const FREEBSD: &str = "x86_64-unknown-freebsd14.1";
 const ARM_LINUX: &str = "aarch64-unknown-linux-gnu";
 
 /// A module whose one function makes this call. The reader declares the callee by the call's type.
@@ -19,10 +20,11 @@ fn calling(triple: &str, format: &str, call: &str) -> String {
 
 #[test]
 fn portable_calls_and_the_programs_own_compile_for_every_target() {
-    for triple in [APPLE, INTEL_MAC, WINDOWS, ARM_LINUX] {
+    for triple in [APPLE, INTEL_MAC, WINDOWS, FREEBSD, ARM_LINUX] {
         for call in [
             "i32 (ptr, ...) @printf(ptr @format, i32 1, i64 2, double 3.0)",
             "i32 @puts(ptr %p)",
+            "double @drand48()",
             "ptr @malloc(i64 8)",
             "float @sinf(float 1.0)",
             "void @helper_in_another_file([2 x float] zeroinitializer)",
@@ -43,12 +45,16 @@ fn a_call_under_other_rules_is_refused() {
         (APPLE, "%Lf", "i32 (ptr, ...) @printf(ptr @format, double 1.0)", "%Lf means something else"),
         (WINDOWS, "", "i32 @labs(i32 -1)", "@labs"),
         (WINDOWS, "", "i32 @rand()", "@rand"),
+        (WINDOWS, "", "i32 @system(ptr %p)", "@system"),
         (WINDOWS, "", "i64 @wcslen(ptr %p)", "@wcslen"),
         (WINDOWS, "", "void @lldiv(ptr sret({ i64, i64 }) %p, i64 7, i64 2)", "@lldiv"),
         (WINDOWS, "", "void @own(ptr @printf)", "@printf"),
         (APPLE, "", "double @sqrtl(double 2.0)", "@sqrtl"),
         (APPLE, "", "ptr @__error()", "@__error"),
         (INTEL_MAC, "", "i32 @setjmp(ptr %p)", "@setjmp"),
+        (FREEBSD, "", "i32 @setjmp(ptr %p)", "@setjmp"),
+        (FREEBSD, "", "i32 @clock()", "@clock"),
+        ("x86_64-unknown-linux-android30", "", "i32 @sigemptyset(ptr %p)", "@sigemptyset"),
         (ARM_LINUX, "", "i32 @stat(ptr %p, ptr %p)", "@stat"),
         (ARM_LINUX, "", "i32 @pthread_mutex_lock(ptr %p)", "@pthread_mutex_lock"),
         (ARM_LINUX, "", "i32 @vprintf(ptr %p, ptr %p)", "@vprintf"),
