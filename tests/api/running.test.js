@@ -14,6 +14,17 @@ test("runs before and after the passes", () => {
   assert.deepEqual([after.executed.loads, after.executed.stores], [0, 0]);
 });
 
+test("tells whether a result or a buffer is undefined", () => {
+  const hasUndefined = (body) => {
+    const text = `define i8 @f(ptr %out) {\n${body}\n}`;
+    return run(text, { args: [functions(text)[0].parameters[0].example] }).after.hasUndefined ?? false;
+  };
+  assert.equal(hasUndefined("ret i8 7"), false);
+  assert.equal(hasUndefined("ret i8 poison"), true);
+  assert.equal(hasUndefined("%low = and i8 undef, 15\nret i8 %low"), true);
+  assert.equal(hasUndefined("store i8 poison, ptr %out\nret i8 7"), true);
+});
+
 test("takes arguments of several kinds", () => {
   const text = `func.func @echo(%a: i64, %b: f64, %c: i1, %d: i8, %m: memref<?xi32>) -> (i64, f64, i1, i8) {
     return %a, %b, %c, %d : i64, f64, i1, i8

@@ -37,6 +37,7 @@ test("a slow download shows its progress, has no deadline, and serves every work
   await page.goto("./");
   const delivery = await host.delivery(0);
   const panel = await openRunPanel(room);
+  await expect(room.region("After the passes")).toContainText("sroa, mem2reg");
   await room.replaceText(program("early"));
 
   for (const fraction of [0.2, 0.5, 0.88]) {

@@ -103,6 +103,8 @@ test("the promoted graph says that the counts beside it are from before clean-up
   await expect(room.region("Blocks")).toContainText("The graph shows the code after clean-up");
   await room.cfg.getByRole("radio", { name: "Input" }).check();
   await expect(room.region("Blocks")).not.toContainText("after clean-up");
+  // The pane of promoted IR is beside the counts too, whatever the graph shows.
+  await expect(room.region("Settings")).toContainText("counted before clean-up");
 });
 
 test("a worksheet with no questions gives no full marks", async ({ room }) => {

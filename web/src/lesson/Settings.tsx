@@ -41,6 +41,7 @@ export function Settings() {
         />
       )}
       <PlacementSwitch now={now} />
+      {view.value === "graphs" && <small class="setting">Merges are counted before clean-up</small>}
       {notations.length > 1 && (
         <div class="setting">
           <span>Notation</span>

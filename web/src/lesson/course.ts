@@ -19,7 +19,7 @@ export interface Course {
 }
 
 /** The core has no lesson for this request, and another try would get the same answer. */
-export class Refusal extends Error {}
+export class NoLessonError extends Error {}
 
 export const teacher = new WasmClient<LessonApi>(
   () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
@@ -53,7 +53,7 @@ let bookmark: Bookmark | undefined;
 
 export const course = follow(request, async (asked): Promise<Course> => {
   const { outline, diagnostics } = await teacher.call((api) => api.outline(asked));
-  if (!outline) throw new Refusal(diagnostics[0]?.message);
+  if (!outline) throw new NoLessonError(diagnostics[0]?.message);
   if (bookmark && asked === request.peek()) {
     changeOptions({ step: stepAt(outline, bookmark) });
     bookmark = undefined;

@@ -1,5 +1,6 @@
 import type { RunResult } from "phiground";
 import { latest } from "../compiler/results";
+import { options } from "../document/state";
 import { RetryNote } from "../network/RetryNote";
 import { NoOutput } from "../panes/NoOutput";
 import { Diagnostics } from "../report/Diagnostics";
@@ -22,7 +23,7 @@ import { TaskButtons, TaskStatus } from "./TaskControls";
 
 export function BeforeAndAfter() {
   const answer = running.answer.value;
-  const passes = (answer?.source ?? latest.value)?.options.passes ?? [];
+  const passes = answer?.source.options.passes ?? options.value.passes;
   const sides = [
     { title: "Before the passes", execution: answer?.result.before },
     { title: "After", detail: passes.join(", ") || "no passes", execution: answer?.result.after },
