@@ -111,7 +111,7 @@ test("an earlier release's files go once its tabs have closed", async ({ site, n
   const storedCompilers = () =>
     page.evaluate(async () => {
       const cache = await caches.open((await caches.keys())[0]);
-      return (await cache.keys()).filter(({ url }) => url.includes("phiground_bg")).length;
+      return (await cache.keys()).filter(({ url }) => url.endsWith(".bin")).length;
     });
   await site.publish(nextRelease);
   await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
