@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compare, compile, functions, init, Lesson, run } from "phiground";
+import { compare, compile, functions, grade, init, Lesson, run } from "phiground";
 import { example } from "./examples.js";
 
 await init();
@@ -64,6 +64,21 @@ test("bad input is a result", () => {
 test("lists the functions", () => {
   const parameters = [{ name: "%start", type: "i64", example: "10" }];
   assert.deepEqual(functions(collatz), [{ name: "collatz", parameters }]);
+});
+
+test("grades one submission, or several", () => {
+  const original = "x = a; x = x + 1; return x";
+  const right = "x0 = a0; x1 = x0 + 1; return x1";
+  assert.equal(grade(original, right).submissions[0].mark, "right");
+
+  const reports = [];
+  const onProgress = ({ done, total }) => reports.push(`${done}/${total}`);
+  const { submissions } = grade(original, [original, "return a0"], { placement: "pruned", onProgress });
+  const kinds = submissions.map(({ mark, findings }) => `${mark} ${findings[0].kind}`);
+  assert.deepEqual(kinds, ["wrong invalid", "wrong differs"]);
+  assert.deepEqual(reports, ["0/2", "1/2", "2/2"]);
+  assert.equal(grade("x = = 1", right).originalErrors.length, 1);
+  assert.throws(() => grade(original, [7]));
 });
 
 test("compares two programs", () => {

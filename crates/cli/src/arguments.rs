@@ -6,10 +6,11 @@ use clap::builder::PossibleValue;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use phiground::{
-    Argument, CompareOptions, Emit, ExplainOptions, Job, Language, Options, Placement, RunOptions, Syntax,
-    Target,
+    Argument, CompareOptions, Emit, ExplainOptions, GradeOptions, Job, Language, Options, Placement,
+    RunOptions, Syntax, Target,
 };
 
+use crate::grading::GRADE_STATUSES;
 use crate::running::COMPARE_STATUSES;
 
 pub struct Arguments {
@@ -25,6 +26,7 @@ pub enum Verb {
     Teach(ExplainOptions),
     Run(RunOptions),
     Compare { candidate: Option<PathBuf>, options: CompareOptions },
+    Grade { submissions: Vec<PathBuf>, options: GradeOptions, json: bool },
 }
 
 impl Arguments {
@@ -32,8 +34,8 @@ impl Arguments {
     pub fn parse() -> Self {
         let matches = command().get_matches();
         let (name, matches) = matches.subcommand().expect("a command is required");
-        let (passes, language) =
-            ((name != "compare").then(|| passes(matches)).flatten(), chosen(matches, "language"));
+        let passes = if matches!(name, "compare" | "grade") { None } else { passes(matches) };
+        let language = chosen(matches, "language");
         let strict = matches.get_flag("strict");
         let translate = |target: Target, passes: Option<Vec<String>>| {
             let options = Options {
@@ -50,6 +52,7 @@ impl Arguments {
         };
         let path = |id: &str| chosen::<PathBuf>(matches, id).filter(|path| path.as_os_str() != "-");
         let (entry, fuel) = (chosen(matches, "entry"), chosen(matches, "fuel"));
+        let (count, seed) = (chosen(matches, "count"), chosen(matches, "seed"));
         let verb = match name {
             "run" => {
                 let args =
@@ -57,13 +60,15 @@ impl Arguments {
                 let passes = passes.or(Some(Vec::new()));
                 Verb::Run(RunOptions { passes, language, entry, args, fuel, baseline: false, strict })
             }
-            "compare" => {
-                let (count, seed) = (chosen(matches, "count"), chosen(matches, "seed"));
-                Verb::Compare {
-                    candidate: path("candidate"),
-                    options: CompareOptions { entry, count, seed, fuel, strict },
-                }
-            }
+            "compare" => Verb::Compare {
+                candidate: path("candidate"),
+                options: CompareOptions { entry, count, seed, fuel, strict },
+            },
+            "grade" => Verb::Grade {
+                submissions: matches.get_many("submission").into_iter().flatten().cloned().collect(),
+                options: GradeOptions { placement: chosen(matches, "placement"), count, seed, fuel, strict },
+                json: matches.get_flag("json"),
+            },
             "opt" => translate(Target::Ir, passes.or(Some(Vec::new()))),
             "asm" => translate(Target::Assembly, passes),
             _ => {
@@ -133,10 +138,26 @@ fn command() -> Command {
                     file("candidate").value_name("CANDIDATE").required(true).help("The program to check"),
                     entry("The function to compare [default: each that both define]"),
                     number("count", "How many lists of arguments to try on each function [default: 300]"),
-                    number("seed", "The seed of the random arguments [default: 0]"),
-                    number("fuel", "How many ops the original may run in one trial; 0 means no limit"),
-                    strict(),
-                ]),
+                ])
+                .args(trial_flags()),
+            Command::new("grade")
+                .about("Mark answers to the exercise of putting a program into SSA form")
+                .after_help(GRADE_STATUSES)
+                .args([
+                    file("input").value_name("ORIGINAL").required(true).help("The program that was set"),
+                    file("submission")
+                        .value_name("SUBMISSION")
+                        .required(true)
+                        .num_args(1..)
+                        .help("The answers"),
+                    choice("placement", &placements, "With pruned, a needless phi makes an answer wrong"),
+                    flag("json", "Print JSON instead of the table and the reasons"),
+                    number(
+                        "count",
+                        "How many lists of arguments to try where trials are needed [default: 1000]",
+                    ),
+                ])
+                .args(trial_flags()),
             verb("explain", "Print the dominators, frontiers and merges of each function", "sroa").args([
                 choice("placement", &placements, "Which joins get a merge [default: pruned]"),
                 Arg::new("function").long("function").value_name("NAME").help("Explain this function alone"),
@@ -190,6 +211,17 @@ fn translation_flags() -> [Arg; 3] {
             "verify-diagnostics",
             "Succeed if the diagnostics are those that `expected-error` comments name",
         ),
+    ]
+}
+
+fn trial_flags() -> [Arg; 3] {
+    [
+        number(
+            "seed",
+            "The seed of the random arguments, and of the answers of unknown functions [default: 0]",
+        ),
+        number("fuel", "How many ops the original may run in one trial; 0 means no limit"),
+        strict(),
     ]
 }
 

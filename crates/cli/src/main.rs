@@ -1,6 +1,7 @@
 //! The command line: all of Phiground's I/O, and none of its logic.
 
 mod arguments;
+mod grading;
 mod progress;
 mod render;
 mod running;
@@ -80,6 +81,9 @@ fn perform(verb: &Verb, source: &Source) -> Result<Reply, String> {
             Err(diagnostics) => Translation { text: String::new(), diagnostics },
         },
         Verb::Run(options) => return Ok(running::run(source, options)),
+        Verb::Grade { submissions, options, json } => {
+            return grading::grade(source, submissions, options, *json);
+        }
         Verb::Compare { candidate, options } => {
             return Ok(running::compare(source, &Source::open(candidate.as_deref())?, options));
         }

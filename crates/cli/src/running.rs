@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 
-use phiground::{Agreement, CompareOptions, Diagnostic, RunOptions};
+use phiground::{Agreement, CompareOptions, Diagnostic, Progress, RunOptions};
 
 use crate::progress::ProgressLine;
 use crate::{Reply, Source, render};
@@ -22,13 +22,8 @@ pub fn run(source: &Source, options: &RunOptions) -> Reply {
 }
 
 pub fn compare(original: &Source, candidate: &Source, options: &CompareOptions) -> Reply {
-    let mut line = io::stderr().is_terminal().then(|| ProgressLine::new(io::stderr(), Instant::now()));
-    let comparison = phiground::compare_with_progress(&original.text, &candidate.text, options, |progress| {
-        if let Some(line) = &mut line {
-            line.update(progress, Instant::now());
-        }
-    });
-    drop(line);
+    let comparison =
+        phiground::compare_with_progress(&original.text, &candidate.text, options, show_progress());
     // Finding the lines of a text takes time by its length, so it is done once for all the witnesses.
     let [original, candidate] = [original, candidate].map(|it| render::Source::new(&it.name, &it.text));
     original.write(in_bytes(comparison.original_tolerated_faults.iter().chain(&comparison.original_errors)));
@@ -47,7 +42,17 @@ pub fn compare(original: &Source, candidate: &Source, options: &CompareOptions) 
     Reply { output: comparison.to_string().into(), status }
 }
 
-fn report<'a>(source: &'a Source, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+/// Draws each report of progress on a line of the terminal, until the closure is dropped.
+pub fn show_progress() -> impl FnMut(Progress) {
+    let mut line = io::stderr().is_terminal().then(|| ProgressLine::new(io::stderr(), Instant::now()));
+    move |progress| {
+        if let Some(line) = &mut line {
+            line.update(progress, Instant::now());
+        }
+    }
+}
+
+pub fn report<'a>(source: &'a Source, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
     render::Source::new(&source.name, &source.text).write(in_bytes(diagnostics));
 }
 

@@ -5,9 +5,11 @@ use phiground_ir::{Body, BodyId, Context, DYNAMIC, Diagnostic, Module, Span, Typ
 use crate::compute::{from_float, ones};
 use crate::memory::{Kind, Memory};
 use crate::program::name_of;
+use crate::record::Record;
 use crate::shape::{self, View};
 use crate::stop;
 use crate::word::{self, Word, Words};
+use crate::world::UNKNOWN_FUNCTION;
 
 const MAX_ELEMENTS: u64 = 1 << 22;
 const PROCESS_ARGUMENTS: usize = 4;
@@ -25,7 +27,8 @@ pub enum ParameterKind {
     Int(u32),
     /// With its width. `1.5`, `-inf`, `nan`.
     Float(u32),
-    /// `null`, `"text"`, a list of `i32` such as `[1, 2]`, or a list with its type such as `f64[1, 2]`.
+    /// `null`, `"text"`, a list of `i32` such as `[1, 2]`, or a list with its type such as `f64[1, 2]`. Also a
+    /// struct such as `{0: i32 7, 8: null}`, and `function` for an unknown function.
     Pointer,
     /// A list, nested or flat. A static shape repeats a list that is too short. `None` is a dynamic size.
     MemRef(Box<ParameterKind>, Vec<Option<u64>>),
@@ -36,6 +39,7 @@ pub enum ParameterKind {
 pub enum Given {
     Value(Words),
     Buffer(Buffer),
+    Record(Record),
     /// The `argv` of a `main` that is given no arguments.
     ProgramName,
     /// A list of strings that holds only its final null pointer.
@@ -145,9 +149,25 @@ impl ParameterKind {
 }
 
 fn argument(context: &Context, ty: Type, kind: &ParameterKind, text: &str) -> Option<Given> {
-    let buffer = match kind {
-        ParameterKind::Pointer if text == "null" => return Some(Given::Value([Word::ZERO][..].into())),
-        ParameterKind::Pointer if text.starts_with('"') => {
+    match kind {
+        ParameterKind::Pointer => pointer(context, text),
+        ParameterKind::MemRef(_, shape) => {
+            buffer(context, context[ty].element()?, shape, text).map(Given::Buffer)
+        }
+        _ => {
+            let bytes = number(kind, text)?.to_le_bytes();
+            let words = word::from_bytes(&bytes).take(word::words_for(shape::bits(context, ty)?));
+            Some(Given::Value(words.collect()))
+        }
+    }
+}
+
+pub fn pointer(context: &Context, text: &str) -> Option<Given> {
+    let buffer = match text {
+        "null" => return Some(Given::Value([Word::ZERO][..].into())),
+        "function" => return Some(Given::Value([Word::new(UNKNOWN_FUNCTION)][..].into())),
+        _ if text.starts_with('{') => return Record::parse(context, text).map(Given::Record),
+        _ if text.starts_with('"') => {
             let bytes = [text[1..].strip_suffix('"')?.replace("\\n", "\n").as_bytes(), &[0]].concat();
             Buffer {
                 element: Type::I8,
@@ -157,18 +177,18 @@ fn argument(context: &Context, ty: Type, kind: &ParameterKind, text: &str) -> Op
                 bytes,
             }
         }
-        ParameterKind::Pointer => {
-            let (name, list) = text.split_at(text.find('[')?);
-            let types = [Type::I32, Type::I8, Type::I16, Type::I64, Type::F32, Type::F64];
-            let element =
-                types.into_iter().find(|&ty| name.is_empty() || context.show_type(ty) == name.trim())?;
-            Buffer { is_memref: false, ..buffer(context, element, &[None], list)? }
-        }
-        ParameterKind::MemRef(_, shape) => buffer(context, context[ty].element()?, shape, text)?,
         _ => {
-            let bytes = number(kind, text)?.to_le_bytes();
-            let words = word::from_bytes(&bytes).take(word::words_for(shape::bits(context, ty)?));
-            return Some(Given::Value(words.collect()));
+            let (name, list) = text.split_at(text.find('[')?);
+            let element = match name.trim() {
+                "i8" => Type::I8,
+                "i16" => Type::I16,
+                "i32" | "" => Type::I32,
+                "i64" => Type::I64,
+                "f32" | "float" => Type::F32,
+                "f64" | "double" => Type::F64,
+                _ => return None,
+            };
+            Buffer { is_memref: false, ..buffer(context, element, &[None], list)? }
         }
     };
     Some(Given::Buffer(buffer))
@@ -214,7 +234,7 @@ fn nested_sizes(text: &str) -> Vec<u64> {
     sizes
 }
 
-fn number(kind: &ParameterKind, text: &str) -> Option<u128> {
+pub fn number(kind: &ParameterKind, text: &str) -> Option<u128> {
     match (kind, text) {
         (ParameterKind::Float(32), _) => Some(text.parse::<f32>().ok()?.to_bits().into()),
         (&ParameterKind::Float(width), _) => Some(from_float(text.parse().ok()?, width)),
@@ -242,6 +262,7 @@ impl Given {
                 return Ok(View::row_major(allocate(&buffer.bytes)?, &buffer.sizes).descriptor());
             }
             Self::Buffer(buffer) => allocate(&buffer.bytes)?,
+            Self::Record(record) => record.place(memory)?,
             Self::EmptyList => allocate(&[0; 8])?,
             Self::ProgramName => {
                 let name = allocate(b"main\0")?;

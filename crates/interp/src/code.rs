@@ -1,5 +1,6 @@
 //! The compact form of a function: instructions on the words of a frame.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use phiground_ir::{Span, Type};
@@ -61,6 +62,10 @@ pub struct Move {
 pub struct Edge {
     pub target: u32,
     pub moves: Range<u32>,
+    /// The edge of the IR that this one stands for, unless it is part of a structured op.
+    pub origin: Option<phiground_ir::Edge>,
+    /// Whether a run has taken the edge since the flag was last cleared.
+    pub is_taken: Cell<bool>,
 }
 
 pub struct Instruction {
@@ -126,6 +131,7 @@ pub struct Call {
     pub callee: Register,
     pub arguments: Vec<Argument>,
     pub results: Vec<Slot>,
+    pub result_types: Vec<Type>,
 }
 
 /// What is too large or too seldom run for the machine's inner loop.
@@ -133,6 +139,8 @@ pub struct Call {
 pub enum Rare {
     Stop(Stop),
     Require { condition: Register, otherwise: Stop },
+    /// Shows the world the value of a volatile store.
+    Observe(Slot),
     Freeze { to: Register, from: Slot },
     /// The number that goes with a register counts bits from its start.
     ExtractBits { to: Slot, from: (Register, u64) },

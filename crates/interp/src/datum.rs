@@ -16,6 +16,10 @@ pub enum Datum {
     Poison,
     /// Named by what it points at, since addresses differ from program to program.
     Pointer(String),
+    /// A pointer, named in the same way, with the contents of its object.
+    Reference(String, Box<Datum>),
+    /// Memory of an unknown type, in pieces of eight bytes. A piece that is no pointer has two halves.
+    Object(Vec<Datum>),
     /// The fields of a struct.
     Record(Vec<Datum>),
     /// The elements of an array, a vector or a memref.
@@ -52,7 +56,11 @@ impl Datum {
             (Self::Number { bits, undefined, .. }, Self::Number { bits: theirs, undefined: unknown, .. }) => {
                 (bits ^ theirs | unknown) & !undefined == 0 || (self.is_nan() && other.is_nan())
             }
+            (Self::Reference(name, ours), Self::Reference(other, theirs)) => {
+                name == other && ours.allows(theirs)
+            }
             (Self::Record(ours), Self::Record(theirs))
+            | (Self::Object(ours), Self::Object(theirs))
             | (Self::List(ours), Self::List(theirs))
             | (Self::Text(ours), Self::Text(theirs)) => Self::all_allow(ours, theirs),
             _ => self == other,
@@ -66,13 +74,28 @@ impl Datum {
     /// The first elements that disagree, with their indices as text.
     pub(crate) fn first_difference<'a>(&'a self, other: &'a Self) -> (String, [&'a Self; 2]) {
         let (mut path, mut pair) = (String::new(), [self, other]);
-        while let [Self::List(ours), Self::List(theirs)] = pair
-            && let Some(index) = ours.iter().zip(theirs).position(|(ours, theirs)| !ours.allows(theirs))
-        {
-            path += &format!("[{index}]");
+        loop {
+            let (ours, theirs) = match pair {
+                [Self::List(ours), Self::List(theirs)] => (ours, theirs),
+                [Self::Object(ours), Self::Object(theirs)] => (ours, theirs),
+                [Self::Reference(name, ours), Self::Reference(other, theirs)] if name == other => {
+                    path += " →";
+                    pair = [ours, theirs];
+                    continue;
+                }
+                _ => return (path, pair),
+            };
+            let Some(index) = ours.iter().zip(theirs).position(|(ours, theirs)| !ours.allows(theirs)) else {
+                return (path, pair);
+            };
+            let is_list = matches!(pair[0], Self::List(_));
+            path += &if is_list { format!("[{index}]") } else { format!(" byte {}", index * 8) };
             pair = [&ours[index], &theirs[index]];
+            // The halves of one piece are shown together.
+            if !is_list && matches!(pair[0], Self::Object(_)) {
+                return (path, pair);
+            }
         }
-        (path, pair)
     }
 
     fn is_nan(&self) -> bool {
@@ -96,6 +119,14 @@ impl fmt::Display for Datum {
             Self::Number { bits, undefined, .. } => write!(out, "{bits:#x} with undef bits {undefined:#x}"),
             Self::Poison => out.write_str("poison"),
             Self::Pointer(ref target) => out.write_str(target),
+            Self::Reference(ref name, ref contents) => write!(out, "{name} holding {contents}"),
+            Self::Object(ref pieces) => {
+                let halves = pieces.iter().flat_map(|piece| match piece {
+                    Self::Object(halves) => halves,
+                    piece => std::slice::from_ref(piece),
+                });
+                write!(out, "{{{}}}", halves.map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
             Self::Record(ref fields) => write!(out, "{{{}}}", joined(fields)),
             Self::List(ref items) => write!(out, "[{}]", joined(items)),
             Self::Text(ref items) => {

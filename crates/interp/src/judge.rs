@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Cause, Datum, Ending, Globals, Outcome};
+use crate::{Cause, Datum, Ending, Extent, Globals, Outcome};
 
 /// How much of a value or a line of output a message quotes.
 const MAX_QUOTED: usize = 120;
@@ -11,8 +11,8 @@ const MAX_QUOTED: usize = 120;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Judgement {
     Same,
-    /// With a sentence that says how.
-    Differs(String),
+    /// What the original does, and what the candidate does instead. Each is the predicate of a sentence.
+    Differs([String; 2]),
     Unknown,
 }
 
@@ -32,9 +32,7 @@ impl Judge {
             return Judgement::Unknown;
         }
         let global = self.differing_global(&original.globals, &candidate.globals);
-        original.difference(candidate, global).map_or(Judgement::Same, |[ours, theirs]| {
-            Judgement::Differs(format!("The original {ours}, and the candidate {theirs}."))
-        })
+        original.difference(candidate, global).map_or(Judgement::Same, Judgement::Differs)
     }
 
     /// The first name under which the two runs leave different values.
@@ -75,6 +73,69 @@ impl Outcome {
         Judge::default().judge(self, candidate)
     }
 
+    /// How much this run showed, if it was stopped only because it went on for too long.
+    pub fn unfinished_extent(&self) -> Option<Extent> {
+        matches!(self.ending, Ending::Stopped(Cause::OutOfFuel | Cause::OverLimit, _)).then(|| self.extent())
+    }
+
+    /// Holds a candidate to the output and the calls of this run, which did not finish.
+    pub fn judge_so_far(&self, candidate: &Self) -> Judgement {
+        let has_ended = candidate.is_binding();
+        let extent = self.extent();
+        let shown = match has_ended {
+            true => extent,
+            false => Extent {
+                printed: extent.printed.min(candidate.stdout.len()),
+                calls: extent.calls.min(candidate.observations.calls.len()),
+            },
+        };
+        let their_output = &candidate.stdout[..shown.printed.min(candidate.stdout.len())];
+        let difference = self
+            .other_call(candidate, shown.calls)
+            .or_else(|| other_line(&self.stdout[..shown.printed], their_output, &self.unspecified[0]));
+        match (difference, &candidate.ending) {
+            (Some(difference), _) => Judgement::Differs(difference),
+            _ if shown == extent => Judgement::Same,
+            (_, ending @ Ending::Stopped(Cause::UndefinedBehaviour, _)) => {
+                Judgement::Differs(["goes on".into(), ending.describe()])
+            }
+            _ => Judgement::Unknown,
+        }
+    }
+
+    fn extent(&self) -> Extent {
+        Extent { printed: self.stdout.len(), calls: self.observations.calls.len() }
+    }
+
+    /// The first difference in the first `count` calls of unknown functions.
+    fn other_call(&self, other: &Self, count: usize) -> Option<[String; 2]> {
+        (0..count).find_map(|position| {
+            let calls = [self, other].map(|run| run.observations.calls.get(position));
+            match calls {
+                [Some(ours), Some(theirs)] if ours.allows(theirs) => {
+                    let describe = |printed| format!("calls {} after {printed} bytes of output", quote(ours));
+                    let printed = [ours.printed_before, theirs.printed_before];
+                    (printed[0] != printed[1]).then(|| printed.map(describe))
+                }
+                _ => Some(calls.map(|call| match (call, position) {
+                    (Some(call), 0) => format!("calls {}", quote(call)),
+                    (Some(call), _) => format!("calls {} as call {}", quote(call), position + 1),
+                    (None, 0) => "calls no unknown function".into(),
+                    (None, _) => "makes no such call".into(),
+                })),
+            }
+        })
+    }
+
+    /// The first volatile store that the other run lacks. That run may have more, since a volatile copy can be
+    /// split into stores.
+    fn missing_volatile_store(&self, other: &Self) -> Option<[String; 2]> {
+        let mut theirs = other.observations.volatile_stores.iter();
+        let mut ours = self.observations.volatile_stores.iter();
+        let missing = ours.find(|ours| !theirs.any(|theirs| ours.allows(theirs)))?;
+        Some([format!("makes a volatile store of {missing}"), "does not make that store".into()])
+    }
+
     /// `global` names the first global that the runs leave different.
     fn difference(&self, other: &Self, global: Option<&String>) -> Option<[String; 2]> {
         let ends_alike = match (&self.ending, &other.ending) {
@@ -83,6 +144,12 @@ impl Outcome {
             (Ending::Stopped(ours, _), Ending::Stopped(theirs, _)) => ours == theirs,
             _ => false,
         };
+        // Once the calls differ, so do their answers, so a different call is the cause of what follows it.
+        let [ours, theirs] = [self, other].map(|run| run.observations.calls.len());
+        let calls = if other.is_binding() { ours.max(theirs) } else { ours.min(theirs) };
+        if let Some(difference) = self.other_call(other, calls) {
+            return Some(difference);
+        }
         if !ends_alike {
             return Some([&self.ending, &other.ending].map(Ending::describe));
         }
@@ -101,6 +168,7 @@ impl Outcome {
         other_line(&self.stdout, &other.stdout, &self.unspecified[0])
             .or_else(|| other_line(&self.stderr, &other.stderr, &self.unspecified[1]))
             .or_else(memory)
+            .or_else(|| self.missing_volatile_store(other))
     }
 }
 
@@ -134,7 +202,7 @@ fn other_line(ours: &[u8], theirs: &[u8], unspecified: &[bool]) -> Option<[Strin
     (shared < ours.len().max(theirs.len())).then(|| [ours, theirs].map(describe))
 }
 
-fn quote(value: impl ToString) -> String {
+pub fn quote(value: impl ToString) -> String {
     let text = value.to_string();
     text.char_indices().nth(MAX_QUOTED).map(|(end, _)| format!("{}...", &text[..end])).unwrap_or(text)
 }

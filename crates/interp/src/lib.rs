@@ -17,6 +17,7 @@ mod linker;
 mod machine;
 mod memory;
 mod program;
+mod record;
 mod scalars;
 mod shape;
 mod stop;
@@ -24,17 +25,19 @@ mod target;
 mod translate;
 mod variadic;
 mod word;
+mod world;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use phiground_ir::{BodyId, Diagnostic, Module};
+use phiground_ir::{BodyId, Diagnostic, Edge, Module};
 
 pub use arguments::{Parameter, ParameterKind, parameters, required_parameters};
 pub use datum::{Datum, Style};
 pub use judge::{Judge, Judgement};
 pub use linker::{EntryPoint, entry_points};
 pub use stop::Cause;
+pub use world::{Extent, Model, Observations, UnknownCall};
 
 /// Runs the functions of one verified module. Each run starts from fresh globals.
 pub struct Interpreter<'a> {
@@ -53,6 +56,12 @@ pub struct Settings {
     pub depth: usize,
     /// Whether to fill in [`Outcome::globals`].
     pub watch_globals: bool,
+    /// Decides the answers of unknown functions, where the interpreter has a [`Model`].
+    pub seed: u64,
+    /// Ends the run once it has shown this much, so that two runs that never end can be compared.
+    pub stop_after: Option<Extent>,
+    /// Gives the objects of the run other addresses, which shows whether its outcome depends on them.
+    pub moves_objects: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +77,10 @@ pub struct Outcome {
     pub poison: Option<Diagnostic>,
     pub globals: Globals,
     pub executed: Executed,
+    /// Empty unless the interpreter has a [`Model`], as is `edges_taken`.
+    pub observations: Observations,
+    /// The edges between blocks that the run took in the function that it started with.
+    pub edges_taken: Vec<Edge>,
 }
 
 /// The values of the globals that can be written, by their names.
@@ -104,7 +117,15 @@ pub struct Executed {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { fuel: 1_000_000_000, memory: 256 << 20, depth: 200_000, watch_globals: false }
+        Self {
+            fuel: 1_000_000_000,
+            memory: 256 << 20,
+            depth: 200_000,
+            watch_globals: false,
+            seed: 0,
+            stop_after: None,
+            moves_objects: false,
+        }
     }
 }
 
@@ -117,7 +138,12 @@ impl Settings {
 
 impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { program: program::Program::new(module), image: None }
+        Self { program: program::Program::new(module, None), image: None }
+    }
+
+    /// An interpreter for comparisons, in which the `model` stands in for unknown functions and variables.
+    pub fn with_model(module: &'a Module, model: Model) -> Self {
+        Self { program: program::Program::new(module, Some(model)), image: None }
     }
 
     /// Calls the function that has this body. It is an error if the arguments do not suit it.

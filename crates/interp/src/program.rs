@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use phiground_ir::{BodyId, Contents, Meaning, Module, Name, OpRef, Run};
+use phiground_ir::{BodyId, Contents, Edge, Meaning, Module, Name, OpRef, Run};
 
 use crate::code::Function;
 use crate::hooks::Hooks;
@@ -16,14 +16,22 @@ use crate::stop::{Cause, Result, Stop};
 use crate::target::{self, Target};
 use crate::translate::translate;
 use crate::word::Word;
+use crate::world::{self, Model};
 
 /// The most words of constants in all translated functions. A few bytes of text can stand for a megabyte.
 const MAX_CONSTANT_WORDS: usize = 1 << 21;
+
+/// The size of the largest external variable that the model gives a value.
+const MAX_MODELLED_BYTES: u64 = 1 << 20;
+
+/// The functions of the C library that keep their meaning in a modelled run of TAC.
+const LIBRARY_OF_TAC: [&str; 7] = ["printf", "putchar", "exit", "abort", "abs", "labs", "llabs"];
 
 pub struct Program<'a> {
     pub module: &'a Module,
     pub target: Target,
     pub hooks: Hooks<'a>,
+    pub model: Option<Model>,
     pub room_for_constants: Cell<usize>,
     linker: Linker<'a>,
     /// One for each of the linker's symbols.
@@ -48,13 +56,16 @@ struct Static<'a> {
 pub enum Callee {
     Defined(Rc<Function>),
     Library(Routine),
+    /// A function that the model answers for, with its name.
+    Unknown(Rc<str>),
 }
 
 impl<'a> Program<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(module: &'a Module, model: Option<Model>) -> Self {
         let target = Target::of(module);
         let linker = Linker::new(module, target);
-        let mut statics: Vec<_> = linker.symbols.iter().map(|&symbol| Static::new(module, symbol)).collect();
+        let mut statics: Vec<_> =
+            linker.symbols.iter().map(|&symbol| Static::new(module, symbol, model.is_some())).collect();
         // These are the addresses that `load` will get from an empty memory.
         let mut positions = ZONES.map(|_| Vec::new());
         for (position, object) in statics.iter_mut().enumerate() {
@@ -70,6 +81,7 @@ impl<'a> Program<'a> {
             module,
             target,
             hooks: Hooks::find(module),
+            model,
             room_for_constants,
             linker,
             statics,
@@ -120,10 +132,14 @@ impl<'a> Program<'a> {
     /// The global that starts at an address, with that address, if a run can change the global.
     pub fn variable_at(&self, address: u64) -> Option<(OpRef<'a>, u64)> {
         let Static { symbol, kind, .. } = self.statics[self.position_at(address)?];
-        (kind == Kind::Global && !symbol.is_declaration(self.module)).then_some((symbol.op, address))
+        let is_watched = self.model.is_some() || !symbol.is_declaration(self.module);
+        (kind == Kind::Global && is_watched).then_some((symbol.op, address))
     }
 
     pub fn callee(&mut self, address: u64) -> Result<Callee> {
+        if address == world::UNKNOWN_FUNCTION && self.model.is_some() {
+            return Ok(Callee::Unknown("function".into()));
+        }
         let Some(position) = self.position_at(address).filter(|&it| self.statics[it].kind == Kind::Opaque)
         else {
             return Err(Stop::undefined(match address {
@@ -142,11 +158,32 @@ impl<'a> Program<'a> {
         Ok(self.statics[position].callee.insert(callee).clone())
     }
 
+    /// The edges of a function that have been taken since the last such question. Only a modelled run is asked.
+    pub fn take_edges_taken(&self, body: BodyId) -> Vec<Edge> {
+        let position = self.module.bodies[body].owner.and_then(|owner| self.linker.position_of(owner));
+        match position.and_then(|position| self.statics[position].callee.as_ref()) {
+            Some(Callee::Defined(function)) if self.model.is_some() => function
+                .edges
+                .iter()
+                .filter(|edge| edge.is_taken.take())
+                .filter_map(|edge| edge.origin)
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
     fn library_function(&self, Symbol { op, name, .. }: Symbol) -> Result<Callee> {
+        // TAC has only integers, so its `log` or `free` is not the C library's.
+        if self.model.is_some() && self.module.context.is_tac() && !LIBRARY_OF_TAC.contains(&name) {
+            return Ok(Callee::Unknown(name.into()));
+        }
         if name == "qsort" {
             return Ok(Callee::Defined(Rc::new(library::sort::qsort())));
         }
         let Some(routine) = library::find(name) else {
+            if self.model.is_some() && !name.starts_with("llvm.") {
+                return Ok(Callee::Unknown(name.into()));
+            }
             let name = name_of(op);
             let message = format!(
                 "not supported: {name} is not defined here, and is not in the interpreter's C library"
@@ -196,7 +233,7 @@ impl<'a> Program<'a> {
 }
 
 impl<'a> Static<'a> {
-    fn new(module: &Module, symbol: Symbol<'a>) -> Self {
+    fn new(module: &Module, symbol: Symbol<'a>, is_modelled: bool) -> Self {
         let Symbol { table, op, name } = symbol;
         let empty = |kind| Self { symbol, address: 0, kind, size: 0, contents: None, callee: None };
         if op.meaning() == Meaning::Function {
@@ -215,6 +252,11 @@ impl<'a> Static<'a> {
                 contents: Some(vec![Run::Bytes(bytes)]),
                 ..empty(Kind::Global)
             },
+            (Contents::External, Some(size @ 1..=MAX_MODELLED_BYTES)) if is_modelled => {
+                let is_pointer = op.global_type().is_some_and(|ty| op.context[ty].is_pointer());
+                let contents = Some(vec![Run::Bytes(world::external_variable(size, is_pointer))]);
+                Self { size, contents, ..empty(Kind::Global) }
+            }
             (_, size) => Self { size: size.unwrap_or(0), ..empty(Kind::Unknown) },
         }
     }

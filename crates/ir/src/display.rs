@@ -32,6 +32,9 @@ impl Context {
 
     /// `@name`, quoted if it has to be.
     pub fn show_symbol(&self, name: Name) -> String {
+        if self.is_tac() {
+            return crate::subscripted(&self[name]);
+        }
         let mut text = String::new();
         match self.is_llvm_ir() {
             true => crate::write_llvm_symbol(&mut text, '@', &self[name]),

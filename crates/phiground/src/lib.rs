@@ -15,6 +15,7 @@
 
 mod compile;
 mod expectations;
+mod grading;
 mod language;
 mod lesson;
 mod maps;
@@ -30,6 +31,7 @@ mod translate;
 
 pub use compile::{Codegen, Compilation, compile};
 pub use expectations::unmet_expectations;
+pub use grading::{Finding, FindingKind, Grade, GradeOptions, Grading, Mark, grade, grade_with_progress};
 pub use lesson::*;
 pub use maps::{Maps, SourceMap};
 pub use options::{Emit, Language, Options, PassInfo, Syntax, passes};

@@ -40,11 +40,24 @@ pub fn run_sections<'a>(
     at_markers: bool,
     detailed: bool,
 ) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
+    run_sections_with(tac::read, text, options, at_markers, detailed)
+}
+
+/// One of the two readers of TAC, which differ in whether they require SSA form.
+type TacReader = fn(&str, Range<usize>, bool) -> Reading;
+
+fn run_sections_with<'a>(
+    read_tac: TacReader,
+    text: &'a str,
+    options: &'a Options,
+    at_markers: bool,
+    detailed: bool,
+) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
     let passes = options.pipeline()?;
     let Sections { text, ranges, mut left_out } = source::sections(text, at_markers)?;
     let mut budgets = Budgets::default();
     Ok(ranges.into_iter().map(move |section| {
-        let (language, mut reading) = read(&text, section, options.language, detailed);
+        let (language, mut reading) = read(read_tac, &text, section, options.language, detailed);
         reading.diagnostics.extend(left_out.take_diagnostics(language, &reading.module));
         if options.strict {
             reading.diagnostics.iter_mut().for_each(Diagnostic::make_strict);
@@ -54,10 +67,14 @@ pub fn run_sections<'a>(
 }
 
 /// All sections of a text at once, or else its errors. The limits on the size of the IR then hold for their sum.
-pub fn valid_sections(text: &str, options: &Options) -> Result<Vec<Run>, Vec<Diagnostic>> {
+pub fn valid_sections(
+    read_tac: TacReader,
+    text: &str,
+    options: &Options,
+) -> Result<Vec<Run>, Vec<Diagnostic>> {
     let mut runs = Vec::new();
     let mut size = IrSize::default();
-    for run in run_sections(text, options, true, false).map_err(|error| vec![error])? {
+    for run in run_sections_with(read_tac, text, options, true, false).map_err(|error| vec![error])? {
         size.add_module(&run.module);
         size.check(Span::default()).map_err(|error| vec![*error])?;
         if runs.len() == MAX_SECTIONS_HELD {
@@ -73,6 +90,7 @@ pub fn valid_sections(text: &str, options: &Options) -> Result<Vec<Run>, Vec<Dia
 
 /// Also gives the language, unless the section is in none of ours.
 fn read(
+    read_tac: TacReader,
     text: &str,
     section: Range<usize>,
     language: Option<Language>,
@@ -82,7 +100,7 @@ fn read(
     let reading = match &language {
         Ok(Language::Mlir) => mlir::read(text, section, source_map),
         Ok(Language::Llvm) => llvm::read(text, section, source_map),
-        Ok(Language::Tac) => tac::read(text, section, source_map),
+        Ok(Language::Tac) => read_tac(text, section, source_map),
         Err(error) => Reading::failed(Vec::new(), error.clone()),
     };
     let mut size = IrSize::default();

@@ -4,7 +4,7 @@ import * as bindings from "../pkg/phiground.js";
 import { guarded } from "./instance.js";
 
 export type * from "../pkg/phiground.js";
-export { type CompareOptions, compare } from "./compare.js";
+export { type CompareOptions, compare, type GradeOptions, grade } from "./compare.js";
 export { CrashError } from "./instance.js";
 export { Lesson } from "./lesson.js";
 

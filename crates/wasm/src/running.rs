@@ -1,7 +1,7 @@
 //! The interpreter.
 
-use js_sys::Function;
-use phiground::{CompareOptions, RunOptions};
+use js_sys::{Array, Function};
+use phiground::{CompareOptions, GradeOptions, Progress, RunOptions};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -27,9 +27,25 @@ pub fn compare(
 ) -> Result<JsValue, JsValue> {
     let (original, candidate) = (text_from(original)?, text_from(candidate)?);
     let options = options_from(options)?;
-    to_js(&phiground::compare_with_progress(&original, &candidate, &options, |progress| {
-        _ = to_js(&progress).and_then(|progress| report.call1(&JsValue::UNDEFINED, &progress));
-    }))
+    to_js(&phiground::compare_with_progress(&original, &candidate, &options, reporter(report)))
+}
+
+/// The package's `grade` wraps this function, and passes a `report` that never throws.
+#[wasm_bindgen(unchecked_return_type = "Grading")]
+pub fn grade(
+    #[wasm_bindgen(unchecked_param_type = "string")] original: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "string[]")] submissions: &Array,
+    #[wasm_bindgen(unchecked_param_type = "(progress: Progress) => void")] report: &Function,
+    options: Option<Ts<GradeOptions>>,
+) -> Result<JsValue, JsValue> {
+    let original = text_from(original)?;
+    let submissions: Vec<String> = submissions.iter().map(text_from).collect::<Result<_, _>>()?;
+    let submissions: Vec<&str> = submissions.iter().map(String::as_str).collect();
+    to_js(&phiground::grade_with_progress(&original, &submissions, &options_from(options)?, reporter(report)))
+}
+
+fn reporter(report: &Function) -> impl FnMut(Progress) {
+    |progress| _ = to_js(&progress).and_then(|progress| report.call1(&JsValue::UNDEFINED, &progress))
 }
 
 /// The functions that `text` defines, with the one that `run` calls by default first. None if it has errors.

@@ -25,8 +25,6 @@ define i8 @partial(i1 %set, i8 %n) {
 }
 
 define double @half(double %x) {
-  %result = call double @elsewhere(double %x)
+  %result = call double asm "sqrtsd $1, $0", "=x,x"(double %x)
   ret double %result
 }
-
-declare double @elsewhere(double)

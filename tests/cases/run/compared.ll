@@ -3,8 +3,6 @@
 @public = alias i32 (), ptr @process
 
 define private i32 @process() {
-  %id = call i32 @getpid()
+  %id = call i32 asm "rdtsc", "={ax},~{dx}"()
   ret i32 %id
 }
-
-declare i32 @getpid()

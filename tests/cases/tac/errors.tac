@@ -23,11 +23,11 @@ L:
 func swapped(c) {
   if c {
     x₀ = 1
-    // expected-error @below {{the definition of x₁ does not dominate this use}}
   } else {
     x₁ = 2
-    // expected-error @below {{the definition of x₀ does not dominate this use}}
   }
+  // expected-error @below {{the definition of x₁ does not dominate the end of then1}}
+  // expected-error @below {{the definition of x₀ does not dominate the end of else1}}
   x₂ = φ(x₁, x₀)
 }
 // -----

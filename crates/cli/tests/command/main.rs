@@ -1,5 +1,6 @@
 //! The command as a process.
 
+mod grading;
 mod limits;
 mod sizes;
 mod terminal;

@@ -34,7 +34,12 @@ pub fn qsort() -> Function {
     let actions = [
         Rare::Sort { starts: true }.into(),
         Action::Branch { condition: ASKS, edges: [1, 2] },
-        Action::Call(Box::new(Call { callee: COMPARATOR, arguments: PAIR.map(argument).into(), results })),
+        Action::Call(Box::new(Call {
+            callee: COMPARATOR,
+            arguments: PAIR.map(argument).into(),
+            results,
+            result_types: vec![Type::I32],
+        })),
         Rare::Sort { starts: false }.into(),
         Action::Jump(0),
         Action::Return([].into()),
@@ -44,7 +49,9 @@ pub fn qsort() -> Function {
         code: actions.map(|action| Instruction { counts: false, action }).into(),
         frame_size: ANSWER as usize + 1,
         parameters: [BASE, COUNT, SIZE, COMPARATOR].map(argument).into(),
-        edges: [1, 2, 5].map(|target| Edge { target, moves: 0..0 }).into(),
+        edges: [1, 2, 5]
+            .map(|target| Edge { target, moves: 0..0, origin: None, is_taken: false.into() })
+            .into(),
         ..Function::default()
     }
 }

@@ -39,7 +39,12 @@ impl Machine<'_, '_> {
         let address = self.registers[caller + call.callee as usize].defined("the function to call")?;
         match self.program.callee(address)? {
             Callee::Defined(function) => self.call_defined(&function, call, caller),
-            Callee::Library(routine) => self.call_library(routine, call, caller),
+            Callee::Library(routine) => {
+                self.call_library(routine, call, caller).and_then(|()| self.stop_if_far_enough())
+            }
+            Callee::Unknown(name) => {
+                self.call_unknown(&name, call, caller).and_then(|()| self.stop_if_far_enough())
+            }
         }
     }
 

@@ -109,6 +109,7 @@ fn execute<'f>(
 #[inline(always)]
 fn take(function: &Function, edge: u32, frame: &mut [Word]) -> usize {
     let edge = &function.edges[edge as usize];
+    edge.is_taken.set(true);
     for step in edge.moves.clone() {
         make(function.moves[step as usize], frame);
     }

@@ -5,6 +5,7 @@ mod inner;
 mod process;
 mod rare;
 mod segments;
+mod unknown;
 
 use std::rc::Rc;
 
@@ -20,11 +21,14 @@ use crate::memory::Memory;
 use crate::program::{Program, name_of};
 use crate::stop::{Cause, Fault, Result, Stop};
 use crate::word::{self, Word, Words};
-use crate::{Datum, Ending, Executed, Globals, Outcome, Settings};
+use crate::{Datum, Ending, Executed, Globals, Observations, Outcome, Settings};
 
 struct Machine<'p, 'a> {
     program: &'p mut Program<'a>,
     settings: Settings,
+    arguments: &'p [Given],
+    /// What was passed for each of `arguments`.
+    values: Vec<Words>,
     frames: Vec<Frame>,
     /// The segment that holds the top frame, and those below it.
     registers: Vec<Word>,
@@ -43,6 +47,7 @@ struct State<'a> {
     loads: u64,
     stores: u64,
     sorts: Vec<Sort>,
+    observations: Observations,
     /// The last op that made poison, and why.
     poisoned: Option<(Span, &'static str)>,
 }
@@ -62,29 +67,42 @@ pub fn run(
     arguments: &[Given],
     settings: Settings,
 ) -> Outcome {
+    // An earlier run may have called this function.
+    program.take_edges_taken(body);
     let memory = std::mem::replace(&mut image.memory, Memory::new(0));
     let fuel = settings.fuel;
     let context = &program.module.context;
-    let state =
-        State { context, memory, fuel, surcharge: 0, loads: 0, stores: 0, sorts: Vec::new(), poisoned: None };
+    let state = State {
+        context,
+        memory,
+        fuel,
+        surcharge: 0,
+        loads: 0,
+        stores: 0,
+        sorts: Vec::new(),
+        observations: Observations::default(),
+        poisoned: None,
+    };
     let library = Library::new(program.target);
     let mut machine = Machine {
         program,
         settings,
+        arguments,
+        values: Vec::new(),
         frames: Vec::new(),
         registers: Vec::new(),
         lower_segments: Vec::new(),
         state,
         library,
     };
-    let mut values = Vec::new();
-    let results = image.loaded.clone().and_then(|_| machine.start(body, arguments, &mut values));
+    let results = image.loaded.clone().and_then(|_| machine.start(body));
     let ending = results.map_err(|stop| match stop {
         Stop::Exit(status, _) => Ending::Exited(status),
         Stop::Fault(fault) => Ending::Stopped(fault.cause, machine.diagnose(*fault, body)),
     });
 
-    let Machine { program, state, library, .. } = machine;
+    let Machine { program, state, library, values, .. } = machine;
+    let edges_taken = program.take_edges_taken(body);
     let mut inspector = Inspector::new(program, &state.memory, arguments, &values);
     let ending =
         ending.map_or_else(|ending| ending, |results| Ending::Returned(inspector.results(body, &results)));
@@ -122,6 +140,8 @@ pub fn run(
         poison,
         globals,
         executed,
+        observations: state.observations,
+        edges_taken,
     }
 }
 

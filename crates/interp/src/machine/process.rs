@@ -3,7 +3,7 @@
 use phiground_ir::BodyId;
 
 use super::Machine;
-use crate::arguments::{Given, process_arguments};
+use crate::arguments::process_arguments;
 use crate::hooks::Phase;
 use crate::library::Handler;
 use crate::stop::{Cleanup, Result, Stop};
@@ -11,19 +11,18 @@ use crate::word::{Word, Words};
 
 impl Machine<'_, '_> {
     /// Runs a whole process: its constructors, the entry, and what the way in which that ends calls for.
-    pub(super) fn start(
-        &mut self,
-        body: BodyId,
-        arguments: &[Given],
-        values: &mut Vec<Words>,
-    ) -> Result<Vec<Words>> {
+    pub(super) fn start(&mut self, body: BodyId) -> Result<Vec<Words>> {
         let entry = self.program.address_of_function(body);
         let entry = entry.ok_or_else(|| Stop::unsupported("a function inside another"))?;
-        for argument in arguments {
-            values.push(argument.place(&mut self.state.memory)?);
+        if self.settings.moves_objects {
+            self.state.memory.shuffle_addresses()?;
+        }
+        for argument in self.arguments {
+            self.values.push(argument.place(&mut self.state.memory)?);
         }
         self.state.pay_for_traffic();
-        let mut ending = self.run_constructors().and_then(|()| self.run_to_end(entry, values));
+        let values = self.values.clone();
+        let mut ending = self.run_constructors().and_then(|()| self.run_to_end(entry, &values));
         let mut destructors = None;
         loop {
             let cleanup = match ending {

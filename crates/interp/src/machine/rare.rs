@@ -4,6 +4,8 @@ use phiground_ir::Span;
 
 use super::State;
 use crate::code::{Rare, Register, Slot};
+use crate::datum::Datum;
+use crate::inspect;
 use crate::library::sort;
 use crate::memory::Memory;
 use crate::scalars;
@@ -11,6 +13,7 @@ use crate::shape::View;
 use crate::stop::{Result, Stop};
 use crate::variadic::VaList;
 use crate::word::{self, Word, Words};
+use crate::world::MAX_EVENTS;
 
 #[inline(never)]
 pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> Result<()> {
@@ -25,6 +28,14 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
                 return Err(otherwise.clone());
             }
         }
+        Rare::Observe(value) if state.observations.volatile_stores.len() < MAX_EVENTS => {
+            let shown = words(value).into_iter().map(|word| match memory.is_address(word.frozen()) {
+                true => Datum::Pointer("an address".into()),
+                false => inspect::integer(word, value.bits.min(64)),
+            });
+            state.observations.volatile_stores.extend(shown);
+        }
+        Rare::Observe(_) => {}
         Rare::Freeze { to, from } => {
             let frozen = words(from).into_iter().map(|word| Word::new(word.frozen())).collect();
             set(frame, Slot { register: to, ..from }, frozen);

@@ -273,6 +273,22 @@ impl Memory {
         })
     }
 
+    /// Whether bits of an unknown type are likely to be an address. Few numbers are as large as a dead object's.
+    pub fn is_address(&self, bits: u64) -> bool {
+        self.live_object(bits).is_some() || (bits >= address::STREAMS[0] && self.object(bits).is_some())
+    }
+
+    /// Makes the next small objects lie elsewhere than they would, and in the opposite order.
+    pub fn shuffle_addresses(&mut self) -> Result<()> {
+        const OBJECTS: usize = 37;
+        for kind in [Kind::Stack, Kind::Heap] {
+            let addresses = (0..OBJECTS).map(|_| self.allocate(kind, 1, Word::ZERO, Span::default()));
+            addresses.collect::<Result<Vec<_>>>()?.into_iter().for_each(|address| self.release(address));
+        }
+        self.stack.clear();
+        Ok(())
+    }
+
     /// How many bytes of its object lie from an address on.
     pub fn room(&self, address: u64) -> u64 {
         let size = self.live_object(address).map_or(0, |object| object.readable);

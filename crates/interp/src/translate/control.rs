@@ -88,7 +88,8 @@ impl Translator<'_> {
         let arguments = op.call_arguments().iter().enumerate();
         let arguments = arguments.map(|(index, &value)| self.argument(value, op.parameter(index)));
         let (arguments, results) = (arguments.collect::<Result<_>>()?, self.slots(op.results())?);
-        self.emit(Action::Call(Box::new(Call { callee: callee.register, arguments, results })));
+        let result_types = self.body.types_of(op.results()).collect();
+        self.emit(Action::Call(Box::new(Call { callee: callee.register, arguments, results, result_types })));
         Ok(())
     }
 

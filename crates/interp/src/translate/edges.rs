@@ -17,7 +17,9 @@ impl Translator<'_> {
 
     pub(super) fn follow(&mut self, edge: ir::Edge) -> Result<u32> {
         let values = self.slots(self.body.edge_arguments(edge))?;
-        self.edge_to(self.body.target(edge), &values)
+        let index = self.edge_to(self.body.target(edge), &values)?;
+        self.function.edges[index as usize].origin = Some(edge);
+        Ok(index)
     }
 
     pub(super) fn edge_into(&mut self, region: Region, values: &[Slot]) -> Result<u32> {
@@ -32,7 +34,8 @@ impl Translator<'_> {
     pub(super) fn edge(&mut self, label: u32, targets: &[Slot], values: &[Slot]) -> Result<u32> {
         let (start, moves) = (self.function.moves.len() as u32, self.in_sequence(targets, values)?);
         self.function.moves.extend(moves);
-        self.function.edges.push(Edge { target: label, moves: start..self.function.moves.len() as u32 });
+        let moves = start..self.function.moves.len() as u32;
+        self.function.edges.push(Edge { target: label, moves, origin: None, is_taken: false.into() });
         Ok(self.function.edges.len() as u32 - 1)
     }
 

@@ -26,6 +26,9 @@ impl Translator<'_> {
             Meaning::Store => {
                 let (from, ty) = (self.operand(op, 0)?, op.operand_type(0));
                 let address = self.address(&op.operands()[1..])?;
+                if self.program.model.is_some() && op.is_volatile() {
+                    self.emit(Rare::Observe(from));
+                }
                 match self.is_one_word_scalar(from, ty) {
                     true => Action::Store { from: from.register, address, width: from.bits },
                     false => Rare::Store { from, address, ty }.into(),

@@ -116,6 +116,10 @@ impl Translator<'_> {
         match (op.meaning(), op.kind("value"), &self.context[ty]) {
             (Meaning::Zero, ..) => {}
             (Meaning::Undef, ..) => words = word::filled(Word::UNINITIALISED, bits),
+            // The `undef` of TAC must compare as equal to a variable that was never assigned.
+            (Meaning::Poison, ..) if self.context.is_tac() && self.program.model.is_some() => {
+                words = word::filled(Word::UNINITIALISED, bits);
+            }
             (Meaning::Poison, ..) => words = word::filled(Word::POISON, bits),
             (Meaning::AddressOf, _, kind) => {
                 words[0] = Word::new(self.address_of(op.addressed_symbol().ok_or_else(unknown)?)?);

@@ -216,10 +216,11 @@ impl<'a> Dominance<'a> {
     /// The phi that takes `value` from the block of `op`, where the input has phis.
     fn phi_taking(&self, value: Value, op: Op) -> Option<Value> {
         let body = self.body;
-        let edges = body
-            .edges(op)
-            .iter()
-            .filter(|_| self.module.context.is_llvm_ir() && !body.operands(op).contains(&value));
+        let has_phis = self.module.context.is_llvm_ir() || self.module.context.is_tac();
+        if !has_phis || body.operands(op).contains(&value) {
+            return None;
+        }
+        let edges = body.edges(op).iter();
         let mut pairs =
             edges.flat_map(|&edge| body.edge_arguments(edge).iter().zip(body.arguments(body.target(edge))));
         pairs.find(|pair| *pair.0 == value).map(|pair| *pair.1)
@@ -229,13 +230,18 @@ impl<'a> Dominance<'a> {
     fn explain(&self, fault: Fault, value: Value, op: Op) -> Diagnostic {
         let (body, context) = (self.body, &self.module.context);
         let (name, defined_at) = (body.show_value(context, value), body.value_span(value));
-        let phi = self.phi_taking(value, op).and_then(|phi| self.module.llvm.phis.get(&(self.id, phi)));
+        let phi = self.phi_taking(value, op).and_then(|phi| match context.is_tac() {
+            true => Some(body.value_span(phi)),
+            false => self.module.llvm.phis.get(&(self.id, phi)).map(|phi| phi.span),
+        });
+        let [phi_word, no_value] = if context.is_tac() { ["φ", "undef"] } else { ["phi", "poison"] };
         let error = match phi.zip(body.block_of(op)) {
             Some((phi, from)) => {
                 let from = body.show_block(context, from);
                 let message = format!("the definition of {name} does not dominate the end of {from}");
-                let why = format!("a phi uses its value for {from} here, on the way out of that block");
-                Diagnostic::error(phi.span, message).note(body.span(op), why)
+                let why =
+                    format!("a {phi_word} uses its value for {from} here, on the way out of that block");
+                Diagnostic::error(phi, message).note(body.span(op), why)
             }
             None => Diagnostic::error(
                 body.span(op),
@@ -249,6 +255,9 @@ impl<'a> Dominance<'a> {
             Fault::DefinedLater => {
                 error.note(defined_at, format!("{name} is defined here, later in the same block"))
             }
+            Fault::OwnResult if context.is_tac() => {
+                error.note(defined_at, format!("{name} has a value only after this statement"))
+            }
             Fault::OwnResult => {
                 error.note(defined_at, format!("{name} exists only once this op has finished"))
             }
@@ -261,9 +270,12 @@ impl<'a> Dominance<'a> {
                 let merge = |with: &str| format!("define it earlier, or merge: give {there} {with}");
                 let cure = match phi {
                     Some(_) => format!(
-                        "for {there}, take a value that exists there: a constant, or poison if none is needed"
+                        "for {there}, take a value that exists there: a constant, or {no_value} if none is needed"
                     ),
                     None if context.is_llvm_ir() => merge("a phi with an entry for each predecessor"),
+                    None if context.is_tac() => {
+                        "assign it on every path, or merge its versions with a φ where the paths join".into()
+                    }
                     None => merge("an argument that each predecessor passes"),
                 };
                 error

@@ -96,6 +96,12 @@ pub fn call_fits(
     callee: impl Fn() -> (String, Span),
 ) -> Outcome {
     let (op, context) = (check.op, check.op.context);
+    if context.is_tac() && arguments.len() != inputs.len() {
+        let (name, place) = callee();
+        let message = format!("this call gives {name} {}", plural(arguments.len(), "argument"));
+        let note = format!("{name} takes {}", inputs.len());
+        return Err(crate::Diagnostic::error(op.span(), message).note(place, note).into());
+    }
     let receiver = || (format!("{} takes", callee().0), callee().1);
     check.hands_over("passes", arguments, inputs.iter().copied(), receiver)?;
     let expected = op.body.types_of(op.results());

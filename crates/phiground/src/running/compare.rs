@@ -1,20 +1,16 @@
 //! Two programs on the same arguments. Agreement is evidence, and is never called a proof.
 
-use phiground_interp::{self as interp, Interpreter, Judge, Judgement, Outcome, ParameterKind, Settings};
-use phiground_ir::{self as ir, Body, Meaning, Span, plural};
+use phiground_ir::{self as ir, Block, Body, Meaning, Span, plural};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::entries::{Entry, Program};
-use super::trials::trials;
+use super::entries::Program;
+use super::pairing::{CANDIDATE, ORIGINAL, Pair, Side, pair_by_name};
+use super::tester::{Evidence, Halt, Tester, TrialOptions};
 use super::{Agreement, Binding, Execution};
-use crate::{Diagnostic, Positions};
+use crate::Diagnostic;
 
 const DEFAULT_COUNT: u64 = 300;
-const MAX_COUNT: u64 = 100_000;
-/// What the trials of one function share by default.
-const TOTAL_FUEL: u64 = 300_000_000;
-/// The candidate may take this many times as long as the original, even beyond the fuel.
-const SLACK: u64 = 10;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -51,13 +47,15 @@ pub struct Comparison {
 #[serde(rename_all = "camelCase")]
 pub struct FunctionComparison {
     pub name: String,
+    /// The name as the original's language spells it: with `@`, unless that is TAC.
+    pub shown_name: String,
     pub verdict: Agreement,
     /// The verdict and its grounds, in sentences.
     pub summary: String,
     pub agreed: usize,
     /// Trials in which the original had undefined behaviour, did not finish or used something unsupported.
     pub skipped: usize,
-    /// The stack slots that the candidate still has.
+    /// The stack slots that the candidate still has. TAC has none.
     pub slots_left: usize,
     /// The first trial in which the programs differ or, with no verdict, the first that was left open.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,8 +64,11 @@ pub struct FunctionComparison {
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Witness {
     pub arguments: Vec<Binding>,
+    /// The first calls that the original makes of unknown functions, with their answers: `coin() = 1`.
+    pub unknown_calls: Vec<String>,
     pub original: Execution,
     pub candidate: Execution,
 }
@@ -96,17 +97,16 @@ pub fn compare_with_progress(
     options: &CompareOptions,
     mut report: impl FnMut(Progress),
 ) -> Comparison {
-    let positions = [original, candidate].map(Positions::new);
-    let refuse = |errors: [Vec<ir::Diagnostic>; 2]| {
-        let [original_errors, candidate_errors] = [0, 1]
-            .map(|side| errors[side].iter().map(|error| Diagnostic::new(error, &positions[side])).collect());
-        Comparison { original_errors, candidate_errors, ..Comparison::default() }
+    let refuse = |[ours, theirs]: [Vec<ir::Diagnostic>; 2]| Comparison {
+        original_errors: Diagnostic::all(&ours, original),
+        candidate_errors: Diagnostic::all(&theirs, candidate),
+        ..Comparison::default()
     };
-    let programs = match [original, candidate].map(|text| Program::read(text, None, options.strict)) {
-        [Ok(original), Ok(candidate)] => [original, candidate],
+    let sides = match [original, candidate].map(|text| Program::read(text, None, options.strict)) {
+        [Ok(ours), Ok(theirs)] => [&Side::new(original, ours), &Side::new(candidate, theirs)],
         readings => return refuse(readings.map(|reading| reading.err().unwrap_or_default())),
     };
-    let pairs = match pair_up(&programs, options.entry.as_deref()) {
+    let pairs = match pair_up(sides, options.entry.as_deref()) {
         Ok(pairs) => pairs,
         Err(errors) => return refuse(errors),
     };
@@ -114,204 +114,142 @@ pub fn compare_with_progress(
     report(Progress { done: 0, total });
     // The functions of one section are compared together, so that its globals are loaded once.
     let mut order: Vec<usize> = (0..total).collect();
-    order.sort_by_key(|&position| pairs[position].each_ref().map(|entry| entry.section));
-    let [mut ours, mut theirs] = <[CurrentSection; 2]>::default();
-    let mut judge = Judge::default();
+    order.sort_by_key(|&position| pairs[position].entries.each_ref().map(|entry| entry.section));
+    let trials = TrialOptions {
+        count: options.count.unwrap_or(DEFAULT_COUNT),
+        seed: options.seed.unwrap_or(0),
+        fuel: options.fuel,
+    };
+    let mut tester = Tester::new(sides);
     let mut functions = vec![None; total];
     for (done, position) in (1..).zip(order) {
-        let entries = &pairs[position];
-        let interpreters = [
-            ours.interpreter_for(&programs[0], &entries[0]),
-            theirs.interpreter_for(&programs[1], &entries[1]),
-        ];
-        let pair = Pair { programs: &programs, positions: &positions, entries };
-        functions[position] = Some(pair.compare(interpreters, &mut judge, options));
+        let evidence = tester.test(&pairs[position], &trials, |_| true);
+        functions[position] = Some(FunctionComparison::new(sides, &pairs[position], evidence));
         report(Progress { done, total });
     }
     let functions: Vec<FunctionComparison> = functions.into_iter().flatten().collect();
+    let [original_tolerated_faults, candidate_tolerated_faults] =
+        sides.map(|side| Diagnostic::tolerated_in(&side.program.0, &side.positions));
     Comparison {
         verdict: functions.iter().map(|it| it.verdict).max(),
-        original_tolerated_faults: Diagnostic::tolerated_in(&programs[0].0, &positions[0]),
-        candidate_tolerated_faults: Diagnostic::tolerated_in(&programs[1].0, &positions[1]),
+        original_tolerated_faults,
+        candidate_tolerated_faults,
         functions,
         ..Comparison::default()
     }
 }
 
-/// The interpreter of the section of one program that is being compared. An interpreter keeps its globals in
-/// memory, so those of the other sections are not kept.
-#[derive(Default)]
-struct CurrentSection<'a>(Option<(usize, Interpreter<'a>)>);
-
-impl<'a> CurrentSection<'a> {
-    fn interpreter_for(&mut self, program: &'a Program, entry: &Entry) -> &mut Interpreter<'a> {
-        self.0.take_if(|(section, _)| *section != entry.section);
-        &mut self.0.get_or_insert_with(|| (entry.section, Interpreter::new(program.module(entry)))).1
-    }
-}
-
 /// Functions pair up by name, except that two lone functions always do.
-fn pair_up(programs: &[Program; 2], name: Option<&str>) -> Result<Vec<[Entry; 2]>, [Vec<ir::Diagnostic>; 2]> {
-    let [ours, theirs] = programs.each_ref().map(Program::entries);
-    let pairs = match programs.each_ref().map(|program| program.find(name)) {
+fn pair_up(sides: [&Side; 2], name: Option<&str>) -> Result<Vec<Pair>, [Vec<ir::Diagnostic>; 2]> {
+    let [ours, theirs] = sides.map(Side::functions);
+    let entries = match sides.map(|side| side.program.find(name)) {
         [Ok(one), Ok(other)] if name.is_some() || ours.len() + theirs.len() == 2 => vec![[one, other]],
         [Ok(_), Ok(_)] => {
-            // Nested modules and sections may repeat a name. Those pair up in order.
-            let mut by_name = rustc_hash::FxHashMap::<_, Vec<_>>::default();
-            theirs.iter().rev().for_each(|entry| by_name.entry(&entry.name).or_default().push(entry));
-            ours.into_iter()
-                .filter_map(|one| Some([one.clone(), by_name.get_mut(&one.name)?.pop()?.clone()]))
-                .collect()
+            pair_by_name(ours, &theirs).into_iter().filter_map(|(one, other)| Some([one, other?])).collect()
         }
         found => return Err(found.map(|entry| entry.err().into_iter().collect())),
     };
-    let mut errors = Vec::new();
-    if pairs.is_empty() {
+    let (mut pairs, mut errors) = (Vec::new(), Vec::new());
+    if entries.is_empty() {
         errors.push(ir::Diagnostic::error(
             Span::default(),
             "no function here has the name of one in the original",
         ));
     }
-    for pair in &pairs {
-        let [one, other] = [0, 1].map(|side| signature(&programs[side], &pair[side]));
-        if one.0 != other.0 {
-            let message =
-                format!("@{} has the type {} here, and {} in the original", pair[1].name, other.1, one.1);
-            errors.push(ir::Diagnostic::error(pair[1].span, message));
+    for entries in entries {
+        match Pair::new(sides, entries) {
+            Ok(pair) => pairs.push(pair),
+            Err(error) => errors.push(error),
         }
     }
     if errors.is_empty() { Ok(pairs) } else { Err([Vec::new(), errors]) }
 }
 
-/// A function's type as far as it matters across languages, and as text.
-fn signature(program: &Program, entry: &Entry) -> ([Vec<ParameterKind>; 2], String) {
-    let module = program.module(entry);
-    let (inputs, results) =
-        module.owner(entry.body).and_then(|function| function.signature()).unwrap_or_default();
-    let kinds = |types: &[ir::Type]| types.iter().map(|&ty| ParameterKind::of(&module.context, ty)).collect();
-    let [takes, gives] = [inputs, results]
-        .map(|types| types.iter().map(|&ty| module.context.show_type(ty)).collect::<Vec<_>>().join(", "));
-    ([kinds(inputs), kinds(results)], format!("({takes}) -> ({gives})"))
-}
-
-struct Pair<'a> {
-    programs: &'a [Program; 2],
-    positions: &'a [Positions; 2],
-    entries: &'a [Entry; 2],
-}
-
-impl Pair<'_> {
-    fn compare(
-        &self,
-        [original, candidate]: [&mut Interpreter; 2],
-        judge: &mut Judge,
-        options: &CompareOptions,
-    ) -> FunctionComparison {
-        let body = &self.programs[1].module(&self.entries[1]).bodies[self.entries[1].body];
-        let mut found = FunctionComparison {
-            name: self.entries[0].name.clone(),
-            verdict: Agreement::Inconclusive,
-            summary: String::new(),
-            agreed: 0,
-            skipped: 0,
-            slots_left: body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca).count(),
-            witness: None,
-        };
-        let kinds: Vec<_> = self.parameters(0).into_iter().map(|parameter| parameter.kind).collect();
-        let count = options.count.unwrap_or(DEFAULT_COUNT).clamp(1, MAX_COUNT);
-        let trials = trials(&kinds, count as usize, options.seed.unwrap_or(0));
-        let fuel = TOTAL_FUEL / DEFAULT_COUNT.min(trials.len() as u64);
-        let settings = Settings { fuel, watch_globals: true, ..Settings::default() }.with_fuel(options.fuel);
-        let mut unsupported = 0;
-        for arguments in &trials {
-            let Ok(ours) = original.run(self.entries[0].body, arguments, settings) else {
-                found.summary =
-                    "Its arguments are of types that cannot be made up. Compare a function that calls it."
-                        .into();
-                return found;
-            };
-            unsupported +=
-                usize::from(matches!(ours.ending, interp::Ending::Stopped(interp::Cause::Unsupported, _)));
-            if !ours.is_binding() && found.skipped > 0 {
-                found.skipped += 1;
-                continue;
-            }
-            let fuel = settings.fuel.max(ours.executed.fuel.saturating_mul(SLACK));
-            let Ok(theirs) = candidate.run(self.entries[1].body, arguments, Settings { fuel, ..settings })
-            else {
-                continue;
-            };
-            (found.verdict, found.summary) = match judge.judge(&ours, &theirs) {
-                Judgement::Same => {
-                    found.agreed += 1;
-                    continue;
-                }
-                Judgement::Unknown if !ours.is_binding() => {
-                    (found.skipped, found.witness) = (1, Some(self.witness(arguments, ours, theirs)));
-                    continue;
-                }
-                Judgement::Unknown => {
-                    (Agreement::Inconclusive, "The candidate cannot be run to its end.".into())
-                }
-                Judgement::Differs(how) => (Agreement::Differ, how),
-            };
-            found.witness = Some(self.witness(arguments, ours, theirs));
-            return found;
-        }
-        found.conclude(unsupported)
-    }
-
-    fn witness(&self, arguments: &[String], ours: Outcome, theirs: Outcome) -> Witness {
-        let execution =
-            |side: usize, outcome| Execution::new(outcome, &self.parameters(side), &self.positions[side]);
-        let bound = self.parameters(0).into_iter().zip(arguments);
-        Witness {
-            arguments: bound
-                .map(|(parameter, value)| Binding { name: parameter.name, value: value.clone() })
-                .collect(),
-            original: execution(0, ours),
-            candidate: execution(1, theirs),
-        }
-    }
-
-    fn parameters(&self, side: usize) -> Vec<interp::Parameter> {
-        self.programs[side].required_parameters(&self.entries[side])
-    }
-}
-
 impl FunctionComparison {
-    /// For trials that have found no difference. In `unsupported` of the skipped ones, the interpreter was
-    /// to blame and not the original.
-    fn conclude(self, unsupported: usize) -> Self {
-        let reason = match unsupported {
-            0 => "the original has undefined behaviour or does not finish",
-            _ if unsupported == self.skipped => "the original uses something that is not supported",
-            _ => {
-                "the original uses something that is not supported, has undefined behaviour or does not finish"
-            }
-        };
-        if self.agreed == 0 {
-            return Self { summary: format!("Nothing could be compared: in every trial {reason}."), ..self };
+    fn new(sides: [&Side; 2], pair: &Pair, evidence: Evidence) -> Self {
+        let [ours, theirs] = &pair.entries;
+        let (verdict, summary) = conclude(sides[ORIGINAL], pair, &evidence);
+        let body = sides[CANDIDATE].body(theirs);
+        let slots = body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca);
+        Self {
+            name: ours.name.clone(),
+            shown_name: sides[ORIGINAL].function_name(ours),
+            verdict,
+            summary,
+            agreed: evidence.agreed,
+            skipped: evidence.skipped,
+            slots_left: if sides[CANDIDATE].is_tac(theirs) { 0 } else { slots.count() },
+            witness: evidence.witness.filter(|_| verdict != Agreement::Agree),
         }
-        let mut summary =
-            format!("They agree in {}. That is evidence, not a proof.", plural(self.agreed, "trial"));
-        if self.skipped > 0 {
-            summary += &format!(" In {} more, {reason}.", self.skipped);
+    }
+}
+
+/// The verdict on a pair of functions, and its grounds in sentences.
+fn conclude(original: &Side, pair: &Pair, evidence: &Evidence) -> (Agreement, String) {
+    let open = |summary: String| (Agreement::Inconclusive, summary);
+    match &evidence.halt {
+        Some(Halt::NoArguments) => {
+            return open(
+                "Its arguments are of types that cannot be made up. Compare a function that calls it.".into(),
+            );
         }
-        Self { verdict: Agreement::Agree, summary, witness: None, ..self }
+        Some(Halt::Unsupported) => return open("The candidate cannot be run to its end.".into()),
+        Some(Halt::Differs { how: [ours, theirs], .. }) => {
+            return (Agreement::Differ, format!("The original {ours}, and the candidate {theirs}."));
+        }
+        None if evidence.agreed == 0 => {
+            return open(format!("Nothing could be compared: {}.", evidence.lack_of_trials()));
+        }
+        None if !evidence.has_enough_trials() => {
+            return open(format!("Nothing was shown: {}.", evidence.lack_of_trials()));
+        }
+        None => {}
+    }
+    let (trials, reason) = (plural(evidence.agreed, "trial"), evidence.reason_for_skips());
+    let entry = &pair.entries[ORIGINAL];
+    let body = original.body(entry);
+    if let Some(block) = block_of_skipped_trials(body, evidence) {
+        let block = body.show_block(&original.program.module(entry).context, block);
+        return open(format!(
+            "They agree in {trials}, but nothing was shown about {block}: in each trial that gets there, {reason}."
+        ));
+    }
+    let extent =
+        if evidence.is_endless { ", as far as those were run: the original never returns" } else { "" };
+    let mut summary = format!("They agree in {trials}{extent}. That is evidence, not a proof.");
+    if evidence.skipped > 0 {
+        summary += &format!(" In {} more, {reason}.", evidence.skipped);
+    }
+    (Agreement::Agree, summary)
+}
+
+/// The first block of the original that only skipped trials entered. A block that ends the run does not count,
+/// since it may well be there for bad arguments.
+fn block_of_skipped_trials(body: &Body, evidence: &Evidence) -> Option<Block> {
+    let [agreed, skipped] = [&evidence.edges_taken[ORIGINAL], &evidence.edges_skipped]
+        .map(|edges| edges.iter().map(|&edge| body.target(edge)).collect::<FxHashSet<Block>>());
+    let goes_on =
+        |block: Block| body.last_op(block).is_some_and(|op| body.meaning(op) != Meaning::Unreachable);
+    let mut blocks = body.blocks(Body::ROOT).iter().copied();
+    blocks.find(|&block| skipped.contains(&block) && !agreed.contains(&block) && goes_on(block))
+}
+
+impl Witness {
+    /// ` on a = 1, b = 2`, or nothing for a function without parameters.
+    pub(crate) fn on_arguments(&self) -> String {
+        let bound: Vec<_> = self.arguments.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
+        if bound.is_empty() { String::new() } else { format!(" on {}", bound.join(", ")) }
     }
 }
 
 impl std::fmt::Display for Comparison {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        for FunctionComparison { name, verdict, summary, slots_left, witness, .. } in &self.functions {
-            write!(out, "@{name}: {}", format!("{verdict:?}").to_lowercase())?;
-            if let Some(Witness { arguments, .. }) = witness.as_ref().filter(|it| !it.arguments.is_empty()) {
-                let bound: Vec<_> =
-                    arguments.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
-                write!(out, " on {}", bound.join(", "))?;
+        for FunctionComparison { shown_name, verdict, summary, slots_left, witness, .. } in &self.functions {
+            let arguments = witness.as_ref().map(Witness::on_arguments).unwrap_or_default();
+            writeln!(out, "{shown_name}: {}{arguments}\n  {summary}", format!("{verdict:?}").to_lowercase())?;
+            if let Some(witness) = witness.as_ref().filter(|it| !it.unknown_calls.is_empty()) {
+                writeln!(out, "  The original's unknown calls: {}.", witness.unknown_calls.join("; "))?;
             }
-            writeln!(out, "\n  {summary}")?;
             if *slots_left > 0 {
                 writeln!(out, "  The candidate still has {}.", plural(*slots_left, "stack slot"))?;
             }

@@ -3,6 +3,7 @@
 use phiground_interp::{EntryPoint, Parameter, entry_points, required_parameters};
 use phiground_ir::dialects::llvm::LINKAGE;
 use phiground_ir::{BodyId, Diagnostic, Module, Span, nearest};
+use phiground_syntax::tac;
 use serde::Serialize;
 
 use super::trials;
@@ -57,7 +58,13 @@ pub struct Entry {
 impl Program {
     pub fn read(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
         let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
-        valid_sections(text, &options).map(Self)
+        valid_sections(tac::read, text, &options).map(Self)
+    }
+
+    /// Like [`Self::read`], except that TAC must be in SSA form even where it has no φ.
+    pub fn read_ssa(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
+        let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
+        valid_sections(tac::read_ssa, text, &options).map(Self)
     }
 
     pub fn module(&self, entry: &Entry) -> &Module {

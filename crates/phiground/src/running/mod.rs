@@ -1,9 +1,11 @@
 //! Running programs: one function before and after the passes, or two programs against each other.
 
 mod compare;
-mod entries;
+pub(crate) mod entries;
 mod execution;
+pub(crate) mod pairing;
 mod run;
+pub(crate) mod tester;
 mod trials;
 
 pub use compare::{

@@ -10,4 +10,4 @@ mod read;
 
 pub use names::{SlotNames, number_versions};
 pub use print::{is_runtime, print};
-pub use read::read;
+pub use read::{read, read_ssa};

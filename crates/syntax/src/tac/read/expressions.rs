@@ -161,7 +161,7 @@ impl Reader<'_> {
             Outcome::Jumps(jumps) => jumps,
         };
         // Outside SSA form the two outcomes meet in a variable, since a φ would not read back there.
-        let (variable, nowhere) = ((!self.assumed.has_phi).then(|| self.spare_variable()), Span::default());
+        let (variable, nowhere) = ((!self.assumed.is_ssa).then(|| self.spare_variable()), Span::default());
         let mut arrivals = Vec::new();
         for (jumps, number) in jumps.into_iter().zip([1, 0]) {
             self.resume(jumps, None);

@@ -23,7 +23,15 @@ use variables::Variables;
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
-    let mut reader = Reader::new(Cursor::new(text, range, b"//"), source_map);
+    read_with(Reader::new(Cursor::new(text, range, b"//"), source_map))
+}
+
+/// Like [`read`], except that every function must be in SSA form, even one that has no φ.
+pub fn read_ssa(text: &str, range: Range<usize>, source_map: bool) -> Reading {
+    read_with(Reader { requires_ssa: true, ..Reader::new(Cursor::new(text, range, b"//"), source_map) })
+}
+
+fn read_with(mut reader: Reader) -> Reading {
     if let Err(error) = reader.file() {
         return Reading::failed(reader.diagnostics, *error);
     }
@@ -36,13 +44,14 @@ pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
 /// finds that it guessed wrong, the function is read again.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Shape {
-    has_phi: bool,
+    is_ssa: bool,
     jumps_to_start: bool,
 }
 
 struct Reader<'a> {
     text: &'a str,
     cursor: Cursor<'a>,
+    requires_ssa: bool,
     spare: Option<Name>,
     module: Module,
     top: Block,
@@ -75,6 +84,7 @@ impl<'a> Reader<'a> {
         Self {
             text: cursor.rest_as_text(),
             cursor,
+            requires_ssa: false,
             spare: None,
             module,
             top,
@@ -146,7 +156,7 @@ impl<'a> Reader<'a> {
         self.mark_line(span);
         let (start, lengths) =
             (self.cursor, (self.map.lines.len(), self.map.values.len(), self.diagnostics.len()));
-        self.found = Shape::default();
+        self.found = Shape { is_ssa: self.requires_ssa, ..Shape::default() };
         loop {
             self.assumed = self.found;
             self.function_body(span, parameters)?;

@@ -103,7 +103,7 @@ impl Reader<'_> {
         }
         let value = match self.eat_any(&["φ", "ϕ", "Φ", "phi"]) {
             true => {
-                self.found.has_phi = true;
+                self.found.is_ssa = true;
                 self.cursor.expect("(")?;
                 let operands = self.list_in_parentheses(Self::phi_operand)?;
                 self.add_phi(self.cursor.span_from(before.position()), operands)

@@ -31,7 +31,7 @@ impl Reader<'_> {
         if let Some(&known) = self.variables.by_name.get(&name) {
             return known;
         }
-        let home = match self.assumed.has_phi {
+        let home = match self.assumed.is_ssa {
             true => self.body().create_value(Type::I64, Label::Text(name), Span::default()),
             false => self.make_slot(name, span),
         };
@@ -71,7 +71,7 @@ impl Reader<'_> {
 
     pub(super) fn read_variable(&mut self, name: Name, span: Span) -> Value {
         let mut value = self.variable(name, span).home;
-        if !self.assumed.has_phi {
+        if !self.assumed.is_ssa {
             value = self.emit_value(&memref::LOAD, &[value], Type::I64);
             self.body().set_value_span(value, span);
         }
@@ -115,7 +115,7 @@ impl Reader<'_> {
         variable.first_assignment = if assignments == 0 { span } else { first_assignment };
         self.body().set_value_span(value, span);
         self.mark_value(span, value);
-        if !self.assumed.has_phi {
+        if !self.assumed.is_ssa {
             let version = format!("{}_{assignments}", &self.module.context[name]);
             let version = Label::Text(self.module.context.name(&version));
             self.body().set_label(value, version);
@@ -128,9 +128,10 @@ impl Reader<'_> {
             self.report(|reader| {
                 Diagnostic::error(span, format!("{} is assigned a second time", reader.show(name)))
                     .note(first_assignment, "the first assignment is here")
-                    .help(
-                        "a function that has a φ must be in SSA form: give each assignment a name of its own",
-                    )
+                    .help(match reader.requires_ssa {
+                        true => "in SSA form, each assignment has a name of its own, and so has each parameter",
+                        false => "a function that has a φ must be in SSA form: give each assignment a name of its own",
+                    })
             });
         }
         None

@@ -1,8 +1,13 @@
 //! Reading what a finished run has left.
 
+mod pointees;
+
 use std::collections::BTreeMap;
 
 use phiground_ir::{Alias, BodyId, Context, OpRef, Signedness, Type, TypeKind};
+use rustc_hash::FxHashMap;
+
+pub use pointees::integer;
 
 use crate::arguments::Given;
 use crate::compute::Scalar;
@@ -26,6 +31,11 @@ pub struct Inspector<'a> {
     /// What was passed for each of `arguments`.
     values: &'a [Words],
     budget: u64,
+    /// The objects that pointers have led to, numbered in the order in which they were met.
+    objects: FxHashMap<u64, usize>,
+    /// The number of pointers that lead to the object being read.
+    depth: usize,
+    is_during_call: bool,
 }
 
 impl<'a> Inspector<'a> {
@@ -35,7 +45,22 @@ impl<'a> Inspector<'a> {
         arguments: &'a [Given],
         values: &'a [Words],
     ) -> Self {
-        Self { program, context: &program.module.context, memory, arguments, values, budget: BUDGET }
+        Self {
+            program,
+            context: &program.module.context,
+            memory,
+            arguments,
+            values,
+            budget: BUDGET,
+            objects: FxHashMap::default(),
+            depth: 0,
+            is_during_call: false,
+        }
+    }
+
+    /// Makes an inspector for the arguments of an unknown function, which sees all that they point at.
+    pub fn during_call(self, budget: u64) -> Self {
+        Self { budget, is_during_call: true, ..self }
     }
 
     pub fn results(&mut self, body: BodyId, results: &[Words]) -> Vec<Datum> {
@@ -52,6 +77,8 @@ impl<'a> Inspector<'a> {
                     Datum::List(bytes) if buffer.is_text => buffers.push((position, Datum::Text(bytes))),
                     contents => buffers.push((position, contents)),
                 }
+            } else if let Given::Record(_) = argument {
+                buffers.push((position, self.contents(words[0].bits)));
             }
         }
         buffers
@@ -74,7 +101,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// The value that starts at bit `at` of `words`.
-    fn value(&mut self, ty: Type, words: &[Word], at: u64) -> Datum {
+    pub fn value(&mut self, ty: Type, words: &[Word], at: u64) -> Datum {
         let context = self.context;
         match &context[ty] {
             _ if context.depth(Alias::Type(ty)) > MAX_DEPTH => Datum::Unseen,
@@ -103,12 +130,15 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    fn scalar(&self, ty: Type, kind: &TypeKind, scalar: Scalar) -> Datum {
+    fn scalar(&mut self, ty: Type, kind: &TypeKind, scalar: Scalar) -> Datum {
         let Scalar { bits, undefined, width } = scalar;
         let style = match kind {
             _ if scalar.is_poison() => return Datum::Poison,
             TypeKind::Pointer { .. } | TypeKind::Function { .. } if undefined == 0 => {
-                return Datum::Pointer(self.pointer(bits as u64));
+                return match self.program.model {
+                    Some(_) => self.reference(bits as u64),
+                    None => Datum::Pointer(self.pointer(bits as u64)),
+                };
             }
             TypeKind::Int { width: 1, .. } | TypeKind::Int { signedness: Signedness::Unsigned, .. } => {
                 Style::Unsigned
@@ -122,19 +152,20 @@ impl<'a> Inspector<'a> {
 
     fn pointer(&self, address: u64) -> String {
         let (start, offset) = locate(address);
-        let is_target = |(argument, words): (&Given, &Words)| {
-            matches!(argument, Given::Buffer(_)) && words[0].bits == start
-        };
-        let target = match (
-            self.program.symbol_at(address),
-            self.arguments.iter().zip(self.values).position(is_target),
-        ) {
+        let target = match (self.program.symbol_at(address), self.argument_at(start)) {
             _ if start == 0 => "null".into(),
             (Some(symbol), _) => self.program.c_name_of(symbol),
             (_, Some(position)) => format!("argument {}", position + 1),
             _ => "an allocation".into(),
         };
         if offset == 0 { target } else { format!("{target} + {offset}") }
+    }
+
+    /// The position of the argument whose memory starts at `start`.
+    fn argument_at(&self, start: u64) -> Option<usize> {
+        self.arguments.iter().zip(self.values).position(|(argument, words)| {
+            matches!(argument, Given::Buffer(_) | Given::Record(_)) && words[0].bits == start
+        })
     }
 
     /// A view that is too large is given up at once, and so leaves the budget to other values.

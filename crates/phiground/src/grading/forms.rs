@@ -1,0 +1,124 @@
+//! The forms of one program that grading looks at. Ids are stable, so an op, a block or an edge is the same in all.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use phiground_ir::{Body, BodyId, Contents, Meaning, Module, Op, Run, Span};
+use phiground_passes::Log;
+
+use crate::running::entries::{Entry, Program};
+use crate::running::pairing::Side;
+
+pub struct Forms<'a> {
+    /// The program with its structured ops lowered to blocks. The trials run this form.
+    pub side: Side<'a>,
+    /// The module of each section as it was written.
+    written: Vec<Module>,
+    /// The lowered modules after each kind of promotion. They are made when first needed.
+    promoted: [OnceCell<Vec<Module>>; 2],
+    pub symbols: BTreeMap<String, Vec<Symbol>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Promotion {
+    /// `mem2reg` alone.
+    WholeSlots,
+    /// `sroa`, and then `mem2reg`.
+    SplitSlots,
+}
+
+/// A function, a global or an alias, in terms that can be compared between two programs.
+pub struct Symbol {
+    pub span: Span,
+    pub is_variable: bool,
+    /// The contents of a global, or whether a function is defined.
+    description: String,
+}
+
+impl<'a> Forms<'a> {
+    pub fn new(text: &'a str, mut program: Program) -> Self {
+        let written: Vec<Module> = program.0.iter().map(|section| section.module.clone()).collect();
+        let mut symbols = BTreeMap::new();
+        for module in program.0.iter_mut().map(|section| &mut section.module) {
+            collect_symbols(module, &mut symbols);
+            for id in module.functions().map(|(_, id)| id).collect::<Vec<_>>() {
+                phiground_passes::flatten(&mut module.context, &mut module.bodies[id]);
+            }
+        }
+        Self { side: Side::new(text, program), written, promoted: Default::default(), symbols }
+    }
+
+    pub fn written(&self, entry: &Entry) -> &Module {
+        &self.written[entry.section]
+    }
+
+    pub fn promoted(&self, entry: &Entry, promotion: Promotion) -> &Module {
+        let passes: &[&str] = match promotion {
+            Promotion::WholeSlots => &["mem2reg"],
+            Promotion::SplitSlots => &["sroa", "mem2reg"],
+        };
+        let modules = self.promoted[promotion as usize].get_or_init(|| {
+            self.side.program.0.iter().map(|section| after_passes(&section.module, passes)).collect()
+        });
+        &modules[entry.section]
+    }
+
+    /// Whether each name that both programs have stands for the same thing in both.
+    pub fn agrees_on_symbols(&self, other: &Self) -> bool {
+        self.symbols.iter().all(|(name, ours)| {
+            let theirs = other.symbols.get(name).into_iter().flatten();
+            ours.iter().zip(theirs).all(|(ours, theirs)| ours.description == theirs.description)
+        })
+    }
+}
+
+pub fn after_passes(module: &Module, names: &[&str]) -> Module {
+    let (mut module, mut log) = (module.clone(), Log::default());
+    for pass in names.iter().filter_map(|name| phiground_passes::find(name)) {
+        (pass.run)(&mut module, &mut log);
+    }
+    module
+}
+
+fn collect_symbols(module: &Module, symbols: &mut BTreeMap<String, Vec<Symbol>>) {
+    for (table, body) in module.bodies.iter() {
+        for op in body.nested_ops(Body::ROOT).map(|op| module.view(table, op)) {
+            let description = match op.meaning() {
+                Meaning::Function => {
+                    match body.inner(op.op).and_then(|id| module.bodies[id].entry(Body::ROOT)) {
+                        Some(_) => "a definition".into(),
+                        None => "a declaration".into(),
+                    }
+                }
+                Meaning::Global | Meaning::SymbolAlias => {
+                    format!("read-only: {}, {}", op.is_read_only(), describe_contents(module, table, op.op))
+                }
+                _ => continue,
+            };
+            let is_variable = op.meaning() == Meaning::Global && !op.is_read_only();
+            let name = op.text("sym_name").unwrap_or_default();
+            symbols.entry(name.into()).or_default().push(Symbol {
+                span: op.span(),
+                is_variable,
+                description,
+            });
+        }
+    }
+}
+
+/// The initial value of a global, with the names of symbols spelt out, since their ids differ between programs.
+fn describe_contents(module: &Module, table: BodyId, global: Op) -> String {
+    let describe = |run: &Run| match *run {
+        Run::Address { symbol, offset, relative_to, size } => {
+            format!(
+                "{:?}",
+                (&module.context[symbol], offset, relative_to.map(|it| &module.context[it]), size)
+            )
+        }
+        _ => format!("{run:?}"),
+    };
+    match module.initial_contents(table, global) {
+        Contents::Runs(runs) => runs.iter().map(describe).collect(),
+        other => format!("{other:?}"),
+    }
+}

@@ -1,0 +1,159 @@
+//! Marking answers to the exercise of putting a program into SSA form.
+//!
+//! A submission is right if it is valid, has every function, has promoted the slots that it should and no
+//! others, and behaves as the original does. Behaviour is settled in two steps. First `proof` matches the two
+//! programs op for op, which decides most right answers without running anything. Whatever that leaves open,
+//! the trials of `behaviour` must reach without finding a difference.
+
+mod behaviour;
+mod findings;
+mod forms;
+mod phis;
+mod proof;
+mod slots;
+
+use phiground_ir::{self as ir, Span};
+use serde::Deserialize;
+
+pub use findings::{Finding, FindingKind, Grade, Grading, Mark};
+
+use crate::running::entries::{Entry, Program};
+use crate::running::pairing::{Pair, Side, pair_by_name};
+use crate::running::tester::{Tester, TrialOptions};
+use crate::{Diagnostic, Language, Placement, Progress};
+use findings::Findings;
+use forms::Forms;
+
+const DEFAULT_COUNT: u64 = 1000;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default)]
+pub struct GradeOptions {
+    /// With `pruned`, a φ that pruned placement would not make is a mistake. Otherwise it is only named.
+    pub placement: Option<Placement>,
+    /// How many lists of arguments to try on a function that needs trials. The default is 1000.
+    pub count: Option<u64>,
+    pub seed: Option<u64>,
+    /// How many ops the original may run in one trial. Zero means no limit.
+    pub fuel: Option<u64>,
+    /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
+    pub strict: bool,
+}
+
+/// Marks each of the `submissions` as the SSA form of `original`.
+pub fn grade(original: &str, submissions: &[&str], options: &GradeOptions) -> Grading {
+    grade_with_progress(original, submissions, options, |_| {})
+}
+
+/// Like [`grade`], and calls `report` as the functions of all submissions get their verdicts.
+pub fn grade_with_progress(
+    original: &str,
+    submissions: &[&str],
+    options: &GradeOptions,
+    mut report: impl FnMut(Progress),
+) -> Grading {
+    let program =
+        Program::read(original, None, options.strict).and_then(|program| match program.find(None) {
+            Ok(_) => Ok(program),
+            Err(error) => Err(vec![error]),
+        });
+    let original = match program {
+        Ok(program) => Forms::new(original, program),
+        Err(errors) => {
+            return Grading { original_errors: Diagnostic::all(&errors, original), submissions: Vec::new() };
+        }
+    };
+    let functions = original.side.functions().len();
+    let total = functions * submissions.len();
+    let mut grades = Vec::new();
+    report(Progress { done: 0, total });
+    for text in submissions {
+        let earlier = functions * grades.len();
+        let mut findings = Findings::new(text);
+        match read_submission(text, &original, options.strict) {
+            Ok(program) => check(&original, &Forms::new(text, program), options, &mut findings, |done| {
+                report(Progress { done: earlier + done, total });
+            }),
+            Err(diagnostics) => {
+                diagnostics.into_iter().for_each(|diagnostic| findings.add(FindingKind::Invalid, diagnostic));
+                report(Progress { done: earlier + functions, total });
+            }
+        }
+        grades.push(findings.into_grade());
+    }
+    Grading { original_errors: Vec::new(), submissions: grades }
+}
+
+/// A text that is in no language is read in the original's, whose reader can say what is wrong with it.
+fn read_submission(text: &str, original: &Forms, strict: bool) -> Result<Program, Vec<ir::Diagnostic>> {
+    let is_set_in_tac = original.side.program.0.iter().all(|section| section.language == Language::Tac);
+    Program::read_ssa(text, None, strict).or_else(|errors| {
+        let is_unclear = !matches!(crate::language::first_line_language(text, 0..text.len()), Ok(Some(_)));
+        match is_set_in_tac && is_unclear && !text.contains(['@', '%']) {
+            true => Program::read_ssa(text, Some(Language::Tac), strict),
+            false => Err(errors),
+        }
+    })
+}
+
+/// Checks a valid submission, and calls `report` with the number of functions that are done.
+fn check(
+    original: &Forms,
+    submission: &Forms,
+    options: &GradeOptions,
+    findings: &mut Findings,
+    mut report: impl FnMut(usize),
+) {
+    for fault in submission.side.program.0.iter().flat_map(|section| section.tolerated_faults()) {
+        findings.add(FindingKind::Invalid, fault.clone());
+    }
+    slots::check_globals(original, submission, findings);
+    let sides = [&original.side, &submission.side];
+    let trials = TrialOptions {
+        count: options.count.unwrap_or(DEFAULT_COUNT),
+        seed: options.seed.unwrap_or(0),
+        fuel: options.fuel,
+    };
+    let mut tester = Tester::new(sides);
+    let has_same_symbols = original.agrees_on_symbols(submission);
+    let mut partners = partners(sides);
+    slots::check_added_functions(submission, &partners, findings);
+    partners.sort_by_key(|(entry, _)| entry.section);
+    for (done, (entry, partner)) in (1..).zip(partners) {
+        let name = original.side.function_name(&entry);
+        let missing = || {
+            let message = match original.side.is_bare(&entry) {
+                true => "the statements that the original has outside any function are missing".into(),
+                false => format!("{name} is missing: the original defines it, and the submission does not"),
+            };
+            ir::Diagnostic::error(Span::default(), message)
+        };
+        match partner.ok_or_else(missing).and_then(|partner| Pair::new(sides, [entry.clone(), partner])) {
+            Ok(pair) => {
+                let forms = [original, submission];
+                slots::check(forms, &pair, findings);
+                let gaps = if has_same_symbols {
+                    proof::gaps(forms, &pair)
+                } else {
+                    proof::Gaps::everywhere(sides, &pair)
+                };
+                behaviour::check(sides, &pair, &gaps, &mut tester, &trials, findings);
+                phis::check(forms, &pair, options.placement == Some(Placement::Pruned), findings);
+            }
+            Err(error) => findings.add(FindingKind::MissingFunction, error),
+        }
+        report(done);
+    }
+}
+
+/// Functions pair up by name. TAC without a `func` line has no name of its own, and pairs with a lone function.
+fn partners(sides: [&Side; 2]) -> Vec<(Entry, Option<Entry>)> {
+    let [ours, theirs] = sides.map(Side::functions);
+    match (&ours[..], &theirs[..]) {
+        ([one], [other]) if sides[0].is_bare(one) || sides[1].is_bare(other) => {
+            vec![(one.clone(), Some(other.clone()))]
+        }
+        _ => pair_by_name(ours, &theirs),
+    }
+}

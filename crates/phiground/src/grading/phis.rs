@@ -1,0 +1,171 @@
+//! The needless φs of a submission: those that nothing reads, and those that see only one value.
+//!
+//! Pruned placement can leave either kind. It gives a φ to a variable that is live, even if all operands turn out
+//! the same, or if the load that made it live is then not needed. So under pruned placement a needless φ is a
+//! mistake only where the submission has more φs than that placement makes.
+
+use phiground_ir::analysis::Cfg;
+use phiground_ir::{Block, Body, Context, Diagnostic, Severity, Value};
+use phiground_passes::{Log, Placement};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::FindingKind;
+use super::findings::Findings;
+use super::forms::{Forms, after_passes};
+use crate::running::entries::Entry;
+use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair, Side};
+
+struct Phi {
+    value: Value,
+    block: Block,
+    operands: Vec<Value>,
+}
+
+pub fn check(forms: [&Forms; 2], pair: &Pair, must_be_pruned: bool, findings: &mut Findings) {
+    let (side, entry) = (&forms[CANDIDATE].side, &pair.entries[CANDIDATE]);
+    let (context, body) = (&side.program.module(entry).context, side.body(entry));
+    let mut phis = phis_of(body);
+    let live = live_values(body, &phis);
+    let same_as = trivial_phis(context, body, &phis);
+    phis.retain(|phi| is_written(side, entry, phi.value));
+    let mut needless =
+        phis.iter().filter(|phi| !live.contains(&phi.value) || same_as.contains_key(&phi.value)).peekable();
+    let crowded = match must_be_pruned && needless.peek().is_some() {
+        true => blocks_beyond_pruned(forms, pair, &phis),
+        false => FxHashSet::default(),
+    };
+    let noun = match (context.is_tac(), context.is_llvm_ir()) {
+        (true, _) => "φ",
+        (_, true) => "phi",
+        _ => "merged value",
+    };
+    findings.phi_noun = noun;
+    for phi in needless {
+        let is_dead = !live.contains(&phi.value);
+        let why = match same_as.get(&phi.value) {
+            Some(&same) if !is_dead => match body.constant_int(context, same) {
+                Some(number) => format!("it is always {number}"),
+                None => format!("it is always {}", side.value_name(entry, same)),
+            },
+            _ => "nothing that matters reads it".into(),
+        };
+        // TAC keeps its copies, so there a φ is dead just where its variable is.
+        let is_mistake = must_be_pruned && (crowded.contains(&phi.block) || (is_dead && context.is_tac()));
+        let message = format!("the {noun} {} is needless: {why}", side.value_name(entry, phi.value));
+        let span = Some(body.value_span(phi.value))
+            .filter(|span| !span.is_empty())
+            .unwrap_or(body.block_span(phi.block));
+        let diagnostic = match is_mistake {
+            true => Diagnostic::error(span, message).help(format!("pruned placement needs fewer {noun}s")),
+            false => Diagnostic::new(Severity::Note, span, message),
+        };
+        findings.add(FindingKind::NeedlessPhi, diagnostic);
+    }
+}
+
+/// The φs of the blocks that can run, in the order of the text, with their operands from such blocks.
+fn phis_of(body: &Body) -> Vec<Phi> {
+    let mut nodes = Cfg::new(body, Body::ROOT).reverse_postorder();
+    nodes.sort_unstable();
+    let blocks: Vec<Block> = nodes.into_iter().map(|node| body.blocks(Body::ROOT)[node as usize]).collect();
+    let mut operands = FxHashMap::<Value, Vec<Value>>::default();
+    for &edge in blocks.iter().flat_map(|&block| body.exits(block)) {
+        for (&phi, &operand) in body.arguments(body.target(edge)).iter().zip(body.edge_arguments(edge)) {
+            operands.entry(phi).or_default().push(operand);
+        }
+    }
+    let values =
+        blocks.iter().flat_map(|&block| body.arguments(block).iter().map(move |&value| (value, block)));
+    values
+        .filter_map(|(value, block)| Some(Phi { value, block, operands: operands.remove(&value)? }))
+        .collect()
+}
+
+/// The reader of TAC makes a φ of its own for the value of `a && b`, which is not the student's.
+fn is_written(side: &Side, entry: &Entry, phi: Value) -> bool {
+    let after_name = side.text.get(side.body(entry).value_span(phi).to as usize..).unwrap_or_default();
+    let right_side = after_name.trim_start_matches(|it: char| it.is_whitespace() || "←:=<-".contains(it));
+    !side.is_tac(entry) || right_side.starts_with(['φ', 'ϕ', 'Φ']) || right_side.starts_with("phi")
+}
+
+/// The values that an op reads, directly or through φs.
+fn live_values(body: &Body, phis: &[Phi]) -> FxHashSet<Value> {
+    let operands: FxHashMap<Value, &[Value]> =
+        phis.iter().map(|phi| (phi.value, &phi.operands[..])).collect();
+    let readers = body.nested_ops(Body::ROOT).filter(|&op| !body.meaning(op).is_debug_record());
+    let mut pending: Vec<Value> = readers.flat_map(|op| body.operands(op)).copied().collect();
+    let mut live = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if live.insert(value) {
+            pending.extend(operands.get(&value).copied().unwrap_or_default());
+        }
+    }
+    live
+}
+
+/// For each φ that sees only itself and one other value, that value. One such φ can make another so.
+fn trivial_phis(context: &Context, body: &Body, phis: &[Phi]) -> FxHashMap<Value, Value> {
+    /// Each round undoes one level of nested loops, so the bound loses nothing in practice.
+    const MAX_ROUNDS: usize = 64;
+    let mut same_as = FxHashMap::<Value, Value>::default();
+    let resolve = |same_as: &FxHashMap<Value, Value>, value: Value| {
+        std::iter::successors(Some(value), |value| same_as.get(value).copied()).last().unwrap_or(value)
+    };
+    let are_equal = |one: Value, other: Value| {
+        one == other
+            || body.constant_int(context, one).is_some_and(|it| Some(it) == body.constant_int(context, other))
+    };
+    for _ in 0..MAX_ROUNDS {
+        let found_before = same_as.len();
+        for phi in phis {
+            let mut others =
+                phi.operands.iter().map(|&it| resolve(&same_as, it)).filter(|&it| it != phi.value);
+            if let Some(first) = others.next()
+                && others.all(|other| are_equal(first, other))
+            {
+                same_as.insert(phi.value, first);
+            }
+        }
+        if same_as.len() == found_before {
+            break;
+        }
+    }
+    same_as
+}
+
+/// The blocks of the submission that have more φs than pruned placement gives them. If the two graphs differ,
+/// only the totals can be compared, and the answer is all blocks or none.
+fn blocks_beyond_pruned(forms: [&Forms; 2], pair: &Pair, phis: &[Phi]) -> FxHashSet<Block> {
+    let [ours, theirs] = [ORIGINAL, CANDIDATE].map(|side| forms[side].side.body(&pair.entries[side]));
+    let [whole, split] =
+        [&[][..], &["sroa"]].map(|passes| pruned_counts(forms[ORIGINAL], &pair.entries[ORIGINAL], passes));
+    let allowed: Vec<usize> = whole.into_iter().zip(split).map(|(whole, split)| whole.max(split)).collect();
+    let successors = |body: &Body| -> Vec<Vec<u32>> {
+        let of_block = |&block: &Block| {
+            body.exits(block).iter().map(|&edge| body.block_index(body.target(edge))).collect()
+        };
+        body.blocks(Body::ROOT).iter().map(of_block).collect()
+    };
+    let has_same_graph = successors(ours) == successors(theirs);
+    let is_beyond = |&block: &Block| match has_same_graph {
+        true => theirs.arguments(block).len() > allowed[theirs.block_index(block) as usize],
+        false => phis.len() > allowed.iter().skip(1).sum(),
+    };
+    phis.iter().map(|phi| phi.block).filter(is_beyond).collect()
+}
+
+/// For each block of the original, its own φs and those that pruned placement adds after some `passes`.
+fn pruned_counts(original: &Forms, entry: &Entry, passes: &[&str]) -> Vec<usize> {
+    let body = original.side.body(entry);
+    let mut counts: Vec<usize> =
+        body.blocks(Body::ROOT).iter().map(|&block| body.arguments(block).len()).collect();
+    let mut module = after_passes(original.side.program.module(entry), passes);
+    let rounds =
+        phiground_passes::trace(&mut module, entry.body, Placement::Pruned, None, &mut Log::default());
+    for merge in rounds.iter().flat_map(|round| &round.merges).filter(|merge| merge.owner.is_none()) {
+        if body.region_of(merge.block) == Some(Body::ROOT) {
+            counts[body.block_index(merge.block) as usize] += 1;
+        }
+    }
+    counts
+}

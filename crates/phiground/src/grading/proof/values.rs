@@ -1,0 +1,269 @@
+//! The proof that matched events get equal operands.
+//!
+//! A *claim* says that, whenever two runs stand at some node of the product, a value of the submission equals one of
+//! the original. Each claim holds, fails, or rests on other claims: on those about the operands of two like pure
+//! ops, or else on those that hold one step earlier, where a φ gives way to its operand. Claims may rest on each
+//! other in a circle. That is sound by induction on the length of the runs, since each circle takes a step.
+
+use indexmap::IndexMap;
+use phiground_ir::table::{IntOp, IntPredicate};
+use phiground_ir::{Body, Def, Meaning, Op, OpRef, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::function::{Function, mirrored, negated};
+use super::product::{Move, NodeId, Product, Step};
+use super::{Gaps, Suspect};
+use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair};
+
+/// The proof gives up at this number of claims, which bounds its time and memory.
+const MAX_CLAIMS: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Claim {
+    node: NodeId,
+    values: [Value; 2],
+}
+
+/// Why a claim was made.
+#[derive(Clone, Copy)]
+struct Reason {
+    /// The position of the claim that rests on it. A claim about the operands of events has none.
+    parent: Option<usize>,
+    /// The node of the parent, or of those events.
+    node: NodeId,
+    /// The step between the two claims, if a φ gave way to its operand there.
+    phi_step: Option<Step>,
+    /// The statement of the submission to blame if the claim fails.
+    suspect: Option<Suspect>,
+}
+
+struct Prover<'a> {
+    functions: &'a [Function<'a>; 2],
+    product: &'a Product,
+    pair: &'a Pair,
+    /// For each side, the number of nodes at which each event runs.
+    occurrences: [FxHashMap<Op, usize>; 2],
+    claims: IndexMap<Claim, Vec<Reason>, FxBuildHasher>,
+    failures: Vec<Reason>,
+}
+
+/// Adds a gap for each place whose claims fail. Gives up if there are too many claims.
+pub fn check(functions: &[Function; 2], product: &Product, pair: &Pair, gaps: &mut Gaps) -> Option<()> {
+    let mut prover = Prover {
+        functions,
+        product,
+        pair,
+        occurrences: Default::default(),
+        claims: IndexMap::default(),
+        failures: Vec::new(),
+    };
+    for step in product.nodes.values().flat_map(|node| &node.arrivals) {
+        for side in [ORIGINAL, CANDIDATE].into_iter().filter(|&side| step.moves[side] != Move::Waits) {
+            *prover.occurrences[side].entry(prover.events(step.from)[side]).or_default() += 1;
+        }
+    }
+    for node in (0..product.nodes.len()).filter(|&node| product.nodes[node].is_matched) {
+        prover.claim_operands_of_events(node);
+    }
+    let mut position = 0;
+    while position < prover.claims.len() {
+        prover.examine(position);
+        position += 1;
+        if prover.claims.len() > MAX_CLAIMS {
+            return None;
+        }
+    }
+    prover.report(gaps);
+    Some(())
+}
+
+impl Prover<'_> {
+    fn events(&self, node: NodeId) -> [Op; 2] {
+        *self.product.nodes.get_index(node).expect("a node id is a position in the product").0
+    }
+
+    fn claim_operands_of_events(&mut self, node: NodeId) {
+        let events = self.events(node);
+        let [ours, theirs] = [ORIGINAL, CANDIDATE].map(|side| self.functions[side].view(events[side]));
+        let reason = Reason {
+            parent: None,
+            node,
+            phi_step: None,
+            suspect: self.functions[CANDIDATE].suspect(theirs.op),
+        };
+        if self.product.nodes[node].is_negated {
+            let tests = self.pure_ops([ours.operands()[0], theirs.operands()[0]]);
+            return self.claim_operands(node, tests, true, reason);
+        }
+        for (&one, &other) in ours.operands().iter().zip(theirs.operands()) {
+            self.claim(node, [one, other], reason);
+        }
+    }
+
+    fn claim(&mut self, node: NodeId, values: [Value; 2], reason: Reason) {
+        let values = [ORIGINAL, CANDIDATE].map(|side| self.functions[side].without_copies(values[side]));
+        self.claims.entry(Claim { node, values }).or_default().push(reason);
+    }
+
+    fn examine(&mut self, position: usize) {
+        let Some((&Claim { node, values }, reasons)) = self.claims.get_index(position) else { return };
+        let reason = Reason { parent: Some(position), node, phi_step: None, suspect: reasons[0].suspect };
+        match self.pure_ops(values) {
+            // Any value may stand in for one that the original leaves undefined.
+            [Some(ours), _] if matches!(ours.meaning(), Meaning::Undef | Meaning::Poison) => {}
+            ops @ [Some(_), Some(_)] if self.are_same_results(values) => {
+                self.claim_operands(node, ops, false, reason)
+            }
+            [Some(_), Some(_)] => self.failures.push(reason),
+            _ if self.are_paired_parameters(values) || self.are_results_of_partners(values) => {}
+            _ if node == 0 => self.failures.push(reason),
+            _ => {
+                let product = self.product;
+                product.nodes[node]
+                    .arrivals
+                    .iter()
+                    .for_each(|&step| self.step_back(node, values, step, reason));
+            }
+        }
+    }
+
+    /// Claims that two pure ops get equal operands, if the ops are alike, or with `is_negated` opposite.
+    fn claim_operands(&mut self, node: NodeId, ops: [Option<OpRef>; 2], is_negated: bool, reason: Reason) {
+        let [Some(ours), Some(theirs)] = ops else { return self.failures.push(reason) };
+        let (mut may_keep, mut may_swap) = (true, is_commutative(ours));
+        if let [Meaning::CompareInts, Meaning::CompareInts] = [ours.meaning(), theirs.meaning()] {
+            let wanted = ours.int_predicate().map(|test| if is_negated { negated(test) } else { test });
+            let given: Option<IntPredicate> = theirs.int_predicate();
+            (may_keep, may_swap) = (wanted == given, wanted == given.map(mirrored));
+        }
+        if self.functions[ORIGINAL].key(ours.op) != self.functions[CANDIDATE].key(theirs.op)
+            || !(may_keep || may_swap)
+        {
+            return self.failures.push(reason);
+        }
+        let mut their_operands = theirs.operands().to_vec();
+        if let (true, &[a, b], &[c, d]) = (may_swap, ours.operands(), theirs.operands())
+            && (!may_keep
+                || self.likeness([a, d]) + self.likeness([b, c])
+                    > self.likeness([a, c]) + self.likeness([b, d]))
+        {
+            their_operands.reverse();
+        }
+        let reason =
+            Reason { suspect: self.functions[CANDIDATE].suspect(theirs.op).or(reason.suspect), ..reason };
+        for (&one, other) in ours.operands().iter().zip(their_operands) {
+            self.claim(node, [one, other], reason);
+        }
+    }
+
+    /// Restates a claim at `node` as one at the start of a step that arrives there.
+    fn step_back(&mut self, node: NodeId, mut values: [Value; 2], step: Step, mut reason: Reason) {
+        let mut has_phi = [false; 2];
+        let mut is_result = [false; 2];
+        for side in [ORIGINAL, CANDIDATE].into_iter().filter(|&side| step.moves[side] != Move::Waits) {
+            let (function, body) = (&self.functions[side], self.functions[side].body);
+            // A value that the step computes has no earlier counterpart.
+            let is_computed = |op: OpRef| {
+                !op.operands().is_empty() && function.event_after(op.op) == Some(self.events(node)[side])
+            };
+            if function.pure_op(values[side]).is_some_and(is_computed) {
+                return self.failures.push(reason);
+            }
+            if let (Move::Takes(edge), Def::Argument { block, index }) =
+                (step.moves[side], body.definition(values[side]))
+                && block == body.target(edge)
+            {
+                has_phi[side] = true;
+                reason.phi_step = Some(step);
+                // Where only the submission has a φ, the statement that uses that φ is the likelier mistake.
+                if has_phi == [true; 2] {
+                    let from = body.block_of(self.events(step.from)[side]);
+                    reason.suspect =
+                        Some(Suspect { span: body.value_span(values[side]), block, edge: Some(edge), from });
+                }
+                values[side] = body.edge_arguments(edge)[index as usize];
+            }
+            is_result[side] = body.defining_op(values[side]) == Some(self.events(step.from)[side]);
+        }
+        match is_result {
+            [false, false] => self.claim(step.from, values, reason),
+            [true, true] if self.product.nodes[step.from].is_matched && self.are_same_results(values) => {}
+            _ => self.failures.push(reason),
+        }
+    }
+
+    fn pure_ops<'f>(&self, values: [Value; 2]) -> [Option<OpRef<'f>>; 2]
+    where
+        Self: 'f,
+    {
+        [ORIGINAL, CANDIDATE].map(|side| self.functions[side].pure_op(values[side]))
+    }
+
+    fn definitions(&self, values: [Value; 2]) -> [Def; 2] {
+        [ORIGINAL, CANDIDATE].map(|side| self.functions[side].body.definition(values[side]))
+    }
+
+    /// Whether both values are results of ops, and have the same position among the results.
+    fn are_same_results(&self, values: [Value; 2]) -> bool {
+        matches!(self.definitions(values), [Def::Result { index, .. }, Def::Result { index: other, .. }] if index == other)
+    }
+
+    fn are_paired_parameters(&self, values: [Value; 2]) -> bool {
+        let positions = [ORIGINAL, CANDIDATE].map(|side| {
+            let body = self.functions[side].body;
+            body.arguments(body.entry(Body::ROOT)?).iter().position(|&parameter| parameter == values[side])
+        });
+        // The inputs leave out the parameters of `main`, which a loader passes.
+        let is_paired = match self.pair.inputs.is_empty() {
+            true => positions[ORIGINAL] == positions[CANDIDATE],
+            false => self.pair.inputs.iter().any(|input| input.positions == positions),
+        };
+        is_paired && positions.iter().all(Option::is_some)
+    }
+
+    /// Whether the values come from two events that only ever run together. This spares a long walk back to them.
+    fn are_results_of_partners(&self, values: [Value; 2]) -> bool {
+        let [Def::Result { op: ours, .. }, Def::Result { op: theirs, .. }] = self.definitions(values) else {
+            return false;
+        };
+        self.are_same_results(values)
+            && self.product.nodes.get(&[ours, theirs]).is_some_and(|node| node.is_matched)
+            && [self.occurrences[ORIGINAL].get(&ours), self.occurrences[CANDIDATE].get(&theirs)]
+                == [Some(&1); 2]
+    }
+
+    /// A guess at whether two values are equal, by which the operands of a commutative op are put in order.
+    fn likeness(&self, values: [Value; 2]) -> u8 {
+        let values = [ORIGINAL, CANDIDATE].map(|side| self.functions[side].without_copies(values[side]));
+        match self.pure_ops(values) {
+            [Some(ours), Some(theirs)] => {
+                u8::from(self.functions[ORIGINAL].key(ours.op) == self.functions[CANDIDATE].key(theirs.op))
+            }
+            _ => u8::from(self.are_paired_parameters(values) || self.are_results_of_partners(values)),
+        }
+    }
+
+    /// Follows each failure up to the events that rest on it, and makes gaps of those and of the φs on the way.
+    fn report(mut self, gaps: &mut Gaps) {
+        gaps.suspects.extend(self.failures.iter().filter_map(|reason| reason.suspect));
+        while let Some(reason) = self.failures.pop() {
+            for (side, step) in reason.phi_step.iter().flat_map(|step| step.moves).enumerate() {
+                if let Move::Takes(edge) = step {
+                    gaps.edges[side].insert(edge);
+                }
+            }
+            match reason.parent {
+                Some(parent) => self.failures.append(&mut self.claims[parent]),
+                None => {
+                    for (side, event) in self.events(reason.node).into_iter().enumerate() {
+                        gaps.blocks[side].extend(self.functions[side].body.block_of(event));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn is_commutative(op: OpRef) -> bool {
+    matches!(op.meaning(), Meaning::Int(IntOp::Add | IntOp::Mul | IntOp::And | IntOp::Or | IntOp::Xor))
+}
