@@ -25,9 +25,10 @@ export function loops(count) {
 
 /** A text and a candidate with 500 functions each, which take many seconds to compare. */
 export function linkToLongComparison() {
-  const countdown = (n) => `func f${n}(x) { i = 3000; while i > 0 { i = i - 1 }; return x }\n`;
-  const text = Array.from({ length: 500 }, (_, n) => countdown(n)).join("");
-  return linkTo(text, { candidate: text });
+  const functions = (body) => Array.from({ length: 500 }, (_, n) => `func f${n}(x) { ${body} }\n`).join("");
+  // The candidate has no loop, so only trials can tell that it is right.
+  const text = functions("i = 1000; while i > 0 { i = i - 1 }; return x");
+  return linkTo(text, { candidate: functions("return x") });
 }
 
 /** A flag of V8 that gives each WebAssembly instance 16 MiB at most, in pages of 64 KiB. */

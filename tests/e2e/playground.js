@@ -64,12 +64,8 @@ export class Playground {
     await this.page.getByRole("dialog", { name: menu }).getByRole("button", { name: item }).click();
   }
 
-  /** Opens the Run panel at "Check your SSA", and returns the panel. */
-  async openComparison() {
-    await this.page.getByRole("banner").getByRole("button", { name: "Run" }).click();
-    const panel = this.page.getByRole("region", { name: "Run", exact: true });
-    await panel.getByRole("radio", { name: "Check your SSA" }).check();
-    return panel;
+  get runPanel() {
+    return this.page.getByRole("region", { name: "Run", exact: true });
   }
 
   async share() {

@@ -1,4 +1,4 @@
-import { linkToLongComparison } from "./inputs.js";
+import { linkTo, linkToLongComparison } from "./inputs.js";
 import { expect, program, test } from "./playground.js";
 
 const ENDLESS = "func.func @spin() {\n  cf.br ^loop\n^loop:\n  cf.br ^loop\n}";
@@ -72,18 +72,21 @@ test("catches a wrong phi, and keeps the user's version", async ({ app, page }) 
   const check = async (text) => {
     await editor.press("ControlOrMeta+a");
     await page.keyboard.insertText(text);
-    await panel.getByRole("button", { name: "Compare" }).click();
+    await panel.getByRole("button", { name: "Check", exact: true }).click();
   };
   await panel.getByRole("radio", { name: "Check your SSA" }).check();
 
   await check(inSsa("[ %a, %entry ]"));
   await expect(panel).toContainText("Your version has errors");
   await check(inSsa("[ %b, %entry ], [ %a, %then ]"));
-  await expect(panel).toContainText("@max differs on %a = 0, %b = 1");
-  await expect(panel).toContainText("The original returns 1, and the candidate returns 0.");
+  await expect(panel).toContainText("@max returns 0, where the original returns 1");
+  await expect(panel).toContainText("this happens on %a = 0, %b = 1");
   await app.expectAccessible("light", ".run-panel");
   await check(inSsa("[ %a, %entry ], [ %b, %then ]"));
-  await expect(panel).toContainText("They agree in 300 trials. That is evidence, not a proof.");
+  await expect(panel).toContainText("Your version is right");
+  await check(ORIGINAL);
+  await expect(panel).toContainText("can be promoted, and is still a stack slot");
+  await check(inSsa("[ %a, %entry ], [ %b, %then ]"));
 
   await page.reload();
   await page.getByRole("banner").getByRole("button", { name: "Run" }).click();
@@ -91,10 +94,21 @@ test("catches a wrong phi, and keeps the user's version", async ({ app, page }) 
   await expect(editor).toContainText("[ %a, %entry ], [ %b, %then ]");
 });
 
+test("a link that carries an answer opens the panel, and checks it", async ({ app }) => {
+  const original = "if c { t = 1 } else { t = 2 }\nreturn c";
+  const candidate = "A: if c₀ goto B else goto C\nB: goto D\nC: goto D\nD: t₀ ← φ(1, 2)\nreturn c₀";
+  await app.open(linkTo(original, { candidate }));
+  await expect(app.runPanel).toContainText(/Your version is right.*the φ t₀ is needless/);
+
+  await app.runPanel.getByRole("checkbox", { name: "Must be pruned" }).check();
+  await expect(app.runPanel.getByText("stale")).toBeVisible();
+  await app.runPanel.getByRole("button", { name: "Check", exact: true }).click();
+  await expect(app.runPanel).toContainText("Your version is not right yet");
+});
+
 test("a long comparison shows how far it has come, and can be stopped", async ({ app, page }) => {
   await app.open(linkToLongComparison());
-  const panel = await app.openComparison();
-  await panel.getByRole("button", { name: "Compare" }).click();
+  const panel = app.runPanel;
 
   const bar = page.getByRole("progressbar", { name: "Functions compared" });
   await expect(panel).toContainText(/[1-9]\d* of 500 functions/);

@@ -56,12 +56,11 @@ test("the user's own SSA form is held to the same rules", async ({ app }) => {
   // LLVM wants the target at the top of a file.
   const candidate = `${TWICE}\ntarget triple = "x86_64-unknown-linux-gnu"`;
   await app.open(linkTo(TWICE, { candidate }));
-  const panel = await app.openComparison();
-  await panel.getByRole("button", { name: "Compare" }).click();
-  await expect(panel).toContainText(/LLVM 22 itself would refuse your version.*No difference found/);
+  const panel = app.runPanel;
+  await expect(panel).toContainText(/Your version is right.*LLVM 22 itself would refuse your version/);
 
   await strictSwitch(app).check();
   await expect(panel.getByText("stale")).toBeVisible();
-  await panel.getByRole("button", { name: "Compare" }).click();
+  await panel.getByRole("button", { name: "Check", exact: true }).click();
   await expect(panel).toContainText("Your version has errors");
 });

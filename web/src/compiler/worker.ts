@@ -1,8 +1,9 @@
 import { expose, transfer } from "comlink";
 import {
-  compare,
   compile,
   functions,
+  type GradeOptions,
+  grade,
   init,
   type Options,
   type Progress,
@@ -36,14 +37,14 @@ const api = {
     return run(text, options);
   },
 
-  compare(original: string, candidate: string, strict: boolean, report: (progress: Progress) => void) {
+  grade(original: string, candidate: string, options: GradeOptions, report: (progress: Progress) => void) {
     let nextReport = performance.now() + PROGRESS_INTERVAL_MS;
     function onProgress(progress: Progress) {
       if (performance.now() < nextReport) return;
       nextReport = performance.now() + PROGRESS_INTERVAL_MS;
       report(progress);
     }
-    return compare(original, candidate, { strict, onProgress });
+    return grade(original, candidate, { ...options, onProgress });
   },
 
   passes() {

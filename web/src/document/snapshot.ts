@@ -31,6 +31,8 @@ const optionsSchema = v.object({
   listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),
   /** The user's own SSA form, to compare with the text. */
   candidate: v.fallback(v.optional(v.string()), undefined),
+  /** Whether a needless φ in the user's SSA form counts as a mistake. */
+  requirePruned: v.fallback(v.boolean(), false),
   view: v.fallback(v.picklist(["playground", "graphs", "lesson", "exercise"]), "playground"),
   function: optionalName,
   /** The one slot that the lesson follows; all of them if absent. */

@@ -1,13 +1,14 @@
-import type { Diagnostic, FunctionComparison } from "phiground";
+// "Check your SSA": the editor for the user's answer, and its grade.
+
+import type { Diagnostic, Grade, Witness } from "phiground";
 import { latest } from "../compiler/results";
+import { changeOptions } from "../document/session";
 import { opened, options, text } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { DiagnosticList, Diagnostics } from "../report/Diagnostics";
 import { TextExcerpt } from "../report/Excerpt";
 import { refusalOf } from "../report/text";
 import { Verdict } from "../report/Verdict";
-import { Capped } from "../ui/Capped";
-import { plural } from "../wording";
 import { fillCandidate, goToInCandidate, mountCandidate } from "./candidate";
 import { Outcome } from "./Outcome";
 import { type Check, check, checking } from "./state";
@@ -15,7 +16,8 @@ import { TaskButtons, TaskStatus } from "./TaskControls";
 
 export function Compare() {
   const answer = checking.answer.value;
-  const isEmpty = !options.value.candidate?.trim();
+  const { candidate, requirePruned } = options.value;
+  const isEmpty = !candidate?.trim();
   return (
     <div class="run-body compare">
       <Editor key={opened.value} mount={mountCandidate} />
@@ -27,20 +29,30 @@ export function Compare() {
             check();
           }}
         >
-          <TaskButtons task={checking} label="Compare" disabled={isEmpty || !latest.value} />
+          <TaskButtons task={checking} label="Check" disabled={isEmpty || !latest.value} />
           {isEmpty && (
             <button type="button" class="button more" onClick={() => fillCandidate(text.value)}>
               Start from the input
             </button>
           )}
+          <div class="pane-controls">
+            <label class="strict" title="Count a φ that pruned placement would not make as a mistake">
+              <input
+                type="checkbox"
+                checked={requirePruned}
+                onChange={() => changeOptions({ requirePruned: !requirePruned })}
+              />
+              Must be pruned
+            </label>
+          </div>
         </form>
         <div role="status" class="answer">
           <TaskStatus task={checking} />
-          {answer && checking.status.value === "done" && <Findings {...answer} />}
+          {answer && checking.status.value === "done" && <Result {...answer} />}
           {checking.status.value === "idle" && (
             <p class="pane-note">
-              Your version is verified, and then run against the input on boundary and random arguments. You
-              get the first on which the two differ.
+              Your version is right if it is valid SSA form, has every function of the input, behaves the
+              same, and keeps in memory only what must stay there.
             </p>
           )}
         </div>
@@ -49,66 +61,71 @@ export function Compare() {
   );
 }
 
-function Findings(answer: Check) {
-  const { originalErrors, candidateErrors, candidateToleratedFaults, functions } = answer.comparison;
-  if (functions.length === 0) {
-    const whose = candidateErrors.length > 0 ? "Your version" : "The input";
+function Result({ source, candidate, grading }: Check) {
+  const [grade] = grading.submissions;
+  if (!grade) {
     return (
       <>
-        <Verdict ok={false} headline={`${whose} has errors`} detail="Nothing was run." />
-        <CandidateDiagnostics text={answer.candidate} diagnostics={candidateErrors} />
-        <Diagnostics result={answer.source} diagnostics={originalErrors} />
+        <Verdict ok={false} headline="The input has errors" detail="Your version was not checked." />
+        <Diagnostics result={source} diagnostics={grading.originalErrors} />
       </>
     );
   }
-  // The verifier report speaks for the input.
-  const refusal = refusalOf(candidateToleratedFaults, "your version");
+  const diagnostics = grade.findings.map(({ diagnostic }) => diagnostic);
+  const tolerated = diagnostics.filter(({ refusedBy, severity }) => refusedBy && severity !== "error");
+  const refusal = refusalOf(tolerated, "your version");
+  // The runs stand right below the finding that they bear out.
+  const shown = grade.findings.findIndex(({ witness }) => witness);
+  const witness = grade.findings[shown]?.witness;
   return (
     <>
+      <Verdict {...verdictOf(grade)} />
       {refusal && <Verdict {...refusal} />}
-      <CandidateDiagnostics text={answer.candidate} diagnostics={candidateToleratedFaults} />
-      <ul>
-        <Capped items={functions}>
-          {(found, index) => <Finding key={index} found={found} answer={answer} />}
-        </Capped>
-      </ul>
+      <CandidateDiagnostics text={candidate} diagnostics={diagnostics.slice(0, shown + 1)} />
+      {witness && <Runs {...witness} />}
+      <CandidateDiagnostics text={candidate} diagnostics={diagnostics.slice(shown + 1)} />
     </>
   );
 }
 
-function Finding({ found, answer }: { found: FunctionComparison; answer: Check }) {
-  const { name, verdict, summary, slotsLeft, witness } = found;
-  const bound = witness?.arguments.map(({ name, value }) => `${name} = ${value}`).join(", ");
-  const { ok, headline } = {
-    agree: { ok: true, headline: `No difference found in @${name}` },
-    differ: { ok: false, headline: `@${name} differs${bound ? ` on ${bound}` : ""}` },
-    inconclusive: { ok: null, headline: `No verdict on @${name}` },
-  }[verdict];
-  const slots = slotsLeft > 0 ? ` Your version still has ${plural(slotsLeft, "stack slot")}.` : "";
+function verdictOf({ mark, summary, findings }: Grade) {
+  switch (mark) {
+    case "right":
+      return {
+        ok: true,
+        headline: "Your version is right",
+        detail: `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`,
+      };
+    case "undecided":
+      return {
+        ok: null,
+        headline: "No verdict on your version",
+        detail: "No mistake was found, but some of it could not be checked.",
+      };
+    case "wrong":
+      return findings[0]?.kind === "invalid"
+        ? { ok: false, headline: "Your version has errors", detail: "Nothing was run." }
+        : { ok: false, headline: "Your version is not right yet", detail: "Each error below says why." };
+  }
+}
+
+/** The trial in which the two programs differ. */
+function Runs({ original, candidate }: Witness) {
+  const runs = [
+    { title: "The input", execution: original },
+    { title: "Your version", execution: candidate },
+  ];
   return (
-    <li>
-      <Verdict ok={ok} headline={headline} detail={summary + slots} />
-      {witness && (
-        <div class="witness">
-          <div>
-            <h3>Original</h3>
-            <Outcome execution={witness.original}>
-              {witness.original.stop && (
-                <Diagnostics result={answer.source} diagnostics={[witness.original.stop]} />
-              )}
-            </Outcome>
-          </div>
-          <div>
-            <h3>Your candidate</h3>
-            <Outcome execution={witness.candidate}>
-              {witness.candidate.stop && (
-                <CandidateDiagnostics text={answer.candidate} diagnostics={[witness.candidate.stop]} />
-              )}
-            </Outcome>
-          </div>
+    <div class="witness">
+      {runs.map(({ title, execution }) => (
+        <div key={title}>
+          <h3>{title}</h3>
+          <Outcome execution={execution}>
+            {execution.stop && <p class="pane-note">Stopped: {execution.stop.message}.</p>}
+          </Outcome>
         </div>
-      )}
-    </li>
+      ))}
+    </div>
   );
 }
 

@@ -1,14 +1,30 @@
-import { signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import { Play } from "lucide-preact";
-import { view } from "../document/state";
+import { draft } from "../document/autosave";
+import { opened, options, view } from "../document/state";
 
 export const RUN_BUTTON_ID = "run-button";
 
 /** Whether the Run panel is open. */
 export const isOpen = signal(false);
 
-// Another view takes the panel's place, and so ends what it runs.
-view.subscribe(() => (isOpen.value = false));
+export const mode = signal<"passes" | "compare">("passes");
+
+let lastDocument = opened.peek();
+effect(() => {
+  const isNewDocument = opened.value !== lastDocument;
+  lastDocument = opened.value;
+  // Another view takes the panel's place, and so ends what it runs.
+  if (view.value !== "playground") isOpen.value = false;
+  else if (isNewDocument && untracked(isLinkWithAnswer)) {
+    mode.value = "compare";
+    isOpen.value = true;
+  }
+});
+
+function isLinkWithAnswer(): boolean {
+  return !draft.value && Boolean(options.value.candidate?.trim());
+}
 
 export function RunButton() {
   return (

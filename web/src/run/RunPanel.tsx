@@ -7,8 +7,8 @@ import { Segments } from "../ui/Segments";
 import { StaleBadge } from "../ui/StaleBadge";
 import { BeforeAndAfter } from "./BeforeAndAfter";
 import { Compare } from "./Compare";
-import { isOpen, RUN_BUTTON_ID } from "./RunButton";
-import { isStale, mode } from "./state";
+import { isOpen, mode, RUN_BUTTON_ID } from "./RunButton";
+import { isStale } from "./state";
 import "../styles/run.css";
 
 export function RunPanel() {

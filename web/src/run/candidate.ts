@@ -16,7 +16,7 @@ let mounted: EditorView | undefined;
 
 /** Puts the editor into `parent`, until the returned function is called. */
 export function mountCandidate(parent: HTMLElement): () => void {
-  const compareNow = () => {
+  const checkNow = () => {
     check();
     return true;
   };
@@ -25,7 +25,7 @@ export function mountCandidate(parent: HTMLElement): () => void {
     doc: options.peek().candidate,
     extensions: [
       typing("Write or paste your own SSA form of the input here.", editCandidate),
-      Prec.high(keymap.of([{ key: "Mod-Enter", run: compareNow }])),
+      Prec.high(keymap.of([{ key: "Mod-Enter", run: checkNow }])),
     ],
     followers: [markFindings],
   });
@@ -37,9 +37,9 @@ function markFindings(view: EditorView): void {
   if (latest.value) view.dispatch({ effects: setLanguage.of(latest.value.compilation.language) });
   const answer = checking.answer.value;
   if (answer?.candidate !== view.state.doc.toString()) return;
-  const { candidateErrors, candidateToleratedFaults, functions } = answer.comparison;
-  const stops = functions.flatMap(({ witness }) => witness?.candidate.stop ?? []);
-  tools.value?.underline(view, [...candidateErrors, ...candidateToleratedFaults, ...stops]);
+  const findings = answer.grading.submissions.flatMap((grade) => grade.findings);
+  const diagnostics = findings.map(({ diagnostic }) => diagnostic);
+  tools.value?.underline(view, diagnostics);
 }
 
 export function fillCandidate(text: string): void {

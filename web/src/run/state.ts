@@ -2,19 +2,17 @@
 
 import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
-import type { Comparison, RunResult } from "phiground";
+import type { Grading, RunResult } from "phiground";
 import { CompilerClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
 import type { Result } from "../compiler/live";
 import { lastGood, latest } from "../compiler/results";
 import { opened, options, text } from "../document/state";
-import { isOpen } from "./RunButton";
+import { isOpen, mode } from "./RunButton";
 import { Task } from "./task";
 
 /** A second or so, which is enough to tell that a class example does not end. */
 export const FUEL = 100_000_000;
-
-export const mode = signal<"passes" | "compare">("passes");
 
 const lister = new CompilerClient();
 export const listing = follow(
@@ -50,7 +48,8 @@ export interface Run {
 export interface Check {
   source: Result;
   candidate: string;
-  comparison: Comparison;
+  requirePruned: boolean;
+  grading: Grading;
 }
 
 export const running = new Task<Run>(new CompilerClient(null));
@@ -70,12 +69,15 @@ export function run(fuel = FUEL): void {
 }
 
 export function check(): void {
-  const [source, { candidate = "" }] = [latest.peek(), options.peek()];
+  const source = latest.peek();
   if (!source) return;
+  const { candidate = "", requirePruned } = options.peek();
+  const asked = { strict: source.options.strict, placement: requirePruned ? "pruned" : undefined } as const;
   void checking.start(async (api, report) => ({
     source,
     candidate,
-    comparison: await api.compare(source.text, candidate, source.options.strict ?? false, proxy(report)),
+    requirePruned,
+    grading: await api.grade(source.text, candidate, asked, proxy(report)),
   }));
 }
 
@@ -90,9 +92,9 @@ function isCurrent(source: Result): boolean {
 export const isStale = computed(() => {
   if (mode.value === "compare") {
     const last = checking.answer.value;
-    return (
-      last !== null && !(isSameReading(last.source) && last.candidate === (options.value.candidate ?? ""))
-    );
+    const { candidate = "", requirePruned } = options.value;
+    const isSameAnswer = last?.candidate === candidate && last.requirePruned === requirePruned;
+    return last !== null && !(isSameReading(last.source) && isSameAnswer);
   }
   const last = running.answer.value;
   const isSameCall = last?.entry === chosen.value?.name && last?.args.every((it, n) => it === args.value[n]);
@@ -119,3 +121,10 @@ listing.result.subscribe((listed) => {
   )
     run();
 });
+
+// A panel that opens at an answer, as it does for a link that carries one, also checks that answer.
+computed(() => isOpen.value && latest.value?.document === opened.value && opened.value).subscribe(
+  (document) => {
+    if (document && mode.peek() === "compare" && options.peek().candidate?.trim()) queueMicrotask(check);
+  },
+);
