@@ -129,7 +129,9 @@ fn a_result_that_depends_on_an_address_is_no_counterexample() {
           %number = ptrtoint ptr %cell to i64
           ret i64 %number
         }";
-    assert_eq!(verdict(original, &original.replace("%spare = alloca i32", "")).0, Agreement::Inconclusive);
+    let (agreement, summary) = verdict(original, &original.replace("%spare = alloca i32", ""));
+    assert_eq!(agreement, Agreement::Inconclusive);
+    assert!(summary.ends_with("the original depends on where its objects lie."), "{summary}");
 }
 
 #[test]

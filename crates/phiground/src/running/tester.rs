@@ -35,6 +35,8 @@ pub struct Evidence {
     pub skipped: usize,
     /// The number of skipped trials in which the interpreter was to blame, and not the original.
     pub unsupported: usize,
+    /// The number of skipped trials in which the outcome of the original changed with the addresses of objects.
+    pub address_dependent: usize,
     /// Whether the function never returns, so that the trials agree only as far as they were run.
     pub is_endless: bool,
     /// For each side, the edges that the agreeing trials took.
@@ -67,14 +69,18 @@ impl Evidence {
     }
 
     /// A clause that says why trials were skipped.
-    pub fn reason_for_skips(&self) -> &'static str {
-        match self.unsupported {
-            0 => "the original has undefined behaviour or does not finish",
-            all if all == self.skipped => "the original uses something that is not supported",
-            _ => {
-                "the original uses something that is not supported, has undefined behaviour or does not finish"
-            }
-        }
+    pub fn reason_for_skips(&self) -> String {
+        let reasons = [
+            (self.unsupported, "uses something that is not supported"),
+            (self.address_dependent, "depends on where its objects lie"),
+            (
+                self.skipped - self.unsupported - self.address_dependent,
+                "has undefined behaviour or does not finish",
+            ),
+        ];
+        let given: Vec<&str> =
+            reasons.iter().filter(|(count, _)| *count > 0).map(|&(_, reason)| reason).collect();
+        format!("the original {}", given.join(", or "))
     }
 
     /// A clause that says why there are not enough trials.
@@ -230,6 +236,7 @@ impl Session<'_, '_> {
                 let moved = Settings { fuel, stop_after: shown_so_far, moves_objects: true, ..settings };
                 let moved = self.run(ORIGINAL, &arguments, moved)?;
                 let is_repeatable = !matches!(judge(&mut Judge::default(), &moved), Judgement::Differs(_));
+                self.evidence.address_dependent += usize::from(!is_repeatable);
                 is_repeatable.then(|| Halt::Differs { how, edges: theirs.edges_taken.clone() })
             }
             Judgement::Unknown if ours.is_binding() => Some(Halt::Unsupported),
