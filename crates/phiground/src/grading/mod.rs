@@ -25,6 +25,8 @@ use findings::Findings;
 use forms::Forms;
 
 const DEFAULT_COUNT: u64 = 1000;
+/// A `main` that the proof leaves open has one trial, and the mark hangs on its end. This is some 20 seconds.
+const FUEL_OF_MAIN: u64 = 3_000_000_000;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -114,6 +116,7 @@ fn check(
         count: options.count.unwrap_or(DEFAULT_COUNT),
         seed: options.seed.unwrap_or(0),
         fuel: options.fuel,
+        fuel_of_lone_trial: FUEL_OF_MAIN,
     };
     let mut tester = Tester::new(sides);
     let has_same_symbols = original.agrees_on_symbols(submission);

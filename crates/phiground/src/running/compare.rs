@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Program;
 use super::pairing::{CANDIDATE, ORIGINAL, Pair, Side, pair_by_name};
-use super::tester::{Evidence, Halt, Tester, TrialOptions};
+use super::tester::{Evidence, Halt, TOTAL_FUEL, Tester, TrialOptions};
 use super::{Agreement, Binding, Execution};
 use crate::Diagnostic;
 
@@ -119,6 +119,7 @@ pub fn compare_with_progress(
         count: options.count.unwrap_or(DEFAULT_COUNT),
         seed: options.seed.unwrap_or(0),
         fuel: options.fuel,
+        fuel_of_lone_trial: TOTAL_FUEL,
     };
     let mut tester = Tester::new(sides);
     let mut functions = vec![None; total];

@@ -10,7 +10,7 @@ use super::{Binding, Execution, Witness};
 
 const MAX_COUNT: u64 = 100_000;
 /// What the trials of one function share by default, and the least that each starts with.
-const TOTAL_FUEL: u64 = 300_000_000;
+pub const TOTAL_FUEL: u64 = 300_000_000;
 const TRIAL_FUEL: u64 = 1_000_000;
 /// The fuel of a trial shrinks to this once many have run out. A function that cannot return starts with it.
 const LEAST_FUEL: u64 = 20_000;
@@ -26,6 +26,8 @@ pub struct TrialOptions {
     pub seed: u64,
     /// The original's fuel in each trial, where the user has chosen it.
     pub fuel: Option<u64>,
+    /// The default fuel of a function that has no parameters, and so only one trial.
+    pub fuel_of_lone_trial: u64,
 }
 
 #[derive(Default)]
@@ -170,7 +172,11 @@ impl<'a> Tester<'a> {
                 .1
         });
         let is_endless = is_endless(bodies[ORIGINAL].1);
-        let fuel = if is_endless { LEAST_FUEL } else { (TOTAL_FUEL / trials.len() as u64).max(TRIAL_FUEL) };
+        let fuel = match trials.len() as u64 {
+            _ if is_endless => LEAST_FUEL,
+            1 => options.fuel_of_lone_trial,
+            count => (TOTAL_FUEL / count).max(TRIAL_FUEL),
+        };
         let settings =
             Settings { fuel, watch_globals: true, seed: options.seed << 32, ..Settings::default() };
         let mut session = Session {

@@ -239,3 +239,11 @@ fn the_original_under_another_name_is_no_answer() {
     let grade = grade_one(MLIR, &format!("{wrapper}\n{}", changed(MLIR, "@clip", "@inner")));
     assert_eq!((grade.mark, grade.findings[0].kind), (Mark::Wrong, FindingKind::SlotLeft));
 }
+
+#[test]
+fn a_right_value_in_the_wrong_place_is_not_blamed() {
+    let original = "s = 0; i = 1\nwhile i < n % 9 { s = s + i; i = i + 1 }\nreturn s";
+    let answer = "A: s0 = 0; i0 = 1\nB: i1 = phi(i0, i2)\ns1 = phi(s0, i2)\nif i1 >= n % 9 goto C\ni2 = i1 + 1; goto B\nC: return s1";
+    let grade = grade_one(original, answer);
+    assert_eq!((grade.mark, grade.findings[0].diagnostic.line), (Mark::Wrong, 3), "{}", words(&grade));
+}

@@ -88,7 +88,14 @@ impl<'a> Function<'a> {
     }
 
     pub fn suspect(&self, op: Op) -> Option<Suspect> {
-        Some(Suspect { span: self.body.span(op), block: self.body.block_of(op)?, edge: None, from: None })
+        let value = self.body.results(op).first().copied().filter(|_| self.next_events[op] != Some(op));
+        Some(Suspect {
+            value,
+            span: self.body.span(op),
+            block: self.body.block_of(op)?,
+            edge: None,
+            from: None,
+        })
     }
 }
 

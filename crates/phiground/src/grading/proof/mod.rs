@@ -12,7 +12,7 @@ mod product;
 mod values;
 
 use phiground_ir::analysis::Cfg;
-use phiground_ir::{Block, Body, Edge, Meaning, Span};
+use phiground_ir::{Block, Body, Edge, Meaning, Span, Value};
 use rustc_hash::FxHashSet;
 
 use super::forms::{Forms, Promotion};
@@ -32,6 +32,8 @@ pub struct Gaps {
 #[derive(Clone, Copy)]
 pub struct Suspect {
     pub span: Span,
+    /// The value of a φ or of a pure op.
+    value: Option<Value>,
     block: Block,
     /// For a φ, the edge whose operand failed, and the block that the edge leaves.
     edge: Option<Edge>,

@@ -8,7 +8,7 @@
 use indexmap::IndexMap;
 use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{Body, Def, Meaning, Op, OpRef, Value};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::function::{Function, mirrored, negated};
 use super::product::{Move, NodeId, Product, Step};
@@ -178,8 +178,13 @@ impl Prover<'_> {
                 // Where only the submission has a φ, the statement that uses that φ is the likelier mistake.
                 if has_phi == [true; 2] {
                     let from = body.block_of(self.events(step.from)[side]);
-                    reason.suspect =
-                        Some(Suspect { span: body.value_span(values[side]), block, edge: Some(edge), from });
+                    reason.suspect = Some(Suspect {
+                        span: body.value_span(values[side]),
+                        value: Some(values[side]),
+                        block,
+                        edge: Some(edge),
+                        from,
+                    });
                 }
                 values[side] = body.edge_arguments(edge)[index as usize];
             }
@@ -244,22 +249,52 @@ impl Prover<'_> {
     }
 
     /// Follows each failure up to the events that rest on it, and makes gaps of those and of the φs on the way.
-    fn report(mut self, gaps: &mut Gaps) {
-        gaps.suspects.extend(self.failures.iter().filter_map(|reason| reason.suspect));
-        while let Some(reason) = self.failures.pop() {
+    fn report(self, gaps: &mut Gaps) {
+        let mut has_failed = vec![false; self.claims.len()];
+        let mut pending = self.failures.clone();
+        while let Some(reason) = pending.pop() {
             for (side, step) in reason.phi_step.iter().flat_map(|step| step.moves).enumerate() {
                 if let Move::Takes(edge) = step {
                     gaps.edges[side].insert(edge);
                 }
             }
             match reason.parent {
-                Some(parent) => self.failures.append(&mut self.claims[parent]),
+                Some(parent) if has_failed[parent] => {}
+                Some(parent) => {
+                    has_failed[parent] = true;
+                    pending.extend(&self.claims[parent]);
+                }
                 None => {
                     for (side, event) in self.events(reason.node).into_iter().enumerate() {
                         gaps.blocks[side].extend(self.functions[side].body.block_of(event));
                     }
                 }
             }
+        }
+        self.blame(&has_failed, gaps);
+    }
+
+    /// Names a suspect for each failure: the nearest statement above it whose value no claim has shown to be right.
+    /// A wrong operand is often a value that is itself right, and the failure then lies inside that value.
+    fn blame(&self, has_failed: &[bool], gaps: &mut Gaps) {
+        const MAX_CLIMB: usize = 1000;
+        const MAX_FAILURES: usize = 1000;
+        let is_undefined = |value: Value| {
+            self.functions[ORIGINAL]
+                .pure_op(value)
+                .is_some_and(|op| matches!(op.meaning(), Meaning::Undef | Meaning::Poison))
+        };
+        let held = self
+            .claims
+            .keys()
+            .zip(has_failed)
+            .filter(|(claim, failed)| !**failed && !is_undefined(claim.values[ORIGINAL]));
+        let right_values: FxHashSet<Value> = held.map(|(claim, _)| claim.values[CANDIDATE]).collect();
+        for &failure in self.failures.iter().take(MAX_FAILURES) {
+            let reasons = std::iter::successors(Some(failure), |reason| Some(self.claims[reason.parent?][0]));
+            let mut suspects = reasons.take(MAX_CLIMB).filter_map(|reason| reason.suspect);
+            gaps.suspects
+                .extend(suspects.find(|suspect| suspect.value.is_none_or(|it| !right_values.contains(&it))));
         }
     }
 }
