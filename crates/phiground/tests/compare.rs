@@ -203,3 +203,21 @@ fn a_program_that_never_returns_is_compared_as_far_as_it_runs() {
     assert_eq!(verdict(&counter("1"), &counter("2 - 1")).0, Agreement::Agree);
     assert_eq!(verdict(&counter("1"), &counter("1 + i / 50")).0, Agreement::Differ);
 }
+
+#[test]
+fn a_block_that_no_made_up_pointer_gets_through_leaves_the_verdict_open() {
+    let program = |parameter: &str, code: &str| {
+        format!(
+            "define i32 @f(i1 %c, {parameter}) {{\nbr i1 %c, label %a, label %b\na:\n{code}\nret i32 %r\nb:\nret i32 0\n}}"
+        )
+    };
+    let far_load = program("ptr %p", "%far = getelementptr i32, ptr %p, i32 900\n%r = load i32, ptr %far");
+    let (agreement, summary) = verdict(&far_load, &far_load);
+    assert!(
+        agreement == Agreement::Inconclusive && summary.contains("nothing was shown about %a"),
+        "{summary}"
+    );
+    // This block is undefined whatever the arguments are, so there is nothing to show about it.
+    let division = program("i32 %n", "%r = sdiv i32 %n, 0");
+    assert_eq!(verdict(&division, &division).0, Agreement::Agree);
+}

@@ -43,7 +43,8 @@ pub struct Evidence {
     pub is_endless: bool,
     /// For each side, the edges that the agreeing trials took.
     pub edges_taken: [FxHashSet<Edge>; 2],
-    /// The edges that the original took in the skipped trials.
+    /// The edges that the original took in the trials that were skipped, perhaps only because the interpreter
+    /// lacks something or a pointer argument did not suit the code.
     pub edges_skipped: FxHashSet<Edge>,
     /// What ended the trials early.
     pub halt: Option<Halt>,
@@ -289,7 +290,16 @@ impl Session<'_, '_> {
 
     fn skip(&mut self, original: &Outcome) {
         self.evidence.skipped += 1;
-        self.evidence.edges_skipped.extend(&original.edges_taken);
+        let takes_pointers =
+            self.pair.inputs.iter().any(|input| input.kind == interp::ParameterKind::Pointer);
+        let may_be_our_fault = match original.ending {
+            interp::Ending::Stopped(Cause::UndefinedBehaviour, _) => takes_pointers,
+            interp::Ending::Stopped(cause, _) => cause == Cause::Unsupported,
+            _ => false,
+        };
+        if may_be_our_fault {
+            self.evidence.edges_skipped.extend(&original.edges_taken);
+        }
         self.evidence.unsupported +=
             usize::from(matches!(original.ending, interp::Ending::Stopped(Cause::Unsupported, _)));
     }
