@@ -28,6 +28,8 @@ pub struct DataLayout {
     pub vectors: Vec<(u32, u64)>,
     /// The least alignment of a struct that is not packed.
     pub struct_align: u64,
+    /// The alignment that the stack has at each call, where the layout states one.
+    pub stack_align: Option<u64>,
     /// The address spaces whose pointers have no stable integer value, as those of a moving collector.
     pub non_integral_spaces: Vec<u32>,
     /// The address spaces in which a `getelementptr` changes only the low bits of a pointer.
@@ -45,6 +47,7 @@ impl Default for DataLayout {
             floats: Vec::new(),
             vectors: Vec::new(),
             struct_align: 1,
+            stack_align: None,
             non_integral_spaces: Vec::new(),
             narrow_index_spaces: Vec::new(),
             index_width: 64,
@@ -93,6 +96,10 @@ impl DataLayout {
                     for space in fields {
                         layout.non_integral_spaces.push(space.parse().ok()?);
                     }
+                    continue;
+                }
+                "S" => {
+                    layout.stack_align = bytes(Some(number));
                     continue;
                 }
                 "a" => {

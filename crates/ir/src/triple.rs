@@ -1,6 +1,6 @@
 //! Target triples, such as `x86_64-pc-linux-gnu`, and the data layout that each implies.
 
-use crate::{DataLayout, Module};
+use crate::{AttrKind, DataLayout, Module, OpRef};
 
 /// The machine and the system that a module was made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +35,18 @@ pub enum System {
 impl Module {
     /// The target that the text names. A module that names none is taken to be for x86-64 System V.
     pub fn triple(&self) -> Option<Triple<'_>> {
-        let in_mlir = || self.bodies.keys().find_map(|body| self.owner(body)?.text("llvm.target_triple"));
+        let in_mlir = || self.bodies.keys().find_map(|body| self.owner(body)?.target_triple());
         Triple::parse(self.llvm.triple.as_deref().or_else(in_mlir)?)
+    }
+}
+
+impl<'a> OpRef<'a> {
+    /// The triple that a module of MLIR names, by itself or in `#llvm.target<triple = "...", chip = "...">`.
+    pub fn target_triple(self) -> Option<&'a str> {
+        self.text("llvm.target_triple").or_else(|| {
+            let &AttrKind::Opaque { text, .. } = self.kind("llvm.target")? else { return None };
+            self.context[text].split_once("triple")?.1.split('"').nth(1)
+        })
     }
 }
 

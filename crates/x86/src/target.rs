@@ -3,6 +3,7 @@
 use phiground_ir::{Diagnostic, Module, OpRef, Severity, Span, System, Type};
 
 use crate::foreign::ForeignLibrary;
+use crate::machine::STACK_ALIGNMENT;
 use crate::symbols::{Symbol, Symbols};
 
 pub struct Target {
@@ -26,6 +27,9 @@ impl Target {
         }
         if layout.narrow_index_spaces.contains(&0) {
             return refuse("the data layout gives a pointer an index of fewer than 64 bits");
+        }
+        if layout.stack_align > Some(STACK_ALIGNMENT.into()) {
+            return refuse(&format!("the data layout aligns the stack to more than {STACK_ALIGNMENT} bytes"));
         }
         if layout.index_width != 64 {
             return refuse(&format!(

@@ -83,6 +83,11 @@ pub(super) fn plan(
         if has_spare_bits && (piece.is_copied_out || bulk.written.touches(&piece.bytes)) {
             piece.ty = raw_type(&piece.bytes, context);
         }
+        // A long double would not hold every pattern of bits that passes through it.
+        if bits::may_lose_bits(context, piece.ty) && piece.is_copied_out && bulk.written.touches(&piece.bytes)
+        {
+            piece.ty = bits::byte_vector(piece.bytes.end - piece.bytes.start, context);
+        }
     }
 
     let taken = Coverage::new(pieces.iter().map(|piece| piece.bytes.clone()).collect());

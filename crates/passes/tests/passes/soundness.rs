@@ -137,3 +137,20 @@ fn a_result_that_llvm_insists_on_stays() {
         assert_eq!(Run::new("remove-dead-values", &text).tally("function results removed"), 0, "{text}");
     }
 }
+
+#[test]
+fn copied_bytes_do_not_pass_through_a_long_double_that_is_also_loaded() {
+    let run = Run::new(
+        "sroa,mem2reg",
+        "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+         define x86_fp80 @f(ptr %from, ptr %to) {
+           %x = alloca { x86_fp80 }
+           call void @llvm.memcpy.p0.p0.i64(ptr %x, ptr %from, i64 16, i1 false)
+           call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %x, i64 16, i1 false)
+           %r = load x86_fp80, ptr %x
+           ret x86_fp80 %r
+         }",
+    );
+    let text = llvm::print(&run.module, false).text;
+    assert!(run.count(Meaning::Alloca) == 0 && !text.contains("store x86_fp80"), "{text}");
+}

@@ -24,7 +24,7 @@ pub fn namings(module: &Module) -> Vec<Naming> {
         let op = module.owner(body).filter(|op| op.meaning() == Meaning::Module)?;
         let llvm = op.text("llvm.data_layout").map(str::to_owned);
         let spec = spec_text(op).map(str::to_owned);
-        let implied = op.text("llvm.target_triple").and_then(Triple::parse).map(Triple::data_layout);
+        let implied = op.target_triple().and_then(Triple::parse).map(Triple::data_layout);
         let names_one = llvm.is_some() || implied.is_some() || spec.is_some();
         names_one.then_some(Naming { body, span: op.span(), llvm, implied, spec })
     };
@@ -109,7 +109,10 @@ impl<'a> Reader<'a> {
     fn apply_entry(&self, layout: &mut DataLayout, key: Attr, value: Attr) -> Option<()> {
         let context = &self.module.context;
         let Some(ty) = context[key].as_type() else {
-            if context.bytes(key) == Some(b"dlti.endianness") {
+            if context.bytes(key) == Some(b"dlti.stack_alignment") {
+                layout.stack_align =
+                    u64::try_from(context[value].as_int()? / 8).ok().filter(|&bytes| bytes > 0);
+            } else if context.bytes(key) == Some(b"dlti.endianness") {
                 layout.big_endian = match context.bytes(value)? {
                     b"big" => true,
                     b"little" => false,
