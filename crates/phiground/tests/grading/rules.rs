@@ -156,3 +156,16 @@ fn a_bad_original_marks_nobody() {
         assert!(!grading.original_errors.is_empty() && grading.submissions.is_empty());
     }
 }
+
+#[test]
+fn addresses_match_by_their_offsets() {
+    let program = |indices: &str| {
+        format!(
+            "define i32 @f(ptr %p, i64 %i) {{\n%at = getelementptr {indices}\n%r = load i32, ptr %at\nret i32 %r\n}}"
+        )
+    };
+    let original = program("{ i32, i32 }, ptr %p, i64 %i, i32 1");
+    assert_eq!(grade_one(&original, &program("[2 x i32], ptr %p, i64 %i, i64 1")).functions_proved, 1);
+    assert_eq!(grade_one(&original, &program("[2 x i32], ptr %p, i64 %i, i64 0")).mark, Mark::Wrong);
+    assert_eq!(grade_one(&original, &program("[3 x i32], ptr %p, i64 %i, i64 1")).mark, Mark::Wrong);
+}

@@ -5,7 +5,7 @@
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::table::{Cast, Effects, IntPredicate};
-use phiground_ir::{Block, Body, Context, Meaning, Op, OpRef, Value};
+use phiground_ir::{AddressOffset, Block, Body, Context, Meaning, Op, OpRef, Value};
 
 use super::Suspect;
 
@@ -106,12 +106,29 @@ fn is_event(op: OpRef) -> bool {
         || (op.effects() != Effects::None && !is_idle)
 }
 
+/// The operands on which a pure op's result depends. The constant indices of an address are part of its key.
+pub fn variable_operands(op: OpRef) -> Vec<Value> {
+    match offset_of(op) {
+        Some(offset) => {
+            op.operands()[..1].iter().copied().chain(offset.scaled.iter().map(|&(index, _)| index)).collect()
+        }
+        None => op.operands().to_vec(),
+    }
+}
+
+fn offset_of(op: OpRef) -> Option<AddressOffset> {
+    if op.meaning() == Meaning::ElementAddress { op.address_offset() } else { None }
+}
+
 fn key(op: OpRef) -> String {
     let context = op.context;
+    // An address is compared by its offset, since there are many ways to spell the indices and their type.
+    let offset = offset_of(op);
     let is_relevant = |name: &str| match name {
         "predicate" => op.meaning() != Meaning::CompareInts,
         // In a terminator, these count the operands of the φs that it feeds.
         "operandSegmentSizes" | "case_operand_segments" => !op.meaning().is_terminator(),
+        "rawConstantIndices" | "elem_type" => offset.is_none(),
         _ => !IGNORED.contains(&name),
     };
     let attributes =
@@ -119,12 +136,13 @@ fn key(op: OpRef) -> String {
     let mut attributes: Vec<_> =
         attributes.map(|it| (&context[it.name], context.show_attr(it.value))).collect();
     attributes.sort();
-    let types = [op.operands(), op.results()].map(|values| context.show_types(op.body.types_of(values)));
-    // The name of a struct does not say how the struct is laid out.
-    let offset = (op.meaning() == Meaning::ElementAddress).then(|| op.address_offset()).flatten();
+    let types =
+        [&variable_operands(op), op.results()].map(|values| context.show_types(op.body.types_of(values)));
+    // The name of a struct does not say how large the struct is.
+    let element = if offset.is_none() { op.type_attr("elem_type") } else { None };
+    let size = element.and_then(|ty| context.layout(ty)).map(|layout| layout.size);
     let offset =
         offset.map(|it| (it.constant, it.scaled.iter().map(|&(_, scale)| scale).collect::<Vec<_>>()));
-    let size = op.type_attr("elem_type").and_then(|ty| context.layout(ty)).map(|layout| layout.size);
     format!("{:?}", (op.name(), attributes, types, offset, size, op.body.edges(op.op).len()))
 }
 

@@ -10,7 +10,7 @@ use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{Body, Def, Meaning, Op, OpRef, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::function::{Function, mirrored, negated};
+use super::function::{Function, mirrored, negated, variable_operands};
 use super::product::{Move, NodeId, Product, Step};
 use super::{Gaps, Suspect};
 use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair};
@@ -141,7 +141,7 @@ impl Prover<'_> {
         {
             return self.failures.push(reason);
         }
-        let mut their_operands = theirs.operands().to_vec();
+        let mut their_operands = variable_operands(theirs);
         if let (true, &[a, b], &[c, d]) = (may_swap, ours.operands(), theirs.operands())
             && (!may_keep
                 || self.likeness([a, d]) + self.likeness([b, c])
@@ -151,7 +151,7 @@ impl Prover<'_> {
         }
         let reason =
             Reason { suspect: self.functions[CANDIDATE].suspect(theirs.op).or(reason.suspect), ..reason };
-        for (&one, other) in ours.operands().iter().zip(their_operands) {
+        for (one, other) in variable_operands(ours).into_iter().zip(their_operands) {
             self.claim(node, [one, other], reason);
         }
     }
