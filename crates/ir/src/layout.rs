@@ -67,7 +67,7 @@ impl DataLayout {
                 .filter(|bits| bits % 8 == 0 && *bits > 0)
                 .map(|bits| u64::from(bits / 8))
         };
-        for item in text.split('-').filter(|item| !item.is_empty()) {
+        for item in text.split('-').filter(|_| !text.is_empty()) {
             let mut fields = item.split(':');
             let (letter, number) = fields.next()?.split_at_checked(1)?;
             let table = match letter {
@@ -98,7 +98,7 @@ impl DataLayout {
                     }
                     continue;
                 }
-                "S" => {
+                "S" if is_alignment(number) => {
                     layout.stack_align = bytes(Some(number));
                     continue;
                 }
@@ -109,10 +109,16 @@ impl DataLayout {
                 "i" => &mut layout.integers,
                 "f" => &mut layout.floats,
                 "v" => &mut layout.vectors,
-                _ => continue,
+                _ if is_item_without_effect(item) => continue,
+                _ => return None,
             };
             let (width, align) =
                 (number.parse().ok()?, bytes(fields.next()).filter(|align| align.is_power_of_two())?);
+            let is_valid_preference =
+                |bits| bytes(Some(bits)).is_some_and(|it| it.is_power_of_two() && it >= align);
+            if !fields.next().is_none_or(is_valid_preference) {
+                return None;
+            }
             Self::set_alignment(table, width, align);
         }
         Some(layout)
@@ -161,6 +167,26 @@ impl DataLayout {
             }
             _ => None,
         }
+    }
+}
+
+/// An alignment is written in bits, and zero leaves it open.
+fn is_alignment(digits: &str) -> bool {
+    digits.parse::<u32>().is_ok_and(|bits| bits == 0 || (bits >= 8 && bits.is_power_of_two()))
+}
+
+/// Whether this is a well-formed item of a layout string that changes no size or offset, such as the style of
+/// mangling or the widths of the registers.
+fn is_item_without_effect(item: &str) -> bool {
+    let is_number = |digits: &str| digits.parse::<u32>().is_ok();
+    match item.split_at_checked(1) {
+        Some(("m", style)) => matches!(style, ":a" | ":e" | ":l" | ":m" | ":o" | ":w" | ":x"),
+        Some(("n", widths)) => widths.split(':').all(is_number),
+        Some(("A" | "G" | "P", space)) => is_number(space),
+        Some(("F", rest)) => rest.strip_prefix(['i', 'n']).is_some_and(is_alignment),
+        // Old layouts have an item for objects on the stack, which LLVM passes over.
+        Some(("s", _)) => true,
+        _ => false,
     }
 }
 

@@ -83,7 +83,8 @@ impl<'a> Triple<'a> {
 
     /// The layout that LLVM assumes for a module with this triple and no `target datalayout`.
     pub fn data_layout(self) -> DataLayout {
-        let mut layout = DataLayout::from_llvm(&self.sizes_and_alignments().join("-")).unwrap_or_default();
+        let items = self.sizes_and_alignments().join("-");
+        let mut layout = DataLayout::from_llvm(items.trim_matches('-')).unwrap_or_default();
         layout.big_endian = self.is_big_endian();
         layout
     }

@@ -183,3 +183,13 @@ pub fn compare(predicate: IntPredicate, a: Scalar, b: Scalar) -> bool {
 fn is_least(a: Scalar) -> bool {
     a.bits == 1 << (a.width - 1)
 }
+
+/// Combines the lanes from the first to the last, with an op that cannot give poison.
+pub fn reduce(op: IntOp, mut lanes: impl Iterator<Item = Scalar>) -> Result<u128, Stop> {
+    let mut total = lanes.next().unwrap_or_default();
+    for lane in lanes {
+        let bits = binary(op, total, lane, Promises::default())?.map_err(Stop::undefined)?;
+        total = Scalar::new(bits, lane.width);
+    }
+    Ok(total.bits)
+}

@@ -13,6 +13,7 @@ use phiground_ir::table::{FloatPredicate, IntPredicate};
 use smallvec::SmallVec;
 
 pub use float::{from_float, to_float};
+pub use int::reduce;
 pub use math::MathFunction;
 
 use crate::code::Slot;

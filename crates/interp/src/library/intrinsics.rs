@@ -1,10 +1,11 @@
 //! LLVM's intrinsics that reach us as calls, because they have no row, and their twins in `math.h`.
 
+use phiground_ir::table::IntOp;
 use smallvec::smallvec;
 
 use super::{Call, Routine};
-use crate::compute::{MathFunction, Scalar, from_float, ones, to_float};
-use crate::stop::Result;
+use crate::compute::{MathFunction, Scalar, from_float, ones, reduce, to_float};
+use crate::stop::{Result, Stop};
 use crate::word::{Word, Words};
 
 /// The number in a case is the width of its float.
@@ -20,6 +21,12 @@ pub enum Intrinsic {
         signed: bool,
     },
     MaskPointer,
+    /// Combines the lanes of a vector of integers. It ends most sums that the optimiser has vectorised.
+    Reduce {
+        op: IntOp,
+        lanes: u32,
+        width: u32,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -43,11 +50,35 @@ pub fn find(name: &str) -> Option<Routine> {
         ["llvm", cast @ ("fptosi" | "fptoui"), "sat", to, from] => {
             Intrinsic::Saturate { from: float(from)?, to: int(to)?, signed: cast == "fptosi" }
         }
+        ["llvm", "vector", "reduce", op, vector] => {
+            let (lanes, element) = vector.strip_prefix('v')?.split_at(vector.find('i')?.checked_sub(1)?);
+            Intrinsic::Reduce { op: reduction(op)?, lanes: lanes.parse().ok()?, width: int(element)? }
+        }
         ["llvm", "ptrmask", "p0", "i64"] => Intrinsic::MaskPointer,
         ["llvm", "load", "relative", ..] => return Some(Routine::Plain(load_relative)),
         ["llvm", "objectsize", ..] => return Some(Routine::Plain(unknown_size)),
         _ => return None,
     }))
+}
+
+fn reduction(word: &str) -> Option<IntOp> {
+    Some(match word {
+        "add" => IntOp::Add,
+        "mul" => IntOp::Mul,
+        "and" => IntOp::And,
+        "or" => IntOp::Or,
+        "xor" => IntOp::Xor,
+        "smax" => IntOp::MaxS,
+        "smin" => IntOp::MinS,
+        "umax" => IntOp::MaxU,
+        "umin" => IntOp::MinU,
+        _ => return None,
+    })
+}
+
+/// The words of an integer of this width.
+fn words_of(bits: u128, width: u32) -> Words {
+    [bits as u64, (bits >> 64) as u64].map(Word::new)[..width.div_ceil(64) as usize].into()
 }
 
 impl Intrinsic {
@@ -80,7 +111,18 @@ impl Intrinsic {
                     true => (to_float(operand) as i128).clamp(!(max as i128), max as i128) as u128,
                     false => (to_float(operand) as u128).min(max),
                 };
-                Ok([bits as u64, (bits >> 64) as u64].map(Word::new)[..to.div_ceil(64) as usize].into())
+                Ok(words_of(bits, to))
+            }
+            Self::Reduce { op, lanes, width } => {
+                let vector_bits = u64::from(lanes) * u64::from(width);
+                if vector_bits.div_ceil(64) != call.arguments.len() as u64 {
+                    return Err(Stop::unsupported("an intrinsic whose name does not give its types"));
+                }
+                let starts = (0..vector_bits).step_by(width as usize);
+                Ok(words_of(
+                    reduce(op, starts.map(|start| Scalar::read(call.arguments, start, width)))?,
+                    width,
+                ))
             }
         }
     }

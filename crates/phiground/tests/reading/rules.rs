@@ -123,3 +123,96 @@ fn an_attribute_of_the_llvm_dialect_is_checked() {
     assert_refused(r#"#x = #llvm.tbaa_rot<id = "a">"#, "no attribute #llvm.tbaa_rot");
     assert_refused(r#"func.func @f() { "arith.addii"() : () -> () return }"#, "unknown op");
 }
+
+#[test]
+fn a_common_global_is_zero_throughout() {
+    assert_refused("@g = common global { i32, i8 } { i32 0, i8 1 }", "must start as zero");
+    assert_refused(r#"@g = common global [2 x i8] c"\00a""#, "must start as zero");
+    assert_refused("@g = common global ptr @g", "must start as zero");
+    printed(r#"@g = common global { ptr, [1 x i8] } { ptr null, [1 x i8] c"\00" }"#);
+}
+
+#[test]
+fn rules_for_definitions_tell_them_from_what_is_defined_elsewhere() {
+    assert_refused("@g = available_externally global i8 1 @a = alias i8, ptr @g", "stand for a definition");
+    printed("@llvm.used = external global [1 x ptr]");
+}
+
+#[test]
+fn a_comdat_has_no_number_for_its_name() {
+    assert_tolerated("$7 = comdat any", "needs quotes");
+}
+
+#[test]
+fn the_ranges_of_a_load_rise_and_do_not_touch() {
+    let load = |ty: &str, bounds: &[&str]| {
+        let bounds: Vec<String> = bounds.iter().map(|bound| format!("{ty} {bound}")).collect();
+        format!(
+            "define void @f(ptr %p) {{ load {ty}, ptr %p, !range !0 ret void }} !0 = !{{{}}}",
+            bounds.join(", ")
+        )
+    };
+    for bounds in [["0", "5", "3", "9"], ["0", "5", "5", "9"], ["7", "9", "0", "5"], ["0", "5", "9", "0"]] {
+        assert_tolerated(&load("i8", &bounds), "rising order");
+    }
+    printed(&load("i8", &["-2", "0", "3", "-100"]));
+    printed(&load("i1", &["true", "false"]));
+    printed(&load("i256", &["0", "340282366920938463463374607431768211456"]));
+}
+
+#[test]
+fn every_item_of_a_data_layout_is_checked() {
+    for layout in ["x86_64", "e-m:q", "e--i64:64", "e-S7", "e-n8:x", "e-i64:64:32"] {
+        assert_refused(&format!(r#"target datalayout = "{layout}""#), "not a valid data layout");
+    }
+    printed(r#"target datalayout = "e-m:o-s0:64:64-i64:32:64-n8:16-S128-Fn32-A5-G1-P1""#);
+}
+
+#[test]
+fn a_call_of_an_intrinsic_agrees_with_its_declaration() {
+    let text = "declare i8 @llvm.abs.i8(i8) define void @f() { call i8 @llvm.abs.i8(i8 1, i1 0) ret void }";
+    assert_tolerated(text, "declared with other types");
+}
+
+#[test]
+fn a_count_of_zeros_may_lack_its_second_argument() {
+    let text =
+        "declare i8 @llvm.cttz.i8(i8) define i8 @f(i8 %x) { %n = call i8 @llvm.cttz.i8(i8 %x) ret i8 %n }";
+    assert!(printed(text).contains("@llvm.cttz.i8(i8 %x, i1 false)"));
+}
+
+#[test]
+fn segments_may_have_their_older_name_or_be_absent_without_operands() {
+    let ir = printed(
+        r#"func.func @f(%c: i1, %n: index) {
+             %fixed = "memref.alloca"() : () -> memref<i8>
+             %sized = "memref.alloca"(%n) {operand_segment_sizes = array<i32: 1, 0>} : (index) -> memref<?xi8>
+             "cf.cond_br"(%c, %n)[^a, ^b] <{operand_segment_sizes = array<i32: 1, 1, 0>}> : (i1, index) -> ()
+           ^a(%m: index): return
+           ^b: return
+           }"#,
+    );
+    assert!(ir.contains("alloca(%n) :") && ir.contains("^a(%n : index), ^b\n"), "{ir}");
+}
+
+#[test]
+fn older_overflow_flags_count_only_among_the_properties() {
+    let has_flag = |op: &str| printed(&format!("func.func @f(%x: i8) {{ {op}\n return }}")).contains("nsw");
+    assert!(has_flag(r#""llvm.add"(%x, %x) <{overflowFlags = #llvm.overflow<nsw>}> : (i8, i8) -> i8"#));
+    assert!(!has_flag(r#""llvm.add"(%x, %x) {overflowFlags = #llvm.overflow<nsw>} : (i8, i8) -> i8"#));
+    assert!(!has_flag("llvm.add %x, %x {overflowFlags = #llvm.overflow<nsw>} : i8"));
+}
+
+#[test]
+fn syntax_from_after_mlir_22_is_reported_in_either_form() {
+    for op in ["arith.extui %x nneg : i8 to i16", r#""arith.extui"(%x) <{nonNeg}> : (i8) -> i16"#] {
+        let verifier = crate::read(&format!("func.func @f(%x: i8) {{ {op}\n return }}"), false).verifier;
+        assert!(verifier.tolerated_faults[0].message.contains("only after MLIR 22"), "{op}");
+    }
+}
+
+#[test]
+fn an_alias_may_stand_for_a_fixed_address() {
+    printed("@port = alias i32, inttoptr (i64 4096 to ptr)");
+    assert_refused("@port = alias i32, ptr null", "must stand for an address");
+}

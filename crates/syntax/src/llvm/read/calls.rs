@@ -303,7 +303,12 @@ impl Reader<'_> {
         start: usize,
     ) -> Parse<bool> {
         let (span, wanted) = (self.cursor.span_from(start), intrinsic.argument_count());
-        if arguments.types.len() != wanted {
+        // LLVM still reads the counts of zeros that had no second argument, and so no poison.
+        let counts_zeros = op.def == &llvm::CTLZ || op.def == &llvm::CTTZ;
+        if counts_zeros && arguments.types.len() == 1 && op.operands.len() == 1 {
+            self.assume(span, UPGRADED);
+            self.set_int(op, "is_zero_poison", 0, Type::I1);
+        } else if arguments.types.len() != wanted {
             return fail(span, format!("this intrinsic takes {}", plural(wanted, "argument")));
         }
         // Only `assume` has room for bundles. On Windows, a call in a handler names the handler in one.

@@ -28,6 +28,10 @@ pub const DEMANGLED_NAME: Fault = Fault {
 // Symbols.
 pub const REPEATED_DECLARATION: Fault =
     Fault { reason: "this repeats an earlier declaration or definition", remedy: "we leave it out" };
+pub const MISDECLARED_INTRINSIC: Fault = Fault {
+    reason: "this intrinsic is declared with other types than this call has",
+    remedy: "we declare it with the types of the call",
+};
 pub const ALIAS_OF_ITSELF: Fault =
     Fault { reason: "demangling has made this an alias of itself", remedy: "we leave it out" };
 pub const SHARED_NAME: Fault = Fault {

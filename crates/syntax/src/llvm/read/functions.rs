@@ -52,7 +52,11 @@ impl Reader<'_> {
                 "a function with a body starts with define",
             );
         }
-        if is_outdated || !has_body && self.is_known_function(name, ty, name_span) {
+        if is_outdated {
+            self.links.outdated_intrinsics.insert(name, ty);
+            return Ok(());
+        }
+        if !has_body && self.is_known_function(name, ty, name_span) {
             return Ok(());
         }
         self.links.has_declarations |= !has_body;

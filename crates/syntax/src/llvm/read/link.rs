@@ -61,6 +61,8 @@ pub struct Links<'a> {
     pub has_declarations: bool,
     pub has_debug_records: bool,
     pub has_old_intrinsics: bool,
+    /// The declared types of the intrinsics whose declarations the printer replaces.
+    pub outdated_intrinsics: FxHashMap<Name, Type>,
     /// What the last lines of the header and of the footer define.
     pub last_kinds: [u8; 2],
 }
@@ -89,6 +91,7 @@ impl Reader<'_> {
         self.declare_missing_comdats();
         self.check_early_type_names();
         self.check_old_calls();
+        self.check_calls_of_outdated_intrinsics();
         self.check_block_addresses()?;
         self.call_mismatched_callees_by_address()?;
         self.check_thread_local_addresses()?;
@@ -122,6 +125,21 @@ impl Reader<'_> {
             {
                 return self.tolerate(span, faults::OLD_CALL);
             }
+        }
+    }
+
+    /// LLVM brings a declaration up to date only if the calls agree with it as it is written.
+    fn check_calls_of_outdated_intrinsics(&mut self) {
+        // A call that has lost an old argument no longer has the type that it was written with.
+        if self.links.outdated_intrinsics.is_empty() || self.links.has_old_intrinsics {
+            return;
+        }
+        let declared = &self.links.outdated_intrinsics;
+        let mut calls = self.links.calls.iter();
+        if let Some(&(id, op, ..)) =
+            calls.find(|(_, _, name, ty)| declared.get(name).is_some_and(|declared| declared != ty))
+        {
+            self.tolerate(self.module.bodies[id].span(op), faults::MISDECLARED_INTRINSIC);
         }
     }
 

@@ -86,7 +86,12 @@ impl<'a> Reader<'a> {
         if self.cursor.peek() != b'$' {
             return self.cursor.expected("a name that starts with $");
         }
-        let (name, _) = self.name_after(1, Place::Operand)?;
+        let start = self.cursor.position();
+        let (name, is_quoted) = self.name_after(1, Place::Operand)?;
+        // Unlike a symbol, a comdat cannot have a number for its name.
+        if !is_quoted && is_number(&name) {
+            self.tolerate(self.cursor.span_from(start), super::faults::UNQUOTED_NAME);
+        }
         Ok(self.context().name(&name))
     }
 

@@ -20,7 +20,7 @@ impl Reader<'_> {
         let linkage = symbol.linkage();
         let rule = broken_common_rule(symbol, is_defined).or_else(|| match symbol.meaning() {
             Meaning::Function => broken_function_rule(symbol, is_defined),
-            Meaning::Global => self.broken_variable_rule(symbol),
+            Meaning::Global => self.broken_variable_rule(symbol, is_defined),
             _ => matches!(linkage, Linkage::Common | Linkage::Appending | Linkage::ExternWeak)
                 .then_some("is an alias or an ifunc, which cannot have that linkage"),
         });
@@ -32,27 +32,38 @@ impl Reader<'_> {
         fail(span, format!("{}{linkage} {rule}", &self.text[span.range()]))
     }
 
-    fn broken_variable_rule(&self, global: OpRef) -> Option<&'static str> {
+    fn broken_variable_rule(&self, global: OpRef, is_defined: bool) -> Option<&'static str> {
         let (context, ty) = (global.context, global.global_type()?);
         let is_reserved = global.symbol_name().is_some_and(|name| RESERVED_LISTS.contains(&&context[name]));
-        let is_zero = || match global.kind("value") {
-            Some(AttrKind::Int { value, .. }) => *value == 0,
-            Some(AttrKind::Float { bits, .. }) => *bits == 0,
-            other => {
-                other.and_then(AttrKind::as_numbers).unwrap_or_default().iter().all(|&number| number == 0)
-            }
-        };
         Some(match (global.linkage(), &context[ty]) {
             (_, TypeKind::Vector { scalable: 1.., .. }) => "cannot hold a scalable vector",
             _ if self.special_word(ty).is_some() => "has a type that memory cannot hold",
             (Linkage::Common, _) if global.is_read_only() => "cannot be constant",
             (Linkage::Common, _) if global.attr(key::COMDAT).is_some() => "cannot be in a comdat",
-            (Linkage::Common, _) if !is_zero() => "must start as zero",
+            (Linkage::Common, _) if !self.starts_as_zero(global) => "must start as zero",
             (Linkage::Appending, TypeKind::Array { .. }) => return None,
             (Linkage::Appending, _) => "must be an array",
-            _ if is_reserved => "is a list that LLVM reads, which must be appending",
+            _ if is_reserved && is_defined => "is a list that LLVM reads, which must be appending",
             _ => return None,
         })
+    }
+
+    /// The initial value is either an attribute, or is built by the ops of a body.
+    fn starts_as_zero(&self, global: OpRef) -> bool {
+        let holds_only_zeros = |op: OpRef| match op.kind("value") {
+            Some(AttrKind::Int { value, .. }) => *value == 0,
+            Some(AttrKind::Float { bits, .. }) => *bits == 0,
+            other => {
+                let bytes = op.attr("value").and_then(|value| op.context.bytes(value)).unwrap_or_default();
+                let numbers = other.and_then(AttrKind::as_numbers).unwrap_or_default();
+                bytes.iter().all(|&byte| byte == 0) && numbers.iter().all(|&number| number == 0)
+            }
+        };
+        let is_built_of_zeros = |id| {
+            let mut ops = self.module.bodies[id].nested_ops(Body::ROOT).map(|op| self.module.view(id, op));
+            ops.all(|op| holds_only_zeros(op) && op.def() != &llvm::ADDRESS_OF)
+        };
+        holds_only_zeros(global) && global.body.inner(global.op).is_none_or(is_built_of_zeros)
     }
 
     pub(super) fn check_signature_types(
@@ -119,9 +130,20 @@ impl Reader<'_> {
         let Some(id) = alias.body.inner(alias.op) else { return Ok(None) };
         let mut ops = self.module.bodies[id].nested_ops(Body::ROOT).map(|op| self.module.view(id, op));
         let Some(name) = ops.find_map(|op| op.addressed_symbol()) else {
+            // LLVM takes any constant expression, such as the `inttoptr` of a fixed address.
+            let body = &self.module.bodies[id];
+            if body
+                .nested_ops(Body::ROOT)
+                .any(|op| matches!(body.meaning(op), Meaning::Cast(_) | Meaning::ElementAddress))
+            {
+                return Ok(None);
+            }
             return fail(alias.span(), "an alias must stand for an address in a function or a global");
         };
         let target = self.links.symbols.get(&name).map(|&op| self.module.view(Module::FILE, op));
+        let target = target.filter(|target| {
+            target.linkage() != Linkage::AvailableExternally || alias.linkage() == target.linkage()
+        });
         let is_defined = target.is_some_and(|target| {
             let body = target.body.inner(target.op).map(|id| &self.module.bodies[id]);
             target.attr("value").is_some() || body.is_none_or(|body| body.entry(Body::ROOT).is_some())

@@ -6,6 +6,7 @@ use phiground_ir::{Attr, AttrKind, Meaning, OpRef, Type, write_quoted};
 use super::regular::bits_of;
 use super::segments;
 use crate::cursor::Parse;
+use crate::mlir::faults;
 use crate::mlir::print::{Printer, RegionStyle};
 use crate::mlir::read::{Next, Reader, RegionStart};
 use crate::output::Print;
@@ -14,6 +15,7 @@ pub fn read(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     let region = || Ok(Next::Region(RegionStart { may_have_no_block: true, ..RegionStart::default() }));
     if regions_done == 0 {
         read_head(reader)?;
+        update_overflow_flags(reader);
         if reader.cursor.eat("(") {
             return region();
         }
@@ -27,7 +29,7 @@ pub fn read(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     let signature = reader.cursor.position();
     reader.signature_of(None, None)?;
     reader.imply_element_type(signature);
-    update_overflow_flags(reader);
+    report_later_properties(reader);
     segments::share_out(reader)?;
     Ok(Next::End)
 }
@@ -44,6 +46,18 @@ fn update_overflow_flags(reader: &mut Reader) {
         let bits = bits_of(words, |word| listed.contains(word));
         let flags = reader.context().int_attr(bits, Type::I32);
         reader.set(KEY, flags);
+    }
+}
+
+/// The custom form reports `nneg` where it reads the word.
+fn report_later_properties(reader: &mut Reader) {
+    const KEY: &str = "nonNeg";
+    let def = reader.op.def;
+    if !def.is_llvm()
+        && def.property(KEY).is_some()
+        && reader.module.context.lookup(&reader.op.attributes, KEY).is_some()
+    {
+        reader.tolerate(reader.op_span().from as usize, faults::LATER_SYNTAX);
     }
 }
 

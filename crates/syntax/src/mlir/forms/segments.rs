@@ -10,6 +10,8 @@ use crate::cursor::{Parse, fail};
 use crate::mlir::read::Reader;
 
 const SEGMENTS: &str = "operandSegmentSizes";
+/// The name of the same attribute before MLIR 17, which MLIR 22 still reads.
+const OLDER_SEGMENTS: &str = "operand_segment_sizes";
 const CASE_SEGMENTS: &str = "case_operand_segments";
 const INDIRECT_SEGMENTS: &str = "indbr_operand_segments";
 
@@ -22,7 +24,13 @@ fn has_bundle_segment(def: &OpDef) -> bool {
 pub fn share_out(reader: &mut Reader) -> Parse {
     let (def, edges, total) = (reader.op.def, reader.op.targets.len(), reader.op.uses.len());
     let bundles = usize::from(has_bundle_segment(def));
-    if edges + bundles == 0 && def != &llvm::INDIRECT_BR || def.meaning == Meaning::Unknown {
+    if def.meaning == Meaning::Unknown {
+        return Ok(());
+    }
+    if def.has_segments() || bundles > 0 || edges > 0 && def.meaning != Meaning::Branch {
+        update_segments(reader);
+    }
+    if edges + bundles == 0 && def != &llvm::INDIRECT_BR {
         return Ok(());
     }
     let mut sizes = match def.meaning {
@@ -51,6 +59,19 @@ pub fn share_out(reader: &mut Reader) -> Parse {
     }
     reader.op.uses.sort_by_key(|operand| operand.edge);
     Ok(())
+}
+
+/// Accepts the older name of the sizes, and their absence from an op that has no operands.
+fn update_segments(reader: &mut Reader) {
+    if reader.module.context.lookup(&reader.op.attributes, SEGMENTS).is_some() {
+        return;
+    }
+    let (def, sizes) = (reader.op.def, reader.take_numbers(OLDER_SEGMENTS));
+    if !sizes.is_empty() {
+        reader.set_numbers(SEGMENTS, Type::I32, sizes);
+    } else if def.has_segments() && reader.op.uses.is_empty() {
+        reader.set_numbers(SEGMENTS, Type::I32, def.operands.iter().map(|_| 0));
+    }
 }
 
 fn own_and_bundled<'a>(op: OpRef<'a>) -> (&'a [Value], &'a [Value]) {

@@ -2,7 +2,9 @@
 
 use phiground_ir::dialects::{self, builtin, func};
 use phiground_ir::table::{Arity, PortId, Property, Rule};
-use phiground_ir::{Block, Diagnostic, Label, NamedAttr, Op, OpDef, OpRef, Span, Type, Value, plural};
+use phiground_ir::{
+    Block, Context, Diagnostic, Label, NamedAttr, Op, OpDef, OpRef, Span, Type, Value, plural,
+};
 use smallvec::SmallVec;
 
 use super::unknown_ops::misspelt_op;
@@ -209,10 +211,7 @@ impl Reader<'_> {
         }
         if !self.op.attributes.is_empty() {
             let context = &self.module.context;
-            let default = |entry: &NamedAttr| def.property(&context[entry.name])?.default;
-            self.op
-                .attributes
-                .retain(|entry| default(entry).is_none_or(|it| it != context.show_attr(entry.value)));
+            self.op.attributes.retain(|entry| !has_no_effect(context, def, entry));
             self.module.bodies[self.place.body].set_attributes(id, self.op.attributes.iter().copied());
         }
         self.remember_op(self.op.name_start);
@@ -327,6 +326,16 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether the attribute gives a property its default. MLIR 22 also ignores `#llvm.overflow<nsw>`, unless it stands
+/// among the properties of the generic form.
+fn has_no_effect(context: &Context, def: &OpDef, entry: &NamedAttr) -> bool {
+    let key = &context[entry.name];
+    def.property(key).and_then(|property| property.default).is_some_and(|default| {
+        let value = context.show_attr(entry.value);
+        value == default || (def.is_llvm() && key == "overflowFlags" && value.starts_with("#llvm.overflow<"))
+    })
 }
 
 pub(super) fn outside_a_function(span: Span) -> Box<Diagnostic> {

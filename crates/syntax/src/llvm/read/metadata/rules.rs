@@ -107,15 +107,7 @@ impl<'a> Reader<'a> {
             }
             ("range", _) => {
                 require(subject.is_load || subject.is_call, "belongs only on a load or a call")?;
-                let ty = subject.result.map(|ty| context.scalar_of(ty));
-                let is_range = |pair: &[Operand]| {
-                    matches!(*pair, [Operand::Integer(a, from), Operand::Integer(b, to)]
-                        if Some(a) == ty && Some(b) == ty && from != to)
-                };
-                require(
-                    !operands.is_empty() && operands.chunks(2).all(is_range),
-                    "must hold pairs of two different integers of the result's type",
-                )
+                self.ranges(operands, subject.result.map_or(Type::VOID, |ty| context.scalar_of(ty)))
             }
             ("nonnull", _) => {
                 require(loads_pointer && operands.is_empty(), "must be empty, and on a load of a pointer")
@@ -162,6 +154,32 @@ impl<'a> Reader<'a> {
             }
             _ => Err("must hold a behaviour from 1 to 8, a name and a value"),
         }
+    }
+
+    /// Each pair is a range from its first number up to its second, which it leaves out. A range may wrap round.
+    fn ranges(&self, operands: &[Operand], ty: Type) -> Verdict {
+        const PAIRS: &str = "must hold pairs of two different integers of the result's type";
+        let width = self.module.context[ty].int_width().ok_or(PAIRS)?;
+        require(!operands.is_empty() && operands.len().is_multiple_of(2), PAIRS)?;
+        // The reader keeps only the text of so wide a number, so these bounds are left to LLVM.
+        if width > 128 {
+            return Ok(());
+        }
+        let spare_bits = 128 - width;
+        let mut bounds = Vec::new();
+        for pair in operands.chunks(2) {
+            let &[Operand::Integer(from_type, from), Operand::Integer(to_type, to)] = pair else {
+                return Err(PAIRS);
+            };
+            require(from_type == ty && to_type == ty && from != to, PAIRS)?;
+            // At the top of an `i128`, a bound of any width has its sign and wraps as it should.
+            bounds.extend([from << spare_bits, to << spare_bits]);
+        }
+        let distances_from_first = bounds.iter().map(|bound| bound.wrapping_sub(bounds[0]) as u128);
+        require(
+            bounds.iter().step_by(2).is_sorted() && distances_from_first.is_sorted_by(|one, next| one < next),
+            "must hold its ranges in rising order, with a gap between any two",
+        )
     }
 
     /// A tag names the type of an object, the scalar type that is accessed, and the offset of that scalar.
