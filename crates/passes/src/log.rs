@@ -3,6 +3,7 @@
 use phiground_ir::budget::Budget;
 use phiground_ir::limits::{MAX_MERGE_OPERANDS, MAX_SPLITTING_OPS};
 use phiground_ir::{BodyId, Diagnostic, Op, Span, Value};
+use rustc_hash::FxHashSet;
 
 #[derive(Debug, Default)]
 pub struct Log {
@@ -14,6 +15,8 @@ pub struct Log {
     pub changes: Vec<(&'static str, usize)>,
     /// A later verdict on a slot supersedes an earlier one.
     pub verdicts: Vec<Verdict>,
+    /// The slots for which `mem2reg` has given a "kept" verdict.
+    pub kept_by_mem2reg: FxHashSet<(BodyId, Value)>,
     pub diagnostics: Vec<Diagnostic>,
     pub budgets: Budgets,
 }

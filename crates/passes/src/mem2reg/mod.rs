@@ -197,7 +197,7 @@ impl Engine {
         if again {
             return Next::Round;
         }
-        report::kept(slots, plan, unit);
+        report::kept(*policy, slots, plan, unit);
         Next::Done
     }
 }

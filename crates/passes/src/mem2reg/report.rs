@@ -44,12 +44,19 @@ fn describe(merge: &plan::Merge, unit: &Unit) -> Option<Merge> {
     Some(Merge { value: merge.argument.or(merge.result)?, site, span: merge.site.span(body) })
 }
 
-pub(super) fn kept(slots: &Slots, plan: &Plan, unit: &mut Unit) {
+pub(super) fn kept(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
     if !unit.log.detailed {
         return;
     }
     for (id, slot, uses) in slots.iter() {
         let Some(mut obstacle) = plan.obstacles[id as usize] else { continue };
+        let key = (unit.id, slot.address);
+        if policy == Policy::Thorough {
+            unit.log.kept_by_mem2reg.insert(key);
+        } else if unit.log.kept_by_mem2reg.contains(&key) {
+            // The strict policy's reason would hide the real obstacle, and recommend a pass that has already failed.
+            continue;
+        }
         // To suggest `sroa` is of no help where it would refuse too.
         if obstacle.why.asks_for_sroa() {
             obstacle = sroa::obstacle(slot, uses, unit.log.budgets, unit.context.sole(), unit.body)

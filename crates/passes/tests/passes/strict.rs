@@ -41,6 +41,13 @@ fn a_refused_cell_keeps_all_its_accesses() {
 }
 
 #[test]
+fn the_reason_for_which_mem2reg_kept_a_slot_stands() {
+    let ops = "%y = memref.alloca() : memref<4xi64> memref.store %a, %y[%n] : memref<4xi64>";
+    let run = Run::of_ops("mem2reg,choir-mem2reg", ops);
+    run.assert_kept("%y", "known only at run time", Some("%n"));
+}
+
+#[test]
 fn only_one_element_at_a_literal_zero_is_a_cell() {
     let run = strictly(
         "%computed = memref.alloca() : memref<1xi64> %also = arith.subi %one, %one : index
