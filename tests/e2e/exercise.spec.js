@@ -87,6 +87,32 @@ test("each function keeps its own marks, also in a link", async ({ room, page })
   await expect(room.sheet).toContainText("DF(B0) = {B1}");
 });
 
+test("marks stay with their function when another is put above it", async ({ room, page }) => {
+  await openTwoFunctions(room);
+  await mark(room, "B1");
+  await room.editor.press("ControlOrMeta+Home");
+  await page.keyboard.insertText(branching("above"));
+  const picker = page.getByRole("combobox", { name: "Function" });
+  await expect(picker).toContainText("above");
+  await expect(picker).toHaveValue("f");
+  await expect(room.sheet).toContainText("DF(B0) = {B1}");
+  await chooseFunction(room, "above");
+  await expect(room.sheet).toContainText("DF(B0) = {}");
+});
+
+test("an undone paste returns marks to their own function", async ({ room, page }) => {
+  await openTwoFunctions(room);
+  await room.waitForCommands();
+  await mark(room, "B1");
+  await room.replaceText(branching("other") + branching("g"));
+  const picker = page.getByRole("combobox", { name: "Function" });
+  await expect(picker).toHaveValue("other");
+  await chooseFunction(room, "g");
+  await room.editor.press("ControlOrMeta+z");
+  await expect(picker).toHaveValue("f");
+  await expect(room.sheet).toContainText("DF(B0) = {B1}");
+});
+
 test("marks outlast the tab, and the sheet's link leads back to them", async ({ room, page }) => {
   await openTwoFunctions(room);
   await mark(room, "B1");

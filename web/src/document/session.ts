@@ -50,8 +50,9 @@ export function editText(newText: string, replacesAll: boolean): void {
     text.value = newText;
     if (!isAnotherProgram) return;
     // The marks were about the program that has gone. They return with it, on an undo.
-    const { marks, otherMarks } = (snapshotBeforeReplacement(newText) ?? snapshotOf("")).options;
-    options.value = { ...options.value, marks, otherMarks };
+    const earlier = snapshotBeforeReplacement(newText)?.options;
+    const { marks, otherMarks } = earlier ?? snapshotOf("").options;
+    options.value = { ...options.value, function: (earlier ?? options.value).function, marks, otherMarks };
   });
 }
 

@@ -1,11 +1,18 @@
 // The student's marks. They are kept with the document's options, so a link hands them in and a draft keeps them.
 
+import type { Outline } from "phiground";
 import { changeOptions } from "../document/session";
 import type { PageOptions } from "../document/snapshot";
 import { options } from "../document/state";
 import { inform, notice } from "../notice";
 
 type Marks = Pick<PageOptions, "marks" | "otherMarks">;
+
+/** The function that `marks` belong to. The outline may still be that of the function before the last choice. */
+export function markedFunction(outline: Outline): string {
+  const chosen = options.value.function;
+  return chosen !== undefined && outline.functions.includes(chosen) ? chosen : outline.function.name;
+}
 
 /** Puts the marks of the function `from` aside, and takes out those of the function `to`. */
 export function marksAfterSwitch(from: string, to: string): Marks {

@@ -8,6 +8,7 @@ import { why } from "../lesson/course";
 import type { Claim } from "../lesson/worker";
 import { complain } from "../notice";
 import { messageOf } from "../wording";
+import { markedFunction } from "./marks";
 
 /** One line of the sheet: the frontier of a block, or the merges of a slot. */
 export interface Question {
@@ -37,27 +38,40 @@ export const questions = computed(() => (shown.value ? questionsOf(shown.value) 
 
 export const activeQuestion = computed(() => questions.value[activeLine.value] ?? questions.value[0]);
 
-const checked = signal<{ questions: Question[]; misses: Miss[] } | null>(null);
+/** Everything that a check depends on. The first mark fetches an equal outline, which must not undo a check. */
+const sheetKey = computed(() => {
+  const placement = shown.value?.request.options.placement;
+  return JSON.stringify([part.value, placement, questions.value, shown.value?.outline.function]);
+});
+
+const checked = signal<{ key: string; misses: Miss[] } | null>(null);
 
 /** Null until the sheet, as it now stands, has been checked. */
 export const misses = computed(() =>
-  checked.value?.questions === questions.value ? checked.value.misses : null,
+  checked.value && checked.value.key === sheetKey.value ? checked.value.misses : null,
 );
 
 for (const context of [opened, part]) context.subscribe(() => (activeLine.value = 0));
 
 export function toggleMark(block: number): void {
-  const [subject, name] = [activeQuestion.value?.name, shown.value?.outline.function.blocks[block]?.name];
-  if (subject === undefined || name === undefined) return;
+  const outline = shown.value?.outline;
+  const subject = activeQuestion.value?.name;
+  const name = outline?.function.blocks[block]?.name;
+  if (!outline || subject === undefined || name === undefined) return;
   const { marks } = options.value;
   const others = marks.filter((mark) => mark[0] !== part.value || mark[1] !== subject || mark[2] !== name);
-  changeOptions({ marks: others.length < marks.length ? others : [...marks, [part.value, subject, name]] });
+  changeOptions({
+    // Naming the function keeps the marks with it when an edit puts another function first.
+    function: markedFunction(outline),
+    marks: others.length < marks.length ? others : [...marks, [part.value, subject, name]],
+  });
 }
 
 export async function check(): Promise<void> {
-  const [now, sheet] = [shown.value, questions.value];
+  const now = shown.value;
   if (!now) return;
-  const claims = sheet.flatMap(({ subject, marked, expected }) =>
+  const key = sheetKey.value;
+  const claims = questions.value.flatMap(({ subject, marked, expected }) =>
     [
       ...expected.filter((block) => !marked.includes(block)),
       ...marked.filter((block) => !expected.includes(block)),
@@ -70,7 +84,7 @@ export async function check(): Promise<void> {
       isMissing: holds,
       reason: text,
     }));
-    checked.value = { questions: sheet, misses: found };
+    checked.value = { key, misses: found };
   } catch (error) {
     complain(`The answers could not be checked: ${messageOf(error)}.`);
   }

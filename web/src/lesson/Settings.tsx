@@ -1,7 +1,7 @@
 import type { MergeCounts, Notation, Outline, Placement, Refusal } from "phiground";
 import { changeOptions } from "../document/session";
 import { options, view } from "../document/state";
-import { marksAfterSwitch } from "../exercise/marks";
+import { markedFunction, marksAfterSwitch } from "../exercise/marks";
 import { Segments } from "../ui/Segments";
 import { plural } from "../wording";
 import { type Shown, shown } from "./board";
@@ -76,10 +76,8 @@ function FunctionPicker({ outline, chosen }: { outline: Outline; chosen: string 
 }
 
 function chooseFunction(name: string, outline: Outline): void {
-  // The outline may still be that of the function before the last choice.
-  const chosen = options.value.function;
-  const from = chosen !== undefined && outline.functions.includes(chosen) ? chosen : outline.function.name;
-  changeOptions({ function: name, slot: undefined, step: undefined, ...marksAfterSwitch(from, name) });
+  const marks = marksAfterSwitch(markedFunction(outline), name);
+  changeOptions({ function: name, slot: undefined, step: undefined, ...marks });
 }
 
 /** Tells why the lesson is not on the function that comes first. */
