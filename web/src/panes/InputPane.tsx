@@ -47,7 +47,7 @@ export function InputPane() {
 function StrictSwitch() {
   const { strict } = options.value;
   return (
-    <label class="strict" title="Refuse whatever LLVM 22 or MLIR 22 itself would refuse">
+    <label class="strict" title="Make each tolerated fault an error, as it is in LLVM 22 or MLIR 22">
       <input type="checkbox" checked={strict} onChange={() => changeOptions({ strict: !strict })} />
       Strict
     </label>
