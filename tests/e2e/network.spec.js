@@ -158,6 +158,19 @@ for (const [kind, refused] of [
   });
 }
 
+test("a view whose script hangs offers a reload, which keeps the text", async ({ room, page, host }) => {
+  await page.clock.install();
+  await visit(room, host);
+  await room.replaceText("mine = 1; return mine");
+  await page.route(/Classroom.*\.js$/, () => {}, { times: 1 });
+  await room.radio("Graphs").check();
+  await expect(page.getByText("Loading…")).toBeVisible();
+  await page.clock.fastForward(11_000);
+  await page.getByRole("button", { name: "Reload the page" }).click();
+  (await host.delivery(1)).finish();
+  await expect(room.cfg).toContainText("mine");
+});
+
 test("the Run panel and the graphs retry the scripts of their workers", async ({ room, host }) => {
   await visit(room, host);
   host.refused = /worker/;

@@ -5,9 +5,7 @@
 import { size, url } from "virtual:compiler-asset";
 import { computed, signal } from "@preact/signals";
 import { messageOf } from "../wording";
-import { onRetry } from "./retry";
-
-const STALLED_AFTER_MS = 10_000;
+import { onRetry, STALLED_AFTER_MS } from "./retry";
 
 export type Download =
   | { state: "moving" | "stalled"; received: number; size: number }

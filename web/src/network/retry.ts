@@ -2,6 +2,9 @@
 
 import { signal } from "@preact/signals";
 
+/** How long the page waits for the network in silence. */
+export const STALLED_AFTER_MS = 10_000;
+
 /** The number of times that a retry has been asked for. */
 export const retries = signal(0);
 

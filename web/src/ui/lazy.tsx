@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { RetryNote } from "../network/RetryNote";
-import { onRetry, tryAgain } from "../network/retry";
+import { onRetry, STALLED_AFTER_MS, tryAgain } from "../network/retry";
 import { NOT_LOADED } from "../wording";
 
 /** A component whose code is fetched when it is first shown, or before that by its `fetch`. */
@@ -26,11 +26,30 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
     if (Loaded.value) return <Loaded.value {...props} />;
     return (
       <div class="awaited" ref={bringIntoView}>
-        {hasFailed.value ? <RetryNote>{NOT_LOADED}</RetryNote> : <p class="pane-note late">Loading…</p>}
+        {hasFailed.value ? <RetryNote>{NOT_LOADED}</RetryNote> : <Loading />}
       </div>
     );
   }
   return Object.assign(Lazy, { fetch });
+}
+
+/** A second import would only join the one that hangs, so a reload is the one way to start over. */
+function Loading() {
+  const [isOverdue, setOverdue] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setOverdue(true), STALLED_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  if (!isOverdue) return <p class="pane-note late">Loading…</p>;
+  return (
+    <p class="pane-note">
+      This part of the page has still not arrived.{" "}
+      <button type="button" class="button more" onClick={() => location.reload()}>
+        Reload the page
+      </button>
+    </p>
+  );
 }
 
 /** On a phone, the Run panel opens below the screen. */
