@@ -58,8 +58,12 @@ pub struct Buffer {
 pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
     let (context, body) = (&module.context, &module.bodies[body]);
     let values = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
+    let sigil = if context.is_tac() { "" } else { "%" };
     let parameter = |(position, &value)| Parameter {
-        name: format!("%{}", context.label_text(body.label(value)).unwrap_or_else(|| format!("{position}"))),
+        name: format!(
+            "{sigil}{}",
+            context.label_text(body.label(value)).unwrap_or_else(|| format!("{position}"))
+        ),
         ty: body.type_of(value),
         kind: ParameterKind::of(context, body.type_of(value)),
     };

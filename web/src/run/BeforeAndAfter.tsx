@@ -61,6 +61,7 @@ export function BeforeAndAfter() {
 
 function CallForm() {
   const isValid = latest.value?.compilation.verifier.ok ?? false;
+  const sigil = listing.result.value?.source.compilation.language === "tac" ? "" : "@";
   return (
     <form
       class="run-column call"
@@ -78,7 +79,7 @@ function CallForm() {
         >
           {functions.value.map(({ name }) => (
             <option key={name} value={name}>
-              @{name}
+              {sigil + name}
             </option>
           ))}
         </select>

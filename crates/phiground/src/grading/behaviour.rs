@@ -1,11 +1,11 @@
 //! The trials that must close the gaps of the proof, and what to tell the student about them.
 
-use phiground_ir::{Block, Body, Diagnostic, Span, plural};
+use phiground_ir::{Block, Body, Diagnostic, Edge, Span, plural};
 use rustc_hash::FxHashSet;
 
 use super::FindingKind;
 use super::findings::Findings;
-use super::proof::Gaps;
+use super::proof::{Gaps, is_silent};
 use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair, Side};
 use crate::running::tester::{Evidence, Halt, Tester, TrialOptions};
 use crate::{Ending, Witness};
@@ -60,6 +60,9 @@ pub fn check(
         (Some(_), witness) => {
             let stop = witness.as_ref().and_then(|witness| witness.candidate.stop.as_ref());
             format!("it cannot be run to its end ({})", stop.map_or("", |stop| &stop.message))
+        }
+        (None, _) if is_silent(sides[ORIGINAL], pair) => {
+            "the original prints and returns no value, so trials cannot show a mistake".into()
         }
         (None, _) if !evidence.has_enough_trials() => evidence.lack_of_trials(),
         (None, _) => match unreached(bodies, gaps, &evidence) {
@@ -124,10 +127,14 @@ fn unreached(bodies: [&Body; 2], gaps: &Gaps, evidence: &Evidence) -> Option<Unr
             if gaps.blocks[side].contains(&block) && !entered.contains(&block) {
                 return Some(Unreached { side, from: None, block });
             }
-            let edge = body
-                .exits(block)
+            // Cases of a switch that go to one block with the same values count as one edge.
+            let way = |edge: Edge| (body.target(edge), body.edge_arguments(edge));
+            let exits = body.exits(block);
+            let ways_taken: FxHashSet<_> =
+                exits.iter().filter(|edge| taken.contains(edge)).map(|&edge| way(edge)).collect();
+            let edge = exits
                 .iter()
-                .find(|edge| gaps.edges[side].contains(edge) && !taken.contains(edge))?;
+                .find(|&&edge| gaps.edges[side].contains(&edge) && !ways_taken.contains(&way(edge)))?;
             Some(Unreached { side, from: Some(block), block: body.target(*edge) })
         })
     })

@@ -16,6 +16,8 @@ pub struct Forms<'a> {
     written: Vec<Module>,
     /// The lowered modules after each kind of promotion. They are made when first needed.
     promoted: [OnceCell<Vec<Module>>; 2],
+    /// The written modules after `mem2reg`, which are made when first needed too.
+    promoted_as_written: OnceCell<Vec<Module>>,
     pub symbols: BTreeMap<String, Vec<Symbol>>,
 }
 
@@ -45,7 +47,13 @@ impl<'a> Forms<'a> {
                 phiground_passes::flatten(&mut module.context, &mut module.bodies[id]);
             }
         }
-        Self { side: Side::new(text, program), written, promoted: Default::default(), symbols }
+        Self {
+            side: Side::new(text, program),
+            written,
+            promoted: Default::default(),
+            promoted_as_written: OnceCell::new(),
+            symbols,
+        }
     }
 
     pub fn written(&self, entry: &Entry) -> &Module {
@@ -63,12 +71,29 @@ impl<'a> Forms<'a> {
         &modules[entry.section]
     }
 
-    /// Whether each name that both programs have stands for the same thing in both.
+    /// Whether our `mem2reg` promotes a slot with the program's regions left as they are.
+    pub fn is_promotable(&self, entry: &Entry, alloca: Op) -> bool {
+        let promote = |module| after_passes(module, &["mem2reg"]);
+        let module = match self.written(entry).context.is_llvm_ir() {
+            // LLVM IR has no regions, so the form that the proof needs serves here too.
+            true => self.promoted(entry, Promotion::WholeSlots),
+            false => &self.promoted_as_written.get_or_init(|| self.written.iter().map(promote).collect())
+                [entry.section],
+        };
+        module.bodies[entry.body].block_of(alloca).is_none()
+    }
+
+    /// Whether each name that both programs have stands for the same thing in both, and `other` has all our
+    /// variables. A variable that no function names can still matter, as the list of constructors does.
     pub fn agrees_on_symbols(&self, other: &Self) -> bool {
-        self.symbols.iter().all(|(name, ours)| {
-            let theirs = other.symbols.get(name).into_iter().flatten();
-            ours.iter().zip(theirs).all(|(ours, theirs)| ours.description == theirs.description)
-        })
+        let is_lost = |(name, symbols): (&String, &Vec<Symbol>)| {
+            symbols.iter().any(|symbol| symbol.is_variable) && !other.symbols.contains_key(name)
+        };
+        !self.symbols.iter().any(is_lost)
+            && self.symbols.iter().all(|(name, ours)| {
+                let theirs = other.symbols.get(name).into_iter().flatten();
+                ours.iter().zip(theirs).all(|(ours, theirs)| ours.description == theirs.description)
+            })
     }
 }
 

@@ -8,6 +8,7 @@
 mod behaviour;
 mod findings;
 mod forms;
+mod initial_values;
 mod phis;
 mod proof;
 mod slots;
@@ -74,9 +75,21 @@ pub fn grade_with_progress(
         let earlier = functions * grades.len();
         let mut findings = Findings::new(text);
         match read_submission(text, &original, options.strict) {
-            Ok(program) => check(&original, &Forms::new(text, program), options, &mut findings, |done| {
-                report(Progress { done: earlier + done, total });
-            }),
+            Ok(program) => {
+                let submission = Forms::new(text, program);
+                let with_inputs =
+                    initial_values::original_with_inputs([&original.side, &submission.side], options.strict)
+                        .map(|program| Forms::new(original.side.text, program));
+                check(
+                    with_inputs.as_ref().unwrap_or(&original),
+                    &submission,
+                    options,
+                    &mut findings,
+                    |done| {
+                        report(Progress { done: earlier + done, total });
+                    },
+                );
+            }
             Err(diagnostics) => {
                 diagnostics.into_iter().for_each(|diagnostic| findings.add(FindingKind::Invalid, diagnostic));
                 report(Progress { done: earlier + functions, total });

@@ -2,10 +2,10 @@
 //!
 //! Correct implementations differ in strength, so a slot is of one of three kinds:
 //!
-//! - A *plain* slot must go. It is what the `mem2reg` of LLVM and that of MLIR promote: one cell in the entry block,
-//!   which is only loaded and stored, with its own type and outside all regions.
+//! - A *plain* slot must go. It is one cell that is only loaded and stored, with its own type. In LLVM IR it stands
+//!   in the entry block. In MLIR it may stand and be used in any region through which our `mem2reg` promotes.
 //! - A slot whose address leaves the function must stay, and so must every volatile access.
-//! - Any other slot may stay or go: a struct, a slot that is read as another type, or one that is used in a region.
+//! - Any other slot may stay or go: a struct, say, or a slot that is read as another type.
 //!
 //! Slots may be renamed and split, so the two programs are compared by counts. Names only say where to look.
 
@@ -132,8 +132,7 @@ fn slots_of(forms: &Forms, entry: &Entry) -> Vec<Slot> {
     let slot = |alloca: OpRef| {
         let (address, allocation) = (*alloca.results().first()?, alloca.allocation()?);
         let element_bytes = context.layout(allocation.element).map_or(8, |layout| layout.size);
-        let is_promotable =
-            forms.promoted(entry, Promotion::WholeSlots).bodies[entry.body].block_of(alloca.op).is_none();
+        let is_promotable = forms.is_promotable(entry, alloca.op);
         Some(Slot {
             alloca: alloca.op,
             name: body.show_value(context, address),
@@ -153,7 +152,7 @@ fn is_plain(alloca: OpRef, users: &FxHashMap<Value, Vec<OpRef>>) -> bool {
     let is_marker =
         |op: &OpRef| matches!(op.meaning(), Meaning::Marker(Marker::LifetimeStart | Marker::LifetimeEnd));
     let is_plain_use = |op: &OpRef| match op.meaning() {
-        _ if body.parent(op.op).is_some() || op.is_volatile() || op.is_atomic() => false,
+        _ if op.is_volatile() || op.is_atomic() => false,
         Meaning::Load => op.result_type(0) == allocation.element,
         Meaning::Store => op.operands()[0] != address && op.operand_type(0) == allocation.element,
         Meaning::Debug(_) => true,
@@ -164,7 +163,8 @@ fn is_plain(alloca: OpRef, users: &FxHashMap<Value, Vec<OpRef>>) -> bool {
     let is_number =
         context[allocation.element].scalar_width().or(context[allocation.element].int_width()).is_some();
     let is_overlooked = !context.is_llvm_ir() && (users_of(address).is_empty() || (is_memref && !is_number));
-    body.block_of(alloca.op) == body.entry(Body::ROOT)
+    // LLVM's pass looks only at the entry block.
+    (!context.is_llvm_ir() || body.block_of(alloca.op) == body.entry(Body::ROOT))
         && allocation.count == Some(1)
         && !is_overlooked
         && users_of(address).iter().all(is_plain_use)

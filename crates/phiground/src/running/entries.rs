@@ -2,7 +2,7 @@
 
 use phiground_interp::{EntryPoint, Parameter, entry_points, required_parameters};
 use phiground_ir::dialects::llvm::LINKAGE;
-use phiground_ir::{BodyId, Diagnostic, Module, Span, nearest};
+use phiground_ir::{Body, BodyId, Diagnostic, Label, Module, Span, nearest};
 use phiground_syntax::tac;
 use serde::Serialize;
 
@@ -58,13 +58,18 @@ pub struct Entry {
 impl Program {
     pub fn read(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
         let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
-        valid_sections(tac::read, text, &options).map(Self)
+        valid_sections(tac::read, text, &options).map(|sections| Self::new(text, sections))
     }
 
     /// Like [`Self::read`], except that TAC must be in SSA form even where it has no φ.
     pub fn read_ssa(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
         let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
-        valid_sections(tac::read_ssa, text, &options).map(Self)
+        valid_sections(tac::read_ssa, text, &options).map(|sections| Self::new(text, sections))
+    }
+
+    fn new(text: &str, mut sections: Vec<Run>) -> Self {
+        sections.iter_mut().for_each(|section| name_parameters_as_written(text, &mut section.module));
+        Self(sections)
     }
 
     pub fn module(&self, entry: &Entry) -> &Module {
@@ -96,10 +101,28 @@ impl Program {
             let Some(name) = name else {
                 return Diagnostic::error(Span::default(), "no function is defined");
             };
-            let error = Diagnostic::error(Span::default(), format!("no function @{name} is defined"));
+            let sigil = if self.0.iter().all(|section| section.language == Language::Tac) { "" } else { "@" };
+            let error = Diagnostic::error(Span::default(), format!("no function {sigil}{name} is defined"));
             let similar = nearest(name, entries.iter().map(|entry| &entry.name));
-            similar.into_iter().fold(error, |error, similar| error.help(format!("did you mean @{similar}?")))
+            similar
+                .into_iter()
+                .fold(error, |error, similar| error.help(format!("did you mean {sigil}{similar}?")))
         })
+    }
+}
+
+/// The reader of TAC labels the parameter `n` as its first version, `n_0`, which the user never wrote.
+fn name_parameters_as_written(text: &str, module: &mut Module) {
+    let Module { context, bodies, .. } = module;
+    if !context.is_tac() {
+        return;
+    }
+    for body in bodies.values_mut() {
+        for parameter in body.entry(Body::ROOT).map_or(Vec::new(), |start| body.arguments(start).to_vec()) {
+            if let Some(name) = text.get(body.value_span(parameter).range()).filter(|name| !name.is_empty()) {
+                body.set_label(parameter, Label::Text(context.name(name)));
+            }
+        }
     }
 }
 

@@ -98,14 +98,8 @@ impl<'a> Side<'a> {
         format!("({takes}) -> ({gives})")
     }
 
-    fn parameter_names(&self, entry: &Entry) -> Vec<String> {
-        let parameters =
-            self.program.required_parameters(entry).into_iter().zip(self.parameter_values(entry));
-        let name = |(parameter, &value): (phiground_interp::Parameter, _)| match self.is_tac(entry) {
-            true => self.value_name(entry, value),
-            false => parameter.name,
-        };
-        parameters.map(name).collect()
+    pub fn parameter_names(&self, entry: &Entry) -> Vec<String> {
+        self.program.required_parameters(entry).into_iter().map(|parameter| parameter.name).collect()
     }
 }
 
@@ -168,7 +162,7 @@ impl Pair {
 
 /// For each of our names, the position of the one of theirs that names the same variable: `x₀`, `x_0` and `x0` are
 /// all versions of `x`. A variable may itself be called `x1`, so the longer names choose first.
-fn partners_by_name(ours: &[String], theirs: &[String]) -> Vec<Option<usize>> {
+pub fn partners_by_name(ours: &[String], theirs: &[String]) -> Vec<Option<usize>> {
     let [ours, theirs] =
         [ours, theirs].map(|names| names.iter().map(|name| in_ascii(name)).collect::<Vec<_>>());
     let mut by_stem = FxHashMap::<&str, Vec<usize>>::default();

@@ -74,12 +74,9 @@ fn what_only_a_stronger_promotion_removes_may_stay_or_go() {
           %r = load i32, ptr %late
           ret i32 %r
         }";
-    let mlir = "func.func @f(%c: i1, %x: i32) -> i32 {
+    let mlir = "func.func @f(%x: i32) -> i32 {
           %unused = memref.alloca() : memref<i32>
-          %cell = memref.alloca() : memref<i32>
-          scf.if %c { memref.store %x, %cell[] : memref<i32> }
-          %r = memref.load %cell[] : memref<i32>
-          return %r : i32
+          return %x : i32
         }";
     for original in [llvm, mlir] {
         let kept = grade_one(original, original);
@@ -168,4 +165,91 @@ fn addresses_match_by_their_offsets() {
     assert_eq!(grade_one(&original, &program("[2 x i32], ptr %p, i64 %i, i64 1")).functions_proved, 1);
     assert_eq!(grade_one(&original, &program("[2 x i32], ptr %p, i64 %i, i64 0")).mark, Mark::Wrong);
     assert_eq!(grade_one(&original, &program("[3 x i32], ptr %p, i64 %i, i64 1")).mark, Mark::Wrong);
+}
+
+#[test]
+fn a_plain_slot_of_mlir_must_go_wherever_it_stands_or_is_used() {
+    let slot = "%cell = memref.alloca() : memref<i32>";
+    let store = "memref.store %x, %cell[] : memref<i32>";
+    let load = "%r = memref.load %cell[] : memref<i32>";
+    for body in [
+        format!("{slot}\nscf.if %c {{ {store} }}\n{load}"),
+        format!("{slot}\nscf.for %i = %n to %n step %n {{ {store} }}\n{load}"),
+        format!("%r = scf.execute_region -> i32 {{\n{slot}\n{store}\n{load}\nscf.yield %r : i32 }}"),
+        format!("cf.br ^later\n^later:\n{slot}\n{store}\n{load}"),
+    ] {
+        let original =
+            format!("func.func @f(%c: i1, %x: i32, %n: index) -> i32 {{\n{body}\nreturn %r : i32\n}}");
+        let kept = grade_one(&original, &original);
+        assert!(kept.mark == Mark::Wrong && kept.summary.contains("%cell can be promoted"), "{body}");
+        assert_eq!(grade_one(&original, &promoted(&original)).mark, Mark::Right, "{body}");
+    }
+}
+
+#[test]
+fn a_slot_that_a_parallel_loop_writes_may_stay() {
+    let original = "func.func @f(%x: i32, %n: index) -> i32 {
+          %cell = memref.alloca() : memref<i32>
+          scf.forall (%i) in (%n) { memref.store %x, %cell[] : memref<i32> }
+          %r = memref.load %cell[] : memref<i32>
+          return %r : i32
+        }";
+    assert!(promoted(original).contains("alloca"));
+    assert_eq!(grade_one(original, &promoted(original)).mark, Mark::Right);
+}
+
+#[test]
+fn a_first_version_that_is_never_assigned_is_an_input_of_the_original_too() {
+    let original = "while n > 0 { s = s + n; n = n - 1 }\nreturn s";
+    let answer = "A: goto B\nB: n1 = φ(n0, n2); s1 = φ(s0, s2)\nif n1 <= 0 goto D\nC: s2 = s1 + n1; n2 = n1 - 1; goto B\nD: return s1";
+    for right in [answer, &promoted(original)] {
+        assert_eq!(grade_one(original, right).functions_proved, 1, "{right}");
+    }
+    for (from, to) in [("s1 + n1", "s1 + n0"), ("return s1", "return s0"), ("φ(s0, s2)", "φ(s0, s1)")] {
+        let grade = grade_one(original, &changed(answer, from, to));
+        assert!(grade.mark == Mark::Wrong && words(&grade).contains("on n = "), "{to}: {}", words(&grade));
+    }
+}
+
+#[test]
+fn a_fragment_that_shows_no_value_needs_an_answer_with_the_same_arithmetic() {
+    let original = "i = 0; j = 1\nL: j = j * 3; i = i + 1\nif i < 10 goto L";
+    let answer =
+        "i0 = 0; j0 = 1\nL: i1 = φ(i0, i2); j1 = φ(j0, j2)\nj2 = 3 * j1; i2 = i1 + 1\nif i2 < 10 goto L";
+    assert_eq!(grade_one(original, answer).mark, Mark::Right);
+    for flawed in [&changed(answer, "φ(j0, j2)", "φ(j0, j1)"), &changed(answer, "3 * j1", "3 * j0"), "x = 1"]
+    {
+        let grade = grade_one(original, flawed);
+        assert!(
+            grade.mark == Mark::Undecided && grade.summary.contains("returns no value"),
+            "{}",
+            grade.summary
+        );
+    }
+}
+
+#[test]
+fn a_lost_list_of_constructors_is_noticed() {
+    let answer = "@g = global i32 5
+        define void @init() {\nstore i32 1, ptr @g\nret void\n}
+        define i32 @main() {\n%r = load i32, ptr @g\nret i32 %r\n}\n";
+    let list = "@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @init, ptr null }]";
+    assert_eq!(grade_one(&format!("{answer}{list}"), answer).mark, Mark::Wrong);
+}
+
+#[test]
+fn cases_that_feed_a_phi_alike_need_not_all_be_reached() {
+    let original = "define i32 @f(i32 %x) {\n%bit = and i32 %x, 1\nret i32 %bit\n}";
+    let answer = "define i32 @f(i32 %x) {
+        start:
+          %bit = and i32 %x, 1
+          switch i32 %bit, label %odd [ i32 0, label %end  i32 2, label %end ]
+        odd:
+          br label %end
+        end:
+          %r = phi i32 [ 0, %start ], [ 0, %start ], [ 1, %odd ]
+          ret i32 %r
+        }";
+    let grade = grade_one(original, answer);
+    assert_eq!(grade.mark, Mark::Right, "{}", grade.summary);
 }

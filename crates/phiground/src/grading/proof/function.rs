@@ -22,13 +22,15 @@ pub struct Function<'a> {
 }
 
 impl<'a> Function<'a> {
-    pub fn new(context: &'a Context, body: &'a Body) -> Self {
+    /// With `counts_arithmetic`, each op on integers is an event, so it needs a partner even if nothing reads it.
+    pub fn new(context: &'a Context, body: &'a Body, counts_arithmetic: bool) -> Self {
         let mut function =
             Self { context, body, next_events: SecondaryMap::new(), keys: SecondaryMap::new() };
         for &block in body.blocks(Body::ROOT) {
             let mut next_event = None;
             for op in std::iter::successors(body.last_op(block), |&op| body.previous(op)) {
-                next_event = if is_event(function.view(op)) { Some(op) } else { next_event };
+                let is_counted = counts_arithmetic && matches!(body.meaning(op), Meaning::Int(_));
+                next_event = if is_counted || is_event(function.view(op)) { Some(op) } else { next_event };
                 function.next_events[op] = next_event;
                 function.keys[op] = key(function.view(op));
             }

@@ -42,10 +42,11 @@ pub struct Suspect {
 
 /// The gaps of the better of two attempts: with whole slots promoted, and with split ones.
 pub fn gaps(forms: [&Forms; 2], pair: &Pair) -> Gaps {
+    let is_silent = is_silent(&forms[ORIGINAL].side, pair);
     let attempt = |promotion| {
         let functions = [ORIGINAL, CANDIDATE].map(|side| {
             let module = forms[side].promoted(&pair.entries[side], promotion);
-            Function::new(&module.context, &module.bodies[pair.entries[side].body])
+            Function::new(&module.context, &module.bodies[pair.entries[side].body], is_silent)
         });
         let mut gaps = Gaps::default();
         let is_complete = Product::build(&functions, &mut gaps)
@@ -61,6 +62,21 @@ pub fn gaps(forms: [&Forms; 2], pair: &Pair) -> Gaps {
     } else {
         std::cmp::min_by_key(first, attempt(Promotion::SplitSlots), Gaps::count)
     }
+}
+
+/// Whether the original is TAC that passes no value to a call and returns none, as many a textbook's fragment does.
+/// Nearly any program behaves as that one does, so an answer must match its arithmetic instead.
+pub fn is_silent(original: &Side, pair: &Pair) -> bool {
+    let entry = &pair.entries[ORIGINAL];
+    let (context, body) = (&original.program.module(entry).context, original.body(entry));
+    let shows_a_value = |op| match body.meaning(op) {
+        Meaning::Call => !body.operands(op).is_empty(),
+        Meaning::Return => {
+            body.operands(op).iter().any(|&value| body.constant_int(context, value) != Some(0))
+        }
+        _ => false,
+    };
+    original.is_tac(entry) && !body.nested_ops(Body::ROOT).any(shows_a_value)
 }
 
 impl Gaps {

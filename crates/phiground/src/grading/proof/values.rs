@@ -95,6 +95,9 @@ impl Prover<'_> {
             let tests = self.pure_ops([ours.operands()[0], theirs.operands()[0]]);
             return self.claim_operands(node, tests, true, reason);
         }
+        if is_commutative(ours) {
+            return self.claim_operands(node, [Some(ours), Some(theirs)], false, reason);
+        }
         for (&one, &other) in ours.operands().iter().zip(theirs.operands()) {
             self.claim(node, [one, other], reason);
         }
