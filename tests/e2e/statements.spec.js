@@ -28,6 +28,20 @@ test("with no promotion pass, the report counts the slots", async ({ room }) => 
   await expect(room.report).toContainText("There are no stack slots.");
 });
 
+test("a count of slots that includes pieces says so", async ({ room }) => {
+  const ops = "%p = alloca [2 x i8]\nstore i8 1, ptr %p\n%r = load i8, ptr %p\nret i8 %r";
+  await visit(room, `define i8 @f() {\n${ops}\n}`);
+  await expect(room.report).toContainText("2 slots, counting the pieces: 1 promoted, 1 split.");
+});
+
+test("an empty file is called empty, and leaves the text and the drafts alone", async ({ room, page }) => {
+  await visit(room, program("kept"));
+  await room.dropFile("failed.ll", "");
+  await expect(page.getByRole("alert")).toContainText("failed.ll is empty.");
+  await expect(room.editor).toContainText("@kept");
+  await room.expectDrafts([]);
+});
+
 test("an empty pane has nothing to copy or download", async ({ room, page }) => {
   await visit(room, "func.func @broken(");
   await page.evaluate(() => navigator.clipboard.writeText("precious"));
@@ -94,6 +108,21 @@ test("the merges of regions are listed wherever they are counted", async ({ room
   await expect(room.region("Merges placed").getByRole("table")).toHaveCount(0);
   await room.radio("Graphs").check();
   await expect.poll(() => listed("Blocks")).toEqual(merges);
+});
+
+test("the list of merges says why a while counts twice", async ({ room }) => {
+  await room.page.goto("./#example=while");
+  await room.radio("Graphs").check();
+  await expect(room.region("Blocks")).toContainText("two merges for each slot");
+});
+
+test("an empty sheet on regions is not called right", async ({ room }) => {
+  await room.open("./#lesson=regions");
+  await room.radio("Exercise").check();
+  await room.radio("Merges").check();
+  await room.sheet.getByRole("button", { name: "Check" }).click();
+  await expect(room.sheet).toContainText("There is nothing to mark");
+  await expect(room.sheet).not.toContainText("right");
 });
 
 test("the promoted graph says that the counts beside it are from before clean-up", async ({ room }) => {

@@ -20,6 +20,7 @@ export async function openFile(file: File): Promise<void> {
   if (file.size > MAX_BYTES) return complain(tooLarge(file.name));
   const content = await file.text().catch(() => undefined);
   if (content === undefined) return complain(`${file.name} could not be read.`);
+  if (!/\S/.test(content)) return complain(`${file.name} is empty.`);
   await refreshRecords();
   saveNow();
   openDraft(draftOfFile(sharedSnapshot(content) ?? withSameSwitches(content), file.name));

@@ -76,7 +76,7 @@ function Line({ now, question, line }: { now: Shown; question: Question; line: n
   const { name, subject, marked } = question;
   const names = [...now.positions.keys()];
   const isActive = question === activeQuestion.value;
-  const own = misses.value?.filter((miss) => miss.subject === subject);
+  const own = isAllRegions(now) ? undefined : misses.value?.filter((miss) => miss.subject === subject);
   const term = `${part.value === "frontier" ? "DF" : "φ"}(${name})`;
   return (
     <li class={isActive ? "current" : undefined}>
@@ -119,10 +119,16 @@ function Line({ now, question, line }: { now: Shown; question: Question; line: n
   );
 }
 
+/** The merges of regions are in no block, so the empty sheet of such a function must not be called right. */
+function isAllRegions({ outline, positions }: Shown): boolean {
+  return outline.isStructured && positions.size === 1;
+}
+
 function Score() {
   if (!misses.value) return null;
   const total = questions.value.length;
-  if (total === 0) return <Verdict ok={null} headline="There is nothing to mark" detail="" />;
+  if (total === 0 || (shown.value && isAllRegions(shown.value)))
+    return <Verdict ok={null} headline="There is nothing to mark" detail="" />;
   const right = total - new Set(misses.value.map(({ subject }) => subject)).size;
   return <Verdict ok={right === total} headline={`${right} of ${total} right`} detail="" />;
 }

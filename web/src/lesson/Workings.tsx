@@ -67,6 +67,9 @@ function Merges({ now, columns }: Props & { columns: Column[] }) {
       )}
       {!isTableEmpty && <BlockTable now={now} columns={columns} />}
       <Carriers now={now} relation="merges" />
+      {carriersOf(now).some(({ op }) => op === "scf.while") && (
+        <p class="aside">An scf.while has two merges for each slot: one before its test, and one after.</p>
+      )}
     </>
   );
 }

@@ -70,7 +70,9 @@ function slotSummary({ slots, stages }: Report): string {
     count: slots.filter((slot) => slot.outcome === name).length,
   }));
   const fates = nonZero(outcomes).map(({ name, count }) => `${count.toLocaleString("en")} ${name}`);
-  return `${plural(slots.length, "slot")}: ${fates.join(", ")}.`;
+  // A piece has a verdict of its own, so this count is higher than the input's in the table of stages.
+  const pieces = slots.some(({ outcome }) => outcome === "split") ? ", counting the pieces" : "";
+  return `${plural(slots.length, "slot")}${pieces}: ${fates.join(", ")}.`;
 }
 
 /** What the headline speaks of comes first: the errors, and then the tolerated faults. */
