@@ -104,8 +104,10 @@ fn a_slot_stays_whole_if_its_pieces_times_its_copies_are_too_many() {
 #[track_caller]
 fn assert_back_end_refuses(text: &str, other_function: &str) {
     let output = capped_output("asm", text);
-    let message = "cannot compile @large: its machine code would pass the limit of";
-    assert!(output.errors.contains(message) && output.has_failed, "{:.2000}", output.errors);
+    // TAC writes a function's name without a sigil.
+    let name = if text.contains("@large") { "@large" } else { "large" };
+    let message = format!("cannot compile {name}: its machine code would pass the limit of");
+    assert!(output.errors.contains(&message) && output.has_failed, "{:.2000}", output.errors);
     assert!(output.printed.contains(&format!("\n{other_function}:")));
 }
 
@@ -189,6 +191,6 @@ fn explain_goes_on_past_a_function_that_is_too_large() {
 fn steps_pass_over_a_function_whose_transcript_would_take_too_long() {
     let text = format!("func long(x) {{\n{}}}\nfunc short(y) {{ return y }}", "x = x + 1\n".repeat(5000));
     let output = capped_output("explain --steps", &text);
-    assert!(output.errors.contains("@long is too large to explain"), "{}", output.errors);
+    assert!(output.errors.contains("error: long is too large to explain"), "{}", output.errors);
     assert!(output.printed.contains("`y`"), "{}", output.printed);
 }
