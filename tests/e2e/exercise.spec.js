@@ -127,6 +127,16 @@ test("marks outlast the tab, and the sheet's link leads back to them", async ({ 
   await expect(later.sheet).toContainText("DF(B0) = {B1}");
 });
 
+test("the same mark in another function does not overwrite a draft", async ({ room, page }) => {
+  await openTwoFunctions(room);
+  await mark(room, "B1");
+  await page.goto("about:blank");
+  await openTwoFunctions(room);
+  await chooseFunction(room, "g");
+  await mark(room, "B1");
+  await room.expectDrafts(["f", "f"]);
+});
+
 test("Clear leaves no answer in the link, and can be undone", async ({ room, page }) => {
   await openTwoFunctions(room);
   await mark(room, "B1");

@@ -81,7 +81,9 @@ export function isBlank(snapshot: Snapshot): boolean {
 }
 
 /** The answers as one string. A mark is the same answer whichever function is shown. */
-function answersOf({ options: { candidate = "", marks, otherMarks } }: Snapshot): string {
-  const allMarks = [...marks, ...otherMarks].map((mark) => JSON.stringify(mark.slice(-3)));
+function answersOf({ options }: Snapshot): string {
+  const { candidate = "", marks, otherMarks } = options;
+  const shownMarks = marks.map((mark) => [options.function, ...mark]);
+  const allMarks = [...shownMarks, ...otherMarks].map((mark) => JSON.stringify(mark));
   return JSON.stringify([candidate, allMarks.sort()]);
 }
