@@ -176,3 +176,19 @@ test("a file that is opened again returns to its draft, unless that was edited",
   await page.goBack();
   await expect(app.editor).toContainText("edited");
 });
+
+test("an SSA form that is out of sight stays with its own program", async ({ app, page }) => {
+  const answer = app.runPanel.getByRole("textbox", { name: "Your SSA form" });
+  await app.open();
+  await app.replaceText(program("homework"));
+  await page.getByRole("button", { name: "Run", exact: true }).first().click();
+  await app.runPanel.getByRole("radio", { name: "Check your SSA" }).check();
+  await answer.fill("my private answer");
+  await app.runPanel.getByRole("radio", { name: "Before and after" }).check();
+
+  await app.replaceText(program("question"));
+  await app.runPanel.getByRole("radio", { name: "Check your SSA" }).check();
+  await expect(answer).toContainText("Write or paste your own SSA form");
+  await app.choose("Drafts", "@homework");
+  await expect(answer).toContainText("my private answer");
+});

@@ -226,7 +226,7 @@ fn trial_flags() -> [Arg; 3] {
 }
 
 fn strict() -> Arg {
-    flag("strict", "Refuse what LLVM 22 or MLIR 22 refuses, even where we can read it")
+    flag("strict", "Refuse the faults that we can read past, but LLVM 22 or MLIR 22 cannot")
 }
 
 fn file(id: &'static str) -> Arg {

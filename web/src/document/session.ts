@@ -30,7 +30,7 @@ import { addressWith, currentEntry, pushEntry, replaceEntry } from "./entry";
 import { decodePermalink, encodePermalink } from "./permalink";
 import { isRefused, refreshRecords } from "./records";
 import { hasAnswers, type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
-import { current, opened, options, text } from "./state";
+import { current, opened, options, showsCandidate, text } from "./state";
 import { warnAboutStorage } from "./warnings";
 
 /** Counts the moves to another document, so that one that is slow to open cannot overtake a later one. */
@@ -53,6 +53,9 @@ export function editText(newText: string, replacesAll: boolean): void {
     const earlier = snapshotBeforeReplacement(newText)?.options;
     const { marks, otherMarks } = earlier ?? snapshotOf("").options;
     options.value = { ...options.value, function: (earlier ?? options.value).function, marks, otherMarks };
+    // So does an SSA form that is out of sight, or Share would send it along with a program that it is not for.
+    if (!showsCandidate.value && (replacesAll || earlier?.candidate))
+      options.value = { ...options.value, candidate: earlier?.candidate };
   });
 }
 

@@ -6,6 +6,9 @@ import { type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
 /** Counts the documents opened. Each gets a fresh editor, with an undo history of its own. */
 export const opened = signal(0);
 
+/** Whether the editor for the user's own SSA form is on the page. */
+export const showsCandidate = signal(false);
+
 export const text = signal("");
 export const options = signal(snapshotOf("").options);
 export const view = option("view");

@@ -5,7 +5,7 @@ import { type EditorView, keymap } from "@codemirror/view";
 import type { Place } from "phiground";
 import { latest } from "../compiler/results";
 import { editCandidate } from "../document/session";
-import { options } from "../document/state";
+import { options, showsCandidate } from "../document/state";
 import { setLanguage } from "../editor/lines";
 import { mountEditor } from "../editor/mount";
 import { tools } from "../editor/toolbox";
@@ -30,7 +30,11 @@ export function mountCandidate(parent: HTMLElement): () => void {
     followers: [markFindings],
   });
   mounted = view;
-  return unmount;
+  showsCandidate.value = true;
+  return () => {
+    showsCandidate.value = mounted !== view;
+    unmount();
+  };
 }
 
 function markFindings(view: EditorView): void {
