@@ -11,12 +11,12 @@ test("a draft is titled by its source file, or else by its first function with a
   const module = (name) =>
     `@.str = private constant [2 x i8] c"a\\00"\ndeclare i32 @puts(ptr)\ndefine void @${name}() {\n  ret void\n}`;
   const texts = {
-    "sort.c": `source_filename = "/home/ada/lab 2/sort.c"\n${module("main")}`,
+    "sort.c": `source_filename = "/home/user/lab 2/sort.c"\n${module("main")}`,
     "heap.c": `source_filename = "C:\\\\labs\\\\heap.c"\n${module("main")}`,
     "@piped": `source_filename = "-"\n${module("piped")}`,
     "@bare": module("bare"),
     "@body": `memref.global @table : memref<i32>\nfunc.func private @outside()\n${program("body")}`,
-    gcd: "// mail ada@example.org\nfunc gcd(a, b) {\n  return a\n}",
+    gcd: "// mail user@example.org\nfunc gcd(a, b) {\n  return a\n}",
     "x = 1": "# Exercise 3\nx = 1\nreturn x",
   };
   await app.open();
