@@ -25,7 +25,11 @@ test("an error is underlined and leaves the last output, stale, until it is repa
   await app.replaceText(`// φ 😀\n${program("f")}`);
   await expect(app.ir).toContainText("@f(");
 
-  await app.editor.getByText("%y", { exact: true }).last().dblclick();
+  // The middle of the name lies between its two characters, where a double click may select either.
+  const name = app.editor.getByText("%y", { exact: true }).last();
+  await page.evaluate(() => document.fonts.ready);
+  const { width, height } = await name.boundingBox();
+  await name.dblclick({ position: { x: width * 0.75, y: height / 2 } });
   await page.keyboard.type("oops");
   await expect(app.input.locator(".cm-lintRange-error")).toHaveText("%oops");
   await expect(app.report).toContainText("1 error");
