@@ -27,7 +27,7 @@ test("an error is underlined and leaves the last output, stale, until it is repa
 
   // The middle of the name lies between its two characters, where a double click may select either.
   const name = app.editor.getByText("%y", { exact: true }).last();
-  await page.evaluate(() => document.fonts.ready);
+  await app.waitForFonts();
   const { width, height } = await name.boundingBox();
   await name.dblclick({ position: { x: width * 0.75, y: height / 2 } });
   await page.keyboard.type("oops");

@@ -31,6 +31,7 @@ test("on a phone they are stacked, and nothing sticks out", async ({ app, page }
 
 test("no button in the header is squeezed, at the narrowest width of each layout", async ({ app, page }) => {
   await app.open();
+  await app.waitForFonts();
   const passes = page.getByRole("button", { name: "Passes" });
   for (const width of [1200, 1000, 760, 360]) {
     await page.setViewportSize({ width, height: 800 });

@@ -59,6 +59,14 @@ export class Playground {
     });
   }
 
+  /** Waits for the page's own fonts, which come after the first result and change the widths of text. */
+  async waitForFonts() {
+    await this.page.waitForFunction(() => {
+      const loaded = [...document.fonts].filter(({ status }) => status === "loaded");
+      return ["Inter", "JetBrains"].every((name) => loaded.some(({ family }) => family.includes(name)));
+    });
+  }
+
   async choose(menu, item) {
     await this.page.getByRole("button", { name: menu }).click();
     await this.page.getByRole("dialog", { name: menu }).getByRole("button", { name: item }).click();
