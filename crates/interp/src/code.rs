@@ -86,7 +86,7 @@ pub enum Action {
     Offset { to: Register, base: Register, index: Register, scale: Register, width: u8, in_bounds: bool },
     /// The same for one dimension of a memref, whose size is in `size` and whose stride follows it.
     Element { to: Register, base: Register, index: Register, size: Register, spacing: u32 },
-    /// These two access one scalar of at most 64 bits.
+    /// `Load` and `Store` access one scalar of at most 64 bits.
     Load { to: Register, address: Register, width: u32 },
     Store { from: Register, address: Register, width: u32 },
     /// These three hold indices into `edges`.

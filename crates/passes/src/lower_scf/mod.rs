@@ -25,7 +25,7 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
 
 /// Turns the body of a function into one flat graph of blocks, for a back end.
 ///
-/// It goes further than the pass, in that it also dissolves `memref.alloca_scope`. The only regions left
+/// Unlike the pass, flattening also dissolves `memref.alloca_scope`. The only regions left
 /// are those of unknown ops, and of an `scf.forall` on tensors.
 pub fn flatten(context: &mut Context, body: &mut Body) {
     Lowering::new(context, body, Scopes::Dissolved).run(true);

@@ -13,7 +13,7 @@ pub const MAX_ALIGNMENT: u64 = 1 << 24;
 /// From this number on, an address space of x86 is a segment or a pointer of another size.
 pub const FIRST_SEGMENT_SPACE: u32 = 256;
 
-/// These routines do nothing for a frame that has no landing pad, and we compile no function that has one.
+/// The personality routines that do nothing for a frame with no landing pad. We compile no function with one.
 #[rustfmt::skip]
 const PASSIVE_PERSONALITIES: &[&str] = &[
     "__gxx_personality_", "__gcc_personality_", "__objc_personality_", "__gnat_eh_personality",

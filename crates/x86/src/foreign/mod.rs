@@ -19,7 +19,7 @@ use crate::symbols::prototypes;
 /// stands for all that go on after that underscore, and one that ends in `~` for its twins of each float type.
 const LIBRARY_NAMES: &str = include_str!("library-names.txt");
 const FLOAT_SUFFIXES: &[&str] = &["", "f", "l", "f32", "f64", "f128", "f32x", "f64x"];
-/// These variables have one type and one meaning everywhere.
+/// The C library's variables that have one type and one meaning on every target.
 const PORTABLE_VARIABLES: &[&str] = &["stdin", "stdout", "stderr", "environ", "__dso_handle"];
 /// How the names of the C++ library start in the Itanium ABI, after `_Z` and any mark of a member or a table.
 const STANDARD_CPP_PREFIXES: &[&str] = &["St", "Sa", "Sb", "Ss", "Si", "So", "Sd", "9__gnu_cxx"];

@@ -8,7 +8,7 @@ use crate::build::{Callee, Part};
 use crate::machine::Base;
 use crate::symbols::Symbol;
 
-/// These return twice even without the attribute, as in GCC, since pasted IR has often lost its attributes.
+/// The functions that return twice even without the attribute, as in GCC, since pasted IR has often lost it.
 const RETURNS_TWICE: &[&str] = &["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
 
 /// A function of the module that a call names, or whose address it is known to call.

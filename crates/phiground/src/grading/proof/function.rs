@@ -9,7 +9,7 @@ use phiground_ir::{AddressOffset, Block, Body, Context, Meaning, Op, OpRef, Valu
 
 use super::Suspect;
 
-/// These attributes change nothing that a run shows. The predicate of a comparison is compared apart.
+/// The attributes that the proof passes over, since they change nothing that a run shows.
 const IGNORED: [&str; 5] = ["ll.metadata", "ll.location", "ll.attributes", "alignment", "branch_weights"];
 
 pub struct Function<'a> {

@@ -9,7 +9,7 @@ use super::{Generator, LayoutId, POINTEE_LENGTH};
 
 /// The number of elements in an array of structs or of pointers. It exceeds every length that is passed with one.
 const ARRAY_LENGTH: u64 = 9;
-/// These bound the size of one argument.
+/// The limits on fields and on depth bound the size of one made-up argument.
 const MAX_FIELDS: usize = 400;
 const MAX_DEPTH: usize = 12;
 const MAX_BYTES: u64 = 1 << 20;

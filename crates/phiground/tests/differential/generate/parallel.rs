@@ -5,7 +5,7 @@ use super::Generator;
 
 /// Each counter stays below this.
 const EXTENT: usize = 4;
-/// These are commutative and associative, as a reduction must be.
+/// The operations that are commutative and associative, as a reduction must be.
 const REDUCTIONS: &[&str] = &["add", "xor", "mul", "or"];
 
 struct Grid {
