@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Cause, Datum, Ending, Extent, Globals, Outcome};
+use crate::{Cause, Datum, Ending, Extent, Globals, Observation};
 
 /// How much of a value or a line of output a message quotes.
 const MAX_QUOTED: usize = 120;
@@ -27,7 +27,7 @@ pub struct Judge {
 
 impl Judge {
     /// The candidate may define what the original leaves undefined.
-    pub fn judge(&mut self, original: &Outcome, candidate: &Outcome) -> Judgement {
+    pub fn judge(&mut self, original: &Observation, candidate: &Observation) -> Judgement {
         if !original.is_binding() || matches!(candidate.ending, Ending::Stopped(Cause::Unsupported, _)) {
             return Judgement::Unknown;
         }
@@ -62,7 +62,7 @@ impl Judge {
     }
 }
 
-impl Outcome {
+impl Observation {
     /// Whether another program can be held to this run.
     pub fn is_binding(&self) -> bool {
         matches!(self.ending, Ending::Returned(_) | Ending::Exited(_) | Ending::Stopped(Cause::Aborted, _))

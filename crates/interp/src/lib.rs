@@ -54,7 +54,7 @@ pub struct Settings {
     pub memory: u64,
     /// How many calls may be open at once.
     pub depth: usize,
-    /// Whether to fill in [`Outcome::globals`].
+    /// Whether to fill in [`Observation::globals`].
     pub watch_globals: bool,
     /// Decides the answers of unknown functions, where the interpreter has a [`Model`].
     pub seed: u64,
@@ -65,7 +65,7 @@ pub struct Settings {
 }
 
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct Observation {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
@@ -152,7 +152,7 @@ impl<'a> Interpreter<'a> {
         body: BodyId,
         arguments: &[String],
         settings: Settings,
-    ) -> Result<Outcome, Diagnostic> {
+    ) -> Result<Observation, Diagnostic> {
         let values = arguments::parse(self.program.module, body, self.program.is_main(body), arguments)?;
         let image = image::Image::fresh(self.image.take(), &self.program, settings);
         Ok(machine::run(&mut self.program, self.image.insert(image), body, &values, settings))

@@ -2,7 +2,7 @@
 //! All of it works on the one spelling that a reader gives a map.
 
 use crate::DYNAMIC;
-use crate::questions::{static_product, static_sum};
+use crate::queries::{static_product, static_sum};
 
 /// The expressions after the arrow.
 pub(crate) fn results(map: &str) -> Option<impl Iterator<Item = &str>> {

@@ -20,9 +20,9 @@ mod list;
 mod llvm_text;
 mod module;
 mod names;
+mod op_key;
 mod parallel;
-mod questions;
-mod shape;
+mod queries;
 mod source_map;
 mod spelling;
 pub mod table;
@@ -42,11 +42,11 @@ pub use limits::MAX_NESTING;
 pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_symbol};
 pub use module::{BodyId, Module};
 pub use names::{Name, spread_hash};
-pub use questions::{
+pub use op_key::{OpKey, OpMemo};
+pub use queries::{
     AddressOffset, Allocation, Attribute, Contents, Factor, ModuleFlag, Parameter, Product, Run, View,
     Visibility,
 };
-pub use shape::{Shape, ShapeMemo};
 pub use source_map::{LineMark, Listing, SourceMap, ValueMark};
 pub use spelling::{SUBSCRIPTS, nearest, split_version, subscripted};
 pub use table::{Meaning, OpDef};

@@ -12,7 +12,7 @@ mod sroa;
 
 use phiground_ir::Module;
 
-pub use log::{Budgets, Log, Merge, Outcome, Verdict};
+pub use log::{Budgets, Log, Merge, SlotFate, Verdict};
 pub use lower_scf::flatten;
 use mem2reg::Policy;
 pub use mem2reg::trace::{Event, Placement, Round, TracedMerge, TracedSlot, trace};

@@ -35,7 +35,7 @@ pub struct Verdict {
     /// The result of `alloca`.
     pub slot: Value,
     pub alloca: Op,
-    pub outcome: Outcome,
+    pub outcome: SlotFate,
     pub reason: String,
     /// What would let a kept slot be promoted.
     pub hint: Option<String>,
@@ -45,7 +45,7 @@ pub struct Verdict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SlotFate {
     Promoted,
     Split,
     Kept,

@@ -322,9 +322,9 @@ impl Slot {
             place: positions.place(body.span(verdict.alloca)),
             value: ids.id(module, verdict.body, verdict.slot),
             outcome: match verdict.outcome {
-                passes::Outcome::Promoted => Outcome::Promoted,
-                passes::Outcome::Split => Outcome::Split,
-                passes::Outcome::Kept => Outcome::Kept,
+                passes::SlotFate::Promoted => Outcome::Promoted,
+                passes::SlotFate::Split => Outcome::Split,
+                passes::SlotFate::Kept => Outcome::Kept,
             },
             reason: verdict.reason.clone(),
             hint: verdict.hint.clone(),

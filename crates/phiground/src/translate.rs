@@ -1,7 +1,7 @@
 //! One output and no source maps: the quick way through, for the command line.
 
 use phiground_ir::{Diagnostic, Severity};
-use phiground_passes::Outcome;
+use phiground_passes::SlotFate;
 
 use crate::Options;
 use crate::pipeline::{ASSEMBLY_DIVIDER, Run, append, run_sections};
@@ -64,9 +64,9 @@ fn verdict_notes(run: &Run) -> impl Iterator<Item = Diagnostic> {
     final_verdicts(run).map(|verdict| {
         let (context, body) = (&run.module.context, &run.module.bodies[verdict.body]);
         let outcome = match verdict.outcome {
-            Outcome::Promoted => "promoted",
-            Outcome::Split => "split",
-            Outcome::Kept => "kept",
+            SlotFate::Promoted => "promoted",
+            SlotFate::Split => "split",
+            SlotFate::Kept => "kept",
         };
         let message = format!("{} is {outcome}: {}", body.show_value(context, verdict.slot), verdict.reason);
         let mut note = Diagnostic::new(Severity::Note, body.span(verdict.alloca), message);

@@ -1,13 +1,13 @@
 //! Ops of one shape print alike. A printer prints the first with holes for its operands, and from then on only
 //! fills those in.
 
-use phiground_ir::{OpRef, Shape, ShapeMemo, Value};
+use phiground_ir::{OpKey, OpMemo, OpRef, Value};
 use smallvec::SmallVec;
 
 use crate::output::Print;
 
 #[derive(Default)]
-pub struct Stencils(ShapeMemo<Stencil>);
+pub struct Stencils(OpMemo<Stencil>);
 
 struct Stencil {
     text: Box<str>,
@@ -27,7 +27,7 @@ impl Stencils {
         print: impl Fn(&mut P),
         value: impl Fn(&mut P, Value) -> &mut P,
     ) {
-        let Some(shape) = Shape::of(op) else { return print(printer) };
+        let Some(shape) = OpKey::of(op) else { return print(printer) };
         let stencil = match self.0.get(&shape) {
             Some(stencil) => stencil,
             None => match Stencil::cut(printer, op, &print) {

@@ -21,7 +21,7 @@ use crate::memory::Memory;
 use crate::program::{Program, name_of};
 use crate::stop::{Cause, Fault, Result, Stop};
 use crate::word::{self, Word, Words};
-use crate::{Datum, Ending, Executed, Globals, Observations, Outcome, Settings};
+use crate::{Datum, Ending, Executed, Globals, Observation, Observations, Settings};
 
 struct Machine<'p, 'a> {
     program: &'p mut Program<'a>,
@@ -66,7 +66,7 @@ pub fn run(
     body: BodyId,
     arguments: &[Given],
     settings: Settings,
-) -> Outcome {
+) -> Observation {
     // An earlier run may have called this function.
     program.take_edges_taken(body);
     let memory = std::mem::replace(&mut image.memory, Memory::new(0));
@@ -131,7 +131,7 @@ pub fn run(
     }
     let Library { stdout, stderr, .. } = library;
     let unspecified = [stdout.unspecified, stderr.unspecified];
-    Outcome {
+    Observation {
         ending,
         stdout: stdout.bytes,
         stderr: stderr.bytes,

@@ -11,7 +11,7 @@ pub use meaning::{
 pub use port::{Arity, Constraint, Port, PortId, Rule, Shares};
 pub use property::{Property, PropertyKind};
 
-use crate::verify::{Check, Outcome};
+use crate::verify::{Check, CheckResult};
 
 /// One row. Rows are statics, and two are equal only if they are the same one.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ pub struct OpDef {
     pub parents: &'static [&'static str],
     /// A rule that the fields above cannot state. If the meaning [is self-contained](Meaning::is_self_contained),
     /// it may look only at the op's own types and attributes.
-    pub verify: Option<fn(&Check) -> Outcome>,
+    pub verify: Option<fn(&Check) -> CheckResult>,
 }
 
 /// How many regions or edges an op has.
@@ -153,7 +153,7 @@ impl OpDef {
         Self { parents, ..self }
     }
 
-    pub const fn verify(self, rule: fn(&Check) -> Outcome) -> Self {
+    pub const fn verify(self, rule: fn(&Check) -> CheckResult) -> Self {
         Self { verify: Some(rule), ..self }
     }
 

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{Check, Outcome};
+use super::{Check, CheckResult};
 use crate::{AttrKind, Signedness, Type, TypeKind};
 
-pub fn constant(check: &Check) -> Outcome {
+pub fn constant(check: &Check) -> CheckResult {
     let ty = check.op.result_type(0);
     let value = check.op.kind("value").and_then(AttrKind::value_type);
     check.require(value == Some(ty), || format!("needs a value of its type, {}", check.show(ty)))?;
@@ -21,7 +21,7 @@ pub fn constant(check: &Check) -> Outcome {
 }
 
 /// The scalars that a cast converts between. `rule` completes "cannot cast from a to b: ".
-fn cast(check: &Check, rule: &str, holds: impl Fn(Type, Type) -> bool) -> Outcome {
+fn cast(check: &Check, rule: &str, holds: impl Fn(Type, Type) -> bool) -> CheckResult {
     let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
     let refusal = |why: &str| format!("cannot cast from {} to {}: {why}", check.show(from), check.show(to));
     let (source, target) = (check.kind(from), check.kind(to));
@@ -33,42 +33,42 @@ fn cast(check: &Check, rule: &str, holds: impl Fn(Type, Type) -> bool) -> Outcom
     check.require(holds(scalars.0, scalars.1), || refusal(rule))
 }
 
-fn resizes(check: &Check, rule: &str, wanted: Ordering) -> Outcome {
+fn resizes(check: &Check, rule: &str, wanted: Ordering) -> CheckResult {
     let width = |ty: Type| check.kind(ty).scalar_width().filter(|_| ty != Type::INDEX);
     cast(check, rule, |from, to| width(from).zip(width(to)).is_some_and(|(from, to)| to.cmp(&from) == wanted))
 }
 
-pub fn widens(check: &Check) -> Outcome {
+pub fn widens(check: &Check) -> CheckResult {
     resizes(check, "the result must be wider", Ordering::Greater)
 }
 
-pub fn narrows(check: &Check) -> Outcome {
+pub fn narrows(check: &Check) -> CheckResult {
     resizes(check, "the result must be narrower", Ordering::Less)
 }
 
-pub fn keeps_width(check: &Check) -> Outcome {
+pub fn keeps_width(check: &Check) -> CheckResult {
     resizes(check, "both must be integers or floats of one width", Ordering::Equal)
 }
 
-pub fn keeps_shape(check: &Check) -> Outcome {
+pub fn keeps_shape(check: &Check) -> CheckResult {
     cast(check, "", |_, _| true)
 }
 
-pub fn index_cast(check: &Check) -> Outcome {
+pub fn index_cast(check: &Check) -> CheckResult {
     let is_int = |ty: Type| matches!(check.kind(ty), TypeKind::Int { .. });
     cast(check, "one must be index and the other an integer", |from, to| {
         from == Type::INDEX && is_int(to) || is_int(from) && to == Type::INDEX
     })
 }
 
-pub fn select(check: &Check) -> Outcome {
+pub fn select(check: &Check) -> CheckResult {
     let (condition, result) = (check.op.operand_type(0), check.op.result_type(0));
     check.require(condition == Type::I1 || check.op.context.same_shape(condition, result), || {
         format!("needs a condition that is i1, or has the shape of {}", check.show(result))
     })
 }
 
-pub fn power(check: &Check) -> Outcome {
+pub fn power(check: &Check) -> CheckResult {
     let (base, exponent) = (check.op.operand_type(0), check.op.operand_type(1));
     check.require(check.op.context.same_shape(base, exponent), || {
         format!("needs an exponent with the shape of {}", check.show(base))

@@ -1,6 +1,6 @@
 //! How blocks end, and what their edges carry.
 
-use super::{Check, Outcome};
+use super::{Check, CheckResult};
 use crate::{Block, BodyId, Diagnostic, Meaning, Module, OpRef, Region};
 
 /// The op that has a region, isolated or not.
@@ -15,7 +15,7 @@ pub(super) fn is_unordered(module: &Module, id: BodyId, region: Region) -> bool 
         && module.bodies[id].blocks(region).len() == 1
 }
 
-pub fn ending(module: &Module, id: BodyId, block: Block) -> Outcome {
+pub fn ending(module: &Module, id: BodyId, block: Block) -> CheckResult {
     let body = &module.bodies[id];
     let Some(region) = body.region_of(block) else { return Ok(()) };
     let last = body.last_op(block).map(|op| module.view(id, op));
@@ -54,7 +54,7 @@ pub fn ending(module: &Module, id: BodyId, block: Block) -> Outcome {
 }
 
 #[inline]
-pub fn position_and_edges(check: &Check) -> Outcome {
+pub fn position_and_edges(check: &Check) -> CheckResult {
     let OpRef { context, body, op } = check.op;
     if !check.op.meaning().is_terminator() && body.edges(op).is_empty() {
         return Ok(());

@@ -4,7 +4,7 @@ use crate::analysis::Symbols;
 use crate::spelling::nearest;
 use crate::{BodyId, Diagnostic, Module, Name, OpRef, Span, Type, TypeKind, Value, plural};
 
-pub type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
+pub type CheckResult<T = ()> = Result<T, Box<Diagnostic>>;
 
 /// One op under the verifier's eye. By the time a row's own rule runs, the op has the operands, results,
 /// properties, regions and edges that the row lists. Other ops, its parent too, may be broken in any way.
@@ -22,7 +22,7 @@ impl<'a> Check<'a> {
     }
 
     #[inline]
-    pub fn require(&self, holds: bool, message: impl FnOnce() -> String) -> Outcome {
+    pub fn require(&self, holds: bool, message: impl FnOnce() -> String) -> CheckResult {
         if holds { Ok(()) } else { Err(self.failure(message)) }
     }
 
@@ -51,7 +51,7 @@ impl<'a> Check<'a> {
     }
 
     /// The op that defines a symbol that this op uses.
-    pub fn resolve(&self, name: Name) -> Outcome<OpRef<'a>> {
+    pub fn resolve(&self, name: Name) -> CheckResult<OpRef<'a>> {
         let context = self.op.context;
         let Some((body, op)) = self.symbols.resolve(self.body, name) else {
             let error = self.error(format!("uses {}, which is not defined", context.show_symbol(name)));
@@ -72,7 +72,7 @@ impl<'a> Check<'a> {
         values: &[Value],
         wanted: impl ExactSizeIterator<Item = Type> + Clone,
         receiver: impl FnOnce() -> (String, Span),
-    ) -> Outcome {
+    ) -> CheckResult {
         let body = self.op.body;
         let mismatch = values.iter().zip(wanted.clone()).find(|&(&value, ty)| body.type_of(value) != ty);
         if values.len() == wanted.len() && mismatch.is_none() {
@@ -98,7 +98,7 @@ impl<'a> Check<'a> {
         what: &str,
         values: &[Value],
         wanted: impl Iterator<Item = Type> + Clone,
-    ) -> Outcome {
+    ) -> CheckResult {
         let (context, actual) = (self.op.context, self.op.body.types_of(values));
         self.require(actual.clone().eq(wanted.clone()), || {
             format!(

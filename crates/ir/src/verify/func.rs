@@ -1,10 +1,10 @@
 //! Rules for functions, calls and branches.
 
-use super::{Check, Outcome, symbols};
+use super::{Check, CheckResult, symbols};
 use crate::dialects::func;
 use crate::{AttrKind, Body, Name, OpRef, Span, Type, TypeKind, Value, plural};
 
-pub fn function(check: &Check) -> Outcome {
+pub fn function(check: &Check) -> CheckResult {
     let op = check.op;
     let is_function_type = |ty: Type| matches!(check.kind(ty), TypeKind::Function { .. });
     check.require(op.type_attr("function_type").is_some_and(is_function_type), || {
@@ -29,7 +29,7 @@ pub fn has_body(check: &Check) -> bool {
 }
 
 /// What holds for a function of any dialect.
-pub fn signature(check: &Check) -> Outcome {
+pub fn signature(check: &Check) -> CheckResult {
     let (op, context) = (check.op, check.op.context);
     symbols::definition(check)?;
     let (inputs, results) = op.signature().unwrap_or_default();
@@ -55,7 +55,7 @@ pub fn signature(check: &Check) -> Outcome {
     })
 }
 
-pub fn returns(check: &Check) -> Outcome {
+pub fn returns(check: &Check) -> CheckResult {
     let Some(function) = check.parent() else { return Ok(()) };
     let Some((_, results)) = function.signature() else { return Ok(()) };
     let receiver = || (format!("{} returns", show_function(function)), function.span());
@@ -66,7 +66,7 @@ pub fn show_function(function: OpRef) -> String {
     function.symbol_name().map_or("the function".into(), |name| function.context.show_symbol(name))
 }
 
-fn resolve_function<'a>(check: &Check<'a>, name: Name) -> Outcome<OpRef<'a>> {
+fn resolve_function<'a>(check: &Check<'a>, name: Name) -> CheckResult<OpRef<'a>> {
     let found = check.resolve(name)?;
     if found.def() != &func::FUNC {
         let error =
@@ -76,7 +76,7 @@ fn resolve_function<'a>(check: &Check<'a>, name: Name) -> Outcome<OpRef<'a>> {
     Ok(found)
 }
 
-pub fn call(check: &Check) -> Outcome {
+pub fn call(check: &Check) -> CheckResult {
     let Some(name) = check.op.callee() else {
         let callee = check.op.operands()[0];
         let signature = check.kind(check.op.operand_type(0)).signature().unwrap_or_default();
@@ -94,7 +94,7 @@ pub fn call_fits(
     arguments: &[Value],
     (inputs, results): (&[Type], &[Type]),
     callee: impl Fn() -> (String, Span),
-) -> Outcome {
+) -> CheckResult {
     let (op, context) = (check.op, check.op.context);
     if context.is_tac() && arguments.len() != inputs.len() {
         let (name, place) = callee();
@@ -114,7 +114,7 @@ pub fn call_fits(
     Err(error.note(place, format!("{name} is defined here")).into())
 }
 
-pub fn constant(check: &Check) -> Outcome {
+pub fn constant(check: &Check) -> CheckResult {
     let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
     let function = resolve_function(check, name)?;
     let Some(ty) = function.type_attr("function_type") else { return Ok(()) };
@@ -123,12 +123,12 @@ pub fn constant(check: &Check) -> Outcome {
     })
 }
 
-pub fn branch_weights(check: &Check) -> Outcome {
+pub fn branch_weights(check: &Check) -> CheckResult {
     let (weights, edges) = (check.op.numbers("branch_weights"), check.op.body.edges(check.op.op).len());
     check.require(weights.is_empty() || weights.len() == edges, || format!("needs {edges} branch weights"))
 }
 
-pub fn switch(check: &Check) -> Outcome {
+pub fn switch(check: &Check) -> CheckResult {
     let op = check.op;
     let cases = op.body.edges(op.op).len() - 1;
     let (count, element) = match op.kind("case_values") {

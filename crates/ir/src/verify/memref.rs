@@ -1,12 +1,12 @@
 //! Rules for memrefs.
 
-use super::{Check, Outcome, symbols};
+use super::{Check, CheckResult, symbols};
 use crate::dialects::memref;
 use crate::table::Effects;
 use crate::{AttrKind, DYNAMIC, Meaning, MemRefType, Op, Type, TypeKind, plural};
 
 /// A type that the row has already required to be a memref.
-pub(super) fn memref_of<'a>(check: &Check<'a>, ty: Type) -> Outcome<&'a MemRefType> {
+pub(super) fn memref_of<'a>(check: &Check<'a>, ty: Type) -> CheckResult<&'a MemRefType> {
     check.kind(ty).as_memref().ok_or_else(|| check.error("needs a memref type").into())
 }
 
@@ -14,14 +14,14 @@ pub(super) fn rank(memref: &MemRefType) -> usize {
     memref.shape.as_deref().map_or(0, <[i64]>::len)
 }
 
-pub(super) fn alignment(check: &Check, zero_allowed: bool) -> Outcome {
+pub(super) fn alignment(check: &Check, zero_allowed: bool) -> CheckResult {
     let valid = |n: i128| n == 0 && zero_allowed || n > 0 && n.count_ones() == 1;
     check.require(check.op.int("alignment").is_none_or(valid), || {
         "needs an alignment that is a power of 2".into()
     })
 }
 
-pub fn allocation(check: &Check) -> Outcome {
+pub fn allocation(check: &Check) -> CheckResult {
     let (op, ty) = (check.op, check.op.result_type(0));
     let memref = memref_of(check, ty)?;
     let dynamic = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count();
@@ -43,7 +43,7 @@ pub fn allocation(check: &Check) -> Outcome {
     alignment(check, true)
 }
 
-pub fn access(check: &Check) -> Outcome {
+pub fn access(check: &Check) -> CheckResult {
     let (op, given) = (check.op, check.op.port("indices").len());
     let ty = op.body.type_of(op.port("memref")[0]);
     let rank = rank(memref_of(check, ty)?);
@@ -53,7 +53,7 @@ pub fn access(check: &Check) -> Outcome {
     alignment(check, false)
 }
 
-pub fn atomic_update(check: &Check) -> Outcome {
+pub fn atomic_update(check: &Check) -> CheckResult {
     let (ty, kind) = (check.op.result_type(0), check.op.enum_case("kind"));
     let word = kind.map_or("assign", |case| memref::ATOMIC_KINDS[case]);
     let fits = match check.kind(ty) {
@@ -64,7 +64,7 @@ pub fn atomic_update(check: &Check) -> Outcome {
     access(check)
 }
 
-pub fn atomic_body(check: &Check) -> Outcome {
+pub fn atomic_body(check: &Check) -> CheckResult {
     let (op, body) = (check.op, check.op.body);
     let arguments = body.entry(body.regions(op.op)[0]).map_or(&[][..], |entry| body.arguments(entry));
     check.has_types("a body with arguments", arguments, body.types_of(op.results()))?;
@@ -78,24 +78,24 @@ pub fn atomic_body(check: &Check) -> Outcome {
     access(check)
 }
 
-pub fn atomic_yield(check: &Check) -> Outcome {
+pub fn atomic_yield(check: &Check) -> CheckResult {
     let Some(parent) = check.parent() else { return Ok(()) };
     let receiver = || (format!("{} gives", parent.name()), parent.span());
     check.hands_over("yields", check.op.operands(), parent.body.types_of(parent.results()), receiver)
 }
 
-pub fn prefetch(check: &Check) -> Outcome {
+pub fn prefetch(check: &Check) -> CheckResult {
     let is_valid = matches!(check.op.int("localityHint"), Some(0..=3));
     check.require(is_valid, || "needs a locality from 0 to 3".into()).and_then(|()| access(check))
 }
 
-pub fn transfer(check: &Check) -> Outcome {
+pub fn transfer(check: &Check) -> CheckResult {
     check.require(check.op.transfer_operands().is_some(), || {
         "needs a source, a target, a count and a tag, each memref with its indices, and two strides or none".into()
     })
 }
 
-pub fn dim(check: &Check) -> Outcome {
+pub fn dim(check: &Check) -> CheckResult {
     let shape = &memref_of(check, check.op.operand_type(0))?.shape;
     check.require(shape.as_deref() != Some(&[]), || "needs a memref with at least one dimension".into())
 }
@@ -109,7 +109,7 @@ fn shapes_may_be_equal(a: &MemRefType, b: &MemRefType) -> bool {
     a.shape.as_deref().zip(b.shape.as_deref()).is_none_or(|(a, b)| may_be_equal(a, b))
 }
 
-pub fn copy(check: &Check) -> Outcome {
+pub fn copy(check: &Check) -> CheckResult {
     let (from, to) = (check.op.operand_type(0), check.op.operand_type(1));
     let (source, target) = (memref_of(check, from)?, memref_of(check, to)?);
     check.require(source.element == target.element && shapes_may_be_equal(source, target), || {
@@ -117,7 +117,7 @@ pub fn copy(check: &Check) -> Outcome {
     })
 }
 
-pub fn cast(check: &Check) -> Outcome {
+pub fn cast(check: &Check) -> CheckResult {
     let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
     let (source, target) = (memref_of(check, from)?, memref_of(check, to)?);
     let refusal = |why: &str| format!("cannot cast from {} to {}: {why}", check.show(from), check.show(to));
@@ -139,7 +139,7 @@ pub fn cast(check: &Check) -> Outcome {
     check.require(strides_fit && may_be_equal(&[a.1], &[b.1]), || refusal("their layouts differ"))
 }
 
-pub fn global(check: &Check) -> Outcome {
+pub fn global(check: &Check) -> CheckResult {
     let op = check.op;
     symbols::definition(check)?;
     let memref = op.type_attr("type").and_then(|ty| check.kind(ty).as_memref());
@@ -157,7 +157,7 @@ pub fn global(check: &Check) -> Outcome {
     alignment(check, false)
 }
 
-pub fn get_global(check: &Check) -> Outcome {
+pub fn get_global(check: &Check) -> CheckResult {
     let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
     let global = check.resolve(name)?;
     let message = match global.type_attr("type").filter(|_| global.def() == &memref::GLOBAL) {

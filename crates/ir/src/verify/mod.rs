@@ -16,10 +16,10 @@ pub(crate) mod scf;
 pub(crate) mod symbols;
 pub(crate) mod views;
 
-pub use check::{Check, Outcome};
+pub use check::{Check, CheckResult};
 
 use crate::analysis::Symbols;
-use crate::{Body, BodyId, Diagnostic, Meaning, Module, OpRef, Shape, ShapeMemo, Step, Walk};
+use crate::{Body, BodyId, Diagnostic, Meaning, Module, OpKey, OpMemo, OpRef, Step, Walk};
 use dominance::Dominance;
 
 /// Past this many errors nobody is reading, and explaining each would cost more than linear time.
@@ -83,7 +83,7 @@ pub fn verify(module: &Module) -> Verification {
 /// What a run of bodies shares.
 #[derive(Default)]
 struct Scratch {
-    passed: ShapeMemo<()>,
+    passed: OpMemo<()>,
     errors: usize,
 }
 
@@ -125,12 +125,12 @@ fn verify_body(
                     );
                     is_sound
                 };
-                let is_known = |shape: Option<Shape>| shape.is_some_and(|shape| passed.get(&shape).is_some());
-                let op = dominance.stride(first, checked, |view| is_sound(view, is_known(Shape::of(view))));
+                let is_known = |shape: Option<OpKey>| shape.is_some_and(|shape| passed.get(&shape).is_some());
+                let op = dominance.stride(first, checked, |view| is_sound(view, is_known(OpKey::of(view))));
                 walk.jump_to(op);
                 let view = body.view(&module.context, op);
                 let (shape, is_flat) =
-                    (Shape::of(view), body.edges(op).is_empty() && body.regions(op).is_empty());
+                    (OpKey::of(view), body.edges(op).is_empty() && body.regions(op).is_empty());
                 let is_known = is_known(shape);
                 if !(is_flat && is_sound(view, is_known)) {
                     match verify_op(&check(op), is_known, checked) {
@@ -155,7 +155,7 @@ fn verify_body(
 
 /// Where an op of the same shape has passed, the ports and properties are known to fit the row.
 #[inline(never)]
-fn verify_op(check: &Check, shape_has_passed: bool, checked: &mut Checked) -> Outcome {
+fn verify_op(check: &Check, shape_has_passed: bool, checked: &mut Checked) -> CheckResult {
     let op = check.op;
     checked.edges += op.body.edges(op.op).len();
     checked.calls += usize::from(matches!(op.meaning(), Meaning::Call | Meaning::Invoke));

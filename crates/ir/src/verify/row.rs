@@ -1,11 +1,11 @@
 //! An op against its row: numbers and types of operands and results, properties, regions and parent.
 
-use super::{Check, Outcome};
+use super::{Check, CheckResult};
 use crate::table::{Arity, Count, Port, PortId, Rule};
 use crate::{Context, Diagnostic, Meaning, Type, Value, plural};
 
 #[inline(always)]
-pub fn conforms(check: &Check, shape_has_passed: bool) -> Outcome {
+pub fn conforms(check: &Check, shape_has_passed: bool) -> CheckResult {
     let def = check.op.def();
     if def.meaning == Meaning::Unknown {
         return Ok(());
@@ -20,7 +20,7 @@ pub fn conforms(check: &Check, shape_has_passed: bool) -> Outcome {
 }
 
 #[inline(never)]
-fn properties(check: &Check) -> Outcome {
+fn properties(check: &Check) -> CheckResult {
     let (op, context) = (check.op, check.op.context);
     for property in op.def().properties.iter().filter(|property| property.required) {
         let name = property.name;
@@ -38,7 +38,7 @@ fn properties(check: &Check) -> Outcome {
 }
 
 #[inline(never)]
-fn ports(check: &Check) -> Outcome {
+fn ports(check: &Check) -> CheckResult {
     let (op, def) = (check.op, check.op.def());
     let (operands, results) = (op.operands(), op.results());
     let Some(operand_shares) = op.operand_shares() else {
@@ -125,7 +125,7 @@ fn wrong_number(check: &Check, ports: &[Port], actual: usize, noun: &str) -> Box
 }
 
 #[inline(always)]
-fn structure(check: &Check) -> Outcome {
+fn structure(check: &Check) -> CheckResult {
     let (body, op, def) = (check.op.body, check.op.op, check.op.def());
     let is_leaf = def.regions == Count::Exactly(0) && body.regions(op).is_empty() && body.inner(op).is_none();
     let is_plain = is_leaf && def.parents.is_empty() && def.edges.admits(body.edges(op).len());
@@ -133,7 +133,7 @@ fn structure(check: &Check) -> Outcome {
 }
 
 #[inline(never)]
-fn nesting_and_edges(check: &Check) -> Outcome {
+fn nesting_and_edges(check: &Check) -> CheckResult {
     let (body, op, def) = (check.op.body, check.op.op, check.op.def());
     let inner = body.inner(op).map(|inner| &check.module.bodies[inner]);
     count(check, def.regions, body.regions(op).len() + usize::from(inner.is_some()), "region")?;
@@ -161,7 +161,7 @@ fn nesting_and_edges(check: &Check) -> Outcome {
 }
 
 #[inline]
-fn count(check: &Check, wanted: Count, actual: usize, noun: &str) -> Outcome {
+fn count(check: &Check, wanted: Count, actual: usize, noun: &str) -> CheckResult {
     check.require(wanted.admits(actual), || match wanted {
         Count::Exactly(wanted) => format!("needs {}, but has {actual}", plural(wanted, noun)),
         Count::AtLeast(least) => format!("needs at least {}, but has {actual}", plural(least, noun)),

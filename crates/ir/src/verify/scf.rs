@@ -4,7 +4,7 @@ use std::iter::{once, repeat_n};
 
 use rustc_hash::FxHashSet;
 
-use super::{Check, Outcome};
+use super::{Check, CheckResult};
 use crate::analysis::{Destination, transfers};
 use crate::{AttrKind, DYNAMIC, Meaning, Op, OpRef, Type, TypeKind, Value, plural};
 
@@ -17,7 +17,7 @@ fn terminator(op: OpRef, position: usize) -> Option<Op> {
 }
 
 /// Each operand that the op forwards must fit every place where it may go.
-pub fn forwards(check: &Check) -> Outcome {
+pub fn forwards(check: &Check) -> CheckResult {
     let OpRef { body, op, .. } = check.op;
     for transfer in transfers(body, op) {
         let receiver = || {
@@ -38,7 +38,7 @@ pub fn forwards(check: &Check) -> Outcome {
     Ok(())
 }
 
-pub fn regions_without_arguments(check: &Check) -> Outcome {
+pub fn regions_without_arguments(check: &Check) -> CheckResult {
     for (position, &region) in check.op.body.regions(check.op.op).iter().enumerate() {
         let may_be_absent = check.op.meaning() == Meaning::If;
         check.require(may_be_absent || check.op.body.entry(region).is_some(), || "needs a block".into())?;
@@ -47,7 +47,7 @@ pub fn regions_without_arguments(check: &Check) -> Outcome {
     Ok(())
 }
 
-pub fn conditional(check: &Check) -> Outcome {
+pub fn conditional(check: &Check) -> CheckResult {
     regions_without_arguments(check)?;
     let has_else = check.op.body.entry(check.op.body.regions(check.op.op)[1]).is_some();
     check.require(has_else || check.op.results().is_empty(), || {
@@ -55,14 +55,14 @@ pub fn conditional(check: &Check) -> Outcome {
     })
 }
 
-pub fn counted_loop(check: &Check) -> Outcome {
+pub fn counted_loop(check: &Check) -> CheckResult {
     let op = check.op;
     let carried = op.body.types_of(&op.operands()[3..]);
     check.has_types("results", op.results(), carried.clone())?;
     check.has_types("block arguments", arguments(op, 0), once(op.operand_type(0)).chain(carried))
 }
 
-pub fn while_loop(check: &Check) -> Outcome {
+pub fn while_loop(check: &Check) -> CheckResult {
     for (position, ordinal, meaning, name) in
         [(0, "first", Meaning::Condition, "scf.condition"), (1, "second", Meaning::Yield, "scf.yield")]
     {
@@ -75,7 +75,7 @@ pub fn while_loop(check: &Check) -> Outcome {
     forwards(check)
 }
 
-pub fn index_switch(check: &Check) -> Outcome {
+pub fn index_switch(check: &Check) -> CheckResult {
     let (cases, regions) = (check.op.numbers("cases"), check.op.body.regions(check.op.op).len() - 1);
     check.require(cases.len() == regions, || {
         format!("has {} for {}", plural(cases.len(), "case value"), plural(regions, "case region"))
@@ -87,7 +87,7 @@ pub fn index_switch(check: &Check) -> Outcome {
     regions_without_arguments(check)
 }
 
-pub fn parallel(check: &Check) -> Outcome {
+pub fn parallel(check: &Check) -> CheckResult {
     let op = check.op;
     let (steps, initial) = (op.port("steps"), op.body.types_of(op.port("initial values")));
     let one_of_each = ["lower bounds", "upper bounds"].iter().all(|port| op.port(port).len() == steps.len());
@@ -100,7 +100,7 @@ pub fn parallel(check: &Check) -> Outcome {
     check.has_types("results", op.results(), initial)
 }
 
-pub fn reduce(check: &Check) -> Outcome {
+pub fn reduce(check: &Check) -> CheckResult {
     let op = check.op;
     let regions = op.body.regions(op.op).len();
     check.require(regions == op.operands().len(), || "needs one region for each operand".into())?;
@@ -116,7 +116,7 @@ pub fn reduce(check: &Check) -> Outcome {
     check.hands_over("reduces", op.operands(), op.body.types_of(parallel.results()), receiver)
 }
 
-pub fn reduce_return(check: &Check) -> Outcome {
+pub fn reduce_return(check: &Check) -> CheckResult {
     let body = check.op.body;
     let Some(block) = body.block_of(check.op.op) else { return Ok(()) };
     let Some(&first) = body.arguments(block).first() else { return Ok(()) };
@@ -124,7 +124,7 @@ pub fn reduce_return(check: &Check) -> Outcome {
     check.hands_over("returns", check.op.operands(), once(body.type_of(first)), receiver)
 }
 
-pub fn forall(check: &Check) -> Outcome {
+pub fn forall(check: &Check) -> CheckResult {
     let op = check.op;
     let rank = op.numbers("staticUpperBound").len();
     for (port, key) in

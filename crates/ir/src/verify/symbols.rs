@@ -1,9 +1,9 @@
 //! Rules for modules, and for the ops that define symbols in them.
 
-use super::{Check, Outcome};
+use super::{Check, CheckResult};
 use crate::{Body, Meaning};
 
-pub fn module(check: &Check) -> Outcome {
+pub fn module(check: &Check) -> CheckResult {
     let (op, context) = (check.op, check.op.context);
     for attribute in op.body.attributes(op.op) {
         let name = &context[attribute.name];
@@ -17,7 +17,7 @@ pub fn module(check: &Check) -> Outcome {
     if op.symbol_name().is_some() { definition(check) } else { Ok(()) }
 }
 
-pub fn definition(check: &Check) -> Outcome {
+pub fn definition(check: &Check) -> CheckResult {
     let op = check.op;
     if let Some(visibility) = op.text("sym_visibility") {
         check.require(["public", "private", "nested"].contains(&visibility), || {
@@ -43,7 +43,7 @@ pub fn definition(check: &Check) -> Outcome {
 }
 
 /// The constructors or destructors of a module.
-pub fn function_list(check: &Check) -> Outcome {
+pub fn function_list(check: &Check) -> CheckResult {
     let list = |key: &str| check.op.kind(key).and_then(|kind| kind.as_array()).unwrap_or_default();
     let functions = list(check.op.def().properties[0].name);
     check.require(

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::memref::{alignment, may_be_equal, memref_of, rank};
-use super::{Check, Outcome};
-use crate::questions::{static_product, static_sum};
+use super::{Check, CheckResult};
+use crate::queries::{static_product, static_sum};
 use crate::{DYNAMIC, Factor, MemRefType, Product, Type, plural};
 
 /// What a type says of a memref.
@@ -16,7 +16,7 @@ struct Geometry {
 }
 
 impl Geometry {
-    fn of(check: &Check, ty: Type) -> Outcome<Self> {
+    fn of(check: &Check, ty: Type) -> CheckResult<Self> {
         let memref = memref_of(check, ty)?;
         let Some(((strides, offset), sizes)) = memref.strides(check.op.context).zip(memref.shape.as_deref())
         else {
@@ -56,7 +56,7 @@ impl Geometry {
     }
 
     /// Says that the result should be like this.
-    fn demand(&self, check: &Check, holds: bool) -> Outcome {
+    fn demand(&self, check: &Check, holds: bool) -> CheckResult {
         check.require(holds, || {
             let show = |&number: &i64| if number == DYNAMIC { "?".into() } else { number.to_string() };
             let list = |numbers: &[i64]| numbers.iter().map(show).collect::<Vec<String>>().join(", ");
@@ -69,28 +69,28 @@ impl Geometry {
     }
 }
 
-fn source_and_result<'a>(check: &Check<'a>) -> Outcome<(&'a MemRefType, &'a MemRefType)> {
+fn source_and_result<'a>(check: &Check<'a>) -> CheckResult<(&'a MemRefType, &'a MemRefType)> {
     Ok((memref_of(check, check.op.operand_type(0))?, memref_of(check, check.op.result_type(0))?))
 }
 
-fn keeps_space(check: &Check) -> Outcome {
+fn keeps_space(check: &Check) -> CheckResult {
     let (source, result) = source_and_result(check)?;
     check.require(source.space == result.space, || "cannot change the memory space".into())
 }
 
-fn keeps_element(check: &Check) -> Outcome {
+fn keeps_element(check: &Check) -> CheckResult {
     let (source, result) = source_and_result(check)?;
     check.require(source.element == result.element, || "cannot change the type of the elements".into())
 }
 
 /// The geometry of the source and of the result, which must be alike in all else.
-fn geometries(check: &Check) -> Outcome<(Geometry, Geometry)> {
+fn geometries(check: &Check) -> CheckResult<(Geometry, Geometry)> {
     keeps_element(check).and_then(|()| keeps_space(check))?;
     Ok((Geometry::of(check, check.op.operand_type(0))?, Geometry::of(check, check.op.result_type(0))?))
 }
 
 /// A list such as `[%i, 4]` must have this length, and a value for each `?`.
-fn mixed_list(check: &Check, port: &str, key: &str, length: usize) -> Outcome<Vec<i64>> {
+fn mixed_list(check: &Check, port: &str, key: &str, length: usize) -> CheckResult<Vec<i64>> {
     let numbers: Vec<i64> = check.op.numbers(key).iter().map(|&number| number as i64).collect();
     check.require(numbers.len() == length, || {
         format!("needs {}, but has {}", plural(length, port.trim_end_matches('s')), numbers.len())
@@ -105,7 +105,7 @@ fn mixed_list(check: &Check, port: &str, key: &str, length: usize) -> Outcome<Ve
     Ok(numbers)
 }
 
-pub fn part(check: &Check) -> Outcome {
+pub fn part(check: &Check) -> CheckResult {
     let (source, result) = geometries(check)?;
     let rank = source.sizes.len();
     let starts = mixed_list(check, "offsets", "static_offsets", rank)?;
@@ -128,7 +128,7 @@ pub fn part(check: &Check) -> Outcome {
     wanted.demand(check, holds)
 }
 
-pub fn reinterpret(check: &Check) -> Outcome {
+pub fn reinterpret(check: &Check) -> CheckResult {
     keeps_element(check).and_then(|()| keeps_space(check))?;
     let result = Geometry::of(check, check.op.result_type(0))?;
     let wanted = Geometry {
@@ -139,7 +139,7 @@ pub fn reinterpret(check: &Check) -> Outcome {
     wanted.demand(check, wanted.implies(&result))
 }
 
-pub fn bytes(check: &Check) -> Outcome {
+pub fn bytes(check: &Check) -> CheckResult {
     let (source, result) = source_and_result(check)?;
     check.require(rank(source) == 1 && source.element == Type::I8, || {
         format!("needs a source such as memref<?xi8>, not {}", check.show(check.op.operand_type(0)))
@@ -150,7 +150,7 @@ pub fn bytes(check: &Check) -> Outcome {
     check.require(given == wanted, || format!("needs {}, but has {given}", plural(wanted, "dynamic size")))
 }
 
-fn has_no_layouts(check: &Check) -> Outcome {
+fn has_no_layouts(check: &Check) -> CheckResult {
     let (source, result) = source_and_result(check)?;
     let is_plain = |memref: &MemRefType| {
         let strides = |memref: &MemRefType| memref.strides(check.op.context);
@@ -164,7 +164,7 @@ fn has_no_layouts(check: &Check) -> Outcome {
 }
 
 /// Each group of the `fine` dimensions must make up one of the `coarse`.
-fn groups(check: &Check, fine: &[i64], coarse: &[i64]) -> Outcome<Vec<Range<usize>>> {
+fn groups(check: &Check, fine: &[i64], coarse: &[i64]) -> CheckResult<Vec<Range<usize>>> {
     let covers = |groups: &Vec<Range<usize>>| {
         let end = groups.last().map_or(fine.iter().filter(|&&size| size == 1).count(), |last| last.end);
         groups.len() == coarse.len() && end == fine.len()
@@ -184,7 +184,7 @@ fn groups(check: &Check, fine: &[i64], coarse: &[i64]) -> Outcome<Vec<Range<usiz
     Ok(groups)
 }
 
-pub fn collapse(check: &Check) -> Outcome {
+pub fn collapse(check: &Check) -> CheckResult {
     let (source, result) = geometries(check)?;
     for group in groups(check, &source.sizes, &result.sizes)? {
         let dimensions: Vec<usize> = group.filter(|&n| source.sizes[n] != 1).collect();
@@ -200,7 +200,7 @@ pub fn collapse(check: &Check) -> Outcome {
     wanted.demand(check, wanted.implies(&result))
 }
 
-pub fn expand(check: &Check) -> Outcome {
+pub fn expand(check: &Check) -> CheckResult {
     let (source, result) = geometries(check)?;
     groups(check, &result.sizes, &source.sizes)?;
     mixed_list(check, "sizes", "static_output_shape", result.sizes.len())?;
@@ -208,7 +208,7 @@ pub fn expand(check: &Check) -> Outcome {
     wanted.demand(check, wanted.implies(&result))
 }
 
-pub fn transpose(check: &Check) -> Outcome {
+pub fn transpose(check: &Check) -> CheckResult {
     let (source, result) = geometries(check)?;
     check.require(check.op.permutation().is_some_and(|order| order.len() == source.sizes.len()), || {
         "needs a map that names each dimension once, as in (i, j) -> (j, i)".into()
@@ -217,7 +217,7 @@ pub fn transpose(check: &Check) -> Outcome {
     wanted.demand(check, wanted == result)
 }
 
-pub fn reshape(check: &Check) -> Outcome {
+pub fn reshape(check: &Check) -> CheckResult {
     keeps_element(check).and_then(|()| has_no_layouts(check))?;
     let (shape, (_, result)) = (memref_of(check, check.op.operand_type(1))?, source_and_result(check)?);
     check.require(rank(shape) == 1 && check.kind(shape.element).int_width().is_some(), || {
@@ -228,24 +228,24 @@ pub fn reshape(check: &Check) -> Outcome {
     })
 }
 
-pub fn memory_space_cast(check: &Check) -> Outcome {
+pub fn memory_space_cast(check: &Check) -> CheckResult {
     let (source, result) = source_and_result(check)?;
     check.require(*result == MemRefType { space: result.space, ..source.clone() }, || {
         "can change nothing but the memory space".into()
     })
 }
 
-pub fn assume_alignment(check: &Check) -> Outcome {
+pub fn assume_alignment(check: &Check) -> CheckResult {
     alignment(check, false)
 }
 
-pub fn distinct_objects(check: &Check) -> Outcome {
+pub fn distinct_objects(check: &Check) -> CheckResult {
     let op = check.op;
     check.require(!op.operands().is_empty(), || "needs at least one memref".into())?;
     check.has_types("results", op.results(), op.body.types_of(op.operands()))
 }
 
-pub fn metadata(check: &Check) -> Outcome {
+pub fn metadata(check: &Check) -> CheckResult {
     let (op, source) = (check.op, memref_of(check, check.op.operand_type(0))?);
     Geometry::of(check, op.operand_type(0))?;
     let base = MemRefType { shape: Some([].into()), layout: None, ..source.clone() };
@@ -263,7 +263,7 @@ pub fn metadata(check: &Check) -> Outcome {
     )
 }
 
-pub fn realloc(check: &Check) -> Outcome {
+pub fn realloc(check: &Check) -> CheckResult {
     keeps_element(check).and_then(|()| keeps_space(check)).and_then(|()| has_no_layouts(check))?;
     let (source, result) = source_and_result(check)?;
     check.require(rank(source) == 1 && rank(result) == 1, || "needs memrefs with one dimension".into())?;

@@ -5,7 +5,7 @@ use phiground_ir::{Diagnostic, Module, Severity, plural};
 use super::plan::{self, Plan};
 use super::{Policy, Unit};
 use crate::slots::{Role, Slots};
-use crate::{Log, Merge, Outcome, Verdict, sroa};
+use crate::{Log, Merge, SlotFate, Verdict, sroa};
 
 pub(super) fn promoted(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let needed = || plan.merges.iter().filter(|merge| merge.is_needed);
@@ -30,7 +30,7 @@ pub(super) fn promoted(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Un
             if merges.is_empty() { "no merge".into() } else { plural(merges.len(), "merge") },
             if policy == Policy::Strict { "; the strict policy leaves the alloca" } else { "" },
         );
-        let verdict = slots.all[id as usize].verdict(unit.id, Outcome::Promoted, reason);
+        let verdict = slots.all[id as usize].verdict(unit.id, SlotFate::Promoted, reason);
         unit.log.verdicts.push(Verdict { merges, ..verdict });
     }
 }

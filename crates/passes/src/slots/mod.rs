@@ -12,7 +12,7 @@ use phiground_ir::{Allocation, Body, BodyId, Context, Label, Meaning, Op, OpRef,
 
 pub(crate) use obstacle::{MAX_ELEMENTS, Obstacle, Why};
 
-use crate::{Outcome, Verdict};
+use crate::{SlotFate, Verdict};
 
 /// A position in [`Slots::all`].
 pub(crate) type SlotId = u32;
@@ -253,7 +253,7 @@ impl Slot {
         name.map_or_else(|| format!("v{text}"), str::to_owned)
     }
 
-    pub fn verdict(&self, body: BodyId, outcome: Outcome, mut reason: String) -> Verdict {
+    pub fn verdict(&self, body: BodyId, outcome: SlotFate, mut reason: String) -> Verdict {
         // A student who checks a verdict against `opt` should learn why that leaves more slots than we do.
         if self.is_outside_llvm_entry {
             reason.push_str("; LLVM's opt would not look at it, since it is outside the entry block");

@@ -6,7 +6,7 @@ use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Value};
 
 use super::Slot;
 use crate::mem2reg::MAX_ROUNDS;
-use crate::{Outcome, Verdict};
+use crate::{SlotFate, Verdict};
 
 /// The longest array that `sroa` splits element by element.
 pub(crate) const MAX_ELEMENTS: u64 = 16;
@@ -97,7 +97,7 @@ impl Obstacle {
         Verdict {
             hint: hint.map(str::to_owned),
             blocker: (self.op != slot.alloca).then_some(blocker),
-            ..slot.verdict(id, Outcome::Kept, reason)
+            ..slot.verdict(id, SlotFate::Kept, reason)
         }
     }
 

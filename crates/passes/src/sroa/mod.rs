@@ -18,7 +18,7 @@ use phiground_ir::{Body, BodyId, Context, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::slots::{self, Obstacle, Slot, Slots, Use, Why, bits};
-use crate::{Budgets, Log, Outcome};
+use crate::{Budgets, Log, SlotFate};
 
 /// For how many rounds a slot waits for the slots at the other ends of its copies to be split.
 const PATIENT_ROUNDS: usize = 4;
@@ -231,7 +231,7 @@ impl<'a> Splitter<'a> {
         self.log.count("slots split", 1);
         self.log.count("pieces made", pieces.len());
         if self.log.detailed {
-            self.log.verdicts.push(slot.verdict(id, Outcome::Split, describe(&pieces, context, body)));
+            self.log.verdicts.push(slot.verdict(id, SlotFate::Split, describe(&pieces, context, body)));
         }
         for piece in &pieces {
             let why = match piece.is_aggregate(context) {

@@ -10,7 +10,7 @@ mod verdicts;
 
 use phiground_ir::verify::verify;
 use phiground_ir::{Meaning, Module, Span};
-use phiground_passes::{Log, Outcome, Verdict};
+use phiground_passes::{Log, SlotFate, Verdict};
 use phiground_syntax::{llvm, mlir};
 
 /// A module after some passes, each of which left it valid.
@@ -56,7 +56,7 @@ impl Run {
     #[track_caller]
     fn assert_kept(&self, slot: &str, reason: &str, blocker: Option<&str>) {
         let verdict = self.verdict(slot);
-        assert_eq!(verdict.outcome, Outcome::Kept);
+        assert_eq!(verdict.outcome, SlotFate::Kept);
         assert!(verdict.reason.contains(reason), "{}", verdict.reason);
         let blamed = verdict.blocker.map(|span| self.source(span));
         assert_eq!(blamed.is_some(), blocker.is_some(), "{blamed:?}");

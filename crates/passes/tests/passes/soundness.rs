@@ -2,7 +2,7 @@
 
 use phiground_ir::Meaning;
 use phiground_ir::table::Cast;
-use phiground_passes::Outcome;
+use phiground_passes::SlotFate;
 use phiground_syntax::llvm;
 
 use crate::Run;
@@ -68,7 +68,7 @@ fn bytes_never_travel_as_a_long_double_or_a_wide_vector() {
             assert!(["alloca", "x86_fp80", "<4 x double>"].iter().all(|it| !text.contains(it)), "{text}");
             assert_eq!(
                 with_collected_object("mem2reg", ty, &instructions).verdict("%x").outcome,
-                Outcome::Kept
+                SlotFate::Kept
             );
         }
     }
@@ -84,7 +84,7 @@ fn a_long_double_that_is_written_in_parts_stays() {
          store i64 %number, ptr %x
          %r = load x86_fp80, ptr %x",
     );
-    assert_eq!(run.verdict("%x").outcome, Outcome::Kept);
+    assert_eq!(run.verdict("%x").outcome, SlotFate::Kept);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn an_invariant_group_goes_with_its_launder() {
          }
          !0 = !{}",
     );
-    assert_eq!(run.verdict("%x").outcome, Outcome::Split);
+    assert_eq!(run.verdict("%x").outcome, SlotFate::Split);
     assert!(!llvm::print(&run.module, false).text.contains("!invariant.group"));
 }
 
@@ -117,7 +117,7 @@ fn a_slot_that_an_unknown_region_reads_stays() {
     }
     let own =
         Run::of_ops("mem2reg", &later(&format!("%x = {cell} {store} scf.forall (%i) in (2) {{ {load} }}")));
-    assert_eq!(own.verdict("%x").outcome, Outcome::Promoted);
+    assert_eq!(own.verdict("%x").outcome, SlotFate::Promoted);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use phiground_ir::{Meaning, Severity};
-use phiground_passes::Outcome;
+use phiground_passes::SlotFate;
 
 use crate::Run;
 
@@ -67,7 +67,7 @@ fn sroa_alone_judges_every_slot_and_piece() {
     let run = Run::of_ops("sroa", &format!("{CELL} {pair}"));
     assert_eq!(
         (run.verdict("%pair").outcome, &*run.verdict("%pair").reason),
-        (Outcome::Split, "split into %pair.1")
+        (SlotFate::Split, "split into %pair.1")
     );
     run.assert_kept("%pair.1", "single cell", None);
     run.assert_kept("%x", "single cell", None);
@@ -149,7 +149,7 @@ fn a_long_chain_of_slots_that_hold_addresses_is_followed_for_64_rounds() {
     let stores = (1..70).map(|n| format!("store ptr %s{n}, ptr %s{}\n", n - 1));
     let body: String = slots.chain(stores).collect();
     let run = Run::new("mem2reg", &format!("define void @f() {{\n{body} ret void\n}}"));
-    assert_eq!(run.verdict("%s63").outcome, Outcome::Promoted);
+    assert_eq!(run.verdict("%s63").outcome, SlotFate::Promoted);
     run.assert_kept("%s65", "its address is stored", Some("store ptr %s65"));
     run.assert_kept("%s64", "after 64 rounds", None);
 }
@@ -179,8 +179,8 @@ fn a_struct_or_an_array_that_promotion_frees_is_split_if_sroa_came_first() {
       }";
     let run = Run::new("sroa,mem2reg", text);
     assert_eq!(run.count(Meaning::Alloca), 0);
-    assert_eq!(["%wrapper", "%point", "%table"].map(|slot| run.verdict(slot).outcome), [Outcome::Split; 3]);
-    assert_eq!(run.verdict("%table.16").outcome, Outcome::Promoted);
+    assert_eq!(["%wrapper", "%point", "%table"].map(|slot| run.verdict(slot).outcome), [SlotFate::Split; 3]);
+    assert_eq!(run.verdict("%table.16").outcome, SlotFate::Promoted);
     Run::new("mem2reg", text).assert_kept("%wrapper", "a struct", Some("%field"));
 }
 

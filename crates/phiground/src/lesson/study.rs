@@ -2,7 +2,7 @@
 
 use phiground_ir::analysis::{Cfg, DominatorTree, Lists};
 use phiground_ir::{Block, Body, BodyId, Context, Label, Module, Op, Value};
-use phiground_passes::{self as passes, Event, Log, Outcome, Round, Verdict};
+use phiground_passes::{self as passes, Event, Log, Round, SlotFate, Verdict};
 use rustc_hash::FxHashMap;
 
 use super::{MergeCounts, Placement};
@@ -203,7 +203,7 @@ impl Study {
 
 impl StudiedSlot {
     pub fn is_promoted(&self) -> bool {
-        self.verdict.outcome == Outcome::Promoted
+        self.verdict.outcome == SlotFate::Promoted
     }
 }
 

@@ -1,6 +1,6 @@
 //! What one run did, and whether another did the same.
 
-use phiground_interp::{self as interp, Cause, Datum, Outcome};
+use phiground_interp::{self as interp, Cause, Datum, Observation};
 use serde::{Serialize, Serializer};
 
 use crate::{Diagnostic, Positions};
@@ -82,7 +82,7 @@ fn has_undefined(datum: &Datum) -> bool {
 }
 
 impl Execution {
-    pub(super) fn new(outcome: Outcome, parameters: &[interp::Parameter], positions: &Positions) -> Self {
+    pub(super) fn new(outcome: Observation, parameters: &[interp::Parameter], positions: &Positions) -> Self {
         let returns_undefined =
             matches!(&outcome.ending, interp::Ending::Returned(values) if values.iter().any(has_undefined));
         let leaves_undefined = outcome.buffers.iter().any(|(_, content)| has_undefined(content));

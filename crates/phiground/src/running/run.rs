@@ -1,6 +1,6 @@
 //! One call of one function.
 
-use phiground_interp::{Interpreter, Judgement, Outcome, Settings, parameters};
+use phiground_interp::{Interpreter, Judgement, Observation, Settings, parameters};
 use phiground_ir::{self as ir, BodyId, Module};
 use phiground_passes::Log;
 use serde::{Deserialize, Serialize};
@@ -106,7 +106,7 @@ fn try_run(
     })
 }
 
-fn call(module: &Module, function: BodyId, options: &RunOptions) -> Result<Outcome, Vec<ir::Diagnostic>> {
+fn call(module: &Module, function: BodyId, options: &RunOptions) -> Result<Observation, Vec<ir::Diagnostic>> {
     let settings =
         Settings { watch_globals: options.baseline, ..Settings::default() }.with_fuel(options.fuel);
     let arguments: Vec<String> = options.args.iter().map(Argument::text).collect();

@@ -1,6 +1,6 @@
 //! The trials of a pair of functions, and the evidence that they give. `compare` and `grade` both rest on it.
 
-use phiground_interp::{self as interp, Cause, Interpreter, Judge, Judgement, Model, Outcome, Settings};
+use phiground_interp::{self as interp, Cause, Interpreter, Judge, Judgement, Model, Observation, Settings};
 use phiground_ir::{Body, Edge, Meaning, plural};
 use rustc_hash::FxHashSet;
 
@@ -229,7 +229,7 @@ impl Session<'_, '_> {
         };
         let theirs =
             self.run(CANDIDATE, &arguments, Settings { fuel, stop_after: shown_so_far, ..settings })?;
-        let judge = |judge: &mut Judge, other: &Outcome| match shown_so_far {
+        let judge = |judge: &mut Judge, other: &Observation| match shown_so_far {
             Some(_) => ours.judge_so_far(other),
             None => judge.judge(&ours, other),
         };
@@ -258,7 +258,7 @@ impl Session<'_, '_> {
         halt.map_or(Ok(()), Err)
     }
 
-    fn run(&mut self, side: usize, arguments: &[String], settings: Settings) -> Result<Outcome, Halt> {
+    fn run(&mut self, side: usize, arguments: &[String], settings: Settings) -> Result<Observation, Halt> {
         let arguments = self.pair.arguments_of(side, arguments);
         self.interpreters[side]
             .run(self.pair.entries[side].body, &arguments, settings)
@@ -267,7 +267,7 @@ impl Session<'_, '_> {
 
     /// Notes what a run of the original has cost. Each run that is out of fuel halves the fuel of the later ones,
     /// so that a loop up to a huge argument does not take all the time.
-    fn account_for(&mut self, outcome: &Outcome) {
+    fn account_for(&mut self, outcome: &Observation) {
         self.fuel_spent = self.fuel_spent.saturating_add(outcome.executed.fuel);
         self.calls_unknown |= !outcome.observations.calls.is_empty();
         if outcome.is_binding() {
@@ -277,7 +277,7 @@ impl Session<'_, '_> {
         }
     }
 
-    fn agree(&mut self, arguments: Vec<String>, outcomes: [&Outcome; 2]) {
+    fn agree(&mut self, arguments: Vec<String>, outcomes: [&Observation; 2]) {
         self.evidence.agreed += 1;
         let mut is_new = false;
         for (taken, outcome) in self.evidence.edges_taken.iter_mut().zip(outcomes) {
@@ -288,7 +288,7 @@ impl Session<'_, '_> {
         }
     }
 
-    fn skip(&mut self, original: &Outcome) {
+    fn skip(&mut self, original: &Observation) {
         self.evidence.skipped += 1;
         let takes_pointers =
             self.pair.inputs.iter().any(|input| input.kind == interp::ParameterKind::Pointer);
@@ -304,7 +304,7 @@ impl Session<'_, '_> {
             usize::from(matches!(original.ending, interp::Ending::Stopped(Cause::Unsupported, _)));
     }
 
-    fn witness(&self, arguments: &[String], [ours, theirs]: [Outcome; 2]) -> Witness {
+    fn witness(&self, arguments: &[String], [ours, theirs]: [Observation; 2]) -> Witness {
         const ANSWERS_SHOWN: usize = 12;
         let calls = &ours.observations.calls;
         let mut answers: Vec<String> =

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use crate::dialects::llvm::{self, Linkage};
-use crate::verify::{Check, Outcome, func};
+use crate::verify::{Check, CheckResult, func};
 use crate::{Block, Edge, Meaning, OpRef, Type, TypeKind};
 
-pub fn function(check: &Check) -> Outcome {
+pub fn function(check: &Check) -> CheckResult {
     let op = check.op;
     let is_function_type = |ty: Type| matches!(check.kind(ty), TypeKind::LlvmFunction { .. });
     check.require(op.type_attr("function_type").is_some_and(is_function_type), || {
@@ -20,7 +20,7 @@ pub fn function(check: &Check) -> Outcome {
     func::signature(check)
 }
 
-pub fn call(check: &Check) -> Outcome {
+pub fn call(check: &Check) -> CheckResult {
     let op = check.op;
     let is_indirect = op.callee().is_none();
     bundles(check, usize::from(is_indirect))?;
@@ -52,12 +52,12 @@ pub fn call(check: &Check) -> Outcome {
     })
 }
 
-pub fn assume(check: &Check) -> Outcome {
+pub fn assume(check: &Check) -> CheckResult {
     bundles(check, 1)
 }
 
 /// The bundles must leave at least `own` operands to the op itself.
-pub(super) fn bundles(check: &Check, own: usize) -> Outcome {
+pub(super) fn bundles(check: &Check, own: usize) -> CheckResult {
     let sizes = check.op.numbers("op_bundle_sizes");
     let wanted = own as i128 + sizes.iter().sum::<i128>();
     check.require(sizes.iter().all(|&size| size >= 0) && wanted <= check.op.operands().len() as i128, || {
@@ -65,7 +65,7 @@ pub(super) fn bundles(check: &Check, own: usize) -> Outcome {
     })
 }
 
-pub fn invoke(check: &Check) -> Outcome {
+pub fn invoke(check: &Check) -> CheckResult {
     call(check)?;
     let body = check.op.body;
     let unwind = body.target(body.edges(check.op.op)[1]);
@@ -88,7 +88,7 @@ fn pad_of<'a>(check: &Check<'a>, block: Block) -> Option<OpRef<'a>> {
 }
 
 /// Only an exception may lead to a landing pad.
-pub fn edge_to_pad(check: &Check, edge: Edge) -> Outcome {
+pub fn edge_to_pad(check: &Check, edge: Edge) -> CheckResult {
     let (body, op) = (check.op.body, check.op);
     let unwinds = op.meaning() == Meaning::OtherTerminator
         || op.meaning() == Meaning::Invoke && body.edges(op.op)[1] == edge;
@@ -102,7 +102,7 @@ pub fn edge_to_pad(check: &Check, edge: Edge) -> Outcome {
     }
 }
 
-pub fn landing_pad(check: &Check) -> Outcome {
+pub fn landing_pad(check: &Check) -> CheckResult {
     let op = check.op;
     check.require(op.flag("cleanup") || !op.operands().is_empty(), || "needs a clause, or cleanup".into())?;
     let is_first =
@@ -113,18 +113,18 @@ pub fn landing_pad(check: &Check) -> Outcome {
     personality(check)
 }
 
-pub fn resume(check: &Check) -> Outcome {
+pub fn resume(check: &Check) -> CheckResult {
     if check.op.context.is_llvm_ir() { personality(check) } else { Ok(()) }
 }
 
-fn personality(check: &Check) -> Outcome {
+fn personality(check: &Check) -> CheckResult {
     let function = check.module.owner(check.body).filter(|function| function.def() == &llvm::FUNC);
     check.require(function.is_none_or(|function| function.attr("personality").is_some()), || {
         "may only stand in a function that has a personality".into()
     })
 }
 
-pub fn switch(check: &Check) -> Outcome {
+pub fn switch(check: &Check) -> CheckResult {
     func::switch(check)?;
     let mut seen = FxHashSet::default();
     match check.op.case_values().find(|&value| check.op.context.is_llvm_ir() && !seen.insert(value)) {

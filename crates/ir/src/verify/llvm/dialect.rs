@@ -4,11 +4,11 @@
 use super::parameters;
 use crate::dialects::llvm::{self, ATOMIC_OPERATION, IN_BOUNDS, Linkage};
 use crate::table::Cast;
-use crate::verify::{Check, Outcome};
+use crate::verify::{Check, CheckResult};
 use crate::{AttrKind, Body, Meaning, OpRef, StructType, Type, TypeKind, plural};
 
 #[inline]
-pub fn conforms(check: &Check) -> Outcome {
+pub fn conforms(check: &Check) -> CheckResult {
     let op = check.op;
     if op.context.is_llvm_ir() || !op.def().is_llvm() {
         return Ok(());
@@ -51,7 +51,7 @@ pub fn conforms(check: &Check) -> Outcome {
 
 const NOT_FOR_ALIASES: &[Linkage] = &[Linkage::Appending, Linkage::Common, Linkage::ExternWeak];
 
-fn uninterpreted(check: &Check) -> Outcome {
+fn uninterpreted(check: &Check) -> CheckResult {
     let (op, def) = (check.op, check.op.def());
     if def == &llvm::ATOMIC_RMW || def == &llvm::CMPXCHG {
         let on_floats =
@@ -80,13 +80,13 @@ fn uninterpreted(check: &Check) -> Outcome {
 
 /// LLVM must have the type.
 #[inline]
-fn usable(check: &Check, ty: Type) -> Outcome {
+fn usable(check: &Check, ty: Type) -> CheckResult {
     let Some(why) = check.op.context.why_llvm_lacks(ty) else { return Ok(()) };
     Err(check.error(format!("cannot use {}, which is no type of LLVM's: {why}", check.show(ty))).into())
 }
 
 /// The type must be one that memory can hold.
-fn storable(check: &Check, ty: Type) -> Outcome {
+fn storable(check: &Check, ty: Type) -> CheckResult {
     let holds = match check.kind(ty) {
         TypeKind::Void
         | TypeKind::LlvmFunction { .. }
@@ -100,7 +100,7 @@ fn storable(check: &Check, ty: Type) -> Outcome {
 }
 
 /// The attributes that many ops share, and those that only a pattern of text describes.
-fn attribute(check: &Check, key: &str) -> Outcome {
+fn attribute(check: &Check, key: &str) -> CheckResult {
     let (op, context) = (check.op, check.op.context);
     let start = match key {
         "access_groups" => "#llvm.access_group<",
@@ -142,7 +142,7 @@ fn attribute(check: &Check, key: &str) -> Outcome {
     Ok(())
 }
 
-fn selector(check: &Check, path: &AttrKind) -> Outcome {
+fn selector(check: &Check, path: &AttrKind) -> CheckResult {
     let found = match path {
         AttrKind::Symbol(path) if path.len() == 2 => {
             let comdat = Some(check.resolve(path[0])?).filter(|found| found.def() == &llvm::COMDAT);
@@ -164,7 +164,7 @@ fn has_block(check: &Check, op: OpRef) -> bool {
 }
 
 /// Unlike the rest, this holds for LLVM IR too.
-pub fn ifunc(check: &Check) -> Outcome {
+pub fn ifunc(check: &Check) -> CheckResult {
     crate::verify::symbols::definition(check)?;
     let resolver = check.op.symbol("resolver").map(|name| check.resolve(name)).transpose()?;
     let is_alias = resolver.is_some_and(|it| it.meaning() == Meaning::SymbolAlias);
@@ -172,7 +172,7 @@ pub fn ifunc(check: &Check) -> Outcome {
     check.require(is_alias || is_defined, || "needs a resolver that is a function with a body".into())
 }
 
-fn comdat(check: &Check) -> Outcome {
+fn comdat(check: &Check) -> CheckResult {
     let only_selectors =
         |body: &Body| body.nested_ops(Body::ROOT).all(|op| body.def(op) == &llvm::COMDAT_SELECTOR);
     check.require(inner(check, check.op).is_none_or(only_selectors), || {
@@ -180,14 +180,14 @@ fn comdat(check: &Check) -> Outcome {
     })
 }
 
-fn linkage_is_none_of(check: &Check, refused: &[Linkage]) -> Outcome {
+fn linkage_is_none_of(check: &Check, refused: &[Linkage]) -> CheckResult {
     let linkage = check.op.linkage();
     check.require(!refused.contains(&linkage), || {
         format!("cannot have {} linkage", llvm::LINKAGE.words()[linkage as usize])
     })
 }
 
-fn function(check: &Check) -> Outcome {
+fn function(check: &Check) -> CheckResult {
     let op = check.op;
     let (inputs, results) = op.signature().unwrap_or_default();
     inputs.iter().chain(results).try_for_each(|&ty| usable(check, ty))?;
@@ -201,7 +201,7 @@ fn function(check: &Check) -> Outcome {
     parameters::conform(check, inputs, results)
 }
 
-fn global(check: &Check) -> Outcome {
+fn global(check: &Check) -> CheckResult {
     let (op, context) = (check.op, check.op.context);
     let Some(ty) = op.global_type() else { return Ok(()) };
     usable(check, ty)?;
@@ -243,7 +243,7 @@ fn global(check: &Check) -> Outcome {
     }
 }
 
-fn call(check: &Check) -> Outcome {
+fn call(check: &Check) -> CheckResult {
     let op = check.op;
     check.require(op.body.types_of(op.results()).all(|ty| ty != Type::VOID), || {
         "cannot give void: write `-> ()`".into()
@@ -253,7 +253,7 @@ fn call(check: &Check) -> Outcome {
     })
 }
 
-fn access(check: &Check, ty: Type) -> Outcome {
+fn access(check: &Check, ty: Type) -> CheckResult {
     let op = check.op;
     check.require(op.is_atomic() || op.attr("syncscope").is_none(), || {
         "has a syncscope, but is not atomic".into()
@@ -261,13 +261,13 @@ fn access(check: &Check, ty: Type) -> Outcome {
     storable(check, ty)
 }
 
-fn element_address(check: &Check) -> Outcome {
+fn element_address(check: &Check) -> CheckResult {
     let flags = check.op.int("noWrapFlags").unwrap_or(0);
     check.require((0..8).contains(&flags) && flags & IN_BOUNDS != 1, || "has no valid noWrapFlags".into())
 }
 
 /// The kind of each number must be that of the type's scalars.
-fn constant(check: &Check) -> Outcome {
+fn constant(check: &Check) -> CheckResult {
     let (context, ty) = (check.op.context, check.op.result_type(0));
     let is_float = |ty: Type| matches!(check.kind(ty), TypeKind::Float(_));
     let fits = match (check.op.kind("value"), check.kind(ty)) {

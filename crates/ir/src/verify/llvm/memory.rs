@@ -2,14 +2,14 @@
 
 use super::sized;
 use crate::dialects::llvm::{ATOMIC_OPERATION, DYNAMIC_INDEX, Linkage, ORDERING};
-use crate::verify::{Check, Outcome, symbols};
+use crate::verify::{Check, CheckResult, symbols};
 use crate::{Body, Meaning, Type, TypeKind, plural};
 
-pub fn alloca(check: &Check) -> Outcome {
+pub fn alloca(check: &Check) -> CheckResult {
     check.op.type_attr("elem_type").map_or(Ok(()), |ty| sized(check, ty))
 }
 
-pub fn element_address(check: &Check) -> Outcome {
+pub fn element_address(check: &Check) -> CheckResult {
     let op = check.op;
     let places = op.numbers("rawConstantIndices").iter().filter(|&&index| index == DYNAMIC_INDEX).count();
     check.require(places + 1 == op.operands().len(), || {
@@ -39,15 +39,15 @@ pub fn element_address(check: &Check) -> Outcome {
     check.require(agree || !op.context.is_llvm_ir(), || "needs vectors of one length".into())
 }
 
-pub fn load(check: &Check) -> Outcome {
+pub fn load(check: &Check) -> CheckResult {
     access(check, check.op.result_type(0), &["release", "acq_rel"])
 }
 
-pub fn store(check: &Check) -> Outcome {
+pub fn store(check: &Check) -> CheckResult {
     access(check, check.op.operand_type(0), &["acquire", "acq_rel"])
 }
 
-fn access(check: &Check, ty: Type, refused_orderings: &[&str]) -> Outcome {
+fn access(check: &Check, ty: Type, refused_orderings: &[&str]) -> CheckResult {
     sized(check, ty)?;
     if !check.op.is_atomic() {
         return Ok(());
@@ -57,19 +57,19 @@ fn access(check: &Check, ty: Type, refused_orderings: &[&str]) -> Outcome {
     ordering(check, "ordering", refused_orderings)
 }
 
-fn atomic_type(check: &Check, ty: Type) -> Outcome {
+fn atomic_type(check: &Check, ty: Type) -> CheckResult {
     let scalar = check.kind(check.op.context.scalar_of(ty));
     let holds =
         scalar.is_pointer() || scalar.scalar_width().is_some_and(|bits| bits >= 8 && bits.is_power_of_two());
     check.require(holds, || format!("cannot access {} atomically", check.show(ty)))
 }
 
-fn ordering(check: &Check, key: &str, refused: &[&str]) -> Outcome {
+fn ordering(check: &Check, key: &str, refused: &[&str]) -> CheckResult {
     let word = ORDERING.words()[check.op.enum_case(key).unwrap_or(0)];
     check.require(!refused.contains(&word), || format!("cannot have the ordering {word}"))
 }
 
-pub fn atomic_update(check: &Check) -> Outcome {
+pub fn atomic_update(check: &Check) -> CheckResult {
     let ty = check.op.operand_type(1);
     let word = ATOMIC_OPERATION.words()[check.op.enum_case("bin_op").unwrap_or(0)];
     let fits = match check.kind(check.op.context.scalar_of(ty)) {
@@ -82,7 +82,7 @@ pub fn atomic_update(check: &Check) -> Outcome {
     ordering(check, "ordering", &["not_atomic", "unordered"])
 }
 
-pub fn compare_exchange(check: &Check) -> Outcome {
+pub fn compare_exchange(check: &Check) -> CheckResult {
     let ty = check.op.operand_type(1);
     check.require(check.kind(ty).is_pointer() || check.kind(ty).int_width().is_some(), || {
         format!("cannot access {} atomically", check.show(ty))
@@ -93,15 +93,15 @@ pub fn compare_exchange(check: &Check) -> Outcome {
     super::gives_pair_with_flag(check, check.op.operand_type(1))
 }
 
-pub fn fence(check: &Check) -> Outcome {
+pub fn fence(check: &Check) -> CheckResult {
     ordering(check, "ordering", &["not_atomic", "unordered", "monotonic"])
 }
 
-pub fn inline_length(check: &Check) -> Outcome {
+pub fn inline_length(check: &Check) -> CheckResult {
     check.require(check.op.int("len").is_some(), || "needs 'len' to be an integer".into())
 }
 
-pub fn lifetime(check: &Check) -> Outcome {
+pub fn lifetime(check: &Check) -> CheckResult {
     let (body, pointer) = (check.op.body, check.op.operands()[0]);
     let is_slot = body
         .defining_op(pointer)
@@ -112,7 +112,7 @@ pub fn lifetime(check: &Check) -> Outcome {
 }
 
 /// For globals and aliases.
-pub fn global(check: &Check) -> Outcome {
+pub fn global(check: &Check) -> CheckResult {
     let op = check.op;
     symbols::definition(check)?;
     let initializer = op.body.inner(op.op).map(|inner| &check.module.bodies[inner]);

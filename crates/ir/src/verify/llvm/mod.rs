@@ -8,12 +8,12 @@ pub mod memory;
 mod parameters;
 pub mod values;
 
-use super::{Check, Outcome};
+use super::{Check, CheckResult};
 use crate::{StructType, Type, TypeKind};
 
 /// The op needs to know how many bytes a value of the type takes.
 #[inline]
-fn sized(check: &Check, ty: Type) -> Outcome {
+fn sized(check: &Check, ty: Type) -> CheckResult {
     let context = check.op.context;
     if !context.is_llvm_ir() || context.layout(ty).is_some() {
         return Ok(());
@@ -34,7 +34,7 @@ fn sized(check: &Check, ty: Type) -> Outcome {
 }
 
 /// The result must be `{ first, i1 }`.
-fn gives_pair_with_flag(check: &Check, first: Type) -> Outcome {
+fn gives_pair_with_flag(check: &Check, first: Type) -> CheckResult {
     let (context, result) = (check.op.context, check.op.result_type(0));
     let holds = matches!(check.kind(result), TypeKind::Struct(StructType { fields: Some(fields), .. })
         if matches!(**fields, [value, flag]

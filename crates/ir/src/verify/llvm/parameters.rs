@@ -1,6 +1,6 @@
 //! The attributes of an `llvm.func`'s arguments and result: what each holds, and what it may stand on.
 
-use crate::verify::{Check, Outcome};
+use crate::verify::{Check, CheckResult};
 use crate::{AttrKind, Parameter, Type};
 
 #[derive(Clone, Copy)]
@@ -33,14 +33,14 @@ fn rule(name: &str) -> Option<(Holds, On)> {
     })
 }
 
-pub fn conform(check: &Check, inputs: &[Type], results: &[Type]) -> Outcome {
+pub fn conform(check: &Check, inputs: &[Type], results: &[Type]) -> CheckResult {
     for (position, &ty) in inputs.iter().enumerate() {
         parameter(check, check.op.parameter(position), ty, &[])?;
     }
     results.iter().try_for_each(|&ty| parameter(check, check.op.result_parameter(), ty, ONLY_ON_ARGUMENTS))
 }
 
-fn parameter(check: &Check, parameter: Parameter, ty: Type, refused: &[&str]) -> Outcome {
+fn parameter(check: &Check, parameter: Parameter, ty: Type, refused: &[&str]) -> CheckResult {
     let context = check.op.context;
     for entry in parameter.attributes {
         let Some(name) = context[entry.name].strip_prefix("llvm.") else { continue };

@@ -1,10 +1,10 @@
 //! Rules for constants, casts, aggregates and vectors.
 
 use crate::dialects::llvm;
-use crate::verify::{Check, Outcome, arith};
+use crate::verify::{Check, CheckResult, arith};
 use crate::{AttrKind, Meaning, Type, TypeKind};
 
-pub fn constant(check: &Check) -> Outcome {
+pub fn constant(check: &Check) -> CheckResult {
     let (context, ty) = (check.op.context, check.op.result_type(0));
     let Some(value) = check.op.attr("value") else { return Ok(()) };
     check.require(denotes(check, &context[value], ty), || {
@@ -35,7 +35,7 @@ fn denotes(check: &Check, value: &AttrKind, ty: Type) -> bool {
     }
 }
 
-pub fn address_of(check: &Check) -> Outcome {
+pub fn address_of(check: &Check) -> CheckResult {
     let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
     let (found, shown) = (check.resolve(name)?, || check.op.context.show_symbol(name));
     check.require(found.def().is_llvm(), || {
@@ -51,7 +51,7 @@ pub fn address_of(check: &Check) -> Outcome {
     check.require(fits, || format!("needs a pointer into address space {space}, where {} lies", shown()))
 }
 
-pub fn bitcast(check: &Check) -> Outcome {
+pub fn bitcast(check: &Check) -> CheckResult {
     let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
     let lanes = |ty: Type| check.kind(ty).element_count().unwrap_or(1);
     let bits = |ty: Type| lanes(ty).checked_mul(check.kind(context.scalar_of(ty)).scalar_width()?.into());
@@ -70,7 +70,7 @@ pub fn bitcast(check: &Check) -> Outcome {
     Err(check.error(format!("cannot cast from {} to {}: {why}", check.show(from), check.show(to))).into())
 }
 
-pub fn address_space_cast(check: &Check) -> Outcome {
+pub fn address_space_cast(check: &Check) -> CheckResult {
     let differs = check.op.operand_type(0) != check.op.result_type(0);
     check
         .require(differs || !check.op.context.is_llvm_ir(), || "needs two different address spaces".into())?;
@@ -78,7 +78,7 @@ pub fn address_space_cast(check: &Check) -> Outcome {
 }
 
 /// For `extractvalue` and `insertvalue`.
-pub fn member(check: &Check) -> Outcome {
+pub fn member(check: &Check) -> CheckResult {
     let (op, mut ty) = (check.op, check.op.operand_type(0));
     for &index in op.position() {
         let member = index.try_into().ok().and_then(|index| check.kind(ty).member(index));
@@ -90,7 +90,7 @@ pub fn member(check: &Check) -> Outcome {
     })
 }
 
-pub fn shuffle(check: &Check) -> Outcome {
+pub fn shuffle(check: &Check) -> CheckResult {
     let (source, result) = (check.kind(check.op.operand_type(0)), check.kind(check.op.result_type(0)));
     let (mask, lanes) = (check.op.numbers("mask"), 2 * i128::from(source.element_count().unwrap_or(0)));
     if let Some(lane) = mask.iter().find(|lane| !(-1..lanes).contains(*lane)) {
@@ -102,11 +102,11 @@ pub fn shuffle(check: &Check) -> Outcome {
     )
 }
 
-pub fn overflowing(check: &Check) -> Outcome {
+pub fn overflowing(check: &Check) -> CheckResult {
     super::gives_pair_with_flag(check, check.op.operand_type(0))
 }
 
-pub fn swap_bytes(check: &Check) -> Outcome {
+pub fn swap_bytes(check: &Check) -> CheckResult {
     let width = check.kind(check.op.context.scalar_of(check.op.result_type(0))).int_width();
     let holds = !check.op.context.is_llvm_ir() || width.is_some_and(|width| width % 16 == 0);
     check.require(holds, || "needs an even number of bytes".into())

@@ -7,7 +7,7 @@ use crate::{Attr, Meaning, Name, NamedAttr, OpDef, OpRef, Type};
 
 /// An op's row, types and attributes. For LLVM IR that leaves out metadata, which differs from line to line.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Shape {
+pub struct OpKey {
     def: &'static OpDef,
     /// Those of three operands and a result. Here and in `attributes`, a reserved id marks an unused place.
     types: (u64, u64),
@@ -15,7 +15,7 @@ pub struct Shape {
 }
 
 /// What is known of recent shapes. A new one takes the place of any other with the same hash.
-pub struct ShapeMemo<T>(Vec<Option<(Shape, T)>>);
+pub struct OpMemo<T>(Vec<Option<(OpKey, T)>>);
 
 const HASH_BITS: u32 = 10;
 
@@ -42,7 +42,7 @@ impl Meaning {
     }
 }
 
-impl Shape {
+impl OpKey {
     /// A large op has none.
     #[inline(always)]
     pub fn of(op: OpRef) -> Option<Self> {
@@ -79,19 +79,19 @@ impl Shape {
     }
 }
 
-impl<T> Default for ShapeMemo<T> {
+impl<T> Default for OpMemo<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> ShapeMemo<T> {
+impl<T> OpMemo<T> {
     #[inline(always)]
-    pub fn get(&self, shape: &Shape) -> Option<&T> {
+    pub fn get(&self, shape: &OpKey) -> Option<&T> {
         self.0.get(shape.hash())?.as_ref().filter(|known| known.0 == *shape).map(|known| &known.1)
     }
 
-    pub fn insert(&mut self, shape: Shape, known: T) -> &T {
+    pub fn insert(&mut self, shape: OpKey, known: T) -> &T {
         self.0.resize_with(1 << HASH_BITS, || None);
         &self.0[shape.hash()].insert((shape, known)).1
     }
