@@ -47,7 +47,7 @@ pub use queries::{
     AddressOffset, Allocation, Attribute, Contents, Factor, ModuleFlag, Parameter, Product, Run, View,
     Visibility,
 };
-pub use source_map::{LineMark, Listing, SourceMap, ValueMark};
+pub use source_map::{BlockMark, HeaderMark, LineMark, Listing, SourceMap, ValueMark};
 pub use spelling::{SUBSCRIPTS, nearest, split_version, subscripted};
 pub use table::{Meaning, OpDef};
 pub use triple::{Architecture, System, Triple};

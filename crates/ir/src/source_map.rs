@@ -18,14 +18,30 @@ pub struct ValueMark {
     pub value: Value,
 }
 
+/// The line that opens a body, such as the first line of a function.
+#[derive(Clone, Copy, Debug)]
+pub struct HeaderMark {
+    pub span: Span,
+    pub body: BodyId,
+}
+
+/// The code of a block in the root region of a body. The label is left out, unless it shows the block's arguments.
+#[derive(Clone, Copy, Debug)]
+pub struct BlockMark {
+    pub span: Span,
+    pub body: BodyId,
+    pub block: Block,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
     pub lines: Vec<LineMark>,
     pub values: Vec<ValueMark>,
     /// The text of ops and values that the input did not have.
     pub added: Vec<Span>,
-    /// Where the text of each block of a function starts, and with `None`, where the last one ends.
-    pub blocks: Vec<(u32, Option<(BodyId, Block)>)>,
+    /// Only printers mark headers and blocks.
+    pub headers: Vec<HeaderMark>,
+    pub blocks: Vec<BlockMark>,
 }
 
 /// Printed text. Its map is empty unless one was asked for.
@@ -33,6 +49,24 @@ pub struct SourceMap {
 pub struct Listing {
     pub text: String,
     pub map: SourceMap,
+}
+
+impl Listing {
+    /// The line that opens `body`.
+    pub fn header(&self, body: BodyId) -> Option<&str> {
+        let mark = self.map.headers.iter().find(|mark| mark.body == body)?;
+        Some(self.text[mark.span.range()].trim_end())
+    }
+
+    /// The lines of each block of `body`, without blank lines and without the block's own indentation.
+    pub fn block_lines(&self, body: BodyId) -> impl Iterator<Item = Vec<&str>> {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        self.map.blocks.iter().filter(move |mark| mark.body == body).map(move |mark| {
+            let lines = self.text[mark.span.range()].lines().filter(|line| !line.is_empty());
+            let margin = lines.clone().next_back().map_or(0, indent);
+            lines.map(|line| &line[indent(line).min(margin)..]).collect()
+        })
+    }
 }
 
 impl SourceMap {

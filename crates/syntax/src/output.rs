@@ -1,7 +1,9 @@
 //! The text that a printer has written, and what its parts stand for.
 
 use phiground_ir::limits::MAX_OUTPUT_BYTES;
-use phiground_ir::{Block, Body, BodyId, LineMark, Listing, Module, SourceMap, Span, Value, ValueMark};
+use phiground_ir::{
+    Block, BlockMark, Body, BodyId, HeaderMark, LineMark, Listing, Module, SourceMap, Span, Value, ValueMark,
+};
 use smallvec::SmallVec;
 
 pub struct Output {
@@ -125,11 +127,18 @@ impl Output {
         }
     }
 
-    /// The text of a function's block starts here, or with `None`, that of its last one ends.
-    #[inline]
-    pub fn mark_block(&mut self, block: Option<(BodyId, Block)>) {
+    /// The text since `start` is the line that opens `body`.
+    pub fn mark_header(&mut self, start: usize, body: BodyId) {
         if let Some(map) = &mut self.map {
-            map.blocks.push((self.text.len() as u32, block));
+            map.headers.push(HeaderMark { span: Span::new(start, self.text.len()), body });
+        }
+    }
+
+    /// The text since `start` is the code of a block in the root region of `body`.
+    #[inline]
+    pub fn mark_block(&mut self, start: usize, body: BodyId, block: Block) {
+        if let Some(map) = &mut self.map {
+            map.blocks.push(BlockMark { span: Span::new(start, self.text.len()), body, block });
         }
     }
 

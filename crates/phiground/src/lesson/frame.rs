@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use phiground_ir::{Body, Listing, Meaning, Span, Value};
+use phiground_ir::{Body, Listing, Meaning, Value};
 use phiground_passes::{Event, Round};
 use phiground_syntax::{mlir, tac};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -185,39 +185,19 @@ impl Lesson {
         self.cut_into_blocks(body, &listing)
     }
 
-    fn cut_into_blocks(&self, body: Body, Listing { text, map }: &Listing) -> Snapshot {
-        let is_ours = |mark: &(u32, Option<_>)| mark.1.is_some_and(|(id, _)| id == self.study.id);
-        let ranges = map
-            .blocks
-            .windows(2)
-            .filter(|pair| is_ours(&pair[0]))
-            .map(|pair| Span { from: pair[0].0, to: pair[1].0 });
-        let ranges: Vec<Span> = ranges.collect();
-        let before = ranges.first().map_or("", |first| &text[..first.from as usize]);
-        let marks = map.values.iter().filter(|mark| mark.body == self.study.id);
+    fn cut_into_blocks(&self, body: Body, listing: &Listing) -> Snapshot {
+        let id = self.study.id;
+        let marks = listing.map.values.iter().filter(|mark| mark.body == id);
         Snapshot {
             body,
-            header: before.lines().next_back().unwrap_or_default().trim().into(),
-            blocks: ranges.iter().map(|range| lines_of_block(&text[range.range()])).collect(),
-            names: marks.map(|mark| (mark.value, text[mark.span.range()].to_owned())).collect(),
+            header: listing.header(id).unwrap_or_default().into(),
+            blocks: listing
+                .block_lines(id)
+                .map(|lines| lines.into_iter().map(String::from).collect())
+                .collect(),
+            names: marks.map(|mark| (mark.value, listing.text[mark.span.range()].to_owned())).collect(),
         }
     }
-}
-
-/// A label goes, unless it shows the block's arguments.
-fn lines_of_block(text: &str) -> Vec<String> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let code = |line: &'_ str| line.split(" ;").next().unwrap_or_default().trim_end().to_owned();
-    if lines
-        .first()
-        .map(|first| code(first))
-        .is_some_and(|first| first.ends_with(':') && !first.ends_with("):"))
-    {
-        lines.remove(0);
-    }
-    let margin = lines.last().map_or(0, |last| indent(last));
-    lines.into_iter().map(|line| line[indent(line).min(margin)..].to_owned()).collect()
 }
 
 /// Marks what differs. Where lines have gone, the first ones that differ are taken to be those.

@@ -29,8 +29,8 @@ impl Printer<'_> {
         self.detours = detours;
         for &block in body.blocks(Body::ROOT) {
             let edges = &incoming[body.block_index(block)];
-            self.out.mark_block(Some((self.id, block)));
             self.label(block, edges);
+            let code = self.out.position();
             if body.block_index(block) > 0 {
                 body.arguments(block)
                     .iter()
@@ -41,8 +41,8 @@ impl Printer<'_> {
             if !self.detours.is_empty() {
                 body.exits(block).iter().for_each(|&edge| self.detour(edge));
             }
+            self.out.mark_block(code, self.id, block);
         }
-        self.out.mark_block(None);
     }
 
     fn label(&mut self, block: Block, edges: &[(Block, Edge)]) {

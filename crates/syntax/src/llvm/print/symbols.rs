@@ -23,7 +23,9 @@ impl Printer<'_> {
         };
         self.out.mark_line(start, op.span());
         if op.meaning() == Meaning::Function && self.body.entry(Body::ROOT).is_some() {
-            self.put(" {\n").blocks();
+            self.put(" {\n");
+            self.out.mark_header(start, self.id);
+            self.blocks();
             self.put("}");
         }
         self.put("\n");

@@ -89,6 +89,14 @@ struct OpenRegion<'a> {
     style: RegionStyle,
     blocks: std::slice::Iter<'a, Block>,
     next: Option<Op>,
+    /// The block that is being printed, if the region is the root of its body.
+    open_block: Option<OpenBlock>,
+}
+
+struct OpenBlock {
+    block: Block,
+    /// Where the block's code starts in the output.
+    start: usize,
 }
 
 impl Print for Printer<'_> {
@@ -120,7 +128,10 @@ impl<'a> Printer<'a> {
         self.put(&opening).depth = usize::from(!opening.is_empty());
         self.names.enter(Module::FILE);
         let (style, blocks) = (RegionStyle::plain(0), [].iter());
-        if self.regions(OpenRegion { owner: None, regions_done: 0, style, blocks, next: first }, share) {
+        if self.regions(
+            OpenRegion { owner: None, regions_done: 0, style, blocks, next: first, open_block: None },
+            share,
+        ) {
             self.put(&closing).put(&module.resources);
         }
     }
@@ -147,15 +158,16 @@ impl<'a> Printer<'a> {
                         Place::After => return false,
                     }
                 }
+            } else if let Some(OpenBlock { block, start }) = region.open_block.take() {
+                self.out.mark_block(start, self.body, block);
             } else if let Some(&block) = region.blocks.next() {
                 region.next = body.first_op(block);
+                let start = self.block_header(block, region.style);
                 if body.region_of(block) == Some(Body::ROOT) {
-                    self.out.mark_block(Some((self.body, block)));
+                    region.open_block = Some(OpenBlock { block, start });
                 }
-                self.block_header(block, region.style);
             } else if let Some(OpenRegion { owner: Some((outer, op, form)), regions_done, .. }) = open.pop() {
                 if outer != self.body {
-                    self.out.mark_block(None);
                     self.names.leave(self.body);
                 }
                 (self.body, self.depth) = (outer, self.depth - 1);
@@ -188,7 +200,11 @@ impl<'a> Printer<'a> {
         if let Some(inner) = op.body.inner(op.op).filter(|_| next.is_none()) {
             self.names.leave(inner);
         }
-        self.open_or_end(op, form, next, 0)
+        let region = self.open_or_end(op, form, next, 0);
+        if let Some(inner) = op.body.inner(op.op) {
+            self.out.mark_header(start, inner);
+        }
+        region
     }
 
     /// Returns where the op's own text starts.
@@ -244,6 +260,7 @@ impl<'a> Printer<'a> {
             style,
             blocks: self.module.bodies[body].blocks(region).iter(),
             next: None,
+            open_block: None,
         })
     }
 
@@ -258,7 +275,9 @@ impl<'a> Printer<'a> {
         self.module.bodies[body].entry(region).is_some()
     }
 
-    fn block_header(&mut self, block: Block, style: RegionStyle) {
+    /// Returns where the block's code starts: after its label, unless the label shows arguments.
+    fn block_header(&mut self, block: Block, style: RegionStyle) -> usize {
+        let line_start = self.out.position();
         let body = &self.module.bodies[self.body];
         let arguments = body.arguments(block);
         // In the generic form, only its label tells an empty block from none.
@@ -266,12 +285,13 @@ impl<'a> Printer<'a> {
             arguments.is_empty() && (self.style != Style::Generic || body.first_op(block).is_some());
         if body.block_index(block) == 0 && (style.arguments_shown || is_implied && !self.is_lone_label(block))
         {
-            return;
+            return line_start;
         }
         let start = self.indent(self.depth - 1).out.position();
         self.block(block);
         let as_phis = self.style == Style::Phis && body.block_index(block) > 0;
-        if !arguments.is_empty() && !as_phis {
+        let shows_arguments = !arguments.is_empty() && !as_phis;
+        if shows_arguments {
             self.put("(").list(arguments, |printer, &argument| {
                 printer.defining(argument, |printer| printer.put(": ").ty(body.type_of(argument)))
             });
@@ -279,9 +299,11 @@ impl<'a> Printer<'a> {
         }
         self.put(":").out.mark_line(start, body.block_span(block));
         self.put("\n");
+        let code_start = if shows_arguments { line_start } else { self.out.position() };
         if as_phis {
             self.phis(block);
         }
+        code_start
     }
 
     /// Whether an entry block has a label of the user's, or needs one as the empty block of an unknown op.

@@ -52,11 +52,12 @@ impl Printer<'_> {
         self.put("func ").symbol(function.symbol_name()).put("(");
         self.list(body.arguments(blocks[0]), |printer, &argument| printer.name(argument)).put(") {");
         self.out.mark_line(start, function.span());
+        self.out.mark_header(start, self.id);
         self.put("\n");
         let incoming = incoming_edges(body);
         for (index, &block) in blocks.iter().enumerate() {
-            self.out.mark_block(Some((self.id, block)));
             self.line("", body.block_span(block), false, |printer| printer.label(block).put(":"));
+            let code = self.out.position();
             for (position, &merge) in body.arguments(block).iter().enumerate().filter(|_| index > 0) {
                 self.phi(merge, position, &incoming[index as u32], body.block_span(block));
             }
@@ -65,8 +66,8 @@ impl Printer<'_> {
                     self.statement(op, blocks.get(index + 1).copied());
                 }
             }
+            self.out.mark_block(code, self.id, block);
         }
-        self.out.mark_block(None);
         self.put("}\n");
     }
 
