@@ -1,4 +1,5 @@
-// What the user points at, and where its counterparts are in each pane.
+// The focus is the ops and values that the user points at. This file holds the focus, and finds its counterparts:
+// the text that stands for the same ops and values in each pane.
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Compilation } from "phiground";
@@ -13,13 +14,13 @@ export interface Focus {
   result: Result;
   ops: ReadonlySet<number>;
   values: ReadonlySet<number>;
-  /** Where it was chosen. That pane does not scroll to show it. */
+  /** The pane in which the focus was chosen. That pane does not scroll to show the focus. */
   origin: TextPane | "report" | "graph";
 }
 
 export const hovered = signal<Focus | null>(null);
 
-/** Chosen with the cursor or by a click. The other panes scroll to it. */
+/** The focus that was chosen with the cursor or by a click. The other panes scroll to it. */
 export const pinned = signal<Focus | null>(null);
 
 export const focus = computed(() => hovered.value ?? pinned.value);
@@ -33,7 +34,7 @@ export function pin(chosen: Focus | null): void {
 
 latest.subscribe(() => pin(null));
 
-/** The value that touches `spot`, and the op there or else the ops of its `line`. */
+/** Returns a focus on the value and the op at `spot`. If no op is at `spot`, the focus takes the ops of `line`. */
 export function focusAt(result: Result, pane: TextPane, spot: Span, line: Span): Focus {
   const map = result.compilation.maps[pane];
   const ops = idsWithin(map.ops, [spot]);

@@ -1,4 +1,5 @@
-// What the first result does not need, and so must not share the network with.
+// Fetches the parts of the page that the first result does not need. They wait for that result, so that they do not
+// compete with the compiler's download.
 
 import { effect } from "@preact/signals";
 import { failure, latest } from "./compiler/results";
@@ -6,7 +7,10 @@ import { fetchTools } from "./editor/toolbox";
 import { ExampleList } from "./header/ExamplesMenu";
 import { keepForOffline } from "./offline";
 
-/** What can be seen or used comes once the result is painted, and the offline copy after that. */
+/**
+ * The delays after the first result: the fonts, the editors' tools and the examples come first, and then the offline
+ * copy.
+ */
 const VISIBLE_AFTER_MS = 250;
 const OFFLINE_AFTER_MS = 1000;
 
@@ -26,7 +30,7 @@ export function fetchTheRestLater(): void {
 }
 
 function fetchVisibleParts(): void {
-  // Without the fonts, their stand-ins stay.
+  // If the fonts fail to arrive, the fallback fonts stay.
   import("./styles/fonts.css").catch(() => {});
   fetchTools();
   ExampleList.fetch();

@@ -1,4 +1,5 @@
-// How the page is shown. That belongs to the window and not to the document, so it is in the query.
+// The mode says whether the page is shown whole, for a presentation, or embedded in another page. The mode belongs
+// to the window and not to the document, so the URL's query holds it.
 
 import { effect, signal } from "@preact/signals";
 

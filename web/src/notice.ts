@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 
 /** One line that tells the user what just happened. */
 export interface Notice {
-  /** Information goes by itself. An offer or a problem stays until it is dismissed. */
+  /** An "info" notice disappears after a while. An offer or a problem stays until it is dismissed. */
   kind: "info" | "offer" | "problem";
   message: string;
   /** Text for the user to copy by hand. */
@@ -10,13 +10,16 @@ export interface Notice {
   action?: { label: string; run: () => void };
 }
 
-/** What came of the user's last action. It goes when another document opens. */
+/** The outcome of the user's last action. This notice is cleared when another document opens. */
 export const notice = signal<Notice | null>(null);
 
-/** A warning that some work is not stored. It has a place of its own, so that no other notice hides it. */
+/** A warning that some work is not stored. The warning has its own signal, so that no other notice hides it. */
 export const storageNotice = signal<Notice | null>(null);
 
-/** News of the offline copy or of a release. It comes unasked, so it must not push out an Undo. */
+/**
+ * News of the offline copy or of a release. The news comes unasked, so it must not replace a notice that offers
+ * Undo.
+ */
 export const siteNotice = signal<Notice | null>(null);
 
 export function inform(message: string, action?: Notice["action"]): void {

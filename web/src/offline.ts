@@ -3,10 +3,13 @@
 import { mode } from "./mode";
 import { siteNotice } from "./notice";
 
-/** What the head held when the page loaded. It names this release's files by the hashes of their content. */
+/**
+ * The elements of the head when the page loaded. They identify this release, since they name its files by the hashes
+ * of their content.
+ */
 const ownHead = [...document.head.children].map((element) => element.cloneNode(true));
 
-/** Has a service worker keep the whole site. */
+/** Registers the service worker that stores the whole site, and announces the offline copy or a new release. */
 export async function keepForOffline(): Promise<void> {
   const workers = navigator.serviceWorker;
   if (!workers || import.meta.env.DEV) return;

@@ -1,4 +1,4 @@
-// The browser's storage may be blocked or full, and may hold anything.
+// Access to localStorage that never throws. The browser's storage may be blocked or full, and may hold anything.
 
 import * as v from "valibot";
 

@@ -1,11 +1,13 @@
+// Calls into web workers, with a deadline for each call and a fresh worker after a hang.
+
 import { type Remote, wrap } from "comlink";
 import { download, downloadCompiler } from "../network/download";
 import type { WorkerApi } from "./worker";
 
 export const DEADLINE_SECONDS = 30;
 
-interface Terms {
-  /** Gives the call up, which ends the worker. */
+interface CallOptions {
+  /** Aborting this signal cancels the call, which terminates the worker. */
   signal?: AbortSignal;
   /** The seconds that this call may take, or null for as long as it likes. The default is the client's. */
   deadline?: number | null;
@@ -32,16 +34,16 @@ export class WorkerClient<Api> {
 
   async call<T>(
     request: (api: Remote<Api>) => Promise<T>,
-    { signal, deadline = this.deadline }: Terms = {},
+    { signal, deadline = this.deadline }: CallOptions = {},
   ): Promise<T> {
     const { worker, api } = this.start();
     const finished = new AbortController();
-    const brokenDown = breakdown(worker, deadline, signal, finished.signal).catch((error) => {
+    const workerFailure = watchForFailure(worker, deadline, signal, finished.signal).catch((error) => {
       this.#discard(worker);
       throw error;
     });
     try {
-      return await Promise.race([request(api), brokenDown]);
+      return await Promise.race([request(api), workerFailure]);
     } finally {
       finished.abort();
     }
@@ -72,17 +74,20 @@ export class WasmClient<Api extends WasmApi> extends WorkerClient<Api> {
   /** The workers that have been given the module. */
   #loaded = new WeakSet<object>();
 
-  override async call<T>(request: (api: Remote<Api>) => Promise<T>, terms: Terms = {}): Promise<T> {
-    // The worker's script then arrives alongside the module.
+  override async call<T>(
+    request: (api: Remote<Api>) => Promise<T>,
+    callOptions: CallOptions = {},
+  ): Promise<T> {
+    // Starting the worker now lets its script download in parallel with the module.
     this.start();
     const now = download.peek();
     const module = now.state === "done" ? now.module : await downloadCompiler();
-    terms.signal?.throwIfAborted();
+    callOptions.signal?.throwIfAborted();
     return super.call(async (api) => {
       if (!this.#loaded.has(api)) await (api as Remote<WasmApi>).load(module);
       this.#loaded.add(api);
       return request(api);
-    }, terms);
+    }, callOptions);
   }
 }
 
@@ -92,17 +97,17 @@ export class CompilerClient extends WasmClient<WorkerApi> {
   }
 }
 
-/** Rejects if the worker fails to load, hangs or is given up, until `signal` calls the watch off. */
-function breakdown(
+/** Rejects if the worker fails to load, misses its deadline or is cancelled. Aborting `signal` ends the watch. */
+function watchForFailure(
   worker: Worker,
   seconds: number | null,
-  givenUp: AbortSignal | undefined,
+  cancellation: AbortSignal | undefined,
   signal: AbortSignal,
 ): Promise<never> {
   return new Promise((_, reject) => {
     const fail = (message: string) => () => reject(new Error(message));
     worker.addEventListener("error", fail("a script could not be loaded"), { signal });
-    givenUp?.addEventListener("abort", fail("it was given up"), { signal });
+    cancellation?.addEventListener("abort", fail("it was given up"), { signal });
     if (seconds === null) return;
     const timer = setTimeout(fail(`no answer in ${seconds} s`), seconds * 1000);
     signal.addEventListener("abort", () => clearTimeout(timer));

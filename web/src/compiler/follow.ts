@@ -1,22 +1,28 @@
+// Keeps the result of an asynchronous job up to date while the job changes, as it does at each keystroke.
+
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import { onRetry } from "../network/retry";
 import { messageOf } from "../wording";
 
+/** A job that runs for longer than this is reported as slow, and is cancelled if a newer job replaces it. */
 const SLOW_MS = 1000;
 
 export interface Live<Answer> {
   /** The answer to the last job that finished. */
   result: ReadonlySignal<Answer | null>;
-  /** Why the last job got no answer. Bad IR is an answer: this is a fault of the compiler or the network. */
+  /**
+   * The reason why the last job got no answer: a fault of the compiler or the network. Invalid IR is no failure,
+   * since its diagnostics are an answer.
+   */
   failure: ReadonlySignal<Error | null>;
   /** Whether the wait for the next answer is long enough to mention. */
   isSlow: ReadonlySignal<boolean>;
 }
 
 /**
- * Follows a changing job. Only one is ever in flight, so answers arrive in order, and the jobs that were
- * overtaken while waiting are skipped. When a slow one is overtaken in flight, its signal tells it to give up.
- * A job that has failed is done again at a retry.
+ * Follows a changing job. Only one job is ever in flight, so answers arrive in order. A job is "overtaken" when a
+ * newer one replaces it: a waiting job is then skipped, and a slow job in flight is aborted through its signal.
+ * A job that has failed runs again when the user retries.
  */
 export function follow<Question, Answer>(
   job: ReadonlySignal<Question | null>,
@@ -25,6 +31,7 @@ export function follow<Question, Answer>(
   const result = signal<Answer | null>(null);
   const failure = signal<Error | null>(null);
   const isSlow = signal(false);
+  // The job whose answer is published, or undefined while an answer is still owed.
   let answered: Question | null | undefined = null;
   let isBusy = false;
 
@@ -42,14 +49,18 @@ export function follow<Question, Answer>(
     let stopWatching: (() => void) | undefined;
     const timer = setTimeout(() => {
       isSlow.value = true;
-      stopWatching = job.subscribe((now) => now === question || overtaken.abort());
+      stopWatching = job.subscribe((newest) => {
+        if (newest !== question) overtaken.abort();
+      });
     }, SLOW_MS);
 
     answered = undefined;
     failure.value = null;
     await Promise.resolve(question === null ? null : answer(question, overtaken.signal)).then(
       (newResult) => publish(question, newResult, null),
-      (error) => overtaken.signal.aborted || publish(question, null, asError(error)),
+      (error) => {
+        if (!overtaken.signal.aborted) publish(question, null, asError(error));
+      },
     );
     clearTimeout(timer);
     stopWatching?.();

@@ -1,4 +1,8 @@
-// What each pane shows, derived from the document.
+// Derives what each pane shows from the document.
+//
+// Up to three compilations run, each in its own worker: the whole pipeline, the pipeline up to the stage that the
+// user has picked, and the pipeline without its promotion passes (for the unpromoted assembly). A "good" result is
+// one whose text verified. A pane is "stale" while it shows the result of an earlier text or other options.
 
 import { computed, effect, signal } from "@preact/signals";
 import type { PassInfo } from "phiground";
@@ -12,19 +16,18 @@ import { staleness } from "./staleness";
 
 /** While only its counts are shown, the unpromoted listing waits for a pause in the typing. */
 const PAUSE_MS = 300;
-/** Past this many characters, the counts alone are not worth a second compilation. */
+/** For a text of more characters than this, the instruction counts alone are not worth a second compilation. */
 const LONGEST_COUNTED = 1e6;
 
 const foreground = new CompilerClient();
 
-const [passes, syntax, emit, loopConstants] = [
-  option("passes"),
-  option("syntax"),
-  option("emit"),
-  option("loopConstants"),
-];
+const passes = option("passes");
+const syntax = option("syntax");
+const emit = option("emit");
+const loopConstants = option("loopConstants");
 const strict = option("strict");
-const [stage, listing] = [option("stage"), option("listing")];
+const stage = option("stage");
+const listing = option("listing");
 
 const wholePipeline = computed((): Job | null => {
   if (opened.value === 0) return null;
@@ -43,6 +46,7 @@ const wholePipeline = computed((): Job | null => {
 
 const whole = liveCompilation(foreground, wholePipeline);
 
+/** The most recent result of the whole pipeline, whether or not its text was valid. */
 export const latest = whole.result;
 
 /** Whether the last result is of an earlier text or of other options. */
@@ -55,14 +59,17 @@ export const isCompiling = computed(
   () => hasCompiler.value && (whole.isSlow.value || reportStaleness.hasBadge.value),
 );
 
-let kept: Result | null = null;
+let previousGood: Result | null = null;
 
-/** The last result with outputs. It stays while the text is broken, but not into another document. */
+/**
+ * The last result whose text was valid. The panes keep showing it while the text has errors, until another document
+ * opens.
+ */
 export const lastGood = computed(() => {
   const result = latest.value;
-  if (result?.compilation.verifier.ok) kept = result;
-  else if (kept?.document !== (result?.document ?? opened.peek())) kept = null;
-  return kept;
+  if (result?.compilation.verifier.ok) previousGood = result;
+  else if (previousGood?.document !== (result?.document ?? opened.peek())) previousGood = null;
+  return previousGood;
 });
 
 /** Whether the last good result is of the text and the options as they now stand. */
@@ -82,7 +89,10 @@ effect(() => {
   return undefined;
 });
 
-/** A result's text again, with some of its passes. Each has a worker of its own, so no keystroke waits for it. */
+/**
+ * Compiles the text of `base` again, with the passes that `choose` picks. Each variant has its own worker, so that
+ * no keystroke waits for it.
+ */
 function variant(base: () => Result | null, choose: (passes: string[]) => string[]) {
   const job = computed((): Job | null => {
     const result = base();
@@ -130,12 +140,13 @@ export const assemblyStaleness = staleness(() => {
   return shownAssembly.value !== null && !(isUpToDate.value && isRightListing);
 });
 
-/** Why a pane has no answer to show. */
+/** The message of the failure that has left a pane with no answer to show, if there is one. */
 export const failure = computed(() => {
   const ofListing = listing.value === "unpromoted" ? withoutPromotion.failure.value : null;
   return (whole.failure.value ?? atStage.failure.value ?? ofListing)?.message;
 });
 
+/** The compiler's table of passes, which is empty until the compiler has loaded. */
 export const knownPasses = signal<PassInfo[]>([]);
 
 // The list must not wait for a result: a pipeline on which the compiler stops has to stay editable.

@@ -5,7 +5,7 @@ export interface Span {
   to: number;
 }
 
-/** The pairs that share text with a span. */
+/** Returns the pairs that overlap the given span. */
 export function pairsWithin(pairs: Uint32Array, { from, to }: Span): Span[] {
   const spans: Span[] = [];
   for (let at = 0; at < pairs.length && (pairs[at] as number) < to; at += 2) {
@@ -14,6 +14,7 @@ export function pairsWithin(pairs: Uint32Array, { from, to }: Span): Span[] {
   return spans;
 }
 
+/** Returns the spans of the triples whose id is among `ids`. */
 export function spansWithIds(triples: Uint32Array, ids: ReadonlySet<number>): Span[] {
   const spans: Span[] = [];
   for (let at = 0; ids.size > 0 && at < triples.length; at += 3) {
@@ -22,7 +23,7 @@ export function spansWithIds(triples: Uint32Array, ids: ReadonlySet<number>): Sp
   return spans;
 }
 
-/** The ids of the entries that share text with one of `spans`, which are in text order too. */
+/** Returns the ids of the triples that overlap one of `spans`, which must be in text order. */
 export function idsWithin(triples: Uint32Array, spans: Span[]): Set<number> {
   const ids = new Set<number>();
   let at = 0;

@@ -1,6 +1,9 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 
-/** Most answers come sooner than this, and a badge that flashed at every key would tell nothing. */
+/**
+ * The delay before a pane is badged as stale. Most answers come sooner, and a badge that flashed at every key would
+ * tell nothing.
+ */
 const GRACE_MS = 100;
 
 /** Turns true once `condition` has held for a moment, and false as soon as it does not hold. */
@@ -17,8 +20,9 @@ function afterAMoment(condition: ReadonlySignal<boolean>): ReadonlySignal<boolea
 
 /** Whether a pane shows the answer to an earlier text or to other options. */
 export interface Staleness {
-  /** The exact truth, for what is copied or downloaded. */
+  /** True as soon as the pane is out of date. Copying and downloading warn by this signal. */
   isStale: ReadonlySignal<boolean>;
+  /** True once the pane has been out of date for long enough to show a badge. */
   hasBadge: ReadonlySignal<boolean>;
 }
 

@@ -1,3 +1,5 @@
+// The web worker that runs the compiler off the page's thread. client.ts holds the page's side.
+
 import { expose, transfer } from "comlink";
 import {
   compile,
@@ -16,7 +18,7 @@ import {
 const PROGRESS_INTERVAL_MS = 100;
 
 const api = {
-  /** The page calls this first. */
+  /** Instantiates the WebAssembly module. The page calls `load` before any other method. */
   load: init,
 
   compile(text: string, options: Options) {

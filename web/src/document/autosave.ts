@@ -29,7 +29,7 @@ const ADDRESS_DELAY_MS = 120;
 
 export const BLANK_FRAGMENT = "new";
 
-/** An example or a link, as it was opened. It needs no draft, since its fragment opens it again. */
+/** An example or a link, as it was opened. An original needs no draft, since its URL fragment opens it again. */
 export interface Original {
   snapshot: Snapshot;
   fragment: string;
@@ -43,10 +43,16 @@ let original: Original | undefined;
 /** The drafts that a replacement has left since the document was opened. Undo returns to them. */
 let replaced: Draft[] = [];
 
-/** True if a paste only happened to match the draft. An edit then starts another, and leaves that one alone. */
+/**
+ * True if a pasted text merely happened to equal an existing draft. The next edit then starts a new draft, and
+ * leaves the existing one alone.
+ */
 let isBorrowed = false;
 
-/** False from Back or Forward until the next document is shown, since the entry is already that document's. */
+/**
+ * Whether the current history entry belongs to the document on the page. After Back or Forward, the entry belongs to
+ * the next document until that document is shown.
+ */
 let ownsEntry = false;
 
 let hasUnsavedChanges = false;
@@ -70,7 +76,7 @@ export function releaseEntry(): void {
   saveNow();
 }
 
-/** Takes on a document that has just been opened. */
+/** Starts saving a document that has just been opened. */
 export function attach(source: Draft | Original): void {
   ownsEntry = true;
   replaced = [];
@@ -80,7 +86,7 @@ export function attach(source: Draft | Original): void {
   updateEntry();
 }
 
-/** Leaves the draft as it is now, so that the next change goes to another. */
+/** Saves the current draft and returns it. The next change goes to a new draft. */
 export function detach(): Draft | undefined {
   saveNow();
   const left = draft.value;
@@ -89,7 +95,10 @@ export function detach(): Draft | undefined {
   return left;
 }
 
-/** What this document held when it last had `text`, if a replacement has since taken that away. */
+/**
+ * Returns the snapshot that this document had when its text was last `text`, if a replacement has since taken that
+ * text away.
+ */
 export function snapshotBeforeReplacement(text: string): Snapshot | undefined {
   return [...replaced, original].find((earlier) => earlier?.snapshot.text === text)?.snapshot;
 }
@@ -114,7 +123,7 @@ export function saveNow(): void {
   else keepInAddress();
 }
 
-/** Gives the draft that holds `now`, if it needs one. */
+/** Saves the snapshot `now` and returns its draft, or undefined if the snapshot needs no draft. */
 function save(now: Snapshot, previous: Draft | undefined): Draft | undefined {
   if (!previous) return startDraft(now);
   if (isSameWork(previous.snapshot, now)) return isDeleted(previous) ? previous : reviseDraft(previous, now);
@@ -145,18 +154,21 @@ export function followDraft(): void {
 function saveBeforeLeaving(): void {
   saveNow();
   storeWithoutWaiting();
-  updateEntry(true);
+  updateEntry({ isLeaving: true });
 }
 
-function updateEntry(isLeaving = false): void {
+function updateEntry({ isLeaving = false } = {}): void {
   const shown = draft.peek();
   if (!ownsEntry || !shown) return;
-  const entry = entryFor(shown, isUnstored(shown) && (isLeaving || isRefused.peek()));
+  const entry = entryFor(shown, { withCopy: isUnstored(shown) && (isLeaving || isRefused.peek()) });
   const isUpToDate = history.state?.draft === entry.draft && !history.state?.unstored && !entry.unstored;
   if (!isUpToDate) replaceEntry(entry);
 }
 
-/** Flipping a switch on an example is not worth a draft, but should survive a reload. */
+/**
+ * Stores a document that has no draft in the address. A changed option on an example is not worth a draft, but
+ * should survive a reload.
+ */
 function keepInAddress(): void {
   if (!ownsEntry) return;
   const now = current();

@@ -1,5 +1,5 @@
-// IndexedDB, which holds the records that localStorage has no room for. A record never changes, so this tab
-// keeps a copy of each and reads it without waiting.
+// Access to IndexedDB, which holds the records that localStorage has no room for. A record never changes, so this
+// tab keeps a copy of each record in memory and reads the copy synchronously.
 
 import { createStore, del, promisifyRequest } from "idb-keyval";
 import { keysStartingWith, store } from "../storage";

@@ -1,11 +1,11 @@
-// Deleting drafts, and undoing that.
+// Deletes drafts, and lets the user undo a deletion.
 
 import { batch, signal } from "@preact/signals";
 import { inform, notice } from "../notice";
 import { draft } from "./autosave";
 import { type Draft, deleteDraft, isSameRevision, restoreDraft } from "./drafts";
 
-/** The ids of the drafts whose deletion is no news to the user of this tab. */
+/** The ids of the drafts that the user deleted in this tab, so that this tab does not warn of their deletion. */
 export const deletedInThisTab = new Set<string>();
 
 /** The drafts that Undo restores: all that were deleted while its notice stayed up. */

@@ -30,7 +30,7 @@ const TOMBSTONE_LIFE_MS = 90 * 24 * 60 * 60 * 1000;
 /** The revisions of the last listing, by key, so that a long text is parsed only once. */
 let parsed = new Map<string, Draft | undefined>();
 
-/** The newest comes first. */
+/** Lists the drafts that are not deleted, newest first. */
 export function listDrafts(): Draft[] {
   parsed = new Map(recordKeys(REVISION).map((key) => [key, parsed.get(key) ?? readRecord(key, draftSchema)]));
   const tombstones = new Set(recordKeys(TOMBSTONE));
@@ -57,13 +57,16 @@ export function reviseDraft(draft: Draft, snapshot: Snapshot): Draft {
   return write({ ...draft, snapshot, savedAt: Math.max(Date.now(), draft.savedAt + 1) }, draft);
 }
 
-/** The draft keeps its place in the list. An empty name brings back the title that the page chooses. */
+/** Renames a draft without moving it in the list. An empty name brings back the title that the page chooses. */
 export function renameDraft(draft: Draft, name: string): void {
   const own = secureDraft(draft);
   write({ ...own, name: name || undefined, savedAt: own.savedAt + 1 }, own);
 }
 
-/** Gives a draft that holds the work of `revision` now, whatever other tabs have saved since. */
+/**
+ * Returns a draft that holds the work of `revision`. If another tab has since saved different work over that
+ * revision, the work is stored again as a separate draft.
+ */
 export function secureDraft(revision: Draft): Draft {
   if (isLatest(revision) || isDeleted(revision)) return revision;
 
@@ -108,7 +111,7 @@ export function isSameRevision(a: Draft, b: Draft | undefined): boolean {
   return b !== undefined && keyOf(a) === keyOf(b);
 }
 
-/** Whether only this tab has the draft. */
+/** Whether the draft exists only in this tab's memory, because the browser has not stored it yet. */
 export function isUnstored(draft: Draft): boolean {
   return unstoredKeys(REVISION).includes(keyOf(draft));
 }

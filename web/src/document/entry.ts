@@ -4,7 +4,7 @@
 import * as v from "valibot";
 import { type Draft, draftSchema } from "./drafts";
 
-/** In characters. Firefox refuses a history entry of 16 MiB. */
+/** The most characters of text that an entry may hold. Firefox refuses a history entry of 16 MiB. */
 const LONGEST_IN_HISTORY = 4e6;
 
 const entrySchema = v.object({
@@ -21,9 +21,10 @@ export function currentEntry(): Entry {
   return v.parse(v.fallback(entrySchema, {}), history.state);
 }
 
-export function entryFor(draft: Draft, mustHoldIt: boolean): Entry {
+/** Returns the entry that names `draft`. With `withCopy`, the entry also holds the draft itself if that fits. */
+export function entryFor(draft: Draft, { withCopy }: { withCopy: boolean }): Entry {
   const fits = draft.snapshot.text.length <= LONGEST_IN_HISTORY;
-  return { draft: draft.id, unstored: mustHoldIt && fits ? draft : undefined };
+  return { draft: draft.id, unstored: withCopy && fits ? draft : undefined };
 }
 
 export function replaceEntry(entry: Entry, fragment = ""): void {

@@ -1,4 +1,5 @@
-// A shared file is the text, and then a comment with the options. So any other tool reads it too.
+// Opens files, and writes shared files. A shared file is the text followed by a comment that holds the options, so
+// that other tools can read the file too.
 
 import * as v from "valibot";
 import { complain } from "../notice";
@@ -11,7 +12,7 @@ import { FORMAT_VERSION, MAX_BYTES, type Snapshot, snapshotSchema, tooLarge } fr
 const MARKER = `phiground v${FORMAT_VERSION}`;
 const OPTIONS_LINE = new RegExp(`\\r?\\n(?://|;) ${MARKER} (\\{[^\\n]*\\})\\s*$`);
 
-/** `comment` starts a comment in the text's language. */
+/** Returns the content of a shared file. `comment` is the marker that starts a comment in the text's language. */
 export function sharedFile({ text, options }: Snapshot, comment: string): string {
   return `${text}\n${comment} ${MARKER} ${JSON.stringify(options)}\n`;
 }

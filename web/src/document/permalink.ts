@@ -1,15 +1,20 @@
+// Encodes a snapshot as a URL fragment and back: JSON, deflated, in base64url. docs/permalinks.md has the format.
+
 import * as v from "valibot";
 import { FORMAT_VERSION, MAX_BYTES, type Snapshot, snapshotSchema, tooLarge } from "./snapshot";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
-// Unlike "deflate-raw" this has a checksum, so a damaged link cannot open as another program.
+// Unlike "deflate-raw", this format has a checksum, so a damaged link cannot open as another program.
 const COMPRESSION = "deflate";
 
 const DAMAGED = "This link is damaged: part of it was cut off or changed. Ask for the whole link again.";
 const TOO_NEW = "This link was made by a newer Phiground. Reload the page, or open it where it was made.";
 
-/** A browser inflates all that it is handed at once, and a byte can become a thousand. */
+/**
+ * The compressed bytes are inflated in slices of this size, since a browser inflates all that it is handed at once
+ * and one byte can become a thousand.
+ */
 const SLICE_BYTES = 4096;
 
 /** The URL fragment, without its `#`, that holds `snapshot`. */
@@ -19,7 +24,7 @@ export async function encodePermalink(snapshot: Snapshot): Promise<string> {
   return `v${FORMAT_VERSION}.${toBase64Url(new Uint8Array(await packed.arrayBuffer()))}`;
 }
 
-/** Rejects with an error whose message is meant for the user. */
+/** Decodes a fragment without its `#`. The promise rejects with an error whose message is meant for the user. */
 export async function decodePermalink(fragment: string): Promise<Snapshot> {
   const [, version, payload = ""] = fragment.match(/^v([1-9]\d*)\.(.*)$/) ?? [];
   if (!version) throw new Error(DAMAGED);
@@ -34,7 +39,10 @@ export async function decodePermalink(fragment: string): Promise<Snapshot> {
   throw new Error(tooLarge("The text in this link"));
 }
 
-/** Counts the bytes and keeps none, so a link that is too large takes no memory. */
+/**
+ * Whether `packed` inflates to at most `MAX_BYTES`. The bytes are counted and dropped, so a link that is too large
+ * takes no memory.
+ */
 async function fitsLimit(packed: Bytes): Promise<boolean> {
   const reader = inflated(packed).getReader();
   for (let size = 0; size <= MAX_BYTES; ) {

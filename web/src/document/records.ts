@@ -9,8 +9,11 @@ import * as v from "valibot";
 import { keysStartingWith, load, store } from "../storage";
 import { keysInDatabase, putInDatabase, readDatabase, removeFromDatabase, valueInDatabase } from "./database";
 
-/** In characters. A browser gives a site about five million in localStorage, and a write there holds up the typing. */
-const LARGE = 500_000;
+/**
+ * A record of this many characters goes to IndexedDB. A browser gives a site about five million characters in
+ * localStorage, and a write there holds up the typing.
+ */
+const LARGE_RECORD = 500_000;
 const LOCAL_QUOTA = 5 * 2 ** 20;
 
 interface UnstoredRecord {
@@ -61,7 +64,7 @@ export function unstoredKeys(prefix: string): string[] {
   return [...unstored.keys()].filter((key) => key.startsWith(prefix));
 }
 
-/** The record, if there is one that fits `schema`. */
+/** Returns the record under `key`, if there is one that fits `schema`. */
 export function readRecord<T>(key: string, schema: v.GenericSchema<unknown, T>): T | undefined {
   const parsed = v.safeParse(schema, unstored.get(key)?.value ?? valueInDatabase(key));
   return parsed.success ? parsed.output : load(key, schema);
@@ -70,7 +73,7 @@ export function readRecord<T>(key: string, schema: v.GenericSchema<unknown, T>):
 export function writeRecord(key: string, value: unknown, size: number, replacedKey?: string): void {
   const record = { value, size, replaces: replacedKey ? retire(replacedKey) : [] };
   unstored.set(key, record);
-  if (size >= LARGE || !storeLocally(key, record)) void storeInDatabase();
+  if (size >= LARGE_RECORD || !storeLocally(key, record)) void storeInDatabase();
   noteChange();
 }
 

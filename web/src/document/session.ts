@@ -33,7 +33,10 @@ import { hasAnswers, type PageOptions, type Snapshot, snapshotOf } from "./snaps
 import { current, opened, options, showsCandidate, text } from "./state";
 import { warnAboutStorage } from "./warnings";
 
-/** Counts the moves to another document, so that one that is slow to open cannot overtake a later one. */
+/**
+ * The number of navigations to another document so far. A navigation that is slow to finish checks this number, so
+ * that it cannot overtake a later one.
+ */
 let navigations = 0;
 
 export async function startSession(): Promise<void> {
@@ -43,17 +46,21 @@ export async function startSession(): Promise<void> {
   await openAddress();
 }
 
-/** `replacesAll` tells that the edit took away the whole of the text before it, as pasting over it does. */
+/**
+ * Records an edit of the input. `replacesAll` is true if the edit removed the whole of the previous text, as pasting
+ * over it does.
+ */
 export function editText(newText: string, replacesAll: boolean): void {
   const isAnotherProgram = replacesAll || !/\S/.test(text.value);
   edit(replacesAll, () => {
     text.value = newText;
     if (!isAnotherProgram) return;
-    // The marks were about the program that has gone. They return with it, on an undo.
+    // The exercise marks belonged to the program that was replaced. An undo brings them back with that program.
     const earlier = snapshotBeforeReplacement(newText)?.options;
     const { marks, otherMarks } = earlier ?? snapshotOf("").options;
     options.value = { ...options.value, function: (earlier ?? options.value).function, marks, otherMarks };
-    // So does an SSA form that is out of sight, or Share would send it along with a program that it is not for.
+    // A hidden SSA form of the user's goes and returns in the same way. Otherwise Share would send the form along
+    // with a program that it was not written for.
     if (!showsCandidate.value && (replacesAll || earlier?.candidate))
       options.value = { ...options.value, candidate: earlier?.candidate };
   });
@@ -74,7 +81,7 @@ function edit(replacesAll: boolean, change: () => void): void {
   const left = replacesAll ? detach() : undefined;
   batch(change);
   saveSoon();
-  if (left && left.id !== draft.value?.id) sayWhereItIs(left);
+  if (left && left.id !== draft.value?.id) announceKeptDraft(left);
 }
 
 export function openExample(example: Example): void {
@@ -99,7 +106,10 @@ export function openDraft(chosen: Draft): void {
   show(chosen);
 }
 
-/** A document for another text. The switches stay as they are; the other options were about the previous text. */
+/**
+ * Returns a snapshot of `newText` that keeps the current switches, such as the passes and the syntax. The other
+ * options referred to the previous text, and are reset.
+ */
 export function withSameSwitches(newText: string): Snapshot {
   const { passes, syntax, emit, loopConstants, strict, listing, view, placement } = options.value;
   return snapshotOf(newText, { passes, syntax, emit, loopConstants, strict, listing, view, placement });
@@ -154,7 +164,10 @@ function draftOfEntry(): Draft | undefined {
   return unstored;
 }
 
-/** Rejects with an error whose message is meant for the user. */
+/**
+ * Returns the snapshot that a URL fragment names. The promise rejects with an error whose message is meant for the
+ * user.
+ */
 async function snapshotAt(fragment: string): Promise<Snapshot> {
   if (fragment === BLANK_FRAGMENT) return withSameSwitches("");
   if (!/^(example|lesson)=/.test(fragment)) return decodePermalink(fragment);
@@ -180,14 +193,14 @@ function show(source: Draft | Original): void {
     options.value = source.snapshot.options;
   });
 
-  // Whatever was said before was about the document that has gone.
+  // The previous notice was about the document that has just been closed.
   notice.value = null;
   if (draft.value) return;
-  if (left) sayWhereItIs(left);
+  if (left) announceKeptDraft(left);
   else offerEarlierAnswers(source.snapshot);
 }
 
-function sayWhereItIs(left: Draft): void {
+function announceKeptDraft(left: Draft): void {
   if (isDeleted(left)) return;
   const howLong = isRefused.value && isUnstored(left) ? ", but only until this tab closes" : "";
   inform(`Your earlier text is kept under Drafts${howLong}.`, {

@@ -1,4 +1,4 @@
-// What a permalink or a draft holds. docs/permalinks.md describes the format.
+// A snapshot is the text and the options that a permalink or a draft holds. docs/permalinks.md describes the format.
 
 import * as v from "valibot";
 
@@ -14,7 +14,10 @@ const optionalCount = v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.mi
 
 const exercisePart = v.picklist(["frontier", "merge"]);
 
-/** One answer in an exercise: a block in the frontier of a block, or with a merge for a slot. */
+/**
+ * One answer in an exercise. A mark says that a block is in another block's dominance frontier, or that a block
+ * needs a merge for a slot.
+ */
 const markSchema = v.tuple([exercisePart, v.string(), v.string()]);
 
 // Each field has a default and unknown fields are ignored, so a new field needs no new version.
@@ -26,7 +29,7 @@ const optionsSchema = v.object({
   loopConstants: v.fallback(v.boolean(), true),
   /** Whether to refuse what LLVM or MLIR itself would. */
   strict: v.fallback(v.boolean(), false),
-  /** How many of the passes the IR pane shows the result of; all of them if absent. */
+  /** The number of passes whose result the IR pane shows. If absent, the pane shows the result of all passes. */
   stage: optionalCount,
   listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),
   /** The user's own SSA form, to compare with the text. */

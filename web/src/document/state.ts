@@ -3,7 +3,10 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
 
-/** Counts the documents opened. Each gets a fresh editor, with an undo history of its own. */
+/**
+ * The number of documents opened so far, which also identifies the current document. Each document gets a fresh
+ * editor with its own undo history.
+ */
 export const opened = signal(0);
 
 /** Whether the editor for the user's own SSA form is on the page. */
@@ -13,7 +16,7 @@ export const text = signal("");
 export const options = signal(snapshotOf("").options);
 export const view = option("view");
 
-/** One option alone, so that a change of another starts no work. */
+/** Returns a signal of a single option, so that its readers do not run again when another option changes. */
 export function option<Name extends keyof PageOptions>(name: Name): ReadonlySignal<PageOptions[Name]> {
   return computed(() => options.value[name]);
 }

@@ -1,14 +1,19 @@
+// Chooses the title under which the Drafts menu lists a draft.
+
 import type { Draft } from "./drafts";
 
 const LONGEST_TITLE = 60;
 
-/** In characters. A module's constants and declarations may come before its first function, but not this many. */
-const SEARCHED = 1e6;
+/**
+ * The number of characters searched for a title. A module's constants and declarations may come before its first
+ * function, but rarely fill this many.
+ */
+const SEARCHED_LENGTH = 1e6;
 
 /** A symbol of LLVM IR or MLIR, plain or quoted. */
 const SYMBOL = String.raw`(@[\w$.-]+|@"[^"\n]+")`;
 
-/** What a text may be called, best first. The first group of each pattern is the title. */
+/** The patterns that find a title in a text, best first. The first group of each pattern is the title. */
 const TITLE_PATTERNS = [
   // The source's name without its folders. "-" and "<stdin>" mean that the source had none.
   /^source_filename = "(?:[^"\n]*(?:\/|\\\\|\\5C))?(?!-"|<stdin>")([^"\n/\\]+)"/m,
@@ -25,7 +30,7 @@ const TITLE_PATTERNS = [
 ];
 
 export function titleOf({ name, fileName, snapshot }: Draft): string {
-  return name ?? fileName ?? titleOfText(snapshot.text.slice(0, SEARCHED));
+  return name ?? fileName ?? titleOfText(snapshot.text.slice(0, SEARCHED_LENGTH));
 }
 
 function titleOfText(text: string): string {

@@ -1,6 +1,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** A home for a CodeMirror view. `mount` puts the view there, and returns what to do when the home goes. */
+/**
+ * The element that holds a CodeMirror view. `mount` puts the view into the element, and returns the function that
+ * removes the view.
+ */
 export function Editor({ mount }: { mount: (parent: HTMLElement) => () => void }) {
   const parent = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => (parent.current ? mount(parent.current) : undefined), [mount]);

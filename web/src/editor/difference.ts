@@ -1,4 +1,5 @@
-// An editor keeps its scroll position, and the elements of every line that no change touches.
+// Computes the changes that turn one text into another. Given small changes instead of a whole new text, an editor
+// keeps its scroll position and the DOM elements of the untouched lines.
 
 interface Change {
   from: number;
@@ -6,7 +7,7 @@ interface Change {
   insert: string;
 }
 
-/** Past this, one change is quicker than many. */
+/** Beyond this many changed lines, the editor applies one large change faster than many small ones. */
 const MOST_CHANGES = 100;
 
 export function difference(before: string, after: string): Change[] {
@@ -20,9 +21,13 @@ export function difference(before: string, after: string): Change[] {
   return lineByLine(before.slice(whole.from, whole.to), whole) ?? [whole];
 }
 
-/** The same change as `whole`, if it leaves most of the `replaced` lines as they were, as a new name does. */
+/**
+ * Splits `whole` into one change for each line that differs, as after a value is renamed. Returns undefined if the
+ * number of lines changes, or if too many lines differ.
+ */
 function lineByLine(replaced: string, whole: Change): Change[] | undefined {
-  const [before, after] = [replaced.split("\n"), whole.insert.split("\n")];
+  const before = replaced.split("\n");
+  const after = whole.insert.split("\n");
   if (before.length !== after.length) return undefined;
   const changes: Change[] = [];
   let from = whole.from;
@@ -34,9 +39,13 @@ function lineByLine(replaced: string, whole: Change): Change[] | undefined {
   return changes;
 }
 
-/** Bisects, since the browser compares two strings far faster than a loop does. */
+/**
+ * Returns the greatest length, up to `most`, over which two texts `agree`. The search bisects, since the browser
+ * compares two strings far faster than a loop over their characters does.
+ */
 function commonLength(most: number, agree: (from: number, to: number) => boolean): number {
-  let [low, high] = [0, most];
+  let low = 0;
+  let high = most;
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     if (agree(low, middle)) low = middle;
@@ -45,7 +54,7 @@ function commonLength(most: number, agree: (from: number, to: number) => boolean
   return low;
 }
 
-/** A slice whose bounds count from the end. */
+/** Returns a slice of `text` whose bounds count backwards from the end. */
 function ending(text: string, from: number, to: number): string {
   return text.slice(text.length - to, text.length - from);
 }

@@ -1,3 +1,5 @@
+// The editor of the Input pane.
+
 import type { StateEffect } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { computed } from "@preact/signals";
@@ -19,10 +21,12 @@ function ifCurrent(result: Result | null): Result | null {
   return result?.text === text.value ? result : null;
 }
 
+/** The result whose diagnostics apply to the text as it is now. */
 const checked = computed(() => ifCurrent(latest.value));
+/** The result whose source map applies to the text as it is now. */
 const described = computed(() => ifCurrent(shownIr.value) ?? checked.value);
 
-/** It lasts as long as the document, so that a change of view keeps the cursor and the steps to undo. */
+/** The editor lasts as long as the document, so that switching views keeps the cursor and the undo history. */
 let editor: ReturnType<typeof mountEditor> | undefined;
 let scrollPosition: StateEffect<unknown> | undefined;
 let wantsFocus = false;

@@ -1,17 +1,17 @@
-// Colouring only: a few patterns for each language. The core does all the real reading.
+// Syntax colouring, by a few patterns for each language. The compiler does all the real parsing.
 
-/** Each has a class `token-<kind>` in code.css. */
-type Kind = "comment" | "op" | "value" | "block" | "symbol" | "type" | "literal" | "meta" | "padding";
+/** Each kind of token has a class `token-<kind>` in code.css. */
+type TokenKind = "comment" | "op" | "value" | "block" | "symbol" | "type" | "literal" | "meta" | "padding";
 
 export interface Language {
   comment: string;
-  /** Has one group for each of `kinds`. */
+  /** Matches any token, with one capture group for each of `kinds`. */
   pattern: RegExp;
-  kinds: Kind[];
+  kinds: TokenKind[];
 }
 
 /** No token spans lines, so a line is coloured by itself. Where two rules match, the first one wins. */
-function language(comment: string, rules: [Kind, RegExp][]): Language {
+function language(comment: string, rules: [TokenKind, RegExp][]): Language {
   const all: typeof rules = [["comment", new RegExp(`${comment}.*`)], ...rules];
   const groups = all.map(([, { source }]) => `(${source})`);
   // Any other word is passed over whole, so that no rule matches a part of it.
@@ -22,7 +22,7 @@ function language(comment: string, rules: [Kind, RegExp][]): Language {
   };
 }
 
-/** Any of the words in `list`, whole. */
+/** Returns a pattern that matches any whole word of the space-separated `list`. */
 function words(list: string): RegExp {
   return new RegExp(`(?:${list.trim().replace(/\s+/g, "|")})(?![\\w$.])`);
 }
@@ -95,7 +95,7 @@ export const languages = { mlir, llvm, tac, assembly };
 
 export type LanguageName = keyof typeof languages;
 
-/** A line may be megabytes long. The rest of it stays plain. */
+/** Only this many characters of a line are coloured, since a line may be megabytes long. */
 const LONGEST_COLOURED = 2000;
 
 /** The tokens of `line` that have a colour. */

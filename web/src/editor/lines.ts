@@ -1,4 +1,4 @@
-// How the lines in view look: their colours, and how they wrap.
+// Decorates the lines in view with syntax colours, and with a hanging indent for when they wrap.
 
 import {
   countColumn,
@@ -14,8 +14,8 @@ import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate
 import type { Span } from "../compiler/source-map";
 import { colouredIn, type LanguageName, languages } from "./languages";
 
-const HANG = 2;
-/** Deeper text would be left with no room in a narrow pane. */
+const HANGING_INDENT = 2;
+/** The deepest indent of a wrapped line, in columns. Deeper text would have no room in a narrow pane. */
 const MAX_INDENT = 24;
 
 export const setLanguage = StateEffect.define<LanguageName>();
@@ -38,22 +38,22 @@ export function* linesOf(doc: Text, { from, to }: Span): Generator<Line> {
   }
 }
 
-/** Its positions count from the start of the line. */
-function lookOf(text: string, state: EditorState): Range<Decoration>[] {
+/** Returns the decorations of one line, at positions that count from the start of that line. */
+function decorateLine(text: string, state: EditorState): Range<Decoration>[] {
   // A long line wraps to the right of its own indentation, so that nesting stays visible.
   const indent = Math.min(countColumn(text, state.tabSize, text.search(/\S|$/)), MAX_INDENT);
   return [
-    Decoration.line({ attributes: { style: `--hang: ${indent + HANG}ch` } }).range(0),
+    Decoration.line({ attributes: { style: `--hang: ${indent + HANGING_INDENT}ch` } }).range(0),
     ...Array.from(colouredIn(text, state.field(language)), (token) =>
       Decoration.mark({ class: token.class }).range(token.from, token.to),
     ),
   ];
 }
 
-class Looks {
+class LineDecorator {
   inView: DecorationSet = Decoration.none;
-  /** By the text of each line in view. An edit leaves most of them there. */
-  #known = new Map<string, Range<Decoration>[]>();
+  /** The decorations of each line in view, keyed by the line's text. An edit leaves most lines unchanged. */
+  #cache = new Map<string, Range<Decoration>[]>();
 
   constructor(view: EditorView) {
     this.#draw(view);
@@ -61,24 +61,25 @@ class Looks {
 
   update({ view, docChanged, viewportChanged, startState, state }: ViewUpdate) {
     const hasNewLanguage = startState.field(language) !== state.field(language);
-    if (hasNewLanguage) this.#known.clear();
+    if (hasNewLanguage) this.#cache.clear();
     if (hasNewLanguage || docChanged || viewportChanged) this.#draw(view);
   }
 
   #draw({ state, viewport }: EditorView) {
-    const [before, all] = [this.#known, new RangeSetBuilder<Decoration>()];
-    this.#known = new Map();
+    const before = this.#cache;
+    const all = new RangeSetBuilder<Decoration>();
+    this.#cache = new Map();
     for (const line of linesOf(state.doc, viewport)) {
-      const look = before.get(line.text) ?? lookOf(line.text, state);
-      this.#known.set(line.text, look);
-      for (const { from, to, value } of look) all.add(line.from + from, line.from + to, value);
+      const decorations = before.get(line.text) ?? decorateLine(line.text, state);
+      this.#cache.set(line.text, decorations);
+      for (const { from, to, value } of decorations) all.add(line.from + from, line.from + to, value);
     }
     this.inView = all.finish();
   }
 }
 
-export const lineLooks = [
+export const lineDecorations = [
   language,
   EditorView.lineWrapping,
-  ViewPlugin.fromClass(Looks, { decorations: ({ inView }) => inView }),
+  ViewPlugin.fromClass(LineDecorator, { decorations: ({ inView }) => inView }),
 ];

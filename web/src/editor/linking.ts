@@ -1,4 +1,5 @@
-// Ties an editor to the shared focus: pointing in it sets the focus, and the focus lights it.
+// Links an editor to the focus that all panes share (see focus.ts). Pointing at an op or a value in the editor sets
+// the focus, and the editor highlights whatever has the focus.
 
 import type { Extension, StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
@@ -12,6 +13,7 @@ import type { Follower } from "./mount";
 /** The result whose map describes the editor's text as it is now, if there is one. */
 export type Described = ReadonlySignal<Result | null>;
 
+/** Returns the extension that sets the focus from the pointer and the cursor. */
 export function pointing(pane: TextPane, described: Described): Extension {
   function focusIn(view: EditorView, spot: Span, position: number) {
     const result = described.peek();
@@ -49,7 +51,7 @@ export function changeMarks(pane: TextPane, result: Result | null): StateEffect<
   return [changedLines.set.of(find), ...(pane === "ir" ? [changedText.set.of(find)] : [])];
 }
 
-/** Lights the focus and scrolls to what is pinned. */
+/** Returns a follower that highlights the focus, and scrolls to a focus that was pinned in another pane. */
 export function focusFollower(pane: TextPane, described: Described): Follower {
   let revealed = pinned.peek();
   let isLit = false;

@@ -1,3 +1,5 @@
+// The layers of highlights in an editor: the focused lines and values, and the text that the passes changed.
+
 import { ChangeSet, type Range, StateEffect, type Text } from "@codemirror/state";
 import {
   Decoration,
@@ -9,35 +11,40 @@ import {
 import type { Span } from "../compiler/source-map";
 import { linesOf } from "./lines";
 
-/** Gives the spans to mark in a part of the text. It may give others too. */
-type Finder = (within: Span) => Span[];
+/** Returns the spans to mark within a part of the text. Spans outside that part are allowed, and are ignored. */
+type SpanFinder = (within: Span) => Span[];
 
 /**
- * A set of marks that is replaced as a whole, and moves along with edits until it is. Only those in view
- * are ever made, so a result costs the same whatever the length of the text.
+ * Creates a layer of marks, which move along with edits until the `set` effect replaces them all. Only the marks
+ * in view are ever built, so a result costs the same whatever the length of the text.
  */
 function markLayer(decorate: (spans: Span[], doc: Text) => Range<Decoration>[]) {
-  const set = StateEffect.define<Finder>();
+  const set = StateEffect.define<SpanFinder>();
 
   class Layer {
     marks: DecorationSet = Decoration.none;
-    #find: Finder | undefined;
-    /** Since `#find` was set. */
+    #find: SpanFinder | undefined;
+    /** The edits made since `#find` was set, through which its spans must be mapped. */
     #edits = ChangeSet.empty(0).desc;
 
     update({ view, transactions, docChanged, viewportChanged }: ViewUpdate) {
       const before = this.#find;
       for (const { effects, changes } of transactions) {
         const find = effects.findLast((effect) => effect.is(set))?.value;
-        if (find) [this.#find, this.#edits] = [find, ChangeSet.empty(changes.newLength).desc];
-        else if (this.#find) this.#edits = this.#edits.composeDesc(changes);
+        if (find) {
+          this.#find = find;
+          this.#edits = ChangeSet.empty(changes.newLength).desc;
+        } else if (this.#find) {
+          this.#edits = this.#edits.composeDesc(changes);
+        }
       }
       if (this.#find && (this.#find !== before || docChanged || viewportChanged))
         this.#draw(view, this.#find);
     }
 
-    #draw({ viewport, state }: EditorView, find: Finder) {
-      const [edits, undo] = [this.#edits, this.#edits.invertedDesc];
+    #draw({ viewport, state }: EditorView, find: SpanFinder) {
+      const edits = this.#edits;
+      const undo = edits.invertedDesc;
       const seen = { from: undo.mapPos(viewport.from, -1), to: undo.mapPos(viewport.to, 1) };
       const spans = find(seen)
         .filter(({ from, to }) => from < seen.to && to > seen.from)

@@ -1,35 +1,38 @@
-// What every editor has.
+// Creates a CodeMirror view with the extensions that all of the page's editors share.
 
 import type { Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, lineNumbers } from "@codemirror/view";
 import { effect } from "@preact/signals";
-import { lineLooks } from "./lines";
+import { lineDecorations } from "./lines";
 import { markLayers } from "./marks";
 import { fetchTools, tools } from "./toolbox";
 import "./style-sheet";
 
-/** In lines. The browser's own keys serve until the tools have come, but they reach only what is drawn. */
+/**
+ * A text of more lines than this fetches the editor's tools at once. The browser's own keys serve until the tools
+ * arrive, but they reach only the lines that are drawn.
+ */
 const MOST_DRAWN_WHOLE = 50;
 
-/** Brings a view up to date. It runs again whenever a signal that it has read changes. */
+/** A follower brings a view up to date, and runs again whenever a signal that it has read changes. */
 export type Follower = (view: EditorView) => void;
 
-export interface Setup {
+export interface EditorSetup {
   label: string;
   doc?: string;
   extensions: Extension;
   followers: Follower[];
 }
 
-export function mountEditor(parent: HTMLElement, { label, doc, extensions, followers }: Setup) {
+export function mountEditor(parent: HTMLElement, { label, doc, extensions, followers }: EditorSetup) {
   const view = new EditorView({
     parent,
     doc,
-    // No drawSelection: its blinking cursor keeps frames coming, and then a key waits for the next one.
+    // `drawSelection` is left out: its blinking cursor keeps frames coming, and a key then waits for the next frame.
     extensions: [
       lineNumbers(),
       highlightSpecialChars(),
-      lineLooks,
+      lineDecorations,
       markLayers,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.domEventObservers({ focus: fetchTools }),

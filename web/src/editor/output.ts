@@ -17,7 +17,8 @@ export interface Output {
 
 /** Puts a read-only editor into `parent`, until the returned function is called. */
 export function mountOutput(parent: HTMLElement, { pane, label, shown, languageOf }: Output): () => void {
-  // Set only once the text is in the editor, so that no mark can run ahead of it.
+  // This signal is set only once the result's text is in the editor, so that no mark refers to text that is not
+  // there yet.
   const described = signal<Result | null>(null);
 
   function show(view: EditorView) {

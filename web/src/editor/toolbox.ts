@@ -1,10 +1,12 @@
+// Loads tools.ts on demand, so that the first result does not wait for its code.
+
 import { signal } from "@preact/signals";
 import { onRetry, tryAgain } from "../network/retry";
 import { complain, notice } from "../notice";
 
 const NO_TOOLS = "The editor's undo, search and underlines could not be loaded.";
 
-/** The editors' commands, search and underlines, once they have come. The first result does not wait for them. */
+/** The editors' commands, search and underlines, or null until their code has arrived. */
 export const tools = signal<typeof import("./tools") | null>(null);
 
 let hasFailed = false;

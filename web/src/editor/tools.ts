@@ -1,3 +1,5 @@
+// The editors' key bindings, undo history, search, indentation and underlines. toolbox.ts loads this file on demand.
+
 import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
 import {
   bracketMatching,
@@ -22,7 +24,7 @@ const editing = [
   keymap.of([...historyKeymap, ...lintKeymap]),
 ];
 
-/** Gives `view` its keys. Whatever has been typed over `original` by now becomes the first step to undo. */
+/** Adds the tools to `view`. Whatever has been typed over `original` by now becomes the first step to undo. */
 export function equip(view: EditorView, original: Text): void {
   const { doc, readOnly } = view.state;
   const extensions = readOnly ? reading : [reading, editing, historyBetween(original, doc)];
@@ -41,7 +43,10 @@ function historyBetween(original: Text, current: Text): Extension {
   return historyField.init(() => state.field(historyField));
 }
 
-/** That of the line before, but deeper after a brace or a label. A closing brace goes under its opening line. */
+/**
+ * Indents a line like the line before it, and one level deeper after an opening brace or a label. A closing brace is
+ * indented like the line of its opening brace.
+ */
 function indentation(context: IndentContext, position: number): number {
   const { from, text } = context.lineAt(position);
   const opening = /^\s*\}/.test(text) && matchBrackets(context.state, from + text.indexOf("}") + 1, -1)?.end;

@@ -1,4 +1,4 @@
-// What the editors that take typing have in common.
+// The extensions that the two writable editors share: the input's, and the one for the user's own SSA form.
 
 import { type ChangeSet, EditorState, type Extension, StateField } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
@@ -6,7 +6,10 @@ import type { Span } from "../compiler/source-map";
 import { MAX_BYTES, tooLarge } from "../document/snapshot";
 import { complain } from "../notice";
 
-/** An edit that takes away this share of a text replaces it. A selection by hand may miss a line at either end. */
+/**
+ * An edit that removes this share of a text counts as replacing the text, since a selection by hand may miss a line
+ * at either end.
+ */
 const WHOLE_TEXT_SHARE = 0.9;
 
 export function typing(hint: string, onEdit: (text: string, replacesAll: boolean) => void): Extension {
@@ -34,11 +37,14 @@ function replacesAll(changes: ChangeSet, before: string): boolean {
   return removed > 1 && removed >= WHOLE_TEXT_SHARE * before.trim().length;
 }
 
-/** Spliced at each edit, since joining a million lines again would hold up the typing. */
+/**
+ * The document as one string. Each edit is spliced in, since joining a million lines again would hold up the typing.
+ */
 const asString = StateField.define({
   create: ({ doc }) => doc.toString(),
   update(before, { changes }) {
-    let [after, copied] = ["", 0];
+    let after = "";
+    let copied = 0;
     changes.iterChanges((from, to, _fromAfter, _toAfter, inserted) => {
       after += before.slice(copied, from) + inserted.toString();
       copied = to;
@@ -47,7 +53,10 @@ const asString = StateField.define({
   },
 });
 
-/** Counts characters, which is quick. The compiler refuses a text that is over the limit only in bytes. */
+/**
+ * Rejects an edit that makes the text too long. The filter counts characters, which is quick; the compiler refuses a
+ * text that is over the limit only in bytes.
+ */
 const withinLimit = EditorState.transactionFilter.of((transaction) => {
   if (transaction.changes.newLength <= MAX_BYTES) return transaction;
   complain(tooLarge("With that, the text"));

@@ -2,7 +2,7 @@ import type { PageOptions } from "../document/snapshot";
 import text from "./loop.mlir?raw";
 
 export interface Example {
-  /** Appears in links, as `#example=id`, so it never changes. */
+  /** The id appears in links, as `#example=id`, so it must never change. */
   id: string;
   title: string;
   summary: string;
@@ -10,7 +10,7 @@ export interface Example {
   options?: Partial<PageOptions>;
 }
 
-/** What a first visit shows. The others are fetched later. */
+/** The example that a first visit shows. The other examples are fetched later. */
 export const firstExample: Example = {
   id: "loop",
   title: "Loop",

@@ -9,7 +9,7 @@ import { IconButton } from "../ui/IconButton";
 import { plural } from "../wording";
 import { MenuItem } from "./MenuItem";
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 interface Props {
   draft: Draft;
@@ -59,7 +59,10 @@ export function DraftRow({ draft, onOpen, onDelete }: Props) {
   );
 }
 
-/** Enter, or leaving the field, gives the new name. Escape gives the title as it was. */
+/**
+ * The field in which a draft is renamed. Enter or leaving the field submits the new name, and Escape submits the old
+ * title.
+ */
 function NameField({ title, onDone }: { title: string; onDone: (name: string) => void }) {
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
@@ -89,7 +92,7 @@ function NameField({ title, onDone }: { title: string; onDone: (name: string) =>
 }
 
 function detailOf({ savedAt, snapshot: { text, options } }: Draft): string {
-  const parts = [when.format(savedAt), plural(text.trimEnd().split("\n").length, "line")];
+  const parts = [dateFormat.format(savedAt), plural(text.trimEnd().split("\n").length, "line")];
   const markCount = options.marks.length + options.otherMarks.length;
   if (markCount > 0) parts.push(plural(markCount, "mark"));
   if (options.candidate) parts.push("your SSA form");

@@ -60,7 +60,10 @@ function DraftList({ close }: { close: () => void }) {
   );
 }
 
-/** A row outlasts the saves of its draft, and so keeps the focus. An earlier revision may be listed beside it. */
+/**
+ * Returns a key that stays the same across saves of a draft, so that its row keeps the keyboard focus. An earlier
+ * revision that is also listed gets a key of its own.
+ */
 function keyOfRow(draft: Draft, drafts: Draft[]): string {
   const isNewest = drafts.find(({ id }) => id === draft.id) === draft;
   return isNewest ? draft.id : `${draft.id}.${draft.savedAt}`;

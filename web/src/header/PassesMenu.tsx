@@ -8,7 +8,10 @@ import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
 import { inRowOrder, moved, passesOf, type Step, stepsFor, toggled } from "./pipeline";
 
-/** The steps after the last edit in this menu. Unlike the document, they know the places of the idle passes. */
+/**
+ * The steps after the last edit in this menu. Unlike the document, the steps also record the places of the passes
+ * that are switched off.
+ */
 const edited = signal<Step[] | null>(null);
 
 opened.subscribe(() => (edited.value = null));
@@ -30,7 +33,7 @@ export function PassesMenu() {
   );
 }
 
-/** The rows never move. A number on each tells when its pass runs. */
+/** Lists the passes in a fixed order. A number on each row tells when its pass runs. */
 function PassList() {
   const { passes } = options.value;
   const table = knownPasses.value.map(({ name }) => name);
@@ -84,7 +87,7 @@ function PassRow({ step, steps }: { step: Step; steps: Step[] }) {
   );
 }
 
-/** It works on machine code, so it always comes last. */
+/** The switch for hoisting loop constants. The hoisting works on machine code, so its row always comes last. */
 function LoopConstantsSwitch() {
   const { loopConstants } = options.value;
   return (

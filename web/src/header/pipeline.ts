@@ -30,7 +30,7 @@ export function toggled(steps: Step[], step: Step): Step[] {
   return steps.with(steps.indexOf(step), { ...step, isOn: !step.isOn });
 }
 
-/** Has `step` run one place earlier or later among the steps that are on. */
+/** Returns the steps with `step` moved one place earlier or later among the steps that are on. */
 export function moved(steps: Step[], step: Step, by: 1 | -1): Step[] {
   const running = steps.filter(({ isOn }) => isOn);
   const position = running.indexOf(step);
@@ -38,7 +38,10 @@ export function moved(steps: Step[], step: Step, by: 1 | -1): Step[] {
   return withIdleStepsInPlace([...reordered, ...steps.filter(({ isOn }) => !isOn)]);
 }
 
-/** Puts each step that is off after all the steps that the menu lists above it. So mem2reg follows sroa. */
+/**
+ * Puts each step that is off after all the steps that the menu lists above it. For example, mem2reg then follows
+ * sroa when it is switched on.
+ */
 function withIdleStepsInPlace(steps: Step[]): Step[] {
   const placed = steps.filter(({ isOn }) => isOn);
   for (const idle of inRowOrder(steps.filter(({ isOn }) => !isOn))) {

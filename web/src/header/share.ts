@@ -1,3 +1,5 @@
+// Shares the document as a link, as HTML for an iframe, or as a file.
+
 import { latest } from "../compiler/results";
 import { sharedFile } from "../document/files";
 import { permalink } from "../document/session";
@@ -10,8 +12,9 @@ import { IR_LANGUAGES } from "../panes/languages";
 import { copy, download } from "../ui/export";
 import { messageOf } from "../wording";
 
-/** In characters: the shortest limit on a message among the common chat tools, and Firefox's on an address. */
+/** The shortest limit on a message among the common chat tools, in characters. */
 const LONGEST_IN_CHAT = 2000;
+/** Firefox's limit on an address, in characters. */
 const LONGEST_IN_BROWSERS = 2 ** 20;
 
 const asFile = { label: "Save as a file", run: saveFile };
@@ -33,7 +36,10 @@ export async function copyEmbedCode(): Promise<void> {
   if (await copyWithLink("HTML", iframe)) inform("The HTML for an iframe is copied. It opens at this point.");
 }
 
-/** Copies what `format` makes of the link, and gives that text. If it cannot, it offers the user another way. */
+/**
+ * Copies the text that `format` makes of the link, and returns that text. If copying fails, the user is offered
+ * another way to share.
+ */
 async function copyWithLink(what: string, format: (link: string) => string): Promise<string | undefined> {
   const pending = usableLink().then(format);
   try {
@@ -46,7 +52,7 @@ async function copyWithLink(what: string, format: (link: string) => string): Pro
   return undefined;
 }
 
-/** Rejects if the link would not open. */
+/** Returns the permalink, or rejects if the link would be too long to open. */
 async function usableLink(): Promise<string> {
   const link = new Blob([JSON.stringify(current())]).size <= MAX_BYTES && (await permalink());
   if (link && link.length <= LONGEST_IN_BROWSERS) return link;

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 
-/** How long the page waits for the network in silence. */
+/** The time without any data after which the page reports a download as stalled. */
 export const STALLED_AFTER_MS = 10_000;
 
 /** The number of times that a retry has been asked for. */

@@ -12,7 +12,7 @@ import { Pane } from "./Pane";
 export function ReportPane() {
   const result = latest.value;
   const report = result?.compilation.verifier;
-  // The back end's errors stand over the assembly that they are missing from.
+  // The back end's errors are shown in the Assembly pane, so the report takes only its other diagnostics.
   const remarks =
     result?.compilation.codegen.diagnostics.filter(({ severity }) => severity !== "error") ?? [];
   const timing = isCompiling.value

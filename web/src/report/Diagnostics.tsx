@@ -29,7 +29,7 @@ export function DiagnosticList({
             <p>
               <strong>{kindOf(diagnostic).word}:</strong> {diagnostic.message}
             </p>
-            {/* One that is about no text, such as an unknown pass, ends at 0. */}
+            {/* A diagnostic with no place in the text, such as an unknown pass, ends at 0. */}
             {diagnostic.to > 0 && excerpt(diagnostic)}
             {diagnostic.notes.map(({ message, place }) => (
               <div key={`${place?.from} ${message}`} class="diagnostic-note">

@@ -1,14 +1,14 @@
 import type { Place } from "phiground";
 import type { Result } from "../compiler/live";
 import { goTo } from "../editor/input";
-import { focusOn, lighting } from "./pointing";
+import { focusOn, hoverHandlers } from "./pointing";
 
-const CONTEXT = 40;
+const CONTEXT_LENGTH = 40;
 const LONGEST_MARK = 80;
 
 /** The line of the input at `place`, as a button that goes there. */
 export function Excerpt({ result, place }: { result: Result; place: Place }) {
-  const handlers = lighting(() => focusOn(result, place));
+  const handlers = hoverHandlers(() => focusOn(result, place));
   return <TextExcerpt text={result.text} place={place} onClick={() => goTo(result, place)} {...handlers} />;
 }
 
@@ -25,9 +25,9 @@ export function TextExcerpt({
   const lineBreak = text.indexOf("\n", place.from);
   const lineEnd = lineBreak < 0 ? text.length : lineBreak;
 
-  const start = Math.max(lineStart, place.from - CONTEXT);
+  const start = Math.max(lineStart, place.from - CONTEXT_LENGTH);
   const markEnd = Math.min(lineEnd, place.to, place.from + LONGEST_MARK);
-  const end = Math.min(lineEnd, markEnd + CONTEXT);
+  const end = Math.min(lineEnd, markEnd + CONTEXT_LENGTH);
 
   return (
     <button

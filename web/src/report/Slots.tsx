@@ -4,7 +4,7 @@ import type { Result } from "../compiler/live";
 import { type Focus, pin } from "../focus";
 import { Capped } from "../ui/Capped";
 import { Excerpt } from "./Excerpt";
-import { focusOn, lighting } from "./pointing";
+import { focusOn, hoverHandlers } from "./pointing";
 
 const TONES: Record<Slot["outcome"], string> = { promoted: "good", split: "note", kept: "warning" };
 
@@ -29,12 +29,15 @@ export function Slots({ result }: { result: Result }) {
 }
 
 class SlotVerdict extends Component<{ result: Result; slot: Slot }> {
-  // An edit moves most slots in the text, but changes what is said of few.
+  // An edit moves most slots in the text but changes the verdicts of few, so most rows need no new rendering.
   override shouldComponentUpdate({ slot }: { slot: Slot }) {
-    return Boolean(slot.blocker) || wordsOf(slot) !== wordsOf(this.props.slot);
+    return Boolean(slot.blocker) || renderKey(slot) !== renderKey(this.props.slot);
   }
 
-  /** The slot, or one of its merges, where it is now. */
+  /**
+   * Returns a focus on the slot, or on its merge at the given index. The current props are read, since a row that
+   * skipped rendering has moved in the text.
+   */
   #focusOn(merge?: number): Focus {
     const { result, slot } = this.props;
     const { place, value } = slot.merges[merge ?? -1] ?? slot;
@@ -74,7 +77,7 @@ class SlotVerdict extends Component<{ result: Result; slot: Slot }> {
   }
 }
 
-function wordsOf({ name, type, outcome, reason, hint, blocker, merges }: Slot): string {
+function renderKey({ name, type, outcome, reason, hint, blocker, merges }: Slot): string {
   return JSON.stringify([
     name,
     type,
@@ -89,7 +92,7 @@ function wordsOf({ name, type, outcome, reason, hint, blocker, merges }: Slot): 
 /** A value that lights up in the other panes, which scroll to it on a click. */
 function Mention({ find, children }: { find: () => Focus; children: ComponentChildren }) {
   return (
-    <button type="button" class="mention" onClick={() => pin(find())} {...lighting(find)}>
+    <button type="button" class="mention" onClick={() => pin(find())} {...hoverHandlers(find)}>
       {children}
     </button>
   );

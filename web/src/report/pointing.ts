@@ -3,15 +3,18 @@ import type { Result } from "../compiler/live";
 import { idsWithin } from "../compiler/source-map";
 import { type Focus, hovered } from "../focus";
 
-/** The op at `place`, and every mention of `value`. */
+/** Returns a focus on the op at `place` and on every mention of `value`. */
 export function focusOn(result: Result, place: Place, value?: number): Focus {
   const start = { from: place.from, to: place.from + 1 };
   const ops = idsWithin(result.compilation.maps.input.ops, [start]);
   return { result, ops, values: new Set(value === undefined ? [] : [value]), origin: "report" };
 }
 
-/** Handlers that light something while an element has the pointer or the keyboard focus. */
-export function lighting(find: () => Focus) {
+/**
+ * Returns event handlers that highlight the focus from `find` while an element has the pointer or the keyboard
+ * focus.
+ */
+export function hoverHandlers(find: () => Focus) {
   const light = () => {
     hovered.value = find();
   };

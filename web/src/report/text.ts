@@ -1,4 +1,5 @@
-// The report in words, for its headline and for copying.
+// Puts the verifier's report into words, for the pane's headline and for copying. A "tolerated fault" is something
+// that LLVM or MLIR would refuse, and that Phiground reads all the same.
 
 import type { Diagnostic, Place, Report, Slot, Stage, Tally } from "phiground";
 import { PROMOTION_PASSES } from "../compiler/passes";
@@ -39,7 +40,7 @@ export function refusalOf([first, ...others]: Diagnostic[], subject: string): Ve
   };
 }
 
-/** Whether the errors are in the text. They may also lie in the options, in a pass, or in the size of an output. */
+/** Whether the errors are in the input text, rather than in the options, in a pass, or in the size of an output. */
 export function isInputAtFault({ diagnostics, stages }: Report): boolean {
   const hasPlace = diagnostics.some(({ severity, to }) => severity === "error" && to > 0);
   return hasPlace && !stages[0]?.ok;
@@ -53,7 +54,7 @@ function errorSummary(report: Report): string {
   return `The input ${input}, but ${culprit.name} broke it.`;
 }
 
-/** Only the promotion passes give verdicts, so without any the counts of the stages must speak. */
+/** Summarises the slots from the counts of the stages, for when no promotion pass has given verdicts on them. */
 function unjudgedSlotSummary(stages: Stage[]): string {
   const before = stages[0]?.counts.slots ?? 0;
   const after = stages.at(-1)?.counts.slots ?? 0;
@@ -75,20 +76,23 @@ function slotSummary({ slots, stages }: Report): string {
   return `${plural(slots.length, "slot")}${pieces}: ${fates.join(", ")}.`;
 }
 
-/** What the headline speaks of comes first: the errors, and then the tolerated faults. */
+/** Sorts the diagnostics so that those behind the headline come first: the errors, and then the tolerated faults. */
 export function orderedDiagnostics({ diagnostics }: Report): Diagnostic[] {
   const rank = ({ severity, refusedBy }: Diagnostic) => (severity === "error" ? 0 : refusedBy ? 1 : 2);
   return diagnostics.toSorted((one, other) => rank(one) - rank(other));
 }
 
-/** A tolerated fault is called so, to set it apart from the notes that LLVM and MLIR have no quarrel with. */
+/**
+ * Returns the label and the colour of a diagnostic. A tolerated fault has its own label, which sets it apart from
+ * the notes about text that LLVM and MLIR accept.
+ */
 export function kindOf({ severity, refusedBy }: Diagnostic): { word: string; tone: string } {
   return refusedBy && severity !== "error"
     ? { word: "tolerated", tone: "warning" }
     : { word: severity, tone: severity };
 }
 
-/** An input with tolerated faults is not called verified. */
+/** Returns the label and the colour of a stage. An input with tolerated faults is not called verified. */
 export function outcomeOf(stage: Stage, { stages, toleratedFaults }: Report): { word: string; tone: string } {
   if (!stage.ok) return { word: "invalid", tone: "error" };
   if (stage === stages[0] && toleratedFaults.length > 0) return { word: "tolerated", tone: "warning" };

@@ -6,7 +6,7 @@ import { NoOutput } from "../panes/NoOutput";
 import { Diagnostics } from "../report/Diagnostics";
 import { Verdict } from "../report/Verdict";
 import { Counts } from "./Counts";
-import { Outcome } from "./Outcome";
+import { ExecutionDetails } from "./ExecutionDetails";
 import {
   args,
   chosen,
@@ -37,12 +37,12 @@ export function BeforeAndAfter() {
             {title} {detail && <code>{detail}</code>}
           </h3>
           {answer && execution && (
-            <Outcome execution={execution}>
+            <ExecutionDetails execution={execution}>
               <Diagnostics
                 result={answer.source}
                 diagnostics={[execution.stop, execution.poison].filter((each) => each !== undefined)}
               />
-            </Outcome>
+            </ExecutionDetails>
           )}
         </section>
       ))}

@@ -10,7 +10,7 @@ import { TextExcerpt } from "../report/Excerpt";
 import { refusalOf } from "../report/text";
 import { Verdict } from "../report/Verdict";
 import { fillCandidate, goToInCandidate, mountCandidate } from "./candidate";
-import { Outcome } from "./Outcome";
+import { ExecutionDetails } from "./ExecutionDetails";
 import { type Check, check, checking } from "./state";
 import { TaskButtons, TaskStatus } from "./TaskControls";
 
@@ -48,7 +48,7 @@ export function Compare() {
         </form>
         <div role="status" class="answer">
           <TaskStatus task={checking} />
-          {answer && checking.status.value === "done" && <Result {...answer} />}
+          {answer && checking.status.value === "done" && <GradeReport {...answer} />}
           {checking.status.value === "idle" && (
             <p class="pane-note">
               Your version is right if it is valid SSA form, has every function of the input, behaves the
@@ -61,7 +61,7 @@ export function Compare() {
   );
 }
 
-function Result({ source, candidate, grading }: Check) {
+function GradeReport({ source, candidate, grading }: Check) {
   const [grade] = grading.submissions;
   if (!grade) {
     return (
@@ -74,16 +74,16 @@ function Result({ source, candidate, grading }: Check) {
   const diagnostics = grade.findings.map(({ diagnostic }) => diagnostic);
   const tolerated = diagnostics.filter(({ refusedBy, severity }) => refusedBy && severity !== "error");
   const refusal = refusalOf(tolerated, "your version");
-  // The runs stand right below the finding that they bear out.
-  const shown = grade.findings.findIndex(({ witness }) => witness);
-  const witness = grade.findings[shown]?.witness;
+  // The two runs of a counterexample are shown right below the finding that they prove.
+  const witnessIndex = grade.findings.findIndex(({ witness }) => witness);
+  const witness = grade.findings[witnessIndex]?.witness;
   return (
     <>
       <Verdict {...verdictOf(grade)} />
       {refusal && <Verdict {...refusal} />}
-      <CandidateDiagnostics text={candidate} diagnostics={diagnostics.slice(0, shown + 1)} />
+      <CandidateDiagnostics text={candidate} diagnostics={diagnostics.slice(0, witnessIndex + 1)} />
       {witness && <Runs {...witness} />}
-      <CandidateDiagnostics text={candidate} diagnostics={diagnostics.slice(shown + 1)} />
+      <CandidateDiagnostics text={candidate} diagnostics={diagnostics.slice(witnessIndex + 1)} />
     </>
   );
 }
@@ -120,9 +120,9 @@ function Runs({ original, candidate }: Witness) {
       {runs.map(({ title, execution }) => (
         <div key={title}>
           <h3>{title}</h3>
-          <Outcome execution={execution}>
+          <ExecutionDetails execution={execution}>
             {execution.stop && <p class="pane-note">Stopped: {execution.stop.message}.</p>}
-          </Outcome>
+          </ExecutionDetails>
         </div>
       ))}
     </div>

@@ -2,14 +2,14 @@ import { useState } from "preact/hooks";
 import { download } from "../ui/export";
 import { plural } from "../wording";
 
-/** The browser takes long to lay out much more than this at once. */
-const FIRST = 20_000;
-const MORE = 200_000;
+/** The number of characters shown at first. The browser is slow to lay out much more at once. */
+const INITIAL_LENGTH = 20_000;
+const LENGTH_STEP = 200_000;
 
 /** The start of `text`, with buttons that reach the rest. */
 export function LongText({ text, fileName }: { text: string; fileName: string }) {
-  const [expanded, setExpanded] = useState({ text, length: FIRST });
-  const length = expanded.text === text ? expanded.length : FIRST;
+  const [expanded, setExpanded] = useState({ text, length: INITIAL_LENGTH });
+  const length = expanded.text === text ? expanded.length : INITIAL_LENGTH;
   const hidden = text.length - length;
   return (
     <>
@@ -20,7 +20,7 @@ export function LongText({ text, fileName }: { text: string; fileName: string })
           <button
             type="button"
             class="button more"
-            onClick={() => setExpanded({ text, length: length + MORE })}
+            onClick={() => setExpanded({ text, length: length + LENGTH_STEP })}
           >
             Show more
           </button>

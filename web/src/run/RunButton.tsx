@@ -8,13 +8,14 @@ export const RUN_BUTTON_ID = "run-button";
 /** Whether the Run panel is open. */
 export const isOpen = signal(false);
 
+/** The Run panel's tab: "Before and after" the passes, or "Check your SSA". */
 export const mode = signal<"passes" | "compare">("passes");
 
 let lastDocument = opened.peek();
 effect(() => {
   const isNewDocument = opened.value !== lastDocument;
   lastDocument = opened.value;
-  // Another view takes the panel's place, and so ends what it runs.
+  // Another view takes the panel's place. Closing the panel also stops whatever it is running.
   if (view.value !== "playground") isOpen.value = false;
   else if (isNewDocument && untracked(isLinkWithAnswer)) {
     mode.value = "compare";

@@ -14,7 +14,7 @@ import "../styles/run.css";
 export function RunPanel() {
   const titleId = useId();
   const panel = useRef<HTMLElement>(null);
-  // On a phone this also brings the panel into view.
+  // Focusing the panel also scrolls it into view on a phone.
   useEffect(() => panel.current?.focus(), []);
 
   function close() {

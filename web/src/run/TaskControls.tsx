@@ -4,7 +4,10 @@ import { Verdict } from "../report/Verdict";
 import { plural } from "../wording";
 import type { Task } from "./task";
 
-/** Submits its form. Stop has a place of its own, so that a quick answer cannot turn it into a start. */
+/**
+ * A button that submits the enclosing form, and a Stop button while the task is busy. Stop is a separate button, so
+ * that a quick answer cannot turn a click on Stop into a new start.
+ */
 export function TaskButtons<T>({
   task,
   label,
@@ -30,7 +33,7 @@ export function TaskButtons<T>({
   );
 }
 
-/** What there is to say of a task that has no answer. */
+/** Shows the status of a task that has no answer: busy, stopped or failed. */
 export function TaskStatus<T>({ task }: { task: Task<T> }) {
   switch (task.status.value) {
     case "busy":

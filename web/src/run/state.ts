@@ -1,4 +1,4 @@
-// What the Run panel shows. Runs have a worker of their own, so they never hold up a compilation.
+// The state of the Run panel. Runs have their own worker, so they never hold up a compilation.
 
 import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
@@ -11,10 +11,14 @@ import { opened, options, text } from "../document/state";
 import { isOpen, mode } from "./RunButton";
 import { Task } from "./task";
 
-/** A second or so, which is enough to tell that a class example does not end. */
+/**
+ * The number of ops that a run may execute. They take about a second, which is enough to tell that a class example
+ * does not end.
+ */
 export const FUEL = 100_000_000;
 
 const lister = new CompilerClient();
+/** The functions of the last valid text, listed while the panel is open. */
 export const listing = follow(
   computed(() => (isOpen.value ? lastGood.value : null)),
   async (source) => ({ source, functions: await lister.call((api) => api.functions(source.text)) }),
@@ -26,7 +30,7 @@ export const chosen = computed(
   () => functions.value.find(({ name }) => name === chosenName.value) ?? functions.value[0],
 );
 
-/** What the user has typed, by function and position. The other arguments are examples. */
+/** The arguments that the user has typed, keyed by position and function. The other arguments take example values. */
 const typed = signal<Record<string, string>>({});
 
 export const args = computed(() => {
@@ -56,15 +60,17 @@ export const running = new Task<Run>(new CompilerClient(null));
 export const checking = new Task<Check>(new CompilerClient(null));
 
 export function run(fuel = FUEL): void {
-  const [source, entry, given] = [latest.peek(), chosen.peek()?.name, args.peek()];
+  const source = latest.peek();
+  const entry = chosen.peek()?.name;
+  const given = args.peek();
   if (!source || entry === undefined) return;
   const { passes, strict } = source.options;
-  const asked = { passes, strict, entry, args: given, fuel, baseline: true };
+  const request = { passes, strict, entry, args: given, fuel, baseline: true };
   void running.start(async (api) => ({
     source,
     entry,
     args: given,
-    result: await api.run(source.text, asked),
+    result: await api.run(source.text, request),
   }));
 }
 
@@ -72,12 +78,12 @@ export function check(): void {
   const source = latest.peek();
   if (!source) return;
   const { candidate = "", requirePruned } = options.peek();
-  const asked = { strict: source.options.strict, placement: requirePruned ? "pruned" : undefined } as const;
+  const request = { strict: source.options.strict, placement: requirePruned ? "pruned" : undefined } as const;
   void checking.start(async (api, report) => ({
     source,
     candidate,
     requirePruned,
-    grading: await api.grade(source.text, candidate, asked, proxy(report)),
+    grading: await api.grade(source.text, candidate, request, proxy(report)),
   }));
 }
 
@@ -97,7 +103,9 @@ export const isStale = computed(() => {
     return last !== null && !(isSameReading(last.source) && isSameAnswer);
   }
   const last = running.answer.value;
-  const isSameCall = last?.entry === chosen.value?.name && last?.args.every((it, n) => it === args.value[n]);
+  const isSameCall =
+    last?.entry === chosen.value?.name &&
+    last?.args.every((argument, position) => argument === args.value[position]);
   return last !== null && !(isCurrent(last.source) && isSameCall);
 });
 
@@ -106,7 +114,7 @@ opened.subscribe(() => {
   chosenName.value = null;
 });
 
-// Nothing runs out of sight, and no answer outlives its document.
+// Closing the panel or opening another document stops both tasks and clears their answers.
 computed(() => isOpen.value && opened.value).subscribe(() => {
   running.clear();
   checking.clear();

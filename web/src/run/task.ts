@@ -7,13 +7,19 @@ import { messageOf } from "../wording";
 
 type Request<T> = (api: Remote<WorkerApi>, report: (progress: Progress) => void) => Promise<T>;
 
-/** Work that may never end. Starting it again, or stopping it, ends its worker. */
+/**
+ * A call to the compiler that may never return, such as a run. Restarting or stopping a busy task terminates its
+ * worker.
+ */
 export class Task<T> {
   readonly status = signal<"idle" | "busy" | "done" | "stopped" | "failed">("idle");
   readonly answer = signal<T | null>(null);
-  /** How far the work has come while it is busy, if it has said. */
+  /** The last progress that the busy task has reported, if any. */
   readonly progress = signal<Progress | null>(null);
-  /** Why it failed. Bad IR is an answer: this is a fault of the compiler. */
+  /**
+   * The reason why the task failed, which is a fault of the compiler. Invalid IR is no failure, since its
+   * diagnostics are an answer.
+   */
   failure = "";
   #client: CompilerClient;
   #current: object | undefined;

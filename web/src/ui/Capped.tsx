@@ -1,10 +1,10 @@
 import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
 
-const FIRST = 40;
-const MORE = 200;
+const INITIAL_COUNT = 40;
+const COUNT_STEP = 200;
 
-/** The first of `items`, and a button for more: a large module has thousands of slots. */
+/** Shows the first few `items` and a button for more, since a large module has thousands of slots. */
 export function Capped<T>({
   items,
   children,
@@ -12,14 +12,14 @@ export function Capped<T>({
   items: T[];
   children: (item: T, index: number) => ComponentChild;
 }) {
-  const [limit, setLimit] = useState(FIRST);
+  const [limit, setLimit] = useState(INITIAL_COUNT);
   const hidden = items.length - limit;
   return (
     <>
       {items.slice(0, limit).map(children)}
       {hidden > 0 && (
         <li>
-          <button type="button" class="button more" onClick={() => setLimit(limit + MORE)}>
+          <button type="button" class="button more" onClick={() => setLimit(limit + COUNT_STEP)}>
             Show more ({hidden.toLocaleString("en")} left)
           </button>
         </li>

@@ -8,7 +8,7 @@ const KEY_STEP = 2;
 
 interface Column {
   name: string;
-  /** Its part of the width, in per cent, until the user resizes it. */
+  /** The column's part of the width, in per cent, until the user resizes the column. */
   share: number;
   content: ComponentChild;
 }

@@ -4,7 +4,7 @@ interface Props {
   icon: LucideIcon;
   label: string;
   onClick: (event: MouseEvent) => void;
-  /** The button still takes the focus, so that a keyboard user does not lose their place. */
+  /** A disabled button still takes the focus, so that a keyboard user does not lose their place. */
   disabled?: boolean;
 }
 

@@ -4,9 +4,9 @@ import { useId, useRef, useState } from "preact/hooks";
 
 interface Props {
   label: string;
-  /** Follows the label on the button. */
+  /** Text that follows the label on the button. */
   detail?: string;
-  /** Called only while the menu is open, so its content is always fresh. */
+  /** Renders the content. The function is called only while the menu is open, so the content is always fresh. */
   children: (close: () => void) => ComponentChildren;
 }
 
@@ -44,7 +44,8 @@ export function Menu({ label, detail, children }: Props) {
         onBeforeToggle={({ newState }) =>
           newState === "open" && setAnchor(button.current?.getBoundingClientRect())
         }
-        // No earlier: the browser gives the focus back only if it is still inside the popover.
+        // The content is removed only after closing, since the browser gives the focus back only if the focus is
+        // still inside the popover.
         onToggle={({ newState }) => newState === "closed" && setAnchor(undefined)}
         onKeyDown={moveFocus}
       >

@@ -23,7 +23,7 @@ function NoticeLine({ shown, place }: { shown: Notice; place: Signal<Notice | nu
     place.value = null;
   }
 
-  // Information goes by itself, but not from under the keyboard.
+  // An "info" notice is dismissed after a while, unless the keyboard focus is inside it.
   useEffect(() => {
     if (shown.kind !== "info") return;
     const dismissUnlessFocused = () => line.current?.querySelector(":focus-visible") || dismiss();

@@ -33,7 +33,10 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
   return Object.assign(Lazy, { fetch });
 }
 
-/** A second import would only join the one that hangs, so a reload is the one way to start over. */
+/**
+ * Stands in for a component that is loading. When the wait is long it offers a reload, since a second import would
+ * only join the one that hangs.
+ */
 function Loading() {
   const [isOverdue, setOverdue] = useState(false);
   useEffect(() => {
@@ -52,7 +55,7 @@ function Loading() {
   );
 }
 
-/** On a phone, the Run panel opens below the screen. */
+/** Scrolls to the placeholder, since on a phone the Run panel opens below the screen. */
 function bringIntoView(note: HTMLElement | null): void {
   note?.scrollIntoView({ block: "nearest" });
 }

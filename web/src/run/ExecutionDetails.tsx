@@ -2,8 +2,14 @@ import type { Execution } from "phiground";
 import type { ComponentChildren } from "preact";
 import { LongText } from "./LongText";
 
-/** What one run gave. `children` say why it stopped, or where its poison came from. */
-export function Outcome({ execution, children }: { execution: Execution; children: ComponentChildren }) {
+/** Shows the results and the output of one run. `children` say why the run stopped, or where its poison came from. */
+export function ExecutionDetails({
+  execution,
+  children,
+}: {
+  execution: Execution;
+  children: ComponentChildren;
+}) {
   const { ending, results, buffers, stdout, stderr } = execution;
   const rows = [
     ...(ending === "returned" ? [{ name: "returns", value: results.join(", ") || "nothing" }] : []),
