@@ -13,7 +13,7 @@ mod sroa;
 use phiground_ir::Module;
 
 pub use log::{Budgets, Log, Merge, SlotFate, Verdict};
-pub use lower_scf::flatten;
+pub use lower_scf::{flatten, flatten_functions};
 use mem2reg::Policy;
 pub use mem2reg::trace::{Event, Placement, Round, TracedMerge, TracedSlot, trace};
 

@@ -81,7 +81,7 @@ impl Compilation {
         self.maps.ir.add(&listing.map, start, &run.module, ids);
         drop(listing.map);
 
-        let assembly = phiground_x86::compile_within(&mut run.module, &options.back_end(true), budget);
+        let assembly = run.assemble(&options.back_end(true), budget);
         let start = match append(&mut self.asm, ASSEMBLY_DIVIDER, assembly.listing.text) {
             Ok(start) => start,
             Err(error) => return self.verifier.refuse(&error),

@@ -8,6 +8,7 @@ use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap, Span};
 use phiground_passes::{Budgets, Log, Pass, Verdict};
 use phiground_syntax::{Reading, llvm, mlir, tac};
+use phiground_x86 as x86;
 
 use crate::report::Counts;
 use crate::source::{self, Sections};
@@ -155,14 +156,9 @@ impl Run {
         let slips = || self.diagnostics.iter().filter(|it| it.is_error() && !it.is_tolerated_fault());
         let faults = || slips().map(|slip| slip.span.from as usize);
         verification.errors.retain(|error| !faults().any(|fault| error.span.range().contains(&fault)));
-        self.diagnostics.extend(verification.errors.into_iter().map(|error| {
-            match after {
-                Some(pass) => error.help(format!(
-                    "{} caused this: it is a fault in Phiground, not in your input",
-                    pass.name
-                )),
-                None => error,
-            }
+        self.diagnostics.extend(verification.errors.into_iter().map(|error| match after {
+            Some(pass) => blame(pass.name, error),
+            None => error,
         }));
         if log.detailed {
             self.stages.push(StageRecord {
@@ -173,6 +169,18 @@ impl Run {
                 counts: Counts::of(&self.module),
             });
         }
+    }
+
+    /// Lowers the module's regions, which the back end does not take, and compiles the module.
+    pub fn assemble(&mut self, options: &x86::Options, budget: &mut x86::Budget) -> x86::Assembly {
+        if phiground_passes::flatten_functions(&mut self.module) > 0 {
+            let errors = verify(&self.module).errors;
+            if !errors.is_empty() {
+                let diagnostics = errors.into_iter().map(|error| blame("lowering regions", error)).collect();
+                return x86::Assembly { diagnostics, ..x86::Assembly::default() };
+            }
+        }
+        x86::compile_within(&self.module, options, budget)
     }
 
     pub fn print(&self, emit: Option<Emit>, source_map: bool) -> Listing {
@@ -188,6 +196,11 @@ impl Run {
     pub fn divider(&self, emit: Option<Emit>) -> &'static str {
         if self.language == Language::Llvm && emit.is_none() { "\n; -----\n" } else { "\n// -----\n" }
     }
+}
+
+/// Tells the user that one of our own steps made the module invalid.
+fn blame(step: &str, error: Diagnostic) -> Diagnostic {
+    error.help(format!("{step} caused this: it is a fault in Phiground, not in your input"))
 }
 
 pub const ASSEMBLY_DIVIDER: &str = "\n# -----\n";

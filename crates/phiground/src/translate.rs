@@ -50,8 +50,7 @@ impl Translation {
         let (divider, text) = match job.target {
             Target::Ir => (run.divider(job.options.emit), run.print(job.options.emit, false).text),
             Target::Assembly => {
-                let assembly =
-                    phiground_x86::compile_within(&mut run.module, &job.options.back_end(job.report), budget);
+                let assembly = run.assemble(&job.options.back_end(job.report), budget);
                 self.diagnostics.extend(assembly.diagnostics);
                 (ASSEMBLY_DIVIDER, assembly.listing.text)
             }

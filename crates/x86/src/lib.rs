@@ -15,6 +15,7 @@
 
 mod attributes;
 mod build;
+mod edge_moves;
 mod finish;
 mod foreign;
 mod improve;
@@ -32,8 +33,9 @@ use phiground_ir::{BodyId, Diagnostic, Listing, Module, OpRef};
 
 use crate::attributes::Attributes;
 use crate::attributes::module::ModuleRequests;
-use crate::finish::Allocator;
-use crate::print::{Printer, Sections};
+pub use crate::edge_moves::{EdgeMoves, edge_moves};
+use crate::finish::{Allocator, Frame};
+use crate::print::{Printer, Section, Sections};
 use crate::schedule::NotCompiled;
 use crate::select::Shapes;
 use crate::symbols::{Symbol, Symbols};
@@ -81,26 +83,18 @@ pub struct Assembly {
 /// What is left of the limit on the machine code of a text.
 pub type Budget = budget::Budget<MAX_TEXT_OPERANDS>;
 
-/// Compiles a verified module. It leaves the module's functions without structured control flow.
-pub fn compile(module: &mut Module, options: &Options) -> Assembly {
+/// Compiles a verified module whose structured control flow has been lowered to blocks. A function that still has
+/// a region is refused.
+pub fn compile(module: &Module, options: &Options) -> Assembly {
     compile_within(module, options, &mut Budget::default())
 }
 
 /// Like [`compile`], for one of several modules that come from one text and so share its limit.
-pub fn compile_within(module: &mut Module, options: &Options, budget: &mut Budget) -> Assembly {
-    for body in Vec::from_iter(module.functions().map(|(_, body)| body)) {
-        phiground_passes::flatten(&mut module.context, &mut module.bodies[body]);
-    }
-    let requests = ModuleRequests::of(module);
-    let target = match Target::of(module, requests.is_for_shared_object()) {
-        Ok(target) => target,
+pub fn compile_within(module: &Module, options: &Options, budget: &mut Budget) -> Assembly {
+    let unit = match Unit::new(module, options) {
+        Ok(unit) => unit,
         Err(error) => return Assembly { diagnostics: vec![error], ..Assembly::default() },
     };
-    let symbols = Symbols::new(module, &target);
-    let attributes = Attributes::new(module, &symbols);
-    let sections = Sections::new(module, &symbols, &target);
-    let shapes = Shapes::new(&module.context);
-    let unit = Unit { module, requests, symbols, attributes, sections, shapes, target, options };
     let mut printer = Printer::new(&unit);
     printer.begin();
     schedule::compile_functions(&unit, &mut printer, budget);
@@ -119,6 +113,19 @@ struct Unit<'a> {
     options: &'a Options,
 }
 
+impl<'a> Unit<'a> {
+    /// Fails if the module is for a target that x86-64 cannot stand in for.
+    fn new(module: &'a Module, options: &'a Options) -> Result<Self, Diagnostic> {
+        let requests = ModuleRequests::of(module);
+        let target = Target::of(module, requests.is_for_shared_object())?;
+        let symbols = Symbols::new(module, &target);
+        let attributes = Attributes::new(module, &symbols);
+        let sections = Sections::new(module, &symbols, &target);
+        let shapes = Shapes::new(&module.context);
+        Ok(Self { module, requests, symbols, attributes, sections, shapes, target, options })
+    }
+}
+
 /// A function that has a body.
 #[derive(Clone, Copy)]
 struct Definition<'a> {
@@ -131,13 +138,20 @@ struct Definition<'a> {
     wraps: Option<Symbol>,
 }
 
+/// A function that is ready to be printed.
+struct MachineCode {
+    function: machine::Function,
+    frame: Frame,
+    section: Section,
+    remarks: Vec<Diagnostic>,
+}
+
 fn compile_function(
     unit: &Unit,
     definition: Definition,
     allocator: &mut Allocator,
-    printer: &mut Printer,
     meters: &mut size::Meters,
-) -> Result<(), NotCompiled> {
+) -> Result<MachineCode, NotCompiled> {
     let section = unit.sections.place(definition.symbol, definition.op, &[]);
     let section = section.map_err(|what| select::unsupported(definition.op, &what))?;
     let mut function = select::select(unit, definition, meters.operands.left())?;
@@ -145,7 +159,5 @@ fn compile_function(
     size::measure(&function, meters)?;
     let frame = finish::finish(&mut function, allocator, unit.options)
         .map_err(|reason| select::refusal(definition.op, definition.op.span(), &reason))?;
-    printer.function(definition, &section, &function, &frame);
-    printer.assembly.diagnostics.extend(remarks);
-    Ok(())
+    Ok(MachineCode { function, frame, section, remarks })
 }

@@ -113,8 +113,11 @@ fn attempt(
     let mut meters = Meters { operands: Meter::new(max_operands), live_ins: Meter::new(max_live_ins) };
     let mut printer = Printer::new(unit);
     printer.max_bytes = max_operands * size::BYTES_PER_OPERAND;
-    match compile_function(unit, definition, allocator, &mut printer, &mut meters) {
-        Ok(()) => {}
+    match compile_function(unit, definition, allocator, &mut meters) {
+        Ok(code) => {
+            printer.function(definition, &code.section, &code.function, &code.frame);
+            printer.assembly.diagnostics.extend(code.remarks);
+        }
         Err(NotCompiled::Refused(error)) => printer.refuse(definition.symbol, error),
         Err(NotCompiled::TooLarge) => return Err(OverLimit),
     }

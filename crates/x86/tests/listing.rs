@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use phiground_ir::{Module, Severity, Span};
-use phiground_x86::{Assembly, Options, Syntax, compile};
+use phiground_ir::{Body, Module, Severity, Span};
+use phiground_x86::{Assembly, Options, Syntax, compile, edge_moves};
 
 const SUM: &str = "
 func.func private @use(i64)
@@ -27,7 +27,8 @@ fn assemble(text: &str, options: &Options) -> (Module, Assembly) {
     let mut reading = phiground_syntax::mlir::read(text, 0..text.len(), false);
     assert_eq!(reading.diagnostics, []);
     assert_eq!(phiground_ir::verify::verify(&reading.module).errors, []);
-    let assembly = compile(&mut reading.module, options);
+    phiground_passes::flatten_functions(&mut reading.module);
+    let assembly = compile(&reading.module, options);
     (reading.module, assembly)
 }
 
@@ -258,4 +259,41 @@ fn the_name_of_a_refused_function_stays_in_its_comment() {
         let comment = listing.text.lines().find(|line| line.starts_with('#'));
         assert_eq!(comment, Some(r#"# "a$ua$.error$ud$$u22$ /*" is not compiled"#));
     }
+}
+
+#[test]
+fn a_region_that_was_not_lowered_is_refused_at_its_op() {
+    let text = "func.func @f(%c: i1) { scf.if %c { } return }";
+    let module = phiground_syntax::mlir::read(text, 0..text.len(), false).module;
+    let errors = compile(&module, &Options::default()).diagnostics;
+    let [error] = &errors[..] else { panic!("{errors:?}") };
+    assert_eq!(error.message, "cannot compile @f: the regions of 'scf.if' must be lowered to blocks first");
+    assert!(text[error.span.range()].starts_with("scf.if"));
+    assert_eq!(
+        edge_moves(&module, module.functions().next().unwrap().1, &Options::default()).map(drop),
+        None
+    );
+}
+
+#[test]
+fn the_moves_of_an_edge_are_those_of_the_listing() {
+    let text = "
+      func.func @swap(%a: i64, %b: i64) -> i64 {
+        cf.br ^loop(%a, %b : i64, i64)
+      ^loop(%x: i64, %y: i64):
+        %again = arith.cmpi ult, %x, %y : i64
+        cf.cond_br %again, ^loop(%y, %x : i64, i64), ^done
+      ^done:
+        return %x : i64
+      }";
+    let (module, assembly) = assemble(text, &Options::default());
+    let (_, id) = module.functions().next().unwrap();
+    let body = &module.bodies[id];
+    let &[back_edge, exit] = body.exits(body.blocks(Body::ROOT)[1]) else { panic!("not two edges") };
+    let moves = edge_moves(&module, id, &Options::default()).unwrap();
+    // A swap takes three moves, through a temporary.
+    assert_eq!(moves.of(back_edge).len(), 3);
+    assert!(moves.of(exit).is_empty());
+    let lines = Vec::from_iter(assembly.listing.text.lines().map(|line| line.trim().replace('\t', " ")));
+    assert!(lines.windows(3).any(|window| window == moves.of(back_edge)));
 }

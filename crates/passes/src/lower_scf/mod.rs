@@ -31,6 +31,13 @@ pub fn flatten(context: &mut Context, body: &mut Body) {
     Lowering::new(context, body, Scopes::Dissolved).run(true);
 }
 
+/// Applies [`flatten`] to each function of a module. Returns how many ops it lowered.
+pub fn flatten_functions(module: &mut Module) -> usize {
+    let functions = Vec::from_iter(module.functions().map(|(_, body)| body));
+    let lower = |id| Lowering::new(&mut module.context, &mut module.bodies[id], Scopes::Dissolved).run(true);
+    functions.into_iter().map(lower).sum()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scopes {
     Kept,

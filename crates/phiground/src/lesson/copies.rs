@@ -35,7 +35,8 @@ impl Moves {
             }
         }
         body.set_blocks(Body::ROOT, &blocks);
-        let assembly = phiground_x86::compile(&mut module, &crate::Options::default().back_end(true));
+        phiground_passes::flatten_functions(&mut module);
+        let assembly = phiground_x86::compile(&module, &crate::Options::default().back_end(true));
         let mut moves = FxHashMap::<Edge, Vec<String>>::default();
         for mark in &assembly.listing.map.lines {
             let line =

@@ -111,8 +111,12 @@ impl Case {
             return Ok(());
         }
         let syntax = if passes.len().is_multiple_of(2) { Syntax::Att } else { Syntax::Intel };
+        phiground_passes::flatten_functions(&mut module);
+        if let Some(error) = verify(&module).errors.first() {
+            return fail("invalid output", format!("after lowering regions, {}", error.message));
+        }
         let assembly = phiground_x86::compile(
-            &mut module,
+            &module,
             &Options { syntax, check_allocation: true, ..Options::default() },
         );
         if let Some(error) = assembly.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {

@@ -28,7 +28,7 @@ mod stack;
 mod switch;
 mod wide;
 
-use phiground_ir::{Span, Value};
+use phiground_ir::{Edge, Span, Value};
 use regalloc2::{PReg, RegClass, VReg};
 
 pub use call::{Argument, Callee};
@@ -37,7 +37,7 @@ pub use part::{Int, Part, Parts, Piece, Scalar};
 pub use stack::Failure;
 
 use crate::machine::{
-    Address, Arg, Base, Block, BlockData, CodeRules, Function, Literal, Opcode, Size, fits_immediate,
+    Address, Arg, Base, Block, BlockData, CodeRules, Function, Literal, Opcode, Origin, Size, fits_immediate,
 };
 use crate::symbols::Symbols;
 
@@ -47,6 +47,8 @@ pub struct Builder<'a> {
     /// The block that new instructions go to, and the source text that they come from.
     pub block: Block,
     pub origin: Span,
+    /// The edge of the source IR that new instructions take, if any.
+    pub edge: Option<Edge>,
     /// The registers that constants were put in. Whoever wants to name them empties it.
     pub materialised: Vec<(VReg, Part)>,
     facts: Vec<Facts>,
@@ -96,6 +98,7 @@ impl<'a> Builder<'a> {
             symbols,
             block,
             origin,
+            edge: None,
             materialised,
             facts,
             recent,
@@ -138,7 +141,8 @@ impl<'a> Builder<'a> {
 
     #[inline]
     fn emit(&mut self, opcode: Opcode, size: Size, args: &[Arg]) {
-        let inst = self.function.inst(opcode, size, args, self.origin);
+        let origin = Origin { span: self.origin, edge: self.edge.into() };
+        let inst = self.function.inst(opcode, size, args, origin);
         self.function.blocks[self.block].insts.push(inst);
     }
 

@@ -4,12 +4,11 @@
 //! instruction. The directives say where the canonical frame address is, and at what distance from it each
 //! register is saved. An epilogue leaves those distances alone: a popped value stays in the red zone.
 
-use phiground_ir::Span;
 use regalloc2::PReg;
 
 use super::Frame;
 use crate::machine::registers::{BASE_POINTER, R11, RBP, RSP};
-use crate::machine::{Address, Arg, Block, BlockData, Cond, Function, Inst, Opcode, Size};
+use crate::machine::{Address, Arg, Block, BlockData, Cond, Function, Inst, Opcode, Origin, Size};
 
 /// A frame of more pages than this is probed by a loop.
 const MAX_UNROLLED_PROBES: i64 = 3;
@@ -27,7 +26,7 @@ pub fn add_prologue_and_epilogues(function: &mut Function, frame: &Frame) {
             insts.extend(writer.insts.into_iter().chain([last]));
         }
     });
-    let origin = function.blocks[Function::ENTRY].origin;
+    let origin = function.blocks[Function::ENTRY].origin.into();
     let mut writer = Writer { function, frame, origin, insts: Vec::new(), depth: 8 };
     let first_block = writer.prologue();
     let insts = writer.insts;
@@ -48,7 +47,7 @@ fn copy_bare_pointer(function: &mut Function, frame: &Frame, inst: &mut Inst) {
 struct Writer<'a> {
     function: &'a mut Function,
     frame: &'a Frame,
-    origin: Span,
+    origin: Origin,
     /// The instructions that are in no block yet.
     insts: Vec<Inst>,
     /// The distance from the stack pointer up to the canonical frame address, before any realignment.
@@ -170,7 +169,7 @@ impl Writer<'_> {
         let data = &mut self.function.blocks[block];
         data.insts = std::mem::take(&mut self.insts);
         data.successors = successors.into();
-        data.origin = self.origin;
+        data.origin = self.origin.span;
     }
 
     fn add(&mut self, opcode: Opcode, args: &[Arg]) {

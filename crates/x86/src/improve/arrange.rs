@@ -64,7 +64,7 @@ fn split_critical_edges(function: &mut Function) {
             let target = function.blocks[source].successors[position];
             if ways_in[target] > 1 {
                 let (between, jump) = (
-                    function.edge_block(source, target, last.origin),
+                    function.edge_block(source, target, last.origin.span),
                     function.inst(Opcode::Jump, Size::Quad, &[], last.origin),
                 );
                 function.blocks[between].insts.push(jump);

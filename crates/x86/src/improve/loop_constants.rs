@@ -159,5 +159,5 @@ fn remark(function: &Function, unit: &Unit, constant: Constant, is_hoisted: bool
             format!("{what} stays in the loop: no register is free, so hoisting it would spill")
         }
     };
-    Diagnostic::new(Severity::Note, constant.inst.origin, message)
+    Diagnostic::new(Severity::Note, constant.inst.origin.span, message)
 }

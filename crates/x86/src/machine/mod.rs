@@ -9,10 +9,11 @@ mod opcode;
 pub mod registers;
 mod rules;
 
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::IndexSet;
 use phiground_ir::analysis::Cfg;
-use phiground_ir::{Label, Span, Value};
+use phiground_ir::{Edge, Label, Span, Value};
 use regalloc2::{PRegSet, RegClass, VReg};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -70,7 +71,22 @@ pub struct Inst {
     /// Whether it must stay as and where it is, like a volatile load.
     pub pinned: bool,
     args: (u32, u32),
-    pub origin: Span,
+    pub origin: Origin,
+}
+
+/// The part of the source that an instruction was made for. An origin is only ever reported: no pass decides
+/// anything by it.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub span: Span,
+    /// The edge of the source IR, if the instruction was made to take that edge.
+    pub edge: PackedOption<Edge>,
+}
+
+impl From<Span> for Origin {
+    fn from(span: Span) -> Self {
+        Self { span, edge: None.into() }
+    }
 }
 
 /// A piece of the frame.
@@ -126,7 +142,7 @@ impl Function {
 
     /// Makes an instruction that is in no block yet. Arguments are in Intel's order: the target first.
     #[inline]
-    pub fn inst(&mut self, opcode: Opcode, size: Size, args: &[Arg], origin: Span) -> Inst {
+    pub fn inst(&mut self, opcode: Opcode, size: Size, args: &[Arg], origin: Origin) -> Inst {
         let start = self.args.len() as u32;
         self.args.extend_from_slice(args);
         Inst { opcode, size, pinned: false, args: (start, self.args.len() as u32), origin }

@@ -1,6 +1,8 @@
 //! A function, and the read-only data that belongs to it.
 
+use phiground_ir::Edge;
 use phiground_ir::dialects::llvm::Linkage;
+use rustc_hash::FxHashMap;
 
 use super::instruction::Scope;
 use super::labels::Labels;
@@ -66,6 +68,28 @@ impl Printer<'_> {
             literals.for_each(|(index, literal)| self.literal(&scope, index, literal));
         }
         self.enter_section(TEXT);
+    }
+
+    /// The text of each instruction that was made for an edge of the source IR and is not a jump.
+    pub fn edge_instructions(
+        mut self,
+        definition: Definition,
+        function: &Function,
+        frame: &Frame,
+    ) -> FxHashMap<Edge, Vec<String>> {
+        let labels = Labels::new(&self, function, definition.number);
+        let scope = Scope { function, frame, labels: &labels, body: definition.body };
+        let mut instructions = FxHashMap::<Edge, Vec<String>>::default();
+        for &inst in function.order.iter().flat_map(|&block| &function.blocks[block].insts) {
+            if let Some(edge) = inst.origin.edge.expand()
+                && !inst.opcode.is_terminator()
+            {
+                self.instruction(&scope, inst);
+                let text = std::mem::take(&mut self.assembly.listing.text);
+                instructions.entry(edge).or_default().push(text.trim().replace('\t', " "));
+            }
+        }
+        instructions
     }
 
     fn literal(&mut self, scope: &Scope, index: u32, literal: &Literal) {

@@ -23,7 +23,7 @@ impl Printer<'_> {
         match (inst.opcode, args) {
             (opcode, _) if opcode.is_directive() => return self.unwind_directive(scope, opcode, args),
             (Opcode::CallForThreadLocal, &[Arg::Callee(variable), ..]) => {
-                return self.thread_local_lookup(variable, inst.origin);
+                return self.thread_local_lookup(variable, inst.origin.span);
             }
             _ => {}
         }
@@ -35,7 +35,7 @@ impl Printer<'_> {
             let arg = if self.is_att() { &shown[shown.len() - 1 - position] } else { &shown[position] };
             self.put(if position == 0 { "\t" } else { ", " }).arg(scope, inst.opcode, arg);
         }
-        self.end_line(start, inst.origin);
+        self.end_line(start, inst.origin.span);
         let accesses_memory =
             matches!(inst.opcode, Opcode::Push | Opcode::Pop | Opcode::RepeatMove | Opcode::RepeatStore)
                 || shown.iter().any(|arg| matches!(arg, Arg::Memory(..)));

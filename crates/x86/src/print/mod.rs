@@ -10,7 +10,7 @@ mod sections;
 use phiground_ir::dialects::llvm::Linkage;
 use phiground_ir::{Diagnostic, LineMark, OpRef, Span, ValueMark, Visibility};
 
-pub use sections::Sections;
+pub use sections::{Section, Sections};
 
 use crate::size::BYTES_PER_OPERAND;
 use crate::symbols::Symbol;

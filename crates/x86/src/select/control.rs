@@ -100,6 +100,7 @@ impl Selector<'_> {
     fn jump(&mut self, edge: Edge) -> Selected {
         let (target, arguments) = (self.body.target(edge), self.body.edge_arguments(edge));
         let start = self.machine_block(target)?;
+        let outer_edge = self.build.edge.replace(edge);
         // Decisions may lead to each other in a circle, so only one is taken at a time.
         match self.body.last_op(target).filter(|_| !self.is_deciding && self.decisions.contains(&target)) {
             Some(branch) => {
@@ -115,6 +116,7 @@ impl Selector<'_> {
             }
             None => self.build.jump(start, &self.typed_parts(arguments)?),
         }
+        self.build.edge = outer_edge;
         Ok(())
     }
 

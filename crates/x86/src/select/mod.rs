@@ -219,6 +219,10 @@ impl<'a> Selector<'a> {
             Assert => self.assert(op),
             Unreachable | Trap => self.trap(op),
             Invoke | Pad => Err(Unsupported::Feature("exceptions")),
+            If | For | While | IndexSwitch | Execute | AllocaScope => Err(Unsupported::Reason(format!(
+                "the regions of '{}' must be lowered to blocks first",
+                op.shown_name()
+            ))),
             _ => Err(Unsupported::Op),
         }
     }

@@ -9,14 +9,14 @@ use phiground_x86::{Assembly, Options, Syntax, compile};
 
 /// Compiles a valid program, which is MLIR if it has an op of the `llvm` or `func` dialect and else LLVM IR.
 fn assemble_in(text: &str, syntax: Syntax) -> Assembly {
-    let mut reading = if text.contains("llvm.func") || text.contains("func.func") {
+    let reading = if text.contains("llvm.func") || text.contains("func.func") {
         phiground_syntax::mlir::read(text, 0..text.len(), false)
     } else {
         phiground_syntax::llvm::read(text, 0..text.len(), false)
     };
     assert!(!reading.diagnostics.iter().any(|it| it.is_error()), "{text}\n{:?}", reading.diagnostics);
     assert_eq!(phiground_ir::verify::verify(&reading.module).errors, [], "{text}");
-    compile(&mut reading.module, &Options { syntax, ..Options::default() })
+    compile(&reading.module, &Options { syntax, ..Options::default() })
 }
 
 fn errors(assembly: &Assembly) -> Vec<&str> {

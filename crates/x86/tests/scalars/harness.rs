@@ -66,8 +66,9 @@ impl Suite {
         let fail =
             |error: &phiground_ir::Diagnostic| panic!("{}: {}", error.message, &text[error.span.range()]);
         reading.diagnostics.iter().for_each(fail);
+        phiground_passes::flatten_functions(&mut reading.module);
         let assembly =
-            compile(&mut reading.module, &Options { syntax, check_allocation: true, ..Options::default() });
+            compile(&reading.module, &Options { syntax, check_allocation: true, ..Options::default() });
         assembly.diagnostics.iter().for_each(fail);
         assembly.listing.text
     }
