@@ -14,6 +14,7 @@ mod diagnostic;
 pub mod dialects;
 mod display;
 mod edit;
+mod graph_edit;
 mod layout;
 pub mod limits;
 mod list;

@@ -85,7 +85,12 @@ impl DominatorTree {
     /// As in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001): a join is in the frontier
     /// of each node on the way up from one of its predecessors to its immediate dominator.
     pub fn frontiers(&self, cfg: &Cfg) -> Lists<u32> {
-        self.climb_from_joins(cfg, self.preorder().iter().copied(), false, usize::MAX).unwrap_or_default()
+        self.frontiers_within(cfg, usize::MAX).unwrap_or_default()
+    }
+
+    /// Like [`Self::frontiers`], but gives up after `max_steps` steps up the tree.
+    pub(super) fn frontiers_within(&self, cfg: &Cfg, max_steps: usize) -> Option<Lists<u32>> {
+        self.climb_from_joins(cfg, self.preorder().iter().copied(), false, max_steps)
     }
 
     /// Frontiers that have the same iterated frontiers as the true ones. Where a node has the header of a loop
@@ -209,11 +214,8 @@ mod tests {
 
     #[test]
     fn a_node_dominates_what_no_path_reaches_without_it() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..2000 {
-            let nodes = random.u32(2..12);
-            let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
-            let cfg = Cfg::from_edges(nodes as usize, edges.collect());
+        for cfg in crate::analysis::test_graphs::random_graphs() {
+            let nodes = cfg.node_count() as u32;
             let tree = DominatorTree::new(&cfg);
             for (dominator, node) in (0..nodes).flat_map(|a| (0..nodes).map(move |b| (a, b))) {
                 let by_definition = dominator == node || cfg.path_avoiding(node, dominator).is_none();

@@ -80,6 +80,10 @@ impl Cfg {
         self.successors.key_count()
     }
 
+    pub fn nodes(&self) -> std::ops::Range<u32> {
+        0..self.node_count() as u32
+    }
+
     /// The nodes that the entry reaches. Each comes before its successors, but for edges that close a cycle.
     pub fn reverse_postorder(&self) -> Vec<u32> {
         let (mut order, mut is_seen) =

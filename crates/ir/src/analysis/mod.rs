@@ -1,17 +1,29 @@
 //! Facts computed from the IR. Each is a snapshot: it does not follow later changes.
 //! [`Body::graph`](crate::Body::graph) keeps the one that is asked for most.
 
+mod alias;
 mod cache;
 mod dominators;
 mod flow;
 mod graph;
+mod liveness;
+mod loops;
 mod mentions;
+mod post_dominators;
 mod symbols;
+#[cfg(test)]
+mod test_graphs;
+mod uses;
 
+pub use alias::{AliasAnalysis, MemoryObject};
 pub use cache::Graph;
 pub(crate) use cache::GraphCache;
 pub use dominators::DominatorTree;
 pub use flow::{Destination, Transfer, transfers};
 pub use graph::{Cfg, Lists, incoming_edges};
+pub use liveness::Liveness;
+pub use loops::{Loop, LoopData, Loops};
 pub use mentions::Mentions;
+pub use post_dominators::PostDominators;
 pub use symbols::Symbols;
+pub use uses::{Use, Uses};

@@ -8,7 +8,12 @@ use crate::{Body, BodyId, Meaning, Module, Name, Op};
 pub struct Symbols {
     /// For each body, the nearest module around it, whose symbols it sees.
     tables: PrimaryMap<BodyId, BodyId>,
-    definitions: FxHashMap<(BodyId, Name), Op>,
+    definitions: FxHashMap<(BodyId, Name), Definition>,
+}
+
+struct Definition {
+    op: Op,
+    meaning: Meaning,
 }
 
 impl Symbols {
@@ -24,7 +29,10 @@ impl Symbols {
                     symbols.tables.push(id);
                     for op in body.nested_ops(Body::ROOT) {
                         if let Some(name) = module.view(id, op).symbol_name() {
-                            symbols.definitions.entry((id, name)).or_insert(op);
+                            symbols
+                                .definitions
+                                .entry((id, name))
+                                .or_insert(Definition { op, meaning: body.meaning(op) });
                         }
                     }
                 }
@@ -36,7 +44,12 @@ impl Symbols {
     /// The op that `name` means in the body `from`, and the module body that holds that op.
     pub fn resolve(&self, from: BodyId, name: Name) -> Option<(BodyId, Op)> {
         let table = self.tables[from];
-        self.definitions.get(&(table, name)).map(|&op| (table, op))
+        self.definitions.get(&(table, name)).map(|definition| (table, definition.op))
+    }
+
+    /// What kind of symbol `name` is in the body `from`: a function, a global, or something else.
+    pub fn meaning(&self, from: BodyId, name: Name) -> Option<Meaning> {
+        self.definitions.get(&(self.tables[from], name)).map(|definition| definition.meaning)
     }
 
     /// The names that the body `from` sees, in no order.
