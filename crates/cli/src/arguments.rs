@@ -178,7 +178,7 @@ fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Comman
     let passes = phiground::passes();
     let names =
         passes.iter().map(|pass| PossibleValue::new(pass.name)).chain([PossibleValue::new("").hide(true)]);
-    let languages = [("mlir", Language::Mlir), ("llvm", Language::Llvm), ("tac", Language::Tac)];
+    let languages = Language::ALL.map(|language| (language.name(), language));
     Command::new(name)
         .about(about)
         .args([

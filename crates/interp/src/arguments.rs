@@ -58,7 +58,7 @@ pub struct Buffer {
 pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
     let (context, body) = (&module.context, &module.bodies[body]);
     let values = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
-    let sigil = if context.is_tac() { "" } else { "%" };
+    let sigil = context.language.spelling.value_sigil;
     let parameter = |(position, &value)| Parameter {
         name: format!(
             "{sigil}{}",

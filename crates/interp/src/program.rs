@@ -174,7 +174,10 @@ impl<'a> Program<'a> {
 
     fn library_function(&self, Symbol { op, name, .. }: Symbol) -> Result<Callee> {
         // TAC has only integers, so its `log` or `free` is not the C library's.
-        if self.model.is_some() && self.module.context.is_tac() && !LIBRARY_OF_TAC.contains(&name) {
+        if self.model.is_some()
+            && !self.module.context.language.has_c_library
+            && !LIBRARY_OF_TAC.contains(&name)
+        {
             return Ok(Callee::Unknown(name.into()));
         }
         if name == "qsort" {

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::names::Names;
 use crate::types::COMMON_TYPES;
-use crate::{Attr, AttrKind, DataLayout, Layout, Name, Type, TypeKind};
+use crate::{Attr, AttrKind, DataLayout, Layout, Name, SourceLanguage, Type, TypeKind};
 
 /// What `!name = ...` or `#name = ...` stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,18 +17,11 @@ pub enum Alias {
     Attr(Attr),
 }
 
-/// The language that a module was read from. Messages spell things its way, and LLVM IR has stricter rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Mlir,
-    LlvmIr,
-    Tac,
-}
-
 /// Index it with a [`Name`], [`Type`] or [`Attr`] to see what the id stands for.
 #[derive(Clone)]
 pub struct Context {
-    pub origin: Origin,
+    /// The language that the module was read from.
+    pub language: &'static SourceLanguage,
     pub(crate) names: Names,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
@@ -44,7 +37,7 @@ pub struct Context {
 impl Default for Context {
     fn default() -> Self {
         let mut context = Self {
-            origin: Origin::Mlir,
+            language: &SourceLanguage::MLIR,
             names: Names::default(),
             types: IndexSet::default(),
             attrs: IndexSet::default(),
@@ -64,15 +57,6 @@ impl Default for Context {
 }
 
 impl Context {
-    #[inline]
-    pub fn is_llvm_ir(&self) -> bool {
-        self.origin == Origin::LlvmIr
-    }
-
-    pub fn is_tac(&self) -> bool {
-        self.origin == Origin::Tac
-    }
-
     #[inline]
     pub fn name(&mut self, text: &str) -> Name {
         self.names.intern(text)

@@ -11,10 +11,7 @@ impl Context {
     /// A type as messages spell it: in the language of the input, and cut short if it is huge.
     pub fn show_type(&self, ty: Type) -> String {
         let mut text = String::new();
-        match self.is_llvm_ir() {
-            true => self.write_llvm_type(&mut text, ty),
-            false => _ = Speller::new(self, &mut text).ty(ty),
-        }
+        (self.language.spelling.write_type)(self, &mut text, ty);
         shortened(&text, LONGEST_SHOWN)
     }
 
@@ -32,14 +29,8 @@ impl Context {
 
     /// `@name`, quoted if it has to be.
     pub fn show_symbol(&self, name: Name) -> String {
-        if self.is_tac() {
-            return crate::subscripted(&self[name]);
-        }
         let mut text = String::new();
-        match self.is_llvm_ir() {
-            true => crate::write_llvm_symbol(&mut text, '@', &self[name]),
-            false => _ = Speller::new(self, &mut text).symbol(name),
-        }
+        (self.language.spelling.write_symbol)(self, &mut text, name);
         text
     }
 }

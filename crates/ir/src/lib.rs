@@ -24,6 +24,7 @@ mod names;
 mod op_key;
 mod parallel;
 mod queries;
+mod source_language;
 mod source_map;
 mod spelling;
 pub mod table;
@@ -35,7 +36,7 @@ mod walk;
 
 pub use attributes::{Attr, AttrKind, NamedAttr};
 pub use body::{Block, Body, Def, Edge, Label, Op, Region, Value};
-pub use context::{Alias, Context, Origin};
+pub use context::{Alias, Context};
 pub use diagnostic::{Diagnostic, Note, Reference, Severity, Span, plural};
 pub use display::{Speller, is_bare_identifier, shortened, write_quoted};
 pub use layout::{DataLayout, Layout};
@@ -48,6 +49,7 @@ pub use queries::{
     AddressOffset, Allocation, Attribute, Contents, Factor, ModuleFlag, Parameter, Product, Run, View,
     Visibility,
 };
+pub use source_language::{SourceLanguage, Spelling};
 pub use source_map::{BlockMark, HeaderMark, LineMark, Listing, SourceMap, ValueMark};
 pub use spelling::{SUBSCRIPTS, nearest, split_version, subscripted};
 pub use table::{Meaning, OpDef};

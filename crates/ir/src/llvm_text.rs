@@ -174,6 +174,6 @@ impl<'a> OpRef<'a> {
 
     /// Whether the input's language does not show the op as one, so that no message should.
     pub fn is_written_in_place(self) -> bool {
-        self.context.is_llvm_ir() && self.is_llvm_constant()
+        self.context.language.has_inline_constants && self.is_llvm_constant()
     }
 }

@@ -51,7 +51,7 @@ impl OpKey {
         let mut listed = body.attributes(op.op);
         if let [others @ .., last] = listed
             && last.name == Name::LLVM_METADATA
-            && op.context.is_llvm_ir()
+            && op.context.language.keeps_llvm_text
         {
             listed = others;
         }

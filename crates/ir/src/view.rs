@@ -33,22 +33,21 @@ impl Body {
     pub fn show_value(&self, context: &Context, value: Value) -> String {
         let label = self.label(value);
         let Some(name) = context.shown_label(label) else { return self.show_unnamed(context, value) };
-        if context.is_tac() {
-            return crate::subscripted(&name);
-        }
-        let crate::Def::Result { op, index } = self.definition(value) else { return format!("%{name}") };
+        let spelling = &context.language.spelling;
+        let name = format!("{}{}", spelling.value_sigil, spelling.name(&name));
+        let crate::Def::Result { op, index } = self.definition(value) else { return name };
         // The results that share a name, as in `%r:2`, are next to each other.
         let (before, rest) = self.results(op).split_at(index as usize);
         let is_in_group = |sibling: &&Value| self.label(**sibling) == label;
         match before.iter().rev().take_while(is_in_group).count() {
-            0 if rest.get(1).as_ref().is_none_or(|next| !is_in_group(next)) => format!("%{name}"),
-            position => format!("%{name}#{position}"),
+            0 if rest.get(1).as_ref().is_none_or(|next| !is_in_group(next)) => name,
+            position => format!("{name}#{position}"),
         }
     }
 
     fn show_unnamed(&self, context: &Context, value: Value) -> String {
         let constant = self.defining_op(value).map(|op| self.view(context, op));
-        match constant.filter(|op| context.is_llvm_ir() && op.is_llvm_constant()) {
+        match constant.filter(|op| context.language.has_inline_constants && op.is_llvm_constant()) {
             None => "an unnamed value".into(),
             Some(op) => match (op.symbol("global_name"), self.constant_int(context, value)) {
                 (Some(symbol), _) => context.show_symbol(symbol),
@@ -60,10 +59,9 @@ impl Body {
 
     /// A block as messages name it: `^loop`, or `%loop` for LLVM IR.
     pub fn show_block(&self, context: &Context, block: crate::Block) -> String {
+        let spelling = &context.language.spelling;
         match context.shown_label(self.block_label(block)) {
-            Some(name) if context.is_tac() => crate::subscripted(&name),
-            Some(name) if context.is_llvm_ir() => format!("%{name}"),
-            Some(name) => format!("^{name}"),
+            Some(name) => format!("{}{}", spelling.block_sigil, spelling.name(&name)),
             None if self.block_index(block) == 0 => "the entry block".into(),
             None => format!("^bb{}", self.block_index(block)),
         }
@@ -112,13 +110,7 @@ impl<'a> OpRef<'a> {
 
     /// The op's name as messages spell it: in the language of the input.
     pub fn shown_name(self) -> &'a str {
-        if self.context.is_llvm_ir() {
-            self.llvm_word()
-        } else if self.context.is_tac() {
-            self.name().trim_start_matches("func.")
-        } else {
-            self.name()
-        }
+        (self.context.language.spelling.op_name)(self)
     }
 
     #[inline]

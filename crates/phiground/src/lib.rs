@@ -14,6 +14,7 @@
 //! ```
 
 mod compile;
+mod detection;
 mod expectations;
 mod grading;
 mod language;
@@ -32,9 +33,10 @@ mod translate;
 pub use compile::{Codegen, Compilation, compile};
 pub use expectations::unmet_expectations;
 pub use grading::{Finding, FindingKind, Grade, GradeOptions, Grading, Mark, grade, grade_with_progress};
+pub use language::Language;
 pub use lesson::*;
 pub use maps::{Maps, SourceMap};
-pub use options::{Emit, Language, Options, PassInfo, Syntax, passes};
+pub use options::{Emit, Options, PassInfo, Syntax, passes};
 pub use phiground_ir as ir;
 pub use phiground_ir::limits::MAX_TEXT_BYTES;
 pub use positions::{Place, Positions};

@@ -70,7 +70,7 @@ impl SourceMap {
     pub(crate) fn add_input(&mut self, run: &Run, ids: &mut ValueIds) {
         self.add(&run.input_map, 0, &run.module, ids);
         // A statement of TAC is several ops, and stays when its loads and stores go.
-        if run.language == crate::Language::Tac {
+        if run.module.context.language.has_variables {
             return;
         }
         let mut removed: Vec<Span> = run.module.bodies.values().flat_map(removed_ops).collect();

@@ -1,6 +1,7 @@
 //! What people paste instead of IR, and how they get IR from it.
 
 use phiground_ir::{Diagnostic, Span};
+use phiground_syntax::is_space;
 
 #[rustfmt::skip]
 const STARTS_OF_C: &[&str] = &[
@@ -17,12 +18,14 @@ const STARTS_OF_ASSEMBLY: &[&str] =
 
 const FROM_C: &str = "make LLVM IR of it with `clang -O0 -S -emit-llvm -fno-discard-value-names file.c`";
 
-/// The error for a text whose first line, which starts with the word `first`, cannot be MLIR either.
-pub fn mistake(line: &str, first: &str, span: Span) -> Option<Diagnostic> {
+/// The error for a first line that no language has claimed, unless the line may still be MLIR.
+pub fn mistake(line: &str, span: Span) -> Option<Diagnostic> {
+    let mut words = line.split(|character| is_space(character) || character == '(');
+    let first = words.find(|word| !word.is_empty()).unwrap_or_default();
     let error = |what: &str, cure: &str| Some(Diagnostic::error(span, what).help(cure));
     let binary = |what: &str, cure: &str| Some(Diagnostic::error(Span::default(), what).help(cure));
-    // An op has a dialect in its name, or else it is `module`, or of the time before that rule and has a sigil.
-    let is_plain = first.starts_with(char::is_alphabetic)
+    // An MLIR op has a dialect in its name, except for `module` and for old ops, whose lines have a sigil.
+    let cannot_be_op = first.starts_with(char::is_alphabetic)
         && !first.contains('.')
         && !first.starts_with("module")
         && !line.contains(['@', '%', '^']);
@@ -44,7 +47,7 @@ pub fn mistake(line: &str, first: &str, span: Span) -> Option<Diagnostic> {
         _ if STARTS_OF_C.contains(&first.trim_end_matches(['*', '&']))
             || first.starts_with("#include")
             || first.starts_with("/*")
-            || is_plain && (line.ends_with(';') || line.contains(") {") || line.contains("){")) =>
+            || cannot_be_op && (line.ends_with(';') || line.contains(") {") || line.contains("){")) =>
         {
             error("this looks like C or C++, not IR", FROM_C)
         }
@@ -57,7 +60,7 @@ pub fn mistake(line: &str, first: &str, span: Span) -> Option<Diagnostic> {
         _ if first.bytes().all(|byte| byte.is_ascii_digit()) && !first.is_empty() => {
             error("this line starts with a number", "copy the IR without its line numbers")
         }
-        _ if is_plain => error(
+        _ if cannot_be_op => error(
             "this is not MLIR, LLVM IR or TAC",
             &format!("if IR follows, delete what stands before it; if this is C, {FROM_C}"),
         ),

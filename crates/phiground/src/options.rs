@@ -1,8 +1,10 @@
 //! What a caller can choose.
 
-use phiground_ir::{Diagnostic, Reference, Span};
+use phiground_ir::{Diagnostic, Span};
 use phiground_passes::{PASSES, Pass};
 use serde::{Deserialize, Serialize};
+
+use crate::Language;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -37,27 +39,6 @@ pub enum Emit {
     Mlir,
     /// MLIR as `--mlir-print-op-generic` prints it.
     Generic,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    #[default]
-    Mlir,
-    Llvm,
-    Tac,
-}
-
-impl Language {
-    /// TAC is our own language, so no other implementation can refuse it.
-    pub(crate) fn reference(self) -> Option<Reference> {
-        match self {
-            Self::Mlir => Some(Reference::Mlir),
-            Self::Llvm => Some(Reference::Llvm),
-            Self::Tac => None,
-        }
-    }
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -7,9 +7,10 @@ use phiground_ir::limits::{IrSize, MAX_OUTPUT_BYTES, MAX_SECTIONS_HELD, too_many
 use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap, Span};
 use phiground_passes::{Budgets, Log, Pass, Verdict};
-use phiground_syntax::{Reading, llvm, mlir, tac};
+use phiground_syntax::{Reading, mlir};
 use phiground_x86 as x86;
 
+use crate::language::Variables;
 use crate::report::Counts;
 use crate::source::{self, Sections};
 use crate::{Emit, Language, Options};
@@ -41,14 +42,11 @@ pub fn run_sections<'a>(
     at_markers: bool,
     detailed: bool,
 ) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
-    run_sections_with(tac::read, text, options, at_markers, detailed)
+    run_sections_with(Variables::Reassignable, text, options, at_markers, detailed)
 }
 
-/// One of the two readers of TAC, which differ in whether they require SSA form.
-type TacReader = fn(&str, Range<usize>, bool) -> Reading;
-
 fn run_sections_with<'a>(
-    read_tac: TacReader,
+    variables: Variables,
     text: &'a str,
     options: &'a Options,
     at_markers: bool,
@@ -58,7 +56,7 @@ fn run_sections_with<'a>(
     let Sections { text, ranges, mut left_out } = source::sections(text, at_markers)?;
     let mut budgets = Budgets::default();
     Ok(ranges.into_iter().map(move |section| {
-        let (language, mut reading) = read(read_tac, &text, section, options.language, detailed);
+        let (language, mut reading) = read(variables, &text, section, options.language, detailed);
         reading.diagnostics.extend(left_out.take_diagnostics(language, &reading.module));
         if options.strict {
             reading.diagnostics.iter_mut().for_each(Diagnostic::make_strict);
@@ -69,13 +67,13 @@ fn run_sections_with<'a>(
 
 /// All sections of a text at once, or else its errors. The limits on the size of the IR then hold for their sum.
 pub fn valid_sections(
-    read_tac: TacReader,
+    variables: Variables,
     text: &str,
     options: &Options,
 ) -> Result<Vec<Run>, Vec<Diagnostic>> {
     let mut runs = Vec::new();
     let mut size = IrSize::default();
-    for run in run_sections_with(read_tac, text, options, true, false).map_err(|error| vec![error])? {
+    for run in run_sections_with(variables, text, options, true, false).map_err(|error| vec![error])? {
         size.add_module(&run.module);
         size.check(Span::default()).map_err(|error| vec![*error])?;
         if runs.len() == MAX_SECTIONS_HELD {
@@ -91,17 +89,15 @@ pub fn valid_sections(
 
 /// Also gives the language, unless the section is in none of ours.
 fn read(
-    read_tac: TacReader,
+    variables: Variables,
     text: &str,
     section: Range<usize>,
     language: Option<Language>,
     source_map: bool,
 ) -> (Option<Language>, Reading) {
-    let language = language.map_or_else(|| crate::language::detect(text, section.clone()), Ok);
+    let language = language.map_or_else(|| crate::detection::detect(text, section.clone()), Ok);
     let reading = match &language {
-        Ok(Language::Mlir) => mlir::read(text, section, source_map),
-        Ok(Language::Llvm) => llvm::read(text, section, source_map),
-        Ok(Language::Tac) => read_tac(text, section, source_map),
+        Ok(language) => language.row().reader(variables)(text, section, source_map),
         Err(error) => Reading::failed(Vec::new(), error.clone()),
     };
     let mut size = IrSize::default();
@@ -123,9 +119,7 @@ fn run(language: Language, reading: Reading, passes: &[&Pass], detailed: bool, b
     run.verify(None, &mut log);
     run.transform(passes, &mut log);
     *budgets = log.budgets;
-    if language == Language::Tac {
-        tac::number_versions(&mut run.module);
-    }
+    (language.row().after_passes)(&mut run.module);
     run.diagnostics.append(&mut log.diagnostics);
     run.diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
     run.diagnostics.dedup();
@@ -184,17 +178,17 @@ impl Run {
     }
 
     pub fn print(&self, emit: Option<Emit>, source_map: bool) -> Listing {
-        match (emit, self.language) {
-            (None, Language::Llvm) => llvm::print(&self.module, source_map),
-            (None, Language::Tac) => tac::print(&self.module, source_map),
-            (Some(Emit::Generic), _) => mlir::print(&self.module, mlir::Style::Generic, source_map),
-            _ => mlir::print(&self.module, mlir::Style::Custom, source_map),
+        match emit {
+            None => (self.language.row().print)(&self.module, source_map),
+            Some(Emit::Mlir) => mlir::print(&self.module, mlir::Style::Custom, source_map),
+            Some(Emit::Generic) => mlir::print(&self.module, mlir::Style::Generic, source_map),
         }
     }
 
     /// The line that goes between the printed IR of two sections.
     pub fn divider(&self, emit: Option<Emit>) -> &'static str {
-        if self.language == Language::Llvm && emit.is_none() { "\n; -----\n" } else { "\n// -----\n" }
+        let printed = if emit.is_some() { Language::Mlir } else { self.language };
+        printed.row().divider
     }
 }
 

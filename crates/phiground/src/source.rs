@@ -10,7 +10,7 @@ use phiground_syntax::is_space;
 use rustc_hash::FxHashSet;
 
 use crate::Language;
-use crate::language::detect;
+use crate::detection::detect;
 use crate::transcript::Transcript;
 
 pub struct Sections<'a> {
@@ -43,7 +43,7 @@ const DUMP_REMEDY: &str = "we read what follows each header as a module of its o
 impl LeftOut {
     /// What there is to say once the next section has been read as `module`.
     pub fn take_diagnostics(&mut self, language: Option<Language>, module: &Module) -> Vec<Diagnostic> {
-        let reference = language.and_then(Language::reference);
+        let reference = language.and_then(|language| language.row().reference);
         let report = |Mark { place, what, remedy, is_comment }| {
             let span = Span::new(place.start, place.end);
             match reference {

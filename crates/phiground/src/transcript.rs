@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::language::{first_line_language, language_of_definition};
+use crate::detection::{first_line_language, language_of_definition};
 use crate::source::lines;
 
 /// The prompts of interpreters and debuggers.

@@ -117,7 +117,7 @@ impl Translator<'_> {
             (Meaning::Zero, ..) => {}
             (Meaning::Undef, ..) => words = word::filled(Word::UNINITIALISED, bits),
             // The `undef` of TAC must compare as equal to a variable that was never assigned.
-            (Meaning::Poison, ..) if self.context.is_tac() && self.program.model.is_some() => {
+            (Meaning::Poison, ..) if self.context.language.has_variables && self.program.model.is_some() => {
                 words = word::filled(Word::UNINITIALISED, bits);
             }
             (Meaning::Poison, ..) => words = word::filled(Word::POISON, bits),

@@ -83,7 +83,7 @@ pub fn position_and_edges(check: &Check) -> CheckResult {
                 check.error(format!("branches to {}, but an entry block has no predecessors", name()));
             return Err(error.help("add a new entry block that branches to this one").into());
         }
-        if context.is_llvm_ir() && check.module.llvm.has_pads {
+        if context.language.follows_llvm_verifier && check.module.llvm.has_pads {
             super::llvm::control::edge_to_pad(check, edge)?;
         }
         // Which operands an unknown op passes along is not known.

@@ -139,7 +139,8 @@ impl<'a> Dominance<'a> {
         // As in LLVM and MLIR, code that never runs may use anything.
         let runs = || self.graph(region).is_none_or(|graph| graph.tree.is_reachable(body.block_index(block)));
         // LLVM lets a debug record mention any value of its function.
-        let is_free = || self.module.context.is_llvm_ir() && body.meaning(op).is_debug_record();
+        let is_free =
+            || self.module.context.language.follows_llvm_verifier && body.meaning(op).is_debug_record();
         let mut reported = None;
         for value in body.uses(op) {
             if let Some(fault) = self.fault(value, block)
@@ -204,7 +205,8 @@ impl<'a> Dominance<'a> {
     /// In LLVM IR, the edge on which an invoke returns must itself dominate each use of its result.
     fn after_unwinding(&self, invoke: Op, user: Block, region: Region) -> Option<Fault> {
         let body = self.body;
-        let Graph { cfg, tree } = self.graph(region).filter(|_| self.module.context.is_llvm_ir())?;
+        let Graph { cfg, tree } =
+            self.graph(region).filter(|_| self.module.context.language.follows_llvm_verifier)?;
         let from = body.block_index(body.block_of(invoke)?);
         let normal = body.block_index(body.target(*body.edges(invoke).first()?));
         let enters_otherwise =
@@ -216,8 +218,7 @@ impl<'a> Dominance<'a> {
     /// The phi that takes `value` from the block of `op`, where the input has phis.
     fn phi_taking(&self, value: Value, op: Op) -> Option<Value> {
         let body = self.body;
-        let has_phis = self.module.context.is_llvm_ir() || self.module.context.is_tac();
-        if !has_phis || body.operands(op).contains(&value) {
+        if !self.module.context.language.has_phis || body.operands(op).contains(&value) {
             return None;
         }
         let edges = body.edges(op).iter();
@@ -230,11 +231,11 @@ impl<'a> Dominance<'a> {
     fn explain(&self, fault: Fault, value: Value, op: Op) -> Diagnostic {
         let (body, context) = (self.body, &self.module.context);
         let (name, defined_at) = (body.show_value(context, value), body.value_span(value));
-        let phi = self.phi_taking(value, op).and_then(|phi| match context.is_tac() {
-            true => Some(body.value_span(phi)),
-            false => self.module.llvm.phis.get(&(self.id, phi)).map(|phi| phi.span),
+        let phi = self.phi_taking(value, op).and_then(|phi| match context.language.keeps_llvm_text {
+            true => self.module.llvm.phis.get(&(self.id, phi)).map(|phi| phi.span),
+            false => Some(body.value_span(phi)),
         });
-        let [phi_word, no_value] = if context.is_tac() { ["φ", "undef"] } else { ["phi", "poison"] };
+        let crate::Spelling { phi: phi_word, no_value, merge_advice, .. } = context.language.spelling;
         let error = match phi.zip(body.block_of(op)) {
             Some((phi, from)) => {
                 let from = body.show_block(context, from);
@@ -255,7 +256,7 @@ impl<'a> Dominance<'a> {
             Fault::DefinedLater => {
                 error.note(defined_at, format!("{name} is defined here, later in the same block"))
             }
-            Fault::OwnResult if context.is_tac() => {
+            Fault::OwnResult if context.language.has_variables => {
                 error.note(defined_at, format!("{name} has a value only after this statement"))
             }
             Fault::OwnResult => {
@@ -267,16 +268,11 @@ impl<'a> Dominance<'a> {
             Fault::Avoidable { region, definition, user } => {
                 let (home, there) = (body.show_block(context, definition), body.show_block(context, user));
                 let path = self.show_path(region, user, definition);
-                let merge = |with: &str| format!("define it earlier, or merge: give {there} {with}");
                 let cure = match phi {
                     Some(_) => format!(
                         "for {there}, take a value that exists there: a constant, or {no_value} if none is needed"
                     ),
-                    None if context.is_llvm_ir() => merge("a phi with an entry for each predecessor"),
-                    None if context.is_tac() => {
-                        "assign it on every path, or merge its versions with a φ where the paths join".into()
-                    }
-                    None => merge("an argument that each predecessor passes"),
+                    None => merge_advice(&there),
                 };
                 error
                     .note(defined_at, format!("{name} is defined here, in {home}"))

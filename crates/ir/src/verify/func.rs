@@ -96,7 +96,7 @@ pub fn call_fits(
     callee: impl Fn() -> (String, Span),
 ) -> CheckResult {
     let (op, context) = (check.op, check.op.context);
-    if context.is_tac() && arguments.len() != inputs.len() {
+    if !context.language.has_types && arguments.len() != inputs.len() {
         let (name, place) = callee();
         let message = format!("this call gives {name} {}", plural(arguments.len(), "argument"));
         let note = format!("{name} takes {}", inputs.len());

@@ -159,7 +159,7 @@ impl Slots {
             let merges = op.body.arguments(op.body.target(edge));
             for (position, &value) in op.body.edge_arguments(edge).iter().enumerate() {
                 if let Pointer::Into(id, _) = self.pointers[value] {
-                    let phi = merges.get(position).filter(|_| op.context.is_llvm_ir());
+                    let phi = if op.context.language.has_phis { merges.get(position) } else { None };
                     self.note_escape(id, phi.map_or(Why::Escapes, |&phi| Why::InPhi(phi)).at(op.op));
                 }
             }
@@ -223,7 +223,7 @@ impl Slot {
         let is_memref = alloca.context[alloca.result_type(0)].as_memref().is_some();
         let is_in_entry = alloca.body.block_of(alloca.op) == alloca.body.entry(Body::ROOT);
         Some(Self {
-            is_outside_llvm_entry: alloca.context.is_llvm_ir() && !is_in_entry,
+            is_outside_llvm_entry: alloca.context.language.promotes_only_entry_slots && !is_in_entry,
             alloca: alloca.op,
             address: alloca.results()[0],
             is_memref,

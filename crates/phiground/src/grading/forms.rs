@@ -74,10 +74,10 @@ impl<'a> Forms<'a> {
     /// Whether our `mem2reg` promotes a slot with the program's regions left as they are.
     pub fn is_promotable(&self, entry: &Entry, alloca: Op) -> bool {
         let promote = |module| after_passes(module, &["mem2reg"]);
-        let module = match self.written(entry).context.is_llvm_ir() {
-            // LLVM IR has no regions, so the form that the proof needs serves here too.
-            true => self.promoted(entry, Promotion::WholeSlots),
-            false => &self.promoted_as_written.get_or_init(|| self.written.iter().map(promote).collect())
+        let module = match self.written(entry).context.language.has_regions {
+            // Without regions, the form that the proof needs serves here too.
+            false => self.promoted(entry, Promotion::WholeSlots),
+            true => &self.promoted_as_written.get_or_init(|| self.written.iter().map(promote).collect())
                 [entry.section],
         };
         module.bodies[entry.body].block_of(alloca).is_none()

@@ -16,7 +16,7 @@ use crate::running::pairing::{CANDIDATE, ORIGINAL, Side, partners_by_name};
 pub fn original_with_inputs(sides: [&Side; 2], strict: bool) -> Option<Program> {
     let original = sides[ORIGINAL];
     let (entry, partner) = partners(sides).into_iter().find(|(entry, _)| original.is_bare(entry))?;
-    let partner = partner.filter(|partner| sides[CANDIDATE].is_tac(partner))?;
+    let partner = partner.filter(|partner| sides[CANDIDATE].has_variables(partner))?;
     let body = original.body(&entry);
     let slots = slots_read_before_stores(body);
     // The span of a slot is the first mention of its variable.

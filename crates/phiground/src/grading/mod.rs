@@ -21,7 +21,7 @@ pub use findings::{Finding, FindingKind, Grade, Grading, Mark};
 use crate::running::entries::{Entry, Program};
 use crate::running::pairing::{Pair, Side, pair_by_name};
 use crate::running::tester::{Tester, TrialOptions};
-use crate::{Diagnostic, Language, Placement, Progress};
+use crate::{Diagnostic, Placement, Progress};
 use findings::Findings;
 use forms::Forms;
 
@@ -102,11 +102,12 @@ pub fn grade_with_progress(
 
 /// A text that is in no language is read in the original's, whose reader can say what is wrong with it.
 fn read_submission(text: &str, original: &Forms, strict: bool) -> Result<Program, Vec<ir::Diagnostic>> {
-    let is_set_in_tac = original.side.program.0.iter().all(|section| section.language == Language::Tac);
+    let sections = &original.side.program.0;
+    let has_variables = sections.iter().all(|section| section.module.context.language.has_variables);
     Program::read_ssa(text, None, strict).or_else(|errors| {
-        let is_unclear = !matches!(crate::language::first_line_language(text, 0..text.len()), Ok(Some(_)));
-        match is_set_in_tac && is_unclear && !text.contains(['@', '%']) {
-            true => Program::read_ssa(text, Some(Language::Tac), strict),
+        let is_unclear = !matches!(crate::detection::first_line_language(text, 0..text.len()), Ok(Some(_)));
+        match has_variables && is_unclear && !text.contains(['@', '%']) {
+            true => Program::read_ssa(text, sections.first().map(|section| section.language), strict),
             false => Err(errors),
         }
     })

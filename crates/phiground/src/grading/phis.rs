@@ -34,11 +34,7 @@ pub fn check(forms: [&Forms; 2], pair: &Pair, must_be_pruned: bool, findings: &m
         true => blocks_beyond_pruned(forms, pair, &phis),
         false => FxHashSet::default(),
     };
-    let noun = match (context.is_tac(), context.is_llvm_ir()) {
-        (true, _) => "φ",
-        (_, true) => "phi",
-        _ => "merged value",
-    };
+    let noun = context.language.spelling.phi;
     findings.phi_noun = noun;
     for phi in needless {
         let is_dead = !live.contains(&phi.value);
@@ -50,7 +46,8 @@ pub fn check(forms: [&Forms; 2], pair: &Pair, must_be_pruned: bool, findings: &m
             _ => "nothing that matters reads it".into(),
         };
         // TAC keeps its copies, so there a φ is dead just where its variable is.
-        let is_mistake = must_be_pruned && (crowded.contains(&phi.block) || (is_dead && context.is_tac()));
+        let is_mistake =
+            must_be_pruned && (crowded.contains(&phi.block) || (is_dead && context.language.has_variables));
         let message = format!("the {noun} {} is needless: {why}", side.value_name(entry, phi.value));
         let span = Some(body.value_span(phi.value))
             .filter(|span| !span.is_empty())
@@ -85,7 +82,7 @@ fn phis_of(body: &Body) -> Vec<Phi> {
 fn is_written(side: &Side, entry: &Entry, phi: Value) -> bool {
     let after_name = side.text.get(side.body(entry).value_span(phi).to as usize..).unwrap_or_default();
     let right_side = after_name.trim_start_matches(|it: char| it.is_whitespace() || "←:=<-".contains(it));
-    !side.is_tac(entry) || right_side.starts_with(['φ', 'ϕ', 'Φ']) || right_side.starts_with("phi")
+    !side.has_variables(entry) || right_side.starts_with(['φ', 'ϕ', 'Φ']) || right_side.starts_with("phi")
 }
 
 /// The values that an op reads, directly or through φs.

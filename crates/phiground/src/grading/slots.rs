@@ -136,7 +136,8 @@ fn slots_of(forms: &Forms, entry: &Entry) -> Vec<Slot> {
         Some(Slot {
             alloca: alloca.op,
             name: body.show_value(context, address),
-            has_lasting_name: context.is_llvm_ir() && matches!(body.label(address), Label::Text(_)),
+            has_lasting_name: context.language.keeps_llvm_text
+                && matches!(body.label(address), Label::Text(_)),
             bytes: allocation.count.unwrap_or(u32::MAX.into()).saturating_mul(element_bytes),
             is_plain: is_promotable && is_plain(alloca, &users),
             is_promotable,
@@ -162,9 +163,10 @@ fn is_plain(alloca: OpRef, users: &FxHashMap<Value, Vec<OpRef>>) -> bool {
     let is_memref = context[alloca.result_type(0)].as_memref().is_some();
     let is_number =
         context[allocation.element].scalar_width().or(context[allocation.element].int_width()).is_some();
-    let is_overlooked = !context.is_llvm_ir() && (users_of(address).is_empty() || (is_memref && !is_number));
+    let is_overlooked = !context.language.promotes_only_entry_slots
+        && (users_of(address).is_empty() || (is_memref && !is_number));
     // LLVM's pass looks only at the entry block.
-    (!context.is_llvm_ir() || body.block_of(alloca.op) == body.entry(Body::ROOT))
+    (!context.language.promotes_only_entry_slots || body.block_of(alloca.op) == body.entry(Body::ROOT))
         && allocation.count == Some(1)
         && !is_overlooked
         && users_of(address).iter().all(is_plain_use)

@@ -206,7 +206,7 @@ fn valid_runs(text: &str, options: &ExplainOptions) -> Result<Vec<Run>, Vec<ir::
     let passes = Some(options.passes.clone().unwrap_or_else(|| vec!["sroa".into()]));
     let options =
         Options { passes, language: options.language, strict: options.strict, ..Options::default() };
-    valid_sections(phiground_syntax::tac::read, text, &options)
+    valid_sections(crate::language::Variables::Reassignable, text, &options)
 }
 
 fn defined_functions(run: &Run) -> impl Iterator<Item = (String, BodyId)> {

@@ -179,7 +179,7 @@ impl FunctionComparison {
             summary,
             agreed: evidence.agreed,
             skipped: evidence.skipped,
-            slots_left: if sides[CANDIDATE].is_tac(theirs) { 0 } else { slots.count() },
+            slots_left: if sides[CANDIDATE].has_variables(theirs) { 0 } else { slots.count() },
             witness: evidence.witness.filter(|_| verdict != Agreement::Agree),
         }
     }

@@ -3,10 +3,10 @@
 use phiground_interp::{EntryPoint, Parameter, entry_points, required_parameters};
 use phiground_ir::dialects::llvm::LINKAGE;
 use phiground_ir::{Body, BodyId, Diagnostic, Label, Module, Span, nearest};
-use phiground_syntax::tac;
 use serde::Serialize;
 
 use super::trials;
+use crate::language::Variables;
 use crate::pipeline::{Run, valid_sections};
 use crate::{Language, Options};
 
@@ -58,13 +58,13 @@ pub struct Entry {
 impl Program {
     pub fn read(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
         let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
-        valid_sections(tac::read, text, &options).map(|sections| Self::new(text, sections))
+        valid_sections(Variables::Reassignable, text, &options).map(|sections| Self::new(text, sections))
     }
 
     /// Like [`Self::read`], except that TAC must be in SSA form even where it has no φ.
     pub fn read_ssa(text: &str, language: Option<Language>, strict: bool) -> Result<Self, Vec<Diagnostic>> {
         let options = Options { passes: Some(Vec::new()), language, strict, ..Options::default() };
-        valid_sections(tac::read_ssa, text, &options).map(|sections| Self::new(text, sections))
+        valid_sections(Variables::AssignedOnce, text, &options).map(|sections| Self::new(text, sections))
     }
 
     fn new(text: &str, mut sections: Vec<Run>) -> Self {
@@ -101,7 +101,12 @@ impl Program {
             let Some(name) = name else {
                 return Diagnostic::error(Span::default(), "no function is defined");
             };
-            let sigil = if self.0.iter().all(|section| section.language == Language::Tac) { "" } else { "@" };
+            let sigil = self
+                .0
+                .iter()
+                .map(|section| section.module.context.language.spelling.symbol_sigil)
+                .find(|sigil| !sigil.is_empty())
+                .unwrap_or_default();
             let error = Diagnostic::error(Span::default(), format!("no function {sigil}{name} is defined"));
             let similar = nearest(name, entries.iter().map(|entry| &entry.name));
             similar
@@ -114,7 +119,7 @@ impl Program {
 /// The reader of TAC labels the parameter `n` as its first version, `n_0`, which the user never wrote.
 fn name_parameters_as_written(text: &str, module: &mut Module) {
     let Module { context, bodies, .. } = module;
-    if !context.is_tac() {
+    if !context.language.has_variables {
         return;
     }
     for body in bodies.values_mut() {

@@ -42,20 +42,22 @@ impl<'a> Side<'a> {
         &self.program.module(entry).bodies[entry.body]
     }
 
-    pub fn is_tac(&self, entry: &Entry) -> bool {
-        self.program.module(entry).context.is_tac()
+    /// Whether the function is in a language with variables, such as TAC.
+    pub fn has_variables(&self, entry: &Entry) -> bool {
+        self.program.module(entry).context.language.has_variables
     }
 
     /// The function's name as its language spells it.
     pub fn function_name(&self, entry: &Entry) -> String {
-        if self.is_tac(entry) { ir::subscripted(&entry.name) } else { format!("@{}", entry.name) }
+        let spelling = &self.program.module(entry).context.language.spelling;
+        format!("{}{}", spelling.symbol_sigil, spelling.name(&entry.name))
     }
 
     /// A value's name as its text spells it. The reader of TAC gives its values versions of its own.
     pub fn value_name(&self, entry: &Entry, value: Value) -> String {
         let body = self.body(entry);
         match self.text.get(body.value_span(value).range()) {
-            Some(name) if self.is_tac(entry) && !name.is_empty() => name.into(),
+            Some(name) if self.has_variables(entry) && !name.is_empty() => name.into(),
             _ => body.show_value(&self.program.module(entry).context, value),
         }
     }
@@ -67,7 +69,7 @@ impl<'a> Side<'a> {
 
     /// Whether the function is TAC without a `func` line. Its parameters then have names, but no order.
     pub fn is_bare(&self, entry: &Entry) -> bool {
-        self.is_tac(entry) && entry.span.is_empty()
+        self.has_variables(entry) && entry.span.is_empty()
     }
 
     /// The functions that the text itself defines, which leaves out TAC's `print`.
@@ -120,14 +122,15 @@ impl Pair {
     pub fn new(sides: [&Side; 2], entries: [Entry; 2]) -> Result<Self, ir::Diagnostic> {
         let [ours, theirs] = [ORIGINAL, CANDIDATE].map(|side| (sides[side], &entries[side]));
         let [our_names, their_names] = [ours, theirs].map(|(side, entry)| side.parameter_names(entry));
-        let are_tac = ours.0.is_tac(ours.1) && theirs.0.is_tac(theirs.1);
-        let goes_by_name = are_tac && (ours.0.is_bare(ours.1) || theirs.0.is_bare(theirs.1));
+        let have_variables = ours.0.has_variables(ours.1) && theirs.0.has_variables(theirs.1);
+        let goes_by_name = have_variables && (ours.0.is_bare(ours.1) || theirs.0.is_bare(theirs.1));
         if !goes_by_name && ours.0.kinds(ours.1) != theirs.0.kinds(theirs.1) {
-            let [was, is] = [ours, theirs].map(|(side, entry)| match are_tac {
+            let [was, is] = [ours, theirs].map(|(side, entry)| match have_variables {
                 true => ir::plural(side.parameter_values(entry).len(), "parameter"),
                 false => side.show_type(entry),
             });
-            let (name, the_type) = (theirs.0.function_name(theirs.1), if are_tac { "" } else { "the type " });
+            let (name, the_type) =
+                (theirs.0.function_name(theirs.1), if have_variables { "" } else { "the type " });
             let message = format!("{name} has {the_type}{is} here, and {was} in the original");
             return Err(ir::Diagnostic::error(theirs.1.span, message));
         }

@@ -107,14 +107,14 @@ pub fn landing_pad(check: &Check) -> CheckResult {
     check.require(op.flag("cleanup") || !op.operands().is_empty(), || "needs a clause, or cleanup".into())?;
     let is_first =
         op.body.block_of(op.op).and_then(|block| pad_of(check, block)).is_some_and(|pad| pad.op == op.op);
-    check.require(is_first || !op.context.is_llvm_ir(), || {
+    check.require(is_first || !op.context.language.follows_llvm_verifier, || {
         "must come first in its block, after the phis".into()
     })?;
     personality(check)
 }
 
 pub fn resume(check: &Check) -> CheckResult {
-    if check.op.context.is_llvm_ir() { personality(check) } else { Ok(()) }
+    if check.op.context.language.follows_llvm_verifier { personality(check) } else { Ok(()) }
 }
 
 fn personality(check: &Check) -> CheckResult {
@@ -127,7 +127,11 @@ fn personality(check: &Check) -> CheckResult {
 pub fn switch(check: &Check) -> CheckResult {
     func::switch(check)?;
     let mut seen = FxHashSet::default();
-    match check.op.case_values().find(|&value| check.op.context.is_llvm_ir() && !seen.insert(value)) {
+    match check
+        .op
+        .case_values()
+        .find(|&value| check.op.context.language.follows_llvm_verifier && !seen.insert(value))
+    {
         Some(value) => Err(check.error(format!("has two cases for {value}")).into()),
         None => func::branch_weights(check),
     }

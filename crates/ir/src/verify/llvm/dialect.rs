@@ -10,7 +10,7 @@ use crate::{AttrKind, Body, Meaning, OpRef, StructType, Type, TypeKind, plural};
 #[inline]
 pub fn conforms(check: &Check) -> CheckResult {
     let op = check.op;
-    if op.context.is_llvm_ir() || !op.def().is_llvm() {
+    if op.context.language.follows_llvm_verifier || !op.def().is_llvm() {
         return Ok(());
     }
     for value in op.body.uses(op.op).chain(op.results().iter().copied()) {

@@ -36,7 +36,8 @@ pub fn element_address(check: &Check) -> CheckResult {
     let lanes = |&value| check.kind(op.body.type_of(value)).element_count();
     let wanted = op.results().first().and_then(lanes);
     let agree = op.operands().iter().filter_map(lanes).all(|count| Some(count) == wanted);
-    check.require(agree || !op.context.is_llvm_ir(), || "needs vectors of one length".into())
+    check
+        .require(agree || !op.context.language.follows_llvm_verifier, || "needs vectors of one length".into())
 }
 
 pub fn load(check: &Check) -> CheckResult {
@@ -106,7 +107,7 @@ pub fn lifetime(check: &Check) -> CheckResult {
     let is_slot = body
         .defining_op(pointer)
         .is_some_and(|op| matches!(body.meaning(op), Meaning::Alloca | Meaning::Poison));
-    check.require(is_slot || !check.op.context.is_llvm_ir(), || {
+    check.require(is_slot || !check.op.context.language.follows_llvm_verifier, || {
         format!("needs an alloca, which {} is not", check.show_value(pointer))
     })
 }
@@ -135,7 +136,9 @@ pub fn global(check: &Check) -> CheckResult {
         (Some(_), None) => sized(check, ty),
         (None, None) => {
             let elsewhere = matches!(op.linkage(), Linkage::External | Linkage::ExternWeak);
-            check.require(elsewhere || !op.context.is_llvm_ir(), || "needs an initial value".into())
+            check.require(elsewhere || !op.context.language.follows_llvm_verifier, || {
+                "needs an initial value".into()
+            })
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{StructType, Type, TypeKind};
 #[inline]
 fn sized(check: &Check, ty: Type) -> CheckResult {
     let context = check.op.context;
-    if !context.is_llvm_ir() || context.layout(ty).is_some() {
+    if !context.language.follows_llvm_verifier || context.layout(ty).is_some() {
         return Ok(());
     }
     let scales = |&ty: &Type| match check.kind(ty) {

@@ -62,7 +62,9 @@ pub fn bitcast(check: &Check) -> CheckResult {
         (TypeKind::Pointer { .. }, TypeKind::Pointer { .. }) if lanes(from) == lanes(to) => return Ok(()),
         (TypeKind::Pointer { .. }, _) => "use ptrtoint",
         (_, TypeKind::Pointer { .. }) => "use inttoptr",
-        _ if context.is_llvm_ir() && bits(from).zip(bits(to)).is_some_and(|(a, b)| a != b) => {
+        _ if context.language.follows_llvm_verifier
+            && bits(from).zip(bits(to)).is_some_and(|(a, b)| a != b) =>
+        {
             "their sizes differ"
         }
         _ => return Ok(()),
@@ -72,8 +74,9 @@ pub fn bitcast(check: &Check) -> CheckResult {
 
 pub fn address_space_cast(check: &Check) -> CheckResult {
     let differs = check.op.operand_type(0) != check.op.result_type(0);
-    check
-        .require(differs || !check.op.context.is_llvm_ir(), || "needs two different address spaces".into())?;
+    check.require(differs || !check.op.context.language.follows_llvm_verifier, || {
+        "needs two different address spaces".into()
+    })?;
     arith::keeps_shape(check)
 }
 
@@ -108,6 +111,7 @@ pub fn overflowing(check: &Check) -> CheckResult {
 
 pub fn swap_bytes(check: &Check) -> CheckResult {
     let width = check.kind(check.op.context.scalar_of(check.op.result_type(0))).int_width();
-    let holds = !check.op.context.is_llvm_ir() || width.is_some_and(|width| width % 16 == 0);
+    let holds =
+        !check.op.context.language.follows_llvm_verifier || width.is_some_and(|width| width % 16 == 0);
     check.require(holds, || "needs an even number of bytes".into())
 }

@@ -76,7 +76,7 @@ pub fn is_silent(original: &Side, pair: &Pair) -> bool {
         }
         _ => false,
     };
-    original.is_tac(entry) && !body.nested_ops(Body::ROOT).any(shows_a_value)
+    original.has_variables(entry) && !body.nested_ops(Body::ROOT).any(shows_a_value)
 }
 
 impl Gaps {

@@ -37,10 +37,7 @@ pub fn in_words(items: impl IntoIterator<Item = String>) -> String {
 impl Lesson {
     /// A block or slot of the outline, as a sentence names it.
     pub(super) fn quote(&self, name: &str) -> String {
-        match self.run.language {
-            crate::Language::Tac => format!("`{}`", phiground_ir::subscripted(name)),
-            _ => format!("`{name}`"),
-        }
+        format!("`{}`", self.run.module.context.language.spelling.name(name))
     }
 
     pub(super) fn node_name(&self, node: u32) -> String {

@@ -107,7 +107,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(text: &'a str, range: Range<usize>, source_map: bool, omissions: omissions::Omissions) -> Self {
         let mut module = Module::default();
-        module.context.origin = phiground_ir::Origin::LlvmIr;
+        module.context.language = &super::LANGUAGE;
         let file = &mut module.bodies[Module::FILE];
         let top = file.create_block(Label::None, Span::new(range.start, range.start));
         file.append_block(Body::ROOT, top);

@@ -114,7 +114,7 @@ impl<'a> Printer<'a> {
         let first = file.entry(Body::ROOT).and_then(|block| file.first_op(block));
         let is_one_module =
             first.is_some_and(|op| file.def(op) == &builtin::MODULE && file.next(op).is_none());
-        let is_shown_whole = module.context.is_llvm_ir() && self.style != Style::Phis;
+        let is_shown_whole = module.context.language.keeps_llvm_text && self.style != Style::Phis;
         let attributes = is_shown_whole.then(|| llvm_text::module_attributes(module)).flatten();
         let (opening, closing) = match (self.style, attributes) {
             (Style::Generic, attributes) if !is_one_module => {
@@ -145,7 +145,7 @@ impl<'a> Printer<'a> {
                 region.next = body.next(op);
                 let view = self.module.view(self.body, op);
                 // The shapes of LLVM IR leave out metadata, which is an attribute here.
-                if view.meaning().is_self_contained() && !view.context.is_llvm_ir() {
+                if view.meaning().is_self_contained() && !view.context.language.keeps_llvm_text {
                     self.self_contained_op(view, &mut stencils);
                 } else if !(region.style.terminator_implied
                     && region.next.is_none()

@@ -4,7 +4,7 @@
 //! region ends: the very time for which a reader has it bound.
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::{Block, Body, BodyId, Context, Def, Label, Module, Origin, Region, Step, Value, Walk};
+use phiground_ir::{Block, Body, BodyId, Context, Def, Label, Module, Region, Step, Value, Walk};
 
 use crate::cursor::ByteSet;
 use crate::output::{Output, Print};
@@ -83,7 +83,7 @@ impl<'a> Names<'a> {
         let context = &self.module.context;
         let name = match body.label(value) {
             label @ Label::Text(text) => {
-                let exact = (context.origin == Origin::Mlir && !body.is_new_value(value)
+                let exact = (context.language.has_mlir_names && !body.is_new_value(value)
                     || is_legal(&context[text]))
                 .then(|| self.values.try_claim(label, !body.is_new_value(value)));
                 exact.flatten().unwrap_or_else(|| self.values.claim_like(&legal_stem(context, label, "v")))

@@ -28,7 +28,7 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
 
 /// Whether the reader added the function, as it does `print`.
 pub fn is_runtime(function: OpRef) -> bool {
-    function.context.is_tac() && function.is_private()
+    function.context.language.has_variables && function.is_private()
 }
 
 struct Printer<'a> {
@@ -138,7 +138,7 @@ impl Printer<'_> {
 
     /// Whether a value is the zero that a bare `return` gives.
     fn is_unwritten(&self, value: Value) -> bool {
-        self.context.is_tac()
+        self.context.language.has_variables
             && self.body.defining_op(value).is_some_and(|op| self.body.span(op) == Span::default())
     }
 

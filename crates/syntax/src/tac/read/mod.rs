@@ -77,7 +77,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(cursor: Cursor<'a>, makes_map: bool) -> Self {
         let mut module = Module::default();
-        module.context.origin = phiground_ir::Origin::Tac;
+        module.context.language = &super::LANGUAGE;
         let file = &mut module.bodies[Module::FILE];
         let top = file.create_block(Label::None, Span::default());
         file.append_block(Body::ROOT, top);
