@@ -5,10 +5,10 @@ use phiground_ir::limits::{MAX_FUNCTION_OPERANDS, MAX_LIVE_INS};
 use phiground_ir::{BodyId, Edge, Module};
 use rustc_hash::FxHashMap;
 
-use crate::finish::Allocator;
 use crate::print::Printer;
+use crate::regalloc::Allocator;
 use crate::size::Meters;
-use crate::{Options, Unit, compile_function};
+use crate::{CompilationUnit, Options, compile_function};
 
 /// The instructions that each edge of one function takes, apart from jumps.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,7 @@ impl EdgeMoves {
 /// Compiles only the function that has this body, as [`compile`](crate::compile) would, and returns the moves of
 /// its edges. Returns `None` if the back end refuses the function.
 pub fn edge_moves(module: &Module, body: BodyId, options: &Options) -> Option<EdgeMoves> {
-    let unit = Unit::new(module, options).ok()?;
+    let unit = CompilationUnit::new(module, options).ok()?;
     // A function comes before its C wrapper, which has the same body.
     let definition = unit.symbols.functions(module).into_iter().find(|definition| definition.body == body)?;
     let mut meters =

@@ -5,22 +5,24 @@
 //! | Step | What it does |
 //! | --- | --- |
 //! | [`select`] | Turns each op into calls of the instruction builder, [`build`] |
-//! | [`improve`] | Orders the blocks, drops dead code, hoists loop constants and folds loads |
-//! | [`finish`] | Allocates registers, lays out the frame and settles the jumps |
+//! | [`optimise`] | Orders the blocks, removes dead code, hoists code out of loops and folds loads |
+//! | [`regalloc`] | Gives each virtual register a physical register or a spill slot |
+//! | [`post_regalloc`] | Shortens instructions, lays out the frame and writes the jumps |
 //! | [`print`] | Writes the text and its source map |
 //!
-//! [`attributes`] decides what is honoured and what is refused, and [`foreign`] which calls are right in IR that
+//! [`attributes`] decides what is honoured and what is refused, and [`portability`] which calls are right in IR that
 //! was made for another target.
 //! [`schedule`] takes the functions through these steps, and holds them to the limits on their [`size`].
 
 mod attributes;
 mod build;
 mod edge_moves;
-mod finish;
-mod foreign;
-mod improve;
 mod machine;
+mod optimise;
+mod portability;
+mod post_regalloc;
 mod print;
+mod regalloc;
 mod schedule;
 mod select;
 mod size;
@@ -34,10 +36,11 @@ use phiground_ir::{BodyId, Diagnostic, Listing, Module, OpRef};
 use crate::attributes::Attributes;
 use crate::attributes::module::ModuleRequests;
 pub use crate::edge_moves::{EdgeMoves, edge_moves};
-use crate::finish::{Allocator, Frame};
+use crate::post_regalloc::Frame;
 use crate::print::{Printer, Section, Sections};
+use crate::regalloc::Allocator;
 use crate::schedule::NotCompiled;
-use crate::select::Shapes;
+use crate::select::ValueReprs;
 use crate::symbols::{Symbol, Symbols};
 use crate::target::Target;
 
@@ -91,7 +94,7 @@ pub fn compile(module: &Module, options: &Options) -> Assembly {
 
 /// Like [`compile`], for one of several modules that come from one text and so share its limit.
 pub fn compile_within(module: &Module, options: &Options, budget: &mut Budget) -> Assembly {
-    let unit = match Unit::new(module, options) {
+    let unit = match CompilationUnit::new(module, options) {
         Ok(unit) => unit,
         Err(error) => return Assembly { diagnostics: vec![error], ..Assembly::default() },
     };
@@ -102,18 +105,18 @@ pub fn compile_within(module: &Module, options: &Options, budget: &mut Budget) -
 }
 
 /// What all functions of a module share.
-struct Unit<'a> {
+struct CompilationUnit<'a> {
     module: &'a Module,
     requests: ModuleRequests<'a>,
     symbols: Symbols,
     attributes: Attributes,
     sections: Sections,
-    shapes: Shapes,
+    reprs: ValueReprs,
     target: Target,
     options: &'a Options,
 }
 
-impl<'a> Unit<'a> {
+impl<'a> CompilationUnit<'a> {
     /// Fails if the module is for a target that x86-64 cannot stand in for.
     fn new(module: &'a Module, options: &'a Options) -> Result<Self, Diagnostic> {
         let requests = ModuleRequests::of(module);
@@ -121,8 +124,8 @@ impl<'a> Unit<'a> {
         let symbols = Symbols::new(module, &target);
         let attributes = Attributes::new(module, &symbols);
         let sections = Sections::new(module, &symbols, &target);
-        let shapes = Shapes::new(&module.context);
-        Ok(Self { module, requests, symbols, attributes, sections, shapes, target, options })
+        let reprs = ValueReprs::new(&module.context);
+        Ok(Self { module, requests, symbols, attributes, sections, reprs, target, options })
     }
 }
 
@@ -134,7 +137,7 @@ struct Definition<'a> {
     symbol: Symbol,
     op: OpRef<'a>,
     body: BodyId,
-    /// The function that this one calls, if this is only that function's twin for C.
+    /// The function that this one calls, if this is only that function's wrapper for C.
     wraps: Option<Symbol>,
 }
 
@@ -147,7 +150,7 @@ struct MachineCode {
 }
 
 fn compile_function(
-    unit: &Unit,
+    unit: &CompilationUnit,
     definition: Definition,
     allocator: &mut Allocator,
     meters: &mut size::Meters,
@@ -155,9 +158,11 @@ fn compile_function(
     let section = unit.sections.place(definition.symbol, definition.op, &[]);
     let section = section.map_err(|what| select::unsupported(definition.op, &what))?;
     let mut function = select::select(unit, definition, meters.operands.left())?;
-    let remarks = improve::improve(&mut function, unit);
+    let remarks = optimise::run(&mut function, unit);
     size::measure(&function, meters)?;
-    let frame = finish::finish(&mut function, allocator, unit.options)
-        .map_err(|reason| select::refusal(definition.op, definition.op.span(), &reason))?;
+    let refuse = |reason: &str| select::refusal(definition.op, definition.op.span(), reason);
+    let spills =
+        allocator.allocate(&mut function, unit.options.check_allocation).map_err(|reason| refuse(&reason))?;
+    let frame = post_regalloc::run(&mut function, spills, unit.options).map_err(refuse)?;
     Ok(MachineCode { function, frame, section, remarks })
 }

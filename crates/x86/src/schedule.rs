@@ -7,10 +7,10 @@ use phiground_ir::budget::{Meter, OverLimit, with_commas};
 use phiground_ir::limits::{MAX_FUNCTION_OPERANDS, MAX_LIVE_INS, MAX_TEXT_OPERANDS, OPS_PER_OPERAND};
 use phiground_ir::{Body, Diagnostic};
 
-use crate::finish::Allocator;
 use crate::print::Printer;
+use crate::regalloc::Allocator;
 use crate::size::Meters;
-use crate::{Assembly, Budget, Definition, Unit, compile_function, select, size};
+use crate::{Assembly, Budget, CompilationUnit, Definition, compile_function, select, size};
 
 /// A batch ends once it has this many ops.
 const BATCH_OPS: usize = 250_000;
@@ -50,7 +50,7 @@ struct Compiled {
 }
 
 /// Adds each function of the module to the listing, or else its refusal.
-pub fn compile_functions(unit: &Unit, printer: &mut Printer, budget: &mut Budget) {
+pub fn compile_functions(unit: &CompilationUnit, printer: &mut Printer, budget: &mut Budget) {
     let definitions = unit.symbols.functions(unit.module);
     let ops = |definition: &Definition| LEAST_OPS + unit.module.bodies[definition.body].op_count();
     let module_ops: usize = unit.module.bodies.values().map(Body::op_count).sum();
@@ -82,7 +82,7 @@ pub fn compile_functions(unit: &Unit, printer: &mut Printer, budget: &mut Budget
 }
 
 fn compile_large(
-    unit: &Unit,
+    unit: &CompilationUnit,
     definition: Definition,
     function_limit: usize,
     budget: &mut Budget,
@@ -104,7 +104,7 @@ fn compile_large(
 
 /// Compiles a function, or refuses it for what it contains, unless it has too many operands or live-ins.
 fn attempt(
-    unit: &Unit,
+    unit: &CompilationUnit,
     definition: Definition,
     allocator: &mut Allocator,
     max_operands: usize,

@@ -2,13 +2,13 @@
 
 use phiground_ir::{Diagnostic, Module, OpRef, Severity, Span, System, Type};
 
-use crate::foreign::ForeignLibrary;
 use crate::machine::STACK_ALIGNMENT;
+use crate::portability::ForeignLibc;
 use crate::symbols::{Symbol, Symbols};
 
 pub struct Target {
     /// The C library that the IR expects, unless that is one for x86-64 Linux.
-    pub foreign: Option<ForeignLibrary>,
+    pub foreign_libc: Option<ForeignLibc>,
     /// Whether the IR was made for an ELF shared object.
     pub is_shared_object: bool,
     pub note: Option<Diagnostic>,
@@ -50,7 +50,7 @@ impl Target {
         });
         // On macOS and Windows, clang gives all code the flags that mean a shared object elsewhere.
         Ok(Self {
-            foreign: foreign.map(ForeignLibrary::new),
+            foreign_libc: foreign.map(ForeignLibc::new),
             is_shared_object: asks_for_shared_object && is_elf,
             note,
         })
@@ -58,7 +58,7 @@ impl Target {
 
     /// Fails, with the reason, if the symbol is one of another system's library that our code must not point at.
     pub fn check_address(&self, symbols: &Symbols, module: &Module, symbol: Symbol) -> Result<(), String> {
-        match &self.foreign {
+        match &self.foreign_libc {
             Some(library)
                 if !symbols[symbol].is_defined
                     && let Some(op) = symbols.op(module, symbol) =>
@@ -72,7 +72,7 @@ impl Target {
     /// The name under which our linker knows the op's symbol.
     pub fn linker_name<'a>(&self, op: OpRef<'a>) -> &'a str {
         let name = op.symbol_name().map_or("", |name| &op.context[name]);
-        let name = self.foreign.as_ref().map_or(name, |library| library.our_name(name));
+        let name = self.foreign_libc.as_ref().map_or(name, |library| library.our_name(name));
         // In LLVM IR, a first byte of 1 asks for the name exactly as it is.
         name.strip_prefix('\u{1}').unwrap_or(name)
     }

@@ -3,7 +3,7 @@
 use phiground_ir::table::IntOp;
 use regalloc2::VReg;
 
-use super::reuse::Recipe;
+use super::cse::Recipe;
 use super::{Builder, Computed, Part};
 use crate::machine::{Address, Arg, Base, Opcode, Reg, Size};
 use crate::symbols::Reach;
@@ -42,11 +42,11 @@ impl Builder<'_> {
 
     fn reuse_index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
         self.reuse((Recipe::Index { scale }, pointer, index), |builder| {
-            builder.index_anew(pointer, index, scale)
+            builder.emit_index(pointer, index, scale)
         })
     }
 
-    fn index_anew(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
+    fn emit_index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
         let (index, scale) = match scale {
             1 | 2 | 4 | 8 => (index, scale),
             6 | 10 | 12 | 18 | 20 | 24 | 36 | 40 | 72 => {

@@ -16,7 +16,8 @@ impl Builder<'_> {
         if op == UnaryOp::Abs {
             return self.absolute(value);
         }
-        let (width, whole) = (value.width, value.width.next_power_of_two().max(32));
+        let width = value.width;
+        let whole = value.width.next_power_of_two().max(32);
         let padded = self.resize(value, whole, false);
         let result = match op {
             UnaryOp::SwapBytes | UnaryOp::ReverseBits => {
@@ -55,7 +56,8 @@ impl Builder<'_> {
         // In two steps, since the whole width is too far for one.
         let rest = self.int_op(Sub, amount.like((width - 1).into()), amount);
         let entering = self.int_op_with(away, entering, 1);
-        let (kept, entering) = (self.int_op(towards, kept, amount), self.int_op(away, entering, rest));
+        let kept = self.int_op(towards, kept, amount);
+        let entering = self.int_op(away, entering, rest);
         self.int_op(Or, kept, entering)
     }
 
@@ -81,12 +83,14 @@ impl Builder<'_> {
 
     /// A scan gives the position of the first one that it meets, and sets "equal" if there is none.
     fn count_zeros(&mut self, op: UnaryOp, value: Int) -> Int {
-        let (size, width) = (Size::computing(value.width), i64::from(value.width));
+        let size = Size::computing(value.width);
+        let width = i64::from(value.width);
         let (scan, if_none, flip) = match op {
             UnaryOp::LeadingZeros => (Opcode::Bsr, 2 * width - 1, width - 1),
             _ => (Opcode::Bsf, width, 0),
         };
-        let (source, if_none) = (self.reg_or_memory(value.low, size), self.reg(Part::Int(if_none), size));
+        let source = self.reg_or_memory(value.low, size);
+        let if_none = self.reg(Part::Int(if_none), size);
         let position = self.produce(scan, size, source);
         let position =
             self.update(Opcode::Cmov(Cond::Equal), size, position.into(), &[Arg::read(if_none, size)]);

@@ -3,7 +3,7 @@
 use phiground_ir::table::IntPredicate;
 use smallvec::SmallVec;
 
-use super::convention::{Location, Passing, Taken, result_cells, result_registers};
+use super::convention::{ArgumentAllocator, Location, Passing, result_cells, result_registers};
 use super::{Builder, Int, Part, Parts, Piece, Scalar};
 use crate::machine::registers::{FLOAT_ARGUMENTS, INT_ARGUMENTS, R10, RAX};
 use crate::machine::{Address, Arg, Base, Opcode, Reg, Size};
@@ -30,7 +30,7 @@ pub struct Callee {
 pub(super) struct Entry {
     result_cells: Option<Part>,
     /// Where the registers of a variadic function are saved, and what its named arguments took.
-    variadic: Option<(Part, Taken)>,
+    variadic: Option<(Part, ArgumentAllocator)>,
 }
 
 const WORD: Piece = Piece::new(Scalar::WORD, 0);
@@ -74,7 +74,7 @@ impl Builder<'_> {
             self.call(callee, &[&[Argument::word(cells)], arguments].concat(), &[]);
             return self.load_all(cells, &result_cells(results));
         };
-        let mut taken = Taken::default();
+        let mut taken = ArgumentAllocator::default();
         let locations: SmallVec<[_; 8]> = arguments.iter().map(|it| taken.place(it.passing)).collect();
         // The stack comes first, since a copy to it may be a call itself.
         for (argument, &location) in arguments.iter().zip(&locations) {
@@ -111,7 +111,7 @@ impl Builder<'_> {
             parts.push(result.into());
         }
         self.emit(if callee.returns_twice { Opcode::CallTwice } else { Opcode::Call }, Size::Quad, &args);
-        self.forget_results();
+        self.clear_cse_cache();
         let outgoing = u64::from(self.function.outgoing.unwrap_or(0));
         self.count_in_frame(taken.stack.saturating_sub(outgoing));
         self.function.outgoing = Some(outgoing.max(taken.stack) as u32);
@@ -126,7 +126,7 @@ impl Builder<'_> {
             Size::Quad,
             &[Arg::Callee(variable), Arg::implied_write(address, RAX)],
         );
-        self.forget_results();
+        self.clear_cse_cache();
         self.function.outgoing.get_or_insert(0);
         address.into()
     }
@@ -149,7 +149,10 @@ impl Builder<'_> {
     pub fn enter(&mut self, parameters: &[Passing], results: &[Piece], is_variadic: bool) -> Vec<Part> {
         let save_area = is_variadic.then(|| self.save_argument_registers());
         let hidden = result_registers(results).is_none().then_some(Passing::Piece(WORD));
-        let (mut taken, mut arrivals, mut parts, mut loads) = (Taken::default(), vec![], vec![], vec![]);
+        let mut taken = ArgumentAllocator::default();
+        let mut arrivals = vec![];
+        let mut parts = vec![];
+        let mut loads = vec![];
         for &passing in hidden.iter().chain(parameters) {
             let part = match taken.place(passing) {
                 Location::Reg(at) => {
@@ -220,7 +223,8 @@ impl Builder<'_> {
         let is_saved = self.compare(IntPredicate::Ult, used, used.like(end.into()));
         let saved = self.index(save_area, used.low, 1);
         let address = self.select(is_saved, saved, on_stack, Scalar::WORD);
-        let (more_used, next_on_stack) = (self.offset(used.low, step), self.offset(on_stack, 8));
+        let more_used = self.offset(used.low, step);
+        let next_on_stack = self.offset(on_stack, 8);
         let used = self.select(is_saved, more_used, used.low, Scalar::WORD);
         let on_stack = self.select(is_saved, on_stack, next_on_stack, Scalar::WORD);
         self.store_all(list, &[field, VA_LIST[2]], &[used, on_stack]);

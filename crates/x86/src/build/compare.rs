@@ -5,7 +5,7 @@ use phiground_ir::table::{FloatPredicate, IntPredicate};
 use regalloc2::VReg;
 
 use super::extend::Extension;
-use super::part::wrap;
+use super::value_parts::wrap;
 use super::{Builder, Computed, Int, Part, Scalar};
 use crate::machine::{Arg, Cond, Opcode, Size};
 
@@ -97,7 +97,8 @@ impl Builder<'_> {
     }
 
     pub fn select_int(&mut self, condition: Part, if_true: Int, if_false: Int) -> Int {
-        let (width, count) = (if_true.width, if_true.parts().len());
+        let width = if_true.width;
+        let count = if_true.parts().len();
         let halves = [(if_true.low, if_false.low), (if_true.high, if_false.high)];
         let mut parts = [Part::ZERO; 2];
         for (part, (if_true, if_false)) in parts.iter_mut().zip(halves).take(count) {
@@ -117,7 +118,8 @@ impl Builder<'_> {
                 self.float_from_bits(bits.low, size)
             }
             (_, Scalar::Int(_)) => {
-                let (if_true, if_false) = (self.reg_or_memory(if_true, size), self.reg(if_false, size));
+                let if_true = self.reg_or_memory(if_true, size);
+                let if_false = self.reg(if_false, size);
                 let test = self.truth(condition);
                 let test = if test.cond.takes_two_flags() { lowest_bit(condition) } else { test };
                 let cond = self.set_flags(test);
@@ -151,7 +153,8 @@ impl Builder<'_> {
     /// The outcome of a test, as an `i1`.
     pub(super) fn outcome(&mut self, test: Test) -> Part {
         let both = |builder: &mut Self, opcode, first, second| {
-            let (first, second) = (builder.flag(first), builder.flag(second));
+            let first = builder.flag(first);
+            let second = builder.flag(second);
             builder.update(opcode, Size::Byte, first.into(), &[Arg::read(second, Size::Byte)])
         };
         let result = match self.set_flags(test) {

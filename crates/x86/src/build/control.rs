@@ -59,7 +59,8 @@ impl Builder<'_> {
 
     /// What follows, up to [`Self::close_loop`], runs with a counter from zero to below `count`.
     pub fn open_loop(&mut self, count: Part) -> CountedLoop {
-        let (header, exit) = (self.new_block(), self.new_block());
+        let header = self.new_block();
+        let exit = self.new_block();
         let counter = self.add_parameter(header, Scalar::WORD);
         self.jump(header, &[(Part::ZERO, Scalar::WORD)]);
         self.block = header;

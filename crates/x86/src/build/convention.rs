@@ -24,14 +24,14 @@ pub(super) enum Location {
 
 /// What the arguments so far have taken.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Taken {
+pub(super) struct ArgumentAllocator {
     pub ints: usize,
     pub floats: usize,
     pub stack: u64,
     pair_is_on_stack: bool,
 }
 
-impl Taken {
+impl ArgumentAllocator {
     pub fn place(&mut self, passing: Passing) -> Location {
         let piece = match passing {
             Passing::Piece(piece) => piece,
@@ -64,7 +64,7 @@ impl Taken {
 
 /// The register of each result, unless there are too few. Then all results go to [`result_cells`].
 pub(super) fn result_registers(results: &[Piece]) -> Option<Vec<PReg>> {
-    let mut taken = Taken::default();
+    let mut taken = ArgumentAllocator::default();
     results.iter().map(|&piece| taken.register(piece, &INT_RESULTS, &FLOAT_RESULTS)).collect()
 }
 

@@ -81,7 +81,8 @@ impl Builder<'_> {
 
     /// A value with the top bit is halved, keeping its lowest bit for the rounding, and then doubled.
     fn unsigned_word_to_float(&mut self, value: Int, size: Size) -> Part {
-        let (half, odd) = (self.int_op_with(IntOp::ShrU, value, 1), self.int_op_with(IntOp::And, value, 1));
+        let half = self.int_op_with(IntOp::ShrU, value, 1);
+        let odd = self.int_op_with(IntOp::And, value, 1);
         let half = self.int_op(IntOp::Or, half, odd);
         let [small, half] = [value, half].map(|value| self.signed_to_float(value, size));
         let large = self.float_op(FloatOp::Add, &[half, half], size);
@@ -90,7 +91,8 @@ impl Builder<'_> {
     }
 
     fn truncate(&mut self, float: Part, from: Size, to: Size) -> Part {
-        let (source, result) = (self.reg_or_memory(float, from), self.new_int(to));
+        let source = self.reg_or_memory(float, from);
+        let result = self.new_int(to);
         self.emit(Opcode::FloatToInt, from, &[Arg::write(result, to), source]);
         result.into()
     }

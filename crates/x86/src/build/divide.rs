@@ -4,16 +4,18 @@
 use phiground_ir::table::IntOp::{self, Add, And, DivS, DivU, Mul, RemS, RemU, ShrS, ShrU, Sub};
 use phiground_ir::table::IntPredicate;
 
-use super::reuse::Recipe;
+use super::cse::Recipe;
 use super::{Builder, Int, Part};
 use crate::machine::registers::{RAX, RDX};
 use crate::machine::{Arg, Opcode, Size};
 
 impl Builder<'_> {
     pub(super) fn divide(&mut self, op: IntOp, dividend: Int, divisor: Int) -> Part {
-        let (signed, wants_remainder) = (matches!(op, DivS | RemS), matches!(op, RemS | RemU));
+        let signed = matches!(op, DivS | RemS);
+        let wants_remainder = matches!(op, RemS | RemU);
         let width = Size::computing(dividend.width).bits();
-        let (dividend, divisor) = (self.resize(dividend, width, signed), self.resize(divisor, width, signed));
+        let dividend = self.resize(dividend, width, signed);
+        let divisor = self.resize(divisor, width, signed);
         let (quotient_op, remainder_op) = if signed { (DivS, RemS) } else { (DivU, RemU) };
         let result = match divisor.known(signed) {
             None | Some(0) => {
@@ -48,7 +50,8 @@ impl Builder<'_> {
         if signed {
             self.emit(Opcode::SignFill, size, &[Arg::implied_write(high, RDX), low]);
         }
-        let (quotient, remainder) = (self.new_int(size), self.new_int(size));
+        let quotient = self.new_int(size);
+        let remainder = self.new_int(size);
         let results = [Arg::implied_write(quotient, RAX), Arg::implied_write(remainder, RDX)];
         let args = [divisor, low, Arg::implied_read(high, RDX, size), results[0], results[1]];
         self.emit(if signed { Opcode::Idiv } else { Opcode::Div }, size, &args);
@@ -131,7 +134,8 @@ impl Builder<'_> {
 /// The least `shift` from `width` on, with its `multiplier`, such that `n * multiplier >> shift` is
 /// `n / divisor` for each `n` of `precision` bits. The divisor is below 2^63, and no power of two.
 fn reciprocal(divisor: u64, width: u32, precision: u32) -> (i128, u32) {
-    let (divisor, mut shift) = (u128::from(divisor), width);
+    let divisor = u128::from(divisor);
+    let mut shift = width;
     loop {
         let multiplier = (1u128 << shift).div_ceil(divisor);
         if multiplier * divisor - (1 << shift) <= 1 << (shift - precision) {

@@ -4,8 +4,8 @@
 use phiground_ir::table::IntOp;
 use regalloc2::VReg;
 
-use super::part::wrap;
-use super::reuse::Recipe;
+use super::cse::Recipe;
+use super::value_parts::wrap;
 use super::{Builder, Computed, Int, Part};
 use crate::machine::{Arg, Opcode, Size};
 
@@ -47,11 +47,12 @@ impl Builder<'_> {
             return part;
         }
         let key = (Recipe::Extension { width, signed, size }, part, Part::ZERO);
-        self.reuse(key, |builder| builder.extend_anew(part, width, signed, size))
+        self.reuse(key, |builder| builder.emit_extension(part, width, signed, size))
     }
 
-    fn extend_anew(&mut self, part: Part, width: u32, signed: bool, size: Size) -> Part {
-        let (from, size) = (Size::holding(width), size.max(Size::Long));
+    fn emit_extension(&mut self, part: Part, width: u32, signed: bool, size: Size) -> Part {
+        let from = Size::holding(width);
+        let size = size.max(Size::Long);
         let result = if from.bits() <= self.extended_to(part, width, signed) {
             let source = self.reg_or_memory(part, from);
             match (signed, from) {

@@ -46,12 +46,11 @@ impl Builder<'_> {
 
     /// The C library's `sqrt`, which needs calling only to set `errno` for a negative operand.
     pub fn library_sqrt(&mut self, operand: Part, size: Size) -> Part {
-        let (scalar, root) = (Scalar::Float(size), self.math(MathOp::Sqrt, &[operand], size));
+        let scalar = Scalar::Float(size);
+        let root = self.math(MathOp::Sqrt, &[operand], size);
         let [negative, other, end] = [(); 3].map(|()| self.new_block());
-        let (is_negative, result) = (
-            self.compare_floats(FloatPredicate::Olt, operand, Part::Float(0, size), size),
-            self.add_parameter(end, scalar),
-        );
+        let is_negative = self.compare_floats(FloatPredicate::Olt, operand, Part::Float(0, size), size);
+        let result = self.add_parameter(end, scalar);
         self.branch(is_negative, negative, other);
         self.block = other;
         self.jump(end, &[(root, scalar)]);
@@ -70,7 +69,8 @@ impl Builder<'_> {
 
     /// Whether a float is in one of the classes that `Meaning::IsFloatClass` numbers.
     pub fn is_in_classes(&mut self, float: Part, classes: u32, size: Size) -> Part {
-        let (sign, normal) = (1i128 << (size.bits() - 1), 1i128 << if size == Size::Long { 23 } else { 52 });
+        let sign = 1i128 << (size.bits() - 1);
+        let normal = 1i128 << if size == Size::Long { 23 } else { 52 };
         let infinity = sign - normal;
         let bits = self.float_to_bits(float, size);
         let magnitude = self.int_op_with(IntOp::And, bits, sign - 1);

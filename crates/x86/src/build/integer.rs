@@ -2,8 +2,8 @@
 
 use phiground_ir::table::IntOp;
 
-use super::part::wrap;
-use super::reuse::Recipe;
+use super::cse::Recipe;
+use super::value_parts::wrap;
 use super::{Builder, Computed, Int, Part};
 use crate::machine::registers::{RAX, RCX, RDX};
 use crate::machine::{Address, Arg, Opcode, Reg, Size, fits_immediate};

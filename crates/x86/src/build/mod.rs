@@ -13,19 +13,19 @@ mod compare;
 mod control;
 mod convention;
 mod convert;
-mod derived;
+mod cse;
 mod divide;
+mod expand;
 mod extend;
 mod float;
 mod integer;
 mod library;
 mod memory;
-mod part;
 mod power;
 mod protector;
-mod reuse;
 mod stack;
 mod switch;
+mod value_parts;
 mod wide;
 
 use phiground_ir::{Edge, Span, Value};
@@ -33,8 +33,8 @@ use regalloc2::{PReg, RegClass, VReg};
 
 pub use call::{Argument, Callee};
 pub use convention::Passing;
-pub use part::{Int, Part, Parts, Piece, Scalar};
-pub use stack::Failure;
+pub use stack::BuildFailure;
+pub use value_parts::{Int, Part, Parts, Piece, Scalar};
 
 use crate::machine::{
     Address, Arg, Base, Block, BlockData, CodeRules, Function, Literal, Opcode, Origin, Size, fits_immediate,
@@ -52,7 +52,7 @@ pub struct Builder<'a> {
     /// The registers that constants were put in. Whoever wants to name them empties it.
     pub materialised: Vec<(VReg, Part)>,
     facts: Vec<Facts>,
-    recent: reuse::Recent,
+    cse: cse::CseCache,
     /// How many bytes the slots of the frame take at most.
     frame_bytes: u64,
     entry: call::Entry,
@@ -92,19 +92,18 @@ impl<'a> Builder<'a> {
         };
         let block = function.blocks.push(BlockData { origin, ..BlockData::default() });
         let facts = Vec::with_capacity(ops);
-        let (materialised, recent, entry, restores_stack) = Default::default();
         Self {
             function,
             symbols,
             block,
             origin,
             edge: None,
-            materialised,
+            materialised: Vec::new(),
             facts,
-            recent,
+            cse: cse::CseCache::default(),
             frame_bytes: 0,
-            entry,
-            restores_stack,
+            entry: call::Entry::default(),
+            restores_stack: false,
             guard: None,
             unreachable: None,
             has_used_vector_register: false,

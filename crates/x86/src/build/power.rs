@@ -21,7 +21,8 @@ impl Builder<'_> {
 
     /// The exponent has at most 64 bits.
     pub fn float_power(&mut self, base: Part, exponent: Int, size: Size) -> Part {
-        let (one, scalar) = (Part::float(1.0, size), Scalar::Float(size));
+        let one = Part::float(1.0, size);
+        let scalar = Scalar::Float(size);
         let multiply = |builder: &mut Self, left, right| builder.float_op(FloatOp::Mul, &[left, right], size);
         let power = self.power_of_magnitude(base, exponent, one, scalar, multiply);
         let reciprocal = self.float_op(FloatOp::Div, &[one, power], size);
@@ -39,7 +40,8 @@ impl Builder<'_> {
     ) -> Part {
         let exponent = self.resize(exponent, 64, true);
         let magnitude = self.absolute(exponent).low;
-        let (header, exit) = (self.new_block(), self.new_block());
+        let header = self.new_block();
+        let exit = self.new_block();
         let [product, square, bits] = [scalar, scalar, Scalar::WORD].map(|it| self.add_parameter(header, it));
         self.jump(header, &[(one, scalar), (base, scalar), (magnitude, Scalar::WORD)]);
         self.block = header;
@@ -47,8 +49,8 @@ impl Builder<'_> {
         self.branch_away(is_done, exit);
         let with_square = multiply(self, product, square);
         let next_product = self.select(bits, with_square, product, scalar);
-        let (next_square, rest) =
-            (multiply(self, square, square), self.word_op(IntOp::ShrU, bits, Part::Int(1)));
+        let next_square = multiply(self, square, square);
+        let rest = self.word_op(IntOp::ShrU, bits, Part::Int(1));
         self.jump(header, &[(next_product, scalar), (next_square, scalar), (rest, Scalar::WORD)]);
         self.block = exit;
         product

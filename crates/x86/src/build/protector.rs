@@ -4,7 +4,7 @@
 use phiground_ir::table::IntPredicate;
 
 use super::{Builder, Int, Part, Piece, Scalar};
-use crate::machine::{Base, Block, Layer};
+use crate::machine::{Base, Block, ProtectorLayer};
 use crate::symbols::STACK_GUARD_FAILURE;
 
 /// The C library keeps the secret at this distance from the thread pointer.
@@ -20,7 +20,7 @@ pub(super) struct Guard {
 
 impl Builder<'_> {
     pub fn set_guard(&mut self) {
-        let slot = self.slot_in_layer(8, 8, Layer::Guard);
+        let slot = self.slot_in_layer(8, 8, ProtectorLayer::Guard);
         self.volatile(|builder| {
             let secret = builder.load(SECRET, WORD);
             builder.store(slot, WORD, secret);

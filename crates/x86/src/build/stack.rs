@@ -5,10 +5,12 @@ use phiground_ir::table::{IntOp, IntPredicate};
 use super::library::Unreachable;
 use super::{Builder, Int, Part, Scalar};
 use crate::machine::registers::RSP;
-use crate::machine::{Arg, Base, Function, Layer, MAX_FRAME_BYTES, Opcode, STACK_ALIGNMENT, Size, SlotData};
+use crate::machine::{
+    Arg, Base, Function, MAX_FRAME_BYTES, Opcode, ProtectorLayer, STACK_ALIGNMENT, Size, SlotData,
+};
 
 /// Why the code that has been built cannot be used.
-pub enum Failure {
+pub enum BuildFailure {
     FrameTooLarge,
     NeedsSse,
     Unreachable(Unreachable),
@@ -17,11 +19,11 @@ pub enum Failure {
 impl Builder<'_> {
     /// Memory that lasts as long as the function runs, and is the same each time that this code does.
     pub fn slot(&mut self, size: u64, align: u64) -> Part {
-        self.slot_in_layer(size, align, Layer::Ordinary)
+        self.slot_in_layer(size, align, ProtectorLayer::Ordinary)
     }
 
     /// A slot that a stack protector puts at a certain distance from its guard.
-    pub fn slot_in_layer(&mut self, size: u64, align: u64, layer: Layer) -> Part {
+    pub fn slot_in_layer(&mut self, size: u64, align: u64, layer: ProtectorLayer) -> Part {
         let slack = align.saturating_sub(STACK_ALIGNMENT.into());
         // Even an empty slot has an address of its own.
         let size = size.max(1).saturating_add(slack);
@@ -29,7 +31,7 @@ impl Builder<'_> {
         // A size that does not fit has been counted, so `finish` fails before anything reads it.
         let size = u32::try_from(size).unwrap_or(u32::MAX);
         let slot = self.function.slots.push(SlotData { size, align: (align - slack) as u32 });
-        if layer != Layer::Ordinary {
+        if layer != ProtectorLayer::Ordinary {
             self.function.layers[slot] = layer;
         }
         self.align_up(Part::Address(Base::Slot(slot), 0), align)
@@ -61,7 +63,8 @@ impl Builder<'_> {
     fn lower_stack_with_probes(&mut self, bytes: Part, interval: i64) {
         let probe =
             |builder: &mut Self| builder.volatile(|it| it.emit(Opcode::Or, Size::Quad, &Arg::stack_probe()));
-        let (each_page, last_step) = (self.new_block(), self.new_block());
+        let each_page = self.new_block();
+        let last_step = self.new_block();
         let remaining = self.add_parameter(each_page, Scalar::WORD);
         self.jump(each_page, &[(bytes, Scalar::WORD)]);
         self.block = each_page;
@@ -86,15 +89,15 @@ impl Builder<'_> {
         self.restores_stack = true;
     }
 
-    pub fn finish(mut self) -> Result<Function, Failure> {
+    pub fn finish(mut self) -> Result<Function, BuildFailure> {
         if self.frame_bytes > MAX_FRAME_BYTES {
-            return Err(Failure::FrameTooLarge);
+            return Err(BuildFailure::FrameTooLarge);
         }
         if self.has_used_vector_register && self.function.rules.lacks_sse {
-            return Err(Failure::NeedsSse);
+            return Err(BuildFailure::NeedsSse);
         }
         if let Some(function) = self.unreachable {
-            return Err(Failure::Unreachable(function));
+            return Err(BuildFailure::Unreachable(function));
         }
         if self.restores_stack && !self.function.moves_stack {
             for block in self.function.blocks.keys() {

@@ -39,7 +39,7 @@ impl Builder<'_> {
             }
         }
         // Not every target is reached through the block that came last.
-        self.forget_results();
+        self.clear_cse_cache();
     }
 
     fn test_each(&mut self, selector: Int, cases: &[(i128, Block)], default: Block) {

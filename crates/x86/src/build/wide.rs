@@ -61,7 +61,8 @@ impl Builder<'_> {
     pub(super) fn compare_wide(&mut self, predicate: IntPredicate, left: Int, right: Int) -> Part {
         use IntPredicate::*;
         let signed = matches!(predicate, Slt | Sle | Sgt | Sge);
-        let (left, right) = (self.resize(left, 128, signed), self.resize(right, 128, signed));
+        let left = self.resize(left, 128, signed);
+        let right = self.resize(right, 128, signed);
         // After a subtraction with borrow, the flags tell less from not less, but not equal from unequal.
         let (cond, left, right) = match predicate {
             Eq | Ne => {

@@ -33,7 +33,7 @@ pub struct Function {
     pub values: Vec<Option<Value>>,
     pub slots: PrimaryMap<Slot, SlotData>,
     /// How near to the guard each slot lies, in a function with a stack protector.
-    pub layers: SecondaryMap<Slot, Layer>,
+    pub layers: SecondaryMap<Slot, ProtectorLayer>,
     pub literals: IndexSet<Literal, FxBuildHasher>,
     /// The bytes at the bottom of the frame for stack arguments, unless the function calls nothing.
     pub outgoing: Option<u32>,
@@ -104,7 +104,7 @@ pub struct SlotData {
 /// The order of the slots in a protected frame, from the bottom. An overflow runs upwards, so the likeliest
 /// one reaches the guard before it reaches any other variable.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Layer {
+pub enum ProtectorLayer {
     #[default]
     Ordinary,
     AddressTaken,
@@ -251,7 +251,7 @@ impl Function {
     }
 
     /// How many edges lead to each block.
-    pub fn ways_in(&self) -> SecondaryMap<Block, u32> {
+    pub fn predecessor_counts(&self) -> SecondaryMap<Block, u32> {
         let mut counts = SecondaryMap::with_capacity(self.blocks.len());
         self.blocks.values().flat_map(|data| &data.successors).for_each(|&target| counts[target] += 1);
         counts

@@ -40,7 +40,8 @@ pub const CALL_CLOBBERS: PRegSet = set(0b0000_1111_1100_0111, 0x7fff);
 
 /// Bit `n` of each mask stands for register `n` of its class.
 const fn set(ints: u16, floats: u16) -> PRegSet {
-    let (mut set, mut number) = (PRegSet::empty(), 0);
+    let mut set = PRegSet::empty();
+    let mut number = 0;
     while number < 16 {
         if ints >> number & 1 == 1 {
             set.add(general(number));

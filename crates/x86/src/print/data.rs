@@ -24,7 +24,7 @@ pub(super) enum Refusal {
 
 impl Printer<'_> {
     pub(super) fn globals(&mut self) {
-        let crate::Unit { symbols, module, requests, .. } = self.unit;
+        let crate::CompilationUnit { symbols, module, requests, .. } = self.unit;
         for (symbol, op) in symbols.declared(module).filter(|(_, op)| op.meaning() != Meaning::Function) {
             let Some((table, _)) = symbols[symbol].source.filter(|_| symbols[symbol].is_defined) else {
                 continue;
@@ -79,7 +79,7 @@ impl Printer<'_> {
         let Contents::Runs(runs) = self.unit.module.initial_contents(table, op.op) else {
             return Err(Refusal::UnknownValue);
         };
-        let crate::Unit { symbols, module, target, .. } = self.unit;
+        let crate::CompilationUnit { symbols, module, target, .. } = self.unit;
         for addressed in addressed_names(&runs).filter_map(|name| symbols.resolve(table, name)) {
             target.check_address(symbols, module, addressed).map_err(Refusal::Reason)?;
         }

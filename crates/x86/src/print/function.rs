@@ -9,8 +9,8 @@ use super::labels::Labels;
 use super::sections::Section;
 use super::{Printer, TEXT};
 use crate::Definition;
-use crate::finish::Frame;
 use crate::machine::{Arg, Base, Function, Literal, Opcode, Size};
+use crate::post_regalloc::Frame;
 
 const FUNCTION_ALIGNMENT: u64 = 16;
 /// So that a short loop, or the dispatch of an interpreter, does not straddle two cache lines.
@@ -35,7 +35,7 @@ impl Printer<'_> {
         let asked =
             definition.op.alignment().max(self.unit.attributes.of_symbol(definition.symbol).alignment);
         self.align(asked.unwrap_or(1).max(FUNCTION_ALIGNMENT));
-        // A function's twin for C exists to be called from other files, even if the function is private.
+        // A function's wrapper for C exists to be called from other files, even if the function is private.
         if definition.wraps.is_some() && definition.op.linkage() == Linkage::External {
             self.directive(".globl", &[&self.unit.symbols[definition.symbol].name]);
         } else {

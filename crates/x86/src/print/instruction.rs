@@ -5,8 +5,8 @@ use phiground_ir::{BodyId, Span, ValueMark};
 use super::Printer;
 use super::labels::Labels;
 use crate::Syntax;
-use crate::finish::Frame;
 use crate::machine::{Address, Arg, Base, Function, Inst, Opcode, Reg, Size, Spelling, registers};
+use crate::post_regalloc::Frame;
 use crate::symbols::{Reach, Symbol, THREAD_LOCAL_LOOKUP};
 
 /// The function that is being printed.

@@ -46,7 +46,8 @@ impl Labels {
                 function.blocks[*from].successors.iter().for_each(|&target| mention(target, false));
             }
         }
-        let (mut taken, mut count) = (FxHashSet::default(), 0);
+        let mut taken = FxHashSet::default();
+        let mut count = 0;
         for &block in &function.order {
             let Some(label) = &mut blocks[block] else { continue };
             let is_plain = match label.name {

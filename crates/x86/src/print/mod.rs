@@ -14,12 +14,12 @@ pub use sections::{Section, Sections};
 
 use crate::size::BYTES_PER_OPERAND;
 use crate::symbols::Symbol;
-use crate::{Assembly, Syntax, Unit};
+use crate::{Assembly, CompilationUnit, Syntax};
 
 const TEXT: &str = ".text";
 
 pub struct Printer<'a> {
-    unit: &'a Unit<'a>,
+    unit: &'a CompilationUnit<'a>,
     pub assembly: Assembly,
     /// A text that has grown past this will be thrown away, so long names are no longer written to it.
     pub max_bytes: usize,
@@ -29,13 +29,13 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     /// Each piece of the listing starts in the text section.
-    pub fn new(unit: &'a Unit<'a>) -> Self {
+    pub fn new(unit: &'a CompilationUnit<'a>) -> Self {
         Self { unit, assembly: Assembly::default(), max_bytes: usize::MAX, section: TEXT.into() }
     }
 
     /// Writes what comes before the functions.
     pub fn begin(&mut self) {
-        let Unit { symbols, module, requests, .. } = self.unit;
+        let CompilationUnit { symbols, module, requests, .. } = self.unit;
         for data in symbols.all() {
             // `.set` would bind the alias to our own definition, which the linker or the loader may replace.
             // `.weakref` would make a symbol weak that is only declared.

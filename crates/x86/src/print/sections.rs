@@ -99,7 +99,7 @@ impl Sections {
             ambiguous,
             comdats: comdat_kinds(module),
             retained,
-            is_foreign: target.foreign.is_some(),
+            is_foreign: target.foreign_libc.is_some(),
         }
     }
 

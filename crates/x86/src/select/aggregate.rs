@@ -10,25 +10,29 @@ use crate::build::{Int, Part};
 
 impl Selector<'_> {
     pub(super) fn extract_value(&mut self, op: OpRef) -> Selected {
-        let (whole, result) = (op.operands()[0], op.results()[0]);
+        let whole = op.operands()[0];
+        let result = op.results()[0];
         let (parts, (offset, member)) = (self.parts(whole)?, self.member(op)?);
-        if !self.shape_of(whole)?.is_boxed {
+        if !self.repr_of(whole)?.is_boxed {
             return self.define(result, &parts[self.pieces_of_member(op)?]);
         }
-        let (memory, shape) = (self.build.offset(parts[0], offset as i64), self.shape(member)?);
-        let member = if shape.is_boxed {
+        let memory = self.build.offset(parts[0], offset as i64);
+        let repr = self.repr(member)?;
+        let member = if repr.is_boxed {
             [memory].into_iter().collect()
         } else {
-            self.build.load_all(memory, &shape.pieces)
+            self.build.load_all(memory, &repr.pieces)
         };
         self.define(result, &member)
     }
 
     pub(super) fn insert_value(&mut self, op: OpRef) -> Selected {
-        let (whole, member) = (op.operands()[0], op.operands()[1]);
-        let (shape, mut parts) = (self.shape_of(whole)?, self.parts(whole)?);
-        if shape.is_boxed {
-            parts[0] = self.copy_of_box(parts[0], shape);
+        let whole = op.operands()[0];
+        let member = op.operands()[1];
+        let repr = self.repr_of(whole)?;
+        let mut parts = self.parts(whole)?;
+        if repr.is_boxed {
+            parts[0] = self.copy_boxed_value(parts[0], repr);
             let target = self.build.offset(parts[0], self.member(op)?.0 as i64);
             self.store_value(target, member)?;
         } else {
@@ -66,7 +70,7 @@ impl Selector<'_> {
     /// Which of the pieces of the op's aggregate are those of the member that it names.
     fn pieces_of_member(&self, op: OpRef) -> Selected<Range<usize>> {
         let (offset, member) = self.member(op)?;
-        let start = self.shape(op.operand_type(0))?.pieces.partition_point(|piece| piece.offset < offset);
-        Ok(start..start + self.shape(member)?.pieces.len())
+        let start = self.repr(op.operand_type(0))?.pieces.partition_point(|piece| piece.offset < offset);
+        Ok(start..start + self.repr(member)?.pieces.len())
     }
 }

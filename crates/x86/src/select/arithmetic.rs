@@ -65,8 +65,8 @@ impl Selector<'_> {
                 self.build.call_math(kind.c_name(), &arguments, Scalar::Float(size), size)
             }
             Meaning::Math(kind @ (MathOp::RoundToInt | MathOp::RoundEvenToInt)) => {
-                let (width, argument) =
-                    (self.width(op.result_type(0))?, Argument::new(operands[0], Scalar::Float(size)));
+                let width = self.width(op.result_type(0))?;
+                let argument = Argument::new(operands[0], Scalar::Float(size));
                 let rounded = self.build.call_math(kind.c_name(), &[argument], Scalar::WORD, size);
                 let rounded = self.build.resize(Int::word(rounded), width, true);
                 return self.define(op.results()[0], &rounded.parts());
@@ -95,18 +95,24 @@ impl Selector<'_> {
     }
 
     pub(super) fn cast(&mut self, op: OpRef, cast: Cast) -> Selected {
-        let (source, from, to) = (op.operands()[0], op.operand_type(0), op.result_type(0));
+        let source = op.operands()[0];
+        let from = op.operand_type(0);
+        let to = op.result_type(0);
         let result = match cast {
             Cast::Signed | Cast::Unsigned | Cast::PointerToInt | Cast::IntToPointer | Cast::AddressSpace => {
-                let (value, width) = (self.int(source)?, self.width(to)?);
+                let value = self.int(source)?;
+                let width = self.width(to)?;
                 self.build.resize(value, width, cast == Cast::Signed)
             }
             Cast::FloatToSigned | Cast::FloatToUnsigned => {
-                let (size, width, float) = (self.float_size(from)?, self.width(to)?, self.part(source)?);
+                let size = self.float_size(from)?;
+                let width = self.width(to)?;
+                let float = self.part(source)?;
                 self.build.float_to_int(float, size, width, cast == Cast::FloatToSigned)
             }
             Cast::SignedToFloat | Cast::UnsignedToFloat => {
-                let (value, size) = (self.int(source)?, self.float_size(to)?);
+                let value = self.int(source)?;
+                let size = self.float_size(to)?;
                 let float = self.build.int_to_float(value, cast == Cast::SignedToFloat, size);
                 return self.define_part(op, float);
             }
@@ -114,7 +120,9 @@ impl Selector<'_> {
                 return Err(Unsupported::Feature("rounding modes"));
             }
             Cast::Float => {
-                let (from, to, float) = (self.float_size(from)?, self.float_size(to)?, self.part(source)?);
+                let from = self.float_size(from)?;
+                let to = self.float_size(to)?;
+                let float = self.part(source)?;
                 let float = self.build.resize_float(float, from, to);
                 return self.define_part(op, float);
             }
@@ -125,7 +133,7 @@ impl Selector<'_> {
 
     fn bitcast(&mut self, op: OpRef) -> Selected {
         let is_float = |ty| -> Selected<bool> {
-            Ok(matches!(self.shape(ty)?.pieces[..], [Piece { scalar: Scalar::Float(_), .. }]))
+            Ok(matches!(self.repr(ty)?.pieces[..], [Piece { scalar: Scalar::Float(_), .. }]))
         };
         if is_float(op.operand_type(0))? == is_float(op.result_type(0))? {
             return self.identity(op);
@@ -136,7 +144,8 @@ impl Selector<'_> {
 
     pub(super) fn select(&mut self, op: OpRef) -> Selected {
         let [condition, if_true, if_false] = *op.operands() else { return Err(Unsupported::Op) };
-        let (condition, if_false) = (self.int(condition)?.low, self.parts(if_false)?);
+        let condition = self.int(condition)?.low;
+        let if_false = self.parts(if_false)?;
         let pairs = self.typed_parts(&[if_true])?.into_iter().zip(if_false);
         let chosen: Parts = pairs
             .map(|((if_true, scalar), if_false)| self.build.select(condition, if_true, if_false, scalar))

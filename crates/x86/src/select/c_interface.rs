@@ -1,8 +1,8 @@
-//! `llvm.emit_c_interface`, which gives a function `@f` a twin `_mlir_ciface_f` for C.
+//! `llvm.emit_c_interface`, which gives a function `@f` a wrapper `_mlir_ciface_f` for C.
 //!
-//! The twin takes each memref as the address of MLIR's descriptor, and leaves a memref result at an address that
-//! comes before the other arguments. If the module defines `@f`, we write the twin, and it calls `@f`. If the
-//! module only declares `@f`, C defines the twin, and our calls go there.
+//! The wrapper takes each memref as the address of MLIR's descriptor, and leaves a memref result at an address that
+//! comes before the other arguments. If the module defines `@f`, we write the wrapper, and it calls `@f`. If the
+//! module only declares `@f`, C defines the wrapper, and our calls go there.
 
 use phiground_ir::{Body, OpRef, Type, TypeKind, Value};
 
@@ -14,7 +14,7 @@ use crate::symbols::Symbol;
 const POINTER: Piece = Piece::new(Scalar::WORD, 0);
 
 impl Selector<'_> {
-    /// Writes the whole twin of the function `wrapped`.
+    /// Writes the whole wrapper of the function `wrapped`.
     pub(super) fn c_interface(&mut self, wrapped: Symbol) -> Selected {
         let (_, results) = self.definition.op.signature().ok_or(Unsupported::Op)?;
         let returned_memref = self.returned_memref(results)?;
@@ -36,7 +36,7 @@ impl Selector<'_> {
 
         let mut arguments = Vec::new();
         for &parameter in parameters {
-            let pieces = self.shape_of(parameter)?.pieces.iter().copied().map(Passing::Piece);
+            let pieces = self.repr_of(parameter)?.pieces.iter().copied().map(Passing::Piece);
             let parts = self.parts(parameter)?.into_iter();
             arguments.extend(parts.zip(pieces).map(|(part, passing)| Argument { part, passing }));
         }
@@ -50,8 +50,8 @@ impl Selector<'_> {
         Ok(())
     }
 
-    /// Selects a call of a declared function as a call of its `twin`.
-    pub(super) fn call_c_interface(&mut self, call: OpRef, twin: Symbol) -> Selected {
+    /// Selects a call of a declared function as a call of its `wrapper`.
+    pub(super) fn call_c_interface(&mut self, call: OpRef, wrapper: Symbol) -> Selected {
         let results = Vec::from_iter(self.body.types_of(call.results()));
         let result_address = self.returned_memref(&results)?.map(|ty| self.descriptor_slot(self.rank_of(ty)));
         let mut arguments = Vec::from_iter(result_address.map(Argument::word));
@@ -60,7 +60,7 @@ impl Selector<'_> {
             let parts = self.parts_for_c(value)?.into_iter();
             arguments.extend(parts.zip(pieces).map(|(part, passing)| Argument { part, passing }));
         }
-        let callee = Callee::at(Part::Address(Base::Symbol(twin), 0));
+        let callee = Callee::at(Part::Address(Base::Symbol(wrapper), 0));
         if let Some(address) = result_address {
             self.build.call(callee, &arguments, &[]);
             return self.define_from_c(call.results()[0], &[address]);
@@ -74,7 +74,7 @@ impl Selector<'_> {
     fn returned_memref(&self, results: &[Type]) -> Selected<Option<Type>> {
         match *results {
             [] => Ok(None),
-            [ty] if self.is_memref(ty) => self.check_lasting(ty).map(|()| Some(ty)),
+            [ty] if self.is_memref(ty) => self.check_may_escape(ty).map(|()| Some(ty)),
             [ty] if !matches!(self.context[ty], TypeKind::Struct(_)) => Ok(None),
             _ => Err(Unsupported::Feature("'llvm.emit_c_interface' with several results or a struct")),
         }
@@ -88,13 +88,15 @@ impl Selector<'_> {
     fn parts_for_c(&mut self, value: Value) -> Selected<Vec<Part>> {
         let ty = self.body.type_of(value);
         if self.is_unranked(ty) {
-            let (shape, parts) = (self.shape(ty)?, self.parts(value)?);
-            let address = self.build.slot(shape.size, shape.align);
-            self.build.store_all(address, &shape.pieces, &parts);
+            let repr = self.repr(ty)?;
+            let parts = self.parts(value)?;
+            let address = self.build.slot(repr.size, repr.align);
+            self.build.store_all(address, &repr.pieces, &parts);
             return Ok(vec![address]);
         }
         if self.is_memref(ty) {
-            let (memref, address) = (self.describe(value)?, self.descriptor_slot(self.rank_of(ty)));
+            let memref = self.describe(value)?;
+            let address = self.descriptor_slot(self.rank_of(ty));
             self.store_descriptor(address, &memref);
             return Ok(vec![address]);
         }
@@ -105,7 +107,7 @@ impl Selector<'_> {
     fn define_from_c(&mut self, value: Value, parts: &[Part]) -> Selected {
         let ty = self.body.type_of(value);
         if self.is_unranked(ty) {
-            let parts = self.build.load_all(parts[0], &self.shape(ty)?.pieces);
+            let parts = self.build.load_all(parts[0], &self.repr(ty)?.pieces);
             return self.define(value, &parts);
         }
         if self.is_memref(ty) {

@@ -13,7 +13,8 @@ impl<'a> Selector<'a> {
     pub(super) fn enter(&mut self) -> Selected {
         let function = self.definition.op;
         let entry = self.body.entry(Body::ROOT).ok_or(Unsupported::Op)?;
-        let (arguments, mut passings) = (self.body.arguments(entry), Vec::new());
+        let arguments = self.body.arguments(entry);
+        let mut passings = Vec::new();
         for (position, &argument) in arguments.iter().enumerate() {
             self.add_passings(self.body.type_of(argument), &[function.parameter(position)], &mut passings)?;
         }
@@ -30,7 +31,8 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn leave(&mut self, op: OpRef) -> Selected {
-        let (mut pieces, mut parts) = (self.result_pieces(self.body.types_of(op.operands()))?, Vec::new());
+        let mut pieces = self.result_pieces(self.body.types_of(op.operands()))?;
+        let mut parts = Vec::new();
         for (position, &value) in op.operands().iter().enumerate() {
             self.add_extended(value, &[self.definition.op.parameter_in("res_attrs", position)], &mut parts)?;
         }
@@ -59,7 +61,8 @@ impl<'a> Selector<'a> {
             return selected;
         }
         let declaration = named.map_or(op, |named| named.op);
-        let (mut passings, mut parts) = (Vec::new(), Vec::new());
+        let mut passings = Vec::new();
+        let mut parts = Vec::new();
         for (position, &value) in op.call_arguments().iter().enumerate() {
             let attributes = [op.parameter(position), declaration.parameter(position)];
             self.add_passings(self.body.type_of(value), &attributes, &mut passings)?;
@@ -73,7 +76,7 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn variadic(&mut self, op: OpRef) -> Selected {
-        if self.unit.target.foreign.as_ref().is_some_and(|library| !library.has_our_convention) {
+        if self.unit.target.foreign_libc.as_ref().is_some_and(|library| !library.has_our_convention) {
             return Err(Unsupported::Feature("the va_list of another target"));
         }
         let list = self.part(op.operands()[0])?;
@@ -134,14 +137,14 @@ impl<'a> Selector<'a> {
     pub(super) fn result_pieces(&self, types: impl Iterator<Item = Type>) -> Selected<Vec<Piece>> {
         let mut pieces = Vec::new();
         for ty in types {
-            self.check_lasting(ty)?;
+            self.check_may_escape(ty)?;
             pieces.extend(self.unboxed(ty)?);
         }
         Ok(pieces)
     }
 
     pub(super) fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
-        let shape = self.shape(ty)?;
-        if shape.is_boxed || shape.has_raw_bits { Err(Unsupported::Type(ty)) } else { Ok(&shape.pieces) }
+        let repr = self.repr(ty)?;
+        if repr.is_boxed || repr.has_raw_bits { Err(Unsupported::Type(ty)) } else { Ok(&repr.pieces) }
     }
 }

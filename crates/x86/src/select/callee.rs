@@ -67,11 +67,11 @@ impl<'a> Selector<'a> {
         if symbol.is_defined {
             return None;
         }
-        if let Some(twin) = symbol.c_interface {
-            return Some(self.call_c_interface(call, twin));
+        if let Some(wrapper) = symbol.c_interface {
+            return Some(self.call_c_interface(call, wrapper));
         }
         let constant_text = |position: usize| self.constant_text(*call.call_arguments().get(position)?);
-        if let Some(library) = &self.unit.target.foreign
+        if let Some(library) = &self.unit.target.foreign_libc
             && let Err(reason) = library.check_call(callee.name, callee.op, call, constant_text)
         {
             return Some(Err(Unsupported::Reason(reason)));

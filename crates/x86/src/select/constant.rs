@@ -3,7 +3,7 @@
 use phiground_ir::{AttrKind, Meaning, OpRef, Run};
 
 use super::{Selected, Selector, Unsupported};
-use crate::Unit;
+use crate::CompilationUnit;
 use crate::build::{Int, Part, Parts};
 use crate::machine::{Base, Literal};
 use crate::symbols::Reach;
@@ -13,8 +13,9 @@ const MAX_LITERAL_BYTES: u64 = 1 << 30;
 
 impl Selector<'_> {
     pub(super) fn constant(&mut self, op: OpRef) -> Selected {
-        let (result, ty) = (op.results()[0], op.result_type(0));
-        let shape = self.shape(ty)?;
+        let result = op.results()[0];
+        let ty = op.result_type(0);
+        let repr = self.repr(ty)?;
         let parts: Parts = match (op.meaning(), op.kind("value")) {
             (Meaning::Constant, Some(&AttrKind::Int { value, .. })) if self.width(ty).is_ok() => {
                 Int::constant(value, self.width(ty)?).parts()
@@ -23,15 +24,15 @@ impl Selector<'_> {
                 [Part::Float(bits, self.float_size(ty)?)].into_iter().collect()
             }
             (Meaning::Constant, _) => self.aggregate_constant(op)?,
-            _ if shape.size > MAX_LITERAL_BYTES => return Err(Unsupported::Op),
-            _ if shape.is_boxed => [self.build.address_of(Literal::Zeros(shape.size))].into_iter().collect(),
-            _ => shape.pieces.iter().map(|piece| piece.scalar.constant(0)).collect(),
+            _ if repr.size > MAX_LITERAL_BYTES => return Err(Unsupported::Op),
+            _ if repr.is_boxed => [self.build.address_of(Literal::Zeros(repr.size))].into_iter().collect(),
+            _ => repr.pieces.iter().map(|piece| piece.scalar.constant(0)).collect(),
         };
         self.define(result, &parts)
     }
 
     pub(super) fn address_of(&mut self, op: OpRef) -> Selected {
-        let Unit { symbols, module, target, .. } = self.unit;
+        let CompilationUnit { symbols, module, target, .. } = self.unit;
         let symbol = op.addressed_symbol().and_then(|name| symbols.resolve(self.definition.body, name));
         let symbol = symbol.ok_or(Unsupported::Op)?;
         target.check_address(symbols, module, symbol).map_err(Unsupported::Reason)?;
@@ -47,14 +48,14 @@ impl Selector<'_> {
     }
 
     fn aggregate_constant(&mut self, op: OpRef) -> Selected<Parts> {
-        let shape = self.shape(op.result_type(0))?;
+        let repr = self.repr(op.result_type(0))?;
         // A float of another width than its type's has no bytes that we could copy.
         let fits =
-            shape.size <= MAX_LITERAL_BYTES && !matches!(op.kind("value"), Some(AttrKind::Float { .. }));
+            repr.size <= MAX_LITERAL_BYTES && !matches!(op.kind("value"), Some(AttrKind::Float { .. }));
         let runs = fits.then(|| self.body.constant_contents(self.context, op.results()[0])).flatten();
         let is_plain = |runs: &Vec<Run>| !runs.iter().any(|run| matches!(run, Run::Address { .. }));
         let runs = runs.filter(is_plain).ok_or(Unsupported::Op)?;
-        if shape.is_boxed {
+        if repr.is_boxed {
             return Ok([self.build.address_of(Literal::Aggregate(op.results()[0]))].into_iter().collect());
         }
         let mut image = Vec::new();
@@ -70,6 +71,6 @@ impl Selector<'_> {
             let bytes = image.iter().skip(offset as usize).take(8);
             bytes.rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
         };
-        Ok(shape.pieces.iter().map(|piece| piece.scalar.constant(word_at(piece.offset))).collect())
+        Ok(repr.pieces.iter().map(|piece| piece.scalar.constant(word_at(piece.offset))).collect())
     }
 }

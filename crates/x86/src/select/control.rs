@@ -10,11 +10,11 @@ use crate::machine;
 impl Selector<'_> {
     pub(super) fn start_block(&mut self, block: Block) -> Selected {
         let previous = self.previous.replace(block).filter(|previous| !self.decisions.contains(previous));
-        let is_only_way = previous.is_some_and(|it| {
+        let is_only_predecessor = previous.is_some_and(|it| {
             self.cfg.predecessors[self.body.block_index(block)] == [self.body.block_index(it)]
         });
-        self.build.continue_in(self.blocks[block].unwrap_or(machine::Function::ENTRY), is_only_way);
-        if self.has_one_way_in(block) {
+        self.build.continue_in(self.blocks[block].unwrap_or(machine::Function::ENTRY), is_only_predecessor);
+        if self.has_single_predecessor(block) {
             return Ok(());
         }
         if self.wide_merges.contains(block) {
@@ -24,13 +24,13 @@ impl Selector<'_> {
         // overwrite. One argument may even arrive as another, so all are read before any is written.
         let mut staged = Vec::new();
         for &argument in self.body.arguments(block) {
-            let shape = self.shape_of(argument)?;
-            if shape.is_boxed {
-                staged.push((argument, shape, self.copy_of_box(self.part(argument)?, shape)));
+            let repr = self.repr_of(argument)?;
+            if repr.is_boxed {
+                staged.push((argument, repr, self.copy_boxed_value(self.part(argument)?, repr)));
             }
         }
-        for (argument, shape, memory) in staged {
-            let own = self.copy_of_box(memory, shape);
+        for (argument, repr, memory) in staged {
+            let own = self.copy_boxed_value(memory, repr);
             self.define(argument, &[own])?;
         }
         Ok(())
@@ -39,7 +39,7 @@ impl Selector<'_> {
     pub(super) fn branch(&mut self, op: OpRef) -> Selected {
         let edge = self.body.edges(op.op)[0];
         let target = self.body.target(edge);
-        if self.has_one_way_in(target) {
+        if self.has_single_predecessor(target) {
             self.blocks[target] = Some(self.build.block);
             return self.forward_arguments(edge);
         }
@@ -47,19 +47,22 @@ impl Selector<'_> {
     }
 
     pub(super) fn conditional_branch(&mut self, op: OpRef) -> Selected {
-        let (condition, targets) = (self.part(op.operands()[0])?, self.targets(op)?);
+        let condition = self.part(op.operands()[0])?;
+        let targets = self.targets(op)?;
         self.build.branch(condition, targets[0], targets[1]);
         Ok(())
     }
 
     pub(super) fn switch(&mut self, op: OpRef) -> Selected {
-        let (selector, targets) = (self.int(op.operands()[0])?, self.targets(op)?);
+        let selector = self.int(op.operands()[0])?;
+        let targets = self.targets(op)?;
         self.build.switch(selector, op.case_values().zip(targets[1..].iter().copied()).collect(), targets[0]);
         Ok(())
     }
 
     pub(super) fn assert(&mut self, op: OpRef) -> Selected {
-        let (holds, fails) = (self.build.new_block(), self.build.new_block());
+        let holds = self.build.new_block();
+        let fails = self.build.new_block();
         self.build.branch(self.part(op.operands()[0])?, holds, fails);
         self.build.block = fails;
         let message =
@@ -80,10 +83,11 @@ impl Selector<'_> {
 
     /// For each edge, a block without parameters that leads along it.
     fn targets(&mut self, op: OpRef) -> Selected<SmallVec<[machine::Block; 2]>> {
-        let (source, mut targets) = (self.build.block, SmallVec::new());
+        let source = self.build.block;
+        let mut targets = SmallVec::new();
         for &edge in self.body.edges(op.op) {
             let target = self.body.target(edge);
-            if self.has_one_way_in(target) || self.body.arguments(target).is_empty() {
+            if self.has_single_predecessor(target) || self.body.arguments(target).is_empty() {
                 targets.push(self.machine_block(target)?);
                 self.forward_arguments(edge)?;
             } else {
@@ -98,15 +102,16 @@ impl Selector<'_> {
     }
 
     fn jump(&mut self, edge: Edge) -> Selected {
-        let (target, arguments) = (self.body.target(edge), self.body.edge_arguments(edge));
+        let target = self.body.target(edge);
+        let arguments = self.body.edge_arguments(edge);
         let start = self.machine_block(target)?;
         let outer_edge = self.build.edge.replace(edge);
         // Decisions may lead to each other in a circle, so only one is taken at a time.
         match self.body.last_op(target).filter(|_| !self.is_deciding && self.decisions.contains(&target)) {
             Some(branch) => {
                 self.is_deciding = true;
-                let (condition, targets) =
-                    (self.part(arguments[0])?, self.targets(self.body.view(self.context, branch))?);
+                let condition = self.part(arguments[0])?;
+                let targets = self.targets(self.body.view(self.context, branch))?;
                 self.build.branch(condition, targets[0], targets[1]);
                 self.is_deciding = false;
             }
@@ -127,7 +132,7 @@ impl Selector<'_> {
         pairs.try_for_each(|(&argument, &passed)| self.define(argument, &self.parts(passed)?))
     }
 
-    fn has_one_way_in(&self, block: Block) -> bool {
+    fn has_single_predecessor(&self, block: Block) -> bool {
         self.cfg.predecessors[self.body.block_index(block)].len() <= 1
     }
 
@@ -141,14 +146,14 @@ impl Selector<'_> {
         data.origin =
             Some(self.body.block_span(block)).filter(|span| !span.is_empty()).unwrap_or(data.origin);
         self.blocks[block] = Some(start);
-        let merged = if self.has_one_way_in(block) || self.wide_merges.contains(block) {
+        let merged = if self.has_single_predecessor(block) || self.wide_merges.contains(block) {
             &[]
         } else {
             self.body.arguments(block)
         };
         for &argument in merged {
-            self.check_lasting(self.body.type_of(argument))?;
-            let scalars = self.shape_of(argument)?.pieces.iter().map(|piece| piece.scalar);
+            self.check_may_escape(self.body.type_of(argument))?;
+            let scalars = self.repr_of(argument)?.pieces.iter().map(|piece| piece.scalar);
             let parts: Parts = scalars.map(|scalar| self.build.add_parameter(start, scalar)).collect();
             self.define(argument, &parts)?;
         }

@@ -13,17 +13,20 @@ impl Selector<'_> {
             |stem: &str| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
         let parts: Parts = match (call.call_arguments(), call.results()) {
             (&[pointer, mask], [_]) if is("ptrmask") => {
-                let (pointer, mask) = (self.word(pointer, false)?, self.word(mask, true)?);
+                let pointer = self.word(pointer, false)?;
+                let mask = self.word(mask, true)?;
                 Int::word(self.build.word_op(IntOp::And, pointer, mask)).parts()
             }
             // The answer for an object of unknown size is always right.
             (&[_, wants_least, ..], &[size]) if is("objectsize") => {
-                let (width, wants_least) = (self.width(self.body.type_of(size))?, self.int(wants_least)?);
+                let width = self.width(self.body.type_of(size))?;
+                let wants_least = self.int(wants_least)?;
                 let wants_least = self.build.resize(wants_least, width, false);
                 self.build.int_op_with(IntOp::Sub, wants_least, 1).parts()
             }
             (&[table, offset], [_]) if is("load.relative") => {
-                let (table, offset) = (self.word(table, false)?, self.word(offset, true)?);
+                let table = self.word(table, false)?;
+                let offset = self.word(offset, true)?;
                 let entry = self.build.index(table, offset, 1);
                 let distance = self.build.load(entry, Piece::new(Scalar::Int(32), 0));
                 let distance = self.build.resize(Int::narrow(distance, 32), 64, true).low;
@@ -38,7 +41,8 @@ impl Selector<'_> {
                 self.split_float("frexp", float, Some(Scalar::Int(32)))?
             }
             (&[float], [_]) if is("sincos") => {
-                let (size, float) = (self.float_size(self.body.type_of(float))?, self.part(float)?);
+                let size = self.float_size(self.body.type_of(float))?;
+                let float = self.part(float)?;
                 [MathOp::Sin, MathOp::Cos].into_iter().map(|op| self.build.math(op, &[float], size)).collect()
             }
             _ => {
@@ -58,22 +62,24 @@ impl Selector<'_> {
             _ => return None,
         };
         let fits = [call.operands(), call.results()].iter().all(|values| self.body.types_of(values).eq([ty]));
-        let (size, operand) =
-            (self.float_size(ty).ok().filter(|_| fits)?, self.part(call.operands()[0]).ok()?);
+        let size = self.float_size(ty).ok().filter(|_| fits)?;
+        let operand = self.part(call.operands()[0]).ok()?;
         let root = self.build.library_sqrt(operand, size);
         Some(self.define_part(call, root))
     }
 
     /// Calls a function that returns one part of a float and stores the other, which is a float unless given.
     fn split_float(&mut self, name: &str, float: Value, stored: Option<Scalar>) -> Selected<Parts> {
-        let (size, cell) = (self.float_size(self.body.type_of(float))?, self.build.slot(8, 8));
+        let size = self.float_size(self.body.type_of(float))?;
+        let cell = self.build.slot(8, 8);
         let arguments = [Argument::new(self.part(float)?, Scalar::Float(size)), Argument::word(cell)];
         let returned = self.build.call_math(name, &arguments, Scalar::Float(size), size);
         Ok([returned, self.build.load(cell, Piece::new(stored.unwrap_or(Scalar::Float(size)), 0))].into())
     }
 
     fn saturating_conversion(&mut self, float: Value, width: u32, signed: bool) -> Selected<Int> {
-        let (size, float) = (self.float_size(self.body.type_of(float))?, self.part(float)?);
+        let size = self.float_size(self.body.type_of(float))?;
+        let float = self.part(float)?;
         let mut result = self.build.float_to_int(float, size, width, signed);
         let (max, end) = match signed {
             true => (i128::MAX >> (128 - width), 2f64.powi(width as i32 - 1)),

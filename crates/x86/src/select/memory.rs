@@ -4,7 +4,7 @@ use phiground_ir::dialects::llvm::NO_SIGNED_WRAP;
 use phiground_ir::table::{Cast, IntOp};
 use phiground_ir::{Meaning, Op, OpRef, Type, Value};
 
-use super::shape::Shape;
+use super::value_repr::ValueRepr;
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Argument, Part, Piece, Scalar};
 use crate::machine::FRAME_TOO_LARGE;
@@ -62,12 +62,13 @@ impl Selector<'_> {
     }
 
     pub(super) fn load(&mut self, op: OpRef) -> Selected {
-        let (result, source) = (op.results()[0], self.accessed(op, op.operands())?);
-        let shape = self.shape_of(result)?;
-        let parts = match shape.is_boxed {
-            true => [self.copy_of_box(source, shape)].into_iter().collect(),
-            false if op.is_volatile() => self.build.volatile(|build| build.load_all(source, &shape.pieces)),
-            false => self.build.load_all(source, &shape.pieces),
+        let result = op.results()[0];
+        let source = self.accessed(op, op.operands())?;
+        let repr = self.repr_of(result)?;
+        let parts = match repr.is_boxed {
+            true => [self.copy_boxed_value(source, repr)].into_iter().collect(),
+            false if op.is_volatile() => self.build.volatile(|build| build.load_all(source, &repr.pieces)),
+            false => self.build.load_all(source, &repr.pieces),
         };
         self.define(result, &parts)
     }
@@ -78,18 +79,19 @@ impl Selector<'_> {
     }
 
     pub(super) fn store_value(&mut self, target: Part, value: Value) -> Selected {
-        let (shape, parts) = (self.shape_of(value)?, self.parts(value)?);
-        match shape.is_boxed {
-            true => self.build.copy(target, parts[0], Part::Int(shape.size as i64)),
-            false => self.build.store_all(target, &shape.pieces, &parts),
+        let repr = self.repr_of(value)?;
+        let parts = self.parts(value)?;
+        match repr.is_boxed {
+            true => self.build.copy(target, parts[0], Part::Int(repr.size as i64)),
+            false => self.build.store_all(target, &repr.pieces, &parts),
         }
         Ok(())
     }
 
     /// A new slot with the aggregate that lies at `source`.
-    pub(super) fn copy_of_box(&mut self, source: Part, shape: &Shape) -> Part {
-        let copy = self.build.slot(shape.size, shape.align);
-        self.build.copy(copy, source, Part::Int(shape.size as i64));
+    pub(super) fn copy_boxed_value(&mut self, source: Part, repr: &ValueRepr) -> Part {
+        let copy = self.build.slot(repr.size, repr.align);
+        self.build.copy(copy, source, Part::Int(repr.size as i64));
         copy
     }
 
@@ -132,7 +134,8 @@ impl Selector<'_> {
 
     pub(super) fn bulk(&mut self, op: OpRef) -> Selected {
         self.call_requests(op)?;
-        let (target, source) = (self.part(op.operands()[0])?, self.part(op.operands()[1])?);
+        let target = self.part(op.operands()[0])?;
+        let source = self.part(op.operands()[1])?;
         let bytes = match op.byte_count() {
             Ok(known) => Part::Int(known as i64),
             Err(length) => self.word(length, false)?,
@@ -160,7 +163,7 @@ impl Selector<'_> {
     pub(super) fn footprint(&self, ty: Type) -> Selected<(u64, u64)> {
         match self.context.layout(ty) {
             Some(layout) => Ok((layout.size, layout.align)),
-            None => self.check_lasting(ty).and(self.shape(ty)).map(|shape| (shape.size, shape.align)),
+            None => self.check_may_escape(ty).and(self.repr(ty)).map(|repr| (repr.size, repr.align)),
         }
     }
 

@@ -3,7 +3,7 @@
 use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{AttrKind, DYNAMIC, MemRefType, OpRef, Type, Value};
 
-use super::shape::fields;
+use super::value_repr::fields;
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Part, Parts, Scalar};
 
@@ -67,7 +67,8 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn dim(&mut self, op: OpRef) -> Selected {
-        let (memref, wanted) = (op.operands()[0], self.int(op.operands()[1])?);
+        let memref = op.operands()[0];
+        let wanted = self.int(op.operands()[1])?;
         if self.is_unranked(op.operand_type(0)) {
             return self.unranked_size(memref, wanted.low).and_then(|size| self.define_part(op, size));
         }
@@ -81,7 +82,8 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn memref_cast(&mut self, op: OpRef) -> Selected {
-        let (source, result) = (op.operands()[0], op.results()[0]);
+        let source = op.operands()[0];
+        let result = op.results()[0];
         let rank = self.context[op.result_type(0)].shape().map(<[_]>::len);
         let memref = match (self.is_unranked(op.operand_type(0)), rank) {
             (true, None) => return self.identity(op),
@@ -92,7 +94,8 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn memref_copy(&mut self, op: OpRef) -> Selected {
-        let (source, target) = (self.describe(op.operands()[0])?, self.describe(op.operands()[1])?);
+        let source = self.describe(op.operands()[0])?;
+        let target = self.describe(op.operands()[1])?;
         let element_size = Part::Int(source.element_size);
         if self
             .memref_type(op.operand_type(0))?

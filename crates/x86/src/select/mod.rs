@@ -8,14 +8,14 @@ mod call;
 mod callee;
 mod constant;
 mod control;
-mod decisions;
 mod intrinsics;
+mod jump_threading;
 mod memory;
 mod memref;
 mod protector;
 mod refusal;
-mod shape;
 mod unranked;
+mod value_repr;
 mod values;
 mod views;
 mod wide_merges;
@@ -30,13 +30,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use refusal::Unsupported;
 pub use refusal::{refusal, unsupported};
-pub use shape::Shapes;
+pub use value_repr::ValueReprs;
 
 use crate::attributes::{self, Requests};
 use crate::build::{Builder, Part};
-use crate::machine::{self, Function, Layer};
+use crate::machine::{self, Function, ProtectorLayer};
 use crate::schedule::NotCompiled;
-use crate::{Definition, Unit};
+use crate::{CompilationUnit, Definition};
 
 type Selected<T = ()> = Result<T, Unsupported>;
 
@@ -44,7 +44,11 @@ type Selected<T = ()> = Result<T, Unsupported>;
 const PARTS_PER_OPERAND: usize = 4;
 
 /// Gives up as soon as the code has more than `max_operands` operands.
-pub fn select(unit: &Unit, definition: Definition, max_operands: usize) -> Result<Function, NotCompiled> {
+pub fn select(
+    unit: &CompilationUnit,
+    definition: Definition,
+    max_operands: usize,
+) -> Result<Function, NotCompiled> {
     let requests = unit.attributes.of_symbol(definition.wraps.unwrap_or(definition.symbol));
     attributes::symbols::check_definition(definition.op, requests)
         .and_then(|()| attributes::calls::check_signature(definition.op))
@@ -64,11 +68,11 @@ pub fn select(unit: &Unit, definition: Definition, max_operands: usize) -> Resul
             definition.op.span(),
             body.op_count().min(max_operands),
         ),
-        held: values::Held::new(body.value_count().min(max_operands)),
+        value_map: values::ValueMap::new(body.value_count().min(max_operands)),
         blocks: SecondaryMap::new(),
         fresh_allocas: allocas::fresh(body, &cfg, &order),
         protected_allocas: protector::layers(&unit.module.context, body, requests),
-        decisions: decisions::find(body),
+        decisions: jump_threading::find(body),
         is_deciding: false,
         previous: None,
         cfg,
@@ -92,7 +96,7 @@ pub fn select(unit: &Unit, definition: Definition, max_operands: usize) -> Resul
 }
 
 struct Selector<'a> {
-    unit: &'a Unit<'a>,
+    unit: &'a CompilationUnit<'a>,
     definition: Definition<'a>,
     /// What the function's own attributes ask for.
     requests: &'a Requests,
@@ -100,13 +104,13 @@ struct Selector<'a> {
     body: &'a Body,
     cfg: Cfg,
     build: Builder<'a>,
-    held: values::Held,
+    value_map: values::ValueMap,
     /// Where the code of each block starts, once an edge has led there.
     blocks: SecondaryMap<Block, Option<machine::Block>>,
     /// The allocas that must give other memory each time that they run.
     fresh_allocas: FxHashSet<Value>,
     /// In a function with a stack protector, the allocas that belong near its guard.
-    protected_allocas: Option<FxHashMap<Value, Layer>>,
+    protected_allocas: Option<FxHashMap<Value, ProtectorLayer>>,
     decisions: FxHashSet<Block>,
     is_deciding: bool,
     /// The block that was selected last.
@@ -116,7 +120,7 @@ struct Selector<'a> {
     wide_merges: wide_merges::WideMerges,
     max_operands: usize,
     /// The pieces of the types that the current op has asked about. One op can have millions, so
-    /// [`Self::shape`] stops it before it has made code for them.
+    /// [`Self::repr`] stops it before it has made code for them.
     pieces_of_op: Cell<usize>,
 }
 
@@ -124,7 +128,7 @@ impl<'a> Selector<'a> {
     /// Called after each op, and before its result is looked at, since a failure may be due to its size.
     #[inline]
     fn check_size(&self) -> Result<(), NotCompiled> {
-        let parts = self.held.part_count().max(self.pieces_of_op.take());
+        let parts = self.value_map.part_count().max(self.pieces_of_op.take());
         if self.build.function.args.len() > self.max_operands || parts > PARTS_PER_OPERAND * self.max_operands
         {
             return Err(NotCompiled::TooLarge);

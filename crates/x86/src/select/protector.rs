@@ -4,17 +4,21 @@ use phiground_ir::{Body, Context, Meaning, OpRef, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::attributes::{Protection, Requests};
-use crate::machine::Layer;
+use crate::machine::ProtectorLayer;
 
 /// Unless an attribute says otherwise, an array of this many bytes is large.
 const LARGE_ARRAY_BYTES: u64 = 8;
 
 /// The layer of each alloca that could overflow, or `None` if the function needs no protector.
-pub fn layers(context: &Context, body: &Body, requests: &Requests) -> Option<FxHashMap<Value, Layer>> {
+pub fn layers(
+    context: &Context,
+    body: &Body,
+    requests: &Requests,
+) -> Option<FxHashMap<Value, ProtectorLayer>> {
     let least_protected = match requests.protection {
         Protection::None => return None,
-        Protection::LargeArrays => Layer::LargeArray,
-        Protection::Strong | Protection::Always => Layer::AddressTaken,
+        Protection::LargeArrays => ProtectorLayer::LargeArray,
+        Protection::Strong | Protection::Always => ProtectorLayer::AddressTaken,
     };
     let large = requests.protected_array_bytes.unwrap_or(LARGE_ARRAY_BYTES);
     let ops = || body.nested_ops(Body::ROOT);
@@ -31,9 +35,9 @@ pub fn layers(context: &Context, body: &Body, requests: &Requests) -> Option<FxH
     let mut layers = FxHashMap::default();
     for alloca in ops().filter(|&op| body.meaning(op) == Meaning::Alloca) {
         let layer = match largest_array(body.view(context, alloca)) {
-            Some(bytes) if bytes >= large => Layer::LargeArray,
-            Some(_) => Layer::SmallArray,
-            None if taken.contains(&body.result(alloca)) => Layer::AddressTaken,
+            Some(bytes) if bytes >= large => ProtectorLayer::LargeArray,
+            Some(_) => ProtectorLayer::SmallArray,
+            None if taken.contains(&body.result(alloca)) => ProtectorLayer::AddressTaken,
             None => continue,
         };
         layers.insert(body.result(alloca), layer);

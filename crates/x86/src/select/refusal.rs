@@ -2,7 +2,7 @@
 
 use phiground_ir::{Block, Diagnostic, Meaning, OpRef, Span, Type, Value};
 
-use crate::build::Failure;
+use crate::build::BuildFailure;
 use crate::machine::FRAME_TOO_LARGE;
 
 pub enum Unsupported {
@@ -24,7 +24,8 @@ impl Unsupported {
         if let Self::Type(ty) = self
             && let Some((block, merge)) = merge_of_type(op, ty)
         {
-            let (name, ty) = (op.body.show_value(op.context, merge), op.context.show_type(ty));
+            let name = op.body.show_value(op.context, merge);
+            let ty = op.context.show_type(ty);
             let reason = format!("the x86-64 back end does not support the type {ty}, which {name} has");
             let places = [op.body.value_span(merge), op.body.block_span(block)];
             return refusal(
@@ -33,7 +34,8 @@ impl Unsupported {
                 &reason,
             );
         }
-        let (name, is_header) = (op.shown_name(), op.meaning() == Meaning::Function);
+        let name = op.shown_name();
+        let is_header = op.meaning() == Meaning::Function;
         let lacking = match &self {
             Self::Type(ty) if is_header => {
                 format!("an argument or result of type {}", op.context.show_type(*ty))
@@ -65,13 +67,13 @@ fn merge_of_type(op: OpRef, ty: Type) -> Option<(Block, Value)> {
 }
 
 /// The error for a function whose code has been built, but cannot be used.
-pub(super) fn of_failure(function: OpRef, failure: Failure) -> Diagnostic {
+pub(super) fn of_failure(function: OpRef, failure: BuildFailure) -> Diagnostic {
     match failure {
-        Failure::FrameTooLarge => refusal(function, function.span(), FRAME_TOO_LARGE),
-        Failure::NeedsSse => {
+        BuildFailure::FrameTooLarge => refusal(function, function.span(), FRAME_TOO_LARGE),
+        BuildFailure::NeedsSse => {
             unsupported(function, "floats in a function whose target features leave SSE2 out")
         }
-        Failure::Unreachable(needed) => {
+        BuildFailure::Unreachable(needed) => {
             let reason = format!(
                 "this needs the library's {}, but the program has a symbol of that name",
                 needed.name

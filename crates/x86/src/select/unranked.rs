@@ -18,7 +18,7 @@ impl Selector<'_> {
     }
 
     /// Refuses a value that would outlive its descriptor.
-    pub(super) fn check_lasting(&self, ty: Type) -> Selected {
+    pub(super) fn check_may_escape(&self, ty: Type) -> Selected {
         if self.is_unranked(ty) { Err(Unsupported::Type(ty)) } else { Ok(()) }
     }
 

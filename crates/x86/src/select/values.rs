@@ -3,18 +3,18 @@
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{OpRef, Type, Value};
 
-use super::shape::Shape;
+use super::value_repr::ValueRepr;
 use super::{PARTS_PER_OPERAND, Selected, Selector, Unsupported};
 use crate::build::{Int, Part, Parts, Piece, Scalar};
 use crate::machine::Size;
 
-pub struct Held {
+pub struct ValueMap {
     /// Where each value's parts start and end. A constant that we cannot hold has no entry.
     ranges: SecondaryMap<Value, Option<(u32, u32)>>,
     parts: Vec<Part>,
 }
 
-impl Held {
+impl ValueMap {
     /// `values` says about how many values there will be.
     pub fn new(values: usize) -> Self {
         Self { ranges: SecondaryMap::with_capacity(values), parts: Vec::with_capacity(values) }
@@ -32,19 +32,19 @@ impl Held {
 
 impl<'a> Selector<'a> {
     #[inline]
-    pub(super) fn shape(&self, ty: Type) -> Selected<&'a Shape> {
-        let shape = self.unit.shapes.get(ty).ok_or(Unsupported::Type(ty))?;
-        self.pieces_of_op.update(|pieces| pieces + shape.pieces.len());
+    pub(super) fn repr(&self, ty: Type) -> Selected<&'a ValueRepr> {
+        let repr = self.unit.reprs.get(ty).ok_or(Unsupported::Type(ty))?;
+        self.pieces_of_op.update(|pieces| pieces + repr.pieces.len());
         // `check_size` then refuses the function for its size, so this error is never shown.
         if self.pieces_of_op.get() > PARTS_PER_OPERAND * self.max_operands {
             return Err(Unsupported::Type(ty));
         }
-        Ok(shape)
+        Ok(repr)
     }
 
     #[inline]
-    pub(super) fn shape_of(&self, value: Value) -> Selected<&'a Shape> {
-        self.shape(self.body.type_of(value))
+    pub(super) fn repr_of(&self, value: Value) -> Selected<&'a ValueRepr> {
+        self.repr(self.body.type_of(value))
     }
 
     /// The width of an integer, an index or a pointer.
@@ -52,7 +52,7 @@ impl<'a> Selector<'a> {
     pub(super) fn width(&self, ty: Type) -> Selected<u32> {
         let kind = &self.context[ty];
         let width = kind.int_width().or(kind.is_pointer().then_some(64));
-        self.shape(ty).and(width.ok_or(Unsupported::Type(ty)))
+        self.repr(ty).and(width.ok_or(Unsupported::Type(ty)))
     }
 
     pub(super) fn float_size(&self, ty: Type) -> Selected<Size> {
@@ -65,7 +65,7 @@ impl<'a> Selector<'a> {
 
     #[inline]
     fn borrow_parts(&self, value: Value) -> Selected<&[Part]> {
-        self.held.get(value).ok_or_else(|| match self.shape_of(value) {
+        self.value_map.get(value).ok_or_else(|| match self.repr_of(value) {
             Ok(_) => Unsupported::Constant(
                 self.body.defining_op(value).map(|op| self.body.span(op)).unwrap_or_default(),
             ),
@@ -105,7 +105,7 @@ impl<'a> Selector<'a> {
     /// The bits of a number or a vector.
     pub(super) fn bits(&mut self, value: Value) -> Selected<Int> {
         let parts = self.parts(value)?;
-        Ok(match self.shape_of(value)?.pieces[..] {
+        Ok(match self.repr_of(value)?.pieces[..] {
             [Piece { scalar: Scalar::Float(size), .. }] => self.build.float_to_bits(parts[0], size),
             ref pieces => Int::from_parts(&parts, pieces.iter().map(|piece| piece.scalar.width()).sum()),
         })
@@ -113,7 +113,7 @@ impl<'a> Selector<'a> {
 
     /// Defines a number or a vector by its bits.
     pub(super) fn define_bits(&mut self, value: Value, bits: Int) -> Selected {
-        match self.shape_of(value)?.pieces[..] {
+        match self.repr_of(value)?.pieces[..] {
             [Piece { scalar: Scalar::Float(size), .. }] => {
                 let float = self.build.float_from_bits(bits.low, size);
                 self.define(value, &[float])
@@ -126,7 +126,7 @@ impl<'a> Selector<'a> {
     pub(super) fn typed_parts(&self, values: &[Value]) -> Selected<Vec<(Part, Scalar)>> {
         let mut all = Vec::with_capacity(values.len());
         for &value in values {
-            let scalars = self.shape_of(value)?.pieces.iter().map(|piece| piece.scalar);
+            let scalars = self.repr_of(value)?.pieces.iter().map(|piece| piece.scalar);
             all.extend(self.borrow_parts(value)?.iter().copied().zip(scalars));
         }
         Ok(all)
@@ -135,15 +135,15 @@ impl<'a> Selector<'a> {
     #[inline]
     pub(super) fn define(&mut self, value: Value, parts: &[Part]) -> Selected {
         // An op may claim any type for its result, in the llvm dialect above all.
-        let pieces = &self.shape_of(value)?.pieces;
+        let pieces = &self.repr_of(value)?.pieces;
         if pieces.len() != parts.len()
             || pieces.iter().zip(parts).any(|(piece, part)| piece.scalar.class() != part.class())
         {
             return Err(Unsupported::Type(self.body.type_of(value)));
         }
-        let start = self.held.parts.len() as u32;
-        self.held.parts.extend_from_slice(parts);
-        self.held.ranges[value] = Some((start, self.held.parts.len() as u32));
+        let start = self.value_map.parts.len() as u32;
+        self.value_map.parts.extend_from_slice(parts);
+        self.value_map.ranges[value] = Some((start, self.value_map.parts.len() as u32));
         parts.iter().filter_map(|part| part.as_reg()).for_each(|reg| self.build.name(reg, value));
         Ok(())
     }
@@ -151,7 +151,7 @@ impl<'a> Selector<'a> {
     /// Shares `parts` out among the values.
     pub(super) fn define_all(&mut self, values: &[Value], mut parts: &[Part]) -> Selected {
         for &value in values {
-            let (own, rest) = parts.split_at(self.shape_of(value)?.pieces.len().min(parts.len()));
+            let (own, rest) = parts.split_at(self.repr_of(value)?.pieces.len().min(parts.len()));
             self.define(value, own)?;
             parts = rest;
         }
@@ -176,7 +176,7 @@ impl<'a> Selector<'a> {
         while let Some((reg, part)) = self.build.materialised.pop().filter(|_| self.unit.options.source_map) {
             let mut uses = self.body.uses(op.op).take(MAX_OPERANDS);
             if let Some(value) =
-                uses.find(|&value| self.held.get(value).is_some_and(|parts| parts.contains(&part)))
+                uses.find(|&value| self.value_map.get(value).is_some_and(|parts| parts.contains(&part)))
             {
                 self.build.name(reg, value);
             }

@@ -9,7 +9,8 @@ use crate::build::{Int, Part, Parts};
 
 impl Selector<'_> {
     pub(super) fn view(&mut self, op: OpRef) -> Selected {
-        let (view, source) = (op.memref_view().ok_or(Unsupported::Op)?, op.operands()[0]);
+        let view = op.memref_view().ok_or(Unsupported::Op)?;
+        let source = op.operands()[0];
         let mut memref = match op.meaning() {
             Meaning::View(ViewOp::Reinterpret) => Descriptor::scalar(self.memref_base(source)?),
             _ => self.describe(source)?,
@@ -17,8 +18,9 @@ impl Selector<'_> {
         let mut evaluate = |products: &[Product]| -> Selected<Parts> {
             products.iter().map(|product| self.product(product, &memref)).collect()
         };
-        let (terms, sizes, strides) =
-            (evaluate(&view.offset)?, evaluate(&view.sizes)?, evaluate(&view.strides)?);
+        let terms = evaluate(&view.offset)?;
+        let sizes = evaluate(&view.sizes)?;
+        let strides = evaluate(&view.strides)?;
         memref.offset =
             terms.into_iter().fold(Part::ZERO, |sum, term| self.build.word_op(IntOp::Add, sum, term));
         if let Some(shift) = view.byte_shift {
@@ -28,18 +30,20 @@ impl Selector<'_> {
     }
 
     pub(super) fn reshape(&mut self, op: OpRef) -> Selected {
-        let (ty, shape) = (op.result_type(0), op.operands()[1]);
+        let ty = op.result_type(0);
+        let shape = op.operands()[1];
         let rank = self.context[ty].shape().ok_or(Unsupported::Type(ty))?.len();
         let size_type = self.context[op.operand_type(1)].element().ok_or(Unsupported::Op)?;
-        let (list, width) = (self.describe(shape)?, self.width(size_type)?);
+        let list = self.describe(shape)?;
+        let width = self.width(size_type)?;
         let mut sizes = Parts::new();
         for dimension in 0..rank {
             let address = self.element_at(&list, &[Part::Int(dimension as i64)]);
-            let size = self.build.load_all(address, &self.shape(size_type)?.pieces);
+            let size = self.build.load_all(address, &self.repr(size_type)?.pieces);
             sizes.push(self.build.resize(Int::from_parts(&size, width), 64, false).low);
         }
-        let (strides, source) =
-            (self.row_major_strides(&sizes), Descriptor::scalar(self.memref_base(op.operands()[0])?));
+        let strides = self.row_major_strides(&sizes);
+        let source = Descriptor::scalar(self.memref_base(op.operands()[0])?);
         self.define_memref(op.results()[0], &Descriptor { sizes, strides, ..source })
     }
 

@@ -76,14 +76,14 @@ impl Selector<'_> {
         };
         let mut arguments = Vec::new();
         for (position, &argument) in body.arguments(block).iter().enumerate() {
-            self.check_lasting(body.type_of(argument))?;
-            let shape = self.shape_of(argument)?;
+            self.check_may_escape(body.type_of(argument))?;
+            let repr = self.repr_of(argument)?;
             // A boxed value has its own way across an edge.
-            if shape.is_boxed {
+            if repr.is_boxed {
                 return Ok(());
             }
             let passed = inlets.iter().map(|&edge| body.edge_arguments(edge)[position]);
-            let slot = self.build.slot(shape.size, shape.align);
+            let slot = self.build.slot(repr.size, repr.align);
             arguments.push(SlotArgument { slot, usual: majority(passed.filter(is_known)) });
         }
         self.wide_merges.arguments.insert(block, arguments);
@@ -115,7 +115,7 @@ impl Selector<'_> {
     pub(super) fn enter_wide_merge(&mut self, block: Block) -> Selected {
         for (position, &argument) in self.body.arguments(block).iter().enumerate() {
             let slot = self.wide_merges.arguments[&block][position].slot;
-            let pieces = &self.shape_of(argument)?.pieces;
+            let pieces = &self.repr_of(argument)?.pieces;
             let parts = self.build.load_all(slot, pieces);
             self.define(argument, &parts)?;
         }

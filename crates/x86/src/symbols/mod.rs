@@ -31,7 +31,7 @@ pub struct SymbolData {
     pub is_defined: bool,
     /// The op that declares it, and the body that holds the op. The C library's have none.
     pub source: Option<(BodyId, Op)>,
-    /// The twin that `llvm.emit_c_interface` asks for, which takes each memref by the address of a descriptor.
+    /// The wrapper that `llvm.emit_c_interface` asks for, which takes each memref by the address of a descriptor.
     pub c_interface: Option<Symbol>,
 }
 
@@ -121,16 +121,16 @@ impl Symbols {
         self[symbol].source.map(|(body, op)| module.view(body, op))
     }
 
-    /// The functions to compile. A function's twin for C comes right after it.
+    /// The functions to compile. A function's wrapper for C comes right after it.
     pub fn functions<'a>(&self, module: &'a Module) -> Vec<Definition<'a>> {
         let mut definitions = Vec::new();
         for (symbol, op) in self.declared(module) {
             let is_function = self[symbol].is_defined && op.meaning() == Meaning::Function;
             let Some(body) = op.body.inner(op.op).filter(|_| is_function) else { continue };
             definitions.push(Definition { number: definitions.len(), symbol, op, body, wraps: None });
-            if let Some(twin) = self[symbol].c_interface {
+            if let Some(wrapper) = self[symbol].c_interface {
                 let number = definitions.len();
-                definitions.push(Definition { number, symbol: twin, op, body, wraps: Some(symbol) });
+                definitions.push(Definition { number, symbol: wrapper, op, body, wraps: Some(symbol) });
             }
         }
         definitions
@@ -179,15 +179,17 @@ fn sources(module: &Module) -> Vec<(BodyId, Op)> {
 /// whose name is taken gets a number, so that it captures no call that is meant for another.
 fn distinct_names(module: &Module, target: &Target, ops: &[OpRef], library: &FxHashSet<&str>) -> Vec<String> {
     let mut names: Vec<String> = ops.iter().map(|&op| spelling::legal(target.linker_name(op))).collect();
-    let (mut taken, mut exported, mut others) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
+    let mut taken = FxHashSet::default();
+    let mut exported = FxHashSet::default();
+    let mut others = Vec::new();
     for (position, (&op, name)) in ops.iter().zip(&names).enumerate() {
         let is_defined = is_defined(module, target, op);
         if has_c_interface(op) {
-            let twin = format!("_mlir_ciface_{name}");
+            let wrapper = format!("_mlir_ciface_{name}");
             if is_defined {
-                exported.insert(twin.clone());
+                exported.insert(wrapper.clone());
             }
-            taken.insert(twin);
+            taken.insert(wrapper);
         }
         if !is_defined || (!op.is_private() && exported.insert(name.clone())) {
             taken.insert(name.clone());
@@ -217,7 +219,7 @@ fn is_defined(module: &Module, target: &Target, op: OpRef) -> bool {
     let has_value =
         op.meaning() == Meaning::Global && op.attr("value").or(op.attr("initial_value")).is_some();
     let is_elsewhere = op.linkage() == Linkage::AvailableExternally
-        || target.foreign.as_ref().is_some_and(|library| library.is_defined_in_header(op));
+        || target.foreign_libc.as_ref().is_some_and(|library| library.is_defined_in_header(op));
     (has_body || has_value || op.def() == &IFUNC) && !is_elsewhere
 }
 

@@ -6,7 +6,7 @@
 //!
 //! The table lists only functions that depend on no struct and no constant of a platform's headers. So a
 //! declaration with the listed prototype means the same wherever it was compiled, but for the few cases that
-//! [`crate::foreign`] names.
+//! [`crate::portability`] names.
 
 use std::sync::LazyLock;
 

@@ -1,8 +1,8 @@
 //! What a program says besides its instructions is honoured or refused by name, and never ignored.
 
-mod foreign;
 mod honoured;
 mod linking;
+mod portability;
 mod refused;
 
 use phiground_x86::{Assembly, Options, Syntax, compile};

@@ -117,7 +117,8 @@ macro_rules! float_tests {
 
             #[test]
             fn conversions() {
-                let (mut suite, mut random) = (Suite::default(), Rng::with_seed(1));
+                let mut suite = Suite::default();
+                let mut random = Rng::with_seed(1);
                 for &width in INT_WIDTHS {
                     let ints = Vec::from_iter((0..300).map(|_| [0, 0, awkward(&mut random, width)]));
                     let from_int = |op| float_body(&(cut("%n", "%z", width) + &format!("%r = arith.{op} %n : i{width} to F")));

@@ -156,11 +156,15 @@ fn extensions() {
     let mut cases = Cases::new(0);
     for _ in 0..1500 {
         let mut width = cases.random.choice(WIDTHS).copied().unwrap();
-        let (first, mut ops, mut steps) =
-            (width, "%v0 = llvm.freeze %a : T\n".to_owned(), Vec::<Box<dyn Fn(u128) -> u128>>::new());
+        let first = width;
+        let mut ops = "%v0 = llvm.freeze %a : T\n".to_owned();
+        let mut steps = Vec::<Box<dyn Fn(u128) -> u128>>::new();
         for step in 1..=5 {
-            let (from, to, previous) = (width, cases.random.choice(WIDTHS).copied().unwrap(), step - 1);
-            let (mask, count) = (unsigned(awkward(&mut cases.random, from), from), cases.random.u32(..from));
+            let from = width;
+            let to = cases.random.choice(WIDTHS).copied().unwrap();
+            let previous = step - 1;
+            let mask = unsigned(awkward(&mut cases.random, from), from);
+            let count = cases.random.u32(..from);
             let with = |op, constant: u128| {
                 format!(
                     "%k{step} = arith.constant {constant} : i{from}\n%v{step} = arith.{op} %v{previous}, %k{step} : i{from}\n"
@@ -307,7 +311,8 @@ impl Operands {
         let bit = |value: u128, position: u32| {
             if position < 128 { value >> position & 1 } else { u128::from(is_signed) & value >> 127 }
         };
-        let (mut carry, mut high) = (0, 0);
+        let mut carry = 0;
+        let mut high = 0;
         for position in 0..2 * self.width {
             let column = carry
                 + (0..=position).map(|from| bit(left, from) & bit(right, position - from)).sum::<u128>();

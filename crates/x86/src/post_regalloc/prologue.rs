@@ -61,7 +61,7 @@ impl Writer<'_> {
         for &register in &frame.saved {
             let is_frame_pointer = frame.has_pointer && register == RBP;
             self.add(Opcode::Push, &[Arg::whole(register)]);
-            self.note_lowered(8);
+            self.describe_stack_move(8);
             if is_frame_pointer {
                 self.add(Opcode::CfiFrameOffset, &[Arg::Immediate(self.depth)]);
             }
@@ -99,11 +99,11 @@ impl Writer<'_> {
             self.add(Opcode::Lea, &[Arg::whole(RSP), Arg::Address(Address::at(RBP, 8 - frame.pushed()))]);
         } else if frame.reserved > 0 {
             self.add(Opcode::Add, &[Arg::whole(RSP), Arg::Immediate(frame.reserved.into())]);
-            self.note_lowered((-frame.reserved).into());
+            self.describe_stack_move((-frame.reserved).into());
         }
         for &register in frame.saved.iter().rev() {
             self.add(Opcode::Pop, &[Arg::whole(register)]);
-            self.note_lowered(-8);
+            self.describe_stack_move(-8);
         }
         if frame.has_pointer {
             self.define_frame_address(RSP, 8);
@@ -148,11 +148,11 @@ impl Writer<'_> {
 
     fn lower_stack(&mut self, bytes: i64) {
         self.add(Opcode::Sub, &[Arg::whole(RSP), Arg::Immediate(bytes)]);
-        self.note_lowered(bytes);
+        self.describe_stack_move(bytes);
     }
 
     /// Tells the unwinder that the stack pointer has moved, unless it has a frame pointer to go by.
-    fn note_lowered(&mut self, bytes: i64) {
+    fn describe_stack_move(&mut self, bytes: i64) {
         self.depth += bytes;
         if !self.frame.has_pointer {
             self.add(Opcode::CfiFrameOffset, &[Arg::Immediate(self.depth)]);

@@ -32,8 +32,8 @@ pub fn arrange(function: &mut Function) -> Loops {
         let data = &function.blocks[block];
         (!data.ends_in(Opcode::Trap), loops.depth(block), Reverse(data.rank), Reverse(block))
     };
-    let (mut ready, mut order) =
-        (BinaryHeap::from([priority(Function::ENTRY)]), Vec::with_capacity(cfg.node_count()));
+    let mut ready = BinaryHeap::from([priority(Function::ENTRY)]);
+    let mut order = Vec::with_capacity(cfg.node_count());
     while let Some((.., Reverse(block))) = ready.pop() {
         order.push(block);
         for &next in cfg.successors[block.as_u32()].iter().filter(|&&next| goes_forward(block.as_u32(), next))
@@ -54,7 +54,7 @@ fn edge_count(cfg: &Cfg) -> usize {
 
 /// The allocator needs a place for moves on each edge. The blocks that get none vanish again.
 fn split_critical_edges(function: &mut Function) {
-    let ways_in = function.ways_in();
+    let predecessor_counts = function.predecessor_counts();
     for source in function.blocks.keys() {
         let Some(&last) = function.blocks[source].insts.last().filter(|last| last.opcode != Opcode::Jump)
         else {
@@ -62,11 +62,9 @@ fn split_critical_edges(function: &mut Function) {
         };
         for position in 0..function.blocks[source].successors.len() {
             let target = function.blocks[source].successors[position];
-            if ways_in[target] > 1 {
-                let (between, jump) = (
-                    function.edge_block(source, target, last.origin.span),
-                    function.inst(Opcode::Jump, Size::Quad, &[], last.origin),
-                );
+            if predecessor_counts[target] > 1 {
+                let between = function.edge_block(source, target, last.origin.span);
+                let jump = function.inst(Opcode::Jump, Size::Quad, &[], last.origin);
                 function.blocks[between].insts.push(jump);
                 function.blocks[between].successors.push(target);
                 function.blocks[source].successors[position] = between;

@@ -26,7 +26,8 @@ pub struct Loops {
 
 impl Loops {
     pub fn new(cfg: &Cfg) -> Self {
-        let (dominators, mut loops) = (DominatorTree::new(cfg), Self::default());
+        let dominators = DominatorTree::new(cfg);
+        let mut loops = Self::default();
         // For each loop, one that is around it or is itself. Following them leads to the outermost so far.
         let mut around = PrimaryMap::<Loop, Loop>::new();
         let mut pending = Vec::new();
@@ -34,7 +35,8 @@ impl Loops {
             pending
                 .extend(cfg.predecessors[header].iter().filter(|&&from| dominators.dominates(header, from)));
             let Some(preheader) = dominators.idom(header).filter(|_| !pending.is_empty()) else { continue };
-            let (header, preheader) = (Block::from_u32(header), Block::from_u32(preheader));
+            let header = Block::from_u32(header);
+            let preheader = Block::from_u32(preheader);
             let current = loops.all.push(LoopData { header, preheader, parent: None, depth: 1 });
             around.push(current);
             loops.innermost[header] = Some(current);

@@ -8,7 +8,8 @@ pub fn remove(function: &mut Function) {
     for position in (0..function.order.len()).rev() {
         let data = &mut function.blocks[function.order[position]];
         data.passed.iter().for_each(|passed| is_read[passed.vreg()] = true);
-        let (mut insts, mut flags_are_read) = (std::mem::take(&mut data.insts), false);
+        let mut insts = std::mem::take(&mut data.insts);
+        let mut flags_are_read = false;
         let mut first_kept = insts.len();
         for index in (0..insts.len()).rev() {
             let inst = insts[index];

@@ -13,8 +13,8 @@ use regalloc2::VReg;
 use rustc_hash::FxBuildHasher;
 
 use super::loops::{Loop, Loops};
-use super::pressure::{Room, Rooms};
-use crate::Unit;
+use super::register_pressure::{FreeRegisters, FreeRegistersByLoop};
+use crate::CompilationUnit;
 use crate::machine::{Address, Arg, Base, Block, Function, Inst, Literal, Opcode, Reg, Role};
 
 /// An instruction that puts a constant in a register.
@@ -34,12 +34,19 @@ enum Fate {
     Becomes(VReg),
 }
 
-pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms, unit: &Unit) -> Vec<Diagnostic> {
+pub fn hoist(
+    function: &mut Function,
+    loops: &Loops,
+    rooms: &mut FreeRegistersByLoop,
+    unit: &CompilationUnit,
+) -> Vec<Diagnostic> {
     let mut constants = constants_in_loops(function, loops);
-    let (mut fates, mut remarks) = (vec![Fate::Stays; function.vreg_count()], Vec::new());
+    let mut fates = vec![Fate::Stays; function.vreg_count()];
+    let mut remarks = Vec::new();
     for (current, data) in &loops.all {
         for equals in group_equals(std::mem::take(&mut constants[current])) {
-            let (first, free) = (equals[0], &mut rooms[current].free[equals[0].reg.class() as usize]);
+            let first = equals[0];
+            let free = &mut rooms[current].free[equals[0].reg.class() as usize];
             let fits = *free > 0;
             if fits {
                 *free -= 1;
@@ -135,7 +142,13 @@ fn carry_out(function: &mut Function, fates: &[Fate]) {
     moved.into_iter().for_each(|(preheader, inst)| function.blocks[preheader].insert_before_terminator(inst));
 }
 
-fn remark(function: &Function, unit: &Unit, constant: Constant, is_hoisted: bool, room: Room) -> Diagnostic {
+fn remark(
+    function: &Function,
+    unit: &CompilationUnit,
+    constant: Constant,
+    is_hoisted: bool,
+    room: FreeRegisters,
+) -> Diagnostic {
     let what = match constant.source {
         Arg::Immediate(value) if constant.inst.opcode == Opcode::MovAbs => format!("the constant {value:#x}"),
         Arg::Immediate(value) => format!("the constant {value}"),

@@ -10,7 +10,7 @@ use crate::machine::{Address, Arg, Base, Function, Opcode, Reg, Slot};
 type Contents = [Option<VReg>; 32];
 
 /// Follows the contents of the registers forwards, into each block from the first one that leads there.
-pub fn name_moves(function: &mut Function, spills: Slot) {
+pub fn annotate(function: &mut Function, spills: Slot) {
     let mut at_start = SecondaryMap::<_, Option<Box<Contents>>>::new();
     let mut spilled = FxHashMap::<i32, Option<VReg>>::default();
     function.rewrite_blocks(|function, block, insts| {

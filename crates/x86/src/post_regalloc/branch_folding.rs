@@ -9,9 +9,9 @@ use crate::machine::{Arg, Block, Cond, Function, Inst, Opcode, Size};
 const MAX_COPIED_TEST: usize = 8;
 const MAX_COPIED_RETURN: usize = 2;
 /// A loop with more ways to its test, such as that of an interpreter, is not rotated: most would not gain.
-const MAX_WAYS_IN: u32 = 3;
+const MAX_PREDECESSORS: u32 = 3;
 
-pub fn settle(function: &mut Function) {
+pub fn run(function: &mut Function) {
     function.order[1..].sort_by_key(|&block| function.blocks[block].is_cold);
     skip_empty_blocks(function);
     function.drop_unreachable();
@@ -45,7 +45,7 @@ fn skip_empty_blocks(function: &mut Function) {
 
 /// With a copy of its test at the bottom, a loop takes one branch on each trip, and not two.
 fn copy_short_targets(function: &mut Function) {
-    let ways_in = function.ways_in();
+    let predecessor_counts = function.predecessor_counts();
     let mut is_earlier = SecondaryMap::<Block, bool>::with_capacity(function.blocks.len());
     for (position, &block) in function.order.iter().enumerate() {
         is_earlier[block] = true;
@@ -54,11 +54,12 @@ fn copy_short_targets(function: &mut Function) {
         else {
             continue;
         };
-        let (copied, next) = (&function.blocks[target], function.order.get(position + 1));
+        let copied = &function.blocks[target];
+        let next = function.order.get(position + 1);
         let limit = match copied.insts.last().map(|last| last.opcode) {
             Some(Opcode::Branch(_))
                 if is_earlier[target]
-                    && ways_in[target] <= MAX_WAYS_IN
+                    && predecessor_counts[target] <= MAX_PREDECESSORS
                     && copied.successors.iter().any(|it| Some(it) == next) =>
             {
                 MAX_COPIED_TEST
@@ -67,7 +68,8 @@ fn copy_short_targets(function: &mut Function) {
             _ => 0,
         };
         if copied.insts.iter().filter(|inst| !inst.opcode.is_directive()).nth(limit).is_none() {
-            let (insts, successors) = (copied.insts.clone(), copied.successors.clone());
+            let insts = copied.insts.clone();
+            let successors = copied.successors.clone();
             let data = &mut function.blocks[block];
             data.insts.pop();
             data.insts.extend(insts);
@@ -82,7 +84,8 @@ fn write_jumps(function: &mut Function, block: Block, next: Option<Block>) {
     let Some(last) = data.insts.pop_if(|last| matches!(last.opcode, Opcode::Jump | Opcode::Branch(_))) else {
         return;
     };
-    let (mut taken, mut otherwise) = (data.successors[0], data.successors[data.successors.len() - 1]);
+    let mut taken = data.successors[0];
+    let mut otherwise = data.successors[data.successors.len() - 1];
     let mut jump = |opcode, target| {
         let inst = function.inst(opcode, Size::Quad, &[Arg::Label(target)], last.origin);
         function.blocks[block].insts.push(inst);

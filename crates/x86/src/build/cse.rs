@@ -20,7 +20,7 @@ type Key = (Recipe, Part, Part);
 type Entry = (u32, Key, Part);
 
 /// A cache with two entries at each position, so that its cost is fixed. An entry counts only in the era that made it.
-pub(super) struct Recent {
+pub(super) struct CseCache {
     entries: Box<[[Option<Entry>; 2]; CAPACITY]>,
     era: u32,
     /// The block in which the entries of this era are available.
@@ -45,7 +45,7 @@ fn position((recipe, left, right): Key) -> usize {
     (left + 5 * right + 11 * op) % CAPACITY
 }
 
-impl Default for Recent {
+impl Default for CseCache {
     fn default() -> Self {
         Self { entries: Box::new([[None; 2]; CAPACITY]), era: 0, block: None }
     }
@@ -55,30 +55,31 @@ impl Builder<'_> {
     /// What `compute` gives, without running it if it has just been run for the same key.
     #[inline]
     pub(super) fn reuse(&mut self, key: Key, compute: impl FnOnce(&mut Self) -> Part) -> Part {
-        if self.recent.block.replace(self.block) != Some(self.block) {
-            self.recent.era += 1;
+        if self.cse.block.replace(self.block) != Some(self.block) {
+            self.cse.era += 1;
         }
-        let (era, position) = (self.recent.era, position(key));
-        let mut entries = self.recent.entries[position].iter().flatten();
+        let era = self.cse.era;
+        let position = position(key);
+        let mut entries = self.cse.entries[position].iter().flatten();
         if let Some(&(.., result)) = entries.find(|entry| (entry.0, entry.1) == (era, key)) {
             return result;
         }
         let result = compute(self);
-        let entries = &mut self.recent.entries[position];
+        let entries = &mut self.cse.entries[position];
         *entries = [Some((era, key, result)), entries[0]];
         result
     }
 
     /// Goes on in a block. If the current one is the only way there, its results stay available.
-    pub fn continue_in(&mut self, block: Block, is_only_way: bool) {
-        if is_only_way && self.recent.block == Some(self.block) {
-            self.recent.block = Some(block);
+    pub fn continue_in(&mut self, block: Block, is_only_predecessor: bool) {
+        if is_only_predecessor && self.cse.block == Some(self.block) {
+            self.cse.block = Some(block);
         }
         self.block = block;
     }
 
     /// To keep a result across a call would cost more than to compute it again.
-    pub(super) fn forget_results(&mut self) {
-        self.recent.block = None;
+    pub(super) fn clear_cse_cache(&mut self) {
+        self.cse.block = None;
     }
 }

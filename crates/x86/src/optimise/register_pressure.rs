@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::lifetimes::{Lifetime, lifetimes};
+use super::live_intervals::{LiveInterval, lifetimes};
 use super::loops::{Loop, Loops};
 use crate::machine::Function;
 
@@ -10,22 +10,22 @@ use crate::machine::Function;
 const REGISTERS: [i32; 2] = [14, 15];
 const KEPT_BY_CALLS: [i32; 2] = [6, 0];
 
-pub type Rooms = SecondaryMap<Loop, Room>;
+pub type FreeRegistersByLoop = SecondaryMap<Loop, FreeRegisters>;
 
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct FreeRegisters {
     /// By register class. It is negative where the loop spills as it is.
     pub free: [i32; 2],
     pub has_call: bool,
 }
 
-impl Default for Room {
+impl Default for FreeRegisters {
     fn default() -> Self {
         Self { free: REGISTERS, has_call: false }
     }
 }
 
-impl Room {
+impl FreeRegisters {
     pub fn limit_to(&mut self, other: Self) {
         self.free = [0, 1].map(|class| self.free[class].min(other.free[class]));
         self.has_call |= other.has_call;
@@ -33,8 +33,9 @@ impl Room {
 }
 
 /// The room in each loop's own blocks, apart from cold ones and from the loops inside it.
-pub fn rooms(function: &Function, loops: &Loops) -> Rooms {
-    let (mut changes, mut rooms) = (live_changes(function, loops).into_iter(), Rooms::new());
+pub fn rooms(function: &Function, loops: &Loops) -> FreeRegistersByLoop {
+    let mut changes = live_changes(function, loops).into_iter();
+    let mut rooms = FreeRegistersByLoop::new();
     let mut live = [0; 2];
     let reserved = [function.reserved_registers().into_iter().count() as i32, 0];
     for &block in &function.order {
@@ -53,7 +54,7 @@ pub fn rooms(function: &Function, loops: &Loops) -> Rooms {
                 };
                 unused - reserved[class]
             };
-            rooms[innermost].limit_to(Room { free: [0, 1].map(free), has_call });
+            rooms[innermost].limit_to(FreeRegisters { free: [0, 1].map(free), has_call });
         }
     }
     rooms
@@ -62,7 +63,7 @@ pub fn rooms(function: &Function, loops: &Loops) -> Rooms {
 /// For each instruction, how many values of each class start to live there, and how many stop.
 fn live_changes(function: &Function, loops: &Loops) -> Vec<[[i32; 2]; 2]> {
     let mut changes = vec![[[0; 2]; 2]; function.blocks.values().map(|data| data.insts.len()).sum()];
-    for Lifetime { reg, start, end, .. } in lifetimes(function, loops) {
+    for LiveInterval { reg, start, end, .. } in lifetimes(function, loops) {
         changes[start][0][reg.class() as usize] += 1;
         changes[end][1][reg.class() as usize] += 1;
     }

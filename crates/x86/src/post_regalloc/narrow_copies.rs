@@ -13,7 +13,7 @@ const MAX_SWEEPS: usize = 8;
 /// The general registers whose upper halves are live, one bit each.
 type Live = u16;
 
-pub fn narrow_copies(function: &mut Function) {
+pub fn run(function: &mut Function) {
     let Some(at_end) = live_at_ends(function) else { return };
     function.rewrite_blocks(|function, block, insts| {
         let mut live = at_end[block].unwrap_or(Live::MAX);
@@ -57,7 +57,8 @@ fn live_before(function: &Function, inst: Inst, live: Live) -> Live {
     if copy_target(function, inst).is_some_and(|target| live & target == 0) {
         return live;
     }
-    let (mut read, mut written) = (bit(RSP), 0);
+    let mut read = bit(RSP);
+    let mut written = 0;
     for mut arg in function.args(inst).iter().copied() {
         let is_wide = match arg {
             Arg::Reg { size, .. } => size == Size::Quad,

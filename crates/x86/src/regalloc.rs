@@ -20,8 +20,8 @@ pub struct Allocator(Ctx);
 impl Allocator {
     /// Gives every register its place, and inserts moves. Returns the slot that holds all spilled values.
     pub fn allocate(&mut self, function: &mut Function, check: bool) -> Result<Slot, String> {
-        let (view, environment) =
-            (View::new(function), registers::environment(function.reserved_registers()));
+        let view = View::new(function);
+        let environment = registers::environment(function.reserved_registers());
         let options = RegallocOptions { validate_ssa: check, ..RegallocOptions::default() };
         let output = regalloc2::run_with_ctx(&view, &environment, &options, &mut self.0)
             .map_err(|error| format!("register allocation failed ({error})"))?;
@@ -39,8 +39,10 @@ impl Allocator {
 }
 
 fn apply(function: &mut Function, output: &Output, spills: Slot) {
-    let (mut edits, mut allocations) = (output.edits.iter().peekable(), output.allocs.iter().copied());
-    let (mut index, mut rewritten) = (0, Vec::new());
+    let mut edits = output.edits.iter().peekable();
+    let mut allocations = output.allocs.iter().copied();
+    let mut index = 0;
+    let mut rewritten = Vec::new();
     function.rewrite_blocks(|function, _, insts| {
         for inst in insts.drain(..) {
             for arg in function.args_mut(inst) {
@@ -133,8 +135,11 @@ impl<'a> View<'a> {
         let mut positions = SecondaryMap::with_capacity(function.blocks.len());
         (0..).zip(&function.order).for_each(|(position, &block)| positions[block] = position);
         let count = function.blocks.values().map(|data| data.insts.len()).sum();
-        let (mut opcodes, mut operands) = (Vec::with_capacity(count), Vec::with_capacity(3 * count));
-        let (mut first_operands, mut first_insts, mut edges) = (vec![0], vec![0], Vec::new());
+        let mut opcodes = Vec::with_capacity(count);
+        let mut operands = Vec::with_capacity(3 * count);
+        let mut first_operands = vec![0];
+        let mut first_insts = vec![0];
+        let mut edges = Vec::new();
         for (position, &block) in (0..).zip(&function.order) {
             for &inst in &function.blocks[block].insts {
                 let first = operands.len();

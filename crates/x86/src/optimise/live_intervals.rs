@@ -13,7 +13,7 @@ use crate::machine::{Function, Opcode};
 const MAX_LOOPS_ENTERED: usize = 16;
 
 #[derive(Clone, Copy)]
-pub struct Lifetime {
+pub struct LiveInterval {
     pub reg: VReg,
     pub start: usize,
     pub end: usize,
@@ -21,13 +21,14 @@ pub struct Lifetime {
     ends_in: Option<Loop>,
 }
 
-pub fn lifetimes(function: &Function, loops: &Loops) -> impl Iterator<Item = Lifetime> {
-    let mut lifetimes: Vec<Option<Lifetime>> = vec![None; function.vreg_count()];
+pub fn lifetimes(function: &Function, loops: &Loops) -> impl Iterator<Item = LiveInterval> {
+    let mut lifetimes: Vec<Option<LiveInterval>> = vec![None; function.vreg_count()];
     let mut extents = SecondaryMap::<Loop, (usize, usize)>::new();
     let mut position = 0usize;
     for &block in &function.order {
-        let (data, ends_in) = (&function.blocks[block], loops.innermost[block]);
-        let born = |reg, start| Some(Lifetime { reg, start, end: start, ends_in: None });
+        let data = &function.blocks[block];
+        let ends_in = loops.innermost[block];
+        let born = |reg, start| Some(LiveInterval { reg, start, end: start, ends_in: None });
         data.parameters.iter().for_each(|&reg| lifetimes[reg.vreg()] = born(reg, position));
         if let Some(own) = ends_in {
             let start = if loops.all[own].header == block { position } else { extents[own].0 };
@@ -55,6 +56,6 @@ pub fn lifetimes(function: &Function, loops: &Loops) -> impl Iterator<Item = Lif
     lifetimes.into_iter().flatten().filter(|it| it.start < it.end).map(move |lifetime| {
         let around = loops.around(lifetime.ends_in).take(MAX_LOOPS_ENTERED);
         let entered = around.take_while(|&it| extents[it].0 > lifetime.start).last();
-        Lifetime { end: entered.map_or(lifetime.end, |it| extents[it].1), ..lifetime }
+        LiveInterval { end: entered.map_or(lifetime.end, |it| extents[it].1), ..lifetime }
     })
 }

@@ -24,14 +24,14 @@ const PORTABLE_VARIABLES: &[&str] = &["stdin", "stdout", "stderr", "environ", "_
 /// How the names of the C++ library start in the Itanium ABI, after `_Z` and any mark of a member or a table.
 const STANDARD_CPP_PREFIXES: &[&str] = &["St", "Sa", "Sb", "Ss", "Si", "So", "Sd", "9__gnu_cxx"];
 
-pub struct ForeignLibrary {
+pub struct ForeignLibc {
     triple: String,
     system: System,
     /// Whether arguments are passed as we pass them, and a `va_list` is ours.
     pub has_our_convention: bool,
 }
 
-impl ForeignLibrary {
+impl ForeignLibc {
     pub fn new(triple: Triple) -> Self {
         let has_our_convention = triple.is_x86_64_system_v();
         Self { triple: triple.text.into(), system: triple.system, has_our_convention }

@@ -3,9 +3,11 @@
 use crate::machine::registers::RSP;
 use crate::machine::{Address, Arg, Function, Inst, Opcode, Size};
 
-pub fn simplify(function: &mut Function) {
+pub fn run(function: &mut Function) {
     function.rewrite_blocks(|function, _, insts| {
-        let (mut unread, mut first_kept, mut flags_are_read) = (insts.len(), insts.len(), false);
+        let mut unread = insts.len();
+        let mut first_kept = insts.len();
+        let mut flags_are_read = false;
         while unread > 0 {
             unread -= 1;
             let mut inst = insts[unread];

@@ -13,7 +13,7 @@ const MAX_PIECES: usize = 16;
 
 type Pieces = SmallVec<[Piece; 2]>;
 
-pub struct Shape {
+pub struct ValueRepr {
     pub pieces: Pieces,
     /// Whether the one piece is no part of the value, but the address of memory that holds it. Nothing
     /// writes that memory while the value is live.
@@ -26,25 +26,25 @@ pub struct Shape {
     pub align: u64,
 }
 
-pub struct Shapes(PrimaryMap<Type, Option<Shape>>);
+pub struct ValueReprs(PrimaryMap<Type, Option<ValueRepr>>);
 
-impl Shapes {
+impl ValueReprs {
     pub fn new(context: &Context) -> Self {
-        let mut shapes = Self(PrimaryMap::new());
+        let mut reprs = Self(PrimaryMap::new());
         // The members of a type come before it.
         for ty in context.types() {
-            let shape = shapes.derive(context, ty);
-            shapes.0.push(shape);
+            let repr = reprs.derive(context, ty);
+            reprs.0.push(repr);
         }
-        shapes
+        reprs
     }
 
     #[inline]
-    pub fn get(&self, ty: Type) -> Option<&Shape> {
+    pub fn get(&self, ty: Type) -> Option<&ValueRepr> {
         self.0.get(ty)?.as_ref()
     }
 
-    fn derive(&self, context: &Context, ty: Type) -> Option<Shape> {
+    fn derive(&self, context: &Context, ty: Type) -> Option<ValueRepr> {
         let one = |scalar| Some(smallvec![Piece::new(scalar, 0)]);
         let pieces = match &context[ty] {
             TypeKind::MemRef(MemRefType { shape: None, .. }) => return Some(words(2)),
@@ -76,8 +76,9 @@ impl Shapes {
             TypeKind::Array { element, .. } => self.has_raw_bits(*element),
             _ => raw_width(context, ty).is_some(),
         };
-        let (layout, is_boxed) = (context.layout(ty)?, pieces.is_none());
-        Some(Shape {
+        let layout = context.layout(ty)?;
+        let is_boxed = pieces.is_none();
+        Some(ValueRepr {
             pieces: pieces.or(one(Scalar::WORD))?,
             is_boxed,
             has_raw_bits,
@@ -87,7 +88,7 @@ impl Shapes {
     }
 
     fn has_raw_bits(&self, ty: Type) -> bool {
-        self.get(ty).is_some_and(|shape| shape.has_raw_bits)
+        self.get(ty).is_some_and(|repr| repr.has_raw_bits)
     }
 
     /// The pieces of all members, unless they are too many, or some member has none.
@@ -126,9 +127,9 @@ fn is_float_pair(kind: &TypeKind) -> bool {
     matches!(kind, TypeKind::Vector { shape, scalable: 0, element: Type::F32 } if **shape == [2])
 }
 
-fn words(count: usize) -> Shape {
+fn words(count: usize) -> ValueRepr {
     let pieces = (0..count as u64).map(|position| Piece::new(Scalar::WORD, 8 * position)).collect();
-    Shape { pieces, is_boxed: false, has_raw_bits: false, size: 8 * count as u64, align: 8 }
+    ValueRepr { pieces, is_boxed: false, has_raw_bits: false, size: 8 * count as u64, align: 8 }
 }
 
 /// How many `?` a memref's type has.

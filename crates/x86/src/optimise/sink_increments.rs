@@ -12,11 +12,13 @@ struct Reads {
     is_free_after_last: bool,
 }
 
-pub fn delay_increments(function: &mut Function) {
-    let (mut reads, mut clock) = (vec![Reads::default(); function.vreg_count()], 0);
+pub fn run(function: &mut Function) {
+    let mut reads = vec![Reads::default(); function.vreg_count()];
+    let mut clock = 0;
     let mut delayed: Vec<(usize, usize)> = Vec::new();
     function.rewrite_blocks(|function, _, insts| {
-        let (end, mut flags_are_read) = (clock, false);
+        let end = clock;
+        let mut flags_are_read = false;
         for (position, &inst) in insts.iter().enumerate().rev() {
             clock += 1;
             if let (Opcode::Add | Opcode::Sub, false) = (inst.opcode, flags_are_read)

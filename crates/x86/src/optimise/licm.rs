@@ -4,16 +4,17 @@
 use cranelift_entity::SecondaryMap;
 
 use super::loops::{Loop, Loops};
-use super::pressure::Rooms;
+use super::register_pressure::FreeRegistersByLoop;
 use crate::machine::{Arg, Block, Function, Inst, Opcode, Reg};
 
 /// An instruction leaves at most so many loops.
 const MAX_LOOPS_LEFT: usize = 8;
 
-pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms) {
+pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut FreeRegistersByLoop) {
     let mut positions = SecondaryMap::<Block, u32>::with_capacity(function.blocks.len());
     (0..).zip(&function.order).for_each(|(position, &block)| positions[block] = position);
-    let (use_counts, is_product) = (function.use_counts(), products_and_factors(function, loops));
+    let use_counts = function.use_counts();
+    let is_product = products_and_factors(function, loops);
     // For each register, the position of the block that defines it, and the innermost loop that it has left.
     let mut homes = vec![(0, None::<Loop>); function.vreg_count()];
     let mut sets_read_flags = Vec::new();
@@ -28,10 +29,12 @@ pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms) {
             let is_movable = sets_read_flags.pop() == Some(false)
                 && loops.innermost[block].is_some()
                 && is_arithmetic(function, inst);
-            let (mut home, innermost) = (block, loops.innermost[block]);
+            let mut home = block;
+            let innermost = loops.innermost[block];
             if is_movable {
                 // The register of an operand that was hoisted for this alone becomes free.
-                let (mut newest, mut cost) = (0, 1);
+                let mut newest = 0;
+                let mut cost = 1;
                 function.for_each_read(inst, |read| {
                     newest = newest.max(homes[read.vreg()].0);
                     cost -= i32::from(homes[read.vreg()].1 == innermost && use_counts[read.vreg()] == 1);
@@ -40,7 +43,8 @@ pub fn hoist(function: &mut Function, loops: &Loops, rooms: &mut Rooms) {
                 let class = result.map_or(0, |result| result.class() as usize);
                 let mut may_spill = result.is_some_and(|result| is_product[result.vreg()]);
                 for current in loops.around(innermost).take(MAX_LOOPS_LEFT) {
-                    let (data, free) = (&loops.all[current], &mut rooms[current].free[class]);
+                    let data = &loops.all[current];
+                    let free = &mut rooms[current].free[class];
                     let has_preheader = function.blocks[data.preheader].ends_in(Opcode::Jump);
                     let fits = std::mem::take(&mut may_spill) || cost <= 0 || *free >= cost;
                     if newest >= positions[data.header] || !has_preheader || !fits {
@@ -75,7 +79,8 @@ fn products_and_factors(function: &Function, loops: &Loops) -> Vec<bool> {
 
 /// Whether the instruction computes one result from virtual registers, and could do so anywhere.
 fn is_arithmetic(function: &Function, inst: Inst) -> bool {
-    let (mut reads_any, args) = (false, function.args(inst));
+    let mut reads_any = false;
+    let args = function.args(inst);
     function.for_each_read(inst, |_| reads_any = true);
     let is_tied_down =
         |arg: &Arg| matches!(arg, Arg::Memory(..) | Arg::Reg { reg: Reg { at: Some(_), .. }, .. });

@@ -6,7 +6,7 @@
 use crate::machine::registers::R11;
 use crate::machine::{Address, Arg, Base, Function, Inst, Opcode, Size, Slot};
 
-pub fn guard(function: &mut Function, spills: Slot) {
+pub fn preserve_spills(function: &mut Function, spills: Slot) {
     function.rewrite_blocks(|function, _, insts| {
         for position in (0..insts.len()).rev() {
             let call @ Inst { opcode: Opcode::CallTwice, .. } = insts[position] else { continue };

@@ -6,13 +6,14 @@
 
 use regalloc2::{RegClass, VReg};
 
-use super::lifetimes::{Lifetime, lifetimes};
+use super::live_intervals::{LiveInterval, lifetimes};
 use super::loops::Loops;
 use crate::machine::{Arg, Function, Inst, Opcode, Reg, Role, Size};
 
-pub fn isolate_demands(function: &mut Function, loops: &Loops) {
+pub fn run(function: &mut Function, loops: &Loops) {
     let is_lasting = lasting_regs(function, loops);
-    let (mut rewritten, mut after) = (Vec::new(), Vec::new());
+    let mut rewritten = Vec::new();
+    let mut after = Vec::new();
     function.rewrite_blocks(|function, _, insts| {
         for inst in insts.drain(..) {
             for index in 0..function.args(inst).len() {
@@ -38,7 +39,9 @@ pub fn isolate_demands(function: &mut Function, loops: &Loops) {
 
 fn lasting_regs(function: &Function, loops: &Loops) -> Vec<bool> {
     // Before each instruction, how many there have been in loops, and how many that demand registers.
-    let (mut counts, mut in_loops, mut demanding) = (Vec::new(), 0u32, 0u32);
+    let mut counts = Vec::new();
+    let mut in_loops = 0u32;
+    let mut demanding = 0u32;
     for &block in &function.order {
         let data = &function.blocks[block];
         for &inst in &data.insts {
@@ -53,8 +56,9 @@ fn lasting_regs(function: &Function, loops: &Loops) -> Vec<bool> {
         }
     }
     let mut is_lasting = vec![false; function.vreg_count()];
-    for Lifetime { reg, start, end, .. } in lifetimes(function, loops) {
-        let (first, last) = (counts[start + 1], counts[end]);
+    for LiveInterval { reg, start, end, .. } in lifetimes(function, loops) {
+        let first = counts[start + 1];
+        let last = counts[end];
         is_lasting[reg.vreg()] = last.0 > first.0 && last.1 > first.1;
     }
     // The allocator merges a parameter with what is passed to it.
