@@ -1,16 +1,15 @@
 //! Text to [`Module`] and back, with source maps.
 
+mod capacity;
 mod cursor;
 mod damage;
 mod expansion;
 mod labels;
+mod line_memo;
 pub mod llvm;
 pub mod mlir;
 mod output;
-mod repeats;
-mod room;
 mod shares;
-mod stencils;
 pub mod tac;
 mod tolerance;
 mod unique;

@@ -4,13 +4,10 @@ use phiground_ir::limits::MAX_OUTPUT_BYTES;
 use phiground_ir::{
     Block, BlockMark, Body, BodyId, HeaderMark, LineMark, Listing, Module, SourceMap, Span, Value, ValueMark,
 };
-use smallvec::SmallVec;
 
 pub struct Output {
     pub text: String,
     map: Option<SourceMap>,
-    /// While a stencil is being cut: where each value would have been named.
-    pub holes: Option<SmallVec<[(usize, Value); 4]>>,
 }
 
 /// What all printers can do. Each method returns the printer, so that calls form a chain.
@@ -54,7 +51,7 @@ impl Print for Output {
 
 impl Output {
     pub fn new(source_map: bool) -> Self {
-        Self { text: String::new(), map: source_map.then(SourceMap::default), holes: None }
+        Self { text: String::new(), map: source_map.then(SourceMap::default) }
     }
 
     /// Makes room for the text of the whole module, so that one printer's share can take in the others'. The
@@ -65,15 +62,6 @@ impl Output {
         let ops: usize = module.bodies.values().map(Body::op_count).sum();
         out.text.reserve(ops * BYTES_PER_OP + module.llvm.header.len() + module.llvm.footer.len());
         out
-    }
-
-    /// Whether a stencil is being cut, which then has a hole for the value.
-    #[inline]
-    pub fn leaves_hole(&mut self, value: Value) -> bool {
-        let Some(holes) = &mut self.holes else { return false };
-        holes.push((self.text.len(), value));
-        self.text.push('%');
-        true
     }
 
     /// A printer stops once it is, and its caller tells that from the length of the text.

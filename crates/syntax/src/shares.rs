@@ -1,81 +1,110 @@
-//! Printing a large module on several threads. Each printer goes through the whole of it, but steps over the
-//! functions and globals of the others.
+//! Printing a large module on several threads.
+//!
+//! The module's text is divided into *shares*, each of which starts at a *definition*: a function or a global that
+//! has only modules around it. Each thread has a printer of its own, which walks the module from its start, steps
+//! over the definitions before its share, and stops at the first one after it. The printer thus reaches its share
+//! with the right indentation and the right names in scope, and the texts of the shares need only be joined.
 
-use phiground_ir::{BodyId, Meaning, Module, OpRef};
+use phiground_ir::limits::MAX_OUTPUT_BYTES;
+use phiground_ir::{Body, BodyId, Listing, Meaning, Module, OpRef};
 
 use crate::output::Output;
 
-/// The text from the op that has one body up to the op that has another. `None` stands for that end of the file.
+/// Divides the module into shares for `print`, which prints and joins them. A debug build then prints the module
+/// again as one share, and compares the texts.
+pub fn print_in_shares(module: &Module, source_map: bool, print: impl Fn(&[Share]) -> Listing) -> Listing {
+    // The positions in a source map count from the start of the whole text, so one printer must make it.
+    let count = if source_map || !prints_in_order_of_ids(module) { 1 } else { module.threads() };
+    let shares = divide(module, count);
+    let listing = print(&shares);
+    // Past the limit on output, each printer stops where its own text has become too long.
+    if cfg!(debug_assertions) && shares.len() > 1 && listing.text.len() <= MAX_OUTPUT_BYTES {
+        assert!(listing.text == print(&[Share::WHOLE]).text, "printing in shares has changed the text");
+    }
+    listing
+}
+
+/// A stretch of the module's text. Definitions are identified by their bodies.
 #[derive(Clone, Copy)]
 pub struct Share {
+    /// The definition that starts the share, or `None` for the start of the file.
     first: Option<BodyId>,
+    /// The definition that starts the next share, or `None` for the end of the file.
     end: Option<BodyId>,
 }
 
-/// Where an op stands to a share.
+/// What a printer must do with the op that it has come to.
 #[derive(PartialEq)]
-pub enum Place {
-    Before,
-    Within,
-    After,
+pub enum Visit {
+    /// The op is a definition of an earlier share.
+    Skip,
+    Print,
+    /// The op starts the next share.
+    Stop,
 }
 
 impl Share {
-    /// Shares with about as many ops each. A source map is made in one go.
-    pub fn all(module: &Module, source_map: bool) -> Vec<Self> {
-        let count = if source_map || !is_in_order(module) { 1 } else { module.threads() };
-        let total: usize = module.bodies.values().map(|body| body.op_count()).sum();
-        let (mut shares, mut so_far) = (vec![Self { first: None, end: None }], 0);
-        for (id, body) in &module.bodies {
-            let is_due = so_far + body.op_count() / 2 >= total * shares.len() / count && shares.len() < count;
-            if is_due && module.owner(id).is_some_and(is_printed_definition) && is_outermost(module, id) {
-                let last = shares.len() - 1;
-                shares[last].end = Some(id);
-                shares.push(Self { first: Some(id), end: None });
-            }
-            so_far += body.op_count();
-        }
-        shares
-    }
+    const WHOLE: Self = Self { first: None, end: None };
 
-    /// To be asked before each op that may have a body. At the share's first op, it drops what was printed so far.
+    /// A printer calls this before each op that may have a body. At the share's first definition, the text so far is
+    /// dropped from `out`, since an earlier share has it too.
     #[inline]
-    pub fn meet(self, op: OpRef, out: &mut Output) -> Place {
-        match op.body.inner(op.op).filter(|_| is_definition(op)) {
-            None => Place::Within,
-            id if id == self.end => Place::After,
-            id if id < self.first => Place::Before,
-            id => {
-                if id == self.first {
-                    out.text.clear();
-                }
-                Place::Within
-            }
+    pub fn visit(self, op: OpRef, out: &mut Output) -> Visit {
+        let body = op.body.inner(op.op);
+        if body.is_none() || is_module(op) {
+            return Visit::Print;
         }
+        if body == self.end {
+            return Visit::Stop;
+        }
+        if body < self.first {
+            return Visit::Skip;
+        }
+        if body == self.first {
+            out.text.clear();
+        }
+        Visit::Print
     }
 }
 
-/// Whether the outermost definitions are sure to be printed in the order of their ids. An op with regions among
-/// them may print those in another order than it read them in.
-fn is_in_order(module: &Module) -> bool {
+/// Makes up to `count` shares, with about the same number of ops in each.
+fn divide(module: &Module, count: usize) -> Vec<Share> {
+    let total_ops: usize = module.bodies.values().map(Body::op_count).sum();
+    let mut shares = Vec::new();
+    let mut first = None;
+    let mut ops_so_far = 0;
+    for (id, body) in &module.bodies {
+        let started = shares.len() + 1;
+        let is_share_full = ops_so_far + body.op_count() / 2 >= total_ops * started / count;
+        if is_share_full && started < count && is_definition(module, id) {
+            shares.push(Share { first, end: Some(id) });
+            first = Some(id);
+        }
+        ops_so_far += body.op_count();
+    }
+    shares.push(Share { first, end: None });
+    shares
+}
+
+/// Whether the definitions are sure to be printed in the order of their ids, which is the order of reading. They are
+/// not if a module holds an op with regions, because such an op may print its regions in another order.
+fn prints_in_order_of_ids(module: &Module) -> bool {
     module
         .bodies
         .iter()
-        .all(|(id, body)| body.region_count() == 1 || module.owner(id).is_some_and(is_definition))
+        .all(|(id, body)| body.region_count() == 1 || module.owner(id).is_some_and(|op| !is_module(op)))
 }
 
-fn is_printed_definition(op: OpRef) -> bool {
-    is_definition(op) && op.body.block_of(op.op).is_some()
+/// Whether the body is that of a definition which no pass has removed.
+fn is_definition(module: &Module, id: BodyId) -> bool {
+    let is_in_a_block = |op: OpRef| op.body.block_of(op.op).is_some();
+    let outer_body = |id: &BodyId| module.bodies[*id].owner.map(|(outer, _)| outer);
+    let mut enclosing_ops =
+        std::iter::successors(outer_body(&id), outer_body).filter_map(|id| module.owner(id));
+    module.owner(id).is_some_and(|op| !is_module(op) && is_in_a_block(op))
+        && enclosing_ops.all(|op| is_module(op) && is_in_a_block(op))
 }
 
-fn is_definition(op: OpRef) -> bool {
-    op.meaning() != Meaning::Module
-}
-
-/// Whether only modules are around the body's op.
-fn is_outermost(module: &Module, id: BodyId) -> bool {
-    let outer = |id: &BodyId| module.bodies[*id].owner.map(|owner| owner.0);
-    std::iter::successors(outer(&id), outer)
-        .filter_map(|id| module.owner(id))
-        .all(|op| !is_definition(op) && op.body.block_of(op.op).is_some())
+fn is_module(op: OpRef) -> bool {
+    op.meaning() == Meaning::Module
 }

@@ -1,6 +1,6 @@
 //! What lies between tokens: spaces and comments.
 
-use super::ByteSet;
+use super::{ByteSet, splat};
 
 /// Besides what Unicode calls white space, pasted text has byte-order marks and zero-width spaces.
 pub fn is_space(character: char) -> bool {
@@ -15,7 +15,8 @@ pub(super) fn after_gap(text: &str, mut position: usize, comment: &[u8]) -> usiz
         // Most gaps are the end of a line and the indentation of the next.
         position += usize::from(bytes.get(position) == Some(&b'\n'));
         while let Some(&eight) = bytes.get(position..).and_then(<[u8]>::first_chunk) {
-            let spaces = (u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+            // The exclusive or turns each space into a zero byte, and the first byte of the text is the lowest.
+            let spaces = (u64::from_le_bytes(eight) ^ splat(b' ')).trailing_zeros() / 8;
             position += spaces as usize;
             if spaces < 8 {
                 break;

@@ -198,23 +198,31 @@ impl<'a> Cursor<'a> {
         Err(if line.contains(CURLED_QUOTES) { error.help(CURLED) } else { error }.into())
     }
 
-    /// The value and the length of the token that starts `offset` bytes ahead, if it is a short number with no
-    /// leading zero. Most names and constants are, and this takes them in one pass.
+    /// The value and the length of the token that starts `offset` bytes ahead, if it is a number of up to seven digits
+    /// with no leading zero. Most names and constants are.
+    ///
+    /// Eight bytes are loaded into one `u64`, first byte lowest, and are tested and converted all at once.
     #[inline(always)]
     pub fn small_number(&self, offset: usize) -> Option<(u32, usize)> {
-        const ONES: u64 = u64::MAX / 0xff;
         let bytes: &[u8; 8] = self.bytes().get(self.position + offset..)?.first_chunk()?;
-        let digits = u64::from_le_bytes(*bytes) ^ (ONES * u64::from(b'0'));
-        let length =
-            ((digits.wrapping_add(ONES * (0x80 - 10)) | digits) & (ONES * 0x80)).trailing_zeros() / 8;
+        // The exclusive or turns each digit into its value, and every other byte into ten or more.
+        let digits = u64::from_le_bytes(*bytes) ^ splat(b'0');
+        // Adding `0x80 - 10` sets the top bit of a byte that is ten or more, unless the bit was set already. A carry
+        // can spoil only the bytes after the first that is no digit, and those are not looked at.
+        let non_digits = (digits.wrapping_add(splat(0x80 - 10)) | digits) & splat(0x80);
+        let length = non_digits.trailing_zeros() / 8;
         let &next = bytes.get(length as usize)?;
         if length == 0 || length > 1 && bytes[0] == b'0' || !next.is_ascii() || ByteSet::NAME.has(next) {
             return None;
         }
-        // Neighbouring digits join into pairs, those into fours, and those into the number.
-        let pairs = ((digits << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        // The shift drops the bytes after the number and pads it with leading zeros, so 123 becomes 00000123.
+        let padded = digits << (64 - 8 * length);
+        // Each multiplication adds 10, 100 or 10,000 times a lane to the lane after it. The shift and the mask keep
+        // every second sum, which gives the lanes 00 00 01 23, then 0000 0123, then 123.
+        let pairs = (padded.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, length as usize))
+        let number = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
+        Some((number as u32, length as usize))
     }
 
     /// Reads decimal digits that fit the type.
@@ -253,4 +261,9 @@ impl<'a> Cursor<'a> {
     pub fn skip_char(&mut self) {
         self.advance(self.next_char().map_or(0, char::len_utf8));
     }
+}
+
+/// The number that has `byte` in each of its eight bytes.
+const fn splat(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
 }

@@ -90,13 +90,11 @@ impl Printer<'_> {
         let may_have_pad = self.module.llvm.has_pads;
         let pad =
             may_have_pad.then(|| body.ops(block).find(|&op| body.meaning(op) == Meaning::Pad)).flatten();
-        let mut stencils = std::mem::take(&mut self.stencils);
         for op in pad.into_iter().chain(body.ops(block).filter(|op| Some(*op) != pad && is_printed(op))) {
             if !self.out.is_full() {
-                self.line(body.view(self.context, op), &mut stencils);
+                self.line(body.view(self.context, op));
             }
         }
-        self.stencils = stencils;
     }
 
     fn detour(&mut self, edge: Edge) {

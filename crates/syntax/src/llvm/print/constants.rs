@@ -23,9 +23,6 @@ impl Printer<'_> {
 
     #[inline]
     pub(super) fn value(&mut self, value: Value) -> &mut Self {
-        if self.out.leaves_hole(value) {
-            return self;
-        }
         if let Some(name) = self.names.of_value(value) {
             let (start, id) = (self.out.position(), self.id);
             self.local(name).out.mark_value(start, id, value);

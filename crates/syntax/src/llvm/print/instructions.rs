@@ -7,11 +7,10 @@ use phiground_ir::{AttrKind, Meaning, OpRef, Type, TypeKind};
 use super::Printer;
 use crate::llvm::words::{BIT_FLAGS, UNIT_FLAGS, key};
 use crate::output::Print;
-use crate::stencils::Stencils;
 
 impl Printer<'_> {
     #[inline]
-    pub(super) fn line(&mut self, op: OpRef, stencils: &mut Stencils) {
+    pub(super) fn line(&mut self, op: OpRef) {
         if op.meaning().is_debug_record() {
             self.put("  ");
         }
@@ -19,18 +18,13 @@ impl Printer<'_> {
         if let [result] = *op.results() {
             self.value(result).put(" = ");
         }
-        match op.meaning().is_self_contained() {
-            true => stencils.print(self, op, |this| _ = this.instruction(op), Self::value),
-            false => _ = self.instruction(op),
-        }
-        self.text(op, ", ", key::METADATA, "").out.mark_line(start, op.span());
+        self.instruction(op).text(op, ", ", key::METADATA, "").out.mark_line(start, op.span());
         if op.body.is_new_op(op.op) {
             self.out.mark_added(start);
         }
         self.put("\n");
     }
 
-    #[inline(never)]
     fn instruction(&mut self, op: OpRef) -> &mut Self {
         let (def, operands, edges) = (op.def(), op.operands(), op.body.edges(op.op));
         match op.meaning() {

@@ -15,12 +15,15 @@ use phiground_ir::{
 };
 
 use crate::output::{Output, Print};
-use crate::shares::{Place, Share};
-use crate::stencils::Stencils;
+use crate::shares::{Share, Visit, print_in_shares};
 
 pub fn print(module: &Module, source_map: bool) -> Listing {
+    print_in_shares(module, source_map, |shares| print_and_join(module, source_map, shares))
+}
+
+fn print_and_join(module: &Module, source_map: bool, shares: &[Share]) -> Listing {
     let print_share = |(): &mut (), &share: &Share| Printer::new(module, source_map).definitions(share);
-    let printers = module.map_in_parallel(&Share::all(module, source_map), print_share);
+    let printers = module.map_in_parallel(shares, print_share);
     let joined = printers.into_iter().reduce(|mut first, mut next| {
         first.put(&next.out.text).intrinsics.append(&mut next.intrinsics);
         first
@@ -42,7 +45,6 @@ struct Printer<'a> {
     out: Output,
     names: names::Names<'a>,
     detours: blocks::Detours,
-    stencils: Stencils,
     type_texts: SecondaryMap<Type, String>,
     /// The result and parameter types of each intrinsic that has been called.
     intrinsics: BTreeMap<String, (Type, Vec<Type>)>,
@@ -65,7 +67,6 @@ impl<'a> Printer<'a> {
             out: Output::for_module(module, source_map),
             names: names::Names::new(&module.context),
             detours: blocks::Detours::default(),
-            stencils: Stencils::default(),
             type_texts: SecondaryMap::new(),
             intrinsics: BTreeMap::new(),
         }
@@ -77,12 +78,12 @@ impl<'a> Printer<'a> {
         let (mut is_first, mut follows_global) = (module.llvm.header.is_empty(), false);
         for op in module.bodies[Module::FILE].nested_ops(Body::ROOT).map(|op| module.view(Module::FILE, op)) {
             let is_global = op.meaning() != Meaning::Function;
-            match share.meet(op, &mut self.out) {
-                Place::Before => {}
-                Place::Within => {
+            match share.visit(op, &mut self.out) {
+                Visit::Skip => {}
+                Visit::Print => {
                     self.put(if is_first || is_global && follows_global { "" } else { "\n" }).definition(op)
                 }
-                Place::After => break,
+                Visit::Stop => break,
             }
             (is_first, follows_global) = (false, is_global);
         }

@@ -7,7 +7,7 @@ use super::Reader;
 use super::constants::Pool;
 use super::draft::Draft;
 use super::instructions::instruction_row;
-use super::repeats::Repeats;
+use super::known_lines::KnownLines;
 use super::unquoted::Place;
 use crate::cursor::{Parse, fail};
 
@@ -25,7 +25,7 @@ impl Reader<'_> {
         if !self.cursor.eat("{") {
             return self.cursor.expected("'{'").map_err(|error| self.suggesting_attribute(*error));
         }
-        self.room.make(&mut self.module.bodies[self.id], start, &self.cursor);
+        self.capacity.reserve_ops(&mut self.module.bodies[self.id], start, &self.cursor);
         self.open_locals();
         self.phis.clear();
         let arguments = parameters.iter().map(|it| self.define_value(it.name, it.span, it.ty));
@@ -33,17 +33,18 @@ impl Reader<'_> {
         let entry = self.start_block()?;
         self.body().set_arguments(entry, &arguments);
         self.constants = Pool::at(entry);
-        let mut repeats = std::mem::take(&mut self.repeats);
-        self.block(entry, opening, &mut repeats)?;
+        // The memo leaves the reader for a while, so that a known line can be borrowed while the reader changes.
+        let mut known_lines = std::mem::take(&mut self.known_lines);
+        self.block(entry, opening, &mut known_lines)?;
         while !self.cursor.eat("}") {
             if self.cursor.peek_word().starts_with("uselistorder") && !self.at_label() {
                 self.skip_use_list_order()?;
                 continue;
             }
             let block = self.start_block()?;
-            self.block(block, opening, &mut repeats)?;
+            self.block(block, opening, &mut known_lines)?;
         }
-        self.repeats = repeats;
+        self.known_lines = known_lines;
         self.close_locals()?;
         self.pass_phi_values()
     }
@@ -76,13 +77,13 @@ impl Reader<'_> {
     }
 
     /// Reads up to and including the terminator.
-    fn block(&mut self, block: Block, opening: Span, repeats: &mut Repeats) -> Parse {
+    fn block(&mut self, block: Block, opening: Span, known_lines: &mut KnownLines) -> Parse {
         let mut last = None;
         loop {
             let start = self.cursor.position();
             let name = if self.cursor.peek() == b'%' { Some(self.result_name()?) } else { None };
             let (mut op, mut is_kept) = (Draft::new(&llvm::kept::DEBUG_RECORD), true);
-            if !self.repeated_instruction(&mut op, repeats)? {
+            if !self.read_known_instruction(&mut op, known_lines)? {
                 let (word_start, word) = (self.cursor.position(), self.cursor.peek_word());
                 let row = instruction_row(word);
                 if name.is_none() && (row.is_none() || self.cursor.peek_at(word.len()) != b' ') {
@@ -99,7 +100,7 @@ impl Reader<'_> {
                     None if self.cursor.peek() == b'#' && name.is_none() => self.debug_record(&mut op)?,
                     None => return Err(self.no_instruction(word)),
                 };
-                self.remember_instruction(&op, word_start, repeats);
+                self.remember_instruction(&op, word_start, known_lines);
             }
             if self.cursor.peek() == b',' {
                 self.instruction_attachments(&mut op)?;

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use super::draft::Draft;
+use super::known_lines::Mentioned;
 use super::link::Wanted;
 use super::literals::Number;
-use super::repeats::Mentioned;
 use super::unquoted::Place;
 use crate::cursor::{Parse, fail};
 

@@ -3,7 +3,7 @@
 
 use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMark, write_llvm_name};
 
-use super::repeats::Mentioned;
+use super::known_lines::Mentioned;
 use super::unquoted::Place;
 use super::{Reader, faults, suggesting};
 use crate::cursor::Parse;

@@ -21,6 +21,7 @@ mod functions;
 mod globals;
 mod instructions;
 mod kept;
+mod known_lines;
 mod link;
 mod literals;
 mod locals;
@@ -30,7 +31,6 @@ mod named_types;
 mod names;
 mod omissions;
 mod phis;
-mod repeats;
 mod symbol_rules;
 mod symbols;
 mod types;
@@ -45,16 +45,21 @@ use phiground_ir::{
 use smallvec::SmallVec;
 
 use crate::Reading;
+use crate::capacity::CapacityEstimator;
 use crate::cursor::{Cursor, Parse, too_deep};
-use crate::room::Room;
+use crate::line_memo::{LineMemo, Memoization, cross_checked};
 use crate::tolerance::{Fault, odd_space};
 pub use file::starts_with_definition;
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
+    cross_checked(range.len(), |memoization| read_with(text, range.clone(), source_map, memoization))
+}
+
+fn read_with(text: &str, range: Range<usize>, source_map: bool, memoization: Memoization) -> Reading {
     let mut omissions = omissions::Omissions::evident_in(text, range.clone());
     loop {
-        let mut reader = Reader::new(text, range.clone(), source_map, omissions);
+        let mut reader = Reader::new(text, range.clone(), source_map, memoization, omissions);
         let mut errors = reader.file();
         if errors.is_empty() {
             if reader.find_omissions() {
@@ -91,12 +96,12 @@ struct Reader<'a> {
     only_noundef: Option<Attr>,
     constants: constants::Pool,
     locals: locals::Locals,
-    room: Room,
-    repeats: repeats::Repeats,
+    capacity: CapacityEstimator,
+    known_lines: LineMemo<known_lines::KnownInstruction>,
     /// The lanes of the `shufflevector` masks so far that were written as splats.
     splat_lanes: u64,
     /// What the instruction being read mentions, as long as it is fit to be remembered.
-    mentions: Option<SmallVec<[repeats::Mention; 4]>>,
+    mentions: Option<SmallVec<[known_lines::Mention; 4]>>,
     phis: Vec<phis::Phi>,
     links: link::Links<'a>,
     metadata: metadata::Metadata<'a>,
@@ -105,7 +110,13 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str, range: Range<usize>, source_map: bool, omissions: omissions::Omissions) -> Self {
+    fn new(
+        text: &'a str,
+        range: Range<usize>,
+        source_map: bool,
+        memoization: Memoization,
+        omissions: omissions::Omissions,
+    ) -> Self {
         let mut module = Module::default();
         module.context.language = &super::LANGUAGE;
         let file = &mut module.bodies[Module::FILE];
@@ -126,8 +137,8 @@ impl<'a> Reader<'a> {
             only_noundef: None,
             constants: Default::default(),
             locals: Default::default(),
-            room: Room::default(),
-            repeats: Default::default(),
+            capacity: CapacityEstimator::default(),
+            known_lines: LineMemo::new(memoization),
             splat_lanes: 0,
             mentions: None,
             phis: Vec::new(),

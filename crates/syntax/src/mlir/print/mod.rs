@@ -3,6 +3,7 @@
 mod names;
 mod parts;
 mod phis;
+mod stencils;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Lists;
@@ -12,9 +13,9 @@ use phiground_ir::{Block, Body, BodyId, Edge, Listing, Meaning, Module, Op, OpRe
 use super::forms::{self, Form};
 use super::llvm_text;
 use crate::output::{Output, Print};
-use crate::shares::{Place, Share};
-use crate::stencils::Stencils;
+use crate::shares::{Share, Visit, print_in_shares};
 use names::Names;
+use stencils::{Placeholder, Stencils};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -26,6 +27,10 @@ pub enum Style {
 }
 
 pub fn print(module: &Module, style: Style, source_map: bool) -> Listing {
+    print_in_shares(module, source_map, |shares| print_and_join(module, style, source_map, shares))
+}
+
+fn print_and_join(module: &Module, style: Style, source_map: bool, shares: &[Share]) -> Listing {
     let print_share = |(): &mut (), &share: &Share| {
         let mut printer = Printer {
             module,
@@ -36,11 +41,12 @@ pub fn print(module: &Module, style: Style, source_map: bool) -> Listing {
             names: Names::new(module),
             incoming: Default::default(),
             type_texts: SecondaryMap::new(),
+            placeholders: None,
         };
         printer.file(share);
         printer.out.finish()
     };
-    let listings = module.map_in_parallel(&Share::all(module, source_map), print_share);
+    let listings = module.map_in_parallel(shares, print_share);
     let joined =
         listings.into_iter().reduce(|first, next| Listing { text: first.text + &next.text, ..first });
     joined.unwrap_or_default()
@@ -77,6 +83,8 @@ pub struct Printer<'a> {
     depth: usize,
     names: Names<'a>,
     type_texts: SecondaryMap<Type, String>,
+    /// The holes so far, while a stencil is being made.
+    placeholders: Option<Vec<Placeholder>>,
     /// For phis: the edges into each block of the body that last needed them.
     incoming: (Option<BodyId>, Lists<(Block, Edge)>),
 }
@@ -144,7 +152,7 @@ impl<'a> Printer<'a> {
             if let Some(op) = region.next {
                 region.next = body.next(op);
                 let view = self.module.view(self.body, op);
-                // The shapes of LLVM IR leave out metadata, which is an attribute here.
+                // The key of an op from LLVM IR leaves out its metadata, which this printer shows as an attribute.
                 if view.meaning().is_self_contained() && !view.context.language.keeps_llvm_text {
                     self.self_contained_op(view, &mut stencils);
                 } else if !(region.style.terminator_implied
@@ -152,10 +160,10 @@ impl<'a> Printer<'a> {
                     && is_bare_terminator(view))
                 {
                     let parent = region.owner.map(|(body, op, _)| self.module.view(body, op));
-                    match share.meet(view, &mut self.out) {
-                        Place::Before => {}
-                        Place::Within => open.extend(self.op(view, parent)),
-                        Place::After => return false,
+                    match share.visit(view, &mut self.out) {
+                        Visit::Skip => {}
+                        Visit::Print => open.extend(self.op(view, parent)),
+                        Visit::Stop => return false,
                     }
                 }
             } else if let Some(OpenBlock { block, start }) = region.open_block.take() {
@@ -183,7 +191,7 @@ impl<'a> Printer<'a> {
     #[inline(always)]
     fn self_contained_op(&mut self, op: OpRef<'a>, stencils: &mut Stencils) {
         let start = self.start_line(op);
-        stencils.print(self, op, |this| _ = this.name_and_form(op, None), Self::value);
+        self.print_with_stencil(op, stencils);
         self.mark_op(start, op);
         self.put("\n");
     }

@@ -47,7 +47,7 @@ impl<'a> Printer<'a> {
 
     #[inline]
     pub fn value_of(&mut self, body: BodyId, value: Value) -> &mut Self {
-        if self.out.leaves_hole(value) {
+        if self.write_placeholder(value) {
             return self;
         }
         let start = self.out.position();

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod kept;
+mod known_lines;
 mod layout;
 mod llvm_attributes;
 mod llvm_schemas;
@@ -13,7 +14,6 @@ mod locations;
 mod numbers;
 mod op;
 mod parts;
-mod repeats;
 mod scope;
 mod typed_pointers;
 mod types;
@@ -28,16 +28,20 @@ use phiground_ir::{
 use rustc_hash::FxHashMap;
 
 use crate::Reading;
+use crate::capacity::CapacityEstimator;
 use crate::cursor::{Cursor, Parse, fail, too_deep};
-use crate::repeats::Repeats;
-use crate::room::Room;
+use crate::line_memo::{LineMemo, Memoization, cross_checked};
 use crate::tolerance::{Fault, odd_space};
 use op::PendingOp;
 use scope::{Scope, ScopeMark};
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
-    let mut reader = Reader::new(Cursor::new(text, range.clone(), b"//"), source_map);
+    cross_checked(range.len(), |memoization| read_with(text, range.clone(), source_map, memoization))
+}
+
+fn read_with(text: &str, range: Range<usize>, source_map: bool, memoization: Memoization) -> Reading {
+    let mut reader = Reader::new(Cursor::new(text, range.clone(), b"//"), source_map, memoization);
     reader.diagnostics.extend(odd_space(Reference::Mlir, reader.cursor, range));
     let read = reader.file();
     let namings = layout::namings(&reader.module);
@@ -111,8 +115,8 @@ pub struct Reader<'a> {
     structs: llvm_types::Structs,
     /// Composite types by their text, since a function spells the same few again and again.
     type_cache: FxHashMap<&'a [u8], Type>,
-    repeats: Repeats<repeats::KnownOp>,
-    room: Room,
+    known_lines: LineMemo<known_lines::KnownOp>,
+    capacity: CapacityEstimator,
     map: Option<SourceMap>,
     diagnostics: Vec<Diagnostic>,
     /// Whether the text has shown, by a typed pointer, that it is older than MLIR 18.
@@ -120,7 +124,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(cursor: Cursor<'a>, source_map: bool) -> Self {
+    fn new(cursor: Cursor<'a>, source_map: bool, memoization: Memoization) -> Self {
         Self {
             cursor,
             module: Module::default(),
@@ -133,8 +137,8 @@ impl<'a> Reader<'a> {
             locations: locations::Locations::default(),
             structs: llvm_types::Structs::default(),
             type_cache: FxHashMap::default(),
-            repeats: Repeats::default(),
-            room: Room::default(),
+            known_lines: LineMemo::new(memoization),
+            capacity: CapacityEstimator::default(),
             map: source_map.then(SourceMap::default),
             diagnostics: Vec::new(),
             has_typed_pointers: false,
@@ -206,7 +210,7 @@ impl<'a> Reader<'a> {
             false => Place { region: self.body().add_region(op.id), block: None, ..place },
         };
         if op.def.meaning == Meaning::Function {
-            self.room.make(&mut self.module.bodies[self.place.body], op.start, &self.cursor);
+            self.capacity.reserve_ops(&mut self.module.bodies[self.place.body], op.start, &self.cursor);
         }
         self.suspended.push(Suspended { op, place, scope: self.scope.mark(), implied: start.implied, brace });
         match self.cursor.peek() {

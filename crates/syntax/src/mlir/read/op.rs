@@ -83,7 +83,7 @@ impl Reader<'_> {
         if self.cursor.peek() == b'%' {
             self.result_names()?;
         }
-        if self.repeated_op()? {
+        if self.read_known_op()? {
             return Ok(());
         }
         self.new_op()

@@ -1,4 +1,4 @@
-//! Reading an op whose text has occurred before. See [`crate::repeats`].
+//! Reading an op whose text has occurred before. See [`crate::line_memo`].
 
 use phiground_ir::{Meaning, NamedAttr, OpDef, Type, Value};
 use smallvec::SmallVec;
@@ -7,7 +7,8 @@ use super::Reader;
 use super::op::Use;
 use crate::cursor::{Cursor, Parse};
 
-/// An op from its name on, with all that its form implies.
+/// What the text of an op says from its name on, apart from the names of its operands. The types that its form
+/// leaves out have been inferred.
 #[derive(Clone, Copy)]
 pub struct KnownOp {
     def: &'static OpDef,
@@ -17,12 +18,15 @@ pub struct KnownOp {
 }
 
 impl Reader<'_> {
-    /// Returns whether it has read the op, from its name to its end.
+    /// Reads the next op from its name to its end if its text is known, and returns whether it was.
     #[inline(always)]
-    pub(super) fn repeated_op(&mut self) -> Parse<bool> {
+    pub(super) fn read_known_op(&mut self) -> Parse<bool> {
         let mut names = SmallVec::new();
-        let found = self.repeats.recognise(self.cursor, &mut self.module.context, &mut names);
-        let Some((&known, cursor)) = found.filter(|found| ends_op(&found.1)) else { return Ok(false) };
+        let found = self.known_lines.recognise(self.cursor, &mut self.module.context, &mut names);
+        let Some((&known, cursor)) = found else { return Ok(false) };
+        if !ends_op(&cursor) {
+            return Ok(false);
+        }
         self.cursor = cursor;
         let span = cursor.span_from(self.op.start);
         self.mark_line(span);
@@ -32,14 +36,15 @@ impl Reader<'_> {
             *value = self.resolve(Use { label, member: 0, span, port: 0, edge: None, ty });
         }
         let id = self.append_op(known.def, &operands[..names.len()], span);
-        self.body().set_attributes(id, known.attributes.into_iter().map_while(|it| it));
+        self.body().set_attributes(id, known.attributes.into_iter().flatten());
         self.op.results.extend(known.result.map(|ty| (0, ty)));
         self.define_results(span).map(|()| true)
     }
 
-    /// For the op that has just been read from `start` on.
+    /// Remembers the op that has just been parsed from `start` on, if its text alone decides what it is.
     pub(super) fn remember_op(&mut self, start: usize) {
-        let (op, meaning) = (&self.op, self.op.def.meaning);
+        let op = &self.op;
+        let meaning = op.def.meaning;
         let is_small = op.uses.len() <= 4 && op.results.len() <= 1 && op.attributes.len() <= 3;
         let is_flat = op.regions_done == 0 && op.targets.is_empty();
         if (meaning.is_self_contained() || meaning == Meaning::Alloca)
@@ -54,13 +59,15 @@ impl Reader<'_> {
                 result: op.results.first().map(|result| result.1),
                 attributes: std::array::from_fn(|index| op.attributes.get(index).copied()),
             };
-            let (span, names) = (self.cursor.span_from(start), op.uses.iter().map(|it| it.span));
-            self.repeats.remember(self.cursor.bytes(), span, names, known);
+            let span = self.cursor.span_from(start);
+            let names = op.uses.iter().map(|operand| operand.span);
+            self.known_lines.remember(self.cursor.bytes(), span, names, known);
         }
     }
 }
 
-/// The ops that we remember end in a type or an attribute, which only punctuation can prolong.
+/// Whether the next token is sure not to continue the op. A remembered op ends in a type or an attribute, which
+/// only punctuation can continue.
 #[inline]
 fn ends_op(cursor: &Cursor) -> bool {
     matches!(cursor.peek(), b'%' | b'a'..=b'z' | b'"' | b'}' | b'^')
