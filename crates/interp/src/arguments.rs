@@ -1,8 +1,8 @@
 //! The arguments that a caller gives as text.
 
+use phiground_ir::eval::{Scalar, low_bits};
 use phiground_ir::{Body, BodyId, Context, DYNAMIC, Diagnostic, Module, Span, Type, TypeKind, plural};
 
-use crate::compute::{from_float, ones};
 use crate::memory::{Kind, Memory};
 use crate::program::name_of;
 use crate::record::Record;
@@ -241,15 +241,15 @@ fn nested_sizes(text: &str) -> Vec<u64> {
 pub fn number(kind: &ParameterKind, text: &str) -> Option<u128> {
     match (kind, text) {
         (ParameterKind::Float(32), _) => Some(text.parse::<f32>().ok()?.to_bits().into()),
-        (&ParameterKind::Float(width), _) => Some(from_float(text.parse().ok()?, width)),
+        (&ParameterKind::Float(width), _) => Some(Scalar::from_float(text.parse().ok()?, width).bits()),
         (ParameterKind::Int(_), "true" | "false") => Some((text == "true").into()),
         (&ParameterKind::Int(width), _) => {
             let digits = text.strip_prefix('-').unwrap_or(text);
             let size =
                 digits.strip_prefix("0x").map_or(digits.parse(), |hex| u128::from_str_radix(hex, 16)).ok()?;
             match text.starts_with('-') {
-                true => (size <= 1 << (width - 1)).then(|| size.wrapping_neg() & ones(width)),
-                false => (size <= ones(width)).then_some(size),
+                true => (size <= 1 << (width - 1)).then(|| size.wrapping_neg() & low_bits(width)),
+                false => (size <= low_bits(width)).then_some(size),
             }
         }
         _ => None,

@@ -78,7 +78,7 @@ pub struct Instruction {
 pub enum Action {
     Nothing,
     Move(Move),
-    Quick(Shortcut, Quick),
+    Fast(FastOpcode, FastOperands),
     /// An index into `computations`.
     Compute(u32),
     Select { to: Slot, condition: Register, choices: [Register; 2] },
@@ -98,14 +98,14 @@ pub enum Action {
     Rare(Box<Rare>),
 }
 
-/// The common case of a computation: scalars of at most 64 bits, all defined, that give a defined result.
+/// The operands of an instruction on the [fast path](crate::compute::fast_path).
 #[derive(Clone, Copy)]
-pub struct Quick {
+pub struct FastOperands {
     pub to: Register,
     pub operands: [Register; 2],
-    /// The computation for every other case.
-    pub general: u32,
-    /// 64 less the width of the operands, and less that of the result.
+    /// The index of the computation that runs when the fast path declines.
+    pub computation: u32,
+    /// How many of a word's 64 bits the operands leave unused, and how many the result does.
     pub unused: [u8; 2],
     pub no_signed_wrap: bool,
     pub no_unsigned_wrap: bool,
@@ -113,7 +113,7 @@ pub struct Quick {
 
 #[derive(Clone, Copy)]
 #[rustfmt::skip]
-pub enum Shortcut {
+pub enum FastOpcode {
     Add, Sub, Mul, And, Or, Xor, Shl, ShrS, ShrU, DivS, DivU, RemS, RemU,
     Eq, Ne, Slt, Sle, Ult, Ule, Signed, Unsigned,
     AddF64, SubF64, MulF64, DivF64, LessF64, AddF32, SubF32, MulF32, DivF32, LessF32,

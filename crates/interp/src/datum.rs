@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::compute::{Scalar, ones, to_float};
+use phiground_ir::eval::{Scalar, low_bits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Datum {
@@ -52,7 +52,7 @@ impl Datum {
     pub fn allows(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Poison, _) => true,
-            (&Self::Number { undefined, width, .. }, _) if undefined == ones(width) => true,
+            (&Self::Number { undefined, width, .. }, _) if undefined == low_bits(width) => true,
             (Self::Number { bits, undefined, .. }, Self::Number { bits: theirs, undefined: unknown, .. }) => {
                 (bits ^ theirs | unknown) & !undefined == 0 || (self.is_nan() && other.is_nan())
             }
@@ -100,7 +100,7 @@ impl Datum {
 
     fn is_nan(&self) -> bool {
         matches!(*self, Self::Number { bits, undefined: 0, width, style: Style::Float }
-            if to_float(Scalar::new(bits, width)).is_nan())
+            if Scalar::new(bits, width).float().is_nan())
     }
 }
 
@@ -115,7 +115,7 @@ impl fmt::Display for Datum {
                 Style::Float => write!(out, "{:?}", f64::from_bits(bits as u64)),
                 Style::Hexadecimal => write!(out, "{bits:#x}"),
             },
-            Self::Number { undefined, width, .. } if undefined == ones(width) => out.write_str("undef"),
+            Self::Number { undefined, width, .. } if undefined == low_bits(width) => out.write_str("undef"),
             Self::Number { bits, undefined, .. } => write!(out, "{bits:#x} with undef bits {undefined:#x}"),
             Self::Poison => out.write_str("poison"),
             Self::Pointer(ref target) => out.write_str(target),

@@ -1,5 +1,5 @@
-//! The reference semantics of the IR. It shares no lowering with the passes or the back end, so that each
-//! is a check on the other.
+//! The reference semantics of the IR. The interpreter shares no lowering with the passes or the back end, so
+//! that each is a check on the other. Only the arithmetic of [`phiground_ir::eval`] is common to all three.
 //!
 //! A function is translated at its first call into [`code`] for a register [`machine`]. Registers and
 //! [`memory`] are both strings of [`word`]s, in which each bit is 0, 1, uninitialised or poison.

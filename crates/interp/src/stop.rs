@@ -1,6 +1,7 @@
 //! Why a run ends before its function returns.
 
 use phiground_ir::Span;
+use phiground_ir::eval::UndefinedBehaviour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -52,6 +53,13 @@ impl Fault {
 impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
         Self::Fault(Box::new(fault))
+    }
+}
+
+impl From<UndefinedBehaviour> for Stop {
+    #[cold]
+    fn from(behaviour: UndefinedBehaviour) -> Self {
+        Self::undefined(behaviour.to_string())
     }
 }
 

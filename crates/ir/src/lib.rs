@@ -14,6 +14,7 @@ mod diagnostic;
 pub mod dialects;
 mod display;
 mod edit;
+pub mod eval;
 mod graph_edit;
 mod layout;
 pub mod limits;

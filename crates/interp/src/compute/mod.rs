@@ -1,53 +1,29 @@
-//! What arithmetic, comparisons and casts give, for any width up to 128 bits and for each lane of a vector.
+//! Runs arithmetic, comparisons and casts on the registers of a frame, one lane at a time.
+//!
+//! The results for defined operands come from [`phiground_ir::eval`]. [`partial`] has the rules for operands
+//! with uninitialised or poison bits, and [`fast_path`] speeds up the commonest ops.
 
-mod float;
-mod int;
-mod math;
+pub mod fast_path;
 mod partial;
-pub mod quick;
 #[cfg(test)]
 mod tests;
 
-use phiground_ir::Meaning;
-use phiground_ir::table::{FloatPredicate, IntPredicate};
+use phiground_ir::eval::{NoValue, Operation, PoisonFlags, Scalar};
 use smallvec::SmallVec;
 
-pub use float::{from_float, to_float};
-pub use int::reduce;
-pub use math::MathFunction;
-
+use self::partial::PartialBits;
 use crate::code::Slot;
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word};
 
+/// A pure op, with the places of its operands and results.
 pub struct Computation {
-    pub meaning: Meaning,
-    pub detail: Detail,
-    pub promises: Promises,
+    pub operation: Operation,
+    pub flags: PoisonFlags,
+    /// The length of the op's vectors, or 1 for an op on scalars.
     pub lanes: u64,
     pub operands: SmallVec<[Field; 2]>,
     pub results: SmallVec<[Field; 1]>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Detail {
-    None,
-    Ints(IntPredicate),
-    Floats(FloatPredicate),
-    Classes(u32),
-    Math(MathFunction),
-}
-
-/// What an op's flags say of its operands. Where they are wrong, the result is poison.
-#[derive(Clone, Copy, Default)]
-pub struct Promises {
-    pub no_signed_wrap: bool,
-    pub no_unsigned_wrap: bool,
-    pub exact: bool,
-    pub disjoint: bool,
-    pub non_negative: bool,
-    /// The operand is not zero where zeros are counted, and not the least number for `abs`.
-    pub ordinary: bool,
 }
 
 /// Where the lanes of an operand or result are: side by side in a slot, from bit `start` on.
@@ -55,79 +31,62 @@ pub struct Promises {
 pub struct Field {
     pub slot: Slot,
     pub start: u64,
+    /// The width of one lane.
     pub width: u32,
 }
 
-/// One lane, with the conventions of a [`Word`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Scalar {
+/// A scalar, or one lane of a vector, whose bits may be undefined. They are encoded as in a [`Word`].
+#[derive(Clone, Copy, Debug)]
+pub struct Lane {
     pub bits: u128,
     pub undefined: u128,
     pub width: u32,
 }
 
-/// The results of a lane, or why they are poison.
-type Answer = std::result::Result<[u128; 2], &'static str>;
+struct LaneResults {
+    /// An op with one result uses only the first.
+    values: [PartialBits; 2],
+    /// Why the op made poison out of operands that had none.
+    new_poison: Option<&'static str>,
+}
 
 impl Computation {
-    /// Returns the reason, if it makes poison out of operands that had none.
+    /// Writes the results to the frame. If the op makes poison out of operands that had none, the reason
+    /// is returned, so that a later message can point at the op.
     pub fn run(&self, frame: &mut [Word]) -> Result<Option<&'static str>> {
         let mut new_poison = None;
         for lane in 0..self.lanes {
-            let mut operands = [Scalar::default(); 3];
-            for (operand, field) in operands.iter_mut().zip(&self.operands) {
-                *operand = field.read(frame, lane);
-            }
+            let results = self.evaluate_lane(frame, lane)?;
+            new_poison = results.new_poison.or(new_poison);
             if lane == 0 {
                 self.results.iter().for_each(|field| frame[field.slot.range()].fill(Word::ZERO));
             }
-            let results = if operands.iter().any(|operand| operand.undefined != 0) {
-                partial::compute(self, operands)?
-            } else {
-                match self.exact(operands)? {
-                    Ok([first, second]) => [(first, 0), (second, 0)],
-                    Err(reason) => {
-                        new_poison = Some(reason);
-                        [partial::POISON; 2]
-                    }
-                }
-            };
-            for (field, (bits, undefined)) in self.results.iter().zip(results) {
-                let half = |at: u32| Word { bits: (bits >> at) as u64, undefined: (undefined >> at) as u64 };
-                let (at, width) = field.place(lane);
-                word::deposit(&mut frame[field.slot.range()], at, width, [half(0), half(64)]);
+            for (field, value) in self.results.iter().zip(results.values) {
+                let words = &mut frame[field.slot.range()];
+                word::deposit(words, field.start_of(lane), field.width.into(), value.words());
             }
         }
         Ok(new_poison)
     }
 
-    /// For operands that are all defined. Results may have stray bits above their widths.
-    fn exact(&self, operands: [Scalar; 3]) -> Result<Answer> {
-        let ([a, b, c], width) = (operands, self.results[0].width);
-        let one = |bits: u128| [bits, 0];
-        Ok(match (self.meaning, self.detail) {
-            (Meaning::Int(op), _) => int::binary(op, a, b, self.promises)?.map(one),
-            (Meaning::Unary(op), _) => int::unary(op, a, self.promises).map(one),
-            (Meaning::Wide(op), _) => Ok(int::wide(op, a, b)),
-            (Meaning::Overflowing(op), _) => Ok(int::overflowing(op, a, b)),
-            (Meaning::Saturating(op), _) => Ok(one(int::saturating(op, a, b))),
-            (Meaning::FunnelLeft, _) => Ok(one(int::funnel(a, b, c.bits, true))),
-            (Meaning::FunnelRight, _) => Ok(one(int::funnel(a, b, c.bits, false))),
-            (Meaning::ThreeWay { signed }, _) => Ok(one(int::order(a, b, signed) as i128 as u128)),
-            (Meaning::Select, _) => Ok(one(if a.bits != 0 { b.bits } else { c.bits })),
-            (Meaning::Cast(cast), _) => float::cast(cast, a, width, self.promises).map(one),
-            (Meaning::Float(op), _) => Ok(one(float::binary(op, a, b))),
-            (Meaning::MulAdd, _) => Ok(one(float::multiply_add(a, b, c))),
-            (Meaning::IntPower, _) => Ok(one(int::power(a, b)?)),
-            (Meaning::Clamp, _) => Ok(one(float::clamp(a, b, c))),
-            (Meaning::InverseSqrt, _) => Ok(one(float::inverse_root(a))),
-            (Meaning::SinCos, _) => Ok(float::sine_and_cosine(a)),
-            (_, Detail::Math(function)) => Ok(one(function.apply(operands))),
-            (_, Detail::Ints(predicate)) => Ok(one(int::compare(predicate, a, b).into())),
-            (_, Detail::Floats(predicate)) => Ok(one(float::compare(predicate, a, b).into())),
-            (_, Detail::Classes(classes)) => Ok(one((classes >> float::class(a) & 1).into())),
-            (_, Detail::None) => return Err(Stop::unsupported("this op")),
-        })
+    #[inline]
+    fn evaluate_lane(&self, frame: &[Word], lane: u64) -> Result<LaneResults> {
+        let mut operands = [Lane::UNUSED; 3];
+        for (operand, field) in operands.iter_mut().zip(&self.operands) {
+            *operand = field.read(frame, lane);
+        }
+        let width = self.results[0].width;
+        if operands.iter().any(|operand| operand.undefined != 0) {
+            let value = partial::evaluate(self.operation, operands, width)?;
+            return Ok(LaneResults { values: [value; 2], new_poison: None });
+        }
+        match self.operation.evaluate(&operands.map(Lane::known_ones), self.flags, width) {
+            Ok(values) => Ok(LaneResults { values: values.map(PartialBits::from), new_poison: None }),
+            Err(NoValue::Poison(reason)) => {
+                Ok(LaneResults { values: [PartialBits::POISON; 2], new_poison: Some(reason) })
+            }
+            Err(NoValue::UndefinedBehaviour(behaviour)) => Err(behaviour.into()),
+        }
     }
 }
 
@@ -136,22 +95,22 @@ impl Field {
         Self { slot, start: 0, width: slot.bits }
     }
 
-    fn place(self, lane: u64) -> (u64, u64) {
-        (self.start + lane * u64::from(self.width), self.width.into())
+    fn start_of(self, lane: u64) -> u64 {
+        self.start + lane * u64::from(self.width)
     }
 
     /// A scalar among vectors, such as the exponent of `powi`, is the same in each lane.
-    fn read(self, frame: &[Word], lane: u64) -> Scalar {
+    fn read(self, frame: &[Word], lane: u64) -> Lane {
         let lane = if self.width == self.slot.bits { 0 } else { lane };
-        Scalar::read(&frame[self.slot.range()], self.place(lane).0, self.width)
+        Lane::read(&frame[self.slot.range()], self.start_of(lane), self.width)
     }
 }
 
-impl Scalar {
-    pub fn new(bits: u128, width: u32) -> Self {
-        Self { bits: bits & ones(width), undefined: 0, width }
-    }
+impl Lane {
+    /// Fills the places of the operands that an op does not have.
+    const UNUSED: Self = Self { bits: 0, undefined: 0, width: 1 };
 
+    /// Reads `width` bits, from bit `at` on.
     pub fn read(words: &[Word], at: u64, width: u32) -> Self {
         let low = word::read(words, at, width.min(64));
         let high = if width > 64 { word::read(words, at + 64, width - 64) } else { Word::ZERO };
@@ -159,25 +118,17 @@ impl Scalar {
         Self { bits: join(low.bits, high.bits), undefined: join(low.undefined, high.undefined), width }
     }
 
-    pub fn signed(self) -> i128 {
-        (self.bits as i128) << (128 - self.width) >> (128 - self.width)
+    /// The value with zeros for its uninitialised bits.
+    pub fn known_ones(self) -> Scalar {
+        Scalar::new(self.bits, self.width)
     }
 
     pub fn is_poison(self) -> bool {
         self.bits & self.undefined != 0
     }
 
+    /// The bits, for a use that is undefined behaviour unless all of them are defined.
     pub fn defined(self, what: &str) -> Result<u128> {
         if self.undefined == 0 { Ok(self.bits) } else { Err(Stop::indefinite(what, self.is_poison())) }
     }
-}
-
-/// The low `width` bits, of 1 to 128.
-pub fn ones(width: u32) -> u128 {
-    u128::MAX >> (128 - width)
-}
-
-/// `bits`, unless the promise that `reason` is about has been broken.
-fn unless(broken: bool, reason: &'static str, bits: u128) -> std::result::Result<u128, &'static str> {
-    if broken { Err(reason) } else { Ok(bits) }
 }

@@ -1,28 +1,28 @@
-//! The shortcuts and the rules for undefined bits, each against the plain computation.
+//! Tests the fast path and the rules for undefined bits, each against the general path.
 
 use fastrand::Rng;
-use phiground_ir::Meaning;
+use phiground_ir::eval::{Operation, PoisonFlags};
 use phiground_ir::table::{Cast, FloatOp, FloatPredicate, IntOp, IntPredicate};
 
-use super::{Computation, Detail, Field, Promises, quick};
+use super::{Computation, Field, fast_path};
 use crate::code::Slot;
 use crate::word::{Word, mask};
 
 const ROUNDS: usize = 30_000;
 
 #[test]
-fn a_shortcut_gives_what_the_computation_gives() {
+fn the_fast_path_gives_what_the_general_path_gives() {
     let (mut rng, mut taken) = (Rng::with_seed(1), 0);
     for _ in 0..ROUNDS {
         let (computation, [a, b]) = case(&mut rng);
-        let Some((shortcut, operands)) = quick::choose(&computation, 0) else { continue };
-        let [first, second] = operands.operands.map(|register| [a, b][register as usize]);
+        let Some((opcode, fast)) = fast_path::select(&computation, 0) else { continue };
+        let [first, second] = fast.operands.map(|register| [a, b][register as usize]);
         let word = match first.undefined | second.undefined {
-            0 => quick::apply(shortcut, &operands, first.bits, second.bits).map(Word::new),
-            _ => quick::apply_to_partial(shortcut, &operands, first, second),
+            0 => fast_path::apply(opcode, &fast, first.bits, second.bits).map(Word::new),
+            _ => fast_path::apply_to_partial(opcode, &fast, first, second),
         };
-        if word.is_some() && !is_nan(&computation, [a, b]) {
-            assert_eq!(word, result(&computation, [a, b]), "{:?} of {a:x?} and {b:x?}", computation.meaning);
+        if let Some(word) = word {
+            fast_path::cross_check(&computation, &[a, b], word);
             taken += 1;
         }
     }
@@ -36,13 +36,13 @@ fn a_defined_bit_does_not_depend_on_uninitialised_ones() {
         let (computation, operands) = case(&mut rng);
         let settled = operands.map(|word| Word::new(word.bits | word.undefined & rng.u64(..)));
         if let [Some(partial), Some(exact @ Word { undefined: 0, .. })] =
-            [operands, settled].map(|it| result(&computation, it))
+            [operands, settled].map(|words| result(&computation, words))
         {
             assert_eq!(
                 (partial.bits ^ exact.bits) & !partial.undefined,
                 0,
                 "{:?} of {operands:x?}",
-                computation.meaning
+                computation.operation
             );
         }
     }
@@ -51,13 +51,6 @@ fn a_defined_bit_does_not_depend_on_uninitialised_ones() {
 fn result(computation: &Computation, [a, b]: [Word; 2]) -> Option<Word> {
     let mut frame = [a, b, Word::POISON];
     computation.run(&mut frame).ok().map(|_| frame[2])
-}
-
-/// Which NaN comes out is left open.
-fn is_nan(computation: &Computation, operands: [Word; 2]) -> bool {
-    let scalar = |word: Word| super::Scalar::new(word.bits.into(), computation.results[0].width);
-    matches!(computation.meaning, Meaning::Float(_))
-        && result(computation, operands).is_some_and(|word| super::to_float(scalar(word)).is_nan())
 }
 
 fn case(rng: &mut Rng) -> (Computation, [Word; 2]) {
@@ -71,21 +64,20 @@ fn case(rng: &mut Rng) -> (Computation, [Word; 2]) {
     if kind < 2 {
         width = rng.choice([32, 64]).unwrap();
     }
-    let (meaning, detail, result) = match kind {
-        0 => (Meaning::Float(float), Detail::None, width),
-        1 => (Meaning::CompareFloats, Detail::Floats(*rng.choice(FloatPredicate::ALL).unwrap()), 1),
-        2 | 3 => (Meaning::CompareInts, Detail::Ints(*rng.choice(IntPredicate::ALL).unwrap()), 1),
-        4 => (Meaning::Cast(rng.choice([Cast::Signed, Cast::Unsigned]).unwrap()), Detail::None, other),
-        _ => (Meaning::Int(int), Detail::None, width),
+    let (operation, result) = match kind {
+        0 => (Operation::Float(float), width),
+        1 => (Operation::CompareFloats(*rng.choice(FloatPredicate::ALL).unwrap()), 1),
+        2 | 3 => (Operation::CompareInts(*rng.choice(IntPredicate::ALL).unwrap()), 1),
+        4 => (Operation::Cast(rng.choice([Cast::Signed, Cast::Unsigned]).unwrap()), other),
+        _ => (Operation::Int(int), width),
     };
-    let may_wrap = matches!(meaning, Meaning::Int(Add | Sub | Mul | Shl))
-        || (meaning == Meaning::Cast(Cast::Unsigned) && result < width);
+    let may_wrap = matches!(operation, Operation::Int(Add | Sub | Mul | Shl))
+        || (matches!(operation, Operation::Cast(Cast::Unsigned)) && result < width);
     let [no_signed_wrap, no_unsigned_wrap] = [(); 2].map(|()| may_wrap && rng.bool());
     let field = |register, bits| Field::whole(Slot { register, bits });
     let computation = Computation {
-        meaning,
-        detail,
-        promises: Promises { no_signed_wrap, no_unsigned_wrap, ..Promises::default() },
+        operation,
+        flags: PoisonFlags { no_signed_wrap, no_unsigned_wrap, ..PoisonFlags::NONE },
         lanes: 1,
         operands: (0..if kind == 4 { 1 } else { 2 }).map(|register| field(register, width)).collect(),
         results: [field(2, result)].into_iter().collect(),

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub use pointees::integer;
 
 use crate::arguments::Given;
-use crate::compute::Scalar;
+use crate::compute::Lane;
 use crate::datum::{Datum, Style};
 use crate::memory::Memory;
 use crate::memory::address::locate;
@@ -124,14 +124,14 @@ impl<'a> Inspector<'a> {
                 View::new(&descriptor).map_or(Datum::Poison, |view| self.elements(memref.element, &view))
             }
             kind => match shape::bits(context, ty) {
-                Some(width @ 1..=128) => self.scalar(ty, kind, Scalar::read(words, at, width as u32)),
+                Some(width @ 1..=128) => self.scalar(ty, kind, Lane::read(words, at, width as u32)),
                 _ => Datum::Unseen,
             },
         }
     }
 
-    fn scalar(&mut self, ty: Type, kind: &TypeKind, scalar: Scalar) -> Datum {
-        let Scalar { bits, undefined, width } = scalar;
+    fn scalar(&mut self, ty: Type, kind: &TypeKind, scalar: Lane) -> Datum {
+        let Lane { bits, undefined, width } = scalar;
         let style = match kind {
             _ if scalar.is_poison() => return Datum::Poison,
             TypeKind::Pointer { .. } | TypeKind::Function { .. } if undefined == 0 => {

@@ -1,8 +1,9 @@
 //! The conversions of `printf`.
 
+use phiground_ir::eval::Scalar;
+
 use super::Call;
 use super::output::{MAX_OUTPUT_BYTES, too_much_output};
-use crate::compute::Scalar;
 use crate::stop::{Result, Stop};
 
 /// No `double` has more digits after its point.

@@ -1,10 +1,11 @@
 //! LLVM's intrinsics that reach us as calls, because they have no row, and their twins in `math.h`.
 
+use phiground_ir::eval::{self, PoisonFlags, Scalar, low_bits};
 use phiground_ir::table::IntOp;
 use smallvec::smallvec;
 
 use super::{Call, Routine};
-use crate::compute::{MathFunction, Scalar, from_float, ones, reduce, to_float};
+use crate::compute::Lane;
 use crate::stop::{Result, Stop};
 use crate::word::{Word, Words};
 
@@ -106,10 +107,10 @@ impl Intrinsic {
             }
             Self::Saturate { from, to, signed } => {
                 let operand = float(from)?;
-                let max = if to == 1 && signed { 0 } else { ones(to - u32::from(signed)) };
+                let max = if to == 1 && signed { 0 } else { low_bits(to - u32::from(signed)) };
                 let bits = match signed {
-                    true => (to_float(operand) as i128).clamp(!(max as i128), max as i128) as u128,
-                    false => (to_float(operand) as u128).min(max),
+                    true => (operand.float() as i128).clamp(!(max as i128), max as i128) as u128,
+                    false => (operand.float() as u128).min(max),
                 };
                 Ok(words_of(bits, to))
             }
@@ -119,10 +120,10 @@ impl Intrinsic {
                     return Err(Stop::unsupported("an intrinsic whose name does not give its types"));
                 }
                 let starts = (0..vector_bits).step_by(width as usize);
-                Ok(words_of(
-                    reduce(op, starts.map(|start| Scalar::read(call.arguments, start, width)))?,
-                    width,
-                ))
+                let total = starts
+                    .map(|start| Some(Lane::read(call.arguments, start, width).known_ones()))
+                    .reduce(|total, lane| eval::int::binary(op, total?, lane?, PoisonFlags::NONE).ok());
+                Ok(words_of(total.flatten().map_or(0, Scalar::bits), width))
             }
         }
     }
@@ -131,20 +132,21 @@ impl Intrinsic {
 impl Split {
     /// The bits of both parts, and the size in bytes of the second.
     fn parts(self, operand: Scalar) -> (u64, u64, usize) {
-        let (bits, size) = (|float: f64| from_float(float, operand.width) as u64, operand.width as usize / 8);
-        let math = |name: &str| {
-            MathFunction::find(name, operand.width).map_or(0, |it| it.apply([operand; 3]) as u64)
-        };
+        let bits = |float: f64| Scalar::from_float(float, operand.width()).bits() as u64;
+        let size = operand.width() as usize / 8;
         match self {
             Self::FractionAndWhole => {
-                let (fraction, whole) = libm::modf(to_float(operand));
+                let (fraction, whole) = libm::modf(operand.float());
                 (bits(fraction), bits(whole), size)
             }
             Self::FractionAndExponent => {
-                let (fraction, exponent) = libm::frexp(to_float(operand));
+                let (fraction, exponent) = libm::frexp(operand.float());
                 (bits(fraction), (exponent as u32).into(), 4)
             }
-            Self::SineAndCosine => (math("sin"), math("cos"), size),
+            Self::SineAndCosine => {
+                let [sine, cosine] = eval::float::sine_and_cosine(operand);
+                (sine.bits() as u64, cosine.bits() as u64, size)
+            }
         }
     }
 }

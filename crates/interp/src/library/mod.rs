@@ -13,12 +13,12 @@ mod stdio;
 mod strings;
 
 use phiground_ir::Span;
+use phiground_ir::eval::{MathFunction, Scalar};
 use smallvec::smallvec;
 
 pub use exit::Handler;
 pub use output::Output;
 
-use crate::compute::{MathFunction, Scalar};
 use crate::memory::Memory;
 use crate::stop::{Cause, Result, Stop};
 use crate::target::Target;
@@ -175,11 +175,11 @@ impl Call<'_> {
             MathFunction::Scaling(_) => &[width, 32],
             MathFunction::ToInteger(_) => &[width],
         };
-        let mut operands = [Scalar::default(); 3];
+        let mut operands = [Scalar::new(0, width); 3];
         for (operand, &width) in operands.iter_mut().zip(widths) {
             *operand = Scalar::new(self.take(width)?.into(), width);
         }
-        Ok(function.apply(operands) as u64)
+        Ok(function.apply(&operands) as u64)
     }
 
     fn string(&mut self) -> Result<Vec<u8>> {

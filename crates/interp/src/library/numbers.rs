@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use phiground_ir::System;
+use phiground_ir::eval::Scalar;
 
 use super::ctype::is_space;
 use super::{Call, Plain};
-use crate::compute::Scalar;
 use crate::stop::{Result, Stop};
 use crate::word::{Word, mask};
 

@@ -4,11 +4,15 @@ use phiground_ir::Span;
 
 use super::{State, rare};
 use crate::code::{Action, Function, Move, Register, Slot, Switch};
-use crate::compute::{Scalar, quick};
+use crate::compute::{Lane, fast_path};
 use crate::stop::{Cause, Result, Stop};
 use crate::word::Word;
 
-/// Returns the call or return that it has reached.
+/// A debug build checks the fast path at one op in this many, since checking all would slow the tests down.
+/// The period is prime so that it seldom falls into step with a loop.
+const CROSS_CHECK_PERIOD: u64 = 17;
+
+/// Runs from the instruction at `next` up to a call or a return, and gives that action to the caller.
 pub fn run<'f>(
     function: &'f Function,
     next: &mut usize,
@@ -38,16 +42,26 @@ fn execute<'f>(
         match instruction.action {
             Action::Nothing => {}
             Action::Move(step) => make(step, frame),
-            Action::Quick(shortcut, ref operands) => {
-                let [a, b] = [at(operands.operands[0]), at(operands.operands[1])];
+            Action::Fast(opcode, ref fast) => {
+                let [a, b] = [at(fast.operands[0]), at(fast.operands[1])];
+                let finish = |result: Word, frame: &mut [Word]| {
+                    if cfg!(debug_assertions) && fuel.is_multiple_of(CROSS_CHECK_PERIOD) {
+                        fast_path::cross_check(
+                            &function.computations[fast.computation as usize],
+                            frame,
+                            result,
+                        );
+                    }
+                    frame[fast.to as usize] = result;
+                };
                 if a.undefined | b.undefined == 0
-                    && let Some(bits) = quick::apply(shortcut, operands, a.bits, b.bits)
+                    && let Some(bits) = fast_path::apply(opcode, fast, a.bits, b.bits)
                 {
-                    frame[operands.to as usize] = Word::new(bits);
-                } else if let Some(word) = quick::apply_to_partial(shortcut, operands, a, b) {
-                    frame[operands.to as usize] = word;
+                    finish(Word::new(bits), frame);
+                } else if let Some(word) = fast_path::apply_to_partial(opcode, fast, a, b) {
+                    finish(word, frame);
                 } else {
-                    compute(function, operands.general, *next, frame, state)?;
+                    compute(function, fast.computation, *next, frame, state)?;
                 }
             }
             Action::Compute(index) => compute(function, index, *next, frame, state)?,
@@ -172,7 +186,7 @@ fn select(to: Slot, condition: Word, choices: [Register; 2], frame: &mut [Word])
 }
 
 fn choose(switch: &Switch, frame: &[Word]) -> Result<u32> {
-    let selector = Scalar::read(&frame[switch.selector.range()], 0, switch.selector.bits);
+    let selector = Lane::read(&frame[switch.selector.range()], 0, switch.selector.bits);
     let found =
         switch.cases.binary_search_by_key(&selector.defined("the selector of this switch")?, |case| case.0);
     Ok(found.map_or(switch.default, |position| switch.cases[position].1))

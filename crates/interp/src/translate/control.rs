@@ -1,10 +1,10 @@
 //! Calls and branches.
 
+use phiground_ir::eval::low_bits;
 use phiground_ir::{Body, Meaning, OpRef, Parameter, Value};
 
 use super::Translator;
 use crate::code::{Action, Argument, ByValue, Call, Rare, Switch};
-use crate::compute::ones;
 use crate::stop::{Cause, Result, Stop};
 use crate::variadic::{Convention, VA_LIST_WORDS};
 
@@ -96,7 +96,7 @@ impl Translator<'_> {
     /// `edges` has the default first.
     pub(super) fn switch(&mut self, op: OpRef, edges: Vec<u32>) -> Result<Action> {
         let selector = self.field(op.operands()[0])?.slot;
-        let values = op.case_values().map(|value| value as u128 & ones(selector.bits));
+        let values = op.case_values().map(|value| value as u128 & low_bits(selector.bits));
         let mut cases: Vec<_> = values.zip(edges[1..].iter().copied()).collect();
         cases.sort_by_key(|case| case.0);
         cases.dedup_by_key(|case| case.0);

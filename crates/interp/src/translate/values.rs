@@ -1,13 +1,14 @@
 //! Ops that make values out of values.
 
 use phiground_ir::dialects::llvm;
+use phiground_ir::eval::{Operation, PoisonFlags};
 use phiground_ir::table::{Cast, IntOp, IntPredicate};
-use phiground_ir::{AttrKind, Meaning, OpRef, Type, TypeKind, Value};
+use phiground_ir::{Meaning, OpRef, Type, TypeKind, Value};
 use smallvec::smallvec;
 
 use super::{Translator, refuse};
 use crate::code::{Action, Rare, Slot};
-use crate::compute::{Computation, Detail, Field, MathFunction, Promises, quick};
+use crate::compute::{Computation, Field, fast_path};
 use crate::scalars::is_composite;
 use crate::shape;
 use crate::stop::{Result, Stop};
@@ -23,19 +24,9 @@ impl Translator<'_> {
             }
             _ => op.results().iter().map(|&value| self.field(value)).collect::<Result<_>>()?,
         };
-        let detail = match op.meaning() {
-            Meaning::CompareInts => op.int_predicate().map(Detail::Ints),
-            Meaning::CompareFloats => op.float_predicate().map(Detail::Floats),
-            Meaning::IsFloatClass => op.int("bit").map(|classes| Detail::Classes(classes as u32)),
-            Meaning::IsFloat(test) => Some(Detail::Classes(test.classes())),
-            Meaning::Math(math) => MathFunction::find(math.c_name(), operands[0].width).map(Detail::Math),
-            _ => Some(Detail::None),
-        };
-        let rounds_to_nearest = op.int("roundingmode").is_none_or(|mode| mode == 0);
         self.emit_computation(Computation {
-            meaning: op.meaning(),
-            detail: detail.filter(|_| rounds_to_nearest).ok_or_else(|| refuse(op))?,
-            promises: promises(op),
+            operation: Operation::of(op).ok_or_else(|| refuse(op))?,
+            flags: PoisonFlags::of(op),
             lanes: shape::lanes(self.context, op.operand_type(0)),
             operands: operands.into(),
             results,
@@ -108,12 +99,12 @@ impl Translator<'_> {
 
     /// Wrapping arithmetic that the op's meaning implies.
     pub(super) fn arithmetic(&mut self, op: IntOp, to: Slot, operands: [Slot; 2]) {
-        self.scalar(Meaning::Int(op), Detail::None, to, operands);
+        self.emit_scalar(Operation::Int(op), to, operands);
     }
 
     pub(super) fn test(&mut self, predicate: IntPredicate, operands: [Slot; 2]) -> Result<Slot> {
         let answer = self.fresh(1)?;
-        self.scalar(Meaning::CompareInts, Detail::Ints(predicate), answer, operands);
+        self.emit_scalar(Operation::CompareInts(predicate), answer, operands);
         Ok(answer)
     }
 
@@ -129,24 +120,22 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn scalar(&mut self, meaning: Meaning, detail: Detail, to: Slot, operands: [Slot; 2]) {
-        let (operands, results) = (operands.map(Field::whole).into(), [Field::whole(to)].into());
+    fn emit_scalar(&mut self, operation: Operation, to: Slot, operands: [Slot; 2]) {
         self.emit_computation(Computation {
-            meaning,
-            detail,
-            promises: Promises::default(),
+            operation,
+            flags: PoisonFlags::NONE,
             lanes: 1,
-            operands,
-            results,
+            operands: operands.map(Field::whole).into(),
+            results: [Field::whole(to)].into(),
         });
     }
 
     fn emit_computation(&mut self, computation: Computation) {
-        let general = self.function.computations.len() as u32;
-        let shortcut = quick::choose(&computation, general);
-        self.emit(
-            shortcut.map_or(Action::Compute(general), |(shortcut, quick)| Action::Quick(shortcut, quick)),
-        );
+        let index = self.function.computations.len() as u32;
+        self.emit(match fast_path::select(&computation, index) {
+            Some((opcode, operands)) => Action::Fast(opcode, operands),
+            None => Action::Compute(index),
+        });
         self.function.computations.push(computation);
     }
 
@@ -161,21 +150,5 @@ impl Translator<'_> {
             return Err(self.refuse_type(ty));
         }
         Ok(Field { slot: self.slot(value)?, start: 0, width: self.bits(scalar)? })
-    }
-}
-
-fn promises(op: OpRef) -> Promises {
-    let wraps_not = |bit: i128, word: &str| match op.kind("overflowFlags") {
-        Some(AttrKind::Int { value, .. }) => value & bit != 0,
-        Some(AttrKind::Opaque { text, .. }) => op.context[*text].contains(word),
-        _ => false,
-    };
-    Promises {
-        no_signed_wrap: wraps_not(llvm::NO_SIGNED_WRAP, "nsw"),
-        no_unsigned_wrap: wraps_not(llvm::NO_UNSIGNED_WRAP, "nuw"),
-        exact: op.flag("isExact"),
-        disjoint: op.flag("isDisjoint"),
-        non_negative: op.flag("nonNeg"),
-        ordinary: op.flag("is_zero_poison") || op.flag("is_int_min_poison"),
     }
 }

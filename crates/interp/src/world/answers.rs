@@ -1,10 +1,10 @@
 //! What one call of an unknown function returns and writes.
 
 use fastrand::Rng;
+use phiground_ir::eval::Scalar;
 use phiground_ir::{Context, Span, Type, TypeKind};
 
 use super::Model;
-use crate::compute::from_float;
 use crate::memory::{Kind, Memory};
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
@@ -49,7 +49,7 @@ impl<'a> Answers<'a> {
     }
 
     pub(super) fn float(&mut self, width: u32) -> u64 {
-        from_float(self.number() as f64 / f64::from(self.rng.u8(1..=2)), width) as u64
+        Scalar::from_float(self.number() as f64 / f64::from(self.rng.u8(1..=2)), width).bits() as u64
     }
 
     /// A string of one to `longest` letters and digits, with its final zero.

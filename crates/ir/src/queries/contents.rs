@@ -1,7 +1,11 @@
-//! The bytes that globals start with.
+//! The initial contents of globals, as runs of bytes, zeros and addresses.
+//!
+//! An initial value is an attribute, or a tree of constant ops that insert members into an aggregate. The
+//! tree is painted into an image from the aggregate outwards, so each member covers what lay beneath it.
 
 use std::collections::BTreeMap;
 
+use crate::eval::{self, PoisonFlags, Scalar};
 use crate::table::{Cast, IntOp};
 use crate::{Attr, AttrKind, Body, BodyId, Context, Meaning, Module, Name, Op, OpRef, Type, TypeKind, Value};
 
@@ -9,7 +13,7 @@ use crate::{Attr, AttrKind, Body, BodyId, Context, Meaning, Module, Name, Op, Op
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Run {
     Bytes(Vec<u8>),
-    /// Also stands for padding and for undefined bytes.
+    /// This many zeros. Padding and undefined bytes are zeros too.
     Zeros(u64),
     /// `count` copies of the same bytes.
     Repeat {
@@ -29,7 +33,7 @@ pub enum Run {
 pub enum Contents {
     /// Another module defines the global.
     External,
-    /// They cover the whole global, in order.
+    /// The runs cover the whole global, in order.
     Runs(Vec<Run>),
     /// The initial value is of a kind that we cannot work out.
     Unknown,
@@ -85,7 +89,7 @@ impl Run {
     }
 }
 
-/// Memory in the making: runs by their offset, where a later one hides what was there.
+/// The memory of a global under construction, as runs by their offset. A new run replaces what it overlaps.
 struct Image<'a> {
     context: &'a Context,
     runs: BTreeMap<u64, Run>,
@@ -93,12 +97,12 @@ struct Image<'a> {
     steps_left: u32,
 }
 
-/// A number, plus one address, less another.
-#[derive(Clone, Copy, Default)]
-struct Sum {
-    number: i128,
-    plus: Option<Name>,
-    minus: Option<Name>,
+/// A type seen as evenly spaced scalars.
+struct Elements {
+    element: Type,
+    count: u64,
+    /// The distance in bytes from one element to the next.
+    stride: u64,
 }
 
 const MAX_STEPS: u32 = 1 << 24;
@@ -125,11 +129,12 @@ impl<'a> Image<'a> {
         let context = self.context;
         let mut pending = vec![(0, whole)];
         while let Some((start, value)) = pending.pop() {
-            let (op, ty) = (self.visit(body, value)?, body.type_of(value));
+            let op = self.visit(body, value)?;
+            let ty = body.type_of(value);
             let member = match op.meaning() {
                 Meaning::InsertValue => context.member_at(ty, op.position())?.0,
                 Meaning::InsertElement => {
-                    let (element, count, stride) = self.cells(ty)?;
+                    let Elements { element, count, stride } = self.elements(ty)?;
                     let lane = u64::try_from(body.constant_int(context, op.operands()[2])?).ok()?;
                     // In a vector of `i24`, the padding of one lane would hide the next.
                     (lane < count && context.layout(element)?.size == stride).then(|| lane * stride)?
@@ -151,49 +156,52 @@ impl<'a> Image<'a> {
         match op.meaning() {
             Meaning::Zero | Meaning::Undef | Meaning::Poison => Some(()),
             Meaning::Constant => self.attribute(start, op.attr("value")?, ty),
-            _ => match self.sum(op.body, op.results()[0], 0)? {
-                Sum { number, plus: None, minus: None } => {
-                    self.paint(start, Run::Bytes(self.bytes(number, ty)?))
+            _ => match self.expression(op.body, op.results()[0], 0)? {
+                Relocatable { number, plus: None, minus: None } => {
+                    self.paint(start, Run::Bytes(self.bytes(number.bits() as i128, ty)?))
                 }
-                Sum { number, plus, minus: relative_to } => {
-                    let (offset, size) = (number as i64, layout.store_size);
-                    self.paint(start, Run::Address { symbol: plus?, offset, relative_to, size })
+                Relocatable { number, plus, minus: relative_to } => {
+                    let offset = number.signed() as i64;
+                    self.paint(
+                        start,
+                        Run::Address { symbol: plus?, offset, relative_to, size: layout.store_size },
+                    )
                 }
             },
         }
     }
 
-    /// Works out a constant expression of an integer or pointer type.
-    fn sum(&mut self, body: &Body, value: Value, depth: u32) -> Option<Sum> {
-        let (context, op) = (self.context, self.visit(body, value).filter(|_| depth < MAX_EXPRESSION_DEPTH)?);
-        let width =
-            |ty: Type| context[ty].int_width().map(u64::from).or(context[ty].is_pointer().then_some(64));
+    /// Evaluates a constant expression of an integer or pointer type.
+    fn expression(&mut self, body: &Body, value: Value, depth: u32) -> Option<Relocatable> {
+        if depth >= MAX_EXPRESSION_DEPTH {
+            return None;
+        }
+        let context = self.context;
+        let op = self.visit(body, value)?;
+        let width = |ty: Type| context[ty].int_width().or(context[ty].is_pointer().then_some(64));
         let result_width = width(op.result_type(0)).filter(|&width| width <= 64)?;
-        let mut operand = |index: usize| self.sum(body, op.operands()[index], depth + 1);
-        let sum = match op.meaning() {
-            Meaning::Zero | Meaning::Undef | Meaning::Poison => Sum::default(),
-            Meaning::Constant => Sum { number: op.int("value")?, ..Sum::default() },
-            Meaning::AddressOf => Sum { plus: Some(op.addressed_symbol()?), ..Sum::default() },
+        let mut operand = |index: usize| self.expression(body, op.operands()[index], depth + 1);
+        let result = match op.meaning() {
+            Meaning::Zero | Meaning::Undef | Meaning::Poison => Relocatable::number(0),
+            Meaning::Constant => Relocatable::number(op.int("value")?),
+            Meaning::AddressOf => {
+                Relocatable { plus: Some(op.addressed_symbol()?), ..Relocatable::number(0) }
+            }
             Meaning::ElementAddress => {
                 let offset = op.address_offset().filter(|offset| offset.scaled.is_empty())?;
-                operand(0)?.add(Sum { number: offset.constant.into(), ..Sum::default() })?
+                operand(0)?.combine(IntOp::Add, Relocatable::number(offset.constant.into()))?
             }
             Meaning::Cast(
                 Cast::Bits | Cast::AddressSpace | Cast::Unsigned | Cast::PointerToInt | Cast::IntToPointer,
             ) => {
-                // An address that has been cut cannot be widened again.
+                // An address that has been truncated cannot be widened again.
                 let widens = width(op.operand_type(0))? < result_width;
-                operand(0).filter(|sum| !widens || sum.plus.or(sum.minus).is_none())?
+                operand(0).filter(|source| !widens || source.is_number())?
             }
-            Meaning::Int(IntOp::Add) => operand(0)?.add(operand(1)?)?,
-            Meaning::Int(IntOp::Sub) => {
-                let Sum { number, plus, minus } = operand(1)?;
-                operand(0)?.add(Sum { number: -number, plus: minus, minus: plus })?
-            }
+            Meaning::Int(kind @ (IntOp::Add | IntOp::Sub)) => operand(0)?.combine(kind, operand(1)?)?,
             _ => return None,
         };
-        let is_number = sum.plus.or(sum.minus).is_none();
-        Some(if is_number { Sum { number: sum.number & ((1 << result_width) - 1), ..sum } } else { sum })
+        Some(result.truncate(result_width))
     }
 
     fn visit<'b>(&mut self, body: &'b Body, value: Value) -> Option<OpRef<'b>>
@@ -237,7 +245,7 @@ impl<'a> Image<'a> {
         if numbers.iter().all(|&number| number == 0) {
             return Some(());
         }
-        let (element, count, stride) = self.cells(ty)?;
+        let Elements { element, count, stride } = self.elements(ty)?;
         let mut bytes = Vec::new();
         for &number in &numbers {
             let end = bytes.len() + stride as usize;
@@ -251,24 +259,28 @@ impl<'a> Image<'a> {
         }
     }
 
-    /// A type as evenly spaced scalars: their type, their number and the distance between two.
-    fn cells(&self, whole: Type) -> Option<(Type, u64, u64)> {
-        let (mut ty, mut count) = (whole, 1u64);
+    /// Flattens nested arrays, memrefs and vectors.
+    fn elements(&self, whole: Type) -> Option<Elements> {
+        let mut ty = whole;
+        let mut count = 1u64;
         loop {
             let kind = &self.context[ty];
             let (element, length) = match kind {
                 TypeKind::Array { length, element } => (*element, *length),
                 TypeKind::MemRef(memref) => (memref.element, memref.element_count()?),
                 TypeKind::Vector { element, .. } => {
-                    let (lanes, stride) = (kind.element_count()?, self.context.layout(*element)?.store_size);
+                    let lanes = kind.element_count()?;
+                    let stride = self.context.layout(*element)?.store_size;
                     let whole_bytes =
                         self.context[*element].scalar_width().is_none_or(|width| width % 8 == 0);
                     let no_gaps = count == 1 || lanes * stride == self.context.layout(ty)?.size;
-                    return (whole_bytes && no_gaps).then_some((*element, count.checked_mul(lanes)?, stride));
+                    let count = count.checked_mul(lanes)?;
+                    return (whole_bytes && no_gaps).then_some(Elements { element: *element, count, stride });
                 }
-                _ => return Some((ty, count, self.context.layout(ty)?.size)),
+                _ => return Some(Elements { element: ty, count, stride: self.context.layout(ty)?.size }),
             };
-            (ty, count) = (element, count.checked_mul(length)?);
+            ty = element;
+            count = count.checked_mul(length)?;
         }
     }
 
@@ -283,7 +295,7 @@ impl<'a> Image<'a> {
     fn bytes(&self, number: i128, ty: Type) -> Option<Vec<u8>> {
         let size = self.context.layout(ty)?.store_size as usize;
         let width = self.context[ty].scalar_width().or(self.context[ty].is_pointer().then_some(64))?;
-        // A few digits could else stand for a megabyte.
+        // Without a limit, a few digits of input could stand for a megabyte.
         if width > 1024 {
             return None;
         }
@@ -321,13 +333,39 @@ impl<'a> Image<'a> {
     }
 }
 
-impl Sum {
-    fn add(self, other: Self) -> Option<Self> {
+/// A value that a linker can finish: a number, plus the address of one symbol, less that of another.
+#[derive(Clone, Copy)]
+struct Relocatable {
+    /// The number always has 64 bits, like the addend of a relocation.
+    number: Scalar,
+    plus: Option<Name>,
+    minus: Option<Name>,
+}
+
+impl Relocatable {
+    fn number(value: i128) -> Self {
+        Self { number: Scalar::from_signed(value, 64), plus: None, minus: None }
+    }
+
+    fn is_number(self) -> bool {
+        self.plus.is_none() && self.minus.is_none()
+    }
+
+    /// Adds or subtracts. The result may add at most one symbol, and subtract at most one.
+    fn combine(self, op: IntOp, mut other: Self) -> Option<Self> {
+        if op == IntOp::Sub {
+            std::mem::swap(&mut other.plus, &mut other.minus);
+        }
         let at_most_one = |a: Option<Name>, b: Option<Name>| a.and(b).is_none().then_some(a.or(b));
         Some(Self {
-            number: self.number.wrapping_add(other.number),
+            number: eval::int::binary(op, self.number, other.number, PoisonFlags::NONE).ok()?,
             plus: at_most_one(self.plus, other.plus)?,
             minus: at_most_one(self.minus, other.minus)?,
         })
+    }
+
+    /// A value with a symbol in it stays whole, because only the linker can truncate it.
+    fn truncate(self, width: u32) -> Self {
+        if self.is_number() { Self::number(self.number.bits() as i128 & ((1 << width) - 1)) } else { self }
     }
 }

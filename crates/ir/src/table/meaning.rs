@@ -181,6 +181,15 @@ pub enum IntOp {
     MinS, MinU, MaxS, MaxU,
 }
 
+impl IntOp {
+    /// Whether the second operand is a divisor, which makes the op undefined if it is zero or poison.
+    #[inline]
+    pub fn is_division(self) -> bool {
+        use IntOp::*;
+        matches!(self, DivS | DivU | RemS | RemU | CeilDivS | CeilDivU | FloorDivS)
+    }
+}
+
 /// Integer operations with two results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WideOp {
@@ -314,6 +323,13 @@ predicates! { IntPredicate:
     Eq "eq" Ne "ne" Slt "slt" Sle "sle" Sgt "sgt" Sge "sge" Ult "ult" Ule "ule" Ugt "ugt" Uge "uge"
 }
 
+impl IntPredicate {
+    #[inline]
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)
+    }
+}
+
 predicates! { FloatPredicate:
     False "false" Oeq "oeq" Ogt "ogt" Oge "oge" Olt "olt" Ole "ole" One "one" Ord "ord"
     Ueq "ueq" Ugt "ugt" Uge "uge" Ult "ult" Ule "ule" Une "une" Uno "uno" True "true"
@@ -361,7 +377,6 @@ impl Meaning {
 
     /// `OpRef::effects` also knows of volatile and atomic accesses.
     pub fn effects(self) -> Effects {
-        use IntOp::{CeilDivS, CeilDivU, DivS, DivU, FloorDivS, RemS, RemU};
         match self {
             Self::Other(effects) => effects,
             Self::Unknown | Self::Module | Self::Function | Self::Global => Effects::Anything,
@@ -372,12 +387,10 @@ impl Meaning {
             }
             Self::VaStart | Self::VaArg | Self::VaCopy => Effects::Anything,
             Self::MemSet | Self::MemCopy | Self::MemMove | Self::Marker(_) => Effects::Writes,
-            Self::Int(DivS | DivU | RemS | RemU | CeilDivS | CeilDivU | FloorDivS) | Self::Dim => {
-                Effects::Traps
-            }
+            Self::Int(op) if op.is_division() => Effects::Traps,
+            Self::Dim | Self::IntPower => Effects::Traps,
             Self::Alloca | Self::Alloc => Effects::Allocates,
             Self::Load | Self::Reshape => Effects::Reads,
-            Self::IntPower => Effects::Traps,
             Self::Realloc => Effects::Anything,
             Self::Store | Self::Dealloc | Self::MemRefCopy => Effects::Writes,
             _ => Effects::None,

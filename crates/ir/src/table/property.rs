@@ -85,16 +85,26 @@ impl PropertyKind {
             (Self::Dialect(name), AttrKind::Opaque { text, .. }) => {
                 context[*text].strip_prefix(name).is_some_and(|rest| rest.starts_with('<'))
             }
-            (Self::Flags(name, words), AttrKind::Opaque { text, .. }) => {
-                let listed = context[*text].strip_prefix(name).and_then(|rest| rest.strip_prefix('<'));
-                let listed = listed.and_then(|rest| rest.strip_suffix('>'));
-                listed.is_some_and(|listed| listed.split(',').all(|word| words.contains(&word.trim())))
+            (Self::Flags(name, words), AttrKind::Opaque { text, .. }) => listed_flags(name, &context[*text])
+                .is_some_and(|mut listed| listed.all(|word| words.contains(&word))),
+            _ => false,
+        }
+    }
+
+    /// Whether an attribute of the kind `Flags` or `Bits` has the flag that is written as `word`.
+    pub fn has_flag(self, context: &Context, attr: Attr, word: &str) -> bool {
+        match (self, &context[attr]) {
+            (Self::Flags(name, _), AttrKind::Opaque { text, .. }) => {
+                listed_flags(name, &context[*text]).is_some_and(|mut listed| listed.any(|flag| flag == word))
+            }
+            (Self::Bits(words), AttrKind::Int { value, .. }) => {
+                words[1..].iter().position(|&flag| flag == word).is_some_and(|bit| value >> bit & 1 == 1)
             }
             _ => false,
         }
     }
 
-    /// Completes "must be ...".
+    /// Describes the values that this kind admits, in words that complete "must be ...".
     pub fn wanted(self, context: &Context) -> String {
         let listed = |words: &[&str]| words.join(" ").split_whitespace().collect::<Vec<_>>().join(", ");
         match self {
@@ -146,4 +156,10 @@ impl PropertyKind {
             _ => &[],
         }
     }
+}
+
+/// The words in `name<a, b>`, if the text has that form.
+fn listed_flags<'a>(name: &str, text: &'a str) -> Option<impl Iterator<Item = &'a str>> {
+    let listed = text.strip_prefix(name)?.strip_prefix('<')?.strip_suffix('>')?;
+    Some(listed.split(',').map(str::trim))
 }

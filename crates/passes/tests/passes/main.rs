@@ -1,5 +1,6 @@
 //! What the passes report and compute. What they print is pinned by the file tests under `tests/cases`.
 
+mod folding;
 mod lowering;
 mod merging;
 mod random;

@@ -1,5 +1,6 @@
 //! Conversions to, from and between floats.
 
+use phiground_ir::eval;
 use phiground_ir::table::{FloatOp, IntOp, IntPredicate};
 
 use super::{Argument, Builder, Int, Part, Piece, Scalar};
@@ -68,11 +69,10 @@ impl Builder<'_> {
 
     /// The value has 32 or 64 bits.
     fn signed_to_float(&mut self, value: Int, size: Size) -> Part {
-        match (value.known(true), size) {
-            (Some(known), Size::Long) => Part::Float((known as f32).to_bits().into(), size),
-            (Some(known), _) => Part::float(known as f64, size),
+        match value.known(true) {
+            Some(known) => Part::Float(eval::float::from_signed(known, size.bits()).bits() as u64, size),
             // The instruction keeps the rest of its target, so it would wait for whatever wrote that last.
-            (None, _) => {
+            None => {
                 let source = self.reg_or_memory(value.low, Size::computing(value.width));
                 self.update(Opcode::IntToFloat, size, Part::Float(0, size), &[source]).into()
             }

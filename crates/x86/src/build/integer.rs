@@ -1,5 +1,6 @@
 //! Integer arithmetic in one register.
 
+use phiground_ir::eval::{self, PoisonFlags};
 use phiground_ir::table::IntOp;
 
 use super::cse::Recipe;
@@ -152,27 +153,22 @@ impl Builder<'_> {
     }
 }
 
-/// The result, if it takes no instruction. Addresses and sizes are computed with the same operations as
+/// Gives the result if it needs no instruction. Addresses and sizes are computed with the same operations as
 /// the program's own values, and they are full of zeros and ones.
 #[inline]
 fn fold(op: IntOp, left: Int, right: Int) -> Option<Int> {
     use IntOp::*;
     let constant = right.known(true)?;
-    let folded = match (op, left.known(true), constant) {
-        (Add | Sub | Or | Xor | Shl | ShrS | ShrU, _, 0) | (Mul | DivS | DivU, _, 1) | (And, _, -1) => {
-            return Some(left);
+    match (op, constant) {
+        (Add | Sub | Or | Xor | Shl | ShrS | ShrU, 0) | (Mul | DivS | DivU, 1) | (And, -1) => Some(left),
+        (Mul | And, 0) | (RemS | RemU, 1) => Some(left.like(0)),
+        (Add | Sub | Mul | And | Or | Xor | Shl | ShrS | ShrU, _) => {
+            // Evaluating in 128 bits lets a shift by the whole width fold too. Its result is poison, for
+            // which any value will do.
+            let [a, b] =
+                [left.known(op != ShrU)?, constant].map(|value| eval::Scalar::from_signed(value, 128));
+            Some(left.like(eval::int::binary(op, a, b, PoisonFlags::NONE).ok()?.signed()))
         }
-        (Mul | And, _, 0) | (RemS | RemU, _, 1) => 0,
-        (Add, Some(known), _) => known.wrapping_add(constant),
-        (Sub, Some(known), _) => known.wrapping_sub(constant),
-        (Mul, Some(known), _) => known.wrapping_mul(constant),
-        (And, Some(known), _) => known & constant,
-        (Or, Some(known), _) => known | constant,
-        (Xor, Some(known), _) => known ^ constant,
-        (Shl, Some(known), 0..128) => known << constant,
-        (ShrS, Some(known), 0..128) => known >> constant,
-        (ShrU, Some(_), 0..128) => (left.known(false)? as u128 >> constant) as i128,
-        _ => return None,
-    };
-    Some(left.like(folded))
+        _ => None,
+    }
 }

@@ -2,15 +2,17 @@
 
 use libm::Libm;
 
-use super::{Scalar, from_float, to_float};
+use super::Scalar;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum MathFunction {
-    /// With the number of its operands.
+    /// A function on `f32`, with the number of operands that it uses.
     Single(usize, fn(f32, f32, f32) -> f32),
+    /// A function on `f64`, with the number of operands that it uses.
     Double(usize, fn(f64, f64, f64) -> f64),
-    /// Of a float and an integer.
+    /// A function of a float and an integer exponent.
     Scaling(fn(Scalar, i32) -> f64),
+    /// A rounding whose result is converted to an integer.
     ToInteger(fn(f64) -> f64),
 }
 
@@ -62,12 +64,12 @@ macro_rules! by_name {
 }
 
 impl MathFunction {
-    /// The function on floats of this width that has this name for `double`.
+    /// Finds a function by the name of its `double` version. `width` is that of the floats that it takes.
     pub fn find(name: &str, width: u32) -> Option<Self> {
         Some(match name {
-            "ldexp" | "scalbn" => Self::Scaling(|x, exponent| libm::ldexp(to_float(x), exponent)),
-            "__powidf2" if width == 32 => Self::Scaling(|x, n| (to_float(x) as f32).powi(n).into()),
-            "__powidf2" => Self::Scaling(|x, n| to_float(x).powi(n)),
+            "ldexp" | "scalbn" => Self::Scaling(|x, exponent| libm::ldexp(x.float(), exponent)),
+            "__powidf2" if width == 32 => Self::Scaling(|x, n| (x.float() as f32).powi(n).into()),
+            "__powidf2" => Self::Scaling(|x, n| x.float().powi(n)),
             "lround" | "llround" => Self::ToInteger(f64::round),
             "lrint" | "llrint" => Self::ToInteger(f64::round_ties_even),
             _ if width == 32 => by_name!(name, Single, f32),
@@ -75,22 +77,25 @@ impl MathFunction {
         })
     }
 
-    pub fn apply(self, operands: [Scalar; 3]) -> u128 {
-        let [a, b, _] = operands;
+    /// Gives the bits of the result, which the caller cuts to the width of its type.
+    pub fn apply(self, operands: &[Scalar]) -> u128 {
+        let first = operands[0];
+        let padded = [0, 1, 2].map(|index| operands.get(index).copied().unwrap_or(first));
         match self {
             Self::Single(_, function) => {
-                let [x, y, z] = operands.map(|operand| f32::from_bits(operand.bits as u32));
+                let [x, y, z] = padded.map(|operand| f32::from_bits(operand.bits() as u32));
                 function(x, y, z).to_bits().into()
             }
             Self::Double(_, function) => {
-                let [x, y, z] = operands.map(to_float);
+                let [x, y, z] = padded.map(Scalar::float);
                 function(x, y, z).to_bits().into()
             }
             Self::Scaling(function) => {
-                from_float(function(a, b.signed().clamp(i32::MIN.into(), i32::MAX.into()) as i32), a.width)
+                let exponent = operands[1].signed().clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+                Scalar::from_float(function(first, exponent), first.width()).bits()
             }
             // C leaves the result open for a float that does not fit. x86-64 gives the least integer.
-            Self::ToInteger(round) => match round(to_float(a)) {
+            Self::ToInteger(round) => match round(first.float()) {
                 whole if whole.abs() < -(i64::MIN as f64) => whole as i128 as u128,
                 _ => i64::MIN as u128,
             },
