@@ -1,6 +1,8 @@
 //! Register allocation, by regalloc2's backtracking allocator.
+//!
+//! The allocator takes SSA form with block parameters, so it also leaves SSA: it turns the parallel copy of each edge
+//! into moves. This module shows it the function through a [`View`], and then applies its answer.
 
-use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Lists;
 use regalloc2::checker::Checker;
 use regalloc2::{
@@ -13,12 +15,13 @@ use crate::machine::{self, Address, Arg, Base, Function, Opcode, Role, Size, Slo
 
 const SPILL_BYTES: u32 = 8;
 
-/// Keeps its memory from one function to the next.
+/// regalloc2's working memory, which is reused from one function to the next.
 #[derive(Default)]
 pub struct Allocator(Ctx);
 
 impl Allocator {
-    /// Gives every register its place, and inserts moves. Returns the slot that holds all spilled values.
+    /// Gives every virtual register a physical register or a spill slot, and inserts moves. Returns the frame slot
+    /// that holds all spilled values. With `check`, regalloc2's checker proves the allocation right.
     pub fn allocate(&mut self, function: &mut Function, check: bool) -> Result<Slot, String> {
         let view = View::new(function);
         let environment = registers::environment(function.reserved_registers());
@@ -38,6 +41,7 @@ impl Allocator {
     }
 }
 
+/// Writes regalloc2's allocations into the instructions, and inserts its moves between them.
 fn apply(function: &mut Function, output: &Output, spills: Slot) {
     let mut edits = output.edits.iter().peekable();
     let mut allocations = output.allocs.iter().copied();
@@ -52,9 +56,13 @@ fn apply(function: &mut Function, output: &Output, spills: Slot) {
                 while let Some((_, Edit::Move { from, to })) =
                     edits.next_if(|(at, _)| (at.inst().index(), at.pos()) == (index, position))
                 {
-                    rewritten.extend((from != to).then(|| make_move(function, *to, *from, spills, inst)));
+                    if from != to {
+                        rewritten.push(make_move(function, *to, *from, spills, inst));
+                    }
                 }
-                rewritten.extend((position == InstPosition::Before).then_some(inst));
+                if position == InstPosition::Before {
+                    rewritten.push(inst);
+                }
             }
             index += 1;
         }
@@ -68,6 +76,7 @@ fn place(arg: &mut Arg, allocations: &mut impl Iterator<Item = Allocation>, spil
     let mut spilled = None;
     arg.for_each_reg(|reg, role| {
         if reg.holds.is_some() {
+            // A two-address target is two operands, a use and then a definition, in the same register.
             let allocation = allocations.nth(matches!(role, Role::Update(_)).into());
             reg.at = allocation.and_then(Allocation::as_reg);
             spilled = allocation.filter(|allocation| allocation.is_stack());
@@ -99,6 +108,7 @@ fn spill_memory(allocation: Allocation, spills: Slot, size: Size) -> Arg {
     Arg::Memory(Address::new(Base::Slot(spills), (allocation.index() as u32 * SPILL_BYTES) as i32), size)
 }
 
+/// Lists the virtual registers of an argument as regalloc2's operands, each with its constraint.
 #[inline]
 fn add_operands(mut arg: Arg, operands: &mut Vec<Operand>, first_of_inst: usize) {
     arg.for_each_reg(|reg, role| {
@@ -132,8 +142,7 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     fn new(function: &'a Function) -> Self {
-        let mut positions = SecondaryMap::with_capacity(function.blocks.len());
-        (0..).zip(&function.order).for_each(|(position, &block)| positions[block] = position);
+        let positions = function.block_positions();
         let count = function.blocks.values().map(|data| data.insts.len()).sum();
         let mut opcodes = Vec::with_capacity(count);
         let mut operands = Vec::with_capacity(3 * count);

@@ -1,21 +1,20 @@
 //! The size of a function's machine code, in the unit of the back end's limits.
 //!
 //! Register allocation takes nearly all of the back end's memory, and it takes about as much for a block, or for
-//! one more piece of a live range, as for an operand. So all of those count as operands. The allocator also visits
+//! one more piece of a live range, as for an operand. All three therefore count alike. The allocator also visits
 //! each value in each block that the value is live into. Those live-ins take much time and little memory.
 
-use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Lists;
 use phiground_ir::budget::{Meter, OverLimit};
 use regalloc2::VReg;
 
-use crate::machine::{Block, Function};
+use crate::machine::Function;
 
-/// So much of the listing counts as one operand. Only very long names make a listing that long.
+/// The bytes of the listing that count as one operand. Only very long names make a listing that long.
 pub const BYTES_PER_OPERAND: usize = 64;
 /// The allocator's sets of live values are sparse bit sets, with this many registers in a word.
 const REGISTERS_PER_WORD: usize = 64;
-/// So many words of those sets take as much memory as one operand.
+/// The number of words of those sets that take as much memory as one operand.
 const WORDS_PER_OPERAND: usize = 12;
 /// With fewer blocks times registers than this, liveness is not worth measuring.
 const SMALL_LIVENESS: usize = 100_000;
@@ -27,7 +26,7 @@ pub struct Meters {
     pub live_ins: Meter,
 }
 
-/// Charges for a function whose blocks have been arranged.
+/// Charges for a function whose blocks have been placed.
 pub fn measure(function: &Function, meters: &mut Meters) -> Result<(), OverLimit> {
     let passed: usize = function.blocks.values().map(|block| block.passed.len()).sum();
     meters.operands.charge(function.args.len() + passed + function.blocks.len())?;
@@ -86,8 +85,7 @@ struct Graph {
 
 impl Graph {
     fn new(function: &Function) -> Self {
-        let mut positions = SecondaryMap::<Block, u32>::with_capacity(function.blocks.len());
-        (0..).zip(&function.order).for_each(|(position, &block)| positions[block] = position);
+        let positions = function.block_positions();
         let mut definitions = vec![NONE; function.vreg_count()];
         let mut edges = Vec::new();
         let mut uses = Vec::new();

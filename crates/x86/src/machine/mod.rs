@@ -25,7 +25,7 @@ pub use rules::{CodeRules, FramePointer};
 #[derive(Default)]
 pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
-    /// The blocks in the order of the listing. Empty until they have been arranged.
+    /// The blocks in the order of the listing. The list is empty until block placement has run.
     pub order: Vec<Block>,
     /// The arguments of all instructions.
     pub args: Vec<Arg>,
@@ -49,17 +49,18 @@ entity_impl!(Block, "block");
 #[derive(Default)]
 pub struct BlockData {
     pub parameters: Vec<VReg>,
-    /// The last one is a terminator.
+    /// The last instruction is a terminator.
     pub insts: Vec<Inst>,
-    /// A branch goes to the first if its condition holds, or else to the second.
+    /// A branch goes to the first successor if its condition holds, or else to the second.
     pub successors: SmallVec<[Block; 2]>,
     /// What a jump passes to the parameters of its target. No other terminator passes anything.
     pub passed: Vec<VReg>,
     pub label: Label,
     pub origin: Span,
-    /// Twice the position of its block in the source, which leaves room in between. The listing keeps that order as far as it can.
+    /// Where the block would like to stand in the listing: twice the index of its source block, which leaves the odd
+    /// numbers for the blocks on edges.
     pub rank: u32,
-    /// Whether it hardly ever runs. Its code goes to the end of the function.
+    /// Whether the block hardly ever runs. Cold code goes to the end of the function.
     pub is_cold: bool,
 }
 
@@ -68,9 +69,11 @@ pub struct Inst {
     pub opcode: Opcode,
     /// The size that the mnemonic names.
     pub size: Size,
-    /// Whether it must stay as and where it is, like a volatile load.
+    /// Whether no pass may delete, fold or move the instruction, as with a volatile load.
     pub pinned: bool,
-    args: (u32, u32),
+    /// The instruction's arguments are `Function::args[args_start..args_end]`.
+    args_start: u32,
+    args_end: u32,
     pub origin: Origin,
 }
 
@@ -97,7 +100,7 @@ entity_impl!(Slot, "slot");
 #[derive(Clone, Copy)]
 pub struct SlotData {
     pub size: u32,
-    /// At most [`STACK_ALIGNMENT`].
+    /// The alignment is at most [`STACK_ALIGNMENT`].
     pub align: u32,
 }
 
@@ -114,7 +117,7 @@ pub enum ProtectorLayer {
 }
 
 pub const STACK_ALIGNMENT: u32 = 16;
-/// This is well below what the 32 bits of an offset can reach.
+/// The largest frame, which is well below what the 32 bits of an offset can reach.
 pub const MAX_FRAME_BYTES: u64 = 1 << 30;
 pub const FRAME_TOO_LARGE: &str = "its stack frame exceeds 1 GiB";
 
@@ -128,7 +131,7 @@ pub enum Literal {
     Text(Box<[u8]>),
     /// The bytes of a constant aggregate of the source.
     Aggregate(Value),
-    /// So many bytes. A copy of them is a fill, so they are seldom addressed.
+    /// A number of zero bytes. A copy from them becomes a fill, so they seldom reach the listing.
     Zeros(u64),
     /// The entries are positions among the successors of the block that jumps through the table.
     JumpTable {
@@ -145,17 +148,17 @@ impl Function {
     pub fn inst(&mut self, opcode: Opcode, size: Size, args: &[Arg], origin: Origin) -> Inst {
         let start = self.args.len() as u32;
         self.args.extend_from_slice(args);
-        Inst { opcode, size, pinned: false, args: (start, self.args.len() as u32), origin }
+        Inst { opcode, size, pinned: false, args_start: start, args_end: self.args.len() as u32, origin }
     }
 
     #[inline]
     pub fn args(&self, inst: Inst) -> &[Arg] {
-        &self.args[inst.args.0 as usize..inst.args.1 as usize]
+        &self.args[inst.args_start as usize..inst.args_end as usize]
     }
 
     #[inline]
     pub fn args_mut(&mut self, inst: Inst) -> &mut [Arg] {
-        &mut self.args[inst.args.0 as usize..inst.args.1 as usize]
+        &mut self.args[inst.args_start as usize..inst.args_end as usize]
     }
 
     #[inline]
@@ -228,7 +231,7 @@ impl Function {
         }
     }
 
-    /// An empty block to put on an edge. It stands just before the target, or after the source if that is later.
+    /// Makes an empty block for an edge, ranked just before the target, or after the source if that is later.
     pub fn edge_block(&mut self, source: Block, target: Block, origin: Span) -> Block {
         let rank = self.blocks[source].rank.max(self.blocks[target].rank.saturating_sub(1));
         self.blocks.push(BlockData { origin, rank, ..BlockData::default() })
@@ -250,6 +253,20 @@ impl Function {
         self.order.retain(|&block| is_reached[block]);
     }
 
+    /// The index of each block in [`Self::order`].
+    pub fn block_positions(&self) -> SecondaryMap<Block, u32> {
+        let mut positions = SecondaryMap::with_capacity(self.blocks.len());
+        (0..).zip(&self.order).for_each(|(position, &block)| positions[block] = position);
+        positions
+    }
+
+    /// Each register that the block's jump passes, with the parameter that receives it.
+    pub fn passed_to_parameters(&self, block: Block) -> impl Iterator<Item = (VReg, VReg)> {
+        let data = &self.blocks[block];
+        let parameters = data.successors.first().map_or(&[][..], |&target| &self.blocks[target].parameters);
+        data.passed.iter().copied().zip(parameters.iter().copied())
+    }
+
     /// How many edges lead to each block.
     pub fn predecessor_counts(&self) -> SecondaryMap<Block, u32> {
         let mut counts = SecondaryMap::with_capacity(self.blocks.len());
@@ -267,7 +284,7 @@ impl Function {
         counts
     }
 
-    /// The nodes are the numbers of the blocks.
+    /// The control-flow graph, whose nodes are the numbers of the blocks.
     pub fn cfg(&self) -> Cfg {
         let mut edges = Vec::with_capacity(2 * self.blocks.len());
         for (block, data) in &self.blocks {

@@ -1,43 +1,57 @@
-//! The order of the blocks: that of the source, except that each block comes after those that lead to it,
-//! a loop is all in one piece, and code that ends in a trap comes last.
+//! Block placement: the order of the blocks in the listing.
+//!
+//! The order is a topological sort of the forward edges. Of the blocks that are ready, the sort takes the one in the
+//! deepest loop, which keeps each loop contiguous, and then the one that comes first in the source. A block that ends
+//! in a trap waits for all the others.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use phiground_ir::analysis::Cfg;
+use cranelift_entity::PrimaryMap;
+use phiground_ir::analysis::{Cfg, DominatorTree, Loop, Loops};
 
-use super::loops::Loops;
 use crate::machine::{Block, Function, Opcode, Size};
 
-pub fn arrange(function: &mut Function) -> Loops {
+/// For each loop, the block that takes what is hoisted out of the loop: the header's immediate dominator.
+pub type Preheaders = PrimaryMap<Loop, Block>;
+
+/// The loops of a function. A node of their graph is the number of a [`Block`].
+#[derive(Default)]
+pub struct LoopNest {
+    pub loops: Loops,
+    pub preheaders: Preheaders,
+}
+
+/// Splits the critical edges and fills in [`Function::order`]. Returns the loops that it found on the way.
+pub fn run(function: &mut Function) -> LoopNest {
     if function.blocks.len() == 1 {
         function.order = vec![Function::ENTRY];
-        return Loops::default();
+        return LoopNest::default();
     }
     function.drop_unreachable();
     split_critical_edges(function);
     let cfg = function.cfg();
     let mut positions = vec![0; cfg.node_count()];
-    (0..).zip(cfg.reverse_postorder()).for_each(|(position, node)| positions[node as usize] = position);
+    for (position, node) in cfg.reverse_postorder().into_iter().enumerate() {
+        positions[node as usize] = position;
+    }
     let goes_forward = |from: u32, to: u32| positions[from as usize] < positions[to as usize];
     let count_forward = |to: u32| cfg.predecessors[to].iter().filter(|&&from| goes_forward(from, to)).count();
+    // For each block, the number of forward edges into it whose sources are not placed yet.
     let mut waiting_for: Vec<usize> = (0..cfg.node_count() as u32).map(count_forward).collect();
-    let loops = if waiting_for.iter().sum::<usize>() < edge_count(&cfg) {
-        Loops::new(&cfg)
-    } else {
-        Loops::default()
-    };
+    let has_cycle = waiting_for.iter().sum::<usize>() < edge_count(&cfg);
+    let nest = if has_cycle { find_loops(&cfg) } else { LoopNest::default() };
 
     let priority = |block: Block| {
         let data = &function.blocks[block];
-        (!data.ends_in(Opcode::Trap), loops.depth(block), Reverse(data.rank), Reverse(block))
+        (!data.ends_in(Opcode::Trap), nest.loops.depth(block.as_u32()), Reverse(data.rank), Reverse(block))
     };
     let mut ready = BinaryHeap::from([priority(Function::ENTRY)]);
     let mut order = Vec::with_capacity(cfg.node_count());
     while let Some((.., Reverse(block))) = ready.pop() {
         order.push(block);
-        for &next in cfg.successors[block.as_u32()].iter().filter(|&&next| goes_forward(block.as_u32(), next))
-        {
+        let node = block.as_u32();
+        for &next in cfg.successors[node].iter().filter(|&&next| goes_forward(node, next)) {
             waiting_for[next as usize] -= 1;
             if waiting_for[next as usize] == 0 {
                 ready.push(priority(Block::from_u32(next)));
@@ -45,14 +59,23 @@ pub fn arrange(function: &mut Function) -> Loops {
         }
     }
     function.order = order;
-    loops
+    nest
+}
+
+fn find_loops(cfg: &Cfg) -> LoopNest {
+    let dominators = DominatorTree::new(cfg);
+    let loops = Loops::new(cfg, &dominators);
+    // Only the entry lacks an immediate dominator, and no edge leads to the entry.
+    let preheader = |header| dominators.idom(header).map_or(Function::ENTRY, Block::from_u32);
+    let preheaders = loops.iter().map(|(_, data)| preheader(data.header)).collect();
+    LoopNest { loops, preheaders }
 }
 
 fn edge_count(cfg: &Cfg) -> usize {
     (0..cfg.node_count() as u32).map(|node| cfg.successors[node].len()).sum()
 }
 
-/// The allocator needs a place for moves on each edge. The blocks that get none vanish again.
+/// The allocator needs a place for the moves of each edge. Branch folding later removes the blocks that get none.
 fn split_critical_edges(function: &mut Function) {
     let predecessor_counts = function.predecessor_counts();
     for source in function.blocks.keys() {

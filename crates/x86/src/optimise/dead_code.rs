@@ -1,8 +1,9 @@
-//! Removing instructions whose results and flags nothing reads.
+//! Dead code elimination: a pure instruction goes if nothing reads its results or the flags that it sets.
 
 use crate::machine::Function;
 
-/// Each definition comes before its uses in the order of the blocks, so one sweep from the end will do.
+/// Each definition comes before its uses in the order of the blocks, so one sweep from the end is enough. A value
+/// that is passed to a block always counts as read.
 pub fn remove(function: &mut Function) {
     let mut is_read = vec![false; function.vreg_count()];
     for position in (0..function.order.len()).rev() {

@@ -1,87 +1,83 @@
-//! Keeping the demands for certain registers away from values that live long.
+//! Keeping fixed-register constraints away from values that live long.
 //!
-//! A value that is live in a loop, and also across a call or a shift, cannot stay in the register that the
-//! call or shift demands. The allocator would cut its life at each demand and give the pieces different
-//! places, with moves between them inside the loop. So the demand is put on a copy.
+//! Some instructions need an operand in one particular register: a call its arguments, and a shift its count. A
+//! value that is live across such an instruction may be unable to stay in that register. The allocator would split
+//! the value's live range at each constraint and give the pieces different registers, with moves between them
+//! inside loops. This pass puts each constraint on a short-lived copy, so that the long live range stays whole.
 
+use phiground_ir::analysis::Loops;
 use regalloc2::{RegClass, VReg};
 
-use super::live_intervals::{LiveInterval, lifetimes};
-use super::loops::Loops;
+use super::live_intervals::{LiveInterval, live_intervals};
 use crate::machine::{Arg, Function, Inst, Opcode, Reg, Role, Size};
 
 pub fn run(function: &mut Function, loops: &Loops) {
-    let is_lasting = lasting_regs(function, loops);
+    let is_long_lived = long_lived_registers(function, loops);
     let mut rewritten = Vec::new();
-    let mut after = Vec::new();
+    let mut copies_after = Vec::new();
     function.rewrite_blocks(|function, _, insts| {
         for inst in insts.drain(..) {
             for index in 0..function.args(inst).len() {
-                if let Arg::Reg { reg: Reg { holds: Some(lasting), at: Some(at) }, size, role, hidden } =
+                if let Arg::Reg { reg: Reg { holds: Some(original), at: Some(at) }, size, role, hidden } =
                     function.args(inst)[index]
-                    && is_lasting[lasting.vreg()]
+                    && is_long_lived[original.vreg()]
                 {
-                    let brief = function.new_reg(lasting.class(), function.values[lasting.vreg()]);
+                    let temporary = function.new_reg(original.class(), function.values[original.vreg()]);
                     function.args_mut(inst)[index] =
-                        Arg::Reg { reg: Reg::fixed(brief, at), size, role, hidden };
+                        Arg::Reg { reg: Reg::fixed(temporary, at), size, role, hidden };
                     match role {
-                        Role::Write => after.push(copy(function, lasting, brief, inst)),
-                        _ => rewritten.push(copy(function, brief, lasting, inst)),
+                        Role::Write => copies_after.push(copy(function, original, temporary, inst)),
+                        _ => rewritten.push(copy(function, temporary, original, inst)),
                     }
                 }
             }
             rewritten.push(inst);
-            rewritten.append(&mut after);
+            rewritten.append(&mut copies_after);
         }
         insts.append(&mut rewritten);
     });
 }
 
-fn lasting_regs(function: &Function, loops: &Loops) -> Vec<bool> {
-    // Before each instruction, how many there have been in loops, and how many that demand registers.
-    let mut counts = Vec::new();
-    let mut in_loops = 0u32;
-    let mut demanding = 0u32;
+/// How many instructions of two kinds come before a position.
+#[derive(Clone, Copy, Default)]
+struct PrefixCounts {
+    in_loops: u32,
+    constrained: u32,
+}
+
+/// For each register, whether it is live both across an instruction of a loop and across a constrained one.
+fn long_lived_registers(function: &Function, loops: &Loops) -> Vec<bool> {
+    let is_fixed =
+        |arg: &Arg| matches!(arg, Arg::Reg { reg: Reg { holds: Some(_), at: Some(_) }, hidden: false, .. });
+    let mut counts_before = Vec::new();
+    let mut counts = PrefixCounts::default();
     for &block in &function.order {
         let data = &function.blocks[block];
+        let is_in_loop = loops.innermost(block.as_u32()).is_some();
         for &inst in &data.insts {
-            counts.push((in_loops, demanding));
-            let is_fixed = |arg: &Arg| {
-                matches!(arg, Arg::Reg { reg: Reg { holds: Some(_), at: Some(_) }, hidden: false, .. })
-            };
-            in_loops += u32::from(loops.innermost[block].is_some());
-            demanding += u32::from(
-                !data.is_cold && (inst.opcode.is_call() || function.args(inst).last().is_some_and(is_fixed)),
-            );
+            counts_before.push(counts);
+            let is_constrained = inst.opcode.is_call() || function.args(inst).last().is_some_and(is_fixed);
+            counts.in_loops += u32::from(is_in_loop);
+            counts.constrained += u32::from(is_constrained && !data.is_cold);
         }
     }
-    let mut is_lasting = vec![false; function.vreg_count()];
-    for LiveInterval { reg, start, end, .. } in lifetimes(function, loops) {
-        let first = counts[start + 1];
-        let last = counts[end];
-        is_lasting[reg.vreg()] = last.0 > first.0 && last.1 > first.1;
+    let mut is_long_lived = vec![false; function.vreg_count()];
+    for LiveInterval { reg, start, end, .. } in live_intervals(function, loops) {
+        let first = counts_before[start + 1];
+        let last = counts_before[end];
+        is_long_lived[reg.vreg()] = last.in_loops > first.in_loops && last.constrained > first.constrained;
     }
-    // The allocator merges a parameter with what is passed to it.
-    for data in function
-        .order
-        .iter()
-        .rev()
-        .map(|&block| &function.blocks[block])
-        .filter(|data| !data.passed.is_empty())
-    {
-        for (passed, parameter) in data.passed.iter().zip(&function.blocks[data.successors[0]].parameters) {
-            is_lasting[passed.vreg()] |= is_lasting[parameter.vreg()];
+    // The allocator coalesces a block's parameter with what is passed to it, so both live as long.
+    for &block in function.order.iter().rev() {
+        for (passed, parameter) in function.passed_to_parameters(block) {
+            is_long_lived[passed.vreg()] |= is_long_lived[parameter.vreg()];
         }
     }
-    is_lasting
+    is_long_lived
 }
 
 fn copy(function: &mut Function, target: VReg, source: VReg, cause: Inst) -> Inst {
     let opcode = if source.class() == RegClass::Int { Opcode::Mov } else { Opcode::MovFloat };
-    function.inst(
-        opcode,
-        Size::Quad,
-        &[Arg::write(target, Size::Quad), Arg::read_any(source, Size::Quad)],
-        cause.origin,
-    )
+    let args = [Arg::write(target, Size::Quad), Arg::read_any(source, Size::Quad)];
+    function.inst(opcode, Size::Quad, &args, cause.origin)
 }

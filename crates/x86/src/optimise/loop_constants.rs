@@ -1,18 +1,19 @@
 //! Hoisting constants out of loops.
 //!
-//! Selection gives a constant that an instruction cannot encode (see `fits_immediate`) a register of its own
-//! at each use. Here, from the innermost loop outwards, equal ones come to share a register that is set
-//! before the loop, the most used first, for as long as the loop has registers to spare.
+//! Instruction selection gives a constant that an instruction cannot encode (see `fits_immediate`) a register of its
+//! own at each use. This pass visits the loops from the innermost outwards. In each, equal constants come to share one
+//! register that is set in the preheader. The most used constants go first, for as long as a register is free.
 
 use std::cmp::Reverse;
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
+use phiground_ir::analysis::{Loop, Loops};
 use phiground_ir::{Diagnostic, Severity};
 use regalloc2::VReg;
 use rustc_hash::FxBuildHasher;
 
-use super::loops::{Loop, Loops};
+use super::block_order::Preheaders;
 use super::register_pressure::{FreeRegisters, FreeRegistersByLoop};
 use crate::CompilationUnit;
 use crate::machine::{Address, Arg, Base, Block, Function, Inst, Literal, Opcode, Reg, Role};
@@ -23,48 +24,60 @@ struct Constant {
     inst: Inst,
     reg: VReg,
     source: Arg,
-    /// Whether it has left an inner loop already.
+    /// Whether the instruction has been hoisted out of an inner loop already.
     is_hoisted: bool,
 }
 
+/// What happens to the instruction that defines a register.
 #[derive(Clone, Copy)]
-enum Fate {
-    Stays,
-    MovesTo(Block),
-    Becomes(VReg),
+enum Action {
+    Keep,
+    MoveTo(Block),
+    /// The instruction is deleted, and its users read this register, which holds the same constant.
+    ReplaceWith(VReg),
 }
 
+/// Returns a remark on each constant, if the options ask for remarks.
 pub fn hoist(
     function: &mut Function,
     loops: &Loops,
-    rooms: &mut FreeRegistersByLoop,
+    preheaders: &Preheaders,
+    free: &mut FreeRegistersByLoop,
     unit: &CompilationUnit,
 ) -> Vec<Diagnostic> {
     let mut constants = constants_in_loops(function, loops);
-    let mut fates = vec![Fate::Stays; function.vreg_count()];
+    let mut actions = vec![Action::Keep; function.vreg_count()];
     let mut remarks = Vec::new();
-    for (current, data) in &loops.all {
+    for (current, data) in loops.iter() {
         for equals in group_equals(std::mem::take(&mut constants[current])) {
             let first = equals[0];
-            let free = &mut rooms[current].free[equals[0].reg.class() as usize];
-            let fits = *free > 0;
+            let free_count = &mut free[current].counts[first.reg.class() as usize];
+            let fits = *free_count > 0;
             if fits {
-                *free -= 1;
-                equals[1..].iter().for_each(|other| fates[other.reg.vreg()] = Fate::Becomes(first.reg));
-                fates[first.reg.vreg()] = Fate::MovesTo(data.preheader);
-                data.parent
-                    .into_iter()
-                    .for_each(|parent| constants[parent].push(Constant { is_hoisted: true, ..first }));
+                *free_count -= 1;
+                actions[first.reg.vreg()] = Action::MoveTo(preheaders[current]);
+                for other in &equals[1..] {
+                    actions[other.reg.vreg()] = Action::ReplaceWith(first.reg);
+                }
+                if let Some(parent) = data.parent {
+                    constants[parent].push(Constant { is_hoisted: true, ..first });
+                }
             }
-            if let Some(own) = equals.iter().find(|it| unit.options.source_map && !it.is_hoisted) {
-                remarks.push(remark(function, unit, *own, fits, rooms[current]));
+            // A constant that came from an inner loop has had its remark.
+            if unit.options.source_map
+                && let Some(own) = equals.iter().find(|constant| !constant.is_hoisted)
+            {
+                remarks.push(remark(function, unit, *own, fits, free[current]));
             }
         }
-        let room = rooms[current];
-        data.parent.into_iter().for_each(|parent| rooms[parent].limit_to(room));
+        // What leaves the outer loop is live in this loop too.
+        if let Some(parent) = data.parent {
+            let free_inside = free[current];
+            free[parent].limit_to(free_inside);
+        }
     }
-    if fates.iter().any(|fate| !matches!(fate, Fate::Stays)) {
-        carry_out(function, &fates);
+    if actions.iter().any(|action| !matches!(action, Action::Keep)) {
+        apply(function, &actions);
     }
     remarks.sort_by_key(|remark| remark.span);
     remarks
@@ -75,9 +88,8 @@ fn constants_in_loops(function: &Function, loops: &Loops) -> SecondaryMap<Loop, 
     let mut constants = SecondaryMap::<Loop, Vec<Constant>>::new();
     // A register that is only passed on or overwritten would need a copy, which is no cheaper than most constants.
     let mut is_read_in_place = vec![false; function.vreg_count()];
-    for (block, innermost) in
-        function.order.iter().rev().filter_map(|&block| Some((block, loops.innermost[block]?)))
-    {
+    for &block in function.order.iter().rev() {
+        let Some(innermost) = loops.innermost(block.as_u32()) else { continue };
         for &inst in function.blocks[block].insts.iter().rev().filter(|inst| !inst.pinned) {
             if let [target, source] = *function.args(inst)
                 && let Some(reg) = target.written()
@@ -109,7 +121,7 @@ fn is_constant(opcode: Opcode, source: Arg) -> bool {
     }
 }
 
-/// The largest group comes first.
+/// Groups the constants that are equal. The largest group comes first.
 fn group_equals(constants: Vec<Constant>) -> Vec<Vec<Constant>> {
     let mut groups = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
     for constant in constants {
@@ -120,26 +132,28 @@ fn group_equals(constants: Vec<Constant>) -> Vec<Vec<Constant>> {
     groups
 }
 
-fn carry_out(function: &mut Function, fates: &[Fate]) {
-    let survivor = |mut reg: VReg| loop {
-        match fates[reg.vreg()] {
-            Fate::Becomes(other) => reg = other,
-            _ => return reg,
+fn apply(function: &mut Function, actions: &[Action]) {
+    let replacement = |mut reg: VReg| {
+        while let Action::ReplaceWith(other) = actions[reg.vreg()] {
+            reg = other;
         }
+        reg
     };
     let mut moved = Vec::new();
     function.rewrite_blocks(|function, block, insts| {
-        function.blocks[block].passed.iter_mut().for_each(|passed| *passed = survivor(*passed));
+        function.blocks[block].passed.iter_mut().for_each(|passed| *passed = replacement(*passed));
         insts.retain(|&inst| {
-            function.args_mut(inst).iter_mut().for_each(|arg| arg.map_reads(survivor));
-            let fate = function.written(inst).next().map_or(Fate::Stays, |result| fates[result.vreg()]);
-            if let Fate::MovesTo(preheader) = fate {
+            function.args_mut(inst).iter_mut().for_each(|arg| arg.map_reads(replacement));
+            let action = function.written(inst).next().map_or(Action::Keep, |result| actions[result.vreg()]);
+            if let Action::MoveTo(preheader) = action {
                 moved.push((preheader, inst));
             }
-            matches!(fate, Fate::Stays)
+            matches!(action, Action::Keep)
         });
     });
-    moved.into_iter().for_each(|(preheader, inst)| function.blocks[preheader].insert_before_terminator(inst));
+    for (preheader, inst) in moved {
+        function.blocks[preheader].insert_before_terminator(inst);
+    }
 }
 
 fn remark(
@@ -147,7 +161,7 @@ fn remark(
     unit: &CompilationUnit,
     constant: Constant,
     is_hoisted: bool,
-    room: FreeRegisters,
+    free: FreeRegisters,
 ) -> Diagnostic {
     let what = match constant.source {
         Arg::Immediate(value) if constant.inst.opcode == Opcode::MovAbs => format!("the constant {value:#x}"),
@@ -163,7 +177,7 @@ fn remark(
         },
         _ => "a constant".into(),
     };
-    let message = match (is_hoisted, room.has_call) {
+    let message = match (is_hoisted, free.has_call) {
         (true, _) => format!("{what} is hoisted: it gets a register before the loop"),
         (false, true) => {
             format!("{what} stays in the loop: no register that survives the loop's calls is free")

@@ -1,4 +1,7 @@
-//! The passes between selection and register allocation. All keep the function in SSA form.
+//! The passes between instruction selection and register allocation. Each keeps the function in SSA form.
+//!
+//! [`block_order`] comes first, since the other passes rely on its order: each definition comes before its uses, and
+//! the blocks of a loop are contiguous. The *position* of an instruction is its number in that order.
 
 mod block_order;
 mod dead_code;
@@ -6,7 +9,7 @@ mod fixed_registers;
 mod licm;
 mod live_intervals;
 mod loop_constants;
-mod loops;
+
 mod operand_folding;
 mod redundant_tests;
 mod register_pressure;
@@ -14,25 +17,26 @@ mod sink_increments;
 
 use phiground_ir::Diagnostic;
 
+use self::block_order::LoopNest;
 use crate::CompilationUnit;
 use crate::machine::Function;
 
-/// Returns remarks, if the options ask for them.
+/// Runs all the passes. Returns the remarks on loop constants, if the options ask for remarks.
 pub fn run(function: &mut Function, unit: &CompilationUnit) -> Vec<Diagnostic> {
-    let loops = block_order::arrange(function);
+    let LoopNest { loops, preheaders } = block_order::run(function);
     dead_code::remove(function);
     redundant_tests::remove(function);
     let mut remarks = Vec::new();
-    if !loops.all.is_empty() {
-        let mut rooms = register_pressure::rooms(function, &loops);
+    if !loops.is_empty() {
+        let mut free = register_pressure::free_registers(function, &loops);
         if unit.options.loop_constants {
-            remarks = loop_constants::hoist(function, &loops, &mut rooms, unit);
+            remarks = loop_constants::hoist(function, &loops, &preheaders, &mut free, unit);
         }
-        licm::hoist(function, &loops, &mut rooms);
+        licm::hoist(function, &loops, &preheaders, &mut free);
     }
-    operand_folding::fold(function);
+    operand_folding::run(function);
     sink_increments::run(function);
-    if !loops.all.is_empty() {
+    if !loops.is_empty() {
         fixed_registers::run(function, &loops);
     }
     remarks

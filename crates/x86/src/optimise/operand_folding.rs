@@ -1,38 +1,63 @@
-//! Making the most of two-address instructions and memory operands.
+//! Making the most of x86's two-address instructions and memory operands, by three rewrites within a block:
 //!
-//! A commutative instruction overwrites the operand that dies there. A load with one user becomes its
-//! operand, and a load, an operation and a store back become one instruction.
+//! - A commutative instruction swaps its operands, so that it overwrites the one that is no longer needed.
+//! - A load with a single user becomes that user's memory operand: `add (%rdi), %eax`.
+//! - A load, an operation and a store to the same address become one read-modify-write: `add %eax, (%rdi)`.
+//!
+//! A folded load happens later than it did, so no store may lie in between. The pass counts *epochs* for that: a new
+//! one starts at each block and after each instruction that may write memory.
 
 use regalloc2::VReg;
 
 use crate::machine::{Address, Arg, Block, Function, Inst, Opcode, Role, Size};
 
-pub fn fold(function: &mut Function) {
+pub fn run(function: &mut Function) {
     let mut regs: Vec<RegUse> =
         function.use_counts().into_iter().map(|count| RegUse { count, ..RegUse::default() }).collect();
-    for data in function.blocks.values().filter(|data| !data.passed.is_empty()) {
-        for (passed, &parameter) in data.passed.iter().zip(&function.blocks[data.successors[0]].parameters) {
-            regs[passed.vreg()].becomes = Some(parameter);
+    for block in function.blocks.keys() {
+        for (passed, parameter) in function.passed_to_parameters(block) {
+            regs[passed.vreg()].passed_to = Some(parameter);
         }
     }
     let mut folder = Folder { regs, epoch: 0, folded: Vec::new() };
     function.rewrite_blocks(|function, block, insts| folder.block(function, block, insts));
 }
 
+/// What the pass knows about one virtual register.
 #[derive(Clone, Copy, Default)]
 struct RegUse {
+    /// The number of its uses in the whole function.
     count: u32,
-    /// The block that defines it, once the walk has been there.
-    home: Option<Block>,
-    /// The parameter that it is passed to.
-    becomes: Option<VReg>,
-    /// The position in its block of the load that defines it, and the epoch of that load.
-    load: Option<(u32, u32)>,
+    /// The block that defines the register, once the walk has been there.
+    defined_in: Option<Block>,
+    /// The block parameter that the register is passed to.
+    passed_to: Option<VReg>,
+    /// The load that defines the register, if a load does.
+    load: Option<LoadSite>,
+}
+
+#[derive(Clone, Copy)]
+struct LoadSite {
+    /// The position of the load in its block.
+    position: u32,
+    epoch: u32,
+}
+
+/// How good an operand is as the one that a two-address instruction overwrites, from the worst to the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum OverwriteMerit {
+    /// The operand may be needed again, so it would have to be copied.
+    MayLiveOn,
+    /// The operand dies, but would do better as a memory operand.
+    FoldableLoad,
+    Dies,
+    /// The operand and the result meet in a block parameter, so they should share a register.
+    Coalesces,
 }
 
 struct Folder {
     regs: Vec<RegUse>,
-    /// Changes with each block, and wherever memory may.
+
     epoch: u32,
     /// For each instruction of the block, whether it has become part of another.
     folded: Vec<bool>,
@@ -53,7 +78,7 @@ impl Folder {
         function.blocks[block]
             .parameters
             .iter()
-            .for_each(|parameter| self.regs[parameter.vreg()].home = Some(block));
+            .for_each(|parameter| self.regs[parameter.vreg()].defined_in = Some(block));
         for position in 0..insts.len() {
             let inst = insts[position];
             if !self.folded[position] && !inst.pinned && !self.fold_update_in_place(function, insts, position)
@@ -64,9 +89,11 @@ impl Folder {
             if !function.is_pure(insts[position]) {
                 self.epoch += 1;
             }
-            let load = loaded(function, inst).map(|_| (position as u32, self.epoch));
+            let load =
+                loaded(function, inst).map(|_| LoadSite { position: position as u32, epoch: self.epoch });
             for result in function.written(inst) {
-                (self.regs[result.vreg()].home, self.regs[result.vreg()].load) = (Some(block), load);
+                self.regs[result.vreg()].defined_in = Some(block);
+                self.regs[result.vreg()].load = load;
             }
         }
         let mut folded = self.folded.iter();
@@ -84,13 +111,15 @@ impl Folder {
         let (Some(result), Some(right), true) = (result.holds, right.holds, inst.opcode.commutes()) else {
             return;
         };
-        // The best operand to overwrite is the one that the result merges with, in a loop or after a branch.
-        let merge = self.regs[result.vreg()].becomes;
+
+        let merge = self.regs[result.vreg()].passed_to;
         let merit = |operand: VReg| match self.regs[operand.vreg()] {
-            RegUse { becomes, .. } if merge.is_some() && [Some(operand), becomes].contains(&merge) => 3,
-            _ if self.load_of(function, insts, operand).is_some() => 1,
-            RegUse { count: 1, home, .. } if home == Some(block) => 2,
-            _ => 0,
+            RegUse { passed_to, .. } if merge.is_some() && [Some(operand), passed_to].contains(&merge) => {
+                OverwriteMerit::Coalesces
+            }
+            _ if self.load_of(function, insts, operand).is_some() => OverwriteMerit::FoldableLoad,
+            RegUse { count: 1, defined_in, .. } if defined_in == Some(block) => OverwriteMerit::Dies,
+            _ => OverwriteMerit::MayLiveOn,
         };
         if merit(right) > merit(left) {
             function
@@ -104,8 +133,10 @@ impl Folder {
             let Arg::Reg { reg, size, role, hidden: false } = function.args(inst)[index] else { continue };
             // A comparison may have memory on either side, but not on both.
             let takes_memory = role == Role::ReadAny || (inst.opcode == Opcode::Cmp && role == Role::Read);
-            let load = reg.holds.filter(|_| takes_memory).and_then(|reg| self.load_of(function, insts, reg));
-            if let Some(load) = load.filter(|load| size <= load.size) {
+            if takes_memory
+                && let Some(load) = reg.holds.and_then(|reg| self.load_of(function, insts, reg))
+                && size <= load.size
+            {
                 self.folded[load.position] = true;
                 function.args_mut(inst)[index] = Arg::Memory(load.address, size);
                 return function.args_mut(inst).iter_mut().for_each(Arg::demand_register);
@@ -133,19 +164,24 @@ impl Folder {
             result == stored && result.holds.is_some_and(|result| self.regs[result.vreg()].count == 1);
         let load =
             self.load_of(function, insts, old).filter(|load| (load.address, load.size) == (address, size));
-        let Some(load) = load.filter(|_| is_only_stored && size <= inst.size) else { return false };
+        let Some(load) = load else { return false };
+        if !is_only_stored || size > inst.size {
+            return false;
+        }
         let operand = match operand {
             Arg::Immediate(value) => Arg::immediate(value, size),
             Arg::Reg { reg, .. } => Arg::read(reg, size),
             _ => return false,
         };
         insts[position + 1] = function.inst(inst.opcode, size, &[target, operand], inst.origin);
-        (self.folded[load.position], self.folded[position]) = (true, true);
+        self.folded[load.position] = true;
+        self.folded[position] = true;
         true
     }
 
+    /// The load that defines `reg`, if the current instruction is its only user and memory has not changed since.
     fn load_of(&self, function: &Function, insts: &[Inst], reg: VReg) -> Option<Load> {
-        let RegUse { count: 1, load: Some((position, epoch)), .. } = self.regs[reg.vreg()] else {
+        let RegUse { count: 1, load: Some(LoadSite { position, epoch }), .. } = self.regs[reg.vreg()] else {
             return None;
         };
         let position = (epoch == self.epoch).then_some(position as usize)?;
@@ -153,7 +189,7 @@ impl Folder {
     }
 }
 
-/// What a plain load reads.
+/// The address and the size that an instruction reads, if it is a load that may be moved.
 fn loaded(function: &Function, inst: Inst) -> Option<(Address, Size)> {
     match (inst.opcode, function.args(inst)) {
         (Opcode::Mov | Opcode::ZeroExtend | Opcode::MovFloat, [_, Arg::Memory(address, size)])

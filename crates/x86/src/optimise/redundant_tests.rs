@@ -1,14 +1,17 @@
-//! Dropping a test whose flags the instruction before it has set already.
+//! Removing a comparison whose flags the instruction before it has set already.
+//!
+//! `and`, `or` and `xor` set the flags as a comparison of their result with zero does. `and x, mask` also sets them as
+//! `test x, mask` does.
 
 use crate::machine::{Arg, Function, Inst, Opcode, Role};
 
 pub fn remove(function: &mut Function) {
     function.rewrite_blocks(|function, _, insts| {
-        insts.dedup_by(|test, before| repeats(function, *before, *test));
+        insts.dedup_by(|test, before| is_redundant(function, *before, *test));
     });
 }
 
-fn repeats(function: &Function, before: Inst, test: Inst) -> bool {
+fn is_redundant(function: &Function, before: Inst, test: Inst) -> bool {
     if !matches!(before.opcode, Opcode::And | Opcode::Or | Opcode::Xor) {
         return false;
     }

@@ -9,9 +9,9 @@ use crate::machine;
 
 impl Selector<'_> {
     pub(super) fn start_block(&mut self, block: Block) -> Selected {
-        let previous = self.previous.replace(block).filter(|previous| !self.decisions.contains(previous));
-        let is_only_predecessor = previous.is_some_and(|it| {
-            self.cfg.predecessors[self.body.block_index(block)] == [self.body.block_index(it)]
+        let previous = self.previous.replace(block).filter(|previous| !self.threadable.contains(previous));
+        let is_only_predecessor = previous.is_some_and(|previous| {
+            self.cfg.predecessors[self.body.block_index(block)] == [self.body.block_index(previous)]
         });
         self.build.continue_in(self.blocks[block].unwrap_or(machine::Function::ENTRY), is_only_predecessor);
         if self.has_single_predecessor(block) {
@@ -101,31 +101,33 @@ impl Selector<'_> {
         Ok(targets)
     }
 
+    /// Ends the current machine block by taking the edge, with its arguments.
     fn jump(&mut self, edge: Edge) -> Selected {
         let target = self.body.target(edge);
         let arguments = self.body.edge_arguments(edge);
         let start = self.machine_block(target)?;
         let outer_edge = self.build.edge.replace(edge);
-        // Decisions may lead to each other in a circle, so only one is taken at a time.
-        match self.body.last_op(target).filter(|_| !self.is_deciding && self.decisions.contains(&target)) {
-            Some(branch) => {
-                self.is_deciding = true;
+        // Threadable blocks may form a cycle, so an edge is threaded through only one of them.
+        let is_threaded = !self.is_threading && self.threadable.contains(&target);
+        match self.body.last_op(target) {
+            Some(branch) if is_threaded => {
+                self.is_threading = true;
                 let condition = self.part(arguments[0])?;
                 let targets = self.targets(self.body.view(self.context, branch))?;
                 self.build.branch(condition, targets[0], targets[1]);
-                self.is_deciding = false;
+                self.is_threading = false;
             }
-            None if self.wide_merges.contains(target) => {
+            _ if self.wide_merges.contains(target) => {
                 self.store_unusual_values(edge)?;
                 self.build.jump(start, &[]);
             }
-            None => self.build.jump(start, &self.typed_parts(arguments)?),
+            _ => self.build.jump(start, &self.typed_parts(arguments)?),
         }
         self.build.edge = outer_edge;
         Ok(())
     }
 
-    /// Where there is no other edge, each argument simply is what this one passes.
+    /// Defines the arguments of a block with a single predecessor as the very values that its edge passes.
     fn forward_arguments(&mut self, edge: Edge) -> Selected {
         let mut pairs =
             self.body.arguments(self.body.target(edge)).iter().zip(self.body.edge_arguments(edge));
@@ -136,15 +138,18 @@ impl Selector<'_> {
         self.cfg.predecessors[self.body.block_index(block)].len() <= 1
     }
 
+    /// The machine block that starts the code of `block`. The first call makes it, with its parameters.
     fn machine_block(&mut self, block: Block) -> Selected<machine::Block> {
         if let Some(known) = self.blocks[block] {
             return Ok(known);
         }
         let start = self.build.new_block();
         let data = &mut self.build.function.blocks[start];
-        (data.label, data.rank) = (self.body.block_label(block), 2 * self.body.block_index(block));
-        data.origin =
-            Some(self.body.block_span(block)).filter(|span| !span.is_empty()).unwrap_or(data.origin);
+        data.label = self.body.block_label(block);
+        data.rank = 2 * self.body.block_index(block);
+        if !self.body.block_span(block).is_empty() {
+            data.origin = self.body.block_span(block);
+        }
         self.blocks[block] = Some(start);
         let merged = if self.has_single_predecessor(block) || self.wide_merges.contains(block) {
             &[]

@@ -1,21 +1,33 @@
-//! Blocks that only branch on their argument, as clang makes for `&&` and `||`. An edge into one takes the
-//! branch itself, so that the condition never needs a register.
+//! Jump threading for blocks that only branch on their argument, as clang makes for `&&` and `||`:
+//!
+//! ```text
+//! ^merge(%condition: i1):
+//!   cf.cond_br %condition, ^then, ^else
+//! ```
+//!
+//! Such a block is *threadable*. Each edge into it gets its own copy of the branch, so the condition stays in the
+//! flags and never needs a register. Where the edge passes a constant, the branch becomes a plain jump.
 
-use phiground_ir::{Block, Body, Meaning, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use phiground_ir::analysis::Uses;
+use phiground_ir::{Block, Body, Meaning};
+use rustc_hash::FxHashSet;
 
-pub fn find(body: &Body) -> FxHashSet<Block> {
-    let blocks = body.blocks(Body::ROOT);
-    let condition = |&block: &Block| match (body.arguments(block), body.first_op(block)?) {
-        (&[argument], op) if body.meaning(op) == Meaning::CondBranch && body.operands(op) == [argument] => {
-            Some((argument, (block, 0)))
-        }
-        _ => None,
-    };
-    let mut use_counts: FxHashMap<Value, (Block, u32)> = blocks.iter().filter_map(condition).collect();
-    if !use_counts.is_empty() {
-        let uses = blocks.iter().flat_map(|&block| body.ops(block)).flat_map(|op| body.uses(op));
-        uses.for_each(|value| use_counts.get_mut(&value).into_iter().for_each(|entry| entry.1 += 1));
+pub fn threadable_blocks(body: &Body) -> FxHashSet<Block> {
+    let mut blocks: FxHashSet<Block> = body
+        .blocks(Body::ROOT)
+        .iter()
+        .copied()
+        .filter(|&block| only_branches_on_argument(body, block))
+        .collect();
+    if !blocks.is_empty() {
+        // A threaded edge never defines the argument, so the branch must be its only user.
+        let uses = Uses::new(body);
+        blocks.retain(|&block| uses[body.arguments(block)[0]].len() == 1);
     }
-    use_counts.into_values().filter(|&(_, count)| count == 1).map(|(block, _)| block).collect()
+    blocks
+}
+
+fn only_branches_on_argument(body: &Body, block: Block) -> bool {
+    let (&[argument], Some(op)) = (body.arguments(block), body.first_op(block)) else { return false };
+    body.meaning(op) == Meaning::CondBranch && body.operands(op) == [argument]
 }

@@ -1,4 +1,8 @@
-//! Instruction selection: one visit of each op, in an order where definitions come before their uses.
+//! Instruction selection: one visit of each op, in reverse postorder, so that definitions come before their uses.
+//!
+//! The [`Selector`] knows the source IR, and the [`Builder`] knows x86-64. A value of the source becomes a list of
+//! [`Part`]s, each of which fits one register, and [`value_repr`] says which parts each type has. The selector looks
+//! up the parts of an op's operands, calls the builder, and records the parts of the results.
 
 mod aggregate;
 mod allocas;
@@ -43,7 +47,7 @@ type Selected<T = ()> = Result<T, Unsupported>;
 /// A value's parts are far smaller than an operand's share of the allocator, so a function may have more of them.
 const PARTS_PER_OPERAND: usize = 4;
 
-/// Gives up as soon as the code has more than `max_operands` operands.
+/// Selects the instructions of one function. Gives up as soon as the code has more than `max_operands` operands.
 pub fn select(
     unit: &CompilationUnit,
     definition: Definition,
@@ -72,8 +76,8 @@ pub fn select(
         blocks: SecondaryMap::new(),
         fresh_allocas: allocas::fresh(body, &cfg, &order),
         protected_allocas: protector::layers(&unit.module.context, body, requests),
-        decisions: jump_threading::find(body),
-        is_deciding: false,
+        threadable: jump_threading::threadable_blocks(body),
+        is_threading: false,
         previous: None,
         cfg,
         struct_return: None,
@@ -111,8 +115,10 @@ struct Selector<'a> {
     fresh_allocas: FxHashSet<Value>,
     /// In a function with a stack protector, the allocas that belong near its guard.
     protected_allocas: Option<FxHashMap<Value, ProtectorLayer>>,
-    decisions: FxHashSet<Block>,
-    is_deciding: bool,
+    /// The blocks that [`jump_threading`] lets an edge skip.
+    threadable: FxHashSet<Block>,
+    /// True while the branch of a threadable block is being copied onto an edge.
+    is_threading: bool,
     /// The block that was selected last.
     previous: Option<Block>,
     /// The `sret` argument, which the function also returns.
@@ -125,7 +131,8 @@ struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    /// Called after each op, and before its result is looked at, since a failure may be due to its size.
+    /// Fails if the code has outgrown its limit. The check comes before an op's own error is looked at, since the
+    /// size may be the cause of that error.
     #[inline]
     fn check_size(&self) -> Result<(), NotCompiled> {
         let parts = self.value_map.part_count().max(self.pieces_of_op.take());
@@ -142,7 +149,7 @@ impl<'a> Selector<'a> {
         started.map_err(|unsupported| unsupported.at(self.definition.op, self.definition.op))?;
         for op in self.body.ops(block) {
             let op = self.body.view(self.context, op);
-            // A terminator that the text only implies belongs to whatever came before it.
+            // In the source map, an op without text of its own, such as an implied terminator, goes with the op before.
             if !op.span().is_empty() {
                 self.build.origin = op.span();
             }

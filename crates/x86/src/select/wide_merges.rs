@@ -1,7 +1,7 @@
 //! Merges of very many values on very many edges, as after a `switch` in which each case sets a variable of its own.
 //!
-//! A move for each value on each edge would make a million moves of a thousand cases. So each argument of such a
-//! block is passed in a slot of the frame. The slot is set to the argument's usual value, the one that most edges
+//! A move for each value on each edge would make a million moves of a thousand cases. Each argument of such a
+//! block is instead passed in a frame slot. The slot is set to the argument's *usual* value, the one that most edges
 //! pass, at the end of the block's immediate dominator. An edge then stores only its unusual values. The block loads
 //! its arguments and stores the usual values again, since a loop may come back to it without passing the dominator.
 
@@ -27,7 +27,7 @@ pub struct WideMerges {
 #[derive(Clone, Copy)]
 struct SlotArgument {
     slot: Part,
-    /// Absent if the value that most edges pass is not known yet at the end of the dominator.
+    /// The value that most edges pass, of those that are available at the end of the dominator.
     usual: Option<Value>,
 }
 
@@ -51,23 +51,24 @@ impl Selector<'_> {
         if wide.is_empty() {
             return Ok(());
         }
-        let mut inlets: FxHashMap<Block, Vec<Edge>> = wide.iter().map(|&block| (block, Vec::new())).collect();
+        let mut incoming: FxHashMap<Block, Vec<Edge>> =
+            wide.iter().map(|&block| (block, Vec::new())).collect();
         for &edge in blocks.iter().flat_map(|&block| body.exits(block)) {
-            inlets.entry(body.target(edge)).and_modify(|edges| edges.push(edge));
+            incoming.entry(body.target(edge)).and_modify(|edges| edges.push(edge));
         }
         let tree = DominatorTree::new(&self.cfg);
         for block in wide {
-            self.plan_wide_merge(block, &inlets[&block], &tree)?;
+            self.plan_wide_merge(block, &incoming[&block], &tree)?;
         }
         Ok(())
     }
 
-    fn plan_wide_merge(&mut self, block: Block, inlets: &[Edge], tree: &DominatorTree) -> Selected {
+    fn plan_wide_merge(&mut self, block: Block, incoming: &[Edge], tree: &DominatorTree) -> Selected {
         let body = self.body;
         let Some(idom) = tree.idom(body.block_index(block)) else { return Ok(()) };
         let dominator = body.blocks(Body::ROOT)[idom as usize];
-        // An edge into a decision skips that block's own code, which would hold the stores or the loads.
-        if self.decisions.contains(&block) || self.decisions.contains(&dominator) {
+        // An edge into a threadable block skips that block's own code, which would hold the stores or the loads.
+        if self.threadable.contains(&block) || self.threadable.contains(&dominator) {
             return Ok(());
         }
         let is_known = |&value: &Value| {
@@ -82,7 +83,7 @@ impl Selector<'_> {
             if repr.is_boxed {
                 return Ok(());
             }
-            let passed = inlets.iter().map(|&edge| body.edge_arguments(edge)[position]);
+            let passed = incoming.iter().map(|&edge| body.edge_arguments(edge)[position]);
             let slot = self.build.slot(repr.size, repr.align);
             arguments.push(SlotArgument { slot, usual: majority(passed.filter(is_known)) });
         }
