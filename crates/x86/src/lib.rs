@@ -58,7 +58,8 @@ pub struct Options {
     pub source_map: bool,
     /// Whether constants that need a register get it before their loop.
     pub loop_constants: bool,
-    /// Whether regalloc2's checker proves each allocation right. That takes long; debug builds do it.
+    /// Whether regalloc2's checker proves each allocation right. The check is slow, so by default only debug
+    /// builds run it.
     pub check_allocation: bool,
 }
 
@@ -104,7 +105,7 @@ pub fn compile_within(module: &Module, options: &Options, budget: &mut Budget) -
     printer.end()
 }
 
-/// What all functions of a module share.
+/// A module, with the tables that all of its functions share.
 struct CompilationUnit<'a> {
     module: &'a Module,
     requests: ModuleRequests<'a>,
@@ -132,7 +133,7 @@ impl<'a> CompilationUnit<'a> {
 /// A function that has a body.
 #[derive(Clone, Copy)]
 struct Definition<'a> {
-    /// Its place among them, which its labels have in them.
+    /// The function's index in the listing, which makes its labels unique: the 3 of `.L3_loop`.
     number: usize,
     symbol: Symbol,
     op: OpRef<'a>,

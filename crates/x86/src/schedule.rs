@@ -14,7 +14,7 @@ use crate::{Assembly, Budget, CompilationUnit, Definition, compile_function, sel
 
 /// A batch ends once it has this many ops.
 const BATCH_OPS: usize = 250_000;
-/// A small function has at most this many operands, and at most so many for each of its ops.
+/// The most operands that a small function has: in all, and for each of its ops.
 const SMALL_OPERANDS: usize = 100_000;
 const SMALL_OPERANDS_PER_OP: usize = 8;
 /// Even a function with no ops counts as having this many, for its prologue and its name.
@@ -22,7 +22,7 @@ const LEAST_OPS: usize = 8;
 /// Large functions leave this much of the budget to the small ones after them.
 const RESERVED_FOR_SMALL: usize = MAX_TEXT_OPERANDS / 2;
 
-/// Towards the limit on a text, so many live-ins count as one operand.
+/// The number of live-ins that count as one operand towards the limit on a text.
 const LIVE_INS_PER_OPERAND: usize = 40;
 
 /// Why a function is not compiled.

@@ -7,7 +7,7 @@ use crate::portability::ForeignLibc;
 use crate::symbols::{Symbol, Symbols};
 
 pub struct Target {
-    /// The C library that the IR expects, unless that is one for x86-64 Linux.
+    /// The C library that the IR expects, if the IR was made for another target than x86-64 Linux.
     pub foreign_libc: Option<ForeignLibc>,
     /// Whether the IR was made for an ELF shared object.
     pub is_shared_object: bool,

@@ -99,7 +99,10 @@ fn hoisting_stops_before_it_spills() {
     let Assembly { listing, diagnostics, .. } = assemble(&text, &mapped()).1;
     let (before, body) = listing.text.split_once("_loop:").unwrap();
     let remarks = |part: &str| {
-        diagnostics.iter().filter(|it| it.severity == Severity::Note && it.message.contains(part)).count()
+        diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == Severity::Note && diagnostic.message.contains(part))
+            .count()
     };
     assert!(remarks("is hoisted") >= 10 && !listing.text.contains("(%rsp)"), "{}", listing.text);
     assert_eq!(
@@ -127,7 +130,7 @@ fn huge_types_cost_no_time() {
     let Assembly { listing, diagnostics, .. } = assemble(text, &mapped()).1;
     assert!(listing.text.len() < 1000 && listing.text.contains("empty:") && listing.text.contains("sevens:"));
     assert_eq!(
-        Vec::from_iter(diagnostics.iter().map(|it| &it.message)),
+        Vec::from_iter(diagnostics.iter().map(|diagnostic| &diagnostic.message)),
         ["cannot compile @copy: its stack frame exceeds 1 GiB"]
     );
 }

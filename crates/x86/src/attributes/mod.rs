@@ -27,7 +27,7 @@ use crate::symbols::{Symbol, Symbols};
 /// What the back end does about one attribute.
 #[derive(Clone)]
 enum Treatment {
-    /// The code is right whether or not anything heeds the attribute. Most of these are promises to an optimiser.
+    /// The code is right whether or not anything heeds the attribute. Most such attributes are promises to an optimiser.
     Harmless,
     /// No function with the attribute is compiled, and no call of one. The text names the attribute.
     Refused(String),
@@ -117,7 +117,11 @@ impl Attributes {
             Attribute::Discardable(key) => requests.add(functions::treat_discardable(op, key)),
             // LLVM too takes a group that is not defined to be empty.
             Attribute::Group(number) => {
-                self.groups.get(&number).into_iter().flatten().for_each(|it| requests.add(it.clone()));
+                self.groups
+                    .get(&number)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|treatment| requests.add(treatment.clone()));
             }
         });
         requests
@@ -130,7 +134,8 @@ fn treat_group(text: &str) -> Vec<Treatment> {
     for attribute in Attribute::split(text) {
         let Attribute::Llvm { name, value } = attribute else { continue };
         let treatment = functions::treat(name, value);
-        let earlier = treatments.iter_mut().find(|it| discriminant(*it) == discriminant(&treatment));
+        let earlier =
+            treatments.iter_mut().find(|earlier| discriminant(*earlier) == discriminant(&treatment));
         match (earlier, treatment) {
             (_, Treatment::Harmless) => {}
             (Some(Treatment::Protect(earlier)), Treatment::Protect(level)) => *earlier = level.max(*earlier),

@@ -1,8 +1,8 @@
 //! The tables of what a module says as a whole: its flags, its assembly, its attributes, and those of its ops
 //! that define no symbol.
 //!
-//! Other named metadata is harmless. So are linker options and dependent libraries, which the GNU linker
-//! does not read.
+//! Other named metadata is harmless. Linker options and dependent libraries are harmless too, since the GNU linker
+//! does not read them.
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::table::Effects;
@@ -75,7 +75,7 @@ impl<'a> ModuleRequests<'a> {
             | "sign-return-address" | "sign-return-address-all" | "sign-return-address-with-bkey" | "target-abi"
             | "ptrauth-elf-got" | "ptrauth-sign-personality" | "float-abi" | "cfguard" | "ehcontguard"
             | "winx64-eh-unwindv2" | "import-call-optimization", _) => {}
-            // These are harmless only while they are switched off.
+            // The next flags are harmless only while they are switched off.
             ("cf-protection-branch" | "cf-protection-return" | "function_return_thunk_extern"
             | "indirect_branch_cs_prefix" | "kcfi", "0") | ("stack-protector-guard", "") => {}
             _ => self.refuse(*span, &format!("the module flag {}", quote_with_value(name, value))),

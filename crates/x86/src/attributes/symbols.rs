@@ -25,7 +25,11 @@ pub fn check_definition(op: OpRef, requests: &Requests) -> Result<(), String> {
     if let Some(attribute) = &requests.refused_in_body {
         return Err(attribute.clone());
     }
-    if op.alignment().max(requests.alignment).is_some_and(|it| !it.is_power_of_two() || it > MAX_ALIGNMENT) {
+    if op
+        .alignment()
+        .max(requests.alignment)
+        .is_some_and(|align| !align.is_power_of_two() || align > MAX_ALIGNMENT)
+    {
         return Err("such an alignment".into());
     }
     match op.linkage() {
@@ -52,7 +56,7 @@ fn check_property(op: OpRef, key: &str) -> Result<(), String> {
         }
         "addr_space" | "address_space" => refused_space(op.int(key)),
         "ll.address_space" => {
-            refused_space(text().trim_matches(|it: char| !it.is_ascii_digit()).parse().ok())
+            refused_space(text().trim_matches(|character: char| !character.is_ascii_digit()).parse().ok())
         }
         "ll.details" => text().split(", ").find_map(refused_detail),
         // Any other metadata may be dropped.

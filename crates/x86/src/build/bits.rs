@@ -28,7 +28,7 @@ impl Builder<'_> {
                 let count = self.count(op, padded);
                 self.int_op_with(Sub, count, whole - width)
             }
-            // A one above the value stops the count there.
+            // A set bit just above the value stops the count at the value's width.
             UnaryOp::TrailingZeros if width < whole => {
                 let stopped = self.int_op_with(Or, padded, 1i128 << width);
                 self.count(op, stopped)
@@ -38,7 +38,7 @@ impl Builder<'_> {
         self.resize(result, width, false)
     }
 
-    /// One half of the pair `high`, `low` after a shift: the high half for one to the left.
+    /// Shifts `high` and `low` as one number. Returns the high half after a left shift, and else the low half.
     pub fn funnel_shift(&mut self, to_left: bool, high: Int, low: Int, amount: Int) -> Int {
         let width = high.width;
         if matches!(width, 32 | 64) && high.low == low.low {
@@ -53,7 +53,7 @@ impl Builder<'_> {
             return kept;
         }
         let amount = self.int_op_with(RemU, amount, width);
-        // In two steps, since the whole width is too far for one.
+        // The entering bits are shifted in two steps, since a shift by the whole width is undefined.
         let rest = self.int_op(Sub, amount.like((width - 1).into()), amount);
         let entering = self.int_op_with(away, entering, 1);
         let kept = self.int_op(towards, kept, amount);
@@ -61,7 +61,7 @@ impl Builder<'_> {
         self.int_op(Or, kept, entering)
     }
 
-    /// The value has 32, 64 or 128 bits.
+    /// Counts the ones, leading zeros or trailing zeros of a value of 32, 64 or 128 bits.
     fn count(&mut self, op: UnaryOp, value: Int) -> Int {
         if !value.is_wide() {
             return if op == UnaryOp::CountOnes {
@@ -81,7 +81,7 @@ impl Builder<'_> {
         self.select_int(goes_on, in_both, in_first)
     }
 
-    /// A scan gives the position of the first one that it meets, and sets "equal" if there is none.
+    /// A scan gives the position of the first set bit that it meets, and sets "equal" if there is none.
     fn count_zeros(&mut self, op: UnaryOp, value: Int) -> Int {
         let size = Size::computing(value.width);
         let width = i64::from(value.width);
@@ -107,7 +107,7 @@ impl Builder<'_> {
         self.int_op_with(ShrU, sums, value.width - 8)
     }
 
-    /// The value has 32, 64 or 128 bits.
+    /// Reverses the bytes of a value of 32, 64 or 128 bits, and with `within_bytes` the bits of each byte too.
     fn reverse(&mut self, value: Int, within_bytes: bool) -> Int {
         if value.is_wide() {
             let [low, high] =

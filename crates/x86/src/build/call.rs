@@ -19,13 +19,13 @@ pub struct Argument {
 pub struct Callee {
     pub address: Part,
     pub is_variadic: bool,
-    /// Like `setjmp`.
+    /// Whether the function may return twice, as `setjmp` does.
     pub returns_twice: bool,
     /// Whether the call goes through the global offset table, and not through a stub that binds it lazily.
     pub binds_eagerly: bool,
 }
 
-/// What the function keeps of how it was called.
+/// What the function must remember of its own arguments, for `va_start` and for returning.
 #[derive(Default)]
 pub(super) struct Entry {
     result_cells: Option<Part>,
@@ -45,7 +45,7 @@ const VA_LIST: [Piece; 4] = [
 ];
 
 impl Callee {
-    /// A function about which there is nothing special.
+    /// An ordinary function at this address.
     pub fn at(address: Part) -> Self {
         Self { address, is_variadic: false, returns_twice: false, binds_eagerly: false }
     }
@@ -75,7 +75,8 @@ impl Builder<'_> {
             return self.load_all(cells, &result_cells(results));
         };
         let mut taken = ArgumentAllocator::default();
-        let locations: SmallVec<[_; 8]> = arguments.iter().map(|it| taken.place(it.passing)).collect();
+        let locations: SmallVec<[_; 8]> =
+            arguments.iter().map(|argument| taken.place(argument.passing)).collect();
         // The stack comes first, since a copy to it may be a call itself.
         for (argument, &location) in arguments.iter().zip(&locations) {
             if let Location::Stack(offset) = location {
@@ -218,7 +219,7 @@ impl Builder<'_> {
             Scalar::Int(_) => (VA_LIST[0], 8, SAVED_FLOATS),
             Scalar::Float(_) => (VA_LIST[1], 16, SAVE_AREA_BYTES),
         };
-        let [used, on_stack, save_area] = [field, VA_LIST[2], VA_LIST[3]].map(|it| self.load(list, it));
+        let [used, on_stack, save_area] = [field, VA_LIST[2], VA_LIST[3]].map(|piece| self.load(list, piece));
         let used = self.resize(Int::narrow(used, 32), 64, false);
         let is_saved = self.compare(IntPredicate::Ult, used, used.like(end.into()));
         let saved = self.index(save_area, used.low, 1);
@@ -231,7 +232,7 @@ impl Builder<'_> {
         self.load(address, Piece::new(scalar, 0))
     }
 
-    /// This comes before anything is allocated, so it can name the registers.
+    /// Fills the register save area. No virtual register is live yet, so the code can name physical ones.
     fn save_argument_registers(&mut self) -> Part {
         let area = self.slot(SAVE_AREA_BYTES, 16);
         let ints = INT_ARGUMENTS.map(|register| (Opcode::Mov, Size::Quad, register));

@@ -9,7 +9,7 @@ use super::value_parts::wrap;
 use super::{Builder, Computed, Int, Part, Scalar};
 use crate::machine::{Arg, Cond, Opcode, Size};
 
-/// An instruction that only sets the flags, and a question about them.
+/// An instruction that only sets the flags, and the condition to read from them.
 #[derive(Clone, Copy)]
 pub(super) struct Test {
     opcode: Opcode,
@@ -26,7 +26,7 @@ impl Test {
 }
 
 impl Builder<'_> {
-    /// Gives an `i1`.
+    /// Compares two integers, and returns the outcome as an `i1`.
     pub fn compare(&mut self, predicate: IntPredicate, left: Int, right: Int) -> Part {
         use IntPredicate::*;
         let (cond, mirrored, signed) = match predicate {
@@ -74,7 +74,7 @@ impl Builder<'_> {
         self.outcome(Test { opcode: Opcode::Cmp, size, left, right, cond })
     }
 
-    /// Gives an `i1`.
+    /// Compares two floats, and returns the outcome as an `i1`.
     pub fn compare_floats(&mut self, predicate: FloatPredicate, left: Part, right: Part, size: Size) -> Part {
         use FloatPredicate::*;
         // A NaN sets the flags for "below", "equal" and "parity" all at once.
@@ -140,7 +140,7 @@ impl Builder<'_> {
         self.test_in(condition).unwrap_or(lowest_bit(condition))
     }
 
-    /// Runs the test. Returns what to ask the flags.
+    /// Emits the test's instruction. Returns the condition to read from the flags.
     pub(super) fn set_flags(&mut self, Test { opcode, size, left, right, cond }: Test) -> Cond {
         let left = self.reg(left, size);
         let right = self.source(right, size);

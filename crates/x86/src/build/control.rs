@@ -31,7 +31,7 @@ impl Builder<'_> {
         self.end_block(Opcode::Jump, &[target]);
     }
 
-    /// Neither target may have parameters.
+    /// Ends the block with a conditional branch. Neither target may have parameters.
     pub fn branch(&mut self, condition: Part, if_true: Block, if_false: Block) {
         if let Part::Int(known) = condition {
             return self.jump([if_false, if_true][known as usize & 1], &[]);
@@ -40,7 +40,7 @@ impl Builder<'_> {
         self.end_block(Opcode::Branch(cond), &[if_true, if_false]);
     }
 
-    /// Goes to `target` if the condition holds, and else on in a new block.
+    /// Goes to `target` if the condition holds, and otherwise continues in a new block.
     pub fn branch_away(&mut self, condition: Part, target: Block) {
         let next = self.new_block();
         self.branch(condition, target, next);
@@ -57,7 +57,7 @@ impl Builder<'_> {
         self.volatile(|builder| builder.emit(Opcode::Stop, Size::Quad, &[]));
     }
 
-    /// What follows, up to [`Self::close_loop`], runs with a counter from zero to below `count`.
+    /// The code that follows, up to [`Self::close_loop`], runs with a counter from zero to below `count`.
     pub fn open_loop(&mut self, count: Part) -> CountedLoop {
         let header = self.new_block();
         let exit = self.new_block();

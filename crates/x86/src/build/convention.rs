@@ -5,29 +5,29 @@ use regalloc2::PReg;
 use super::{Piece, Scalar};
 use crate::machine::registers::{FLOAT_ARGUMENTS, FLOAT_RESULTS, INT_ARGUMENTS, INT_RESULTS};
 
+/// How one argument is passed.
 #[derive(Clone, Copy)]
 pub enum Passing {
+    /// A scalar, in a register while one is left.
     Piece(Piece),
     /// The memory that a pointer points at, copied to the stack.
-    Copy {
-        size: u64,
-        align: u64,
-    },
+    Copy { size: u64, align: u64 },
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Location {
     Reg(PReg),
-    /// So many bytes above the stack pointer at the call.
+    /// An offset in bytes from the stack pointer at the call.
     Stack(u64),
 }
 
-/// What the arguments so far have taken.
+/// Gives the arguments their locations in order. The fields count the registers and stack bytes taken so far.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ArgumentAllocator {
     pub ints: usize,
     pub floats: usize,
     pub stack: u64,
+    /// Whether the low half of a wide integer has just gone to the stack, so that the high half must follow.
     pair_is_on_stack: bool,
 }
 

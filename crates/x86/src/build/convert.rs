@@ -26,7 +26,7 @@ impl Builder<'_> {
     pub fn float_to_int(&mut self, float: Part, size: Size, width: u32, signed: bool) -> Int {
         match width + u32::from(!signed) {
             needed @ ..=64 => Int::narrow(self.truncate(float, size, Size::computing(needed)), width),
-            // From 2^63 on, the conversion gives the top bit alone. Then that of the rest is added.
+            // From 2^63 on, the conversion gives the top bit alone. The conversion of the rest is added to that.
             _ if width == 64 => {
                 let rest = self.float_op(FloatOp::Sub, &[float, Part::float(2f64.powi(63), size)], size);
                 let [small, rest] = [float, rest].map(|float| self.truncate(float, size, Size::Quad));
@@ -67,7 +67,7 @@ impl Builder<'_> {
         self.produce_float(Opcode::MovBits, size, source).into()
     }
 
-    /// The value has 32 or 64 bits.
+    /// Converts a signed integer of 32 or 64 bits.
     fn signed_to_float(&mut self, value: Int, size: Size) -> Part {
         match value.known(true) {
             Some(known) => Part::Float(eval::float::from_signed(known, size.bits()).bits() as u64, size),
@@ -79,7 +79,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A value with the top bit is halved, keeping its lowest bit for the rounding, and then doubled.
+    /// A value whose top bit is set is halved, keeping its lowest bit for the rounding, and then doubled.
     fn unsigned_word_to_float(&mut self, value: Int, size: Size) -> Part {
         let half = self.int_op_with(IntOp::ShrU, value, 1);
         let odd = self.int_op_with(IntOp::And, value, 1);

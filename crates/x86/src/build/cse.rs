@@ -1,4 +1,9 @@
-//! Reusing what the code just before has computed. Unoptimised IR works out the same index again and again.
+//! Common subexpression elimination, done while the code is built, since unoptimised IR computes the same index again
+//! and again.
+//!
+//! This is local value numbering with a cache of fixed size. The cache holds within an extended basic block: a chain of
+//! blocks in which each is the only predecessor of the next. To empty the cache, the builder starts a new *generation*,
+//! and the entries of older generations are ignored.
 
 use phiground_ir::table::IntOp;
 
@@ -7,7 +12,7 @@ use crate::machine::{Block, Size};
 
 const CAPACITY: usize = 64;
 
-/// What, with its two operands, makes a result.
+/// An operation, apart from its two operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Recipe {
     Int(u8, u32),
@@ -15,15 +20,21 @@ pub(super) enum Recipe {
     Index { scale: i64 },
 }
 
+/// An operation with its left and right operands.
 type Key = (Recipe, Part, Part);
-/// An era, a key and its result.
-type Entry = (u32, Key, Part);
 
-/// A cache with two entries at each position, so that its cost is fixed. An entry counts only in the era that made it.
+#[derive(Clone, Copy)]
+struct Entry {
+    generation: u32,
+    key: Key,
+    result: Part,
+}
+
+/// A two-way set-associative cache, so that a lookup takes constant time.
 pub(super) struct CseCache {
     entries: Box<[[Option<Entry>; 2]; CAPACITY]>,
-    era: u32,
-    /// The block in which the entries of this era are available.
+    generation: u32,
+    /// The block in which the entries of this generation are available.
     block: Option<Block>,
 }
 
@@ -33,8 +44,9 @@ impl Recipe {
     }
 }
 
-/// A library's hash would differ between 32 and 64 bits, and with it the listing in a browser.
-fn position((recipe, left, right): Key) -> usize {
+/// Hashes a key. A library's hash would differ between 32-bit and 64-bit hosts, and a browser would then print
+/// another listing than the command line.
+fn set_index((recipe, left, right): Key) -> usize {
     let [left, right] = [left, right].map(|part| match part {
         Part::Reg(reg) => reg.vreg(),
         Part::Int(value) => value as usize,
@@ -47,30 +59,30 @@ fn position((recipe, left, right): Key) -> usize {
 
 impl Default for CseCache {
     fn default() -> Self {
-        Self { entries: Box::new([[None; 2]; CAPACITY]), era: 0, block: None }
+        Self { entries: Box::new([[None; 2]; CAPACITY]), generation: 0, block: None }
     }
 }
 
 impl Builder<'_> {
-    /// What `compute` gives, without running it if it has just been run for the same key.
+    /// Returns the cached result for `key`, or else runs `compute` and caches what it returns.
     #[inline]
     pub(super) fn reuse(&mut self, key: Key, compute: impl FnOnce(&mut Self) -> Part) -> Part {
         if self.cse.block.replace(self.block) != Some(self.block) {
-            self.cse.era += 1;
+            self.cse.generation += 1;
         }
-        let era = self.cse.era;
-        let position = position(key);
-        let mut entries = self.cse.entries[position].iter().flatten();
-        if let Some(&(.., result)) = entries.find(|entry| (entry.0, entry.1) == (era, key)) {
-            return result;
+        let generation = self.cse.generation;
+        let set = set_index(key);
+        let mut entries = self.cse.entries[set].iter().flatten();
+        if let Some(entry) = entries.find(|entry| entry.generation == generation && entry.key == key) {
+            return entry.result;
         }
         let result = compute(self);
-        let entries = &mut self.cse.entries[position];
-        *entries = [Some((era, key, result)), entries[0]];
+        let entries = &mut self.cse.entries[set];
+        *entries = [Some(Entry { generation, key, result }), entries[0]];
         result
     }
 
-    /// Goes on in a block. If the current one is the only way there, its results stay available.
+    /// Makes `block` the current block. If the old one is its only predecessor, the cached results stay available.
     pub fn continue_in(&mut self, block: Block, is_only_predecessor: bool) {
         if is_only_predecessor && self.cse.block == Some(self.block) {
             self.cse.block = Some(block);
@@ -78,7 +90,7 @@ impl Builder<'_> {
         self.block = block;
     }
 
-    /// To keep a result across a call would cost more than to compute it again.
+    /// Forgets all results. A call does this, since keeping a result across it costs more than computing it again.
     pub(super) fn clear_cse_cache(&mut self) {
         self.cse.block = None;
     }

@@ -1,4 +1,5 @@
-//! Integer operations that are made of simpler ones, and so are written once for every width.
+//! Integer operations that x86-64 has no instruction for. Each is expanded into simpler operations, and so is written
+//! once for every width.
 
 use phiground_ir::table::IntOp::{self, *};
 use phiground_ir::table::{CheckedOp, IntPredicate};
@@ -7,6 +8,7 @@ use super::{Builder, Int, Part};
 use crate::machine::{Cond, Opcode, Size};
 
 impl Builder<'_> {
+    /// The minimum or the maximum, as `op` says.
     pub(super) fn extremum(&mut self, op: IntOp, left: Int, right: Int) -> Int {
         let prefers_left = match op {
             MinS => IntPredicate::Slt,
@@ -38,7 +40,7 @@ impl Builder<'_> {
         self.extremum(MaxS, value, negated)
     }
 
-    /// -1, 0 or 1.
+    /// Returns -1, 0 or 1, as `left` is less than, equal to or greater than `right`.
     pub fn three_way(&mut self, left: Int, right: Int, signed: bool, width: u32) -> Int {
         let above = if signed { IntPredicate::Sgt } else { IntPredicate::Ugt };
         let [above, below] = [(left, right), (right, left)].map(|(left, right)| {
@@ -64,7 +66,7 @@ impl Builder<'_> {
         (Int::narrow(product.low, width), Int::narrow(high.low, width))
     }
 
-    /// With the left factor moved to the top of 128 bits, the high half is that of a 256-bit product.
+    /// With the left factor moved to the top of 128 bits, the result is the high half of a 256-bit product.
     fn wide_high_half(&mut self, left: Int, right: Int, signed: bool) -> Int {
         let width = left.width;
         let left = self.int_op_with(Shl, Int { width: 128, ..left }, 128 - width);
@@ -80,10 +82,12 @@ impl Builder<'_> {
         let highest = product_plus(left.high, right.high, first.high);
         let mut high = self.int_op(Add, highest, word(second.high));
         // Read as unsigned, a negative factor is 2^128 too large.
-        for (factor, other) in [(left, right), (right, left)].into_iter().filter(|_| signed) {
-            let sign = self.int_op_with(ShrS, factor, 127);
-            let excess = self.int_op(And, sign, other);
-            high = self.int_op(Sub, high, excess);
+        if signed {
+            for (factor, other) in [(left, right), (right, left)] {
+                let sign = self.int_op_with(ShrS, factor, 127);
+                let excess = self.int_op(And, sign, other);
+                high = self.int_op(Sub, high, excess);
+            }
         }
         Int { width, ..high }
     }
@@ -106,7 +110,7 @@ impl Builder<'_> {
                 (sum, self.compare(IntPredicate::Ult, sum, left))
             }
             CheckedOp::SubU => (self.int_op(Sub, left, right), self.compare(IntPredicate::Ult, left, right)),
-            // The result moved from `left` in the wrong direction.
+            // A signed sum or difference has overflowed if it lies on the wrong side of `left`.
             CheckedOp::AddS | CheckedOp::SubS => {
                 let adds = op == CheckedOp::AddS;
                 let result = self.int_op(if adds { Add } else { Sub }, left, right);
@@ -127,6 +131,7 @@ impl Builder<'_> {
         }
     }
 
+    /// The result, or the nearest limit of the type if the result overflows.
     pub fn saturating(&mut self, op: CheckedOp, left: Int, right: Int) -> Int {
         let (result, wrapped) = self.overflowing(op, left, right);
         let limit = match op {

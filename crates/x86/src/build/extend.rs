@@ -1,4 +1,4 @@
-//! Changing the width of integers. Cutting costs nothing, and neither does an extension that the
+//! Changing the width of integers. Truncation costs nothing, and neither does an extension that the
 //! instruction which made the value has done already.
 
 use phiground_ir::table::IntOp;
@@ -18,6 +18,7 @@ pub(super) struct Extension {
 }
 
 impl Builder<'_> {
+    /// Truncates or extends an integer to `width` bits.
     pub fn resize(&mut self, value: Int, width: u32, signed: bool) -> Int {
         if let Some(known) = value.known(signed) {
             return Int::constant(known, width);
@@ -69,7 +70,9 @@ impl Builder<'_> {
         };
         let to = if signed { size.bits() as u8 } else { 64 };
         self.facts[result.vreg()].extension = Some(Extension { signed, from: width as u8, to });
-        self.facts[result.vreg()].meaning = self.test_in(part).map(Computed::Test).filter(|_| width == 1);
+        if width == 1 {
+            self.facts[result.vreg()].meaning = self.test_in(part).map(Computed::Test);
+        }
         result.into()
     }
 

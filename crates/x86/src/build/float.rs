@@ -1,4 +1,4 @@
-//! Floating-point arithmetic, in SSE2. What that lacks comes from the C library.
+//! Floating-point arithmetic, in SSE2. What SSE2 lacks comes from the C library.
 
 use phiground_ir::table::{FloatOp, FloatPredicate, IntOp, IntPredicate, MathOp};
 
@@ -26,7 +26,7 @@ impl Builder<'_> {
         self.combine(opcode, size, operands[0], operands[1])
     }
 
-    /// A function that takes floats of one size, and gives one.
+    /// Computes a math function whose operands and result are floats of one size.
     pub fn math(&mut self, op: MathOp, operands: &[Part], size: Size) -> Part {
         let magnitude = Scalar::Float(size).constant(u64::MAX >> (65 - size.bits()));
         match op {
@@ -100,7 +100,7 @@ impl Builder<'_> {
             FloatOp::Minimum => (FloatPredicate::Olt, Opcode::OrFloat),
             _ => (FloatPredicate::Ogt, Opcode::AndFloat),
         };
-        // Equal operands may be zeros of either sign, and a sum with a NaN is one.
+        // Equal operands may be zeros of either sign, and a sum with a NaN is a NaN.
         let if_equal = self.bitwise(merge_signs, left, right, size);
         let if_unordered = self.combine(Opcode::AddFloat, size, left, right);
         let cases =
@@ -111,14 +111,14 @@ impl Builder<'_> {
         })
     }
 
-    /// These instructions would read 16 aligned bytes from memory, so both operands are registers.
+    /// The bitwise instructions would read 16 aligned bytes from memory, so both operands are registers.
     fn bitwise(&mut self, opcode: Opcode, left: Part, right: Part, size: Size) -> Part {
         let right = Arg::read(self.reg(right, size), size);
         self.update(opcode, size, left, &[right]).into()
     }
 }
 
-/// The reciprocal of a constant power of two, if that is as normal in an `f32`.
+/// The reciprocal of a constant power of two, if the reciprocal is a normal number even as an `f32`.
 fn exact_reciprocal(divisor: Part) -> Option<Part> {
     let Part::Float(bits, size) = divisor else { return None };
     let value = if size == Size::Long { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };

@@ -20,7 +20,7 @@ impl Builder<'_> {
         self.symbols.library(name).is_some()
     }
 
-    /// If the call cannot be made, [`Self::finish`] fails.
+    /// Calls a function of the library. If the call cannot be made, [`Self::finish`] fails.
     pub fn call_library(&mut self, name: &str, arguments: &[Argument], results: &[Piece]) -> Parts {
         let Some(symbol) = self.symbols.library(name) else {
             self.unreachable.get_or_insert(Unreachable { name: name.into(), span: self.origin });

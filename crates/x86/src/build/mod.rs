@@ -1,6 +1,6 @@
 //! Writing machine code: the arithmetic, memory accesses and calls that selection is made of.
 //!
-//! The builder knows nothing of the source IR. It works on [`Part`]s, which take a register only when an
+//! The builder knows nothing of the source's ops. It works on [`Part`]s, which take a register only when an
 //! instruction needs them in one, and it remembers [`Facts`] about each register, from which later
 //! instructions fold addresses and comparisons and drop extensions. It writes each instruction at once;
 //! those that folding leaves unused go when dead code is removed.
@@ -49,7 +49,7 @@ pub struct Builder<'a> {
     pub origin: Span,
     /// The edge of the source IR that new instructions take, if any.
     pub edge: Option<Edge>,
-    /// The registers that constants were put in. Whoever wants to name them empties it.
+    /// The registers that constants were put in since the selector last took them for the source map.
     pub materialised: Vec<(VReg, Part)>,
     facts: Vec<Facts>,
     cse: cse::CseCache,
@@ -71,18 +71,19 @@ struct Facts {
     meaning: Option<Computed>,
 }
 
+/// How a register was computed, so that a user of the register can fold the computation into itself.
 #[derive(Clone, Copy)]
 enum Computed {
     /// All 64 bits are this sum.
     Sum(Address),
-    /// All 64 bits are those of the part under this mask.
+    /// All 64 bits are the `and` of this part and this mask.
     Masked(Part, i64),
     /// The lowest bit is the outcome of this test.
     Test(compare::Test),
 }
 
 impl<'a> Builder<'a> {
-    /// `ops` says about how much code there will be.
+    /// `ops` is an estimate of the number of ops, by which the builder reserves memory.
     pub fn new(symbols: &'a Symbols, rules: CodeRules, origin: Span, ops: usize) -> Self {
         let mut function = Function {
             args: Vec::with_capacity(2 * ops),
@@ -198,7 +199,7 @@ impl<'a> Builder<'a> {
         Arg::implied_read(self.reg(part, size), at, size)
     }
 
-    /// A register whose low `size` bytes are the part. This leaves the flags alone.
+    /// A register whose low `size` bytes are the part. Putting the part there leaves the flags alone.
     #[inline]
     fn reg(&mut self, part: Part, size: Size) -> VReg {
         match part {

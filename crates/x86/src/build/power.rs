@@ -6,7 +6,7 @@ use super::{Builder, Int, Part, Scalar};
 use crate::machine::Size;
 
 impl Builder<'_> {
-    /// Both have at most 64 bits.
+    /// The base and the exponent have at most 64 bits.
     pub fn int_power(&mut self, base: Int, exponent: Int) -> Int {
         let base = self.resize(base, 64, true);
         let multiply = |builder: &mut Self, left, right| builder.word_op(IntOp::Mul, left, right);
@@ -30,6 +30,7 @@ impl Builder<'_> {
         self.select(is_negative, reciprocal, power, scalar)
     }
 
+    /// Emits the loop that raises `base` to the absolute value of the exponent.
     fn power_of_magnitude(
         &mut self,
         base: Part,
@@ -42,7 +43,7 @@ impl Builder<'_> {
         let magnitude = self.absolute(exponent).low;
         let header = self.new_block();
         let exit = self.new_block();
-        let [product, square, bits] = [scalar, scalar, Scalar::WORD].map(|it| self.add_parameter(header, it));
+        let [product, square, bits] = [scalar, scalar, Scalar::WORD].map(|ty| self.add_parameter(header, ty));
         self.jump(header, &[(one, scalar), (base, scalar), (magnitude, Scalar::WORD)]);
         self.block = header;
         let is_done = self.compare(IntPredicate::Eq, Int::word(bits), Int::word(Part::ZERO));

@@ -37,7 +37,7 @@ impl Builder<'_> {
         self.align_up(Part::Address(Base::Slot(slot), 0), align)
     }
 
-    /// New memory each time that this code runs.
+    /// Lowers the stack pointer, and so gives new memory each time that this code runs.
     pub fn allocate_on_stack(&mut self, size: Part, align: u64) -> Part {
         if let Part::Int(known) = size {
             self.count_in_frame(known as u64);
@@ -61,8 +61,9 @@ impl Builder<'_> {
 
     /// Touches the stack before the first step, since the prologue may have left most of a page untouched.
     fn lower_stack_with_probes(&mut self, bytes: Part, interval: i64) {
-        let probe =
-            |builder: &mut Self| builder.volatile(|it| it.emit(Opcode::Or, Size::Quad, &Arg::stack_probe()));
+        let probe = |builder: &mut Self| {
+            builder.volatile(|builder| builder.emit(Opcode::Or, Size::Quad, &Arg::stack_probe()))
+        };
         let each_page = self.new_block();
         let last_step = self.new_block();
         let remaining = self.add_parameter(each_page, Scalar::WORD);
@@ -89,6 +90,7 @@ impl Builder<'_> {
         self.restores_stack = true;
     }
 
+    /// Returns the function that has been built. Restores of a stack pointer that never moves are dropped.
     pub fn finish(mut self) -> Result<Function, BuildFailure> {
         if self.frame_bytes > MAX_FRAME_BYTES {
             return Err(BuildFailure::FrameTooLarge);

@@ -7,13 +7,13 @@ use rustc_hash::FxBuildHasher;
 use super::{Builder, Int};
 use crate::machine::{Address, Arg, Block, Literal, Opcode, Size};
 
-/// Up to so many cases are tested one by one.
+/// The most cases that are tested one by one.
 const MAX_CHAIN: usize = 3;
-/// A table has at most so many entries for each case.
+/// The most entries that a jump table may have for each case.
 const MAX_SPREAD: u128 = 8;
 
 impl Builder<'_> {
-    /// No target may have parameters. Of two equal cases, the first counts.
+    /// Ends the block with a switch. No target may have parameters. Of two equal cases, the first counts.
     pub fn switch(&mut self, selector: Int, mut cases: Vec<(i128, Block)>, default: Block) {
         for (value, _) in &mut cases {
             *value = selector.like(*value).known(true).unwrap_or(*value);
@@ -33,9 +33,10 @@ impl Builder<'_> {
             } else {
                 let (lower, upper) = cases.split_at(cases.len() / 2);
                 let is_lower = self.compare(IntPredicate::Slt, selector, selector.like(upper[0].0));
-                let blocks = (self.new_block(), self.new_block());
-                self.branch(is_lower, blocks.0, blocks.1);
-                pending.extend([(blocks.1, upper), (blocks.0, lower)]);
+                let lower_block = self.new_block();
+                let upper_block = self.new_block();
+                self.branch(is_lower, lower_block, upper_block);
+                pending.extend([(upper_block, upper), (lower_block, lower)]);
             }
         }
         // Not every target is reached through the block that came last.

@@ -1,4 +1,8 @@
 //! What the builder computes with.
+//!
+//! A value of the source is split into *parts* that each fit one register: an `i128` has two, and a struct has those of
+//! its members. A [`Part`] is the part itself, a [`Scalar`] is its type, and a [`Piece`] is its type together with its
+//! offset when the whole value lies in memory.
 
 use regalloc2::{RegClass, VReg};
 use smallvec::SmallVec;
@@ -30,11 +34,11 @@ pub enum Scalar {
 pub struct Piece {
     pub scalar: Scalar,
     pub offset: u64,
-    /// Whether it is the low half of a wide integer. A call keeps the halves together.
+    /// Whether the piece is the low half of a wide integer. A call keeps the halves together.
     pub starts_pair: bool,
 }
 
-/// An integer of 1 to 128 bits. `high` counts only above 64.
+/// An integer of 1 to 128 bits. `high` has a meaning only if the width is over 64.
 #[derive(Clone, Copy, Debug)]
 pub struct Int {
     pub low: Part,
@@ -92,7 +96,7 @@ impl Scalar {
         }
     }
 
-    /// The size of the instructions that move it between registers.
+    /// The size of the instructions that move such a part between registers.
     #[inline]
     pub fn size(self) -> Size {
         match self {

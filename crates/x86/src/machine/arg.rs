@@ -22,18 +22,19 @@ pub enum Arg {
     Label(Block),
 }
 
-/// A register. Before allocation, `at` is set only where the instruction demands that one; afterwards it
-/// always is. A reserved register, such as the stack pointer, holds no virtual one.
+/// A register operand, both before and after allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg {
+    /// The virtual register. A reserved register, such as the stack pointer, has none.
     pub holds: Option<VReg>,
+    /// The physical register. Before allocation, only a fixed-register constraint sets it.
     pub at: Option<PReg>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Read,
-    /// Read where the instruction could read memory instead: a spill slot, or a folded load.
+    /// The register is read, but memory would do as well: a spill slot, or a folded load.
     ReadAny,
     Write,
     /// The target of a two-address instruction, which starts as a copy of this other register.
@@ -64,7 +65,7 @@ pub enum Base {
     Slot(Slot),
     /// The function's own stack arguments.
     Incoming,
-    /// The stack arguments of the calls that it makes.
+    /// The stack arguments of the calls that the function makes.
     Outgoing,
     /// The lowest byte of the stack that no call's arguments overwrite.
     AboveOutgoing,
@@ -128,7 +129,7 @@ impl Arg {
         [Self::Memory(Address::at(super::registers::RSP, 0), Size::Quad), Self::Immediate(0)]
     }
 
-    /// Takes away the choice of memory, once another argument has it.
+    /// Forbids memory in place of this register, since an instruction can have only one memory operand.
     pub fn demand_register(&mut self) {
         if let Self::Reg { role: role @ Role::ReadAny, .. } = self {
             *role = Role::Read;
@@ -142,7 +143,7 @@ impl Arg {
         Self::Immediate(value << unused >> unused)
     }
 
-    /// Visits each register with its role. Those of an address are read.
+    /// Visits each register with its role. The registers of an address count as read.
     #[inline]
     pub fn for_each_reg(&mut self, mut visit: impl FnMut(&mut Reg, Role)) {
         match self {
@@ -239,13 +240,13 @@ impl Size {
         }
     }
 
-    /// The size to compute in. Narrower ones would write only a part of a register, which is slow.
+    /// The size to compute in. A narrower size would write only a part of a register, which is slow.
     #[inline]
     pub fn computing(width: u32) -> Self {
         if width <= 32 { Self::Long } else { Self::Quad }
     }
 
-    /// Cuts `bytes` into accesses of at most this size, the largest first. Gives each with its offset.
+    /// Cuts `bytes` into accesses of at most this size, the largest first. Returns each with its offset.
     pub fn chunks(self, bytes: u32) -> impl Iterator<Item = (u32, Self)> {
         let mut offset = 0;
         std::iter::from_fn(move || {

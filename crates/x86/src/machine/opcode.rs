@@ -3,16 +3,17 @@
 /// How a mnemonic is made from its stem.
 #[derive(Clone, Copy)]
 pub enum Spelling {
-    /// The stem alone.
+    /// The mnemonic is the stem alone.
     Plain,
     /// AT&T syntax adds a letter for the size.
     Sized,
     /// Both syntaxes add `ss` or `sd`.
     Scalar,
-    /// The printer knows how.
+    /// The printer has a case of its own for the opcode.
     Irregular,
 }
 
+/// What an instruction does with the flags register.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flags {
     Keeps,
@@ -84,7 +85,7 @@ opcodes! {
     MovFloat        "mov"    Scalar    Keeps;
     MovAligned      "movaps" Plain     Keeps;
     MovUnaligned    "movups" Plain     Keeps;
-    /// Between a general register and a vector register.
+    /// Moves bits between a general register and a vector register.
     MovBits         ""       Irregular Keeps;
     /// Becomes `xorps` of a register with itself, once it has one.
     ZeroFloat       ""       Plain     Keeps;
@@ -102,7 +103,7 @@ opcodes! {
     FloatToInt      "cvtt"   Irregular Keeps;
     ResizeFloat     "cvt"    Irregular Keeps;
 
-    /// Defines the registers that the arguments arrive in. It has no text.
+    /// Defines the registers that the arguments arrive in. The listing has no line for this pseudo-instruction.
     Arguments       ""       Plain     Keeps;
     Push            "push"   Sized     Keeps;
     Pop             "pop"    Sized     Keeps;
@@ -119,7 +120,7 @@ opcodes! {
     /// A trap that does not end its block.
     Stop            "ud2"    Plain     Keeps;
 
-    /// The last three are directives for the unwind table. This one names the canonical frame address.
+    /// The first of three directives for the unwind table: it names the canonical frame address.
     CfiFrameAddress ".cfi_def_cfa" Plain Keeps;
     /// The canonical frame address is at a new distance from the same register.
     CfiFrameOffset  ".cfi_def_cfa_offset" Plain Keeps;
@@ -138,7 +139,7 @@ impl Opcode {
         matches!(self.flags(), Flags::Sets | Flags::ReadsAndSets)
     }
 
-    /// Whether the flags are live before the instruction, given whether they are after it.
+    /// Whether the flags are live before the instruction, given whether they are live after it.
     #[inline]
     pub fn needs_flags(self, live_after: bool) -> bool {
         self.reads_flags() || (live_after && !self.sets_flags())

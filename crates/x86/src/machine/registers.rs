@@ -25,7 +25,7 @@ pub const BASE_POINTER: PReg = general(3);
 pub const R10: PReg = general(10);
 /// Holds no argument and no result, so it is free around a direct call.
 pub const R11: PReg = general(11);
-/// Carries 16 bytes of a copy at a time. It is never allocated, so a spill slot needs only 8.
+/// Carries 16 bytes of a copy at a time. The register is never allocated, so a spill slot needs only 8.
 pub const COPY_BUFFER: PReg = xmm(15);
 
 pub const INT_ARGUMENTS: [PReg; 6] = [RDI, RSI, RDX, RCX, general(8), general(9)];
@@ -54,7 +54,7 @@ const fn set(ints: u16, floats: u16) -> PRegSet {
     set
 }
 
-/// What the allocator may hand out. It takes a register that must be saved only when it has no other.
+/// The registers that the allocator may hand out. The allocator takes a callee-saved one only as a last resort.
 pub fn environment(reserved: PRegSet) -> MachineEnv {
     let mut saved = CALLEE_SAVED;
     reserved.into_iter().for_each(|register| saved.remove(register));

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use crate::symbols::prototypes;
 
 /// The names that the GNU C library exports, and a few that only other systems have. A name that ends in `*`
-/// stands for all that go on after that underscore, and one that ends in `~` for its twins of each float type.
+/// stands for all that go on after that underscore, and one that ends in `~` for its variants of each float type.
 const LIBRARY_NAMES: &str = include_str!("library-names.txt");
 const FLOAT_SUFFIXES: &[&str] = &["", "f", "l", "f32", "f64", "f128", "f32x", "f64x"];
 /// The C library's variables that have one type and one meaning on every target.
@@ -51,7 +51,7 @@ impl ForeignLibc {
             (System::Windows, "_ZdlPvy") => "_ZdlPvm",
             (System::Windows, "_ZdaPvy") => "_ZdaPvm",
             (System::Windows, _) => {
-                name.strip_prefix("__mingw_").filter(|it| takes_format(it)).unwrap_or(name)
+                name.strip_prefix("__mingw_").filter(|stem| takes_format(stem)).unwrap_or(name)
             }
             (System::Other | System::OtherUnix, _) => name,
         }
@@ -141,7 +141,7 @@ impl ForeignLibc {
             "rand" | "clock" | "setvbuf" => matches!(self.system, System::Windows | System::OtherUnix),
             // Apple's type information marks some names in a way that only its own library knows.
             "__dynamic_cast" | "__cxa_throw" => self.system == System::Apple && !self.has_our_convention,
-            // These take a `va_list`.
+            // The functions that take a `va_list` need our convention.
             _ => {
                 takes_format(name)
                     && name.trim_start_matches('_').starts_with('v')
@@ -179,7 +179,7 @@ fn is_standard_cpp(name: &str) -> bool {
     if name.starts_with('?') {
         // In Microsoft's mangling, the short names are `new`, `delete` and their forms for arrays.
         return name.contains("std@@")
-            || ["??2@", "??3@", "??_U@", "??_V@"].iter().any(|it| name.starts_with(it));
+            || ["??2@", "??3@", "??_U@", "??_V@"].iter().any(|prefix| name.starts_with(prefix));
     }
     let Some(mangled) = name.strip_prefix("_Z") else { return false };
     let unmarked =

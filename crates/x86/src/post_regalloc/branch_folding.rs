@@ -1,14 +1,19 @@
-//! The jumps of the listing: none to a block that only jumps on, none to the next block, and none back to
-//! the test of a loop.
+//! Branch folding: the last pass, which turns the edges of the graph into as few jumps as it can.
+//!
+//! 1. Cold blocks move to the end of the function.
+//! 2. An edge to a block that only jumps on goes straight to the final target.
+//! 3. A jump to a short block is replaced by a copy of that block (tail duplication). For the test at the top of a
+//!    loop, this is loop rotation.
+//! 4. Each terminator becomes jumps with labels. A jump to the next block is left out, since control falls through.
 
 use cranelift_entity::SecondaryMap;
 
 use crate::machine::{Arg, Block, Cond, Function, Inst, Opcode, Size};
 
-/// The longest blocks that are copied in place of a jump to them.
+/// The most instructions that a block may have, to be copied in place of a jump to it.
 const MAX_COPIED_TEST: usize = 8;
 const MAX_COPIED_RETURN: usize = 2;
-/// A loop with more ways to its test, such as that of an interpreter, is not rotated: most would not gain.
+/// A loop whose test has more predecessors, as an interpreter's has, is not rotated: few of them would gain.
 const MAX_PREDECESSORS: u32 = 3;
 
 pub fn run(function: &mut Function) {
@@ -60,7 +65,7 @@ fn copy_short_targets(function: &mut Function) {
             Some(Opcode::Branch(_))
                 if is_earlier[target]
                     && predecessor_counts[target] <= MAX_PREDECESSORS
-                    && copied.successors.iter().any(|it| Some(it) == next) =>
+                    && copied.successors.iter().any(|successor| Some(successor) == next) =>
             {
                 MAX_COPIED_TEST
             }
@@ -90,9 +95,12 @@ fn write_jumps(function: &mut Function, block: Block, next: Option<Block>) {
         let inst = function.inst(opcode, Size::Quad, &[Arg::Label(target)], last.origin);
         function.blocks[block].insts.push(inst);
     };
-    if let Some(mut cond) = last.opcode.cond().filter(|_| taken != otherwise) {
+    if taken != otherwise
+        && let Some(mut cond) = last.opcode.cond()
+    {
         if cond == Cond::EqualAndNoParity || (Some(taken) == next && !cond.takes_two_flags()) {
-            (cond, taken, otherwise) = (cond.inverse(), otherwise, taken);
+            cond = cond.inverse();
+            std::mem::swap(&mut taken, &mut otherwise);
         }
         if cond == Cond::NotEqualOrParity {
             jump(Opcode::Branch(Cond::NotEqual), taken);

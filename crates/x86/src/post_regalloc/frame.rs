@@ -15,7 +15,7 @@ use regalloc2::{PReg, PRegSet};
 use crate::machine::registers::{BASE_POINTER, CALLEE_SAVED, RBP, RSP};
 use crate::machine::{Address, Arg, Base, FRAME_TOO_LARGE, Function, MAX_FRAME_BYTES, STACK_ALIGNMENT, Slot};
 
-/// So many bytes below the stack pointer are safe from signal handlers.
+/// The bytes below the stack pointer that the ABI keeps safe from signal handlers.
 const RED_ZONE: i32 = 128;
 
 pub struct Frame {
@@ -93,7 +93,7 @@ impl Frame {
         Address { base: Base::Reg(register.into()), offset: start + address.offset, ..address }
     }
 
-    /// DWARF's canonical frame address, as the body can name it. It is the value of the stack pointer before
+    /// DWARF's canonical frame address, as the body can name it: the value of the stack pointer before
     /// the call, and so the address of the first stack argument.
     pub fn canonical_address(&self) -> (PReg, i32) {
         if self.has_pointer { (RBP, 16) } else { (RSP, self.reserved + self.pushed() + 8) }
@@ -104,6 +104,7 @@ impl Frame {
         self.saved.is_empty() && self.reserved == 0
     }
 
+    /// The bytes that the saved registers take.
     pub(super) fn pushed(&self) -> i32 {
         8 * self.saved.len() as i32
     }

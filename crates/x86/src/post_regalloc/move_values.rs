@@ -1,4 +1,5 @@
-//! Finding out which value each of the allocator's moves carries, for the source map.
+//! Finding out which value each of the allocator's moves carries. The allocator does not say, and the source map
+//! needs the value to link a register in the listing to its name in the IR.
 
 use cranelift_entity::SecondaryMap;
 use regalloc2::{PReg, RegClass, VReg};
@@ -6,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::machine::{Address, Arg, Base, Function, Opcode, Reg, Slot};
 
-/// What each register last held.
+/// The virtual register that each physical register last held: 16 general ones, then 16 vector ones.
 type Contents = [Option<VReg>; 32];
 
 /// Follows the contents of the registers forwards, into each block from the first one that leads there.
@@ -37,7 +38,11 @@ pub fn annotate(function: &mut Function, spills: Slot) {
                 }
             }
             for arg in args.iter_mut().rev() {
-                arg.for_each_reg(|reg, _| reg.at.into_iter().for_each(|at| contents[index(at)] = reg.holds));
+                arg.for_each_reg(|reg, _| {
+                    if let Some(at) = reg.at {
+                        contents[index(at)] = reg.holds;
+                    }
+                });
             }
         }
         let data = &function.blocks[block];
@@ -45,9 +50,8 @@ pub fn annotate(function: &mut Function, spills: Slot) {
             if at_start[next].is_some() {
                 continue;
             }
-            let renamed: FxHashMap<_, _> =
-                data.passed.iter().zip(&function.blocks[next].parameters).collect();
-            let rename = |held: VReg| renamed.get(&held).map_or(held, |parameter| **parameter);
+            let renamed: FxHashMap<_, _> = function.passed_to_parameters(block).collect();
+            let rename = |held: VReg| renamed.get(&held).copied().unwrap_or(held);
             at_start[next] = Some(Box::new(contents.map(|held| held.map(rename))));
         }
     });

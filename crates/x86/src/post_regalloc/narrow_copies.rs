@@ -1,5 +1,7 @@
-//! The allocator copies whole registers. Where nothing reads the upper half of the copy, `movl` is shorter
-//! and shows the width of the value.
+//! Narrowing `movq` between registers to `movl`.
+//!
+//! The allocator copies whole registers. Where nothing reads the upper half of the copy, `movl` is shorter and shows
+//! the width of the value. A backward liveness analysis, of the registers' upper halves alone, finds those copies.
 
 use cranelift_entity::SecondaryMap;
 use regalloc2::{PReg, RegClass};
@@ -7,7 +9,7 @@ use regalloc2::{PReg, RegClass};
 use crate::machine::registers::RSP;
 use crate::machine::{Arg, Block, Function, Inst, Opcode, Role, Size};
 
-/// A function whose loops are too tangled to settle in so many sweeps keeps its wide copies.
+/// A function whose liveness reaches no fixed point within this many sweeps keeps its wide copies.
 const MAX_SWEEPS: usize = 8;
 
 /// The general registers whose upper halves are live, one bit each.
@@ -32,6 +34,7 @@ pub fn run(function: &mut Function) {
     });
 }
 
+/// The upper halves that are live at the end of each block, unless the analysis gives up.
 fn live_at_ends(function: &Function) -> Option<SecondaryMap<Block, Option<Live>>> {
     let mut at_start = SecondaryMap::<Block, Live>::with_capacity(function.blocks.len());
     let mut at_end = SecondaryMap::with_capacity(function.blocks.len());
@@ -43,7 +46,8 @@ fn live_at_ends(function: &Function) -> Option<SecondaryMap<Block, Option<Live>>
             if at_end[block] != Some(live) {
                 at_start[block] =
                     data.insts.iter().rfold(live, |live, &inst| live_before(function, inst, live));
-                (at_end[block], is_settled) = (Some(live), false);
+                at_end[block] = Some(live);
+                is_settled = false;
             }
         }
         if is_settled {
@@ -53,6 +57,7 @@ fn live_at_ends(function: &Function) -> Option<SecondaryMap<Block, Option<Live>>
     None
 }
 
+/// The transfer function: what is live before an instruction, given what is live after it.
 fn live_before(function: &Function, inst: Inst, live: Live) -> Live {
     if copy_target(function, inst).is_some_and(|target| live & target == 0) {
         return live;
@@ -74,6 +79,7 @@ fn live_before(function: &Function, inst: Inst, live: Live) -> Live {
     live & !written | read
 }
 
+/// The register that the instruction writes, if the instruction is a 64-bit copy between registers.
 #[inline]
 fn copy_target(function: &Function, inst: Inst) -> Option<Live> {
     if (inst.opcode, inst.size) != (Opcode::Mov, Size::Quad) {

@@ -1,4 +1,13 @@
-//! Shorter forms that depend on which registers an instruction got, or on the flags being dead.
+//! Peephole rewrites that depend on which registers an instruction got, or on the flags being dead.
+//!
+//! | Before | After |
+//! | --- | --- |
+//! | `mov %rax, %rax` | Nothing |
+//! | `mov $0, %eax` | `xor %eax, %eax` |
+//! | `cmp $0, %eax` | `test %eax, %eax` |
+//! | `mov %rdi, %rax` and `add $8, %rax` | `lea 8(%rdi), %rax` |
+//!
+//! Each block is walked backwards, which tells at each instruction whether the flags are read later.
 
 use crate::machine::registers::RSP;
 use crate::machine::{Address, Arg, Function, Inst, Opcode, Size};
@@ -14,7 +23,8 @@ pub fn run(function: &mut Function) {
             if !flags_are_read
                 && let Some(sum) = insts[..unread].last().and_then(|&before| as_lea(function, before, inst))
             {
-                (inst, unread) = (sum, unread - 1);
+                inst = sum;
+                unread -= 1;
             }
             let shorter = shorten(function, inst, flags_are_read);
             flags_are_read = inst.opcode.needs_flags(flags_are_read);

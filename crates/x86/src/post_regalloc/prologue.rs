@@ -1,8 +1,9 @@
-//! The code that makes the frame and takes it down.
+//! The prologue, which makes the frame, and the epilogues, which take it down.
 //!
-//! Each step is followed by the `.cfi_*` directives that describe it, so an unwinder can start from any
-//! instruction. The directives say where the canonical frame address is, and at what distance from it each
-//! register is saved. An epilogue leaves those distances alone: a popped value stays in the red zone.
+//! Each step is followed by the `.cfi_*` directives that describe it, so an unwinder can start from any instruction.
+//! The directives say where the *canonical frame address* is (the stack pointer's value before the call), and at what
+//! distance from it each register is saved. An epilogue leaves those distances alone: a popped value stays in the red
+//! zone.
 
 use regalloc2::PReg;
 
@@ -33,14 +34,15 @@ pub fn add_prologue_and_epilogues(function: &mut Function, frame: &Frame) {
     function.blocks[first_block].insts.splice(..0, insts);
 }
 
-/// The address of what lies right at the stack pointer is a copy of that register.
+/// Turns `lea 0(%rsp)` into a plain copy of the stack pointer.
 fn copy_bare_pointer(function: &mut Function, frame: &Frame, inst: &mut Inst) {
     if inst.opcode == Opcode::Lea
         && let [_, source] = function.args_mut(*inst)
         && let Arg::Address(address) = *source
         && frame.resolve(address) == Address::at(RSP, 0)
     {
-        (inst.opcode, *source) = (Opcode::Mov, Arg::read(RSP, inst.size));
+        inst.opcode = Opcode::Mov;
+        *source = Arg::read(RSP, inst.size);
     }
 }
 

@@ -1,7 +1,8 @@
-//! Calls that may return twice.
+//! Calls that may return twice, as a call of `setjmp` does.
 //!
-//! By the time that `setjmp` returns again, the spill slots may have gone to other values. So each such call
-//! saves them, and restores them when it returns. `longjmp` does as much for the registers.
+//! By the time that `setjmp` returns again, the allocator may have given the spill slots to other values. Each such
+//! call therefore saves all spill slots in a *shadow* area, and restores them whenever it returns. `longjmp` itself
+//! restores the registers.
 
 use crate::machine::registers::R11;
 use crate::machine::{Address, Arg, Base, Function, Inst, Opcode, Size, Slot};

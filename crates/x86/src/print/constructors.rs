@@ -10,7 +10,7 @@ pub const CONSTRUCTORS: &str = ".init_array";
 pub const DESTRUCTORS: &str = ".fini_array";
 /// An entry of `llvm.global_ctors` has a priority, a function and a key, each in 8 bytes.
 const ENTRY_BYTES: u64 = 24;
-/// The priority of a constructor that names none. It is the last to run.
+/// The priority of a constructor that names none. Such a constructor runs last.
 const DEFAULT_PRIORITY: i128 = 65535;
 
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,9 @@ impl Printer<'_> {
                     entries.push(Entry { function: Some(symbol), ..std::mem::take(&mut entry) });
                 }
                 (16, &Run::Address { symbol, .. }) => {
-                    entries.last_mut().into_iter().for_each(|it| it.key = Some(symbol))
+                    if let Some(last) = entries.last_mut() {
+                        last.key = Some(symbol);
+                    }
                 }
                 // A priority of zero is not a run of its own, so zeros that reach a new entry reset the priority.
                 (offset, &Run::Zeros(count)) if offset + count > ENTRY_BYTES => entry = Entry::default(),

@@ -11,7 +11,7 @@ use crate::attributes::symbols::check_definition;
 use crate::select::refusal;
 use crate::symbols::Symbol;
 
-/// A process has no more addresses than this.
+/// The size of a process's address space, which no global can exceed.
 const MAX_GLOBAL_BYTES: u64 = 1 << 47;
 
 /// Why a global is not written.
@@ -26,9 +26,10 @@ impl Printer<'_> {
     pub(super) fn globals(&mut self) {
         let crate::CompilationUnit { symbols, module, requests, .. } = self.unit;
         for (symbol, op) in symbols.declared(module).filter(|(_, op)| op.meaning() != Meaning::Function) {
-            let Some((table, _)) = symbols[symbol].source.filter(|_| symbols[symbol].is_defined) else {
+            if !symbols[symbol].is_defined {
                 continue;
-            };
+            }
+            let Some((table, _)) = symbols[symbol].source else { continue };
             let reason = match self.all_or_nothing(|printer| printer.global(symbol, op, table)) {
                 Ok(()) => continue,
                 Err(Refusal::UnknownValue) => "the x86-64 back end cannot work out its initial value".into(),
@@ -58,7 +59,7 @@ impl Printer<'_> {
 
     fn global(&mut self, symbol: Symbol, op: OpRef, table: BodyId) -> Result<(), Refusal> {
         let name = self.unit.symbols[symbol].name.as_str();
-        // These are notes for the compiler. `Sections` honours the first.
+        // Such globals are notes for the compiler. `Sections` honours `llvm.used`.
         if matches!(name, "llvm.used" | "llvm.compiler.used") || op.section() == Some("llvm.metadata") {
             return Ok(());
         }
@@ -155,7 +156,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// What an array or memref is made of, in the end.
+    /// The innermost element type of an array or a memref.
     fn cell_type(&self, mut ty: Type) -> Type {
         loop {
             ty = match &self.unit.module.context[ty] {

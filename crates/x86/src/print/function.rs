@@ -13,9 +13,9 @@ use crate::machine::{Arg, Base, Function, Literal, Opcode, Size};
 use crate::post_regalloc::Frame;
 
 const FUNCTION_ALIGNMENT: u64 = 16;
-/// So that a short loop, or the dispatch of an interpreter, does not straddle two cache lines.
+/// A loop is aligned so that a short one, or an interpreter's dispatch, does not straddle two cache lines.
 const LOOP_ALIGNMENT: u64 = 32;
-/// A generous guess at the length of the text.
+/// A generous guess at the text that each argument takes, for reserving memory.
 const BYTES_PER_ARG: usize = 8;
 
 impl Printer<'_> {
@@ -62,7 +62,8 @@ impl Printer<'_> {
         self.directive(".cfi_endproc", &[]);
         self.measure(definition.symbol);
         let is_addressed = addressed_literals(function);
-        let mut literals = (0..).zip(&function.literals).filter(|it| is_addressed[it.0 as usize]).peekable();
+        let mut literals =
+            (0..).zip(&function.literals).filter(|&(index, _)| is_addressed[index as usize]).peekable();
         if literals.peek().is_some() {
             self.enter_section(&section.for_literals().directive());
             literals.for_each(|(index, literal)| self.literal(&scope, index, literal));
@@ -123,7 +124,7 @@ impl Printer<'_> {
     }
 }
 
-/// The others have gone with dead code, or were never needed.
+/// For each literal, whether an instruction addresses it. Dead code and folding leave some literals unused.
 fn addressed_literals(function: &Function) -> Vec<bool> {
     let mut is_addressed = vec![false; function.literals.len()];
     let blocks = if is_addressed.is_empty() { &[] } else { &function.order[..] };

@@ -83,8 +83,9 @@ impl Printer<'_> {
             Label::None => self,
             Label::Number(number) => self.put("_").number(number),
             Label::Text(name) => {
-                let text =
-                    self.unit.module.context[name].chars().map(|it| if is_plain(it) { it } else { '_' });
+                let text = self.unit.module.context[name]
+                    .chars()
+                    .map(|character| if is_plain(character) { character } else { '_' });
                 self.put("_").assembly.listing.text.extend(text.take(LONGEST_NAME));
                 self
             }

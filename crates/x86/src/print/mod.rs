@@ -21,7 +21,7 @@ const TEXT: &str = ".text";
 pub struct Printer<'a> {
     unit: &'a CompilationUnit<'a>,
     pub assembly: Assembly,
-    /// A text that has grown past this will be thrown away, so long names are no longer written to it.
+    /// The limit on the text. A longer text will be thrown away, so past the limit no long names are written.
     pub max_bytes: usize,
     /// The directive that chose the current section.
     section: String,
@@ -96,7 +96,7 @@ impl<'a> Printer<'a> {
         self.assembly.diagnostics.push(error);
     }
 
-    /// Says what a symbol is, and puts its label here.
+    /// Writes a symbol's type and its label.
     fn define(&mut self, symbol: Symbol, op: OpRef, kind: &str) {
         let name = &self.unit.symbols[symbol].name;
         self.directive(".type", &[name, kind]);
@@ -104,7 +104,7 @@ impl<'a> Printer<'a> {
         self.put(name).put(":").end_line(start, op.span());
     }
 
-    /// Says who may see a symbol.
+    /// Writes a symbol's linkage and visibility.
     fn export(&mut self, symbol: Symbol, op: OpRef) {
         let name = &self.unit.symbols[symbol].name;
         match op.linkage() {
@@ -123,7 +123,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Records that a symbol ends here.
+    /// Writes the size of a symbol that ends at this point.
     fn measure(&mut self, symbol: Symbol) {
         let data = &self.unit.symbols[symbol];
         self.put("\t.size\t").put(&data.name).put(", .-").put(data.reference()).put("\n");

@@ -115,7 +115,10 @@ impl Sections {
 
     /// The name of the group that stands for the op's comdat, if it needs one.
     pub fn group(&self, op: OpRef) -> Result<Option<String>, String> {
-        let Some(comdat) = op.comdat().filter(|_| op.linkage() != Linkage::Common) else { return Ok(None) };
+        if op.linkage() == Linkage::Common {
+            return Ok(None);
+        }
+        let Some(comdat) = op.comdat() else { return Ok(None) };
         match self.comdats.get(&comdat).map_or("any", String::as_str) {
             // In a valid program, all copies of the last two are as good as each other.
             "any" | "exactmatch" | "samesize" => Ok(Some(spell(&op.context[comdat]))),
@@ -126,7 +129,8 @@ impl Sections {
 
     fn named_section(&self, name: &str, usual: &Section, is_all_zeros: bool) -> Result<Section, String> {
         let refuse = |why: &str| Err(format!("the section {}{why}", quote(name)));
-        let is_unspellable = name.contains(|it: char| it.is_control() || matches!(it, '"' | '\\'));
+        let is_unspellable =
+            name.contains(|character: char| character.is_control() || matches!(character, '"' | '\\'));
         if is_unspellable
             || RESERVED.iter().any(|stem| has_stem(name, stem))
             || (self.is_foreign && FOREIGN_MARKS.iter().any(|mark| name.contains(mark)))

@@ -10,6 +10,7 @@ use crate::machine::{STACK_ALIGNMENT, Size};
 const MAX_BY_VALUE_BYTES: u64 = 1 << 28;
 
 impl<'a> Selector<'a> {
+    /// Receives the function's arguments.
     pub(super) fn enter(&mut self) -> Selected {
         let function = self.definition.op;
         let entry = self.body.entry(Body::ROOT).ok_or(Unsupported::Op)?;
@@ -30,13 +31,17 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
+    /// Selects a return.
     pub(super) fn leave(&mut self, op: OpRef) -> Selected {
         let mut pieces = self.result_pieces(self.body.types_of(op.operands()))?;
         let mut parts = Vec::new();
         for (position, &value) in op.operands().iter().enumerate() {
             self.add_extended(value, &[self.definition.op.parameter_in("res_attrs", position)], &mut parts)?;
         }
-        if let Some(pointer) = self.struct_return.filter(|_| parts.is_empty()) {
+        // The ABI has a function with an `sret` argument return that pointer.
+        if parts.is_empty()
+            && let Some(pointer) = self.struct_return
+        {
             pieces.push(Piece::new(Scalar::WORD, 0));
             parts.push(pointer);
         }
@@ -56,7 +61,7 @@ impl<'a> Selector<'a> {
         }
         let (callee, known) = self.callee(op, &own)?;
         // A call by address may have another type than its function, so only a direct one goes by the declaration.
-        let named = known.filter(|_| op.callee().is_some());
+        let named = if op.callee().is_some() { known } else { None };
         if let Some(selected) = named.and_then(|named| self.special_call(op, &own, named)) {
             return selected;
         }
@@ -98,15 +103,15 @@ impl<'a> Selector<'a> {
         }
     }
 
+    /// Appends how each part of an argument of this type is passed.
     fn add_passings(&self, ty: Type, attributes: &[Parameter], passings: &mut Vec<Passing>) -> Selected {
-        let Some(copied) =
-            attributes.iter().find_map(|it| it.by_value()).filter(|_| self.context[ty].is_pointer())
-        else {
+        let by_value = attributes.iter().find_map(|attribute| attribute.by_value());
+        let (Some(copied), true) = (by_value, self.context[ty].is_pointer()) else {
             passings.extend(self.unboxed(ty)?.iter().copied().map(Passing::Piece));
             return Ok(());
         };
         let (size, natural) = self.footprint(copied)?;
-        let align = attributes.iter().find_map(|it| it.alignment()).unwrap_or(natural).max(8);
+        let align = attributes.iter().find_map(|attribute| attribute.alignment()).unwrap_or(natural).max(8);
         if align > STACK_ALIGNMENT.into() || size > MAX_BY_VALUE_BYTES {
             return Err(Unsupported::Feature("so large or so aligned a byval argument"));
         }
@@ -121,8 +126,8 @@ impl<'a> Selector<'a> {
         attributes: &[Parameter],
         parts: &mut Vec<Part>,
     ) -> Selected {
-        let signed = attributes.iter().any(|it| it.is_sign_extended());
-        let is_extended = signed || attributes.iter().any(|it| it.is_zero_extended());
+        let signed = attributes.iter().any(|attribute| attribute.is_sign_extended());
+        let is_extended = signed || attributes.iter().any(|attribute| attribute.is_zero_extended());
         for (part, scalar) in self.typed_parts(&[value])? {
             parts.push(match scalar {
                 Scalar::Int(width) if is_extended || width == 1 => {
@@ -143,6 +148,7 @@ impl<'a> Selector<'a> {
         Ok(pieces)
     }
 
+    /// The pieces of a type that can be an argument or a result.
     pub(super) fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
         let repr = self.repr(ty)?;
         if repr.is_boxed || repr.has_raw_bits { Err(Unsupported::Type(ty)) } else { Ok(&repr.pieces) }

@@ -1,4 +1,4 @@
-//! The intrinsics that reach us as calls, because they have no row, and the C library's square root.
+//! The intrinsics that reach us as calls, because they have no row in the op table, and the C library's square root.
 
 use phiground_ir::table::{FloatPredicate, IntOp, MathOp};
 use phiground_ir::{OpRef, Type, Value};
@@ -7,7 +7,7 @@ use super::{Selected, Selector, Unsupported};
 use crate::build::{Argument, Int, Part, Parts, Piece, Scalar};
 
 impl Selector<'_> {
-    /// `name` is the callee's, after `llvm.`.
+    /// Selects a call of the intrinsic `llvm.NAME`.
     pub(super) fn intrinsic(&mut self, call: OpRef, name: &str) -> Selected {
         let is =
             |stem: &str| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
@@ -47,7 +47,7 @@ impl Selector<'_> {
             }
             _ => {
                 return Err(Unsupported::Intrinsic(
-                    call.callee().map(|it| self.context.show_symbol(it)).unwrap_or_default(),
+                    call.callee().map(|callee| self.context.show_symbol(callee)).unwrap_or_default(),
                 ));
             }
         };
@@ -62,7 +62,10 @@ impl Selector<'_> {
             _ => return None,
         };
         let fits = [call.operands(), call.results()].iter().all(|values| self.body.types_of(values).eq([ty]));
-        let size = self.float_size(ty).ok().filter(|_| fits)?;
+        if !fits {
+            return None;
+        }
+        let size = self.float_size(ty).ok()?;
         let operand = self.part(call.operands()[0]).ok()?;
         let root = self.build.library_sqrt(operand, size);
         Some(self.define_part(call, root))

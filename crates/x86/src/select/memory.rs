@@ -11,7 +11,7 @@ use crate::machine::FRAME_TOO_LARGE;
 
 /// A larger alloca moves the stack pointer, so that the slots stay near each other.
 const MAX_SLOT_BYTES: i64 = 1 << 24;
-/// Up to this size, no rounding of a size overflows.
+/// The largest object. Rounding a size up to an alignment cannot overflow below this.
 const MAX_OBJECT_BYTES: u64 = 1 << 62;
 const MALLOC_ALIGNMENT: u64 = 16;
 
@@ -116,7 +116,7 @@ impl Selector<'_> {
         let definition =
             |value| Some(self.body.view(self.context, self.body.defining_op(value).filter(is_near)?));
         let peel = |&(sum, so_far): &(Value, i64)| {
-            let sum = definition(sum).filter(|it| it.result_type(0) == Type::I32)?;
+            let sum = definition(sum).filter(|sum| sum.result_type(0) == Type::I32)?;
             let sign = match sum.meaning() {
                 Meaning::Int(IntOp::Add) => 1,
                 Meaning::Int(IntOp::Sub) => -1,
@@ -127,7 +127,7 @@ impl Selector<'_> {
                 .then_some((sum.operands()[0], so_far + sign * addend))
         };
         let extension = definition(index)
-            .filter(|it| it.meaning() == Meaning::Cast(Cast::Signed) && it.result_type(0) == Type::I64);
+            .filter(|cast| cast.meaning() == Meaning::Cast(Cast::Signed) && cast.result_type(0) == Type::I64);
         let first = extension.and_then(|extension| peel(&(extension.operands()[0], 0)));
         std::iter::successors(first, peel).take(MAX_ADDENDS).last().unwrap_or((index, 0))
     }

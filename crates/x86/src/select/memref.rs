@@ -1,4 +1,4 @@
-//! Memrefs. One is held as its base pointer, followed by a word for each `?` of its type.
+//! A ranked memref is held as its base pointer, followed by a word for each `?` of its type.
 
 use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{AttrKind, DYNAMIC, MemRefType, OpRef, Type, Value};
@@ -17,7 +17,7 @@ pub(super) struct Descriptor {
 }
 
 impl Descriptor {
-    /// For a memref whose elements are not accessed through it.
+    /// A descriptor with only a base, for a memref whose elements are not accessed through it.
     pub fn scalar(base: Part) -> Self {
         Self { base, offset: Part::ZERO, sizes: Parts::new(), strides: Parts::new(), element_size: 0 }
     }
@@ -139,7 +139,7 @@ impl<'a> Selector<'a> {
         })
     }
 
-    /// Keeps of the descriptor what the value's type does not say.
+    /// Defines a memref by its base, and by the fields of the descriptor that its type leaves dynamic.
     pub(super) fn define_memref(&mut self, value: Value, memref: &Descriptor) -> Selected {
         let ty = self.body.type_of(value);
         let fields = fields(self.context, self.memref_type(ty)?).ok_or(Unsupported::Type(ty))?;

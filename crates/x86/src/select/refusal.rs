@@ -30,7 +30,7 @@ impl Unsupported {
             let places = [op.body.value_span(merge), op.body.block_span(block)];
             return refusal(
                 function,
-                places.into_iter().find(|it| !it.is_empty()).unwrap_or(op.span()),
+                places.into_iter().find(|span| !span.is_empty()).unwrap_or(op.span()),
                 &reason,
             );
         }

@@ -8,6 +8,7 @@ use super::memref::Descriptor;
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Part, Parts, Piece, Scalar};
 
+/// The positions of the descriptor's fields, in words.
 const BASE: u64 = 1;
 const OFFSET: u64 = 2;
 const SIZES: u64 = 3;
@@ -17,7 +18,7 @@ impl Selector<'_> {
         self.context[ty].as_memref().is_some_and(|memref| memref.shape.is_none())
     }
 
-    /// Refuses a value that would outlive its descriptor.
+    /// Refuses a type whose values may not be returned, stored or merged, since they could outlive their descriptor.
     pub(super) fn check_may_escape(&self, ty: Type) -> Selected {
         if self.is_unranked(ty) { Err(Unsupported::Type(ty)) } else { Ok(()) }
     }
@@ -55,7 +56,7 @@ impl Selector<'_> {
         Ok(self.build.load(shifted, word(SIZES)))
     }
 
-    /// Of a memref of either kind.
+    /// The base pointer of a ranked or unranked memref.
     pub(super) fn memref_base(&mut self, memref: Value) -> Selected<Part> {
         match self.is_unranked(self.body.type_of(memref)) {
             true => Ok(self.recall_rank(memref, 0)?.base),
@@ -63,7 +64,7 @@ impl Selector<'_> {
         }
     }
 
-    /// Of a memref of either kind.
+    /// The rank of a ranked or unranked memref.
     pub(super) fn rank(&self, memref: Value) -> Selected<Part> {
         match self.context[self.body.type_of(memref)].shape() {
             Some(shape) => Ok(Part::Int(shape.len() as i64)),

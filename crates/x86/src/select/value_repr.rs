@@ -1,4 +1,15 @@
-//! How a value of each type is held.
+//! How a value of each type is represented in the machine.
+//!
+//! | Type | Representation |
+//! | --- | --- |
+//! | Integer, pointer, `f32`, `f64` | One part, or two for an integer of over 64 bits |
+//! | Small struct or array | The parts of its members |
+//! | Any other struct or array | *Boxed*: one part, the address of memory that holds the value |
+//! | Ranked memref | The base pointer, and a word for each `?` of the type |
+//! | Unranked memref | The rank, and the address of a descriptor |
+//! | Other floats, and small vectors | *Raw bits* in general registers |
+//!
+//! Any other type has no representation, and an op that uses it is refused.
 
 use cranelift_entity::PrimaryMap;
 use phiground_ir::{AttrKind, Context, DYNAMIC, MemRefType, StructType, Type, TypeKind};
@@ -18,14 +29,15 @@ pub struct ValueRepr {
     /// Whether the one piece is no part of the value, but the address of memory that holds it. Nothing
     /// writes that memory while the value is live.
     pub is_boxed: bool,
-    /// Whether some of it is held as raw bits in general registers, for want of the instructions for its type. It
-    /// can then be moved and cast, but not passed, since the ABI has other registers for it.
+    /// Whether some of the value is held as raw bits in general registers, for want of instructions for its type.
+    /// Such a value can be moved and cast, but not passed, since the ABI has other registers for it.
     pub has_raw_bits: bool,
-    /// What it takes in memory.
+    /// The bytes that the value takes in memory.
     pub size: u64,
     pub align: u64,
 }
 
+/// The representation of each type of a module, worked out once for all its functions.
 pub struct ValueReprs(PrimaryMap<Type, Option<ValueRepr>>);
 
 impl ValueReprs {
@@ -95,8 +107,9 @@ impl ValueReprs {
     fn members(&self, members: impl Iterator<Item = (u64, Type)>) -> Option<Pieces> {
         let mut pieces = Pieces::new();
         for (start, member) in members {
-            let member =
-                self.get(member).filter(|it| !it.is_boxed && pieces.len() + it.pieces.len() <= MAX_PIECES)?;
+            let member = self
+                .get(member)
+                .filter(|repr| !repr.is_boxed && pieces.len() + repr.pieces.len() <= MAX_PIECES)?;
             pieces.extend(
                 member
                     .pieces

@@ -8,6 +8,7 @@ use super::{PARTS_PER_OPERAND, Selected, Selector, Unsupported};
 use crate::build::{Int, Part, Parts, Piece, Scalar};
 use crate::machine::Size;
 
+/// The parts of each value that has been selected so far.
 pub struct ValueMap {
     /// Where each value's parts start and end. A constant that we cannot hold has no entry.
     ranges: SecondaryMap<Value, Option<(u32, u32)>>,
@@ -15,7 +16,7 @@ pub struct ValueMap {
 }
 
 impl ValueMap {
-    /// `values` says about how many values there will be.
+    /// `values` is an estimate of the number of values, by which the map reserves memory.
     pub fn new(values: usize) -> Self {
         Self { ranges: SecondaryMap::with_capacity(values), parts: Vec::with_capacity(values) }
     }
@@ -78,7 +79,7 @@ impl<'a> Selector<'a> {
         self.borrow_parts(value).map(Parts::from_slice)
     }
 
-    /// The first part of a value that is no empty aggregate.
+    /// The first part of a value. An empty aggregate has none, and is refused.
     #[inline]
     pub(super) fn part(&self, value: Value) -> Selected<Part> {
         self.borrow_parts(value)?.first().copied().ok_or(Unsupported::Type(self.body.type_of(value)))
@@ -148,7 +149,7 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
-    /// Shares `parts` out among the values.
+    /// Defines each value in turn by as many of `parts` as its type has.
     pub(super) fn define_all(&mut self, values: &[Value], mut parts: &[Part]) -> Selected {
         for &value in values {
             let (own, rest) = parts.split_at(self.repr_of(value)?.pieces.len().min(parts.len()));
@@ -168,12 +169,14 @@ impl<'a> Selector<'a> {
         self.define(op.results()[0], &self.parts(op.operands()[0])?)
     }
 
-    /// Tells the source map which of the op's operands the constants just put in registers are.
+    /// Finds the operand of `op` that each newly materialised constant stands for, for the source map.
     #[inline]
     pub(super) fn name_constants(&mut self, op: OpRef) {
         // An op with very many operands would make the search quadratic.
         const MAX_OPERANDS: usize = 32;
-        while let Some((reg, part)) = self.build.materialised.pop().filter(|_| self.unit.options.source_map) {
+        while self.unit.options.source_map
+            && let Some((reg, part)) = self.build.materialised.pop()
+        {
             let mut uses = self.body.uses(op.op).take(MAX_OPERANDS);
             if let Some(value) =
                 uses.find(|&value| self.value_map.get(value).is_some_and(|parts| parts.contains(&part)))

@@ -1,4 +1,4 @@
-//! Ops that describe the memory of a memref anew.
+//! Ops that make a new view of a memref's memory, such as `memref.subview` and `memref.reshape`.
 
 use phiground_ir::table::{IntOp, ViewOp};
 use phiground_ir::{Factor, Meaning, OpRef, Product};

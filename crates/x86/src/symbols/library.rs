@@ -12,13 +12,13 @@ const WITHOUT_FLOATS: &[&str] = &[
 ];
 const FOR_DOUBLE: &[&str] = &["fmod", "fmin", "fmax", "frexp", "modf", "__floattidf", "__floatuntidf"];
 
-/// The ABI names these two, and a program that defines one means it to be called.
+/// The ABI fixes the next two names, so a program that defines one of them means it to be called.
 pub const STACK_GUARD_FAILURE: &str = "__stack_chk_fail";
 pub const THREAD_LOCAL_LOOKUP: &str = "__tls_get_addr";
 
 pub struct LibraryFunction {
     pub name: String,
-    /// Another name for the same code.
+    /// glibc's other name for the same function.
     pub second_name: Option<String>,
 }
 

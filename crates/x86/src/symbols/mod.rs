@@ -23,13 +23,14 @@ pub struct Symbol(u32);
 entity_impl!(Symbol, "symbol");
 
 pub struct SymbolData {
-    /// As labels and directives write it.
+    /// The name as labels and directives write it.
     pub name: String,
     /// A local name for expressions, where the assembler would misread the real one.
     pub alias: Option<String>,
     pub reach: Reach,
     pub is_defined: bool,
-    /// The op that declares it, and the body that holds the op. The C library's have none.
+    /// The op that declares the symbol, and the body that holds the op. A function that only the back end calls
+    /// has none.
     pub source: Option<(BodyId, Op)>,
     /// The wrapper that `llvm.emit_c_interface` asks for, which takes each memref by the address of a descriptor.
     pub c_interface: Option<Symbol>,
@@ -62,7 +63,8 @@ impl Symbols {
         let (table, library, by_source) = Default::default();
         let mut symbols = Self { table, library, by_source, scopes };
         let functions = Vec::from_iter(library::functions());
-        let library_names = functions.iter().flat_map(|it| [Some(&*it.name), it.second_name.as_deref()]);
+        let library_names =
+            functions.iter().flat_map(|function| [Some(&*function.name), function.second_name.as_deref()]);
         let library_names: FxHashSet<&str> = library_names.flatten().collect();
 
         let sources = sources(module);
@@ -125,8 +127,10 @@ impl Symbols {
     pub fn functions<'a>(&self, module: &'a Module) -> Vec<Definition<'a>> {
         let mut definitions = Vec::new();
         for (symbol, op) in self.declared(module) {
-            let is_function = self[symbol].is_defined && op.meaning() == Meaning::Function;
-            let Some(body) = op.body.inner(op.op).filter(|_| is_function) else { continue };
+            if !self[symbol].is_defined || op.meaning() != Meaning::Function {
+                continue;
+            }
+            let Some(body) = op.body.inner(op.op) else { continue };
             definitions.push(Definition { number: definitions.len(), symbol, op, body, wraps: None });
             if let Some(wrapper) = self[symbol].c_interface {
                 let number = definitions.len();
@@ -144,7 +148,7 @@ impl Symbols {
 }
 
 impl SymbolData {
-    /// As an operand writes it.
+    /// The name as an operand writes it.
     pub fn reference(&self) -> &str {
         self.alias.as_ref().unwrap_or(&self.name)
     }
@@ -175,7 +179,7 @@ fn sources(module: &Module) -> Vec<(BodyId, Op)> {
     sources
 }
 
-/// A declaration keeps its name, and so does the first public definition of each. Any other definition
+/// A declaration keeps its name, and so does the first public definition of a name. Any other definition
 /// whose name is taken gets a number, so that it captures no call that is meant for another.
 fn distinct_names(module: &Module, target: &Target, ops: &[OpRef], library: &FxHashSet<&str>) -> Vec<String> {
     let mut names: Vec<String> = ops.iter().map(|&op| spelling::legal(target.linker_name(op))).collect();

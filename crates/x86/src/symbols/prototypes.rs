@@ -4,8 +4,8 @@
 //! `l` a 64-bit integer, `p` a pointer, `f` a `float`, `d` a `double`, and `.` the variable arguments. A struct
 //! or an array is its members.
 //!
-//! The table lists only functions that depend on no struct and no constant of a platform's headers. So a
-//! declaration with the listed prototype means the same wherever it was compiled, but for the few cases that
+//! The table lists only functions that depend on no struct and no constant of a platform's headers. A
+//! declaration with the listed prototype therefore means the same on every target, but for the few cases that
 //! [`crate::portability`] names.
 
 use std::sync::LazyLock;
@@ -107,7 +107,7 @@ const WITHOUT_FLOAT_TWIN: &[(&str, &str)] = &[
     ("pppl>p", "__dynamic_cast"),
 ];
 
-/// Each of these also exists for `float`.
+/// The functions of libm for `double`. Each also exists for `float`.
 #[rustfmt::skip]
 const WITH_FLOAT_TWIN: &[(&str, &str)] = &[
     ("d>d", "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma log"),
@@ -121,7 +121,7 @@ const WITH_FLOAT_TWIN: &[(&str, &str)] = &[
     ("d>l", "llrint llround lrint lround"),
 ];
 
-/// No function of the table has more parameters, and no aggregate of its more members.
+/// No function of the table has more parameters, and no aggregate in the table has more members.
 const MAX_LETTERS: usize = 16;
 
 static PROTOTYPES: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 /// The name itself, unless no assembler can spell it or it could be one of our own labels.
 pub fn legal(name: &str) -> String {
-    // A name with a leading dot could be that of a section. Ours go on with anything but a dot.
+    // A name with a leading dot could be that of a section. No label of ours starts with `.L.`.
     let mut legal = String::from(if name.starts_with('.') || name.is_empty() { ".L." } else { "" });
     for character in name.strip_prefix('.').unwrap_or(name).chars() {
         if character.is_control() || matches!(character, '"' | '\\' | '@') {
@@ -41,7 +41,7 @@ pub fn needs_alias(name: &str) -> bool {
     const NUMBERED: &[&str] = &["r", "k", "mm", "xmm", "ymm", "zmm", "tmm", "cr", "dr", "db", "tr", "bnd"];
     let is_among = |word: &str, words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
     let is_numbered = name
-        .find(|it: char| it.is_ascii_digit())
+        .find(|character: char| character.is_ascii_digit())
         .is_some_and(|digits| is_among(&name[..digits], NUMBERED) && name.len() <= digits + 3);
     !is_plain(name) || is_numbered || is_among(name, RESERVED)
 }

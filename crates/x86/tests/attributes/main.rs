@@ -14,13 +14,22 @@ fn assemble_in(text: &str, syntax: Syntax) -> Assembly {
     } else {
         phiground_syntax::llvm::read(text, 0..text.len(), false)
     };
-    assert!(!reading.diagnostics.iter().any(|it| it.is_error()), "{text}\n{:?}", reading.diagnostics);
+    assert!(
+        !reading.diagnostics.iter().any(|diagnostic| diagnostic.is_error()),
+        "{text}\n{:?}",
+        reading.diagnostics
+    );
     assert_eq!(phiground_ir::verify::verify(&reading.module).errors, [], "{text}");
     compile(&reading.module, &Options { syntax, ..Options::default() })
 }
 
 fn errors(assembly: &Assembly) -> Vec<&str> {
-    assembly.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.message.as_str()).collect()
+    assembly
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error())
+        .map(|diagnostic| diagnostic.message.as_str())
+        .collect()
 }
 
 /// The listing of a program of which nothing is refused.

@@ -1,3 +1,5 @@
+//! Operations on `f32` and `f64`, each against Rust's own arithmetic.
+
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::num::FpCategory;
 
@@ -126,7 +128,7 @@ macro_rules! float_tests {
                     suite.add(from_int("uitofp"), &ints, |[.., n]| Some(bits(unsigned(n, width) as $float)));
                     let to_int = |op| body(&(format!("%r = arith.{op} %a : F to i{width}") + &give("%r", width)));
                     let limit = f64::powi(2.0, width as i32);
-                    let within = |a, range: std::ops::Range<f64>| Some(f64::from(read(a)).trunc()).filter(|it| range.contains(it));
+                    let within = |a, range: std::ops::Range<f64>| Some(f64::from(read(a)).trunc()).filter(|value| range.contains(value));
                     suite.add(to_int("fptosi"), &inputs(), |[a, ..]| Some(unsigned(within(a, -limit / 2.0..limit / 2.0)? as i128 as u128, width)));
                     suite.add(to_int("fptoui"), &inputs(), |[a, ..]| Some(within(a, 0.0..limit)? as u128));
                 }

@@ -28,8 +28,8 @@ struct Call {
 }
 
 impl Suite {
-    /// Adds a function whose body has `%x`, `%y` and `%z` as arguments, and defines `%out`. It is called with each
-    /// of the inputs for which `wanted` has a result.
+    /// Adds a function whose body has `%x`, `%y` and `%z` as arguments, and defines `%out`. The test calls it with each
+    /// input for which `wanted` has a result.
     pub fn add(&mut self, body: String, inputs: &[[u128; 3]], wanted: impl Fn([u128; 3]) -> Option<u128>) {
         let function = self.bodies.len();
         self.bodies.push(body);

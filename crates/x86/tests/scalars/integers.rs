@@ -1,10 +1,12 @@
+//! Integer operations at many widths, each against Rust's own arithmetic.
+
 use fastrand::Rng;
 
 use crate::harness::{Suite, awkward, cut, give, signed, unsigned};
 
 const WIDTHS: &[u32] = &[1, 2, 5, 8, 13, 16, 24, 31, 32, 33, 48, 63, 64, 65, 100, 128];
 
-/// The operands of an op, read both ways.
+/// The operands of an op, read both as signed and as unsigned.
 struct Operands {
     width: u32,
     unsigned: [u128; 3],
@@ -16,85 +18,85 @@ type Row = (&'static str, fn(&Operands) -> Option<u128>);
 
 #[rustfmt::skip]
 const ARITHMETIC: &[Row] = &[
-    ("%r = arith.addi %a, %b : T", |it| Some(it.unsigned[0].wrapping_add(it.unsigned[1]))),
-    ("%r = arith.subi %a, %b : T", |it| Some(it.unsigned[0].wrapping_sub(it.unsigned[1]))),
-    ("%r = arith.muli %a, %b : T", |it| Some(it.unsigned[0].wrapping_mul(it.unsigned[1]))),
-    ("%r = arith.andi %a, %b : T", |it| Some(it.unsigned[0] & it.unsigned[1])),
-    ("%r = arith.ori %a, %b : T", |it| Some(it.unsigned[0] | it.unsigned[1])),
+    ("%r = arith.addi %a, %b : T", |args| Some(args.unsigned[0].wrapping_add(args.unsigned[1]))),
+    ("%r = arith.subi %a, %b : T", |args| Some(args.unsigned[0].wrapping_sub(args.unsigned[1]))),
+    ("%r = arith.muli %a, %b : T", |args| Some(args.unsigned[0].wrapping_mul(args.unsigned[1]))),
+    ("%r = arith.andi %a, %b : T", |args| Some(args.unsigned[0] & args.unsigned[1])),
+    ("%r = arith.ori %a, %b : T", |args| Some(args.unsigned[0] | args.unsigned[1])),
     ("%m = arith.andi %a, %b : T\n%o = arith.constant 0 : T\n%f = arith.cmpi eq, %m, %o : T\n%r = arith.select %f, %c, %m : T",
-        |it| Some(it.unsigned[0] & it.unsigned[1]).filter(|&masked| masked != 0).or(Some(it.unsigned[2]))),
-    ("%r = arith.xori %a, %b : T", |it| Some(it.unsigned[0] ^ it.unsigned[1])),
-    ("%r = arith.shli %a, %b : T", |it| Some(it.unsigned[0] << it.count(1)?)),
-    ("%r = arith.shli %a, %a : T", |it| Some(it.unsigned[0] << it.count(0)?)),
-    ("%r = arith.shrui %a, %b : T", |it| Some(it.unsigned[0] >> it.count(1)?)),
-    ("%r = arith.shrsi %a, %b : T", |it| Some((it.signed[0] >> it.count(1)?) as u128)),
-    ("%r = arith.minsi %a, %b : T", |it| Some(it.signed[0].min(it.signed[1]) as u128)),
-    ("%r = arith.maxsi %a, %b : T", |it| Some(it.signed[0].max(it.signed[1]) as u128)),
-    ("%r = arith.minui %a, %b : T", |it| Some(it.unsigned[0].min(it.unsigned[1]))),
-    ("%r = arith.maxui %a, %b : T", |it| Some(it.unsigned[0].max(it.unsigned[1]))),
-    ("%l, %r = arith.mului_extended %a, %b : T", |it| Some(it.high_product(false))),
-    ("%l, %r = arith.mulsi_extended %a, %b : T", |it| Some(it.high_product(true))),
-    ("%r, %h = arith.mulsi_extended %a, %b : T", |it| Some(it.unsigned[0].wrapping_mul(it.unsigned[1]))),
+        |args| Some(args.unsigned[0] & args.unsigned[1]).filter(|&masked| masked != 0).or(Some(args.unsigned[2]))),
+    ("%r = arith.xori %a, %b : T", |args| Some(args.unsigned[0] ^ args.unsigned[1])),
+    ("%r = arith.shli %a, %b : T", |args| Some(args.unsigned[0] << args.count(1)?)),
+    ("%r = arith.shli %a, %a : T", |args| Some(args.unsigned[0] << args.count(0)?)),
+    ("%r = arith.shrui %a, %b : T", |args| Some(args.unsigned[0] >> args.count(1)?)),
+    ("%r = arith.shrsi %a, %b : T", |args| Some((args.signed[0] >> args.count(1)?) as u128)),
+    ("%r = arith.minsi %a, %b : T", |args| Some(args.signed[0].min(args.signed[1]) as u128)),
+    ("%r = arith.maxsi %a, %b : T", |args| Some(args.signed[0].max(args.signed[1]) as u128)),
+    ("%r = arith.minui %a, %b : T", |args| Some(args.unsigned[0].min(args.unsigned[1]))),
+    ("%r = arith.maxui %a, %b : T", |args| Some(args.unsigned[0].max(args.unsigned[1]))),
+    ("%l, %r = arith.mului_extended %a, %b : T", |args| Some(args.high_product(false))),
+    ("%l, %r = arith.mulsi_extended %a, %b : T", |args| Some(args.high_product(true))),
+    ("%r, %h = arith.mulsi_extended %a, %b : T", |args| Some(args.unsigned[0].wrapping_mul(args.unsigned[1]))),
     ("%s, %f = arith.addui_extended %a, %b : T, i1\n%r = arith.select %f, %c, %s : T",
-        |it| Some(it.fitting_unsigned(u128::checked_add).unwrap_or(it.unsigned[2]))),
+        |args| Some(args.fitting_unsigned(u128::checked_add).unwrap_or(args.unsigned[2]))),
     ("%m = memref.alloca() : memref<2xT>\n%i = index.constant 0\n%j = index.constant 1\n\
         memref.store %b, %m[%j] : memref<2xT>\nmemref.store %a, %m[%i] : memref<2xT>\n\
         %p = memref.load %m[%j] : memref<2xT>\n%s = arith.subi %p, %c : T\nmemref.store %s, %m[%j] : memref<2xT>\n\
         %q = memref.load %m[%i] : memref<2xT>\n%t = memref.load %m[%j] : memref<2xT>\n%r = arith.xori %q, %t : T",
-        |it| Some(it.unsigned[0] ^ it.unsigned[1].wrapping_sub(it.unsigned[2]))),
+        |args| Some(args.unsigned[0] ^ args.unsigned[1].wrapping_sub(args.unsigned[2]))),
 ];
 
 #[rustfmt::skip]
 const DIVISIONS: &[Row] = &[
-    ("%r = arith.divui %a, %b : T", |it| it.unsigned[0].checked_div(it.unsigned[1])),
-    ("%r = arith.remui %a, %b : T", |it| it.unsigned[0].checked_rem(it.unsigned[1])),
-    ("%r = arith.divsi %a, %b : T", |it| it.fitting_signed(i128::checked_div)),
-    ("%r = arith.remsi %a, %b : T", |it| it.fitting_signed(i128::checked_div).map(|_| (it.signed[0] % it.signed[1]) as u128)),
+    ("%r = arith.divui %a, %b : T", |args| args.unsigned[0].checked_div(args.unsigned[1])),
+    ("%r = arith.remui %a, %b : T", |args| args.unsigned[0].checked_rem(args.unsigned[1])),
+    ("%r = arith.divsi %a, %b : T", |args| args.fitting_signed(i128::checked_div)),
+    ("%r = arith.remsi %a, %b : T", |args| args.fitting_signed(i128::checked_div).map(|_| (args.signed[0] % args.signed[1]) as u128)),
 ];
 
 #[rustfmt::skip]
 const ROUNDED_DIVISIONS: &[Row] = &[
-    ("%r = arith.ceildivui %a, %b : T", |it| (it.unsigned[1] != 0).then(|| it.unsigned[0].div_ceil(it.unsigned[1]))),
-    ("%r = arith.ceildivsi %a, %b : T", |it| it.fitting_signed(|a, b| Some(a.checked_div(b)? + i128::from((a % b).signum() == b.signum())))),
-    ("%r = arith.floordivsi %a, %b : T", |it| it.fitting_signed(|a, b| Some(a.checked_div(b)? - i128::from((a % b).signum() == -b.signum())))),
+    ("%r = arith.ceildivui %a, %b : T", |args| (args.unsigned[1] != 0).then(|| args.unsigned[0].div_ceil(args.unsigned[1]))),
+    ("%r = arith.ceildivsi %a, %b : T", |args| args.fitting_signed(|a, b| Some(a.checked_div(b)? + i128::from((a % b).signum() == b.signum())))),
+    ("%r = arith.floordivsi %a, %b : T", |args| args.fitting_signed(|a, b| Some(a.checked_div(b)? - i128::from((a % b).signum() == -b.signum())))),
 ];
 
 #[rustfmt::skip]
 const INTRINSICS: &[Row] = &[
-    ("%r = math.absi %a : T", |it| Some(it.signed[0].unsigned_abs())),
-    ("%r = math.ctpop %a : T", |it| Some(it.unsigned[0].count_ones().into())),
-    ("%r = math.ctlz %a : T", |it| Some((it.unsigned[0].leading_zeros() + it.width - 128).into())),
-    ("%r = math.cttz %a : T", |it| Some(it.unsigned[0].trailing_zeros().min(it.width).into())),
-    ("%r = llvm.intr.bitreverse(%a) : (T) -> T", |it| Some(it.unsigned[0].reverse_bits() >> (128 - it.width))),
-    ("%r = llvm.intr.fshl(%a, %b, %c) : (T, T, T) -> T", |it| Some(it.funnel(0, 1, it.rotation(2)))),
-    ("%r = llvm.intr.fshl(%a, %a, %b) : (T, T, T) -> T", |it| Some(it.funnel(0, 0, it.rotation(1)))),
-    ("%r = llvm.intr.fshr(%a, %b, %c) : (T, T, T) -> T", |it| Some(it.funnel(0, 1, it.width - it.rotation(2)))),
-    ("%r = llvm.intr.fshr(%a, %a, %b) : (T, T, T) -> T", |it| Some(it.funnel(0, 0, it.width - it.rotation(1)))),
-    ("%r = llvm.intr.uadd.sat(%a, %b) : (T, T) -> T", |it| it.fitting_unsigned(u128::checked_add).or(Some(u128::MAX))),
-    ("%r = llvm.intr.usub.sat(%a, %b) : (T, T) -> T", |it| Some(it.unsigned[0].saturating_sub(it.unsigned[1]))),
-    ("%r = llvm.intr.sadd.sat(%a, %b) : (T, T) -> T", |it| Some(it.clamped(i128::saturating_add))),
-    ("%r = llvm.intr.ssub.sat(%a, %b) : (T, T) -> T", |it| Some(it.clamped(i128::saturating_sub))),
+    ("%r = math.absi %a : T", |args| Some(args.signed[0].unsigned_abs())),
+    ("%r = math.ctpop %a : T", |args| Some(args.unsigned[0].count_ones().into())),
+    ("%r = math.ctlz %a : T", |args| Some((args.unsigned[0].leading_zeros() + args.width - 128).into())),
+    ("%r = math.cttz %a : T", |args| Some(args.unsigned[0].trailing_zeros().min(args.width).into())),
+    ("%r = llvm.intr.bitreverse(%a) : (T) -> T", |args| Some(args.unsigned[0].reverse_bits() >> (128 - args.width))),
+    ("%r = llvm.intr.fshl(%a, %b, %c) : (T, T, T) -> T", |args| Some(args.funnel(0, 1, args.rotation(2)))),
+    ("%r = llvm.intr.fshl(%a, %a, %b) : (T, T, T) -> T", |args| Some(args.funnel(0, 0, args.rotation(1)))),
+    ("%r = llvm.intr.fshr(%a, %b, %c) : (T, T, T) -> T", |args| Some(args.funnel(0, 1, args.width - args.rotation(2)))),
+    ("%r = llvm.intr.fshr(%a, %a, %b) : (T, T, T) -> T", |args| Some(args.funnel(0, 0, args.width - args.rotation(1)))),
+    ("%r = llvm.intr.uadd.sat(%a, %b) : (T, T) -> T", |args| args.fitting_unsigned(u128::checked_add).or(Some(u128::MAX))),
+    ("%r = llvm.intr.usub.sat(%a, %b) : (T, T) -> T", |args| Some(args.unsigned[0].saturating_sub(args.unsigned[1]))),
+    ("%r = llvm.intr.sadd.sat(%a, %b) : (T, T) -> T", |args| Some(args.clamped(i128::saturating_add))),
+    ("%r = llvm.intr.ssub.sat(%a, %b) : (T, T) -> T", |args| Some(args.clamped(i128::saturating_sub))),
     ("%t = llvm.intr.scmp(%a, %b) : (T, T) -> i8\n%z8 = arith.constant -1 : i8\n%f = arith.cmpi eq, %t, %z8 : i8\n%r = arith.select %f, %a, %c : T",
-        |it| Some(it.unsigned[if it.signed[0] < it.signed[1] { 0 } else { 2 }])),
+        |args| Some(args.unsigned[if args.signed[0] < args.signed[1] { 0 } else { 2 }])),
 ];
 
 /// The name of an intrinsic with overflow, and its result unless it overflows.
 #[rustfmt::skip]
 const CHECKED: &[Row] = &[
-    ("uadd", |it| it.fitting_unsigned(u128::checked_add)), ("sadd", |it| it.fitting_signed(i128::checked_add)),
-    ("usub", |it| it.fitting_unsigned(u128::checked_sub)), ("ssub", |it| it.fitting_signed(i128::checked_sub)),
-    ("umul", |it| it.fitting_unsigned(u128::checked_mul)), ("smul", |it| it.fitting_signed(i128::checked_mul)),
+    ("uadd", |args| args.fitting_unsigned(u128::checked_add)), ("sadd", |args| args.fitting_signed(i128::checked_add)),
+    ("usub", |args| args.fitting_unsigned(u128::checked_sub)), ("ssub", |args| args.fitting_signed(i128::checked_sub)),
+    ("umul", |args| args.fitting_unsigned(u128::checked_mul)), ("smul", |args| args.fitting_signed(i128::checked_mul)),
 ];
 
 type Predicate = (&'static str, fn(&Operands) -> bool);
 
 #[rustfmt::skip]
 const PREDICATES: &[Predicate] = &[
-    ("eq", |it| it.signed[0] == it.signed[1]), ("ne", |it| it.signed[0] != it.signed[1]),
-    ("slt", |it| it.signed[0] < it.signed[1]), ("sle", |it| it.signed[0] <= it.signed[1]),
-    ("sgt", |it| it.signed[0] > it.signed[1]), ("sge", |it| it.signed[0] >= it.signed[1]),
-    ("ult", |it| it.unsigned[0] < it.unsigned[1]), ("ule", |it| it.unsigned[0] <= it.unsigned[1]),
-    ("ugt", |it| it.unsigned[0] > it.unsigned[1]), ("uge", |it| it.unsigned[0] >= it.unsigned[1]),
+    ("eq", |args| args.signed[0] == args.signed[1]), ("ne", |args| args.signed[0] != args.signed[1]),
+    ("slt", |args| args.signed[0] < args.signed[1]), ("sle", |args| args.signed[0] <= args.signed[1]),
+    ("sgt", |args| args.signed[0] > args.signed[1]), ("sge", |args| args.signed[0] >= args.signed[1]),
+    ("ult", |args| args.unsigned[0] < args.unsigned[1]), ("ule", |args| args.unsigned[0] <= args.unsigned[1]),
+    ("ugt", |args| args.unsigned[0] > args.unsigned[1]), ("uge", |args| args.unsigned[0] >= args.unsigned[1]),
 ];
 
 #[test]
@@ -110,10 +112,11 @@ fn division_by_many_constants() {
 #[test]
 fn intrinsics() {
     check_rows(INTRINSICS, WIDTHS, 2);
-    let swap: Row =
-        ("%r = llvm.intr.bswap(%a) : (T) -> T", |it| Some(it.unsigned[0].swap_bytes() >> (128 - it.width)));
+    let swap: Row = ("%r = llvm.intr.bswap(%a) : (T) -> T", |args| {
+        Some(args.unsigned[0].swap_bytes() >> (128 - args.width))
+    });
     check_rows(&[swap], &[16, 32, 48, 64, 96, 128], 1);
-    let power: Row = ("%r = math.ipowi %a, %b : T", |it| match it.signed {
+    let power: Row = ("%r = math.ipowi %a, %b : T", |args| match args.signed {
         [0, ..0, _] => None,
         [base @ (1 | -1), exponent, _] => Some(base.pow(exponent as u32 & 1) as u128),
         [_, ..0, _] => Some(0),
@@ -132,7 +135,7 @@ fn overflow() {
              %f = llvm.extractvalue %p[1] : !llvm.struct<(T, i1)>
              %r = arith.select %f, %c, %s : T"
         );
-        cases.add(&ops, width, width, |it| exact(it).or(Some(it.unsigned[2])));
+        cases.add(&ops, width, width, |args| exact(args).or(Some(args.unsigned[2])));
     }
     cases.suite.check();
 }
@@ -141,11 +144,11 @@ fn overflow() {
 fn comparisons() {
     let mut cases = Cases::new(2);
     for (&width, (name, holds)) in pairs(WIDTHS, PREDICATES) {
-        cases.add(&format!("%r = arith.cmpi {name}, %a, %b : T"), width, 1, |it| Some(holds(it).into()));
+        cases.add(&format!("%r = arith.cmpi {name}, %a, %b : T"), width, 1, |args| Some(holds(args).into()));
         let branch = format!(
             "%f = arith.cmpi {name}, %a, %b : T\n%r = scf.if %f -> T {{ scf.yield %c : T }} else {{ scf.yield %a : T }}"
         );
-        cases.add(&branch, width, width, |it| Some(it.unsigned[if holds(it) { 2 } else { 0 }]));
+        cases.add(&branch, width, width, |args| Some(args.unsigned[if holds(args) { 2 } else { 0 }]));
     }
     cases.suite.check();
 }
@@ -185,8 +188,9 @@ fn extensions() {
             steps.push(effect);
         }
         ops += &format!("%r = llvm.freeze %v5 : i{width}");
-        cases
-            .add(&ops, first, width, |it| Some(steps.iter().fold(it.unsigned[0], |value, step| step(value))));
+        cases.add(&ops, first, width, |args| {
+            Some(steps.iter().fold(args.unsigned[0], |value, step| step(value)))
+        });
     }
     cases.suite.check();
 }
@@ -247,7 +251,7 @@ impl Cases {
     }
 
     fn add(&mut self, ops: &str, width: u32, result_width: u32, result: impl Fn(&Operands) -> Option<u128>) {
-        let others = [[true, false, false], [true; 3]].into_iter().filter(|_| self.constants > 0);
+        let others = if self.constants > 0 { vec![[true, false, false], [true; 3]] } else { Vec::new() };
         let variants =
             [[false; 3]].into_iter().chain(vec![[false, true, false]; self.constants]).chain(others);
         for are_constant in Vec::from_iter(variants) {
@@ -260,14 +264,15 @@ impl Cases {
                 [("%a", "%x"), ("%b", "%y"), ("%c", "%z")].into_iter().zip(fixed).map(define),
             );
             let body = operands + &ops.replace('T', &format!("i{width}")) + &give("%r", result_width);
-            let inputs = Vec::from_iter(
-                (0..60).map(|_| fixed.map(|it| it.unwrap_or_else(|| awkward(&mut self.random, width)))),
-            );
+            let inputs =
+                Vec::from_iter((0..60).map(|_| {
+                    fixed.map(|constant| constant.unwrap_or_else(|| awkward(&mut self.random, width)))
+                }));
             self.suite.add(body, &inputs, |input| {
                 let operands = Operands {
                     width,
-                    unsigned: input.map(|it| unsigned(it, width)),
-                    signed: input.map(|it| signed(it, width)),
+                    unsigned: input.map(|bits| unsigned(bits, width)),
+                    signed: input.map(|bits| signed(bits, width)),
                 };
                 result(&operands).map(|result| unsigned(result, result_width))
             });
@@ -296,7 +301,7 @@ impl Operands {
     fn fitting_signed(&self, op: fn(i128, i128) -> Option<i128>) -> Option<u128> {
         op(self.signed[0], self.signed[1])
             .filter(|&exact| exact == signed(exact as u128, self.width))
-            .map(|it| it as u128)
+            .map(|value| value as u128)
     }
 
     fn clamped(&self, op: fn(i128, i128) -> i128) -> u128 {
@@ -304,7 +309,7 @@ impl Operands {
         op(self.signed[0], self.signed[1]).clamp(!max, max) as u128
     }
 
-    /// By shifts and additions, in 256 bits.
+    /// The high half of the exact product, computed by shifts and additions in 256 bits.
     fn high_product(&self, is_signed: bool) -> u128 {
         let [left, right] =
             [0, 1].map(|side| if is_signed { self.signed[side] as u128 } else { self.unsigned[side] });
