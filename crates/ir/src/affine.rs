@@ -1,91 +1,202 @@
-//! The two kinds of affine map that we understand: permutations, and layouts that amount to strides.
-//! All of it works on the one spelling that a reader gives a map.
+//! Affine maps, such as `(d0, d1)[s0] -> (d0 * 8 + d1 + s0)`.
+//!
+//! A map takes *dimensions* (`d0`, `d1`), which are the indices of an access, and *symbols* (`s0`), which are
+//! numbers that are fixed only at run time. Phiground gives meaning to two kinds of map: a permutation of
+//! dimensions, and a memref's layout that amounts to strides and an offset. Any other map is only printed back.
+
+use std::fmt;
 
 use crate::DYNAMIC;
 use crate::queries::{static_product, static_sum};
 
-/// The expressions after the arrow.
-pub(crate) fn results(map: &str) -> Option<impl Iterator<Item = &str>> {
-    Some(map.split_once(" -> (")?.1.strip_suffix(")>")?.split_terminator(", "))
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AffineMap {
+    pub dimensions: u32,
+    pub symbols: u32,
+    /// The expressions after the arrow.
+    pub results: Vec<AffineExpr>,
 }
 
-/// The 1 of `d1`.
-pub(crate) fn dimension(word: &str) -> Option<usize> {
-    word.strip_prefix('d')?.parse().ok()
+/// A well-formed expression in infix order. A flat list, unlike a tree, keeps the user's parentheses, and can be
+/// printed, compared and evaluated without recursion however deep they nest.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AffineExpr(pub Vec<AffineToken>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AffineToken {
+    Dimension(u32),
+    Symbol(u32),
+    /// A literal, in the user's spelling.
+    Number(Box<str>),
+    Negate,
+    Binary(AffineOperator),
+    Open,
+    Close,
 }
 
-/// The strides and the offset of a map such as `(d0, d1)[s0] -> (d0 * 8 + d1 + s0)`.
-pub(crate) fn strides(map: &str, rank: usize) -> Option<(Vec<i64>, i64)> {
-    let [sum] = results(map)?.collect::<Vec<_>>()[..] else { return None };
-    let spaced = sum.replace('(', "( ").replace(')', " )").replace(" - ", " + -").replace('-', "-1 * ");
-    let number = |number: i64| Linear { scales: vec![0; rank], offset: number };
-    // For each open bracket, the sum of the terms before the present one, and the product so far.
-    let mut open = vec![(number(0), number(1))];
-    for token in spaced.split(' ') {
-        let factor = match token {
-            "*" => continue,
-            "+" => {
-                let (sum, product) = open.pop()?;
-                open.push((sum.plus(product), number(1)));
-                continue;
-            }
-            "(" if open.len() < MAX_BRACKETS => {
-                open.push((number(0), number(1)));
-                continue;
-            }
-            ")" => open.pop().map(|(sum, product)| sum.plus(product))?,
-            _ if token.starts_with('s') => number(DYNAMIC),
-            _ => match dimension(token) {
-                Some(dimension) => {
-                    Linear { scales: (0..rank).map(|n| (n == dimension).into()).collect(), offset: 0 }
-                }
-                None => number(token.parse().ok()?),
-            },
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AffineOperator {
+    Add,
+    Subtract,
+    Multiply,
+    Mod,
+    FloorDiv,
+    CeilDiv,
+}
+
+impl AffineOperator {
+    pub const ALL: [Self; 6] =
+        [Self::Add, Self::Subtract, Self::Multiply, Self::Mod, Self::FloorDiv, Self::CeilDiv];
+
+    pub fn spelling(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Mod => "mod",
+            Self::FloorDiv => "floordiv",
+            Self::CeilDiv => "ceildiv",
+        }
+    }
+}
+
+impl AffineMap {
+    /// The dimension that each result names, if the map has no symbols and names each dimension exactly once.
+    pub fn permutation(&self) -> Option<Vec<usize>> {
+        let dimension = |result: &AffineExpr| match result.0[..] {
+            [AffineToken::Dimension(index)] => Some(index as usize),
+            _ => None,
         };
-        let (sum, product) = open.pop()?;
-        open.push((sum, product.times(factor)?));
+        let order: Vec<usize> = self.results.iter().map(dimension).collect::<Option<_>>()?;
+        let mut sorted = order.clone();
+        sorted.sort_unstable();
+        let names_each_once = sorted.into_iter().eq(0..self.dimensions as usize);
+        (self.symbols == 0 && names_each_once).then_some(order)
     }
-    open.pop().map(|(sum, product)| sum.plus(product)).map(|whole| (whole.scales, whole.offset))
+
+    pub fn is_identity(&self) -> bool {
+        self.permutation().is_some_and(|order| order.is_sorted())
+    }
+
+    /// The stride of each dimension and the offset, if the map has one result and that result is linear.
+    /// A number that depends on a symbol is [`DYNAMIC`].
+    pub(crate) fn strides(&self) -> Option<(Vec<i64>, i64)> {
+        let [result] = &self.results[..] else { return None };
+        let linear = result.linear_form(self.dimensions)?;
+        Some((linear.coefficients, linear.constant))
+    }
 }
 
-const MAX_BRACKETS: usize = 64;
+/// Each open parenthesis holds a number for each dimension, so this limit keeps memory linear in the text.
+const MAX_OPEN_PARENTHESES: usize = 64;
 
-/// Each dimension times its scale, plus an offset.
-struct Linear {
-    scales: Vec<i64>,
-    offset: i64,
+impl AffineExpr {
+    /// Evaluates the expression from left to right, as a sum of products.
+    fn linear_form(&self, dimensions: u32) -> Option<LinearForm> {
+        let constant = |constant| LinearForm { coefficients: vec![0; dimensions as usize], constant };
+        let empty_sum = || PartialSum { finished_terms: constant(0), current_term: constant(1) };
+        let mut enclosing: Vec<PartialSum> = Vec::new();
+        let mut sum = empty_sum();
+        for token in &self.0 {
+            let factor = match token {
+                AffineToken::Dimension(index) => {
+                    let coefficients = (0..dimensions).map(|other| (other == *index).into()).collect();
+                    LinearForm { coefficients, constant: 0 }
+                }
+                AffineToken::Symbol(_) => constant(DYNAMIC),
+                AffineToken::Number(digits) => constant(digits.parse().ok()?),
+                AffineToken::Negate => constant(-1),
+                AffineToken::Binary(AffineOperator::Multiply) => continue,
+                AffineToken::Binary(operator @ (AffineOperator::Add | AffineOperator::Subtract)) => {
+                    sum = PartialSum { finished_terms: sum.total(), current_term: constant(1) };
+                    constant(if *operator == AffineOperator::Add { 1 } else { -1 })
+                }
+                AffineToken::Open if enclosing.len() + 1 < MAX_OPEN_PARENTHESES => {
+                    enclosing.push(std::mem::replace(&mut sum, empty_sum()));
+                    continue;
+                }
+                AffineToken::Close => std::mem::replace(&mut sum, enclosing.pop()?).total(),
+                AffineToken::Binary(_) | AffineToken::Open => return None,
+            };
+            sum.current_term = sum.current_term.times(factor)?;
+        }
+        Some(sum.total())
+    }
 }
 
-impl Linear {
+/// A sum that has been evaluated up to some factor of one of its terms.
+struct PartialSum {
+    finished_terms: LinearForm,
+    current_term: LinearForm,
+}
+
+impl PartialSum {
+    fn total(self) -> LinearForm {
+        self.finished_terms.plus(self.current_term)
+    }
+}
+
+/// The sum of each dimension times its coefficient, plus a constant.
+struct LinearForm {
+    coefficients: Vec<i64>,
+    constant: i64,
+}
+
+impl LinearForm {
     fn plus(self, other: Self) -> Self {
-        let scales = self.scales.iter().zip(other.scales).map(|(&a, b)| static_sum([a, b])).collect();
-        Self { scales, offset: static_sum([self.offset, other.offset]) }
+        let pairs = self.coefficients.into_iter().zip(other.coefficients);
+        Self {
+            coefficients: pairs.map(|(left, right)| static_sum([left, right])).collect(),
+            constant: static_sum([self.constant, other.constant]),
+        }
     }
 
-    /// One of the two must have no dimension in it.
+    /// A product is linear only if one of its factors is a constant.
     fn times(self, other: Self) -> Option<Self> {
-        let is_number = |it: &Self| it.scales.iter().all(|&scale| scale == 0);
-        let (whole, by) = if is_number(&self) { (other, self) } else { (self, other) };
-        let scale = |number: i64| static_product([number, by.offset]);
-        is_number(&by).then(|| Self {
-            scales: whole.scales.into_iter().map(scale).collect(),
-            offset: scale(whole.offset),
+        let (form, factor) = if self.is_constant() { (other, self) } else { (self, other) };
+        let scale = |number: i64| static_product([number, factor.constant]);
+        factor.is_constant().then(|| Self {
+            coefficients: form.coefficients.into_iter().map(scale).collect(),
+            constant: scale(form.constant),
         })
     }
+
+    fn is_constant(&self) -> bool {
+        self.coefficients.iter().all(|&coefficient| coefficient == 0)
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::{DYNAMIC, strides};
+/// Writes the map without the `affine_map<...>` around it.
+impl fmt::Display for AffineMap {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "({})", with_commas((0..self.dimensions).map(AffineToken::Dimension)))?;
+        if self.symbols > 0 {
+            write!(out, "[{}]", with_commas((0..self.symbols).map(AffineToken::Symbol)))?;
+        }
+        write!(out, " -> ({})", with_commas(self.results.iter()))
+    }
+}
 
-    #[test]
-    fn only_a_sum_of_scaled_dimensions_has_strides() {
-        let of = |results: &str| strides(&format!("affine_map<(d0, d1)[s0] -> ({results})>"), 2);
-        assert_eq!(of("d0 * 8 + d1 + 3"), Some((vec![8, 1], 3)));
-        assert_eq!(of("d1 * s0 - 2 * d0 + s0"), Some((vec![-2, DYNAMIC], DYNAMIC)));
-        assert_eq!(of("(d0 + 1) * 4 - (-d1 - 2)"), Some((vec![4, 1], 6)));
-        for other in ["d1, d0", "d0 * d1", "d0 floordiv 2 + d1", "s0 mod 2"] {
-            assert_eq!(of(other), None, "{other}");
+fn with_commas(items: impl Iterator<Item = impl ToString>) -> String {
+    items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for AffineExpr {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|token| token.fmt(out))
+    }
+}
+
+impl fmt::Display for AffineToken {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Dimension(index) => write!(out, "d{index}"),
+            Self::Symbol(index) => write!(out, "s{index}"),
+            Self::Number(digits) => out.write_str(digits),
+            Self::Negate => out.write_str("-"),
+            Self::Binary(operator) => write!(out, " {} ", operator.spelling()),
+            Self::Open => out.write_str("("),
+            Self::Close => out.write_str(")"),
         }
     }
 }

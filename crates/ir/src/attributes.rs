@@ -1,6 +1,6 @@
 //! Attributes: the constant data of ops. An [`Attr`] is an interned [`AttrKind`].
 
-use crate::{Context, Name, Signedness, Type, TypeKind};
+use crate::{AffineMap, Context, Name, Signedness, Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Attr(u32);
@@ -53,12 +53,7 @@ pub enum AttrKind {
         strides: Box<[i64]>,
         offset: i64,
     },
-    /// `text` is the whole `affine_map<...>`, with its variables renamed to `d0` and `s0`.
-    AffineMap {
-        dimensions: u32,
-        symbols: u32,
-        text: Name,
-    },
+    AffineMap(Box<AffineMap>),
     /// An attribute that we do not interpret, as its MLIR text up to the `: type`.
     Opaque {
         text: Name,

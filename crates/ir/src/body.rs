@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntityList, EntitySet, ListPool, PrimaryMap, SecondaryMap, entity_impl};
 
 use crate::analysis::GraphCache;
 use crate::list::ShortList;
@@ -112,13 +112,17 @@ pub struct Body {
     pub(crate) attributes: Vec<NamedAttr>,
     pub(crate) regions_of_ops: SecondaryMap<Op, EntityList<Region>>,
     pub(crate) bodies_of_ops: SecondaryMap<Op, PackedOption<BodyId>>,
+    /// See [`Self::is_inline`].
+    pub(crate) inline_ops: EntitySet<Op>,
     pub(crate) value_lists: ListPool<Value>,
     pub(crate) edge_lists: ListPool<Edge>,
     pub(crate) region_lists: ListPool<Region>,
     pub(crate) block_lists: ListPool<Block>,
     pub(crate) graphs: GraphCache,
-    /// How many ops and values the reader made. Those with higher ids come from passes.
-    pub(crate) read: (usize, usize),
+    /// The number of ops that the reader made. An op with a higher id comes from a pass.
+    pub(crate) read_op_count: usize,
+    /// The number of values that the reader made.
+    pub(crate) read_value_count: usize,
 }
 
 impl Default for Body {
@@ -133,12 +137,14 @@ impl Default for Body {
             attributes: Vec::new(),
             regions_of_ops: SecondaryMap::new(),
             bodies_of_ops: SecondaryMap::new(),
+            inline_ops: EntitySet::new(),
             value_lists: ListPool::new(),
             edge_lists: ListPool::new(),
             region_lists: ListPool::new(),
             block_lists: ListPool::new(),
             graphs: GraphCache::default(),
-            read: (0, 0),
+            read_op_count: 0,
+            read_value_count: 0,
         }
     }
 }
@@ -168,21 +174,43 @@ impl Body {
         self.values.len()
     }
 
+    /// Every op that was ever made, removed ones included.
+    pub fn all_ops(&self) -> impl Iterator<Item = Op> + use<> {
+        self.ops.keys()
+    }
+
     /// The ops that came from the text, removed ones included.
     pub fn read_ops(&self) -> impl Iterator<Item = Op> + use<> {
-        self.ops.keys().take(self.read.0)
+        self.ops.keys().take(self.read_op_count)
     }
 
-    /// Whether a pass made the op.
+    /// Whether a pass made the op. The answer is for showing what changed, and must never decide what an op means.
     #[inline]
     pub fn is_new_op(&self, op: Op) -> bool {
-        op.0 as usize >= self.read.0
+        op.0 as usize >= self.read_op_count
     }
 
-    /// Whether a pass made the value.
+    /// Whether a pass made the value. The answer is for showing what changed, and for letting the user's own values
+    /// keep their names when two names clash.
     #[inline]
     pub fn is_new_value(&self, value: Value) -> bool {
-        value.0 as usize >= self.read.1
+        value.0 as usize >= self.read_value_count
+    }
+
+    /// Whether the op is a constant that has no line of its own, but is written in place of each use: a constant
+    /// expression of LLVM IR, or the `undef` of a variable that TAC never assigns. A copy of the op needs the mark too.
+    #[inline]
+    pub fn is_inline(&self, op: Op) -> bool {
+        self.inline_ops.contains(op)
+    }
+
+    /// Sets the mark that [`Self::is_inline`] reads. The operands of an inline op must be constants.
+    pub fn set_inline(&mut self, op: Op, is_inline: bool) {
+        if is_inline {
+            self.inline_ops.insert(op);
+        } else {
+            self.inline_ops.remove(op);
+        }
     }
 
     #[inline]

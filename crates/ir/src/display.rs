@@ -1,10 +1,8 @@
 //! The MLIR text of types and attributes, for messages and for the printer.
 
-use std::fmt::Write;
-
 use crate::{
     Alias, Attr, AttrKind, Context, DYNAMIC, MemRefType, Name, NamedAttr, Signedness, StructType, Type,
-    TypeKind,
+    TypeKind, write_quoted,
 };
 
 impl Context {
@@ -46,19 +44,6 @@ pub fn shortened(text: &str, bytes: usize) -> String {
 pub fn is_bare_identifier(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte))
-}
-
-/// Writes a string literal that both MLIR and LLVM IR read.
-pub fn write_quoted(out: &mut String, bytes: &[u8]) {
-    out.push('"');
-    for &byte in bytes {
-        match byte {
-            b'\\' => out.push_str("\\\\"),
-            b' '..=b'~' if byte != b'"' => out.push(byte.into()),
-            _ => _ = write!(out, "\\{byte:02X}"),
-        }
-    }
-    out.push('"');
 }
 
 /// Appends types and attributes to a text.
@@ -240,7 +225,8 @@ impl<'a> Speller<'a> {
                 }
                 self.put(">")
             }
-            AttrKind::AffineMap { text, .. } | AttrKind::Opaque { text, .. } => self.put(&context[*text]),
+            AttrKind::AffineMap(map) => self.put(&format!("affine_map<{map}>")),
+            AttrKind::Opaque { text, .. } => self.put(&context[*text]),
         }
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dialects::llvm::{INLINE_ASM, kept};
 use crate::{
-    Block, BodyId, Context, Meaning, ModuleFlag, Name, OpRef, Span, StructType, Type, TypeKind, Value,
+    Block, Body, BodyId, Context, Meaning, ModuleFlag, Name, OpRef, Span, StructType, Type, TypeKind, Value,
     write_quoted,
 };
 
@@ -141,6 +141,13 @@ impl Context {
     }
 }
 
+impl Body {
+    /// Whether LLVM IR writes the value as a constant, and so gives it no name.
+    pub fn is_llvm_constant(&self, context: &Context, value: Value) -> bool {
+        self.defining_op(value).is_some_and(|op| self.view(context, op).is_llvm_constant())
+    }
+}
+
 impl<'a> OpRef<'a> {
     /// The word that starts the op's instruction in LLVM IR, or the name of its intrinsic.
     pub fn llvm_word(self) -> &'a str {
@@ -163,13 +170,10 @@ impl<'a> OpRef<'a> {
         }
     }
 
-    /// Whether LLVM IR writes the op in place of each use. Its reader labels the result of every instruction,
-    /// so what it has left without a label is a constant expression.
+    /// Whether LLVM IR writes the op in place of each use, as a constant or a constant expression.
     #[inline]
     pub fn is_llvm_constant(self) -> bool {
-        let unlabelled =
-            |&result| self.body.label(result) == crate::Label::None && !self.body.is_new_op(self.op);
-        self.meaning().is_constant() || self.results().first().is_some_and(unlabelled)
+        self.meaning().is_constant() || self.body.is_inline(self.op)
     }
 
     /// Whether the input's language does not show the op as one, so that no message should.

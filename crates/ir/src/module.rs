@@ -1,8 +1,9 @@
 //! A whole program.
 
 use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashSet;
 
-use crate::{Body, Context, LlvmText, Meaning, Op, OpRef};
+use crate::{Block, Body, Context, LlvmText, Meaning, Op, OpRef, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BodyId(u32);
@@ -17,12 +18,29 @@ pub struct Module {
     /// The `{-# ... #-}` sections of an MLIR file, kept to be printed back.
     pub resources: String,
     pub llvm: LlvmText,
+    pub unresolved: Unresolved,
+}
+
+/// The placeholders that a reader made for names that it could not resolve, and has reported as errors. With them
+/// the module is whole, so [`crate::verify::verify_input`] can go on to find the other errors in the text.
+#[derive(Clone, Default)]
+pub struct Unresolved {
+    /// Values that are used, but that nothing defines.
+    pub values: FxHashSet<(BodyId, Value)>,
+    /// Blocks that are branched to, but that are in no region.
+    pub blocks: FxHashSet<(BodyId, Block)>,
 }
 
 impl Default for Module {
     fn default() -> Self {
         let bodies = [Body::default()].into_iter().collect();
-        Self { context: Context::default(), bodies, resources: String::new(), llvm: LlvmText::default() }
+        Self {
+            context: Context::default(),
+            bodies,
+            resources: String::new(),
+            llvm: LlvmText::default(),
+            unresolved: Unresolved::default(),
+        }
     }
 }
 
@@ -41,7 +59,8 @@ impl Module {
     /// Marks all that exists now as having come from the text.
     pub fn finish_reading(&mut self) {
         for body in self.bodies.values_mut() {
-            body.read = (body.op_count(), body.value_count());
+            body.read_op_count = body.op_count();
+            body.read_value_count = body.value_count();
         }
     }
 

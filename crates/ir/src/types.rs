@@ -102,7 +102,7 @@ impl MemRefType {
         let shape = self.shape.as_deref()?;
         match self.layout.map(|layout| &context[layout]) {
             Some(AttrKind::Strided { strides, offset }) => Some((strides.to_vec(), *offset)),
-            Some(AttrKind::AffineMap { text, .. }) => crate::affine::strides(&context[*text], shape.len()),
+            Some(AttrKind::AffineMap(map)) => map.strides(),
             Some(_) => None,
             None => {
                 let mut strides = vec![1; shape.len()];

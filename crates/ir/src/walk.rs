@@ -61,12 +61,6 @@ impl Walk {
         self.last
     }
 
-    /// Goes on as if the op just visited had been `later`, which is in the same block.
-    #[inline]
-    pub(crate) fn jump_to(&mut self, later: Op) {
-        self.last = Some(Step::Op(later));
-    }
-
     /// Leaves out the regions of the op just visited.
     pub fn skip_regions(&mut self) {
         if let Some(Step::Op(op)) = self.last {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use phiground_ir::limits::{IrSize, MAX_OUTPUT_BYTES, MAX_SECTIONS_HELD, too_many};
-use phiground_ir::verify::{Checked, MAX_ERRORS, verify};
+use phiground_ir::verify::{Checked, MAX_ERRORS, verify, verify_input};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap, Span};
 use phiground_passes::{Budgets, Log, Pass, Verdict};
 use phiground_syntax::{Reading, mlir};
@@ -144,7 +144,8 @@ impl Run {
     }
 
     fn verify(&mut self, after: Option<&Pass>, log: &mut Log) {
-        let mut verification = verify(&self.module);
+        let mut verification =
+            if after.is_some() { verify(&self.module) } else { verify_input(&self.module) };
         self.ok &= verification.errors.is_empty();
         // An op that the reader has found fault with would get a second error for the same slip.
         let slips = || self.diagnostics.iter().filter(|it| it.is_error() && !it.is_tolerated_fault());

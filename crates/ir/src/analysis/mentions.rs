@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use crate::{Alias, Attr, AttrKind, Body, Context, Module, Name, Span, TypeKind};
+use crate::{Alias, Attr, AttrKind, Body, Context, Escapes, Module, Name, Span, TypeKind};
 
 /// It errs towards too many: it takes no account of scopes, and finds `@name` in any text that we keep
 /// without understanding it.
@@ -56,7 +56,9 @@ impl<'a> Mentions<'a> {
         for (at, _) in text.match_indices('@') {
             let rest = &text[at + 1..];
             let names = match rest.strip_prefix('"') {
-                Some(quoted) => [self.context.find_name(&unquote(quoted)), None],
+                Some(_) => [Escapes::Llvm, Escapes::Mlir].map(|escapes| {
+                    self.context.find_name(&escapes.unescape_text(escapes.leading_literal(rest)?)?)
+                }),
                 // A dash may be part of a name in LLVM IR, but not in MLIR.
                 None => ["_$.", "_$.-"].map(|marks| {
                     let end = rest.find(|it: char| !it.is_ascii_alphanumeric() && !marks.contains(it));
@@ -88,24 +90,4 @@ fn holders(module: &Module) -> SecondaryMap<Attr, Option<Span>> {
         }
     }
     holders
-}
-
-/// The text up to the closing quote, with its escapes undone.
-fn unquote(text: &str) -> String {
-    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
-    let digit = |byte: u8| char::from(byte).to_digit(16);
-    loop {
-        let (byte, length) = match *rest {
-            [] | [b'"', ..] => return String::from_utf8_lossy(&bytes).into(),
-            [b'\\', high, low, ..] if let (Some(high), Some(low)) = (digit(high), digit(low)) => {
-                ((high * 16 + low) as u8, 3)
-            }
-            [b'\\', b'n', ..] => (b'\n', 2),
-            [b'\\', b't', ..] => (b'\t', 2),
-            [b'\\', escaped, ..] => (escaped, 2),
-            [byte, ..] => (byte, 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
 }

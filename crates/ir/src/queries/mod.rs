@@ -1,9 +1,8 @@
-//! What passes, the interpreter and the back end ask about memory, symbols and debug records, whatever
-//! the dialect. All of it expects verified ops.
+//! What passes, the interpreter and the back end ask about memory and symbols, whatever the dialect.
+//! Every query expects verified ops.
 
 mod attributes;
 mod contents;
-mod debug;
 mod memory;
 mod symbols;
 mod views;

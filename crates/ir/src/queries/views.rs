@@ -127,14 +127,8 @@ impl OpRef<'_> {
 
     /// The source's dimension for each of a transposition's, if it names each once.
     pub(crate) fn permutation(self) -> Option<Vec<usize>> {
-        let AttrKind::AffineMap { dimensions, symbols: 0, text } = *self.kind("permutation")? else {
-            return None;
-        };
-        let results = crate::affine::results(&self.context[text])?;
-        let order: Vec<usize> = results.map(crate::affine::dimension).collect::<Option<_>>()?;
-        let mut sorted = order.clone();
-        sorted.sort_unstable();
-        sorted.into_iter().eq(0..dimensions as usize).then_some(order)
+        let AttrKind::AffineMap(map) = self.kind("permutation")? else { return None };
+        map.permutation()
     }
 }
 

@@ -1,7 +1,7 @@
 //! How blocks end, and what their edges carry.
 
 use super::{Check, CheckResult};
-use crate::{Block, BodyId, Diagnostic, Meaning, Module, OpRef, Region};
+use crate::{Block, BodyId, Diagnostic, Meaning, Module, OpRef, Region, Unresolved};
 
 /// The op that has a region, isolated or not.
 pub(super) fn owner(module: &Module, id: BodyId, region: Region) -> Option<OpRef<'_>> {
@@ -54,7 +54,7 @@ pub fn ending(module: &Module, id: BodyId, block: Block) -> CheckResult {
 }
 
 #[inline]
-pub fn position_and_edges(check: &Check) -> CheckResult {
+pub fn position_and_edges(check: &Check, exempt: &Unresolved) -> CheckResult {
     let OpRef { context, body, op } = check.op;
     if !check.op.meaning().is_terminator() && body.edges(op).is_empty() {
         return Ok(());
@@ -72,8 +72,10 @@ pub fn position_and_edges(check: &Check) -> CheckResult {
         let target = body.target(edge);
         let name = || body.show_block(context, target);
         match body.region_of(target) {
-            // The reader has reported the label that is never defined.
-            None if !body.is_new_op(op) => continue,
+            None if exempt.blocks.contains(&(check.body, target)) => continue,
+            None => {
+                return Err(check.error(format!("branches to {}, which has been removed", name())).into());
+            }
             other => {
                 check.require(other == region, || format!("branches to {} in another region", name()))?
             }

@@ -3,15 +3,15 @@
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
 
-use super::Checked;
 use super::blocks::is_unordered;
 use crate::analysis::Graph;
-use crate::{Block, Body, BodyId, Def, Diagnostic, Meaning, Module, Op, OpRef, Region, Value};
+use crate::{Block, Body, BodyId, Def, Diagnostic, Meaning, Module, Op, Region, Unresolved, Value};
 
 pub struct Dominance<'a> {
     module: &'a Module,
     id: BodyId,
     body: &'a Body,
+    exempt: &'a Unresolved,
     /// For each region, while the walk is in it.
     open: Vec<Option<OpenRegion>>,
     visited: Vec<bool>,
@@ -28,6 +28,8 @@ struct OpenRegion {
 }
 
 enum Fault {
+    /// The definition is gone, or is in a block that is gone. Only a faulty pass can cause this.
+    Removed,
     OutsideItsRegion,
     DefinedLater,
     OwnResult,
@@ -47,12 +49,13 @@ fn is_at_hand(home: PackedOption<Block>, user: PackedOption<Block>, entry: Packe
 }
 
 impl<'a> Dominance<'a> {
-    pub fn new(module: &'a Module, id: BodyId) -> Self {
+    pub fn new(module: &'a Module, id: BodyId, exempt: &'a Unresolved) -> Self {
         let body = &module.bodies[id];
         Self {
             module,
             id,
             body,
+            exempt,
             open: vec![None; body.region_count()],
             visited: vec![false; body.op_count()],
             homes: vec![None.into(); body.value_count()],
@@ -60,49 +63,17 @@ impl<'a> Dominance<'a> {
         }
     }
 
-    pub fn enter(&mut self, region: Region) {
+    pub fn enter_region(&mut self, region: Region) {
         let unordered = is_unordered(self.module, self.id, region);
         self.open[region.index()] = Some(OpenRegion { current: None, unordered });
     }
 
-    pub fn leave(&mut self, region: Region) {
+    pub fn leave_region(&mut self, region: Region) {
         self.open[region.index()] = None;
     }
 
-    pub fn start(&mut self, block: Block) {
+    pub fn enter_block(&mut self, block: Block) {
         self.pass(self.body.arguments(block), block.into());
-    }
-
-    /// Passes over the flat ops from `op` on that are sound and use only values at hand, which is most. Returns
-    /// the first that needs a closer look, or else the last of the block.
-    #[inline(never)]
-    pub fn stride(&mut self, mut op: Op, checked: &mut Checked, is_sound: impl Fn(OpRef) -> bool) -> Op {
-        let (context, body, entry) = (&self.module.context, self.body, self.entry);
-        let (homes, visited, mut ops, mut uses) = (&mut self.homes[..], &mut self.visited[..], 0, 0);
-        loop {
-            let data = &body.ops[op];
-            let (Some(next), Some([a, b, c]), Some([result])) =
-                (data.next.expand(), data.operands.padded(), data.results.padded())
-            else {
-                break;
-            };
-            // The padding of a short list has no home, and passes.
-            let at_hand =
-                |value: Value| is_at_hand(*homes.get(value.index()).unwrap_or(&entry), data.block, entry);
-            let is_flat = data.edges.is_empty() && body.regions(op).is_empty();
-            if !(at_hand(a) & at_hand(b) & at_hand(c) && is_flat && is_sound(body.view(context, op))) {
-                break;
-            }
-            (ops, uses) = (ops + 1, uses + data.operands.as_slice(&body.value_lists).len());
-            visited[op.index()] = true;
-            if let Some(home) = homes.get_mut(result.index()) {
-                *home = data.block;
-            }
-            op = next;
-        }
-        checked.ops += ops;
-        checked.uses += uses;
-        op
     }
 
     /// Checks the op's uses, and returns their number. A flat op has neither regions nor edges.
@@ -144,7 +115,7 @@ impl<'a> Dominance<'a> {
         let mut reported = None;
         for value in body.uses(op) {
             if let Some(fault) = self.fault(value, block)
-                && (matches!(fault, Fault::OutsideItsRegion) || runs() && !is_free())
+                && (matches!(fault, Fault::Removed | Fault::OutsideItsRegion) || runs() && !is_free())
                 && reported.replace(value) != Some(value)
                 && errors.len() < super::MAX_ERRORS
             {
@@ -165,15 +136,14 @@ impl<'a> Dominance<'a> {
         let (defining_op, definition) = match body.definition(value) {
             Def::Result { op, .. } => (Some(op), body.block_of(op)),
             Def::Argument { block, .. } => (None, Some(block)),
-            // The reader has reported a name that is never defined. It gives such values no span.
-            Def::None if body.value_span(value).is_empty() && !body.is_new_value(value) => return None,
+            Def::None if self.exempt.values.contains(&(self.id, value)) => return None,
             Def::None | Def::Alias(_) => (None, None),
         };
-        let place = definition.and_then(|block| Some((block, body.region_of(block)?)));
-        let open = place.and_then(|(_, region)| self.open[region.index()].as_ref());
-        let (Some((definition, region)), Some(open)) = (place, open) else {
-            return Some(Fault::OutsideItsRegion);
+        let Some((definition, region)) = definition.zip(definition.and_then(|block| body.region_of(block)))
+        else {
+            return Some(Fault::Removed);
         };
+        let Some(open) = &self.open[region.index()] else { return Some(Fault::OutsideItsRegion) };
         let (current, user) = open.current.map_or((None, user), |(op, block)| (Some(op), block));
         if definition != user {
             let tree = &self.graph(region)?.tree;
@@ -250,6 +220,7 @@ impl<'a> Dominance<'a> {
             ),
         };
         match fault {
+            Fault::Removed => error.note(defined_at, format!("the definition of {name} has been removed")),
             Fault::OutsideItsRegion => error
                 .note(defined_at, format!("{name} is defined here, in a region that does not hold the use"))
                 .help("a value leaves a region only by being yielded as a result"),

@@ -26,7 +26,7 @@ pub fn allocation(check: &Check) -> CheckResult {
     let memref = memref_of(check, ty)?;
     let dynamic = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count();
     let symbols = match memref.layout.map(|layout| &op.context[layout]) {
-        Some(AttrKind::AffineMap { symbols, .. }) => *symbols as usize,
+        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
         Some(AttrKind::Strided { strides, offset }) => dynamic(strides) + dynamic(&[*offset]),
         _ => 0,
     };

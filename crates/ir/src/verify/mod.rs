@@ -1,8 +1,9 @@
-//! The verifier. One walk checks each op against its row, each block's ending and edges, and the dominance
-//! of each use. It goes on after an error, but gives at most one for an op's own rules.
+//! The verifier. One walk over each body checks every op against its row in the op table (`row`), the way that
+//! every block ends and what its edges carry (`blocks`), and that every use is dominated by its definition
+//! (`dominance`). The other files hold the rules that a row cannot state by itself.
 //!
-//! A value that is not defined at all is the reader's to report, and so is one used across an isolated op:
-//! a body cannot even express that.
+//! The verifier goes on after an error, but reports at most one broken rule for each op. Where an op came from
+//! never matters to a rule: only [`verify_input`] exempts anything, and only what the reader has marked.
 
 pub(crate) mod arith;
 mod blocks;
@@ -19,11 +20,21 @@ pub(crate) mod views;
 pub use check::{Check, CheckResult};
 
 use crate::analysis::Symbols;
-use crate::{Body, BodyId, Diagnostic, Meaning, Module, OpKey, OpMemo, OpRef, Step, Walk};
+use crate::{Body, BodyId, Diagnostic, Meaning, Module, Op, OpKey, OpMemo, Step, Unresolved, Walk};
 use dominance::Dominance;
 
 /// Past this many errors nobody is reading, and explaining each would cost more than linear time.
 pub const MAX_ERRORS: usize = 100;
+
+/// Checks a module, and exempts nothing. The driver calls this after each pass.
+pub fn verify(module: &Module) -> Verification {
+    verify_except(module, &Unresolved::default())
+}
+
+/// Checks a module that has just been read. The names that the reader could not resolve get no second error.
+pub fn verify_input(module: &Module) -> Verification {
+    verify_except(module, &module.unresolved)
+}
 
 #[derive(Debug, Default)]
 pub struct Verification {
@@ -55,110 +66,150 @@ impl std::ops::AddAssign for Checked {
     }
 }
 
-pub fn verify(module: &Module) -> Verification {
+fn verify_except(module: &Module, exempt: &Unresolved) -> Verification {
     let symbols = Symbols::new(module);
     let bodies: Vec<BodyId> = module.bodies.keys().collect();
-    let verify_one = |scratch: &mut Scratch, &body: &BodyId| {
-        let mut part = Verification::default();
-        if scratch.errors < MAX_ERRORS {
-            verify_body(module, &symbols, body, scratch, &mut part);
-            scratch.errors += part.errors.len();
+    let verify_one = |batch: &mut Batch, &id: &BodyId| {
+        if batch.error_count >= MAX_ERRORS {
+            return Verification::default();
         }
-        part
+        let verifier = BodyVerifier {
+            module,
+            symbols: &symbols,
+            exempt,
+            id,
+            valid_keys: &mut batch.valid_keys,
+            found: Verification::default(),
+        };
+        let found = verifier.run();
+        batch.error_count += found.errors.len();
+        found
     };
     let mut verification = Verification::default();
-    // A body that was left out comes after this stops, so the threads have no bearing on the outcome.
-    for part in module.map_in_parallel(&bodies, verify_one) {
+    // A batch skips a body only after earlier bodies have given enough errors to end this loop. The result is
+    // therefore the same however the bodies were shared among threads.
+    for found in module.map_in_parallel(&bodies, verify_one) {
         if verification.errors.len() >= MAX_ERRORS {
             break;
         }
-        verification.errors.extend(part.errors);
-        verification.checked += part.checked;
+        verification.errors.extend(found.errors);
+        verification.checked += found.checked;
     }
     verification.errors.sort_by_key(|error| error.span);
     verification.errors.truncate(MAX_ERRORS);
     verification
 }
 
-/// What a run of bodies shares.
+/// The state that one thread keeps while it verifies consecutive bodies.
 #[derive(Default)]
-struct Scratch {
-    passed: OpMemo<()>,
-    errors: usize,
+struct Batch {
+    /// The keys of recent ops that broke no rule.
+    valid_keys: OpMemo<()>,
+    error_count: usize,
 }
 
-fn verify_body(
-    module: &Module,
-    symbols: &Symbols,
+struct BodyVerifier<'a> {
+    module: &'a Module,
+    symbols: &'a Symbols,
+    exempt: &'a Unresolved,
     id: BodyId,
-    Scratch { passed, .. }: &mut Scratch,
-    verification: &mut Verification,
-) {
-    let Verification { errors, checked } = verification;
-    let body = &module.bodies[id];
-    if body.op_count() == 0 && body.block_count() == 0 {
-        checked.regions += usize::from(id != Module::FILE);
-        return;
-    }
-    let mut dominance = Dominance::new(module, id);
-    let mut walk = Walk::new(Body::ROOT);
-    while let Some(step) = walk.next(body).filter(|_| errors.len() < MAX_ERRORS) {
-        match step {
-            Step::EnterRegion(region) => {
-                checked.regions += usize::from(id != Module::FILE || region != Body::ROOT);
-                dominance.enter(region);
-            }
-            Step::Block(block) => {
-                checked.blocks +=
-                    usize::from(id != Module::FILE || body.region_of(block) != Some(Body::ROOT));
-                if body.first_op(block).is_none() {
-                    errors.extend(blocks::ending(module, id, block).err().map(|error| *error));
+    valid_keys: &'a mut OpMemo<()>,
+    found: Verification,
+}
+
+impl<'a> BodyVerifier<'a> {
+    fn run(mut self) -> Verification {
+        let body = &self.module.bodies[self.id];
+        // The user wrote neither the region nor the block that stand for the file, so they are not counted.
+        let is_file = self.id == Module::FILE;
+        if body.op_count() == 0 && body.block_count() == 0 {
+            self.found.checked.regions += usize::from(!is_file);
+            return self.found;
+        }
+        let mut dominance = Dominance::new(self.module, self.id, self.exempt);
+        let mut walk = Walk::new(Body::ROOT);
+        while self.found.errors.len() < MAX_ERRORS
+            && let Some(step) = walk.next(body)
+        {
+            match step {
+                Step::EnterRegion(region) => {
+                    self.found.checked.regions += usize::from(!is_file || region != Body::ROOT);
+                    dominance.enter_region(region);
                 }
-                dominance.start(block);
-            }
-            Step::Op(first) => {
-                let check = |op| Check { module, symbols, body: id, op: body.view(&module.context, op) };
-                let is_sound = |view: OpRef, is_known: bool| {
-                    let is_sound = is_known && view.meaning().is_self_contained();
-                    debug_assert!(
-                        !is_sound || verify_op(&check(view.op), false, &mut Checked::default()).is_ok()
-                    );
-                    is_sound
-                };
-                let is_known = |shape: Option<OpKey>| shape.is_some_and(|shape| passed.get(&shape).is_some());
-                let op = dominance.stride(first, checked, |view| is_sound(view, is_known(OpKey::of(view))));
-                walk.jump_to(op);
-                let view = body.view(&module.context, op);
-                let (shape, is_flat) =
-                    (OpKey::of(view), body.edges(op).is_empty() && body.regions(op).is_empty());
-                let is_known = is_known(shape);
-                if !(is_flat && is_sound(view, is_known)) {
-                    match verify_op(&check(op), is_known, checked) {
-                        Ok(()) if let (Some(shape), false) = (shape, is_known) => {
-                            _ = passed.insert(shape, ())
-                        }
-                        Ok(()) => {}
-                        Err(error) => errors.push(*error),
+                Step::Block(block) => {
+                    self.found.checked.blocks +=
+                        usize::from(!is_file || body.region_of(block) != Some(Body::ROOT));
+                    if body.first_op(block).is_none() {
+                        self.report(blocks::ending(self.module, self.id, block));
                     }
+                    dominance.enter_block(block);
                 }
-                if let (None, Some(block)) = (body.next(op), body.block_of(op)) {
-                    errors.extend(blocks::ending(module, id, block).err().map(|error| *error));
+                Step::Op(op) => {
+                    let is_flat = body.edges(op).is_empty() && body.regions(op).is_empty();
+                    self.check_rules(body, op, is_flat);
+                    if let (None, Some(block)) = (body.next(op), body.block_of(op)) {
+                        self.report(blocks::ending(self.module, self.id, block));
+                    }
+                    self.found.checked.ops += 1;
+                    self.found.checked.uses += dominance.visit(op, is_flat, &mut self.found.errors);
                 }
-                checked.ops += 1;
-                checked.uses += dominance.visit(op, is_flat, errors);
+                Step::LeaveRegion(region) => dominance.leave_region(region),
+                Step::LeaveOp(_) => {}
             }
-            Step::LeaveRegion(region) => dominance.leave(region),
-            Step::LeaveOp(_) => {}
+        }
+        self.found
+    }
+
+    /// Checks an op's own rules, but for those that an earlier op with the same key has been seen to obey.
+    /// A flat op has neither regions nor edges.
+    #[inline(always)]
+    fn check_rules(&mut self, body: &'a Body, op: Op, is_flat: bool) {
+        let view = body.view(&self.module.context, op);
+        let check = Check { module: self.module, symbols: self.symbols, body: self.id, op: view };
+        let key = OpKey::of(view);
+        let is_key_valid = key.is_some_and(|key| self.valid_keys.get(&key).is_some());
+        if is_key_valid && is_flat && view.meaning().is_self_contained() && !body.is_inline(op) {
+            debug_assert_eq!(self.all_rules(&check), Ok(()), "the memo hides an error");
+        } else if is_key_valid {
+            self.count(&check);
+            let result = self.rules_beyond_key(&check);
+            debug_assert_eq!(self.all_rules(&check), result, "the memo changes a verdict");
+            self.report(result);
+        } else {
+            self.count(&check);
+            let result = self.all_rules(&check);
+            if let (Ok(()), Some(key)) = (&result, key) {
+                self.valid_keys.insert(key, ());
+            }
+            self.report(result);
         }
     }
-}
 
-/// Where an op of the same shape has passed, the ports and properties are known to fit the row.
-#[inline(never)]
-fn verify_op(check: &Check, shape_has_passed: bool, checked: &mut Checked) -> CheckResult {
-    let op = check.op;
-    checked.edges += op.body.edges(op.op).len();
-    checked.calls += usize::from(matches!(op.meaning(), Meaning::Call | Meaning::Invoke));
-    checked.symbols += usize::from(matches!(op.meaning(), Meaning::Function | Meaning::Global));
-    row::conforms(check, shape_has_passed).and_then(|()| blocks::position_and_edges(check))
+    #[inline(never)]
+    fn all_rules(&self, check: &Check) -> CheckResult {
+        row::rules_of_key(check)?;
+        self.rules_beyond_key(check)
+    }
+
+    #[inline(never)]
+    fn rules_beyond_key(&self, check: &Check) -> CheckResult {
+        row::other_rules(check)?;
+        blocks::position_and_edges(check, self.exempt)
+    }
+
+    /// Counts the op's edges, and the op itself if it is a call or a symbol. A self-contained op is neither.
+    fn count(&mut self, check: &Check) {
+        let op = check.op;
+        let checked = &mut self.found.checked;
+        checked.edges += op.body.edges(op.op).len();
+        checked.calls += usize::from(matches!(op.meaning(), Meaning::Call | Meaning::Invoke));
+        checked.symbols += usize::from(matches!(op.meaning(), Meaning::Function | Meaning::Global));
+    }
+
+    #[inline]
+    fn report(&mut self, result: CheckResult) {
+        if let Err(error) = result {
+            self.found.errors.push(*error);
+        }
+    }
 }

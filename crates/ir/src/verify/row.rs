@@ -2,21 +2,42 @@
 
 use super::{Check, CheckResult};
 use crate::table::{Arity, Count, Port, PortId, Rule};
-use crate::{Context, Diagnostic, Meaning, Type, Value, plural};
+use crate::{Context, Diagnostic, Meaning, OpRef, Type, Value, plural};
 
+/// The rules that look only at what an [`crate::OpKey`] holds: the row, the types and the attributes.
+pub fn rules_of_key(check: &Check) -> CheckResult {
+    if check.op.meaning() == Meaning::Unknown {
+        return Ok(());
+    }
+    properties(check)?;
+    ports(check)
+}
+
+/// The remaining rules, which may take for granted that the op obeys [`rules_of_key`].
 #[inline(always)]
-pub fn conforms(check: &Check, shape_has_passed: bool) -> CheckResult {
+pub fn other_rules(check: &Check) -> CheckResult {
     let def = check.op.def();
     if def.meaning == Meaning::Unknown {
         return Ok(());
     }
-    if !shape_has_passed {
-        properties(check)?;
-        ports(check)?;
-    }
     structure(check)?;
     def.verify.map_or(Ok(()), |own_rule| own_rule(check))?;
+    inline_constant(check)?;
     super::llvm::dialect::conforms(check)
+}
+
+/// An op that is written in place of its uses cannot mention a value that is computed at run time.
+#[inline]
+fn inline_constant(check: &Check) -> CheckResult {
+    let OpRef { context, body, op } = check.op;
+    if !body.is_inline(op) {
+        return Ok(());
+    }
+    body.operands(op).iter().try_for_each(|&operand| {
+        check.require(body.is_llvm_constant(context, operand), || {
+            format!("is a constant expression, but uses {}, which is no constant", check.show_value(operand))
+        })
+    })
 }
 
 #[inline(never)]

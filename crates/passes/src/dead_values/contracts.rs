@@ -1,46 +1,49 @@
-//! LLVM's attributes and metadata that count on the position of a parameter, or on there being a result.
+//! A contract is an LLVM attribute or a piece of metadata that refers to a parameter by its position, or that
+//! needs a result. A function or a call that has a contract must keep its signature.
 
-use phiground_ir::{Module, OpRef};
+use phiground_ir::{Attribute, Module, OpRef};
 use rustc_hash::FxHashSet;
 
-const OF_PARAMETERS: [&str; 4] = ["llvm.inalloca", "llvm.preallocated", "llvm.returned", "llvm.allocalign"];
+const PARAMETER_ATTRIBUTES: [&str; 4] =
+    ["llvm.inalloca", "llvm.preallocated", "llvm.returned", "llvm.allocalign"];
+
+const FUNCTION_ATTRIBUTES: [&str; 6] =
+    ["naked", "allocsize", "allockind", "presplitcoroutine", "modular-format", "vector-function-abi-variant"];
+
 #[rustfmt::skip]
-const OF_FUNCTIONS: [&str; 7] = [
-    "naked", "allocsize", "allockind", "presplitcoroutine", "modular-format", "vector-function-abi-variant",
-    "!callback",
-];
-#[rustfmt::skip]
-const OF_RESULTS: [&str; 8] = [
-    "!range", "!fpmath", "!nofpclass", "!nonnull", "!noundef", "!align", "!dereferenceable",
-    "!dereferenceable_or_null",
+const METADATA_KINDS: [&str; 9] = [
+    "callback", "range", "fpmath", "nofpclass", "nonnull", "noundef", "align", "dereferenceable",
+    "dereferenceable_or_null",
 ];
 
-/// The words that state one: those above, and the `#0` of each attribute group that has any.
-pub(super) struct Contracts<'a>(FxHashSet<&'a str>);
+pub(super) struct Contracts {
+    /// The number of each attribute group, such as `#0`, that holds a contract.
+    groups: FxHashSet<u32>,
+}
 
-impl<'a> Contracts<'a> {
-    pub fn new(module: &'a Module) -> Self {
-        let mut binding: FxHashSet<&str> = OF_FUNCTIONS.into_iter().chain(OF_RESULTS).collect();
-        let mut group = None;
-        for word in words(&module.llvm.footer) {
-            if word.starts_with(['#', '!']) {
-                group = word.starts_with('#').then_some(word);
-            } else if OF_FUNCTIONS.contains(&word) {
-                binding.extend(group);
-            }
-        }
-        Self(binding)
+impl Contracts {
+    pub fn new(module: &Module) -> Self {
+        let groups = module.llvm.attribute_groups.iter();
+        let with_contracts = groups.filter(|(_, text)| Attribute::split(text).any(is_contract));
+        Self { groups: with_contracts.map(|(&number, _)| number).collect() }
     }
 
-    /// For a function or a call.
+    /// Whether a function or a call with so many parameters has a contract.
     pub fn bind(&self, op: OpRef, parameters: usize) -> bool {
-        let passed_through = op.attr("passthrough").map(|list| op.context.show_attr(list));
-        let texts = [op.text("ll.attributes"), op.text("ll.metadata"), passed_through.as_deref()];
-        texts.into_iter().flatten().flat_map(words).any(|word| self.0.contains(word))
-            || (0..parameters).any(|index| OF_PARAMETERS.iter().any(|key| op.parameter(index).has(key)))
+        let mut has_attribute = false;
+        op.for_each_attribute(|attribute| {
+            has_attribute |= match attribute {
+                Attribute::Group(number) => self.groups.contains(&number),
+                _ => is_contract(attribute),
+            }
+        });
+        has_attribute
+            || op.attachments().any(|attachment| METADATA_KINDS.contains(&attachment.kind))
+            || (0..parameters)
+                .any(|index| PARAMETER_ATTRIBUTES.iter().any(|key| op.parameter(index).has(key)))
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '-' | '#' | '!'))
+fn is_contract(attribute: Attribute) -> bool {
+    matches!(attribute, Attribute::Llvm { name, .. } if FUNCTION_ATTRIBUTES.contains(&name))
 }

@@ -45,6 +45,7 @@ fn define_unwritten(slot: &Slot, value: Value, body: &mut Body) {
     let op = body.create_op(def, &[], &[], body.span(slot.alloca));
     body.insert_before(slot.alloca, op);
     body.attach_result(op, value);
+    body.set_inline(op, true);
     let block = body.block_of(op).filter(|&block| body.block_index(block) != 0);
     if let Some(entry) = block.and_then(|block| body.entry(body.region_of(block)?)) {
         body.remove(op);

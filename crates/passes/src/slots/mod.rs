@@ -250,7 +250,7 @@ impl Slot {
         let mut names =
             records.filter(|record| record.describes_whole_variable()).filter_map(OpRef::debug_name);
         let name = names.find(|name| phiground_ir::is_bare_identifier(name));
-        name.map_or_else(|| format!("v{text}"), str::to_owned)
+        name.map_or_else(|| format!("v{text}"), String::from)
     }
 
     pub fn verdict(&self, body: BodyId, outcome: SlotFate, mut reason: String) -> Verdict {

@@ -11,7 +11,7 @@ pub fn number_versions(module: &mut Module) {
         for step in body.walk(Body::ROOT) {
             let defined = match step {
                 Step::Block(block) => body.arguments(block),
-                Step::Op(op) if body.meaning(op) != Meaning::Alloca && !is_stand_in(body, op) => {
+                Step::Op(op) if body.meaning(op) != Meaning::Alloca && !body.is_inline(op) => {
                     body.results(op)
                 }
                 _ => &[],
@@ -39,7 +39,7 @@ pub struct SlotNames(FxHashSet<Label>);
 
 impl SlotNames {
     pub fn of(body: &Body) -> Self {
-        let allocas = body.read_ops().filter(|&op| body.meaning(op) == Meaning::Alloca);
+        let allocas = body.all_ops().filter(|&op| body.meaning(op) == Meaning::Alloca);
         Self(allocas.map(|alloca| body.label(body.result(alloca))).collect())
     }
 
@@ -53,11 +53,6 @@ impl SlotNames {
             }
         }
     }
-}
-
-/// Whether a pass made the op for a value that nothing assigns.
-pub fn is_stand_in(body: &Body, op: phiground_ir::Op) -> bool {
-    body.is_new_op(op) && body.meaning(op).is_constant()
 }
 
 pub fn variable_of(context: &Context, label: Label) -> Option<&str> {

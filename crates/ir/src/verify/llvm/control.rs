@@ -80,7 +80,7 @@ pub fn invoke(check: &Check) -> CheckResult {
 /// The op that receives exceptions at the start of a block.
 fn pad_of<'a>(check: &Check<'a>, block: Block) -> Option<OpRef<'a>> {
     let (body, context) = (check.op.body, check.op.context);
-    let is_real = |&op: &_| !body.meaning(op).is_constant() && !body.meaning(op).is_debug_record();
+    let is_real = |&op: &_| !body.view(context, op).is_llvm_constant() && !body.meaning(op).is_debug_record();
     let first = body.view(context, body.ops(block).find(is_real)?);
     let is_pad = first.meaning() == Meaning::Pad
         || first.def() == &llvm::kept::TERMINATOR && first.llvm_word() == "catchswitch";

@@ -136,8 +136,7 @@ impl Printer<'_> {
     fn alloca(&mut self, op: OpRef) -> &mut Self {
         let count = op.operands()[0];
         self.put("alloca ").flags(op).ty(op.type_attr("elem_type").unwrap_or(Type::I8));
-        let goes_without_saying = op.operand_type(0) == Type::I32 || op.body.is_new_op(op.op);
-        if !goes_without_saying || op.body.constant_int(self.context, count) != Some(1) {
+        if op.operand_type(0) != Type::I32 || op.body.constant_int(self.context, count) != Some(1) {
             self.put(", ").operand(count);
         }
         self.alignment(op);
@@ -215,10 +214,9 @@ impl Printer<'_> {
             return self.text(op, "", key::VARIABLE, ", ").text(op, "", key::LOCATION, ")");
         };
         self.operand(value).text(op, ", ", key::VARIABLE, ", !DIExpression(");
-        if let Some(AttrKind::Opaque { text, .. }) = op.kind("locationExpr") {
-            let items = op.context[*text].split(['<', '[', '(', ',', ' ', ')', ']', '>']).skip(1);
-            self.list(items.filter(|item| !item.is_empty()), Self::put);
-        }
+        let words =
+            op.debug_operations().flat_map(|operation| [operation].into_iter().chain(operation.items()));
+        self.list(words.map(|word| word.head), Self::put);
         self.text(op, "), ", key::LOCATION, ")")
     }
 }

@@ -1,7 +1,7 @@
 //! What LLVM asks of calls of intrinsics and of inline assembly, beyond the rules of their rows.
 
 use phiground_ir::dialects::llvm;
-use phiground_ir::{Label, Meaning, Module, Name, Span, Type, TypeKind, plural};
+use phiground_ir::{Meaning, Module, Name, Span, Type, TypeKind, plural};
 
 use super::Reader;
 use super::attribute_rules::{Attributed, holds_only_floats};
@@ -40,13 +40,12 @@ impl Reader<'_> {
         if !result.admits(context, op.result, op.result) {
             return fail(span, format!("llvm.{stem} cannot give {}", self.show(op.result)));
         }
-        let body = &self.module.bodies[self.id];
         for ((slot, &ty), &value) in slots.iter().zip(arguments).zip(&op.operands) {
             if !slot.admits(context, ty, op.result) {
                 let (argument, result) = (self.show(ty), self.show(op.result));
                 return fail(span, format!("llvm.{stem} cannot take {argument} where it gives {result}"));
             }
-            if matches!(slot, Slot::Immediate(_)) && body.label(value) != Label::None {
+            if matches!(slot, Slot::Immediate(_)) && !self.is_constant(value) {
                 return fail(span, format!("llvm.{stem} needs a constant number as its last argument"));
             }
         }
@@ -61,7 +60,7 @@ impl Reader<'_> {
         {
             return fail(span, "llvm.va_start needs a function whose parameters end in `...`");
         }
-        let is_variable = |&operand| self.module.bodies[self.id].label(operand) != Label::None;
+        let is_variable = |&operand| !self.is_constant(operand);
         if op.def == &llvm::THREADLOCAL_ADDRESS && op.operands.iter().any(is_variable) {
             return fail(span, NOT_THREAD_LOCAL);
         }

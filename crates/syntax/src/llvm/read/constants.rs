@@ -137,6 +137,7 @@ impl Reader<'_> {
             (Some(last), _) => self.body().insert_after(last, op),
             (None, entry) => self.body().prepend(entry.expect("constants are read inside a body"), op),
         }
+        self.body().set_inline(op, true);
         self.body().add_result(op, draft.result)
     }
 

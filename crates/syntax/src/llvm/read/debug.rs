@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use phiground_ir::debug_info::{Attachment, MetadataNode, variable_size_in_bits};
 use phiground_ir::dialects::llvm::{self, kept};
 use phiground_ir::{AttrKind, Body, Meaning, Module, Type, Value};
 use smallvec::SmallVec;
@@ -36,9 +37,9 @@ impl<'a> Reader<'a> {
         self.function_attributes(&mut Draft::new(op.def))?;
         let attachments = self.attachments()?;
         // Without its location, which Compiler Explorer filters out, a record is not valid.
-        let location = attachments.split(',').find_map(|attachment| attachment.trim().strip_prefix("!dbg"));
+        let location = Attachment::parse_list(&attachments).find(|attachment| attachment.kind == "dbg");
         let Some(location) = location else { return Ok(false) };
-        parts.push(location.trim().to_owned().into());
+        parts.push(location.node.text.to_owned().into());
         op.attributes.clear();
         self.make_record(op, kind, &parts, start).map(|()| true)
     }
@@ -62,7 +63,7 @@ impl<'a> Reader<'a> {
             text.push_str("!DIArgList");
             self.kept_operands(op, &mut text, "(", ")")?;
         } else if self.cursor.peek() == b'!' {
-            // An expression is taken apart by its text, so that text must be spaced in one way.
+            // A record is printed with the same spacing however its nodes were spaced.
             let node = self.metadata()?;
             return Ok(if node.contains(" (") || node.starts_with("! ") {
                 super::kept::respaced(&node).into()
@@ -108,10 +109,10 @@ impl<'a> Reader<'a> {
                 (label, location)
             }
             ("declare" | "value", [_, variable, expression, location])
-                if has_one_value && let Some(steps) = expression.strip_prefix("!DIExpression(") =>
+                if has_one_value && expression.starts_with("!DIExpression(") =>
             {
                 op.def = if kind == "value" { &llvm::DBG_VALUE } else { &llvm::DBG_DECLARE };
-                if let Some(expression) = mlir_expression(steps.trim_end_matches(')')) {
+                if let Some(expression) = mlir_expression(MetadataNode::parse_llvm(expression)) {
                     let expression = self.context().opaque_attr(&expression, None);
                     self.set(op, "locationExpr", expression);
                 }
@@ -132,10 +133,6 @@ impl<'a> Reader<'a> {
     /// Gives each record the attribute that MLIR wants, with the name and the size of its variable.
     pub(super) fn name_debug_variables(&mut self) {
         let Module { context, bodies, .. } = &mut self.module;
-        let definition = |mention: &str| {
-            let number = leading_number(mention.strip_prefix('!')?)?;
-            self.links.metadata.get(&number.try_into().ok()?).map(|node| &**node)
-        };
         for body in bodies.values_mut() {
             let records: Vec<_> = body
                 .nested_ops(Body::ROOT)
@@ -143,11 +140,11 @@ impl<'a> Reader<'a> {
                 .collect();
             for op in records {
                 let Some(node) = body.view(context, op).text(key::VARIABLE) else { continue };
-                let variable = definition(node).unwrap_or(node);
-                let name =
-                    field(variable, "name:").and_then(|rest| rest.strip_prefix('"')?.split('"').next());
-                let name = name.map(|name| format!(", name = \"{name}\"")).unwrap_or_default();
-                let size = size_in_bits(variable, definition);
+                let definition = |number| self.links.metadata.get(&number).copied();
+                let variable = MetadataNode::parse_llvm(node).resolve(definition);
+                let name = variable.and_then(|variable| variable.field("name"));
+                let name = name.map(|name| format!(", name = {}", name.text)).unwrap_or_default();
+                let size = variable.and_then(|variable| variable_size_in_bits(variable, definition));
                 let ty = size
                     .map(|bits| format!(", type = #llvm.di_basic_type<name = \"\", sizeInBits = {bits}>"));
                 let (key, kind) = match body.def(op) == &llvm::DBG_LABEL {
@@ -164,28 +161,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The size of a variable's type, through typedefs and qualifiers.
-fn size_in_bits<'a>(variable: &str, definition: impl Fn(&str) -> Option<&'a str>) -> Option<u64> {
-    let first = definition(field(variable, "type:")?);
-    let types = std::iter::successors(first, |ty| {
-        definition(field(ty, "baseType:").filter(|_| ty.contains("!DIDerivedType"))?)
-    });
-    types.take(phiground_ir::MAX_NESTING).find_map(|ty| leading_number(field(ty, "size:")?))
-}
-
-fn leading_number(text: &str) -> Option<u64> {
-    text.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
-}
-
-/// The text of a node from the value of the field `key` on.
-fn field<'a>(node: &'a str, key: &str) -> Option<&'a str> {
-    let starts_a_field = |&(at, _): &(usize, &str)| node[..at].trim_end().ends_with(['(', ',']);
-    node.match_indices(key).find(starts_a_field).map(|(at, _)| node[at + key.len()..].trim_start())
-}
-
 /// From `DW_OP_plus_uconst, 8, DW_OP_deref` to `[DW_OP_plus_uconst(8), DW_OP_deref]`, unless there is no step.
-fn mlir_expression(steps: &str) -> Option<String> {
-    let items: Vec<&str> = steps.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
+fn mlir_expression(expression: MetadataNode) -> Option<String> {
+    let items: Vec<&str> = expression.items().map(|item| item.text).collect();
     let step = |step: &[&str]| match step {
         [name] => (*name).to_owned(),
         _ => format!("{}({})", step[0], step[1..].join(", ")),

@@ -51,16 +51,22 @@ impl Reader<'_> {
         self.constants.open_expressions -= 1;
         self.cursor.expect(")")?;
 
-        // A name is what tells an instruction from a constant.
-        let body = self.body();
-        let is_computed = is_dropped || op.operands.iter().any(|&operand| body.label(operand) != Label::None);
+        let is_computed = is_dropped || !op.operands.iter().all(|&operand| self.is_constant(operand));
         let value = self.pooled(op, start);
         if is_computed {
             self.tolerate(span, faults::OLD_EXPRESSION);
             let label = Label::Text(self.context().name(word));
-            self.body().set_label(value, label);
+            let body = self.body();
+            body.set_label(value, label);
+            if let Some(instruction) = body.defining_op(value) {
+                body.set_inline(instruction, false);
+            }
         }
         Ok(value)
+    }
+
+    pub(super) fn is_constant(&self, value: Value) -> bool {
+        self.module.bodies[self.id].is_llvm_constant(&self.module.context, value)
     }
 
     /// Whether only other expressions lie between here and an instruction.

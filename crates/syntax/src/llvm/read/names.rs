@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use phiground_ir::{Attr, Label, Name, Span};
+use phiground_ir::{Attr, Escapes, Label, Name, Span};
 
 use super::unquoted::{self, Place};
 use super::{Reader, faults};
@@ -143,24 +143,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a string literal, whose only escapes are `\\` and `\` with two hexadecimal digits.
     pub(super) fn string(&mut self) -> Parse<Cow<'a, [u8]>> {
-        let mut rest = self.cursor.quoted(false)?.as_bytes();
-        if !rest.contains(&b'\\') {
-            return Ok(rest.into());
-        }
-        let digit = |byte: &u8| char::from(*byte).to_digit(16);
-        let mut bytes = Vec::with_capacity(rest.len());
-        while let [first, after @ ..] = rest {
-            let (byte, length) = match (first, after) {
-                (b'\\', [b'\\', ..]) => (b'\\', 2),
-                (b'\\', [high, low, ..]) if let Some((high, low)) = digit(high).zip(digit(low)) => {
-                    ((high * 16 + low) as u8, 3)
-                }
-                _ => (*first, 1),
-            };
-            bytes.push(byte);
-            rest = &rest[length..];
-        }
-        Ok(bytes.into())
+        Ok(Escapes::Llvm.unescape(self.cursor.quoted(false)?).expect("LLVM IR has no invalid escape"))
     }
 
     pub(super) fn string_attr(&mut self) -> Parse<Attr> {

@@ -98,9 +98,8 @@ fn read_transpose(reader: &mut Reader, _: usize) -> Parse<Next> {
 }
 
 fn print_transpose(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionStyle> {
-    let AttrKind::AffineMap { text, .. } = op.kind("permutation")? else { return None };
-    let map = op.context[*text].strip_prefix("affine_map<")?.strip_suffix('>')?;
-    printer.put(" ").values(op.operands()).put(" ").put(map).attributes(op, &["permutation"]);
+    let AttrKind::AffineMap(map) = op.kind("permutation")? else { return None };
+    printer.put(" ").values(op.operands()).put(" ").put(&map.to_string()).attributes(op, &["permutation"]);
     printer.put(" : ").types_of(op.operands()).put(" to ").types_of(op.results());
     None
 }

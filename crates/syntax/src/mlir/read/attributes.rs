@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use phiground_ir::{Alias, Attr, AttrKind, DYNAMIC, Name, NamedAttr, Span, Type};
+use phiground_ir::{Alias, Attr, AttrKind, DYNAMIC, Escapes, Name, NamedAttr, Span, Type};
 use rustc_hash::FxHashSet;
 
 use super::Reader;
@@ -86,31 +86,10 @@ impl<'a> Reader<'a> {
 
     pub(super) fn string(&mut self) -> Parse<Cow<'a, [u8]>> {
         let start = self.cursor.position();
-        let mut rest = self.cursor.quoted(true)?.as_bytes();
-        if !rest.contains(&b'\\') {
-            return Ok(rest.into());
+        match Escapes::Mlir.unescape(self.cursor.quoted(true)?) {
+            Some(bytes) => Ok(bytes),
+            None => fail(self.cursor.span_from(start), r#"an escape is \n, \t, \", \\ or two hex digits"#),
         }
-        let (mut bytes, digit) = (Vec::with_capacity(rest.len()), |byte: &u8| char::from(*byte).to_digit(16));
-        while let [first, after @ ..] = rest {
-            let (byte, length) = match (first, after) {
-                (b'\\', [b'n', ..]) => (b'\n', 2),
-                (b'\\', [b't', ..]) => (b'\t', 2),
-                (b'\\', [escaped @ (b'"' | b'\\'), ..]) => (*escaped, 2),
-                (b'\\', _) => match after.first().and_then(digit).zip(after.get(1).and_then(digit)) {
-                    Some((high, low)) => ((high * 16 + low) as u8, 3),
-                    None => {
-                        return fail(
-                            self.cursor.span_from(start),
-                            r#"an escape is \n, \t, \", \\ or two hex digits"#,
-                        );
-                    }
-                },
-                _ => (*first, 1),
-            };
-            bytes.push(byte);
-            rest = &rest[length..];
-        }
-        Ok(bytes.into())
     }
 
     pub(super) fn quoted_name(&mut self) -> Parse<Name> {
@@ -120,7 +99,7 @@ impl<'a> Reader<'a> {
         name.or_else(|_| fail(self.cursor.span_from(start), "a name must be UTF-8"))
     }
 
-    fn identifier(&mut self, what: &str) -> Parse<Name> {
+    pub(super) fn identifier(&mut self, what: &str) -> Parse<Name> {
         match self.cursor.peek() {
             b'"' => self.quoted_name(),
             b'_' | b'a'..=b'z' | b'A'..=b'Z' => {
@@ -192,58 +171,5 @@ impl<'a> Reader<'a> {
             0
         };
         self.cursor.expect(">").map(|()| AttrKind::Strided { strides, offset })
-    }
-
-    /// Gives the map one spelling, so that two types with the same layout are the same type.
-    pub fn bare_affine_map(&mut self) -> Parse<AttrKind> {
-        let start = self.cursor.position();
-        self.cursor.expect("(")?;
-        let variable = |reader: &mut Self| reader.identifier("a variable");
-        let dimensions = self.list(")", variable)?;
-        let symbols = if self.cursor.eat("[") { self.list("]", variable)? } else { Vec::new() };
-        let named =
-            |prefix: char, count: usize| (0..count).map(|n| format!("{prefix}{n}")).collect::<Vec<_>>();
-        let (new_dimensions, new_symbols) = (named('d', dimensions.len()), named('s', symbols.len()));
-        let renamed: rustc_hash::FxHashMap<_, _> =
-            dimensions.iter().zip(&new_dimensions).chain(symbols.iter().zip(&new_symbols)).collect();
-        if renamed.len() < dimensions.len() + symbols.len() {
-            return fail(self.cursor.span_from(start), "two of this map's variables have the same name");
-        }
-        let mut text = format!("affine_map<({})", new_dimensions.join(", "));
-        if !symbols.is_empty() {
-            text += &format!("[{}]", new_symbols.join(", "));
-        }
-        self.tokens(&["->", "("])?;
-        text += " -> (";
-        let mut open_brackets = 1usize;
-        while open_brackets > 0 {
-            let (before, after_operand) = (self.cursor, !text.ends_with([' ', '(', '-']));
-            let follows_operand = matches!(self.cursor.peek_word(), "mod" | "floordiv" | "ceildiv")
-                || b"+*,)".contains(&self.cursor.peek());
-            let fits_either =
-                self.cursor.peek() == b'-' || self.cursor.peek() == b')' && text.ends_with("-> (");
-            if follows_operand != after_operand && !fits_either {
-                return before.expected(if after_operand { "an operator" } else { "an affine expression" });
-            }
-            match self.word() {
-                word @ ("mod" | "floordiv" | "ceildiv") => text += &format!(" {word} "),
-                word if word.starts_with(|first: char| first.is_ascii_digit()) => text += word,
-                "" => match ["(", ")", ",", "+", "-", "*"].into_iter().find(|token| self.cursor.eat(token)) {
-                    Some(",") => text += ", ",
-                    Some(operator @ ("+" | "-" | "*")) if after_operand => text += &format!(" {operator} "),
-                    Some(token) => {
-                        open_brackets = open_brackets + usize::from(token == "(") - usize::from(token == ")");
-                        text += token;
-                    }
-                    None => return before.expected("an affine expression"),
-                },
-                word => match renamed.get(&self.context().name(word)) {
-                    Some(name) => text += name,
-                    None => return before.expected("one of the map's variables"),
-                },
-            }
-        }
-        let text = self.context().name(&(text + ">"));
-        Ok(AttrKind::AffineMap { dimensions: dimensions.len() as u32, symbols: symbols.len() as u32, text })
     }
 }

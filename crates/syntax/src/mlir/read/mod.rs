@@ -3,6 +3,7 @@
 //! A syntax error ends the reading. A name that is undefined, defined twice or used with another type is
 //! reported and passed over, so that the verifier can still say what else is wrong.
 
+mod affine;
 mod attributes;
 mod kept;
 mod known_lines;

@@ -103,7 +103,9 @@ impl Reader<'_> {
             }
             None => {}
         }
-        self.body().create_value(ty, operand.label, Span::default())
+        let placeholder = self.body().create_value(ty, operand.label, Span::default());
+        self.module.unresolved.values.insert((here, placeholder));
+        placeholder
     }
 
     fn member(&mut self, first: Value, operand: Use) -> Option<Value> {
@@ -144,6 +146,7 @@ impl Reader<'_> {
                 if let Some((stand_in, first_use)) = awaited {
                     let used_as = self.body().type_of(stand_in);
                     self.report_types(label, (used_as, first_use), (ty, span));
+                    self.module.unresolved.values.insert((here, stand_in));
                 }
                 self.body().create_value(ty, label, span)
             }
@@ -209,6 +212,7 @@ impl Reader<'_> {
             let ended = std::mem::replace(self.scope.blocks.entry(label), earlier);
             if let Some((.., block)) = ended.filter(|&(.., block)| self.body().region_of(block).is_none()) {
                 self.report(|reader| reader.undefined_block(block, earlier));
+                self.module.unresolved.blocks.insert((self.place.body, block));
             }
         }
         for label in self.scope.bound_values.drain(mark.values..) {
@@ -218,7 +222,8 @@ impl Reader<'_> {
             let here = self.place.body;
             let mut undefined: Vec<_> = self.scope.awaited.extract_if(|key, _| key.0 == here).collect();
             undefined.sort_by_key(|(_, (_, first_use))| *first_use);
-            for ((_, label, member), (_, first_use)) in undefined {
+            for ((_, label, member), (stand_in, first_use)) in undefined {
+                self.module.unresolved.values.insert((here, stand_in));
                 self.report(|reader| reader.undefined_value(label, member, first_use));
             }
         }

@@ -140,10 +140,7 @@ impl Reader<'_> {
         let (rank, is_identity) = match &context[attr] {
             _ if memref.space.is_some() => return fail(span, "nothing may follow a memref's memory space"),
             AttrKind::Strided { strides, .. } => (strides.len(), false),
-            AttrKind::AffineMap { dimensions, text, .. } => {
-                let sides = context[*text].strip_prefix("affine_map<").and_then(|map| map.split_once(" -> "));
-                (*dimensions as usize, sides.is_some_and(|(from, to)| to.strip_suffix('>') == Some(from)))
-            }
+            AttrKind::AffineMap(map) => (map.dimensions as usize, map.is_identity()),
             other => {
                 memref.space = Some(attr).filter(|_| other.as_int() != Some(0));
                 return Ok(());

@@ -5,7 +5,7 @@ use phiground_ir::{Block, Body, Context, Def, Label, Meaning, Op, Step, Value, s
 use rustc_hash::FxHashSet;
 
 use crate::output::Output;
-use crate::tac::names::{is_stand_in, variable_of};
+use crate::tac::names::variable_of;
 use crate::unique::UniqueNames;
 
 /// Deeper expressions are broken up with temporaries.
@@ -56,7 +56,7 @@ impl Plan {
             Meaning::Store => self.slot_of_parameter(context, body, op).is_some(),
             Meaning::Marker(_) | Meaning::Debug(_) => true,
             meaning if meaning.is_constant() => {
-                is_stand_in(body, op) || !matches!(body.label(body.result(op)), Label::Text(_))
+                body.is_inline(op) || !matches!(body.label(body.result(op)), Label::Text(_))
             }
             _ => false,
         }

@@ -172,6 +172,7 @@ impl Reader<'_> {
         for (name, block) in self.flow.labels.clone() {
             if self.body().region_of(block).is_none() {
                 self.report(|reader| reader.undefined_label(name, block));
+                self.module.unresolved.blocks.insert((self.body, block));
             }
         }
         let incoming = incoming_edges(self.body());
@@ -179,7 +180,9 @@ impl Reader<'_> {
             let incoming = &incoming[self.body().block_index(phi.block)];
             let values = self.phi_values(&phi, incoming).unwrap_or_else(|error| {
                 self.report(|_| error);
-                vec![self.body().create_value(Type::I64, Label::None, Span::default()); incoming.len()]
+                let placeholder = self.body().create_value(Type::I64, Label::None, Span::default());
+                self.module.unresolved.values.insert((self.body, placeholder));
+                vec![placeholder; incoming.len()]
             });
             incoming
                 .iter()

@@ -138,12 +138,15 @@ impl Reader<'_> {
     }
 
     pub(super) fn finish_variables(&mut self, takes_unassigned: bool) {
-        for (name, Variable { first_mention, assignments, .. }) in self.variables.by_name.clone() {
+        for (name, Variable { home, first_mention, assignments, .. }) in self.variables.by_name.clone() {
             if assignments == 0 && takes_unassigned {
                 self.add_parameter(name, first_mention);
                 self.map.values.pop();
             } else if assignments == 0 {
                 self.report(|reader| reader.never_assigned(name, first_mention));
+                if self.assumed.is_ssa {
+                    self.module.unresolved.values.insert((self.body, home));
+                }
             }
         }
         self.body().resolve_aliases();

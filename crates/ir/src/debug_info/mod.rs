@@ -1,0 +1,114 @@
+//! Debug information: what a program compiled with `-g` says about its source.
+//!
+//! A *debug record* is an op that ties a source variable to an address (`#dbg_declare`) or to a value
+//! (`#dbg_value`). The older calls of `llvm.dbg.declare` and `llvm.dbg.value` are read into the same ops.
+//! Variables, types, files and locations are *metadata nodes*, which refer to each other by number in LLVM IR.
+//! The format is that of LLVM's "Source Level Debugging" manual.
+//!
+//! - `node` parses the nodes, on demand.
+//! - `records` answers what passes ask about a record, and makes new records.
+//! - This file leads from ops and slots back to the source.
+
+mod node;
+mod records;
+
+use std::borrow::Cow;
+
+pub use node::{Attachment, MetadataNode};
+pub use records::variable_size_in_bits;
+use rustc_hash::FxHashMap;
+
+use crate::table::DebugRecord;
+use crate::{Body, BodyId, Meaning, Module, OpRef, Value};
+
+/// An index of the numbered metadata of a module that was read from LLVM IR. Making one takes a pass over the
+/// text of the metadata, so make it once, and only when the source is asked for.
+pub struct DebugInfo<'a> {
+    module: &'a Module,
+    definitions: FxHashMap<u32, &'a str>,
+}
+
+/// A line of the program that the IR was compiled from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine<'a> {
+    /// The file's name as the compiler was given it.
+    pub file: Option<Cow<'a, str>>,
+    /// The first line is line 1.
+    pub line: u64,
+}
+
+/// A variable of the program that the IR was compiled from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceVariable<'a> {
+    pub name: Cow<'a, str>,
+    pub declared_at: Option<SourceLine<'a>>,
+}
+
+impl<'a> DebugInfo<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Self { module, definitions: node::numbered_definitions(&module.llvm.footer).collect() }
+    }
+
+    /// The source line of an instruction, a debug record or a function. For inlined code it is a line of the callee.
+    pub fn line_of(&self, op: OpRef<'a>) -> Option<SourceLine<'a>> {
+        let location = match op.text("ll.location") {
+            Some(text) => MetadataNode::parse_llvm(text),
+            None => op.attachments().find(|attachment| attachment.kind == "dbg")?.node,
+        };
+        self.line_in(self.resolve(location)?)
+    }
+
+    /// The variable that a debug record describes, unless the variable has no name.
+    pub fn variable_of(&self, record: OpRef<'a>) -> Option<SourceVariable<'a>> {
+        let variable = self.resolve(MetadataNode::parse_llvm(record.text("ll.variable")?))?;
+        Some(SourceVariable { name: variable.field("name")?.string()?, declared_at: self.line_in(variable) })
+    }
+
+    /// The variable that lives in each slot of a function, by the slot's address. Where several variables share a
+    /// slot, the one that is declared first counts. Promotion removes the declarations, so ask before it runs.
+    pub fn variables_by_address(&self, function: BodyId) -> FxHashMap<Value, SourceVariable<'a>> {
+        let mut variables = FxHashMap::default();
+        for op in self.module.bodies[function].nested_ops(Body::ROOT) {
+            let record = self.module.view(function, op);
+            if record.meaning() == Meaning::Debug(DebugRecord::Declare)
+                && let Some(variable) = self.variable_of(record)
+            {
+                variables.entry(record.operands()[0]).or_insert(variable);
+            }
+        }
+        variables
+    }
+
+    /// The line of a location, a variable or a function. Line 0 marks code that the compiler made up.
+    fn line_in(&self, node: MetadataNode<'a>) -> Option<SourceLine<'a>> {
+        let line = node.field("line")?.number().filter(|&line| line != 0)?;
+        // A location names no file of its own, but its scope does.
+        let file = self.follow(node, "file").or_else(|| self.follow(self.follow(node, "scope")?, "file"));
+        Some(SourceLine { file: file.and_then(|file| file.field("filename")?.string()), line })
+    }
+
+    fn follow(&self, node: MetadataNode<'a>, key: &str) -> Option<MetadataNode<'a>> {
+        self.resolve(node.field(key)?)
+    }
+
+    fn resolve(&self, node: MetadataNode<'a>) -> Option<MetadataNode<'a>> {
+        node.resolve(|number| self.definitions.get(&number).copied())
+    }
+}
+
+impl<'a> MetadataNode<'a> {
+    /// The node that a reference such as `!7` stands for. A node that is written in place stands for itself.
+    pub fn resolve(self, definition: impl Fn(u32) -> Option<&'a str>) -> Option<Self> {
+        match self.reference() {
+            Some(number) => definition(number).map(Self::parse_llvm),
+            None => Some(self),
+        }
+    }
+}
+
+impl<'a> OpRef<'a> {
+    /// The metadata that LLVM IR attached to the op.
+    pub fn attachments(self) -> impl Iterator<Item = Attachment<'a>> {
+        Attachment::parse_list(self.text("ll.metadata").unwrap_or_default())
+    }
+}
