@@ -1,4 +1,4 @@
-//! What people paste instead of IR, and how they get IR from it.
+//! Recognising what people paste instead of IR, such as C or bitcode, to tell them how to get IR from it.
 
 use phiground_ir::{Diagnostic, Span};
 use phiground_syntax::is_space;
@@ -29,6 +29,7 @@ pub fn mistake(line: &str, span: Span) -> Option<Diagnostic> {
         && !first.contains('.')
         && !first.starts_with("module")
         && !line.contains(['@', '%', '^']);
+    // The magic numbers of binary files are not UTF-8, so they arrive with replacement characters.
     match first {
         _ if first.starts_with("BC\u{fffd}") || first.starts_with("\u{fffd}\u{fffd}\u{17}") => binary(
             "this is LLVM bitcode, not text",

@@ -15,18 +15,22 @@ use crate::report::Counts;
 use crate::source::{self, Sections};
 use crate::{Emit, Language, Options};
 
+/// One section of a text, and what reading it and running the passes have made of it.
 pub struct Run {
     pub language: Language,
     pub module: Module,
     /// Whether the module is valid and has been through all passes.
     pub ok: bool,
     pub diagnostics: Vec<Diagnostic>,
-    /// These three are filled in only for a detailed run.
+    /// The source map of the input. Empty unless the run is detailed.
     pub input_map: SourceMap,
+    /// A record for the input and one for each pass. Empty unless the run is detailed.
     pub stages: Vec<StageRecord>,
+    /// What became of each slot. Empty unless the run is detailed.
     pub verdicts: Vec<Verdict>,
 }
 
+/// The state of the module after reading, or after one pass.
 pub struct StageRecord {
     pub name: &'static str,
     pub ok: bool,
@@ -36,6 +40,9 @@ pub struct StageRecord {
 }
 
 /// Runs each section in turn, so that only one module is in memory at a time.
+///
+/// With `at_markers`, `// -----` lines divide sections. A `detailed` run also collects what the report and the page
+/// show.
 pub fn run_sections<'a>(
     text: &'a str,
     options: &'a Options,
@@ -65,7 +72,8 @@ fn run_sections_with<'a>(
     }))
 }
 
-/// All sections of a text at once, or else its errors. The limits on the size of the IR then hold for their sum.
+/// Runs all sections of a text and holds them at once, or else returns the text's errors. The limits on the size of
+/// the IR apply to the sum of the sections.
 pub fn valid_sections(
     variables: Variables,
     text: &str,
@@ -87,7 +95,8 @@ pub fn valid_sections(
     }
 }
 
-/// Also gives the language, unless the section is in none of ours.
+/// Reads one section, in `language` or else in the one that is detected. Also returns that language, unless the
+/// section is in none of ours.
 fn read(
     variables: Variables,
     text: &str,
@@ -110,6 +119,7 @@ fn read(
     }
 }
 
+/// Verifies a module that has been read, and takes it through the passes. `budgets` carries over between sections.
 fn run(language: Language, reading: Reading, passes: &[&Pass], detailed: bool, budgets: &mut Budgets) -> Run {
     let Reading { module, map, diagnostics } = reading;
     let ok = !diagnostics.iter().any(Diagnostic::is_error);
@@ -134,6 +144,7 @@ impl Run {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_tolerated_fault())
     }
 
+    /// Runs the passes and verifies the module after each, for as long as it is valid.
     pub fn transform(&mut self, passes: &[&Pass], log: &mut Log) {
         for pass in passes {
             if self.ok {
@@ -143,14 +154,18 @@ impl Run {
         }
     }
 
+    /// Verifies the module as it was read, or as the pass `after` has left it.
     fn verify(&mut self, after: Option<&Pass>, log: &mut Log) {
         let mut verification =
             if after.is_some() { verify(&self.module) } else { verify_input(&self.module) };
         self.ok &= verification.errors.is_empty();
-        // An op that the reader has found fault with would get a second error for the same slip.
-        let slips = || self.diagnostics.iter().filter(|it| it.is_error() && !it.is_tolerated_fault());
-        let faults = || slips().map(|slip| slip.span.from as usize);
-        verification.errors.retain(|error| !faults().any(|fault| error.span.range().contains(&fault)));
+        // An op in which the reader has found an error would otherwise get a second one for the same mistake.
+        let reader_errors =
+            self.diagnostics.iter().filter(|error| error.is_error() && !error.is_tolerated_fault());
+        let reported = reader_errors.map(|error| error.span.from as usize);
+        verification
+            .errors
+            .retain(|error| !reported.clone().any(|start| error.span.range().contains(&start)));
         self.diagnostics.extend(verification.errors.into_iter().map(|error| match after {
             Some(pass) => blame(pass.name, error),
             None => error,

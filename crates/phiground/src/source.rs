@@ -1,4 +1,8 @@
-//! Finding the IR in a text as people paste it. No byte moves, so every position stays true.
+//! Finding the IR in a text as people paste it.
+//!
+//! A paste may have Markdown fences, the headers of a dump of passes, or prompts around its IR. The text is cut at
+//! those into *sections*, each of which is read as a module. No byte moves, so every position in a message stays
+//! true.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -16,7 +20,7 @@ use crate::transcript::Transcript;
 pub struct Sections<'a> {
     /// The text to read. Where a prompt stands inside a module, spaces have taken its place.
     pub text: Cow<'a, str>,
-    /// Each is read as a module of its own. There is at least one.
+    /// The range of each section. There is at least one.
     pub ranges: Vec<Range<usize>>,
     pub left_out: LeftOut,
 }
@@ -24,34 +28,35 @@ pub struct Sections<'a> {
 /// What surrounds the IR in a paste. LLVM and MLIR would try to read all of it.
 #[derive(Default)]
 pub struct LeftOut {
-    /// The first mark of each kind that has not been reported yet.
-    marks: Vec<Mark>,
+    /// The first surrounding of each kind, until it has been reported.
+    surroundings: Vec<Surrounding>,
     /// In a dump of passes, the symbols of the modules read so far, until one of them repeats.
     dumped_symbols: Option<FxHashSet<String>>,
 }
 
-struct Mark {
+/// A fence, a header or a prompt that the readers do not see.
+struct Surrounding {
     place: Range<usize>,
     what: &'static str,
     remedy: &'static str,
-    /// LLVM and MLIR pass over a comment.
+    /// Whether the surrounding is a comment, which LLVM and MLIR would pass over too.
     is_comment: bool,
 }
 
 const DUMP_REMEDY: &str = "we read what follows each header as a module of its own";
 
 impl LeftOut {
-    /// What there is to say once the next section has been read as `module`.
+    /// The diagnostics that are due once the next section has been read as `module`.
     pub fn take_diagnostics(&mut self, language: Option<Language>, module: &Module) -> Vec<Diagnostic> {
         let reference = language.and_then(|language| language.row().reference);
-        let report = |Mark { place, what, remedy, is_comment }| {
+        let report = |Surrounding { place, what, remedy, is_comment }| {
             let span = Span::new(place.start, place.end);
             match reference {
                 Some(reference) if !is_comment => Diagnostic::tolerated(reference, span, what, remedy),
                 _ => Diagnostic::new(Severity::Note, span, what).help(remedy),
             }
         };
-        let mut diagnostics: Vec<_> = self.marks.drain(..).map(report).collect();
+        let mut diagnostics: Vec<_> = self.surroundings.drain(..).map(report).collect();
         if let (Some(reference), Some((name, span))) = (reference, self.repeated_symbol(module)) {
             let fault = format!("an earlier part of this dump has @{name} too");
             diagnostics.push(Diagnostic::tolerated(reference, span, fault, DUMP_REMEDY));
@@ -60,6 +65,7 @@ impl LeftOut {
         diagnostics
     }
 
+    /// Records the module's symbols, and returns the first that an earlier part of the dump has too.
     fn repeated_symbol(&mut self, module: &Module) -> Option<(String, Span)> {
         let (earlier, file) = (self.dumped_symbols.as_mut()?, &module.bodies[Module::FILE]);
         let symbols = file.ops(file.entry(Body::ROOT)?).map(|op| module.view(Module::FILE, op));
@@ -71,8 +77,8 @@ impl LeftOut {
     }
 }
 
-/// What Markdown fences enclose, cut at the headers of pass dumps, at prompts and banners and, with `at_markers`,
-/// at `// -----` or `; -----` lines.
+/// Finds the sections: what Markdown fences enclose, cut at the headers of pass dumps and at prompts and banners.
+/// With `at_markers`, a line `// -----` or `; -----` cuts too.
 pub fn sections(text: &str, at_markers: bool) -> Result<Sections<'_>, Diagnostic> {
     if text.len() > MAX_TEXT_BYTES {
         let message = format!("the text is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20);
@@ -84,9 +90,9 @@ pub fn sections(text: &str, at_markers: bool) -> Result<Sections<'_>, Diagnostic
     let mark = |place: Option<&Range<usize>>, what, remedy| {
         let place = place?.clone();
         let is_comment = text[place.clone()].starts_with([';', '/']);
-        Some(Mark { place, what, remedy, is_comment })
+        Some(Surrounding { place, what, remedy, is_comment })
     };
-    let marks = [
+    let surroundings = [
         mark(fences.first(), "this is a fence of Markdown, not IR", "we read only the IR between the fences"),
         mark(headers.first(), "this is the header of a dump of passes", DUMP_REMEDY),
         mark(
@@ -96,26 +102,16 @@ pub fn sections(text: &str, at_markers: bool) -> Result<Sections<'_>, Diagnostic
         ),
     ];
     let dumped_symbols = (headers.len() > 1).then(FxHashSet::default);
-    let left_out = LeftOut { marks: marks.into_iter().flatten().collect(), dumped_symbols };
+    let left_out = LeftOut { surroundings: surroundings.into_iter().flatten().collect(), dumped_symbols };
 
     let mut dividers = [&headers[..], &transcript.dividers].concat();
     if at_markers {
         let is_marker = |line: &Range<usize>| matches!(&text[line.clone()], "// -----" | "; -----");
         dividers.extend(lines_with(text, " -----").filter(is_marker));
     }
-    dividers.sort_by_key(|divider| divider.start);
-    let (mut dividers, mut ranges) = (dividers.into_iter().peekable(), Vec::new());
-    for Range { mut start, end } in blocks {
-        while let Some(divider) = dividers.next_if(|divider| divider.start < end) {
-            if divider.start >= start {
-                ranges.push(start..divider.start);
-            }
-            start = start.max(divider.end.min(end));
-        }
-        ranges.push(start..end);
-    }
+    let mut ranges = cut(blocks, dividers);
     ranges.retain(|range| !text[range.clone()].chars().all(is_space));
-    // An answer in a chat shows the source and the command beside the IR.
+    // An answer in a chat shows the source and the command beside the IR, each in fences of its own.
     let is_ir = |range: &Range<usize>| detect(text, range.clone()).is_ok();
     if !fences.is_empty() && ranges.iter().any(is_ir) {
         ranges.retain(is_ir);
@@ -126,7 +122,24 @@ pub fn sections(text: &str, at_markers: bool) -> Result<Sections<'_>, Diagnostic
     Ok(Sections { text: transcript.without_inner_prompts(text), ranges, left_out })
 }
 
-/// A fence with the name of its language. In chat tools, code may share a line with it.
+/// The parts of the blocks that lie between the dividers. The blocks must be in order.
+fn cut(blocks: Vec<Range<usize>>, mut dividers: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    dividers.sort_by_key(|divider| divider.start);
+    let mut dividers = dividers.into_iter().peekable();
+    let mut parts = Vec::new();
+    for Range { mut start, end } in blocks {
+        while let Some(divider) = dividers.next_if(|divider| divider.start < end) {
+            if divider.start >= start {
+                parts.push(start..divider.start);
+            }
+            start = start.max(divider.end.min(end));
+        }
+        parts.push(start..end);
+    }
+    parts
+}
+
+/// The Markdown fences, each with the name of its language. In chat tools, code may share a line with a fence.
 fn fences(text: &str) -> Vec<Range<usize>> {
     let is_tildes = |line: &Range<usize>| text[line.clone()].starts_with("~~~");
     let mut lines: Vec<_> =
@@ -163,7 +176,7 @@ fn fenced(text: &str, fences: &[Range<usize>]) -> Vec<Range<usize>> {
     }
 }
 
-/// Old versions of LLVM put no line end after the closing stars.
+/// The headers of a dump of passes. Old versions of LLVM put no line end after the closing stars, so IR may follow.
 fn dump_headers(text: &str) -> Vec<Range<usize>> {
     let header = |line: Range<usize>| {
         let words = text[line.clone()].trim_start_matches(['/', ';', ' ']);

@@ -1,7 +1,10 @@
 //! IR that was copied from a terminal, a REPL or a debugger, along with its prompts and banners.
 //!
-//! A line of valid IR can look like a prompt, such as the `>>>` that closes three types. So prompts are looked for
-//! only in a text that does not start as IR, or that ends in a prompt or a banner.
+//! A *mark* is a prompt with its command, a banner, or a result that an interpreter has printed. The IR lies
+//! between the marks.
+//!
+//! A line of valid IR can look like a prompt, such as the `>>>` that closes three types. Marks are therefore looked
+//! for only in a text that does not start as IR, or that ends in a mark.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -34,7 +37,7 @@ const PROMPTS: &[&str] = &[
 /// What the Kaleidoscope tutorial prints before a function, on the same line.
 const ANNOUNCEMENTS: &[&str] = &["Read function definition:", "Read top-level expression:", "Read extern:"];
 
-/// What may follow IR before the next prompt.
+/// The starts of the results that an interpreter may print between the IR and its next prompt.
 const RESULTS: &[&str] = &["Evaluated to ", "Out[", "Error: "];
 
 #[derive(Default)]
@@ -48,7 +51,7 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    /// `blocks` are the parts of the text that may hold IR.
+    /// Finds the marks in `blocks`, which are the parts of the text that may hold IR.
     pub fn find(text: &str, blocks: &[Range<usize>]) -> Self {
         let mut transcript = Self::default();
         for block in blocks.iter().filter(|&block| may_be_transcript(text, block.clone())) {
@@ -57,6 +60,7 @@ impl Transcript {
         transcript
     }
 
+    /// The text with spaces in place of the prompts inside a module, so that its positions stay the same.
     pub fn without_inner_prompts<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
         for prompt in &self.inner_prompts {
@@ -65,6 +69,7 @@ impl Transcript {
         text
     }
 
+    /// Finds the marks in one block, and the modules between them.
     fn add(&mut self, text: &str, block: Range<usize>) {
         let (mut marks, mut outputs, mut start) = (Vec::new(), Vec::new(), block.start);
         for (place, line) in lines(text, block.clone()) {
@@ -128,7 +133,7 @@ fn function_name(function: &str) -> &str {
     function.split(['@', '(']).nth(1).unwrap_or_default()
 }
 
-/// How much of the line is a prompt with its command, a banner or a result. Only IR can be left after that.
+/// The length of the mark that the line starts with. Any rest of the line is IR.
 fn mark_length(line: &str) -> Option<usize> {
     let mut rest = line;
     while let Some(after) = PROMPTS.iter().chain(ANNOUNCEMENTS).find_map(|prompt| rest.strip_prefix(prompt)) {
@@ -149,8 +154,10 @@ fn is_shell_prompt(line: &str) -> bool {
     let mut signs = line.match_indices(['$', '%', '#', '>']).filter(ends_a_word);
     let Some((at, sign)) = signs.next().or_else(|| line.match_indices('>').next()) else { return false };
     let before = line[..at].trim_start_matches('[');
-    let is_user =
-        |user: &str| !user.is_empty() && user.chars().all(|it| it.is_alphanumeric() || "._-".contains(it));
+    let is_user = |user: &str| {
+        !user.is_empty()
+            && user.chars().all(|character| character.is_alphanumeric() || "._-".contains(character))
+    };
     let has_host =
         before.split_once('@').is_some_and(|(user, _)| is_user(user)) && !before.contains(['(', '=']);
     match sign {
@@ -159,7 +166,8 @@ fn is_shell_prompt(line: &str) -> bool {
         _ => {
             has_host
                 || before.is_empty()
-                || ["~", "/", "bash-", "sh-"].iter().any(|it| before.starts_with(it)) && !before.contains(' ')
+                || ["~", "/", "bash-", "sh-"].iter().any(|start| before.starts_with(start))
+                    && !before.contains(' ')
         }
     }
 }

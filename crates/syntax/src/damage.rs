@@ -1,4 +1,4 @@
-//! What editors, terminals, web pages and partial copies do to a text on its way here.
+//! Recognising what editors, terminals, web pages and partial copies do to a text before it is pasted.
 
 use phiground_ir::{Diagnostic, Span};
 
@@ -7,9 +7,10 @@ use crate::cursor::{Parse, fail};
 pub const CURLED_QUOTES: [char; 3] = ['“', '”', '„'];
 pub const CURLED: &str = "a word processor has curled this quote: type a straight \"";
 
-/// The help for a line at the top level that starts as nothing in the language does.
+/// The help for a line at the top level that cannot start anything in the language.
 pub const STRAY_LINE: &str = "if this line is a prompt, a banner or other text around the IR, delete it";
 
+/// The ways in which each kind of damage can start, and the advice for it.
 const CURES: &[(&[&str], &str)] = &[
     (&["“", "”", "„", "‘", "’"], CURLED),
     (&["–", "—", "−"], "a word processor has replaced a minus sign: type a plain -"),
@@ -25,16 +26,16 @@ const CURES: &[(&[&str], &str)] = &[
         &["\u{1b}["],
         "this is a terminal's code for a colour: copy the text from the screen, or turn colours off",
     ),
-    // Where this is a comment, no reader stops at it.
+    // Only the reader of LLVM IR stops at `//`, which the other languages take for a comment.
     (&["//"], "in LLVM IR a comment starts with ;"),
 ];
 
-/// The cause and the cure, if `rest` starts with a known kind of damage.
+/// The advice to give if `rest` starts with a known kind of damage.
 pub fn damage(rest: &str) -> Option<&'static str> {
-    CURES.iter().find(|(marks, _)| marks.iter().any(|mark| rest.starts_with(mark))).map(|row| row.1)
+    CURES.iter().find(|(marks, _)| marks.iter().any(|mark| rest.starts_with(mark))).map(|&(_, cure)| cure)
 }
 
-/// For the content of a string that is not all ASCII, and that starts at `start`.
+/// Returns the content of a string, which starts at `start`, unless its characters outside ASCII show damage.
 #[cold]
 pub fn check_string(content: &str, start: usize) -> Parse<&str> {
     if content.contains(char::REPLACEMENT_CHARACTER) {
@@ -51,7 +52,7 @@ pub fn check_string(content: &str, start: usize) -> Parse<&str> {
     }
 }
 
-/// `function` shows how the language writes one.
+/// The error for code at the top level. `function` is an example of a function in the reader's language.
 pub fn outside_a_function(span: Span, function: &str) -> Box<Diagnostic> {
     let cure = format!("put it in one, as in `{function}`, or look for a `}}` that comes too early");
     Diagnostic::error(span, "this code is outside any function").help(cure).into()

@@ -1,11 +1,11 @@
-//! Tables keyed by the names of values and blocks.
+//! Labels, which are the names of values and blocks, and tables keyed by them.
 
 use phiground_ir::{Context, Label};
 use rustc_hash::FxHashMap;
 
 use crate::cursor::{ByteSet, Cursor};
 
-/// The label for a name without its sigil.
+/// The label for a name without its sigil. Only a number without leading zeros becomes [`Label::Number`].
 #[inline]
 pub fn label_for(context: &mut Context, name: &str) -> Label {
     if !matches!(name.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) {
@@ -14,7 +14,8 @@ pub fn label_for(context: &mut Context, name: &str) -> Label {
     name.parse().map_or_else(|_| Label::Text(context.name(name)), Label::Number)
 }
 
-/// The label that starts `offset` bytes ahead and where it ends, if it is one that MLIR and LLVM IR read alike.
+/// The label that starts `offset` bytes ahead, and the offset of its end. Returns `None` for any label that MLIR
+/// and LLVM IR might read differently, which the reader must then handle itself.
 #[inline(always)]
 pub fn plain_label(cursor: &Cursor, offset: usize, context: &mut Context) -> Option<(Label, usize)> {
     if cursor.peek_at(offset).is_ascii_digit() {
@@ -25,8 +26,10 @@ pub fn plain_label(cursor: &Cursor, offset: usize, context: &mut Context) -> Opt
     (!name.is_empty() && cursor.peek_at(end).is_ascii()).then(|| (Label::Text(context.name(name)), end))
 }
 
-/// Names are interned already and numbers are nearly always small, so a lookup needs no hashing.
+/// A map from labels, with a default for each. Texts are interned already and numbers are nearly always small, so
+/// most lookups index an array and need no hashing.
 pub struct LabelTable<T> {
+    /// Numbers have the odd positions, and texts the even ones.
     dense: Vec<T>,
     large_numbers: FxHashMap<u32, T>,
 }
@@ -53,6 +56,7 @@ impl<T: Default> LabelTable<T> {
         &mut self.dense[index as usize]
     }
 
+    /// Handles a large number, or a label for which the array must grow.
     #[cold]
     fn rare_entry(&mut self, label: Label, index: usize) -> &mut T {
         if let Label::Number(number @ Self::LARGE..) = label {

@@ -1,4 +1,11 @@
-//! Text to [`Module`] and back, with source maps.
+//! The readers and printers: text to [`Module`] and back, with source maps.
+//!
+//! Each language has a module here: [`mlir`], [`llvm`] and [`tac`]. The private modules are what they share:
+//!
+//! - For reading: `cursor` scans the text, `labels` keys tables by name, `damage` recognises mangled pastes,
+//!   `tolerance` notes faults that we accept, and `expansion` bounds the text that aliases stand for.
+//! - For printing: `output` holds the text and its source map, and `unique` chooses names.
+//! - For speed alone: `line_memo`, `capacity` and `shares`.
 
 mod capacity;
 mod cursor;
@@ -19,7 +26,7 @@ use phiground_ir::{Diagnostic, Module, SourceMap};
 
 /// What a reader made of a text.
 pub struct Reading {
-    /// After a syntax error this is empty. After a wrong name or type it is whole, and can be verified.
+    /// After a syntax error the module is empty. After a wrong name or type it is whole, and can be verified.
     pub module: Module,
     pub map: SourceMap,
     pub diagnostics: Vec<Diagnostic>,
@@ -34,7 +41,7 @@ impl Reading {
 }
 
 /// Stops a reader at the limits on ops and bodies, before the IR fills the memory. A reader whose ops each take
-/// several bytes of text need not count them: the driver does that afterwards.
+/// several bytes of text may pass zero for `ops`, since the driver counts them afterwards.
 #[inline]
 fn check_size(module: &Module, ops: usize, cursor: &cursor::Cursor) -> cursor::Parse {
     let here = phiground_ir::Span::new(cursor.position(), cursor.position());

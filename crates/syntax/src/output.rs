@@ -25,7 +25,7 @@ pub trait Print: Sized {
         self.put(itoa::Buffer::new().format(number))
     }
 
-    /// With commas between the items.
+    /// Prints each item with `item`, and commas between them.
     #[inline]
     fn list<T>(
         &mut self,
@@ -54,8 +54,8 @@ impl Output {
         Self { text: String::new(), map: source_map.then(SourceMap::default) }
     }
 
-    /// Makes room for the text of the whole module, so that one printer's share can take in the others'. The
-    /// guess is generous, since memory that is never touched costs nothing.
+    /// Reserves memory for the text of the whole module, so that the first share's printer can append the others'
+    /// texts. The estimate is generous, since memory that is never touched costs nothing.
     pub fn for_module(module: &Module, source_map: bool) -> Self {
         const BYTES_PER_OP: usize = 56;
         let mut out = Self::new(source_map);
@@ -64,13 +64,15 @@ impl Output {
         out
     }
 
-    /// A printer stops once it is, and its caller tells that from the length of the text.
+    /// Whether the text has passed the limit on output. A printer then stops, and its caller sees from the text's
+    /// length that it is incomplete.
     #[inline]
     pub fn is_full(&self) -> bool {
         self.text.len() > MAX_OUTPUT_BYTES
     }
 
-    /// Most names are short numbers, whose digits are pushed faster than they are copied.
+    /// Prints a number that is probably short, as most names are. Pushing a few digits is faster than copying a
+    /// string.
     #[inline]
     pub fn small_number(&mut self, number: u32) -> &mut Self {
         if number >= 10_000 {
@@ -90,7 +92,7 @@ impl Output {
         self.text.len()
     }
 
-    /// The text since `start` is an op or a block label that comes from `origin`.
+    /// Marks the text since `start` as an op or a block label that comes from the span `origin` of the input.
     #[inline]
     pub fn mark_line(&mut self, start: usize, origin: Span) {
         if let Some(map) = &mut self.map {
@@ -98,7 +100,7 @@ impl Output {
         }
     }
 
-    /// The text since `start` names a value.
+    /// Marks the text since `start` as the name of a value.
     #[inline]
     pub fn mark_value(&mut self, start: usize, body: BodyId, value: Value) {
         if let Some(map) = &mut self.map {
@@ -106,7 +108,7 @@ impl Output {
         }
     }
 
-    /// The text since `start` was not in the input. The mark takes in any marks inside it.
+    /// Marks the text since `start` as absent from the input. The mark replaces any such marks inside it.
     #[inline]
     pub fn mark_added(&mut self, start: usize) {
         if let Some(map) = &mut self.map {
@@ -115,14 +117,14 @@ impl Output {
         }
     }
 
-    /// The text since `start` is the line that opens `body`.
+    /// Marks the text since `start` as the line that opens `body`.
     pub fn mark_header(&mut self, start: usize, body: BodyId) {
         if let Some(map) = &mut self.map {
             map.headers.push(HeaderMark { span: Span::new(start, self.text.len()), body });
         }
     }
 
-    /// The text since `start` is the code of a block in the root region of `body`.
+    /// Marks the text since `start` as the code of a block in the root region of `body`.
     #[inline]
     pub fn mark_block(&mut self, start: usize, body: BodyId, block: Block) {
         if let Some(map) = &mut self.map {

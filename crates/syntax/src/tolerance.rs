@@ -24,8 +24,8 @@ impl Fault {
     }
 }
 
-/// LLVM and MLIR know no spaces but the plain one, the tab and the line ends. This finds the first other one
-/// in the part `range` of the text, which `cursor` reads.
+/// Reports the first unusual space outside strings and comments, in the part `range` of the cursor's text. LLVM and
+/// MLIR accept only the plain space, the tab and the line ends.
 pub fn odd_space(reference: Reference, mut cursor: Cursor, range: Range<usize>) -> Option<Diagnostic> {
     const VERTICAL_TAB: u8 = 0x0b;
     const FORM_FEED: u8 = 0x0c;

@@ -1,4 +1,8 @@
-//! Choosing printed names: the user's own wherever it is free, else one derived from it.
+//! Choosing the names that a printer writes: the user's own wherever it is free, else one derived from it.
+//!
+//! A *round* covers one function. The printer first *reserves* the labels that the user wrote, so that a value
+//! which a pass has added cannot take one. It then *claims* a name for each value or block, and *releases* the name
+//! at the end of its scope.
 
 use phiground_ir::{Context, Label};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,20 +18,21 @@ pub enum PrintedName {
 }
 
 #[derive(Clone, Copy, Default)]
-struct State {
+struct LabelState {
     /// The round in which the label was last reserved.
     reserved: u32,
     taken: bool,
 }
 
-/// One namespace. A round covers one function: reserve the user's labels, then claim a name for each thing.
+/// The names of one namespace.
 pub struct UniqueNames<'a> {
     context: &'a Context,
-    states: LabelTable<State>,
+    states: LabelTable<LabelState>,
     round: u32,
+    /// The names that the context does not have. A printer cannot intern them, since threads share the context.
     invented: Vec<String>,
     invented_and_taken: FxHashSet<String>,
-    /// The last suffix tried for each stem, so that many clashes of one name stay linear.
+    /// The next suffix to try for each stem, so that many clashes of one name take linear time.
     suffixes: FxHashMap<String, u32>,
     next_number: u32,
 }
@@ -54,21 +59,22 @@ impl<'a> UniqueNames<'a> {
         }
     }
 
-    /// Keeps a label of the user's from going to anything else in this round.
+    /// Keeps one of the user's labels from going to a new value or block in this round.
     #[inline]
     pub fn reserve(&mut self, label: Label) {
         self.states.entry(label).reserved = self.round;
     }
 
-    /// Takes the label if it is free. Only a thing that the user named (`is_users`) gets a reserved one.
+    /// Takes the label if it is free. A reserved label goes only to something that the user wrote (`is_from_text`).
     #[inline]
-    pub fn try_claim(&mut self, label: Label, is_users: bool) -> Option<PrintedName> {
+    pub fn try_claim(&mut self, label: Label, is_from_text: bool) -> Option<PrintedName> {
         let state = self.states.entry(label);
-        let is_free = label != Label::None && !state.taken && (is_users || state.reserved != self.round);
+        let is_free = label != Label::None && !state.taken && (is_from_text || state.reserved != self.round);
         state.taken |= is_free;
         is_free.then_some(PrintedName::Label(label))
     }
 
+    /// Takes the next number that is free.
     pub fn claim_number(&mut self) -> PrintedName {
         loop {
             self.next_number += 1;

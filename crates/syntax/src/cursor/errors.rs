@@ -5,6 +5,7 @@ use phiground_ir::{Diagnostic, MAX_NESTING, Span};
 use super::{ByteSet, Cursor};
 use crate::damage::damage;
 
+/// The result of reading something. The error is boxed to keep the result small on the usual path.
 pub type Parse<T = ()> = Result<T, Box<Diagnostic>>;
 
 pub fn fail<T>(span: Span, message: impl Into<String>) -> Parse<T> {
@@ -21,7 +22,8 @@ impl Cursor<'_> {
         self.expected(&format!("'{token}'"))
     }
 
-    /// The error for anything other than `what` at this place.
+    /// The error for finding anything other than `what` at the cursor. A `what` in single quotes is a literal
+    /// token.
     #[cold]
     pub fn expected<T>(&self, what: &str) -> Parse<T> {
         let Some(first) = self.next_char() else {
@@ -30,7 +32,7 @@ impl Cursor<'_> {
         let continues = first.is_alphanumeric() || "%^@#!_".contains(first);
         let tail = if continues { self.run(first.len_utf8(), &ByteSet::NAME).len().min(60) } else { 0 };
         let span = Span::new(self.position, self.position + first.len_utf8() + tail);
-        // What is missing at the end of a line is missed there, not on the next line.
+        // A token that is missing at the end of a line is reported there, not on the next line.
         if self.starts_a_line() && what.starts_with('\'') && damage(self.rest_as_text()).is_none() {
             return self.missing(what);
         }

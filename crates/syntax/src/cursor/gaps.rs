@@ -2,7 +2,8 @@
 
 use super::{ByteSet, splat};
 
-/// Besides what Unicode calls white space, pasted text has byte-order marks and zero-width spaces.
+/// Whether a character separates tokens. Pasted text has byte-order marks and zero-width spaces, besides what
+/// Unicode calls white space.
 pub fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}'..='\u{200d}' | '\u{2060}')
 }
@@ -33,7 +34,7 @@ pub(super) fn after_gap(text: &str, mut position: usize, comment: &[u8]) -> usiz
     }
 }
 
-/// The length of the one that `text` starts with, if any.
+/// The length of the comment or the unusual space that `text` starts with, or zero if there is none.
 #[inline(never)]
 fn comment_or_odd_space(text: &str, comment: &[u8]) -> usize {
     match comment_length(text, comment) {

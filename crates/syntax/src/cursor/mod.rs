@@ -1,4 +1,7 @@
-//! Scanning a text byte by byte. There are no tokens: a reader asks for what it expects next.
+//! Scanning a text byte by byte. There is no lexer: a reader asks for what it expects next.
+//!
+//! The methods follow one scheme. `peek` looks without moving, `eat` moves past a token if it is there, `expect`
+//! fails if it is not, and `take` moves past a run of bytes and returns it.
 
 mod byte_set;
 mod errors;
@@ -17,7 +20,7 @@ use gaps::{after_gap, comment_length};
 /// Between calls, a cursor stands at the start of a token: past spaces and comments. Copy it to look ahead.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    /// Ends where the reading does.
+    /// The whole text, cut off where the reading ends.
     text: &'a str,
     position: usize,
     /// Where the last token ended.
@@ -112,6 +115,7 @@ impl<'a> Cursor<'a> {
     pub fn advance(&mut self, length: usize) {
         let (bytes, mut position) = (self.text.as_bytes(), self.position + length);
         self.previous_end = position;
+        // Most gaps are empty or one space, which is handled here without a call.
         position += usize::from(bytes.get(position) == Some(&b' '));
         self.position = position;
         if bytes.get(position).is_some_and(|&byte| !ByteSet::TOKEN_STARTS.has(byte)) {
@@ -132,6 +136,7 @@ impl<'a> Cursor<'a> {
         self.text.get(start..start + length).unwrap_or_default()
     }
 
+    /// Moves past the run of bytes of the set that comes next, and returns it. The run may be empty.
     #[inline]
     pub fn take(&mut self, set: &ByteSet) -> &'a str {
         let run = self.run(0, set);
@@ -160,6 +165,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Whether all of `token` comes next, and is not merely the start of a longer word.
     #[inline]
     fn has_rest_of(&self, token: &str) -> bool {
         let is_keyword = token.as_bytes().last().is_some_and(u8::is_ascii_alphanumeric);
@@ -225,7 +231,7 @@ impl<'a> Cursor<'a> {
         Some((number as u32, length as usize))
     }
 
-    /// Reads decimal digits that fit the type.
+    /// Reads a decimal number that fits the type. `what` names the number in messages.
     pub fn natural<T: std::str::FromStr>(&mut self, what: &str) -> Parse<T> {
         let start = self.position;
         match self.take(&ByteSet::DIGITS) {

@@ -1,4 +1,4 @@
-//! What MLIR 22 refuses and we read all the same.
+//! The faults for which MLIR 22 refuses a text, but which our reader tolerates.
 
 use crate::tolerance::Fault;
 

@@ -3,7 +3,7 @@
 
 use phiground_ir::{Attr, BodyId, Meaning, Module, ModuleFlag, OpRef, write_quoted};
 
-/// Each of these is an array of pairs of strings.
+// Each of these attributes is an array of pairs of strings.
 const ATTRIBUTE_GROUPS: &str = "ll.attribute_groups";
 const COMDATS: &str = "ll.comdats";
 const MODULE_FLAGS: &str = "ll.module_flags";
@@ -30,7 +30,8 @@ pub fn module_attributes(module: &Module) -> Option<String> {
     (!entries.is_empty()).then(|| format!("{{{}}}", entries.join(", ")))
 }
 
-/// Takes back what [`module_attributes`] has written. The attributes of the llvm dialect need no help.
+/// Reads what [`module_attributes`] has written back into `module.llvm`. The attributes that start with `llvm.` are
+/// left alone, since their users look them up on the module op.
 pub fn restore(module: &mut Module) {
     let modules: Vec<BodyId> = module
         .bodies

@@ -35,7 +35,7 @@ pub fn read_selector(reader: &mut Reader) -> Parse<Type> {
     reader.cursor.expect(",").map(|()| ty)
 }
 
-/// As in MLIR, a case that the selector's type cannot hold wraps around.
+/// Reads `4: ^next`. As in MLIR, a value that the selector's type cannot hold wraps around.
 pub fn read_case(reader: &mut Reader, selector: Type) -> Parse<i128> {
     let wide = reader.context().int_type(128);
     let value = reader.integer(wide)?;
@@ -43,6 +43,7 @@ pub fn read_case(reader: &mut Reader, selector: Type) -> Parse<i128> {
     reader.edge().map(|()| reader.context().wrap_int(value, selector))
 }
 
+/// Stores the values of the cases, and reads the attributes that end the op.
 pub fn finish_switch(reader: &mut Reader, element: Type, values: Vec<i128>) -> Parse<Next> {
     if !values.is_empty() {
         let (context, shape) = (reader.context(), [values.len() as i64].into());

@@ -21,7 +21,7 @@ pub struct Header {
     pub inputs: Vec<Type>,
     pub results: Vec<Type>,
     pub variadic: bool,
-    /// Empty where the parameters have no names.
+    /// The parameters as arguments of the entry block. Empty if the text gives them no names.
     pub arguments: Vec<Argument>,
 }
 
@@ -43,6 +43,7 @@ fn read_function(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     read_body(reader, header)
 }
 
+/// Reads `@name(parameters) -> results`.
 pub fn read_header(reader: &mut Reader) -> Parse<Header> {
     let name = reader.symbol_name_attr()?;
     reader.set("sym_name", name);
@@ -72,7 +73,7 @@ pub fn read_results(reader: &mut Reader) -> Parse<Vec<Type>> {
     if reader.cursor.eat("(") { read_attributed_types(reader, "res_attrs") } else { Ok(vec![reader.ty()?]) }
 }
 
-/// Reads `i32 {a}, i64)`. The dictionaries go under `key`.
+/// Reads `i32 {a}, i64)`. The dictionaries become the op's attribute `key`.
 pub fn read_attributed_types(reader: &mut Reader, key: &str) -> Parse<Vec<Type>> {
     let listed = reader.list(")", |reader| Ok((reader.ty()?, reader.dictionary_or_empty()?)))?;
     let (types, attributes) = listed.into_iter().unzip();
@@ -80,6 +81,7 @@ pub fn read_attributed_types(reader: &mut Reader, key: &str) -> Parse<Vec<Type>>
     Ok(types)
 }
 
+/// Stores the dictionaries of the parameters or the results under `key`, unless all are empty.
 fn set_if_any(reader: &mut Reader, key: &str, dictionaries: Vec<Attr>) {
     let context = reader.context();
     if dictionaries.iter().any(|&attr| context[attr].as_dictionary() != Some(&[])) {
@@ -88,6 +90,7 @@ fn set_if_any(reader: &mut Reader, key: &str, dictionaries: Vec<Attr>) {
     }
 }
 
+/// Reads the attributes after a function's header, and starts its region if it has one.
 pub fn read_body(reader: &mut Reader, header: Header) -> Parse<Next> {
     reader.attributes_after_keyword()?;
     // An llvm.func with nothing between its braces is a declaration.

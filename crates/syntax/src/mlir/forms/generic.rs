@@ -30,11 +30,11 @@ pub fn read(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     reader.signature_of(None, None)?;
     reader.imply_element_type(signature);
     report_later_properties(reader);
-    segments::share_out(reader)?;
+    segments::assign_edge_arguments(reader)?;
     Ok(Next::End)
 }
 
-/// Before MLIR 22 the llvm dialect wrote these bits as `#llvm.overflow<nsw>`.
+/// Converts the flags that the llvm dialect wrote as `#llvm.overflow<nsw>` before MLIR 22 into today's integer.
 fn update_overflow_flags(reader: &mut Reader) {
     const KEY: &str = "overflowFlags";
     let context = &reader.module.context;
@@ -49,7 +49,8 @@ fn update_overflow_flags(reader: &mut Reader) {
     }
 }
 
-/// The custom form reports `nneg` where it reads the word.
+/// Notes `nonNeg` outside the llvm dialect, which came after MLIR 22. The custom form notes it where it reads
+/// `nneg`.
 fn report_later_properties(reader: &mut Reader) {
     const KEY: &str = "nonNeg";
     let def = reader.op.def;
@@ -61,6 +62,7 @@ fn report_later_properties(reader: &mut Reader) {
     }
 }
 
+/// Reads `(operands)[successors] <{properties}>`.
 fn read_head(reader: &mut Reader) -> Parse {
     reader.cursor.expect("(")?;
     reader.operands(0)?;
@@ -96,6 +98,7 @@ pub fn print(printer: &mut Printer, op: OpRef, regions_done: usize) -> Option<Re
         return Some(RegionStyle::plain(regions_done));
     }
     printer.put(if regions > 0 { ")" } else { "" });
+    // A name that starts with a zero byte is ours: it holds the name or the properties of an unknown op.
     let is_discardable = |name: &str| !name.starts_with('\0') && op.def().property(name).is_none();
     printer.dictionary(op, " ", is_discardable).put(" : ").signature_of(&uses, op.results());
     None

@@ -124,7 +124,7 @@ fn print_element<'p, 'a>(printer: &'p mut Printer<'a>, values: &[Value]) -> &'p 
 const ACCESS: [&str; 2] = ["read", "write"];
 const CACHE: [&str; 2] = ["instr", "data"];
 
-/// Reads the word for false or the word for true.
+/// Reads one of two words into a boolean attribute. The first word stands for false.
 fn read_choice(reader: &mut Reader, key: &str, words: [&'static str; 2]) -> Parse {
     let is_true = reader.one_of(&words)? == words[1];
     let value = reader.context().int_attr(is_true.into(), Type::I1);

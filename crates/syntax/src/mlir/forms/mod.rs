@@ -1,4 +1,8 @@
-//! The custom form of each op: compiled from its row, or else a pair of functions.
+//! The custom form of each op: the syntax that MLIR gives it besides the generic one.
+//!
+//! A *regular* form is a string in the op's row, much like MLIR's `assemblyFormat`, which one reader and one
+//! printer interpret. An *irregular* form is one that no such string can describe, and has a pair of functions
+//! instead.
 
 mod arith;
 mod cf;
@@ -20,7 +24,11 @@ use super::print::{Printer, RegionStyle};
 use super::read::{Next, Reader};
 use crate::cursor::Parse;
 
-/// Each function is given the number of regions that are done, and goes on to the next one or to the end.
+/// The reader and the printer of an irregular form.
+///
+/// Both are called at the start of the op and again after each of its regions, with the number of regions done.
+/// Each call handles the text up to the next region, or up to the end of the op, and returns which of the two it
+/// was.
 pub struct Irregular {
     pub name: &'static str,
     pub read: fn(&mut Reader, usize) -> Parse<Next>,
@@ -34,7 +42,8 @@ pub enum Form {
     Generic,
 }
 
-/// Supplies what a regular form leaves out, where the rules of its ports cannot say it.
+/// A function that runs after a regular form has been read, and supplies types that the rules of the op's ports
+/// cannot.
 pub type Completion = fn(&mut Reader) -> Parse;
 
 const IRREGULAR: &[&[Irregular]] = &[
@@ -65,12 +74,12 @@ pub fn find(name: &str) -> Option<(&'static OpDef, &'static Form)> {
 pub fn is_misread(op: OpRef) -> bool {
     let body = op.body;
     match op.meaning() {
-        // It mixes up the operands of bundles with the arguments of edges.
+        // MLIR's reader mixes up the operands of bundles with the arguments of edges.
         Meaning::Invoke => {
             !op.split_bundles().1.is_empty()
                 && body.edges(op.op).iter().any(|&edge| !body.edge_arguments(edge).is_empty())
         }
-        // It prints a landing pad's attributes, but does not read them.
+        // MLIR prints a landing pad's attributes, but does not read them.
         Meaning::Pad => body.attributes(op.op).len() > usize::from(op.flag("cleanup")),
         _ => false,
     }

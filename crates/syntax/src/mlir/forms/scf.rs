@@ -18,10 +18,12 @@ pub const FORMS: &[Irregular] = &[
     Irregular { name: "scf.execute_region", read: read_execute, print: print_execute },
 ];
 
+/// Reads the attributes after an op's last region.
 pub(super) fn read_tail(reader: &mut Reader) -> Parse<Next> {
     reader.attributes().map(|()| Next::End)
 }
 
+/// Prints the attributes after an op's last region, except those that its form has `shown`.
 pub(super) fn print_tail(printer: &mut Printer, op: OpRef, shown: &[&str]) -> Option<RegionStyle> {
     printer.attributes(op, shown);
     None
@@ -169,7 +171,7 @@ fn print_while(printer: &mut Printer, op: OpRef, regions_done: usize) -> Option<
     }
 }
 
-/// The default comes last in the text, but is the first region.
+/// In the text the default comes after the cases, but in the op it is the first region.
 fn read_switch(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     if regions_done == 0 {
         reader.operand(0)?;
@@ -178,6 +180,7 @@ fn read_switch(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
             reader.port_types(PortId::Result(0))?;
         }
     }
+    // Each case has left its number, so one region more than numbers means that the default has been read.
     if regions_done > reader.op.numbers.len() {
         let cases = std::mem::take(&mut reader.op.numbers);
         reader.set_numbers("cases", Type::I64, cases);

@@ -18,12 +18,14 @@ pub const FORMS: &[Irregular] = &[
     Irregular { name: "scf.forall", read: read_forall, print: print_forall },
 ];
 
-/// The token before each list of bounds, its port, and where a forall keeps its numbers.
+/// For each list of bounds: the token before it, the name of its port, and the attribute in which a forall keeps
+/// its constant bounds.
 const BOUNDS: [(&str, &str, &str); 3] = [
     ("=", "lower bounds", "staticLowerBound"),
     ("to", "upper bounds", "staticUpperBound"),
     ("step", "steps", "staticStep"),
 ];
+/// The position of the port that follows the bounds.
 const INITIAL_VALUES: usize = 3;
 
 fn read_counters(reader: &mut Reader) -> Parse<Vec<Argument>> {
@@ -88,6 +90,7 @@ fn read_forall(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
         return read_tail(reader);
     }
     let mut arguments = read_counters(reader)?;
+    // A normalised loop runs from 0 in steps of 1, and its text gives only the upper bounds.
     let normalised = reader.cursor.peek_word() == "in";
     for (port, (before, _, key)) in BOUNDS.into_iter().enumerate() {
         if normalised && before != "to" {

@@ -1,6 +1,8 @@
-//! In the generic form the arguments of edges are mixed in with the operands, and attributes say whose
-//! are whose. The order is: the op's own operands, the arguments of each edge, the operands of bundles.
-//! In the IR an edge holds its own arguments, so these attributes exist only in the text.
+//! Operand segments in the generic form.
+//!
+//! The generic form has one list for all the values that an op uses: its own operands, then the arguments of each
+//! edge, then the operands of bundles. Each of those parts is a *segment*, and attributes give the segments' sizes.
+//! In our IR an edge holds its own arguments, so for an op with edges these attributes exist only in the text.
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::table::Arity;
@@ -20,8 +22,8 @@ fn has_bundle_segment(def: &OpDef) -> bool {
     matches!(def.operands, [only] if only.arity == Arity::Many) && def.property("op_bundle_sizes").is_some()
 }
 
-/// Gives each edge its arguments.
-pub fn share_out(reader: &mut Reader) -> Parse {
+/// Divides the values that the pending op uses between its operands and its edges, by the sizes of the segments.
+pub fn assign_edge_arguments(reader: &mut Reader) -> Parse {
     let (def, edges, total) = (reader.op.def, reader.op.targets.len(), reader.op.uses.len());
     let bundles = usize::from(has_bundle_segment(def));
     if def.meaning == Meaning::Unknown {
@@ -85,7 +87,7 @@ pub fn uses(op: OpRef) -> Vec<Value> {
     own.iter().chain(passed).chain(bundled).copied().collect()
 }
 
-/// The name and the text of each attribute that says whose the uses are.
+/// The name and the text of each attribute that gives the sizes of the op's segments.
 pub fn attributes(op: OpRef) -> Vec<(&'static str, String)> {
     let array = |sizes: &[usize]| {
         let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();
@@ -106,6 +108,7 @@ pub fn attributes(op: OpRef) -> Vec<(&'static str, String)> {
 }
 
 impl Reader<'_> {
+    /// Removes the attribute `key` from the pending op, and returns its numbers if it is an array of `i32`.
     fn take_numbers(&mut self, key: &str) -> Vec<i128> {
         let context = &self.module.context;
         let found =

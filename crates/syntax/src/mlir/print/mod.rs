@@ -1,4 +1,4 @@
-//! The printer: the loop over ops, blocks and regions. It expects a module that verifies.
+//! The MLIR printer's main loop, over ops, blocks and regions. The module must be valid.
 
 mod names;
 mod parts;
@@ -52,11 +52,13 @@ fn print_and_join(module: &Module, style: Style, source_map: bool, shares: &[Sha
     joined.unwrap_or_default()
 }
 
-/// Which region of an op comes next, and what its op's text makes needless.
+/// Which of an op's regions to print next, and which parts of it to leave out.
 #[derive(Clone, Copy)]
 pub struct RegionStyle {
     position: usize,
+    /// Whether the op's own text has named the entry block's arguments, so that the block needs no label.
     arguments_shown: bool,
+    /// Whether a terminator without operands may be left out.
     terminator_implied: bool,
 }
 
@@ -69,7 +71,7 @@ impl RegionStyle {
         Self { arguments_shown: true, ..Self::plain(position) }
     }
 
-    /// The arguments are shown too.
+    /// Leaves out a bare terminator, and also the entry block's label.
     pub fn with_terminator_implied(position: usize) -> Self {
         Self { terminator_implied: true, ..Self::with_arguments_shown(position) }
     }
@@ -79,26 +81,37 @@ pub struct Printer<'a> {
     pub module: &'a Module,
     pub out: Output,
     style: Style,
+    /// The body that is being printed.
     body: BodyId,
+    /// The number of open regions, which is the indentation.
     depth: usize,
     names: Names<'a>,
+    /// The text of each type that has been printed, since the same few recur.
     type_texts: SecondaryMap<Type, String>,
     /// The holes so far, while a stencil is being made.
     placeholders: Option<Vec<Placeholder>>,
-    /// For phis: the edges into each block of the body that last needed them.
+    /// The edges into each block, for the last body that was printed with phis.
     incoming: (Option<BodyId>, Lists<(Block, Edge)>),
 }
 
 /// A region that is being printed.
 struct OpenRegion<'a> {
-    /// The op that has it, in the body around, and its form.
-    owner: Option<(BodyId, Op, &'static Form)>,
+    /// The op that has the region, or `None` for the file.
+    owner: Option<RegionOwner>,
     regions_done: usize,
     style: RegionStyle,
     blocks: std::slice::Iter<'a, Block>,
     next: Option<Op>,
     /// The block that is being printed, if the region is the root of its body.
     open_block: Option<OpenBlock>,
+}
+
+#[derive(Clone, Copy)]
+struct RegionOwner {
+    /// The body that the op stands in.
+    body: BodyId,
+    op: Op,
+    form: &'static Form,
 }
 
 struct OpenBlock {
@@ -122,18 +135,20 @@ impl<'a> Printer<'a> {
         let first = file.entry(Body::ROOT).and_then(|block| file.first_op(block));
         let is_one_module =
             first.is_some_and(|op| file.def(op) == &builtin::MODULE && file.next(op).is_none());
-        let is_shown_whole = module.context.language.keeps_llvm_text && self.style != Style::Phis;
-        let attributes = is_shown_whole.then(|| llvm_text::module_attributes(module)).flatten();
+        let needs_attributes = module.context.language.keeps_llvm_text && self.style != Style::Phis;
+        let attributes = if needs_attributes { llvm_text::module_attributes(module) } else { None };
+        // The ops are wrapped in a module if the generic form needs one, or if there are attributes to carry.
         let (opening, closing) = match (self.style, attributes) {
             (Style::Generic, attributes) if !is_one_module => {
                 let label = if first.is_none() { "^bb0:\n" } else { "" };
-                let attributes = attributes.map(|it| it + " ").unwrap_or_default();
+                let attributes = attributes.map(|text| text + " ").unwrap_or_default();
                 (format!("\"builtin.module\"() ({{\n{label}"), format!("}}) {attributes}: () -> ()\n"))
             }
             (_, Some(attributes)) => (format!("module attributes {attributes} {{\n"), "}\n".into()),
             _ => Default::default(),
         };
-        self.put(&opening).depth = usize::from(!opening.is_empty());
+        self.put(&opening);
+        self.depth = usize::from(!opening.is_empty());
         self.names.enter(Module::FILE);
         let (style, blocks) = (RegionStyle::plain(0), [].iter());
         if self.regions(
@@ -144,10 +159,12 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Returns whether the share goes on to the end of the file.
+    /// Prints the share's ops with a stack of open regions. Returns whether the share reaches the end of the file.
     fn regions(&mut self, file: OpenRegion<'a>, share: Share) -> bool {
         let (mut open, mut stencils) = (vec![file], Stencils::default());
-        while let Some(region) = open.last_mut().filter(|_| !self.out.is_full()) {
+        while !self.out.is_full()
+            && let Some(region) = open.last_mut()
+        {
             let body = &self.module.bodies[self.body];
             if let Some(op) = region.next {
                 region.next = body.next(op);
@@ -159,7 +176,7 @@ impl<'a> Printer<'a> {
                     && region.next.is_none()
                     && is_bare_terminator(view))
                 {
-                    let parent = region.owner.map(|(body, op, _)| self.module.view(body, op));
+                    let parent = region.owner.map(|owner| self.module.view(owner.body, owner.op));
                     match share.visit(view, &mut self.out) {
                         Visit::Skip => {}
                         Visit::Print => open.extend(self.op(view, parent)),
@@ -174,7 +191,8 @@ impl<'a> Printer<'a> {
                 if body.region_of(block) == Some(Body::ROOT) {
                     region.open_block = Some(OpenBlock { block, start });
                 }
-            } else if let Some(OpenRegion { owner: Some((outer, op, form)), regions_done, .. }) = open.pop() {
+            } else if let Some(OpenRegion { owner: Some(owner), regions_done, .. }) = open.pop() {
+                let RegionOwner { body: outer, op, form } = owner;
                 if outer != self.body {
                     self.names.leave(self.body);
                 }
@@ -196,7 +214,7 @@ impl<'a> Printer<'a> {
         self.put("\n");
     }
 
-    /// Prints an op up to its first region, and returns that.
+    /// Prints an op up to its first region, and returns that region if there is one.
     #[inline(never)]
     fn op(&mut self, op: OpRef<'a>, parent: Option<OpRef>) -> Option<OpenRegion<'a>> {
         if let Some(inner) = op.body.inner(op.op) {
@@ -205,7 +223,9 @@ impl<'a> Printer<'a> {
         let start = self.start_line(op);
         let (form, next) = self.name_and_form(op, parent);
         self.mark_op(start, op);
-        if let Some(inner) = op.body.inner(op.op).filter(|_| next.is_none()) {
+        if next.is_none()
+            && let Some(inner) = op.body.inner(op.op)
+        {
             self.names.leave(inner);
         }
         let region = self.open_or_end(op, form, next, 0);
@@ -215,7 +235,8 @@ impl<'a> Printer<'a> {
         region
     }
 
-    /// Returns where the op's own text starts.
+    /// Prints the indentation and the names of the results, and returns where the text after the indentation
+    /// starts.
     #[inline(always)]
     fn start_line(&mut self, op: OpRef) -> usize {
         let start = self.indent(self.depth).out.position();
@@ -223,18 +244,21 @@ impl<'a> Printer<'a> {
         start
     }
 
+    /// Prints an op from its name up to its first region. Returns the form that was used, and the region that
+    /// follows.
     fn name_and_form(&mut self, op: OpRef, parent: Option<OpRef>) -> (&'static Form, Option<RegionStyle>) {
         let custom = (self.style != Style::Generic && !forms::is_misread(op))
             .then(|| forms::find(op.def().name))
             .flatten();
         let form = custom.map_or(&Form::Generic, |(_, form)| form);
         if !matches!(form, Form::Generic) {
-            let prefix = match parent {
+            // Directly inside a function, func's ops need no prefix; nor do builtin's in a module.
+            let implied_prefix = match parent {
                 Some(parent) if parent.def() == &func::FUNC => "func.",
-                Some(parent) if parent.meaning() != Meaning::Module => " ",
+                Some(parent) if parent.meaning() != Meaning::Module => "",
                 _ => "builtin.",
             };
-            self.put(op.def().name.strip_prefix(prefix).unwrap_or(op.def().name));
+            self.put(op.def().name.strip_prefix(implied_prefix).unwrap_or(op.def().name));
         }
         (form, form.print(self, op, 0))
     }
@@ -247,6 +271,7 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Opens the region `next`, or ends the op's line if there is none.
     #[inline]
     fn open_or_end(
         &mut self,
@@ -260,7 +285,8 @@ impl<'a> Printer<'a> {
             return None;
         };
         self.gap().put("{\n");
-        let (owner, (body, region)) = (Some((self.body, op.op, form)), self.region(op, style.position));
+        let owner = Some(RegionOwner { body: self.body, op: op.op, form });
+        let (body, region) = self.region(op, style.position);
         (self.body, self.depth) = (body, self.depth + 1);
         Some(OpenRegion {
             owner,
@@ -291,7 +317,8 @@ impl<'a> Printer<'a> {
         // In the generic form, only its label tells an empty block from none.
         let is_implied =
             arguments.is_empty() && (self.style != Style::Generic || body.first_op(block).is_some());
-        if body.block_index(block) == 0 && (style.arguments_shown || is_implied && !self.is_lone_label(block))
+        if body.block_index(block) == 0
+            && (style.arguments_shown || is_implied && !self.needs_entry_label(block))
         {
             return line_start;
         }
@@ -314,8 +341,9 @@ impl<'a> Printer<'a> {
         code_start
     }
 
-    /// Whether an entry block has a label of the user's, or needs one as the empty block of an unknown op.
-    fn is_lone_label(&self, entry: Block) -> bool {
+    /// Whether an entry block without arguments is labelled all the same: because the user labelled it, or because
+    /// it is an empty block of an unknown op.
+    fn needs_entry_label(&self, entry: Block) -> bool {
         let body = &self.module.bodies[self.body];
         let owner = body.region_of(entry).and_then(|region| body.region_owner(region));
         let in_generic_form = owner.is_some_and(|owner| body.meaning(owner) == Meaning::Unknown);
@@ -324,6 +352,7 @@ impl<'a> Printer<'a> {
     }
 }
 
+/// Whether a terminator says nothing that the reader would not supply by itself.
 fn is_bare_terminator(op: OpRef) -> bool {
     let body = op.body;
     let is_empty = |&region: &Region| body.blocks(region).iter().all(|&block| body.first_op(block).is_none());

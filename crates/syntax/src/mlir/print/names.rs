@@ -1,7 +1,7 @@
 //! The printed name of each value and block.
 //!
-//! A name is claimed at the value's first mention, even if that is a use, and is free again when its
-//! region ends: the very time for which a reader has it bound.
+//! A name is claimed at the value's first mention, even if that is a use, and is free again when its region ends.
+//! That is exactly the stretch of text in which a reader has the name in scope.
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{Block, Body, BodyId, Context, Def, Label, Module, Region, Step, Value, Walk};
@@ -19,13 +19,14 @@ pub struct Names<'a> {
 
 #[derive(Clone, Default)]
 struct BodyNames {
-    /// With its position, for a member of a group such as `%pair:2`.
+    /// The name of each value, and its position if it is a member of a group such as `%pair:2`.
     values: SecondaryMap<Value, Option<(PrintedName, Option<u32>)>>,
     blocks: SecondaryMap<Block, Option<PrintedName>>,
+    /// The names to release at the end of each region.
     claimed: SecondaryMap<Region, Vec<PrintedName>>,
 }
 
-/// Results in a row that have one label are one group.
+/// Splits results into groups. Neighbours with the same label are one group, which is written `%pair:2`.
 pub fn groups<'a>(body: &'a Body, results: &'a [Value]) -> impl Iterator<Item = &'a [Value]> {
     results.chunk_by(|&a, &b| body.label(a) == body.label(b) && body.label(a) != Label::None)
 }
@@ -36,12 +37,14 @@ impl<'a> Names<'a> {
         Self { module, values, blocks, bodies: SecondaryMap::new() }
     }
 
-    /// Names all that a body has. Those of its root region stay taken for the bodies nested in it.
+    /// Names the values and blocks of a body. The names in its root region stay taken until [`Self::leave`], so
+    /// that nested bodies do not shadow them.
     pub fn enter(&mut self, id: BodyId) {
         let body = &self.module.bodies[id];
         self.values.start_round();
-        let read =
-            (0..body.value_count() as u32).map(Value::from_u32).take_while(|&it| !body.is_new_value(it));
+        let read = (0..body.value_count() as u32)
+            .map(Value::from_u32)
+            .take_while(|&value| !body.is_new_value(value));
         read.for_each(|value| self.values.reserve(body.label(value)));
         let mut names = BodyNames::default();
         names.values.resize(body.value_count());
@@ -83,10 +86,10 @@ impl<'a> Names<'a> {
         let context = &self.module.context;
         let name = match body.label(value) {
             label @ Label::Text(text) => {
-                let exact = (context.language.has_mlir_names && !body.is_new_value(value)
-                    || is_legal(&context[text]))
-                .then(|| self.values.try_claim(label, !body.is_new_value(value)));
-                exact.flatten().unwrap_or_else(|| self.values.claim_like(&legal_stem(context, label, "v")))
+                let is_from_text = !body.is_new_value(value);
+                let is_legal = context.language.has_mlir_names && is_from_text || is_legal(&context[text]);
+                let exact = if is_legal { self.values.try_claim(label, is_from_text) } else { None };
+                exact.unwrap_or_else(|| self.values.claim_like(&legal_stem(context, label, "v")))
             }
             label => self
                 .values
@@ -95,6 +98,7 @@ impl<'a> Names<'a> {
         };
         let region = body.defining_block(value).and_then(|block| body.region_of(block));
         names.claimed[region.unwrap_or(Body::ROOT)].push(name);
+        // The other members of the value's group share its name.
         let group = match body.definition(value) {
             Def::Result { op, index } if body.results(op).len() > 1 && body.label(value) != Label::None => {
                 let (results, same) =
@@ -110,6 +114,7 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// Names the blocks of a region. Legal labels are claimed first, so that no invented name displaces one.
     fn name_blocks(&mut self, body: &Body, region: Region, names: &mut BodyNames) {
         let (context, blocks) = (&self.module.context, body.blocks(region));
         if let [only] = *blocks
@@ -153,7 +158,7 @@ impl<'a> Names<'a> {
     }
 }
 
-/// Names from LLVM IR may hold anything.
+/// Whether MLIR allows this name after a sigil. A name from another language may hold any characters.
 fn is_legal(name: &str) -> bool {
     let set = if name.starts_with(|first: char| first.is_ascii_digit()) {
         &ByteSet::DIGITS
@@ -166,6 +171,7 @@ fn is_legal(name: &str) -> bool {
 /// A legal name like the label that stays legal with a suffix.
 fn legal_stem(context: &Context, label: Label, prefix: &str) -> String {
     let text = context.label_text(label).unwrap_or_default();
-    let stem = text.replace(|it: char| !it.is_ascii() || !ByteSet::NAME.has(it as u8), "_");
+    let stem =
+        text.replace(|character: char| !character.is_ascii() || !ByteSet::NAME.has(character as u8), "_");
     if stem.starts_with(|first: char| !first.is_ascii_digit()) { stem } else { format!("{prefix}{stem}") }
 }

@@ -1,4 +1,4 @@
-//! The parts that forms are made of.
+//! Printing the parts that forms are made of: values, types, successors and attributes.
 
 use phiground_ir::table::Property;
 use phiground_ir::{Block, BodyId, Edge, OpRef, Speller, Type, Value};
@@ -7,20 +7,20 @@ use super::Printer;
 use crate::output::Print;
 
 impl<'a> Printer<'a> {
-    /// For types, attributes and symbols.
+    /// A writer of types, attributes and symbols into the output.
     #[inline]
     pub fn spell(&mut self) -> Speller<'_> {
         Speller::new(&self.module.context, &mut self.out.text)
     }
 
-    /// A space, unless a space or an opening bracket has just been printed.
+    /// Prints a space, unless a space or an opening bracket has just been printed.
     #[inline]
     pub fn gap(&mut self) -> &mut Self {
         let is_open = matches!(self.out.text.as_bytes().last(), Some(b' ' | b'(' | b'[' | b'<'));
         if is_open { self } else { self.put(" ") }
     }
 
-    /// A keyword or a piece of punctuation, with the space before it that is usual.
+    /// Prints a keyword or a piece of punctuation, with a space before it where MLIR has one.
     #[inline]
     pub fn token(&mut self, token: &str) -> &mut Self {
         match token.as_bytes()[0] {
@@ -58,7 +58,8 @@ impl<'a> Printer<'a> {
         self
     }
 
-    /// A value where it is defined, and what goes with it.
+    /// Prints the definition of a value, and then `rest`, such as its type. Both are marked if a pass added the
+    /// value.
     #[inline]
     pub fn defining(&mut self, value: Value, rest: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         let start = self.out.position();
@@ -99,7 +100,7 @@ impl<'a> Printer<'a> {
         self.list(values, |printer, &value| printer.value(value))
     }
 
-    /// `%a, %b : i32, i64`.
+    /// Prints `%a, %b : i32, i64`.
     pub fn typed_values(&mut self, values: &[Value]) -> &mut Self {
         self.values(values).put(" : ").types_of(values)
     }
@@ -143,7 +144,7 @@ impl<'a> Printer<'a> {
         self.list(self.module.bodies[self.body].types_of(values), Self::ty)
     }
 
-    /// `(i32, i32) -> i64`.
+    /// Prints `(i32, i32) -> i64`.
     pub fn signature_of(&mut self, inputs: &[Value], results: &[Value]) -> &mut Self {
         let results: smallvec::SmallVec<[Type; 4]> =
             self.module.bodies[self.body].types_of(results).collect();
@@ -151,7 +152,7 @@ impl<'a> Printer<'a> {
         self
     }
 
-    /// ` -> (i32)`, if there are results.
+    /// Prints ` -> (i32)`, if there are results.
     pub fn arrow_results(&mut self, results: &[Value]) -> &mut Self {
         if results.is_empty() { self } else { self.put(" -> (").types_of(results).put(")") }
     }
@@ -160,14 +161,14 @@ impl<'a> Printer<'a> {
         if op.flag(keyword) { self.put(" ").put(keyword) } else { self }
     }
 
-    /// The attributes that the form has not `shown` in some other way, if there are any.
+    /// Prints the attributes that the form has not `shown` in some other way, if there are any.
     #[inline]
     pub fn attributes(&mut self, op: OpRef, shown: &[&str]) -> &mut Self {
-        self.dictionary(op, " ", |name| is_left(op, name, shown))
+        self.dictionary(op, " ", |name| belongs_in_dictionary(op, name, shown))
     }
 
     pub fn attributes_after_keyword(&mut self, op: OpRef, shown: &[&str]) -> &mut Self {
-        self.dictionary(op, " attributes ", |name| is_left(op, name, shown))
+        self.dictionary(op, " attributes ", |name| belongs_in_dictionary(op, name, shown))
     }
 
     #[inline]
@@ -181,6 +182,6 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn is_left(op: OpRef, name: &str, shown: &[&str]) -> bool {
+fn belongs_in_dictionary(op: OpRef, name: &str, shown: &[&str]) -> bool {
     !(shown.contains(&name) || name == Property::SEGMENTS.name && op.def().has_segments())
 }

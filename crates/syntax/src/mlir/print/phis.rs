@@ -1,4 +1,4 @@
-//! Block arguments shown as phis. This is for teaching: MLIR cannot read it.
+//! Block arguments shown as phis. The lessons use this notation, which MLIR cannot read.
 
 use phiground_ir::Block;
 use phiground_ir::analysis::incoming_edges;

@@ -14,7 +14,7 @@ impl<'a> Reader<'a> {
         self.attr_of_type(None)
     }
 
-    /// Where the type is known, the text does not give it.
+    /// Reads an attribute. If the form has already given its type as `ty`, no `: type` follows in the text.
     pub fn attr_of_type(&mut self, ty: Option<Type>) -> Parse<Attr> {
         self.nested(|reader| reader.any_attr(ty), Alias::Attr)
     }
@@ -66,6 +66,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads an attribute that we do not interpret, and keeps its text.
     pub(super) fn kept_attr(&mut self, sigil_length: usize, ty: Option<Type>) -> Parse<Attr> {
         let text = self.kept_text(sigil_length)?;
         let ty = self.trailing_type(ty)?;
@@ -129,6 +130,7 @@ impl<'a> Reader<'a> {
         Ok(AttrKind::Symbol(path.into()))
     }
 
+    /// Reads `{name = value, ...}` as one attribute, which is an empty dictionary if no brace comes next.
     pub fn dictionary_or_empty(&mut self) -> Parse<Attr> {
         let mut entries = Vec::new();
         if self.cursor.peek() == b'{' {
@@ -158,6 +160,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Reads `strided<[4, 1], offset: ?>`.
     fn strided(&mut self) -> Parse<AttrKind> {
         let number = |reader: &mut Self| match reader.cursor.eat("?") {
             true => Ok(DYNAMIC),

@@ -1,5 +1,9 @@
-//! What is kept as text and not interpreted: other dialects' types and attributes, locations, resources.
-//! Also aliases, which such text may mention.
+//! Aliases, and the text that is kept without being interpreted.
+//!
+//! The types and attributes of other dialects, locations and resources are *kept*: their text is stored, and
+//! printed back as it was. An *alias* is a name such as `!pair` or `#map` that the top of the file defines for a
+//! type or an attribute. The two meet because kept text may mention an alias, whose definition must then be printed
+//! too.
 
 use phiground_ir::{Alias, Attr, AttrKind, Context, Diagnostic, Span, Type, TypeKind, nearest};
 use rustc_hash::FxHashMap;
@@ -9,23 +13,25 @@ use crate::cursor::{ByteSet, Parse, fail, is_space};
 use crate::expansion::Expansion;
 use crate::mlir::faults;
 
+/// What the text has said of one alias.
 #[derive(Clone, Copy)]
-struct Definition {
+struct AliasDefinition {
     alias: Alias,
     span: Span,
-    /// The length of the text that a mention may be printed as.
-    spelt_out: usize,
+    /// How many bytes each mention adds to the output, if the printer spells the alias out. Otherwise zero.
+    expanded_bytes: usize,
     /// What the alias points at, if it is a typed pointer.
     pointee: Option<Type>,
 }
 
 #[derive(Default)]
 pub struct Aliases<'a> {
-    /// Names have their sigils.
-    by_name: FxHashMap<&'a str, Definition>,
+    /// The keys include the sigil.
+    by_name: FxHashMap<&'a str, AliasDefinition>,
     pub expansion: Expansion,
     in_order: Vec<&'a str>,
-    /// Locations go, as in `mlir-opt`, unless an attribute mentions one by its alias.
+    /// Whether an attribute mentions a location by its alias. If none does, locations are dropped, as `mlir-opt`
+    /// drops them.
     pub locations_are_used: bool,
 }
 
@@ -34,8 +40,9 @@ fn is_location(context: &Context, alias: Alias) -> bool {
     matches!(context[attr], AttrKind::Opaque { text, .. } if context[text].starts_with("loc("))
 }
 
-/// Custom forms print the members of these, as a signature does, where others are printed by their aliases.
-fn is_taken_apart(context: &Context, alias: Alias) -> bool {
+/// Whether custom forms print the members of the alias instead of its name, as a signature does with a function
+/// type.
+fn is_spelt_out_in_forms(context: &Context, alias: Alias) -> bool {
     match alias {
         Alias::Type(ty) => matches!(context[ty], TypeKind::Function { .. } | TypeKind::LlvmFunction { .. }),
         Alias::Attr(attr) => matches!(context[attr], AttrKind::Array(_) | AttrKind::Dictionary(_)),
@@ -63,10 +70,11 @@ impl Aliases<'_> {
         self.by_name.get(name)?.pointee
     }
 
+    /// Hands the aliases to the context, so that the printer can define and use them.
     pub fn define_in(&self, context: &mut Context) {
         for name in &self.in_order {
             let alias = self.by_name[name].alias;
-            // An alias for `i32` or `4` would otherwise turn up wherever those do.
+            // A preferred alias is printed wherever its target occurs, which would be confusing for `i32` or `4`.
             let preferred = match alias {
                 Alias::Type(ty) => context.depth(alias) > 0 || matches!(context[ty], TypeKind::Opaque(_)),
                 Alias::Attr(attr) => match &context[attr] {
@@ -113,9 +121,10 @@ impl<'a> Reader<'a> {
         if is_location(&self.module.context, alias) {
             self.aliases.locations_are_used = locations_were_used;
         }
-        let is_spelt_out = is_taken_apart(&self.module.context, alias);
-        let spelt_out = if is_spelt_out { self.cursor.position() - start } else { 0 };
-        if let Some(first) = self.aliases.by_name.insert(name, Definition { alias, span, spelt_out, pointee })
+        let is_spelt_out = is_spelt_out_in_forms(&self.module.context, alias);
+        let expanded_bytes = if is_spelt_out { self.cursor.position() - start } else { 0 };
+        if let Some(first) =
+            self.aliases.by_name.insert(name, AliasDefinition { alias, span, expanded_bytes, pointee })
         {
             let error = Diagnostic::error(span, format!("{name} is defined a second time"));
             return Err(error.note(first.span, "the first definition is here").into());
@@ -134,11 +143,11 @@ impl<'a> Reader<'a> {
         }
         let span = self.cursor.span_from(before.position());
         let alias = self.aliases.resolve(name, span)?;
-        let spelt_out = self.note_mention(name).map_or(0, |definition| definition.spelt_out);
-        self.aliases.expansion.add(spelt_out, span).map(|()| Some(alias))
+        let expanded_bytes = self.note_mention(name).map_or(0, |definition| definition.expanded_bytes);
+        self.aliases.expansion.add(expanded_bytes, span).map(|()| Some(alias))
     }
 
-    fn note_mention(&mut self, name: &str) -> Option<Definition> {
+    fn note_mention(&mut self, name: &str) -> Option<AliasDefinition> {
         let definition = *self.aliases.by_name.get(name)?;
         self.aliases.locations_are_used |= is_location(&self.module.context, definition.alias);
         Some(definition)
@@ -171,7 +180,7 @@ impl<'a> Reader<'a> {
         Ok(text)
     }
 
-    /// Reads the `<...>` of an attribute whose name goes without saying.
+    /// Reads the `<...>` of an attribute whose name the custom form leaves out.
     pub fn kept_attr_named(&mut self, name: &str) -> Parse<Attr> {
         if let Some(name) = name.strip_prefix("#llvm.") {
             self.check_llvm_parameters(name)?;
@@ -181,7 +190,8 @@ impl<'a> Reader<'a> {
         Ok(self.context().opaque_attr(&text, None))
     }
 
-    /// Moves past a bracket and its partner. What is copied has no comments, and one space for any gap.
+    /// Moves past an opening bracket, up to and including the bracket that closes it. The text is appended to
+    /// `copy`, with one space in place of each run of spaces and comments.
     pub(super) fn bracketed(&mut self, mut copy: Option<&mut String>) -> Parse {
         let opening = Span::new(self.cursor.position(), self.cursor.position() + 1);
         let mut closers = Vec::new();
@@ -190,6 +200,7 @@ impl<'a> Reader<'a> {
             match self.cursor.peek() {
                 0 if self.cursor.at_end() => return fail(opening, "this bracket is never closed"),
                 b'"' => _ = self.cursor.quoted(true)?,
+                // The `>` and `<` of an arrow or a comparison are not brackets.
                 b'-' | b'>'
                     if self.cursor.eat("->") || closers.last() != Some(&b'>') && self.cursor.eat(">=") => {}
                 b'<' if closers.last() == Some(&b')') && self.cursor.eat("<=") => {}
@@ -223,6 +234,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads the `{-# ... #-}` at the end of a file, and keeps its text.
     pub(super) fn resources(&mut self) -> Parse {
         let start = self.cursor.position();
         let Some(end) = memchr::memmem::find(self.cursor.rest(), b"#-}") else {

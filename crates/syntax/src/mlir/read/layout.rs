@@ -10,25 +10,29 @@ use rustc_hash::FxHashMap;
 use super::Reader;
 use crate::cursor::{Cursor, Parse, fail};
 
-/// A module that names a layout.
-pub struct Naming {
+/// What one `module` op says about the data layout.
+pub struct LayoutSource {
     body: BodyId,
     span: Span,
+    /// The text of `llvm.data_layout`.
     llvm: Option<String>,
+    /// The layout that the target triple implies.
     implied: Option<DataLayout>,
+    /// The text of `#dlti.dl_spec`, from its `<` on.
     spec: Option<String>,
 }
 
-pub fn namings(module: &Module) -> Vec<Naming> {
-    let naming = |body: BodyId| {
+/// The modules that name a layout, in the order of their bodies.
+pub fn sources(module: &Module) -> Vec<LayoutSource> {
+    let source = |body: BodyId| {
         let op = module.owner(body).filter(|op| op.meaning() == Meaning::Module)?;
         let llvm = op.text("llvm.data_layout").map(str::to_owned);
         let spec = spec_text(op).map(str::to_owned);
         let implied = op.target_triple().and_then(Triple::parse).map(Triple::data_layout);
         let names_one = llvm.is_some() || implied.is_some() || spec.is_some();
-        names_one.then_some(Naming { body, span: op.span(), llvm, implied, spec })
+        names_one.then_some(LayoutSource { body, span: op.span(), llvm, implied, spec })
     };
-    module.bodies.keys().filter_map(naming).collect()
+    module.bodies.keys().filter_map(source).collect()
 }
 
 fn spec_text(op: OpRef<'_>) -> Option<&str> {
@@ -39,16 +43,17 @@ fn spec_text(op: OpRef<'_>) -> Option<&str> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn adopt_layout(&mut self, namings: &'a [Naming]) -> Parse {
-        let Some(first) = namings.first() else { return Ok(()) };
+    /// Works out the layout of each function, and gives it to the context. Fails if two functions differ in it.
+    pub(super) fn adopt_layout(&mut self, sources: &'a [LayoutSource]) -> Parse {
+        let Some(first) = sources.first() else { return Ok(()) };
         let mut layouts = vec![DataLayout::default()];
         let mut layout_of = FxHashMap::default();
-        let mut namings = namings.iter().peekable();
+        let mut sources = sources.iter().peekable();
         // A body comes after the one around it, whose layout it inherits.
         for body in self.module.bodies.keys() {
             let mut position = self.module.bodies[body].owner.map_or(0, |(outer, _)| layout_of[&outer]);
-            if let Some(naming) = namings.next_if(|naming| naming.body == body) {
-                layouts.push(self.layout(naming, layouts[position].clone())?);
+            if let Some(source) = sources.next_if(|source| source.body == body) {
+                layouts.push(self.layout(source, layouts[position].clone())?);
                 position = layouts.len() - 1;
             }
             layout_of.insert(body, position);
@@ -68,16 +73,18 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn layout(&mut self, naming: &'a Naming, inherited: DataLayout) -> Parse<DataLayout> {
+    /// The layout of one module: what it inherits, overridden by its triple, `llvm.data_layout` and `dl_spec` in
+    /// turn.
+    fn layout(&mut self, source: &'a LayoutSource, inherited: DataLayout) -> Parse<DataLayout> {
         let refuse =
-            |why: &str| fail(naming.span, format!("this module's data layout cannot be read: {why}"));
+            |why: &str| fail(source.span, format!("this module's data layout cannot be read: {why}"));
         let mut layout =
-            match naming.llvm.as_deref().filter(|text| !text.is_empty()).map(DataLayout::from_llvm) {
-                None => naming.implied.clone().unwrap_or(inherited),
+            match source.llvm.as_deref().filter(|text| !text.is_empty()).map(DataLayout::from_llvm) {
+                None => source.implied.clone().unwrap_or(inherited),
                 Some(Some(layout)) => layout,
                 Some(None) => return refuse("llvm.data_layout is not as LLVM writes it"),
             };
-        let Some(spec) = &naming.spec else { return Ok(layout) };
+        let Some(spec) = &source.spec else { return Ok(layout) };
         self.cursor = Cursor::new(spec, 0..spec.len(), b"//");
         let entries = match self.cursor.expect("<").and_then(|()| self.list(">", Self::layout_entry)) {
             Ok(entries) => entries,
@@ -105,7 +112,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Sizes and alignments are in bits.
+    /// Applies one entry of a `dl_spec`, whose sizes and alignments are in bits. Returns `None` if the entry is
+    /// invalid.
     fn apply_entry(&self, layout: &mut DataLayout, key: Attr, value: Attr) -> Option<()> {
         let context = &self.module.context;
         let Some(ty) = context[key].as_type() else {

@@ -1,20 +1,24 @@
-//! Checking the `#llvm.*` attributes. They are kept as text and printed back, so they must be what MLIR reads.
+//! Checking the `#llvm.*` attributes against their schemas.
+//!
+//! These attributes are kept as text and printed back, so a fault in one would pass into our output unnoticed. The
+//! checks work on a copy of the cursor and build nothing.
 
 use phiground_ir::dialects::llvm::{CALLING_CONVENTION, LINKAGE, TAIL_CALL};
 use phiground_ir::{Alias, AttrKind, Diagnostic, MAX_NESTING, Span, nearest};
 
 use super::Reader;
-use super::llvm_schemas::{Holds, OTHER_NAMES, SCHEMAS, Schema};
+use super::llvm_schemas::{FieldKind, OTHER_NAMES, SCHEMAS, Schema};
 use crate::cursor::{ByteSet, Cursor, Parse, fail, too_deep};
 
 impl<'a> Reader<'a> {
-    /// Checks the attribute that starts at the cursor with `#llvm.`, and those inside it. The cursor stays.
+    /// Checks the attribute that starts at the cursor with `#llvm.`, and those inside it, without moving the
+    /// cursor.
     pub(super) fn check_llvm_attribute(&self) -> Parse {
         let mut cursor = self.cursor;
         self.llvm_attribute(&mut cursor, 0).map(drop)
     }
 
-    /// Checks the `<...>` at the cursor, which belongs to the attribute `name`. The cursor stays.
+    /// Checks the `<...>` at the cursor, which belongs to the attribute `name`, without moving the cursor.
     pub(super) fn check_llvm_parameters(&self, name: &str) -> Parse {
         let mut cursor = self.cursor;
         self.parameters(name, &mut cursor, 0)
@@ -55,7 +59,7 @@ impl<'a> Reader<'a> {
             "di_file" if cursor.peek() == b'"' => {
                 cursor.quoted(true)?;
                 cursor.expect("in")?;
-                self.value(Holds::Text, cursor, depth)?;
+                self.value(FieldKind::Text, cursor, depth)?;
             }
             _ => match SCHEMAS.iter().find(|schema| schema.name == name) {
                 Some(schema) => self.fields(schema, cursor, depth)?,
@@ -70,6 +74,7 @@ impl<'a> Reader<'a> {
         cursor.expect(">")
     }
 
+    /// Moves past `key = value, ...`, up to the closing `>`.
     fn fields(&self, schema: &Schema, cursor: &mut Cursor<'a>, depth: usize) -> Parse {
         let (start, mut given) = (cursor.position(), Vec::new());
         // A list has no brackets, so after a comma comes the next item or the next field.
@@ -82,7 +87,7 @@ impl<'a> Reader<'a> {
             let key = ahead.take(&ByteSet::WORD);
             let span = ahead.span_from(cursor.position());
             if ahead.eat("=") {
-                let Some(&(_, holds)) = schema.fields.iter().find(|field| field.0 == key) else {
+                let Some(&(_, kind)) = schema.fields.iter().find(|field| field.0 == key) else {
                     let error = Diagnostic::error(span, format!("#llvm.{} has no field {key}", schema.name));
                     let near = nearest(key, schema.fields.iter().map(|field| field.0));
                     return Err(near
@@ -95,11 +100,11 @@ impl<'a> Reader<'a> {
                     return fail(span, format!("the field {key} is given twice"));
                 }
                 given.push(key);
-                (*cursor, current) = (ahead, Some((key, holds)));
+                (*cursor, current) = (ahead, Some((key, kind)));
             } else if current.is_none_or(|(key, _)| !LISTS.contains(&key)) {
                 return cursor.expected("a field, as in name = value");
             }
-            current.map_or(Ok(()), |(_, holds)| self.value(holds, cursor, depth))?;
+            current.map_or(Ok(()), |(_, kind)| self.value(kind, cursor, depth))?;
         }
         match schema.fields[..schema.required].iter().find(|field| !given.contains(&field.0)) {
             Some((key, _)) => {
@@ -109,45 +114,46 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn value(&self, holds: Holds, cursor: &mut Cursor<'a>, depth: usize) -> Parse {
+    /// Moves past the value of a field, or one item of it if the field is a list.
+    fn value(&self, kind: FieldKind, cursor: &mut Cursor<'a>, depth: usize) -> Parse {
         let start = cursor.position();
-        let name = match (holds, cursor.peek()) {
-            (Holds::Text, b'"') => return cursor.quoted(true).map(drop),
-            (Holds::Truth, b't' | b'f') => return expect_one_of(cursor, &["true", "false"]),
-            (Holds::Words(words), _) => return expect_one_of(cursor, words),
-            (Holds::Number, b'-' | b'0'..=b'9') => {
+        let name = match (kind, cursor.peek()) {
+            (FieldKind::Text, b'"') => return cursor.quoted(true).map(drop),
+            (FieldKind::Bool, b't' | b'f') => return expect_one_of(cursor, &["true", "false"]),
+            (FieldKind::Words(words), _) => return expect_one_of(cursor, words),
+            (FieldKind::Number, b'-' | b'0'..=b'9') => {
                 cursor.take(&ByteSet::NAME);
                 return Ok(());
             }
-            (Holds::Word, b'"') => return cursor.quoted(true).map(drop),
-            (Holds::Word, b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z') => {
+            (FieldKind::Word, b'"') => return cursor.quoted(true).map(drop),
+            (FieldKind::Word, b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z') => {
                 while !cursor.take(&ByteSet::WORD).is_empty() && cursor.eat("|") {}
                 return Ok(());
             }
-            (Holds::Any, b'd') if cursor.eat("distinct") => {
+            (FieldKind::Any, b'd') if cursor.eat("distinct") => {
                 cursor.expect("[")?;
                 cursor.natural::<u64>("a number")?;
                 cursor.expect("]")?;
                 cursor.expect("<")?;
                 return self.skip_value(cursor, depth).and_then(|()| cursor.expect(">"));
             }
-            (Holds::Truth, b'0'..=b'9')
-            | (Holds::Text | Holds::Truth, b'#')
-            | (Holds::One(_) | Holds::OneOf(_), b'[') => return self.skip_value(cursor, depth),
-            (Holds::Any, next) if !b",>".contains(&next) => return self.skip_value(cursor, depth),
-            (Holds::One(name), b'<') => return self.parameters(name, cursor, depth + 1),
-            (Holds::One(_) | Holds::OneOf(_), b'#') => {
+            (FieldKind::Bool, b'0'..=b'9')
+            | (FieldKind::Text | FieldKind::Bool, b'#')
+            | (FieldKind::One(_) | FieldKind::OneOf(_), b'[') => return self.skip_value(cursor, depth),
+            (FieldKind::Any, next) if !b",>".contains(&next) => return self.skip_value(cursor, depth),
+            (FieldKind::One(name), b'<') => return self.parameters(name, cursor, depth + 1),
+            (FieldKind::One(_) | FieldKind::OneOf(_), b'#') => {
                 self.mentioned_attribute(cursor, depth)?.unwrap_or_default()
             }
-            (Holds::Text, _) => return cursor.expected("a string"),
-            (Holds::Number, _) => return cursor.expected("a number"),
-            (Holds::Truth, _) => return cursor.expected("true or false"),
-            (Holds::Word, _) => return cursor.expected("a named constant"),
+            (FieldKind::Text, _) => return cursor.expected("a string"),
+            (FieldKind::Number, _) => return cursor.expected("a number"),
+            (FieldKind::Bool, _) => return cursor.expected("true or false"),
+            (FieldKind::Word, _) => return cursor.expected("a named constant"),
             _ => return cursor.expected("an attribute"),
         };
-        let wanted = match holds {
-            Holds::One(wanted) if name != wanted => wanted,
-            Holds::OneOf(starts) if !starts.iter().any(|start| name.starts_with(start)) => starts[0],
+        let wanted = match kind {
+            FieldKind::One(wanted) if name != wanted => wanted,
+            FieldKind::OneOf(starts) if !starts.iter().any(|start| name.starts_with(start)) => starts[0],
             _ => return Ok(()),
         };
         let wanted = if wanted == "di_" { "di_basic_type" } else { wanted };
@@ -157,7 +163,8 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// Moves past an alias, or the name of an attribute. For the llvm dialect, it gives the attribute's name.
+    /// Moves past an alias or an attribute that starts with `#`. If it is or stands for an attribute of the llvm
+    /// dialect, returns that attribute's name.
     fn mentioned_attribute<'s>(&'s self, cursor: &mut Cursor<'a>, depth: usize) -> Parse<Option<&'s str>> {
         if cursor.rest().starts_with(b"#llvm.") {
             return self.llvm_attribute(cursor, depth + 1).map(Some);
@@ -201,7 +208,7 @@ impl<'a> Reader<'a> {
 /// The fields that hold lists.
 const LISTS: &[&str] = &["types", "elements", "retainedNodes", "annotations", "parallelAccesses"];
 
-/// The word may stand in quotes.
+/// Moves past one of the words, which may stand in quotes.
 fn expect_one_of(cursor: &mut Cursor, words: &[&str]) -> Parse {
     let before = *cursor;
     let word = if cursor.peek() == b'"' { cursor.quoted(true)? } else { cursor.take(&ByteSet::NAME) };

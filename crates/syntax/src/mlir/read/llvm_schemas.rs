@@ -1,41 +1,44 @@
 //! The attributes of the llvm dialect in MLIR 22, and the fields of those that are written as `<key = value, ...>`.
 
-use Holds::{Any, Number, One, OneOf, Text, Truth, Word, Words};
+use FieldKind::{Any, Bool, Number, One, OneOf, Text, Word, Words};
 
+/// The fields of one attribute.
 pub struct Schema {
     /// What follows `#llvm.`.
     pub name: &'static str,
     /// The required fields come first.
-    pub fields: &'static [(&'static str, Holds)],
+    pub fields: &'static [(&'static str, FieldKind)],
+    /// The number of required fields.
     pub required: usize,
 }
 
 /// What a field holds, or each item of a field that is a list.
 #[derive(Clone, Copy)]
-pub enum Holds {
+pub enum FieldKind {
     Text,
     Number,
-    Truth,
+    Bool,
     /// A named constant, or flags in quotes.
     Word,
+    /// One of these words.
     Words(&'static [&'static str]),
     /// An attribute of the dialect with this name.
     One(&'static str),
-    /// An attribute of the dialect whose name starts with one of these.
+    /// An attribute of the dialect whose name starts with one of these prefixes.
     OneOf(&'static [&'static str]),
     Any,
 }
 
-const FILE: Holds = One("di_file");
-const NODE: Holds = OneOf(&["di_"]);
-const ACCESS: Holds = Words(&["none", "read", "write", "readwrite"]);
+const FILE: FieldKind = One("di_file");
+const NODE: FieldKind = OneOf(&["di_"]);
+const ACCESS: FieldKind = Words(&["none", "read", "write", "readwrite"]);
 #[rustfmt::skip]
-const SCOPE: Holds = OneOf(&[
+const SCOPE: FieldKind = OneOf(&[
     "di_subprogram", "di_lexical_block", "di_file", "di_compile_unit", "di_composite_type", "di_namespace",
     "di_module", "di_common_block", "di_derived_type",
 ]);
 #[rustfmt::skip]
-const TYPE: Holds = OneOf(&[
+const TYPE: FieldKind = OneOf(&[
     "di_basic_type", "di_derived_type", "di_composite_type", "di_subroutine_type", "di_string_type", "di_null_type",
 ]);
 
@@ -49,7 +52,7 @@ pub const OTHER_NAMES: &[&str] = &[
     "undef", "uwtableKind", "vec_type_hint", "zero",
 ];
 
-const fn schema(name: &'static str, required: usize, fields: &'static [(&'static str, Holds)]) -> Schema {
+const fn schema(name: &'static str, required: usize, fields: &'static [(&'static str, FieldKind)]) -> Schema {
     Schema { name, fields, required }
 }
 
@@ -58,20 +61,20 @@ pub const SCHEMAS: &[Schema] = &[
     schema("access_group", 1, &[("id", Any)]),
     schema("alias_scope", 2, &[("id", Any), ("domain", One("alias_scope_domain")), ("description", Text)]),
     schema("alias_scope_domain", 1, &[("id", Any), ("description", Text)]),
-    schema("dereferenceable", 1, &[("bytes", Number), ("mayBeNull", Truth)]),
+    schema("dereferenceable", 1, &[("bytes", Number), ("mayBeNull", Bool)]),
     schema("di_annotation", 2, &[("name", Text), ("value", Text)]),
     schema("di_basic_type", 0, &[("encoding", Word), ("name", Text), ("sizeInBits", Number), ("tag", Word)]),
     schema("di_common_block", 2, &[
         ("scope", SCOPE), ("name", Text), ("decl", One("di_global_variable")), ("file", FILE), ("line", Number),
     ]),
     schema("di_compile_unit", 4, &[
-        ("id", Any), ("sourceLanguage", Word), ("file", FILE), ("isOptimized", Truth), ("emissionKind", Word),
+        ("id", Any), ("sourceLanguage", Word), ("file", FILE), ("isOptimized", Bool), ("emissionKind", Word),
         ("nameTableKind", Word), ("producer", Text), ("splitDebugFilename", Text),
     ]),
     schema("di_composite_type", 0, &[
         ("alignInBits", Number), ("allocated", One("di_expression")), ("associated", One("di_expression")),
         ("baseType", TYPE), ("dataLocation", One("di_expression")), ("elements", NODE), ("file", FILE),
-        ("flags", Word), ("isRecSelf", Truth), ("line", Number), ("name", Text), ("rank", One("di_expression")),
+        ("flags", Word), ("isRecSelf", Bool), ("line", Number), ("name", Text), ("rank", One("di_expression")),
         ("recId", Any), ("scope", SCOPE), ("sizeInBits", Number), ("tag", Word),
     ]),
     schema("di_derived_type", 0, &[
@@ -80,8 +83,8 @@ pub const SCHEMAS: &[Schema] = &[
     ]),
     schema("di_generic_subrange", 2, &[("lowerBound", Any), ("stride", Any), ("count", Any), ("upperBound", Any)]),
     schema("di_global_variable", 3, &[
-        ("file", FILE), ("line", Number), ("type", TYPE), ("alignInBits", Number), ("isDefined", Truth),
-        ("isLocalToUnit", Truth), ("linkageName", Text), ("name", Text), ("scope", SCOPE),
+        ("file", FILE), ("line", Number), ("type", TYPE), ("alignInBits", Number), ("isDefined", Bool),
+        ("isLocalToUnit", Bool), ("linkageName", Text), ("name", Text), ("scope", SCOPE),
     ]),
     schema("di_global_variable_expression", 1, &[
         ("var", One("di_global_variable")), ("expr", One("di_expression")),
@@ -98,52 +101,52 @@ pub const SCHEMAS: &[Schema] = &[
         ("line", Number), ("name", Text), ("type", TYPE),
     ]),
     schema("di_module", 0, &[
-        ("apinotes", Text), ("configMacros", Text), ("file", FILE), ("includePath", Text), ("isDecl", Truth),
+        ("apinotes", Text), ("configMacros", Text), ("file", FILE), ("includePath", Text), ("isDecl", Bool),
         ("line", Number), ("name", Text), ("scope", SCOPE),
     ]),
-    schema("di_namespace", 1, &[("exportSymbols", Truth), ("name", Text), ("scope", SCOPE)]),
+    schema("di_namespace", 1, &[("exportSymbols", Bool), ("name", Text), ("scope", SCOPE)]),
     schema("di_string_type", 0, &[
         ("alignInBits", Number), ("encoding", Word), ("name", Text), ("sizeInBits", Number), ("stringLength", NODE),
         ("stringLengthExp", One("di_expression")), ("stringLocationExp", One("di_expression")), ("tag", Word),
     ]),
     schema("di_subprogram", 0, &[
         ("annotations", NODE), ("compileUnit", One("di_compile_unit")), ("file", FILE), ("id", Any),
-        ("isRecSelf", Truth), ("line", Number), ("linkageName", Text), ("name", Text), ("recId", Any),
+        ("isRecSelf", Bool), ("line", Number), ("linkageName", Text), ("name", Text), ("recId", Any),
         ("retainedNodes", NODE), ("scope", SCOPE), ("scopeLine", Number), ("subprogramFlags", Word),
         ("type", One("di_subroutine_type")),
     ]),
     schema("di_subrange", 0, &[("count", Any), ("lowerBound", Any), ("stride", Any), ("upperBound", Any)]),
     schema("di_subroutine_type", 0, &[("callingConvention", Word), ("types", TYPE)]),
     schema("loop_annotation", 0, &[
-        ("disableNonforced", Truth), ("distribute", One("loop_distribute")), ("endLoc", Any),
-        ("interleave", One("loop_interleave")), ("isVectorized", Truth), ("licm", One("loop_licm")),
-        ("mustProgress", Truth), ("parallelAccesses", One("access_group")), ("peeled", One("loop_peeled")),
+        ("disableNonforced", Bool), ("distribute", One("loop_distribute")), ("endLoc", Any),
+        ("interleave", One("loop_interleave")), ("isVectorized", Bool), ("licm", One("loop_licm")),
+        ("mustProgress", Bool), ("parallelAccesses", One("access_group")), ("peeled", One("loop_peeled")),
         ("pipeline", One("loop_pipeline")), ("startLoc", Any), ("unroll", One("loop_unroll")),
         ("unrollAndJam", One("loop_unroll_and_jam")), ("unswitch", One("loop_unswitch")),
         ("vectorize", One("loop_vectorize")),
     ]),
     schema("loop_distribute", 0, &[
-        ("disable", Truth), ("followupAll", One("loop_annotation")), ("followupCoincident", One("loop_annotation")),
+        ("disable", Bool), ("followupAll", One("loop_annotation")), ("followupCoincident", One("loop_annotation")),
         ("followupFallback", One("loop_annotation")), ("followupSequential", One("loop_annotation")),
     ]),
     schema("loop_interleave", 1, &[("count", Any)]),
-    schema("loop_licm", 0, &[("disable", Truth), ("versioningDisable", Truth)]),
+    schema("loop_licm", 0, &[("disable", Bool), ("versioningDisable", Bool)]),
     schema("loop_peeled", 0, &[("count", Any)]),
-    schema("loop_pipeline", 0, &[("disable", Truth), ("initiationinterval", Any)]),
+    schema("loop_pipeline", 0, &[("disable", Bool), ("initiationinterval", Any)]),
     schema("loop_unroll", 0, &[
-        ("count", Any), ("disable", Truth), ("followupAll", One("loop_annotation")),
+        ("count", Any), ("disable", Bool), ("followupAll", One("loop_annotation")),
         ("followupRemainder", One("loop_annotation")), ("followupUnrolled", One("loop_annotation")),
-        ("full", Truth), ("runtimeDisable", Truth),
+        ("full", Bool), ("runtimeDisable", Bool),
     ]),
     schema("loop_unroll_and_jam", 0, &[
-        ("count", Any), ("disable", Truth), ("followupAll", One("loop_annotation")),
+        ("count", Any), ("disable", Bool), ("followupAll", One("loop_annotation")),
         ("followupInner", One("loop_annotation")), ("followupOuter", One("loop_annotation")),
         ("followupRemainderInner", One("loop_annotation")), ("followupRemainderOuter", One("loop_annotation")),
     ]),
-    schema("loop_unswitch", 0, &[("partialDisable", Truth)]),
+    schema("loop_unswitch", 0, &[("partialDisable", Bool)]),
     schema("loop_vectorize", 0, &[
-        ("disable", Truth), ("followupAll", One("loop_annotation")), ("followupEpilogue", One("loop_annotation")),
-        ("followupVectorized", One("loop_annotation")), ("predicateEnable", Truth), ("scalableEnable", Truth),
+        ("disable", Bool), ("followupAll", One("loop_annotation")), ("followupEpilogue", One("loop_annotation")),
+        ("followupVectorized", One("loop_annotation")), ("predicateEnable", Bool), ("scalableEnable", Bool),
         ("width", Any),
     ]),
     schema("memory_effects", 6, &[
@@ -153,7 +156,7 @@ pub const SCHEMAS: &[Schema] = &[
     schema("tbaa_root", 0, &[("id", Text)]),
     schema("tbaa_tag", 3, &[
         ("base_type", One("tbaa_type_desc")), ("access_type", One("tbaa_type_desc")), ("offset", Number),
-        ("constant", Truth),
+        ("constant", Bool),
     ]),
     schema("tbaa_type_desc", 2, &[("id", Text), ("members", Any)]),
     schema("vscale_range", 2, &[("minRange", Any), ("maxRange", Any)]),

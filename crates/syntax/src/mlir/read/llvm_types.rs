@@ -7,13 +7,15 @@ use super::Reader;
 use crate::cursor::{Parse, fail};
 use crate::mlir::faults;
 
-/// The structs that have names.
+/// The named structs that the text has mentioned so far.
 #[derive(Default)]
 pub struct Structs {
-    /// Those whose fields are being read.
+    /// The structs whose fields are being read, outermost first.
     open: Vec<Name>,
+    /// The first definition of each name, and its place.
     defined: FxHashMap<Name, (Type, Span)>,
-    /// A struct that mentions itself has many spellings, which cannot be compared.
+    /// A struct that mentions itself can be spelt in many ways, so definitions are no longer compared once one
+    /// does.
     any_is_recursive: bool,
 }
 
@@ -21,7 +23,7 @@ pub struct Structs {
 const KEPT: &[&str] = &["label", "metadata", "ppc_fp128", "target", "token", "x86_amx"];
 
 impl Reader<'_> {
-    /// Inside an llvm type, other llvm types may go without their prefix.
+    /// Reads a type inside an llvm type, where other llvm types may go without their `!llvm.` prefix.
     pub(super) fn llvm_member(&mut self) -> Parse<Type> {
         let word = self.cursor.peek_word();
         if matches!(word, "ptr" | "void" | "array" | "struct" | "func" | "vec") || KEPT.contains(&word) {
@@ -31,6 +33,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads what follows `!llvm.`.
     pub(super) fn llvm_type(&mut self) -> Parse<Type> {
         let before = self.cursor;
         let kind = match self.word() {
@@ -64,7 +67,10 @@ impl Reader<'_> {
     fn pointer_type(&mut self, start: usize) -> Parse<TypeKind> {
         self.cursor.expect("<")?;
         let is_typed = !self.cursor.peek().is_ascii_digit();
-        let has_space = !is_typed || self.llvm_member().map(|_| self.cursor.eat(","))?;
+        if is_typed {
+            self.llvm_member()?;
+        }
+        let has_space = !is_typed || self.cursor.eat(",");
         let space = if has_space { self.cursor.natural("an address space")? } else { 0 };
         self.cursor.expect(">")?;
         if is_typed {
@@ -115,7 +121,9 @@ impl Reader<'_> {
             self.cursor.expect("(")?;
             self.structs.open.extend(name);
             structure.fields = Some(self.list(")", Self::value_member)?.into());
-            self.structs.open.pop_if(|_| name.is_some());
+            if name.is_some() {
+                self.structs.open.pop();
+            }
         }
         let ty = self.context().intern_type(TypeKind::Struct(structure));
         match name.map(|name| *self.structs.defined.entry(name).or_insert((ty, span))) {
@@ -132,6 +140,7 @@ impl Reader<'_> {
             if self.cursor.peek_word() == "func" { self.value_member()? } else { self.llvm_member()? };
         let start = self.cursor.position();
         self.cursor.expect("(")?;
+        // `None` stands for `...`.
         let listed =
             self.list(")", |reader| (!reader.cursor.eat("...")).then(|| reader.value_member()).transpose())?;
         if listed.iter().rev().skip(1).any(Option::is_none) {

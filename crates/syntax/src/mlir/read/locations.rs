@@ -43,8 +43,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Notes any fault in the `(...)` that follows `loc` at the cursor. While no location has had
-    /// one, this gives a cursor past it.
+    /// Checks the `(...)` that follows `loc` at the cursor, and returns a cursor past it. Only the first fault is
+    /// noted: from then on nothing is checked, and the result is `None`.
     pub(super) fn check_location(&mut self) -> Option<Cursor<'a>> {
         let mut cursor = self.cursor;
         if self.locations.fault.is_none() {
@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
         self.locations.fault.is_none().then_some(cursor)
     }
 
-    /// A fault in a location does no harm as long as no location is printed.
+    /// Reports the first fault in a location. The fault is tolerated if no location will be printed.
     pub(super) fn report_faulty_location(&mut self) {
         let awaited = &self.locations.awaited;
         let undefined =
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
     }
 
     fn location(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parse {
-        // MLIR has no such limit, so what lies deeper is only passed over.
+        // MLIR has no limit on nesting, so deeper locations are passed over unchecked instead of being refused.
         if depth > MAX_NESTING {
             return self.skip_value(cursor, 0);
         }
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
             _ if cursor.eat("callsite") => {
                 cursor.expect("(")?;
                 self.location(cursor, depth + 1)?;
-                // What was passed over may have included the caller.
+                // At the limit, passing over the callee has also passed over `at` and the caller.
                 if depth < MAX_NESTING || cursor.peek() != b')' {
                     cursor.expect("at")?;
                     self.location(cursor, depth + 1)?;
@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Moves past `#name`, if that comes next and is no attribute of a dialect.
+/// Moves past `#name`, if it comes next and is an alias rather than the attribute of a dialect.
 fn alias_name<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a str, Span)> {
     let (start, name) = (cursor.position(), cursor.run(1, &ByteSet::NAME));
     if cursor.peek() != b'#'

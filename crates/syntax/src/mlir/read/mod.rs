@@ -1,4 +1,7 @@
-//! The reader: the loop over ops, blocks and regions.
+//! The MLIR reader's main loop, over ops, blocks and regions.
+//!
+//! The op being read is the *pending* op. When its form comes to a region, the op is *suspended* on a stack, and
+//! the loop reads the region's ops. At the closing brace the op becomes pending again, and its form continues.
 //!
 //! A syntax error ends the reading. A name that is undefined, defined twice or used with another type is
 //! reported and passed over, so that the verifier can still say what else is wrong.
@@ -45,8 +48,8 @@ fn read_with(text: &str, range: Range<usize>, source_map: bool, memoization: Mem
     let mut reader = Reader::new(Cursor::new(text, range.clone(), b"//"), source_map, memoization);
     reader.diagnostics.extend(odd_space(Reference::Mlir, reader.cursor, range));
     let read = reader.file();
-    let namings = layout::namings(&reader.module);
-    match read.and_then(|()| reader.adopt_layout(&namings)) {
+    let sources = layout::sources(&reader.module);
+    match read.and_then(|()| reader.adopt_layout(&sources)) {
         Ok(()) => reader.finish(),
         Err(error) => Reading::failed(reader.diagnostics, *error),
     }
@@ -73,11 +76,13 @@ impl Next {
         Self::Region(RegionStart::default())
     }
 
+    /// A region whose entry block has these arguments, and whose terminator `implied` the text may leave out.
     pub fn block_ending_in(implied: &'static OpDef, arguments: Vec<Argument>) -> Self {
         Self::Region(RegionStart { arguments, implied: Some(implied), may_have_no_block: false })
     }
 }
 
+/// An argument of a block, as the text names it.
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub label: Label,
@@ -87,18 +92,21 @@ pub struct Argument {
 
 /// Where the next op goes.
 #[derive(Clone, Copy)]
-struct Place {
+struct InsertionPoint {
     body: BodyId,
     region: Region,
     block: Option<Block>,
 }
 
 /// An op that is waiting for one of its regions to end.
-struct Suspended {
+struct SuspendedOp {
     op: PendingOp,
-    place: Place,
+    /// The insertion point and the scope to go back to when the region ends.
+    place: InsertionPoint,
     scope: ScopeMark,
+    /// The terminator to supply if the region's text leaves it out.
     implied: Option<&'static OpDef>,
+    /// The region's opening brace.
     brace: Span,
 }
 
@@ -106,8 +114,9 @@ pub struct Reader<'a> {
     pub cursor: Cursor<'a>,
     pub module: Module,
     pub op: PendingOp,
-    place: Place,
-    suspended: Vec<Suspended>,
+    place: InsertionPoint,
+    /// The ops whose regions are open, outermost first.
+    suspended: Vec<SuspendedOp>,
     scope: Scope,
     /// How deep the type or attribute being read nests so far.
     depth: usize,
@@ -130,7 +139,7 @@ impl<'a> Reader<'a> {
             cursor,
             module: Module::default(),
             op: PendingOp::default(),
-            place: Place { body: Module::FILE, region: Body::ROOT, block: None },
+            place: InsertionPoint { body: Module::FILE, region: Body::ROOT, block: None },
             suspended: Vec::new(),
             scope: Scope::default(),
             depth: 0,
@@ -178,7 +187,7 @@ impl<'a> Reader<'a> {
             }
         }
         if let Some(open) = self.suspended.last() {
-            // What follows it was read in the wrong scope.
+            // The text after the brace was read in the wrong scope, so its errors may be false.
             self.diagnostics.retain(|error| error.span < open.brace);
             return fail(open.brace, "this '{' is never closed");
         }
@@ -207,13 +216,23 @@ impl<'a> Reader<'a> {
         }
         let (op, place) = (std::mem::take(&mut self.op), self.place);
         self.place = match op.def.is_isolated() && op.regions_done == 0 {
-            true => Place { body: self.module.add_body(place.body, op.id), region: Body::ROOT, block: None },
-            false => Place { region: self.body().add_region(op.id), block: None, ..place },
+            true => InsertionPoint {
+                body: self.module.add_body(place.body, op.id),
+                region: Body::ROOT,
+                block: None,
+            },
+            false => InsertionPoint { region: self.body().add_region(op.id), block: None, ..place },
         };
         if op.def.meaning == Meaning::Function {
             self.capacity.reserve_ops(&mut self.module.bodies[self.place.body], op.start, &self.cursor);
         }
-        self.suspended.push(Suspended { op, place, scope: self.scope.mark(), implied: start.implied, brace });
+        self.suspended.push(SuspendedOp {
+            op,
+            place,
+            scope: self.scope.mark(),
+            implied: start.implied,
+            brace,
+        });
         match self.cursor.peek() {
             b'^' if start.arguments.is_empty() => {}
             b'}' if start.may_have_no_block => {}
@@ -233,7 +252,7 @@ impl<'a> Reader<'a> {
     }
 
     fn close_region(&mut self) -> Parse {
-        let Some(Suspended { op, place, scope, implied, .. }) = self.suspended.pop() else { return Ok(()) };
+        let Some(SuspendedOp { op, place, scope, implied, .. }) = self.suspended.pop() else { return Ok(()) };
         if let Some((def, block)) = implied.zip(self.place.block) {
             self.supply_terminator(def, block);
         }
@@ -244,6 +263,7 @@ impl<'a> Reader<'a> {
         self.continue_op()
     }
 
+    /// Ends the block with an op of the row `def`, unless the text has given it a terminator.
     fn supply_terminator(&mut self, def: &'static OpDef, block: Block) {
         let span = Span::new(self.cursor.position(), self.cursor.position());
         let body = self.body();
@@ -258,7 +278,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// For a region that the custom form leaves out altogether.
+    /// Gives the pending op a region that its custom form has left out, such as a missing `else`.
     pub fn add_empty_region(&mut self) {
         let op = self.op.id;
         self.body().add_region(op);
@@ -302,7 +322,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a part of a type or attribute, within the nesting limit.
+    /// Reads a type or an attribute that may hold others, within the nesting limit. `wrap` says which of the two it
+    /// is.
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>, wrap: fn(T) -> Alias) -> Parse<T>
     where
         T: Copy,

@@ -1,4 +1,7 @@
-//! Reading numbers, alone and in arrays. A number's type comes after it, so its text waits until then.
+//! Reading numbers, alone and in arrays.
+//!
+//! A number's type comes after it, as in `255 : i8`. The digits are therefore kept as a [`Literal`], and converted
+//! once the type is known.
 
 use phiground_ir::{Attr, AttrKind, Signedness, Span, Type, TypeKind};
 
@@ -8,7 +11,7 @@ use crate::cursor::{ByteSet, Cursor, Parse, fail};
 #[derive(Clone, Copy)]
 struct Literal<'a> {
     negative: bool,
-    /// Without the sign.
+    /// The text of the number, without its sign.
     digits: &'a str,
     span: Span,
 }
@@ -45,6 +48,7 @@ impl<'a> Literal<'a> {
         }
     }
 
+    /// The bits of the literal as a float of this type and width, or `None` for a type that we keep as text.
     fn float_bits(self, ty: Type, width: u32) -> Parse<Option<i128>> {
         let bits = if self.has_point() {
             let magnitude: f64 = self.digits.parse().unwrap_or(f64::INFINITY);
@@ -93,8 +97,10 @@ impl Reader<'_> {
         if needed > width {
             return refuse("this number does not fit in");
         }
-        let wraps_rightly = width == 128 && signedness != Signedness::Unsigned;
-        let value = magnitude.filter(|&it| wraps_rightly || it <= i128::MAX as u128).map(|it| it as i128);
+        // An integer is held in an `i128`. Only a 128-bit type that is not unsigned lets larger values wrap around.
+        let wraps_around = width == 128 && signedness != Signedness::Unsigned;
+        let fits = |magnitude: &u128| wraps_around || *magnitude <= i128::MAX as u128;
+        let value = magnitude.filter(fits).map(|magnitude| magnitude as i128);
         Ok(value
             .map(|value| context.wrap_int(if literal.negative { value.wrapping_neg() } else { value }, ty)))
     }
@@ -122,12 +128,13 @@ impl Reader<'_> {
         Ok(self.context().intern_attr(kind))
     }
 
-    /// Whether we hold numbers of this type as numbers.
+    /// Whether numbers of this type are converted. Numbers of other types are kept as text.
     fn is_interpreted(&self, element: Type) -> bool {
         matches!(element, Type::F32 | Type::F64)
-            || self.module.context[element].int_width().is_some_and(|it| it <= 64)
+            || self.module.context[element].int_width().is_some_and(|width| width <= 64)
     }
 
+    /// Reads `array<i32: 1, 2>`.
     pub(super) fn dense_array(&mut self) -> Parse<AttrKind> {
         let before = self.cursor;
         self.tokens(&["array", "<"])?;
@@ -140,6 +147,7 @@ impl Reader<'_> {
         Ok(AttrKind::DenseArray { element, values: self.list(">", |reader| reader.integer(element))?.into() })
     }
 
+    /// Reads `dense<...> : type`. The elements are first passed over, and read once the type after them is known.
     pub(super) fn dense(&mut self, ty: Option<Type>) -> Parse<Attr> {
         let before = self.cursor;
         let text = self.kept_text(0)?;
@@ -172,21 +180,27 @@ impl Reader<'_> {
 
     /// Reads `[[1, 2], [3, 4]]`.
     fn nested_elements(&mut self, shape: &[i64], element: Type) -> Parse<Vec<i128>> {
-        // For each open bracket: where it is, and how many items it has so far.
-        let (mut values, mut open) = (Vec::new(), Vec::<(usize, i64)>::new());
+        struct OpenList {
+            start: usize,
+            items: i64,
+        }
+        let mut values = Vec::new();
+        let mut open: Vec<OpenList> = Vec::new();
         loop {
-            if let Some(list) = open.last_mut().filter(|_| self.cursor.peek() != b']') {
-                list.1 += 1;
+            if self.cursor.peek() != b']'
+                && let Some(list) = open.last_mut()
+            {
+                list.items += 1;
             }
             if open.len() < shape.len() && self.cursor.peek() != b']' {
-                open.push((self.cursor.position(), 0));
+                open.push(OpenList { start: self.cursor.position(), items: 0 });
                 self.cursor.expect("[")?;
                 continue;
             } else if self.cursor.peek() != b']' {
                 values.push(self.integer(element)?);
             }
             while self.cursor.eat("]") {
-                let Some((start, items)) = open.pop() else { return self.cursor.expected("'>'") };
+                let Some(OpenList { start, items }) = open.pop() else { return self.cursor.expected("'>'") };
                 if items != shape[open.len()] {
                     let message =
                         format!("this list has {items} items, but its type has {}", shape[open.len()]);
@@ -207,7 +221,7 @@ impl Reader<'_> {
             .cursor
             .quoted(true)?
             .strip_prefix("0x")
-            .filter(|it| it.bytes().all(|it| it.is_ascii_hexdigit()));
+            .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let context = &self.module.context;
         let length = 2 * context[element].scalar_width().unwrap_or(8).div_ceil(8).max(1) as usize;
         let Some(digits) = digits.filter(|digits| digits.len() % length == 0) else {

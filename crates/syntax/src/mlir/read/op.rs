@@ -1,4 +1,4 @@
-//! One op, from the names of its results to its place in a block.
+//! Reading one op, from the names of its results to its place in a block.
 
 use phiground_ir::dialects::{self, builtin, func};
 use phiground_ir::table::{Arity, PortId, Property, Rule};
@@ -18,7 +18,7 @@ use crate::mlir::forms::{self, Form};
 pub(super) const CLOSED_DIALECTS: &[&str] =
     &["arith", "builtin", "cf", "func", "index", "math", "memref", "scf", "ub"];
 
-/// What has been read of an op so far. Names are looked up at its end, when their types are known.
+/// What has been read of an op so far. The names that it uses are looked up at its end, when their types are known.
 pub struct PendingOp {
     pub id: Op,
     pub def: &'static OpDef,
@@ -27,27 +27,38 @@ pub struct PendingOp {
     pub results: Vec<(usize, Type)>,
     pub attributes: Vec<NamedAttr>,
     pub targets: Vec<Block>,
-    /// For a form to collect numbers in across regions.
+    /// Numbers that a form collects from one region to the next, such as the cases of a switch.
     pub numbers: Vec<i128>,
     /// Where the last type of an operand starts.
     pub(super) last_type: usize,
     pub(super) regions_done: usize,
     form: &'static Form,
+    /// Where the op's text starts, including the names of its results.
     pub(super) start: usize,
+    /// Where the op's own name starts.
     name_start: usize,
-    /// Each `%name` or `%name:count` before the `=`.
-    names: Vec<(Label, Span, usize)>,
+    names: Vec<ResultName>,
 }
 
+/// A `%name` or `%name:count` before the `=`.
+#[derive(Clone, Copy)]
+struct ResultName {
+    label: Label,
+    span: Span,
+    count: usize,
+}
+
+/// A mention of a value, before its name has been looked up.
 #[derive(Clone, Copy)]
 pub struct Use {
     pub label: Label,
-    /// The 1 of `%pair#1`.
+    /// The position of the value in its group of results, which is 1 for `%pair#1`.
     pub member: u32,
     pub span: Span,
     pub port: usize,
-    /// The edge that it is an argument of, if it is no operand.
+    /// The position of the edge that passes the value, or `None` for an operand.
     pub edge: Option<u32>,
+    /// The type that the op expects, once the text has given it or it has been inferred.
     pub ty: Option<Type>,
 }
 
@@ -72,6 +83,7 @@ impl Default for PendingOp {
 }
 
 impl Reader<'_> {
+    /// Reads an op up to its first region, or to its end if it has none.
     pub(super) fn start_op(&mut self) -> Parse {
         let op = &mut self.op;
         (op.start, op.regions_done) = (self.cursor.position(), 0);
@@ -86,11 +98,11 @@ impl Reader<'_> {
         if self.read_known_op()? {
             return Ok(());
         }
-        self.new_op()
+        self.parse_op()
     }
 
     #[inline(never)]
-    fn new_op(&mut self) -> Parse {
+    fn parse_op(&mut self) -> Parse {
         self.op.name_start = self.cursor.position();
         (self.op.def, self.op.form) = match self.cursor.peek() {
             b'"' => (self.generic_name()?, &Form::Generic),
@@ -109,6 +121,7 @@ impl Reader<'_> {
         self.op.id
     }
 
+    /// Lets the pending op's form read on, to the next region or to the end of the op.
     pub(super) fn continue_op(&mut self) -> Parse {
         let (form, regions_done) = (self.op.form, self.op.regions_done);
         let next = form.read(self, regions_done)?;
@@ -139,7 +152,7 @@ impl Reader<'_> {
             if count == 0 {
                 return fail(span, "a name must stand for at least one result");
             }
-            self.op.names.push((label, span, count as usize));
+            self.op.names.push(ResultName { label, span, count: count as usize });
             if !self.cursor.eat(",") {
                 return self.cursor.expect("=");
             }
@@ -155,7 +168,7 @@ impl Reader<'_> {
             return fail(self.cursor.span_from(start), "this is no name for an op");
         }
         let text = text.to_owned();
-        let text = self.present_name(&text, start);
+        let text = self.current_name(&text, start);
         if let Some(def) = dialects::find(text) {
             return Ok(def);
         }
@@ -166,9 +179,10 @@ impl Reader<'_> {
         Ok(&builtin::UNKNOWN)
     }
 
-    /// The name of an op's row, which differs from the written one only for an op that has been replaced.
+    /// The name under which the op table has an op. It differs from the written name only for an op that MLIR has
+    /// replaced.
     #[inline]
-    fn present_name<'n>(&mut self, name: &'n str, start: usize) -> &'n str {
+    fn current_name<'n>(&mut self, name: &'n str, start: usize) -> &'n str {
         if name == "arith.convertf" {
             self.tolerate(start, faults::LATER_SYNTAX);
         } else if name == "llvm.mlir.null" {
@@ -192,7 +206,7 @@ impl Reader<'_> {
             });
         }
         let name = self.word();
-        let name = self.present_name(name, start);
+        let name = self.current_name(name, start);
         let found = forms::find(name).or_else(|| {
             // Directly inside a function, func's ops need no prefix; nor do builtin's in a module.
             let in_function = self.suspended.last().is_some_and(|parent| parent.op.def == &func::FUNC);
@@ -220,7 +234,8 @@ impl Reader<'_> {
         self.define_results(self.module.bodies[self.place.body].span(id))
     }
 
-    /// Supplies what the generic form would have spelt out.
+    /// Supplies what a custom form leaves out and the generic form would state: types, segment sizes and an empty
+    /// body.
     fn complete_custom_form(&mut self) -> Parse {
         let def = self.op.def;
         for position in 0..self.op.uses.len() {
@@ -241,8 +256,8 @@ impl Reader<'_> {
         self.op.uses.sort_by_key(|operand| (operand.edge, operand.port));
         if def.has_segments() {
             let uses = || self.op.uses.iter().filter(|operand| operand.edge.is_none());
-            let sizes =
-                (0..def.operands.len()).map(|port| uses().filter(|it| it.port == port).count() as i128);
+            let sizes = (0..def.operands.len())
+                .map(|port| uses().filter(|operand| operand.port == port).count() as i128);
             self.set_numbers(Property::SEGMENTS.name, Type::I32, sizes.collect::<SmallVec<[_; 4]>>());
         }
         if def.is_isolated() && self.op.regions_done == 0 {
@@ -253,8 +268,10 @@ impl Reader<'_> {
 
     fn written_type(&self, port: PortId) -> Option<Type> {
         match port {
-            PortId::Operand(port) => self.op.uses.iter().find(|it| it.port == port && it.edge.is_none())?.ty,
-            PortId::Result(port) => self.op.results.iter().find(|it| it.0 == port).map(|it| it.1),
+            PortId::Operand(port) => {
+                self.op.uses.iter().find(|operand| operand.port == port && operand.edge.is_none())?.ty
+            }
+            PortId::Result(port) => self.op.results.iter().find(|&&(of, _)| of == port).map(|&(_, ty)| ty),
         }
     }
 
@@ -287,6 +304,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Looks up the names that the op uses, and gives it its operands and its edges.
     fn connect_uses(&mut self) {
         let mut values: SmallVec<[Value; 8]> = SmallVec::new();
         for position in 0..self.op.uses.len() {
@@ -302,10 +320,11 @@ impl Reader<'_> {
         }
     }
 
+    /// Creates the op's results, and binds the names before its `=` to them.
     #[inline(always)]
     pub(super) fn define_results(&mut self, op_span: Span) -> Parse {
         let (id, count) = (self.op.id, self.op.results.len());
-        let named = self.op.names.iter().fold(0usize, |sum, name| sum.saturating_add(name.2));
+        let named = self.op.names.iter().fold(0usize, |sum, name| sum.saturating_add(name.count));
         if named == 0 {
             let body = &mut self.module.bodies[self.place.body];
             self.op.results.iter().for_each(|&(_, ty)| _ = body.add_result(id, ty));
@@ -317,7 +336,7 @@ impl Reader<'_> {
         }
         let mut position = 0;
         for name in 0..self.op.names.len() {
-            let (label, span, members) = self.op.names[name];
+            let ResultName { label, span, count: members } = self.op.names[name];
             for member in 0..members as u32 {
                 let value = self.define(label, member, span, self.op.results[position].1);
                 self.body().attach_result(id, value);

@@ -1,4 +1,7 @@
-//! The parts that forms are made of. Each adds what it reads to the pending op.
+//! Reading the parts that forms are made of: operands, types, successors and attributes.
+//!
+//! Most methods add what they read to the pending op. A *port* is a named group of operands or results in the op's
+//! row, and is given by its position there.
 
 use phiground_ir::table::PortId;
 use phiground_ir::{Attr, Context, Label, Span, Type, TypeKind, plural};
@@ -14,6 +17,7 @@ impl<'a> Reader<'a> {
         self.cursor.take(&ByteSet::WORD)
     }
 
+    /// Expects each of the tokens in turn.
     pub fn tokens(&mut self, tokens: &[&str]) -> Parse {
         tokens.iter().try_for_each(|token| self.cursor.expect(token))
     }
@@ -60,7 +64,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Reads any number of operands, none too. A comma that no value follows is left for the caller.
+    /// Reads zero or more operands between commas. A comma that no value follows is left for the caller.
     #[inline]
     pub fn operands(&mut self, port: usize) -> Parse {
         let mut ahead = self.cursor;
@@ -85,12 +89,13 @@ impl<'a> Reader<'a> {
         let mut is_first = true;
         for position in first_use..self.op.uses.len() {
             if self.op.uses[position].port == port && self.op.uses[position].ty.is_none() {
-                if !std::mem::take(&mut is_first) && !self.cursor.eat(",") {
+                if !is_first && !self.cursor.eat(",") {
                     return fail(
                         self.op.uses[position].span,
                         "each value needs a type, but this one has none",
                     );
                 }
+                is_first = false;
                 self.op.last_type = self.cursor.position();
                 self.op.uses[position].ty = Some(self.ty()?);
             }
@@ -108,6 +113,7 @@ impl<'a> Reader<'a> {
         self.types_from(first_use, port)
     }
 
+    /// Reads `^next`, and adds that block to the op's targets.
     pub fn successor(&mut self) -> Parse {
         let (label, span) = self.label("^")?;
         let block = self.block_named(label, span);
@@ -141,16 +147,21 @@ impl<'a> Reader<'a> {
         Ok(ty)
     }
 
-    /// Gives the operands of a port, or all that have none yet, the types that have been read since `start`.
+    /// Gives `types`, which have been read since `start`, to the operands that have none yet. With a port, only the
+    /// operands of that port count.
     pub fn assign_types(&mut self, port: Option<PortId>, types: &[Type], start: usize) -> Parse {
-        let is_meant = |it: &Use| it.ty.is_none() && port.is_none_or(|port| port == PortId::Operand(it.port));
-        let count = self.op.uses.iter().filter(|operand| is_meant(operand)).count();
+        let is_waiting = |operand: &Use| {
+            operand.ty.is_none() && port.is_none_or(|port| port == PortId::Operand(operand.port))
+        };
+        let count = self.op.uses.iter().filter(|operand| is_waiting(operand)).count();
         if count != types.len() {
             let message =
                 format!("this lists {} for {}", plural(types.len(), "type"), plural(count, "value"));
             return fail(self.cursor.span_from(start), message);
         }
-        self.op.uses.iter_mut().filter(|it| is_meant(it)).zip(types).for_each(|(it, &ty)| it.ty = Some(ty));
+        for (operand, &ty) in self.op.uses.iter_mut().filter(|operand| is_waiting(operand)).zip(types) {
+            operand.ty = Some(ty);
+        }
         Ok(())
     }
 
@@ -180,6 +191,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Reads `attributes {name = value, ...}`, if it is there.
     pub fn attributes_after_keyword(&mut self) -> Parse {
         match self.cursor.eat("attributes") {
             true if self.cursor.peek() != b'{' => self.cursor.expected("'{'"),
@@ -195,6 +207,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Gives the pending op an attribute, in place of any earlier one with that key.
     #[inline]
     pub fn set(&mut self, key: &str, value: Attr) {
         let attribute = self.module.context.named_attr(key, value);
@@ -221,12 +234,13 @@ pub(super) fn label(cursor: &mut Cursor, context: &mut Context, sigil: &str) -> 
             cursor.advance(length);
             Ok((label, Span::new(start, start + length)))
         }
-        _ => odd_label(cursor, context, sigil),
+        _ => unusual_label(cursor, context, sigil),
     }
 }
 
+/// Reads a label that `plain_label` has declined, such as `%007`, or says why there is none.
 #[cold]
-fn odd_label(cursor: &mut Cursor, context: &mut Context, sigil: &str) -> Parse<(Label, Span)> {
+fn unusual_label(cursor: &mut Cursor, context: &mut Context, sigil: &str) -> Parse<(Label, Span)> {
     let set = if cursor.peek_at(1).is_ascii_digit() { &ByteSet::DIGITS } else { &ByteSet::NAME };
     let (start, name) = (cursor.position(), cursor.run(1, set));
     if cursor.peek() != sigil.as_bytes()[0] || name.is_empty() {

@@ -13,23 +13,25 @@ use super::op::Use;
 use super::{Argument, Reader};
 use crate::labels::LabelTable;
 
+/// The block that a name stands for, and the region in which it does.
 type BlockBinding = Option<(BodyId, Region, Block)>;
 
 #[derive(Default)]
 pub struct Scope {
     /// The first value that each name stands for.
     values: LabelTable<Option<(BodyId, Value)>>,
+    /// The names of values that are in scope, in the order of their definitions.
     bound_values: Vec<Label>,
     /// The stand-in for each value that has been used but not defined, and its first use.
     awaited: FxHashMap<(BodyId, Label, u32), (Value, Span)>,
     blocks: LabelTable<BlockBinding>,
-    /// With what each name stood for before.
+    /// The names of blocks that are in scope, each with what it stood for in the enclosing regions.
     bound_blocks: Vec<(Label, BlockBinding)>,
-    /// Where each op and each definition starts that has had a part in an error.
+    /// The start of each op and each definition that an error about types has already pointed at.
     blamed: FxHashSet<u32>,
 }
 
-/// How much was bound when a region began.
+/// The numbers of names that were in scope when a region began. Those after them go out of scope at its end.
 #[derive(Clone, Copy)]
 pub struct ScopeMark {
     values: usize,
@@ -108,6 +110,7 @@ impl Reader<'_> {
         placeholder
     }
 
+    /// The result that a use such as `%pair#1` means, given the first result of the group.
     fn member(&mut self, first: Value, operand: Use) -> Option<Value> {
         let body = &self.module.bodies[self.place.body];
         let from_first = match body.definition(first) {
@@ -158,6 +161,7 @@ impl Reader<'_> {
         value
     }
 
+    /// Brings a name into scope, or reports that it is in scope already.
     #[inline]
     fn bind(&mut self, label: Label, span: Span, value: Value) {
         let binding = self.scope.values.entry(label);
@@ -179,7 +183,8 @@ impl Reader<'_> {
         self.body().attach_argument(block, value);
     }
 
-    /// The block of this region that has the label, or will have.
+    /// The block of this region that has the label. At a label's first mention the block is created, but not yet
+    /// placed.
     pub(super) fn block_named(&mut self, label: Label, span: Span) -> Block {
         let (place, binding) = (self.place, self.scope.blocks.entry(label));
         match *binding {
@@ -192,6 +197,8 @@ impl Reader<'_> {
         }
     }
 
+    /// The block that a label in the text starts. A second block with the same label is reported, and gets a new
+    /// id.
     pub(super) fn define_block(&mut self, label: Label, span: Span) -> Block {
         let block = self.block_named(label, span);
         if self.body().region_of(block).is_none() {
@@ -205,6 +212,8 @@ impl Reader<'_> {
         self.body().create_block(label, span)
     }
 
+    /// Takes the names of a region out of scope, and reports those that were used but never defined. A value may
+    /// still be defined until its body ends.
     pub(super) fn end_scope(&mut self, mark: ScopeMark, ends_body: bool) {
         while self.scope.bound_blocks.len() > mark.blocks
             && let Some((label, earlier)) = self.scope.bound_blocks.pop()
@@ -280,16 +289,19 @@ impl Reader<'_> {
         });
     }
 
-    /// Whether neither the op nor the definition has been blamed yet. One wrong type shows at each operand of its
-    /// op, and at each use of its value.
+    /// Returns whether neither the pending op nor the definition has been blamed yet, and if so blames both. One
+    /// wrong type would otherwise give an error for each operand of its op, and for each use of its value.
     #[cold]
     fn blame(&mut self, definition: Span) -> bool {
         let (blamed, places) = (&mut self.scope.blamed, [self.op.start as u32, definition.from]);
         let is_new = !places.iter().any(|place| blamed.contains(place));
-        blamed.extend(places.into_iter().filter(|_| is_new));
+        if is_new {
+            blamed.extend(places);
+        }
         is_new
     }
 
+    /// Records an error that does not end the reading. Past the limit on errors, the message is not even built.
     #[cold]
     fn report(&mut self, error: impl FnOnce(&Self) -> Diagnostic) {
         if self.diagnostics.len() < MAX_ERRORS {

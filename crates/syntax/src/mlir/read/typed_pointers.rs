@@ -27,7 +27,8 @@ impl Reader<'_> {
         pointee
     }
 
-    /// For a form that lacks `token`. Older loads and stores end there, with the type of their pointer.
+    /// Called where a form expects `token` and does not find it. An older load or store ends there, after the type
+    /// of its pointer, and is completed from the pointee. For any other op the missing token is an error.
     #[cold]
     pub fn end_older_access(&mut self, token: &str) -> Parse {
         let (def, pointer) = (self.op.def, self.op.uses.first().and_then(|first| first.ty));
@@ -42,8 +43,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Gives an alloca or a getelementptr the element type that the pointer in its signature, at this position,
-    /// implies. Returns whether it has one now.
+    /// Gives an older alloca or getelementptr its element type, which is the pointee of the pointer in its
+    /// signature. The signature starts at the position `signature`. Returns whether a type was found.
     pub fn imply_element_type(&mut self, signature: usize) -> bool {
         let def = self.op.def;
         if self.has_typed_pointers && (def == &llvm::ALLOCA || def == &llvm::GETELEMENTPTR) {
@@ -63,7 +64,8 @@ impl Reader<'_> {
     }
 }
 
-/// Supplies what can be known only once the whole text has been read.
+/// Brings older ops up to date where that needs the whole text: the constant indices of getelementptr, and the
+/// types of variadic callees.
 pub fn upgrade(module: &mut Module) {
     let symbols = Symbols::new(module);
     for id in module.bodies.keys() {
@@ -90,8 +92,8 @@ pub fn upgrade(module: &mut Module) {
     }
 }
 
-/// The index of a field was once an operand that a constant defined. This gives the operands and the indices of
-/// the address with each such index made part of the op, unless the op is malformed.
+/// The index of a struct's field was once an operand that a constant defined, and is now a number in the op.
+/// Returns the operands and the indices of the getelementptr in today's form, unless the op is malformed.
 fn with_constant_fields(address: OpRef) -> Option<(Vec<Value>, Vec<i128>)> {
     let (context, body) = (address.context, address.body);
     let mut values = address.operands().iter().copied();
@@ -103,7 +105,10 @@ fn with_constant_fields(address: OpRef) -> Option<(Vec<Value>, Vec<i128>)> {
         let mut index = written;
         if written == DYNAMIC_INDEX && picks_field {
             let source = body.view(context, body.defining_op(values.next()?)?);
-            index = source.int("value").filter(|_| source.meaning() == Meaning::Constant)?;
+            if source.meaning() != Meaning::Constant {
+                return None;
+            }
+            index = source.int("value")?;
         } else if written == DYNAMIC_INDEX {
             operands.push(values.next()?);
         }

@@ -7,6 +7,7 @@ use super::Reader;
 use crate::cursor::{Parse, fail};
 
 impl Reader<'_> {
+    /// Reads a type. The commonest ones are recognised without interning.
     #[inline]
     pub fn ty(&mut self) -> Parse<Type> {
         let word = self.cursor.peek_word();
@@ -22,13 +23,14 @@ impl Reader<'_> {
         Ok(common)
     }
 
+    /// Reads any other type, unless the same text has been read before.
     fn cached_type(&mut self) -> Parse<Type> {
         const LONGEST_CACHED: usize = 48;
         let (start, rest) = (self.cursor.position(), self.cursor.rest());
         // A type whose text ends at its first '>' is the same wherever that text recurs.
-        let close = (rest.first() != Some(&b'('))
-            .then(|| rest.iter().take(LONGEST_CACHED).position(|&it| it == b'>'));
-        let text = close.flatten().map(|close| &rest[..=close]);
+        let is_function_type = rest.first() == Some(&b'(');
+        let close = rest.iter().take(LONGEST_CACHED).position(|&byte| byte == b'>');
+        let text = if is_function_type { None } else { close.map(|close| &rest[..=close]) };
         if let Some((text, &ty)) = text.and_then(|text| self.type_cache.get_key_value(text)) {
             self.cursor.advance(text.len());
             return Ok(ty);
@@ -49,7 +51,9 @@ impl Reader<'_> {
                 "memref" => self.memref_type()?,
                 "tensor" => self.tensor_type()?,
                 "vector" => self.vector_type()?,
-                "complex" => TypeKind::Complex(self.in_angles(|it| it.element_type("complex", |_| false))?),
+                "complex" => {
+                    TypeKind::Complex(self.in_angles(|reader| reader.element_type("complex", |_| false))?)
+                }
                 "tuple" => {
                     self.cursor.expect("<")?;
                     TypeKind::Tuple(self.list(">", Self::ty)?.into())
@@ -65,6 +69,7 @@ impl Reader<'_> {
         Ok(self.context().intern_type(kind))
     }
 
+    /// Reads `<`, then whatever `read` reads, then `>`.
     pub fn in_angles<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         self.cursor.expect("<")?;
         let read = read(self)?;
@@ -99,7 +104,7 @@ impl Reader<'_> {
         Ok(Some(shape.into()))
     }
 
-    /// The `x` of a shape needs no space after it.
+    /// Reads the `x` of a shape. The `x` is not a word, since the next size or type may follow it without a space.
     pub(super) fn times(&mut self) -> Parse {
         if self.cursor.peek() != b'x' {
             return self.cursor.expected("'x'");
@@ -108,12 +113,13 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads the element type of a `container`. Scalars and the types of dialects are allowed in all containers.
     fn element_type(&mut self, container: &str, is_allowed: impl Fn(&TypeKind) -> bool) -> Parse<Type> {
         let start = self.cursor.position();
         let element = self.ty()?;
         let kind = &self.module.context[element];
-        let is_dialects = matches!(kind, TypeKind::Opaque(_) | TypeKind::Pointer { .. });
-        if kind.scalar_width().is_some() || is_dialects || is_allowed(kind) {
+        let is_of_a_dialect = matches!(kind, TypeKind::Opaque(_) | TypeKind::Pointer { .. });
+        if kind.scalar_width().is_some() || is_of_a_dialect || is_allowed(kind) {
             return Ok(element);
         }
         fail(self.cursor.span_from(start), format!("a {container} cannot have elements of this type"))
@@ -134,7 +140,8 @@ impl Reader<'_> {
         self.cursor.expect(">").map(|()| MemRef(memref))
     }
 
-    /// The identity layout and memory space 0 are the same as none.
+    /// Adds a layout or a memory space to a memref type. The identity layout and space 0 are stored as `None`, so
+    /// that equal types compare equal.
     fn add_parameter(&self, memref: &mut MemRefType, attr: Attr, span: Span) -> Parse {
         let context = &self.module.context;
         let (rank, is_identity) = match &context[attr] {
@@ -142,14 +149,16 @@ impl Reader<'_> {
             AttrKind::Strided { strides, .. } => (strides.len(), false),
             AttrKind::AffineMap(map) => (map.dimensions as usize, map.is_identity()),
             other => {
-                memref.space = Some(attr).filter(|_| other.as_int() != Some(0));
+                if other.as_int() != Some(0) {
+                    memref.space = Some(attr);
+                }
                 return Ok(());
             }
         };
         if memref.shape.as_ref().is_none_or(|shape| shape.len() != rank) {
             return fail(span, "a memref's layout must have as many dimensions as its shape");
         }
-        memref.layout = Some(attr).filter(|_| !is_identity);
+        memref.layout = if is_identity { None } else { Some(attr) };
         Ok(())
     }
 
@@ -157,8 +166,9 @@ impl Reader<'_> {
         use TypeKind::{Function, MemRef, None, Tensor, Tuple};
         self.in_angles(|reader| {
             let shape = reader.shape()?;
-            let is_allowed =
-                |it: &TypeKind| !matches!(it, Function { .. } | MemRef(_) | None | Tensor { .. } | Tuple(_));
+            let is_allowed = |kind: &TypeKind| {
+                !matches!(kind, Function { .. } | MemRef(_) | None | Tensor { .. } | Tuple(_))
+            };
             let element = reader.element_type("tensor", is_allowed)?;
             let encoding = (shape.is_some() && reader.cursor.eat(",")).then(|| reader.attr()).transpose()?;
             Ok(Tensor { shape, element, encoding })

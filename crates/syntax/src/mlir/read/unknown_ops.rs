@@ -1,4 +1,4 @@
-//! What to say of a word that stands where an op should, and names none.
+//! The errors for a word that stands where an op should, but is not the name of one.
 
 use phiground_ir::{Diagnostic, Span, dialects, nearest};
 
@@ -52,6 +52,7 @@ fn closing_braces(text: &[u8]) -> usize {
     balance.max(0).unsigned_abs()
 }
 
+/// The error for a name that we do not know, with the nearest names that we do.
 pub(super) fn misspelt_op(name: &str, span: Span) -> Diagnostic {
     const SUFFIXES: [(&str, &str); 4] =
         [("i", "integers"), ("si", "signed integers"), ("ui", "unsigned integers"), ("f", "floats")];

@@ -19,13 +19,14 @@ pub const FORMS: &[Irregular] = &[
 
 const CALL_KEYWORDS: &[Keyword] = &[("CConv", CALLING_CONVENTION), ("TailCallKind", TAIL_CALL)];
 const BUNDLES: &[&str] = &["op_bundle_sizes", "op_bundle_tags"];
+/// The attributes that the form of a call shows in its own way, and leaves out of its dictionary.
 #[rustfmt::skip]
 const CALL_SHOWS: &[&str] = &[
     "CConv", "TailCallKind", "arg_attrs", "callee", "op_bundle_sizes", "op_bundle_tags", "res_attrs",
     "var_callee_type",
 ];
 
-/// An invoke is never a tail call.
+/// The keywords that may follow the op's name. An invoke is never a tail call.
 fn keywords(meaning: Meaning) -> &'static [Keyword] {
     if meaning == Meaning::Invoke { &CALL_KEYWORDS[..1] } else { CALL_KEYWORDS }
 }
@@ -57,7 +58,7 @@ fn read_call(reader: &mut Reader, _: usize) -> Parse<Next> {
 
 fn print_call(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionStyle> {
     print_keywords(printer, op, keywords(op.meaning()));
-    let pointer = op.operands().first().filter(|_| op.callee().is_none());
+    let pointer = if op.callee().is_none() { op.operands().first() } else { None };
     match pointer {
         Some(&pointer) => _ = printer.put(" ").value(pointer),
         None => _ = printer.put(" ").spell().symbol(op.callee()?),
@@ -117,7 +118,7 @@ fn read_ending(reader: &mut Reader, is_indirect: bool) -> Parse<Next> {
     reader.attributes()?;
     reader.cursor.expect(":")?;
     if is_indirect && reader.has_typed_pointers && reader.cursor.peek() == b'(' {
-        // The signature implied the type of a typed pointer to the callee.
+        // Before MLIR 18 the callee's type was left out, since the signature implied it.
         reader.op.uses[0].ty = Some(Type::PTR);
     } else if is_indirect {
         reader.op.uses[0].ty = Some(reader.ty()?);

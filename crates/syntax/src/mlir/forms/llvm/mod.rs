@@ -12,7 +12,8 @@ use crate::mlir::print::Printer;
 use crate::mlir::read::Reader;
 use crate::output::Print;
 
-/// A property that is written as one of its words, or left out where it has the first.
+/// The key and the kind of an enumerated property that is written as a bare word, or left out if it has its first
+/// case.
 type Keyword = (&'static str, PropertyKind);
 
 fn read_keywords(reader: &mut Reader, keywords: &[Keyword]) {

@@ -17,11 +17,11 @@ pub const FORMS: &[Irregular] = &[
     Irregular { name: "llvm.mlir.ifunc", read: read_ifunc, print: print_ifunc },
 ];
 
-const REACH: &[Keyword] = &[("linkage", LINKAGE), ("visibility_", VISIBILITY)];
+const LINKAGE_AND_VISIBILITY: &[Keyword] = &[("linkage", LINKAGE), ("visibility_", VISIBILITY)];
 const UNNAMED: &[Keyword] = &[("unnamed_addr", UNNAMED_ADDRESS)];
 const CONVENTION: &[Keyword] = &[("CConv", CALLING_CONVENTION)];
 
-/// What the forms show in their own ways.
+/// The attributes that these forms show in their own ways, and leave out of their dictionaries.
 #[rustfmt::skip]
 const SHOWN: &[&str] = &[
     "CConv", "alias_type", "arg_attrs", "comdat", "constant", "function_type", "global_type", "i_func_type",
@@ -29,17 +29,20 @@ const SHOWN: &[&str] = &[
     "visibility_",
 ];
 
-fn own_shown(op: OpRef) -> Vec<&'static str> {
+/// The attributes of [`SHOWN`] that are properties of this op. Any other with such a name is the user's own.
+fn shown_attributes(op: OpRef) -> Vec<&'static str> {
     SHOWN.iter().copied().filter(|name| op.def().property(name).is_some()).collect()
 }
 
-/// Reads the keywords that every symbol starts with. MLIR records two of them even where they are left out.
+/// Reads the keywords that every symbol starts with. MLIR stores the linkage and `unnamed_addr` even where the text
+/// leaves them out.
 fn read_prefix(reader: &mut Reader) {
-    let external = LINKAGE.attr_for(reader.context(), "external");
-    external.into_iter().for_each(|external| reader.set("linkage", external));
+    if let Some(external) = LINKAGE.attr_for(reader.context(), "external") {
+        reader.set("linkage", external);
+    }
     let named = reader.context().int_attr(0, Type::I64);
     reader.set("unnamed_addr", named);
-    read_keywords(reader, REACH);
+    read_keywords(reader, LINKAGE_AND_VISIBILITY);
     if reader.op.def.property("thread_local_").is_some() && reader.cursor.eat("thread_local") {
         reader.set("thread_local_", Attr::UNIT);
     }
@@ -47,7 +50,7 @@ fn read_prefix(reader: &mut Reader) {
 }
 
 fn print_prefix(printer: &mut Printer, op: OpRef) {
-    print_keywords(printer, op, REACH);
+    print_keywords(printer, op, LINKAGE_AND_VISIBILITY);
     if op.def().property("thread_local_").is_some() && op.flag("thread_local_") {
         printer.put(" thread_local");
     }
@@ -115,7 +118,7 @@ fn print_function(printer: &mut Printer, op: OpRef, regions_done: usize) -> Opti
     print_keywords(printer, op, CONVENTION);
     func::print_header(printer, op);
     print_comdat(printer, op);
-    printer.attributes_after_keyword(op, &own_shown(op));
+    printer.attributes_after_keyword(op, &shown_attributes(op));
     printer.has_blocks(op, 0).then(|| RegionStyle::with_arguments_shown(0))
 }
 
@@ -128,10 +131,13 @@ fn read_global(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
     read_name(reader)?;
     reader.cursor.expect("(")?;
     let value = (reader.cursor.peek() != b')').then(|| reader.attr()).transpose()?;
-    value.into_iter().for_each(|value| reader.set("value", value));
+    if let Some(value) = value {
+        reader.set("value", value);
+    }
     reader.cursor.expect(")")?;
     read_comdat(reader)?;
     reader.attributes()?;
+    // The type of a string may be left out, since its length implies it.
     match value.and_then(|value| reader.context().bytes(value)).map(|bytes| bytes.len() as u64) {
         Some(length) if reader.cursor.peek() != b':' => {
             let ty = reader.context().intern_type(TypeKind::Array { length, element: Type::I8 });
@@ -149,9 +155,11 @@ fn print_global(printer: &mut Printer, op: OpRef, regions_done: usize) -> Option
     }
     print_prefix(printer, op);
     printer.unit_keyword(op, "constant").put(" ").spell().symbol(op.symbol_name()?).put("(");
-    op.attr("value").into_iter().for_each(|value| _ = printer.spell().attr(value));
+    if let Some(value) = op.attr("value") {
+        printer.spell().attr(value);
+    }
     print_comdat(printer.put(")"), op);
-    printer.attributes(op, &own_shown(op));
+    printer.attributes(op, &shown_attributes(op));
     let (ty, string) = (op.global_type()?, op.attr("value").and_then(|value| op.context.bytes(value)));
     let implied = string.map(|bytes| TypeKind::Array { length: bytes.len() as u64, element: Type::I8 });
     if implied.as_ref() != Some(&op.context[ty]) {
@@ -176,7 +184,7 @@ fn print_alias(printer: &mut Printer, op: OpRef, regions_done: usize) -> Option<
     }
     print_prefix(printer, op);
     printer.put(" ").spell().symbol(op.symbol_name()?);
-    printer.attributes(op, &own_shown(op)).put(" : ").ty(op.type_attr("alias_type")?);
+    printer.attributes(op, &shown_attributes(op)).put(" : ").ty(op.type_attr("alias_type")?);
     Some(RegionStyle::plain(0))
 }
 
@@ -194,6 +202,6 @@ fn print_ifunc(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionStyle
     printer.put(" ").spell().symbol(op.symbol_name()?);
     printer.put(" : ").ty(op.type_attr("i_func_type")?).put(", ").ty(op.type_attr("resolver_type")?);
     printer.put(" ").spell().attr(op.attr("resolver")?);
-    printer.attributes(op, &own_shown(op));
+    printer.attributes(op, &shown_attributes(op));
     None
 }

@@ -77,7 +77,7 @@ fn print_element_address(printer: &mut Printer, op: OpRef, _: usize) -> Option<R
     None
 }
 
-/// Before MLIR 22 a size came first.
+/// Reads a lifetime marker, which before MLIR 22 had a size before its pointer.
 fn read_lifetime(reader: &mut Reader, _: usize) -> Parse<Next> {
     if matches!(reader.cursor.peek(), b'-' | b'0'..=b'9') {
         let start = reader.cursor.position();
@@ -99,11 +99,12 @@ fn print_lifetime(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionSt
 fn drop_zero_alignment(reader: &mut Reader) -> Parse {
     let context = &reader.module.context;
     let attributes = &mut reader.op.attributes;
-    attributes.retain(|it| context[it.value].as_int() != Some(0) || &context[it.name] != "alignment");
+    attributes
+        .retain(|entry| context[entry.value].as_int() != Some(0) || &context[entry.name] != "alignment");
     Ok(())
 }
 
-/// The one type that the form has given to an operand.
+/// The type that the form has given to an operand. These forms state only one.
 fn written_type(reader: &Reader) -> Type {
     reader.op.uses.iter().find_map(|operand| operand.ty).unwrap_or(Type::NONE)
 }
@@ -113,6 +114,7 @@ fn numbers<'r>(reader: &'r Reader, key: &str) -> &'r [i128] {
     context.lookup(&reader.op.attributes, key).and_then(|attr| context[attr].as_numbers()).unwrap_or_default()
 }
 
+/// The type of the member at the `position` of an `extractvalue` or an `insertvalue`.
 fn member_type(reader: &mut Reader) -> Parse<Type> {
     let context = &reader.module.context;
     numbers(reader, "position").iter().try_fold(written_type(reader), |ty, &index| {
@@ -122,6 +124,7 @@ fn member_type(reader: &mut Reader) -> Parse<Type> {
     })
 }
 
+/// The result of a `shufflevector` has its operands' element type, and as many lanes as its mask.
 fn shuffled_type(reader: &mut Reader) -> Parse {
     let lanes = numbers(reader, "mask").len() as i64;
     let (TypeKind::Vector { scalable, element, .. }, 1..) =
@@ -135,6 +138,7 @@ fn shuffled_type(reader: &mut Reader) -> Parse {
     Ok(())
 }
 
+/// The result of a `cmpxchg` is a struct of the old value and a flag for success.
 fn exchanged_type(reader: &mut Reader) -> Parse {
     let fields = reader.op.uses[1].ty.map(|value| [value, Type::I1].into());
     let ty = reader.context().intern_type(TypeKind::Struct(StructType { name: None, fields, packed: false }));
@@ -142,6 +146,7 @@ fn exchanged_type(reader: &mut Reader) -> Parse {
     Ok(())
 }
 
+/// The first operand of `coro.suspend` is a token, whose type the form leaves out.
 fn type_the_token(reader: &mut Reader) -> Parse {
     reader.op.uses[0].ty = Some(reader.opaque_type("!llvm.token"));
     Ok(())

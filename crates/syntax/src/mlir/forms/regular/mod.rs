@@ -1,4 +1,7 @@
-//! The forms that a row describes, compiled once into pieces that both the reader and the printer follow.
+//! Regular forms, which a string in the op's row describes.
+//!
+//! The string is compiled once into a [`Pattern`]: a list of pieces that the reader and the printer both follow
+//! from left to right. For example, `$lhs , $rhs attr-dict : type($result)` has six pieces.
 
 mod print;
 mod read;
@@ -10,29 +13,39 @@ use super::Completion;
 
 pub struct Pattern {
     pieces: Vec<Piece>,
-    /// The properties that the pieces show, and so `attr-dict` leaves out.
+    /// The properties that have pieces of their own, and which `attr-dict` therefore leaves out.
     shown: Vec<&'static str>,
     completion: Option<Completion>,
 }
 
 enum Piece {
+    /// A keyword or punctuation.
     Literal(&'static str),
-    /// A literal with no space before it.
+    /// `^token`: a literal with no space before it.
     Glued(&'static str),
+    /// `_`: a space where the printer would put none.
     Space,
+    /// `$port`: the operands of the port at this position.
     Operands(usize),
+    /// `$property`, in the short spelling of its kind.
     Property(&'static Property),
+    /// `"$property"`: the word of an enumerated property, in quotes.
     Quoted(&'static Property),
+    /// `type($port)`: the types of the port's values.
     Types(PortId),
-    /// `None` stands for all the operands, or all the results.
+    /// `signature($inputs,$results)`: a function type. `None` stands for all the operands, or all the results.
     Signature(Option<PortId>, Option<PortId>),
+    /// `mixed($port,$property)`: a list such as `%i, 4`, whose values are in the port and whose numbers are in the
+    /// property.
     Mixed(usize, &'static str),
+    /// `edge`: a successor with its arguments.
     Edge,
     Region,
+    /// `attr-dict`, or `attributes-dict` for a dictionary after the keyword `attributes`.
     Attributes {
         keyword: bool,
     },
-    /// The next so many pieces may be left out.
+    /// `{? ... }`: a group of this many pieces, which follow and may be left out together.
     Optional(usize),
 }
 
@@ -40,7 +53,7 @@ impl Pattern {
     /// Panics on a form that names what its row does not have. A test compiles them all.
     pub fn compile(def: &'static OpDef, form: &'static str, completion: Option<Completion>) -> Self {
         let port = |word: &str| {
-            def.ports().find(|(_, port)| word.strip_prefix('$') == Some(port.name)).map(|it| it.0)
+            def.ports().find(|(_, port)| word.strip_prefix('$') == Some(port.name)).map(|(id, _)| id)
         };
         let property =
             |word: &str| def.property(&word[1..]).unwrap_or_else(|| panic!("{def:?} has no {word}"));
@@ -92,14 +105,14 @@ impl Pattern {
         Self { pieces, shown, completion }
     }
 
-    /// Where to go on after so many regions.
+    /// The position of the piece that follows the last of the regions done.
     fn resume(&self, regions_done: usize) -> usize {
         let mut regions = self.pieces.iter().enumerate().filter(|(_, piece)| matches!(piece, Piece::Region));
         regions_done.checked_sub(1).and_then(|last| regions.nth(last)).map_or(0, |(position, _)| position + 1)
     }
 }
 
-/// The value of a `PropertyKind::Bits` with these words.
+/// The value of a `PropertyKind::Bits` with these words. The first word means no bits, and each later one is a bit.
 pub fn bits_of(words: &[&str], is_listed: impl Fn(&str) -> bool) -> i128 {
     words[1..].iter().rev().fold(0, |bits, word| bits << 1 | i128::from(is_listed(word)))
 }

@@ -39,7 +39,11 @@ impl Pattern {
                         .signature_of(inputs, results.map_or(op.results(), |port| op.values_of(port)));
                 }
                 Piece::Mixed(port, key) => _ = printer.mixed_list(op, op.def().operands[port].name, key),
-                Piece::Edge => edges.next().into_iter().for_each(|&edge| _ = printer.gap().edge(edge)),
+                Piece::Edge => {
+                    if let Some(&edge) = edges.next() {
+                        printer.gap().edge(edge);
+                    }
+                }
                 Piece::Region => return Some(RegionStyle::plain(regions_done)),
                 Piece::Attributes { keyword: false } => _ = printer.attributes(op, &self.shown),
                 Piece::Attributes { keyword: true } => _ = printer.attributes_after_keyword(op, &self.shown),
@@ -49,7 +53,7 @@ impl Pattern {
     }
 }
 
-/// Whether the piece shows something of the op's own.
+/// Whether the op has anything for the piece to show. An optional group is printed if any of its pieces does.
 #[inline]
 fn is_present(printer: &Printer, op: OpRef, piece: &Piece, regions_done: usize) -> bool {
     match *piece {
@@ -62,6 +66,7 @@ fn is_present(printer: &Printer, op: OpRef, piece: &Piece, regions_done: usize) 
 }
 
 impl Printer<'_> {
+    /// Prints a space and then the values, unless there are none.
     fn gap_before(
         &mut self,
         values: &[Value],

@@ -53,7 +53,7 @@ impl Pattern {
     }
 }
 
-/// Whether the text has the group that starts with this piece.
+/// Whether the optional group that starts with this piece comes next in the text.
 #[inline]
 fn comes_next(reader: &Reader, first: &Piece) -> bool {
     let mut ahead = reader.cursor;
@@ -122,7 +122,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The word may stand in quotes.
+    /// Reads the word of an enumerated property, which may stand in quotes.
     pub fn enumerated(&mut self, kind: PropertyKind) -> Parse<Attr> {
         let before = self.cursor;
         let word = match self.cursor.peek() {
@@ -154,6 +154,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads the types of a port's operands or results.
     #[inline]
     pub fn port_types(&mut self, port: PortId) -> Parse {
         match port {
