@@ -17,12 +17,12 @@ const FLOAT_CLASSES: &[&str] = &[
 ];
 /// The string attributes whose value, if they have one, is `true` or `false`.
 #[rustfmt::skip]
-const TRUTHS: &[&str] = &[
+const BOOLEAN_ATTRIBUTES: &[&str] = &[
     "approx-func-fp-math", "less-precise-fpmad", "no-infs-fp-math", "no-inline-line-tables", "no-jump-tables",
     "no-nans-fp-math", "no-signed-zeros-fp-math", "profile-sample-accurate", "use-sample-profile",
 ];
 
-/// Checks the arguments of the attribute `word`, which stands in an attribute group or else on its own.
+/// Checks the arguments of the attribute `word`. Inside an attribute group, alignments are written with `=`.
 pub fn check_arguments(word: &str, mut cursor: Cursor, is_in_group: bool) -> Parse {
     let cursor = &mut cursor;
     match word {
@@ -80,7 +80,8 @@ pub fn check_arguments(word: &str, mut cursor: Cursor, is_in_group: bool) -> Par
     }
 }
 
-/// The rule that a function's attribute `"key"="value"` breaks, if LLVM knows the key.
+/// What the value of a function's attribute `"key"="value"` should be, if LLVM knows the key and the value is
+/// wrong.
 pub fn broken_string_rule(key: &str, value: &str) -> Option<&'static str> {
     let is_denormal_mode = |mode| ["", "ieee", "preserve-sign", "positive-zero", "dynamic"].contains(&mode);
     let (holds, rule) = match key {
@@ -94,7 +95,7 @@ pub fn broken_string_rule(key: &str, value: &str) -> Option<&'static str> {
         "warn-stack-size" | "patchable-function-entry" | "patchable-function-prefix" => {
             (value.parse::<u32>().is_ok(), "a number")
         }
-        _ => (!TRUTHS.contains(&key) || ["", "true", "false"].contains(&value), "true or false"),
+        _ => (!BOOLEAN_ATTRIBUTES.contains(&key) || ["", "true", "false"].contains(&value), "true or false"),
     };
     (!holds).then_some(rule)
 }
@@ -128,7 +129,7 @@ fn signed(cursor: &mut Cursor) -> Parse<i128> {
     Ok(if is_negative { magnitude.wrapping_neg() } else { magnitude })
 }
 
-/// The access to all other memory comes before those to single locations.
+/// Reads the inside of `memory(...)`. The access to all other memory comes before the accesses to single locations.
 fn memory(cursor: &mut Cursor) -> Parse {
     let mut has_location = false;
     loop {
@@ -144,6 +145,8 @@ fn memory(cursor: &mut Cursor) -> Parse {
     }
 }
 
+/// Reads the inside of `captures(...)`, and returns the rule that it breaks, if any. The functions below do
+/// likewise.
 fn captures(cursor: &mut Cursor) -> Parse<Option<&'static str>> {
     let mut components = Vec::new();
     loop {
@@ -179,6 +182,7 @@ fn range(cursor: &mut Cursor) -> Parse<Option<&'static str>> {
         return cursor.expected("an integer type");
     };
     cursor.take(&ByteSet::WORD);
+    // The bounds of wider types would overflow the arithmetic below, so they are not checked.
     if width > 126 {
         cursor.skip_to(false, |byte| byte == b')');
         return Ok(None);

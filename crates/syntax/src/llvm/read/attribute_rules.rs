@@ -56,18 +56,27 @@ pub struct Signature {
     pub fixed: usize,
 }
 
-/// A text repeats the same few lists of attributes, and each is checked once.
+/// The lists of attributes that have occurred. A text repeats the same few, and each is checked once.
 #[derive(Default)]
 pub struct AttributeUses {
-    /// For each list that fits its type, and whether that is a result's: whether it bears on other parameters.
-    fitting: FxHashMap<(Attr, Type, bool), bool>,
+    /// The lists that fit their places, and whether each concerns the other parameters too, as `sret` does.
+    fitting: FxHashMap<AttributePlace, bool>,
     /// The first place of each list of a function's attributes, and whether that is a call's.
     of_functions: FxHashMap<(Name, bool), Span>,
     /// The attributes of each group that some rule is about.
     groups: FxHashMap<u32, Vec<&'static str>>,
 }
 
+/// A list of attributes on a parameter or a result of some type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct AttributePlace {
+    attributes: Attr,
+    ty: Type,
+    is_result: bool,
+}
+
 impl Reader<'_> {
+    /// Checks the attributes of the result and the parameters of a function or a call.
     #[inline]
     pub(super) fn check_attributes(
         &mut self,
@@ -83,14 +92,16 @@ impl Reader<'_> {
         if concerns_others { self.check_together(result.ty, parameters, of) } else { Ok(()) }
     }
 
-    /// Returns whether the attributes bear on the other parameters.
+    /// Checks that the attributes suit their type and each other. Returns whether they concern the other parameters
+    /// too.
     #[inline]
     fn check_fit(&mut self, Attributed { attributes, ty, span }: Attributed, is_result: bool) -> Parse<bool> {
         let Some(attributes) = attributes else { return Ok(false) };
         if Some(attributes) == self.only_noundef && ty != Type::VOID {
             return Ok(false);
         }
-        if let Some(&concerns_others) = self.attribute_uses.fitting.get(&(attributes, ty, is_result)) {
+        let place = AttributePlace { attributes, ty, is_result };
+        if let Some(&concerns_others) = self.attribute_uses.fitting.get(&place) {
             return Ok(concerns_others);
         }
         let context = &self.module.context;
@@ -102,8 +113,10 @@ impl Reader<'_> {
             if let Some(wanted) = unmet_need(context, word, entry.value, ty) {
                 return fail(span, format!("{word} needs {wanted}, not {}", self.show(ty)));
             }
-            let pointee = context[entry.value].as_type().filter(|_| !matches!(word, "sret" | "elementtype"));
-            if let Some(pointee) = pointee.filter(|&pointee| has_no_size(context, pointee)) {
+            if !matches!(word, "sret" | "elementtype")
+                && let Some(pointee) = context[entry.value].as_type()
+                && has_no_size(context, pointee)
+            {
                 return fail(span, format!("{word} needs a type with a size, not {}", self.show(pointee)));
             }
         }
@@ -114,10 +127,11 @@ impl Reader<'_> {
         let concerns_others = words
             .iter()
             .any(|word| ON_ONE_PARAMETER.contains(word) || matches!(*word, "immarg" | "elementtype"));
-        self.attribute_uses.fitting.insert((attributes, ty, is_result), concerns_others);
+        self.attribute_uses.fitting.insert(place, concerns_others);
         Ok(concerns_others)
     }
 
+    /// Checks the rules that span several parameters.
     fn check_together(&self, result: Type, parameters: &[Attributed], of: Signature) -> Parse {
         let (context, mut taken) = (&self.module.context, SmallVec::<[&str; 4]>::new());
         for (position, parameter) in parameters.iter().enumerate() {
@@ -143,7 +157,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The attributes of a function or a call are checked at the end, since its groups may be defined later.
+    /// Notes the attributes of a function or a call. They are checked at the end, since their groups may be defined
+    /// later.
     pub(super) fn note_function_attributes(&mut self, text: &str, is_call: bool, span: Span) {
         if !text.is_empty() {
             let text = self.context().name(text);
@@ -198,6 +213,7 @@ fn words_with_rules(text: &str) -> Vec<&'static str> {
     words
 }
 
+/// Fails if two of the words are in one of the rows.
 fn exclusive(words: &[&str], rows: &[&[&str]], span: Span) -> Parse {
     for row in rows {
         let mut present = row.iter().filter(|word| words.contains(word));
@@ -210,7 +226,7 @@ fn exclusive(words: &[&str], rows: &[&[&str]], span: Span) -> Parse {
     Ok(())
 }
 
-/// What the attribute must stand on, unless the type is that.
+/// The kind of type that the attribute `word` needs, unless `ty` is of that kind.
 fn unmet_need(context: &Context, word: &str, value: Attr, ty: Type) -> Option<&'static str> {
     let (kind, scalar) = (&context[ty], context.scalar_of(ty));
     let (fits, wanted) = match word {
@@ -221,7 +237,7 @@ fn unmet_need(context: &Context, word: &str, value: Attr, ty: Type) -> Option<&'
         "range" => {
             let written = context[value]
                 .as_name()
-                .and_then(|text| context[text].split(['(', ' ']).find(|it| !it.is_empty()));
+                .and_then(|text| context[text].split(['(', ' ']).find(|word| !word.is_empty()));
             (written == Some(&context.show_type(scalar)), "the integer type that it names")
         }
         _ => (kind.is_pointer() || !ONLY_ON_POINTERS.contains(&word), "a pointer"),
@@ -235,9 +251,11 @@ pub fn holds_only_floats(context: &Context, ty: Type) -> bool {
         TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
             holds_only_floats(context, *element)
         }
-        TypeKind::Struct(StructType { name: None, fields: Some(fields), .. }) => fields
-            .first()
-            .is_some_and(|&first| fields.iter().all(|&it| it == first) && holds_only_floats(context, first)),
+        TypeKind::Struct(StructType { name: None, fields: Some(fields), .. }) => {
+            fields.first().is_some_and(|&first| {
+                fields.iter().all(|&field| field == first) && holds_only_floats(context, first)
+            })
+        }
         kind => matches!(kind, TypeKind::Float(_)),
     }
 }

@@ -11,7 +11,7 @@ use crate::llvm::words::key;
 
 /// What follows the word of a parameter's attribute.
 #[derive(Clone, Copy)]
-enum Shape {
+enum ArgumentKind {
     Nothing,
     Alignment,
     Number,
@@ -21,21 +21,21 @@ enum Shape {
 }
 
 #[inline]
-fn parameter_attribute(word: &str) -> Option<Shape> {
+fn parameter_attribute(word: &str) -> Option<ArgumentKind> {
     Some(match word {
         "noundef" | "nonnull" | "signext" | "zeroext" | "noalias" | "readonly" | "writeonly" | "readnone"
         | "nocapture" | "immarg" | "returned" | "writable" | "dead_on_unwind" | "dead_on_return"
         | "inreg" | "nest" | "noext" | "nofree" | "allocalign" | "allocptr" | "swiftasync" | "swifterror"
-        | "swiftself" => Shape::Nothing,
-        "align" => Shape::Alignment,
-        "dereferenceable" | "dereferenceable_or_null" | "alignstack" => Shape::Number,
-        "byval" | "sret" | "byref" | "elementtype" | "inalloca" | "preallocated" => Shape::Type,
-        "captures" | "range" | "nofpclass" | "initializes" => Shape::Text,
+        | "swiftself" => ArgumentKind::Nothing,
+        "align" => ArgumentKind::Alignment,
+        "dereferenceable" | "dereferenceable_or_null" | "alignstack" => ArgumentKind::Number,
+        "byval" | "sret" | "byref" | "elementtype" | "inalloca" | "preallocated" => ArgumentKind::Type,
+        "captures" | "range" | "nofpclass" | "initializes" => ArgumentKind::Text,
         _ => return None,
     })
 }
 
-/// Those of LLVM 22, and the older ones that it upgrades, in order.
+/// The function attributes of LLVM 22, and the older ones that it upgrades. The list is sorted for binary search.
 #[rustfmt::skip]
 const FUNCTION_ATTRIBUTES: &[&str] = &[
     "alignstack", "allockind", "allocsize", "alwaysinline", "argmemonly", "builtin", "cold", "convergent",
@@ -76,7 +76,7 @@ impl Reader<'_> {
         if !may_be_attribute(&ahead) {
             Ok(None)
         } else if ahead.eat("noundef") && !may_be_attribute(&ahead) {
-            // clang gives nearly every argument this one alone.
+            // clang gives nearly every argument this attribute alone, so its dictionary is made only once.
             match self.only_noundef {
                 Some(_) => self.cursor = ahead,
                 None => self.only_noundef = self.some_parameter_attributes(pointee)?,
@@ -113,20 +113,22 @@ impl Reader<'_> {
             let value = self.context().string_attr(value.as_bytes());
             return Ok(Some(self.context().named_attr(&name, value)));
         }
-        let Some(shape) = parameter_attribute(word) else { return Ok(None) };
+        let Some(kind) = parameter_attribute(word) else { return Ok(None) };
         self.cursor.advance(word.len());
-        if matches!(shape, Shape::Number | Shape::Text) {
+        if matches!(kind, ArgumentKind::Number | ArgumentKind::Text) {
             check_arguments(word, self.cursor, false)?;
         }
-        let is_open = !matches!(shape, Shape::Nothing | Shape::Text) && self.cursor.eat("(");
-        let value = match shape {
-            Shape::Nothing => Attr::UNIT,
-            Shape::Alignment => self.alignment().map(|bytes| self.context().int_attr(bytes, Type::I64))?,
-            Shape::Number => {
+        let is_open = !matches!(kind, ArgumentKind::Nothing | ArgumentKind::Text) && self.cursor.eat("(");
+        let value = match kind {
+            ArgumentKind::Nothing => Attr::UNIT,
+            ArgumentKind::Alignment => {
+                self.alignment().map(|bytes| self.context().int_attr(bytes, Type::I64))?
+            }
+            ArgumentKind::Number => {
                 let number: u64 = self.cursor.natural("a number of bytes")?;
                 self.context().int_attr(number.into(), Type::I64)
             }
-            Shape::Type => match if is_open { Some(self.any_type()?.0) } else { pointee } {
+            ArgumentKind::Type => match if is_open { Some(self.any_type()?.0) } else { pointee } {
                 Some(ty) => self.context().type_attr(ty),
                 None => {
                     return fail(
@@ -135,14 +137,16 @@ impl Reader<'_> {
                     );
                 }
             },
-            Shape::Text => self.bracketed(b'(').map(|text| self.context().string_attr(text.as_bytes()))?,
+            ArgumentKind::Text => {
+                self.bracketed(b'(').map(|text| self.context().string_attr(text.as_bytes()))?
+            }
         };
         if is_open {
             self.cursor.expect(")")?;
-        } else if matches!(shape, Shape::Type) {
+        } else if matches!(kind, ArgumentKind::Type) {
             self.tolerate(self.cursor.span_from(start), faults::OLD_TYPED_ATTRIBUTE);
         }
-        let prefix = if matches!(shape, Shape::Text) { "ll." } else { "llvm." };
+        let prefix = if matches!(kind, ArgumentKind::Text) { "ll." } else { "llvm." };
         Ok(Some(self.context().named_attr(&[prefix, word].concat(), value)))
     }
 
@@ -150,8 +154,8 @@ impl Reader<'_> {
     pub(super) fn set_parameters(&mut self, op: &mut Draft, key: &str, dictionaries: &[Option<Attr>]) {
         if dictionaries.iter().any(Option::is_some) {
             let context = self.context();
-            let mut or_empty = |it: &Option<Attr>| {
-                it.unwrap_or_else(|| context.intern_attr(AttrKind::Dictionary([].into())))
+            let mut or_empty = |dictionary: &Option<Attr>| {
+                dictionary.unwrap_or_else(|| context.intern_attr(AttrKind::Dictionary([].into())))
             };
             let list = AttrKind::Array(dictionaries.iter().map(&mut or_empty).collect());
             let list = context.intern_attr(list);
@@ -168,6 +172,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads attributes and mentions of groups for as long as they come, and appends their text.
     pub(super) fn more_function_attributes(&mut self, text: &mut String) -> Parse {
         loop {
             let start = self.cursor.position();
@@ -200,6 +205,7 @@ impl Reader<'_> {
         self.cursor.peek() == b'"' || FUNCTION_ATTRIBUTES.binary_search(&self.cursor.peek_word()).is_ok()
     }
 
+    /// Moves past one attribute of a function, and checks its arguments.
     fn skip_attribute(&mut self, is_in_group: bool) -> Parse {
         let (start, is_known) = (self.cursor.position(), self.at_function_attribute());
         let is_string = self.cursor.peek() == b'"';
@@ -234,6 +240,7 @@ impl Reader<'_> {
         if self.cursor.peek() == b'}' {
             self.tolerate(self.cursor.span_from(opening), faults::EMPTY_GROUP);
         }
+        // `text` is printed back, and has only the attributes that LLVM 22 knows. `whole` has them all.
         let (mut text, mut is_optnone) = (String::new(), false);
         let whole = self.module.llvm.attribute_groups.remove(&group);
         let mut whole = whole.unwrap_or_default();
@@ -295,5 +302,5 @@ impl Reader<'_> {
     }
 }
 
-/// Far more than LLVM has kinds of. It keeps the search for repeated ones short.
+/// Far more attributes than LLVM has kinds of. The limit keeps the search for repeated ones short.
 const MAX_PARAMETER_ATTRIBUTES: usize = 100;

@@ -28,7 +28,9 @@ impl Reader<'_> {
         self.capacity.reserve_ops(&mut self.module.bodies[self.id], start, &self.cursor);
         self.open_locals();
         self.phis.clear();
-        let arguments = parameters.iter().map(|it| self.define_value(it.name, it.span, it.ty));
+        let arguments = parameters
+            .iter()
+            .map(|parameter| self.define_value(parameter.name, parameter.span, parameter.ty));
         let arguments = arguments.collect::<Parse<Vec<_>>>()?;
         let entry = self.start_block()?;
         self.body().set_arguments(entry, &arguments);
@@ -49,7 +51,8 @@ impl Reader<'_> {
         self.pass_phi_values()
     }
 
-    /// Reads a label, if there is one. Before LLVM 9 a number stood only in a comment, `; <label>:7:`.
+    /// Starts a block, and reads its label if it has one. Before LLVM 9 a numbered label stood only in a comment,
+    /// as in `; <label>:7:`.
     fn start_block(&mut self) -> Parse<Block> {
         let start = self.cursor.position();
         let (name, span) = if self.at_label() {
@@ -76,12 +79,13 @@ impl Reader<'_> {
         Ok(block)
     }
 
-    /// Reads up to and including the terminator.
+    /// Reads the instructions of a block, up to and including its terminator. `opening` is the function's brace.
     fn block(&mut self, block: Block, opening: Span, known_lines: &mut KnownLines) -> Parse {
         let mut last = None;
         loop {
             let start = self.cursor.position();
             let name = if self.cursor.peek() == b'%' { Some(self.result_name()?) } else { None };
+            // The row is replaced unless the line is a debug record. A line that is not kept makes no op.
             let (mut op, mut is_kept) = (Draft::new(&llvm::kept::DEBUG_RECORD), true);
             if !self.read_known_instruction(&mut op, known_lines)? {
                 let (word_start, word) = (self.cursor.position(), self.cursor.peek_word());
@@ -128,6 +132,7 @@ impl Reader<'_> {
         self.cursor.expect("=").map(|()| (label, span))
     }
 
+    /// Creates the draft's op at the end of the block, and defines its result.
     #[inline]
     fn append(&mut self, block: Block, draft: &Draft, name: Option<(Label, Span)>, span: Span) -> Parse {
         let op = self.create(self.id, draft, span);
@@ -154,7 +159,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// What comes next must not be what follows a block. `last` is the block's last instruction so far.
+    /// Fails if what comes next shows that the block has ended without a terminator. `last` is the block's last
+    /// instruction so far.
     #[inline]
     fn check_block_goes_on(&mut self, block: Block, last: Option<Span>, opening: Span) -> Parse {
         let has_ended = self.cursor.peek() == b'}' || self.at_label();
@@ -168,12 +174,14 @@ impl Reader<'_> {
         }
     }
 
-    /// LLVM starts a new block after each terminator, even where no label stands. This gives the terminator
-    /// before such a block.
+    /// LLVM starts a new block after each terminator, even where no label stands. If `block` is such a block,
+    /// returns the terminator before it.
     pub(super) fn terminator_before_unlabelled(&self, block: Block) -> Option<Op> {
         let body = &self.module.bodies[self.id];
-        let previous =
-            body.block_index(block).checked_sub(1).filter(|_| body.block_span(block).is_empty())?;
+        if !body.block_span(block).is_empty() {
+            return None;
+        }
+        let previous = body.block_index(block).checked_sub(1)?;
         body.last_op(body.blocks(Body::ROOT)[previous as usize])
     }
 

@@ -20,14 +20,15 @@ const UPGRADED: &str = "this intrinsic took other arguments before LLVM 22, and 
 enum Callee {
     Symbol(Name, Span),
     Intrinsic(Intrinsic, Name),
+    /// A pointer, or inline assembly.
     Other,
 }
 
 #[derive(Default)]
 struct Arguments {
-    /// Of each argument, immediates included.
+    /// The type of each argument, including the immediates, which become attributes of an intrinsic's op.
     types: SmallVec<[Type; 8]>,
-    /// Of each argument that is an operand.
+    /// The arguments that become operands.
     operands: SmallVec<[Attributed; 8]>,
     has_metadata_node: bool,
 }
@@ -38,11 +39,21 @@ impl Arguments {
     }
 }
 
+/// What a call says before its callee.
+struct CallHead {
+    /// The type of the result, or the whole type of the callee.
+    written: Type,
+    result_attributes: Option<Attr>,
+    /// The callee's address space.
+    space: u32,
+}
+
 impl Reader<'_> {
-    /// Reads a `call`, `invoke` or `callbr` from its first word. Returns whether it is kept.
+    /// Reads a `call`, `invoke` or `callbr` from its first word. Returns false if the call is dropped and makes no
+    /// op.
     pub(super) fn call(&mut self, op: &mut Draft) -> Parse<bool> {
         let start = self.cursor.position();
-        let (written, result_attributes, space) = self.call_head(op)?;
+        let CallHead { written, result_attributes, space } = self.call_head(op)?;
         let (result, variadic, fixed) = match &self.module.context[written] {
             TypeKind::LlvmFunction { result, variadic, parameters } => (*result, *variadic, parameters.len()),
             _ => (written, false, usize::MAX),
@@ -103,9 +114,8 @@ impl Reader<'_> {
         Ok(true)
     }
 
-    /// Reads up to the callee. Returns the type of the result or of the callee, the attributes of the result, and the
-    /// callee's address space.
-    fn call_head(&mut self, op: &mut Draft) -> Parse<(Type, Option<Attr>, u32)> {
+    /// Reads a call up to its callee.
+    fn call_head(&mut self, op: &mut Draft) -> Parse<CallHead> {
         self.links.next_is_musttail = self.cursor.peek() == b'm';
         match self.eat_case(op, "TailCallKind", llvm::TAIL_CALL) {
             true => self.cursor.expect("call")?,
@@ -118,15 +128,16 @@ impl Reader<'_> {
         let space = self.code_address_space(op)?;
         // Before LLVM 3.7 a call gave the type of the pointer to its callee.
         let start = self.cursor.position();
-        Ok(match self.any_type()? {
+        let written = match self.any_type()? {
             (_, Some(pointee))
                 if matches!(self.module.context[pointee], TypeKind::LlvmFunction { variadic: true, .. }) =>
             {
                 self.links.next_old_call = Some(self.cursor.span_from(start));
-                (pointee, attributes, space)
+                pointee
             }
-            (ty, _) => (ty, attributes, space),
-        })
+            (ty, _) => ty,
+        };
+        Ok(CallHead { written, result_attributes: attributes, space })
     }
 
     fn callee(&mut self, op: &mut Draft, space: u32) -> Parse<Callee> {
@@ -141,8 +152,8 @@ impl Reader<'_> {
             return self.operand_of(op, pointer).map(|()| Callee::Other);
         }
         let (name, span) = self.symbol_name(Place::Callee)?;
-        if let Some(intrinsic) =
-            Intrinsic::named(&self.module.context[name]).filter(|_| op.def == &llvm::CALL)
+        if op.def == &llvm::CALL
+            && let Some(intrinsic) = Intrinsic::named(&self.module.context[name])
         {
             op.def = intrinsic.def;
             return Ok(Callee::Intrinsic(intrinsic, name));
@@ -179,7 +190,9 @@ impl Reader<'_> {
         self.cursor.expect("(")?;
         self.list(")", |this| {
             // A `musttail` call hands its function's own variable arguments on.
-            if this.cursor.peek() == b'.' && op.attributes.iter().any(|it| this.is_musttail(it.value)) {
+            if this.cursor.peek() == b'.'
+                && op.attributes.iter().any(|attribute| this.is_musttail(attribute.value))
+            {
                 this.set(op, key::FORWARDS_VARIADIC, Attr::UNIT);
                 return this.cursor.expect("...");
             }
@@ -211,7 +224,8 @@ impl Reader<'_> {
             .is_some_and(|case| llvm::TAIL_CALL.words()[case] == "musttail")
     }
 
-    /// The size of a lifetime and the alignment of a copy were once arguments. Both are only hints.
+    /// Moves past an argument that an intrinsic no longer has, and returns whether it did. The size of a lifetime
+    /// and the alignment of a copy were once arguments, and both are only hints.
     fn skip_old_argument(&mut self, op: &Draft, position: usize, ty: Type, start: usize) -> Parse<bool> {
         let is_old = match op.def.meaning {
             Meaning::Marker(Marker::LifetimeStart | Marker::LifetimeEnd) => position == 0 && ty == Type::I64,
@@ -226,6 +240,7 @@ impl Reader<'_> {
         Ok(is_skipped)
     }
 
+    /// Reads an argument that must be a constant, and stores it as the attribute `key`.
     fn immediate(&mut self, op: &mut Draft, key: &str, ty: Type, start: usize) -> Parse {
         let Some(number) = self.number(ty)? else { return self.cursor.expected("a constant number") };
         if let Some(PropertyKind::Int(wanted)) = op.def.property(key).map(|property| property.kind)
@@ -295,6 +310,7 @@ impl Reader<'_> {
         self.target(op)
     }
 
+    /// Checks the arguments of an intrinsic's op, and upgrades an older form. Returns false if the call is dropped.
     fn finish_intrinsic(
         &mut self,
         op: &mut Draft,
@@ -303,7 +319,7 @@ impl Reader<'_> {
         start: usize,
     ) -> Parse<bool> {
         let (span, wanted) = (self.cursor.span_from(start), intrinsic.argument_count());
-        // LLVM still reads the counts of zeros that had no second argument, and so no poison.
+        // LLVM still reads the older `ctlz` and `cttz`, which had no second argument and never gave poison.
         let counts_zeros = op.def == &llvm::CTLZ || op.def == &llvm::CTTZ;
         if counts_zeros && arguments.types.len() == 1 && op.operands.len() == 1 {
             self.assume(span, UPGRADED);
@@ -311,7 +327,8 @@ impl Reader<'_> {
         } else if arguments.types.len() != wanted {
             return fail(span, format!("this intrinsic takes {}", plural(wanted, "argument")));
         }
-        // Only `assume` has room for bundles. On Windows, a call in a handler names the handler in one.
+        // Of the intrinsics' ops only `assume` has room for bundles. On Windows, any call inside an exception
+        // handler has a bundle that names the handler.
         if op.operands.len() > arguments.operands.len() && op.def != &llvm::ASSUME {
             return self.intrinsic_as_call(op, intrinsic, arguments, start).map(|()| true);
         }
@@ -324,9 +341,12 @@ impl Reader<'_> {
             self.links.thread_locals.entry(name).or_insert(span);
         }
         if self.is_old_lifetime(op) {
-            // It could once mark any pointer, such as a cast of a slot. Now it marks the slot, or goes.
+            // A lifetime marker could once take any pointer, such as a cast of a slot. Now it must take the slot
+            // itself, so a marker of anything else is dropped.
             let cast = self.module.view(self.id, source);
-            op.operands[0] = if cast.def() == &llvm::BITCAST { cast.operands()[0] } else { op.operands[0] };
+            if cast.def() == &llvm::BITCAST {
+                op.operands[0] = cast.operands()[0];
+            }
             let body = self.body();
             return Ok(body
                 .defining_op(op.operands[0])
@@ -350,7 +370,8 @@ impl Reader<'_> {
         let mut attributes = arguments.attributes();
         for (position, &ty) in arguments.types.iter().enumerate() {
             let context = &self.module.context;
-            let is_immediate = |key| op.attributes.iter().position(|it| &context[it.name] == key);
+            let is_immediate =
+                |key| op.attributes.iter().position(|attribute| &context[attribute.name] == key);
             if let Some(found) = intrinsic.immediate(position).and_then(is_immediate) {
                 let literal = op.attributes.remove(found).value;
                 op.operands.insert(position, self.literal_constant(literal, ty, start));

@@ -9,6 +9,7 @@ use super::{Reader, faults};
 use crate::cursor::{Parse, fail};
 
 impl Reader<'_> {
+    /// Reads what follows the opcode of a terminator.
     pub(super) fn terminator(&mut self, op: &mut Draft) -> Parse {
         match op.def.meaning {
             Meaning::Unreachable => Ok(()),
@@ -42,6 +43,7 @@ impl Reader<'_> {
         self.use_block().map(|block| op.targets.push(block))
     }
 
+    /// Reads `[label %a, label %b]`.
     pub(super) fn targets(&mut self, op: &mut Draft) -> Parse {
         self.cursor.expect("[")?;
         self.list("]", |this| this.target(op))
@@ -76,14 +78,17 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Before LLVM 3.7 each landing pad named the personality of its function.
+    /// Reads the personality that each landing pad named before LLVM 3.7, and gives it to the function.
     fn old_personality(&mut self) -> Parse {
         let (start, mut function) = (self.cursor.position(), Draft::new(&llvm::FUNC));
         self.cursor.expect("personality")?;
         self.symbol_into(&mut function, "personality")?;
         self.tolerate(self.cursor.span_from(start), faults::OLD_PERSONALITY);
         if let Some((file, op)) = self.body().owner {
-            function.attributes.iter().for_each(|&it| self.module.bodies[file].set_attribute(op, it));
+            function
+                .attributes
+                .iter()
+                .for_each(|&attribute| self.module.bodies[file].set_attribute(op, attribute));
         }
         Ok(())
     }

@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn is_metadata(&self, ty: Type) -> bool {
-        self.special_word(ty) == Some("metadata")
+        self.unstorable_type_name(ty) == Some("metadata")
     }
 
     fn make_record(&mut self, op: &mut Draft, kind: &str, parts: &[Cow<str>], start: usize) -> Parse {

@@ -1,4 +1,6 @@
-//! An op that is being read.
+//! The op that is being read, and the methods that fill in its attributes.
+//!
+//! A method whose name ends in `_into` reads something from the text and stores it in the draft.
 
 use phiground_ir::table::PropertyKind;
 use phiground_ir::{Attr, Block, BodyId, NamedAttr, Op, OpDef, Span, Type, Value};
@@ -7,24 +9,30 @@ use smallvec::SmallVec;
 use super::Reader;
 use crate::cursor::{Parse, fail};
 
+/// The parts of an op that have been read, before the op is created.
 #[derive(Clone)]
 pub struct Draft {
     pub def: &'static OpDef,
     pub operands: SmallVec<[Value; 4]>,
     pub attributes: SmallVec<[NamedAttr; 4]>,
     pub targets: SmallVec<[Block; 4]>,
-    /// `void` where there is none.
+    /// The type of the result, or `void` if there is none.
     pub result: Type,
 }
 
 impl Draft {
     #[inline]
     pub fn new(def: &'static OpDef) -> Self {
-        let (operands, attributes, targets) = Default::default();
-        Self { def, operands, attributes, targets, result: Type::VOID }
+        Self {
+            def,
+            operands: SmallVec::new(),
+            attributes: SmallVec::new(),
+            targets: SmallVec::new(),
+            result: Type::VOID,
+        }
     }
 
-    /// Of two attributes with one name, the later counts.
+    /// Adds an attribute, in place of any earlier one with that name.
     fn set(&mut self, attribute: NamedAttr) {
         match self.attributes.iter_mut().find(|old| old.name == attribute.name) {
             Some(old) => *old = attribute,
@@ -66,7 +74,7 @@ impl Reader<'_> {
         self.set(op, key, value);
     }
 
-    /// Empty text is not worth an attribute.
+    /// Stores the text as a string attribute, unless it is empty.
     #[inline]
     pub(super) fn set_text(&mut self, op: &mut Draft, key: &str, text: &str) {
         if !text.is_empty() {
@@ -83,7 +91,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Reads one of the words of an enumerated property, if one comes next. MLIR starts a few with `_`.
+    /// Reads one of the words of an enumerated property, if one comes next. MLIR's spelling of a few words starts
+    /// with a `_` that LLVM's lacks.
     pub(super) fn eat_case(&mut self, op: &mut Draft, key: &str, kind: PropertyKind) -> bool {
         let word = self.cursor.peek_word();
         let is_written =

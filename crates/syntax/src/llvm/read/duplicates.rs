@@ -1,4 +1,7 @@
-//! Symbols that share a name. Demangling gives one name to all variants of a constructor or a destructor.
+//! Symbols that share a name.
+//!
+//! Demangling gives one name to all *variants* of a C++ constructor or destructor. The reader tells them apart with
+//! the suffixes `.1`, `.2` and so on.
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::{AttrKind, Diagnostic, Module, Name, Op, Span, Type};
@@ -8,7 +11,8 @@ use super::{Reader, faults};
 use crate::cursor::Parse;
 
 impl Reader<'_> {
-    /// Moves past the rest of a line that defines `name` as an alias of `name`.
+    /// Moves past the rest of a line that defines `name` as an alias of `name`, and returns whether the line was
+    /// one.
     pub(super) fn skip_alias_of_itself(&mut self, name: Span) -> bool {
         let (rest, text) = (self.cursor.rest_as_text(), &self.text[name.range()]);
         let line = &rest[..memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())];
@@ -20,7 +24,8 @@ impl Reader<'_> {
         is_skipped
     }
 
-    /// Whether a declaration adds nothing.
+    /// Whether a declaration only repeats an earlier function with the same name and type, which is noted as a
+    /// fault.
     pub(super) fn is_known_function(&mut self, name: Name, ty: Type, span: Span) -> bool {
         let first = self.links.symbols.get(&name).map(|&op| self.module.view(Module::FILE, op));
         let is_known = first.is_some_and(|first| first.type_attr("function_type") == Some(ty));
@@ -34,17 +39,18 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn unique_name(&mut self, name: Name, span: Span) -> Parse<Name> {
         if let Some(&first) = self.links.symbols.get(&name) {
-            self.make_way(first, name, span)?;
+            self.rename_to_variant(first, name, span)?;
         }
         Ok(if self.links.variants.contains_key(&name) { self.next_variant(name) } else { name })
     }
 
-    /// Turns the first holder of a name into a variant, if it can be one.
+    /// Renames the first symbol called `name` to a variant, or fails if the name is not that of a constructor or
+    /// destructor.
     #[cold]
-    fn make_way(&mut self, first: Op, name: Name, span: Span) -> Parse {
+    fn rename_to_variant(&mut self, first: Op, name: Name, span: Span) -> Parse {
         let holder = self.module.view(Module::FILE, first);
-        let ty = holder.type_attr("function_type");
-        let Some(ty) = ty.filter(|_| is_constructor_or_destructor(&holder.context[name])) else {
+        let may_have_variants = is_constructor_or_destructor(&holder.context[name]);
+        let (true, Some(ty)) = (may_have_variants, holder.type_attr("function_type")) else {
             let error =
                 Diagnostic::error(span, format!("{} is defined twice", holder.context.show_symbol(name)))
                     .note(holder.span(), "this is the first time");
@@ -76,7 +82,7 @@ impl Reader<'_> {
     }
 }
 
-/// As in `A::~A()`, `ns::A<int>::A(int)` and a thunk to one of them.
+/// Whether a demangled name is like `A::~A()` or `ns::A<int>::A(int)`, or is that of a thunk to one of them.
 fn is_constructor_or_destructor(name: &str) -> bool {
     let repeats_its_class = |(at, _): (usize, &str)| {
         let member = name[at + 2..].split(['(', '<', '[', ':']).next().unwrap_or_default();

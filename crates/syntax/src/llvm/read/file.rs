@@ -1,4 +1,4 @@
-//! The top level of a file.
+//! Reading the top level of a file: settings, comdats, and the dispatch to functions, globals, types and metadata.
 
 use std::ops::Range;
 
@@ -10,9 +10,9 @@ use crate::cursor::{ByteSet, Cursor, Parse, fail};
 use crate::damage::STRAY_LINE;
 
 const KEYWORDS: &[&str] = &["define", "declare", "attributes", "target", "source_filename", "module"];
-const MAX_ERRORS: usize = 20;
+const MAX_FAILED_FUNCTIONS: usize = 20;
 /// Use lists and link-time summaries describe the module as it was, and mean nothing to its behaviour.
-const DESCRIPTIONS: &str = "use-list orders and summary entries are left out";
+const DESCRIPTIONS_LEFT_OUT: &str = "use-list orders and summary entries are left out";
 
 /// Whether the first tokens of this part of the text are those of LLVM IR, however they are spread over lines.
 pub fn starts_with_definition(text: &str, range: Range<usize>) -> bool {
@@ -44,7 +44,7 @@ pub(super) fn at_definition(mut cursor: Cursor) -> bool {
         }
 }
 
-/// After an error, the reading goes on at a `define` that starts a line or follows a function.
+/// Where reading can resume after an error: at the next `define` that starts a line or follows a function.
 fn next_definition(text: &[u8], from: usize) -> Option<usize> {
     memchr::memmem::find_iter(&text[from..], "define").map(|found| from + found).find(|&position| {
         let before = text[..position].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
@@ -54,11 +54,12 @@ fn next_definition(text: &[u8], from: usize) -> Option<usize> {
 }
 
 impl Reader<'_> {
-    /// Returns the errors: the first of each function, and none after one outside a function.
+    /// Reads the whole text, and returns its errors. Reading resumes after the first error in a function, but stops
+    /// at an error outside one.
     pub(super) fn file(&mut self) -> Vec<Diagnostic> {
         let mut errors: Vec<Diagnostic> = Vec::new();
         let mut failures = 0;
-        while !self.cursor.at_end() && failures < MAX_ERRORS {
+        while !self.cursor.at_end() && failures < MAX_FAILED_FUNCTIONS {
             let (start, is_function) = (self.cursor.position(), self.cursor.peek_word() == "define");
             if let Err(error) = crate::check_size(&self.module, 0, &self.cursor) {
                 errors.push(*error);
@@ -66,9 +67,9 @@ impl Reader<'_> {
             }
             let Err(error) = self.entity() else { continue };
             failures += 1;
-            // A definition that is missing is missed everywhere, in the same words.
+            // A missing definition would give the same error in every function that needs it.
             if !errors.iter().any(|earlier| earlier.message == error.message) {
-                errors.push(self.noting_elision(*error, start));
+                errors.push(self.with_elision_note(*error, start));
             }
             let resume = self.cursor.position().max(start + 2).min(self.text.len()) - 1;
             match next_definition(self.text.as_bytes(), resume) {
@@ -79,8 +80,9 @@ impl Reader<'_> {
         errors
     }
 
-    /// A handout cuts lines out and leaves `; ...`, and then a name or a terminator is missing.
-    fn noting_elision(&self, error: Diagnostic, start: usize) -> Diagnostic {
+    /// Adds a note to the error if its function has a comment `; ...`. Handouts cut lines out and leave such a
+    /// comment, and a name or a terminator is then missing.
+    fn with_elision_note(&self, error: Diagnostic, start: usize) -> Diagnostic {
         let read = &self.text[start..self.cursor.position().max(start)];
         match ["; ...", ";...", "; …"].iter().find_map(|mark| Some((start + read.find(mark)?, mark.len())))
         {
@@ -91,6 +93,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads one definition, declaration or setting.
     fn entity(&mut self) -> Parse {
         let (start, word) = (self.cursor.position(), self.cursor.peek_word());
         if !matches!(word, "source_filename" | "target") {
@@ -133,7 +136,7 @@ impl Reader<'_> {
             }
         }
         self.list("}", |this| this.cursor.natural::<u32>("the position of a use").map(drop))?;
-        self.assume(self.cursor.span_from(start), DESCRIPTIONS);
+        self.assume(self.cursor.span_from(start), DESCRIPTIONS_LEFT_OUT);
         Ok(())
     }
 
@@ -148,10 +151,11 @@ impl Reader<'_> {
         if self.cursor.take(&ByteSet::DIGITS).is_empty() {
             self.bracketed(b'(')?;
         }
-        self.assume(self.cursor.span_from(start), DESCRIPTIONS);
+        self.assume(self.cursor.span_from(start), DESCRIPTIONS_LEFT_OUT);
         Ok(())
     }
 
+    /// Reads `source_filename`, `target triple`, `target datalayout` or `module asm`.
     fn setting(&mut self) -> Parse {
         let start = self.cursor.position();
         let key = match self.cursor.take(&ByteSet::WORD) {
@@ -214,16 +218,18 @@ impl Reader<'_> {
         }
     }
 
-    /// Starts a line of the header. A blank line stands between lines of different kinds.
+    /// Starts a line of the text that is printed before the definitions. `kind` is the line's sigil.
     pub(super) fn header_line(&mut self, kind: u8) -> &mut String {
         paragraph(&mut self.module.llvm.header, &mut self.links.last_kinds[0], kind)
     }
 
+    /// Starts a line of the text that is printed after the definitions.
     pub(super) fn footer_line(&mut self, kind: u8) -> &mut String {
         paragraph(&mut self.module.llvm.footer, &mut self.links.last_kinds[1], kind)
     }
 }
 
+/// Puts a blank line between lines of different kinds.
 fn paragraph<'a>(text: &'a mut String, last_kind: &mut u8, kind: u8) -> &'a mut String {
     if std::mem::replace(last_kind, kind) != kind && !text.is_empty() {
         text.push('\n');

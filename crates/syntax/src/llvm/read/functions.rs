@@ -1,4 +1,4 @@
-//! The headers of functions.
+//! Reading the headers of functions.
 
 use phiground_ir::dialects::llvm::{self, UNNAMED_ADDRESS};
 use phiground_ir::{Label, Module, Name, Span, Type, TypeKind};
@@ -19,6 +19,7 @@ const CLAUSES: &[&str] =
     &["section", "partition", "comdat", "align", "gc", "prefix", "prologue", "personality"];
 
 impl Reader<'_> {
+    /// Reads a `define` or a `declare`.
     pub(super) fn function(&mut self) -> Parse {
         let (start, mut op) = (self.cursor.position(), Draft::new(&llvm::FUNC));
         let has_body = self.cursor.take(&ByteSet::WORD) == "define";
@@ -66,11 +67,12 @@ impl Reader<'_> {
         if has_body { self.function_body(start, &parameters) } else { Ok(()) }
     }
 
-    /// The printer declares the intrinsics that it calls, as LLVM 22 has them.
+    /// Whether a declaration is that of an intrinsic in an older form. Such a declaration is dropped, since the
+    /// printer declares the intrinsics that it calls as LLVM 22 has them.
     fn is_outdated_intrinsic(&self, name: Name, result: Type, inputs: &[Type]) -> bool {
         let (context, name) = (&self.module.context, &self.module.context[name]);
-        let differs = |it: Intrinsic| {
-            it.argument_count() != inputs.len() || it.full_name(context, result, inputs) != name
+        let differs = |intrinsic: Intrinsic| {
+            intrinsic.argument_count() != inputs.len() || intrinsic.full_name(context, result, inputs) != name
         };
         name.starts_with("llvm.dbg.") || Intrinsic::named(name).is_some_and(differs)
     }
@@ -121,6 +123,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads what follows a function's parameters: its attributes, and the clauses of [`CLAUSES`].
     fn function_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
         self.code_address_space(op)?;
@@ -148,6 +151,7 @@ impl Reader<'_> {
                 self.string_into(op, "garbageCollector")?;
             } else if let word @ ("prefix" | "prologue") = self.cursor.peek_word() {
                 let start = self.cursor.position();
+                // The words are compared as text, in which "prefix" comes before "prologue".
                 if std::mem::replace(&mut last_data, word) >= word {
                     let message = "a function has at most one prefix, and after that at most one prologue";
                     return fail(Span::new(start, start + word.len()), message);
@@ -167,7 +171,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Where code has an address space of its own, even `addrspace(0)` must be printed back.
+    /// Reads the address space of a function or a callee. On a target whose code has an address space of its own,
+    /// even `addrspace(0)` matters, so it is kept if it is written.
     pub(super) fn code_address_space(&mut self, op: &mut Draft) -> Parse<u32> {
         let (start, space) = (self.cursor.position(), self.address_space()?);
         if self.cursor.position() != start {

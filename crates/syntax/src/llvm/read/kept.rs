@@ -1,4 +1,7 @@
 //! Text that is kept as it stands, and the instructions that are kept as text with holes.
+//!
+//! An instruction that the llvm dialect lacks becomes an op with its text in an attribute. A *hole* is a character
+//! in that text which stands for the op's next operand or target, so that passes can still replace them.
 
 use std::borrow::Cow;
 
@@ -11,7 +14,7 @@ use super::instructions::is_instruction;
 use super::unquoted::Place;
 use crate::cursor::{ByteSet, Cursor, Parse, fail, is_space};
 
-/// Any other byte means nothing between brackets that we keep.
+/// The bytes that need attention between brackets whose text is kept. Any other is skipped.
 const NOTEWORTHY: ByteSet = ByteSet::of(b"()[]{}\"!@;/=.");
 
 impl<'a> Reader<'a> {
@@ -48,7 +51,7 @@ impl<'a> Reader<'a> {
                     self.links.symbols_in_kept_text.push(position);
                     Some(1)
                 }
-                // The next definition has begun.
+                // An `=` means that the next definition has begun, so the bracket was never closed.
                 [b'=', ..] => None,
                 [b'.', b'.', b'.', ..] | [0x80..=0xff, ..] => match self.text[position..].chars().next() {
                     Some(space) if is_space(space) => Some(space.len_utf8()),
@@ -69,6 +72,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn kept_from(&self, start: usize) -> Cow<'a, str> {
         let text = self.cursor.text_from(start);
+        // The test does not stop early, which lets the compiler vectorise it.
         let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b';') & (byte != b'*');
         match text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
             true => text.into(),
@@ -113,12 +117,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Reads an operand of this type, and appends a hole for it to `text`.
     pub(super) fn kept_value(&mut self, op: &mut Draft, text: &mut String, ty: Type) -> Parse {
         text.push(VALUE_HOLE);
         self.operand_of(op, ty)
     }
 
-    /// Reads a type and a value.
+    /// Reads a type and a value, and appends the type and a hole to `text`.
     pub(super) fn kept_operand(&mut self, op: &mut Draft, text: &mut String) -> Parse {
         let ty = self.ty()?;
         text.extend([&self.show(ty), " "]);
@@ -153,7 +158,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Reads what follows the word of an instruction for Windows' exceptions.
+    /// Reads what follows the opcode `word` of a funclet instruction, such as `catchpad`. Windows' exceptions use
+    /// these.
     pub(super) fn funclet(&mut self, op: &mut Draft, word: &str) -> Parse {
         let token = TypeKind::Opaque(self.context().name("!llvm.token"));
         let token = self.context().intern_type(token);

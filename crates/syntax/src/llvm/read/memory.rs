@@ -24,9 +24,11 @@ impl Reader<'_> {
                 _ if op.operands.is_empty() => _ = self.operand(op)?,
                 _ => return self.cursor.expected("'align'"),
             }
-            // The count comes before both of the others.
-            let clause =
-                ["align", "addrspace"].iter().position(|&it| it == word).map_or(0, |position| position + 1);
+            // The clauses are numbered in LLVM's order: the count, the alignment, the address space.
+            let clause = ["align", "addrspace"]
+                .iter()
+                .position(|&clause| clause == word)
+                .map_or(0, |position| position + 1);
             if clause < earliest_clause {
                 self.tolerate(self.cursor.span_from(clause_start), faults::CLAUSE_OUT_OF_ORDER);
             }
@@ -38,7 +40,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// For `load` and `store`.
+    /// Reads what follows `load` or `store`.
     #[inline]
     pub(super) fn access(&mut self, op: &mut Draft) -> Parse {
         let is_atomic = self.cursor.eat("atomic");
@@ -63,7 +65,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Reads `type, ptr %address`, or the old `type* %address`. Returns both types.
+    /// Reads `type, ptr %address`, or the old `type* %address`. Returns the type that is accessed, and the
+    /// address's.
     #[inline]
     fn type_and_address(&mut self, op: &mut Draft) -> Parse<(Type, Type)> {
         let start = self.cursor.position();
@@ -93,6 +96,7 @@ impl Reader<'_> {
         if self.eat_comma_and("align") { self.alignment_into(op) } else { Ok(()) }
     }
 
+    /// Reads `syncscope("name")`, if it comes next.
     fn scope(&mut self, op: &mut Draft) -> Parse {
         if self.cursor.eat("syncscope") {
             self.cursor.expect("(")?;
@@ -102,7 +106,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// For `atomicrmw`, `cmpxchg` and `fence`.
+    /// Reads what follows `atomicrmw`, `cmpxchg` or `fence`.
     pub(super) fn atomic(&mut self, op: &mut Draft) -> Parse {
         self.flags(op)?;
         let mut orderings = &["ordering"][..];
@@ -126,7 +130,8 @@ impl Reader<'_> {
         if op.def == &llvm::FENCE { Ok(()) } else { self.optional_alignment(op) }
     }
 
-    /// The index of a field becomes part of the op. Any other stays an operand, and so keeps its type.
+    /// Reads what follows `getelementptr`. The index of a struct's field becomes a number in the op. Any other
+    /// index stays an operand, and so keeps its type.
     pub(super) fn element_address(&mut self, op: &mut Draft) -> Parse {
         let start = self.cursor.position();
         let (mut ty, base) = self.type_and_address(op)?;
@@ -163,17 +168,18 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads the index of a field of `structure`, and returns it with that field's type.
     fn field_index(&mut self, structure: Type, index_type: Type, start: usize) -> Parse<(i128, Type)> {
         let literal = self.literal(index_type)?.map(|literal| &self.module.context[literal]);
         let index = match literal {
             Some(AttrKind::Int { value, .. }) => Some(*value),
             Some(AttrKind::Dense { values, .. }) => {
-                values.first().copied().filter(|first| values.iter().all(|it| it == first))
+                values.first().copied().filter(|first| values.iter().all(|value| value == first))
             }
             _ => self.cursor.eat("zeroinitializer").then_some(0),
         };
         let (context, span) = (&self.module.context, self.cursor.span_from(start));
-        let Some(index) = index.filter(|_| context.scalar_of(index_type) == Type::I32) else {
+        let (Some(index), Type::I32) = (index, context.scalar_of(index_type)) else {
             return fail(
                 span,
                 format!("a field of {} is picked by a constant of type i32", self.show(structure)),

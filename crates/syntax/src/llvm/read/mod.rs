@@ -1,7 +1,11 @@
-//! The reader: one pass over the text, which builds the module as it goes.
+//! The reader of LLVM IR: one pass over the text, which builds the module as it goes.
 //!
-//! Pasted text often mentions attribute groups or metadata that are gone. That is known only at its end, so
-//! such a text is read a second time, leaving those mentions out.
+//! Each instruction is parsed into a `Draft`, which then becomes an op of the llvm dialect. What needs the whole
+//! text, such as the check that each symbol is defined, is noted in `Links` and done at the end. Text that we do
+//! not interpret is *kept*: stored as a string, and printed back.
+//!
+//! Pasted text often mentions attribute groups or metadata that are gone. That shows only at its end, so such a
+//! text is read a second time, leaving those mentions out.
 
 mod attribute_arguments;
 mod attribute_rules;
@@ -76,32 +80,35 @@ fn read_with(text: &str, range: Range<usize>, source_map: bool, memoization: Mem
 }
 
 struct Reader<'a> {
-    /// Ends where the reading does.
+    /// The whole text, cut off where the reading ends.
     text: &'a str,
+    /// Where the reading starts.
     start: usize,
     cursor: Cursor<'a>,
     module: Module,
     map: Option<SourceMap>,
-    /// What we assumed or tolerated, and what we warn of.
+    /// The diagnostics that are not errors: assumptions, tolerated faults and warnings.
     notes: Vec<Diagnostic>,
     /// The block of the top-level ops.
     top: Block,
     /// The body that is being filled.
     id: BodyId,
-    /// How deep we are in types and constants.
+    /// How deep the type or constant being read nests so far.
     depth: usize,
     types: named_types::NamedTypes<'a>,
-    /// The attribute for each power of two.
+    /// The attribute for each alignment that has occurred, by its logarithm.
     alignments: [Option<Attr>; 33],
+    /// The dictionary that has `noundef` alone, once it has occurred.
     only_noundef: Option<Attr>,
     constants: constants::Pool,
     locals: locals::Locals,
     capacity: CapacityEstimator,
     known_lines: LineMemo<known_lines::KnownInstruction>,
-    /// The lanes of the `shufflevector` masks so far that were written as splats.
+    /// The total number of lanes in the `shufflevector` masks that were written as splats, which a limit bounds.
     splat_lanes: u64,
-    /// What the instruction being read mentions, as long as it is fit to be remembered.
+    /// What the instruction being parsed has mentioned so far, or `None` if the line memo cannot remember it.
     mentions: Option<SmallVec<[known_lines::Mention; 4]>>,
+    /// The phis of the current function, which wait for its edges to be known.
     phis: Vec<phis::Phi>,
     links: link::Links<'a>,
     metadata: metadata::Metadata<'a>,
@@ -155,7 +162,7 @@ impl<'a> Reader<'a> {
         self.notes.extend(odd_space(Reference::Llvm, self.cursor, self.start..self.text.len()));
         self.notes.sort_by_key(|note| note.span);
         let mut map = self.map.unwrap_or_default();
-        // A result is defined only once its operands have been read.
+        // The marks are out of order, because a result is defined only once its operands have been read.
         map.sort_values();
         Reading { module: self.module, map, diagnostics: self.notes }
     }
@@ -179,7 +186,7 @@ impl<'a> Reader<'a> {
         fault.report(Reference::Llvm, span, &mut self.notes);
     }
 
-    /// Notes a change to text that LLVM accepts, at the first place where it was needed.
+    /// Notes that we have changed text which LLVM accepts, at the first place where that change was needed.
     #[cold]
     fn assume(&mut self, span: Span, message: &str) {
         if !self.notes.iter().any(|note| note.message == message) {
@@ -194,7 +201,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads something that may hold more of its own kind.
+    /// Reads a type or a constant that may hold others, within the nesting limit.
     #[inline]
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         if self.depth >= MAX_NESTING {

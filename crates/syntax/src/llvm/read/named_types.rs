@@ -1,4 +1,8 @@
 //! Named types, which may be used before they are defined.
+//!
+//! A type is interned together with its fields, so a mention needs the definition at once. At an early mention the
+//! reader searches on for the definition, reads it *ahead* of its place, and comes back. LLVM does not read ahead,
+//! so we note as tolerated faults the places where it would have lacked the definition.
 
 use std::borrow::Cow;
 
@@ -13,30 +17,32 @@ use crate::expansion::Expansion;
 
 #[derive(Default)]
 pub struct NamedTypes<'a> {
-    definitions: FxHashMap<Cow<'a, str>, Definition>,
+    definitions: FxHashMap<Cow<'a, str>, TypeDefinition>,
     /// How far the text has been searched for definitions that come after their first use.
     searched: usize,
     /// The first mention of each name that comes before the end of its definition.
     early_mentions: FxHashMap<Cow<'a, str>, Span>,
-    /// Where the last definition starts that has been read ahead of its place.
+    /// The position of the furthest definition that has been read ahead.
     read_ahead: usize,
     structs: FxHashMap<Type, StructPlaces>,
     /// How many definitions are being read.
     open: usize,
     /// Where a type that is being defined mentions itself, other than behind a pointer.
     pub recursion: Option<Span>,
+    /// The names of the aliases that have been made for printing as MLIR.
     aliases: FxHashSet<String>,
     pub expansion: Expansion,
 }
 
 #[derive(Clone, Copy)]
-struct Definition {
-    /// Of what follows `type`.
+struct TypeDefinition {
+    /// The position of what follows `type`.
     position: usize,
-    state: State,
+    state: DefinitionState,
 }
 
-/// LLVM reads a text once, so it knows nothing of a struct before it has passed these positions.
+/// LLVM reads a text once, so it knows the fields and the size of a struct only after it has passed these
+/// positions.
 #[derive(Clone, Copy)]
 struct StructPlaces {
     fields: usize,
@@ -45,10 +51,12 @@ struct StructPlaces {
 }
 
 #[derive(Clone, Copy)]
-enum State {
+enum DefinitionState {
     Unread,
+    /// The definition is being read.
     Open,
-    /// With the length of the text that a mention stands for. A struct is printed by its name, and has none.
+    /// The type, and the number of bytes that a mention expands to. That is zero for a struct, which is printed by
+    /// name.
     Read(Type, usize),
 }
 
@@ -68,7 +76,7 @@ impl<'a> Reader<'a> {
             return fail(span, format!("the type %{name} is defined twice"));
         }
         let ty = self.define_type(name)?;
-        // Any other name is only a shorthand, which is gone once it has been read.
+        // Only a struct keeps its name. A name for any other type is a shorthand, which is not printed back.
         if let TypeKind::Struct(structure @ StructType { name: Some(name), .. }) =
             self.module.context[ty].clone()
             && self.cursor_at(position).peek() != b'%'
@@ -86,8 +94,10 @@ impl<'a> Reader<'a> {
     /// Reads what follows `type`.
     fn define_type(&mut self, name: Cow<'a, str>) -> Parse<Type> {
         let position = self.cursor.position();
-        let earlier =
-            self.types.definitions.insert(name.clone(), Definition { position, state: State::Open });
+        let earlier = self
+            .types
+            .definitions
+            .insert(name.clone(), TypeDefinition { position, state: DefinitionState::Open });
         let outer_recursion = self.types.recursion.take();
         let expanded = self.types.expansion.bytes();
         self.types.open += 1;
@@ -98,19 +108,20 @@ impl<'a> Reader<'a> {
             None => read,
         };
         if let Ok(ty) = read
-            && !matches!(earlier, Some(Definition { state: State::Read(..), .. }))
+            && !matches!(earlier, Some(TypeDefinition { state: DefinitionState::Read(..), .. }))
         {
             self.alias_for_mlir(&name, ty);
         }
         let bytes = self.types.expansion.bytes() - expanded + self.cursor.position() - position;
-        let state = read.as_ref().map_or(State::Unread, |&ty| match self.module.context[ty] {
-            TypeKind::Struct(StructType { name: Some(_), .. }) => State::Read(ty, 0),
-            _ => State::Read(ty, bytes),
+        let state = read.as_ref().map_or(DefinitionState::Unread, |&ty| match self.module.context[ty] {
+            TypeKind::Struct(StructType { name: Some(_), .. }) => DefinitionState::Read(ty, 0),
+            _ => DefinitionState::Read(ty, bytes),
         });
-        self.types.definitions.insert(name, Definition { position, state });
+        self.types.definitions.insert(name, TypeDefinition { position, state });
         read
     }
 
+    /// Reads the body of a definition: the fields of the struct `name`, or the type that `name` is a shorthand for.
     fn type_named(&mut self, name: &str, start: usize) -> Parse<Type> {
         let structure = match self.at_fields() {
             true => self.fields()?,
@@ -141,7 +152,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// For the text from `start` on, which LLVM can read only if it knows the size of the type by then.
+    /// Notes a fault if the text from `start` on needs the size of the type before LLVM would know it.
     #[inline]
     pub(super) fn needs_size_of(&mut self, ty: Type, start: usize) {
         if self.types.read_ahead > start && self.place_of_size(ty) > start {
@@ -149,21 +160,24 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// For the text from `start` on, which has a value of the type.
+    /// Notes a fault if the text from `start` on has a value of a struct type before LLVM would know its fields.
     #[inline]
     pub(super) fn needs_fields_of(&mut self, ty: Type, start: usize) {
-        if self.types.read_ahead > start && self.types.structs.get(&ty).is_some_and(|it| it.fields > start) {
+        if self.types.read_ahead > start
+            && self.types.structs.get(&ty).is_some_and(|places| places.fields > start)
+        {
             self.tolerate(Span::new(start, self.cursor.gap().start.max(start + 1)), faults::EARLY_STRUCT);
         }
     }
 
-    /// LLVM takes a name that it has not met to be that of a struct which is defined later.
+    /// Notes a fault for each early mention that is not of a struct. LLVM takes a name that it has not met to be
+    /// that of a struct which is defined later.
     pub(super) fn check_early_type_names(&mut self) {
         let mut mentions: Vec<_> = std::mem::take(&mut self.types.early_mentions).into_iter().collect();
         mentions.sort_by_key(|mention| mention.1);
         for (name, span) in mentions {
             match self.types.definitions.get(&name).copied() {
-                Some(Definition { position, state: State::Read(ty, _) }) => {
+                Some(TypeDefinition { position, state: DefinitionState::Read(ty, _) }) => {
                     if self.types.structs.get(&ty).is_none_or(|places| places.fields != position) {
                         self.tolerate(span, faults::EARLY_SHORTHAND);
                     }
@@ -173,10 +187,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// MLIR spells a struct out at each mention, unless it has an alias.
+    /// Gives a struct an alias, without which the MLIR printer would spell it out at each mention.
     fn alias_for_mlir(&mut self, name: &str, ty: Type) {
         if matches!(self.module.context[ty], TypeKind::Struct(_)) {
-            let words = name.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+            let words = name
+                .split(|character: char| !character.is_ascii_alphanumeric())
+                .filter(|word| !word.is_empty());
             let mut alias = words.collect::<Vec<_>>().join("_");
             if !alias.starts_with(|first: char| first.is_ascii_alphabetic()) {
                 alias.insert_str(0, "type");
@@ -189,27 +205,31 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads `%name` as a type.
     pub(super) fn named_type(&mut self) -> Parse<Type> {
         let start = self.cursor.position();
         let name = self.top_level_name(Place::Type)?;
         let span = self.cursor.span_from(start);
         let known = self.types.definitions.get(&name).copied();
-        if !matches!(known, Some(Definition { position, state: State::Read(..) }) if position < start) {
+        if !matches!(known, Some(TypeDefinition { position, state: DefinitionState::Read(..) }) if position < start)
+        {
             self.types.early_mentions.entry(name.clone()).or_insert(span);
         }
-        // In a definition nothing asks what a pointer points at, so types may point at each other.
+        // Inside a definition the pointee of a typed pointer does not matter, so any type will do for it. That lets
+        // types point at each other.
         if self.types.open > 0 && (self.cursor.peek() == b'*' || self.cursor.peek_word() == "addrspace") {
             return Ok(Type::I8);
         }
         match known.or_else(|| self.search_for_definition(&name)) {
-            Some(Definition { state: State::Read(ty, bytes), .. }) => {
+            Some(TypeDefinition { state: DefinitionState::Read(ty, bytes), .. }) => {
                 self.types.expansion.add(bytes, span).map(|()| ty)
             }
-            Some(Definition { state: State::Open, .. }) => {
+            Some(TypeDefinition { state: DefinitionState::Open, .. }) => {
+                // The error is raised at the end of the definition, unless a `*` turns out to follow.
                 self.types.recursion = Some(span);
                 Ok(Type::I8)
             }
-            Some(Definition { position, .. }) => {
+            Some(TypeDefinition { position, .. }) => {
                 let resume = self.cursor;
                 self.cursor = self.cursor_at(position);
                 self.types.read_ahead = self.types.read_ahead.max(position);
@@ -240,7 +260,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Notes each `%name = type` further down, up to that of the `wanted` name.
-    fn search_for_definition(&mut self, wanted: &str) -> Option<Definition> {
+    fn search_for_definition(&mut self, wanted: &str) -> Option<TypeDefinition> {
         let (resume, notes) = (self.cursor, self.notes.len());
         self.cursor.move_to(self.types.searched.max(resume.position()));
         let mut found = None;
@@ -254,7 +274,8 @@ impl<'a> Reader<'a> {
                 && self.cursor.eat("type")
             {
                 let is_wanted = name == wanted;
-                let unread = Definition { position: self.cursor.position(), state: State::Unread };
+                let unread =
+                    TypeDefinition { position: self.cursor.position(), state: DefinitionState::Unread };
                 let definition = *self.types.definitions.entry(name).or_insert(unread);
                 found = is_wanted.then_some(definition);
             }

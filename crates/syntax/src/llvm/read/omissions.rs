@@ -10,7 +10,7 @@ use super::Reader;
 use super::names::is_number;
 use super::unquoted::Place;
 
-/// Metadata with any of these is older than LLVM 8, and LLVM 22 cannot read it.
+/// Metadata that has any of these texts is older than LLVM 8, and LLVM 22 cannot read it.
 const OBSOLETE: &[&str] = &[
     " = metadata !{",
     " = !MDLocation(",
@@ -21,16 +21,19 @@ const OBSOLETE: &[&str] = &[
 
 #[derive(Default)]
 pub struct Omissions {
+    /// The attribute groups whose mentions are left out.
     pub groups: FxHashSet<u32>,
-    /// Debug information is valid only as a whole, so all metadata goes or none.
+    /// Whether all metadata is left out. Debug information is valid only as a whole, so no single node can be.
     pub metadata: bool,
-    /// LLVM wants unnamed symbols to be defined in the order of their numbers. If they are not, they get names.
+    /// Whether numbered symbols get names, because they are not defined in the order of their numbers as LLVM
+    /// requires.
     pub symbol_numbers: bool,
     pub notes: Vec<Diagnostic>,
 }
 
 impl Omissions {
-    /// What must be left out for the text to be read at all.
+    /// The omissions that a search of the text shows before it is read, and without which it could not be read at
+    /// all.
     pub fn evident_in(text: &str, range: Range<usize>) -> Self {
         let (mut omissions, bytes) = (Self::default(), &text.as_bytes()[..range.end]);
         let Some(nodes) = memmem::find(&bytes[range.start..], b"!0 = ").map(|found| range.start + found)
@@ -91,14 +94,15 @@ impl Reader<'_> {
         }
     }
 
-    /// It would be declared last, whatever its number.
+    /// The first mention of a numbered symbol that is not defined. We would declare such a symbol last, whatever
+    /// its number.
     fn missing_numbered_symbol(&self) -> Option<Span> {
         let is_missing =
             |name| is_number(&self.module.context[name]) && !self.links.symbols.contains_key(&name);
         self.links.early_mentions.iter().find(|mention| is_missing(mention.0)).map(|mention| mention.1)
     }
 
-    /// A mention of a node that is not defined, or of such a symbol in a node.
+    /// The first mention of a metadata node that is not defined, or else of an undefined symbol in kept text.
     fn dangling_mention(&mut self) -> Option<Span> {
         let links = &self.links;
         if let Some(mention) =

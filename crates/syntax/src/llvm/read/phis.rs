@@ -1,4 +1,8 @@
-//! Phis, which become block arguments. Their entries must match the edges into their block one for one.
+//! Reading phis, which become block arguments.
+//!
+//! A phi's entries name predecessors that may not have been read yet. They are therefore collected, and at the end
+//! of the function each becomes an argument of an edge. The entries must match the edges into the block one for
+//! one.
 
 use phiground_ir::analysis::Lists;
 use phiground_ir::{Block, Diagnostic, Edge, Label, PhiText, Span, Value, plural};
@@ -11,29 +15,30 @@ use crate::llvm::words::is_fast_math_flag;
 pub struct Phi {
     block: Block,
     span: Span,
-    entries: Vec<Entry>,
+    entries: Vec<PhiEntry>,
 }
 
+/// `[ %value, %from ]`.
 #[derive(Clone, Copy)]
-struct Entry {
+struct PhiEntry {
     value: Value,
     from: Block,
     span: Span,
 }
 
-/// What one phi says about one block, and how many edges come from there.
+/// For one predecessor: how many entries a phi has for it, and how many edges come from it.
 #[derive(Clone, Copy, Default)]
-struct Tally {
-    first: Option<Entry>,
+struct PredecessorCount {
+    first: Option<PhiEntry>,
     entries: usize,
     edges: usize,
 }
 
-const WHY: &str =
+const ONE_ENTRY_PER_EDGE: &str =
     "a phi picks its value by the edge on which control arrives, so it needs one entry for each edge";
 
 impl Reader<'_> {
-    /// Reads what follows `phi`. `earlier` is an instruction that stands before it in its block.
+    /// Reads what follows `phi`. `earlier` is an instruction other than a phi that stands before it in its block.
     pub(super) fn phi(
         &mut self,
         block: Block,
@@ -59,7 +64,7 @@ impl Reader<'_> {
             self.cursor.expect(",")?;
             let from = self.use_block()?;
             self.cursor.expect("]")?;
-            entries.push(Entry { value, from, span: self.cursor.span_from(start) });
+            entries.push(PhiEntry { value, from, span: self.cursor.span_from(start) });
         }
         // A phi of a block that nothing leads to has no entries.
         let has_ended = matches!(self.cursor.peek(), b',' | b'#')
@@ -94,14 +99,21 @@ impl Reader<'_> {
         }
         let body = self.body();
         let incoming = crate::llvm::incoming_edges(body);
-        let mut tallies = vec![Tally::default(); body.block_count()];
+        let mut tallies = vec![PredecessorCount::default(); body.block_count()];
         for phi in std::mem::take(&mut self.phis) {
             self.pass_values(&phi, &incoming, &mut tallies)?;
         }
         Ok(())
     }
 
-    fn pass_values(&mut self, phi: &Phi, incoming: &Lists<(Block, Edge)>, tallies: &mut [Tally]) -> Parse {
+    /// Checks one phi against the edges into its block, and adds its values to them. `tallies` is scratch space
+    /// with an item for each block, which is left as it was found.
+    fn pass_values(
+        &mut self,
+        phi: &Phi,
+        incoming: &Lists<(Block, Edge)>,
+        tallies: &mut [PredecessorCount],
+    ) -> Parse {
         let edges = &incoming[self.body().block_index(phi.block)];
         let at = |block: Block| block.as_u32() as usize;
         edges.iter().for_each(|&(from, _)| tallies[at(from)].edges += 1);
@@ -123,18 +135,18 @@ impl Reader<'_> {
         }
         for &(from, edge) in edges {
             match tallies[at(from)] {
-                Tally { first: Some(entry), entries, edges } if entries == edges => {
+                PredecessorCount { first: Some(entry), entries, edges } if entries == edges => {
                     self.body().add_edge_argument(edge, entry.value);
                 }
                 tally => return Err(self.wrong_count(phi, from, tally)),
             }
         }
-        edges.iter().for_each(|&(from, _)| tallies[at(from)] = Tally::default());
+        edges.iter().for_each(|&(from, _)| tallies[at(from)] = PredecessorCount::default());
         Ok(())
     }
 
     #[cold]
-    fn not_a_predecessor(&self, phi: &Phi, entry: Entry, edges: &[(Block, Edge)]) -> Box<Diagnostic> {
+    fn not_a_predecessor(&self, phi: &Phi, entry: PhiEntry, edges: &[(Block, Edge)]) -> Box<Diagnostic> {
         let listed: FxHashSet<Block> = phi.entries.iter().map(|entry| entry.from).collect();
         let missing = edges.iter().map(|edge| edge.0).find(|from| !listed.contains(from));
         let (from, to) = (self.block_name(entry.from), self.block_name(phi.block));
@@ -153,7 +165,7 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn wrong_count(&self, phi: &Phi, from: Block, tally: Tally) -> Box<Diagnostic> {
+    fn wrong_count(&self, phi: &Phi, from: Block, tally: PredecessorCount) -> Box<Diagnostic> {
         let (name, to) = (self.block_name(from), self.block_name(phi.block));
         let message = match tally.entries {
             0 => format!("this phi has no entry for {name}, which is a predecessor of {to}"),
@@ -170,7 +182,7 @@ impl Reader<'_> {
                 let span = self.module.bodies[self.id].span(terminator);
                 error.note(span, format!("{name} is the code after this, which ends the block before")).into()
             }
-            None => error.help(WHY).into(),
+            None => error.help(ONE_ENTRY_PER_EDGE).into(),
         }
     }
 

@@ -14,7 +14,7 @@ const RESERVED_LISTS: &[&str] =
     &["llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors"];
 
 impl Reader<'_> {
-    /// For a symbol that has just been read. `span` is that of its name.
+    /// Checks a symbol that has just been read. `span` is the place of its name.
     pub(super) fn check_symbol(&self, op: Op, is_defined: bool, span: Span) -> Parse {
         let symbol = self.module.view(Module::FILE, op);
         let linkage = symbol.linkage();
@@ -37,7 +37,7 @@ impl Reader<'_> {
         let is_reserved = global.symbol_name().is_some_and(|name| RESERVED_LISTS.contains(&&context[name]));
         Some(match (global.linkage(), &context[ty]) {
             (_, TypeKind::Vector { scalable: 1.., .. }) => "cannot hold a scalable vector",
-            _ if self.special_word(ty).is_some() => "has a type that memory cannot hold",
+            _ if self.unstorable_type_name(ty).is_some() => "has a type that memory cannot hold",
             (Linkage::Common, _) if global.is_read_only() => "cannot be constant",
             (Linkage::Common, _) if global.attr(key::COMDAT).is_some() => "cannot be in a comdat",
             (Linkage::Common, _) if !self.starts_as_zero(global) => "must start as zero",
@@ -48,7 +48,8 @@ impl Reader<'_> {
         })
     }
 
-    /// The initial value is either an attribute, or is built by the ops of a body.
+    /// Whether a global's initial value is all zeros. The value is either an attribute, or is built by the ops of a
+    /// body.
     fn starts_as_zero(&self, global: OpRef) -> bool {
         let holds_only_zeros = |op: OpRef| match op.kind("value") {
             Some(AttrKind::Int { value, .. }) => *value == 0,
@@ -81,19 +82,20 @@ impl Reader<'_> {
                     format!("a parameter cannot have the type {}, which has no fields", self.show(ty)),
                 );
             }
-            if let Some(word) = self.special_word(ty).filter(|_| !is_intrinsic) {
+            if !is_intrinsic && let Some(word) = self.unstorable_type_name(ty) {
                 return fail(span, format!("only an intrinsic can take or give a value of type {word}"));
             }
         }
         Ok(())
     }
 
-    /// The rules that need every symbol of the text.
+    /// Checks the rules that need every symbol of the text: intrinsics have no address, and aliases end in a
+    /// definition.
     pub(super) fn check_references_to_symbols(&self) -> Parse {
         let symbol = |name: Name| self.links.symbols.get(&name).map(|&op| self.module.view(Module::FILE, op));
         for &(name, span) in &self.links.reserved_addresses {
             // Objective-C passes its intrinsics in operand bundles.
-            let is_function = symbol(name).is_none_or(|it| it.meaning() == Meaning::Function);
+            let is_function = symbol(name).is_none_or(|op| op.meaning() == Meaning::Function);
             if is_function && !self.module.context[name].starts_with("llvm.objc.") {
                 return fail(span, "an intrinsic can only be called, and has no address");
             }
@@ -125,7 +127,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The symbol that an alias stands for. It fails unless this text defines that symbol.
+    /// The symbol that an alias stands for, if its target is one. Fails unless this text defines that symbol.
     fn aliased_symbol(&self, alias: OpRef) -> Parse<Option<Name>> {
         let Some(id) = alias.body.inner(alias.op) else { return Ok(None) };
         let mut ops = self.module.bodies[id].nested_ops(Body::ROOT).map(|op| self.module.view(id, op));
@@ -161,6 +163,7 @@ impl Reader<'_> {
     }
 }
 
+/// The first rule for all kinds of symbol that this one breaks, worded to follow the symbol's name.
 fn broken_common_rule(symbol: OpRef, is_defined: bool) -> Option<&'static str> {
     const HIDDEN: i128 = 1;
     let (visibility, storage) = (symbol.int("visibility_").unwrap_or(0), symbol.text(key::STORAGE));

@@ -10,6 +10,7 @@ use crate::cursor::{ByteSet, Parse};
 use crate::llvm::words::key;
 
 impl Reader<'_> {
+    /// Reads a symbol's linkage, preemption, visibility and DLL storage class, each of which is optional.
     pub(super) fn linkage(&mut self, op: &mut Draft) {
         let start = self.cursor.position();
         if !self.eat_case(op, "linkage", LINKAGE) && self.cursor.peek_word().starts_with("linker_private") {
@@ -61,6 +62,7 @@ impl Reader<'_> {
         op
     }
 
+    /// Gives a symbol's op its name and its attributes, once its header has been read.
     pub(super) fn finish_symbol(
         &mut self,
         op: Op,

@@ -1,4 +1,5 @@
-//! Types.
+//! Reading types. Before LLVM 15 a pointer had the type of its *pointee*, as in `i32*`. Such a type is read as
+//! `ptr`.
 
 use phiground_ir::limits::MAX_LLVM_INT_BITS;
 use phiground_ir::{Alias, FloatKind, LLVM_FLOATS, MAX_NESTING, Span, StructType, Type, TypeKind};
@@ -10,6 +11,7 @@ use crate::cursor::{Parse, fail, too_deep};
 const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
 const TYPED_POINTER: &str = "pointers such as i32* are read as ptr, as LLVM has done since version 15";
 const WORDS: &[&str] = &["ptr", "void", "label", "token", "metadata", "x86_amx", "x86_mmx", "target"];
+/// The names that people bring from C and Rust, and what LLVM calls those types.
 const C_TYPES: &[(&str, &str)] = &[
     ("bool", "i1"),
     ("char", "i8"),
@@ -36,7 +38,7 @@ impl Reader<'_> {
         Ok(self.type_and_pointee()?.0)
     }
 
-    /// Like [`Self::ty`]. Old text also says what a pointer points at.
+    /// Like [`Self::ty`], and also returns the pointee of a typed pointer.
     #[inline]
     pub(super) fn type_and_pointee(&mut self) -> Parse<(Type, Option<Type>)> {
         match self.eat_common_type() {
@@ -45,7 +47,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Nine types in ten are one of these, and plainly end after their word.
+    /// Moves past `ptr`, `i32` or `i64` if what follows shows that the type ends there. Nine types in ten are
+    /// these.
     #[inline]
     fn eat_common_type(&mut self) -> Option<Type> {
         let (word, after) = self.cursor.rest().split_first_chunk()?;
@@ -55,8 +58,10 @@ impl Reader<'_> {
             b"i64" => Type::I64,
             _ => return None,
         };
-        matches!(after, [b',', ..] | [b' ', b'%' | b'@' | b'0'..=b'9', ..])
-            .then(|| self.cursor.advance(word.len()))?;
+        if !matches!(after, [b',', ..] | [b' ', b'%' | b'@' | b'0'..=b'9', ..]) {
+            return None;
+        }
+        self.cursor.advance(word.len());
         Some(ty)
     }
 
@@ -84,6 +89,8 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads each `*` and each list of parameters after the type `ty`. A struct may mention itself behind a
+    /// pointer, so a `*` restores the note of `recursion` that was in force before the type.
     fn suffixes(
         &mut self,
         mut ty: Type,
@@ -101,7 +108,7 @@ impl Reader<'_> {
                 let is_impossible = self.module.context[ty].is_pointer()
                     && self.text[span.range()].starts_with("ptr")
                     || ty == Type::VOID
-                    || self.special_word(ty) == Some("label");
+                    || self.unstorable_type_name(ty) == Some("label");
                 match is_impossible && pointee.is_none() {
                     true => self.tolerate(span, faults::IMPOSSIBLE_POINTEE),
                     false => self.assume(span, TYPED_POINTER),
@@ -140,13 +147,13 @@ impl Reader<'_> {
     fn rare_type(&mut self, word: &str) -> Parse<Type> {
         let start = self.cursor.position();
         let float = LLVM_FLOATS.iter().find(|row| row.0 == word).map(|row| row.1);
-        let digits = word.strip_prefix('i').filter(|it| is_number(it));
+        let digits = word.strip_prefix('i').filter(|rest| is_number(rest));
         if float.is_none() && digits.is_none() && !WORDS.contains(&word) {
             if let Some((_, meant)) = C_TYPES.iter().find(|row| row.0 == word) {
                 return self
                     .cursor
                     .expected("a type")
-                    .map_err(|it| it.help(format!("did you mean {meant}?")).into());
+                    .map_err(|error| error.help(format!("did you mean {meant}?")).into());
             }
             let words =
                 WORDS.iter().chain(LLVM_FLOATS.iter().map(|row| &row.0)).chain(&["i16", "i32", "i64"]);
@@ -178,7 +185,7 @@ impl Reader<'_> {
         Ok(self.context().intern_type(kind))
     }
 
-    /// A pointer into the address space that comes next, if one does.
+    /// Reads `addrspace(n)` if it comes next, and returns the type of a pointer into that space.
     #[inline]
     pub(super) fn pointer_type(&mut self) -> Parse<Type> {
         match self.address_space()? {
@@ -204,6 +211,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads an array, a struct or a vector.
     fn composite(&mut self) -> Parse<Type> {
         let start = self.cursor.position();
         let kind = if self.cursor.eat("[") {
@@ -242,7 +250,7 @@ impl Reader<'_> {
     /// Reads the type of a field or an element.
     fn member_type(&mut self) -> Parse<Type> {
         let (start, ty) = (self.cursor.position(), self.ty()?);
-        match self.special_word(ty) {
+        match self.unstorable_type_name(ty) {
             Some(word) => {
                 fail(self.cursor.span_from(start), format!("{word} cannot be part of another type"))
             }
@@ -251,7 +259,7 @@ impl Reader<'_> {
     }
 
     /// The word for `label`, `metadata` or `token`, the types that memory cannot hold.
-    pub(super) fn special_word(&self, ty: Type) -> Option<&'static str> {
+    pub(super) fn unstorable_type_name(&self, ty: Type) -> Option<&'static str> {
         let TypeKind::Opaque(name) = self.module.context[ty] else { return None };
         let word = self.module.context[name].strip_prefix("!llvm.")?;
         ["label", "metadata", "token"].into_iter().find(|&special| special == word)
