@@ -1,5 +1,6 @@
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+import { clangAsset } from "./clang-asset.js";
 import { compilerAsset } from "./compiler-asset.js";
 
 export default defineConfig({
@@ -22,6 +23,7 @@ export default defineConfig({
       transformIndexHtml: (html) => html.replace(/<meta\s+http-equiv="Content-Security-Policy"[^>]*>/, ""),
     },
     compilerAsset(),
+    clangAsset(),
     VitePWA({
       manifest: false,
       strategies: "injectManifest",
@@ -33,8 +35,13 @@ export default defineConfig({
         // Not every browser runs a service worker that is a module.
         rollupFormat: "iife",
         globPatterns: ["**/*"],
-        // Offline, the system's fonts serve for these scripts.
-        globIgnores: ["**/*-{cyrillic,vietnamese}-*.woff2"],
+        globIgnores: [
+          // Offline, the system's fonts serve for these scripts.
+          "**/*-{cyrillic,vietnamese}-*.woff2",
+          // Only a visitor who asks for clang gets it, and src/c/clang/cache.ts keeps that copy.
+          "clang/**",
+          "**/clang-worker-*.js",
+        ],
         maximumFileSizeToCacheInBytes: 2 ** 25,
       },
     }),

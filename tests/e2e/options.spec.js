@@ -65,13 +65,10 @@ test("loop constants are switched off, and a link keeps that", async ({ app, pag
   await expect(app.asm).toContainText(inLoop);
 });
 
-test("LLVM IR gets phis, verdicts and an MLIR form", async ({ app, page }) => {
+test("LLVM IR gets phis, verdicts and an MLIR form", async ({ app }) => {
   await app.open("#example=clang-struct");
   await expect(app.ir).toContainText("= phi i32");
   await expect(app.report).toContainText("@measure");
   await app.ir.getByRole("radio", { name: "MLIR" }).check();
   await expect(app.ir).toContainText("llvm.func @walk");
-
-  await app.input.getByRole("button", { name: "From C?" }).click();
-  await expect(page.getByText("from: clang -O0 -S -emit-llvm -fno-discard-value-names")).toBeVisible();
 });

@@ -4,9 +4,9 @@ import { ModeBar } from "./header/ModeBar";
 import { mode } from "./mode";
 import { DownloadBar } from "./network/DownloadNote";
 import { AssemblyPane } from "./panes/AssemblyPane";
-import { InputPane } from "./panes/InputPane";
 import { IrPane } from "./panes/IrPane";
 import { ReportPane } from "./panes/ReportPane";
+import { SourceColumn } from "./panes/SourceColumn";
 import { isOpen } from "./run/RunButton";
 import { Columns } from "./ui/Columns";
 import { FileDrop } from "./ui/FileDrop";
@@ -27,7 +27,7 @@ export function App() {
           {mode.value !== "page" && <ModeBar />}
           <Columns
             columns={[
-              { name: "input", share: 29, content: <InputPane /> },
+              { name: "input", share: 29, content: <SourceColumn /> },
               { name: "promoted IR", share: 29, content: <IrPane /> },
               { name: "report", share: 21, content: <ReportPane /> },
               { name: "assembly", share: 21, content: <AssemblyPane /> },

@@ -15,7 +15,7 @@ export interface Focus {
   ops: ReadonlySet<number>;
   values: ReadonlySet<number>;
   /** The pane in which the focus was chosen. That pane does not scroll to show the focus. */
-  origin: TextPane | "report" | "graph";
+  origin: TextPane | "report" | "graph" | "c";
 }
 
 export const hovered = signal<Focus | null>(null);

@@ -6,6 +6,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { PassInfo } from "phiground";
+import { isBehindC } from "../c/state";
 import { opened, option, text } from "../document/state";
 import { hasCompiler } from "../network/download";
 import { retries } from "../network/retry";
@@ -51,12 +52,12 @@ export const latest = whole.result;
 
 /** Whether the last result is of an earlier text or of other options. */
 export const reportStaleness = staleness(
-  () => latest.value !== null && !answers(latest.value, wholePipeline.value),
+  () => latest.value !== null && (isBehindC.value || !answers(latest.value, wholePipeline.value)),
 );
 
 /** Whether a newer result has been awaited for long enough to mention. */
 export const isCompiling = computed(
-  () => hasCompiler.value && (whole.isSlow.value || reportStaleness.hasBadge.value),
+  () => hasCompiler.value && (whole.isSlow.value || (reportStaleness.hasBadge.value && !isBehindC.value)),
 );
 
 let previousGood: Result | null = null;
@@ -73,7 +74,7 @@ export const lastGood = computed(() => {
 });
 
 /** Whether the last good result is of the text and the options as they now stand. */
-export const isUpToDate = computed(() => answers(lastGood.value, wholePipeline.value));
+export const isUpToDate = computed(() => !isBehindC.value && answers(lastGood.value, wholePipeline.value));
 
 /** The last good result that the typing has paused on, or that the user waits to see unpromoted. */
 const settled = signal<Result | null>(null);

@@ -1,7 +1,7 @@
 // Ties this tab's document to its draft and its history entry. Three rules hold.
 //
 // 1. The work that a tab shows is in a draft, unless it is blank, it is still the example or link that was
-//    opened, or the user has deleted that draft. Work is the text and the answers; the options follow along.
+//    opened, or the user has deleted that draft. Work is the text, its C and the answers; the options follow along.
 // 2. An edit revises the draft, but replacing a whole text leaves the draft as it is and starts another.
 // 3. The history entry names the draft, or else its address holds the whole document.
 

@@ -129,7 +129,7 @@ function write(draft: Draft, replaced?: Draft): Draft {
   writeRecord(
     keyOf(draft),
     draft,
-    text.length + (options.candidate?.length ?? 0),
+    text.length + (options.candidate?.length ?? 0) + (options.c?.length ?? 0),
     replaced && keyOf(replaced),
   );
   return draft;

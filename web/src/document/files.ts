@@ -7,7 +7,7 @@ import { saveNow } from "./autosave";
 import { createDraft, type Draft, draftsHolding, reviseDraft } from "./drafts";
 import { refreshRecords } from "./records";
 import { openDraft, withSameSwitches } from "./session";
-import { FORMAT_VERSION, MAX_BYTES, type Snapshot, snapshotSchema, tooLarge } from "./snapshot";
+import { FORMAT_VERSION, MAX_BYTES, type Snapshot, snapshotOf, snapshotSchema, tooLarge } from "./snapshot";
 
 const MARKER = `phiground v${FORMAT_VERSION}`;
 const OPTIONS_LINE = new RegExp(`\\r?\\n(?://|;) ${MARKER} (\\{[^\\n]*\\})\\s*$`);
@@ -24,7 +24,13 @@ export async function openFile(file: File): Promise<void> {
   if (!/\S/.test(content)) return complain(`${file.name} is empty.`);
   await refreshRecords();
   saveNow();
-  openDraft(draftOfFile(sharedSnapshot(content) ?? withSameSwitches(content), file.name));
+  openDraft(draftOfFile(sharedSnapshot(content) ?? snapshotOfFile(content, file.name), file.name));
+}
+
+/** A file of C opens in the C editor, and any other as the input. */
+function snapshotOfFile(content: string, name: string): Snapshot {
+  if (!/\.[ch]$/.test(name)) return withSameSwitches(content);
+  return snapshotOf("", { ...withSameSwitches("").options, c: content, view: "playground" });
 }
 
 /** A file that was opened before, and not edited since, returns to its draft. */

@@ -59,6 +59,9 @@ export function editText(newText: string, replacesAll: boolean): void {
     const earlier = snapshotBeforeReplacement(newText)?.options;
     const { marks, otherMarks } = earlier ?? snapshotOf("").options;
     options.value = { ...options.value, function: (earlier ?? options.value).function, marks, otherMarks };
+    // The C that the replaced input came from goes and returns with that input.
+    if (replacesAll || (earlier?.c && !options.value.c))
+      options.value = { ...options.value, c: earlier?.c, compiled: earlier?.compiled };
     // A hidden SSA form of the user's goes and returns in the same way. Otherwise Share would send the form along
     // with a program that it was not written for.
     if (!showsCandidate.value && (replacesAll || earlier?.candidate))
@@ -67,8 +70,17 @@ export function editText(newText: string, replacesAll: boolean): void {
 }
 
 export function editCandidate(candidate: string, replacesAll: boolean): void {
+  editDocument({ options: { candidate } }, replacesAll);
+}
+
+/** Records any other change to the user's work. If `replacesAll` is true, the work before it stays in its draft. */
+export function editDocument(
+  change: { text?: string; options: Partial<PageOptions> },
+  replacesAll: boolean,
+): void {
   edit(replacesAll, () => {
-    options.value = { ...options.value, candidate };
+    text.value = change.text ?? text.value;
+    options.value = { ...options.value, ...change.options };
   });
 }
 
@@ -90,6 +102,13 @@ export function openExample(example: Example): void {
 
 export function openBlank(): void {
   openOriginal({ snapshot: withSameSwitches(""), fragment: BLANK_FRAGMENT });
+}
+
+export function openBlankC(): void {
+  batch(() => {
+    openBlank();
+    changeOptions({ c: "", view: "playground" });
+  });
 }
 
 function openOriginal(original: Original): void {

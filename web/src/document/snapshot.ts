@@ -12,6 +12,12 @@ export function tooLarge(subject: string): string {
 const optionalName = v.fallback(v.optional(v.string()), undefined);
 const optionalCount = v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined);
 
+/** The editor counts a line break as one unit, and positions must agree with it. */
+const editorText = v.pipe(
+  v.string(),
+  v.transform((text) => text.replace(/\r\n?/g, "\n")),
+);
+
 const exercisePart = v.picklist(["frontier", "merge"]);
 
 /**
@@ -36,6 +42,10 @@ const optionsSchema = v.object({
   candidate: v.fallback(v.optional(v.string()), undefined),
   /** Whether a needless φ in the user's SSA form counts as a mistake. */
   requirePruned: v.fallback(v.boolean(), false),
+  /** The C in front of the text. The C editor is open if this is present. */
+  c: v.fallback(v.optional(editorText), undefined),
+  /** The fingerprints of the C that clang last compiled, and of the IR that it made. See c/state.ts. */
+  compiled: v.fallback(v.optional(v.object({ c: v.number(), ir: v.number() })), undefined),
   view: v.fallback(v.picklist(["playground", "graphs", "lesson", "exercise"]), "playground"),
   function: optionalName,
   /** The one slot that the lesson follows; all of them if absent. */
@@ -55,11 +65,7 @@ const optionsSchema = v.object({
 });
 
 export const snapshotSchema = v.object({
-  // The editor counts a line break as one unit, and positions must agree with it.
-  text: v.pipe(
-    v.string(),
-    v.transform((text) => text.replace(/\r\n?/g, "\n")),
-  ),
+  text: editorText,
   options: optionsSchema,
 });
 
@@ -70,9 +76,9 @@ export function snapshotOf(text: string, options: Partial<PageOptions> = {}): Sn
   return v.parse(snapshotSchema, { text, options });
 }
 
-/** Whether two snapshots hold the same work, which is the text and the answers. Other options may differ. */
+/** Whether two snapshots hold the same work, which is the text, its C and the answers. Other options may differ. */
 export function isSameWork(a: Snapshot, b: Snapshot): boolean {
-  return a.text === b.text && answersOf(a) === answersOf(b);
+  return a.text === b.text && (a.options.c ?? "") === (b.options.c ?? "") && answersOf(a) === answersOf(b);
 }
 
 export function hasAnswers({ options }: Snapshot): boolean {
@@ -80,7 +86,7 @@ export function hasAnswers({ options }: Snapshot): boolean {
 }
 
 export function isBlank(snapshot: Snapshot): boolean {
-  return !/\S/.test(snapshot.text) && !hasAnswers(snapshot);
+  return !/\S/.test(snapshot.text) && !/\S/.test(snapshot.options.c ?? "") && !hasAnswers(snapshot);
 }
 
 /** The answers as one string. A mark is the same answer whichever function is shown. */

@@ -29,13 +29,19 @@ const TITLE_PATTERNS = [
   /(\S.*)/,
 ];
 
+/** Clang gives the IR of every C the same source name, so the title is the C's first function, or its first line. */
+const C_TITLE_PATTERNS = [/^\w[\w \t*]{0,80}\b(\w+) ?\([^;\n]*(?:\{|$)/m, /(\S.*)/];
+
 export function titleOf({ name, fileName, snapshot }: Draft): string {
-  return name ?? fileName ?? titleOfText(snapshot.text.slice(0, SEARCHED_LENGTH));
+  const { c } = snapshot.options;
+  return (
+    name ?? fileName ?? (c ? titleOfText(c, C_TITLE_PATTERNS) : titleOfText(snapshot.text, TITLE_PATTERNS))
+  );
 }
 
-function titleOfText(text: string): string {
-  for (const pattern of TITLE_PATTERNS) {
-    const title = pattern.exec(text)?.[1];
+function titleOfText(text: string, patterns: RegExp[]): string {
+  for (const pattern of patterns) {
+    const title = pattern.exec(text.slice(0, SEARCHED_LENGTH))?.[1];
     if (title) return title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE)}…` : title;
   }
   return "Empty";

@@ -4,18 +4,18 @@ import type { StateEffect } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import type { Place } from "phiground";
+import { looksLikeC } from "../c/state";
 import type { Result } from "../compiler/live";
 import { latest, shownIr } from "../compiler/results";
 import { editText } from "../document/session";
 import { opened, text } from "../document/state";
-import { CLANG_COMMAND } from "../wording";
 import { setLanguage } from "./lines";
 import { changeMarks, focusFollower, pointing } from "./linking";
 import { mountEditor } from "./mount";
 import { tools } from "./toolbox";
-import { select, typing } from "./typing";
+import { replaceText, select, typing } from "./typing";
 
-const HINT = `Paste MLIR, LLVM IR or three-address code here, drop a file, or pick an example.\n\nFrom C: ${CLANG_COMMAND}`;
+const HINT = "Paste MLIR, LLVM IR, three-address code or C here, drop a file, or pick an example.";
 
 function ifCurrent(result: Result | null): Result | null {
   return result?.text === text.value ? result : null;
@@ -59,12 +59,17 @@ export function focusNextInput(): void {
   wantsFocus = true;
 }
 
+/** Shows a text that the user did not type. The caller puts the same text into the document. */
+export function replaceInput(newText: string): void {
+  if (editor) replaceText(editor.view, newText);
+}
+
 function markResult(view: EditorView): void {
   // Until the answer comes, the old marks move along with the edits.
   if (!checked.value) return;
   const { language, verifier } = checked.value.compilation;
   view.dispatch({ effects: [setLanguage.of(language), ...changeMarks("input", described.value)] });
-  tools.value?.underline(view, verifier.diagnostics);
+  tools.value?.underline(view, looksLikeC(checked.value.compilation) ? [] : verifier.diagnostics);
 }
 
 /** Selects a place that `result` names, unless the text has changed since. */

@@ -91,7 +91,10 @@ const assembly = language("#", [
   ["literal", new RegExp(`\\$?${NUMBER.source}`)],
 ]);
 
-export const languages = { mlir, llvm, tac, assembly };
+/** For the C editor, whose colours come from a parser. The pattern matches nothing. */
+const plain: Language = { comment: "//", pattern: /[^\s\S]/g, kinds: [] };
+
+export const languages = { mlir, llvm, tac, assembly, plain };
 
 export type LanguageName = keyof typeof languages;
 

@@ -6,7 +6,7 @@ import { EditorView } from "@codemirror/view";
 import type { ReadonlySignal } from "@preact/signals";
 import type { Result } from "../compiler/live";
 import { pairsWithin, type Span } from "../compiler/source-map";
-import { counterparts, focus, focusAt, hovered, pin, pinned, type TextPane } from "../focus";
+import { counterparts, type Focus, focus, focusAt, hovered, pin, pinned, type TextPane } from "../focus";
 import { changedLines, changedText, litLines, litValues } from "./marks";
 import type { Follower } from "./mount";
 
@@ -15,11 +15,17 @@ export type Described = ReadonlySignal<Result | null>;
 
 /** Returns the extension that sets the focus from the pointer and the cursor. */
 export function pointing(pane: TextPane, described: Described): Extension {
-  function focusIn(view: EditorView, spot: Span, position: number) {
+  return pointingBy(pane, (view, spot, position) => {
     const result = described.peek();
     return result && focusAt(result, pane, spot, view.state.doc.lineAt(position));
-  }
+  });
+}
 
+/** Like `pointing`, for any text. `focusIn` gives the focus for the characters at `spot`, on the line of `position`. */
+export function pointingBy(
+  pane: Focus["origin"],
+  focusIn: (view: EditorView, spot: Span, position: number) => Focus | null,
+): Extension {
   return [
     EditorView.editorAttributes.of({ "data-pane": pane }),
     scrollEditorAlone,
@@ -53,15 +59,22 @@ export function changeMarks(pane: TextPane, result: Result | null): StateEffect<
 
 /** Returns a follower that highlights the focus, and scrolls to a focus that was pinned in another pane. */
 export function focusFollower(pane: TextPane, described: Described): Follower {
+  return focusFollowerBy(pane, (chosen, kind) =>
+    described.value ? counterparts(chosen, kind, described.value, pane) : [],
+  );
+}
+
+/** Like `focusFollower`, for any text. `spansOf` gives the text that stands for the ops or the values of a focus. */
+export function focusFollowerBy(
+  pane: Focus["origin"],
+  spansOf: (chosen: Focus, kind: "ops" | "values", view: EditorView) => Span[],
+): Follower {
   let revealed = pinned.peek();
   let isLit = false;
   return (view) => {
     const chosen = focus.value;
-    const result = described.value;
-    const find = (kind: "ops" | "values") =>
-      chosen && result ? counterparts(chosen, kind, result, pane) : [];
-    const ops = find("ops");
-    const values = find("values");
+    const ops = chosen ? spansOf(chosen, "ops", view) : [];
+    const values = chosen ? spansOf(chosen, "values", view) : [];
     const first = ops[0] ?? values[0];
     if (first || isLit)
       view.dispatch({ effects: [litLines.set.of(() => ops), litValues.set.of(() => values)] });

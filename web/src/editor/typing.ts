@@ -1,10 +1,11 @@
-// The extensions that the two writable editors share: the input's, and the one for the user's own SSA form.
+// The extensions that the writable editors share: those for the input, for C, and for the user's own SSA form.
 
-import { type ChangeSet, EditorState, type Extension, StateField } from "@codemirror/state";
+import { type ChangeSet, EditorState, type Extension, StateField, Transaction } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import type { Span } from "../compiler/source-map";
 import { MAX_BYTES, tooLarge } from "../document/snapshot";
 import { complain } from "../notice";
+import { difference } from "./difference";
 
 /**
  * An edit that removes this share of a text counts as replacing the text, since a selection by hand may miss a line
@@ -22,10 +23,20 @@ export function typing(hint: string, onEdit: (text: string, replacesAll: boolean
       // The page opens a dropped file; the editor would insert it.
       drop: (event) => Boolean(event.dataTransfer?.files.length),
     }),
-    EditorView.updateListener.of(({ docChanged, changes, startState, state }) => {
-      if (docChanged) onEdit(state.field(asString), replacesAll(changes, startState.field(asString)));
+    EditorView.updateListener.of(({ docChanged, changes, startState, state, transactions }) => {
+      const isByUser = !transactions.some((transaction) => transaction.annotation(Transaction.remote));
+      if (docChanged && isByUser)
+        onEdit(state.field(asString), replacesAll(changes, startState.field(asString)));
     }),
   ];
+}
+
+/** Gives an editor a text that the user did not type. The change is neither reported as an edit nor a step to undo. */
+export function replaceText(view: EditorView, newText: string): void {
+  const shown = view.state.field(asString);
+  if (shown === newText) return;
+  const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+  view.dispatch({ changes: difference(shown, newText), annotations });
 }
 
 function replacesAll(changes: ChangeSet, before: string): boolean {

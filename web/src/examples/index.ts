@@ -1,3 +1,4 @@
+import { fingerprint } from "../c/state";
 import array from "./array.mlir?raw";
 import clangLoop from "./clang-loop.ll?raw";
 import clangStruct from "./clang-struct.ll?raw";
@@ -6,6 +7,8 @@ import diamond from "./diamond.mlir?raw";
 import dominanceError from "./dominance-error.mlir?raw";
 import escaping from "./escape.mlir?raw";
 import { type Example, firstExample } from "./first";
+import fromC from "./from-c.c?raw";
+import fromCIr from "./from-c.ll?raw";
 import irreducible from "./irreducible.mlir?raw";
 import iterArgs from "./iter-args.mlir?raw";
 import loopConstants from "./loop-constants.mlir?raw";
@@ -72,6 +75,13 @@ export const examples: Example[] = [
     title: "Read before write",
     summary: "Poison on the path that has no store",
     text: unwritten,
+  },
+  {
+    id: "from-c",
+    title: "Start from C",
+    summary: "Edit the C, and follow its lines and variables",
+    text: fromCIr,
+    options: { c: fromC, compiled: { c: fingerprint(fromC), ir: fingerprint(fromCIr) } },
   },
   {
     id: "clang-loop",

@@ -5,7 +5,8 @@
 import { size, url } from "virtual:compiler-asset";
 import { computed, signal } from "@preact/signals";
 import { messageOf } from "../wording";
-import { onRetry, STALLED_AFTER_MS } from "./retry";
+import { DAMAGED, failWith, fetchWithProgress } from "./fetch";
+import { onRetry } from "./retry";
 
 export type Download =
   | { state: "moving" | "stalled"; received: number; size: number }
@@ -48,42 +49,11 @@ async function downloadUntilSettled(): Promise<WebAssembly.Module> {
 }
 
 async function fetchModule(request: RequestInit): Promise<WebAssembly.Module> {
-  const gzipped = await fetchWithProgress(request);
+  const gzipped = await fetchWithProgress(
+    url,
+    request,
+    (progress) => (download.value = { ...progress, size }),
+  );
   const unpacked = new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip")));
-  return WebAssembly.compile(await unpacked.arrayBuffer().catch(failWith("the file arrived damaged")));
-}
-
-async function fetchWithProgress(request: RequestInit): Promise<Blob> {
-  const chunks: BlobPart[] = [];
-  let received = 0;
-  let stallTimer: number | undefined;
-
-  function reportProgress() {
-    download.value = { state: "moving", received, size };
-    clearTimeout(stallTimer);
-    stallTimer = setTimeout(() => (download.value = { state: "stalled", received, size }), STALLED_AFTER_MS);
-  }
-
-  try {
-    reportProgress();
-    const response = await fetch(url, request).catch(failWith("the site could not be reached"));
-    if (!response.ok || !response.body) throw new Error(`the site answered with status ${response.status}`);
-    const reader = response.body.getReader();
-    for (;;) {
-      const { done, value: chunk } = await reader.read().catch(failWith("the connection broke"));
-      if (done) return new Blob(chunks);
-      chunks.push(chunk);
-      received += chunk.length;
-      reportProgress();
-    }
-  } finally {
-    clearTimeout(stallTimer);
-  }
-}
-
-/** Browsers give every one of these failures the same few words, such as "Failed to fetch". */
-function failWith(cause: string): () => never {
-  return () => {
-    throw new Error(cause);
-  };
+  return WebAssembly.compile(await unpacked.arrayBuffer().catch(failWith(DAMAGED)));
 }

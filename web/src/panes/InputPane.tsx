@@ -1,44 +1,44 @@
 import { computed } from "@preact/signals";
+import { cText, isBehindC, looksLikeC } from "../c/state";
 import { latest } from "../compiler/results";
-import { changeOptions } from "../document/session";
+import { staleness } from "../compiler/staleness";
+import { changeOptions, openBlankC } from "../document/session";
 import { opened, options, text, view } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { mountInput } from "../editor/input";
-import { inform } from "../notice";
-import { copy } from "../ui/export";
-import { CLANG_COMMAND } from "../wording";
+import { lazy } from "../ui/lazy";
 import { IR_LANGUAGES } from "./languages";
 import { Pane } from "./Pane";
 
 const isEmpty = computed(() => text.value === "");
-
-function showClangCommand() {
-  inform(`Paste the .ll file from: ${CLANG_COMMAND}`, { label: "Copy", run: () => void copy(CLANG_COMMAND) });
-}
+const inputStaleness = staleness(() => isBehindC.value);
+const COffer = lazy(async () => (await import("../c/COffer")).COffer);
 
 export function InputPane() {
   const { name, extension } = IR_LANGUAGES[latest.value?.compilation.language ?? "mlir"];
+  const isC = latest.value?.document === opened.value && looksLikeC(latest.value.compilation);
   return (
     <Pane
       title="Input"
       fileName={`input.${extension}`}
       content={() => text.value}
       isEmpty={isEmpty.value}
+      staleness={inputStaleness}
       controls={<StrictSwitch />}
       footer={
         <>
-          {latest.value && <span>{name}</span>}
-          {extension === "tac" ? (
-            <MemoryFormButton />
-          ) : (
-            <button type="button" class="link" title={CLANG_COMMAND} onClick={showClangCommand}>
-              From C?
+          {latest.value && !isC && !isEmpty.value && <span>{name}</span>}
+          {extension === "tac" && <MemoryFormButton />}
+          {extension !== "tac" && cText.value === undefined && (
+            <button type="button" class="link" onClick={openBlankC}>
+              Start from C
             </button>
           )}
           {extension !== "tac" && <span class="legend removed">removed by the passes</span>}
         </>
       }
     >
+      {isC && <COffer />}
       <Editor key={opened.value} mount={mountInput} />
     </Pane>
   );

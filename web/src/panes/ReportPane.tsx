@@ -1,3 +1,4 @@
+import { looksLikeC } from "../c/state";
 import { failure, isCompiling, latest, reportStaleness } from "../compiler/results";
 import { DownloadNote } from "../network/DownloadNote";
 import { hasCompiler } from "../network/download";
@@ -11,7 +12,8 @@ import { Pane } from "./Pane";
 
 export function ReportPane() {
   const result = latest.value;
-  const report = result?.compilation.verifier;
+  const isC = result !== null && looksLikeC(result.compilation);
+  const report = isC ? undefined : result?.compilation.verifier;
   // The back end's errors are shown in the Assembly pane, so the report takes only its other diagnostics.
   const remarks =
     result?.compilation.codegen.diagnostics.filter(({ severity }) => severity !== "error") ?? [];
@@ -31,6 +33,7 @@ export function ReportPane() {
     >
       <div class="report">
         <div role="status">
+          {isC && <p class="pane-note">The input looks like C, which clang must first turn into IR.</p>}
           {report && <Verdict {...verdictOf(report)} />}
           {failure.value && hasCompiler.value && (
             <>

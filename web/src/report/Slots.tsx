@@ -5,6 +5,7 @@ import { type Focus, pin } from "../focus";
 import { Capped } from "../ui/Capped";
 import { Excerpt } from "./Excerpt";
 import { focusOn, hoverHandlers } from "./pointing";
+import { SlotRow } from "./SlotRow";
 
 const TONES: Record<Slot["outcome"], string> = { promoted: "good", split: "note", kept: "warning" };
 
@@ -17,10 +18,10 @@ export function Slots({ result }: { result: Result }) {
       <ul class="slots">
         <Capped items={slots}>
           {(slot, index) => (
-            <li key={index}>
+            <SlotRow key={index} slot={slot}>
               {slot.function !== slots[index - 1]?.function && <h4>{slot.function}</h4>}
               <SlotVerdict result={result} slot={slot} />
-            </li>
+            </SlotRow>
           )}
         </Capped>
       </ul>

@@ -3,6 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import type { Grading, RunResult } from "phiground";
+import { isBehindC } from "../c/state";
 import { CompilerClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
 import type { Result } from "../compiler/live";
@@ -88,7 +89,7 @@ export function check(): void {
 }
 
 function isSameReading(source: Result): boolean {
-  return source.text === text.value && source.options.strict === options.value.strict;
+  return !isBehindC.value && source.text === text.value && source.options.strict === options.value.strict;
 }
 
 function isCurrent(source: Result): boolean {
