@@ -14,12 +14,14 @@ use crate::grading::GRADE_STATUSES;
 use crate::running::COMPARE_STATUSES;
 
 pub struct Arguments {
-    /// `None` stands for the standard stream.
+    /// The file to read, or `None` for standard input.
     pub input: Option<PathBuf>,
+    /// The file to write, or `None` for standard output.
     pub output: Option<PathBuf>,
     pub verb: Verb,
 }
 
+/// A subcommand with its options. `Translate` is `opt` or `asm`, and `Teach` is `explain --steps`.
 pub enum Verb {
     Translate { job: Job, verify_diagnostics: bool },
     Explain { options: ExplainOptions, json: bool },
@@ -30,7 +32,7 @@ pub enum Verb {
 }
 
 impl Arguments {
-    /// Exits with status 2 on wrong usage.
+    /// Parses the process's arguments, and exits with status 2 on wrong usage.
     pub fn parse() -> Self {
         let matches = command().get_matches();
         let (name, matches) = matches.subcommand().expect("a command is required");
@@ -46,13 +48,16 @@ impl Arguments {
                 loop_constants: chosen(matches, "no-loop-constants").map(|is_off: bool| !is_off),
                 emit: chosen(matches, "emit"),
             };
-            let (split, report) = (matches.get_flag("split-input-file"), matches.get_flag("report"));
+            let split = matches.get_flag("split-input-file");
+            let report = matches.get_flag("report");
             let verify_diagnostics = matches.get_flag("verify-diagnostics");
             Verb::Translate { job: Job { target, options, split, report }, verify_diagnostics }
         };
         let path = |id: &str| chosen::<PathBuf>(matches, id).filter(|path| path.as_os_str() != "-");
-        let (entry, fuel) = (chosen(matches, "entry"), chosen(matches, "fuel"));
-        let (count, seed) = (chosen(matches, "count"), chosen(matches, "seed"));
+        let entry = chosen(matches, "entry");
+        let fuel = chosen(matches, "fuel");
+        let count = chosen(matches, "count");
+        let seed = chosen(matches, "seed");
         let verb = match name {
             "run" => {
                 let args =
@@ -72,7 +77,8 @@ impl Arguments {
             "opt" => translate(Target::Ir, passes.or(Some(Vec::new()))),
             "asm" => translate(Target::Assembly, passes),
             _ => {
-                let (placement, function) = (chosen(matches, "placement"), chosen(matches, "function"));
+                let placement = chosen(matches, "placement");
+                let function = chosen(matches, "function");
                 let options = ExplainOptions {
                     passes,
                     language,
@@ -173,7 +179,7 @@ fn command() -> Command {
         ])
 }
 
-/// A command with the flags that all have.
+/// Builds a subcommand that reads one file and runs passes on it, with the flags that all such commands share.
 fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Command {
     let passes = phiground::passes();
     let names =
@@ -245,16 +251,19 @@ fn flag(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
 }
 
+/// Builds a flag whose value is one of the words in `cases`, and parses to the value beside that word.
 fn choice<T: Copy + Send + Sync + 'static>(
     name: &'static str,
     cases: &[(&'static str, T)],
     help: &'static str,
 ) -> Arg {
-    let (words, cases) = (PossibleValuesParser::new(cases.iter().map(|case| case.0)), cases.to_vec());
+    let words = PossibleValuesParser::new(cases.iter().map(|case| case.0));
+    let cases = cases.to_vec();
     let value_for = move |word: String| cases.iter().find(|case| case.0 == word).unwrap_or(&cases[0]).1;
     Arg::new(name).long(name).value_name("NAME").help(help).value_parser(words.map(value_for))
 }
 
+/// Returns the value of a flag, or `None` if the flag is not given or the subcommand has no such flag.
 fn chosen<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Option<T> {
     matches.try_get_one(id).ok().flatten().cloned()
 }
@@ -267,5 +276,6 @@ fn passes(matches: &ArgMatches) -> Option<Vec<String>> {
         named.extend(matches.indices_of(id).into_iter().flatten().zip(names));
     }
     named.sort();
-    (!named.is_empty()).then(|| named.into_iter().map(|it| it.1).filter(|name| !name.is_empty()).collect())
+    (!named.is_empty())
+        .then(|| named.into_iter().map(|(_position, name)| name).filter(|name| !name.is_empty()).collect())
 }

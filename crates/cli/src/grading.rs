@@ -21,10 +21,12 @@ pub fn grade(
     let submissions: Vec<Source> = paths.iter().map(open).collect::<Result<_, _>>()?;
     let texts: Vec<&str> = submissions.iter().map(|submission| submission.text.as_str()).collect();
     let grading = phiground::grade_with_progress(&original.text, &texts, options, show_progress());
-    let status = match grading.submissions.iter().all(|grade| grade.mark == Mark::Right) {
-        _ if !grading.original_errors.is_empty() => 1,
-        true => 0,
-        false => 3,
+    let status = if !grading.original_errors.is_empty() {
+        1
+    } else if grading.submissions.iter().all(|grade| grade.mark == Mark::Right) {
+        0
+    } else {
+        3
     };
     if json {
         let mut value = json!(grading);
@@ -40,7 +42,7 @@ pub fn grade(
     Ok(Reply { output: table(&submissions, &grading.submissions).into(), status })
 }
 
-/// A line for each submission: its file, its mark and the chief reason.
+/// Lays out a line for each submission, with its file, its mark and the chief reason.
 fn table(submissions: &[Source], grades: &[Grade]) -> String {
     let width = submissions.iter().map(|submission| submission.name.chars().count()).max().unwrap_or(0);
     let mut table = String::new();

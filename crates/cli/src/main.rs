@@ -17,15 +17,17 @@ use arguments::{Arguments, Verb};
 use phiground::ir::Diagnostic;
 use phiground::{Lesson, Translation};
 
-/// It asks for huge pages, which spares a large input most of its page faults.
+/// mimalloc asks the system for huge pages, which spares a large input most of its page faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// An input text, and the name by which diagnostics refer to it.
 struct Source {
     name: String,
     text: String,
 }
 
+/// The bytes that a command prints, and its exit status.
 struct Reply {
     output: Vec<u8>,
     status: u8,
@@ -108,16 +110,17 @@ impl Source {
 }
 
 fn read(path: Option<&Path>) -> io::Result<Vec<u8>> {
-    // Enough to be past the limit in any encoding, and to keep an endless input from filling memory.
-    const MOST: u64 = 2 * phiground::MAX_TEXT_BYTES as u64 + 8;
+    // This many bytes exceed the limit on a text in any encoding. Stopping there keeps an endless input from filling
+    // memory.
+    const MAX_BYTES_READ: u64 = 2 * phiground::MAX_TEXT_BYTES as u64 + 8;
     let mut bytes = Vec::new();
     match path {
         Some(path) => {
             let file = File::open(path)?;
-            bytes.reserve(file.metadata()?.len().min(MOST) as usize);
-            file.take(MOST).read_to_end(&mut bytes)?
+            bytes.reserve(file.metadata()?.len().min(MAX_BYTES_READ) as usize);
+            file.take(MAX_BYTES_READ).read_to_end(&mut bytes)?
         }
-        None => io::stdin().take(MOST).read_to_end(&mut bytes)?,
+        None => io::stdin().take(MAX_BYTES_READ).read_to_end(&mut bytes)?,
     };
     Ok(bytes)
 }

@@ -1,4 +1,4 @@
-//! Diagnostics on standard error: with excerpts of the source, and in colour on a terminal.
+//! Writes diagnostics to standard error, with excerpts of the source, and in colour on a terminal.
 
 use std::io::{self, Write};
 
@@ -8,9 +8,9 @@ use phiground::Positions;
 use phiground::ir::{Diagnostic, Severity, Span};
 
 /// How much of a cut line is kept on each side of a span.
-const REACH: usize = 200;
+const CONTEXT_BYTES: usize = 200;
 /// A span, or the line before it, is cut if it is longer than this.
-const LONGEST: usize = 2000;
+const LONGEST_UNCUT_BYTES: usize = 2000;
 
 pub fn failure(message: &str) {
     write([Group::with_title(Level::ERROR.primary_title(message))]);
@@ -18,18 +18,18 @@ pub fn failure(message: &str) {
 
 pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
     if !diagnostics.is_empty() {
-        Source::new(name, text).write(diagnostics);
+        QuotedText::new(name, text).write(diagnostics);
     }
 }
 
 /// A text that diagnostics quote.
-pub struct Source<'a> {
+pub struct QuotedText<'a> {
     name: &'a str,
     text: &'a str,
     positions: Positions,
 }
 
-impl<'a> Source<'a> {
+impl<'a> QuotedText<'a> {
     pub fn new(name: &'a str, text: &'a str) -> Self {
         Self { name, text, positions: Positions::new(text) }
     }
@@ -60,14 +60,19 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// The renderer takes time by the length of its source, so it gets only what lies near the span.
+    /// Quotes the source around `span`. The renderer's time grows with the text that it is given, so it gets only the
+    /// text near the span.
     fn excerpt(&self, span: Span, kind: AnnotationKind, label: Option<&'a str>) -> Vec<Element<'a>> {
-        let (text, from) = (self.text, span.from as usize);
-        let to = text.floor_char_boundary((span.to as usize).min(from + LONGEST));
+        let text = self.text;
+        let from = span.from as usize;
+        let to = text.floor_char_boundary((span.to as usize).min(from + LONGEST_UNCUT_BYTES));
         let (line, lines) = self.positions.lines_around(Span::new(from, to));
-        let start =
-            if from - lines.start > LONGEST { text.floor_char_boundary(from - REACH) } else { lines.start };
-        let end = text.floor_char_boundary(to + REACH).min(lines.end);
+        let start = if from - lines.start > LONGEST_UNCUT_BYTES {
+            text.floor_char_boundary(from - CONTEXT_BYTES)
+        } else {
+            lines.start
+        };
+        let end = text.floor_char_boundary(to + CONTEXT_BYTES).min(lines.end);
         let annotation = kind.span(from - start..to - start).label(label);
         let snippet = Snippet::source(&text[start..end]).line_start(line).annotation(annotation);
         if start == lines.start {
@@ -83,7 +88,7 @@ fn write<'a>(reports: impl IntoIterator<Item = Group<'a>>) {
     let is_plain = AutoStream::choice(&io::stderr()) == ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
     let mut stderr = anstream::stderr();
-    // A closed pipe ends it, and there is nowhere left to report any other failure to write.
+    // Writing stops at the first failure, such as a closed pipe. There is nowhere left to report that failure.
     _ = reports
         .into_iter()
         .try_for_each(|report| stderr.write_all((renderer.render(&[report]) + "\n").as_bytes()));

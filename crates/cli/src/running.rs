@@ -1,4 +1,4 @@
-//! `run` and `compare`.
+//! The `run` and `compare` commands.
 
 use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
@@ -24,8 +24,10 @@ pub fn run(source: &Source, options: &RunOptions) -> Reply {
 pub fn compare(original: &Source, candidate: &Source, options: &CompareOptions) -> Reply {
     let comparison =
         phiground::compare_with_progress(&original.text, &candidate.text, options, show_progress());
-    // Finding the lines of a text takes time by its length, so it is done once for all the witnesses.
-    let [original, candidate] = [original, candidate].map(|it| render::Source::new(&it.name, &it.text));
+    // Indexing the lines of a text takes time in proportion to its length, so each text is indexed once for all the
+    // witnesses.
+    let [original, candidate] =
+        [original, candidate].map(|source| render::QuotedText::new(&source.name, &source.text));
     original.write(in_bytes(comparison.original_tolerated_faults.iter().chain(&comparison.original_errors)));
     candidate
         .write(in_bytes(comparison.candidate_tolerated_faults.iter().chain(&comparison.candidate_errors)));
@@ -53,7 +55,7 @@ pub fn show_progress() -> impl FnMut(Progress) {
 }
 
 pub fn report<'a>(source: &'a Source, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    render::Source::new(&source.name, &source.text).write(in_bytes(diagnostics));
+    render::QuotedText::new(&source.name, &source.text).write(in_bytes(diagnostics));
 }
 
 fn in_bytes<'a>(

@@ -1,6 +1,6 @@
-//! How many threads the command uses.
+//! Decides how many threads the command uses.
 
-/// A smaller text is done before other threads have started.
+/// A text of at most this size is finished before other threads could start.
 const LARGE_TEXT_BYTES: usize = 100_000;
 /// A thread takes address space for its stack, for its heaps and for the function that it works on. Under a limit
 /// on address space, as `ulimit -v` sets, there is one thread for this much, which leaves most of it to the module.
@@ -12,16 +12,16 @@ pub fn start(text_bytes: usize) {
     if text_bytes <= LARGE_TEXT_BYTES && affordable.is_none() {
         return;
     }
-    // This thread has the module in its cache, and a heap already, so it is to take its share of the work.
+    // The current thread joins the pool, since it already has a heap, and has the module in its cache.
     let mut pool = rayon::ThreadPoolBuilder::new().use_current_thread();
     if let Some(affordable) = affordable {
-        pool = pool.num_threads(affordable.min(wanted()));
+        pool = pool.num_threads(affordable.min(default_thread_count()));
     }
     _ = pool.build_global();
 }
 
 /// The number of threads that rayon would start by itself.
-fn wanted() -> usize {
+fn default_thread_count() -> usize {
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
     asked
         .filter(|&count| count > 0)

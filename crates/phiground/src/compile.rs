@@ -1,4 +1,5 @@
-//! Everything at once, linked by source maps: what the page shows.
+//! `compile`, which gives the page all of its outputs at once: the IR, the report and the assembly, linked by source
+//! maps.
 
 use serde::Serialize;
 
@@ -32,12 +33,14 @@ pub struct Codegen {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Sections between `// -----` lines are compiled one by one, and their outputs are joined.
+/// Reads, verifies, transforms and compiles `text`. Sections between `// -----` lines are compiled one by one, and
+/// their outputs are joined.
 pub fn compile(text: &str, options: &Options) -> Compilation {
     let mut compilation = Compilation::default();
     match run_sections(text, options, true, true) {
         Ok(runs) => {
-            let (positions, mut ids) = (Positions::new(text), ValueIds::default());
+            let positions = Positions::new(text);
+            let mut ids = ValueIds::default();
             let mut budget = phiground_x86::Budget::default();
             runs.for_each(|run| compilation.add(run, options, &positions, &mut ids, &mut budget));
         }
@@ -55,6 +58,7 @@ pub fn compile(text: &str, options: &Options) -> Compilation {
 }
 
 impl Compilation {
+    /// Adds the report, the IR and the assembly of one section.
     fn add(
         &mut self,
         mut run: Run,
@@ -70,7 +74,8 @@ impl Compilation {
             return;
         }
         self.maps.input.add_input(&run, ids);
-        // The back end needs the memory of what has now been copied.
+        // The input's map and the verdicts have been copied into `self`. Freeing them leaves more memory for the
+        // back end.
         run.input_map = Default::default();
         run.verdicts = Vec::new();
         let listing = run.print(options.emit, true);
@@ -89,6 +94,8 @@ impl Compilation {
         self.maps.asm.add(&assembly.listing.map, start, &run.module, ids);
         self.codegen.instructions += assembly.instructions;
         self.codegen.memory_accesses += assembly.memory_accesses;
-        self.codegen.diagnostics.extend(assembly.diagnostics.iter().map(|it| Diagnostic::new(it, positions)));
+        self.codegen
+            .diagnostics
+            .extend(assembly.diagnostics.iter().map(|diagnostic| Diagnostic::new(diagnostic, positions)));
     }
 }

@@ -5,25 +5,40 @@ use phiground_ir::{Diagnostic, Severity, Span};
 
 use crate::positions::Positions;
 
+/// An `expected-...` comment as it is written.
+#[derive(Clone, Copy)]
+struct Comment<'a> {
+    severity: Severity,
+    /// The line that the comment is about: `@+1`, `@below`, `@above`, or empty for the comment's own line.
+    target: &'a str,
+    substring: &'a str,
+}
+
+/// A diagnostic that a comment expects.
 struct Expectation<'a> {
     severity: Severity,
-    /// Counts from 1.
+    /// The line on which the diagnostic is expected, counting from 1.
     line: usize,
-    part: &'a str,
+    /// The text that the diagnostic's message must contain.
+    substring: &'a str,
     comment: Span,
     is_met: bool,
 }
 
-/// An error for each expectation that nothing meets, and each error or warning that nothing expects.
+/// Returns an error for each expectation that no diagnostic meets, and for each error or warning that no comment
+/// expects.
 pub fn unmet_expectations(text: &str, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
     let positions = Positions::new(text);
     let mut expectations = expectations(text, &positions);
     expectations.sort_by_key(|expectation| expectation.line);
+    // Marks the first open expectation that a diagnostic meets, and tells whether there was one.
     let mut meet = |severity: Severity, span: Span, message: &str| {
         let line = positions.place(span).line as usize;
-        let first = expectations.partition_point(|it| it.line < line);
-        let mut on_line = expectations[first..].iter_mut().take_while(|it| it.line == line);
-        let found = on_line.find(|it| !it.is_met && it.severity == severity && message.contains(it.part));
+        let first = expectations.partition_point(|expected| expected.line < line);
+        let mut on_line = expectations[first..].iter_mut().take_while(|expected| expected.line == line);
+        let found = on_line.find(|expected| {
+            !expected.is_met && expected.severity == severity && message.contains(expected.substring)
+        });
         found.map(|expectation| expectation.is_met = true).is_some()
     };
     let mut unmet = Vec::new();
@@ -39,9 +54,9 @@ pub fn unmet_expectations(text: &str, diagnostics: &[Diagnostic]) -> Vec<Diagnos
         }
     }
     let missed = expectations.iter().filter(|expectation| !expectation.is_met);
-    unmet.extend(
-        missed.map(|it| Diagnostic::error(it.comment, format!("line {} did not report this", it.line))),
-    );
+    unmet.extend(missed.map(|expected| {
+        Diagnostic::error(expected.comment, format!("line {} did not report this", expected.line))
+    }));
     unmet
 }
 
@@ -58,19 +73,19 @@ fn expectations<'a>(text: &'a str, positions: &Positions) -> Vec<Expectation<'a>
         lines.find(|&line| parsed.get(line).is_none_or(Option::is_none)).unwrap_or(here)
     };
     let expectation = |here: usize| {
-        let ((severity, target, part), comment) = parsed[here]?;
+        let (Comment { severity, target, substring }, comment) = parsed[here]?;
         let line = match target {
             "@below" => nearest(here, 1),
             "@above" => nearest(here, -1),
             _ => here.saturating_add_signed(target.trim_start_matches('@').parse().unwrap_or(0)),
         };
-        Some(Expectation { severity, line: line.saturating_add(1), part, comment, is_met: false })
+        Some(Expectation { severity, line: line.saturating_add(1), substring, comment, is_met: false })
     };
     (0..parsed.len()).filter_map(expectation).collect()
 }
 
-/// The severity, the `@...` and the text between the braces.
-fn parse(line: &str) -> Option<(Severity, &str, &str)> {
+/// Parses the expectation in `line`, if the line has one.
+fn parse(line: &str) -> Option<Comment<'_>> {
     let (_, rest) = line.split_once("expected-")?;
     let kinds = [
         ("error", Severity::Error),
@@ -81,5 +96,5 @@ fn parse(line: &str) -> Option<(Severity, &str, &str)> {
     let (rest, severity) =
         kinds.into_iter().find_map(|(word, severity)| Some((rest.strip_prefix(word)?, severity)))?;
     let (target, rest) = rest.split_once("{{")?;
-    Some((severity, target.trim(), rest.rsplit_once("}}")?.0))
+    Some(Comment { severity, target: target.trim(), substring: rest.rsplit_once("}}")?.0 })
 }

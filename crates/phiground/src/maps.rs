@@ -1,4 +1,5 @@
-//! Source maps as flat arrays of numbers, which cross into JavaScript at no cost.
+//! Source maps, which link the input, the IR and the assembly. They are flat arrays of numbers, so that each crosses
+//! into JavaScript in one copy.
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{self as ir, Body, BodyId, Module, Span, Value};
@@ -15,7 +16,7 @@ pub struct Maps {
     pub asm: SourceMap,
 }
 
-/// Stretches of one text, in order. Offsets count UTF-16 units.
+/// The ranges of one text that stand for ops and values, in text order. Offsets count UTF-16 units.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct SourceMap {
@@ -30,10 +31,10 @@ pub struct SourceMap {
     pub changed: Vec<u32>,
 }
 
-/// One number for each value, across all bodies and sections.
+/// Numbers the values for the source maps, so that an id is unique across all bodies and sections.
 #[derive(Default)]
 pub struct ValueIds {
-    /// Zero where none has been given yet.
+    /// The id of each value of the current section, or zero if the value has no id yet.
     given: SecondaryMap<BodyId, SecondaryMap<Value, u32>>,
     last: u32,
 }
@@ -43,6 +44,7 @@ impl ValueIds {
         self.given.clear();
     }
 
+    /// Returns the id of `value`. A value that a pass has replaced gets the id of its replacement.
     pub fn id(&mut self, module: &Module, body: BodyId, value: Value) -> u32 {
         let id = match self.given[body][value] {
             0 => &mut self.given[body][module.bodies[body].resolve(value)],
@@ -67,6 +69,7 @@ impl SourceMap {
         self.changed.extend(map.added.iter().flat_map(|span| [start + span.from, start + span.to]));
     }
 
+    /// Adds the input's map of one section, and marks the ops that the passes removed as changed.
     pub(crate) fn add_input(&mut self, run: &Run, ids: &mut ValueIds) {
         self.add(&run.input_map, 0, &run.module, ids);
         // A statement of TAC is several ops, and stays when its loads and stores go.
@@ -90,9 +93,9 @@ impl SourceMap {
 }
 
 fn removed_ops(body: &Body) -> impl Iterator<Item = Span> {
-    let mut is_left = SecondaryMap::with_capacity(body.op_count());
-    body.nested_ops(Body::ROOT).for_each(|op| is_left[op] = true);
-    body.read_ops().filter(move |&op| !is_left[op]).map(|op| body.span(op)).filter(|span| !span.is_empty())
+    let mut remains = SecondaryMap::with_capacity(body.op_count());
+    body.nested_ops(Body::ROOT).for_each(|op| remains[op] = true);
+    body.read_ops().filter(move |&op| !remains[op]).map(|op| body.span(op)).filter(|span| !span.is_empty())
 }
 
 impl Maps {

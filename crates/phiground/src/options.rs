@@ -1,4 +1,4 @@
-//! What a caller can choose.
+//! The options of `compile` and `translate`.
 
 use phiground_ir::{Diagnostic, Span};
 use phiground_passes::{PASSES, Pass};
@@ -12,13 +12,13 @@ use crate::Language;
 pub struct Options {
     /// The passes to run, in order. The default is `sroa`, then `mem2reg`.
     pub passes: Option<Vec<String>>,
-    /// The default is AT&T.
+    /// The syntax of the assembly. The default is AT&T.
     pub syntax: Option<Syntax>,
     /// Whether the back end hoists constants out of loops. The default is true.
     pub loop_constants: Option<bool>,
-    /// The default is the language that was read.
+    /// The form in which to print the IR. The default is the language that was read.
     pub emit: Option<Emit>,
-    /// The default is to tell it from the text.
+    /// The language of the input. The default is to detect the language from the text.
     pub language: Option<Language>,
     /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
     pub strict: bool,
@@ -54,6 +54,7 @@ pub fn passes() -> Vec<PassInfo> {
 }
 
 impl Options {
+    /// Looks up the passes to run, or returns an error for the first name that is unknown.
     pub(crate) fn pipeline(&self) -> Result<Vec<&'static Pass>, Diagnostic> {
         let find = |name: &str| {
             phiground_passes::find(name).ok_or_else(|| {

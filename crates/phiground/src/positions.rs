@@ -1,4 +1,4 @@
-//! From byte offsets to what an editor counts: lines, columns and UTF-16 units.
+//! Converts byte offsets into what an editor counts: lines, columns and UTF-16 units.
 
 use phiground_ir::Span;
 use serde::Serialize;
@@ -13,32 +13,44 @@ pub struct Place {
     pub to: u32,
 }
 
-/// For each character beyond ASCII: the byte offset after it, and how far units lag behind bytes there.
-pub struct Utf16(Vec<(u32, u32)>);
+/// Converts the byte offsets of one text into UTF-16 offsets.
+pub struct Utf16 {
+    /// The characters beyond ASCII, in order. Only they make the two kinds of offset differ.
+    wide_characters: Vec<WideCharacter>,
+}
+
+struct WideCharacter {
+    /// The byte offset just after the character.
+    end: u32,
+    /// The number by which byte offsets exceed UTF-16 offsets from `end` on.
+    excess_bytes: u32,
+}
 
 impl Utf16 {
     pub fn new(text: &str) -> Self {
-        let (mut steps, mut lag) = (Vec::new(), 0);
+        let mut wide_characters = Vec::new();
+        let mut excess_bytes = 0;
         if !text.is_ascii() {
             for (start, character) in text.char_indices().filter(|(_, character)| !character.is_ascii()) {
-                lag += (character.len_utf8() - character.len_utf16()) as u32;
-                steps.push(((start + character.len_utf8()) as u32, lag));
+                excess_bytes += (character.len_utf8() - character.len_utf16()) as u32;
+                wide_characters
+                    .push(WideCharacter { end: (start + character.len_utf8()) as u32, excess_bytes });
             }
         }
-        Self(steps)
+        Self { wide_characters }
     }
 
     pub fn is_identity(&self) -> bool {
-        self.0.is_empty()
+        self.wide_characters.is_empty()
     }
 
     pub fn offset(&self, byte: u32) -> u32 {
-        let passed = self.0.partition_point(|step| step.0 <= byte);
-        byte - passed.checked_sub(1).map_or(0, |last| self.0[last].1)
+        let passed = self.wide_characters.partition_point(|character| character.end <= byte);
+        byte - passed.checked_sub(1).map_or(0, |last| self.wide_characters[last].excess_bytes)
     }
 }
 
-/// The lines of a text.
+/// An index of a text's lines, which turns spans into places.
 pub struct Positions {
     length: usize,
     utf16: Utf16,
@@ -46,7 +58,7 @@ pub struct Positions {
 }
 
 impl Positions {
-    /// A line ends in LF, CRLF or CR.
+    /// Indexes `text`, whose lines may end in LF, CRLF or CR.
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
@@ -68,7 +80,8 @@ impl Positions {
 
     pub fn place(&self, span: Span) -> Place {
         let line = self.line_starts.partition_point(|&start| start <= span.from);
-        let (from, to) = (self.utf16.offset(span.from), self.utf16.offset(span.to));
+        let from = self.utf16.offset(span.from);
+        let to = self.utf16.offset(span.to);
         Place {
             line: line as u32,
             column: from - self.utf16.offset(self.line_starts[line - 1]) + 1,

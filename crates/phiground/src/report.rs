@@ -36,7 +36,7 @@ pub struct Diagnostic {
     /// For a tolerated fault, who would refuse the text: "LLVM 22" or "MLIR 22".
     #[serde(rename = "refusedBy", skip_serializing_if = "Option::is_none")]
     pub refused_by: Option<&'static str>,
-    /// The same with spans that count bytes, for Rust callers.
+    /// This diagnostic with spans that count bytes, for Rust callers.
     #[serde(skip)]
     pub in_bytes: ir::Diagnostic,
 }
@@ -67,7 +67,7 @@ pub struct Stage {
     pub checks: Vec<Tally>,
     /// What the pass did.
     pub changes: Vec<Tally>,
-    /// What the IR has after it.
+    /// The size of the IR after the stage.
     pub counts: Counts,
 }
 
@@ -97,14 +97,14 @@ pub struct Slot {
     #[serde(rename = "type")]
     pub ty: String,
     pub place: Place,
-    /// Its id in the source maps.
+    /// The slot's id among the values of the source maps.
     pub value: u32,
     pub outcome: Outcome,
     pub reason: String,
-    /// What would let it be promoted.
+    /// A change that would let the slot be promoted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// The use that keeps it in memory.
+    /// The use that keeps the slot in memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocker: Option<Place>,
     pub merges: Vec<Merge>,
@@ -123,10 +123,10 @@ pub enum Outcome {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Merge {
     pub name: String,
-    /// The block or op where it stands: `^loop`, `scf.for`.
+    /// The block or op that holds the merge, such as `^loop` or `scf.for`.
     pub site: String,
     pub place: Place,
-    /// Its id in the source maps.
+    /// The merge's id among the values of the source maps.
     pub value: u32,
 }
 
@@ -143,12 +143,13 @@ impl Default for Report {
 }
 
 impl Report {
-    /// For an error that is about no place in the text.
+    /// Fails the report with an error that has no place in the text, such as an unknown pass.
     pub(crate) fn refuse(&mut self, error: &ir::Diagnostic) {
         self.ok = false;
         self.diagnostics.push(Diagnostic::new(error, &Positions::new("")));
     }
 
+    /// Adds the diagnostics, the stages and the slots of one section. The stages of all sections are summed.
     pub(crate) fn add(&mut self, run: &Run, positions: &Positions, ids: &mut ValueIds) {
         self.ok &= run.ok;
         self.diagnostics
@@ -156,12 +157,11 @@ impl Report {
         self.tolerated_faults.extend(run.tolerated_faults().map(|fault| Diagnostic::new(fault, positions)));
         for (position, record) in run.stages.iter().enumerate() {
             if position == self.stages.len() {
-                let (checks, changes) = (Vec::new(), Vec::new());
                 self.stages.push(Stage {
                     name: record.name,
                     ok: true,
-                    checks,
-                    changes,
+                    checks: Vec::new(),
+                    changes: Vec::new(),
                     counts: Counts::default(),
                 });
             }
@@ -197,7 +197,7 @@ impl Diagnostic {
         let Place { line, column, from, to } = positions.place(diagnostic.span);
         let note = |note: &ir::Note| Note {
             message: note.message.clone(),
-            place: note.span.map(|it| positions.place(it)),
+            place: note.span.map(|span| positions.place(span)),
         };
         let notes = diagnostic.notes.iter().map(note).collect();
         Self {
@@ -284,13 +284,15 @@ impl Counts {
 /// The last verdict on each slot, in the order of the text. The pieces of a split slot follow it.
 pub(crate) fn final_verdicts(run: &Run) -> impl Iterator<Item = &Verdict> {
     let mut verdicts: Vec<&Verdict> = run.verdicts.iter().rev().collect();
-    verdicts.sort_by_key(|it| (it.body, run.module.bodies[it.body].span(it.alloca), it.slot));
+    verdicts.sort_by_key(|verdict| {
+        (verdict.body, run.module.bodies[verdict.body].span(verdict.alloca), verdict.slot)
+    });
     verdicts.dedup_by_key(|verdict| (verdict.body, verdict.slot));
     verdicts.into_iter()
 }
 
-/// The name of the function that some verdicts are about. Each slot repeats it, so it is cut where a very long
-/// name meets very many slots.
+/// Returns the name of the function that `verdicts` are about. Each slot repeats the name, so a very long name is
+/// shortened when the function has very many slots.
 fn function_name(module: &Module, verdicts: &[&Verdict]) -> String {
     const BYTES_OF_ALL_REPEATS: usize = 4 << 20;
     const NEVER_CUT_BYTES: usize = 100;
@@ -307,7 +309,8 @@ impl Slot {
         positions: &Positions,
         ids: &mut ValueIds,
     ) -> Self {
-        let (context, body) = (&module.context, &module.bodies[verdict.body]);
+        let context = &module.context;
+        let body = &module.bodies[verdict.body];
         let merge = |merge: &passes::Merge| Merge {
             name: body.show_value(context, merge.value),
             site: merge.site.clone(),
@@ -333,16 +336,19 @@ impl Slot {
     }
 }
 
-/// A memref's own type says what it holds; a pointer's does not.
+/// Spells the type to show for a slot. A memref's own type says what the slot holds; for a pointer, the allocated
+/// type is shown instead.
 fn held_type(alloca: ir::OpRef) -> String {
-    let (context, address) = (alloca.context, alloca.result_type(0));
-    match alloca.allocation().filter(|_| context[address].is_pointer()) {
+    let context = alloca.context;
+    let address = alloca.result_type(0);
+    let allocation = if context[address].is_pointer() { alloca.allocation() } else { None };
+    match allocation {
         None => context.show_type(address),
         Some(held) => match held.count {
             Some(1) => context.show_type(held.element),
             count => format!(
                 "{} × {}",
-                count.map_or("?".into(), |it| it.to_string()),
+                count.map_or("?".into(), |count| count.to_string()),
                 context.show_type(held.element)
             ),
         },

@@ -1,4 +1,5 @@
-//! One output and no source maps: the quick way through, for the command line.
+//! `translate`, which gives the command line one output, the IR or the assembly. Unlike `compile`, it spends no time
+//! on source maps.
 
 use phiground_ir::{Diagnostic, Severity};
 use phiground_passes::SlotFate;
@@ -27,10 +28,11 @@ pub struct Job {
 pub struct Translation {
     /// The output of every section, and of every function in it, that had no error.
     pub text: String,
-    /// Their spans count bytes.
+    /// The diagnostics of all sections, with spans that count bytes.
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Reads `text`, runs the passes, and prints the target that `job` asks for.
 pub fn translate(text: &str, job: &Job) -> Translation {
     let mut translation = Translation::default();
     let mut budget = phiground_x86::Budget::default();
@@ -59,9 +61,11 @@ impl Translation {
     }
 }
 
+/// Words the verdict on each slot as a note, for `--report`.
 fn verdict_notes(run: &Run) -> impl Iterator<Item = Diagnostic> {
     final_verdicts(run).map(|verdict| {
-        let (context, body) = (&run.module.context, &run.module.bodies[verdict.body]);
+        let context = &run.module.context;
+        let body = &run.module.bodies[verdict.body];
         let outcome = match verdict.outcome {
             SlotFate::Promoted => "promoted",
             SlotFate::Split => "split",

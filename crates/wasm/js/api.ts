@@ -1,4 +1,4 @@
-// What the package offers in every host, beside that host's `init`.
+// The package's exports that are the same in every host. browser.ts and node.ts each add their own `init`.
 
 import * as bindings from "../pkg/phiground.js";
 import { guarded } from "./instance.js";

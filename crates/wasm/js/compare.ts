@@ -2,7 +2,7 @@ import * as bindings from "../pkg/phiground.js";
 import { guarded } from "./instance.js";
 
 interface ProgressOptions {
-  /** Is called before the first function is compared, and after each. It may not call Phiground. */
+  /** This callback runs before the first function is compared, and after each. It must not call Phiground. */
   onProgress?: (progress: bindings.Progress) => void;
 }
 
@@ -24,7 +24,8 @@ function withProgress<T>(
   options: ProgressOptions | null | undefined,
   work: (report: (progress: bindings.Progress) => void) => T,
 ): T {
-  // An exception must not pass through WebAssembly's frames, so the callback's waits until the work is over.
+  // An exception must not pass through WebAssembly's frames, so an exception from the callback is held until the
+  // work is over.
   let failure: { error: unknown } | undefined;
   function report(progress: bindings.Progress) {
     try {

@@ -8,13 +8,13 @@ fn throw_on_panic() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
-/// For the package's own use: has the bindings start a new instance at the next call of any export.
+/// Makes the bindings start a new instance at the next call of any export. Only the package itself calls this.
 // This function runs in an instance that has crashed, so it must use neither the stack nor the heap.
 #[wasm_bindgen(js_name = retireInstance)]
 pub fn retire_instance() {
     wasm_bindgen::handler::schedule_reinit();
 }
 
-/// For the package's own use: does nothing but be that next call.
+/// Does nothing, and so serves as the call that starts the new instance. Only the package itself calls this.
 #[wasm_bindgen(js_name = enterInstance)]
 pub fn enter_instance() {}

@@ -1,4 +1,4 @@
-//! The interpreter.
+//! The bindings that use the interpreter: `run`, `compare`, `grade` and `functions`.
 
 use js_sys::{Array, Function};
 use phiground::{CompareOptions, GradeOptions, Progress, RunOptions};
@@ -44,11 +44,13 @@ pub fn grade(
     to_js(&phiground::grade_with_progress(&original, &submissions, &options_from(options)?, reporter(report)))
 }
 
+/// Wraps a JavaScript callback as a receiver of progress.
 fn reporter(report: &Function) -> impl FnMut(Progress) {
     |progress| _ = to_js(&progress).and_then(|progress| report.call1(&JsValue::UNDEFINED, &progress))
 }
 
-/// The functions that `text` defines, with the one that `run` calls by default first. None if it has errors.
+/// Lists the functions that `text` defines, starting with the one that `run` calls by default. The list is empty if
+/// the text has errors.
 #[wasm_bindgen(unchecked_return_type = "FunctionInfo[]")]
 pub fn functions(#[wasm_bindgen(unchecked_param_type = "string")] text: JsValue) -> Result<JsValue, JsValue> {
     to_js(&phiground::functions(&text_from(text)?, None))
