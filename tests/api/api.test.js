@@ -31,7 +31,8 @@ test("promotes by default", () => {
 test("an empty list of passes leaves the loads and stores", () => {
   const { ir, codegen } = compile(diamond, { passes: [] });
   assert.match(ir, /memref\.load %gap/);
-  assert.ok(codegen.memoryAccesses >= 3, "two stores and a load");
+  // The back end copies the short join block into both arms, so each arm has one store and one load.
+  assert.equal(codegen.memoryAccesses, 4);
 });
 
 test("prints Intel syntax and the generic form", () => {

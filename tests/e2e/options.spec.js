@@ -36,7 +36,8 @@ test("compares the assembly with and without promotion", async ({ app }) => {
     app.asm.getByRole("radio", { name: /^Promoted \d+ instructions 0 memory accesses/ }),
   ).toBeChecked();
   await expect(app.asm).not.toContainText("sp)");
-  await app.asm.getByRole("radio", { name: /^Unpromoted \d+ instructions [3-9] memory accesses/ }).check();
+  // The join block is copied into both arms, so each arm has one store and one load.
+  await app.asm.getByRole("radio", { name: /^Unpromoted \d+ instructions 4 memory accesses/ }).check();
   await expect(app.asm).toContainText(/\(%r[sb]p\)/);
 });
 

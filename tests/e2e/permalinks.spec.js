@@ -21,7 +21,7 @@ test("a shared link restores text and options in a fresh context", async ({ app,
 test("options that are missing or unknown do not stop a link", async ({ app }) => {
   await app.open(linkTo(program("later"), { lesson: 3, syntax: "arm" }));
   await expect(app.ir).toContainText("return %x");
-  await expect(app.asm).toContainText(/%[er]ax/);
+  await expect(app.asm).toContainText("%eax");
 });
 
 test("options chosen on an example survive a reload", async ({ app, page }) => {
@@ -47,7 +47,7 @@ test("a link that is long for a chat offers a file, which restores text and opti
   expect(file.name).toBe("shared.mlir");
 
   await app.open(linkTo(file.text));
-  await expect(app.asm).toContainText(/%[er]ax/);
+  await expect(app.asm).toContainText("%eax");
   await app.dropFile(file.name, file.text);
   await expect(app.asm).toContainText(/\.intel_syntax.*long:/);
   expect((await app.download(app.input.getByRole("button", { name: "Download" }))).text).toBe(text);
