@@ -9,12 +9,20 @@ use libtest_mimic::{Arguments, Failed, Trial};
 const ENTRY_MAIN: &str =
     "#include <stdio.h>\nlong entry(void);\nint main(void) { printf(\"%ld\\n\", entry()); }\n";
 
+/// The directives of the `filecheck` crate that must find something in the output.
+const POSITIVE_CHECKS: [&str; 4] = ["check:", "sameln:", "nextln:", "unordered:"];
+/// The remaining directives, which even an empty output satisfies.
+const OTHER_CHECKS: [&str; 2] = ["not:", "regex:"];
+
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases");
     let files =
         walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
     let trials = files
-        .filter(|path| path.extension().is_some_and(|it| it == "mlir" || it == "ll" || it == "tac"))
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| ["mlir", "ll", "tac"].iter().any(|known| extension == *known))
+        })
         .map(|path| {
             let name = path.strip_prefix(&root).unwrap().display().to_string();
             Trial::test(name, move || Case::new(path).check())
@@ -32,14 +40,21 @@ impl Case {
         Self { text: String::from_utf8_lossy(&fs::read(&path).unwrap()).into(), path }
     }
 
+    fn comments(&self) -> impl Iterator<Item = &str> {
+        self.text.lines().filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("; ")))
+    }
+
+    /// Returns the rest of each comment line that starts with `key` and a colon.
     fn directives(&self, key: &str) -> Vec<&str> {
-        let comments =
-            self.text.lines().filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("; ")));
-        comments.filter_map(|comment| comment.strip_prefix(key)?.strip_prefix(':')).map(str::trim).collect()
+        self.comments()
+            .filter_map(|comment| comment.strip_prefix(key)?.strip_prefix(':'))
+            .map(str::trim)
+            .collect()
     }
 
     fn check(&self) -> Result<(), Failed> {
-        let (runs, prints) = (self.directives("RUN"), self.directives("PRINTS"));
+        let runs = self.directives("RUN");
+        let prints = self.directives("PRINTS");
         if runs.is_empty() && prints.is_empty() {
             return Err("the file has neither a RUN nor a PRINTS line".into());
         }
@@ -57,7 +72,8 @@ impl Case {
         command.args(arguments).arg(self.path.file_name().unwrap()).output().unwrap()
     }
 
-    /// Where the commands print nothing and succeed, there is no `.out` file.
+    /// Compares what the `RUN` commands print with the `.out` file. A case whose commands succeed silently has no
+    /// such file.
     fn compare_output(&self, runs: &[&str]) -> Result<(), Failed> {
         let mut actual = String::new();
         for run in runs {
@@ -76,11 +92,33 @@ impl Case {
                 _ => return succeeded(run, &output),
             }
         }
+        // The intent is checked first, so that `BLESS` cannot freeze an output that contradicts it.
+        self.check_intent(&actual)?;
         let path = self.path.with_extension("out");
         if std::env::var_os("BLESS").is_some() && !actual.is_empty() {
             fs::write(&path, &actual)?;
         }
-        same(&path.display().to_string(), &actual, &fs::read_to_string(&path).unwrap_or_default())
+        assert_same_text(&path.display().to_string(), &actual, &fs::read_to_string(&path).unwrap_or_default())
+    }
+
+    /// Matches `output` against the case's `check:` lines, which say what in the output is the point of the case.
+    fn check_intent(&self, output: &str) -> Result<(), Failed> {
+        let mut checker = filecheck::CheckerBuilder::new();
+        let mut has_positive_check = false;
+        for comment in self.comments() {
+            let is_positive = POSITIVE_CHECKS.iter().any(|key| comment.starts_with(key));
+            if is_positive || OTHER_CHECKS.iter().any(|key| comment.starts_with(key)) {
+                if !checker.directive(comment)? {
+                    return Err(format!("`{comment}` is not a well-formed directive").into());
+                }
+                has_positive_check |= is_positive;
+            }
+        }
+        if !output.is_empty() && !has_positive_check {
+            return Err("the case freezes an output, but has no `check:` line to state its point".into());
+        }
+        let (is_met, explanation) = checker.finish().explain(output, filecheck::NO_VARIABLES)?;
+        if is_met { Ok(()) } else { Err(format!("the output fails a line of intent:\n{explanation}").into()) }
     }
 
     /// Whatever `opt` prints must read back, and print the same again.
@@ -95,7 +133,7 @@ impl Case {
             run.split_whitespace().filter(|flag| flag.starts_with("--emit") || *flag == "--split-input-file");
         let second = Case::new(printed).phiground(["opt"].into_iter().chain(flags));
         succeeded("reading the output back", &second)?;
-        same(
+        assert_same_text(
             "the output read back",
             &String::from_utf8_lossy(&second.stdout),
             &String::from_utf8_lossy(&first.stdout),
@@ -110,6 +148,7 @@ impl Case {
         format!("--passes={}", self.directives("PASSES").first().unwrap_or(&"sroa,mem2reg"))
     }
 
+    /// Checks that the interpreter prints `lines`, before and after the passes.
     fn interpret(&self, lines: &[&str]) -> Result<(), Failed> {
         if self.path.with_extension("c").exists() || !self.directives("NATIVE").is_empty() {
             return Ok(());
@@ -117,13 +156,15 @@ impl Case {
         // After the output comes the result, which for `main` is the exit status.
         let wanted = lines.join("\n") + if self.has_main() { "\n0\n" } else { "\n" };
         for passes in ["--passes=", &self.passes_flag()] {
-            let (what, output) = (format!("run {passes}"), self.phiground(["run", passes]));
+            let what = format!("run {passes}");
+            let output = self.phiground(["run", passes]);
             succeeded(&what, &output)?;
-            same(&what, &String::from_utf8_lossy(&output.stdout), &wanted)?;
+            assert_same_text(&what, &String::from_utf8_lossy(&output.stdout), &wanted)?;
         }
         Ok(())
     }
 
+    /// Checks that the assembled program prints `lines`: with no passes, and with passes in both syntaxes.
     fn execute(&self, lines: &[&str]) -> Result<(), Failed> {
         let passes = self.passes_flag();
         let folder = tempfile::tempdir()?;
@@ -148,7 +189,7 @@ impl Case {
             succeeded(&format!("cc after {what}"), &link.output()?)?;
             let output = Command::new(&program).output()?;
             succeeded(&format!("the program from {what}"), &output)?;
-            same(&what, &String::from_utf8_lossy(&output.stdout), &(lines.join("\n") + "\n"))?;
+            assert_same_text(&what, &String::from_utf8_lossy(&output.stdout), &(lines.join("\n") + "\n"))?;
         }
         Ok(())
     }
@@ -163,7 +204,7 @@ fn succeeded(what: &str, output: &Output) -> Result<(), Failed> {
     }
 }
 
-fn same(what: &str, actual: &str, wanted: &str) -> Result<(), Failed> {
+fn assert_same_text(what: &str, actual: &str, wanted: &str) -> Result<(), Failed> {
     if actual == wanted {
         return Ok(());
     }

@@ -58,3 +58,16 @@ func.func @zeros(%c: i1, %h: f16, %v: vector<2xi8>, %m: memref<i8>) {
   }
   return
 }
+
+// The allocas stay, and the loop carries %scratch from zero although nothing reads it.
+// check: %sum = memref.alloca()
+// nextln: %scratch_1 = arith.constant 0.0
+// check: iter_args(%sum_2 = %a, %scratch_3 = %scratch_1)
+// not: memref.load
+
+// The while loop and the if yield what was stored. A memref has no zero, and starts as poison.
+// check: scf.condition(%c) %a
+// check: scf.yield %a, %a
+// check: scf.yield %b, %one_1
+// check: %address_1 = ub.poison
+// not: memref.store

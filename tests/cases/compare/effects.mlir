@@ -6,3 +6,8 @@ func.func @effects(%cells: memref<?xi32>, %n: i32) {
   memref.store %n, %cells[%c0] : memref<?xi32>
   return
 }
+
+// A candidate that forgets to write a global differs, although it returns nothing.
+// check: @effects: differ
+// nextln: leaves 1 in @calls, and the candidate leaves 0 in @calls
+// nextln: exit status 3

@@ -47,3 +47,12 @@ func.func @half(%x: f64) -> f64 {
   %result = arith.divf %x, %two : f64
   return %result : f64
 }
+
+// A program agrees with itself. A trial in which the original divides by zero is not counted.
+// check: @fib: agree
+// check: still has 2 stack slots
+// check: @partial: agree
+// nextln: In 1 more, the original has undefined behaviour
+// check: @effects: agree
+// check: @half: agree
+// not: exit status

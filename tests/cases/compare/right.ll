@@ -27,3 +27,9 @@ define double @half(double %x) {
   %result = fmul double %x, 0.5
   ret double %result
 }
+
+; A correct SSA form agrees, across languages, and may define a result that the original leaves undefined.
+; check: @fib: agree
+; check: @partial: agree
+; check: @half: agree
+; not: exit status

@@ -28,3 +28,11 @@ define double @half(double %x) {
   %result = call double asm "sqrtsd $1, $0", "=x,x"(double %x)
   ret double %result
 }
+
+; A wrong phi and new undefined behaviour each get a counterexample. Inline assembly gets no verdict.
+; check: @fib: differ on %n = 2
+; check: @partial: differ on %set = 0, %n = 0
+; nextln: the candidate has undefined behaviour
+; check: exit status 3
+; check: @half: inconclusive
+; check: exit status 4

@@ -74,3 +74,19 @@ func.func @single_block(%c: i1, %a: index, %b: index) -> index {
   }
   return %r : index
 }
+
+// An unsigned loop compares unsigned, and a switch on an index keeps a case that needs 64 bits.
+// not: scf.
+// check: arith.cmpi ult, %i, %to
+// not: scf.
+// check: cf.switch %0 : i64
+// check: 5000000000:
+// not: scf.
+
+// The reduction of a parallel loop is inlined. The only scf ops left are those that a single-block region needs.
+// check: %both = arith.addi %2, %j
+// not: scf.
+// check: memref.alloca_scope
+// nextln: scf.execute_region
+// not: scf.if
+// not: scf.for

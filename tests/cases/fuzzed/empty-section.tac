@@ -3,3 +3,6 @@
 return 1
 // -----
 // A section with nothing in it gets no divider.
+
+// check: return 1
+// not: -----

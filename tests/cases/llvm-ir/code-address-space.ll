@@ -7,3 +7,6 @@ define void @f(ptr %data, ptr addrspace(1) %code) addrspace(1) personality ptr a
   call addrspace(1) void %code()
   ret void
 }
+
+; check: call addrspace(0) void %data()
+; nextln: call addrspace(1) void %code()

@@ -34,3 +34,12 @@ declare void @llvm.dbg.value(metadata, metadata, metadata)
 !7 = !DILocation(line: 2, scope: !3)
 !8 = !DILabel(scope: !3, name: "again", file: !1, line: 3)
 !9 = !DILocalVariable(name: "other", scope: !3, type: !6)
+
+; Each store and the phi become a value record of the variable. The old dbg.value call becomes a record too.
+; not: #dbg_declare
+; check: #dbg_value(i32 1, !5
+; check: #dbg_value(i32 %1, !5
+; check: %choice_1 = phi i32 [ 1, %2 ], [ %1, %4 ]
+; nextln: #dbg_value(i32 %choice_1, !5
+; nextln: #dbg_value(i32 %1, !9, !DIExpression(DW_OP_plus_uconst, 8
+; not: @llvm.dbg.value

@@ -85,3 +85,15 @@ pad:
   %e = landingpad i8 cleanup
   ret i32 %a
 }
+
+; Each section is refused for its own reason.
+; check: this phi has no entry for %entry, which is a predecessor of %join
+; check: this phi has an entry for %join, which is not a predecessor of %join
+; check: did you mean %entry, which has no entry?
+; check: the definition of %x does not dominate the end of %entry
+; check: the definition of %x does not dominate this use
+; check: a phi must come before all other instructions of its block
+; check: the entry block has no predecessors, so it cannot have a phi
+; check: this phi has two different values for %entry
+; check: this phi has 1 entry for %entry, but 2 edges from there
+; check: the definition of %a does not dominate this use

@@ -46,3 +46,14 @@ done:
   %r = load i32, ptr %x
   ret i32 %r
 }
+
+; The slot merges in the pad, with a phi ahead of the landingpad.
+; check: %r = phi i32 [ %a, %first ], [ 0, %second ]
+; check: %x_1 = phi i32 [ 1, %first ], [ 2, %second ]
+; nextln: landingpad
+
+; A store in a catch handler reaches the merge. The slot that the catchpad names stays in memory.
+; check: @windows
+; not: %x = alloca
+; check: %object = alloca
+; check: phi i32 [ 0, %entry ], [ 5, %handler ]

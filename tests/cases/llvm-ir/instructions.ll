@@ -123,3 +123,20 @@ attributes #0 = { cold memory(argmem: read) "tag" }
 !0 = !{i32 0, i32 10}
 !1 = !{!"branch_weights", i32 1, i32 9}
 !2 = !{float 2.5}
+
+; Flags, orderings, attributes and bundles, which a printer could drop unnoticed, all survive.
+; check: add nuw nsw i32
+; check: udiv exact
+; check: or disjoint
+; check: icmp samesign ult
+; check: zext nneg
+; check: fmul reassoc nsz arcp contract afn
+; check: getelementptr inbounds nuw
+; check: load volatile i32, ptr %b, align 1, !range !0
+; check: cmpxchg weak volatile
+; sameln: syncscope("agent") release monotonic
+; check: <i32 3, i32 poison, i32 0, i32 1>
+; check: [ %x, %entry ], [ undef, %computed ], [ %x, %entry ]
+; check: [ "deopt"(i32 1, ptr %p), "empty"() ]
+; check: musttail call
+; not: exit status

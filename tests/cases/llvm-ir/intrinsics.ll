@@ -25,3 +25,13 @@ define i32 @use(ptr %p, i32 %n, <2 x float> %v) {
   call void @llvm.donothing()
   ret i32 %likely
 }
+
+; In LLVM IR a call keeps its attributes, and an intrinsic that the text does not declare gains a declaration.
+; check: tail call range(i32 0, 33) i32 @llvm.ctlz.i32
+; check: declare i32 @llvm.ctlz.i32(i32, i1)
+
+; In MLIR a known intrinsic is an op with its immediate arguments as properties. Any other stays a call.
+; check: "llvm.intr.memcpy"
+; sameln: isVolatile = true
+; check: "llvm.intr.ctlz"(%n) <{is_zero_poison = false}>
+; check: llvm.call @llvm.donothing()

@@ -26,3 +26,10 @@ define i32 @implied(i32, i32 %named, i32 %5) {
   %9 = phi i32 [ %7, %6 ]
   ret i32 %9
 }
+
+; The phi of %x avoids the block name %x_1. The unnamed entry block of @implied is %6, and its result %7.
+; check: %x_1_1 = phi
+; nextln: %"a b_1" = phi
+; check: @implied(i32 %0, i32 %named, i32 %5)
+; nextln: %7 = add
+; check: phi i32 [ %7, %6 ]

@@ -40,3 +40,17 @@ end:
   %r = phi i32 [ 2, %int ns::twice<int>(int) [clone .exit] ]
   ret i32 %r
 }
+
+; Demangled names gain quotes, the slot is promoted, and missing symbols are declared from their uses.
+; check: define linkonce_odr i32 @"Shape::area() const"
+; not: !dbg
+; check: ret i32 4
+; check: declare i32 @printf(ptr, ...)
+; check: @errors = external thread_local global
+
+; Only the undefined attribute group goes. A demangled label is quoted too.
+; check: define void @partly() #1 {
+; not: !kept
+; check: phi i32 [ 2, %"int ns::twice<int>(int) [clone .exit]" ]
+; check: LLVM 22 itself would refuse this text
+; not: exit status

@@ -47,3 +47,15 @@ später:
 ; -----
 @1 = global i8 1
 @0 = global ptr @1
+
+; Typed pointers become ptr, and give their types to byval, getelementptr and load. Old intrinsics are upgraded.
+; check: ptr byval(%node) %n
+; check: @llvm.memcpy.p0.p0.i64(ptr %1, ptr %2, i64 32, i1 false)
+; check: getelementptr inbounds %node, ptr %copy
+; nextln: load ptr, ptr %8
+
+; Numbers that are out of order become names, and an inexact float is rounded.
+; check: %v4 = add i32 %9, 4
+; check: 0x40091EB860000000
+; check: @unnamed.0 = global ptr @unnamed.1
+; not: exit status

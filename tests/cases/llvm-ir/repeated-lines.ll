@@ -25,3 +25,9 @@ define i32 @g(i32 %"x y") {
 }
 
 !0 = !{}
+
+; check: %b = load i32, ptr %p, align 2
+; check: %f = load i32, ptr %p, align 16
+; check: %h = inttoptr i64 %n to ptr addrspace(1)
+; check: %k = add i32 %j, 70
+; check: %i = add i32 %"x y", 7

@@ -49,3 +49,13 @@ attributes #0 = { "kind"="shared" }
 !names = !{!0}
 
 !0 = distinct !{!0, !"text", ptr @numbers, null}
+
+; Exact floats, wide integers, constant expressions and every qualifier of a symbol come back unchanged.
+; check: float 0x3FB99999A0000000, float 0x7FF4000000000000, double -0.000000e+00
+; check: i256 340282366920938463463374607431768211456
+; check: section ".numbers", partition "part", align 2, code_model "large"
+; check: inrange(-2, 4)
+; check: weak_odr dso_local protected thread_local(initialexec)
+; check: ifunc void (), ptr @picker
+; check: gc "shadow-stack" prefix i32 7 prologue
+; not: exit status

@@ -52,3 +52,19 @@ func.func @unknown_branch(%a: i32, %b: i32) -> (i32, i32) {
   %y = memref.load %plain[] : memref<i32>
   return %x, %y : i32, i32
 }
+
+// Both slots of @held go. In @either only the slot of the address goes.
+// check: @held
+// nextln: return %a
+// check: @either
+// nextln: %x = memref.alloca
+// nextln: %y = memref.alloca
+// nextln: %which_1 = scf.if
+
+// The slot behind the view goes. Across the unknown branch, only the slot that needs a merge stays.
+// check: @views
+// not: memref.alloca
+// check: %size = arith.constant 1
+// check: %merged = memref.alloca
+// not: %plain
+// check: return %x, %a

@@ -11,3 +11,9 @@ define i16 @first_half() {
   %half = load i16, ptr %x
   ret i16 %half
 }
+
+; Byte 2 is bits 8 to 15, and the first two bytes are the high half.
+; not: alloca
+; check: shl i32 %v, 8
+; check: and i32 %v_2, -65281
+; check: lshr i32 %v_4, 16

@@ -99,3 +99,22 @@ func.func @trivial_in_turn(%c: i1, %a: i32) -> i32 {
   %r = memref.load %x[] : memref<i32>
   return %r : i32
 }
+
+// The diamond has one merge, and the irreducible loop one at each entry.
+// check: ^join(%differs_1: i32):
+// nextln: return %differs_1, %a
+// check: ^ping(%v0_1: i32):
+// check: ^pong(%v0_2: i32):
+
+// The unreachable edge passes poison for %x, and %y gets no merge.
+// check: %x_1 = ub.poison
+// check: ^nowhere:
+// nextln: cf.br ^join(%x_1 : i32)
+// check: return %x_2, %a
+
+// The loop headers of the last two functions take no arguments.
+// check: ^head:
+// nextln: ^read(%fresh_1 : i32)
+// check: ^outer:
+// check: ^inner:
+// check: return %a

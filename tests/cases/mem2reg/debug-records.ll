@@ -52,3 +52,14 @@ define i32 @fields(i32 %a, i32 %b) !dbg !11 {
 !13 = !DILocalVariable(name: "first", scope: !11, type: !6)
 !14 = !DILocation(line: 2, scope: !11)
 !15 = !DILocalVariable(name: "address", scope: !11, type: !9)
+
+; check: %stage_1 = phi i32 [ 1, %0 ], [ 2, %again ]
+; nextln: landingpad
+; check: #dbg_value(i32 %stage_1, !7
+
+; The struct's variable is described in fragments, the field's variable whole, and the address becomes undef.
+; check: #dbg_value(ptr undef, !15
+; nextln: #dbg_value(i32 %a, !12, !DIExpression(DW_OP_LLVM_fragment, 0, 32)
+; nextln: #dbg_value(i32 %a, !13, !DIExpression()
+; nextln: #dbg_value(i32 %b, !12, !DIExpression(DW_OP_LLVM_fragment, 32, 32)
+; nextln: ret i32 %b

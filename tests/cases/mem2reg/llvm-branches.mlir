@@ -17,3 +17,9 @@ func.func @mixed(%c: i1, %i: index, %n: i64) -> (index, i64, index) {
   %2 = memref.load %local[] : memref<index>
   return %0, %1, %2 : index, i64, index
 }
+
+// check: %merged is kept: it needs a merge after llvm.cond_br, which cannot pass index
+// check: %plain is promoted
+// sameln: with 1 merge
+// check: %local is promoted
+// sameln: with no merge

@@ -58,3 +58,19 @@ define void @kept(ptr %in, ptr %out) {
   call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %flag, i64 1, i1 false)
   ret void
 }
+
+; Accesses of another type become casts. The bytes around a narrow store are frozen, so they cannot poison it.
+; not: alloca
+; check: ptrtoint ptr %p to i64
+; nextln: bitcast i64 %v to double
+; not: alloca
+; check: freeze i32 undef
+; not: alloca
+; check: @harmless
+; nextln: ret i32 %a
+
+; A volatile store, an overrun and copies of padding each keep a slot.
+; check: %shaky = alloca
+; nextln: %short = alloca
+; nextln: %padded = alloca
+; nextln: %flag = alloca

@@ -103,3 +103,22 @@ func.func @parallel(%n: index, %a: i64) {
   }
   return
 }
+
+// Each loop carries only the slots that it changes.
+// not: memref.alloca()
+// check: iter_args(%previous = %a, %sum_2 = %a)
+// check: %early_1 = scf.while (%late_1 = %a)
+// check: scf.condition(%again) %square :
+
+// A region yields only values that were made inside it, and that something reads.
+// check: return %inner_1, %a
+// check: ^late(%x_2: i64):
+// nextln: scf.yield %x_2
+// check: @dead_result
+// nextln: scf.if %c {
+
+// Only the slot that the parallel iterations write in common stays.
+// check: @parallel
+// nextln: %raced = memref.alloca
+// not: memref.alloca
+// check: memref.store %a, %raced[]

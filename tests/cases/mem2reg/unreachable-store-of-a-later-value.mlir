@@ -12,3 +12,6 @@ func.func @f(%c: i1, %k: i32) {
   %v = arith.addi %k, %k : i32
   return
 }
+
+// check: %s_1 = ub.poison
+// check: "my.use"(%s_1)

@@ -17,3 +17,8 @@ end:
   %r = phi ptr [ %joined, %then ], [ %either, %entry ]
   ret ptr %r
 }
+
+; check: %chosen is kept: its address goes through select
+; check: %joined is kept: its address goes through a phi
+; check: %copied is kept: memcpy covers
+; check: %counted is kept: its address is used by ptrtoint

@@ -237,3 +237,33 @@ func.func @a_carried_memref(%c: i1, %i: index, %x: i32) {
   }
   return
 }
+
+// The first four functions are left with one if, and each of the others with two.
+// regex: TWO_IFS=(?:.*\n +)+?scf\.if(?:.*\n +)+?scf\.if
+// check: @distinct_globals
+// check: scf.if
+// not: scf.if
+// check: @distinct_argument_and_allocation
+// check: scf.if
+// not: scf.if
+// check: @distinct_behind_a_view
+// check: scf.if
+// not: scf.if
+// check: @distinct_pointers
+// check: scf.if
+// not: scf.if
+// check: @one_global_twice($TWO_IFS
+// check: @a_global_and_its_alias($TWO_IFS
+// check: @two_arguments($TWO_IFS
+// check: @an_argument_and_a_global($TWO_IFS
+// check: @a_view($TWO_IFS
+// check: @a_cast($TWO_IFS
+// check: @a_choice($TWO_IFS
+// check: @an_escaped_pointer($TWO_IFS
+// check: @the_source_of_a_copy($TWO_IFS
+// check: @a_release($TWO_IFS
+// check: @a_volatile_store($TWO_IFS
+// check: @a_call_after_a_store($TWO_IFS
+// check: @a_division_after_a_call($TWO_IFS
+// check: @a_division_after_an_endless_loop($TWO_IFS
+// check: @a_carried_memref($TWO_IFS

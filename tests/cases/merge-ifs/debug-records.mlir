@@ -26,3 +26,11 @@ func.func @records(%c: i1, %x: i32, %y: i32) -> i32 {
   llvm.intr.dbg.value #x = %sum : i32
   return %sum : i32
 }
+
+// The ifs merge. The two records whose values are no longer defined above them become undef.
+// check: dbg.value #x = %five
+// nextln: llvm.mlir.undef
+// check: llvm.mlir.undef
+// check: %a, %b = scf.if %c
+// not: scf.if
+// check: dbg.value #x = %sum

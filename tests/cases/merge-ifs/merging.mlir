@@ -159,3 +159,35 @@ func.func @one_merge_reveals_an_address(%c: i1, %x: i32, %p: memref<i32>, %q: me
   }
   return
 }
+
+// Neighbours on one condition merge, also across accesses that neither touches.
+// check: @neighbours
+// nextln: scf.if %c
+// nextln: @opaque(%x)
+// nextln: @opaque(%y)
+// check: scf.if %d
+// check: %first = arith.constant
+// nextln: %second = arith.constant
+
+// A call or a conflicting load keeps ifs apart.
+// check: @not_across_conflicts
+// check: %one =
+// check: call @opaque
+// nextln: scf.if %c
+// check: %from_cell =
+// nextln: scf.if %c
+// check: %from_row =
+// nextln: scf.if %c
+
+// Inner ifs merge too, and each arm uses what the same arm of the earlier if yielded.
+// check: scf.if %d
+// nextln: @opaque(%x)
+// nextln: @opaque(%y)
+// check: %square = arith.muli %x, %x
+// nextln: @opaque(%square)
+// check: scf.yield %y, %y
+// check: @ifs_wait_for_each_other
+// nextln: %a, %b = scf.if
+// check: @one_merge_reveals_an_address
+// check: %either = scf.if
+// not: scf.if

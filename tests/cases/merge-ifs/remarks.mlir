@@ -45,3 +45,13 @@ func.func @two_blocks(%c: i1) {
 ^end:
   return
 }
+
+// Each change gets a remark, and each refusal names its reason.
+// check: moved %late down
+// check: sank %square
+// check: merged two ifs on %c
+// check: uses a result of the first if
+// check: may touch what the first if may write
+// check: may write what %before reads
+// check: in a loop it would run again and again
+// check: the pass works in regions of one block

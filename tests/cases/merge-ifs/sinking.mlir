@@ -120,3 +120,30 @@ func.func @unknown_regions_are_left_alone(%x: i32) {
   }) : () -> ()
   return
 }
+
+// An unused op stays. A load sinks into the one region that uses it, or else down to its first user.
+// check: @unused_ops_stay
+// nextln: %seen = memref.load
+// check: %inner = arith.constant
+// nextln: %left = memref.load
+// check: %passed = arith.constant
+// nextln: %left = memref.load
+// check: %mark = arith.constant
+// nextln: %once = memref.load
+
+// A load does not pass a store to its own slot, and an op that stores does not move.
+// check: %held = memref.load
+// check: memref.store %x, %written[]
+// check: %free = memref.load
+// check: @an_op_that_holds_a_store_stays
+// nextln: %got = scf.if
+
+// Nothing sinks into a loop or an unknown region, and what may trap does not pass a call.
+// check: case 3 {
+// nextln: %square =
+// nextln: scf.for
+// check: %risky = arith.divsi
+// nextln: call @opaque
+// check: %safe = arith.divsi
+// check: %twice =
+// nextln: "my.region"

@@ -24,3 +24,12 @@ module @outer attributes {my.data = {z = [1, 2.5, "three", @outer::@"two words"]
   }
 }
 #later = loc(fused[#here, "x"])
+
+// Aliases stay aliases, numbers keep their values, and the attributes and types of unknown dialects pass through.
+// check: !row = memref<4xi32, strided<[2], offset: ?>>
+// check: @packed : memref<2xi16> = dense<[1, -1]>
+// check: @"two words"(!row {my.hint}, memref<2x2xf32, #swap, 1>)
+// check: @identity_layout(%m: memref<4xf32>)
+// check: 0x7FC00000 : f32
+// check: #other.mode<a -> b>
+// check: !other.thing<"x">

@@ -21,3 +21,10 @@ module attributes {llvm.data_layout = "E-p:16:16"} {
     llvm.return %byte : i8
   }
 }
+
+// check: !llvm.ptr to i32
+// nextln: constant(24 : i32)
+// nextln: llvm.lshr
+// check: !llvm.ptr to i16
+// nextln: constant(8 : i16)
+// nextln: llvm.lshr

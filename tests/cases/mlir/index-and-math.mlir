@@ -22,3 +22,12 @@ func.func @math(%x: f32, %v: vector<2xf64>, %n: i32) {
   %finite = math.isfinite %v : vector<2xf64>
   return
 }
+
+// The ops of index and math whose syntax is irregular print in their custom forms.
+// check: index.bool.constant true
+// check: index.casts %a : i32 to index
+// check: index.cmp ult(%quotient, %bits)
+// check: math.rsqrt %v fastmath<afn>
+// check: math.fpowi %x, %n : f32, i32
+// check: math.clampf %x to [%angle, %fused]
+// check: %sin, %cos = math.sincos

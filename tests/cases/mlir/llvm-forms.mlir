@@ -91,3 +91,13 @@ llvm.func @calls(%f: !llvm.ptr, %a: i32, %c: i1) attributes {personality = @pers
   llvm.intr.ubsantrap <{failureKind = 3 : i8}>
   llvm.unreachable
 }
+
+// The llvm dialect prints in custom form with every qualifier, but for an indirect invoke that has a bundle.
+// check: llvm.mlir.global hidden thread_local @depth()
+// check: overflow<nsw, nuw>
+// check: llvm.getelementptr inbounds|nuw %slot[0, 1, %n]
+// check: atomic syncscope("agent") release
+// check: vararg(!llvm.func<i32 (ptr, ...)>)
+// check: llvm.invoke @nothing() to ^tagged unwind ^caught ["funclet"(%c : i1)]
+// check: "llvm.invoke"(%f, %a, %c)[^returned, ^caught]
+// not: exit status

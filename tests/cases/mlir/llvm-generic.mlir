@@ -11,3 +11,7 @@ llvm.func @edges(%f: !llvm.ptr, %a: i32, %c: i1) attributes {personality = @edge
   %e = llvm.landingpad cleanup : i32
   llvm.indirectbr %f : !llvm.ptr, []
 }
+
+// check: "llvm.invoke"(%f, %a, %c)[^next, ^caught]
+// sameln: operandSegmentSizes = array<i32: 1, 1, 0, 1>
+// check: indbr_operand_segments = array<i32: 0, 1>

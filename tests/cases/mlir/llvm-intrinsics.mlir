@@ -57,3 +57,13 @@ llvm.func @vectors(%p: !llvm.ptr, %ps: vector<4x!llvm.ptr>, %v: vector<4xf32>, %
   llvm.intr.matrix.column.major.store %square, %p, <stride = %n> {columns = 2 : i32, isVolatile = true, rows = 2 : i32} : vector<4xf32> to !llvm.ptr stride i32
   llvm.return
 }
+
+// Each family of intrinsics prints in its own custom form, and in generic form only where MLIR has no other.
+// check: llvm.intr.dbg.value #variable #llvm.di_expression<[DW_OP_LLVM_fragment(0, 32)]> = %a
+// check: constrained.fptrunc %x dynamic strict : f64 to f32
+// check: llvm.intr.coro.suspend %saved, %c : i8
+// check: llvm.intr.vector.insert %low, %v[2]
+// check: "llvm.intr.vector.reduce.fadd"(%most, %v)
+// check: llvm.intr.masked.scatter %v, %ps, %mask
+// check: column.major.load %p, <stride = %n>
+// not: exit status

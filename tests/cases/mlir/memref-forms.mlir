@@ -35,3 +35,13 @@ func.func @accesses(%list: memref<4xi32>, %fast: memref<4xi32, 1>, %tag: memref<
   memref.dma_wait %tag[], %i : memref<i32>
   return
 }
+
+// Views keep their mix of static and dynamic operands, and the rarer accesses print in custom form.
+// check: memref.subview %grid[0, %i] [8, 1] [1, 1]
+// check: to offset: [%i], sizes: [3], strides: [-1]
+// check: [[0, 1]] output_shape [%i, 2]
+// check: memref.transpose %grid (d0, d1) -> (d1, d0) {my.note}
+// check: memref.atomic_rmw maxu
+// check: write, locality<2>, data
+// check: memref.dma_wait %tag[], %i
+// not: exit status

@@ -12,3 +12,8 @@ func.func @twice(%c: i1, %t_1: i32) -> i32 {
   }
   return %t : i32
 }
+
+// Each %t gets a name of its own, and none takes the argument's name %t_1.
+// check: %t = arith.addi %t_1, %t_1
+// check: %t_2 = arith.subi %t_1, %t_1
+// check: ^endif1(%t_3: i32):

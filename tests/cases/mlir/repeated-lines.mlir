@@ -21,3 +21,12 @@ func.func @f(%a: i3, %b: i32, %m: memref<i32>, %p: !llvm.ptr, %q: !llvm.ptr<1>) 
   memref.store %6, %m[] : memref<i32>
   return %7 : i32
 }
+
+// check: arith.addi %a, %a : i3
+// nextln: arith.addi %b, %b : i32
+// check: overflow<nsw>
+// check: %5 = arith.subi %pair#1
+// nextln: %6 = arith.subi %pair#0
+// check: arith.constant 1 : i64
+// nextln: arith.constant 1 : i32
+// check: i32 to !llvm.ptr<1>

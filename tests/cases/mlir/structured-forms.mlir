@@ -66,3 +66,19 @@ func.func @choices(%which: index, %flag: i1) -> i64 {
 ^done(%result: i64):
   return %result : i64
 }
+
+// The custom form keeps attributes and flags, and leaves out the terminators that MLIR implies.
+// check: } {my.unroll = 2 : i64}
+// nextln: scf.for unsigned %j
+// nextln: }
+// check: scf.forall (%u, %v) in (%n, 4)
+// not: in_parallel
+// check: weights([9, 1])
+
+// The generic form spells those terminators out, and puts the default region of a switch first.
+// check: ==== opt --emit=generic
+// check: <{unsignedCmp}>
+// check: "scf.yield"()
+// check: "scf.forall.in_parallel"()
+// check: "scf.index_switch"
+// nextln: "scf.execute_region"

@@ -20,3 +20,8 @@ define i64 @entry() {
   ret i64 55
 }
 ~~~
+
+; Only the fence that holds IR is read.
+; check: ret i64 55
+; check: we read only the IR between the fences
+; not: exit status

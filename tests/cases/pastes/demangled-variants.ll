@@ -41,3 +41,16 @@ define i8 @Counter::operator,(int)(ptr %this, i32 %other) comdat {
   %square = call i32 @?square@@YAHH@Z(i32 %other)
   ret i8 %ready
 }
+
+; An alias of itself is dropped. Variants are numbered, and a call that could mean either goes to a declaration.
+; not: alias
+; check: define void @"Box::Box(int)"
+; check: @"Shape::~Shape().1"
+; check: @"Shape::~Shape().2"
+; nextln: call void @"Shape::~Shape()"(
+; check: declare void @"Shape::~Shape()"(ptr)
+
+; A name may hold spaces, a comma or an at sign.
+; check: define i8 @"Counter::operator,(int)"
+; check: declare i32 @"?square@@YAHH@Z"(i32)
+; not: exit status

@@ -64,3 +64,23 @@ func.func @f(%a: i64) -> i32 {
 }
 // -----
 [1mfunc.func[0m private @f()
+
+// check: a part of the text has been left out here
+// check: in LLVM IR a comment starts
+// check: this is HTML
+// check: has curled this quote
+// check: has curled this quote
+// check: if text was left out here
+// check: did you mean i32?
+// check: LLVM IR has no copy
+// check: did you mean define?
+// check: its layout matters
+// check: delete the `declare`
+// check: has three fields
+// check: mul cannot be part of an operand
+// check: sdiv cannot be part of an operand
+// check: outside any function
+// check: outside any function
+// check: %a has type i64, but is used as i32
+// not: error: %a
+// check: a terminal's code for a colour

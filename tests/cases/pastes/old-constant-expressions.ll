@@ -12,3 +12,10 @@ next:
   %total = add i64 %sum, select (i1 icmp eq (i32 1, i32 2), i64 0, i64 mul (i64 1, i64 2))
   ret i64 %total
 }
+
+; Constant expressions that LLVM has dropped become instructions in the entry block, even for a phi.
+; check: start:
+; nextln: %mul = mul i64 ptrtoint
+; check: %select = select
+; nextln: br label %next
+; check: phi i64 [ %mul, %start ]

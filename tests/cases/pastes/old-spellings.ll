@@ -14,3 +14,9 @@ define void @catching() {
 }
 
 declare i32 @__gxx_personality_v0(...)
+
+; check: @hidden = private constant
+; nextln: @other = weak alias i32, ptr @hidden
+; check: @catching() personality ptr @__gxx_personality_v0
+; check: to label %bb3 unwind label %7
+; not: exit status

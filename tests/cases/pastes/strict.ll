@@ -6,3 +6,10 @@ define i32 @main() {
   %1 = add i32 %2, 1
   ret i32 %1
 }
+
+; check: ==== run
+; nextln: 3
+; nextln: LLVM 22 itself would refuse this text
+; check: ==== run --strict
+; nextln: error: numbers must rise
+; check: exit status 1

@@ -37,3 +37,16 @@ llvm.func @accesses(%p: !llvm.ptr) {
   %atomic = llvm.load %p atomic acquire {alignment = 4 : i64} : !llvm.ptr -> i32
   llvm.return
 }
+
+// A value that only feeds itself goes. The target of an unknown branch keeps its argument.
+// check: ^head(%kept: i32):
+// not: %more
+// check: ^exit(%result: i32):
+// check: ^join(%unused: i32):
+// check: ^lost:
+// nextln: cf.br ^lost
+
+// An unused load stays only if it is volatile or atomic.
+// not: %plain
+// check: llvm.load volatile
+// nextln: atomic acquire

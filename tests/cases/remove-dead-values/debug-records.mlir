@@ -17,3 +17,11 @@ llvm.func internal @records(%shown: i32, %used: i32, %out: !llvm.ptr) {
   llvm.store %used, %out : i32, !llvm.ptr
   llvm.return
 }
+
+// check: @records(%used: i32, %out: !llvm.ptr)
+// not: llvm.alloca
+// not: llvm.add
+// check: llvm.mlir.undef
+// check: llvm.mlir.undef
+// check: dbg.value #x = %five
+// nextln: dbg.value #x = %used

@@ -67,3 +67,15 @@ llvm.func @user(%out: !llvm.ptr, %n: i32, %x: f32) attributes {personality = @pe
 ^done:
   llvm.return
 }
+
+// Private functions lose dead arguments and results, also through recursion. Public ones keep theirs.
+// check: @three(%p: i32 {my.p}, %r: i32 {my.r}) -> (i32, i32 {my.second})
+// check: @callers(%x: i32, %device: i32, %spare: i32)
+// check: test.call_on_device @three(%x, %x), %device
+// check: @down(%n: i32) {
+
+// Each call goes to the @f of its own module. A call that loses its float result loses its fast-math flags.
+// check: call @f(%x)
+// check: call @f(%y)
+// check: llvm.call @scale(%out, %x) : (!llvm.ptr {llvm.noundef}, f32) -> ()
+// nextln: llvm.invoke @scale(%out, %x)

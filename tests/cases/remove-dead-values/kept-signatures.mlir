@@ -69,3 +69,22 @@ llvm.func internal @tail_caller(%unused: i32) {
   llvm.call musttail @tail_callee(%zero) : (i32) -> ()
   llvm.return
 }
+
+// check: @public(%unused: i32
+// check: @nested(%unused: i32
+// check: @address_taken(%unused: i32
+// check: @in_a_property(%unused: i32
+// check: @in_a_list(%unused: i32
+// check: @in_an_attribute(%unused: i32
+// check: @"in \22quotes\22"(%unused: i32
+// check: @in_a_type(%unused: i32
+// check: @by_path(%unused: i32
+// check: @in_an_unknown_op(%unused: i32
+// check: @unknown_exit(%unused: i32
+// check: @replaceable(%unused: i32
+// check: @variadic(%unused: i32
+// check: @convention(%unused: i32
+// check: @returned(%x: i32 {llvm.returned}) -> i32
+// check: @naked(%unused: i32
+// check: @tail_callee(%unused: i32
+// check: @tail_caller(%unused: i32

@@ -65,3 +65,15 @@ attributes #0 = { naked noinline }
 
 !0 = !{ptr @in_metadata}
 !1 = !{i32 0, i32 9}
+
+; check: define internal void @trimmed(ptr noundef %out, i1 %c)
+; not: %merged
+; check: %stored = phi
+; check: @in_a_table(i32 %unused)
+; check: @in_metadata(i32 %unused)
+; check: @has_a_label(i32 %unused)
+; check: @is_naked(i32 %unused)
+; check: @allocates(i64 %unused)
+; check: i32 @has_a_range(i32 %unused)
+; check: define internal void @loses_its_flags()
+; check: call void @loses_its_flags()

@@ -105,3 +105,18 @@ func.func @unknown_ops(%x: i32) {
   }
   return
 }
+
+// Loops lose the values that nothing needs. Ops with no effect and no used result go whole.
+// check: iter_args(%seen = %x, %last = %x)
+// check: %out, %inner = scf.while (%live = %y)
+// check: @whole_ops
+// nextln: return
+
+// An op with an effect stays without its results. An unknown op keeps whatever it is handed.
+// check: scf.index_switch %n
+// not: -> i32
+// check: func.call @opaque(%x)
+// check: %live = scf.execute_region -> (i32)
+// check: %product, %logged = scf.parallel
+// check: ^bb0(%unused: i32):
+// nextln: "my.yield"(%handed)

@@ -37,3 +37,15 @@ func.func @main(%c: i1, %x: i32, %ignored: i32) -> (i32, (i32) -> ()) {
 ^exit(%lost: i32):
   return %sum, %callback : i32, (i32) -> ()
 }
+
+// Each removal gets a remark, and each unused value that stays gets its reason.
+// check: removed result #1 of @pair
+// check: %spare is dead
+// check: @handler keeps its signature: it is named other than in a call
+// check: @main keeps its signature: it is public
+// check: another caller of @pair needs the same result
+// check: %picked is dead
+// check: it is defined elsewhere
+// check: the loop's result in that position is used
+// check: a loop with no effect is taken to end
+// check: %lost is dead

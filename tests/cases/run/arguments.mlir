@@ -25,3 +25,19 @@ func.func @pointers(%text: !llvm.ptr, %bytes: !llvm.ptr) -> (i8, !llvm.ptr) {
 func.func private @unused(%a: i32, %b: i32) -> i32 {
   return %b : i32
 }
+
+// Numbers, lists and strings are read by the parameter's type, and a list's shape bounds its indices.
+// check: --entry=echo
+// nextln: -5
+// nextln: -1
+// nextln: 1
+// nextln: 0.1
+// nextln: -inf
+// check: --entry=corner
+// nextln: [[1, 2, 3], [3, 5, 6]]
+// check: the index 3 is out of bounds
+// check: --entry=pointers
+// nextln: 116
+// nextln: argument 2 + 1
+// check: --entry=unused
+// nextln: 2

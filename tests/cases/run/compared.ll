@@ -6,3 +6,7 @@ define private i32 @process() {
   %id = call i32 asm "rdtsc", "={ax},~{dx}"()
   ret i32 %id
 }
+
+; check: @public: inconclusive
+; check: @process: inconclusive
+; check: exit status 4

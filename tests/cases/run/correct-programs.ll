@@ -113,3 +113,21 @@ declare ptr @__memcpy_chk(ptr, ptr, i64, i64)
 declare i32 @__printf_chk(i32, ptr, ...)
 declare ptr @llvm.load.relative.i32(ptr, i32)
 declare i32 @llvm.fptosi.sat.i32.f64(double)
+
+; check: --entry=padding
+; nextln: <0>
+; nextln: 0
+; check: --entry=nan_box
+; nextln: 0
+; check: --entry=over_aligned
+; nextln: 0
+; check: --entry=numbers
+; nextln: -26
+; check: --entry=case_table
+; nextln: 113
+; check: --entry=relative_table
+; nextln: word
+; not: error
+; check: --entry=fortified --arg=5
+; nextln: buffer overflow detected
+; check: not supported: this reads the inside of a FILE

@@ -21,3 +21,5 @@ define i64 @entry() {
   %both = add i64 %first, %second
   ret i64 %both
 }
+
+; check: 144012000

@@ -67,3 +67,24 @@ define void @print() {
 }
 
 declare i32 @printf(ptr, ...)
+
+; Definedness is tracked bit by bit, so a bit field may be read beside unwritten bits, before and after promotion.
+; check: {5, undef}
+; check: --arg=7
+; nextln: 1
+; check: --arg=7 --mem2reg
+; nextln: 1
+; check: --arg=15
+; nextln: the condition of this branch is uninitialised
+
+; Poison survives a mask, a frozen value is one value, and undefined behaviour stops the run.
+; check: --entry=poison_spreads
+; nextln: poison
+; check: --entry=frozen
+; nextln: 0
+; check: --arg=2147483646
+; nextln: 1
+; check: the condition of this branch is poison
+; check: this divides by zero
+; check: this division overflows
+; check: an argument of this call is uninitialised

@@ -49,3 +49,18 @@ declare i32 @putchar(i32)
 declare void @exit(i32)
 declare void @abort()
 declare i32 @getpid()
+
+; Each way for a run to end has its own message. An unknown function matters only once it is called.
+; check: the run is out of fuel
+; check: calls nest more than
+; check: more than the 256 MiB
+; check: --entry=leave
+; nextln: !
+; nextln: 3
+; check: the program calls abort
+; check: --arg=false
+; nextln: 0
+; check: not supported: @getpid
+; check: no function @leaf
+; check: takes 1 argument, and is given 0
+; check: '2' is not a value for %asks

@@ -5,3 +5,6 @@ func.func @stretch(%cell: memref<1xi8>) -> (memref<5000000xi8, strided<[0]>>, me
     : memref<1xi8> to memref<5000000xi8, strided<[0]>>
   return %view, %cell : memref<5000000xi8, strided<[0]>>, memref<1xi8>
 }
+
+// check: ...
+// nextln: [7]

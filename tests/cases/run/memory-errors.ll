@@ -96,3 +96,19 @@ declare void @free(ptr)
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+
+; Each misuse of memory stops the run and is named. The last element of an array is in bounds.
+; check: 8 bytes at offset 0 of an object of 4 bytes
+; check: --arg=3
+; nextln: 3
+; check: at offset -4 of
+; check: at offset -8589934592 of
+; check: reads memory that has been freed
+; check: has already been freed
+; check: is not on the heap
+; check: after its function or scope has returned
+; check: after the end of its lifetime
+; check: through a null pointer
+; check: this writes a constant
+; check: this copy overlap
+; check: disagree on the arguments

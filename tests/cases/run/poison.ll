@@ -108,3 +108,26 @@ define i32 @carry_stays_in_its_field() {
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)
+
+; check: lanes_stay_apart
+; nextln: [2, poison, 4, undef]
+; check: bitcast_joins_lanes
+; nextln: [poison, 3]
+; check: bitcast_there_and_back
+; nextln: [poison, poison, 3, 4]
+; check: load_and_store_spread
+; nextln: [poison, poison, 3, 4]
+; check: memcpy_does_not_spread
+; nextln: [1, poison, 3, 4]
+; check: members_stay_apart
+; nextln: [1, 2, poison, poison]
+; check: store_leaves_padding_undefined
+; nextln: [1, undef, 2, 0]
+; check: freeze_keeps_other_lanes
+; nextln: [0, 9]
+; check: select_by_lane
+; nextln: [5, poison, 6]
+; check: load_after_lifetime
+; nextln: poison
+; check: carry_stays_in_its_field
+; nextln: 6

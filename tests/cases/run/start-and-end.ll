@@ -84,3 +84,18 @@ declare i32 @at_quick_exit(ptr)
 declare void @exit(i32)
 declare void @quick_exit(i32)
 declare void @_Exit(i32)
+
+; check: --entry=returns
+; nextln: abcde1
+; nextln: >edabc
+; check: --entry=exits
+; nextln: abcde1
+; nextln: >edabc
+; nextln: 1
+; check: --entry=exits_quickly
+; nextln: abcde1
+; nextln: >c
+; nextln: 2
+; check: --entry=exits_at_once
+; nextln: abcde1
+; nextln: 3

@@ -82,3 +82,24 @@ func.func @powers() -> vector<3xf64> {
   %squares = llvm.intr.powi(%bases, %two) : (vector<3xf64>, i32) -> vector<3xf64>
   return %squares : vector<3xf64>
 }
+
+// Carried values move in parallel, and parallel loops run in row order, before and after lowering.
+// check: --entry=rotate
+// nextln: 5
+// nextln: 1
+// nextln: 4
+// nextln: --convert-scf-to-cf
+// nextln: 5
+// nextln: 1
+// nextln: 4
+// check: --entry=grid
+// nextln: 345678
+// nextln: --convert-scf-to-cf
+// nextln: 345678
+
+// Views compose, a scope frees its slots, a step must be positive, and vector ops work lane by lane.
+// check: [[5, 9], [7, 11]]
+// check: after its function or scope has returned
+// check: the step of this loop is not positive
+// check: [1, -2, 2]
+// check: [1.0, 4.0, 9.0]

@@ -52,3 +52,14 @@ declare i32 @"\01abs"(i32)
 declare i32 @"\01twice"(i32)
 declare extern_weak i64 @labs(i64)
 declare extern_weak void @other()
+
+; check: ==== run
+; nextln: 1
+; check: --entry=twice
+; nextln: 8
+; check: --entry=verbatim
+; nextln: 42
+; check: --entry=weak_symbols
+; nextln: [1, 0]
+; check: not supported
+; sameln: @__start_table

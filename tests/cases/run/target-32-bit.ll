@@ -5,3 +5,6 @@ target triple = "i686-unknown-linux-gnu"
 define i32 @main() {
   ret i32 0
 }
+
+; check: error: not supported
+; sameln: pointers have 32 bits

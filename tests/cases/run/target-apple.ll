@@ -31,3 +31,7 @@ declare i32 @rand()
 declare i32 @vprintf(ptr, ptr)
 declare i32 @"\01_fputs"(ptr, ptr)
 declare void @llvm.va_start.p0(ptr)
+
+; The digit's class has bit 1024, and 16807 is the first number of Apple's rand.
+; check: 1024 2.5 16807
+; nextln: done

@@ -6,3 +6,6 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<index, 32>>} {
     return %width : index
   }
 }
+
+// check: error: not supported
+// sameln: index has 32 bits

@@ -28,3 +28,5 @@ declare i32 @rand()
 declare ptr @__acrt_iob_func(i32)
 declare i32 @__stdio_common_vfprintf(i64, ptr, ptr, ptr, ptr)
 declare void @llvm.va_start.p0(ptr)
+
+; check: 2147483647 7 -5000000000 41

@@ -57,3 +57,13 @@ define void @foreign_list(...) {
 declare i32 @vprintf(ptr, ptr)
 declare void @llvm.va_start.p0(ptr)
 declare void @llvm.va_copy.p0(ptr, ptr)
+
+; check: --entry=pair_in_registers
+; nextln: 9
+; check: --entry=mixed
+; nextln: 1 2.5 3 4.5
+; nextln: 5
+; check: --entry=one_too_many
+; nextln: this reads out of bounds
+; check: --entry=foreign_list
+; nextln: not supported

@@ -39,3 +39,9 @@ define i32 @poisoned() {
   %sum = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> <i32 1, i32 poison>)
   ret i32 %sum
 }
+
+; check: {44, -42, 18446744073709551616}
+; check: [5, -9, -1, 2]
+; check: [0, 1, 0]
+; check: --entry=poisoned
+; nextln: poison

@@ -69,3 +69,26 @@ define void @kept(i64 %i) {
   store i16 0, ptr %before
   ret void
 }
+
+; Only the bytes that are read get a slot, a copy keeps its padding, and a wide load is cut between fields.
+; check: @bytes
+; nextln: %x.24 = alloca ptr
+; not: alloca
+; check: @padding
+; check: %x.2 = alloca <2 x i8>
+; check: @overlap
+; nextln: %x.0 = alloca float
+; nextln: %x.4 = alloca float
+; not: alloca
+; check: @as_a_value
+
+; A long array stays one piece. An overlapping copy reads its second element before it overwrites that element.
+; check: %x.4 = alloca [17 x i32]
+; check: @copy_within
+; check: load i16, ptr %x.2
+; check: store i16 %v_4, ptr %x.2
+
+; A long array, a computed index and an overrun each keep a slot whole.
+; check: %long = alloca
+; nextln: %computed = alloca
+; nextln: %overrun = alloca

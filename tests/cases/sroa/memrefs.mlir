@@ -35,3 +35,18 @@ func.func @kept(%i: index, %a: i8) {
   memref.store %a, %aliased[%i0] : memref<2xi8, affine_map<(d0) -> (0)>>
   return
 }
+
+// The pieces keep their memory space, and a copy becomes a load and a store for each element.
+// check: %m.0.1 = memref.alloca()
+// sameln: memref<f32, 3>
+// nextln: %m.1.3 = memref.alloca()
+// not: memref.alloca
+// check: @copies
+// not: memref.copy
+// check: memref.load %second.1[]
+
+// A long array, a computed index, an overrun and a layout that aliases each keep a slot whole.
+// check: %long = memref.alloca
+// nextln: %computed = memref.alloca
+// nextln: %overrun = memref.alloca
+// nextln: %aliased = memref.alloca

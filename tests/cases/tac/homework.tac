@@ -14,3 +14,8 @@ B1:
   if n₂ < 4 goto B1
   print a₁, b₁
 }
+
+// The name b_0 means b₀, and a phi with labels prints its operands in the order of the predecessors.
+// check: b₀ ← 2
+// check: a₁ ← φ(a₀, b₁)
+// nextln: b₁ ← φ(b₀, a₁)

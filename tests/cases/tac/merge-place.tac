@@ -9,3 +9,10 @@ func f(a) {
   if a
   { return 1 }
 }
+
+// check: a is promoted
+// check: 9 |   if a
+// nextln: it merges here, as a₂$()
+// check: x is promoted
+// check: 6 |   print x
+// nextln: it merges here, as x₂$()

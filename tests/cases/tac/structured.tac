@@ -22,3 +22,12 @@ func main() {
   print(gcd(48, 18), safe)
   print (1 + 6) * 2 * sign(-5)
 }
+
+// The `or` branches round its division. The loop merges a and b but not t, and the else-if chain has one merge.
+// check: if zero == 0 goto B2
+// check: 1 / zero
+// check: ==== opt --mem2reg
+// check: a₁ ← φ(a₀, a₂)
+// nextln: b₁ ← φ(b₀, b₂)
+// not: φ
+// check: s₃ ← φ(s₀, s₁, s₂)

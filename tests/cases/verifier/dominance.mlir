@@ -39,3 +39,12 @@ func.func @unreachable_code_may_use_anything(%c: i1) {
   %loop = arith.andi %loop, %c : i1
   cf.br ^nowhere
 }
+
+// Each of the first four functions gets one error with its own explanation. Unreachable code gets none.
+// check: %x does not dominate
+// check: the path entry → ^else → ^join
+// check: later in the same block
+// not: error: the definition of %late
+// check: %r exists only once this op has finished
+// check: %inner is not visible here
+// not: error:

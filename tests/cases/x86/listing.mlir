@@ -32,3 +32,18 @@ func.func @sum_of_large(%items: memref<?xi32>) -> i32 {
   %result = memref.load %sum[] : memref<i32>
   return %result : i32
 }
+
+// The promoted function never touches the stack, and its loop tests at the bottom.
+// not: %rsp
+// check: .L0_body:
+// nextln: (%rdi,%$(=\w+),4)
+// nextln: $$100
+// not: %rsp
+// check: jl$(=\s+).L0_body
+// not: %rsp
+// check: .intel_syntax noprefix
+// check: dword ptr [rdi + $(=\w+)*4]
+
+// Without passes, the sum is added in memory.
+// check: ==== asm --passes=
+// check: addl$(=\s+%\w+), -8(%rsp)

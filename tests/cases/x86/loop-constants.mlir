@@ -43,3 +43,23 @@ func.func @with_call(%start: f64, %count: index) -> f64 {
   }
   return %end : f64
 }
+
+// One movabsq stands before both loops, 77 stays an immediate, and only the loop with a call reads 0.75 itself.
+// check: movabsq
+// check: .L0_body1:
+// not: movabsq
+// check: $$77
+// not: movabsq
+// check: .LC1_0(%rip)
+// check: .L1_body1:
+// check: cos@PLT
+// nextln: .LC2_0(%rip)
+// check: 0.75 stays in the loop
+
+// With the option off, the constants are loaded inside the loops.
+// check: ==== asm --no-loop-constants
+// not: movabsq
+// check: .L0_body2:
+// check: movabsq
+// check: .L1_body1:
+// nextln: .LC1_0(%rip)

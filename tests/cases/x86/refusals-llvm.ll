@@ -45,3 +45,18 @@ define void @assembly() {
 define i32 @fine() {
   ret i32 1
 }
+
+; check: fine:
+; check: the IR was made for arm64-apple
+; check: cannot compile @long_double
+; sameln: x86_fp80
+; check: cannot compile @atomic
+; sameln: atomics
+; check: cannot compile @catches
+; sameln: exceptions
+; check: cannot compile @variadic
+; sameln: va_list of another target
+; check: cannot compile @intrinsic
+; sameln: @llvm.readcyclecounter
+; check: cannot compile @assembly
+; sameln: 'asm'

@@ -33,3 +33,17 @@ func.func @dangling(%p: memref<4xf32>) -> memref<*xf32> {
 }
 
 memref.global @huge : memref<4611686018427387904x4xi64> = uninitialized
+
+// check: fine:
+// check: cannot compile @vectors
+// sameln: vector<4xf32>
+// check: cannot compile @unknown
+// sameln: 'some.op'
+// check: cannot compile @too_wide
+// sameln: i256
+// check: cannot compile @half
+// sameln: f16
+// check: cannot compile @dangling
+// sameln: memref<*xf32>
+// check: cannot compile @huge
+// sameln: initial value
