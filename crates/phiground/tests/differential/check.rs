@@ -1,4 +1,5 @@
-//! What must hold of one program and one pipeline.
+//! Checks one generated program under one pipeline of passes. The output must verify, print and read back, and
+//! compute what the input did, both interpreted and assembled.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -16,17 +17,17 @@ use crate::native;
 
 /// Promotion of memref slots creates at most so many ops for each that it is given.
 const OPS_PER_OP: usize = 3;
-/// Far more than a generated program needs.
-const FUEL: u64 = 100_000_000;
+/// The number of ops that a run may execute, which is far more than a generated program needs.
+pub const FUEL: u64 = 100_000_000;
 
 pub struct Case {
     pub text: String,
-    /// Shrinking saves itself the stages after the one that failed.
+    /// The last stage to check. Shrinking skips the stages after the one that failed.
     last_stage: Stage,
     stage: Stage,
     form: Form,
-    /// What [`interpret`] gives for the input.
-    wanted: Option<(String, u64)>,
+    /// The run of the input, which every output must match.
+    wanted: Option<Interpretation>,
     /// Many pipelines end in the same IR, which need only be checked once.
     seen: HashSet<String>,
 }
@@ -45,7 +46,15 @@ pub struct Failure {
 }
 
 /// A failure's kind and detail.
-type Complaint = (&'static str, String);
+pub type Complaint = (&'static str, String);
+
+/// The outcome of interpreting a program's `@entry`.
+#[derive(Clone)]
+pub struct Interpretation {
+    /// The program's output, followed by its result on a line of its own.
+    pub printed: String,
+    fuel_used: u64,
+}
 
 impl Case {
     pub fn new(form: Form, text: String, last_stage: Stage) -> Self {
@@ -65,20 +74,21 @@ impl Case {
         })
     }
 
-    /// Whether to go on to `stage`.
+    /// Moves on to `stage`, and returns false if the stage that has just ended was the last one to check.
     fn enter(&mut self, stage: Stage) -> bool {
         std::mem::replace(&mut self.stage, stage) != self.last_stage
     }
 
     fn check_unguarded(&mut self, passes: &[&Pass]) -> Result<(), Complaint> {
         let mut module = read(self.form, &self.text).or_else(|why| fail("invalid input", why))?;
-        let (wanted, fuel) = match self.wanted.clone() {
+        let input_run = match self.wanted.clone() {
             Some(wanted) => wanted,
             None => interpret(&module, FUEL).or_else(|why| fail("an input that does not run", why))?,
         };
-        self.wanted = Some((wanted.clone(), fuel));
-        // Little enough that a loop which a fault has made endless is soon over.
-        let rerun = |module: &Module| interpret(module, 10 * fuel).map(|run| run.0);
+        self.wanted = Some(input_run.clone());
+        let wanted = input_run.printed;
+        // The fuel is kept low, so that a loop which a fault has made endless is soon over.
+        let rerun = |module: &Module| interpret(module, 10 * input_run.fuel_used).map(|run| run.printed);
         for pass in passes {
             self.transform(&mut module, pass)?;
         }
@@ -111,18 +121,7 @@ impl Case {
             return Ok(());
         }
         let syntax = if passes.len().is_multiple_of(2) { Syntax::Att } else { Syntax::Intel };
-        phiground_passes::flatten_functions(&mut module);
-        if let Some(error) = verify(&module).errors.first() {
-            return fail("invalid output", format!("after lowering regions, {}", error.message));
-        }
-        let assembly = phiground_x86::compile(
-            &module,
-            &Options { syntax, check_allocation: true, ..Options::default() },
-        );
-        if let Some(error) = assembly.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-            return fail("a refusal by the back end", &error.message);
-        }
-        expect("another result from the assembled code", native::run(&assembly.listing.text))
+        expect("another result from the assembled code", native::run(&assemble(module, syntax)?))
     }
 
     fn transform(&self, module: &mut Module, pass: &Pass) -> Result<(), Complaint> {
@@ -149,29 +148,46 @@ pub fn read(form: Form, text: &str) -> Result<Module, String> {
     }
 }
 
-fn print(form: Form, module: &Module) -> String {
+/// Compiles `module` to a listing whose register allocation regalloc2's checker has accepted.
+pub fn assemble(mut module: Module, syntax: Syntax) -> Result<String, Complaint> {
+    phiground_passes::flatten_functions(&mut module);
+    if let Some(error) = verify(&module).errors.first() {
+        return fail("invalid output", format!("after lowering regions, {}", error.message));
+    }
+    let assembly =
+        phiground_x86::compile(&module, &Options { syntax, check_allocation: true, ..Options::default() });
+    if let Some(error) = assembly.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        return fail("a refusal by the back end", &error.message);
+    }
+    Ok(assembly.listing.text)
+}
+
+pub fn print(form: Form, module: &Module) -> String {
     match form {
         Form::Mlir => mlir::print(module, mlir::Style::Custom, false).text,
         Form::Llvm => llvm::print(module, false).text,
     }
 }
 
-/// The output and the result, and the fuel that they took.
-fn interpret(module: &Module, fuel: u64) -> Result<(String, u64), String> {
-    let (_, entry) =
-        module.functions().find(|it| it.0.text("sym_name") == Some("entry")).ok_or("no @entry")?;
+/// Runs `@entry`, which must return one fully defined number.
+pub fn interpret(module: &Module, fuel: u64) -> Result<Interpretation, String> {
+    let (_, entry) = module
+        .functions()
+        .find(|(function, _)| function.text("sym_name") == Some("entry"))
+        .ok_or("no @entry")?;
     let outcome = Interpreter::new(module)
         .run(entry, &[], Settings { fuel, ..Settings::default() })
         .map_err(|error| error.message)?;
     match &outcome.ending {
         Ending::Returned(results) if let [result @ Datum::Number { undefined: 0, .. }] = &results[..] => {
-            Ok((format!("{}{result}\n", String::from_utf8_lossy(&outcome.stdout)), outcome.executed.fuel))
+            let printed = format!("{}{result}\n", String::from_utf8_lossy(&outcome.stdout));
+            Ok(Interpretation { printed, fuel_used: outcome.executed.fuel })
         }
         ending => Err(format!("{ending:?}")),
     }
 }
 
-fn fail<T>(kind: &'static str, detail: impl Into<String>) -> Result<T, Complaint> {
+pub fn fail<T>(kind: &'static str, detail: impl Into<String>) -> Result<T, Complaint> {
     Err((kind, detail.into()))
 }
 

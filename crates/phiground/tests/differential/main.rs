@@ -6,8 +6,11 @@ mod coverage;
 mod generate;
 mod native;
 mod planted;
+mod reference;
 mod shortcuts;
 mod tape;
+
+use std::ops::Range;
 
 use fastrand::Rng;
 use phiground_passes::{PASSES, Pass};
@@ -16,6 +19,7 @@ use check::{Case, Failure, Stage};
 use generate::{Form, generate};
 use tape::{Tape, shrink};
 
+const DEFAULT_PROGRAMS: u64 = 6;
 const RANDOM_PIPELINES: usize = 2;
 
 #[test]
@@ -29,16 +33,21 @@ fn llvm_programs_keep_their_meaning() {
 }
 
 fn explore(form: Form) {
-    let setting = |name: &str| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("a number"));
-    let first = setting("FIRST_SEED").unwrap_or(0);
-    for seed in first..first + setting("PROGRAMS").unwrap_or(6) {
+    for seed in seeds(DEFAULT_PROGRAMS) {
         if let Some((text, failure)) = find_failure(form, seed, &pipelines(seed), Stage::Assembly) {
             panic!("seed {seed}: {failure}\n\n{text}");
         }
     }
 }
 
-/// None, each pass alone, the default, and random ones.
+/// Returns the seeds that the environment variables `FIRST_SEED` and `PROGRAMS` ask for.
+fn seeds(default_count: u64) -> Range<u64> {
+    let setting = |name: &str| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("a number"));
+    let first = setting("FIRST_SEED").unwrap_or(0);
+    first..first + setting("PROGRAMS").unwrap_or(default_count)
+}
+
+/// Returns the pipelines to try: the empty one, the default, each pass alone, and some random ones.
 fn pipelines(seed: u64) -> Vec<Vec<&'static Pass>> {
     let mut rng = Rng::with_seed(seed);
     let mut pipelines = vec![Vec::new(), named(&["sroa", "mem2reg"])];
@@ -53,7 +62,8 @@ fn named(names: &[&str]) -> Vec<&'static Pass> {
     names.iter().map(|name| phiground_passes::find(name).unwrap()).collect()
 }
 
-/// Returns the smallest program that it can find with a failure of the same kind.
+/// Checks the program of `seed` under each pipeline. On a failure, returns the smallest program found that fails in
+/// the same way.
 fn find_failure(form: Form, seed: u64, pipelines: &[Vec<&Pass>], last: Stage) -> Option<(String, Failure)> {
     let mut tape = Tape::random(seed);
     let mut case = Case::new(form, generate(form, &mut tape), last);

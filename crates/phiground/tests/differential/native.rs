@@ -1,4 +1,4 @@
-//! Assembling, linking and running a listing.
+//! Assembles, links and runs a listing.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 const DRIVER: &str = "#include <stdio.h>\n#include <unistd.h>\nlong entry(void);\n\
     int main(void) { alarm(10); printf(\"%ld\\n\", entry()); }\n";
 
-static DRIVER_OBJECT: LazyLock<PathBuf> = LazyLock::new(|| {
+/// The compiled `main`, which prints the result of `entry`.
+pub static DRIVER_OBJECT: LazyLock<PathBuf> = LazyLock::new(|| {
     let source = Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential-driver.c");
     std::fs::write(&source, DRIVER).unwrap();
     let object = source.with_extension("o");
@@ -16,10 +17,11 @@ static DRIVER_OBJECT: LazyLock<PathBuf> = LazyLock::new(|| {
     object
 });
 
-/// What the program prints, and then what `entry` returns.
+/// Returns what the program prints, followed by the result of `entry`.
 pub fn run(listing: &str) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
-    let (source, program) = (folder.path().join("listing.s"), folder.path().join("program"));
+    let source = folder.path().join("listing.s");
+    let program = folder.path().join("program");
     std::fs::write(&source, listing).unwrap();
     output(
         Command::new("cc")
@@ -31,7 +33,8 @@ pub fn run(listing: &str) -> Result<String, String> {
     output(&mut Command::new(program))
 }
 
-fn output(command: &mut Command) -> Result<String, String> {
+/// Returns the standard output of `command` if the command succeeds, or else its status and standard error.
+pub fn output(command: &mut Command) -> Result<String, String> {
     let output = command.output().unwrap();
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into()),

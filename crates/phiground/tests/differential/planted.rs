@@ -9,7 +9,7 @@ use crate::check::Stage;
 use crate::generate::Form;
 use crate::{find_failure, named};
 
-const SWAP: Pass =
+pub const SWAP: Pass =
     Pass { name: "swap-merge-operands", summary: "", run: |module, _| swap_merge_operands(module) };
 const FORWARD: Pass = Pass { name: "forward-stores", summary: "", run: |module, _| forward_stores(module) };
 
@@ -58,7 +58,7 @@ fn forward_stores(module: &mut Module) {
                     (Meaning::Load, [address]) => {
                         let loaded = body.result(op);
                         if let Some(&value) =
-                            stored.get(address).filter(|&&it| body.type_of(it) == body.type_of(loaded))
+                            stored.get(address).filter(|&&value| body.type_of(value) == body.type_of(loaded))
                         {
                             body.replace(loaded, value);
                             body.remove(op);

@@ -12,9 +12,9 @@ const MAX_ATTEMPTS: usize = 600;
 pub struct Tape {
     choices: Vec<usize>,
     used: usize,
-    /// Extends the tape. Without it, zeros follow the end.
+    /// The source of new choices at the end of the tape. Without a source, the new choices are zeros.
     rng: Option<Rng>,
-    /// The stretches that each made one statement or expression, inner ones first.
+    /// The ranges of choices that each made one statement or expression, inner ones first.
     parts: Vec<Range<usize>>,
 }
 

@@ -1,5 +1,6 @@
-//! Programs in memory form that end, and have no undefined behaviour. Each has an `@entry() -> i64` whose
-//! result depends on its slots. Values are `i64` except on their way into and out of a slot.
+//! Generates programs in memory form that terminate and have no undefined behaviour. Each has an `@entry() -> i64`
+//! whose result depends on its slots. Values are `i64` except on their way into and out of a slot. A "cell" is a
+//! plain slot for one `i64`.
 
 mod blocks;
 mod expressions;
@@ -40,7 +41,7 @@ struct Generator<'a> {
     scope: Scope,
 }
 
-/// What dominates the current place.
+/// The slots and values whose definitions dominate the line being generated.
 #[derive(Clone, Default)]
 struct Scope {
     memrefs: Vec<memrefs::Slot>,
@@ -120,7 +121,7 @@ impl Generator<'_> {
         self.line("}");
     }
 
-    /// About `mean` of them.
+    /// Generates about `mean` statements.
     fn statements(&mut self, mean: usize) {
         for _ in 0..2 * mean {
             let start = self.tape.position();
@@ -150,7 +151,8 @@ impl Generator<'_> {
             8 | 9 if is_mlir => self.memref_special(),
             8 | 9 => self.object_special(),
             10 | 11 => {
-                let (condition, has_else) = (self.condition(), self.tape.one_in(2));
+                let condition = self.condition();
+                let has_else = self.tape.one_in(2);
                 self.branch(&condition, Self::body, has_else);
             }
             12 => self.sometimes_written(),
@@ -165,7 +167,7 @@ impl Generator<'_> {
         self.statements(2);
     }
 
-    /// Ops that ordinary expressions do not have.
+    /// Generates a few of the ops that ordinary expressions do not use.
     fn uncommon_ops(&mut self) {
         for _ in 0..=self.tape.below(3) {
             let start = self.tape.position();
@@ -189,13 +191,15 @@ impl Generator<'_> {
         let before = self.read();
         self.set(&cell, &before);
         self.write_through_alias(&cell, &other);
-        let (after, total) = (self.get(&cell), self.get(&other));
+        let after = self.get(&cell);
+        let total = self.get(&other);
         let total = self.mix(&total, &after);
         self.set(&other, &total);
     }
 
     fn write_through_alias(&mut self, cell: &str, other: &str) {
-        let (value, ty) = (self.expression(1), self.either("memref<i64>", "ptr"));
+        let value = self.expression(1);
+        let ty = self.either("memref<i64>", "ptr");
         let alias = match self.tape.below(4) {
             0 => {
                 let call = format!("func.call @poke({cell}, {value}) : ({ty}, i64) -> ()");
@@ -215,9 +219,11 @@ impl Generator<'_> {
         self.set(&alias, &value);
     }
 
-    /// A cell that is read only where it has been written, which no analysis can tell.
+    /// Generates a cell that is read only on paths where it has been written, which no analysis can tell.
     fn sometimes_written(&mut self) {
-        let (cell, condition, value) = (self.slot("i64"), self.condition(), self.expression(1));
+        let cell = self.slot("i64");
+        let condition = self.condition();
+        let value = self.expression(1);
         self.branch(&condition, |this| this.set(&cell, &value), false);
         self.nested(Self::body);
         let use_it = |this: &mut Self| {
@@ -264,7 +270,7 @@ impl Generator<'_> {
         }
     }
 
-    /// An unwritten slot for one value.
+    /// Allocates a slot for one value, and leaves it unwritten.
     fn slot(&mut self, ty: &str) -> String {
         if self.form == Form::Mlir {
             return self.op(format!("memref.alloca() : memref<{ty}>"));
@@ -302,12 +308,13 @@ impl Generator<'_> {
         self.line(self.either(format!("memref.store {value}, {slot}[] : memref<{ty}>"), llvm));
     }
 
-    /// What `inside` defines is not seen after it.
+    /// Runs `inside` one level deeper. The values that `inside` defines go out of scope afterwards.
     fn nested(&mut self, inside: impl FnOnce(&mut Self)) {
         let outer = self.scope.clone();
         self.depth += 1;
         inside(self);
-        (self.scope, self.depth) = (outer, self.depth - 1);
+        self.depth -= 1;
+        self.scope = outer;
     }
 
     fn either<T>(&self, mlir: T, llvm: T) -> T {
