@@ -25,9 +25,9 @@ pub const FAMILIES: &[&str] = &[
     "write_register", "x86", "xcore", "xray",
 ];
 
-/// What the result or an argument must be.
+/// What the type of the result or of an argument must be.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub enum TypeRule {
     Is(Type),
     /// An argument of this type that is a literal number.
     Immediate(Type),
@@ -43,14 +43,14 @@ pub enum Slot {
     Anything,
 }
 
-use Slot::{Anything, Floats, Immediate, IntegerVector, Integers, Is, LanesOfResult, Pointer, Result};
+use TypeRule::{Anything, Floats, Immediate, IntegerVector, Integers, Is, LanesOfResult, Pointer, Result};
 
-const VOID: Slot = Is(Type::VOID);
-const I32: Slot = Is(Type::I32);
+const VOID: TypeRule = Is(Type::VOID);
+const I32: TypeRule = Is(Type::I32);
 
-/// The names between `llvm.` and the types, the result, and the arguments.
+/// Each row has the stems of some intrinsics, the rule for their result, and the rules for their arguments.
 #[rustfmt::skip]
-const SIGNATURES: &[(&[&str], Slot, &[Slot])] = &[
+const SIGNATURES: &[(&[&str], TypeRule, &[TypeRule])] = &[
     (&["vector.reduce.add", "vector.reduce.mul", "vector.reduce.and", "vector.reduce.or", "vector.reduce.xor",
        "vector.reduce.smax", "vector.reduce.smin", "vector.reduce.umax", "vector.reduce.umin"],
         Integers, &[LanesOfResult]),
@@ -77,13 +77,14 @@ const SIGNATURES: &[(&[&str], Slot, &[Slot])] = &[
     (&["clear_cache", "stackprotector"], VOID, &[Pointer, Pointer]),
 ];
 
-/// The result and the arguments of the intrinsic with this stem, if they are listed.
-pub fn signature(stem: &str) -> Option<(Slot, &'static [Slot])> {
+/// The rules for the result and the arguments of the intrinsic with this stem, if it is listed. The stem is the
+/// part of a name between `llvm.` and the types.
+pub fn signature(stem: &str) -> Option<(TypeRule, &'static [TypeRule])> {
     SIGNATURES.iter().find(|row| row.0.contains(&stem)).map(|row| (row.1, row.2))
 }
 
-impl Slot {
-    /// Whether the slot admits this type, in a call that gives `result`.
+impl TypeRule {
+    /// Whether the rule admits this type, in a call that gives `result`.
     pub fn admits(self, context: &Context, ty: Type, result: Type) -> bool {
         let (scalar, element) = (&context[context.scalar_of(ty)], context[ty].element());
         match self {

@@ -1,4 +1,8 @@
-//! The intrinsics that become ops, and how their names and arguments map to them.
+//! The intrinsics that become ops, and how their names and arguments map to those ops.
+//!
+//! In `llvm.memset.p0.i64`, `memset` is the *stem*, and `p0` and `i64` are the *overloads*: the types for which
+//! this instance is made. An *immediate* is an argument that must be a constant, and that becomes a property of the
+//! op.
 
 use std::fmt::Write;
 use std::sync::LazyLock;
@@ -10,7 +14,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy)]
 pub struct Intrinsic {
     pub def: &'static OpDef,
-    /// The types that end its name, as in `llvm.memset.p0.i64`.
+    /// Where the types that end the intrinsic's name come from.
     overloads: &'static [Overload],
     /// The arguments that must be constants: their positions, and the properties that hold them.
     immediates: &'static [(usize, &'static str)],
@@ -22,6 +26,7 @@ enum Overload {
     Argument(usize),
 }
 
+/// Some ops, and the overloads and immediates that they share.
 type Family = (&'static [&'static OpDef], &'static [Overload], &'static [(usize, &'static str)]);
 
 const RESULT: Overload = Overload::Result;
@@ -59,7 +64,7 @@ static FAMILIES: &[Family] = &[
     ], &[FIRST], &[]),
 ];
 
-/// By the name between `llvm.` and the types.
+/// The intrinsics that become ops, by their stems.
 static BY_STEM: LazyLock<FxHashMap<&str, Intrinsic>> = LazyLock::new(|| {
     let members = |&(defs, overloads, immediates): &Family| {
         defs.iter().map(move |&def| (stem(def), Intrinsic { def, overloads, immediates }))
@@ -87,6 +92,7 @@ impl Intrinsic {
     }
 
     pub fn argument_count(self) -> usize {
+        // The second port of `assume` holds the operands of its bundles, which are not arguments.
         self.def.operands.len() - usize::from(self.def == &ASSUME) + self.immediates.len()
     }
 
@@ -95,7 +101,7 @@ impl Intrinsic {
         self.immediates.iter().find(|row| row.0 == position).map(|row| row.1)
     }
 
-    /// The name that LLVM 22 gives it for these types, of which there must be [`Self::argument_count`].
+    /// The name that LLVM 22 gives the intrinsic for these types. There must be [`Self::argument_count`] arguments.
     pub fn full_name(self, context: &Context, result: Type, arguments: &[Type]) -> String {
         let mut name = ["llvm.", stem(self.def)].concat();
         for overload in self.overloads {

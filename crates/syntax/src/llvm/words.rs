@@ -14,7 +14,7 @@ pub mod key {
     pub const DETAILS: &str = "ll.details";
     /// Flags that MLIR lacks, such as `samesign`.
     pub const FLAGS: &str = "ll.flags";
-    /// A call ends its arguments with `...`.
+    /// Marks a call whose arguments end in `...`.
     pub const FORWARDS_VARIADIC: &str = "ll.forwards_variadic";
     /// The `!DILocation` of a debug record.
     pub const LOCATION: &str = "ll.location";
@@ -31,7 +31,7 @@ pub mod key {
     pub const VARIABLE: &str = "ll.variable";
 }
 
-/// LLVM keeps the numbers from here on for itself.
+/// LLVM reserves the numbers from this one on, so no value or block can have them.
 pub const MAX_LOCAL_NUMBER: u32 = u32::MAX - 1;
 
 /// A flag of an instruction, and the unit property that stands for it.
@@ -61,12 +61,13 @@ pub fn is_fast_math_flag(word: &str) -> bool {
     matches!(word, "fast" | "reassoc" | "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn")
 }
 
-/// The letter after `0x` in a literal of each float type other than `float` and `double`, and its number of
-/// digits.
+/// For each float type other than `float` and `double`: its name, the letter after `0x` in its literals, and their
+/// number of digits.
 pub const HEX_FLOATS: &[(&str, char, usize)] =
     &[("f16", 'H', 4), ("bf16", 'R', 4), ("f80", 'K', 20), ("f128", 'L', 32), ("!llvm.ppc_fp128", 'M', 32)];
 
-/// LLVM writes the low half of an `fp128` first. Swapping twice changes nothing.
+/// Converts between the bits of a float and the digits of its literal, in either direction. The two differ for
+/// `fp128`, whose low half LLVM writes first.
 pub fn in_literal_order(bits: u128, letter: char) -> u128 {
     if letter == 'L' { bits.rotate_left(64) } else { bits }
 }

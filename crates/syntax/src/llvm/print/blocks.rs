@@ -1,4 +1,7 @@
-//! Blocks, with phis for their arguments.
+//! Printing blocks, with phis for their arguments.
+//!
+//! Two edges from one block can pass different arguments, but a phi has one value for each predecessor. The second
+//! edge is therefore printed as a *detour*, through a new block that only branches on.
 
 use phiground_ir::{Block, Body, Edge, Meaning, Op, Value};
 use rustc_hash::FxHashMap;
@@ -8,40 +11,46 @@ use crate::llvm::incoming_edges;
 use crate::output::Print;
 use crate::unique::PrintedName;
 
-/// Up to the column of the comment that lists a block's predecessors, as LLVM has it.
+/// The spaces up to the column in which LLVM starts the comment that lists a block's predecessors.
 const PADDING: &str = "                                                  ";
 
-/// A phi has one value for each predecessor, so of two edges from one block that pass different values, the
-/// second goes through a block of its own. These are the names of such blocks.
+/// The name of the new block on each edge that needs a detour.
 pub type Detours = FxHashMap<Edge, PrintedName>;
 
 impl Printer<'_> {
     pub(super) fn blocks(&mut self) {
         let body = self.body;
-        let (incoming, mut detours) = (incoming_edges(body), Detours::default());
+        let incoming = incoming_edges(body);
+        self.detours = Detours::default();
         for index in 0..incoming.key_count() as u32 {
-            for edges in incoming[index].chunk_by(|a, b| a.0 == b.0) {
-                let differs =
-                    |it: &&(Block, Edge)| body.edge_arguments(it.1) != body.edge_arguments(edges[0].1);
-                detours.extend(edges[1..].iter().filter(differs).map(|it| (it.1, self.names.invent("edge"))));
-            }
+            self.name_detours(&incoming[index]);
         }
-        self.detours = detours;
         for &block in body.blocks(Body::ROOT) {
             let edges = &incoming[body.block_index(block)];
             self.label(block, edges);
             let code = self.out.position();
             if body.block_index(block) > 0 {
-                body.arguments(block)
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, &phi)| self.phi(phi, index, edges));
+                for (index, &phi) in body.arguments(block).iter().enumerate() {
+                    self.phi(phi, index, edges);
+                }
             }
             self.instructions(block);
             if !self.detours.is_empty() {
                 body.exits(block).iter().for_each(|&edge| self.detour(edge));
             }
             self.out.mark_block(code, self.id, block);
+        }
+    }
+
+    /// Finds the edges into one block that need detours. Edges from the same block are neighbours in `edges`.
+    fn name_detours(&mut self, edges: &[(Block, Edge)]) {
+        for parallel in edges.chunk_by(|(one, _), (other, _)| one == other) {
+            let (_, first) = parallel[0];
+            for &(_, edge) in &parallel[1..] {
+                if self.body.edge_arguments(edge) != self.body.edge_arguments(first) {
+                    self.detours.insert(edge, self.names.invent("edge"));
+                }
+            }
         }
     }
 
@@ -82,7 +91,8 @@ impl Printer<'_> {
         self.put("\n");
     }
 
-    /// Nothing may stand before a pad, so the debug records that a pass has put there follow it.
+    /// Prints the instructions of a block. Nothing may stand before a pad, so debug records that a pass has put
+    /// there are printed after it.
     fn instructions(&mut self, block: Block) {
         let body = self.body;
         let context = self.context;
@@ -107,12 +117,12 @@ impl Printer<'_> {
         }
     }
 
-    /// The block from which the edge enters its target.
+    /// Prints the name of the block from which the edge enters its target.
     fn source(&mut self, (from, edge): (Block, Edge)) -> &mut Self {
         self.local(self.detours.get(&edge).copied().unwrap_or(self.names.of_block(from)))
     }
 
-    /// `label %name`.
+    /// Prints `label %name`.
     pub(super) fn target(&mut self, edge: Edge) -> &mut Self {
         let name = self.detours.get(&edge).copied().unwrap_or(self.names.of_block(self.body.target(edge)));
         self.put("label ").local(name)
@@ -127,6 +137,7 @@ impl Printer<'_> {
 
 /// The edges, in the order in which the input listed their blocks.
 fn in_order(edges: &[(Block, Edge)], order: &[Block]) -> Vec<(Block, Edge)> {
+    // Sorted by block, the n-th entry of the input belongs to the n-th edge, and gives that edge its rank.
     let mut listed: Vec<(Block, usize)> = order.iter().copied().zip(0..).collect();
     let mut edges = edges.to_vec();
     listed.sort_unstable();

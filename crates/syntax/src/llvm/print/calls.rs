@@ -1,7 +1,7 @@
 //! Calls of functions, of inline assembly and of intrinsics.
 
 use phiground_ir::dialects::llvm::{self, kept};
-use phiground_ir::{AttrKind, Meaning, OpRef, Parameter, Type, Value, write_llvm_symbol, write_quoted};
+use phiground_ir::{Attr, AttrKind, Meaning, OpRef, Parameter, Type, Value, write_llvm_symbol, write_quoted};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -9,6 +9,12 @@ use super::Printer;
 use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::words::{ASM_FLAGS, key};
 use crate::output::Print;
+
+/// An argument of an intrinsic, put back in its place among the others.
+enum IntrinsicArgument {
+    Immediate(Attr),
+    Operand { index: usize, value: Value },
+}
 
 impl Printer<'_> {
     pub(super) fn call(&mut self, op: OpRef) -> &mut Self {
@@ -39,7 +45,7 @@ impl Printer<'_> {
         }
     }
 
-    /// With a space after each.
+    /// Prints the calling convention and the attributes of the result, with a space after each.
     pub(super) fn convention_and_result_attributes(&mut self, op: OpRef) -> &mut Self {
         if let Some(convention) = op.calling_convention() {
             self.put(convention).put(" ");
@@ -47,6 +53,7 @@ impl Printer<'_> {
         self.parameter_attributes(op.result_parameter(), "", " ")
     }
 
+    /// Prints each attribute of a parameter between `before` and `after`.
     pub(super) fn parameter_attributes(
         &mut self,
         parameter: Parameter,
@@ -83,11 +90,16 @@ impl Printer<'_> {
             .value(value)
     }
 
+    /// Prints the callee and the arguments of an op that stands for a call of an intrinsic.
     fn intrinsic(&mut self, op: OpRef, intrinsic: Intrinsic, result: Type, operands: &[Value]) -> &mut Self {
         let mut operands = operands.iter().copied().enumerate();
         let argument = |position| match intrinsic.immediate(position) {
-            Some(key) => op.attr(key).and_then(|attr| Some((op.context[attr].value_type()?, Ok(attr)))),
-            None => operands.next().map(|operand| (op.body.type_of(operand.1), Err(operand))),
+            Some(key) => op
+                .attr(key)
+                .and_then(|attr| Some((op.context[attr].value_type()?, IntrinsicArgument::Immediate(attr)))),
+            None => operands
+                .next()
+                .map(|(index, value)| (op.body.type_of(value), IntrinsicArgument::Operand { index, value })),
         };
         let arguments: SmallVec<[_; 4]> = (0..intrinsic.argument_count()).filter_map(argument).collect();
         let types: Vec<Type> = arguments.iter().map(|argument| argument.0).collect();
@@ -95,8 +107,8 @@ impl Printer<'_> {
         write_llvm_symbol(&mut self.out.text, '@', &name);
         self.intrinsics.entry(name).or_insert((result, types));
         self.put("(").list(arguments, |this, argument| match argument {
-            (ty, Ok(literal)) => this.ty(ty).put(" ").literal(literal, ty),
-            (_, Err((index, value))) => this.argument(op, index, value),
+            (ty, IntrinsicArgument::Immediate(literal)) => this.ty(ty).put(" ").literal(literal, ty),
+            (_, IntrinsicArgument::Operand { index, value }) => this.argument(op, index, value),
         });
         self.put(")")
     }

@@ -1,4 +1,4 @@
-//! Operands, and the constants that stand in for them.
+//! Printing operands. A constant is an op in the IR, and is printed in place of each use of its value.
 
 use std::fmt::Write;
 
@@ -11,7 +11,7 @@ use crate::llvm::words::{HEX_FLOATS, in_literal_order};
 use crate::output::Print;
 
 impl Printer<'_> {
-    /// A type and a value.
+    /// Prints a type and a value.
     #[inline]
     pub(super) fn operand(&mut self, value: Value) -> &mut Self {
         self.ty(self.body.type_of(value)).put(" ").value(value)
@@ -74,7 +74,7 @@ impl Printer<'_> {
         }
     }
 
-    /// The op's own text, with its operands and edges in the holes.
+    /// Prints the text that the reader kept for the op, with the op's operands and edges in its holes.
     pub(super) fn kept(&mut self, op: OpRef) -> &mut Self {
         let (mut values, mut edges) = (op.operands().iter(), op.body.edges(op.op).iter());
         for piece in op.text(kept::TEXT).unwrap_or_default().split_inclusive([VALUE_HOLE, BLOCK_HOLE]) {
@@ -125,7 +125,7 @@ impl Printer<'_> {
         }
     }
 
-    /// An integer, or a float given as its bits.
+    /// Prints an integer, or a float given as its bits.
     #[inline]
     pub(super) fn scalar(&mut self, value: i128, ty: Type) -> &mut Self {
         match ty {
@@ -137,15 +137,16 @@ impl Printer<'_> {
         }
     }
 
-    /// As LLVM does it: seven digits where they are exact, and else the bits.
+    /// Prints a float as LLVM does: with seven digits where those are exact, and else as its bits.
     fn double(&mut self, bits: u64) -> &mut Self {
         let digits = format!("{:.6e}", f64::from_bits(bits));
         let parts = digits
             .split_once('e')
             .and_then(|(mantissa, exponent)| Some((mantissa, exponent.parse::<i32>().ok()?)));
-        _ = match parts.filter(|_| digits.parse().map(f64::to_bits) == Ok(bits)) {
-            Some((mantissa, exponent)) => write!(self.out.text, "{mantissa}e{exponent:+03}"),
-            None => write!(self.out.text, "0x{bits:016X}"),
+        let is_exact = digits.parse().map(f64::to_bits) == Ok(bits);
+        _ = match parts {
+            Some((mantissa, exponent)) if is_exact => write!(self.out.text, "{mantissa}e{exponent:+03}"),
+            _ => write!(self.out.text, "0x{bits:016X}"),
         };
         self
     }
@@ -159,7 +160,8 @@ fn widened(bits: u32) -> u64 {
     }
 }
 
-/// What a chain of insertions puts in, if it fills every place in order, as the reader's chains do.
+/// The members of the aggregate that a chain of insertions builds, given its last op. The chain must fill every
+/// place in order, as the reader's chains do.
 fn members(mut op: OpRef) -> Option<Vec<Value>> {
     let mut members = Vec::new();
     let mut remaining = match &op.context[op.result_type(0)] {
@@ -174,7 +176,10 @@ fn members(mut op: OpRef) -> Option<Vec<Value>> {
             Meaning::InsertElement => op.body.constant_int(op.context, op.operands()[2])?,
             _ => return None,
         };
-        members.push(Some(op.operands()[1]).filter(|_| place == remaining.into())?);
+        if place != i128::from(remaining) {
+            return None;
+        }
+        members.push(op.operands()[1]);
         op.op = op.body.defining_op(op.operands()[0])?;
     }
     members.reverse();

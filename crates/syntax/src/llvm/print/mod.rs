@@ -1,4 +1,4 @@
-//! The printer. It takes a verified module that was read from LLVM IR, before or after the passes.
+//! The printer of LLVM IR. The module must be valid and have been read from LLVM IR, and passes may have run on it.
 
 mod blocks;
 mod calls;
@@ -45,6 +45,7 @@ struct Printer<'a> {
     out: Output,
     names: names::Names<'a>,
     detours: blocks::Detours,
+    /// The text of each type that has been printed, since the same few recur.
     type_texts: SecondaryMap<Type, String>,
     /// The result and parameter types of each intrinsic that has been called.
     intrinsics: BTreeMap<String, (Type, Vec<Type>)>,
@@ -72,6 +73,7 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Prints the functions and globals of one share. Blank lines stand between them, except between two globals.
     fn definitions(mut self, share: Share) -> Self {
         let module = self.module;
         self.put(&module.llvm.header);

@@ -12,12 +12,13 @@ use crate::unique::{PrintedName, UniqueNames};
 pub struct Names<'a> {
     context: &'a Context,
     unique: UniqueNames<'a>,
-    /// A constant has none.
+    /// The name of each value. A constant has none, since it is printed in place.
     values: SecondaryMap<Value, Option<PrintedName>>,
     blocks: SecondaryMap<Block, Option<PrintedName>>,
     claimed: Vec<PrintedName>,
+    /// The least number that the next numbered value or block may have.
     next_number: u32,
-    /// Whether the entry block has the very number that LLVM gives it when it has no label.
+    /// Whether the entry block has the number that LLVM would give it by its place, so that it needs no label.
     pub entry_is_implied: bool,
 }
 
@@ -35,11 +36,13 @@ impl<'a> Names<'a> {
         self.next_number = 0;
     }
 
+    /// Names the values and blocks of a function, in the order in which they are printed.
     pub fn name_all(&mut self, body: &Body) {
         self.unique.start_round();
         self.values.resize(body.value_count());
-        let read =
-            (0..body.value_count() as u32).map(Value::from_u32).take_while(|&it| !body.is_new_value(it));
+        let read = (0..body.value_count() as u32)
+            .map(Value::from_u32)
+            .take_while(|&value| !body.is_new_value(value));
         let blocks = body.blocks(Body::ROOT);
         let labels =
             read.map(|value| body.label(value)).chain(blocks.iter().map(|&block| body.block_label(block)));
@@ -68,16 +71,19 @@ impl<'a> Names<'a> {
         self.values[value] = Some(self.claim(body.label(value), !body.is_new_value(value), "v"));
     }
 
+    /// The printed name for a label. A number that would be out of order becomes a name that starts with `prefix`.
     #[inline(always)]
-    fn claim(&mut self, label: Label, is_users: bool, prefix: &str) -> PrintedName {
+    fn claim(&mut self, label: Label, is_from_text: bool, prefix: &str) -> PrintedName {
         let name = match label {
-            Label::Number(number) if is_users && (self.next_number..MAX_LOCAL_NUMBER).contains(&number) => {
+            Label::Number(number)
+                if is_from_text && (self.next_number..MAX_LOCAL_NUMBER).contains(&number) =>
+            {
                 self.next_number = number + 1;
                 return PrintedName::Label(label);
             }
             Label::Number(number) => return self.invent(&format!("{prefix}{number}")),
             Label::None => return self.invent(prefix),
-            Label::Text(text) => match self.unique.try_claim(label, is_users) {
+            Label::Text(text) => match self.unique.try_claim(label, is_from_text) {
                 Some(name) => name,
                 None => self.unique.claim_like(&self.context[text]),
             },

@@ -10,7 +10,10 @@ use crate::output::Print;
 
 impl Printer<'_> {
     pub(super) fn definition(&mut self, op: OpRef) {
-        let Some(name) = op.symbol_name().filter(|_| !self.out.is_full()) else { return };
+        if self.out.is_full() {
+            return;
+        }
+        let Some(name) = op.symbol_name() else { return };
         if let Some(id) = op.body.inner(op.op) {
             (self.id, self.body) = (id, &self.module.bodies[id]);
             self.names.clear();
@@ -42,7 +45,10 @@ impl Printer<'_> {
         self.linkage(op).convention_and_result_attributes(op).ty(*results.first().unwrap_or(&Type::VOID));
         self.put(" ").symbol(name).put("(").list(inputs.iter().enumerate(), |this, (index, &ty)| {
             this.ty(ty).parameter_attributes(op.parameter(index), " ", "");
-            parameters.into_iter().fold(this, |this, values| this.put(" ").value(values[index]))
+            match parameters {
+                Some(values) => this.put(" ").value(values[index]),
+                None => this,
+            }
         });
         if op.is_variadic() {
             self.put(if inputs.is_empty() { "..." } else { ", ..." });
@@ -58,7 +64,9 @@ impl Printer<'_> {
 
     fn global(&mut self, op: OpRef, name: Name) -> &mut Self {
         let last = self.body.entry(Body::ROOT).and_then(|block| self.body.last_op(block));
-        let returned = last.filter(|_| op.def().is_isolated()).map(|last| self.body.operands(last)[0]);
+        // An initial value that no attribute can hold is what the global's body returns.
+        let returned =
+            if op.def().is_isolated() { last.map(|last| self.body.operands(last)[0]) } else { None };
         let is_declaration = op.def() == &llvm::GLOBAL && returned.is_none() && op.attr("value").is_none();
         self.symbol(name).put(if is_declaration && op.linkage() == Linkage::External {
             " = external "
@@ -91,13 +99,13 @@ impl Printer<'_> {
         self.ty(op.type_attr(key::POINTER_TYPE).unwrap_or(Type::PTR)).put(" ").symbol(function)
     }
 
-    /// With a space after each word.
+    /// Prints the linkage, the preemption, the visibility and the DLL storage class, with a space after each.
     fn linkage(&mut self, op: OpRef) -> &mut Self {
         self.word(op, "", "linkage", LINKAGE, " ").flag(op, "dso_local", "dso_local ");
         self.word(op, "", "visibility_", VISIBILITY, " ").text(op, "", key::STORAGE, " ")
     }
 
-    /// The word for an enumerated attribute, unless it is the first, which goes without saying.
+    /// Prints the word for an enumerated attribute, unless it is the first word, which is the default.
     fn word(&mut self, op: OpRef, before: &str, key: &str, kind: PropertyKind, after: &str) -> &mut Self {
         match op.attr(key).and_then(|attr| kind.case_of(self.context, attr)) {
             Some(case @ 1..) => self.put(before).put(kind.words()[case]).put(after),
@@ -105,7 +113,7 @@ impl Printer<'_> {
         }
     }
 
-    /// Where the linker puts the symbol `name`. A global has a `comma` before each clause.
+    /// Prints the clauses on where the linker puts the symbol `name`. A global has a `comma` before each.
     fn placement(&mut self, op: OpRef, name: Name, comma: &str) -> &mut Self {
         for (word, key) in [(" section ", "section"), (" partition ", key::PARTITION)] {
             if op.attr(key).is_some() {

@@ -4,11 +4,11 @@ use phiground_ir::dialects::llvm;
 use phiground_ir::{Block, Body, Diagnostic, Label, Op, Span, Type};
 
 use super::Reader;
-use super::constants::Pool;
+use super::constants::ConstantPool;
 use super::draft::Draft;
 use super::instructions::instruction_row;
 use super::known_lines::KnownLines;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 use crate::cursor::{Parse, fail};
 
 /// A parameter as the header of its function gives it.
@@ -34,7 +34,7 @@ impl Reader<'_> {
         let arguments = arguments.collect::<Parse<Vec<_>>>()?;
         let entry = self.start_block()?;
         self.body().set_arguments(entry, &arguments);
-        self.constants = Pool::at(entry);
+        self.constants = ConstantPool::at(entry);
         // The memo leaves the reader for a while, so that a known line can be borrowed while the reader changes.
         let mut known_lines = std::mem::take(&mut self.known_lines);
         self.block(entry, opening, &mut known_lines)?;
@@ -56,7 +56,7 @@ impl Reader<'_> {
     fn start_block(&mut self) -> Parse<Block> {
         let start = self.cursor.position();
         let (name, span) = if self.at_label() {
-            let (label, _) = self.label_after(0, Place::Block)?;
+            let (label, _) = self.label_after(0, NameRole::Block)?;
             self.cursor.expect(":")?;
             (Some(label), self.cursor.span_from(start))
         } else {
@@ -125,7 +125,7 @@ impl Reader<'_> {
 
     #[inline]
     fn result_name(&mut self) -> Parse<(Label, Span)> {
-        let (label, span) = self.local_name(Place::Value)?;
+        let (label, span) = self.local_name(NameRole::Value)?;
         if self.cursor.peek() == b':' {
             return Err(Diagnostic::error(span, "a label is written without its %").into());
         }
@@ -211,7 +211,7 @@ impl Reader<'_> {
         };
         let span = last.or(header).unwrap_or(Span::new(here, here + 1));
         let error = Diagnostic::error(span, format!("{name} has no terminator"));
-        Box::new(match self.at_label().then(|| self.label_after(0, Place::Block)) {
+        Box::new(match self.at_label().then(|| self.label_after(0, NameRole::Block)) {
             Some(Ok((next, _))) => error.help(format!(
                 "control never falls through to the next block: end this one with `br label {}`",
                 self.show_label(next)

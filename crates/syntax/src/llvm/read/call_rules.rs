@@ -7,7 +7,7 @@ use super::Reader;
 use super::attribute_rules::{Attributed, holds_only_floats};
 use super::draft::Draft;
 use crate::cursor::{Parse, fail};
-use crate::llvm::intrinsic_signatures::{Slot, signature};
+use crate::llvm::intrinsic_signatures::{TypeRule, signature};
 use crate::llvm::intrinsics::stem_of_name;
 
 /// The starts of the stems of the intrinsics that may throw, and so may be invoked.
@@ -45,7 +45,7 @@ impl Reader<'_> {
                 let (argument, result) = (self.show(ty), self.show(op.result));
                 return fail(span, format!("llvm.{stem} cannot take {argument} where it gives {result}"));
             }
-            if matches!(slot, Slot::Immediate(_)) && !self.is_constant(value) {
+            if matches!(slot, TypeRule::Immediate(_)) && !self.is_constant(value) {
                 return fail(span, format!("llvm.{stem} needs a constant number as its last argument"));
             }
         }

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::attribute_rules::{Attributed, Signature};
 use super::draft::Draft;
-use super::link::Wanted;
-use super::unquoted::Place;
+use super::link::SymbolUse;
+use super::unquoted::NameRole;
 use crate::cursor::{Parse, fail};
 use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::words::{ASM_FLAGS, key};
@@ -101,7 +101,7 @@ impl Reader<'_> {
         match callee {
             _ if arguments.has_metadata_node && self.omissions.metadata => return Ok(false),
             Callee::Symbol(name, span) => {
-                self.links.mention(name, span, Wanted::Function(ty));
+                self.links.mention(name, span, SymbolUse::Function(ty));
                 self.links.next_call = Some((name, ty));
             }
             Callee::Intrinsic(intrinsic, name) => {
@@ -151,7 +151,7 @@ impl Reader<'_> {
             let pointer = self.context().intern_type(TypeKind::Pointer { space });
             return self.operand_of(op, pointer).map(|()| Callee::Other);
         }
-        let (name, span) = self.symbol_name(Place::Callee)?;
+        let (name, span) = self.symbol_name(NameRole::Callee)?;
         if op.def == &llvm::CALL
             && let Some(intrinsic) = Intrinsic::named(&self.module.context[name])
         {
@@ -384,7 +384,7 @@ impl Reader<'_> {
         op.def = &llvm::CALL;
         self.set(op, "callee", symbol);
         self.set_parameters(op, "arg_attrs", &attributes);
-        self.links.mention(name, self.cursor.span_from(start), Wanted::Function(ty));
+        self.links.mention(name, self.cursor.span_from(start), SymbolUse::Function(ty));
         Ok(())
     }
 }

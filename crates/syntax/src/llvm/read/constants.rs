@@ -1,4 +1,7 @@
-//! Operands, and the constants among them. Each constant is one op at the top of the entry block.
+//! Reading operands, and the constants among them.
+//!
+//! LLVM IR writes a constant where it is used, but in our IR every value has a definition. Each distinct constant
+//! of a function therefore becomes one op at the top of the entry block, which the printer writes inline again.
 
 use phiground_ir::dialects::llvm::{self, kept};
 use phiground_ir::{Attr, Block, Diagnostic, NamedAttr, Op, OpDef, Span, StructType, Type, TypeKind, Value};
@@ -8,26 +11,28 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::draft::Draft;
 use super::known_lines::Mentioned;
-use super::link::Wanted;
+use super::link::SymbolUse;
 use super::literals::Number;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 use crate::cursor::{Parse, fail};
 
 /// The constants of the body that is being read.
 #[derive(Default)]
-pub struct Pool {
+pub struct ConstantPool {
     entry: Option<Block>,
+    /// The last constant's op, after which the next one goes.
     last: Option<Op>,
     /// How many constant expressions are being read.
     pub open_expressions: usize,
-    /// The commonest by far, which are found again without interning anything.
+    /// The numbers, which are by far the commonest constants. They are found again without interning an attribute.
     numbers: FxHashMap<(Type, i128), Value>,
-    others: FxHashMap<Key, Value>,
+    others: FxHashMap<ConstantKey, Value>,
 }
 
-type Key = (&'static str, Type, SmallVec<[Value; 4]>, SmallVec<[NamedAttr; 4]>);
+/// The name, the type, the operands and the attributes of a constant's op.
+type ConstantKey = (&'static str, Type, SmallVec<[Value; 4]>, SmallVec<[NamedAttr; 4]>);
 
-impl Pool {
+impl ConstantPool {
     pub fn at(entry: Block) -> Self {
         let numbers = FxHashMap::with_capacity_and_hasher(14, FxBuildHasher);
         Self { entry: Some(entry), numbers, ..Self::default() }
@@ -42,11 +47,13 @@ impl Reader<'_> {
         self.operand_of(op, ty).map(|()| ty)
     }
 
+    /// Reads a value whose type is known, and adds it to the op's operands.
     #[inline]
     pub(super) fn operand_of(&mut self, op: &mut Draft, ty: Type) -> Parse {
         self.value(ty).map(|value| op.operands.push(value))
     }
 
+    /// Reads a local value or a constant. Inside a constant, only a constant may stand.
     #[inline]
     pub(super) fn value(&mut self, ty: Type) -> Parse<Value> {
         if self.cursor.peek() == b'%' && self.depth == 0 { self.use_value(ty) } else { self.constant(ty) }
@@ -54,8 +61,8 @@ impl Reader<'_> {
 
     pub(super) fn constant(&mut self, ty: Type) -> Parse<Value> {
         let start = self.cursor.position();
-        if let Some((number, length)) =
-            self.cursor.small_number(0).filter(|_| matches!(ty, Type::I32 | Type::I64))
+        if matches!(ty, Type::I32 | Type::I64)
+            && let Some((number, length)) = self.cursor.small_number(0)
         {
             self.cursor.advance(length);
             return Ok(self.number_constant(number.into(), ty, start));
@@ -85,6 +92,7 @@ impl Reader<'_> {
         fail(self.cursor.span_from(start), format!("this constant is {actual}, not {}", self.show(ty)))
     }
 
+    /// The value of a number that has just been read from `start` on.
     pub(super) fn number_constant(&mut self, bits: i128, ty: Type, start: usize) -> Value {
         let span = self.cursor.span_from(start);
         match bits.try_into() {
@@ -94,6 +102,7 @@ impl Reader<'_> {
         self.number_at(span, bits, ty)
     }
 
+    /// The value of a number, whose op is created with this span unless the body has it already.
     #[inline]
     pub(super) fn number_at(&mut self, span: Span, bits: i128, ty: Type) -> Value {
         self.constants.numbers.get(&(ty, bits)).copied().unwrap_or_else(|| self.new_number(span, bits, ty))
@@ -143,7 +152,7 @@ impl Reader<'_> {
 
     fn address(&mut self, def: &'static OpDef, ty: Type) -> Parse<Value> {
         let start = self.cursor.position();
-        let (name, span) = self.symbol_name(Place::Operand)?;
+        let (name, span) = self.symbol_name(NameRole::Operand)?;
         if !self.module.context[ty].is_pointer() {
             let symbol = self.module.context.show_symbol(name);
             let error = Diagnostic::error(
@@ -156,9 +165,9 @@ impl Reader<'_> {
             true => {
                 let any =
                     TypeKind::LlvmFunction { result: Type::VOID, parameters: [].into(), variadic: false };
-                Wanted::Function(self.context().intern_type(any))
+                SymbolUse::Function(self.context().intern_type(any))
             }
-            false => Wanted::Address(ty),
+            false => SymbolUse::Address(ty),
         };
         self.links.mention(name, span, wanted);
         if self.module.context[name].starts_with("llvm.") {
@@ -203,7 +212,7 @@ impl Reader<'_> {
             kind @ TypeKind::Vector { scalable: 0, .. } => ("<", ">", kind.element_count().unwrap_or(0)),
             _ => return self.cursor.expected(&format!("a value of type {}", self.show(ty))),
         };
-        open.split_inclusive(|_| true).try_for_each(|bracket| self.cursor.expect(bracket))?;
+        (0..open.len()).try_for_each(|index| self.cursor.expect(&open[index..=index]))?;
         let base = match (count, open) {
             (0, "[") => &llvm::POISON,
             (0, _) => &llvm::ZERO,
@@ -228,6 +237,7 @@ impl Reader<'_> {
         Ok(whole)
     }
 
+    /// Reads the member at `index`, and returns the aggregate `whole` with that member inserted.
     fn member(&mut self, whole: Value, index: u64) -> Parse<Value> {
         let (start, ty) = (self.cursor.position(), self.body().type_of(whole));
         let mut op = Draft { result: ty, ..Draft::new(&llvm::INSERT_VALUE) };
@@ -244,7 +254,8 @@ impl Reader<'_> {
         } else {
             self.set_numbers(&mut op, "position", Type::I64, &[index.into()]);
         }
-        // In a function, equal constants must be one value. A global's table would only fill the pool.
+        // In a function, equal constants must be one value. The members of a global's large table would only fill
+        // the pool.
         if !self.is_in_function() {
             return Ok(self.add_constant(&op, self.cursor.span_from(start)));
         }
@@ -264,7 +275,7 @@ impl Reader<'_> {
                 let function = self.cursor;
                 self.kept_value(&mut op, &mut text, Type::PTR)?;
                 self.cursor.expect(",")?;
-                let (label, span) = self.local_name(Place::Block)?;
+                let (label, span) = self.local_name(NameRole::Block)?;
                 self.links.block_addresses.push((function, label, span));
                 text.extend([", ", &self.show_label(label), ")"]);
                 self.cursor.expect(")")?;

@@ -6,7 +6,7 @@
 use phiground_ir::dialects::llvm;
 use phiground_ir::{AttrKind, Diagnostic, Module, Name, Op, Span, Type};
 
-use super::link::Wanted;
+use super::link::SymbolUse;
 use super::{Reader, faults};
 use crate::cursor::Parse;
 
@@ -70,7 +70,7 @@ impl Reader<'_> {
         self.module.bodies[Module::FILE].set_attribute(first, attribute);
         self.links.symbols.remove(&name);
         self.links.symbols.insert(variant, first);
-        self.links.mention(name, span, Wanted::Function(ty));
+        self.links.mention(name, span, SymbolUse::Function(ty));
         Ok(())
     }
 

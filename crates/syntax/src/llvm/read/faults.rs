@@ -1,4 +1,5 @@
-//! What LLVM 22 refuses and we read all the same. Text that LLVM accepts, such as a typed pointer, has no place here.
+//! The faults for which LLVM 22 refuses a text, but which our reader tolerates. Text that LLVM accepts, such as a
+//! typed pointer, has no place here.
 
 use crate::tolerance::Fault;
 

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::attribute_rules::{Attributed, Signature};
 use super::blocks::Parameter;
 use super::draft::Draft;
-use super::link::Wanted;
-use super::unquoted::Place;
+use super::link::SymbolUse;
+use super::unquoted::NameRole;
 use super::{Reader, faults};
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::llvm::intrinsics::Intrinsic;
@@ -34,7 +34,7 @@ impl Reader<'_> {
         let (result, _) = self.any_type()?;
         let attributed_result =
             Attributed { attributes, ty: result, span: self.cursor.span_from(result_start) };
-        let (name, name_span) = self.symbol_name(Place::Callee)?;
+        let (name, name_span) = self.symbol_name(NameRole::Callee)?;
         let (parameters, variadic) = self.parameters(&mut op, attributed_result, name)?;
         if !has_body {
             self.check_declared_names(&parameters);
@@ -93,7 +93,8 @@ impl Reader<'_> {
                 this.needs_fields_of(ty, start);
                 let attributes = this.parameter_attributes(pointee)?;
                 attributed.push(Attributed { attributes, ty, span: this.cursor.span_from(start) });
-                let name = (this.cursor.peek() == b'%').then(|| this.local_name(Place::Value)).transpose()?;
+                let name =
+                    (this.cursor.peek() == b'%').then(|| this.local_name(NameRole::Value)).transpose()?;
                 let span = name.map_or(this.cursor.span_from(start), |name| name.1);
                 parameters.push(Parameter { ty, name: name.map(|name| name.0), span });
             }
@@ -192,7 +193,7 @@ impl Reader<'_> {
             self.cursor.expect("(")?;
             self.ty()?;
         }
-        let (name, span) = self.symbol_name(Place::Operand)?;
+        let (name, span) = self.symbol_name(NameRole::Operand)?;
         if is_cast {
             self.cursor.expect("to")?;
             self.ty()?;
@@ -200,7 +201,7 @@ impl Reader<'_> {
         }
         let ty = TypeKind::LlvmFunction { result: Type::I32, parameters: [].into(), variadic: true };
         let (ty, symbol) = (self.context().intern_type(ty), self.context().symbol_attr(name));
-        self.links.mention(name, span, Wanted::Function(ty));
+        self.links.mention(name, span, SymbolUse::Function(ty));
         self.set(op, key, symbol);
         Ok(())
     }

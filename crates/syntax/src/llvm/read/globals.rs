@@ -3,9 +3,9 @@
 use phiground_ir::dialects::llvm::{self, LINKAGE, UNNAMED_ADDRESS};
 use phiground_ir::{Attr, Body, Diagnostic, Label, Name, Span, Type, Value};
 
-use super::constants::Pool;
+use super::constants::ConstantPool;
 use super::draft::Draft;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 use super::{Reader, faults};
 use crate::cursor::Parse;
 use crate::llvm::words::key;
@@ -17,7 +17,7 @@ impl Reader<'_> {
     /// Reads `@name = ...`.
     pub(super) fn global(&mut self) -> Parse {
         let (start, mut op) = (self.cursor.position(), Draft::new(&llvm::GLOBAL));
-        let (name, name_span) = self.symbol_name(Place::Operand)?;
+        let (name, name_span) = self.symbol_name(NameRole::Operand)?;
         self.cursor.expect("=")?;
         let is_declaration = matches!(self.cursor.peek_word(), "external" | "extern_weak");
         self.set_linkage(&mut op, "external");
@@ -52,6 +52,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads what may stand between a global's linkage and its keyword.
     fn storage(&mut self, op: &mut Draft) -> Parse {
         if self.cursor.eat("thread_local") {
             self.set(op, "thread_local_", Attr::UNIT);
@@ -95,13 +96,15 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Old text has two fields for each entry, which LLVM 22 refuses.
+    /// Fails if the entries of `llvm.global_ctors` or `llvm.global_dtors` have the older two fields, which LLVM 22
+    /// refuses.
     fn check_list_of_constructors(&self, op: &Draft, name: Name, span: Span) -> Parse {
         let context = &self.module.context;
         if !matches!(&context[name], "llvm.global_ctors" | "llvm.global_dtors") {
             return Ok(());
         }
-        let entry = op.attributes.iter().find_map(|it| context[context[it.value].as_type()?].member(0));
+        let entry =
+            op.attributes.iter().find_map(|attribute| context[context[attribute.value].as_type()?].member(0));
         if entry.is_some_and(|entry| context[entry].member(2).is_none()) {
             let error = Diagnostic::error(span, "in LLVM 22 each entry of this list has three fields");
             return Err(error.help("add `ptr` to its struct type, and `ptr null` to each entry").into());
@@ -110,14 +113,16 @@ impl Reader<'_> {
     }
 
     fn alias(&mut self, op: &mut Draft) -> Parse {
-        // Old text has the linkage here.
+        // Older text has the linkage after the word `alias`.
         let linkage = self.cursor.position();
         self.linkage(op);
         if self.cursor.position() != linkage {
             self.tolerate(self.cursor.span_from(linkage), faults::OLD_ALIAS);
         }
         let (start, (ty, pointee)) = (self.cursor.position(), self.any_type()?);
-        if let Some(pointee) = pointee.filter(|_| self.cursor.peek() != b',') {
+        if self.cursor.peek() != b','
+            && let Some(pointee) = pointee
+        {
             self.tolerate(self.cursor.span_from(start), faults::OLD_ALIAS);
             self.set_type(op, "alias_type", pointee);
             return self.initializer(|this| this.constant(ty));
@@ -143,13 +148,14 @@ impl Reader<'_> {
         let start = self.cursor.position();
         let block = self.body().create_block(Label::None, Span::new(start, start));
         self.body().append_block(Body::ROOT, block);
-        self.constants = Pool::at(block);
+        self.constants = ConstantPool::at(block);
         let (value, span) = (constant(self)?, self.cursor.span_from(start));
         let end = self.body().create_op(&llvm::RETURN, &[value], &[], span);
         self.body().append(block, end);
         Ok(())
     }
 
+    /// Reads the clauses, the metadata and the attributes that end a global's definition.
     fn global_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         let mut details = String::new();
         while self.eat_comma() {

@@ -1,4 +1,4 @@
-//! The word and the flags of an instruction, and the instructions that only compute.
+//! Reading the opcode and the flags of an instruction, and the instructions that only compute.
 
 use std::sync::LazyLock;
 
@@ -13,7 +13,7 @@ use super::{Reader, faults, suggesting};
 use crate::cursor::{Parse, fail};
 use crate::llvm::words::{BIT_FLAGS, UNIT_FLAGS, is_fast_math_flag, key};
 
-/// The rows whose names end in their instruction's word.
+/// The rows whose names end in their instruction's opcode, as `llvm.add` does.
 #[rustfmt::skip]
 static PLAINLY_NAMED: &[&OpDef] = &[
     &ADD, &SUB, &MUL, &SHL, &ASHR, &LSHR, &SDIV, &UDIV, &SREM, &UREM, &AND, &OR, &XOR,
@@ -25,6 +25,7 @@ static PLAINLY_NAMED: &[&OpDef] = &[
     &BR, &SWITCH, &INDIRECT_BR, &UNREACHABLE, &CALL, &INVOKE, &kept::CALLBR, &LANDING_PAD, &RESUME,
 ];
 
+/// The row for each word that can start an instruction.
 static ROWS: LazyLock<FxHashMap<&str, &OpDef>> = LazyLock::new(|| {
     let plain = PLAINLY_NAMED.iter().filter_map(|&def| Some((def.name.split_once('.')?.1, def)));
     let calls = ["tail", "musttail", "notail"].map(|word| (word, &CALL));
@@ -33,7 +34,7 @@ static ROWS: LazyLock<FxHashMap<&str, &OpDef>> = LazyLock::new(|| {
     plain.chain([("ret", &RETURN)]).chain(calls).chain(pads).chain(exits).collect()
 });
 
-/// What other languages call things.
+/// What other languages call some instructions, and the opcodes to suggest instead.
 #[rustfmt::skip]
 const FALSE_FRIENDS: &[(&str, &str)] = &[
     ("return", "ret"), ("jmp", "br"), ("goto", "br"), ("gep", "getelementptr"), ("cmp", "icmp"),
@@ -50,7 +51,8 @@ pub fn is_instruction(word: &str) -> bool {
 }
 
 impl Reader<'_> {
-    /// Reads an instruction from its word up to its metadata. Returns whether it is kept.
+    /// Reads an instruction from its opcode `word` up to its metadata. Returns false if it is dropped and makes no
+    /// op.
     #[inline(never)]
     pub(super) fn instruction(&mut self, op: &mut Draft, word: &str) -> Parse<bool> {
         if matches!(op.def.meaning, Meaning::Call | Meaning::Invoke) || op.def == &kept::CALLBR {
@@ -71,6 +73,7 @@ impl Reader<'_> {
         Ok(true)
     }
 
+    /// The error for a word that stands where an opcode should.
     #[cold]
     pub(super) fn no_instruction(&self, word: &str) -> Box<Diagnostic> {
         let start = self.cursor.position();
@@ -98,13 +101,13 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads the flags after an instruction's word.
+    /// Reads the flags after an instruction's opcode.
     #[inline]
     pub(super) fn flags(&mut self, op: &mut Draft) -> Parse {
         if self.cannot_be_flag() { Ok(()) } else { self.some_flags(op) }
     }
 
-    /// Most instructions have no flag, and go on with a type such as `i32` or `ptr`.
+    /// A quick test for the usual case, in which a type such as `i32` or `ptr` follows the opcode at once.
     #[inline]
     fn cannot_be_flag(&self) -> bool {
         matches!(self.cursor.rest(), [b'i', b'0'..=b'9', ..] | [b'p' | b'%' | b'[', ..])
@@ -116,6 +119,7 @@ impl Reader<'_> {
         let (mut bits, mut fast_math, mut others) = (None, Vec::new(), String::new());
         while !self.cannot_be_flag() {
             let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            // The llvm dialect has no property for these flags, so they are kept as text.
             let is_kept = match word {
                 "samesign" => def == &ICMP,
                 "inrange" => def == &GETELEMENTPTR && self.constants.open_expressions > 0,
@@ -206,7 +210,7 @@ impl Reader<'_> {
         self.operand(op)
     }
 
-    /// Only a constant expression repeats the type.
+    /// Reads a second operand of the type `ty`. Only a constant expression repeats that type.
     #[inline]
     fn second_operand(&mut self, op: &mut Draft, ty: Type) -> Parse {
         if self.depth > 0 {
@@ -262,7 +266,7 @@ impl Reader<'_> {
         } else {
             mask.resize(lanes as usize, self.lane()?);
         }
-        // A mask that is written out lane by lane costs only what its text does.
+        // A mask that is written out lane by lane takes no more memory than its text. Only splats need a limit.
         if (self.cursor.position() - start) < mask.len() {
             self.splat_lanes += lanes;
             if self.splat_lanes > MAX_SPLAT_LANES {
@@ -275,6 +279,7 @@ impl Reader<'_> {
         Ok(self.context().with_scalar(ty, element))
     }
 
+    /// Reads one index of a mask, which is -1 for a lane that is poison.
     fn lane(&mut self) -> Parse<i128> {
         match self.cursor.peek_word() {
             word @ ("poison" | "undef" | "zeroinitializer") => {

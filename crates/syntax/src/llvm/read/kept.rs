@@ -11,7 +11,7 @@ use phiground_ir::{Span, Type, TypeKind};
 use super::Reader;
 use super::draft::Draft;
 use super::instructions::is_instruction;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 use crate::cursor::{ByteSet, Cursor, Parse, fail, is_space};
 
 /// The bytes that need attention between brackets whose text is kept. Any other is skipped.
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
             }
             (b'@', _) if is_pointer => {
                 self.links.symbols_in_kept_text.push(self.cursor.position());
-                self.symbol_name(Place::Operand)?;
+                self.symbol_name(NameRole::Operand)?;
             }
             (open @ (b'{' | b'['), _) if is_aggregate => _ = self.bracketed(open)?,
             (b'<', _) if is_aggregate => {

@@ -1,4 +1,6 @@
 //! What can be settled only at the end of the text, when all that it defines is known.
+//!
+//! While it reads, the reader notes definitions and mentions in [`Links`]. [`Reader::link`] then matches them up.
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::{
@@ -8,7 +10,7 @@ use phiground_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 use super::{Reader, faults};
 use crate::cursor::{Cursor, Parse, fail};
 use crate::llvm::intrinsic_signatures::FAMILIES;
@@ -21,21 +23,24 @@ const MAX_LISTED: usize = 5;
 pub struct Links<'a> {
     pub symbols: FxHashMap<Name, Op>,
     /// The mentions of symbols that were not defined at the time.
-    pub early_mentions: Vec<(Name, Span, Wanted)>,
+    pub early_mentions: Vec<SymbolMention>,
     /// How many functions have been numbered, for each name that several share.
     pub variants: FxHashMap<Name, u32>,
+    /// The least number that the next numbered symbol may have.
     pub next_symbol_number: u64,
+    /// The first numbered symbol that is out of order.
     pub misnumbered_symbol: Option<Span>,
-    /// The callee and its type, of a direct call whose op is yet to be made.
+    /// The callee and the callee's type, if the instruction being read is a direct call.
     pub next_call: Option<(Name, Type)>,
     pub next_is_musttail: bool,
-    calls: Vec<(BodyId, Op, Name, Type)>,
-    /// The type of a call whose op is yet to be made, if it is written as a pointer to the callee's type.
+    calls: Vec<DirectCall>,
+    /// The place of the type, if the instruction being read is a call that gives the type of a pointer to its
+    /// callee.
     pub next_old_call: Option<Span>,
-    old_calls: Vec<(BodyId, Op, Span)>,
+    old_calls: Vec<OldCall>,
     /// The symbols that `llvm.threadlocal.address` is given, each with its first such call.
     pub thread_locals: FxHashMap<Name, Span>,
-    /// Where the function is named, and the label with its span.
+    /// For each `blockaddress`: a cursor at the name of its function, and its label with the label's place.
     pub block_addresses: Vec<(Cursor<'a>, Label, Span)>,
     /// The numbers that are out of order, and so will not be printed.
     pub renumbered: FxHashSet<(BodyId, Label)>,
@@ -44,10 +49,12 @@ pub struct Links<'a> {
     /// Whether each attribute group has `optnone`.
     pub groups: FxHashMap<u32, bool>,
     pub group_mentions: Vec<(u32, Span)>,
+    /// The text of each numbered node.
     pub metadata: FxHashMap<u32, &'a str>,
     pub metadata_mentions: Vec<(u32, Span)>,
     /// The nodes that `!llvm.module.flags` mentions.
     pub module_flags: Vec<(u32, Span)>,
+    /// The position of each `@` in text that is kept.
     pub symbols_in_kept_text: Vec<usize>,
     pub data_layout: Option<DataLayout>,
     /// The lines for the target and the file's name.
@@ -63,22 +70,45 @@ pub struct Links<'a> {
     pub has_old_intrinsics: bool,
     /// The declared types of the intrinsics whose declarations the printer replaces.
     pub outdated_intrinsics: FxHashMap<Name, Type>,
-    /// What the last lines of the header and of the footer define.
+    /// The kinds of the last lines of the header and of the footer, which decide where blank lines go.
     pub last_kinds: [u8; 2],
 }
 
-/// What a mention tells of its symbol.
 #[derive(Clone, Copy)]
-pub enum Wanted {
+pub struct SymbolMention {
+    pub name: Name,
+    pub span: Span,
+    wanted: SymbolUse,
+}
+
+struct DirectCall {
+    body: BodyId,
+    op: Op,
+    callee: Name,
+    /// The type that the call gives its callee.
+    ty: Type,
+}
+
+/// A call in the syntax from before LLVM 3.7.
+struct OldCall {
+    body: BodyId,
+    op: Op,
+    /// The place of the call's type.
+    span: Span,
+}
+
+/// What a mention tells of its symbol, from which the symbol is declared if the text does not declare it.
+#[derive(Clone, Copy)]
+pub enum SymbolUse {
     Address(Type),
     Function(Type),
 }
 
 impl Links<'_> {
     #[inline]
-    pub fn mention(&mut self, name: Name, span: Span, wanted: Wanted) {
+    pub fn mention(&mut self, name: Name, span: Span, wanted: SymbolUse) {
         if !self.symbols.contains_key(&name) {
-            self.early_mentions.push((name, span, wanted));
+            self.early_mentions.push(SymbolMention { name, span, wanted });
         }
     }
 }
@@ -105,23 +135,25 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Records the op that has just been created, if it is a call that must be checked at the end.
     #[inline]
     pub(super) fn note_callee(&mut self, op: Op) {
-        if let Some((name, ty)) = self.links.next_call.take() {
-            self.links.calls.push((self.id, op, name, ty));
+        if let Some((callee, ty)) = self.links.next_call.take() {
+            self.links.calls.push(DirectCall { body: self.id, op, callee, ty });
         }
         if let Some(span) = self.links.next_old_call.take() {
-            self.links.old_calls.push((self.id, op, span));
+            self.links.old_calls.push(OldCall { body: self.id, op, span });
         }
     }
 
     /// LLVM 22 takes `call i32 (ptr, ...)* @f()` to give a pointer, which goes unnoticed unless the result is used.
     fn check_old_calls(&mut self) {
-        for calls in std::mem::take(&mut self.links.old_calls).chunk_by(|one, other| one.0 == other.0) {
-            let body = &self.module.bodies[calls[0].0];
+        for calls in std::mem::take(&mut self.links.old_calls).chunk_by(|one, other| one.body == other.body) {
+            let body = &self.module.bodies[calls[0].body];
             let used: FxHashSet<_> = body.nested_ops(Body::ROOT).flat_map(|op| body.uses(op)).collect();
             let is_misread = |result: &_| used.contains(result) && body.type_of(*result) != Type::PTR;
-            if let Some(&(_, _, span)) = calls.iter().find(|call| body.results(call.1).iter().any(is_misread))
+            if let Some(&OldCall { span, .. }) =
+                calls.iter().find(|call| body.results(call.op).iter().any(is_misread))
             {
                 return self.tolerate(span, faults::OLD_CALL);
             }
@@ -135,23 +167,21 @@ impl Reader<'_> {
             return;
         }
         let declared = &self.links.outdated_intrinsics;
-        let mut calls = self.links.calls.iter();
-        if let Some(&(id, op, ..)) =
-            calls.find(|(_, _, name, ty)| declared.get(name).is_some_and(|declared| declared != ty))
-        {
-            self.tolerate(self.module.bodies[id].span(op), faults::MISDECLARED_INTRINSIC);
+        let disagrees = |call: &&DirectCall| declared.get(&call.callee).is_some_and(|&ty| ty != call.ty);
+        if let Some(call) = self.links.calls.iter().find(disagrees) {
+            self.tolerate(self.module.bodies[call.body].span(call.op), faults::MISDECLARED_INTRINSIC);
         }
     }
 
     /// Compiler Explorer filters declarations out, so a symbol that is missing is taken to be external.
     fn declare_missing_symbols(&mut self) -> Parse {
         let mut missing = std::mem::take(&mut self.links.early_mentions);
-        missing.retain(|mention| !self.links.symbols.contains_key(&mention.0));
-        // A call tells more of a symbol than its address does.
-        missing.sort_by_key(|mention| matches!(mention.2, Wanted::Address(_)));
+        missing.retain(|mention| !self.links.symbols.contains_key(&mention.name));
+        // One mention of each symbol is kept. A call is preferred, since it tells more than an address does.
+        missing.sort_by_key(|mention| matches!(mention.wanted, SymbolUse::Address(_)));
         let mut seen = FxHashSet::default();
-        missing.retain(|mention| seen.insert(mention.0));
-        missing.sort_by_key(|mention| mention.1);
+        missing.retain(|mention| seen.insert(mention.name));
+        missing.sort_by_key(|mention| mention.span);
         // LLVM itself declares intrinsics at their first use.
         let is_intrinsic = |name: &str| {
             let family = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next());
@@ -159,30 +189,36 @@ impl Reader<'_> {
         };
         let reported: Vec<_> = missing
             .iter()
-            .filter(|it| {
-                !is_intrinsic(&self.module.context[it.0]) && !self.links.variants.contains_key(&it.0)
+            .filter(|mention| {
+                !is_intrinsic(&self.module.context[mention.name])
+                    && !self.links.variants.contains_key(&mention.name)
             })
             .collect();
-        for &&(name, span, _) in reported.iter().take(MAX_LISTED) {
-            self.report_missing(name, span)?;
+        for mention in reported.iter().take(MAX_LISTED) {
+            self.report_missing(mention.name, mention.span)?;
         }
         if let Some(next) = reported.get(MAX_LISTED) {
             let fault = format!("{} symbols in all are not declared", reported.len());
             self.notes.push(Diagnostic::tolerated(
                 Reference::Llvm,
-                next.1,
+                next.span,
                 fault,
                 "we take them to be external",
             ));
         }
-        missing.into_iter().for_each(|(name, span, wanted)| self.declare(name, span, wanted));
+        for SymbolMention { name, span, wanted } in missing {
+            self.declare(name, span, wanted);
+        }
         Ok(())
     }
 
+    /// Notes that a symbol is not declared. If it looks like a misspelling, and the text does have declarations,
+    /// that is an error.
     fn report_missing(&mut self, name: Name, span: Span) -> Parse {
         let (context, symbol) = (&self.module.context, self.module.context.show_symbol(name));
-        // Generated names differ in a digit or two, and those of C++ and Rust in a letter or two.
-        let letters = |name: &str| name.replace(|it: char| !it.is_alphabetic(), "");
+        // Generated names differ in a digit or two, and mangled ones in a letter or two, so neither kind is
+        // suggested.
+        let letters = |name: &str| name.replace(|character: char| !character.is_alphabetic(), "");
         let near = nearest(&context[name], self.links.symbols.keys().map(|&other| &context[other]))
             .filter(|near| letters(near) != letters(&context[name]) && !near.starts_with(['_', '?']))
             .filter(|near| !near.contains(['(', ':']));
@@ -198,11 +234,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn declare(&mut self, name: Name, span: Span, wanted: Wanted) {
+    fn declare(&mut self, name: Name, span: Span, wanted: SymbolUse) {
         let mut draft = Draft::new(&llvm::FUNC);
         match wanted {
-            Wanted::Function(ty) => self.set_type(&mut draft, "function_type", ty),
-            Wanted::Address(pointer) => {
+            SymbolUse::Function(ty) => self.set_type(&mut draft, "function_type", ty),
+            SymbolUse::Address(pointer) => {
                 draft.def = &llvm::GLOBAL;
                 self.set_linkage(&mut draft, "external");
                 self.set_type(&mut draft, "global_type", Type::I8);
@@ -227,12 +263,13 @@ impl Reader<'_> {
         }
     }
 
-    /// The printer writes these labels as they were read, so the blocks must keep them.
+    /// Checks that each `blockaddress` names a block. The printer writes its label as it was read, so the block
+    /// must keep that label.
     fn check_block_addresses(&mut self) -> Parse {
         let mut labels: FxHashMap<BodyId, FxHashSet<Label>> = FxHashMap::default();
         for (cursor, label, span) in std::mem::take(&mut self.links.block_addresses) {
             self.cursor = cursor;
-            let (name, _) = self.symbol_name(Place::Operand)?;
+            let (name, _) = self.symbol_name(NameRole::Operand)?;
             let function =
                 self.links.symbols.get(&name).and_then(|&op| self.module.bodies[Module::FILE].inner(op));
             let has_block = function.is_some_and(|id| {
@@ -252,11 +289,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// LLVM lets a call name any symbol, with any type. In the dialect that takes a call of its address.
+    /// LLVM lets a call name any symbol, with any type. The llvm dialect does not, so such a call becomes an
+    /// indirect call of the symbol's address.
     fn call_mismatched_callees_by_address(&mut self) -> Parse {
         let mut addresses = FxHashMap::default();
         let mut warnings = 0;
-        for (id, call, name, ty) in std::mem::take(&mut self.links.calls) {
+        for DirectCall { body: id, op: call, callee: name, ty } in std::mem::take(&mut self.links.calls) {
             // An intrinsic needs no declaration.
             let Some(&callee) = self.links.symbols.get(&name) else { continue };
             let callee = self.module.view(Module::FILE, callee);
@@ -273,8 +311,9 @@ impl Reader<'_> {
                 return Err(error.note(callee.span(), "it is declared here").into());
             }
             // C calls a function that has no prototype through a variadic type.
-            if let Some(declared) =
-                declared.filter(|_| warnings < MAX_LISTED && !self.module.view(id, call).is_variadic())
+            if warnings < MAX_LISTED
+                && !self.module.view(id, call).is_variadic()
+                && let Some(declared) = declared
             {
                 let (symbol, declared, ty) =
                     (callee.context.show_symbol(name), self.show(declared), self.show(ty));
@@ -303,14 +342,15 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Gives each function that has `optnone`, directly or through a group, the dialect's property for it.
     fn find_optnone(&mut self) {
         let Module { context, bodies, .. } = &mut self.module;
-        // MLIR, like LLVM, wants the one to come with the other.
+        // MLIR, like LLVM, allows `optnone` only together with `noinline`.
         let flags = ["optimize_none", "no_inline"].map(|key| context.named_attr(key, Attr::UNIT));
         let file = &mut bodies[Module::FILE];
         let has_optnone = |word: &str| {
             word == "optnone"
-                || word.strip_prefix('#').and_then(|it| self.links.groups.get(&it.parse().ok()?))
+                || word.strip_prefix('#').and_then(|number| self.links.groups.get(&number.parse().ok()?))
                     == Some(&true)
         };
         for op in file.ops(self.top).collect::<Vec<_>>() {
@@ -321,7 +361,7 @@ impl Reader<'_> {
         }
     }
 
-    /// LLVM reads them only at the top, wherever a paste has them.
+    /// Moves the settings to the top of the header, which is the only place where LLVM reads them.
     fn put_settings_first(&mut self) {
         let settings = [&*self.links.settings, &self.links.assembly].concat();
         let header = &mut self.module.llvm.header;

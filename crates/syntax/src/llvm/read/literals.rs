@@ -12,7 +12,7 @@ const NUMBER: ByteSet = ByteSet::alphanumeric_or(b"+-.");
 pub enum Number {
     /// The value of an integer, or the bits of an `f32` or `f64`.
     Bits(i128),
-    /// Any other, as MLIR writes it.
+    /// Any other number, as MLIR writes it.
     Text(String),
 }
 
@@ -42,8 +42,10 @@ impl Reader<'_> {
                 // MLIR has no attribute of the type `ppc_fp128`, and uses one of `f128`.
                 let is_wide =
                     matches!(self.module.context[ty], TypeKind::Float(FloatKind { width: 128, .. }));
-                let wide = FloatKind::named("f128").filter(|_| is_wide).map(TypeKind::Float);
-                let ty = wide.map_or(ty, |kind| self.context().intern_type(kind));
+                let ty = match FloatKind::named("f128") {
+                    Some(kind) if is_wide => self.context().intern_type(TypeKind::Float(kind)),
+                    _ => ty,
+                };
                 self.context().opaque_attr(&text, Some(ty))
             }
             Number::Bits(bits) if matches!(ty, Type::F32 | Type::F64) => {
@@ -98,18 +100,23 @@ impl Reader<'_> {
         })
     }
 
-    /// Any float may be written as a `double`, in decimal or as its bits. Most have a form of their own too.
+    /// Converts a float literal. A `double` in decimal or as its bits can stand for the narrower types too, and
+    /// types such as `half` also have a hexadecimal form of their own, as in `0xH3C00`.
     fn float(&mut self, token: &str, kind: FloatKind, start: usize) -> Option<Number> {
         let own_form = HEX_FLOATS.iter().find(|row| row.0 == kind.name);
         let as_text =
             |bits: u128| own_form.map(|&(_, _, digits)| Number::Text(format!("0x{bits:0digits$X}")));
         let double = match (token.strip_prefix("0x"), own_form) {
             (Some(rest), Some(&(_, letter, digits))) if rest.starts_with(letter) => {
-                let bits = u128::from_str_radix(&rest[1..], 16).ok().filter(|_| rest.len() == digits + 1)?;
+                if rest.len() != digits + 1 {
+                    return None;
+                }
+                let bits = u128::from_str_radix(&rest[1..], 16).ok()?;
                 return as_text(in_literal_order(bits, letter));
             }
             (Some(digits), _) => u64::from_str_radix(digits, 16).ok()?,
-            (None, _) => token.parse::<f64>().ok().filter(|_| token.contains('.'))?.to_bits(),
+            (None, _) if token.contains('.') => token.parse::<f64>().ok()?.to_bits(),
+            (None, _) => return None,
         };
         match kind.name {
             "f64" => Some(Number::Bits(double.into())),
@@ -134,7 +141,8 @@ impl Reader<'_> {
         Ok(self.context().string_attr(&bytes))
     }
 
-    /// Reads an array or a vector, unless it has anything but the right number of plain numbers.
+    /// Reads an array or a vector as one attribute. Returns `None` unless it has just the right number of plain
+    /// numbers.
     fn numbers(&mut self, ty: Type) -> Parse<Option<Attr>> {
         let (element, count, brackets) = match self.module.context[ty] {
             TypeKind::Array { length, element } if length <= i64::MAX as u64 => (element, length, ["[", "]"]),
@@ -162,13 +170,13 @@ impl Reader<'_> {
     }
 }
 
-/// As in LLVM, an integer that is too large for its type is cut.
+/// Converts an integer literal. As in LLVM, one that is too large for its type is truncated.
 #[inline]
 fn integer(token: &str, width: u32) -> Option<Number> {
     if let Ok(small) = token.parse::<i64>() {
         return Some(Number::Bits(small.into()));
     }
-    // The highest bit that is set is the sign of such a number.
+    // In a signed hexadecimal number, the highest bit that is set is the sign.
     if let Some(digits) = token.strip_prefix("s0x") {
         let bits = i128::from_str_radix(digits, 16).ok().filter(|&bits| bits >= 0)?;
         let spare = bits.leading_zeros() % 128;
@@ -183,7 +191,10 @@ fn integer(token: &str, width: u32) -> Option<Number> {
     let next = |sum: i128, digit: char| {
         Some(sum.wrapping_mul(radix.into()).wrapping_add(digit.to_digit(radix)?.into()))
     };
-    let low_bits = digits.chars().try_fold(0, next).filter(|_| !digits.is_empty())?;
+    if digits.is_empty() {
+        return None;
+    }
+    let low_bits = digits.chars().try_fold(0, next)?;
     Some(match width <= 128 || i128::from_str_radix(digits, radix).is_ok() {
         true => Number::Bits(if token.starts_with('-') { low_bits.wrapping_neg() } else { low_bits }),
         false => Number::Text(token.trim_start_matches('u').into()),
@@ -194,6 +205,7 @@ fn integer(token: &str, width: u32) -> Option<Number> {
 fn narrowed(double: u64, exponent_bits: u32, fraction_bits: u32) -> Option<u64> {
     let (sign, exponent, fraction) = (double >> 63, (double >> 52 & 0x7ff) as i32, double & ((1 << 52) - 1));
     let (highest, dropped) = ((1 << exponent_bits) - 1, 52 - fraction_bits);
+    // The exponent is rebiased. The arms are infinity or NaN, zero, a subnormal result, a normal one, and overflow.
     let (exponent, significand, dropped) = match exponent - 1023 + highest / 2 {
         _ if exponent == 0x7ff => (highest, fraction, dropped),
         _ if exponent == 0 && fraction == 0 => (0, 0, dropped),

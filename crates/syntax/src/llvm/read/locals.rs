@@ -1,10 +1,12 @@
-//! The names of a function's values and blocks, which share one namespace and may be used before their
-//! definitions.
+//! The names of a function's values and blocks.
+//!
+//! Values and blocks share one namespace, and may be used before their definitions. A first use creates the value
+//! or the block, and the definition then adopts it. A definition without a name takes the next number.
 
 use phiground_ir::{Block, BodyId, Diagnostic, Label, Span, Type, Value, ValueMark, write_llvm_name};
 
 use super::known_lines::Mentioned;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 use super::{Reader, faults, suggesting};
 use crate::cursor::Parse;
 use crate::labels::LabelTable;
@@ -21,26 +23,28 @@ pub struct Locals {
     awaited: usize,
 }
 
+/// What a name stands for.
 #[derive(Clone, Copy)]
 struct Binding {
-    /// A binding of another function counts as none.
+    /// The function that has the name. The table is never cleared, so a binding of another function counts as none.
     function: BodyId,
-    thing: Thing,
-    state: State,
+    local: Local,
+    state: BindingState,
     /// The definition, or else the first use.
     span: Span,
 }
 
 #[derive(Clone, Copy)]
-enum Thing {
+enum Local {
     Value(Value),
     Block(Block),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum BindingState {
+    /// The name has been used, and waits for its definition.
     OnlyUsed,
-    /// It has its number only because it has no name, and nothing has used that number.
+    /// The definition has no name and so took this number, which nothing has used yet.
     Implied,
     Defined,
 }
@@ -54,7 +58,7 @@ impl Reader<'_> {
     /// Reads `%name`, as a value of this type.
     #[inline]
     pub(super) fn use_value(&mut self, ty: Type) -> Parse<Value> {
-        let name = self.local_name(Place::Value)?;
+        let name = self.local_name(NameRole::Value)?;
         self.note_mention(name.1, Mentioned::Value(ty));
         self.value_named(name, ty)
     }
@@ -62,11 +66,11 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn value_named(&mut self, (label, span): (Label, Span), ty: Type) -> Parse<Value> {
         let value = match self.used(label) {
-            Some(Binding { thing: Thing::Value(value), .. }) if self.body().type_of(value) == ty => value,
-            Some(binding) => return Err(self.misused(label, binding, span, Some(ty))),
+            Some(Binding { local: Local::Value(value), .. }) if self.body().type_of(value) == ty => value,
+            Some(binding) => return Err(self.conflicting_use(label, binding, span, Some(ty))),
             None => {
                 let value = self.body().create_value(ty, label, span);
-                self.bind(label, Thing::Value(value), State::OnlyUsed, span);
+                self.bind(label, Local::Value(value), BindingState::OnlyUsed, span);
                 value
             }
         };
@@ -76,34 +80,34 @@ impl Reader<'_> {
 
     /// Reads `%name`, as a block.
     pub(super) fn use_block(&mut self) -> Parse<Block> {
-        let name = self.local_name(Place::Block)?;
+        let name = self.local_name(NameRole::Block)?;
         self.note_mention(name.1, Mentioned::Block);
         self.block_named(name)
     }
 
     pub(super) fn block_named(&mut self, (label, span): (Label, Span)) -> Parse<Block> {
         match self.used(label) {
-            Some(Binding { thing: Thing::Block(block), .. }) => Ok(block),
-            Some(binding) => Err(self.misused(label, binding, span, None)),
+            Some(Binding { local: Local::Block(block), .. }) => Ok(block),
+            Some(binding) => Err(self.conflicting_use(label, binding, span, None)),
             None => {
                 let block = self.body().create_block(label, span);
-                self.bind(label, Thing::Block(block), State::OnlyUsed, span);
+                self.bind(label, Local::Block(block), BindingState::OnlyUsed, span);
                 Ok(block)
             }
         }
     }
 
-    /// The value with this name, or with the next number. `span` is that of the name, if there is one.
+    /// Defines the value with this name, or with the next number. `span` is the place of the name, if there is one.
     #[inline(always)]
     pub(super) fn define_value(&mut self, name: Option<Label>, span: Span, ty: Type) -> Parse<Value> {
         let (label, earlier) = self.claim(name, span)?;
         let value = match earlier {
             None => self.body().create_value(ty, label, span),
-            Some(Binding { thing: Thing::Value(value), .. }) if self.body().type_of(value) == ty => value,
-            Some(used) => return Err(self.misused_earlier(label, used, span, Some(ty))),
+            Some(Binding { local: Local::Value(value), .. }) if self.body().type_of(value) == ty => value,
+            Some(used) => return Err(self.conflicting_definition(label, used, span, Some(ty))),
         };
         self.body().set_value_span(value, span);
-        self.bind_definition(label, Thing::Value(value), name.or(earlier.map(|_| label)).is_some(), span);
+        self.bind_definition(label, Local::Value(value), name.or(earlier.map(|_| label)).is_some(), span);
         if name.is_some() {
             self.mark_value(span, value);
         }
@@ -114,29 +118,33 @@ impl Reader<'_> {
         let (label, earlier) = self.claim(name, span)?;
         let block = match earlier {
             None => self.body().create_block(label, span),
-            Some(Binding { thing: Thing::Block(block), .. }) => block,
-            Some(used) => return Err(self.misused_earlier(label, used, span, None)),
+            Some(Binding { local: Local::Block(block), .. }) => block,
+            Some(used) => return Err(self.conflicting_definition(label, used, span, None)),
         };
         self.body().name_block(block, label, span);
-        self.bind_definition(label, Thing::Block(block), name.or(earlier.map(|_| label)).is_some(), span);
+        self.bind_definition(label, Local::Block(block), name.or(earlier.map(|_| label)).is_some(), span);
         Ok(block)
     }
 
-    /// Every name that was used must have been defined.
+    /// Ends the function's scope. Fails if a name was used and never defined.
     pub(super) fn close_locals(&mut self) -> Parse {
         if self.locals.awaited == 0 {
             return Ok(());
         }
         let labels = std::mem::take(&mut self.locals.labels);
-        let undefined = |&label| Some((label, self.binding(label).filter(|it| it.state == State::OnlyUsed)?));
+        let undefined = |&label| {
+            Some((label, self.binding(label).filter(|binding| binding.state == BindingState::OnlyUsed)?))
+        };
         let Some((label, used)) = labels.iter().find_map(undefined) else {
             self.locals.labels = labels;
             return Ok(());
         };
-        let is_block = |binding: Binding| matches!(binding.thing, Thing::Block(_));
+        let is_block = |binding: Binding| matches!(binding.local, Local::Block(_));
         let mut alike = labels;
-        alike.retain(|&it| {
-            self.binding(it).is_some_and(|it| it.state != State::OnlyUsed && is_block(it) == is_block(used))
+        alike.retain(|&other| {
+            self.binding(other).is_some_and(|binding| {
+                binding.state != BindingState::OnlyUsed && is_block(binding) == is_block(used)
+            })
         });
         let (context, name) = (&self.module.context, self.show_label(label));
         let message = match is_block(used) {
@@ -144,7 +152,7 @@ impl Reader<'_> {
             false => format!("{name} is not defined in this function"),
         };
         let error = Diagnostic::error(used.span, message);
-        // One number is always near another.
+        // A number gets no suggestion, since any number is spelt nearly like another.
         let Label::Text(text) = label else { return Err(error.into()) };
         let names = alike.into_iter().filter_map(|label| context.label_text(label));
         Err(match self.links.symbols.contains_key(&text) && !is_block(used) {
@@ -153,13 +161,13 @@ impl Reader<'_> {
         })
     }
 
-    /// The label of a block that only a comment numbers. To LLVM the comment means nothing, so the block's place
-    /// decides wherever that makes sense of the text.
+    /// The label of a block whose number stands only in a comment. LLVM ignores the comment and numbers the block
+    /// by its place. We do the same, and return `None`, wherever that makes sense of the text.
     pub(super) fn label_from_comment(&mut self, number: u32, span: Span) -> Option<Label> {
         let by_place = self.locals.next_number;
         let [is_awaited, is_awaited_by_place] = [number, by_place].map(|number| {
             let binding = self.binding(Label::Number(number));
-            matches!(binding, Some(Binding { thing: Thing::Block(_), state: State::OnlyUsed, .. }))
+            matches!(binding, Some(Binding { local: Local::Block(_), state: BindingState::OnlyUsed, .. }))
         });
         if number != by_place && !is_awaited && (is_awaited_by_place || number < by_place) {
             return None;
@@ -171,9 +179,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn type_of_local(&mut self, label: Label) -> Option<Type> {
-        match self.binding(label)?.thing {
-            Thing::Value(value) => Some(self.body().type_of(value)),
-            Thing::Block(_) => None,
+        match self.binding(label)?.local {
+            Local::Value(value) => Some(self.body().type_of(value)),
+            Local::Block(_) => None,
         }
     }
 
@@ -191,43 +199,49 @@ impl Reader<'_> {
         self.locals.bindings.entry(label).filter(|binding| binding.function == self.id)
     }
 
+    /// The binding of a name that is being used. From then on a later definition cannot take over its number.
     #[inline]
     fn used(&mut self, label: Label) -> Option<Binding> {
         let binding =
             self.locals.bindings.entry(label).as_mut().filter(|binding| binding.function == self.id)?;
-        if binding.state == State::Implied {
-            binding.state = State::Defined;
+        if binding.state == BindingState::Implied {
+            binding.state = BindingState::Defined;
         }
         Some(*binding)
     }
 
     #[inline(always)]
-    fn bind(&mut self, label: Label, thing: Thing, state: State, span: Span) {
+    fn bind(&mut self, label: Label, local: Local, state: BindingState, span: Span) {
         let old =
-            self.locals.bindings.entry(label).replace(Binding { function: self.id, thing, state, span });
-        self.locals.awaited += usize::from(state == State::OnlyUsed);
+            self.locals.bindings.entry(label).replace(Binding { function: self.id, local, state, span });
+        self.locals.awaited += usize::from(state == BindingState::OnlyUsed);
         match old.filter(|old| old.function == self.id) {
-            Some(old) => self.locals.awaited -= usize::from(old.state == State::OnlyUsed),
+            Some(old) => self.locals.awaited -= usize::from(old.state == BindingState::OnlyUsed),
             None => self.locals.labels.push(label),
         }
     }
 
     #[inline]
-    fn bind_definition(&mut self, label: Label, thing: Thing, is_mentioned: bool, span: Span) {
-        self.bind(label, thing, if is_mentioned { State::Defined } else { State::Implied }, span);
+    fn bind_definition(&mut self, label: Label, local: Local, is_mentioned: bool, span: Span) {
+        self.bind(
+            label,
+            local,
+            if is_mentioned { BindingState::Defined } else { BindingState::Implied },
+            span,
+        );
     }
 
-    /// The label for a definition, and its earlier uses if it has any.
+    /// Chooses the label for a definition, and returns it with the binding that earlier uses have made, if any.
     #[inline(always)]
     fn claim(&mut self, name: Option<Label>, span: Span) -> Parse<(Label, Option<Binding>)> {
         let label = name.unwrap_or(Label::Number(self.locals.next_number));
         let earlier = self.binding(label);
         match earlier {
-            Some(first) if first.state == State::Defined => {
+            Some(first) if first.state == BindingState::Defined => {
                 return Err(self.defined_twice(label, first, span));
             }
-            Some(implied) if implied.state == State::Implied => {
-                self.give_name(implied.thing, span);
+            Some(implied) if implied.state == BindingState::Implied => {
+                self.rename_implied(implied.local, span);
                 return Ok((label, None));
             }
             _ => {}
@@ -243,17 +257,18 @@ impl Reader<'_> {
         Ok((label, earlier))
     }
 
+    /// Gives a name to an unnamed definition whose number the text now gives to something else.
     #[cold]
-    fn give_name(&mut self, thing: Thing, span: Span) {
+    fn rename_implied(&mut self, local: Local, span: Span) {
         self.tolerate(span, faults::NUMBER_TAKEN);
-        let name = match thing {
-            Thing::Block(block) if self.body().block_index(block) == 0 => "entry",
+        let name = match local {
+            Local::Block(block) if self.body().block_index(block) == 0 => "entry",
             _ => "unused",
         };
         let (label, body) = (Label::Text(self.context().name(name)), self.body());
-        match thing {
-            Thing::Value(value) => body.set_label(value, label),
-            Thing::Block(block) => body.name_block(block, label, body.block_span(block)),
+        match local {
+            Local::Value(value) => body.set_label(value, label),
+            Local::Block(block) => body.name_block(block, label, body.block_span(block)),
         }
     }
 
@@ -265,27 +280,33 @@ impl Reader<'_> {
     }
 }
 
-/// Errors.
+/// The errors about names. In these methods a type of `None` stands for a block.
 impl Reader<'_> {
     #[cold]
     fn defined_twice(&self, label: Label, first: Binding, span: Span) -> Box<Diagnostic> {
         let name = self.show_label(label);
         let error = Diagnostic::error(span, format!("{name} is defined twice"))
             .note(first.span, "this is the first time");
-        Box::new(match first.thing {
-            Thing::Value(_) => error.help(
+        Box::new(match first.local {
+            Local::Value(_) => error.help(
                 "in SSA form each name is assigned once: pick a new name, and merge with a phi where paths meet, \
                  or keep the variable in an alloca",
             ),
-            Thing::Block(_) => error,
+            Local::Block(_) => error,
         })
     }
 
-    /// A use as a value of type `wanted`, or else as a block, does not agree with what is known of the name.
+    /// The error for a use that does not agree with the name's definition, or with an earlier use.
     #[cold]
-    fn misused(&mut self, label: Label, known: Binding, span: Span, wanted: Option<Type>) -> Box<Diagnostic> {
+    fn conflicting_use(
+        &mut self,
+        label: Label,
+        known: Binding,
+        span: Span,
+        wanted: Option<Type>,
+    ) -> Box<Diagnostic> {
         let (name, actual) = (self.show_label(label), self.type_of_local(label));
-        if known.state != State::OnlyUsed {
+        if known.state != BindingState::OnlyUsed {
             return self.mismatch(&name, (known.span, actual), (span, wanted));
         }
         let (now, before) = (self.describe(wanted), self.describe(actual));
@@ -293,8 +314,9 @@ impl Reader<'_> {
         error.note(known.span, "this is the earlier use").into()
     }
 
+    /// The error for a definition that does not agree with an earlier use.
     #[cold]
-    fn misused_earlier(
+    fn conflicting_definition(
         &mut self,
         label: Label,
         used: Binding,

@@ -100,7 +100,7 @@ struct Reader<'a> {
     alignments: [Option<Attr>; 33],
     /// The dictionary that has `noundef` alone, once it has occurred.
     only_noundef: Option<Attr>,
-    constants: constants::Pool,
+    constants: constants::ConstantPool,
     locals: locals::Locals,
     capacity: CapacityEstimator,
     known_lines: LineMemo<known_lines::KnownInstruction>,

@@ -10,7 +10,7 @@ use phiground_ir::{Alias, Diagnostic, Span, StructType, Type, TypeKind, write_ll
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::outside_a_function;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 use super::{Reader, faults, suggesting};
 use crate::cursor::{Parse, fail};
 use crate::expansion::Expansion;
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
     /// Reads `%name = type ...`.
     pub(super) fn type_definition(&mut self) -> Parse {
         let start = self.cursor.position();
-        let name = self.top_level_name(Place::Type)?;
+        let name = self.top_level_name(NameRole::Type)?;
         let span = self.cursor.span_from(start);
         self.cursor.expect("=")?;
         if super::instructions::is_instruction(self.cursor.peek_word()) {
@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
     /// Reads `%name` as a type.
     pub(super) fn named_type(&mut self) -> Parse<Type> {
         let start = self.cursor.position();
-        let name = self.top_level_name(Place::Type)?;
+        let name = self.top_level_name(NameRole::Type)?;
         let span = self.cursor.span_from(start);
         let known = self.types.definitions.get(&name).copied();
         if !matches!(known, Some(TypeDefinition { position, state: DefinitionState::Read(..) }) if position < start)
@@ -269,7 +269,7 @@ impl<'a> Reader<'a> {
             if self.cursor.at_end() {
                 break;
             }
-            if let Ok(name) = self.top_level_name(Place::Type)
+            if let Ok(name) = self.top_level_name(NameRole::Type)
                 && self.cursor.eat("=")
                 && self.cursor.eat("type")
             {

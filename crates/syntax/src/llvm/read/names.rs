@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use phiground_ir::{Attr, Escapes, Label, Name, Span};
 
-use super::unquoted::{self, Place};
+use super::unquoted::{self, NameRole};
 use super::{Reader, faults};
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::labels::{label_for, plain_label};
@@ -16,7 +16,7 @@ pub fn is_number(name: &str) -> bool {
 impl<'a> Reader<'a> {
     /// Reads `%name`.
     #[inline(always)]
-    pub(super) fn local_name(&mut self, place: Place) -> Parse<(Label, Span)> {
+    pub(super) fn local_name(&mut self, place: NameRole) -> Parse<(Label, Span)> {
         if self.cursor.peek() != b'%' {
             return self.cursor.expected("a name that starts with %");
         }
@@ -25,9 +25,9 @@ impl<'a> Reader<'a> {
 
     /// Reads the name of a value or a block, which starts `offset` bytes ahead.
     #[inline(always)]
-    pub(super) fn label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
+    pub(super) fn label_after(&mut self, offset: usize, place: NameRole) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
-        let may_be_plain = place == Place::Value || self.cursor.peek_at(offset).is_ascii_digit();
+        let may_be_plain = place == NameRole::Value || self.cursor.peek_at(offset).is_ascii_digit();
         match may_be_plain.then(|| plain_label(&self.cursor, offset, &mut self.module.context)).flatten() {
             Some((label, length)) => {
                 self.cursor.advance(length);
@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn odd_label_after(&mut self, offset: usize, place: Place) -> Parse<(Label, Span)> {
+    fn odd_label_after(&mut self, offset: usize, place: NameRole) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
         let label = match self.name_after(offset, place)? {
             (name, true) => Label::Text(self.context().name(&name)),
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
         let length = match rest {
             [b'"', name @ ..] => memchr::memchr(b'"', name).map_or(0, |length| length + 2),
             [b'0'..=b'9', ..] => self.cursor.run(0, &ByteSet::NAME).len(),
-            _ => unquoted::name_length(&self.text[self.cursor.position()..], Place::Block),
+            _ => unquoted::name_length(&self.text[self.cursor.position()..], NameRole::Block),
         };
         length > 0 && rest.get(length) == Some(&b':')
     }
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `@name`.
-    pub(super) fn symbol_name(&mut self, place: Place) -> Parse<(Name, Span)> {
+    pub(super) fn symbol_name(&mut self, place: NameRole) -> Parse<(Name, Span)> {
         if self.cursor.peek() != b'@' {
             return self.cursor.expected("a name that starts with @");
         }
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
             return self.cursor.expected("a name that starts with $");
         }
         let start = self.cursor.position();
-        let (name, is_quoted) = self.name_after(1, Place::Operand)?;
+        let (name, is_quoted) = self.name_after(1, NameRole::Operand)?;
         // Unlike a symbol, a comdat cannot have a number for its name.
         if !is_quoted && is_number(&name) {
             self.tolerate(self.cursor.span_from(start), super::faults::UNQUOTED_NAME);
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the name of a symbol or a type, with its sigil. An unnamed one has its number for a name.
-    pub(super) fn top_level_name(&mut self, place: Place) -> Parse<Cow<'a, str>> {
+    pub(super) fn top_level_name(&mut self, place: NameRole) -> Parse<Cow<'a, str>> {
         let start = self.cursor.position();
         match self.name_after(1, place)? {
             (name, true) if is_number(&name) => {
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Also says whether the name was quoted.
-    fn name_after(&mut self, offset: usize, place: Place) -> Parse<(Cow<'a, str>, bool)> {
+    fn name_after(&mut self, offset: usize, place: NameRole) -> Parse<(Cow<'a, str>, bool)> {
         let start = self.cursor.position();
         let rest = &self.text[start + offset..];
         if rest.starts_with('"') {
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
             return self.cursor.expected("a name");
         }
         if length != plain {
-            let is_symbol = matches!(place, Place::Callee | Place::Operand)
+            let is_symbol = matches!(place, NameRole::Callee | NameRole::Operand)
                 && rest[..length].is_ascii()
                 && !rest.starts_with('?');
             let fault = if is_symbol { faults::DEMANGLED_NAME } else { faults::UNQUOTED_NAME };

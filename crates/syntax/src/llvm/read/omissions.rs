@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Reader;
 use super::names::is_number;
-use super::unquoted::Place;
+use super::unquoted::NameRole;
 
 /// Metadata that has any of these texts is older than LLVM 8, and LLVM 22 cannot read it.
 const OBSOLETE: &[&str] = &[
@@ -99,7 +99,7 @@ impl Reader<'_> {
     fn missing_numbered_symbol(&self) -> Option<Span> {
         let is_missing =
             |name| is_number(&self.module.context[name]) && !self.links.symbols.contains_key(&name);
-        self.links.early_mentions.iter().find(|mention| is_missing(mention.0)).map(|mention| mention.1)
+        self.links.early_mentions.iter().find(|mention| is_missing(mention.name)).map(|mention| mention.span)
     }
 
     /// The first mention of a metadata node that is not defined, or else of an undefined symbol in kept text.
@@ -112,7 +112,7 @@ impl Reader<'_> {
         }
         std::mem::take(&mut self.links.symbols_in_kept_text).into_iter().find_map(|position| {
             self.cursor = self.cursor_at(position);
-            let (name, span) = self.symbol_name(Place::Operand).ok()?;
+            let (name, span) = self.symbol_name(NameRole::Operand).ok()?;
             let is_printable = self.text[span.range()].ends_with('"')
                 || self.module.context.show_symbol(name).len() == span.range().len();
             (!is_printable || !self.links.symbols.contains_key(&name)).then_some(span)

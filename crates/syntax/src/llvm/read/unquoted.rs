@@ -1,15 +1,17 @@
-//! Where a name ends that should have been quoted, such as the demangled `@std::max<int>(int, int)`.
+//! Finding the end of a name that should have been quoted, such as the demangled `@std::max<int>(int, int)`.
 //!
-//! A name grows past its plain bytes only where what follows them could not be valid LLVM IR.
+//! Compiler Explorer demangles names and adds no quotes. A name is extended past its plain bytes only where what
+//! follows them could not be valid LLVM IR, so valid text always reads as LLVM reads it.
 
 use super::instructions::is_instruction;
 use super::types::is_type_word;
 use crate::cursor::ByteSet;
 
+/// What a name stands for, which decides what may follow it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum NameRole {
     Value,
-    /// Inlining names blocks after functions, so their names get demangled too.
+    /// A block. Inlining names blocks after functions, so their names get demangled too.
     Block,
     Type,
     /// A symbol that a list of parameters or arguments follows.
@@ -24,31 +26,31 @@ const ANONYMOUS: &[u8] = b"(anonymous namespace)";
 const MICROSOFT: ByteSet = ByteSet::alphanumeric_or(b"_$?@");
 
 /// The length of the name at the start of `text`.
-pub fn name_length(text: &str, place: Place) -> usize {
-    if text.starts_with('?') && matches!(place, Place::Callee | Place::Operand) {
+pub fn name_length(text: &str, role: NameRole) -> usize {
+    if text.starts_with('?') && matches!(role, NameRole::Callee | NameRole::Operand) {
         return text.bytes().take_while(|&byte| MICROSOFT.has(byte)).count();
     }
     let word = word_length(text);
     let (name, after) = (&text[..word], &text.as_bytes()[word..]);
-    let is_cut = match (place, after) {
-        (Place::Value, _) => false,
+    let goes_on = match (role, after) {
+        (NameRole::Value, _) => false,
         // On one line, a label may follow the operands of a terminator.
-        (Place::Block, [b' ', ..]) if is_instruction(name) => false,
-        (Place::Type, _) if after.starts_with(ANONYMOUS) => true,
+        (NameRole::Block, [b' ', ..]) if is_instruction(name) => false,
+        (NameRole::Type, _) if after.starts_with(ANONYMOUS) => true,
         (_, [b':', b':', ..] | [b'<', ..]) => true,
-        (Place::Type, _) => false,
+        (NameRole::Type, _) => false,
         (_, [b'[', b'a', b'b', b'i', ..] | [b'*' | b'&', ..]) => true,
-        (Place::Callee, [b'(', ..]) => {
+        (NameRole::Callee, [b'(', ..]) => {
             matches!(name, "" | "decltype") || group_length(after).is_some_and(|end| continues(&after[end..]))
         }
         (_, [b'(', ..]) => true,
         (_, [b' ', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) => !may_follow_a_symbol(first_word(&after[1..])),
         _ => name.starts_with("operator"),
     };
-    let whole = match place {
-        _ if !is_cut => None,
-        Place::Callee => callee_length(text.as_bytes()),
-        _ => Some(operand_length(text.as_bytes(), place)),
+    let whole = match role {
+        _ if !goes_on => None,
+        NameRole::Callee => callee_length(text.as_bytes()),
+        _ => Some(operand_length(text.as_bytes(), role)),
     };
     whole.and_then(|length| text.get(..length)).filter(|name| looks_demangled(name)).map_or(word, str::len)
 }
@@ -60,8 +62,10 @@ fn word_length(text: &str) -> usize {
     if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
         return plain;
     }
-    let belongs = |it: char| if it.is_ascii() { ByteSet::NAME.has(it as u8) } else { it.is_alphanumeric() };
-    text.find(|it| !belongs(it)).unwrap_or(text.len())
+    let belongs = |character: char| {
+        if character.is_ascii() { ByteSet::NAME.has(character as u8) } else { character.is_alphanumeric() }
+    };
+    text.find(|character| !belongs(character)).unwrap_or(text.len())
 }
 
 fn first_word(bytes: &[u8]) -> &str {
@@ -79,7 +83,7 @@ fn starts_an_ordering(word: &str) -> bool {
     matches!(word, "syncscope" | "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst")
 }
 
-/// A slip, such as a lost comma, must not pass for a name.
+/// Whether the text has the marks of a demangled name. A slip such as a lost comma must not pass for one.
 fn looks_demangled(name: &str) -> bool {
     ["(", "::", "<", " for ", "[abi"].iter().any(|mark| name.contains(mark))
         && !name.replace("operator%", "").contains(['%', '@', '"'])
@@ -99,7 +103,7 @@ fn group_length(bytes: &[u8]) -> Option<usize> {
     None
 }
 
-/// Whether this, after a `)`, goes on with a name.
+/// Whether the text after a `)` continues a demangled name.
 fn continues(after: &[u8]) -> bool {
     match after {
         [b'(' | b':' | b'>' | b')' | b'.' | b'*' | b'&' | b'<', ..] => true,
@@ -111,7 +115,8 @@ fn continues(after: &[u8]) -> bool {
     }
 }
 
-/// A callee's name ends at the first group that holds LLVM's types and that no more of a name follows.
+/// The length of a callee's name, which ends at the first group that holds LLVM's types and that no more of a name
+/// follows.
 fn callee_length(bytes: &[u8]) -> Option<usize> {
     let mut start = 0;
     loop {
@@ -128,19 +133,20 @@ fn callee_length(bytes: &[u8]) -> Option<usize> {
     }
 }
 
-/// Any other name ends at the first delimiter outside its own brackets.
-fn operand_length(bytes: &[u8], place: Place) -> usize {
+/// The length of any other name, which ends at the first delimiter outside its own brackets.
+fn operand_length(bytes: &[u8], role: NameRole) -> usize {
     let (mut end, mut depth) = (0, 0usize);
     while let rest @ [byte, ..] = &bytes[end..] {
         match byte {
             b'\n' | b'\r' | b';' => break,
+            // The signs of a C++ operator are not brackets or delimiters.
             b'o' if let Some(after) = rest.strip_prefix(b"operator") => {
                 let signs = after.iter().take(3).take_while(|byte| b"<>=!+-*/%&|^~".contains(byte)).count();
                 let signs = signs + usize::from(after.starts_with(b",("));
                 end += "operator".len() - 1 + if after.starts_with(b"<<<") { 2 } else { signs };
             }
             b'(' if rest.starts_with(ANONYMOUS) => end += ANONYMOUS.len() - 1,
-            b' ' | b'*' | b'(' if depth == 0 && place == Place::Type => break,
+            b' ' | b'*' | b'(' if depth == 0 && role == NameRole::Type => break,
             b'(' | b'<' | b'[' | b'{' => depth += 1,
             b':' if rest.starts_with(b"::") => end += 1,
             b')' | b'>' | b']' | b'}' | b',' | b':' if depth == 0 => break,
@@ -149,7 +155,7 @@ fn operand_length(bytes: &[u8], place: Place) -> usize {
             b' ' if depth == 0
                 && [&b" ="[..], b" to ", b" unwind ", b" {", b" !", b" #"]
                     .iter()
-                    .any(|it| rest.starts_with(it)) =>
+                    .any(|delimiter| rest.starts_with(delimiter)) =>
             {
                 let is_thunk = bytes[..end].ends_with(b"thunk");
                 if !is_thunk {
@@ -165,19 +171,19 @@ fn operand_length(bytes: &[u8], place: Place) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::{Place, name_length};
+    use super::{NameRole, name_length};
 
     /// Each text has a `|` where its name ends.
-    fn check(place: Place, texts: &[&str]) {
+    fn check(role: NameRole, texts: &[&str]) {
         for text in texts {
-            assert_eq!(Some(name_length(&text.replace('|', ""), place)), text.find('|'), "{text}");
+            assert_eq!(Some(name_length(&text.replace('|', ""), role)), text.find('|'), "{text}");
         }
     }
 
     #[test]
     fn a_callee_ends_before_its_arguments() {
         check(
-            Place::Callee,
+            NameRole::Callee,
             &[
                 "f|(i32 1), !dbg !3",
                 "f|(ptr %p) [ \"deopt\"() ]",
@@ -201,7 +207,7 @@ mod tests {
     #[test]
     fn a_block_ends_at_its_colon_or_before_the_rest_of_a_branch() {
         check(
-            Place::Block,
+            NameRole::Block,
             &[
                 "next|: ; preds = %f(int)",
                 "next| unwind label %pad",
@@ -217,7 +223,7 @@ mod tests {
     #[test]
     fn an_operand_ends_at_a_delimiter_outside_its_brackets() {
         check(
-            Place::Operand,
+            NameRole::Operand,
             &[
                 "g|, align 4",
                 "g| to i64)",

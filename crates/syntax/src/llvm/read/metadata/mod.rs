@@ -1,7 +1,10 @@
-//! Metadata. It is printed back as the text that was read.
+//! Reading metadata, which is printed back as the text that was read.
 //!
-//! Metadata that LLVM would refuse must not reach the output. So the first fault in it is noted, and the text is
-//! then read again without any metadata.
+//! A *node* is a tuple such as `!{i32 1}`, or a specialised node such as `!DIFile(...)`. An *attachment* ties a
+//! node to an instruction or a symbol under a kind, as in `!tbaa !7`.
+//!
+//! Metadata that LLVM would refuse must not reach the output. The first fault in it is therefore noted, and the
+//! text is then read again without any metadata.
 
 mod nodes;
 mod rules;
@@ -19,6 +22,7 @@ use crate::llvm::words::key;
 use nodes::Operand;
 use rules::{Attachment, CHECKED_KINDS, Subject};
 
+/// The bytes of the name of a kind of attachment, or of a named list.
 const KIND: ByteSet = ByteSet::alphanumeric_or(b"_$.-\\");
 
 /// What the rules for metadata need, gathered while the text is read.
@@ -26,8 +30,9 @@ const KIND: ByteSet = ByteSet::alphanumeric_or(b"_$.-\\");
 pub struct Metadata<'a> {
     /// The first fault in the syntax of a node.
     pub fault: Option<Diagnostic>,
+    /// The operands of each numbered tuple.
     tuples: FxHashMap<u32, Vec<Operand<'a>>>,
-    /// Each with its first place.
+    /// The attachments that have rules, each with its first place.
     attachments: FxHashMap<Attachment<'a>, Span>,
     /// The instruction whose attachments are being read.
     subject: Option<Subject>,
@@ -69,7 +74,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Tells the back end of the nodes that `!llvm.module.flags` lists.
+    /// Records the nodes that `!llvm.module.flags` lists, for the back end.
     pub(super) fn collect_module_flags(&mut self) {
         let mut seen = FxHashSet::default();
         for &(number, span) in self.links.module_flags.iter().filter(|mention| seen.insert(mention.0)) {
@@ -93,6 +98,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Reads the `!{!0, !1}` of named metadata.
     fn named_list(&mut self, name: &'a str) -> Parse {
         self.cursor.expect("!")?;
         self.cursor.expect("{")?;
@@ -234,6 +240,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// The text since `start`, or nothing if metadata is being left out.
     pub(super) fn unless_omitted(&self, start: usize) -> Cow<'a, str> {
         if self.omissions.metadata { "".into() } else { self.kept_from(start) }
     }

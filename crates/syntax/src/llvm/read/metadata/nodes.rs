@@ -2,7 +2,7 @@
 
 use phiground_ir::{Diagnostic, Span, Type};
 
-use super::schema::{self, Family, Holds, NODE_KINDS, NodeKind};
+use super::schema::{self, ConstantFamily, FieldKind, NODE_KINDS, NodeKind};
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::llvm::read::literals::Number;
 use crate::llvm::read::{Reader, suggesting};
@@ -85,13 +85,13 @@ impl<'a> Reader<'a> {
             let error = Diagnostic::error(span, format!("there is no kind of node !{name}"));
             return Err(suggesting(error, "!", name, NODE_KINDS.iter().map(|kind| kind.name)));
         };
-        // Each field of the kind has one bit.
+        // Bit `n` is set once the kind's field `n` has been given.
         let mut given = 0u32;
         self.cursor.expect("(")?;
         self.list(")", |this| this.field(kind, &mut given))?;
 
         let has = |field: &str| {
-            kind.fields.iter().position(|&it| it == field).is_some_and(|at| given >> at & 1 == 1)
+            kind.fields.iter().position(|&name| name == field).is_some_and(|at| given >> at & 1 == 1)
         };
         let missing = match name {
             _ if (given.trailing_ones() as usize) < kind.required => {
@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
         if field.is_empty() || self.cursor.peek_at(field.len()) != b':' {
             return self.cursor.expected("a field and its colon, such as line:");
         }
-        let Some(position) = kind.fields.iter().position(|&it| it == field) else {
+        let Some(position) = kind.fields.iter().position(|&name| name == field) else {
             let error = Diagnostic::error(span, format!("!{} has no field {field}", kind.name));
             return Err(suggesting(error, "", field, kind.fields));
         };
@@ -132,9 +132,9 @@ impl<'a> Reader<'a> {
         }
         *given |= 1 << position;
         self.cursor.advance(field.len() + 1);
-        match schema::holds(kind.name, field) {
+        match schema::field_kind(kind.name, field) {
             _ if field == "operands" => self.tuple_operands(&mut Vec::new()),
-            Holds::Unsigned(most) => {
+            FieldKind::Unsigned(most) => {
                 match self.cursor.natural::<u64>("a number that is not negative")? > most {
                     true => {
                         fail(self.cursor.span_from(start), format!("the field {field} is at most {most}"))
@@ -142,19 +142,21 @@ impl<'a> Reader<'a> {
                     false => Ok(()),
                 }
             }
-            Holds::Signed => self.signed_digits(),
-            Holds::NumberOrOperand if matches!(self.cursor.peek(), b'-' | b'0'..=b'9') => {
+            FieldKind::Signed => self.signed_digits(),
+            FieldKind::NumberOrOperand if matches!(self.cursor.peek(), b'-' | b'0'..=b'9') => {
                 self.signed_digits()
             }
-            Holds::Truth if self.cursor.eat("true") || self.cursor.eat("false") => Ok(()),
-            Holds::Truth => self.cursor.expected("true or false"),
-            Holds::Text => self.cursor.quoted(false).map(drop),
-            Holds::PresentOperand if self.cursor.eat("null") => {
+            FieldKind::Bool if self.cursor.eat("true") || self.cursor.eat("false") => Ok(()),
+            FieldKind::Bool => self.cursor.expected("true or false"),
+            FieldKind::Text => self.cursor.quoted(false).map(drop),
+            FieldKind::PresentOperand if self.cursor.eat("null") => {
                 fail(self.cursor.span_from(start), format!("the field {field} cannot be null"))
             }
-            Holds::Operand | Holds::PresentOperand | Holds::NumberOrOperand => self.node_operand().map(drop),
-            Holds::Word(family) => self.word_of(family),
-            Holds::Flags(family) => {
+            FieldKind::Operand | FieldKind::PresentOperand | FieldKind::NumberOrOperand => {
+                self.node_operand().map(drop)
+            }
+            FieldKind::Word(family) => self.word_of(family),
+            FieldKind::Flags(family) => {
                 self.word_of(family)?;
                 while self.cursor.eat("|") {
                     self.word_of(family)?;
@@ -173,7 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a named constant of the family, or a number in its place.
-    fn word_of(&mut self, family: &Family) -> Parse {
+    fn word_of(&mut self, family: &ConstantFamily) -> Parse {
         let word = self.cursor.peek_word();
         if self.cursor.peek().is_ascii_digit() {
             return self.cursor.natural::<u64>("a number").map(drop);

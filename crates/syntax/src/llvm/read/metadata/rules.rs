@@ -1,6 +1,6 @@
 //! What LLVM asks of the tuples that it interprets: those attached to instructions, and the module's flags.
 //!
-//! Debug information needs no such rules. LLVM drops any that is inconsistent, and accepts the module.
+//! Debug information needs no such rules, because LLVM drops any that is inconsistent and accepts the module.
 
 use phiground_ir::{Diagnostic, Meaning, Span, Type};
 use rustc_hash::FxHashSet;
@@ -24,7 +24,7 @@ pub const CHECKED_KINDS: &[&str] = &[
 /// A path through type descriptors is followed this far, which bounds the work for each tag.
 const MAX_TYPE_DEPTH: usize = 100;
 
-/// One node in one role.
+/// A node in one role. A node is checked once for each role that it has.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attachment<'a> {
     /// A kind of attachment, or the name of the list that has the node.
@@ -69,10 +69,10 @@ impl Subject {
     }
 }
 
-/// The rule that a node breaks, as the rest of a sentence about it.
-type Verdict = Result<(), &'static str>;
+/// An error is the rule that a node breaks, worded as the rest of a sentence about the node.
+type RuleCheck = Result<(), &'static str>;
 
-fn require(holds: bool, rule: &'static str) -> Verdict {
+fn require(holds: bool, rule: &'static str) -> RuleCheck {
     if holds { Ok(()) } else { Err(rule) }
 }
 
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
         attachments.sort_by_key(|(attachment, span)| (**span, attachment.node));
         let mut flag_names = FxHashSet::default();
         attachments.into_iter().find_map(|(attachment, &span)| {
-            let rule = self.judge(attachment, &mut flag_names).err()?;
+            let rule = self.check_attachment(attachment, &mut flag_names).err()?;
             Some(Diagnostic::error(
                 span,
                 format!("as !{}, the node !{} {rule}", attachment.kind, attachment.node),
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
         self.metadata.tuples.get(&node).map(Vec::as_slice)
     }
 
-    fn judge(&self, attachment: &Attachment, flag_names: &mut FxHashSet<&'a str>) -> Verdict {
+    fn check_attachment(&self, attachment: &Attachment, flag_names: &mut FxHashSet<&'a str>) -> RuleCheck {
         let Attachment { kind, node, subject } = *attachment;
         let operands = self.tuple(node).ok_or("must be a tuple")?;
         let context = &self.module.context;
@@ -103,11 +103,11 @@ impl<'a> Reader<'a> {
         match (kind, operands) {
             ("tbaa", _) => {
                 require(subject.accesses_memory, "belongs only on an access or a call")?;
-                self.access_tag(operands)
+                self.check_access_tag(operands)
             }
             ("range", _) => {
                 require(subject.is_load || subject.is_call, "belongs only on a load or a call")?;
-                self.ranges(operands, subject.result.map_or(Type::VOID, |ty| context.scalar_of(ty)))
+                self.check_ranges(operands, subject.result.map_or(Type::VOID, |ty| context.scalar_of(ty)))
             }
             ("nonnull", _) => {
                 require(loads_pointer && operands.is_empty(), "must be empty, and on a load of a pointer")
@@ -156,8 +156,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Each pair is a range from its first number up to its second, which it leaves out. A range may wrap round.
-    fn ranges(&self, operands: &[Operand], ty: Type) -> Verdict {
+    /// Checks the operands of `!range`. Each pair is a range from its first number up to but excluding its second,
+    /// and may wrap around.
+    fn check_ranges(&self, operands: &[Operand], ty: Type) -> RuleCheck {
         const PAIRS: &str = "must hold pairs of two different integers of the result's type";
         let width = self.module.context[ty].int_width().ok_or(PAIRS)?;
         require(!operands.is_empty() && operands.len().is_multiple_of(2), PAIRS)?;
@@ -172,7 +173,7 @@ impl<'a> Reader<'a> {
                 return Err(PAIRS);
             };
             require(from_type == ty && to_type == ty && from != to, PAIRS)?;
-            // At the top of an `i128`, a bound of any width has its sign and wraps as it should.
+            // Shifted to the top of an `i128`, a bound of any width has the right sign and wraps as it should.
             bounds.extend([from << spare_bits, to << spare_bits]);
         }
         let distances_from_first = bounds.iter().map(|bound| bound.wrapping_sub(bounds[0]) as u128);
@@ -182,8 +183,9 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// A tag names the type of an object, the scalar type that is accessed, and the offset of that scalar.
-    fn access_tag(&self, tag: &[Operand]) -> Verdict {
+    /// Checks the operands of `!tbaa`. A tag names the type of an object, the scalar type that is accessed, and the
+    /// offset of that scalar in the object.
+    fn check_access_tag(&self, tag: &[Operand]) -> RuleCheck {
         let (mut base, access, mut offset) = match *tag {
             [Operand::Node(base), Operand::Node(access), Operand::Integer(_, offset), ..] => {
                 (base, access, offset)
@@ -202,6 +204,7 @@ impl<'a> Reader<'a> {
         }
         require(matches!(tag[3..], [] | [Operand::Integer(_, 0 | 1)]), "may end only in a 0 or a 1")?;
         require(self.is_scalar_type(access), "needs a scalar type as its access type")?;
+        // Descend from the base type through the field at the offset, until the access type is reached.
         for _ in 0..MAX_TYPE_DEPTH {
             if base == access {
                 return require(offset == 0, "has an offset at which its access type does not start");
@@ -231,6 +234,7 @@ impl<'a> Reader<'a> {
         Err("has a base type that holds itself")
     }
 
+    /// Whether the node is a type whose chain of parents leads to a root, with no struct on the way.
     fn is_scalar_type(&self, node: u32) -> bool {
         let mut ancestor = node;
         for _ in 0..MAX_TYPE_DEPTH {

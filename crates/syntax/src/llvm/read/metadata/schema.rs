@@ -8,11 +8,11 @@ pub struct NodeKind {
 }
 
 #[derive(Clone, Copy)]
-pub enum Holds {
+pub enum FieldKind {
     /// A number from zero up to this one.
     Unsigned(u64),
     Signed,
-    Truth,
+    Bool,
     Text,
     /// Any operand of a tuple, such as `!7` or `null`.
     Operand,
@@ -20,24 +20,27 @@ pub enum Holds {
     PresentOperand,
     NumberOrOperand,
     /// A number, or one word of the family.
-    Word(&'static Family),
+    Word(&'static ConstantFamily),
     /// Numbers or words of the family, joined by `|`.
-    Flags(&'static Family),
+    Flags(&'static ConstantFamily),
 }
 
 /// Named constants that share a prefix.
-pub struct Family {
+pub struct ConstantFamily {
     pub prefix: &'static str,
     /// What may follow the prefix. An empty list admits anything.
     pub endings: &'static [&'static str],
 }
 
-impl Family {
+impl ConstantFamily {
     pub fn has(&self, word: &str) -> bool {
         // Vendors extend DWARF with names such as `DW_TAG_SUN_dtor`, and `DW_OP_lit0` starts a numbered series.
         let is_unlisted = |ending: &str| {
             VENDORS.iter().any(|vendor| ending.starts_with(vendor))
-                || matches!(ending.trim_end_matches(|it: char| it.is_ascii_digit()), "lit" | "reg" | "breg")
+                || matches!(
+                    ending.trim_end_matches(|character: char| character.is_ascii_digit()),
+                    "lit" | "reg" | "breg"
+                )
         };
         word.strip_prefix(self.prefix).is_some_and(|ending| {
             self.endings.is_empty() || self.endings.contains(&ending) || is_unlisted(ending)
@@ -45,18 +48,19 @@ impl Family {
     }
 }
 
-pub fn holds(node: &str, field: &str) -> Holds {
+/// What the field holds in a node of this kind.
+pub fn field_kind(node: &str, field: &str) -> FieldKind {
     match (node, field) {
-        ("DICompileUnit", "flags") | ("DIMacro", "value") | ("GenericDINode", "header") => Holds::Text,
-        ("DIMacro" | "DIMacroFile", "type") => Holds::Word(&MACRO_KINDS),
-        ("DIEnumerator", "value") => Holds::Signed,
-        ("DICompileUnit", "file") => Holds::PresentOperand,
+        ("DICompileUnit", "flags") | ("DIMacro", "value") | ("GenericDINode", "header") => FieldKind::Text,
+        ("DIMacro" | "DIMacroFile", "type") => FieldKind::Word(&MACRO_KINDS),
+        ("DIEnumerator", "value") => FieldKind::Signed,
+        ("DICompileUnit", "file") => FieldKind::PresentOperand,
         ("DILocation" | "DILocalVariable" | "DILexicalBlock" | "DILexicalBlockFile" | "DILabel", "scope") => {
-            Holds::PresentOperand
+            FieldKind::PresentOperand
         }
-        ("DILocation" | "DILexicalBlock", "column") | (_, "arg") => Holds::Unsigned(u16::MAX.into()),
+        ("DILocation" | "DILexicalBlock", "column") | (_, "arg") => FieldKind::Unsigned(u16::MAX.into()),
         ("DILexicalBlockFile", "discriminator") | (_, "line" | "scopeLine" | "column" | "align") => {
-            Holds::Unsigned(u32::MAX.into())
+            FieldKind::Unsigned(u32::MAX.into())
         }
         (
             _,
@@ -64,11 +68,11 @@ pub fn holds(node: &str, field: &str) -> Holds {
             | "identifier",
         )
         | (_, "splitDebugFilename" | "sysroot" | "sdk" | "configMacros" | "includePath" | "apinotes")
-        | (_, "setter" | "getter" | "targetFuncName") => Holds::Text,
+        | (_, "setter" | "getter" | "targetFuncName") => FieldKind::Text,
         (_, "size" | "offset" | "count" | "lowerBound" | "upperBound" | "stride" | "bias" | "rank") => {
-            Holds::NumberOrOperand
+            FieldKind::NumberOrOperand
         }
-        (_, "thisAdjustment" | "factor" | "numerator" | "denominator") => Holds::Signed,
+        (_, "thisAdjustment" | "factor" | "numerator" | "denominator") => FieldKind::Signed,
         (
             _,
             "virtualIndex" | "dwarfAddressSpace" | "runtimeVersion" | "dwoId" | "attributes" | "dataSize",
@@ -77,30 +81,35 @@ pub fn holds(node: &str, field: &str) -> Holds {
             _,
             "atomGroup" | "atomRank" | "coroSuspendIdx" | "num_extra_inhabitants" | "sourceLanguageVersion",
         )
-        | (_, "ptrAuthKey" | "ptrAuthExtraDiscriminator") => Holds::Unsigned(u64::MAX),
+        | (_, "ptrAuthKey" | "ptrAuthExtraDiscriminator") => FieldKind::Unsigned(u64::MAX),
         (_, "defaulted" | "exportSymbols" | "keyInstructions" | "splitDebugInlining")
-        | (_, "debugInfoForProfiling" | "rangesBaseAddress") => Holds::Truth,
-        _ if field.starts_with("is") || field.starts_with("ptrAuth") => Holds::Truth,
-        (_, "flags") => Holds::Flags(&FLAGS),
-        (_, "spFlags") => Holds::Flags(&SUBPROGRAM_FLAGS),
-        (_, "tag") => Holds::Word(&TAGS),
-        (_, "encoding") => Holds::Word(&ENCODINGS),
-        (_, "language" | "runtimeLang") => Holds::Word(&LANGUAGES),
-        (_, "sourceLanguageName") => Holds::Word(&Family { prefix: "DW_LNAME_", endings: &[] }),
-        (_, "cc") => Holds::Word(&Family { prefix: "DW_CC_", endings: &[] }),
+        | (_, "debugInfoForProfiling" | "rangesBaseAddress") => FieldKind::Bool,
+        _ if field.starts_with("is") || field.starts_with("ptrAuth") => FieldKind::Bool,
+        (_, "flags") => FieldKind::Flags(&FLAGS),
+        (_, "spFlags") => FieldKind::Flags(&SUBPROGRAM_FLAGS),
+        (_, "tag") => FieldKind::Word(&TAGS),
+        (_, "encoding") => FieldKind::Word(&ENCODINGS),
+        (_, "language" | "runtimeLang") => FieldKind::Word(&LANGUAGES),
+        (_, "sourceLanguageName") => FieldKind::Word(&ConstantFamily { prefix: "DW_LNAME_", endings: &[] }),
+        (_, "cc") => FieldKind::Word(&ConstantFamily { prefix: "DW_CC_", endings: &[] }),
         (_, "enumKind") => {
-            Holds::Word(&Family { prefix: "DW_APPLE_ENUM_KIND_", endings: &["Closed", "Open"] })
+            FieldKind::Word(&ConstantFamily { prefix: "DW_APPLE_ENUM_KIND_", endings: &["Closed", "Open"] })
         }
-        (_, "virtuality") => {
-            Holds::Word(&Family { prefix: "DW_VIRTUALITY_", endings: &["none", "virtual", "pure_virtual"] })
+        (_, "virtuality") => FieldKind::Word(&ConstantFamily {
+            prefix: "DW_VIRTUALITY_",
+            endings: &["none", "virtual", "pure_virtual"],
+        }),
+        (_, "checksumkind") => {
+            FieldKind::Word(&ConstantFamily { prefix: "CSK_", endings: &["MD5", "SHA1", "SHA256"] })
         }
-        (_, "checksumkind") => Holds::Word(&Family { prefix: "CSK_", endings: &["MD5", "SHA1", "SHA256"] }),
-        (_, "emissionKind") => Holds::Word(&EMISSION_KINDS),
+        (_, "emissionKind") => FieldKind::Word(&EMISSION_KINDS),
         (_, "nameTableKind") => {
-            Holds::Word(&Family { prefix: "", endings: &["Default", "GNU", "None", "Apple"] })
+            FieldKind::Word(&ConstantFamily { prefix: "", endings: &["Default", "GNU", "None", "Apple"] })
         }
-        (_, "kind") => Holds::Word(&Family { prefix: "", endings: &["Binary", "Decimal", "Rational"] }),
-        _ => Holds::Operand,
+        (_, "kind") => {
+            FieldKind::Word(&ConstantFamily { prefix: "", endings: &["Binary", "Decimal", "Rational"] })
+        }
+        _ => FieldKind::Operand,
     }
 }
 
@@ -180,13 +189,17 @@ const VENDORS: &[&str] = &[
     "WASM_",
 ];
 
-const MACRO_KINDS: Family =
-    Family { prefix: "DW_MACINFO_", endings: &["define", "undef", "start_file", "end_file", "vendor_ext"] };
-const EMISSION_KINDS: Family =
-    Family { prefix: "", endings: &["NoDebug", "FullDebug", "LineTablesOnly", "DebugDirectivesOnly"] };
+const MACRO_KINDS: ConstantFamily = ConstantFamily {
+    prefix: "DW_MACINFO_",
+    endings: &["define", "undef", "start_file", "end_file", "vendor_ext"],
+};
+const EMISSION_KINDS: ConstantFamily = ConstantFamily {
+    prefix: "",
+    endings: &["NoDebug", "FullDebug", "LineTablesOnly", "DebugDirectivesOnly"],
+};
 
 #[rustfmt::skip]
-const FLAGS: Family = Family { prefix: "DIFlag", endings: &[
+const FLAGS: ConstantFamily = ConstantFamily { prefix: "DIFlag", endings: &[
     "Zero", "Private", "Protected", "Public", "FwdDecl", "AppleBlock", "ReservedBit4", "Virtual", "Artificial",
     "Explicit", "Prototyped", "ObjcClassComplete", "ObjectPointer", "Vector", "StaticMember", "LValueReference",
     "RValueReference", "ExportSymbols", "SingleInheritance", "MultipleInheritance", "VirtualInheritance",
@@ -195,13 +208,13 @@ const FLAGS: Family = Family { prefix: "DIFlag", endings: &[
 ] };
 
 #[rustfmt::skip]
-const SUBPROGRAM_FLAGS: Family = Family { prefix: "DISPFlag", endings: &[
+const SUBPROGRAM_FLAGS: ConstantFamily = ConstantFamily { prefix: "DISPFlag", endings: &[
     "Zero", "Virtual", "PureVirtual", "LocalToUnit", "Definition", "Optimized", "Pure", "Elemental", "Recursive",
     "MainSubprogram", "Deleted", "ObjCDirect",
 ] };
 
 #[rustfmt::skip]
-const TAGS: Family = Family { prefix: "DW_TAG_", endings: &[
+const TAGS: ConstantFamily = ConstantFamily { prefix: "DW_TAG_", endings: &[
     "LLVM_annotation", "LLVM_ptrauth_type", "access_declaration", "array_type", "atomic_type", "base_type",
     "call_site", "call_site_parameter", "catch_block", "class_template", "class_type", "coarray_type",
     "common_block", "common_inclusion", "compile_unit", "condition", "const_type", "constant", "dwarf_procedure",
@@ -218,14 +231,14 @@ const TAGS: Family = Family { prefix: "DW_TAG_", endings: &[
 ] };
 
 #[rustfmt::skip]
-pub const ENCODINGS: Family = Family { prefix: "DW_ATE_", endings: &[
+pub const ENCODINGS: ConstantFamily = ConstantFamily { prefix: "DW_ATE_", endings: &[
     "ASCII", "UCS", "UTF", "address", "boolean", "complex_float", "decimal_float", "edited", "float",
     "imaginary_float", "numeric_string", "packed_decimal", "signed", "signed_char", "signed_fixed", "unsigned",
     "unsigned_char", "unsigned_fixed",
 ] };
 
 #[rustfmt::skip]
-const LANGUAGES: Family = Family { prefix: "DW_LANG_", endings: &[
+const LANGUAGES: ConstantFamily = ConstantFamily { prefix: "DW_LANG_", endings: &[
     "Ada2005", "Ada2012", "Ada83", "Ada95", "Assembly", "BLISS", "C", "C11", "C17", "C89", "C99", "CPP_for_OpenCL",
     "C_plus_plus", "C_plus_plus_03", "C_plus_plus_11", "C_plus_plus_14", "C_plus_plus_17", "C_plus_plus_20",
     "C_sharp", "Cobol74", "Crystal", "D", "Dylan", "Fortran03", "Fortran08", "Fortran18", "Fortran77", "Fortran90",
@@ -236,7 +249,7 @@ const LANGUAGES: Family = Family { prefix: "DW_LANG_", endings: &[
 ] };
 
 #[rustfmt::skip]
-pub const OPERATIONS: Family = Family { prefix: "DW_OP_", endings: &[
+pub const OPERATIONS: ConstantFamily = ConstantFamily { prefix: "DW_OP_", endings: &[
     "LLVM_arg", "LLVM_aspace_bregx", "LLVM_bit_offset", "LLVM_call_frame_entry_reg", "LLVM_convert",
     "LLVM_entry_value", "LLVM_extend", "LLVM_extract_bits_sext", "LLVM_extract_bits_zext",
     "LLVM_form_aspace_address", "LLVM_fragment", "LLVM_implicit_pointer", "LLVM_nop", "LLVM_offset",
