@@ -89,9 +89,10 @@ pub fn valid_sections(
         }
         runs.push(run);
     }
-    match runs.iter().all(|run| run.ok) {
-        true => Ok(runs),
-        false => Err(runs.into_iter().flat_map(|run| run.diagnostics).collect()),
+    if runs.iter().all(|run| run.ok) {
+        Ok(runs)
+    } else {
+        Err(runs.into_iter().flat_map(|run| run.diagnostics).collect())
     }
 }
 

@@ -67,7 +67,8 @@ impl LeftOut {
 
     /// Records the module's symbols, and returns the first that an earlier part of the dump has too.
     fn repeated_symbol(&mut self, module: &Module) -> Option<(String, Span)> {
-        let (earlier, file) = (self.dumped_symbols.as_mut()?, &module.bodies[Module::FILE]);
+        let earlier = self.dumped_symbols.as_mut()?;
+        let file = &module.bodies[Module::FILE];
         let symbols = file.ops(file.entry(Body::ROOT)?).map(|op| module.view(Module::FILE, op));
         let names: Vec<_> =
             symbols.filter_map(|op| Some((op.text("sym_name")?.to_owned(), op.span()))).collect();
@@ -84,7 +85,8 @@ pub fn sections(text: &str, at_markers: bool) -> Result<Sections<'_>, Diagnostic
         let message = format!("the text is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20);
         return Err(Diagnostic::error(Span::default(), message));
     }
-    let (fences, headers) = (fences(text), dump_headers(text));
+    let fences = fences(text);
+    let headers = dump_headers(text);
     let blocks = fenced(text, &fences);
     let transcript = Transcript::find(text, &blocks);
     let mark = |place: Option<&Range<usize>>, what, remedy| {
@@ -148,7 +150,8 @@ fn fences(text: &str) -> Vec<Range<usize>> {
     lines.dedup();
     let mut fences = Vec::new();
     for Range { start, end } in lines {
-        let (line, mut code) = (&text[start..end], start);
+        let line = &text[start..end];
+        let mut code = start;
         if line.starts_with("```") || line.starts_with("~~~") {
             let rest = line.trim_start_matches(['`', '~']);
             code = if rest.contains(['@', '%', ';', '←']) || rest.contains(" = ") {
@@ -191,7 +194,8 @@ fn dump_headers(text: &str) -> Vec<Range<usize>> {
 
 /// The lines that have `needle`, without the spaces at their ends.
 fn lines_with(text: &str, needle: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut end) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut end = 0;
     memmem::find_iter(bytes, needle).filter_map(move |found| {
         if found < end {
             return None;

@@ -71,7 +71,9 @@ impl Transcript {
 
     /// Finds the marks in one block, and the modules between them.
     fn add(&mut self, text: &str, block: Range<usize>) {
-        let (mut marks, mut outputs, mut start) = (Vec::new(), Vec::new(), block.start);
+        let mut marks = Vec::new();
+        let mut outputs = Vec::new();
+        let mut start = block.start;
         for (place, line) in lines(text, block.clone()) {
             if let Some(length) = mark_length(line) {
                 marks.push(place.start..place.start + length);
@@ -93,7 +95,8 @@ impl Transcript {
         self.first_mark.get_or_insert(first_mark.clone());
 
         // Kaleidoscope prints one module function by function, so its outputs join until a name repeats.
-        let (mut names, mut end) = (FxHashSet::default(), block.start);
+        let mut names = FxHashSet::default();
+        let mut end = block.start;
         for module in modules {
             let gap = end..module.start;
             let is_announced =

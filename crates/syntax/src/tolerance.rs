@@ -7,14 +7,14 @@ use phiground_ir::{Diagnostic, Reference, Span};
 use crate::cursor::{Cursor, is_space};
 
 /// One kind of tolerated fault.
-pub struct Fault {
+pub struct ToleratedFault {
     /// What is wrong with the text.
     pub reason: &'static str,
     /// How we read the text all the same.
     pub remedy: &'static str,
 }
 
-impl Fault {
+impl ToleratedFault {
     /// Adds the fault to a reader's diagnostics, unless they have it for an earlier place.
     #[cold]
     pub fn report(&self, reference: Reference, span: Span, diagnostics: &mut Vec<Diagnostic>) {
@@ -35,9 +35,9 @@ pub fn odd_space(reference: Reference, mut cursor: Cursor, range: Range<usize>) 
     }
     cursor.move_to(range.start);
     loop {
-        cursor
-            .skip_to(reference == Reference::Mlir, |byte| matches!(byte, VERTICAL_TAB | FORM_FEED | 0x80..));
-        let (start, character) = (cursor.position(), cursor.rest_as_text().chars().next()?);
+        cursor.skip_to(|byte| matches!(byte, VERTICAL_TAB | FORM_FEED | 0x80..));
+        let start = cursor.position();
+        let character = cursor.rest_as_text().chars().next()?;
         let end = start + character.len_utf8();
         let (fault, remedy) = match character {
             '\u{feff}' => ("this is a byte-order mark".into(), "we pass over it"),

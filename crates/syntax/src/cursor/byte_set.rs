@@ -17,13 +17,15 @@ impl ByteSet {
     pub const fn of(mut bytes: &[u8]) -> Self {
         let mut set = [false; 256];
         while let [first, rest @ ..] = bytes {
-            (set[*first as usize], bytes) = (true, rest);
+            set[*first as usize] = true;
+            bytes = rest;
         }
         Self(set)
     }
 
     pub const fn alphanumeric_or(others: &[u8]) -> Self {
-        let (mut set, mut byte) = (Self::of(others), 0u8);
+        let mut set = Self::of(others);
+        let mut byte = 0u8;
         while byte < 128 {
             set.0[byte as usize] |= byte.is_ascii_alphanumeric();
             byte += 1;

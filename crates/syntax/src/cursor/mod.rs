@@ -17,6 +17,15 @@ pub use errors::{Parse, fail, too_deep};
 pub use gaps::is_space;
 use gaps::{after_gap, comment_length};
 
+/// The rules for comments and strings, in which the languages differ.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lexicon {
+    /// A comment starts with `//`. A string ends on its line, and may hold `\"`. TAC shares these rules.
+    Mlir,
+    /// A comment starts with `;`, or stands between `/*` and `*/`. A string runs to the next quote on any line.
+    Llvm,
+}
+
 /// Between calls, a cursor stands at the start of a token: past spaces and comments. Copy it to look ahead.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -25,13 +34,13 @@ pub struct Cursor<'a> {
     position: usize,
     /// Where the last token ended.
     previous_end: usize,
-    comment: &'static [u8],
+    lexicon: Lexicon,
 }
 
 impl<'a> Cursor<'a> {
-    /// `comment` starts a comment that runs to the end of its line.
-    pub fn new(text: &'a str, range: Range<usize>, comment: &'static [u8]) -> Self {
-        let mut cursor = Self { text: &text[..range.end], position: range.start, previous_end: 0, comment };
+    /// A cursor at the first token of the part `range` of the text.
+    pub fn new(text: &'a str, range: Range<usize>, lexicon: Lexicon) -> Self {
+        let mut cursor = Self { text: &text[..range.end], position: range.start, previous_end: 0, lexicon };
         cursor.advance(0);
         cursor
     }
@@ -113,13 +122,14 @@ impl<'a> Cursor<'a> {
     /// Moves past a token of this length, and the spaces and comments after it.
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        let (bytes, mut position) = (self.text.as_bytes(), self.position + length);
+        let bytes = self.text.as_bytes();
+        let mut position = self.position + length;
         self.previous_end = position;
         // Most gaps are empty or one space, which is handled here without a call.
         position += usize::from(bytes.get(position) == Some(&b' '));
         self.position = position;
         if bytes.get(position).is_some_and(|&byte| !ByteSet::TOKEN_STARTS.has(byte)) {
-            self.position = after_gap(self.text, position, self.comment);
+            self.position = after_gap(self.text, position, self.lexicon);
         }
     }
 
@@ -179,12 +189,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a string literal, and returns what is between its quotes, with its escapes as they are.
-    /// Only MLIR has `\"` (`escaped_quotes`), and only LLVM IR has strings of several lines.
-    pub fn quoted(&mut self, escaped_quotes: bool) -> Parse<&'a str> {
+    pub fn quoted(&mut self) -> Parse<&'a str> {
         if self.peek() != b'"' {
             return self.expected("a string");
         }
-        let (start, rest) = (self.position, self.rest());
+        let start = self.position;
+        let rest = self.rest();
         let mut end = 1;
         while let Some(step) = rest.get(end..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest)) {
             end += step;
@@ -194,8 +204,8 @@ impl<'a> Cursor<'a> {
                     let content = &self.text[start + 1..start + end];
                     return if content.is_ascii() { Ok(content) } else { check_string(content, start + 1) };
                 }
-                b'\n' if escaped_quotes => break,
-                b'\\' if escaped_quotes => end += 2,
+                b'\n' if self.lexicon == Lexicon::Mlir => break,
+                b'\\' if self.lexicon == Lexicon::Mlir => end += 2,
                 _ => end += 1,
             }
         }
@@ -243,7 +253,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next byte that is wanted and lies in no string or comment, or else to the end.
-    pub fn skip_to(&mut self, escaped_quotes: bool, is_wanted: impl Fn(u8) -> bool) {
+    pub fn skip_to(&mut self, is_wanted: impl Fn(u8) -> bool) {
         loop {
             let rest = self.rest();
             let stops = |&byte: &u8| is_wanted(byte) || matches!(byte, b'"' | b';' | b'/');
@@ -252,11 +262,10 @@ impl<'a> Cursor<'a> {
                 return;
             }
             // A string or a comment that is never closed has the rest of the text in it.
-            let (mut string, end) = (*self, self.text.len());
-            self.position = match comment_length(self.rest_as_text(), self.comment) {
-                0 if self.peek() == b'"' => {
-                    string.quoted(escaped_quotes).map_or(end, |_| string.previous_end)
-                }
+            let mut string = *self;
+            let end = self.text.len();
+            self.position = match comment_length(self.rest_as_text(), self.lexicon) {
+                0 if self.peek() == b'"' => string.quoted().map_or(end, |_| string.previous_end),
                 0 if self.rest().starts_with(b"/*") => end,
                 length => self.position + length.max(1),
             };

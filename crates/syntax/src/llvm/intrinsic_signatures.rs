@@ -86,7 +86,8 @@ pub fn signature(stem: &str) -> Option<(TypeRule, &'static [TypeRule])> {
 impl TypeRule {
     /// Whether the rule admits this type, in a call that gives `result`.
     pub fn admits(self, context: &Context, ty: Type, result: Type) -> bool {
-        let (scalar, element) = (&context[context.scalar_of(ty)], context[ty].element());
+        let scalar = &context[context.scalar_of(ty)];
+        let element = context[ty].element();
         match self {
             Is(wanted) | Immediate(wanted) => ty == wanted,
             Pointer => context[ty].is_pointer(),

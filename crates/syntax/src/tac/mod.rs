@@ -1,4 +1,4 @@
-//! TAC, the notation for the blackboard: `docs/tac.md` is its reference.
+//! TAC, three-address code as it is written on a blackboard. `docs/tac.md` is its reference.
 //!
 //! Each variable becomes a slot, and each assignment a value labelled `x_0`, `x_1` and so on, which
 //! prints as `x₀`, `x₁`. A function that has a φ is in SSA form already, and its variables are values.

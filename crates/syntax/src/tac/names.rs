@@ -3,7 +3,7 @@
 use phiground_ir::{Body, Context, Label, Meaning, Module, Step, Value, split_version};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Numbers the versions of each variable that has gained a merge from 0, in the order of the text.
+/// Renumbers the versions of each variable that has gained a φ, from 0 and in the order of the text.
 pub fn number_versions(module: &mut Module) {
     let Module { context, bodies, .. } = module;
     for body in bodies.values_mut() {
@@ -34,7 +34,8 @@ pub fn number_versions(module: &mut Module) {
     }
 }
 
-/// The names of a function's variables. No version may take one, as it might where `x_1` stands beside `x`.
+/// The names of a function's variables. No version may take one of them, as it might if the text has both `x` and
+/// `x_1`.
 pub struct SlotNames(FxHashSet<Label>);
 
 impl SlotNames {
@@ -43,7 +44,7 @@ impl SlotNames {
         Self(allocas.map(|alloca| body.label(body.result(alloca))).collect())
     }
 
-    /// The first free name of a version from `number` on. It leaves `number` just past that one.
+    /// The name of the first free version from `number` on. Afterwards `number` is that of the next version.
     pub fn next_version(&self, stem: &str, number: &mut usize, context: &mut Context) -> Label {
         loop {
             let label = Label::Text(context.name(&format!("{stem}_{number}")));
@@ -55,6 +56,7 @@ impl SlotNames {
     }
 }
 
+/// The variable of which a label is a version: `x` for `x_2`.
 pub fn variable_of(context: &Context, label: Label) -> Option<&str> {
     let Label::Text(name) = label else { return None };
     split_version(&context[name]).map(|(stem, _)| stem)

@@ -6,28 +6,31 @@ use phiground_ir::table::IntPredicate;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
+    /// `||`, which evaluates its right side only if the left is false.
     Either,
+    /// `&&`, which evaluates its right side only if the left is true.
     Both,
     Compare(IntPredicate),
     Compute(&'static OpDef),
 }
 
 pub struct Operator {
-    /// The first is the one that is printed.
+    /// The ways to write the operator. The printer uses the first.
     pub spellings: &'static [&'static str],
-    /// A higher one binds more tightly.
+    /// An operator with a higher precedence binds more tightly.
     pub precedence: u8,
     pub operation: Operation,
 }
 
-/// Binds more tightly than any binary operator.
+/// The precedence of the unary operators, which is higher than that of any binary one.
 pub const UNARY: u8 = 9;
 
 const fn operator(spellings: &'static [&'static str], precedence: u8, operation: Operation) -> Operator {
     Operator { spellings, precedence, operation }
 }
 
-/// An operator comes before those whose spellings begin its own. Unlike in C, `a & 1 == 0` compares last.
+/// The reader takes the first operator that matches, so `<<` must come before `<`. Unlike in C, comparisons bind
+/// less tightly than `&`, so `a & 1 == 0` compares last.
 pub static OPERATORS: &[Operator] = &[
     operator(&["||", "or", "∨"], 1, Operation::Either),
     operator(&["&&", "and", "∧"], 2, Operation::Both),

@@ -55,7 +55,8 @@ impl Printer<'_> {
     }
 
     fn label(&mut self, block: Block, edges: &[(Block, Edge)]) {
-        let (is_entry, span) = (self.body.block_index(block) == 0, self.body.block_span(block));
+        let is_entry = self.body.block_index(block) == 0;
+        let span = self.body.block_span(block);
         if is_entry && span.is_empty() && self.names.entry_is_implied {
             return;
         }
@@ -71,7 +72,8 @@ impl Printer<'_> {
     }
 
     fn phi(&mut self, phi: Value, index: usize, edges: &[(Block, Edge)]) {
-        let (body, text) = (self.body, self.module.llvm.phis.get(&(self.id, phi)));
+        let body = self.body;
+        let text = self.module.llvm.phis.get(&(self.id, phi));
         let start = self.put("  ").out.position();
         self.value(phi).put(" = phi ").put(text.map_or("", |text| &text.flags)).ty(body.type_of(phi));
         let ordered = text.map(|text| in_order(edges, &text.order));

@@ -24,7 +24,8 @@ impl Printer<'_> {
     #[inline]
     pub(super) fn value(&mut self, value: Value) -> &mut Self {
         if let Some(name) = self.names.of_value(value) {
-            let (start, id) = (self.out.position(), self.id);
+            let start = self.out.position();
+            let id = self.id;
             self.local(name).out.mark_value(start, id, value);
         } else if let Some(op) = self.body.defining_op(value) {
             self.constant(self.body.view(self.context, op));
@@ -76,7 +77,8 @@ impl Printer<'_> {
 
     /// Prints the text that the reader kept for the op, with the op's operands and edges in its holes.
     pub(super) fn kept(&mut self, op: OpRef) -> &mut Self {
-        let (mut values, mut edges) = (op.operands().iter(), op.body.edges(op.op).iter());
+        let mut values = op.operands().iter();
+        let mut edges = op.body.edges(op.op).iter();
         for piece in op.text(kept::TEXT).unwrap_or_default().split_inclusive([VALUE_HOLE, BLOCK_HOLE]) {
             if let Some(text) = piece.strip_suffix(VALUE_HOLE)
                 && let Some(&value) = values.next()

@@ -1,4 +1,4 @@
-//! Instructions and debug records.
+//! Printing instructions and debug records.
 
 use phiground_ir::dialects::llvm::{self, kept};
 use phiground_ir::table::FloatOp;
@@ -26,7 +26,9 @@ impl Printer<'_> {
     }
 
     fn instruction(&mut self, op: OpRef) -> &mut Self {
-        let (def, operands, edges) = (op.def(), op.operands(), op.body.edges(op.op));
+        let def = op.def();
+        let operands = op.operands();
+        let edges = op.body.edges(op.op);
         match op.meaning() {
             Meaning::Load | Meaning::Store => self.access(op),
             Meaning::Alloca => self.alloca(op),
@@ -49,16 +51,15 @@ impl Printer<'_> {
         }
     }
 
-    /// The op's flags, with a space after each.
+    /// Prints the op's flags, with a space after each.
     pub(super) fn flags(&mut self, op: OpRef) -> &mut Self {
         let context = self.context;
         for attribute in op.body.attributes(op.op) {
             match (&context[attribute.value], &context[attribute.name]) {
                 (AttrKind::Unit, name) => {
-                    UNIT_FLAGS
-                        .iter()
-                        .filter(|row| row.1 == name)
-                        .for_each(|row| _ = self.put(row.0).put(" "));
+                    for (word, _) in UNIT_FLAGS.iter().filter(|(_, key)| *key == name) {
+                        self.put(word).put(" ");
+                    }
                 }
                 (&AttrKind::Int { mut value, .. }, name) => {
                     for &(word, key, bits) in BIT_FLAGS {
@@ -70,9 +71,9 @@ impl Printer<'_> {
                 }
                 (AttrKind::Opaque { text, .. }, "fastmathFlags") => {
                     let words = context[*text].split(['<', ',', '>']).skip(1).map(str::trim);
-                    words
-                        .filter(|word| !matches!(*word, "" | "none"))
-                        .for_each(|word| _ = self.put(word).put(" "));
+                    for word in words.filter(|word| !matches!(*word, "" | "none")) {
+                        self.put(word).put(" ");
+                    }
                 }
                 (AttrKind::String(text), key::FLAGS) => _ = self.put(&context[*text]).put(" "),
                 _ => {}
@@ -81,7 +82,7 @@ impl Printer<'_> {
         self
     }
 
-    /// The operands of an instruction that only computes, or of a constant expression.
+    /// Prints the operands of an instruction that only computes, or of a constant expression.
     pub(super) fn computation(&mut self, op: OpRef, is_constant: bool) -> &mut Self {
         let operands = op.operands();
         match op.meaning() {
@@ -109,7 +110,8 @@ impl Printer<'_> {
         }
     }
 
-    /// The word for an enumerated property. MLIR starts a few with `_`.
+    /// Prints the word for an enumerated property. MLIR's spelling of a few words starts with a `_` that LLVM's
+    /// lacks.
     fn case(&mut self, op: OpRef, key: &str) -> &mut Self {
         let word =
             op.def().property(key).zip(op.enum_case(key)).map(|(property, case)| property.kind.words()[case]);
@@ -148,7 +150,8 @@ impl Printer<'_> {
 
     #[inline]
     fn access(&mut self, op: OpRef) -> &mut Self {
-        let (is_load, is_atomic) = (op.meaning() == Meaning::Load, op.is_atomic());
+        let is_load = op.meaning() == Meaning::Load;
+        let is_atomic = op.is_atomic();
         self.put(if is_load { "load " } else { "store " }).put(if is_atomic { "atomic " } else { "" });
         self.flag(op, "volatile_", "volatile ");
         if is_load {
@@ -161,7 +164,7 @@ impl Printer<'_> {
         self.alignment(op)
     }
 
-    /// For `atomicrmw`, `cmpxchg` and `fence`.
+    /// Prints `atomicrmw`, `cmpxchg` or `fence`.
     fn atomic(&mut self, op: OpRef) -> &mut Self {
         self.put(op.llvm_word());
         if op.def() != &llvm::FENCE {
@@ -186,13 +189,14 @@ impl Printer<'_> {
         self.nonzero(op, ", align ", "alignment", "")
     }
 
-    /// The labels of the op's edges, from the one at `first` on.
+    /// Prints the labels of the op's edges, from the one at `first` on.
     pub(super) fn targets(&mut self, op: OpRef, first: usize) -> &mut Self {
         self.list(&op.body.edges(op.op)[first..], |this, &edge| this.target(edge))
     }
 
     fn switch(&mut self, op: OpRef) -> &mut Self {
-        let (ty, edges) = (op.operand_type(0), op.body.edges(op.op));
+        let ty = op.operand_type(0);
+        let edges = op.body.edges(op.op);
         self.put("switch ").operands(op.operands()).put(", ").target(edges[0]).put(" [");
         for (value, &edge) in op.case_values().zip(&edges[1..]) {
             self.put("\n    ").ty(ty).put(" ").scalar(value, ty).put(", ").target(edge);

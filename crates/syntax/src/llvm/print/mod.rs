@@ -77,7 +77,8 @@ impl<'a> Printer<'a> {
     fn definitions(mut self, share: Share) -> Self {
         let module = self.module;
         self.put(&module.llvm.header);
-        let (mut is_first, mut follows_global) = (module.llvm.header.is_empty(), false);
+        let mut is_first = module.llvm.header.is_empty();
+        let mut follows_global = false;
         for op in module.bodies[Module::FILE].nested_ops(Body::ROOT).map(|op| module.view(Module::FILE, op)) {
             let is_global = op.meaning() != Meaning::Function;
             match share.visit(op, &mut self.out) {
@@ -87,7 +88,8 @@ impl<'a> Printer<'a> {
                 }
                 Visit::Stop => break,
             }
-            (is_first, follows_global) = (false, is_global);
+            is_first = false;
+            follows_global = is_global;
         }
         self
     }

@@ -24,7 +24,9 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(context: &'a Context) -> Self {
-        let (unique, values, blocks) = (UniqueNames::new(context), SecondaryMap::new(), SecondaryMap::new());
+        let unique = UniqueNames::new(context);
+        let values = SecondaryMap::new();
+        let blocks = SecondaryMap::new();
         Self { context, unique, values, blocks, claimed: Vec::new(), next_number: 0, entry_is_implied: false }
     }
 

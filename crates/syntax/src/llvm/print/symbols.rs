@@ -15,7 +15,8 @@ impl Printer<'_> {
         }
         let Some(name) = op.symbol_name() else { return };
         if let Some(id) = op.body.inner(op.op) {
-            (self.id, self.body) = (id, &self.module.bodies[id]);
+            self.id = id;
+            self.body = &self.module.bodies[id];
             self.names.clear();
         }
         let start = self.out.position();
@@ -35,7 +36,8 @@ impl Printer<'_> {
     }
 
     fn header(&mut self, op: OpRef, name: Name) -> &mut Self {
-        let (body, (inputs, results)) = (self.body, op.signature().unwrap_or_default());
+        let body = self.body;
+        let (inputs, results) = op.signature().unwrap_or_default();
         let parameters = body.entry(Body::ROOT).map(|entry| body.arguments(entry));
         self.names.name_all(body);
         match parameters {

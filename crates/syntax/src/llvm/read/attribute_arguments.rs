@@ -55,7 +55,7 @@ pub fn check_arguments(word: &str, mut cursor: Cursor, is_in_group: bool) -> Par
         "range" => range(cursor)?,
         "initializes" => initialised_ranges(cursor)?,
         "allockind" => {
-            let kinds: Vec<&str> = cursor.quoted(false)?.split(',').collect();
+            let kinds: Vec<&str> = cursor.quoted()?.split(',').collect();
             let count = |words: &[&str]| kinds.iter().filter(|kind| words.contains(kind)).count();
             (count(ALLOCATION_KINDS) != 1 || count(ALLOCATION_DETAILS) + 1 != kinds.len()).then_some(
                 "this needs one of alloc, realloc and free, and may add uninitialized, zeroed and aligned",
@@ -108,14 +108,16 @@ fn no_arguments(word: &str, cursor: &Cursor) -> Parse {
 }
 
 fn one_of<'a>(cursor: &mut Cursor<'a>, words: &[&str]) -> Parse<&'a str> {
-    match words.contains(&cursor.peek_word()) {
-        true => Ok(cursor.take(&ByteSet::WORD)),
-        false => cursor.expected(&format!("one of {}", words.join(", "))),
+    if words.contains(&cursor.peek_word()) {
+        Ok(cursor.take(&ByteSet::WORD))
+    } else {
+        cursor.expected(&format!("one of {}", words.join(", ")))
     }
 }
 
 fn power_of_two(cursor: &mut Cursor) -> Parse<u64> {
-    let (start, number) = (cursor.position(), cursor.natural::<u64>("a power of two")?);
+    let start = cursor.position();
+    let number = cursor.natural::<u64>("a power of two")?;
     if number.is_power_of_two() {
         Ok(number)
     } else {
@@ -184,12 +186,13 @@ fn range(cursor: &mut Cursor) -> Parse<Option<&'static str>> {
     cursor.take(&ByteSet::WORD);
     // The bounds of wider types would overflow the arithmetic below, so they are not checked.
     if width > 126 {
-        cursor.skip_to(false, |byte| byte == b')');
+        cursor.skip_to(|byte| byte == b')');
         return Ok(None);
     }
     let from = signed(cursor)?;
     cursor.expect(",")?;
-    let (to, count) = (signed(cursor)?, 1i128 << width);
+    let to = signed(cursor)?;
+    let count = 1i128 << width;
     Ok(if [from, to].iter().any(|bound| !(-count / 2..count).contains(bound)) {
         Some("a bound of this range does not fit its type")
     } else {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Reader;
-use crate::cursor::{ByteSet, Cursor, Parse, fail};
+use crate::cursor::{ByteSet, Cursor, Lexicon, Parse, fail};
 
 #[rustfmt::skip]
 const ONLY_ON_POINTERS: &[&str] = &[
@@ -133,7 +133,8 @@ impl Reader<'_> {
 
     /// Checks the rules that span several parameters.
     fn check_together(&self, result: Type, parameters: &[Attributed], of: Signature) -> Parse {
-        let (context, mut taken) = (&self.module.context, SmallVec::<[&str; 4]>::new());
+        let context = &self.module.context;
+        let mut taken = SmallVec::<[&str; 4]>::new();
         for (position, parameter) in parameters.iter().enumerate() {
             for word in parameter_words(context, parameter.attributes) {
                 let rule = match word {
@@ -203,9 +204,10 @@ fn parameter_words(context: &Context, attributes: Option<Attr>) -> SmallVec<[&st
 
 /// The attributes of a function that some rule is about, each once.
 fn words_with_rules(text: &str) -> Vec<&'static str> {
-    let (mut cursor, mut words) = (Cursor::new(text, 0..text.len(), b";"), Vec::new());
+    let mut cursor = Cursor::new(text, 0..text.len(), Lexicon::Llvm);
+    let mut words = Vec::new();
     while !cursor.at_end() {
-        cursor.skip_to(false, |byte| byte.is_ascii_lowercase());
+        cursor.skip_to(|byte| byte.is_ascii_lowercase());
         let word = cursor.take(&ByteSet::WORD);
         let mut with_rules = EXCLUSIVE_ON_FUNCTIONS.iter().copied().flatten().chain(&["builtin"]);
         words.extend(with_rules.find(|&&known| known == word && !words.contains(&known)));
@@ -228,7 +230,8 @@ fn exclusive(words: &[&str], rows: &[&[&str]], span: Span) -> Parse {
 
 /// The kind of type that the attribute `word` needs, unless `ty` is of that kind.
 fn unmet_need(context: &Context, word: &str, value: Attr, ty: Type) -> Option<&'static str> {
-    let (kind, scalar) = (&context[ty], context.scalar_of(ty));
+    let kind = &context[ty];
+    let scalar = context.scalar_of(ty);
     let (fits, wanted) = match word {
         "signext" | "zeroext" | "allocalign" => (kind.int_width().is_some(), "an integer"),
         "align" => (context[scalar].is_pointer(), "a pointer"),

@@ -102,11 +102,12 @@ impl Reader<'_> {
     }
 
     fn parameter_attribute(&mut self, pointee: Option<Type>) -> Parse<Option<NamedAttr>> {
-        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let start = self.cursor.position();
+        let word = self.cursor.peek_word();
         if self.cursor.peek() == b'"' {
-            let name = ["ll.\"", self.cursor.quoted(false)?, "\""].concat();
+            let name = ["ll.\"", self.cursor.quoted()?, "\""].concat();
             let value = if self.cursor.eat("=") {
-                ["=\"", self.cursor.quoted(false)?, "\""].concat()
+                ["=\"", self.cursor.quoted()?, "\""].concat()
             } else {
                 String::new()
             };
@@ -165,7 +166,8 @@ impl Reader<'_> {
 
     /// Reads the attributes of a function or a call, and the groups of them that it mentions.
     pub(super) fn function_attributes(&mut self, op: &mut Draft) -> Parse {
-        let (start, mut text) = (self.cursor.position(), String::new());
+        let start = self.cursor.position();
+        let mut text = String::new();
         self.more_function_attributes(&mut text)?;
         self.note_function_attributes(&text, true, self.cursor.span_from(start));
         self.set_text(op, key::ATTRIBUTES, &text);
@@ -207,13 +209,14 @@ impl Reader<'_> {
 
     /// Moves past one attribute of a function, and checks its arguments.
     fn skip_attribute(&mut self, is_in_group: bool) -> Parse {
-        let (start, is_known) = (self.cursor.position(), self.at_function_attribute());
+        let start = self.cursor.position();
+        let is_known = self.at_function_attribute();
         let is_string = self.cursor.peek() == b'"';
-        let word_or_string = |this: &mut Self| match is_string {
-            true => this.cursor.quoted(false),
-            false => Ok(this.cursor.take(&ByteSet::WORD)),
+        let word_or_string = |this: &mut Self| {
+            if is_string { this.cursor.quoted() } else { Ok(this.cursor.take(&ByteSet::WORD)) }
         };
-        let (key, mut value) = (word_or_string(self)?, "");
+        let key = word_or_string(self)?;
+        let mut value = "";
         if !is_string && (is_known || key == "align") {
             check_arguments(key, self.cursor, is_in_group)?;
         }
@@ -241,11 +244,13 @@ impl Reader<'_> {
             self.tolerate(self.cursor.span_from(opening), faults::EMPTY_GROUP);
         }
         // `text` is printed back, and has only the attributes that LLVM 22 knows. `whole` has them all.
-        let (mut text, mut is_optnone) = (String::new(), false);
+        let mut text = String::new();
+        let mut is_optnone = false;
         let whole = self.module.llvm.attribute_groups.remove(&group);
         let mut whole = whole.unwrap_or_default();
         while !self.cursor.eat("}") {
-            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            let start = self.cursor.position();
+            let word = self.cursor.peek_word();
             is_optnone |= word == "optnone";
             let is_known = self.at_function_attribute();
             let may_be_new = self.cursor.peek().is_ascii_lowercase()
@@ -255,9 +260,10 @@ impl Reader<'_> {
             }
             self.skip_attribute(true)?;
             whole.extend([&self.kept_from(start), " "]);
-            match is_known || word == "align" {
-                true => text.extend([&self.kept_from(start), " "]),
-                false => self.tolerate(self.cursor.span_from(start), faults::UNKNOWN_ATTRIBUTE),
+            if is_known || word == "align" {
+                text.extend([&self.kept_from(start), " "])
+            } else {
+                self.tolerate(self.cursor.span_from(start), faults::UNKNOWN_ATTRIBUTE)
             }
         }
         self.module.llvm.attribute_groups.insert(group, whole);
@@ -271,7 +277,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn calling_convention(&mut self, op: &mut Draft) -> Parse {
-        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let start = self.cursor.position();
+        let word = self.cursor.peek_word();
         let prefixes = ["amdgpu_", "spir_", "ptx_", "aarch64_"];
         let is_numbered =
             word.strip_prefix("cc").is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));

@@ -86,9 +86,11 @@ impl Reader<'_> {
             let start = self.cursor.position();
             let name = if self.cursor.peek() == b'%' { Some(self.result_name()?) } else { None };
             // The row is replaced unless the line is a debug record. A line that is not kept makes no op.
-            let (mut op, mut is_kept) = (Draft::new(&llvm::kept::DEBUG_RECORD), true);
+            let mut op = Draft::new(&llvm::kept::DEBUG_RECORD);
+            let mut is_kept = true;
             if !self.read_known_instruction(&mut op, known_lines)? {
-                let (word_start, word) = (self.cursor.position(), self.cursor.peek_word());
+                let word_start = self.cursor.position();
+                let word = self.cursor.peek_word();
                 let row = instruction_row(word);
                 if name.is_none() && (row.is_none() || self.cursor.peek_at(word.len()) != b' ') {
                     self.check_block_goes_on(block, last, opening)?;
@@ -187,8 +189,10 @@ impl Reader<'_> {
 
     #[cold]
     fn after_terminator(&self, block: Block, terminator: Op) -> Box<Diagnostic> {
-        let (body, terminator) = (&self.module.bodies[self.id], self.module.view(self.id, terminator));
-        let (first, word) = (body.first_op(block).map(|op| body.span(op)), terminator.llvm_word());
+        let body = &self.module.bodies[self.id];
+        let terminator = self.module.view(self.id, terminator);
+        let first = body.first_op(block).map(|op| body.span(op));
+        let word = terminator.llvm_word();
         let message = format!("this instruction comes after the `{word}` that ends its block");
         Diagnostic::error(first.unwrap_or(body.block_span(block)), message)
             .note(terminator.span(), "the block ends here")
@@ -200,7 +204,8 @@ impl Reader<'_> {
 
     #[cold]
     fn no_terminator(&mut self, block: Block, last: Option<Span>) -> Box<Diagnostic> {
-        let (body, here) = (&self.module.bodies[self.id], self.cursor.position());
+        let body = &self.module.bodies[self.id];
+        let here = self.cursor.position();
         let header = Some(body.block_span(block)).filter(|span| !span.is_empty());
         if let Some(terminator) = self.terminator_before_unlabelled(block) {
             return self.after_terminator(block, terminator);

@@ -19,7 +19,7 @@ const LARGEST_IMMEDIATES: &[(&str, i128)] = &[("rw", 1), ("hint", 3), ("cache", 
 const NOT_THREAD_LOCAL: &str = "llvm.threadlocal.address needs a thread_local global";
 
 impl Reader<'_> {
-    /// For a call of a symbol, which may be an intrinsic that we do not interpret.
+    /// Checks a call of a symbol, if that is an intrinsic which we do not interpret.
     #[inline]
     pub(super) fn check_intrinsic_call(
         &self,
@@ -33,26 +33,27 @@ impl Reader<'_> {
         if op.def.meaning == Meaning::Invoke && !INVOKABLE.iter().any(|start| stem.starts_with(start)) {
             return fail(span, format!("llvm.{stem} cannot throw, so it must be called and not invoked"));
         }
-        let Some((result, slots)) = signature(stem) else { return Ok(()) };
-        if slots.len() != arguments.len() {
-            return fail(span, format!("this intrinsic takes {}", plural(slots.len(), "argument")));
+        let Some((result, rules)) = signature(stem) else { return Ok(()) };
+        if rules.len() != arguments.len() {
+            return fail(span, format!("this intrinsic takes {}", plural(rules.len(), "argument")));
         }
         if !result.admits(context, op.result, op.result) {
             return fail(span, format!("llvm.{stem} cannot give {}", self.show(op.result)));
         }
-        for ((slot, &ty), &value) in slots.iter().zip(arguments).zip(&op.operands) {
-            if !slot.admits(context, ty, op.result) {
-                let (argument, result) = (self.show(ty), self.show(op.result));
+        for ((rule, &ty), &value) in rules.iter().zip(arguments).zip(&op.operands) {
+            if !rule.admits(context, ty, op.result) {
+                let argument = self.show(ty);
+                let result = self.show(op.result);
                 return fail(span, format!("llvm.{stem} cannot take {argument} where it gives {result}"));
             }
-            if matches!(slot, TypeRule::Immediate(_)) && !self.is_constant(value) {
+            if matches!(rule, TypeRule::Immediate(_)) && !self.is_constant(value) {
                 return fail(span, format!("llvm.{stem} needs a constant number as its last argument"));
             }
         }
         Ok(())
     }
 
-    /// For a call of an intrinsic that has become an op.
+    /// Checks a call of an intrinsic that has become an op.
     pub(super) fn check_intrinsic_op(&self, op: &Draft, span: Span) -> Parse {
         let context = &self.module.context;
         if op.def == &llvm::VA_START
@@ -89,7 +90,7 @@ impl Reader<'_> {
         calls.map(|(_, &span)| span).min().map_or(Ok(()), |span| fail(span, NOT_THREAD_LOCAL))
     }
 
-    /// Each input needs an argument, and so does each output that goes to memory.
+    /// Checks the constraints of inline assembly. Each input needs an argument, and so does each output to memory.
     pub(super) fn check_assembly_constraints(
         &self,
         op: &Draft,
@@ -98,7 +99,8 @@ impl Reader<'_> {
     ) -> Parse {
         let context = &self.module.context;
         let constraints = context.lookup(&op.attributes, "constraints").and_then(|attr| context.bytes(attr));
-        let (mut arguments, mut results) = (arguments.iter(), 0);
+        let mut arguments = arguments.iter();
+        let mut results = 0;
         for constraint in constraints.unwrap_or_default().split(|&byte| byte == b',') {
             match constraint {
                 [] | [b'~' | b'!', ..] => {}
@@ -139,27 +141,29 @@ impl Reader<'_> {
         }
     }
 
-    /// For the `musttail` call that has just been read. Only a cast may come between it and the return.
+    /// Checks the `musttail` call that has just been read. Only a cast may come between it and the return.
     pub(super) fn check_return_follows(&self, call: Span) -> Parse {
         let mut next = self.cursor;
         if self.at_result_name() {
-            next.skip_to(false, |byte| byte == b'=');
+            next.skip_to(|byte| byte == b'=');
             next.advance(1);
         }
-        match next.peek() == b'#' || matches!(next.peek_word(), "ret" | "bitcast") {
-            true => Ok(()),
-            false => fail(call, "a musttail call must be followed at once by a ret"),
+        if next.peek() == b'#' || matches!(next.peek_word(), "ret" | "bitcast") {
+            Ok(())
+        } else {
+            fail(call, "a musttail call must be followed at once by a ret")
         }
     }
 
-    /// For a call, a select or a phi that has fast-math flags, and has been read from `start` on.
+    /// Checks a call, a select or a phi that has fast-math flags, and has been read from `start` on.
     pub(super) fn check_fast_math(&self, result: Type, start: usize) -> Parse {
-        match holds_only_floats(&self.module.context, result) {
-            true => Ok(()),
-            false => fail(
+        if holds_only_floats(&self.module.context, result) {
+            Ok(())
+        } else {
+            fail(
                 self.cursor.span_from(start),
                 format!("fast-math flags need a float, not {}", self.show(result)),
-            ),
+            )
         }
     }
 }

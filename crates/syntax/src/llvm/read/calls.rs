@@ -117,9 +117,10 @@ impl Reader<'_> {
     /// Reads a call up to its callee.
     fn call_head(&mut self, op: &mut Draft) -> Parse<CallHead> {
         self.links.next_is_musttail = self.cursor.peek() == b'm';
-        match self.eat_case(op, "TailCallKind", llvm::TAIL_CALL) {
-            true => self.cursor.expect("call")?,
-            false => self.cursor.advance(self.cursor.peek_word().len()),
+        if self.eat_case(op, "TailCallKind", llvm::TAIL_CALL) {
+            self.cursor.expect("call")?
+        } else {
+            self.cursor.advance(self.cursor.peek_word().len())
         }
         self.flags(op)?;
         self.calling_convention(op)?;
@@ -196,7 +197,8 @@ impl Reader<'_> {
                 this.set(op, key::FORWARDS_VARIADIC, Attr::UNIT);
                 return this.cursor.expect("...");
             }
-            let (start, (ty, pointee)) = (this.cursor.position(), this.type_and_pointee()?);
+            let start = this.cursor.position();
+            let (ty, pointee) = this.type_and_pointee()?;
             let attributes = this.parameter_attributes(pointee)?;
             if let Callee::Intrinsic(intrinsic, _) = callee {
                 if this.skip_old_argument(op, arguments.types.len(), ty, start)? {
@@ -266,7 +268,8 @@ impl Reader<'_> {
         if **parameters == *arguments || *variadic && arguments.starts_with(parameters) {
             return Ok(written);
         }
-        let (passed, ty) = (self.module.context.show_types(arguments.iter().copied()), self.show(written));
+        let passed = self.module.context.show_types(arguments.iter().copied());
+        let ty = self.show(written);
         fail(self.cursor.span_from(start), format!("this call passes {passed} to a function of type {ty}"))
     }
 
@@ -278,7 +281,8 @@ impl Reader<'_> {
         if self.cursor.peek() == b']' {
             return self.cursor.expected("an operand bundle");
         }
-        let (mut tags, mut sizes) = (Vec::new(), Vec::new());
+        let mut tags = Vec::new();
+        let mut sizes = Vec::new();
         self.list("]", |this| {
             let before = op.operands.len();
             tags.push(this.string_attr()?);
@@ -318,7 +322,8 @@ impl Reader<'_> {
         arguments: &Arguments,
         start: usize,
     ) -> Parse<bool> {
-        let (span, wanted) = (self.cursor.span_from(start), intrinsic.argument_count());
+        let span = self.cursor.span_from(start);
+        let wanted = intrinsic.argument_count();
         // LLVM still reads the older `ctlz` and `cttz`, which had no second argument and never gave poison.
         let counts_zeros = op.def == &llvm::CTLZ || op.def == &llvm::CTTZ;
         if counts_zeros && arguments.types.len() == 1 && op.operands.len() == 1 {
@@ -379,7 +384,8 @@ impl Reader<'_> {
             }
         }
         let name = intrinsic.full_name(&self.module.context, op.result, &arguments.types);
-        let (name, ty) = (self.context().name(&name), self.callee_type(op.result, &arguments.types, start)?);
+        let name = self.context().name(&name);
+        let ty = self.callee_type(op.result, &arguments.types, start)?;
         let symbol = self.context().symbol_attr(name);
         op.def = &llvm::CALL;
         self.set(op, "callee", symbol);

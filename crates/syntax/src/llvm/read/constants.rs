@@ -161,25 +161,25 @@ impl Reader<'_> {
             );
             return Err(error.help("to get what a global holds, load it").into());
         }
-        let wanted = match def == &llvm::DSO_LOCAL_EQUIVALENT {
-            true => {
-                let any =
-                    TypeKind::LlvmFunction { result: Type::VOID, parameters: [].into(), variadic: false };
-                SymbolUse::Function(self.context().intern_type(any))
-            }
-            false => SymbolUse::Address(ty),
+        let wanted = if def == &llvm::DSO_LOCAL_EQUIVALENT {
+            let any = TypeKind::LlvmFunction { result: Type::VOID, parameters: [].into(), variadic: false };
+            SymbolUse::Function(self.context().intern_type(any))
+        } else {
+            SymbolUse::Address(ty)
         };
         self.links.mention(name, span, wanted);
         if self.module.context[name].starts_with("llvm.") {
             self.links.reserved_addresses.push((name, span));
         }
-        let (mut op, symbol) = (Draft { result: ty, ..Draft::new(def) }, self.context().symbol_attr(name));
+        let mut op = Draft { result: ty, ..Draft::new(def) };
+        let symbol = self.context().symbol_attr(name);
         self.set(&mut op, def.properties[0].name, symbol);
         Ok(self.pooled(op, start))
     }
 
     fn keyword_constant(&mut self, ty: Type) -> Parse<Value> {
-        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let start = self.cursor.position();
+        let word = self.cursor.peek_word();
         let kind = &self.module.context[ty];
         let (def, fits, actual) = match word {
             "undef" => (&llvm::UNDEF, true, ""),
@@ -239,7 +239,8 @@ impl Reader<'_> {
 
     /// Reads the member at `index`, and returns the aggregate `whole` with that member inserted.
     fn member(&mut self, whole: Value, index: u64) -> Parse<Value> {
-        let (start, ty) = (self.cursor.position(), self.body().type_of(whole));
+        let start = self.cursor.position();
+        let ty = self.body().type_of(whole);
         let mut op = Draft { result: ty, ..Draft::new(&llvm::INSERT_VALUE) };
         op.operands.push(whole);
         let actual = self.operand(&mut op)?;
@@ -266,7 +267,8 @@ impl Reader<'_> {
     fn kept_constant(&mut self, word: &str, ty: Type) -> Parse<Value> {
         let start = self.cursor.position();
         self.cursor.advance(word.len());
-        let (mut op, mut text) = (Draft { result: ty, ..Draft::new(&kept::CONSTANT) }, format!("{word} "));
+        let mut op = Draft { result: ty, ..Draft::new(&kept::CONSTANT) };
+        let mut text = format!("{word} ");
         match word {
             "no_cfi" => self.kept_value(&mut op, &mut text, Type::PTR)?,
             "blockaddress" => {

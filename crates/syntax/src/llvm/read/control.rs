@@ -56,7 +56,8 @@ impl Reader<'_> {
         self.cursor.expect("[")?;
         let mut values = Vec::new();
         while !self.cursor.eat("]") {
-            let (start, ty) = (self.cursor.position(), self.ty()?);
+            let start = self.cursor.position();
+            let ty = self.ty()?;
             match self.number(ty)? {
                 Some(Number::Bits(value)) if ty == selector => values.push(value),
                 None => return self.cursor.expected("a constant integer"),
@@ -80,7 +81,8 @@ impl Reader<'_> {
 
     /// Reads the personality that each landing pad named before LLVM 3.7, and gives it to the function.
     fn old_personality(&mut self) -> Parse {
-        let (start, mut function) = (self.cursor.position(), Draft::new(&llvm::FUNC));
+        let start = self.cursor.position();
+        let mut function = Draft::new(&llvm::FUNC);
         self.cursor.expect("personality")?;
         self.symbol_into(&mut function, "personality")?;
         self.tolerate(self.cursor.span_from(start), faults::OLD_PERSONALITY);

@@ -12,13 +12,15 @@ use super::draft::Draft;
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::llvm::words::key;
 
+/// Each kind of debug record, and its number of arguments.
 const KINDS: &[(&str, usize)] =
     &[("declare", 4), ("value", 4), ("label", 2), ("assign", 7), ("declare_value", 4)];
 
 impl<'a> Reader<'a> {
-    /// Reads `#dbg_value(...)` and the like. Returns whether the record is kept.
+    /// Reads `#dbg_value(...)` and the like. Returns false if the record is dropped and makes no op.
     pub(super) fn debug_record(&mut self, op: &mut Draft) -> Parse<bool> {
-        let (start, word) = (self.cursor.position(), self.cursor.run(1, &ByteSet::WORD));
+        let start = self.cursor.position();
+        let word = self.cursor.run(1, &ByteSet::WORD);
         let Some(kind) = word.strip_prefix("dbg_") else { return self.cursor.expected("an instruction") };
         self.cursor.advance(1 + word.len());
         if self.omissions.metadata {
@@ -28,11 +30,12 @@ impl<'a> Reader<'a> {
         self.make_record(op, kind, &parts, start).map(|()| true)
     }
 
-    /// Reads the rest of a call of `@llvm.dbg.<kind>`. Returns whether the record is kept.
+    /// Reads the rest of a call of `@llvm.dbg.<kind>`. Returns false if the record is dropped and makes no op.
     pub(super) fn debug_call(&mut self, op: &mut Draft, kind: &str, start: usize) -> Parse<bool> {
-        let mut parts = match self.omissions.metadata {
-            true => self.bracketed(b'(').map(|_| SmallVec::new())?,
-            false => self.debug_arguments(op, true)?,
+        let mut parts = if self.omissions.metadata {
+            self.bracketed(b'(').map(|_| SmallVec::new())?
+        } else {
+            self.debug_arguments(op, true)?
         };
         self.function_attributes(&mut Draft::new(op.def))?;
         let attachments = self.attachments()?;
@@ -92,6 +95,7 @@ impl<'a> Reader<'a> {
         self.unstorable_type_name(ty) == Some("metadata")
     }
 
+    /// Makes the draft a debug op of the llvm dialect if one fits the record, and else keeps the record as text.
     fn make_record(&mut self, op: &mut Draft, kind: &str, parts: &[Cow<str>], start: usize) -> Parse {
         match KINDS.iter().find(|row| row.0 == kind) {
             Some(&(_, count)) if count == parts.len() => {}
@@ -147,9 +151,10 @@ impl<'a> Reader<'a> {
                 let size = variable.and_then(|variable| variable_size_in_bits(variable, definition));
                 let ty = size
                     .map(|bits| format!(", type = #llvm.di_basic_type<name = \"\", sizeInBits = {bits}>"));
-                let (key, kind) = match body.def(op) == &llvm::DBG_LABEL {
-                    true => ("label", "di_label"),
-                    false => ("varInfo", "di_local_variable"),
+                let (key, kind) = if body.def(op) == &llvm::DBG_LABEL {
+                    ("label", "di_label")
+                } else {
+                    ("varInfo", "di_local_variable")
                 };
                 let fields = name + &ty.unwrap_or_default();
                 let text =
@@ -161,7 +166,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// From `DW_OP_plus_uconst, 8, DW_OP_deref` to `[DW_OP_plus_uconst(8), DW_OP_deref]`, unless there is no step.
+/// Respells `DW_OP_plus_uconst, 8, DW_OP_deref` as MLIR's `[DW_OP_plus_uconst(8), DW_OP_deref]`, unless it is
+/// empty.
 fn mlir_expression(expression: MetadataNode) -> Option<String> {
     let items: Vec<&str> = expression.items().map(|item| item.text).collect();
     let step = |step: &[&str]| match step {

@@ -14,7 +14,8 @@ impl Reader<'_> {
     /// Moves past the rest of a line that defines `name` as an alias of `name`, and returns whether the line was
     /// one.
     pub(super) fn skip_alias_of_itself(&mut self, name: Span) -> bool {
-        let (rest, text) = (self.cursor.rest_as_text(), &self.text[name.range()]);
+        let rest = self.cursor.rest_as_text();
+        let text = &self.text[name.range()];
         let line = &rest[..memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())];
         let is_skipped = text.contains("::") && line.trim_end().ends_with(text);
         if is_skipped {

@@ -9,13 +9,15 @@ use crate::cursor::{ByteSet, Cursor, Parse};
 
 const WORDS: &[&str] = &["null", "undef", "poison", "zeroinitializer", "true", "false", "none"];
 
+/// The opcodes that LLVM 22 allows in a constant expression.
 #[rustfmt::skip]
 const CURRENT: &[&str] = &[
     "add", "sub", "xor", "trunc", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast", "getelementptr",
     "extractelement", "insertelement", "shufflevector",
 ];
 
-/// Divisions are not here: one may trap, so it must not run unless its user does.
+/// The opcodes that older versions allowed too. Divisions are left out: one may trap, so it must not be moved to
+/// the top of its function.
 #[rustfmt::skip]
 const DROPPED: &[&str] = &[
     "mul", "shl", "lshr", "ashr", "and", "or", "icmp", "fcmp", "select", "zext", "sext", "fptrunc", "fpext", "uitofp",
@@ -25,8 +27,10 @@ const DROPPED: &[&str] = &[
 impl Reader<'_> {
     /// Reads an instruction whose operands stand in parentheses.
     pub(super) fn constant_expression(&mut self) -> Parse<Value> {
-        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
-        let (mut ahead, span) = (self.cursor, Span::new(start, start + word.len()));
+        let start = self.cursor.position();
+        let word = self.cursor.peek_word();
+        let mut ahead = self.cursor;
+        let span = Span::new(start, start + word.len());
         ahead.advance(word.len());
         if self.cursor.starts_a_line() && !has_parentheses(ahead) {
             return self.cursor.missing("a value");
@@ -69,7 +73,7 @@ impl Reader<'_> {
         self.module.bodies[self.id].is_llvm_constant(&self.module.context, value)
     }
 
-    /// Whether only other expressions lie between here and an instruction.
+    /// Whether the expression being read could become an instruction: it is in a function, and in no aggregate.
     fn may_compute(&self) -> bool {
         self.depth == self.constants.open_expressions && self.is_in_function()
     }

@@ -6,7 +6,7 @@ use phiground_ir::{DataLayout, Diagnostic, Span, write_llvm_name, write_quoted};
 
 use super::instructions::is_instruction;
 use super::{Reader, faults, suggesting};
-use crate::cursor::{ByteSet, Cursor, Parse, fail};
+use crate::cursor::{ByteSet, Cursor, Lexicon, Parse, fail};
 use crate::damage::STRAY_LINE;
 
 const KEYWORDS: &[&str] = &["define", "declare", "attributes", "target", "source_filename", "module"];
@@ -16,7 +16,7 @@ const DESCRIPTIONS_LEFT_OUT: &str = "use-list orders and summary entries are lef
 
 /// Whether the first tokens of this part of the text are those of LLVM IR, however they are spread over lines.
 pub fn starts_with_definition(text: &str, range: Range<usize>) -> bool {
-    at_definition(Cursor::new(text, range, b";"))
+    at_definition(Cursor::new(text, range, Lexicon::Llvm))
 }
 
 /// Whether something that only the top level of LLVM IR can have comes next.
@@ -33,7 +33,7 @@ pub(super) fn at_definition(mut cursor: Cursor) -> bool {
         };
     }
     cursor.advance(1);
-    let has_name = !cursor.take(&ByteSet::NAME).is_empty() || cursor.quoted(false).is_ok();
+    let has_name = !cursor.take(&ByteSet::NAME).is_empty() || cursor.quoted().is_ok();
     has_name
         && cursor.eat("=")
         && match sigil {
@@ -60,7 +60,8 @@ impl Reader<'_> {
         let mut errors: Vec<Diagnostic> = Vec::new();
         let mut failures = 0;
         while !self.cursor.at_end() && failures < MAX_FAILED_FUNCTIONS {
-            let (start, is_function) = (self.cursor.position(), self.cursor.peek_word() == "define");
+            let start = self.cursor.position();
+            let is_function = self.cursor.peek_word() == "define";
             if let Err(error) = crate::check_size(&self.module, 0, &self.cursor) {
                 errors.push(*error);
                 break;
@@ -95,7 +96,8 @@ impl Reader<'_> {
 
     /// Reads one definition, declaration or setting.
     fn entity(&mut self) -> Parse {
-        let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+        let start = self.cursor.position();
+        let word = self.cursor.peek_word();
         if !matches!(word, "source_filename" | "target") {
             self.links.has_definitions = true;
         } else if self.links.has_definitions {
@@ -128,7 +130,7 @@ impl Reader<'_> {
     pub(super) fn skip_use_list_order(&mut self) -> Parse {
         let start = self.cursor.position();
         loop {
-            self.cursor.skip_to(false, |byte| byte == b'{');
+            self.cursor.skip_to(|byte| byte == b'{');
             self.cursor.expect("{")?;
             // A brace that no number follows belongs to the value.
             if self.cursor.peek().is_ascii_digit() {
@@ -194,7 +196,8 @@ impl Reader<'_> {
     }
 
     fn comdat_definition(&mut self) -> Parse {
-        let (start, name) = (self.cursor.position(), self.comdat_name()?);
+        let start = self.cursor.position();
+        let name = self.comdat_name()?;
         if self.links.comdats.contains(&name) {
             self.tolerate(self.cursor.span_from(start), faults::REPEATED_COMDAT);
         }

@@ -21,7 +21,8 @@ const CLAUSES: &[&str] =
 impl Reader<'_> {
     /// Reads a `define` or a `declare`.
     pub(super) fn function(&mut self) -> Parse {
-        let (start, mut op) = (self.cursor.position(), Draft::new(&llvm::FUNC));
+        let start = self.cursor.position();
+        let mut op = Draft::new(&llvm::FUNC);
         let has_body = self.cursor.take(&ByteSet::WORD) == "define";
         self.id = Module::FILE;
         if !has_body {
@@ -29,7 +30,8 @@ impl Reader<'_> {
         }
         self.linkage(&mut op);
         self.calling_convention(&mut op)?;
-        let (result_start, attributes) = (self.cursor.position(), self.parameter_attributes(None)?);
+        let result_start = self.cursor.position();
+        let attributes = self.parameter_attributes(None)?;
         self.set_parameters(&mut op, "res_attrs", &[attributes]);
         let (result, _) = self.any_type()?;
         let attributed_result =
@@ -70,7 +72,8 @@ impl Reader<'_> {
     /// Whether a declaration is that of an intrinsic in an older form. Such a declaration is dropped, since the
     /// printer declares the intrinsics that it calls as LLVM 22 has them.
     fn is_outdated_intrinsic(&self, name: Name, result: Type, inputs: &[Type]) -> bool {
-        let (context, name) = (&self.module.context, &self.module.context[name]);
+        let context = &self.module.context;
+        let name = &self.module.context[name];
         let differs = |intrinsic: Intrinsic| {
             intrinsic.argument_count() != inputs.len() || intrinsic.full_name(context, result, inputs) != name
         };
@@ -84,12 +87,15 @@ impl Reader<'_> {
         result: Attributed,
         name: Name,
     ) -> Parse<(Vec<Parameter>, bool)> {
-        let (mut parameters, mut attributed, mut variadic) = (Vec::new(), Vec::new(), false);
+        let mut parameters = Vec::new();
+        let mut attributed = Vec::new();
+        let mut variadic = false;
         self.cursor.expect("(")?;
         self.list(")", |this| {
             variadic = this.eat_variadic()?;
             if !variadic {
-                let (start, (ty, pointee)) = (this.cursor.position(), this.type_and_pointee()?);
+                let start = this.cursor.position();
+                let (ty, pointee) = this.type_and_pointee()?;
                 this.needs_fields_of(ty, start);
                 let attributes = this.parameter_attributes(pointee)?;
                 attributed.push(Attributed { attributes, ty, span: this.cursor.span_from(start) });
@@ -114,7 +120,8 @@ impl Reader<'_> {
 
     /// A declaration is printed without the names of its parameters, but LLVM holds them to the usual rules.
     fn check_declared_names(&mut self, parameters: &[Parameter]) {
-        let (mut names, mut next_number) = (FxHashSet::default(), 0);
+        let mut names = FxHashSet::default();
+        let mut next_number = 0;
         for parameter in parameters {
             match parameter.name.unwrap_or(Label::Number(next_number)) {
                 Label::Number(number) if number >= next_number => next_number = number.saturating_add(1),
@@ -128,15 +135,19 @@ impl Reader<'_> {
     fn function_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         self.eat_case(op, "unnamed_addr", UNNAMED_ADDRESS);
         self.code_address_space(op)?;
-        let (mut attributes, mut details, mut last_data) = (String::new(), String::new(), "");
-        let (first, mut latest_clause) = (self.cursor.position(), None);
+        let mut attributes = String::new();
+        let mut details = String::new();
+        let mut last_data = "";
+        let first = self.cursor.position();
+        let mut latest_clause = None;
         loop {
             let start = self.cursor.position();
             self.more_function_attributes(&mut attributes)?;
             if self.cursor.position() != start && latest_clause.is_some() {
                 self.tolerate(self.cursor.span_from(start), faults::CLAUSE_OUT_OF_ORDER);
             }
-            let (clause_start, word) = (self.cursor.position(), self.cursor.peek_word());
+            let clause_start = self.cursor.position();
+            let word = self.cursor.peek_word();
             // An alignment may also stand among the attributes.
             if word != "align" || latest_clause.is_some() {
                 let clause = CLAUSES.iter().position(|&clause| clause == word);
@@ -175,7 +186,8 @@ impl Reader<'_> {
     /// Reads the address space of a function or a callee. On a target whose code has an address space of its own,
     /// even `addrspace(0)` matters, so it is kept if it is written.
     pub(super) fn code_address_space(&mut self, op: &mut Draft) -> Parse<u32> {
-        let (start, space) = (self.cursor.position(), self.address_space()?);
+        let start = self.cursor.position();
+        let space = self.address_space()?;
         if self.cursor.position() != start {
             self.set_text(op, key::ADDRESS_SPACE, &format!("addrspace({space})"));
         }
@@ -200,7 +212,8 @@ impl Reader<'_> {
             self.cursor.expect(")")?;
         }
         let ty = TypeKind::LlvmFunction { result: Type::I32, parameters: [].into(), variadic: true };
-        let (ty, symbol) = (self.context().intern_type(ty), self.context().symbol_attr(name));
+        let ty = self.context().intern_type(ty);
+        let symbol = self.context().symbol_attr(name);
         self.links.mention(name, span, SymbolUse::Function(ty));
         self.set(op, key, symbol);
         Ok(())

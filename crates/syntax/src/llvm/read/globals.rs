@@ -16,7 +16,8 @@ const SANITIZER_FLAGS: &[&str] =
 impl Reader<'_> {
     /// Reads `@name = ...`.
     pub(super) fn global(&mut self) -> Parse {
-        let (start, mut op) = (self.cursor.position(), Draft::new(&llvm::GLOBAL));
+        let start = self.cursor.position();
+        let mut op = Draft::new(&llvm::GLOBAL);
         let (name, name_span) = self.symbol_name(NameRole::Operand)?;
         self.cursor.expect("=")?;
         let is_declaration = matches!(self.cursor.peek_word(), "external" | "extern_weak");
@@ -119,7 +120,8 @@ impl Reader<'_> {
         if self.cursor.position() != linkage {
             self.tolerate(self.cursor.span_from(linkage), faults::OLD_ALIAS);
         }
-        let (start, (ty, pointee)) = (self.cursor.position(), self.any_type()?);
+        let start = self.cursor.position();
+        let (ty, pointee) = self.any_type()?;
         if self.cursor.peek() != b','
             && let Some(pointee) = pointee
         {
@@ -129,9 +131,12 @@ impl Reader<'_> {
         }
         self.set_type(op, "alias_type", ty);
         self.cursor.expect(",")?;
-        self.initializer(|this| match super::instructions::is_instruction(this.cursor.peek_word()) {
-            true => this.constant_expression(),
-            false => this.ty().and_then(|ty| this.constant(ty)),
+        self.initializer(|this| {
+            if super::instructions::is_instruction(this.cursor.peek_word()) {
+                this.constant_expression()
+            } else {
+                this.ty().and_then(|ty| this.constant(ty))
+            }
         })
     }
 
@@ -149,7 +154,8 @@ impl Reader<'_> {
         let block = self.body().create_block(Label::None, Span::new(start, start));
         self.body().append_block(Body::ROOT, block);
         self.constants = ConstantPool::at(block);
-        let (value, span) = (constant(self)?, self.cursor.span_from(start));
+        let value = constant(self)?;
+        let span = self.cursor.span_from(start);
         let end = self.body().create_op(&llvm::RETURN, &[value], &[], span);
         self.body().append(block, end);
         Ok(())
@@ -159,10 +165,11 @@ impl Reader<'_> {
     fn global_details(&mut self, op: &mut Draft, name: Name) -> Parse {
         let mut details = String::new();
         while self.eat_comma() {
-            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            let start = self.cursor.position();
+            let word = self.cursor.peek_word();
             if self.cursor.eat("code_model") {
                 let before = self.cursor;
-                if !matches!(self.cursor.quoted(false)?, "tiny" | "small" | "kernel" | "medium" | "large") {
+                if !matches!(self.cursor.quoted()?, "tiny" | "small" | "kernel" | "medium" | "large") {
                     return before.expected("the model tiny, small, kernel, medium or large");
                 }
             } else if SANITIZER_FLAGS.contains(&word) {

@@ -81,11 +81,10 @@ impl Reader<'_> {
         if !word.starts_with(|first: char| first.is_ascii_alphabetic()) || super::types::is_type_word(word) {
             let is_copy = self.text[..self.cursor.gap().start].ends_with('=');
             let error = self.cursor.expected::<()>("an instruction").unwrap_err();
-            return match is_copy && error.notes.is_empty() {
-                true => {
-                    error.help("LLVM IR has no copy: use the value itself wherever this name is used").into()
-                }
-                false => error,
+            return if is_copy && error.notes.is_empty() {
+                error.help("LLVM IR has no copy: use the value itself wherever this name is used").into()
+            } else {
+                error
             };
         }
         if !self.cursor.starts_a_line() && !self.text[..self.cursor.gap().start].ends_with(['=', ':', '{']) {
@@ -116,9 +115,12 @@ impl Reader<'_> {
     fn some_flags(&mut self, op: &mut Draft) -> Parse {
         let def = op.def;
         let has = |key: &str| def.property(key).is_some();
-        let (mut bits, mut fast_math, mut others) = (None, Vec::new(), String::new());
+        let mut bits = None;
+        let mut fast_math = Vec::new();
+        let mut others = String::new();
         while !self.cannot_be_flag() {
-            let (start, word) = (self.cursor.position(), self.cursor.peek_word());
+            let start = self.cursor.position();
+            let word = self.cursor.peek_word();
             // The llvm dialect has no property for these flags, so they are kept as text.
             let is_kept = match word {
                 "samesign" => def == &ICMP,
@@ -185,7 +187,8 @@ impl Reader<'_> {
             Meaning::Cast(_) => self.cursor.expect("to").and_then(|()| self.ty())?,
             Meaning::VaArg => self.cursor.expect(",").and_then(|()| self.ty())?,
             Meaning::Select => {
-                let (start, ty) = (self.cursor.position(), self.next_operand(op)?);
+                let start = self.cursor.position();
+                let ty = self.next_operand(op)?;
                 if !op.attributes.is_empty() {
                     self.check_fast_math(ty, start)?;
                 }
@@ -225,7 +228,8 @@ impl Reader<'_> {
         let mut indices = Vec::new();
         self.cursor.expect(",")?;
         while indices.is_empty() || self.eat_comma() {
-            let (start, index) = (self.cursor.position(), self.cursor.natural::<u32>("an index")?);
+            let start = self.cursor.position();
+            let index = self.cursor.natural::<u32>("an index")?;
             ty = match self.module.context[ty].member(index.into()) {
                 Some(member) => member,
                 None => {
@@ -244,7 +248,8 @@ impl Reader<'_> {
     /// Reads the last operand of a `shufflevector`, and returns the type of its result.
     fn shuffle_mask(&mut self, op: &mut Draft, source: Type) -> Parse<Type> {
         self.cursor.expect(",")?;
-        let (start, ty) = (self.cursor.position(), self.ty()?);
+        let start = self.cursor.position();
+        let ty = self.ty()?;
         let kind = &self.module.context[ty];
         let lanes = kind.element_count().filter(|&lanes| lanes <= MAX_MASK_LANES);
         let (TypeKind::Vector { element: Type::I32, .. }, Some(lanes)) = (kind, lanes) else {

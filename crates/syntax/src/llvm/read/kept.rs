@@ -12,7 +12,7 @@ use super::Reader;
 use super::draft::Draft;
 use super::instructions::is_instruction;
 use super::unquoted::NameRole;
-use crate::cursor::{ByteSet, Cursor, Parse, fail, is_space};
+use crate::cursor::{ByteSet, Cursor, Lexicon, Parse, fail, is_space};
 
 /// The bytes that need attention between brackets whose text is kept. Any other is skipped.
 const NOTEWORTHY: ByteSet = ByteSet::of(b"()[]{}\"!@;/=.");
@@ -23,10 +23,12 @@ impl<'a> Reader<'a> {
         if self.cursor.peek() != open {
             return self.cursor.expected(&format!("'{}'", char::from(open)));
         }
-        let (start, bytes) = (self.cursor.position(), self.text.as_bytes());
+        let start = self.cursor.position();
+        let bytes = self.text.as_bytes();
         let unclosed =
             || fail(Span::new(start, start + 1), format!("this '{}' is never closed", char::from(open)));
-        let (mut position, mut depth) = (start, 0usize);
+        let mut position = start;
+        let mut depth = 0usize;
         loop {
             let plain = bytes[position..].iter().position(|&byte| NOTEWORTHY.has(byte) || !byte.is_ascii());
             let Some(plain) = plain else { return unclosed() };
@@ -74,9 +76,10 @@ impl<'a> Reader<'a> {
         let text = self.cursor.text_from(start);
         // The test does not stop early, which lets the compiler vectorise it.
         let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b';') & (byte != b'*');
-        match text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
-            true => text.into(),
-            false => respaced(text).into(),
+        if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+            text.into()
+        } else {
+            respaced(text).into()
         }
     }
 
@@ -103,7 +106,7 @@ impl<'a> Reader<'a> {
             }
             (open @ (b'{' | b'['), _) if is_aggregate => _ = self.bracketed(open)?,
             (b'<', _) if is_aggregate => {
-                self.cursor.skip_to(false, |byte| byte == b'>');
+                self.cursor.skip_to(|byte| byte == b'>');
                 self.cursor.expect(">")?;
             }
             (_, word) if is_instruction(word) || matches!(word, "splat" | "blockaddress" | "ptrauth") => {
@@ -181,9 +184,10 @@ impl<'a> Reader<'a> {
                     text.push(' ');
                 }
                 self.kept_word(&mut text, "unwind")?;
-                match self.cursor.eat("to") {
-                    true => self.cursor.expect("caller").map(|()| text.push_str("to caller"))?,
-                    false => self.kept_target(op, &mut text)?,
+                if self.cursor.eat("to") {
+                    self.cursor.expect("caller").map(|()| text.push_str("to caller"))?
+                } else {
+                    self.kept_target(op, &mut text)?
                 }
             }
         }
@@ -206,14 +210,15 @@ impl<'a> Reader<'a> {
 /// The tokens of the text without its comments, spaced as LLVM prints them.
 #[cold]
 pub fn respaced(text: &str) -> String {
-    let (mut cursor, mut respaced) = (Cursor::new(text, 0..text.len(), b";"), String::new());
+    let mut cursor = Cursor::new(text, 0..text.len(), Lexicon::Llvm);
+    let mut respaced = String::new();
     while !cursor.at_end() {
         let start = cursor.position();
         let is_joined = respaced.ends_with(['(', '!']) || b"(),".contains(&cursor.peek());
         if !cursor.is_adjacent() && !is_joined {
             respaced.push(' ');
         }
-        if cursor.peek() != b'"' || cursor.quoted(false).is_err() && cursor.position() == start {
+        if cursor.peek() != b'"' || cursor.quoted().is_err() && cursor.position() == start {
             cursor.skip_char();
         }
         respaced.push_str(cursor.text_from(start));

@@ -215,7 +215,8 @@ impl Reader<'_> {
     /// Notes that a symbol is not declared. If it looks like a misspelling, and the text does have declarations,
     /// that is an error.
     fn report_missing(&mut self, name: Name, span: Span) -> Parse {
-        let (context, symbol) = (&self.module.context, self.module.context.show_symbol(name));
+        let context = &self.module.context;
+        let symbol = self.module.context.show_symbol(name);
         // Generated names differ in a digit or two, and mangled ones in a letter or two, so neither kind is
         // suggested.
         let letters = |name: &str| name.replace(|character: char| !character.is_alphabetic(), "");
@@ -282,7 +283,8 @@ impl Reader<'_> {
                 return fail(span, "this block's number is out of order: give it a name to take its address");
             }
             if !has_block {
-                let (function, label) = (self.module.context.show_symbol(name), self.show_label(label));
+                let function = self.module.context.show_symbol(name);
+                let label = self.show_label(label);
                 return fail(span, format!("{function} has no block {label} that a branch may reach"));
             }
         }
@@ -315,8 +317,9 @@ impl Reader<'_> {
                 && !self.module.view(id, call).is_variadic()
                 && let Some(declared) = declared
             {
-                let (symbol, declared, ty) =
-                    (callee.context.show_symbol(name), self.show(declared), self.show(ty));
+                let symbol = callee.context.show_symbol(name);
+                let declared = self.show(declared);
+                let ty = self.show(ty);
                 let warning = Diagnostic::warning(
                     span,
                     format!("this calls {symbol} as {ty}, but its type is {declared}"),
@@ -329,7 +332,8 @@ impl Reader<'_> {
                 warnings += 1;
             }
             let Module { context, bodies, .. } = &mut self.module;
-            let (body, symbol) = (&mut bodies[id], context.symbol_attr(name));
+            let body = &mut bodies[id];
+            let symbol = context.symbol_attr(name);
             let address = *addresses.entry((id, name)).or_insert_with(|| {
                 let address = body.create_op(&llvm::ADDRESS_OF, &[], &[Type::PTR], span);
                 body.set_attribute(address, context.named_attr("global_name", symbol));

@@ -58,7 +58,8 @@ impl Reader<'_> {
     /// Reads a number of this type, if one comes next.
     #[inline]
     pub(super) fn number(&mut self, ty: Type) -> Parse<Option<Number>> {
-        let (start, token) = (self.cursor.position(), self.cursor.run(0, &NUMBER));
+        let start = self.cursor.position();
+        let token = self.cursor.run(0, &NUMBER);
         if !matches!(
             token.as_bytes(),
             [b'0'..=b'9' | b'-' | b'+', ..] | [b'u' | b's', b'0', b'x', ..] | b"true" | b"false"
@@ -195,16 +196,20 @@ fn integer(token: &str, width: u32) -> Option<Number> {
         return None;
     }
     let low_bits = digits.chars().try_fold(0, next)?;
-    Some(match width <= 128 || i128::from_str_radix(digits, radix).is_ok() {
-        true => Number::Bits(if token.starts_with('-') { low_bits.wrapping_neg() } else { low_bits }),
-        false => Number::Text(token.trim_start_matches('u').into()),
+    Some(if width <= 128 || i128::from_str_radix(digits, radix).is_ok() {
+        Number::Bits(if token.starts_with('-') { low_bits.wrapping_neg() } else { low_bits })
+    } else {
+        Number::Text(token.trim_start_matches('u').into())
     })
 }
 
 /// The bits of a narrower IEEE float that is exactly this `double`, if there is one. A NaN keeps its payload.
 fn narrowed(double: u64, exponent_bits: u32, fraction_bits: u32) -> Option<u64> {
-    let (sign, exponent, fraction) = (double >> 63, (double >> 52 & 0x7ff) as i32, double & ((1 << 52) - 1));
-    let (highest, dropped) = ((1 << exponent_bits) - 1, 52 - fraction_bits);
+    let sign = double >> 63;
+    let exponent = (double >> 52 & 0x7ff) as i32;
+    let fraction = double & ((1 << 52) - 1);
+    let highest = (1 << exponent_bits) - 1;
+    let dropped = 52 - fraction_bits;
     // The exponent is rebiased. The arms are infinity or NaN, zero, a subnormal result, a normal one, and overflow.
     let (exponent, significand, dropped) = match exponent - 1023 + highest / 2 {
         _ if exponent == 0x7ff => (highest, fraction, dropped),

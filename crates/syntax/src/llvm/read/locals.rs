@@ -52,7 +52,8 @@ enum BindingState {
 impl Reader<'_> {
     pub(super) fn open_locals(&mut self) {
         self.locals.labels.clear();
-        (self.locals.next_number, self.locals.awaited) = (0, 0);
+        self.locals.next_number = 0;
+        self.locals.awaited = 0;
     }
 
     /// Reads `%name`, as a value of this type.
@@ -146,18 +147,21 @@ impl Reader<'_> {
                 binding.state != BindingState::OnlyUsed && is_block(binding) == is_block(used)
             })
         });
-        let (context, name) = (&self.module.context, self.show_label(label));
-        let message = match is_block(used) {
-            true => format!("there is no block {name} in this function"),
-            false => format!("{name} is not defined in this function"),
+        let context = &self.module.context;
+        let name = self.show_label(label);
+        let message = if is_block(used) {
+            format!("there is no block {name} in this function")
+        } else {
+            format!("{name} is not defined in this function")
         };
         let error = Diagnostic::error(used.span, message);
         // A number gets no suggestion, since any number is spelt nearly like another.
         let Label::Text(text) = label else { return Err(error.into()) };
         let names = alike.into_iter().filter_map(|label| context.label_text(label));
-        Err(match self.links.symbols.contains_key(&text) && !is_block(used) {
-            true => error.help(format!("did you mean the global {}?", context.show_symbol(text))).into(),
-            false => suggesting(error, "%", &context[text], names),
+        Err(if self.links.symbols.contains_key(&text) && !is_block(used) {
+            error.help(format!("did you mean the global {}?", context.show_symbol(text))).into()
+        } else {
+            suggesting(error, "%", &context[text], names)
         })
     }
 
@@ -265,7 +269,8 @@ impl Reader<'_> {
             Local::Block(block) if self.body().block_index(block) == 0 => "entry",
             _ => "unused",
         };
-        let (label, body) = (Label::Text(self.context().name(name)), self.body());
+        let label = Label::Text(self.context().name(name));
+        let body = self.body();
         match local {
             Local::Value(value) => body.set_label(value, label),
             Local::Block(block) => body.name_block(block, label, body.block_span(block)),
@@ -305,11 +310,13 @@ impl Reader<'_> {
         span: Span,
         wanted: Option<Type>,
     ) -> Box<Diagnostic> {
-        let (name, actual) = (self.show_label(label), self.type_of_local(label));
+        let name = self.show_label(label);
+        let actual = self.type_of_local(label);
         if known.state != BindingState::OnlyUsed {
             return self.mismatch(&name, (known.span, actual), (span, wanted));
         }
-        let (now, before) = (self.describe(wanted), self.describe(actual));
+        let now = self.describe(wanted);
+        let before = self.describe(actual);
         let error = Diagnostic::error(span, format!("{name} is used as {now} here, but as {before} before"));
         error.note(known.span, "this is the earlier use").into()
     }
@@ -333,7 +340,8 @@ impl Reader<'_> {
         definition: (Span, Option<Type>),
         usage: (Span, Option<Type>),
     ) -> Box<Diagnostic> {
-        let (actual, wanted) = (self.describe(definition.1), self.describe(usage.1));
+        let actual = self.describe(definition.1);
+        let wanted = self.describe(usage.1);
         let error = Diagnostic::error(usage.0, format!("{name} is used as {wanted}, but it is {actual}"))
             .note(definition.0, format!("{name} is defined here"));
         Box::new(match (definition.1, usage.1) {

@@ -11,13 +11,15 @@ use crate::cursor::{Parse, fail};
 impl Reader<'_> {
     pub(super) fn alloca(&mut self, op: &mut Draft) -> Parse {
         self.flags(op)?;
-        let (start, ty) = (self.cursor.position(), self.ty()?);
+        let start = self.cursor.position();
+        let ty = self.ty()?;
         self.set_type(op, "elem_type", ty);
         self.needs_size_of(ty, start);
         op.result = Type::PTR;
         let mut earliest_clause = 0;
         while self.eat_comma() {
-            let (clause_start, word) = (self.cursor.position(), self.cursor.peek_word());
+            let clause_start = self.cursor.position();
+            let word = self.cursor.peek_word();
             match word {
                 "align" => self.cursor.expect("align").and_then(|()| self.alignment_into(op))?,
                 "addrspace" => op.result = self.pointer_type()?,
@@ -145,7 +147,8 @@ impl Reader<'_> {
             if self.cursor.eat("inrange") {
                 self.tolerate(self.cursor.span_from(hint), faults::OLD_INRANGE);
             }
-            let (start, index_type) = (self.cursor.position(), self.ty()?);
+            let start = self.cursor.position();
+            let index_type = self.ty()?;
             if self.module.context[index_type].element().is_some() && self.module.context[base].is_pointer() {
                 op.result = self.context().with_scalar(index_type, base);
             }
@@ -178,7 +181,8 @@ impl Reader<'_> {
             }
             _ => self.cursor.eat("zeroinitializer").then_some(0),
         };
-        let (context, span) = (&self.module.context, self.cursor.span_from(start));
+        let context = &self.module.context;
+        let span = self.cursor.span_from(start);
         let (Some(index), Type::I32) = (index, context.scalar_of(index_type)) else {
             return fail(
                 span,

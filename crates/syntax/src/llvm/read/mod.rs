@@ -50,9 +50,9 @@ use smallvec::SmallVec;
 
 use crate::Reading;
 use crate::capacity::CapacityEstimator;
-use crate::cursor::{Cursor, Parse, too_deep};
+use crate::cursor::{Cursor, Lexicon, Parse, too_deep};
 use crate::line_memo::{LineMemo, Memoization, cross_checked};
-use crate::tolerance::{Fault, odd_space};
+use crate::tolerance::{ToleratedFault, odd_space};
 pub use file::starts_with_definition;
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
         Self {
             text: &text[..range.end],
             start: range.start,
-            cursor: Cursor::new(text, range, b";"),
+            cursor: Cursor::new(text, range, Lexicon::Llvm),
             module,
             map: source_map.then(SourceMap::default),
             notes: Vec::new(),
@@ -178,11 +178,11 @@ impl<'a> Reader<'a> {
     }
 
     fn cursor_at(&self, position: usize) -> Cursor<'a> {
-        Cursor::new(self.text, position..self.text.len(), b";")
+        Cursor::new(self.text, position..self.text.len(), Lexicon::Llvm)
     }
 
     /// Notes a fault for which LLVM refuses the text, at the first place that has it.
-    fn tolerate(&mut self, span: Span, fault: Fault) {
+    fn tolerate(&mut self, span: Span, fault: ToleratedFault) {
         fault.report(Reference::Llvm, span, &mut self.notes);
     }
 

@@ -82,7 +82,8 @@ impl<'a> Reader<'a> {
             && self.cursor_at(position).peek() != b'%'
         {
             self.header_line(b'%');
-            let (header, context) = (&mut self.module.llvm.header, &self.module.context);
+            let header = &mut self.module.llvm.header;
+            let context = &self.module.context;
             write_llvm_symbol(header, '%', &context[name]);
             header.push_str(" = type ");
             context.write_llvm_fields(header, &structure);
@@ -251,21 +252,21 @@ impl<'a> Reader<'a> {
         }
         let error = Diagnostic::error(span, format!("the type %{name} is not defined"));
         let error = suggesting(error, "%", name, self.types.definitions.keys());
-        match error.notes.is_empty() {
-            true => {
-                error.help("its layout matters: paste the `= type` lines from the top of the file too").into()
-            }
-            false => error,
+        if error.notes.is_empty() {
+            error.help("its layout matters: paste the `= type` lines from the top of the file too").into()
+        } else {
+            error
         }
     }
 
     /// Notes each `%name = type` further down, up to that of the `wanted` name.
     fn search_for_definition(&mut self, wanted: &str) -> Option<TypeDefinition> {
-        let (resume, notes) = (self.cursor, self.notes.len());
+        let resume = self.cursor;
+        let notes = self.notes.len();
         self.cursor.move_to(self.types.searched.max(resume.position()));
         let mut found = None;
         while found.is_none() {
-            self.cursor.skip_to(false, |byte| byte == b'%');
+            self.cursor.skip_to(|byte| byte == b'%');
             if self.cursor.at_end() {
                 break;
             }

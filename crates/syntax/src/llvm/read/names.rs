@@ -16,31 +16,32 @@ pub fn is_number(name: &str) -> bool {
 impl<'a> Reader<'a> {
     /// Reads `%name`.
     #[inline(always)]
-    pub(super) fn local_name(&mut self, place: NameRole) -> Parse<(Label, Span)> {
+    pub(super) fn local_name(&mut self, role: NameRole) -> Parse<(Label, Span)> {
         if self.cursor.peek() != b'%' {
             return self.cursor.expected("a name that starts with %");
         }
-        self.label_after(1, place)
+        self.label_after(1, role)
     }
 
     /// Reads the name of a value or a block, which starts `offset` bytes ahead.
     #[inline(always)]
-    pub(super) fn label_after(&mut self, offset: usize, place: NameRole) -> Parse<(Label, Span)> {
+    pub(super) fn label_after(&mut self, offset: usize, role: NameRole) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
-        let may_be_plain = place == NameRole::Value || self.cursor.peek_at(offset).is_ascii_digit();
+        let may_be_plain = role == NameRole::Value || self.cursor.peek_at(offset).is_ascii_digit();
         match may_be_plain.then(|| plain_label(&self.cursor, offset, &mut self.module.context)).flatten() {
             Some((label, length)) => {
                 self.cursor.advance(length);
                 Ok((label, Span::new(start, start + length)))
             }
-            None => self.odd_label_after(offset, place),
+            None => self.unusual_label_after(offset, role),
         }
     }
 
+    /// Reads a label that is quoted or otherwise not plain.
     #[inline(never)]
-    fn odd_label_after(&mut self, offset: usize, place: NameRole) -> Parse<(Label, Span)> {
+    fn unusual_label_after(&mut self, offset: usize, role: NameRole) -> Parse<(Label, Span)> {
         let start = self.cursor.position();
-        let label = match self.name_after(offset, place)? {
+        let label = match self.name_after(offset, role)? {
             (name, true) => Label::Text(self.context().name(&name)),
             (name, false) if let Ok(number) = name.parse() => Label::Number(number),
             (name, false) => label_for(self.context(), &name),
@@ -63,18 +64,16 @@ impl<'a> Reader<'a> {
     /// Whether `%name =` comes next.
     pub(super) fn at_result_name(&self) -> bool {
         let mut ahead = self.cursor;
-        ahead.eat("%")
-            && (!ahead.take(&ByteSet::NAME).is_empty() || ahead.quoted(false).is_ok())
-            && ahead.eat("=")
+        ahead.eat("%") && (!ahead.take(&ByteSet::NAME).is_empty() || ahead.quoted().is_ok()) && ahead.eat("=")
     }
 
     /// Reads `@name`.
-    pub(super) fn symbol_name(&mut self, place: NameRole) -> Parse<(Name, Span)> {
+    pub(super) fn symbol_name(&mut self, role: NameRole) -> Parse<(Name, Span)> {
         if self.cursor.peek() != b'@' {
             return self.cursor.expected("a name that starts with @");
         }
         let start = self.cursor.position();
-        let mut name = self.top_level_name(place)?;
+        let mut name = self.top_level_name(role)?;
         if self.omissions.symbol_numbers && is_number(&name) {
             name = format!("unnamed.{name}").into();
         }
@@ -96,9 +95,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the name of a symbol or a type, with its sigil. An unnamed one has its number for a name.
-    pub(super) fn top_level_name(&mut self, place: NameRole) -> Parse<Cow<'a, str>> {
+    pub(super) fn top_level_name(&mut self, role: NameRole) -> Parse<Cow<'a, str>> {
         let start = self.cursor.position();
-        match self.name_after(1, place)? {
+        match self.name_after(1, role)? {
             (name, true) if is_number(&name) => {
                 fail(self.cursor.span_from(start), "we cannot read a quoted name that has nothing but digits")
             }
@@ -106,8 +105,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Also says whether the name was quoted.
-    fn name_after(&mut self, offset: usize, place: NameRole) -> Parse<(Cow<'a, str>, bool)> {
+    /// Reads the name that starts `offset` bytes ahead. Also returns whether the name was quoted.
+    fn name_after(&mut self, offset: usize, role: NameRole) -> Parse<(Cow<'a, str>, bool)> {
         let start = self.cursor.position();
         let rest = &self.text[start + offset..];
         if rest.starts_with('"') {
@@ -124,13 +123,13 @@ impl<'a> Reader<'a> {
             };
         }
         let plain = self.cursor.run(offset, &ByteSet::NAME).len();
-        let length = unquoted::name_length(rest, place);
+        let length = unquoted::name_length(rest, role);
         self.cursor.advance(offset + length);
         if length == 0 {
             return self.cursor.expected("a name");
         }
         if length != plain {
-            let is_symbol = matches!(place, NameRole::Callee | NameRole::Operand)
+            let is_symbol = matches!(role, NameRole::Callee | NameRole::Operand)
                 && rest[..length].is_ascii()
                 && !rest.starts_with('?');
             let fault = if is_symbol { faults::DEMANGLED_NAME } else { faults::UNQUOTED_NAME };
@@ -143,7 +142,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a string literal, whose only escapes are `\\` and `\` with two hexadecimal digits.
     pub(super) fn string(&mut self) -> Parse<Cow<'a, [u8]>> {
-        Ok(Escapes::Llvm.unescape(self.cursor.quoted(false)?).expect("LLVM IR has no invalid escape"))
+        Ok(Escapes::Llvm.unescape(self.cursor.quoted()?).expect("LLVM IR has no invalid escape"))
     }
 
     pub(super) fn string_attr(&mut self) -> Parse<Attr> {

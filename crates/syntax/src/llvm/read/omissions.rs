@@ -35,7 +35,8 @@ impl Omissions {
     /// The omissions that a search of the text shows before it is read, and without which it could not be read at
     /// all.
     pub fn evident_in(text: &str, range: Range<usize>) -> Self {
-        let (mut omissions, bytes) = (Self::default(), &text.as_bytes()[..range.end]);
+        let mut omissions = Self::default();
+        let bytes = &text.as_bytes()[..range.end];
         let Some(nodes) = memmem::find(&bytes[range.start..], b"!0 = ").map(|found| range.start + found)
         else {
             return omissions;

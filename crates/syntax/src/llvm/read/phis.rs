@@ -53,7 +53,8 @@ impl Reader<'_> {
             flags.extend([word, " "]);
             self.cursor.advance(word.len());
         }
-        let (ty, mut entries) = (self.ty()?, Vec::new());
+        let ty = self.ty()?;
+        let mut entries = Vec::new();
         if !flags.is_empty() {
             self.check_fast_math(ty, start)?;
         }
@@ -73,7 +74,8 @@ impl Reader<'_> {
         if entries.is_empty() && !has_ended {
             return self.cursor.expected("an entry such as [ %value, %block ]");
         }
-        let (metadata, span) = (self.attachments()?.into_owned(), self.cursor.span_from(start));
+        let metadata = self.attachments()?.into_owned();
+        let span = self.cursor.span_from(start);
         if self.body().block_index(block) == 0 {
             return fail(span, "the entry block has no predecessors, so it cannot have a phi");
         }
@@ -149,7 +151,8 @@ impl Reader<'_> {
     fn not_a_predecessor(&self, phi: &Phi, entry: PhiEntry, edges: &[(Block, Edge)]) -> Box<Diagnostic> {
         let listed: FxHashSet<Block> = phi.entries.iter().map(|entry| entry.from).collect();
         let missing = edges.iter().map(|edge| edge.0).find(|from| !listed.contains(from));
-        let (from, to) = (self.block_name(entry.from), self.block_name(phi.block));
+        let from = self.block_name(entry.from);
+        let to = self.block_name(phi.block);
         let error = Diagnostic::error(
             entry.span,
             format!("this phi has an entry for {from}, which is not a predecessor of {to}"),
@@ -166,7 +169,8 @@ impl Reader<'_> {
 
     #[cold]
     fn wrong_count(&self, phi: &Phi, from: Block, tally: PredecessorCount) -> Box<Diagnostic> {
-        let (name, to) = (self.block_name(from), self.block_name(phi.block));
+        let name = self.block_name(from);
+        let to = self.block_name(phi.block);
         let message = match tally.entries {
             0 => format!("this phi has no entry for {name}, which is a predecessor of {to}"),
             1 => format!("this phi has 1 entry for {name}, but {} from there", plural(tally.edges, "edge")),

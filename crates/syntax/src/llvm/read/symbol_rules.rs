@@ -33,7 +33,8 @@ impl Reader<'_> {
     }
 
     fn broken_variable_rule(&self, global: OpRef, is_defined: bool) -> Option<&'static str> {
-        let (context, ty) = (global.context, global.global_type()?);
+        let context = global.context;
+        let ty = global.global_type()?;
         let is_reserved = global.symbol_name().is_some_and(|name| RESERVED_LISTS.contains(&&context[name]));
         Some(match (global.linkage(), &context[ty]) {
             (_, TypeKind::Vector { scalable: 1.., .. }) => "cannot hold a scalable vector",
@@ -150,15 +151,11 @@ impl Reader<'_> {
             let body = target.body.inner(target.op).map(|id| &self.module.bodies[id]);
             target.attr("value").is_some() || body.is_none_or(|body| body.entry(Body::ROOT).is_some())
         });
-        match is_defined {
-            true => Ok(Some(name)),
-            false => {
-                let target = alias.context.show_symbol(name);
-                fail(
-                    alias.span(),
-                    format!("an alias must stand for a definition, and {target} has none here"),
-                )
-            }
+        if is_defined {
+            Ok(Some(name))
+        } else {
+            let target = alias.context.show_symbol(name);
+            fail(alias.span(), format!("an alias must stand for a definition, and {target} has none here"))
         }
     }
 }
@@ -166,7 +163,8 @@ impl Reader<'_> {
 /// The first rule for all kinds of symbol that this one breaks, worded to follow the symbol's name.
 fn broken_common_rule(symbol: OpRef, is_defined: bool) -> Option<&'static str> {
     const HIDDEN: i128 = 1;
-    let (visibility, storage) = (symbol.int("visibility_").unwrap_or(0), symbol.text(key::STORAGE));
+    let visibility = symbol.int("visibility_").unwrap_or(0);
+    let storage = symbol.text(key::STORAGE);
     let is_local = matches!(symbol.linkage(), Linkage::Private | Linkage::Internal);
     let is_elsewhere = !is_defined || symbol.linkage() == Linkage::AvailableExternally;
     Some(match storage {

@@ -40,9 +40,10 @@ impl Reader<'_> {
         } else if self.cursor.eat("partition") {
             self.string_into(op, key::PARTITION)?;
         } else if self.cursor.eat("comdat") {
-            let comdat = match self.cursor.eat("(") {
-                true => self.comdat_name().and_then(|name| self.cursor.expect(")").map(|()| name))?,
-                false => name,
+            let comdat = if self.cursor.eat("(") {
+                self.comdat_name().and_then(|name| self.cursor.expect(")").map(|()| name))?
+            } else {
+                name
             };
             self.links.comdat_mentions.push((comdat, self.cursor.span_from(start)));
             let comdat = self.context().intern_attr(AttrKind::String(comdat));

@@ -77,7 +77,8 @@ impl Reader<'_> {
     /// Like [`Self::type_and_pointee`], but `void` and the types of functions will do too.
     #[inline]
     pub(super) fn any_type(&mut self) -> Parse<(Type, Option<Type>)> {
-        let (start, recursion) = (self.cursor.position(), self.types.recursion);
+        let start = self.cursor.position();
+        let recursion = self.types.recursion;
         let ty = match self.cursor.peek() {
             b'%' => self.named_type()?,
             b'[' | b'<' | b'{' => self.nested(Self::composite)?,
@@ -109,13 +110,15 @@ impl Reader<'_> {
                     && self.text[span.range()].starts_with("ptr")
                     || ty == Type::VOID
                     || self.unstorable_type_name(ty) == Some("label");
-                match is_impossible && pointee.is_none() {
-                    true => self.tolerate(span, faults::IMPOSSIBLE_POINTEE),
-                    false => self.assume(span, TYPED_POINTER),
+                if is_impossible && pointee.is_none() {
+                    self.tolerate(span, faults::IMPOSSIBLE_POINTEE)
+                } else {
+                    self.assume(span, TYPED_POINTER)
                 }
                 (ty, pointee, self.types.recursion) = (pointer, Some(ty), recursion);
             } else if self.cursor.eat("(") {
-                (ty, pointee) = (self.nested(|this| this.function_type(ty, start))?, None);
+                ty = self.nested(|this| this.function_type(ty, start))?;
+                pointee = None;
             } else {
                 return Ok((ty, pointee));
             }
@@ -249,7 +252,8 @@ impl Reader<'_> {
 
     /// Reads the type of a field or an element.
     fn member_type(&mut self) -> Parse<Type> {
-        let (start, ty) = (self.cursor.position(), self.ty()?);
+        let start = self.cursor.position();
+        let ty = self.ty()?;
         match self.unstorable_type_name(ty) {
             Some(word) => {
                 fail(self.cursor.span_from(start), format!("{word} cannot be part of another type"))
@@ -273,7 +277,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn fields(&mut self) -> Parse<StructType> {
-        let (packed, mut fields) = (self.cursor.eat("<"), Vec::new());
+        let packed = self.cursor.eat("<");
+        let mut fields = Vec::new();
         self.cursor.expect("{")?;
         self.list("}", |this| this.member_type().map(|field| fields.push(field)))?;
         if packed {
@@ -283,7 +288,8 @@ impl Reader<'_> {
     }
 
     fn function_type(&mut self, result: Type, start: usize) -> Parse<Type> {
-        let (mut parameters, mut variadic) = (Vec::new(), false);
+        let mut parameters = Vec::new();
+        let mut variadic = false;
         self.list(")", |this| {
             variadic = this.eat_variadic()?;
             if variadic { Ok(()) } else { this.ty().map(|ty| parameters.push(ty)) }

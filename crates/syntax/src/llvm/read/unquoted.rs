@@ -31,7 +31,8 @@ pub fn name_length(text: &str, role: NameRole) -> usize {
         return text.bytes().take_while(|&byte| MICROSOFT.has(byte)).count();
     }
     let word = word_length(text);
-    let (name, after) = (&text[..word], &text.as_bytes()[word..]);
+    let name = &text[..word];
+    let after = &text.as_bytes()[word..];
     let goes_on = match (role, after) {
         (NameRole::Value, _) => false,
         // On one line, a label may follow the operands of a terminator.
@@ -135,7 +136,8 @@ fn callee_length(bytes: &[u8]) -> Option<usize> {
 
 /// The length of any other name, which ends at the first delimiter outside its own brackets.
 fn operand_length(bytes: &[u8], role: NameRole) -> usize {
-    let (mut end, mut depth) = (0, 0usize);
+    let mut end = 0;
+    let mut depth = 0usize;
     while let rest @ [byte, ..] = &bytes[end..] {
         match byte {
             b'\n' | b'\r' | b';' => break,

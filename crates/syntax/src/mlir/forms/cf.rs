@@ -46,7 +46,8 @@ pub fn read_case(reader: &mut Reader, selector: Type) -> Parse<i128> {
 /// Stores the values of the cases, and reads the attributes that end the op.
 pub fn finish_switch(reader: &mut Reader, element: Type, values: Vec<i128>) -> Parse<Next> {
     if !values.is_empty() {
-        let (context, shape) = (reader.context(), [values.len() as i64].into());
+        let context = reader.context();
+        let shape = [values.len() as i64].into();
         let ty = context.intern_type(TypeKind::Vector { shape, scalable: 0, element });
         let values = context.intern_attr(AttrKind::Dense { ty, values: values.into() });
         reader.set("case_values", values);

@@ -47,7 +47,8 @@ fn read_function(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
 pub fn read_header(reader: &mut Reader) -> Parse<Header> {
     let name = reader.symbol_name_attr()?;
     reader.set("sym_name", name);
-    let (mut header, mut attributes) = (Header::default(), Vec::new());
+    let mut header = Header::default();
+    let mut attributes = Vec::new();
     reader.cursor.expect("(")?;
     let named = reader.cursor.peek() == b'%';
     reader.list(")", |reader| {
@@ -95,9 +96,10 @@ pub fn read_body(reader: &mut Reader, header: Header) -> Parse<Next> {
     reader.attributes_after_keyword()?;
     // An llvm.func with nothing between its braces is a declaration.
     let may_have_no_block = reader.op.def == &llvm::FUNC && header.arguments.is_empty();
-    Ok(match reader.at_brace() {
-        true => Next::Region(RegionStart { arguments: header.arguments, implied: None, may_have_no_block }),
-        false => Next::End,
+    Ok(if reader.at_brace() {
+        Next::Region(RegionStart { arguments: header.arguments, implied: None, may_have_no_block })
+    } else {
+        Next::End
     })
 }
 
@@ -117,7 +119,8 @@ fn print_function(printer: &mut Printer, op: OpRef, regions_done: usize) -> Opti
 }
 
 pub fn print_header(printer: &mut Printer, op: OpRef) -> Option<()> {
-    let (context, (inputs, results)) = (op.context, op.signature()?);
+    let context = op.context;
+    let (inputs, results) = op.signature()?;
     let inner = op.body.inner(op.op)?;
     let body: &Body = &printer.module.bodies[inner];
     let arguments = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));

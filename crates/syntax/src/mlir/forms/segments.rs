@@ -24,7 +24,9 @@ fn has_bundle_segment(def: &OpDef) -> bool {
 
 /// Divides the values that the pending op uses between its operands and its edges, by the sizes of the segments.
 pub fn assign_edge_arguments(reader: &mut Reader) -> Parse {
-    let (def, edges, total) = (reader.op.def, reader.op.targets.len(), reader.op.uses.len());
+    let def = reader.op.def;
+    let edges = reader.op.targets.len();
+    let total = reader.op.uses.len();
     let bundles = usize::from(has_bundle_segment(def));
     if def.meaning == Meaning::Unknown {
         return Ok(());
@@ -68,7 +70,8 @@ fn update_segments(reader: &mut Reader) {
     if reader.module.context.lookup(&reader.op.attributes, SEGMENTS).is_some() {
         return;
     }
-    let (def, sizes) = (reader.op.def, reader.take_numbers(OLDER_SEGMENTS));
+    let def = reader.op.def;
+    let sizes = reader.take_numbers(OLDER_SEGMENTS);
     if !sizes.is_empty() {
         reader.set_numbers(SEGMENTS, Type::I32, sizes);
     } else if def.has_segments() && reader.op.uses.is_empty() {

@@ -150,7 +150,8 @@ impl<'a> Printer<'a> {
         self.put(&opening);
         self.depth = usize::from(!opening.is_empty());
         self.names.enter(Module::FILE);
-        let (style, blocks) = (RegionStyle::plain(0), [].iter());
+        let style = RegionStyle::plain(0);
+        let blocks = [].iter();
         if self.regions(
             OpenRegion { owner: None, regions_done: 0, style, blocks, next: first, open_block: None },
             share,
@@ -161,7 +162,8 @@ impl<'a> Printer<'a> {
 
     /// Prints the share's ops with a stack of open regions. Returns whether the share reaches the end of the file.
     fn regions(&mut self, file: OpenRegion<'a>, share: Share) -> bool {
-        let (mut open, mut stencils) = (vec![file], Stencils::default());
+        let mut open = vec![file];
+        let mut stencils = Stencils::default();
         while !self.out.is_full()
             && let Some(region) = open.last_mut()
         {
@@ -196,7 +198,8 @@ impl<'a> Printer<'a> {
                 if outer != self.body {
                     self.names.leave(self.body);
                 }
-                (self.body, self.depth) = (outer, self.depth - 1);
+                self.body = outer;
+                self.depth -= 1;
                 self.indent(self.depth).put("}");
                 let op = self.module.view(outer, op);
                 let next = form.print(self, op, regions_done + 1);
@@ -287,7 +290,8 @@ impl<'a> Printer<'a> {
         self.gap().put("{\n");
         let owner = Some(RegionOwner { body: self.body, op: op.op, form });
         let (body, region) = self.region(op, style.position);
-        (self.body, self.depth) = (body, self.depth + 1);
+        self.body = body;
+        self.depth += 1;
         Some(OpenRegion {
             owner,
             regions_done,

@@ -33,7 +33,8 @@ pub fn groups<'a>(body: &'a Body, results: &'a [Value]) -> impl Iterator<Item = 
 
 impl<'a> Names<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let (values, blocks) = (UniqueNames::new(&module.context), UniqueNames::new(&module.context));
+        let values = UniqueNames::new(&module.context);
+        let blocks = UniqueNames::new(&module.context);
         Self { module, values, blocks, bodies: SecondaryMap::new() }
     }
 
@@ -101,10 +102,11 @@ impl<'a> Names<'a> {
         // The other members of the value's group share its name.
         let group = match body.definition(value) {
             Def::Result { op, index } if body.results(op).len() > 1 && body.label(value) != Label::None => {
-                let (results, same) =
-                    (body.results(op), |other: &&Value| body.label(**other) == body.label(value));
+                let results = body.results(op);
+                let same = |other: &&Value| body.label(**other) == body.label(value);
                 let (before, after) = results.split_at(index as usize);
-                let (earlier, later) = (before.iter().rev().take_while(same), after.iter().take_while(same));
+                let earlier = before.iter().rev().take_while(same);
+                let later = after.iter().take_while(same);
                 &results[before.len() - earlier.count()..before.len() + later.count()]
             }
             _ => return names.values[value] = Some((name, None)),
@@ -116,7 +118,8 @@ impl<'a> Names<'a> {
 
     /// Names the blocks of a region. Legal labels are claimed first, so that no invented name displaces one.
     fn name_blocks(&mut self, body: &Body, region: Region, names: &mut BodyNames) {
-        let (context, blocks) = (&self.module.context, body.blocks(region));
+        let context = &self.module.context;
+        let blocks = body.blocks(region);
         if let [only] = *blocks
             && body.block_label(only) == Label::None
         {

@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn string(&mut self) -> Parse<Cow<'a, [u8]>> {
         let start = self.cursor.position();
-        match Escapes::Mlir.unescape(self.cursor.quoted(true)?) {
+        match Escapes::Mlir.unescape(self.cursor.quoted()?) {
             Some(bytes) => Ok(bytes),
             None => fail(self.cursor.span_from(start), r#"an escape is \n, \t, \", \\ or two hex digits"#),
         }
@@ -162,9 +162,12 @@ impl<'a> Reader<'a> {
 
     /// Reads `strided<[4, 1], offset: ?>`.
     fn strided(&mut self) -> Parse<AttrKind> {
-        let number = |reader: &mut Self| match reader.cursor.eat("?") {
-            true => Ok(DYNAMIC),
-            false => reader.integer(Type::INDEX).map(|number| number as i64),
+        let number = |reader: &mut Self| {
+            if reader.cursor.eat("?") {
+                Ok(DYNAMIC)
+            } else {
+                reader.integer(Type::INDEX).map(|number| number as i64)
+            }
         };
         self.tokens(&["strided", "<", "["])?;
         let strides = self.list("]", number)?.into();

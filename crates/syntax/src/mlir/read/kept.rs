@@ -95,7 +95,8 @@ impl Aliases<'_> {
 impl<'a> Reader<'a> {
     /// Reads the sigil and the name of `!name` or `#name`.
     fn sigil_and_name(&mut self) -> Parse<&'a str> {
-        let (start, name) = (self.cursor.position(), self.cursor.run(1, &ByteSet::NAME));
+        let start = self.cursor.position();
+        let name = self.cursor.run(1, &ByteSet::NAME);
         if name.is_empty() {
             return self.cursor.expected("a name");
         }
@@ -155,7 +156,8 @@ impl<'a> Reader<'a> {
 
     /// Reads a name and the bracketed text after it, as in `#dialect.thing<...>` or `loc(...)`.
     pub(super) fn kept_text(&mut self, sigil_length: usize) -> Parse<String> {
-        let (start, name) = (self.cursor.position(), self.cursor.run(sigil_length, &ByteSet::WORD));
+        let start = self.cursor.position();
+        let name = self.cursor.run(sigil_length, &ByteSet::WORD);
         if name.is_empty() {
             return self.cursor.expected("a name");
         }
@@ -199,7 +201,7 @@ impl<'a> Reader<'a> {
             let start = self.cursor.position();
             match self.cursor.peek() {
                 0 if self.cursor.at_end() => return fail(opening, "this bracket is never closed"),
-                b'"' => _ = self.cursor.quoted(true)?,
+                b'"' => _ = self.cursor.quoted()?,
                 // The `>` and `<` of an arrow or a comparison are not brackets.
                 b'-' | b'>'
                     if self.cursor.eat("->") || closers.last() != Some(&b'>') && self.cursor.eat(">=") => {}

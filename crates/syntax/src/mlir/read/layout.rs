@@ -8,7 +8,7 @@ use phiground_ir::{
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use crate::cursor::{Cursor, Parse, fail};
+use crate::cursor::{Cursor, Lexicon, Parse, fail};
 
 /// What one `module` op says about the data layout.
 pub struct LayoutSource {
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
                 Some(None) => return refuse("llvm.data_layout is not as LLVM writes it"),
             };
         let Some(spec) = &source.spec else { return Ok(layout) };
-        self.cursor = Cursor::new(spec, 0..spec.len(), b"//");
+        self.cursor = Cursor::new(spec, 0..spec.len(), Lexicon::Mlir);
         let entries = match self.cursor.expect("<").and_then(|()| self.list(">", Self::layout_entry)) {
             Ok(entries) => entries,
             Err(error) => return refuse(&error.message),

@@ -26,7 +26,8 @@ impl<'a> Reader<'a> {
 
     /// Moves past the attribute, and gives its name.
     fn llvm_attribute(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parse<&'a str> {
-        let (start, name) = (cursor.position(), cursor.run("#llvm.".len(), &ByteSet::WORD));
+        let start = cursor.position();
+        let name = cursor.run("#llvm.".len(), &ByteSet::WORD);
         cursor.advance("#llvm.".len() + name.len());
         let names = || SCHEMAS.iter().map(|schema| schema.name).chain(OTHER_NAMES.iter().copied());
         if !names().any(|known| known == name) {
@@ -57,7 +58,7 @@ impl<'a> Reader<'a> {
             }
             "uwtableKind" => expect_one_of(cursor, &["none", "sync", "async"])?,
             "di_file" if cursor.peek() == b'"' => {
-                cursor.quoted(true)?;
+                cursor.quoted()?;
                 cursor.expect("in")?;
                 self.value(FieldKind::Text, cursor, depth)?;
             }
@@ -76,7 +77,8 @@ impl<'a> Reader<'a> {
 
     /// Moves past `key = value, ...`, up to the closing `>`.
     fn fields(&self, schema: &Schema, cursor: &mut Cursor<'a>, depth: usize) -> Parse {
-        let (start, mut given) = (cursor.position(), Vec::new());
+        let start = cursor.position();
+        let mut given = Vec::new();
         // A list has no brackets, so after a comma comes the next item or the next field.
         let mut current = None;
         while cursor.peek() != b'>' {
@@ -100,7 +102,8 @@ impl<'a> Reader<'a> {
                     return fail(span, format!("the field {key} is given twice"));
                 }
                 given.push(key);
-                (*cursor, current) = (ahead, Some((key, kind)));
+                *cursor = ahead;
+                current = Some((key, kind));
             } else if current.is_none_or(|(key, _)| !LISTS.contains(&key)) {
                 return cursor.expected("a field, as in name = value");
             }
@@ -118,14 +121,14 @@ impl<'a> Reader<'a> {
     fn value(&self, kind: FieldKind, cursor: &mut Cursor<'a>, depth: usize) -> Parse {
         let start = cursor.position();
         let name = match (kind, cursor.peek()) {
-            (FieldKind::Text, b'"') => return cursor.quoted(true).map(drop),
+            (FieldKind::Text, b'"') => return cursor.quoted().map(drop),
             (FieldKind::Bool, b't' | b'f') => return expect_one_of(cursor, &["true", "false"]),
             (FieldKind::Words(words), _) => return expect_one_of(cursor, words),
             (FieldKind::Number, b'-' | b'0'..=b'9') => {
                 cursor.take(&ByteSet::NAME);
                 return Ok(());
             }
-            (FieldKind::Word, b'"') => return cursor.quoted(true).map(drop),
+            (FieldKind::Word, b'"') => return cursor.quoted().map(drop),
             (FieldKind::Word, b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z') => {
                 while !cursor.take(&ByteSet::WORD).is_empty() && cursor.eat("|") {}
                 return Ok(());
@@ -191,7 +194,7 @@ impl<'a> Reader<'a> {
             match cursor.peek() {
                 b',' | b'>' | b')' | b']' | b'}' if open == 0 => return Ok(()),
                 _ if cursor.at_end() => return cursor.expected("'>'"),
-                b'"' => _ = cursor.quoted(true)?,
+                b'"' => _ = cursor.quoted()?,
                 b'#' | b'!' => _ = self.mentioned_attribute(cursor, depth)?,
                 b'-' if cursor.eat("->") => {}
                 next => {
@@ -211,6 +214,6 @@ const LISTS: &[&str] = &["types", "elements", "retainedNodes", "annotations", "p
 /// Moves past one of the words, which may stand in quotes.
 fn expect_one_of(cursor: &mut Cursor, words: &[&str]) -> Parse {
     let before = *cursor;
-    let word = if cursor.peek() == b'"' { cursor.quoted(true)? } else { cursor.take(&ByteSet::NAME) };
+    let word = if cursor.peek() == b'"' { cursor.quoted()? } else { cursor.take(&ByteSet::NAME) };
     if words.contains(&word) { Ok(()) } else { before.expected(&format!("one of {}", words.join(", "))) }
 }

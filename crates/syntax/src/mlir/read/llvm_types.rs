@@ -97,7 +97,8 @@ impl Reader<'_> {
 
     /// Reads an element, a field or a parameter.
     fn value_member(&mut self) -> Parse<Type> {
-        let (before, ty) = (self.cursor, self.llvm_member()?);
+        let before = self.cursor;
+        let ty = self.llvm_member()?;
         match self.module.context[ty] {
             TypeKind::Void | TypeKind::LlvmFunction { .. } => before.expected("the type of a value"),
             _ => Ok(ty),

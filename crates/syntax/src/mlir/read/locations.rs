@@ -62,12 +62,13 @@ impl<'a> Reader<'a> {
             let fault = format!("the alias {name} is not defined");
             self.diagnostics.push(Diagnostic::tolerated(Reference::Mlir, span, fault, REMEDY));
         }
-        self.diagnostics.extend(self.locations.fault.take().map(
-            |fault| match self.aliases.locations_are_used {
-                true => *fault,
-                false => Diagnostic::tolerated(Reference::Mlir, fault.span, fault.message, REMEDY),
-            },
-        ));
+        self.diagnostics.extend(self.locations.fault.take().map(|fault| {
+            if self.aliases.locations_are_used {
+                *fault
+            } else {
+                Diagnostic::tolerated(Reference::Mlir, fault.span, fault.message, REMEDY)
+            }
+        }));
     }
 
     fn location_in_parentheses(&self, cursor: &mut Cursor<'a>, depth: usize) -> Parse {
@@ -91,7 +92,7 @@ impl<'a> Reader<'a> {
         match cursor.peek() {
             b'#' => self.skip_value(cursor, depth),
             b'"' => {
-                cursor.quoted(true)?;
+                cursor.quoted()?;
                 if cursor.peek() == b'(' {
                     self.location_in_parentheses(cursor, depth)
                 } else {
@@ -130,7 +131,8 @@ impl<'a> Reader<'a> {
 
 /// Moves past `#name`, if it comes next and is an alias rather than the attribute of a dialect.
 fn alias_name<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a str, Span)> {
-    let (start, name) = (cursor.position(), cursor.run(1, &ByteSet::NAME));
+    let start = cursor.position();
+    let name = cursor.run(1, &ByteSet::NAME);
     if cursor.peek() != b'#'
         || name.is_empty()
         || name.contains('.')

@@ -33,9 +33,9 @@ use rustc_hash::FxHashMap;
 
 use crate::Reading;
 use crate::capacity::CapacityEstimator;
-use crate::cursor::{Cursor, Parse, fail, too_deep};
+use crate::cursor::{Cursor, Lexicon, Parse, fail, too_deep};
 use crate::line_memo::{LineMemo, Memoization, cross_checked};
-use crate::tolerance::{Fault, odd_space};
+use crate::tolerance::{ToleratedFault, odd_space};
 use op::PendingOp;
 use scope::{Scope, ScopeMark};
 
@@ -45,7 +45,7 @@ pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
 }
 
 fn read_with(text: &str, range: Range<usize>, source_map: bool, memoization: Memoization) -> Reading {
-    let mut reader = Reader::new(Cursor::new(text, range.clone(), b"//"), source_map, memoization);
+    let mut reader = Reader::new(Cursor::new(text, range.clone(), Lexicon::Mlir), source_map, memoization);
     reader.diagnostics.extend(odd_space(Reference::Mlir, reader.cursor, range));
     let read = reader.file();
     let sources = layout::sources(&reader.module);
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Notes a fault for which MLIR refuses the text from `start` on, at the first place that has it.
-    pub fn tolerate(&mut self, start: usize, fault: Fault) {
+    pub fn tolerate(&mut self, start: usize, fault: ToleratedFault) {
         fault.report(Reference::Mlir, self.cursor.span_from(start), &mut self.diagnostics);
     }
 
@@ -214,14 +214,12 @@ impl<'a> Reader<'a> {
         if self.suspended.len() >= MAX_NESTING {
             return too_deep(brace);
         }
-        let (op, place) = (std::mem::take(&mut self.op), self.place);
-        self.place = match op.def.is_isolated() && op.regions_done == 0 {
-            true => InsertionPoint {
-                body: self.module.add_body(place.body, op.id),
-                region: Body::ROOT,
-                block: None,
-            },
-            false => InsertionPoint { region: self.body().add_region(op.id), block: None, ..place },
+        let op = std::mem::take(&mut self.op);
+        let place = self.place;
+        self.place = if op.def.is_isolated() && op.regions_done == 0 {
+            InsertionPoint { body: self.module.add_body(place.body, op.id), region: Body::ROOT, block: None }
+        } else {
+            InsertionPoint { region: self.body().add_region(op.id), block: None, ..place }
         };
         if op.def.meaning == Meaning::Function {
             self.capacity.reserve_ops(&mut self.module.bodies[self.place.body], op.start, &self.cursor);
@@ -258,7 +256,8 @@ impl<'a> Reader<'a> {
         }
         self.cursor.advance(1);
         self.end_scope(scope, place.body != self.place.body);
-        (self.op, self.place) = (op, place);
+        self.op = op;
+        self.place = place;
         self.op.regions_done += 1;
         self.continue_op()
     }
@@ -273,7 +272,8 @@ impl<'a> Reader<'a> {
         let terminator = body.create_op(def, &[], &[], span);
         body.append(block, terminator);
         if !def.regions.admits(0) {
-            let (region, empty) = (body.add_region(terminator), body.create_block(Label::None, span));
+            let region = body.add_region(terminator);
+            let empty = body.create_block(Label::None, span);
             body.append_block(region, empty);
         }
     }
@@ -336,9 +336,10 @@ impl<'a> Reader<'a> {
         let read = read(self)?;
         self.depth -= 1;
         // Aliases can nest deeper than the text does.
-        match self.module.context.depth(wrap(read)) > MAX_NESTING {
-            true => too_deep(self.cursor.span_from(start)),
-            false => Ok(read),
+        if self.module.context.depth(wrap(read)) > MAX_NESTING {
+            too_deep(self.cursor.span_from(start))
+        } else {
+            Ok(read)
         }
     }
 }

@@ -18,7 +18,8 @@ struct Literal<'a> {
 
 impl<'a> Literal<'a> {
     fn read(cursor: &mut Cursor<'a>) -> Parse<Self> {
-        let (start, negative) = (cursor.position(), cursor.eat("-"));
+        let start = cursor.position();
+        let negative = cursor.eat("-");
         let digits_after = |length: usize| length + cursor.run(length, &ByteSet::DIGITS).len();
         let mut length = digits_after(0);
         if length == 0 {
@@ -152,7 +153,8 @@ impl Reader<'_> {
         let before = self.cursor;
         let text = self.kept_text(0)?;
         let Some(ty) = self.trailing_type(ty)? else { return self.cursor.expected("':' and a type") };
-        let (after, span) = (self.cursor, self.cursor.span_from(before.position()));
+        let after = self.cursor;
+        let span = self.cursor.span_from(before.position());
         let kind = self.module.context[ty].clone();
         let (Some(shape), Some(element), Some(count)) = (kind.shape(), kind.element(), kind.element_count())
         else {
@@ -219,7 +221,7 @@ impl Reader<'_> {
         let start = self.cursor.position();
         let digits = self
             .cursor
-            .quoted(true)?
+            .quoted()?
             .strip_prefix("0x")
             .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let context = &self.module.context;

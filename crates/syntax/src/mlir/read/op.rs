@@ -86,7 +86,8 @@ impl Reader<'_> {
     /// Reads an op up to its first region, or to its end if it has none.
     pub(super) fn start_op(&mut self) -> Parse {
         let op = &mut self.op;
-        (op.start, op.regions_done) = (self.cursor.position(), 0);
+        op.start = self.cursor.position();
+        op.regions_done = 0;
         op.uses.clear();
         op.results.clear();
         op.attributes.clear();
@@ -123,10 +124,12 @@ impl Reader<'_> {
 
     /// Lets the pending op's form read on, to the next region or to the end of the op.
     pub(super) fn continue_op(&mut self) -> Parse {
-        let (form, regions_done) = (self.op.form, self.op.regions_done);
+        let form = self.op.form;
+        let regions_done = self.op.regions_done;
         let next = form.read(self, regions_done)?;
         if regions_done == 0 {
-            let (id, span) = (self.op.id, self.op_span());
+            let id = self.op.id;
+            let span = self.op_span();
             self.body().set_span(id, span);
             self.mark_line(span);
         }
@@ -199,10 +202,7 @@ impl Reader<'_> {
             let may_be_stray =
                 self.suspended.is_empty() && self.op.names.is_empty() && self.cursor.peek() != b'}';
             return self.cursor.expected("an op").map_err(|error| {
-                match may_be_stray && error.notes.is_empty() {
-                    true => error.help(STRAY_LINE).into(),
-                    false => error,
-                }
+                if may_be_stray && error.notes.is_empty() { error.help(STRAY_LINE).into() } else { error }
             });
         }
         let name = self.word();
@@ -219,7 +219,8 @@ impl Reader<'_> {
     }
 
     fn finish_op(&mut self) -> Parse {
-        let (id, def) = (self.op.id, self.op.def);
+        let id = self.op.id;
+        let def = self.op.def;
         if !matches!(self.op.form, Form::Generic) {
             self.complete_custom_form()?;
         }
@@ -310,7 +311,8 @@ impl Reader<'_> {
         for position in 0..self.op.uses.len() {
             values.push(self.resolve(self.op.uses[position]));
         }
-        let (op, body) = (&self.op, &mut self.module.bodies[self.place.body]);
+        let op = &self.op;
+        let body = &mut self.module.bodies[self.place.body];
         let mut end = op.uses.partition_point(|operand| operand.edge.is_none());
         body.set_operands(op.id, &values[..end]);
         for (edge, &target) in (0..).zip(&op.targets) {
@@ -323,7 +325,8 @@ impl Reader<'_> {
     /// Creates the op's results, and binds the names before its `=` to them.
     #[inline(always)]
     pub(super) fn define_results(&mut self, op_span: Span) -> Parse {
-        let (id, count) = (self.op.id, self.op.results.len());
+        let id = self.op.id;
+        let count = self.op.results.len();
         let named = self.op.names.iter().fold(0usize, |sum, name| sum.saturating_add(name.count));
         if named == 0 {
             let body = &mut self.module.bodies[self.place.body];
@@ -331,7 +334,8 @@ impl Reader<'_> {
             return Ok(());
         }
         if named != count {
-            let (has, names) = (plural(count, "result"), plural(named, "name"));
+            let has = plural(count, "result");
+            let names = plural(named, "name");
             return fail(op_span, format!("this op has {has}, but {names} before its '='"));
         }
         let mut position = 0;

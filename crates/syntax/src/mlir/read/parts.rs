@@ -123,7 +123,8 @@ impl<'a> Reader<'a> {
 
     /// Reads `^next` or `^next(%a : i32)`.
     pub fn edge(&mut self) -> Parse {
-        let (edge, first_use) = (self.op.targets.len() as u32, self.op.uses.len());
+        let edge = self.op.targets.len() as u32;
+        let first_use = self.op.uses.len();
         self.successor()?;
         if !self.cursor.eat("(") {
             return Ok(());
@@ -135,7 +136,8 @@ impl<'a> Reader<'a> {
 
     /// Reads a function type as the types of two ports, where `None` means all operands or all results.
     pub fn signature_of(&mut self, inputs: Option<PortId>, results: Option<PortId>) -> Parse<Type> {
-        let (before, ty) = (self.cursor, self.ty()?);
+        let before = self.cursor;
+        let ty = self.ty()?;
         let TypeKind::Function { inputs: input_types, results: result_types } =
             self.module.context[ty].clone()
         else {
@@ -242,7 +244,8 @@ pub(super) fn label(cursor: &mut Cursor, context: &mut Context, sigil: &str) -> 
 #[cold]
 fn unusual_label(cursor: &mut Cursor, context: &mut Context, sigil: &str) -> Parse<(Label, Span)> {
     let set = if cursor.peek_at(1).is_ascii_digit() { &ByteSet::DIGITS } else { &ByteSet::NAME };
-    let (start, name) = (cursor.position(), cursor.run(1, set));
+    let start = cursor.position();
+    let name = cursor.run(1, set);
     if cursor.peek() != sigil.as_bytes()[0] || name.is_empty() {
         return cursor.expected(if sigil == "%" { "a value such as %x" } else { "a block such as ^next" });
     }

@@ -64,7 +64,8 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn resolve_odd(&mut self, operand: Use) -> Value {
-        let (here, ty) = (self.place.body, operand.ty.unwrap_or(Type::NONE));
+        let here = self.place.body;
+        let ty = operand.ty.unwrap_or(Type::NONE);
         let value = match *self.scope.values.entry(operand.label) {
             Some((body, first)) if body == here && operand.member == 0 => Some(first),
             Some((body, first)) if body == here => self.member(first, operand),
@@ -120,7 +121,8 @@ impl Reader<'_> {
         let in_group = |value: &&Value| body.label(**value) == operand.label;
         let found = from_first.get(operand.member as usize).filter(in_group).copied();
         if found.is_none() {
-            let (size, definition) = (from_first.iter().take_while(in_group).count(), body.value_span(first));
+            let size = from_first.iter().take_while(in_group).count();
+            let definition = body.value_span(first);
             self.report(|reader| {
                 let message =
                     format!("{} has only {}", reader.show("%", operand.label), plural(size, "result"));
@@ -186,7 +188,8 @@ impl Reader<'_> {
     /// The block of this region that has the label. At a label's first mention the block is created, but not yet
     /// placed.
     pub(super) fn block_named(&mut self, label: Label, span: Span) -> Block {
-        let (place, binding) = (self.place, self.scope.blocks.entry(label));
+        let place = self.place;
+        let binding = self.scope.blocks.entry(label);
         match *binding {
             Some((body, region, block)) if (body, region) == (place.body, place.region) => block,
             _ => {
@@ -252,7 +255,8 @@ impl Reader<'_> {
     }
 
     fn undefined_value(&self, label: Label, member: u32, first_use: Span) -> Diagnostic {
-        let (body, name) = (&self.module.bodies[self.place.body], self.show("%", label));
+        let body = &self.module.bodies[self.place.body];
+        let name = self.show("%", label);
         let values = || {
             (0..body.value_count() as u32).map(Value::from_u32).filter(|&it| body.definition(it) != Def::None)
         };
@@ -282,8 +286,9 @@ impl Reader<'_> {
         }
         self.report(|reader| {
             let context = &reader.module.context;
-            let (name, used_as, ty) =
-                (reader.show("%", label), context.show_type(used_as), context.show_type(ty));
+            let name = reader.show("%", label);
+            let used_as = context.show_type(used_as);
+            let ty = context.show_type(ty);
             Diagnostic::error(span, format!("{name} has type {ty}, but is used as {used_as}"))
                 .note(elsewhere, format!("it has type {ty} here"))
         });
@@ -293,7 +298,8 @@ impl Reader<'_> {
     /// wrong type would otherwise give an error for each operand of its op, and for each use of its value.
     #[cold]
     fn blame(&mut self, definition: Span) -> bool {
-        let (blamed, places) = (&mut self.scope.blamed, [self.op.start as u32, definition.from]);
+        let blamed = &mut self.scope.blamed;
+        let places = [self.op.start as u32, definition.from];
         let is_new = !places.iter().any(|place| blamed.contains(place));
         if is_new {
             blamed.extend(places);

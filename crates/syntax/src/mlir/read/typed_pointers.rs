@@ -13,7 +13,8 @@ use crate::cursor::{ByteSet, Parse};
 impl Reader<'_> {
     /// What the type at this position points at, if it is a typed pointer or an alias of one.
     pub fn pointee_at(&mut self, position: usize) -> Option<Type> {
-        let (resume, depth) = (self.cursor, self.depth);
+        let resume = self.cursor;
+        let depth = self.depth;
         self.cursor.move_to(position);
         let pointee = if self.cursor.eat("!llvm.ptr<") {
             self.llvm_member().ok()
@@ -23,7 +24,8 @@ impl Reader<'_> {
                 .get(..1 + self.cursor.run(1, &ByteSet::NAME).len())
                 .and_then(|name| self.aliases.pointee(name))
         };
-        (self.cursor, self.depth) = (resume, depth);
+        self.cursor = resume;
+        self.depth = depth;
         pointee
     }
 
@@ -31,7 +33,8 @@ impl Reader<'_> {
     /// of its pointer, and is completed from the pointee. For any other op the missing token is an error.
     #[cold]
     pub fn end_older_access(&mut self, token: &str) -> Parse {
-        let (def, pointer) = (self.op.def, self.op.uses.first().and_then(|first| first.ty));
+        let def = self.op.def;
+        let pointer = self.op.uses.first().and_then(|first| first.ty);
         match pointer.and_then(|_| self.pointee_at(self.op.last_type)) {
             Some(pointee) if def == &llvm::LOAD => self.op.results.push((0, pointee)),
             Some(pointee) if def == &llvm::STORE => {
@@ -52,7 +55,7 @@ impl Reader<'_> {
             pointer.move_to(signature);
             pointer.eat("(");
             if def == &llvm::ALLOCA {
-                pointer.skip_to(true, |byte| byte == b')');
+                pointer.skip_to(|byte| byte == b')');
                 _ = pointer.eat(")") && pointer.eat("->");
             }
             if let Some(pointee) = self.pointee_at(pointer.position()) {
@@ -95,9 +98,11 @@ pub fn upgrade(module: &mut Module) {
 /// The index of a struct's field was once an operand that a constant defined, and is now a number in the op.
 /// Returns the operands and the indices of the getelementptr in today's form, unless the op is malformed.
 fn with_constant_fields(address: OpRef) -> Option<(Vec<Value>, Vec<i128>)> {
-    let (context, body) = (address.context, address.body);
+    let context = address.context;
+    let body = address.body;
     let mut values = address.operands().iter().copied();
-    let (mut operands, mut indices) = (vec![values.next()?], Vec::new());
+    let mut operands = vec![values.next()?];
+    let mut indices = Vec::new();
     let mut ty = address.type_attr("elem_type")?;
     for &written in address.numbers("rawConstantIndices") {
         let steps_inside = !indices.is_empty();

@@ -26,7 +26,8 @@ impl Reader<'_> {
     /// Reads any other type, unless the same text has been read before.
     fn cached_type(&mut self) -> Parse<Type> {
         const LONGEST_CACHED: usize = 48;
-        let (start, rest) = (self.cursor.position(), self.cursor.rest());
+        let start = self.cursor.position();
+        let rest = self.cursor.rest();
         // A type whose text ends at its first '>' is the same wherever that text recurs.
         let is_function_type = rest.first() == Some(&b'(');
         let close = rest.iter().take(LONGEST_CACHED).position(|&byte| byte == b'>');
@@ -177,9 +178,11 @@ impl Reader<'_> {
 
     fn vector_type(&mut self) -> Parse<TypeKind> {
         self.cursor.expect("<")?;
-        let (mut shape, mut scalable) = (Vec::new(), 0);
+        let mut shape = Vec::new();
+        let mut scalable = 0;
         while matches!(self.cursor.peek(), b'[' | b'0'..=b'9') {
-            let (start, is_scalable) = (self.cursor.position(), self.cursor.eat("["));
+            let start = self.cursor.position();
+            let is_scalable = self.cursor.eat("[");
             let size: i64 = self.cursor.natural("a size")?;
             if size == 0 || shape.len() == 64 {
                 return fail(

@@ -1,4 +1,4 @@
-//! Expressions, with only the parentheses that they need.
+//! Printing expressions, with only the parentheses that they need.
 
 use phiground_ir::table::{Cast, FloatOp, IntOp};
 use phiground_ir::{AttrKind, Meaning, OpRef, Speller, Type, Value};
@@ -8,7 +8,8 @@ use crate::output::Print;
 use crate::tac::operators::{OPERATORS, Operation, Operator, UNARY};
 
 impl Printer<'_> {
-    /// `precedence` is how tightly the place binds.
+    /// Prints a value: by its name, or as its op if that is folded into its user. An operator whose precedence is
+    /// no higher than `precedence` gets parentheses.
     pub(super) fn expression(&mut self, value: Value, precedence: u8) -> &mut Self {
         match self.body.defining_op(value) {
             Some(op) if !self.plan.is_statement(op) && self.body.meaning(op) != Meaning::Alloca => {
@@ -24,6 +25,7 @@ impl Printer<'_> {
         self.list(values, |printer, &value| printer.expression(value, 0))
     }
 
+    /// Prints what an op computes. An op that TAC has no operator for is written like a call.
     pub(super) fn operation(&mut self, op: OpRef, precedence: u8) -> &mut Self {
         match (op.meaning(), op.operands(), operator_of(op)) {
             (_, &[left, right], Some(operator)) => {
@@ -59,7 +61,7 @@ impl Printer<'_> {
         self
     }
 
-    /// The memory that a load or store touches: `x`, `a[i]` or `*p`.
+    /// Prints the memory that a load or a store touches: `x`, `a[i]` or `*p`.
     pub(super) fn cell(&mut self, address: Value, indices: &[Value]) -> &mut Self {
         match self.body.defining_op(address).map(|op| self.body.view(self.context, op)) {
             Some(op) if op.meaning() == Meaning::Alloca => self.name(address),
@@ -72,7 +74,7 @@ impl Printer<'_> {
     }
 }
 
-/// A comparison's truth is the number 0 or 1 as it stands.
+/// Whether TAC leaves a cast unwritten. In TAC the result of a comparison is already the number 0 or 1.
 fn is_copy(op: OpRef, cast: Cast) -> bool {
     op.operand_type(0) == op.result_type(0) || cast == Cast::Unsigned && op.operand_type(0) == Type::I1
 }

@@ -1,7 +1,7 @@
-//! Textbook notation: functions, blocks and statements.
+//! The printer of textbook notation: functions, blocks and statements.
 //!
-//! What came from TAC reads back as TAC. Any other function without nested regions can be shown too: ops
-//! that TAC lacks are written like calls.
+//! A module that was read from TAC prints as text that reads back as TAC. Any other function without nested regions
+//! can be shown too, for the lessons.
 
 mod expressions;
 mod plan;
@@ -19,14 +19,15 @@ pub fn print(module: &Module, source_map: bool) -> Listing {
         let body = &module.bodies[id];
         if body.entry(Body::ROOT).is_some() && !is_runtime(function) {
             out.put(if out.position() == 0 { "" } else { "\n" });
-            let (context, plan) = (&module.context, Plan::new(&module.context, body));
+            let context = &module.context;
+            let plan = Plan::new(&module.context, body);
             Printer { context, id, body, plan, out: &mut out }.function(function);
         }
     }
     out.finish()
 }
 
-/// Whether the reader added the function, as it does `print`.
+/// Whether the reader added the function, as it adds `print`.
 pub fn is_runtime(function: OpRef) -> bool {
     function.context.language.has_variables && function.is_private()
 }
@@ -47,7 +48,8 @@ impl Print for Printer<'_> {
 
 impl Printer<'_> {
     fn function(&mut self, function: OpRef) {
-        let (body, start) = (self.body, self.out.position());
+        let body = self.body;
+        let start = self.out.position();
         let blocks = body.blocks(Body::ROOT);
         self.put("func ").symbol(function.symbol_name()).put("(");
         self.list(body.arguments(blocks[0]), |printer, &argument| printer.name(argument)).put(") {");
@@ -58,8 +60,10 @@ impl Printer<'_> {
         for (index, &block) in blocks.iter().enumerate() {
             self.line("", body.block_span(block), false, |printer| printer.label(block).put(":"));
             let code = self.out.position();
-            for (position, &merge) in body.arguments(block).iter().enumerate().filter(|_| index > 0) {
-                self.phi(merge, position, &incoming[index as u32], body.block_span(block));
+            if index > 0 {
+                for (position, &merge) in body.arguments(block).iter().enumerate() {
+                    self.phi(merge, position, &incoming[index as u32], body.block_span(block));
+                }
             }
             for op in body.ops(block).map(|op| body.view(self.context, op)) {
                 if self.plan.is_statement(op.op) && !self.out.is_full() {
@@ -71,6 +75,7 @@ impl Printer<'_> {
         self.put("}\n");
     }
 
+    /// Prints one line with `write`, and marks it as coming from `origin`. A line that a pass added `is_new`.
     fn line(&mut self, indent: &str, origin: Span, is_new: bool, write: impl FnOnce(&mut Self) -> &mut Self) {
         let start = self.put(indent).out.position();
         write(self).out.mark_line(start, origin);
@@ -92,6 +97,7 @@ impl Printer<'_> {
         });
     }
 
+    /// Prints an op on a line of its own. A jump to the block `next`, which follows in the text, is left out.
     fn statement(&mut self, op: OpRef, next: Option<Block>) {
         let body = self.body;
         let targets: Vec<Block> = body.edges(op.op).iter().map(|&edge| body.target(edge)).collect();

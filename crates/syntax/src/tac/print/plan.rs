@@ -1,4 +1,7 @@
-//! Which ops are written inside others, and what the remaining values are called.
+//! The plan for printing one function: which ops are written inside others, and what the other values are called.
+//!
+//! The IR has an op for each operation, where a textbook writes `x ← a + b * c`. An op is *folded* if it is printed
+//! inside the expression of its user, and is a *statement* if it has a line of its own.
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{Block, Body, Context, Def, Label, Meaning, Op, Step, Value, subscripted};
@@ -12,8 +15,9 @@ use crate::unique::UniqueNames;
 const MAX_DEPTH: u32 = 64;
 
 pub struct Plan {
+    /// The number of uses of each value.
     uses: SecondaryMap<Value, u32>,
-    /// Ops that get no line: they are written where they are used, or go without saying.
+    /// Whether each op gets no line, because it is folded or is implicit.
     hidden: SecondaryMap<Op, bool>,
     values: SecondaryMap<Value, String>,
     blocks: SecondaryMap<Block, String>,
@@ -21,12 +25,12 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(context: &Context, body: &Body) -> Self {
-        let (uses, hidden) = (SecondaryMap::new(), SecondaryMap::new());
+        let uses = SecondaryMap::new();
+        let hidden = SecondaryMap::new();
         let mut plan = Self { uses, hidden, values: SecondaryMap::new(), blocks: SecondaryMap::new() };
         let ops = || body.nested_ops(Body::ROOT).filter(|&op| !body.meaning(op).is_debug_record());
         ops().flat_map(|op| body.uses(op)).for_each(|value| plan.uses[value] += 1);
-        body.nested_ops(Body::ROOT)
-            .for_each(|op| plan.hidden[op] = plan.goes_without_saying(context, body, op));
+        body.nested_ops(Body::ROOT).for_each(|op| plan.hidden[op] = plan.is_implicit(context, body, op));
         body.blocks(Body::ROOT).iter().for_each(|&block| plan.fold_expressions(body, block));
         plan.choose_names(context, body);
         plan
@@ -48,7 +52,9 @@ impl Plan {
         &self.blocks[block]
     }
 
-    fn goes_without_saying(&self, context: &Context, body: &Body, op: Op) -> bool {
+    /// Whether the notation leaves the op out, as it does a variable's slot, or writes it at each use, as it does a
+    /// constant.
+    fn is_implicit(&self, context: &Context, body: &Body, op: Op) -> bool {
         match body.meaning(op) {
             Meaning::Alloca => {
                 body.operands(op).iter().all(|&size| body.constant_int(context, size).is_some())
@@ -74,11 +80,13 @@ impl Plan {
         (is_parameter && is_namesake && in_entry && self.uses[value] == 1).then_some(slot)
     }
 
-    /// An op is folded into its only user if it comes right before it, so the order of effects stays true.
-    /// A named value keeps its line, unless it is only on its way into a slot.
+    /// Folds each op that has one user and comes right before that user's other parts, so that the text still shows
+    /// the order of effects. A named value keeps its line, unless it is only on its way into a slot.
     fn fold_expressions(&mut self, body: &Body, block: Block) {
-        // The operands that are still looking for their ops, with their depths.
+        // The block is walked backwards. The stack has the operands whose ops could be folded next, with their
+        // depths.
         let mut wanted: Vec<(Value, u32)> = Vec::new();
+        // This is the value that the current statement stores, if it is a store.
         let mut stored = None;
         for op in std::iter::successors(body.last_op(block), |&op| body.previous(op)) {
             if self.hidden[op] {
@@ -93,7 +101,8 @@ impl Plan {
                 _ => None,
             };
             let found = std::iter::from_fn(|| wanted.pop()).find(|operand| Some(operand.0) == foldable);
-            // A temporary reads back as a store and a load, so neither counts toward the depth.
+            // A temporary reads back as a store and a load, so neither counts toward the depth. The output then
+            // prints the same again.
             let limit = MAX_DEPTH + u32::from(body.meaning(op) == Meaning::Load);
             let depth = found.map(|(_, depth)| depth).filter(|&depth| depth < limit);
             self.hidden[op] = depth.is_some();
@@ -107,7 +116,8 @@ impl Plan {
     }
 
     fn choose_names(&mut self, context: &Context, body: &Body) {
-        let (mut values, mut blocks) = (UniqueNames::new(context), UniqueNames::new(context));
+        let mut values = UniqueNames::new(context);
+        let mut blocks = UniqueNames::new(context);
         values.start_round();
         blocks.start_round();
         let mut named: Vec<Value> = Vec::new();
@@ -147,6 +157,7 @@ impl Plan {
     }
 }
 
+/// A free name for a label. A label without a text gets a name that starts with `fallback`.
 fn claim(names: &mut UniqueNames, context: &Context, label: Label, fallback: &str) -> String {
     let name = match label {
         Label::Text(text) => names.try_claim(label, true).unwrap_or_else(|| names.claim_like(&context[text])),

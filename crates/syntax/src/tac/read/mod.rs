@@ -17,18 +17,21 @@ use phiground_ir::{
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Reading;
-use crate::cursor::{Cursor, Parse, fail};
+use crate::cursor::{Cursor, Lexicon, Parse, fail};
 use flow::Flow;
 use variables::Variables;
 
 /// Reads the part `range` of `text`. Spans count from the start of `text`.
 pub fn read(text: &str, range: Range<usize>, source_map: bool) -> Reading {
-    read_with(Reader::new(Cursor::new(text, range, b"//"), source_map))
+    read_with(Reader::new(Cursor::new(text, range, Lexicon::Mlir), source_map))
 }
 
 /// Like [`read`], except that every function must be in SSA form, even one that has no φ.
 pub fn read_ssa(text: &str, range: Range<usize>, source_map: bool) -> Reading {
-    read_with(Reader { requires_ssa: true, ..Reader::new(Cursor::new(text, range, b"//"), source_map) })
+    read_with(Reader {
+        requires_ssa: true,
+        ..Reader::new(Cursor::new(text, range, Lexicon::Mlir), source_map)
+    })
 }
 
 fn read_with(mut reader: Reader) -> Reading {

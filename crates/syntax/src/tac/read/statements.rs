@@ -1,4 +1,4 @@
-//! Statements.
+//! Reading statements.
 
 use phiground_ir::{Edge, Span};
 
@@ -7,6 +7,7 @@ use super::{Reader, runtime};
 use crate::cursor::{Parse, fail};
 
 impl Reader<'_> {
+    /// Reads `{`, statements, and `}`.
     pub(super) fn braces(&mut self) -> Parse {
         let brace = Span::new(self.cursor.position(), self.cursor.position() + 1);
         self.cursor.expect("{")?;
@@ -35,16 +36,18 @@ impl Reader<'_> {
         self.flow.has_statements = true;
         match self.peek_word() {
             "if" => self.conditional(),
-            "while" => self.repetition(),
+            "while" => self.while_loop(),
             _ => self.simple_statement(),
         }
     }
 
-    /// Kept out of line, so that the frames of nested statements stay small.
+    /// Reads a statement that holds no others. It is kept out of line, so that the stack frames of nested
+    /// statements stay small.
     #[inline(never)]
     fn simple_statement(&mut self) -> Parse {
         let start = self.cursor.position();
-        // Now, so that a block that starts here has the statement's place, and not that of a later word.
+        // The block is opened first, so that one which starts here gets the statement's place and not that of a
+        // later word.
         self.open_block();
         if self.eat_word("goto") {
             let jumps = self.leave();
@@ -61,6 +64,7 @@ impl Reader<'_> {
         if self.at_end_of_statement() { Ok(()) } else { self.cursor.expected("the end of the statement") }
     }
 
+    /// Reads a label, and makes it the target of the jumps.
     fn go_to(&mut self, jumps: &[Edge]) -> Parse {
         let (name, span) = self.label_name()?;
         let target = self.target(name, span);
@@ -114,7 +118,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Reads `x₁` or `L: x₁`. A constant goes to the entry, so that it reaches every edge.
+    /// Reads `x₁` or `L: x₁`. A constant is moved to the entry block, so that it dominates every edge.
     fn phi_operand(&mut self) -> Parse<PhiOperand> {
         let from = self.at_label().then(|| self.label_name()).transpose()?;
         self.cursor.eat(":");
@@ -135,8 +139,9 @@ impl Reader<'_> {
         self.flow.constructs
     }
 
-    /// A chain of `else if` is a loop here, so it does not count as nesting.
+    /// Reads an `if`. A chain of `else if` is read in a loop, so that it does not count as nesting.
     fn conditional(&mut self) -> Parse {
+        // `finished` has the jumps to the end of the whole chain, and `first` the number of its first `if`.
         let (mut finished, mut first) = (Vec::new(), None);
         loop {
             let start = self.cursor.position();
@@ -180,7 +185,7 @@ impl Reader<'_> {
         Ok(exits)
     }
 
-    fn repetition(&mut self) -> Parse {
+    fn while_loop(&mut self) -> Parse {
         let (start, number) = (self.cursor.position(), self.construct_number());
         let header = self.loop_header(format!("while{number}"));
         self.eat_word("while");

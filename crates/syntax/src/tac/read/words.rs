@@ -1,4 +1,4 @@
-//! Names, keywords and separators.
+//! Reading names, keywords and separators.
 
 use std::borrow::Cow;
 
@@ -15,13 +15,15 @@ const KEYWORDS: &[&str] = &[
 const ASCII_PARTS: ByteSet = ByteSet::alphanumeric_or(b"_'.");
 
 impl<'a> Reader<'a> {
+    /// The name or keyword that comes next, or nothing. Names may have letters of any alphabet, and primes.
     pub(super) fn peek_word(&self) -> &'a str {
         let rest = self.cursor.rest_as_text();
-        let (start, is_part) =
-            (self.cursor.run(0, &ASCII_PARTS).len(), |it: char| it.is_alphanumeric() || "_'′.".contains(it));
-        let length = match self.cursor.peek_at(start).is_ascii() {
-            true => start,
-            false => rest.find(|it| !is_part(it)).unwrap_or(rest.len()),
+        let ascii_length = self.cursor.run(0, &ASCII_PARTS).len();
+        let is_part = |character: char| character.is_alphanumeric() || "_'′.".contains(character);
+        let length = if self.cursor.peek_at(ascii_length).is_ascii() {
+            ascii_length
+        } else {
+            rest.find(|character| !is_part(character)).unwrap_or(rest.len())
         };
         if rest.starts_with(|first: char| first.is_alphabetic() || first == '_') {
             &rest[..length]
@@ -57,9 +59,11 @@ impl<'a> Reader<'a> {
             return self.cursor.expected(what);
         }
         self.cursor.advance(word.len());
-        let stem = word.trim_end_matches(|it: char| !it.is_ascii() && SUBSCRIPTS.contains(&it));
-        let digits =
-            word[stem.len()..].chars().filter_map(|it| SUBSCRIPTS.iter().position(|&digit| digit == it));
+        let stem =
+            word.trim_end_matches(|character: char| !character.is_ascii() && SUBSCRIPTS.contains(&character));
+        let digits = word[stem.len()..]
+            .chars()
+            .filter_map(|character| SUBSCRIPTS.iter().position(|&digit| digit == character));
         let name = match stem.len() == word.len() {
             true => Cow::Borrowed(word),
             false => {
@@ -89,7 +93,7 @@ impl<'a> Reader<'a> {
         !word.is_empty() && ahead.peek() == b':' && ahead.peek_at(1) != b'=' && !KEYWORDS.contains(&word)
     }
 
-    /// Moves past `;` and `#` comments. Returns whether any text is left.
+    /// Moves past any `;` and any `#` comments. Returns whether any text is left.
     pub(super) fn skip_separators(&mut self) -> bool {
         loop {
             let rest = self.cursor.rest();
@@ -122,6 +126,7 @@ impl<'a> Reader<'a> {
         Ok(items)
     }
 
+    /// Reads an expression or braces that may hold others, within the nesting limit.
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         if self.depth >= MAX_NESTING {
             return too_deep(Span::new(self.cursor.position(), self.cursor.position()));

@@ -84,7 +84,8 @@ impl<'a> Reader<'a> {
     }
 
     fn numbered_node(&mut self, number: u32) -> Parse {
-        let (is_distinct, start) = (self.cursor.eat("distinct"), self.cursor.position());
+        let is_distinct = self.cursor.eat("distinct");
+        let start = self.cursor.position();
         let mut operands = Vec::new();
         if self.node(is_distinct, &mut operands)? != Operand::Inline {
             return fail(
@@ -132,7 +133,8 @@ impl<'a> Reader<'a> {
     /// Reads a node with `check`. If that finds a fault, the node is passed over by its brackets alone.
     fn checked_or_skipped(&mut self, check: impl FnOnce(&mut Self) -> Parse) -> Parse {
         if !self.omissions.metadata && self.metadata.fault.is_none() {
-            let (start, notes) = (self.cursor, std::mem::take(&mut self.notes));
+            let start = self.cursor;
+            let notes = std::mem::take(&mut self.notes);
             let outcome = check(self);
             // The text is printed as it stands, so no fault in it can be tolerated.
             let mut tolerated = std::mem::replace(&mut self.notes, notes).into_iter();
@@ -159,7 +161,7 @@ impl<'a> Reader<'a> {
         } else {
             self.cursor.advance(1);
             match self.cursor.take(&ByteSet::WORD) {
-                "" if self.cursor.peek() == b'"' => _ = self.cursor.quoted(false)?,
+                "" if self.cursor.peek() == b'"' => _ = self.cursor.quoted()?,
                 "" => _ = self.bracketed(b'{')?,
                 _ => _ = self.bracketed(b'(')?,
             }

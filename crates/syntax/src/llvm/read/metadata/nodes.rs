@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
         }
         self.cursor.advance(1);
         match self.cursor.peek() {
-            b'"' => return self.cursor.quoted(false).map(Operand::Text),
+            b'"' => return self.cursor.quoted().map(Operand::Text),
             b'0'..=b'9' => {
                 let number = self.cursor.natural("the number of a node")?;
                 self.links.metadata_mentions.push((number, self.cursor.span_from(start)));
@@ -58,7 +58,8 @@ impl<'a> Reader<'a> {
         if self.cursor.eat("null") {
             return Ok(Operand::Null);
         }
-        let (start, ty) = (self.cursor.position(), self.ty()?);
+        let start = self.cursor.position();
+        let ty = self.ty()?;
         if self.is_metadata(ty) {
             return fail(self.cursor.span_from(start), "the word metadata no longer stands inside a node");
         }
@@ -76,9 +77,12 @@ impl<'a> Reader<'a> {
         let span = self.cursor.span_from(start);
         if name == "DIExpression" {
             self.cursor.expect("(")?;
-            return self.list(")", |this| match this.cursor.peek_word().starts_with("DW_ATE_") {
-                true => this.word_of(&schema::ENCODINGS),
-                false => this.word_of(&schema::OPERATIONS),
+            return self.list(")", |this| {
+                if this.cursor.peek_word().starts_with("DW_ATE_") {
+                    this.word_of(&schema::ENCODINGS)
+                } else {
+                    this.word_of(&schema::OPERATIONS)
+                }
             });
         }
         let Some(kind) = NODE_KINDS.iter().find(|kind| kind.name == name) else {
@@ -111,14 +115,16 @@ impl<'a> Reader<'a> {
             "DISubprogram" => self.cursor.text_from(start).contains("DISPFlagDefinition"),
             _ => false,
         };
-        match is_unique && !is_distinct {
-            true => fail(span, format!("this !{name} needs the word distinct before it")),
-            false => Ok(()),
+        if is_unique && !is_distinct {
+            fail(span, format!("this !{name} needs the word distinct before it"))
+        } else {
+            Ok(())
         }
     }
 
     fn field(&mut self, kind: &NodeKind, given: &mut u32) -> Parse {
-        let (start, field) = (self.cursor.position(), self.cursor.peek_word());
+        let start = self.cursor.position();
+        let field = self.cursor.peek_word();
         let span = Span::new(start, start + field.len());
         if field.is_empty() || self.cursor.peek_at(field.len()) != b':' {
             return self.cursor.expected("a field and its colon, such as line:");
@@ -135,11 +141,10 @@ impl<'a> Reader<'a> {
         match schema::field_kind(kind.name, field) {
             _ if field == "operands" => self.tuple_operands(&mut Vec::new()),
             FieldKind::Unsigned(most) => {
-                match self.cursor.natural::<u64>("a number that is not negative")? > most {
-                    true => {
-                        fail(self.cursor.span_from(start), format!("the field {field} is at most {most}"))
-                    }
-                    false => Ok(()),
+                if self.cursor.natural::<u64>("a number that is not negative")? > most {
+                    fail(self.cursor.span_from(start), format!("the field {field} is at most {most}"))
+                } else {
+                    Ok(())
                 }
             }
             FieldKind::Signed => self.signed_digits(),
@@ -148,7 +153,7 @@ impl<'a> Reader<'a> {
             }
             FieldKind::Bool if self.cursor.eat("true") || self.cursor.eat("false") => Ok(()),
             FieldKind::Bool => self.cursor.expected("true or false"),
-            FieldKind::Text => self.cursor.quoted(false).map(drop),
+            FieldKind::Text => self.cursor.quoted().map(drop),
             FieldKind::PresentOperand if self.cursor.eat("null") => {
                 fail(self.cursor.span_from(start), format!("the field {field} cannot be null"))
             }

@@ -148,7 +148,8 @@ fn read_bundles(reader: &mut Reader, port: usize) -> Parse {
         return Ok(());
     }
     let bundles = reader.list("]", |reader| {
-        let (tag, before) = (reader.string_attr()?, reader.op.uses.len());
+        let tag = reader.string_attr()?;
+        let before = reader.op.uses.len();
         reader.cursor.expect("(")?;
         reader.typed_operands(port)?;
         reader.cursor.expect(")").map(|()| (tag, (reader.op.uses.len() - before) as i128))

@@ -93,7 +93,8 @@ fn read_function(reader: &mut Reader, regions_done: usize) -> Parse<Next> {
         [only] => only,
         _ => return fail(reader.op_span(), "an llvm.func has at most one result: return a struct"),
     };
-    let (parameters, variadic) = (header.inputs.as_slice().into(), header.variadic);
+    let parameters = header.inputs.as_slice().into();
+    let variadic = header.variadic;
     let ty = reader.context().intern_type(TypeKind::LlvmFunction { result, parameters, variadic });
     reader.set_type("function_type", ty);
     if reader.cursor.eat("vscale_range") {
@@ -160,7 +161,8 @@ fn print_global(printer: &mut Printer, op: OpRef, regions_done: usize) -> Option
     }
     print_comdat(printer.put(")"), op);
     printer.attributes(op, &shown_attributes(op));
-    let (ty, string) = (op.global_type()?, op.attr("value").and_then(|value| op.context.bytes(value)));
+    let ty = op.global_type()?;
+    let string = op.attr("value").and_then(|value| op.context.bytes(value));
     let implied = string.map(|bytes| TypeKind::Array { length: bytes.len() as u64, element: Type::I8 });
     if implied.as_ref() != Some(&op.context[ty]) {
         printer.put(" : ").ty(ty);

@@ -61,11 +61,13 @@ fn read_element_address(reader: &mut Reader, _: usize) -> Parse<Next> {
 }
 
 fn print_element_address(printer: &mut Printer, op: OpRef, _: usize) -> Option<RegionStyle> {
-    let (mut flags, mut separator) = (op.int("noWrapFlags").unwrap_or(0), " ");
+    let mut flags = op.int("noWrapFlags").unwrap_or(0);
+    let mut separator = " ";
     for (word, bits) in NO_WRAP {
         if flags & bits == *bits {
             printer.put(separator).put(word);
-            (flags, separator) = (flags & !bits, "|");
+            flags &= !bits;
+            separator = "|";
         }
     }
     printer.put(" ").value(op.operands()[0]).put("[").list(op.indices(), |printer, index| match index {

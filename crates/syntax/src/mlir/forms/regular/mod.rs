@@ -57,7 +57,9 @@ impl Pattern {
         };
         let property =
             |word: &str| def.property(&word[1..]).unwrap_or_else(|| panic!("{def:?} has no {word}"));
-        let (mut pieces, mut shown, mut groups) = (Vec::new(), Vec::new(), Vec::new());
+        let mut pieces = Vec::new();
+        let mut shown = Vec::new();
+        let mut groups = Vec::new();
         for word in form.split_whitespace() {
             let call = word.strip_suffix(')').and_then(|call| call.split_once('('));
             let pair = call.and_then(|(name, arguments)| Some((name, arguments.split_once(',')?)));

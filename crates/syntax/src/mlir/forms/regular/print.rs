@@ -10,7 +10,8 @@ use crate::output::Print;
 impl Pattern {
     #[inline]
     pub fn print(&self, printer: &mut Printer, op: OpRef, regions_done: usize) -> Option<RegionStyle> {
-        let (mut position, mut edges) = (self.resume(regions_done), op.body.edges(op.op).iter());
+        let mut position = self.resume(regions_done);
+        let mut edges = op.body.edges(op.op).iter();
         while let Some(piece) = self.pieces.get(position) {
             position += 1;
             match *piece {

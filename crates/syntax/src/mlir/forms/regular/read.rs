@@ -101,7 +101,8 @@ impl Reader<'_> {
             PropertyKind::Numbers(ty) => {
                 self.cursor.expect("[")?;
                 let numbers = self.list("]", |reader| {
-                    let (start, number) = (reader.cursor.position(), reader.integer(ty)?);
+                    let start = reader.cursor.position();
+                    let number = reader.integer(ty)?;
                     if property.name == "position" && reader.cursor.eat(":") {
                         reader.ty()?;
                         reader.tolerate(start, faults::OLD_POSITION);
@@ -126,7 +127,7 @@ impl Reader<'_> {
     pub fn enumerated(&mut self, kind: PropertyKind) -> Parse<Attr> {
         let before = self.cursor;
         let word = match self.cursor.peek() {
-            b'"' => self.cursor.quoted(true)?,
+            b'"' => self.cursor.quoted()?,
             _ => self.word(),
         };
         kind.attr_for(self.context(), word)
