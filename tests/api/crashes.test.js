@@ -1,4 +1,5 @@
-// Real traps: V8 is told to give an instance little memory, and a call is made with little stack left.
+// These tests cause real traps: V8 is told to give an instance little memory, and a call is made with little stack
+// left.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -99,11 +100,11 @@ test("a lesson of the crashed instance fails clearly, and leaves the new instanc
   assert.equal(old[0].isAlive, false);
   assert.throws(() => old[0].outline(), /lost when Phiground crashed/);
   old[0].free();
-  // The second is left to its finalizer.
+  // The second lesson is left to its finalizer.
   old.length = 0;
   await collectGarbage();
 
-  // This would take over any memory that was freed by mistake.
+  // A new lesson would take over any memory that was freed by mistake.
   new Lesson("y = 1; return y").outline();
   for (const lesson of fresh) assert.deepEqual(lesson.outline(), outline);
 });

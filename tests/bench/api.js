@@ -1,10 +1,10 @@
-// The WebAssembly build against the native one on one thread.
+// Times the WebAssembly build against the native build on one thread.
 
 import { input } from "./inputs.js";
 import { showSize, showTime, time, timeCommands } from "./measure.js";
 import { call, nativeCompile, phiground } from "./tools.js";
 
-/** The npm package. It is imported late, since it may have only just been built. */
+/** Imports the npm package. The import comes late, since the package may have only just been built. */
 export async function loadPackage() {
   const api = await import("phiground");
   await api.init();

@@ -1,4 +1,4 @@
-// Each feature through the command line and the JS API, on a small and a large input.
+// Times each feature through the command line and the JS API, on a small and a large input.
 
 import assert from "node:assert/strict";
 import { loadPackage } from "./api.js";
@@ -8,7 +8,7 @@ import { phiground } from "./tools.js";
 
 const generated = (name, scale = 10) => [shape(name, 0.05), shape(name, scale)];
 
-/** Each is `[name, inputs, the command's words, the same job in JavaScript]`. */
+/** Lists the features, each as `[name, inputs, the command's words, the same job in JavaScript]`. */
 function features({ compare, compile, explain, Lesson, passes, run }) {
   const structured = generated("functions");
   const c = [input("c-small"), input("stb")];

@@ -1,4 +1,4 @@
-// The cost of ten times the input, on each shape.
+// Measures how the time grows when the input grows tenfold, on each shape of program.
 
 import { shape } from "./inputs.js";
 import { showSize, showTime, timeCommands } from "./measure.js";

@@ -29,7 +29,7 @@ export function clang(file, ...flags) {
   return call(["clang-22", ...unoptimised, ...flags, "-S", "-emit-llvm", source, "-o", "-"]).stdout;
 }
 
-/** What `llc` starts from, since it does not promote. */
+/** Returns the promoted form of an input, which `llc` needs since it does not promote. */
 export const promoted = ({ name, path }) =>
   saved(`${name}-promoted`, call(["opt-22", "-S", "-passes=sroa,mem2reg", path]).stdout);
 
@@ -55,7 +55,7 @@ const RECIPES = {
 
 const made = new Map();
 
-/** One of `RECIPES`, as `{ name, path, text }`. */
+/** Makes the input that `RECIPES` has under `name`, and returns it as `{ name, path, text }`. */
 export function input(name) {
   if (!made.has(name)) made.set(name, saved(name, RECIPES[name]()));
   return made.get(name);

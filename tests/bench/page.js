@@ -1,4 +1,4 @@
-// The built site in Chromium. A time runs from the input event until the page has laid out its answer.
+// Times the built site in Chromium. A time runs from the input event until the page has laid out its answer.
 
 import { join } from "node:path";
 import { root } from "../../scripts/shell.js";
@@ -9,7 +9,7 @@ import { firstResult, longestWait, openSite, timeUntil } from "./page/site.js";
 import { functions } from "./shapes/mlir.js";
 
 const PANES = ["[data-pane=ir]", ".report", "[data-pane=asm]"];
-/** A quick typist's. */
+/** The time between the keys of a quick typist. */
 const KEY_INTERVAL_MS = 80;
 
 export async function* page() {
@@ -133,7 +133,7 @@ function classroom(site, branches) {
   });
 }
 
-/** The npm package's `compile`, on an empty page of the site. */
+/** Times the npm package's `compile` on an empty page of the site. */
 function compileSeconds(site, text) {
   return site.visit("icon.svg", async (page) => {
     await page.route("**/crates/wasm/**", (route) =>

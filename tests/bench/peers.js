@@ -1,4 +1,4 @@
-// Whole processes against LLVM's own tools.
+// Times the command against LLVM's own tools, as whole processes.
 
 import { input, promoted, shape } from "./inputs.js";
 import { peakMegabytes, showSize, showTime, timeCommands } from "./measure.js";

@@ -1,4 +1,4 @@
-// How long the generated code runs, over that of `llc -O2` from the same promoted program.
+// Divides the running time of our code by that of the code that `llc -O2` makes from the same promoted program.
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";

@@ -28,7 +28,7 @@ function shell(command, { cwd = root, input } = {}) {
   return execFileSync("sh", ["-ec", command], { cwd, input, env, encoding: "utf8", stdio: "pipe" });
 }
 
-/** `following` is the rest of the page. */
+/** Checks a block of IR. `following` is the rest of the page, which may say what the block becomes. */
 function checkIr(code, following) {
   const [, command, wanted] = following.match(/^\s*becomes, with `(.+)`:\s*```\w+\n([\s\S]*?)^```/m) ?? [];
   if (following.trimStart().startsWith("becomes"))

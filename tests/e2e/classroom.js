@@ -1,6 +1,6 @@
 import { test as base, expect, Playground } from "./playground.js";
 
-/** The page in the views that are built round the graphs. */
+/** Drives the page's Graphs, Lesson and Exercise views. */
 export class Classroom extends Playground {
   constructor(page) {
     super(page);

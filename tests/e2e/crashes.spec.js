@@ -1,4 +1,4 @@
-// Real traps: this file's browser gives an instance little memory.
+// These tests cause real traps, since this file's browser gives an instance little memory.
 
 import { leanestChromium } from "../../scripts/browser.js";
 import { LITTLE_MEMORY, tooLargeForLittleMemory } from "./inputs.js";

@@ -12,7 +12,7 @@ test("the site works where the compiler has the wrong type, and the policy is a 
   const html = await readFile(new URL("../../web/dist/index.html", import.meta.url), "utf8");
   const [policy] = html.match(/default-src[^"]*/);
   expect(policy).not.toMatch(/'unsafe-|data:|blob:|\*/);
-  // As a header, it binds the workers as well.
+  // The policy is sent as a header, so that it binds the workers as well.
   await context.route("**/*", async (route) => {
     const response = await route.fetch();
     const type = response.url().endsWith(".bin") ? "text/plain" : response.headers()["content-type"];

@@ -13,7 +13,7 @@ export const program = (name) => `func.func @${name}(%x: i32) -> i32 {
   return %y : i32
 }`;
 
-/** That function many times over, as `@f0`, `@f1` and so on. */
+/** Repeats the function of `program` `count` times, as `@f0`, `@f1` and so on. */
 export const programs = (count) => Array.from({ length: count }, (_, n) => program(`f${n}`)).join("\n");
 
 /** TAC with two blocks and four more for each of `count` branches, in loops that share their headers. */

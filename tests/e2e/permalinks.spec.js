@@ -73,7 +73,7 @@ const refused = {
   "with the wrong content": [() => linkTo(7), /damaged/],
   "of a later version": [() => good.replace("v1", "v99"), /newer Phiground/],
   "to no example": [() => "#example=nothing", /names an example/],
-  // Inflated to its end, it would be found to be cut short.
+  // This link is also cut short, which the page would report if it inflated the link to its end.
   "that inflates past the limit": [() => linkTo(" ".repeat(2 ** 26)).slice(0, -9), /32 MiB/],
 };
 

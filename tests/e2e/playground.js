@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
-/** The page, as a user sees it. */
+/** Drives the page through the roles and names that a user sees. */
 export class Playground {
   constructor(page) {
     this.page = page;
@@ -30,7 +30,7 @@ export class Playground {
     await this.page.keyboard.type(text);
   }
 
-  /** Another tab of the same browser, at `address`. */
+  /** Opens another tab of the same browser, at `address`. */
   async newTab(address) {
     return new this.constructor(await this.page.context().newPage()).open(address);
   }
@@ -95,7 +95,7 @@ export class Playground {
     await this.editor.dispatchEvent("drop", { dataTransfer });
   }
 
-  /** The file that a click on `button` downloads. */
+  /** Clicks `button`, and returns the file that the click downloads. */
   async download(button) {
     const started = this.page.waitForEvent("download");
     await button.click();
@@ -103,7 +103,7 @@ export class Playground {
     return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
   }
 
-  /** A second theme can differ from the first only in contrast. */
+  /** Checks the page's accessibility. The dark theme can differ from the light one only in contrast. */
   async expectAccessible(theme = "light", part = "html") {
     // The legacy mode opens no second page.
     const axe = new AxeBuilder({ page: this.page })

@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { leanestChromium } from "../../scripts/browser.js";
 
 const PORT = Number(process.env.PORT ?? 4871);
-// Not the root, so that an absolute address in the site fails the tests.
+// The site is served below the root, so that an absolute address in the site fails the tests.
 const BASE = "/courses/ssa/";
 
 export default defineConfig({
@@ -17,7 +17,7 @@ export default defineConfig({
     baseURL: `http://localhost:${PORT}${BASE}`,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
-    // Otherwise each test would fetch the whole site. offline.spec.js allows it.
+    // A service worker would fetch the whole site in each test, so only offline.spec.js allows one.
     serviceWorkers: "block",
     launchOptions: { executablePath: leanestChromium() },
   },

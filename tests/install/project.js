@@ -26,7 +26,7 @@ export class Project {
     writeFileSync(join(this.folder, name), text);
   }
 
-  /** What the program prints. */
+  /** Runs a program in the project, and returns what it prints. */
   run(program, ...args) {
     return execFileSync(program, args, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
   }

@@ -1,4 +1,5 @@
-// Each of these builds from nothing, which takes minutes. The git ones see only what is committed.
+// Each of these installations builds from nothing, which takes minutes. An installation from git sees only what is
+// committed.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";

@@ -47,7 +47,7 @@ fn a_global_counts_whichever_program_writes_it() {
     assert_eq!(verdicts(&program(1, store), &program(2, ""))[0].0, Agreement::Agree);
 }
 
-/// The verdict on the first function, with its summary.
+/// Compares two programs, and returns the verdict on the first function with its summary.
 fn verdict(original: &str, candidate: &str) -> (Agreement, String) {
     verdicts(original, candidate).remove(0)
 }

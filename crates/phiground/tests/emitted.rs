@@ -23,7 +23,7 @@ attributes #0 = { sspreq "frame-pointer"="all" }
 fn the_target_the_attributes_and_the_flags_survive() {
     let direct = compile(PROGRAM, &Options::default()).asm;
     assert!(
-        ["__stack_chk_fail", "pair@GOTPCREL", "needed", "comdat"].iter().all(|it| direct.contains(it)),
+        ["__stack_chk_fail", "pair@GOTPCREL", "needed", "comdat"].iter().all(|part| direct.contains(part)),
         "{direct}"
     );
     for emit in [Emit::Mlir, Emit::Generic] {

@@ -25,7 +25,7 @@ export async function openSite() {
   const browser = await chromium.launch({ executablePath: systemChromium() });
 
   return {
-    /** A first visit. The page is closed when `use` is done. */
+    /** Opens the page as on a first visit, and closes it when `use` is done. */
     async visit(fragment, use, serviceWorkers = "block") {
       const viewport = { width: 1440, height: 900 };
       const page = await browser.newPage({ viewport, serviceWorkers, permissions: ["clipboard-write"] });
@@ -44,7 +44,7 @@ export async function openSite() {
   };
 }
 
-/** Runs in the page. */
+/** Installs the stopwatch. This function runs inside the page. */
 function installStopwatch() {
   const textOf = (selector) => document.querySelector(selector)?.textContent ?? "";
   let lastInput = 0;

@@ -7,7 +7,7 @@ use crate::{PHIGROUND, file_with};
 const ORIGINAL: &str = "x = a; x = x + 1; return x";
 const RIGHT: &str = "x0 = a0; x1 = x0 + 1; return x1";
 
-/// The exit status and the standard output, for an original and its submissions.
+/// Runs `grade` on an original and its submissions, and returns the exit status and the standard output.
 fn grade(flags: &[&str], texts: &[&str]) -> (Option<i32>, String) {
     let files: Vec<_> = texts.iter().map(|text| file_with(text)).collect();
     let paths = files.iter().map(|file| file.path());

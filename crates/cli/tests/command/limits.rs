@@ -1,4 +1,4 @@
-//! Each limit from both sides, under caps on memory and time.
+//! Tests each limit with an input just under it and one past it, under caps on memory and time.
 
 use std::process::Command;
 
@@ -12,7 +12,7 @@ pub struct Output {
     pub has_failed: bool,
 }
 
-/// The output, or else the diagnostics.
+/// Runs the command under the caps, and returns its output, or its diagnostics if it fails.
 pub fn capped(verb: &str, text: &str) -> Result<String, String> {
     let output = capped_output(verb, text);
     if output.has_failed { Err(output.errors) } else { Ok(output.printed) }
@@ -56,7 +56,8 @@ fn size_of_the_text() {
     assert_refused(&" ".repeat(MAX_TEXT_BYTES + 1), "limit of 32 MiB");
 }
 
-/// The dialect builds a constant field by field, and names the whole type each time.
+/// The `llvm` dialect builds a constant field by field and names the whole type each time, so the output is
+/// quadratic.
 #[test]
 fn size_of_the_output() {
     let text = format!("@g = global {{ {}i8 }} {{ {}i8 1 }}", "i8, ".repeat(30_000), "i8 1, ".repeat(30_000));
@@ -105,8 +106,9 @@ fn aliases_that_stay_aliases_cost_nothing() {
 
 #[test]
 fn widths_ranks_and_lanes() {
-    let (llvm, mlir, lanes) =
-        (MAX_LLVM_INT_BITS as usize, MAX_MLIR_INT_BITS as usize, MAX_MASK_LANES as usize);
+    let llvm = MAX_LLVM_INT_BITS as usize;
+    let mlir = MAX_MLIR_INT_BITS as usize;
+    let lanes = MAX_MASK_LANES as usize;
     assert_limit(llvm, llvm + 1, "8388608 bits", |bits| format!("@g = global i{bits} -1"));
     assert_limit(mlir, mlir + 1, "16777215 bits", |bits| format!("%c = arith.constant -1 : i{bits}"));
     assert_limit(MAX_RANK, MAX_RANK + 1, "512 dimensions", |rank| {
@@ -159,7 +161,7 @@ fn a_trial_of_compare_costs_nothing_by_the_symbols_that_it_leaves_alone() {
     assert_eq!(printed.matches(": agree").count(), 4000);
 }
 
-/// The cap is less than four times the limit, and a byte of the program takes two of the host.
+/// A byte of the program takes two bytes of the host, and the cap on memory is less than four times a run's limit.
 #[test]
 fn memory_of_a_run() {
     let program = |body: &str| {

@@ -1,4 +1,4 @@
-//! The command as a process.
+//! Tests of the `phiground` command as a whole process.
 
 mod grading;
 mod limits;

@@ -1,4 +1,4 @@
-//! Help, colours and pipes.
+//! Tests of the command's help, its colours, and its behaviour in pipes.
 
 use std::process::{Command, Stdio};
 

@@ -15,7 +15,7 @@ use phiground_x86::{Options, Syntax};
 use crate::generate::{Form, INTERPRETED_ONLY};
 use crate::native;
 
-/// Promotion of memref slots creates at most so many ops for each that it is given.
+/// Promotion of memref slots may create at most this many ops for each op of its input.
 const OPS_PER_OP: usize = 3;
 /// The number of ops that a run may execute, which is far more than a generated program needs.
 pub const FUEL: u64 = 100_000_000;

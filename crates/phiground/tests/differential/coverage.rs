@@ -9,7 +9,7 @@ use crate::generate::{Form, generate};
 use crate::tape::Tape;
 use crate::{find_failure, named};
 
-/// Several times the number of seeds that it takes to meet every op.
+/// The search gives up after this many seeds, which is several times the number that it takes to meet every op.
 const MAX_SEEDS: u64 = 3000;
 
 /// Whether a run can do anything with an op of this meaning, other than refuse it or pass over it.

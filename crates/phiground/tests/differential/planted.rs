@@ -1,4 +1,4 @@
-//! Passes with faults that the verifier cannot see, to show that these tests can.
+//! Passes with faults that the verifier cannot see, which show that the differential tests catch such faults.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! What makes us quick must have no bearing on the result.
+//! Tests that the shortcuts taken for speed have no bearing on the result.
 
 use phiground::{Emit, Job, Options, Target, Translation, translate};
 

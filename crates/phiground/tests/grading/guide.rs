@@ -1,4 +1,4 @@
-//! The guided examples of the page, each against its own promotion.
+//! Grades each guided example of the page against its own promotion.
 
 use phiground::{Agreement, CompareOptions, GradeOptions, Mark, Placement, compare};
 
@@ -8,7 +8,8 @@ use crate::{grade_with, promoted};
 fn each_guided_example_agrees_with_its_promotion_and_grades_it_right() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/src/guide");
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it != "ts")).collect();
+    let paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|extension| extension != "ts")).collect();
     assert!(paths.len() >= 15);
     for path in paths {
         let original = std::fs::read_to_string(&path).unwrap();

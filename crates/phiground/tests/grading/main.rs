@@ -20,16 +20,17 @@ fn promoted(original: &str) -> String {
     compile(original, &Options::default()).ir
 }
 
-/// The text with one part changed. The part must be there, or else a test would check nothing.
+/// Returns `text` with `from` replaced by `to`. The text must contain `from`, or else a test would check nothing.
 fn changed(text: &str, from: &str, to: &str) -> String {
     assert!(text.contains(from), "{from} is not in\n{text}");
     text.replacen(from, to, 1)
 }
 
-/// All the words of a grade's findings.
+/// Joins the messages of a grade's findings and of their notes.
 fn words(grade: &Grade) -> String {
     let diagnostics = grade.findings.iter().map(|finding| &finding.diagnostic);
-    let lines = diagnostics
-        .flat_map(|it| std::iter::once(&it.message).chain(it.notes.iter().map(|note| &note.message)));
+    let lines = diagnostics.flat_map(|diagnostic| {
+        std::iter::once(&diagnostic.message).chain(diagnostic.notes.iter().map(|note| &note.message))
+    });
     lines.map(|line| format!("{line}\n")).collect()
 }

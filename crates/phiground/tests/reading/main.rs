@@ -1,4 +1,5 @@
-//! Reading texts as LLVM 22 and MLIR 22 do, and saying so where we read more than they would.
+//! Tests that texts are read as LLVM 22 and MLIR 22 read them, and that the report says so where we accept more than
+//! they would.
 
 mod lines;
 mod rules;

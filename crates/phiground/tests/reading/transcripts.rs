@@ -8,7 +8,7 @@ const LLVM: &str = "define i64 @next(i64 %n) {\n  %m = add i64 %n, 1\n  ret i64 
 const MLIR: &str = "module {\n  func.func @next(%n: i64) -> i64 {\n    %c = arith.constant 1 : i64\n    \
                     %m = arith.addi %n, %c : i64\n    return %m : i64\n  }\n}";
 
-/// What stands before the IR, and what stands after it.
+/// Each pair is the text that precedes the IR in a paste, and the text that follows the IR.
 const SURROUNDINGS: &[(&str, &str)] = &[
     (
         "julia> next(n) = n + 1\nnext (generic function with 1 method)\n\njulia> @code_llvm next(1)\n",

@@ -1,11 +1,12 @@
-//! Control flow made of blocks and branches.
+//! Generates control flow that is made of blocks and branches.
 
 use super::{Form, Generator};
 
 impl Generator<'_> {
-    /// Blocks that jump anywhere among themselves, irreducible loops included, until a counter runs out.
+    /// Generates blocks that jump anywhere among themselves, irreducible loops included, until a counter runs out.
     pub(super) fn jumps(&mut self) {
-        let (count, trips) = (2 + self.tape.below(3), self.constant(6));
+        let count = 2 + self.tape.below(3);
+        let trips = self.constant(6);
         let counter = self.cell(&trips);
         let labels: Vec<_> = (0..=count).map(|_| self.fresh("b")).collect();
         if self.form == Form::Mlir {
@@ -16,9 +17,10 @@ impl Generator<'_> {
             self.label(&pair[0]);
             self.nested(|this| {
                 this.statements(1);
-                let (goes_on, condition) = (this.count_down(&counter), this.condition());
-                let (taken, target) =
-                    (this.binary("and", &goes_on, &condition, "i1"), this.tape.pick(&labels));
+                let goes_on = this.count_down(&counter);
+                let condition = this.condition();
+                let taken = this.binary("and", &goes_on, &condition, "i1");
+                let target = this.tape.pick(&labels);
                 this.fork(&taken, &target, &pair[1]);
             });
         }
@@ -51,7 +53,7 @@ impl Generator<'_> {
         self.label(&exit);
     }
 
-    /// Cases may share a block, fall through to the next, or go straight to the join.
+    /// Generates a switch whose cases may share a block, fall through to the next, or go straight to the join.
     pub(super) fn block_switch(&mut self) {
         let labels = ["case", "case", "case", "join"].map(|stem| self.fresh(stem));
         let selector = self.expression(1);
@@ -67,9 +69,10 @@ impl Generator<'_> {
         self.label(&labels[3]);
     }
 
-    /// Whether the counter was still positive.
+    /// Decrements the cell `counter`, and returns a condition that holds if the counter was still positive.
     pub(super) fn count_down(&mut self, counter: &str) -> String {
-        let (left, zero) = (self.get(counter), self.constant(0));
+        let left = self.get(counter);
+        let zero = self.constant(0);
         let less = self.with_constant("sub", &left, 1);
         self.set(counter, &less);
         self.compare("sgt", &left, &zero)

@@ -1,4 +1,4 @@
-//! Arithmetic. Ops and types have their LLVM names here, and are respelled for MLIR.
+//! Generates arithmetic. This file uses LLVM's names for ops and types, and respells them for MLIR.
 
 use super::{Form, Generator};
 
@@ -37,12 +37,16 @@ impl Generator<'_> {
         value
     }
 
-    /// Often one that has been used before, so that conditionals can be merged.
+    /// Returns a condition. The last condition is often reused, so that conditionals can be merged.
     pub(super) fn condition(&mut self) -> String {
-        if let Some(last) = self.scope.conditions.last().filter(|_| self.tape.one_in(2)) {
+        if let Some(last) = self.scope.conditions.last()
+            && self.tape.one_in(2)
+        {
             return last.clone();
         }
-        let (left, right, predicate) = (self.expression(1), self.expression(0), self.tape.pick(PREDICATES));
+        let left = self.expression(1);
+        let right = self.expression(0);
+        let predicate = self.tape.pick(PREDICATES);
         let condition = self.compare(predicate, &left, &right);
         self.scope.conditions.push(condition.clone());
         condition
@@ -67,21 +71,22 @@ impl Generator<'_> {
         self.widen(&result, &ty)
     }
 
-    /// A number that is positive in any of the widths.
+    /// Derives from `value` a number that is positive at every integer width.
     pub(super) fn divisor(&mut self, value: &str) -> String {
         let even = self.with_constant("and", value, 126);
         self.with_constant("or", &even, 1)
     }
 
-    /// On numbers that stay far from infinity, so that no NaN arises.
+    /// Generates float arithmetic on numbers that stay far from infinity, so that no NaN arises.
     fn float_arithmetic(&mut self, left: &str, right: &str) -> String {
-        let (ty, name) = (self.tape.pick(&["double", "float"]), self.tape.pick(&["fadd", "fsub", "fmul"]));
+        let ty = self.tape.pick(&["double", "float"]);
+        let name = self.tape.pick(&["fadd", "fsub", "fmul"]);
         let [left, right] = [left, right].map(|value| self.narrow(value, ty));
         let result = self.binary(name, &left, &right, ty);
         self.widen(&result, ty)
     }
 
-    /// From `i64` to any scalar type.
+    /// Converts an `i64` to the scalar type `ty`.
     pub(super) fn narrow(&mut self, value: &str, ty: &str) -> String {
         match ty {
             "i64" => value.into(),

@@ -150,25 +150,28 @@ impl Generator<'_> {
             "float" | "double" => {
                 let small = self.with_constant("and", &value, 63);
                 let centred = self.with_constant("sub", &small, 20);
-                let (whole, eighth) = (self.narrow(&centred, ty), self.float_constant("0.125", ty));
+                let whole = self.narrow(&centred, ty);
+                let eighth = self.float_constant("0.125", ty);
                 self.binary("fmul", &whole, &eighth, ty)
             }
             _ => self.narrow(&value, ty),
         }
     }
 
-    /// The leading digits of a float, or -1 if it is huge or a NaN. Two C libraries may differ in the last
-    /// digit of a result, and in which NaN they give. The offset keeps round numbers off a boundary.
+    /// Reduces a float to its leading digits, or to -1 if it is huge or a NaN, since two C libraries may differ in
+    /// the last digit of a result and in which NaN they give. An offset keeps round numbers off a rounding boundary.
     fn approximate(&mut self, value: &str, ty: &str) -> String {
-        let [scale, offset, bound] = ["16.0", "0.328125", "1048576.0"].map(|it| self.float_constant(it, ty));
-        let (square, scaled) =
-            (self.binary("fmul", value, value, ty), self.binary("fmul", value, &scale, ty));
+        let [scale, offset, bound] =
+            ["16.0", "0.328125", "1048576.0"].map(|number| self.float_constant(number, ty));
+        let square = self.binary("fmul", value, value, ty);
+        let scaled = self.binary("fmul", value, &scale, ty);
         let shifted = self.binary("fadd", &scaled, &offset, ty);
         let is_modest = self.op(self.either(
             format!("arith.cmpf olt, {square}, {bound} : {}", in_mlir(ty)),
             format!("fcmp olt {ty} {square}, {bound}"),
         ));
-        let (digits, otherwise) = (self.cast("fptosi", &shifted, ty, "i64"), self.constant(-1));
+        let digits = self.cast("fptosi", &shifted, ty, "i64");
+        let otherwise = self.constant(-1);
         self.select(&is_modest, &digits, &otherwise, "i64")
     }
 

@@ -1,4 +1,4 @@
-//! MLIR's slots.
+//! Generates MLIR's slots, which are memrefs, and the accesses to them.
 
 use super::Generator;
 use super::expressions::in_mlir;
@@ -16,8 +16,8 @@ pub struct Slot {
     name: String,
     element: &'static str,
     shape: &'static [usize],
-    /// Whether it may be reached in ways that keep it in memory.
-    is_unruly: bool,
+    /// Whether the slot may be accessed in ways that prevent its promotion.
+    may_stay_in_memory: bool,
 }
 
 impl Slot {
@@ -34,7 +34,7 @@ impl Generator<'_> {
     pub(super) fn declare_memref(&mut self) {
         let element = self.tape.pick(&["i64", "i32", "i8", "i1", "double", "float"]);
         let shape = self.tape.pick::<&[usize]>(&[&[], &[], &[1], &[1], &[2], &[4], &[2, 2], &[2, 4]]);
-        let mut slot = Slot { name: String::new(), element, shape, is_unruly: self.tape.one_in(3) };
+        let mut slot = Slot { name: String::new(), element, shape, may_stay_in_memory: self.tape.one_in(3) };
         slot.name = self.op(format!("memref.alloca() : {}", slot.ty()));
         for mut position in 0..shape.iter().product() {
             let value = self.expression(0);
@@ -62,7 +62,7 @@ impl Generator<'_> {
         self.line(format!("memref.store {value}, {place}"));
     }
 
-    /// One more cell, or a copy of a whole slot.
+    /// Generates one more cell, or a copy of a whole slot.
     pub(super) fn memref_special(&mut self) {
         if self.scope.memrefs.is_empty() || self.tape.below(2) == 0 {
             let value = self.expression(1);
@@ -70,7 +70,8 @@ impl Generator<'_> {
             return self.scope.cells.push(cell);
         }
         let source = self.tape.pick(&self.scope.memrefs);
-        let (name, ty) = (self.op(format!("memref.alloca() : {}", source.ty())), source.ty());
+        let name = self.op(format!("memref.alloca() : {}", source.ty()));
+        let ty = source.ty();
         self.line(format!("memref.copy {}, {name} : {ty} to {ty}", source.name));
         self.scope.memrefs.push(Slot { name, ..source });
     }
@@ -78,14 +79,15 @@ impl Generator<'_> {
     fn place(&mut self) -> (String, &'static str) {
         let slot = self.tape.pick(&self.scope.memrefs);
         let mut view = slot.whole();
-        if slot.is_unruly && self.tape.one_in(2) {
+        if slot.may_stay_in_memory && self.tape.one_in(2) {
             view = self.views_of(view);
         }
-        let indices =
-            view.sizes.iter().map(|&size| match self.tape.below(size + usize::from(slot.is_unruly)) {
+        let indices = view.sizes.iter().map(|&size| {
+            match self.tape.below(size + usize::from(slot.may_stay_in_memory)) {
                 number if number < size => self.index(number),
                 _ => self.small_index((1 << size.ilog2()) - 1),
-            });
+            }
+        });
         let indices = indices.collect::<Vec<_>>().join(", ");
         (format!("{}[{indices}] : {}", view.name, view.ty()), slot.element)
     }

@@ -3,7 +3,7 @@
 
 use super::Generator;
 
-/// Each counter stays below this.
+/// Each induction variable stays below this bound.
 const EXTENT: usize = 4;
 /// The operations that are commutative and associative, as a reduction must be.
 const REDUCTIONS: &[&str] = &["add", "xor", "mul", "or"];
@@ -77,7 +77,8 @@ impl Generator<'_> {
             value = self.mix(&value, &position);
         }
         let private = self.cell(&value);
-        let (condition, other) = (self.condition(), self.expression(1));
+        let condition = self.condition();
+        let other = self.expression(1);
         self.branch(&condition, |this| this.set(&private, &other), false);
         let kept = self.get(&private);
         self.line(format!("memref.store {kept}, {}[{}] : {}", grid.name, counters.join(", "), grid.ty));
@@ -86,7 +87,8 @@ impl Generator<'_> {
             self.line(format!("scf.reduce({} : {types}) {{", [value, kept][..reductions].join(", ")));
             for position in 1..=reductions {
                 let [left, right] = ["%left", "%right"].map(|stem| self.fresh(stem));
-                let (label, name) = (self.fresh("^combine"), self.tape.pick(REDUCTIONS));
+                let label = self.fresh("^combine");
+                let name = self.tape.pick(REDUCTIONS);
                 self.line(format!("{label}({left}: i64, {right}: i64):"));
                 let combined = self.binary(name, &left, &right, "i64");
                 self.line(format!("scf.reduce.return {combined} : i64"));
@@ -96,7 +98,8 @@ impl Generator<'_> {
         self.functions = functions;
     }
 
-    /// A nest of sequential loops. `visit` gets the operands and the type of an access to the cell.
+    /// Generates a nest of sequential loops over the grid. `visit` gets the operands and the type of an access to the
+    /// current cell.
     fn for_each_cell(
         &mut self,
         grid: &Grid,

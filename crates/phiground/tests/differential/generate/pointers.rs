@@ -1,4 +1,4 @@
-//! LLVM's slots: structs and arrays, reached by field and by byte.
+//! Generates LLVM's slots, which are structs and arrays, and accesses to them by field and by byte.
 
 use super::Generator;
 
@@ -50,7 +50,7 @@ const SCALARS: &[(&str, usize)] =
 pub struct Slot {
     name: String,
     layout: &'static Layout,
-    /// Whether its padding is written too, so that any of its bytes may be read.
+    /// Whether the slot's padding is written too, so that any of its bytes may be read.
     is_filled: bool,
 }
 
@@ -65,7 +65,8 @@ impl Generator<'_> {
             self.fill(&slot.name, layout.size);
         } else {
             for &(path, ty) in layout.fields {
-                let (address, value) = (self.field(&slot, path), self.expression(0));
+                let address = self.field(&slot, path);
+                let value = self.expression(0);
                 let value = self.narrow(&value, ty);
                 self.store(&address, &value, ty);
             }
@@ -100,8 +101,10 @@ impl Generator<'_> {
 
     /// Merges bits into a word that is otherwise never written.
     fn bit_field(&mut self) {
-        let (word, value) = (self.slot("i64"), self.expression(1));
-        let (old, bits) = (self.get(&word), self.with_constant("and", &value, 0xff0));
+        let word = self.slot("i64");
+        let value = self.expression(1);
+        let old = self.get(&word);
+        let bits = self.with_constant("and", &value, 0xff0);
         let rest = self.with_constant("and", &old, !0xff0);
         let merged = self.binary("or", &rest, &bits, "i64");
         self.set(&word, &merged);
@@ -113,7 +116,8 @@ impl Generator<'_> {
     fn duplicate(&mut self) {
         let source = self.tape.pick(&self.scope.objects);
         let Layout { ty, size, .. } = source.layout;
-        let (name, by_value) = (self.slot(ty), self.tape.one_in(3));
+        let name = self.slot(ty);
+        let by_value = self.tape.one_in(3);
         if by_value {
             let value = self.load(&source.name, ty);
             self.store(&name, &value, ty);
@@ -151,7 +155,7 @@ impl Generator<'_> {
         self.line(format!("call void @llvm.memset.p0.i64(ptr {address}, i8 {byte}, i64 {size}, i1 false)"));
     }
 
-    /// The address and the type of a field, or of any bytes of a filled slot.
+    /// Returns the address and the type of a field, or of any bytes of a filled slot.
     fn scalar(&mut self) -> (String, &'static str) {
         let (slot, (ty, size)) = (self.tape.pick(&self.scope.objects), self.tape.pick(SCALARS));
         if slot.is_filled && size <= slot.layout.size && self.tape.one_in(2) {
@@ -170,7 +174,7 @@ impl Generator<'_> {
         }
     }
 
-    /// The address of `size` bytes of a slot: mostly aligned, and seldom computed.
+    /// Returns the address of `size` bytes of a slot. The address is mostly aligned, and seldom computed at run time.
     fn bytes(&mut self, slot: &Slot, size: usize) -> String {
         let places = slot.layout.size - size + 1;
         let offset = match (self.tape.below(8), self.tape.below(places)) {

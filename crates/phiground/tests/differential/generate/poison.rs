@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Generator;
 
-/// Each type with its size. The global is memory that no pass can see into.
+/// The types that the memory may have, each with its size. The global is memory that no pass can see into.
 const SLOTS: &[(&str, usize)] = &[
     ("i32", 4),
     ("i64", 8),
@@ -21,7 +21,7 @@ const SLOTS: &[(&str, usize)] = &[
 ];
 const GLOBAL: (&str, usize) = ("@buffer", 16);
 
-/// Each type with its size, and the number of lanes if it is a vector.
+/// The types of the accesses, each with its size, and with its number of lanes if it is a vector.
 #[rustfmt::skip]
 const ACCESSES: &[(&str, usize, Option<usize>)] = &[
     ("i8", 1, None), ("i16", 2, None), ("i32", 4, None), ("float", 4, None), ("i64", 8, None), ("ptr", 8, None),
@@ -34,7 +34,8 @@ struct Memory {
 }
 
 impl Generator<'_> {
-    /// Straight-line code, so that it is known which bytes are defined at each point.
+    /// Generates accesses to partly poisoned memory. The code has no branches, so the generator knows which bytes are
+    /// defined at each point.
     pub(super) fn partly_poisoned(&mut self) {
         let mut memories = vec![Memory { name: GLOBAL.0.into(), is_defined: vec![false; GLOBAL.1] }];
         for _ in 0..=self.tape.below(2) {
@@ -78,7 +79,7 @@ impl Generator<'_> {
         self.store(&address, &stored, &ty);
     }
 
-    /// A value, and whether it is defined.
+    /// Returns a value of type `ty`, and whether that value is defined.
     fn maybe_undefined(&mut self, ty: &str) -> (String, bool) {
         match self.tape.below(6) {
             3 => ("undef".into(), false),
@@ -126,7 +127,7 @@ impl Generator<'_> {
         Some(self.widen(&value, scalar))
     }
 
-    /// So many bytes of the memory, mostly aligned, if it has room.
+    /// Picks a range of `size` bytes in `memory`, mostly aligned. Returns `None` if the memory is too small.
     fn range_in(&mut self, memory: &Memory, size: usize) -> Option<Range<usize>> {
         let offset = self.tape.below(memory.is_defined.len().checked_sub(size)? + 1);
         let start = if self.tape.one_in(6) { offset } else { offset - offset % size };

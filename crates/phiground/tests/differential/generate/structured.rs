@@ -1,4 +1,4 @@
-//! MLIR's ops with regions. Those that give a value leave it in scope, where it may well stay unused.
+//! Generates MLIR's ops with regions. An op's result is left in scope, where it may well stay unused.
 
 use super::Generator;
 
@@ -47,7 +47,8 @@ impl Generator<'_> {
     }
 
     fn scf_for(&mut self) -> String {
-        let (initial, end) = (self.expression(0), self.small_index(3));
+        let initial = self.expression(0);
+        let end = self.small_index(3);
         let [start, step] = [0, 1].map(|number| self.index(number));
         let [counter, carried] = ["%i", "%carried"].map(|stem| self.fresh(stem));
         let head = format!(
@@ -59,7 +60,8 @@ impl Generator<'_> {
     }
 
     fn scf_while(&mut self) -> String {
-        let (initial, trips) = (self.expression(0), self.tape.pick(&[2, 0]));
+        let initial = self.expression(0);
+        let trips = self.tape.pick(&[2, 0]);
         let trips = self.constant(trips);
         let counter = self.cell(&trips);
         let [before, after] = ["%before", "%after"].map(|stem| self.fresh(stem));
@@ -67,7 +69,8 @@ impl Generator<'_> {
         self.nested(|this| {
             this.scope.values.push(before);
             this.statements(1);
-            let (passed, goes_on) = (this.expression(0), this.count_down(&counter));
+            let passed = this.expression(0);
+            let goes_on = this.count_down(&counter);
             this.line(format!("scf.condition({goes_on}) {passed} : i64"));
         });
         self.line(format!("}} do {{ ^body({after}: i64):"));

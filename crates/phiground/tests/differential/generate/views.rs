@@ -1,4 +1,4 @@
-//! Chains of views of a memref slot. Whatever goes through one must be seen under the slot's other names.
+//! Generates chains of views of a memref slot. A store through any view must be seen through the slot's other views.
 
 use super::Generator;
 
@@ -13,7 +13,7 @@ pub struct View {
     layout: Layout,
 }
 
-/// How much the type of a view tells.
+/// The kind of layout that the type of a view states.
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
     RowMajor,
@@ -46,7 +46,7 @@ impl View {
         format!("memref<{sizes}{}, strided<[{strides}], offset: {}>>", self.element, show(&self.offset))
     }
 
-    /// The same elements, with a type that can tell of any strides.
+    /// Returns a view of the same elements, whose type has a strided layout.
     fn strided(&self) -> Self {
         Self {
             layout: if self.layout == Layout::Dynamic { Layout::Dynamic } else { Layout::Static },
@@ -64,7 +64,8 @@ impl Generator<'_> {
     }
 
     fn view_of(&mut self, source: &View) -> View {
-        let (name, ty) = (&source.name, source.ty());
+        let name = &source.name;
+        let ty = source.ty();
         let count = source.sizes.iter().product();
         let reshaped = |sizes: &[usize]| View::row_major(String::new(), &source.element, sizes);
         let is_row_major = source.layout == Layout::RowMajor;
@@ -84,7 +85,9 @@ impl Generator<'_> {
                 (reshaped(&[2, count / 2]), text)
             }
             (3, _) if is_row_major => {
-                let (shape, position, size) = (self.slot("1xindex"), self.index(0), self.index(count));
+                let shape = self.slot("1xindex");
+                let position = self.index(0);
+                let size = self.index(count);
                 self.line(format!("memref.store {size}, {shape}[{position}] : memref<1xindex>"));
                 (reshaped(&[count]), format!("reshape {name}({shape}) : ({ty}, memref<1xindex>) ->"))
             }
@@ -113,9 +116,11 @@ impl Generator<'_> {
     /// Returns the view, and its op up to the type of the result.
     fn subview(&mut self, source: &View) -> (View, String) {
         let mut result = source.strided();
-        let (mut starts, mut steps) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
+        let mut steps = Vec::new();
         for (size, stride) in result.sizes.iter_mut().zip(&mut result.strides) {
-            let (start, step) = (self.tape.below(*size), 1 + self.tape.below(2));
+            let start = self.tape.below(*size);
+            let step = 1 + self.tape.below(2);
             result.offset += start * *stride;
             *size = (*size - start).div_ceil(step);
             *stride *= step;
@@ -134,7 +139,8 @@ impl Generator<'_> {
     }
 
     fn rebuilt_from_metadata(&mut self, source: &View) -> View {
-        let (parts, rank) = (self.fresh("%parts"), source.sizes.len());
+        let parts = self.fresh("%parts");
+        let rank = source.sizes.len();
         let base = format!("memref<{}>", source.element);
         self.line(format!(
             "{parts}:{} = memref.extract_strided_metadata {} : {} -> {base}{}",
@@ -154,7 +160,7 @@ impl Generator<'_> {
         View { name, ..result }
     }
 
-    /// A list of numbers, as values if the type that it leads to is dynamic.
+    /// Spells a list of numbers: as values if `layout` is dynamic, and otherwise as literals.
     fn list(&mut self, numbers: &[usize], layout: Layout) -> String {
         let item =
             |&number: &usize| if layout == Layout::Dynamic { self.index(number) } else { number.to_string() };
