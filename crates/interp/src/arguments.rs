@@ -1,15 +1,15 @@
-//! The arguments that a caller gives as text.
+//! Parses the arguments that a user gives as text, and places them in memory.
 
 use phiground_ir::eval::{Scalar, low_bits};
 use phiground_ir::{Body, BodyId, Context, DYNAMIC, Diagnostic, Module, Span, Type, TypeKind, plural};
 
-use crate::memory::{Kind, Memory};
+use crate::environment::UNKNOWN_FUNCTION;
+use crate::memory::{Memory, ObjectKind};
 use crate::program::name_of;
-use crate::record::Record;
-use crate::shape::{self, View};
+use crate::repr::{self, MemRefView};
 use crate::stop;
+use crate::struct_argument::StructArgument;
 use crate::word::{self, Word, Words};
-use crate::world::UNKNOWN_FUNCTION;
 
 const MAX_ELEMENTS: u64 = 1 << 22;
 const PROCESS_ARGUMENTS: usize = 4;
@@ -23,23 +23,25 @@ pub struct Parameter {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ParameterKind {
-    /// With its width. `42`, `-1`, `0xff`, `true`.
+    /// An integer of this width, written as `42`, `-1`, `0xff` or `true`.
     Int(u32),
-    /// With its width. `1.5`, `-inf`, `nan`.
+    /// A float of this width, written as `1.5`, `-inf` or `nan`.
     Float(u32),
-    /// `null`, `"text"`, a list of `i32` such as `[1, 2]`, or a list with its type such as `f64[1, 2]`. Also a
-    /// struct such as `{0: i32 7, 8: null}`, and `function` for an unknown function.
+    /// A pointer, written as `null`, `"text"`, a list of `i32` such as `[1, 2]`, a typed list such as `f64[1,
+    /// 2]`, a struct such as `{0: i32 7, 8: null}`, or `function` for an unknown function.
     Pointer,
-    /// A list, nested or flat. A static shape repeats a list that is too short. `None` is a dynamic size.
+    /// A memref with its element and its shape, in which `None` is a dynamic size. A memref is written as a
+    /// nested or flat list, and a static shape repeats a list that is too short.
     MemRef(Box<ParameterKind>, Vec<Option<u64>>),
     /// No text stands for such a value.
     Other,
 }
 
-pub enum Given {
+/// A parsed argument that is not yet in memory.
+pub enum ArgumentValue {
     Value(Words),
     Buffer(Buffer),
-    Record(Record),
+    Struct(StructArgument),
     /// The `argv` of a `main` that is given no arguments.
     ProgramName,
     /// A list of strings that holds only its final null pointer.
@@ -56,7 +58,8 @@ pub struct Buffer {
 
 /// The parameters of the function that has this body.
 pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
-    let (context, body) = (&module.context, &module.bodies[body]);
+    let context = &module.context;
+    let body = &module.bodies[body];
     let values = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
     let sigil = context.language.spelling.value_sigil;
     let parameter = |(position, &value)| Parameter {
@@ -70,7 +73,7 @@ pub fn parameters(module: &Module, body: BodyId) -> Vec<Parameter> {
     values.iter().enumerate().map(parameter).collect()
 }
 
-/// The same, except that `main` can do without `argc`, `argv` and the environment.
+/// The parameters that a user must give. `main` can do without `argc`, `argv` and the environment.
 pub fn required_parameters(module: &Module, body: BodyId, is_main: bool) -> Vec<Parameter> {
     let parameters = parameters(module, body);
     match &parameters[..] {
@@ -87,8 +90,13 @@ pub fn required_parameters(module: &Module, body: BodyId, is_main: bool) -> Vec<
 
 /// What a loader passes to `main` and to each constructor: `argc`, `argv`, the environment, and the further
 /// list of macOS.
-pub fn process_arguments() -> [Given; PROCESS_ARGUMENTS] {
-    [Given::Value([Word::new(1)][..].into()), Given::ProgramName, Given::EmptyList, Given::EmptyList]
+pub fn process_arguments() -> [ArgumentValue; PROCESS_ARGUMENTS] {
+    [
+        ArgumentValue::Value([Word::new(1)][..].into()),
+        ArgumentValue::ProgramName,
+        ArgumentValue::EmptyList,
+        ArgumentValue::EmptyList,
+    ]
 }
 
 pub fn parse(
@@ -96,8 +104,9 @@ pub fn parse(
     body: BodyId,
     is_main: bool,
     texts: &[String],
-) -> Result<Vec<Given>, Diagnostic> {
-    let (context, parameters) = (&module.context, parameters(module, body));
+) -> Result<Vec<ArgumentValue>, Diagnostic> {
+    let context = &module.context;
+    let parameters = parameters(module, body);
     let (name, span) =
         module.owner(body).map(|function| (name_of(function), function.span())).unwrap_or_default();
     if texts.is_empty() && required_parameters(module, body, is_main).is_empty() {
@@ -152,25 +161,25 @@ impl ParameterKind {
     }
 }
 
-fn argument(context: &Context, ty: Type, kind: &ParameterKind, text: &str) -> Option<Given> {
+fn argument(context: &Context, ty: Type, kind: &ParameterKind, text: &str) -> Option<ArgumentValue> {
     match kind {
         ParameterKind::Pointer => pointer(context, text),
         ParameterKind::MemRef(_, shape) => {
-            buffer(context, context[ty].element()?, shape, text).map(Given::Buffer)
+            buffer(context, context[ty].element()?, shape, text).map(ArgumentValue::Buffer)
         }
         _ => {
             let bytes = number(kind, text)?.to_le_bytes();
-            let words = word::from_bytes(&bytes).take(word::words_for(shape::bits(context, ty)?));
-            Some(Given::Value(words.collect()))
+            let words = word::from_bytes(&bytes).take(word::words_for(repr::bits(context, ty)?));
+            Some(ArgumentValue::Value(words.collect()))
         }
     }
 }
 
-pub fn pointer(context: &Context, text: &str) -> Option<Given> {
+pub fn pointer(context: &Context, text: &str) -> Option<ArgumentValue> {
     let buffer = match text {
-        "null" => return Some(Given::Value([Word::ZERO][..].into())),
-        "function" => return Some(Given::Value([Word::new(UNKNOWN_FUNCTION)][..].into())),
-        _ if text.starts_with('{') => return Record::parse(context, text).map(Given::Record),
+        "null" => return Some(ArgumentValue::Value([Word::ZERO][..].into())),
+        "function" => return Some(ArgumentValue::Value([Word::new(UNKNOWN_FUNCTION)][..].into())),
+        _ if text.starts_with('{') => return StructArgument::parse(context, text).map(ArgumentValue::Struct),
         _ if text.starts_with('"') => {
             let bytes = [text[1..].strip_suffix('"')?.replace("\\n", "\n").as_bytes(), &[0]].concat();
             Buffer {
@@ -195,11 +204,12 @@ pub fn pointer(context: &Context, text: &str) -> Option<Given> {
             Buffer { is_memref: false, ..buffer(context, element, &[None], list)? }
         }
     };
-    Some(Given::Buffer(buffer))
+    Some(ArgumentValue::Buffer(buffer))
 }
 
 fn buffer(context: &Context, element: Type, shape: &[Option<u64>], text: &str) -> Option<Buffer> {
-    let (kind, spacing) = (ParameterKind::of(context, element), shape::spacing(context, element)? as usize);
+    let kind = ParameterKind::of(context, element);
+    let element_size = repr::element_size(context, element)? as usize;
     let items = text.split(['[', ']', ',']).map(str::trim).filter(|item| !item.is_empty());
     let numbers = items.map(|item| number(&kind, item)).collect::<Option<Vec<u128>>>()?;
     let written = nested_sizes(text);
@@ -211,18 +221,19 @@ fn buffer(context: &Context, element: Type, shape: &[Option<u64>], text: &str) -
     let count = sizes
         .iter()
         .try_fold(1u64, |count, &size| count.checked_mul(size))
-        .filter(|&it| it <= MAX_ELEMENTS)?;
+        .filter(|&count| count <= MAX_ELEMENTS)?;
     if numbers.len() as u64 > count || (numbers.is_empty() && count > 0) {
         return None;
     }
     let elements = numbers.iter().cycle().take(count as usize);
-    let bytes = elements.flat_map(|number| number.to_le_bytes().into_iter().take(spacing)).collect();
+    let bytes = elements.flat_map(|number| number.to_le_bytes().into_iter().take(element_size)).collect();
     Some(Buffer { element, sizes, is_text: false, is_memref: true, bytes })
 }
 
 /// The length of the last list at each depth.
 fn nested_sizes(text: &str) -> Vec<u64> {
-    let (mut sizes, mut depth) = (Vec::new(), 0usize);
+    let mut sizes = Vec::new();
+    let mut depth = 0usize;
     for byte in text.bytes() {
         match byte {
             b'[' => {
@@ -247,26 +258,27 @@ pub fn number(kind: &ParameterKind, text: &str) -> Option<u128> {
             let digits = text.strip_prefix('-').unwrap_or(text);
             let size =
                 digits.strip_prefix("0x").map_or(digits.parse(), |hex| u128::from_str_radix(hex, 16)).ok()?;
-            match text.starts_with('-') {
-                true => (size <= 1 << (width - 1)).then(|| size.wrapping_neg() & low_bits(width)),
-                false => (size <= low_bits(width)).then_some(size),
+            if text.starts_with('-') {
+                (size <= 1 << (width - 1)).then(|| size.wrapping_neg() & low_bits(width))
+            } else {
+                (size <= low_bits(width)).then_some(size)
             }
         }
         _ => None,
     }
 }
 
-impl Given {
+impl ArgumentValue {
     /// Makes the argument's memory, and returns what is passed.
     pub fn place(&self, memory: &mut Memory) -> stop::Result<Words> {
-        let mut allocate = |bytes: &[u8]| memory.allocate_bytes(Kind::Heap, bytes, Span::default());
+        let mut allocate = |bytes: &[u8]| memory.allocate_bytes(ObjectKind::Heap, bytes, Span::default());
         let address = match self {
             Self::Value(words) => return Ok(words.clone()),
             Self::Buffer(buffer) if buffer.is_memref => {
-                return Ok(View::row_major(allocate(&buffer.bytes)?, &buffer.sizes).descriptor());
+                return Ok(MemRefView::row_major(allocate(&buffer.bytes)?, &buffer.sizes).descriptor());
             }
             Self::Buffer(buffer) => allocate(&buffer.bytes)?,
-            Self::Record(record) => record.place(memory)?,
+            Self::Struct(argument) => argument.place(memory)?,
             Self::EmptyList => allocate(&[0; 8])?,
             Self::ProgramName => {
                 let name = allocate(b"main\0")?;

@@ -1,4 +1,7 @@
-//! The compact form of a function: instructions on the words of a frame.
+//! The code that the machine runs: a function as a flat list of instructions on the words of a frame.
+//!
+//! A *register* is one word of the frame, and each SSA value has its own run of registers. Block arguments
+//! become moves on the edges, and ops with regions become jumps.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -6,7 +9,8 @@ use std::ops::Range;
 use phiground_ir::{Span, Type};
 
 use crate::compute::Computation;
-use crate::memory::Kind;
+use crate::library::sort::SortStep;
+use crate::memory::ObjectKind;
 use crate::stop::Stop;
 use crate::variadic::Convention;
 use crate::word::{Word, words_for};
@@ -20,7 +24,7 @@ pub struct Function {
     /// The op that each instruction comes from.
     pub spans: Vec<Span>,
     pub frame_size: usize,
-    /// What a frame starts with. Every other register is written before it is read.
+    /// The registers that are set when a frame is made. Every other register is written before it is read.
     pub constants: Vec<(Register, Word)>,
     pub parameters: Vec<Argument>,
     /// For a variadic function, the registers that receive its `va_list`, and how that is laid out.
@@ -30,16 +34,17 @@ pub struct Function {
     pub computations: Vec<Computation>,
 }
 
-/// The registers of one value.
+/// The consecutive registers that hold one value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Slot {
+pub struct FrameSlot {
     pub register: Register,
     pub bits: u32,
 }
 
+/// An argument of a call, or a parameter of a function.
 #[derive(Clone, Copy)]
 pub struct Argument {
-    pub slot: Slot,
+    pub slot: FrameSlot,
     pub ty: Type,
     pub by_value: Option<ByValue>,
 }
@@ -69,8 +74,9 @@ pub struct Edge {
 }
 
 pub struct Instruction {
-    /// True for the first instruction of each op.
-    pub counts: bool,
+    /// True for the first instruction of each op, so that an op costs one unit of fuel however it is
+    /// translated.
+    pub costs_fuel: bool,
     pub action: Action,
 }
 
@@ -79,23 +85,24 @@ pub enum Action {
     Nothing,
     Move(Move),
     Fast(FastOpcode, FastOperands),
-    /// An index into `computations`.
+    /// Runs the computation at this index in [`Function::computations`].
     Compute(u32),
-    Select { to: Slot, condition: Register, choices: [Register; 2] },
-    /// `to = base + index * scale`, where the index is extended with its sign from `width` bits.
+    Select { to: FrameSlot, condition: Register, choices: [Register; 2] },
+    /// Computes `to = base + index * scale`, where the index is extended with its sign from `width` bits.
     Offset { to: Register, base: Register, index: Register, scale: Register, width: u8, in_bounds: bool },
-    /// The same for one dimension of a memref, whose size is in `size` and whose stride follows it.
-    Element { to: Register, base: Register, index: Register, size: Register, spacing: u32 },
+    /// Steps along one dimension of a memref. The dimension's size is in `size`, and its stride in the next
+    /// register.
+    Element { to: Register, base: Register, index: Register, size: Register, element_size: u32 },
     /// `Load` and `Store` access one scalar of at most 64 bits.
     Load { to: Register, address: Register, width: u32 },
     Store { from: Register, address: Register, width: u32 },
-    /// These three hold indices into `edges`.
+    /// `Jump`, `Branch` and `Switch` name their targets by indices into [`Function::edges`].
     Jump(u32),
     Branch { condition: Register, edges: [u32; 2] },
     Switch(Box<Switch>),
     Call(Box<Call>),
-    Return(Box<[Slot]>),
-    Rare(Box<Rare>),
+    Return(Box<[FrameSlot]>),
+    Slow(Box<SlowAction>),
 }
 
 /// The operands of an instruction on the [fast path](crate::compute::fast_path).
@@ -120,55 +127,57 @@ pub enum FastOpcode {
 }
 
 pub struct Switch {
-    pub selector: Slot,
-    /// Values and their edges, sorted.
+    pub selector: FrameSlot,
+    /// The value and the edge of each case, sorted by value.
     pub cases: Vec<(u128, u32)>,
     pub default: u32,
 }
 
 pub struct Call {
-    /// Holds the callee's address.
+    /// The register that holds the callee's address.
     pub callee: Register,
     pub arguments: Vec<Argument>,
-    pub results: Vec<Slot>,
+    pub results: Vec<FrameSlot>,
     pub result_types: Vec<Type>,
 }
 
-/// What is too large or too seldom run for the machine's inner loop.
+/// An instruction that is too large or too seldom run to be inlined in the dispatch loop.
 #[rustfmt::skip]
-pub enum Rare {
+pub enum SlowAction {
     Stop(Stop),
     Require { condition: Register, otherwise: Stop },
-    /// Shows the world the value of a volatile store.
-    Observe(Slot),
-    Freeze { to: Register, from: Slot },
-    /// The number that goes with a register counts bits from its start.
-    ExtractBits { to: Slot, from: (Register, u64) },
-    InsertBits { to: (Register, u64), from: Slot },
-    Shuffle { to: Slot, vectors: [Slot; 2], mask: Vec<u32> },
-    ExtractLane { to: Slot, vector: Slot, lane: Register },
-    InsertLane { vector: Slot, element: Slot, lane: Register },
-    /// Its size is the product of `spacing` and all `counts`.
-    Allocate { to: Register, kind: Kind, counts: Vec<Register>, spacing: u64, align: u64 },
+    /// Records the value of a volatile store as an external event.
+    Observe(FrameSlot),
+    Freeze { to: Register, from: FrameSlot },
+    /// Reads the member of the aggregate at `from` that starts at bit `start`.
+    ExtractBits { to: FrameSlot, from: Register, start: u64 },
+    /// Writes the member of the aggregate at `to` that starts at bit `start`.
+    InsertBits { to: Register, start: u64, from: FrameSlot },
+    Shuffle { to: FrameSlot, vectors: [FrameSlot; 2], mask: Vec<u32> },
+    ExtractLane { to: FrameSlot, vector: FrameSlot, lane: Register },
+    InsertLane { vector: FrameSlot, element: FrameSlot, lane: Register },
+    /// Allocates an object whose size is the product of `element_size` and all `counts`.
+    Allocate { to: Register, kind: ObjectKind, counts: Vec<Register>, element_size: u64, align: u64 },
     Free(Register),
     Relocate { to: Register, from: Register },
-    /// `ty` is the type of the value that these three give or take.
-    Load { to: Slot, address: Register, ty: Type },
-    Store { from: Slot, address: Register, ty: Type },
-    Bitcast { to: Slot, from: Register, ty: Type },
+    /// In `Load`, `Store` and `Bitcast`, `ty` says where the value has its scalars and its padding.
+    Load { to: FrameSlot, address: Register, ty: Type },
+    Store { from: FrameSlot, address: Register, ty: Type },
+    Bitcast { to: FrameSlot, from: Register, ty: Type },
     Fill { target: Register, byte: Register, count: Register },
     Copy { target: Register, source: Register, count: Register, may_overlap: bool },
     Lifetime { address: Register, starts: bool },
     StackSave(Register),
     StackRestore(Register),
-    Dimension { to: Register, memref: Slot, index: Register },
-    CopyElements { target: Slot, source: Slot, spacing: u64 },
-    Sort { starts: bool },
-    VaStart { list: Register, initial: Slot, is_target_assumed: bool },
+    Dimension { to: Register, memref: FrameSlot, index: Register },
+    CopyElements { target: FrameSlot, source: FrameSlot, element_size: u64 },
+    /// Advances the innermost `qsort` to its next comparison.
+    Sort(SortStep),
+    VaStart { list: Register, initial: FrameSlot, is_target_assumed: bool },
     VaArg { to: Argument, list: Register, convention: Convention },
 }
 
-impl Slot {
+impl FrameSlot {
     pub fn word(register: Register) -> Self {
         Self { register, bits: 64 }
     }
@@ -180,13 +189,13 @@ impl Slot {
 }
 
 impl Move {
-    pub fn new(to: Slot, from: Slot) -> Self {
+    pub fn new(to: FrameSlot, from: FrameSlot) -> Self {
         Self { to: to.register, from: from.register, words: to.bits.min(from.bits).div_ceil(64) }
     }
 }
 
-impl From<Rare> for Action {
-    fn from(rare: Rare) -> Self {
-        Self::Rare(Box::new(rare))
+impl From<SlowAction> for Action {
+    fn from(slow_action: SlowAction) -> Self {
+        Self::Slow(Box::new(slow_action))
     }
 }

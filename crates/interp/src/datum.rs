@@ -1,9 +1,10 @@
-//! Values as people read them, and as two runs are compared.
+//! Values in a form that people can read, and that can be compared between two programs.
 
 use std::fmt;
 
 use phiground_ir::eval::{Scalar, low_bits};
 
+/// A value that a run has produced, with no raw addresses in it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Datum {
     /// `undefined` has a one for each bit that is uninitialised.
@@ -11,10 +12,10 @@ pub enum Datum {
         bits: u128,
         undefined: u128,
         width: u32,
-        style: Style,
+        style: NumberFormat,
     },
     Poison,
-    /// Named by what it points at, since addresses differ from program to program.
+    /// A pointer, named by what it points at, since addresses differ from program to program.
     Pointer(String),
     /// A pointer, named in the same way, with the contents of its object.
     Reference(String, Box<Datum>),
@@ -26,12 +27,12 @@ pub enum Datum {
     List(Vec<Datum>),
     /// The bytes of a string.
     Text(Vec<Datum>),
-    /// Too large to show, or no longer there.
+    /// A value that is too large to show, or whose memory is gone.
     Unseen,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum NumberFormat {
     Signed,
     Unsigned,
     Float,
@@ -48,49 +49,54 @@ impl Datum {
         }
     }
 
-    /// Whether `other` may stand in for this value: it agrees wherever this one is defined. All NaNs are alike.
+    /// Whether `other` may stand in for this value: it agrees wherever this one is defined. All NaNs are
+    /// alike.
     pub fn allows(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Poison, _) => true,
             (&Self::Number { undefined, width, .. }, _) if undefined == low_bits(width) => true,
-            (Self::Number { bits, undefined, .. }, Self::Number { bits: theirs, undefined: unknown, .. }) => {
-                (bits ^ theirs | unknown) & !undefined == 0 || (self.is_nan() && other.is_nan())
+            (Self::Number { bits, undefined, .. }, Self::Number { bits: actual, undefined: unknown, .. }) => {
+                (bits ^ actual | unknown) & !undefined == 0 || (self.is_nan() && other.is_nan())
             }
-            (Self::Reference(name, ours), Self::Reference(other, theirs)) => {
-                name == other && ours.allows(theirs)
+            (Self::Reference(name, expected), Self::Reference(other, actual)) => {
+                name == other && expected.allows(actual)
             }
-            (Self::Record(ours), Self::Record(theirs))
-            | (Self::Object(ours), Self::Object(theirs))
-            | (Self::List(ours), Self::List(theirs))
-            | (Self::Text(ours), Self::Text(theirs)) => Self::all_allow(ours, theirs),
+            (Self::Record(expected), Self::Record(actual))
+            | (Self::Object(expected), Self::Object(actual))
+            | (Self::List(expected), Self::List(actual))
+            | (Self::Text(expected), Self::Text(actual)) => Self::all_allow(expected, actual),
             _ => self == other,
         }
     }
 
-    pub(crate) fn all_allow(ours: &[Self], theirs: &[Self]) -> bool {
-        ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| ours.allows(theirs))
+    pub(crate) fn all_allow(expected: &[Self], actual: &[Self]) -> bool {
+        expected.len() == actual.len()
+            && expected.iter().zip(actual).all(|(expected, actual)| expected.allows(actual))
     }
 
-    /// The first elements that disagree, with their indices as text.
+    /// Finds the first pair of elements that disagree, and the path to them as text, such as `[2][0]`.
     pub(crate) fn first_difference<'a>(&'a self, other: &'a Self) -> (String, [&'a Self; 2]) {
-        let (mut path, mut pair) = (String::new(), [self, other]);
+        let mut path = String::new();
+        let mut pair = [self, other];
         loop {
-            let (ours, theirs) = match pair {
-                [Self::List(ours), Self::List(theirs)] => (ours, theirs),
-                [Self::Object(ours), Self::Object(theirs)] => (ours, theirs),
-                [Self::Reference(name, ours), Self::Reference(other, theirs)] if name == other => {
+            let (expected, actual) = match pair {
+                [Self::List(expected), Self::List(actual)] => (expected, actual),
+                [Self::Object(expected), Self::Object(actual)] => (expected, actual),
+                [Self::Reference(name, expected), Self::Reference(other, actual)] if name == other => {
                     path += " →";
-                    pair = [ours, theirs];
+                    pair = [expected, actual];
                     continue;
                 }
                 _ => return (path, pair),
             };
-            let Some(index) = ours.iter().zip(theirs).position(|(ours, theirs)| !ours.allows(theirs)) else {
+            let Some(index) =
+                expected.iter().zip(actual).position(|(expected, actual)| !expected.allows(actual))
+            else {
                 return (path, pair);
             };
             let is_list = matches!(pair[0], Self::List(_));
             path += &if is_list { format!("[{index}]") } else { format!(" byte {}", index * 8) };
-            pair = [&ours[index], &theirs[index]];
+            pair = [&expected[index], &actual[index]];
             // The halves of one piece are shown together.
             if !is_list && matches!(pair[0], Self::Object(_)) {
                 return (path, pair);
@@ -99,7 +105,7 @@ impl Datum {
     }
 
     fn is_nan(&self) -> bool {
-        matches!(*self, Self::Number { bits, undefined: 0, width, style: Style::Float }
+        matches!(*self, Self::Number { bits, undefined: 0, width, style: NumberFormat::Float }
             if Scalar::new(bits, width).float().is_nan())
     }
 }
@@ -109,11 +115,11 @@ impl fmt::Display for Datum {
         let joined = |items: &[Self]| items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
         match *self {
             Self::Number { bits, undefined: 0, width, style } => match style {
-                Style::Signed => write!(out, "{}", Scalar::new(bits, width).signed()),
-                Style::Unsigned => write!(out, "{bits}"),
-                Style::Float if width == 32 => write!(out, "{:?}", f32::from_bits(bits as u32)),
-                Style::Float => write!(out, "{:?}", f64::from_bits(bits as u64)),
-                Style::Hexadecimal => write!(out, "{bits:#x}"),
+                NumberFormat::Signed => write!(out, "{}", Scalar::new(bits, width).signed()),
+                NumberFormat::Unsigned => write!(out, "{bits}"),
+                NumberFormat::Float if width == 32 => write!(out, "{:?}", f32::from_bits(bits as u32)),
+                NumberFormat::Float => write!(out, "{:?}", f64::from_bits(bits as u64)),
+                NumberFormat::Hexadecimal => write!(out, "{bits:#x}"),
             },
             Self::Number { undefined, width, .. } if undefined == low_bits(width) => out.write_str("undef"),
             Self::Number { bits, undefined, .. } => write!(out, "{bits:#x} with undef bits {undefined:#x}"),

@@ -13,7 +13,7 @@ use crate::program::Program;
 use crate::stop::{Result, Stop};
 
 const DEFAULT_PRIORITY: i64 = 65535;
-/// The priority of a section without a number. It runs after all others at the start, and first at the end.
+/// The priority of a section without a number, which runs last at the start and first at the end.
 const UNNUMBERED: i64 = DEFAULT_PRIORITY + 1;
 /// Loaders run these sections too, by rules that the interpreter does not have.
 const OTHER_SECTIONS: [&str; 6] =
@@ -27,20 +27,21 @@ pub enum Phase {
 
 /// The places where a module lists its hooks, in the order of the text.
 pub struct Hooks<'a> {
-    lists: Vec<List<'a>>,
-    /// Start-up or shut-down code that the interpreter cannot run.
+    lists: Vec<HookList<'a>>,
+    /// The reason to refuse every run, if the module has start-up or shut-down code that the interpreter
+    /// cannot run.
     refusal: Option<Stop>,
 }
 
-struct List<'a> {
+struct HookList<'a> {
     table: BodyId,
     op: OpRef<'a>,
     phase: Phase,
-    form: Form,
+    format: ListFormat,
 }
 
 #[derive(Clone, Copy)]
-enum Form {
+enum ListFormat {
     /// An op of MLIR, with the functions under this key.
     Op(&'static str),
     /// A global with a priority and a function in each element.
@@ -49,20 +50,31 @@ enum Form {
     Pointers { priority: i64, is_reversed: bool },
 }
 
+/// One function to call. Constructors run in the order that the fields give, and destructors in its reverse.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Hook {
+    priority: i64,
+    /// Whether a section of the other style has the same priority, and comes earlier in the text.
+    follows: bool,
+    position: i64,
+    /// The address of the function.
+    function: u64,
+}
+
 impl<'a> Hooks<'a> {
     pub fn find(module: &'a Module) -> Self {
         let mut hooks = Self { lists: Vec::new(), refusal: None };
         for (table, op) in top_level_ops(module) {
             let found = match (op.text("sym_name"), op.section()) {
-                _ if op.def() == &GLOBAL_CTORS => Some((Phase::Start, Form::Op("ctors"))),
-                _ if op.def() == &GLOBAL_DTORS => Some((Phase::End, Form::Op("dtors"))),
-                (Some("llvm.global_ctors"), _) => Some((Phase::Start, Form::Records)),
-                (Some("llvm.global_dtors"), _) => Some((Phase::End, Form::Records)),
+                _ if op.def() == &GLOBAL_CTORS => Some((Phase::Start, ListFormat::Op("ctors"))),
+                _ if op.def() == &GLOBAL_DTORS => Some((Phase::End, ListFormat::Op("dtors"))),
+                (Some("llvm.global_ctors"), _) => Some((Phase::Start, ListFormat::Records)),
+                (Some("llvm.global_dtors"), _) => Some((Phase::End, ListFormat::Records)),
                 (_, Some(section)) if op.meaning() == Meaning::Global => section_of_pointers(section),
                 _ => None,
             };
             match (found, op.section()) {
-                (Some((phase, form)), _) => hooks.lists.push(List { table, op, phase, form }),
+                (Some((phase, format)), _) => hooks.lists.push(HookList { table, op, phase, format }),
                 (None, Some(section)) if is_run_otherwise(section) => {
                     hooks.refusal = Some(Stop::unsupported(format_args!("the section {section}")));
                 }
@@ -84,22 +96,23 @@ impl<'a> Hooks<'a> {
         // Where an older and a newer section have the same priority, the one that the text names first leads.
         let mut leaders = FxHashMap::default();
         for list in self.lists.iter().filter(|list| list.phase == phase) {
-            let is_reversed = matches!(list.form, Form::Pointers { is_reversed: true, .. });
+            let is_reversed = matches!(list.format, ListFormat::Pointers { is_reversed: true, .. });
             for (priority, function) in list.read(program, memory)? {
                 let follows = *leaders.entry(priority).or_insert(is_reversed) != is_reversed;
                 let position = hooks.len() as i64;
-                hooks.push((priority, follows, if is_reversed { -position } else { position }, function));
+                let position = if is_reversed { -position } else { position };
+                hooks.push(Hook { priority, follows, position, function });
             }
         }
         hooks.sort_unstable();
         if phase == Phase::End {
             hooks.reverse();
         }
-        Ok(hooks.into_iter().map(|(.., function)| function).collect())
+        Ok(hooks.into_iter().map(|hook| hook.function).collect())
     }
 }
 
-impl List<'_> {
+impl HookList<'_> {
     /// The priority and the address of each function.
     fn read(&self, program: &Program, memory: &Memory) -> Result<Vec<(i64, u64)>> {
         let Self { table, op, .. } = *self;
@@ -112,26 +125,26 @@ impl List<'_> {
             if size_of_type(op) > 0 {
                 memory.load(start, 8)?;
             }
-            Ok((0..memory.room(start) / stride).map(move |index| start + index * stride))
+            Ok((0..memory.bytes_left(start) / stride).map(move |index| start + index * stride))
         };
         let pointer_at = |address: u64| memory.load(address, 64)?.defined("a constructor or destructor");
-        match self.form {
-            Form::Op(key) => {
-                let items = |key| op.kind(key).and_then(|it| it.as_array()).unwrap_or_default().iter();
+        match self.format {
+            ListFormat::Op(key) => {
+                let items = |key| op.kind(key).and_then(|kind| kind.as_array()).unwrap_or_default().iter();
                 let hook = |(&priority, &function): (&Attr, &Attr)| {
                     let priority = op.context[priority].as_int().ok_or_else(unknown)?;
                     Ok((rank(priority as i64), address_of(op.context[function].as_name())?))
                 };
                 items("priorities").zip(items(key)).map(hook).collect()
             }
-            Form::Records => {
+            ListFormat::Records => {
                 let record = op.global_type().and_then(|ty| op.context.layout(op.context[ty].member(0)?));
                 let hook = |at: u64| Ok((rank(memory.load(at, 32)?.bits as i64), pointer_at(at + 8)?));
                 let hooks: Result<_> = elements(record.map_or(1, |record| record.size.max(1)));
                 // LLVM ends the list at a null function.
                 hooks?.map(hook).take_while(|hook| !matches!(hook, Ok((_, 0)))).collect()
             }
-            Form::Pointers { priority, .. } => {
+            ListFormat::Pointers { priority, .. } => {
                 elements(8)?.map(|at| Ok((priority, pointer_at(at)?))).collect()
             }
         }
@@ -148,8 +161,8 @@ fn rank(priority: i64) -> i64 {
 }
 
 /// When and how a loader calls the pointers in a section, if it does.
-fn section_of_pointers(section: &str) -> Option<(Phase, Form)> {
-    let pointers = |priority: i64| Form::Pointers { priority, is_reversed: false };
+fn section_of_pointers(section: &str) -> Option<(Phase, ListFormat)> {
+    let pointers = |priority: i64| ListFormat::Pointers { priority, is_reversed: false };
     match section.split(',').nth(1).map(str::trim) {
         Some("__mod_init_func") => return Some((Phase::Start, pointers(UNNUMBERED))),
         Some("__mod_term_func") => return Some((Phase::End, pointers(UNNUMBERED))),
@@ -161,7 +174,7 @@ fn section_of_pointers(section: &str) -> Option<(Phase, Form)> {
     };
     let modern = pointers(number.unwrap_or(UNNUMBERED));
     let priority = number.map_or(UNNUMBERED, |number| DEFAULT_PRIORITY - number);
-    let legacy = Form::Pointers { priority, is_reversed: true };
+    let legacy = ListFormat::Pointers { priority, is_reversed: true };
     match name {
         "preinit_array" if number.is_none() => Some((Phase::Start, pointers(-1))),
         "CRT$XCU" => Some((Phase::Start, modern)),

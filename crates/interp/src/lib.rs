@@ -2,30 +2,34 @@
 //! that each is a check on the other. Only the arithmetic of [`phiground_ir::eval`] is common to all three.
 //!
 //! A function is translated at its first call into [`code`] for a register [`machine`]. Registers and
-//! [`memory`] are both strings of [`word`]s, in which each bit is 0, 1, uninitialised or poison.
+//! [`memory`] are both strings of [`word`]s, in which each bit is 0, 1, uninitialised or poison. A run ends
+//! in an [`Observation`], which holds all that can be seen of it from outside.
+//!
+//! To compare two programs, the interpreter also has a model of the [`environment`], which stands in for
+//! undefined functions, and a check for [`refinement`] between two observations.
 
 mod arguments;
 mod code;
 mod compute;
 mod datum;
+mod environment;
 mod hooks;
 mod image;
 mod inspect;
-mod judge;
 mod library;
 mod linker;
 mod machine;
 mod memory;
 mod program;
-mod record;
+mod refinement;
+mod repr;
 mod scalars;
-mod shape;
 mod stop;
+mod struct_argument;
 mod target;
 mod translate;
 mod variadic;
 mod word;
-mod world;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -33,53 +37,55 @@ use std::sync::Arc;
 use phiground_ir::{BodyId, Diagnostic, Edge, Module};
 
 pub use arguments::{Parameter, ParameterKind, parameters, required_parameters};
-pub use datum::{Datum, Style};
-pub use judge::{Judge, Judgement};
+pub use datum::{Datum, NumberFormat};
+pub use environment::{EnvironmentModel, ExternalEvents, TraceLength, UnknownCall};
 pub use linker::{EntryPoint, entry_points};
+pub use refinement::{Difference, Refinement, RefinementChecker};
 pub use stop::Cause;
-pub use world::{Extent, Model, Observations, UnknownCall};
 
 /// Runs the functions of one verified module. Each run starts from fresh globals.
 pub struct Interpreter<'a> {
     program: program::Program<'a>,
-    /// The memory of the last run, from which that of the next is made.
+    /// The memory of the last run. The next run starts by rolling this memory back.
     image: Option<image::Image>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
-    /// One unit for each op, and more for one that moves much memory.
+    /// The limit on work. Each op costs one unit of fuel, and an op that moves much memory costs more.
     pub fuel: u64,
-    /// In bytes, for globals, stack and heap together.
+    /// The limit in bytes on globals, stack and heap together.
     pub memory: u64,
     /// How many calls may be open at once.
     pub depth: usize,
     /// Whether to fill in [`Observation::globals`].
     pub watch_globals: bool,
-    /// Decides the answers of unknown functions, where the interpreter has a [`Model`].
+    /// The seed decides what unknown functions return, if the interpreter has a [`EnvironmentModel`].
     pub seed: u64,
-    /// Ends the run once it has shown this much, so that two runs that never end can be compared.
-    pub stop_after: Option<Extent>,
-    /// Gives the objects of the run other addresses, which shows whether its outcome depends on them.
+    /// The run stops once its trace is this long, so that two runs that never end can be compared.
+    pub stop_after: Option<TraceLength>,
+    /// Whether to give objects other addresses than usual, which shows whether a run depends on them.
     pub moves_objects: bool,
 }
 
+/// All that can be seen of one run from outside: how it ended, what it printed and what it left in memory.
 #[derive(Clone, Debug)]
 pub struct Observation {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    /// For each of those two streams, true at the positions that hold padding or other unspecified bytes.
+    /// For `stdout` and then `stderr`, true at each position that holds padding or another unspecified byte.
     unspecified: [Vec<bool>; 2],
-    /// What each pointer or memref argument points at in the end, by its position.
+    /// The last contents of each pointer or memref argument, with the argument's position.
     pub buffers: Vec<(usize, Datum)>,
-    /// The last op that made poison, if there was one and a result or a buffer is poison.
+    /// A warning at the last op that made poison, if a result or a buffer is poison.
     pub poison: Option<Diagnostic>,
     pub globals: Globals,
     pub executed: Executed,
-    /// Empty unless the interpreter has a [`Model`], as is `edges_taken`.
-    pub observations: Observations,
-    /// The edges between blocks that the run took in the function that it started with.
+    /// The unknown calls and volatile stores, which are recorded only under a [`EnvironmentModel`].
+    pub events: ExternalEvents,
+    /// The edges that the run took in its entry function. They are recorded only under a
+    /// [`EnvironmentModel`].
     pub edges_taken: Vec<Edge>,
 }
 
@@ -106,9 +112,10 @@ pub enum Ending {
     Stopped(Cause, Diagnostic),
 }
 
+/// Counts of the work that a run did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Executed {
-    /// Constants and debug records do not count.
+    /// The number of ops run, apart from constants and debug records.
     pub ops: u64,
     pub loads: u64,
     pub stores: u64,
@@ -130,7 +137,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// As users give it: zero means no limit.
+    /// Takes a limit on fuel as users give it: `None` keeps the current limit, and zero means no limit.
     pub fn with_fuel(self, fuel: Option<u64>) -> Self {
         Self { fuel: fuel.map_or(self.fuel, |fuel| if fuel == 0 { u64::MAX } else { fuel }), ..self }
     }
@@ -142,11 +149,11 @@ impl<'a> Interpreter<'a> {
     }
 
     /// An interpreter for comparisons, in which the `model` stands in for unknown functions and variables.
-    pub fn with_model(module: &'a Module, model: Model) -> Self {
+    pub fn with_model(module: &'a Module, model: EnvironmentModel) -> Self {
         Self { program: program::Program::new(module, Some(model)), image: None }
     }
 
-    /// Calls the function that has this body. It is an error if the arguments do not suit it.
+    /// Calls the function that has this body. Fails if the arguments do not suit its parameters.
     pub fn run(
         &mut self,
         body: BodyId,

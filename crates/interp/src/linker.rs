@@ -67,7 +67,8 @@ pub fn entry_points(module: &Module) -> Vec<EntryPoint> {
     };
     let defined = module.functions().filter(|&(_, body)| module.bodies[body].entry(Body::ROOT).is_some());
     let linker = Linker::new(module, target);
-    let aliases = linker.symbols.iter().enumerate().filter(|(_, it)| it.op.meaning() == Meaning::SymbolAlias);
+    let aliases =
+        linker.symbols.iter().enumerate().filter(|(_, symbol)| symbol.op.meaning() == Meaning::SymbolAlias);
     let aliases =
         aliases.filter_map(|(position, alias)| Some((alias.op, linker.function_at(module, position)?)));
     defined.chain(aliases).map(|(symbol, body)| entry_point(symbol, body)).collect()
@@ -85,14 +86,17 @@ impl<'a> Linker<'a> {
                 name: target.c_name(op.text("sym_name").unwrap_or_default()),
             })
             .collect();
-        let positions =
-            symbols.iter().enumerate().map(|(position, it)| ((it.table, it.op.op), position)).collect();
+        let positions = symbols
+            .iter()
+            .enumerate()
+            .map(|(position, symbol)| ((symbol.table, symbol.op.op), position))
+            .collect();
         let mut linker = Self { symbols, scopes: Symbols::new(module), positions, destinations: Vec::new() };
         linker.destinations = follow_chains(linker.first_steps(module));
         linker
     }
 
-    /// Where `name`, as the body `from` uses it, leads. It is `None` where the interpreter cannot tell.
+    /// Finds what `name` refers to in the body `from`, unless the interpreter cannot tell.
     pub fn resolve(&self, from: BodyId, name: Name) -> Option<Destination> {
         self.destinations[self.position_of(self.scopes.resolve(from, name)?)?]
     }
@@ -107,14 +111,16 @@ impl<'a> Linker<'a> {
             return None;
         };
         let function = self.symbols[position];
-        function.body(module).filter(|_| function.op.meaning() == Meaning::Function)
+        if function.op.meaning() == Meaning::Function { function.body(module) } else { None }
     }
 
     /// Where each symbol leads in one step. A symbol that has an address of its own leads to itself.
     fn first_steps(&self, module: &Module) -> Vec<Option<Destination>> {
         // A definition is seen in its own module, and in all others unless it is private.
         let mut definitions = FxHashMap::default();
-        for (position, symbol) in self.symbols.iter().enumerate().filter(|(_, it)| it.is_linkable(module)) {
+        for (position, symbol) in
+            self.symbols.iter().enumerate().filter(|(_, symbol)| symbol.is_linkable(module))
+        {
             definitions.entry((Some(symbol.table), symbol.name)).or_insert(position);
             if !symbol.op.is_private() {
                 definitions.entry((None, symbol.name)).or_insert(position);

@@ -6,17 +6,17 @@ use std::rc::Rc;
 use phiground_ir::{BodyId, Contents, Edge, Meaning, Module, Name, OpRef, Run};
 
 use crate::code::Function;
+use crate::environment::{self, EnvironmentModel};
 use crate::hooks::Hooks;
 use crate::library::{self, Routine};
 use crate::linker::{Destination, Linker, Symbol};
-use crate::memory::address::{self, Place, ZONES};
-use crate::memory::{Kind, Memory};
-use crate::shape;
+use crate::memory::address::{self, EntryId, ZONES};
+use crate::memory::{Memory, ObjectKind};
+use crate::repr;
 use crate::stop::{Cause, Result, Stop};
 use crate::target::{self, Target};
 use crate::translate::translate;
 use crate::word::Word;
-use crate::world::{self, Model};
 
 /// The most words of constants in all translated functions. A few bytes of text can stand for a megabyte.
 const MAX_CONSTANT_WORDS: usize = 1 << 21;
@@ -31,21 +31,21 @@ pub struct Program<'a> {
     pub module: &'a Module,
     pub target: Target,
     pub hooks: Hooks<'a>,
-    pub model: Option<Model>,
-    pub room_for_constants: Cell<usize>,
+    pub model: Option<EnvironmentModel>,
+    pub constant_words_left: Cell<usize>,
     linker: Linker<'a>,
-    /// One for each of the linker's symbols.
-    statics: Vec<Static<'a>>,
+    /// The storage of each of the linker's symbols.
+    statics: Vec<StaticObject<'a>>,
     /// For each zone of addresses, the position in `statics` of its entries from 1 on.
     positions: [Vec<usize>; ZONES.len()],
     /// The functions that go by the name `main`.
     mains: Vec<BodyId>,
 }
 
-struct Static<'a> {
+struct StaticObject<'a> {
     symbol: Symbol<'a>,
     address: u64,
-    kind: Kind,
+    kind: ObjectKind,
     size: u64,
     /// The initial bytes of a global, if they are known.
     contents: Option<Vec<Run>>,
@@ -61,28 +61,28 @@ pub enum Callee {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(module: &'a Module, model: Option<Model>) -> Self {
+    pub fn new(module: &'a Module, model: Option<EnvironmentModel>) -> Self {
         let target = Target::of(module);
         let linker = Linker::new(module, target);
         let mut statics: Vec<_> =
-            linker.symbols.iter().map(|&symbol| Static::new(module, symbol, model.is_some())).collect();
-        // These are the addresses that `load` will get from an empty memory.
+            linker.symbols.iter().map(|&symbol| StaticObject::new(module, symbol, model.is_some())).collect();
+        // The addresses are predicted: `load` will get the same ones from an empty memory.
         let mut positions = ZONES.map(|_| Vec::new());
         for (position, object) in statics.iter_mut().enumerate() {
             let zone = address::zone_for(object.size, object.align());
             positions[zone].push(position);
-            object.address =
-                Place { zone, index: positions[zone].len() }.first_address(object.kind == Kind::Constant);
+            object.address = EntryId { zone, index: positions[zone].len() }
+                .first_address(object.kind == ObjectKind::Constant);
         }
         let named_main = (0..statics.len()).filter(|&position| statics[position].symbol.name == "main");
         let mains = named_main.filter_map(|position| linker.function_at(module, position)).collect();
-        let room_for_constants = Cell::new(MAX_CONSTANT_WORDS);
+        let constant_words_left = Cell::new(MAX_CONSTANT_WORDS);
         Self {
             module,
             target,
             hooks: Hooks::find(module),
             model,
-            room_for_constants,
+            constant_words_left,
             linker,
             statics,
             positions,
@@ -119,7 +119,7 @@ impl<'a> Program<'a> {
 
     /// The position of the symbol that starts at an address.
     fn position_at(&self, address: u64) -> Option<usize> {
-        let Place { zone, index } = Place::of(address);
+        let EntryId { zone, index } = EntryId::of(address);
         let position = *self.positions[zone].get(index.checked_sub(1)?)?;
         (self.statics[position].address == address).then_some(position)
     }
@@ -131,16 +131,17 @@ impl<'a> Program<'a> {
 
     /// The global that starts at an address, with that address, if a run can change the global.
     pub fn variable_at(&self, address: u64) -> Option<(OpRef<'a>, u64)> {
-        let Static { symbol, kind, .. } = self.statics[self.position_at(address)?];
+        let StaticObject { symbol, kind, .. } = self.statics[self.position_at(address)?];
         let is_watched = self.model.is_some() || !symbol.is_declaration(self.module);
-        (kind == Kind::Global && is_watched).then_some((symbol.op, address))
+        (kind == ObjectKind::Global && is_watched).then_some((symbol.op, address))
     }
 
     pub fn callee(&mut self, address: u64) -> Result<Callee> {
-        if address == world::UNKNOWN_FUNCTION && self.model.is_some() {
+        if address == environment::UNKNOWN_FUNCTION && self.model.is_some() {
             return Ok(Callee::Unknown("function".into()));
         }
-        let Some(position) = self.position_at(address).filter(|&it| self.statics[it].kind == Kind::Opaque)
+        let Some(position) =
+            self.position_at(address).filter(|&position| self.statics[position].kind == ObjectKind::Opaque)
         else {
             return Err(Stop::undefined(match address {
                 0 => "this calls a null pointer",
@@ -158,7 +159,8 @@ impl<'a> Program<'a> {
         Ok(self.statics[position].callee.insert(callee).clone())
     }
 
-    /// The edges of a function that have been taken since the last such question. Only a modelled run is asked.
+    /// Gives the edges of a function that have been taken since the last call, and clears their flags. The
+    /// list is empty unless the run has a model.
     pub fn take_edges_taken(&self, body: BodyId) -> Vec<Edge> {
         let position = self.module.bodies[body].owner.and_then(|owner| self.linker.position_of(owner));
         match position.and_then(|position| self.statics[position].callee.as_ref()) {
@@ -193,8 +195,10 @@ impl<'a> Program<'a> {
             );
             return Err(Stop::new(Cause::Unsupported, message));
         };
-        let replaces_heap = |it: &Symbol| {
-            matches!(it.name, "malloc" | "free") && it.is_linkable(self.module) && !it.op.is_private()
+        let replaces_heap = |symbol: &Symbol| {
+            matches!(symbol.name, "malloc" | "free")
+                && symbol.is_linkable(self.module)
+                && !symbol.op.is_private()
         };
         if library::uses_malloc(name) && self.linker.symbols.iter().any(replaces_heap) {
             return Err(Stop::unsupported(format_args!("{} with the program's own malloc", name_of(op))));
@@ -205,7 +209,7 @@ impl<'a> Program<'a> {
     /// Fills an empty memory with the globals.
     pub fn load(&self, memory: &mut Memory) -> Result<()> {
         target::check_layout(self.module.context.data_layout())?;
-        memory.check_room(self.statics.iter().map(|object| object.size).fold(0, u64::saturating_add))?;
+        memory.check_limit(self.statics.iter().map(|object| object.size).fold(0, u64::saturating_add))?;
         for object in &self.statics {
             let span = object.symbol.op.span();
             let address =
@@ -225,42 +229,42 @@ impl<'a> Program<'a> {
     }
 
     /// Writes the initial value of a global over zeros, and seals the global.
-    fn initialise(&self, object: &Static, memory: &mut Memory) {
+    fn initialise(&self, object: &StaticObject, memory: &mut Memory) {
         let mut fits = true;
         let write = |at: u64, bytes: &[u8]| fits &= memory.write_bytes(object.address + at, bytes).is_ok();
         let runs = object.contents.as_deref().unwrap_or_default();
         let is_known =
-            paint(runs, |name| self.address_of(object.symbol.table, name), write).is_some() && fits;
-        memory.seal(object.address, if is_known { object.kind } else { Kind::Unknown });
+            write_runs(runs, |name| self.address_of(object.symbol.table, name), write).is_some() && fits;
+        memory.seal(object.address, if is_known { object.kind } else { ObjectKind::Unknown });
     }
 }
 
-impl<'a> Static<'a> {
+impl<'a> StaticObject<'a> {
     fn new(module: &Module, symbol: Symbol<'a>, is_modelled: bool) -> Self {
         let Symbol { table, op, name } = symbol;
         let empty = |kind| Self { symbol, address: 0, kind, size: 0, contents: None, callee: None };
         if op.meaning() == Meaning::Function {
-            return empty(Kind::Opaque);
+            return empty(ObjectKind::Opaque);
         }
         if op.meaning() == Meaning::SymbolAlias {
-            return empty(Kind::Unknown);
+            return empty(ObjectKind::Unknown);
         }
         match (module.initial_contents(table, op.op), size_of(op)) {
             (Contents::Runs(runs), Some(size)) => {
-                let kind = if op.is_read_only() { Kind::Constant } else { Kind::Global };
+                let kind = if op.is_read_only() { ObjectKind::Constant } else { ObjectKind::Global };
                 Self { size, contents: Some(runs), ..empty(kind) }
             }
             (Contents::External, _) if let Some(bytes) = library::variable(name) => Self {
                 size: bytes.len() as u64,
                 contents: Some(vec![Run::Bytes(bytes)]),
-                ..empty(Kind::Global)
+                ..empty(ObjectKind::Global)
             },
             (Contents::External, Some(size @ 1..=MAX_MODELLED_BYTES)) if is_modelled => {
                 let is_pointer = op.global_type().is_some_and(|ty| op.context[ty].is_pointer());
-                let contents = Some(vec![Run::Bytes(world::external_variable(size, is_pointer))]);
-                Self { size, contents, ..empty(Kind::Global) }
+                let contents = Some(vec![Run::Bytes(environment::external_variable(size, is_pointer))]);
+                Self { size, contents, ..empty(ObjectKind::Global) }
             }
-            (_, size) => Self { size: size.unwrap_or(0), ..empty(Kind::Unknown) },
+            (_, size) => Self { size: size.unwrap_or(0), ..empty(ObjectKind::Unknown) },
         }
     }
 
@@ -272,8 +276,10 @@ impl<'a> Static<'a> {
 fn size_of(global: OpRef) -> Option<u64> {
     let ty = global.global_type()?;
     match global.context[ty].as_memref() {
-        Some(memref) => shape::spacing(global.context, memref.element)?.checked_mul(memref.element_count()?),
-        None => shape::spacing(global.context, ty),
+        Some(memref) => {
+            repr::element_size(global.context, memref.element)?.checked_mul(memref.element_count()?)
+        }
+        None => repr::element_size(global.context, ty),
     }
 }
 
@@ -282,7 +288,7 @@ pub fn name_of(symbol: OpRef) -> String {
 }
 
 /// Hands `write` each stretch of bytes that is not all zeros, with its offset.
-pub fn paint(
+pub fn write_runs(
     runs: &[Run],
     address_of: impl Fn(Name) -> Option<u64>,
     mut write: impl FnMut(u64, &[u8]),
@@ -304,7 +310,10 @@ pub fn paint(
                 let value = address_of(symbol)?.wrapping_add(offset as u64).wrapping_sub(base);
                 // Only the distance between two constants is short enough for 32 bits.
                 let fits = size == 8 || (size == 4 && i32::try_from(value as i64).is_ok());
-                write(at, value.to_le_bytes().get(..size as usize).filter(|_| fits)?);
+                if !fits {
+                    return None;
+                }
+                write(at, &value.to_le_bytes()[..size as usize]);
             }
         }
         at += run.size();

@@ -6,7 +6,7 @@
 
 use phiground_ir::{Context, Type, TypeKind};
 
-use crate::shape;
+use crate::repr;
 use crate::word::{self, Word, Words};
 
 /// `count` scalars of `width` bits that lie side by side, from bit `start` of a value on.
@@ -53,15 +53,15 @@ pub fn stored_form(context: &Context, ty: Type, value: &[Word]) -> Words {
 fn visit_runs(context: &Context, ty: Type, start: u64, visit: &mut dyn FnMut(ScalarRun)) {
     let size_in_bits = |ty: Type| context.layout(ty).map_or(0, |layout| layout.size * 8);
     let in_memory = || Some(context.layout(ty)?.store_size * 8);
-    let Some(bits @ 1..) = shape::bits(context, ty).or_else(in_memory) else { return };
+    let Some(bits @ 1..) = repr::bits(context, ty).or_else(in_memory) else { return };
     match context[ty] {
         TypeKind::Vector { .. } => {
-            let count = shape::lanes(context, ty);
+            let count = repr::lanes(context, ty);
             visit(ScalarRun { start, width: bits / count, count });
         }
         TypeKind::Array { length, element } => {
             let stride = size_in_bits(element);
-            if !is_composite(context, element) && shape::bits(context, element) == Some(stride) {
+            if !is_composite(context, element) && repr::bits(context, element) == Some(stride) {
                 return visit(ScalarRun { start, width: stride, count: length });
             }
             for index in 0..length {

@@ -8,14 +8,14 @@ pub enum Cause {
     UndefinedBehaviour,
     /// The program gave up: `abort`, a trap or a failed assertion.
     Aborted,
-    /// It reached something that the interpreter does not have.
+    /// The run reached something that the interpreter does not implement.
     Unsupported,
     OutOfFuel,
-    /// It needs more memory, output or call depth than it may have.
+    /// The run needs more memory, output or call depth than it may have.
     OverLimit,
 }
 
-/// The machine adds the place, since it knows the op.
+/// An early end of a run. A stop has no span: the machine adds that of the op that was running.
 #[derive(Clone, Debug)]
 pub enum Stop {
     Exit(i32, Cleanup),
@@ -78,9 +78,9 @@ impl Stop {
         Self::new(Cause::Unsupported, format!("not supported: the interpreter cannot run {what}"))
     }
 
-    /// For a value that decides something, and has bits that are not defined.
+    /// The stop for a use that needs a defined value, such as a branch, and gets undefined bits.
     #[cold]
-    pub fn indefinite(what: &str, is_poison: bool) -> Self {
+    pub fn undefined_value(what: &str, is_poison: bool) -> Self {
         let message = format!("{what} is {}", if is_poison { "poison" } else { "uninitialised" });
         Fault { is_about_poison: is_poison, ..Fault::new(Cause::UndefinedBehaviour, message) }.into()
     }

@@ -7,8 +7,8 @@ use phiground_ir::{Context, Span, Type, TypeKind};
 use smallvec::smallvec;
 
 use crate::code::Argument;
-use crate::memory::{Kind, Memory};
-use crate::shape;
+use crate::memory::{Memory, ObjectKind};
+use crate::repr;
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
 
@@ -71,7 +71,7 @@ impl Convention {
 
     /// The reader's limit on the nesting of types bounds this recursion.
     fn split(self, context: &Context, ty: Type, start: u64, pieces: &mut Vec<Piece>) {
-        let Some(bits @ 1..) = shape::bits(context, ty) else { return };
+        let Some(bits @ 1..) = repr::bits(context, ty) else { return };
         let align = context.layout(ty).map_or(8, |layout| layout.align);
         let in_memory = Piece { start, bits, align, bank: None };
         let piece = match (self, &context[ty]) {
@@ -138,7 +138,7 @@ impl VaList {
         // natively, and a `va_arg` too many runs off the end of the slot, where it is caught.
         let next_register = [INTEGERS, FLOATS]
             .map(|bank| BANKS[bank].end - (measure.next_register[bank] - after_named[bank]));
-        let save_area = memory.allocate(Kind::Stack, measure.stack, Word::UNINITIALISED, span)?;
+        let save_area = memory.allocate(ObjectKind::Stack, measure.stack, Word::UNINITIALISED, span)?;
         let fresh = || Self { convention, stack: save_area + saved_bytes, save_area, next_register };
         let mut list = fresh();
         for argument in &arguments[named..] {

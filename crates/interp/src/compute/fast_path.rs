@@ -94,15 +94,19 @@ pub fn apply(opcode: FastOpcode, fast: &FastOperands, a: u64, b: u64) -> Option<
     use FastOpcode::*;
     let [unused, unused_in_result] = fast.unused;
     // At the top of a word, a number of any width overflows exactly when the word does.
-    let (top_a, top_b) = (a << unused, b << unused);
-    let (signed_a, signed_b) = (top_a as i64 >> unused, top_b as i64 >> unused);
+    let top_a = a << unused;
+    let top_b = b << unused;
+    let signed_a = top_a as i64 >> unused;
+    let signed_b = top_b as i64 >> unused;
     let wrapping = |bits: u64, fits_signed: bool, fits_unsigned: bool| {
         ((!fast.no_signed_wrap || fits_signed) && (!fast.no_unsigned_wrap || fits_unsigned)).then_some(bits)
     };
     let amount = || (b < 64 - u64::from(unused)).then_some(b);
     let divisor = || (signed_b != 0 && signed_b != -1).then_some(signed_b);
-    let (x, y) = (f64::from_bits(a), f64::from_bits(b));
-    let (p, q) = (f32::from_bits(a as u32), f32::from_bits(b as u32));
+    let x = f64::from_bits(a);
+    let y = f64::from_bits(b);
+    let p = f32::from_bits(a as u32);
+    let q = f32::from_bits(b as u32);
     let bits = match opcode {
         Add => {
             let fits = (top_a as i64).checked_add(top_b as i64).is_some();

@@ -12,7 +12,7 @@ use phiground_ir::eval::{NoValue, Operation, PoisonFlags, Scalar};
 use smallvec::SmallVec;
 
 use self::partial::PartialBits;
-use crate::code::Slot;
+use crate::code::FrameSlot;
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word};
 
@@ -29,7 +29,7 @@ pub struct Computation {
 /// Where the lanes of an operand or result are: side by side in a slot, from bit `start` on.
 #[derive(Clone, Copy)]
 pub struct Field {
-    pub slot: Slot,
+    pub slot: FrameSlot,
     pub start: u64,
     /// The width of one lane.
     pub width: u32,
@@ -91,7 +91,7 @@ impl Computation {
 }
 
 impl Field {
-    pub fn whole(slot: Slot) -> Self {
+    pub fn whole(slot: FrameSlot) -> Self {
         Self { slot, start: 0, width: slot.bits }
     }
 
@@ -129,6 +129,6 @@ impl Lane {
 
     /// The bits, for a use that is undefined behaviour unless all of them are defined.
     pub fn defined(self, what: &str) -> Result<u128> {
-        if self.undefined == 0 { Ok(self.bits) } else { Err(Stop::indefinite(what, self.is_poison())) }
+        if self.undefined == 0 { Ok(self.bits) } else { Err(Stop::undefined_value(what, self.is_poison())) }
     }
 }

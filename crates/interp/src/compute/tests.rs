@@ -5,14 +5,15 @@ use phiground_ir::eval::{Operation, PoisonFlags};
 use phiground_ir::table::{Cast, FloatOp, FloatPredicate, IntOp, IntPredicate};
 
 use super::{Computation, Field, fast_path};
-use crate::code::Slot;
+use crate::code::FrameSlot;
 use crate::word::{Word, mask};
 
 const ROUNDS: usize = 30_000;
 
 #[test]
 fn the_fast_path_gives_what_the_general_path_gives() {
-    let (mut rng, mut taken) = (Rng::with_seed(1), 0);
+    let mut rng = Rng::with_seed(1);
+    let mut taken = 0;
     for _ in 0..ROUNDS {
         let (computation, [a, b]) = case(&mut rng);
         let Some((opcode, fast)) = fast_path::select(&computation, 0) else { continue };
@@ -74,7 +75,7 @@ fn case(rng: &mut Rng) -> (Computation, [Word; 2]) {
     let may_wrap = matches!(operation, Operation::Int(Add | Sub | Mul | Shl))
         || (matches!(operation, Operation::Cast(Cast::Unsigned)) && result < width);
     let [no_signed_wrap, no_unsigned_wrap] = [(); 2].map(|()| may_wrap && rng.bool());
-    let field = |register, bits| Field::whole(Slot { register, bits });
+    let field = |register, bits| Field::whole(FrameSlot { register, bits });
     let computation = Computation {
         operation,
         flags: PoisonFlags { no_signed_wrap, no_unsigned_wrap, ..PoisonFlags::NONE },
@@ -84,7 +85,8 @@ fn case(rng: &mut Rng) -> (Computation, [Word; 2]) {
     };
     let operands = [(); 2].map(|()| {
         let near = rng.choice([0, 1 << (width - 1), rng.clone().u64(..)]).unwrap();
-        let (bits, undefined) = (near.wrapping_add_signed(rng.i64(-3..8)), rng.u64(..) & rng.u64(..));
+        let bits = near.wrapping_add_signed(rng.i64(-3..8));
+        let undefined = rng.u64(..) & rng.u64(..);
         let undefined = if rng.u8(..4) == 0 { undefined & mask(width) } else { 0 };
         Word { bits: bits & mask(width) & !undefined, undefined }
     });

@@ -1,4 +1,4 @@
-//! Reading what a finished run has left.
+//! Turns registers and memory into [`Datum`]s: the results of a run, its buffers and its globals.
 
 mod pointees;
 
@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 
 pub use pointees::integer;
 
-use crate::arguments::Given;
+use crate::arguments::ArgumentValue;
 use crate::compute::Lane;
-use crate::datum::{Datum, Style};
+use crate::datum::{Datum, NumberFormat};
 use crate::memory::Memory;
 use crate::memory::address::locate;
 use crate::program::Program;
-use crate::shape::{self, View};
+use crate::repr::{self, Dimension, MemRefView};
 use crate::word::{self, Word, Words};
 
 /// How many values one run may show in all.
@@ -27,8 +27,8 @@ pub struct Inspector<'a> {
     program: &'a Program<'a>,
     context: &'a Context,
     memory: &'a Memory,
-    arguments: &'a [Given],
-    /// What was passed for each of `arguments`.
+    arguments: &'a [ArgumentValue],
+    /// The words that were passed for each of `arguments`.
     values: &'a [Words],
     budget: u64,
     /// The objects that pointers have led to, numbered in the order in which they were met.
@@ -42,7 +42,7 @@ impl<'a> Inspector<'a> {
     pub fn new(
         program: &'a Program<'a>,
         memory: &'a Memory,
-        arguments: &'a [Given],
+        arguments: &'a [ArgumentValue],
         values: &'a [Words],
     ) -> Self {
         Self {
@@ -64,20 +64,21 @@ impl<'a> Inspector<'a> {
     }
 
     pub fn results(&mut self, body: BodyId, results: &[Words]) -> Vec<Datum> {
-        let (_, types) = self.program.module.owner(body).and_then(|it| it.signature()).unwrap_or_default();
+        let (_, types) =
+            self.program.module.owner(body).and_then(|function| function.signature()).unwrap_or_default();
         types.iter().zip(results).map(|(&ty, words)| self.value(ty, words, 0)).collect()
     }
 
     pub fn buffers(&mut self) -> Vec<(usize, Datum)> {
         let mut buffers = Vec::new();
         for (position, (argument, words)) in self.arguments.iter().zip(self.values).enumerate() {
-            if let Given::Buffer(buffer) = argument {
-                let view = View::row_major(words[0].bits, &buffer.sizes);
+            if let ArgumentValue::Buffer(buffer) = argument {
+                let view = MemRefView::row_major(words[0].bits, &buffer.sizes);
                 match self.elements(buffer.element, &view) {
                     Datum::List(bytes) if buffer.is_text => buffers.push((position, Datum::Text(bytes))),
                     contents => buffers.push((position, contents)),
                 }
-            } else if let Given::Record(_) = argument {
+            } else if let ArgumentValue::Struct(_) = argument {
                 buffers.push((position, self.contents(words[0].bits)));
             }
         }
@@ -90,9 +91,9 @@ impl<'a> Inspector<'a> {
         for (global, address) in variables {
             let Some(ty) = global.global_type() else { continue };
             let sizes: Vec<u64> =
-                self.context[ty].shape().unwrap_or_default().iter().map(|&it| it as u64).collect();
+                self.context[ty].shape().unwrap_or_default().iter().map(|&size| size as u64).collect();
             let value = match self.context[ty].as_memref() {
-                Some(memref) => self.elements(memref.element, &View::row_major(address, &sizes)),
+                Some(memref) => self.elements(memref.element, &MemRefView::row_major(address, &sizes)),
                 None => self.stored(ty, address),
             };
             globals.insert(self.program.c_name_of(global), value);
@@ -114,16 +115,17 @@ impl<'a> Inspector<'a> {
                 members.map_or(Datum::Unseen, if is_array { Datum::List } else { Datum::Record })
             }
             TypeKind::Vector { element, .. } => {
-                let (lanes, width) =
-                    (0..shape::lanes(context, ty), shape::bits(context, *element).unwrap_or(0));
+                let lanes = 0..repr::lanes(context, ty);
+                let width = repr::bits(context, *element).unwrap_or(0);
                 self.each(lanes, |this, lane| this.value(*element, words, at + lane * width))
                     .map_or(Datum::Unseen, Datum::List)
             }
             TypeKind::MemRef(memref) => {
-                let descriptor = word::extract(words, at, shape::bits(context, ty).unwrap_or(0));
-                View::new(&descriptor).map_or(Datum::Poison, |view| self.elements(memref.element, &view))
+                let descriptor = word::extract(words, at, repr::bits(context, ty).unwrap_or(0));
+                MemRefView::new(&descriptor)
+                    .map_or(Datum::Poison, |view| self.elements(memref.element, &view))
             }
-            kind => match shape::bits(context, ty) {
+            kind => match repr::bits(context, ty) {
                 Some(width @ 1..=128) => self.scalar(ty, kind, Lane::read(words, at, width as u32)),
                 _ => Datum::Unseen,
             },
@@ -141,11 +143,11 @@ impl<'a> Inspector<'a> {
                 };
             }
             TypeKind::Int { width: 1, .. } | TypeKind::Int { signedness: Signedness::Unsigned, .. } => {
-                Style::Unsigned
+                NumberFormat::Unsigned
             }
-            TypeKind::Int { .. } | TypeKind::Index => Style::Signed,
-            _ if ty == Type::F32 || ty == Type::F64 => Style::Float,
-            _ => Style::Hexadecimal,
+            TypeKind::Int { .. } | TypeKind::Index => NumberFormat::Signed,
+            _ if ty == Type::F32 || ty == Type::F64 => NumberFormat::Float,
+            _ => NumberFormat::Hexadecimal,
         };
         Datum::Number { bits, undefined, width, style }
     }
@@ -164,39 +166,49 @@ impl<'a> Inspector<'a> {
     /// The position of the argument whose memory starts at `start`.
     fn argument_at(&self, start: u64) -> Option<usize> {
         self.arguments.iter().zip(self.values).position(|(argument, words)| {
-            matches!(argument, Given::Buffer(_) | Given::Record(_)) && words[0].bits == start
+            matches!(argument, ArgumentValue::Buffer(_) | ArgumentValue::Struct(_)) && words[0].bits == start
         })
     }
 
     /// A view that is too large is given up at once, and so leaves the budget to other values.
-    fn elements(&mut self, element: Type, view: &View) -> Datum {
+    fn elements(&mut self, element: Type, view: &MemRefView) -> Datum {
         let cost =
-            view.dimensions.iter().fold(1u64, |cost, dimension| cost.saturating_mul(dimension.0.max(1)));
-        match shape::spacing(self.context, element) {
-            Some(spacing) if cost <= self.budget && view.dimensions.len() <= MAX_DEPTH => {
-                self.rows((element, spacing), view.address, &view.dimensions)
+            view.dimensions.iter().fold(1u64, |cost, dimension| cost.saturating_mul(dimension.size.max(1)));
+        match repr::element_size(self.context, element) {
+            Some(element_size) if cost <= self.budget && view.dimensions.len() <= MAX_DEPTH => {
+                self.rows(element, element_size, view.address, &view.dimensions)
             }
             _ => Datum::Unseen,
         }
     }
 
-    fn rows(&mut self, element: (Type, u64), start: u64, dimensions: &[(u64, u64)]) -> Datum {
-        let [(size, stride), ref inner @ ..] = *dimensions else { return self.stored(element.0, start) };
+    fn rows(&mut self, element: Type, element_size: u64, start: u64, dimensions: &[Dimension]) -> Datum {
+        let [Dimension { size, stride }, ref inner @ ..] = *dimensions else {
+            return self.stored(element, start);
+        };
         let rows = self.each(0..size, |this, index| {
-            this.rows(element, start.wrapping_add(index.wrapping_mul(stride).wrapping_mul(element.1)), inner)
+            this.rows(
+                element,
+                element_size,
+                start.wrapping_add(index.wrapping_mul(stride).wrapping_mul(element_size)),
+                inner,
+            )
         });
         rows.map_or(Datum::Unseen, Datum::List)
     }
 
     fn stored(&mut self, ty: Type, address: u64) -> Datum {
-        let bits = shape::bits(self.context, ty).filter(|_| self.context[ty].as_memref().is_none());
+        if self.context[ty].as_memref().is_some() {
+            return Datum::Unseen;
+        }
+        let bits = repr::bits(self.context, ty);
         match bits.map(|bits| self.memory.readable(address, bits.div_ceil(8))) {
             Some(Ok((words, at))) => self.value(ty, words, at),
             _ => Datum::Unseen,
         }
     }
 
-    /// Gives up once the budget is spent.
+    /// Shows each item, and gives up once the budget is spent.
     fn each<T>(
         &mut self,
         items: impl Iterator<Item = T>,

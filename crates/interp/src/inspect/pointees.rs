@@ -1,7 +1,7 @@
 //! What a pointer leads to. Addresses differ from program to program, so a comparison goes by the contents.
 
 use super::{Inspector, MAX_DEPTH};
-use crate::datum::{Datum, Style};
+use crate::datum::{Datum, NumberFormat};
 use crate::memory::address::locate;
 use crate::word::{self, Word};
 
@@ -19,7 +19,8 @@ impl Inspector<'_> {
         let name = self.pointer(address);
         // The last contents of globals and arguments are compared under their own names.
         let has_name = symbol.is_some() || self.argument_at(start).is_some();
-        if self.memory.room(start) == 0 || self.depth == MAX_DEPTH || (has_name && !self.is_during_call) {
+        if self.memory.bytes_left(start) == 0 || self.depth == MAX_DEPTH || (has_name && !self.is_during_call)
+        {
             return Datum::Pointer(name);
         }
         if let Some(&number) = self.objects.get(&start) {
@@ -31,15 +32,16 @@ impl Inspector<'_> {
 
     /// The bytes of the object at `start`, as far as the budget goes.
     pub(super) fn contents(&mut self, start: u64) -> Datum {
-        let size = self.memory.room(start).min(self.budget.saturating_mul(8));
+        let size = self.memory.bytes_left(start).min(self.budget.saturating_mul(8));
         self.budget -= size.div_ceil(8);
         self.depth += 1;
         let words = (0..size).step_by(8).map(|offset| {
             let width = (size - offset).min(8) as u32 * 8;
             let word = self.memory.load(start + offset, width).unwrap_or(Word::UNINITIALISED);
-            match word.undefined == 0 && self.memory.is_address(word.bits) {
-                true => self.reference(word.bits),
-                false => untyped(word, width),
+            if word.undefined == 0 && self.memory.is_address(word.bits) {
+                self.reference(word.bits)
+            } else {
+                untyped(word, width)
             }
         });
         let contents = Datum::Object(words.collect());
@@ -50,7 +52,7 @@ impl Inspector<'_> {
     /// The string at an address, if the rest of the object is one short string.
     fn text_at(&self, address: u64) -> Option<Datum> {
         const LONGEST: u64 = 256;
-        let length = Some(self.memory.room(address)).filter(|length| (1..=LONGEST).contains(length))?;
+        let length = Some(self.memory.bytes_left(address)).filter(|length| (1..=LONGEST).contains(length))?;
         let bytes = (0..length).map(|offset| self.memory.load(address + offset, 8).ok());
         let bytes: Vec<Word> = bytes.collect::<Option<_>>()?;
         let is_string = bytes.iter().position(|byte| byte.bits == 0) == Some(bytes.len() - 1);
@@ -72,6 +74,6 @@ pub fn integer(word: Word, width: u32) -> Datum {
         bits: word.frozen().into(),
         undefined: word.undefined.into(),
         width,
-        style: Style::Signed,
+        style: NumberFormat::Signed,
     }
 }

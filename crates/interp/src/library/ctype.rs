@@ -1,7 +1,7 @@
 //! `ctype.h` in the "C" locale, with the tables that the macros of glibc and macOS read.
 
-use super::{Call, Plain};
-use crate::memory::Kind;
+use super::{LibraryCall, SimpleRoutine};
+use crate::memory::ObjectKind;
 use crate::stop::Result;
 
 /// The addresses of glibc's tables, once a run has asked for them.
@@ -35,7 +35,7 @@ const ALPHANUMERIC: Class = class(u8::is_ascii_alphanumeric, 0x8, 0);
 const CLASSES: [Class; 12] =
     [UPPER, LOWER, ALPHA, DIGIT, HEX_DIGIT, SPACE, PRINT, GRAPHIC, BLANK, CONTROL, PUNCTUATION, ALPHANUMERIC];
 
-pub(super) fn find(name: &str) -> Option<Plain> {
+pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "isupper" => |call| test(call, UPPER),
         "islower" => |call| test(call, LOWER),
@@ -75,7 +75,7 @@ pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-fn test(call: &mut Call, class: Class) -> Result<u64> {
+fn test(call: &mut LibraryCall, class: Class) -> Result<u64> {
     let is_member = u8::try_from(call.int()?).is_ok_and(|byte| (class.contains)(&byte));
     Ok(if is_member { class.glibc_bit.into() } else { 0 })
 }
@@ -107,14 +107,20 @@ fn change_case(character: i32, change: fn(&u8) -> u8) -> u32 {
 }
 
 /// The address of a pointer to the entry for 0, in a table that starts at -128.
-fn glibc_table(call: &mut Call, table: usize, entry_bytes: usize, entry: fn(i32) -> u32) -> Result<u64> {
+fn glibc_table(
+    call: &mut LibraryCall,
+    table: usize,
+    entry_bytes: usize,
+    entry: fn(i32) -> u32,
+) -> Result<u64> {
     if let Some(address) = call.library.character_tables.0[table] {
         return Ok(address);
     }
     let entries: Vec<u8> = (-128..256)
         .flat_map(|character| entry(character).to_le_bytes().into_iter().take(entry_bytes))
         .collect();
-    let zero = call.memory.allocate_bytes(Kind::Global, &entries, call.span)? + 128 * entry_bytes as u64;
-    let address = call.memory.allocate_bytes(Kind::Global, &zero.to_le_bytes(), call.span)?;
+    let zero =
+        call.memory.allocate_bytes(ObjectKind::Global, &entries, call.span)? + 128 * entry_bytes as u64;
+    let address = call.memory.allocate_bytes(ObjectKind::Global, &zero.to_le_bytes(), call.span)?;
     Ok(*call.library.character_tables.0[table].insert(address))
 }

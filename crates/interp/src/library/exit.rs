@@ -1,6 +1,6 @@
 //! The ways in which a program ends, and what it registers to run at its end.
 
-use super::{Call, Plain};
+use super::{LibraryCall, SimpleRoutine};
 use crate::stop::{Cause, Cleanup, Result, Stop};
 use crate::word::Word;
 
@@ -29,7 +29,7 @@ impl Handlers {
     }
 }
 
-pub(super) fn find(name: &str) -> Option<Plain> {
+pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "exit" => |call| Err(Stop::Exit(call.int()?, Cleanup::Full)),
         "quick_exit" => |call| Err(Stop::Exit(call.int()?, Cleanup::Quick)),
@@ -74,7 +74,7 @@ pub(super) fn find(name: &str) -> Option<Plain> {
 const MAX_QUOTED_UNITS: u64 = 4096;
 
 fn register(
-    call: &mut Call,
+    call: &mut LibraryCall,
     has_argument: bool,
     list: fn(&mut Handlers) -> &mut Vec<Handler>,
 ) -> Result<u64> {

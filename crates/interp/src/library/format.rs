@@ -2,7 +2,7 @@
 
 use phiground_ir::eval::Scalar;
 
-use super::Call;
+use super::LibraryCall;
 use super::output::{MAX_OUTPUT_BYTES, too_much_output};
 use crate::stop::{Result, Stop};
 
@@ -22,7 +22,7 @@ struct Specification {
     conversion: u8,
 }
 
-pub fn format(call: &mut Call, mut template: &[u8]) -> Result<Vec<u8>> {
+pub fn format(call: &mut LibraryCall, mut template: &[u8]) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     while let Some(&byte) = template.split_off_first() {
         match byte {
@@ -33,12 +33,12 @@ pub fn format(call: &mut Call, mut template: &[u8]) -> Result<Vec<u8>> {
             return Err(too_much_output());
         }
     }
-    call.memory.traffic += text.len() as u64;
+    call.memory.bulk_bytes += text.len() as u64;
     Ok(text)
 }
 
 impl Specification {
-    fn read(template: &mut &[u8], call: &mut Call) -> Result<Self> {
+    fn read(template: &mut &[u8], call: &mut LibraryCall) -> Result<Self> {
         let mut flags = take_any(template, b"-+ #0'").to_vec();
         let width = number(template, call)?;
         if width < 0 {
@@ -68,7 +68,7 @@ impl Specification {
         })
     }
 
-    fn write(&self, call: &mut Call, text: &mut Vec<u8>) -> Result<()> {
+    fn write(&self, call: &mut LibraryCall, text: &mut Vec<u8>) -> Result<()> {
         // `zeros` says whether the flag `0` applies.
         let (prefix, body, zeros): (&str, Vec<u8>, bool) = match self.conversion {
             b'%' => {
@@ -77,7 +77,8 @@ impl Specification {
             }
             b'c' if self.length.is_empty() => ("", vec![call.int()? as u8], false),
             b's' if self.length.is_empty() => {
-                let (address, limit) = (call.word()?, self.precision.map_or(u64::MAX, |limit| limit as u64));
+                let address = call.word()?;
+                let limit = self.precision.map_or(u64::MAX, |limit| limit as u64);
                 ("", call.string_at(address, limit)?, false)
             }
             b'p' => match call.word()? {
@@ -178,7 +179,7 @@ impl Specification {
 }
 
 /// A width or a precision.
-fn number(template: &mut &[u8], call: &mut Call) -> Result<i64> {
+fn number(template: &mut &[u8], call: &mut LibraryCall) -> Result<i64> {
     let number = match take_any(template, b"*") {
         b"" => take_any(template, b"0123456789")
             .iter()

@@ -1,12 +1,12 @@
 //! `malloc` and its kin, and C++'s `new` and `delete`.
 
-use super::{Call, Plain};
-use crate::memory::Kind;
+use super::{LibraryCall, SimpleRoutine};
+use crate::memory::ObjectKind;
 use crate::memory::address::ADDRESS_SPACE;
 use crate::stop::{Result, Stop};
 use crate::word::Word;
 
-pub(super) fn find(name: &str) -> Option<Plain> {
+pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "malloc" => |call| call.word().and_then(|size| call.malloc(size)),
         "calloc" => |call| {
@@ -14,7 +14,8 @@ pub(super) fn find(name: &str) -> Option<Plain> {
             call.allocate(size, 1, Word::ZERO)
         },
         "aligned_alloc" => |call| {
-            let (align, size) = (call.word()?, call.word()?);
+            let align = call.word()?;
+            let size = call.word()?;
             if align.is_power_of_two() { call.allocate(size, align, Word::UNINITIALISED) } else { Ok(0) }
         },
         "realloc" => reallocate,
@@ -24,7 +25,7 @@ pub(super) fn find(name: &str) -> Option<Plain> {
 }
 
 /// `new`, `new[]`, `delete` and `delete[]`, as the Itanium ABI and Microsoft's mangle them.
-pub(super) fn find_operator(name: &str) -> Option<Plain> {
+pub(super) fn find_operator(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "_Znwm" | "_Znam" | "_Znwy" | "_Znay" | "??2@YAPEAX_K@Z" | "??_U@YAPEAX_K@Z" => {
             |call| match call.word().and_then(|size| call.malloc(size))? {
@@ -38,29 +39,30 @@ pub(super) fn find_operator(name: &str) -> Option<Plain> {
     })
 }
 
-impl Call<'_> {
+impl LibraryCall<'_> {
     pub(super) fn malloc(&mut self, size: u64) -> Result<u64> {
         self.allocate(size, 1, Word::UNINITIALISED)
     }
 
-    /// Where a real heap would give a null pointer, so does this one.
+    /// Allocates a block, or gives a null pointer where a real heap would.
     fn allocate(&mut self, size: u64, align: u64, fill: Word) -> Result<u64> {
         if size >= ADDRESS_SPACE {
             return Ok(0);
         }
-        self.memory.allocate_aligned(Kind::Heap, size, align, fill, self.span)
+        self.memory.allocate_aligned(ObjectKind::Heap, size, align, fill, self.span)
     }
 }
 
-fn free(call: &mut Call) -> Result<u64> {
+fn free(call: &mut LibraryCall) -> Result<u64> {
     match call.word()? {
         0 => Ok(0),
         address => call.memory.free(address).map(|()| 0),
     }
 }
 
-fn reallocate(call: &mut Call) -> Result<u64> {
-    let (old, size) = (call.word()?, call.word()?);
+fn reallocate(call: &mut LibraryCall) -> Result<u64> {
+    let old = call.word()?;
+    let size = call.word()?;
     if old == 0 {
         return call.malloc(size);
     }

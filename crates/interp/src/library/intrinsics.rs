@@ -4,12 +4,12 @@ use phiground_ir::eval::{self, PoisonFlags, Scalar, low_bits};
 use phiground_ir::table::IntOp;
 use smallvec::smallvec;
 
-use super::{Call, Routine};
+use super::{LibraryCall, Routine};
 use crate::compute::Lane;
 use crate::stop::{Result, Stop};
 use crate::word::{Word, Words};
 
-/// The number in a case is the width of its float.
+/// In `Split` and `SplitAndStore`, the number is the width of the float.
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
     /// Gives a struct of both parts.
@@ -22,7 +22,7 @@ pub enum Intrinsic {
         signed: bool,
     },
     MaskPointer,
-    /// Combines the lanes of a vector of integers. It ends most sums that the optimiser has vectorised.
+    /// Combines the lanes of a vector of integers, as the last step of most vectorised sums does.
     Reduce {
         op: IntOp,
         lanes: u32,
@@ -56,8 +56,8 @@ pub fn find(name: &str) -> Option<Routine> {
             Intrinsic::Reduce { op: reduction(op)?, lanes: lanes.parse().ok()?, width: int(element)? }
         }
         ["llvm", "ptrmask", "p0", "i64"] => Intrinsic::MaskPointer,
-        ["llvm", "load", "relative", ..] => return Some(Routine::Plain(load_relative)),
-        ["llvm", "objectsize", ..] => return Some(Routine::Plain(unknown_size)),
+        ["llvm", "load", "relative", ..] => return Some(Routine::Simple(load_relative)),
+        ["llvm", "objectsize", ..] => return Some(Routine::Simple(unknown_size)),
         _ => return None,
     }))
 }
@@ -87,7 +87,7 @@ impl Intrinsic {
         !matches!(self, Self::SplitAndStore(..))
     }
 
-    pub fn apply(self, call: &mut Call) -> Result<Words> {
+    pub fn apply(self, call: &mut LibraryCall) -> Result<Words> {
         let mut float = |width: u32| call.take(width).map(|bits| Scalar::new(bits.into(), width));
         match self {
             Self::MaskPointer => Ok(smallvec![Word::new(call.word()? & call.word()?)]),
@@ -101,16 +101,18 @@ impl Intrinsic {
                 })
             }
             Self::SplitAndStore(split, width) => {
-                let ((first, second, size), address) = (split.parts(float(width)?), call.word()?);
+                let (first, second, size) = split.parts(float(width)?);
+                let address = call.word()?;
                 call.memory.write_bytes(address, &second.to_le_bytes()[..size])?;
                 Ok(smallvec![Word::new(first)])
             }
             Self::Saturate { from, to, signed } => {
                 let operand = float(from)?;
                 let max = if to == 1 && signed { 0 } else { low_bits(to - u32::from(signed)) };
-                let bits = match signed {
-                    true => (operand.float() as i128).clamp(!(max as i128), max as i128) as u128,
-                    false => (operand.float() as u128).min(max),
+                let bits = if signed {
+                    (operand.float() as i128).clamp(!(max as i128), max as i128) as u128
+                } else {
+                    (operand.float() as u128).min(max)
                 };
                 Ok(words_of(bits, to))
             }
@@ -152,14 +154,15 @@ impl Split {
 }
 
 /// Optimised code looks strings up in tables of their 32-bit distances from the table's start.
-fn load_relative(call: &mut Call) -> Result<u64> {
-    let (table, offset) = (call.word()?, call.int()?);
+fn load_relative(call: &mut LibraryCall) -> Result<u64> {
+    let table = call.word()?;
+    let offset = call.int()?;
     let entry = call.memory.load(table.wrapping_add_signed(offset.into()), 32)?;
     Ok(table.wrapping_add_signed((entry.defined("the entry of the table")? as i32).into()))
 }
 
-/// The answer for an object of unknown size is always right, and it is the back end's.
-fn unknown_size(call: &mut Call) -> Result<u64> {
+/// Implements `llvm.objectsize` by answering "unknown", which is always allowed. The back end does the same.
+fn unknown_size(call: &mut LibraryCall) -> Result<u64> {
     call.arguments.split_off_first();
     Ok(call.take(1)?.wrapping_sub(1))
 }

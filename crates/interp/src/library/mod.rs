@@ -40,18 +40,18 @@ pub struct Library {
 
 #[derive(Clone, Copy)]
 pub enum Routine {
-    Plain(Plain),
+    Simple(SimpleRoutine),
     /// A function such as `__memcpy_chk`, whose last argument is the size of its target.
-    Fortified(Plain),
+    Fortified(SimpleRoutine),
     Print(stdio::Printer),
-    /// The number is the width of the function's floats.
+    /// A function of `math.h`, with the width of its floats.
     Math(MathFunction, u32),
     Intrinsic(intrinsics::Intrinsic),
 }
 
-type Plain = fn(&mut Call) -> Result<u64>;
+type SimpleRoutine = fn(&mut LibraryCall) -> Result<u64>;
 
-pub struct Call<'a> {
+pub struct LibraryCall<'a> {
     library: &'a mut Library,
     memory: &'a mut Memory,
     /// The arguments that have not been taken yet.
@@ -77,7 +77,7 @@ pub fn find(name: &str) -> Option<Routine> {
         };
         Some(Routine::Math(MathFunction::find(name, width)?, width))
     };
-    (families.iter().find_map(|find| find(name)).map(Routine::Plain))
+    (families.iter().find_map(|find| find(name)).map(Routine::Simple))
         .or_else(|| fortified().map(Routine::Fortified))
         .or_else(|| stdio::Printer::named(name).map(Routine::Print))
         .or_else(|| intrinsics::find(name))
@@ -123,9 +123,10 @@ impl Library {
         memory: &mut Memory,
         span: Span,
     ) -> Result<Words> {
-        let mut call = Call { library: self, memory, arguments, va_list: None, capacity: u64::MAX, span };
+        let mut call =
+            LibraryCall { library: self, memory, arguments, va_list: None, capacity: u64::MAX, span };
         let result = match routine {
-            Routine::Plain(routine) => routine(&mut call)?,
+            Routine::Simple(routine) => routine(&mut call)?,
             Routine::Fortified(routine) => {
                 let last = call.arguments.split_off_last().ok_or_else(too_few_arguments)?;
                 call.capacity = last.defined("an argument of this call")?;
@@ -139,7 +140,7 @@ impl Library {
     }
 }
 
-impl Call<'_> {
+impl LibraryCall<'_> {
     /// The next argument, of which `width` bits matter.
     fn take(&mut self, width: u32) -> Result<u64> {
         let word = self.next_word(false)?.cut(width);
@@ -207,7 +208,7 @@ impl Call<'_> {
 
     /// A byte of any object. C lets functions such as `memcmp` and `fwrite` read padding.
     fn raw_byte(&mut self, address: u64, offset: u64) -> Result<Word> {
-        self.memory.traffic += 8;
+        self.memory.bulk_bytes += 8;
         self.memory.load(address.wrapping_add(offset), 8)
     }
 

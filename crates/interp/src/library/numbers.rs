@@ -6,11 +6,11 @@ use phiground_ir::System;
 use phiground_ir::eval::Scalar;
 
 use super::ctype::is_space;
-use super::{Call, Plain};
+use super::{LibraryCall, SimpleRoutine};
 use crate::stop::{Result, Stop};
 use crate::word::{Word, mask};
 
-pub(super) fn find(name: &str) -> Option<Plain> {
+pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "abs" => |call| absolute(call, 32),
         "labs" => |call| absolute(call, call.library.target.long_bits),
@@ -31,7 +31,7 @@ pub(super) fn find(name: &str) -> Option<Plain> {
     })
 }
 
-fn find_conversion<const IS_C23: bool>(name: &str) -> Option<Plain> {
+fn find_conversion<const IS_C23: bool>(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "strtol" => |call| Ok(convert(call, IS_C23)?.signed(call.library.target.long_bits)),
         "strtoul" => |call| Ok(convert(call, IS_C23)?.unsigned(call.library.target.long_bits)),
@@ -41,18 +41,18 @@ fn find_conversion<const IS_C23: bool>(name: &str) -> Option<Plain> {
     })
 }
 
-fn absolute(call: &mut Call, width: u32) -> Result<u64> {
+fn absolute(call: &mut LibraryCall, width: u32) -> Result<u64> {
     Ok(Scalar::new(call.take(width)?.into(), width).signed().unsigned_abs() as u64)
 }
 
 /// The number at the start of a text.
-struct Reading {
+struct ParsedInteger {
     value: i128,
-    /// The number of bytes that it takes, or zero if there is no number.
+    /// The number of bytes read, or zero if the text starts with no number.
     length: u64,
 }
 
-impl Reading {
+impl ParsedInteger {
     fn signed(&self, width: u32) -> u64 {
         let max = i128::from(mask(width - 1));
         self.value.clamp(!max, max) as u64
@@ -64,26 +64,28 @@ impl Reading {
     }
 }
 
-fn read_decimal(call: &mut Call) -> Result<Reading> {
+fn read_decimal(call: &mut LibraryCall) -> Result<ParsedInteger> {
     let start = call.word()?;
     read_integer(call, start, 10, false)
 }
 
 /// Takes the arguments of `strtol`.
-fn convert(call: &mut Call, is_c23: bool) -> Result<Reading> {
-    let (start, end, base) = (call.word()?, call.word()?, call.int()?);
+fn convert(call: &mut LibraryCall, is_c23: bool) -> Result<ParsedInteger> {
+    let start = call.word()?;
+    let end = call.word()?;
+    let base = call.int()?;
     if !matches!(base, 0 | 2..=36) {
         return Err(Stop::unsupported(format_args!("a conversion in base {base}")));
     }
-    let reading = read_integer(call, start, base as u32, is_c23)?;
+    let parsed = read_integer(call, start, base as u32, is_c23)?;
     if end != 0 {
-        call.memory.store(end, 64, Word::new(start + reading.length))?;
+        call.memory.store(end, 64, Word::new(start + parsed.length))?;
     }
-    Ok(reading)
+    Ok(parsed)
 }
 
 /// Reads no further than the first byte that cannot belong to the number.
-fn read_integer(call: &mut Call, start: u64, mut base: u32, is_c23: bool) -> Result<Reading> {
+fn read_integer(call: &mut LibraryCall, start: u64, mut base: u32, is_c23: bool) -> Result<ParsedInteger> {
     let mut byte = |offset: u64| call.byte(start, offset);
     let mut at = 0;
     while is_space(byte(at)?) {
@@ -110,18 +112,18 @@ fn read_integer(call: &mut Call, start: u64, mut base: u32, is_c23: bool) -> Res
     } else if base == 0 {
         base = 10;
     }
-    let mut reading = Reading { value: 0, length: 0 };
+    let mut parsed = ParsedInteger { value: 0, length: 0 };
     while let Some(digit) = char::from(byte(at)?).to_digit(base) {
         at += 1;
-        reading = Reading {
-            value: reading.value.saturating_mul(base.into()).saturating_add(digit.into()),
+        parsed = ParsedInteger {
+            value: parsed.value.saturating_mul(base.into()).saturating_add(digit.into()),
             length: at,
         };
     }
     if sign == b'-' {
-        reading.value = -reading.value;
+        parsed.value = -parsed.value;
     }
-    Ok(reading)
+    Ok(parsed)
 }
 
 /// The generator behind the target's `rand`, so that its numbers stay within that system's `RAND_MAX`.

@@ -8,7 +8,8 @@ pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
 #[derive(Default)]
 pub struct Output {
     pub bytes: Vec<u8>,
-    /// True at each position whose value is unspecified, as that of padding is. It may end early.
+    /// True at each position whose value is unspecified, such as padding. The list may be shorter than
+    /// `bytes`.
     pub unspecified: Vec<bool>,
     /// The length of `bytes` at the last `fflush`.
     flushed: usize,

@@ -1,8 +1,9 @@
-//! `qsort`. It calls back into the program, so it is compact code around a merge sort that can pause.
+//! `qsort`, which calls back into the program. The function is therefore a little of our own code around a
+//! merge sort that can pause at each comparison.
 
 use phiground_ir::Type;
 
-use crate::code::{Action, Argument, Call, Edge, Function, Instruction, Rare, Register, Slot};
+use crate::code::{Action, Argument, Call, Edge, FrameSlot, Function, Instruction, Register, SlowAction};
 use crate::memory::Memory;
 use crate::stop::{Result, Stop};
 use crate::word::Word;
@@ -11,42 +12,53 @@ const BASE: Register = 0;
 const COUNT: Register = 1;
 const SIZE: Register = 2;
 const COMPARATOR: Register = 3;
-/// Whether there is a pair to compare, the pair, and the comparator's answer.
-const ASKS: Register = 4;
+/// This register says whether there is a pair to compare. The next three hold the pair and the comparator's
+/// answer.
+const HAS_PAIR: Register = 4;
 const PAIR: [Register; 2] = [5, 6];
 const ANSWER: Register = 7;
 
 /// What a sort counts against the limit on memory, for each element, while it is under way.
 const BYTES_PER_POSITION: u64 = 4;
 
-/// Sorts positions from the bottom up, and moves the elements at the end. Like glibc's, it is stable.
+/// The state of a bottom-up merge sort, which is stable like glibc's. Only positions are sorted, and the
+/// elements move at the end.
 pub struct Sort {
     order: Vec<u32>,
     merged: Vec<u32>,
-    /// The length of the runs that are being merged, and the next position in the two at hand.
+    /// The length of the runs that are being merged.
     run: usize,
+    /// The next position in the left run and in the right run.
     next: [usize; 2],
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SortStep {
+    Start,
+    /// The comparator has answered.
+    Resume,
+}
+
+/// Builds the code of `qsort`: a loop that calls the comparator for as long as [`advance`] gives it pairs.
 pub fn qsort() -> Function {
-    let argument = |register| Argument { slot: Slot::word(register), ty: Type::PTR, by_value: None };
-    let results = vec![Slot { register: ANSWER, bits: 32 }];
+    let argument = |register| Argument { slot: FrameSlot::word(register), ty: Type::PTR, by_value: None };
+    let results = vec![FrameSlot { register: ANSWER, bits: 32 }];
     let actions = [
-        Rare::Sort { starts: true }.into(),
-        Action::Branch { condition: ASKS, edges: [1, 2] },
+        SlowAction::Sort(SortStep::Start).into(),
+        Action::Branch { condition: HAS_PAIR, edges: [1, 2] },
         Action::Call(Box::new(Call {
             callee: COMPARATOR,
             arguments: PAIR.map(argument).into(),
             results,
             result_types: vec![Type::I32],
         })),
-        Rare::Sort { starts: false }.into(),
+        SlowAction::Sort(SortStep::Resume).into(),
         Action::Jump(0),
         Action::Return([].into()),
     ];
     Function {
         spans: vec![Default::default(); actions.len()],
-        code: actions.map(|action| Instruction { counts: false, action }).into(),
+        code: actions.map(|action| Instruction { costs_fuel: false, action }).into(),
         frame_size: ANSWER as usize + 1,
         parameters: [BASE, COUNT, SIZE, COMPARATOR].map(argument).into(),
         edges: [1, 2, 5]
@@ -57,24 +69,27 @@ pub fn qsort() -> Function {
 }
 
 /// Goes on to the next comparison. `sorts` has those that are under way: a comparator may sort too.
-pub fn step(starts: bool, sorts: &mut Vec<Sort>, frame: &mut [Word], memory: &mut Memory) -> Result<()> {
+pub fn advance(step: SortStep, sorts: &mut Vec<Sort>, frame: &mut [Word], memory: &mut Memory) -> Result<()> {
     let argument = |register: Register| frame[register as usize].defined("an argument of this call");
-    let (base, size) = (argument(BASE)?, argument(SIZE)?);
-    if starts {
+    let base = argument(BASE)?;
+    let size = argument(SIZE)?;
+    if step == SortStep::Start {
         let count = if size == 0 { 0 } else { argument(COUNT)? };
         if count > 0 {
             memory.readable(base, count.saturating_mul(size))?;
         }
         memory.reserve(count * BYTES_PER_POSITION)?;
-        let (order, merged) = ((0..count as u32).collect(), Vec::with_capacity(count as usize));
+        let order = (0..count as u32).collect();
+        let merged = Vec::with_capacity(count as usize);
         sorts.push(Sort { order, merged, run: 1, next: [0, 1] });
     }
     let sort = sorts.last_mut().ok_or_else(|| Stop::unsupported("this sort"))?;
-    if !starts {
+    if step == SortStep::Resume {
         sort.take(usize::from(frame[ANSWER as usize].defined("the comparator's result")? as i32 > 0));
     }
-    let (pair, address) = (sort.next_pair(), |position: u32| base + u64::from(position) * size);
-    frame[ASKS as usize] = Word::new(pair.is_some().into());
+    let pair = sort.next_pair();
+    let address = |position: u32| base + u64::from(position) * size;
+    frame[HAS_PAIR as usize] = Word::new(pair.is_some().into());
     for (register, position) in PAIR.into_iter().zip(pair.unwrap_or_default()) {
         frame[register as usize] = Word::new(address(position));
     }

@@ -1,7 +1,7 @@
 //! `stdio.h`, as far as it writes to `stdout`, `stderr` and strings.
 
 use super::format::format;
-use super::{Call, Output, Plain};
+use super::{LibraryCall, Output, SimpleRoutine};
 use crate::memory::address::STREAMS;
 use crate::stop::{Result, Stop};
 use crate::variadic::VaList;
@@ -46,14 +46,15 @@ impl Stream {
     }
 }
 
-pub(super) fn find(name: &str) -> Option<Plain> {
+pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
     Some(match name.strip_suffix("_unlocked").unwrap_or(name) {
         "puts" => |call| {
             let line = [&call.string()?[..], b"\n"].concat();
             call.library.stdout.write(&line).map(|()| line.len() as u64)
         },
         "fputs" => |call| {
-            let (text, stream) = (call.string()?, call.stream()?);
+            let text = call.string()?;
+            let stream = call.stream()?;
             call.output(stream).write(&text).map(|()| 1)
         },
         "putchar" => |call| {
@@ -61,11 +62,15 @@ pub(super) fn find(name: &str) -> Option<Plain> {
             call.library.stdout.write(&[byte]).map(|()| byte.into())
         },
         "putc" | "fputc" | "_IO_putc" => |call| {
-            let (byte, stream) = (call.int()? as u8, call.stream()?);
+            let byte = call.int()? as u8;
+            let stream = call.stream()?;
             call.output(stream).write(&[byte]).map(|()| byte.into())
         },
         "fwrite" => |call| {
-            let (address, size, count, stream) = (call.word()?, call.word()?, call.word()?, call.stream()?);
+            let address = call.word()?;
+            let size = call.word()?;
+            let count = call.word()?;
+            let stream = call.stream()?;
             for offset in 0..size.saturating_mul(count) {
                 let byte = call.raw_byte(address, offset)?;
                 call.output(stream).write_raw(byte)?;
@@ -86,13 +91,16 @@ pub(super) fn find(name: &str) -> Option<Plain> {
             _ => Err(Stop::unsupported("a use of the standard input")),
         },
         "__stdio_common_vfprintf" => |call| {
-            let (_options, stream) = (call.word()?, call.stream()?);
+            let _options = call.word()?;
+            let stream = call.stream()?;
             let text = call.format_with_locale()?;
             call.output(stream).write(&text).map(|()| text.len() as u64)
         },
         "__stdio_common_vsprintf" => |call| {
             const STANDARD_SNPRINTF: u64 = 2;
-            let (options, buffer, size) = (call.word()?, call.word()?, call.word()?);
+            let options = call.word()?;
+            let buffer = call.word()?;
+            let size = call.word()?;
             let text = call.format_with_locale()?;
             if options & STANDARD_SNPRINTF == 0 && buffer != 0 && text.len() as u64 >= size {
                 return Err(Stop::unsupported("the truncation of Microsoft's _snprintf"));
@@ -117,7 +125,7 @@ impl Printer {
         Some(Self { destination, takes_list: name.starts_with('v'), is_fortified: fortified.is_some() })
     }
 
-    pub(super) fn print(self, call: &mut Call) -> Result<u64> {
+    pub(super) fn print(self, call: &mut LibraryCall) -> Result<u64> {
         let stream = match self.destination {
             Destination::Stdout => Stream::Out,
             Destination::Stream => call.stream()?,
@@ -130,7 +138,7 @@ impl Printer {
         call.output(stream).write(&text).map(|()| text.len() as u64)
     }
 
-    fn print_to_buffer(self, call: &mut Call) -> Result<u64> {
+    fn print_to_buffer(self, call: &mut LibraryCall) -> Result<u64> {
         let buffer = call.word()?;
         let size = if self.destination == Destination::BoundedBuffer { Some(call.word()?) } else { None };
         if self.is_fortified {
@@ -143,7 +151,7 @@ impl Printer {
         call.write_truncated(buffer, size, &text)
     }
 
-    fn format(self, call: &mut Call) -> Result<Vec<u8>> {
+    fn format(self, call: &mut LibraryCall) -> Result<Vec<u8>> {
         let template = call.string()?;
         if self.takes_list {
             call.switch_to_va_list()?;
@@ -152,7 +160,7 @@ impl Printer {
     }
 }
 
-impl Call<'_> {
+impl LibraryCall<'_> {
     fn stream(&mut self) -> Result<Stream> {
         let pointer = self.word()?;
         match [Stream::Out, Stream::Error].into_iter().find(|stream| stream.address() == pointer) {
@@ -178,7 +186,8 @@ impl Call<'_> {
 
     /// Takes a format, a locale and a `va_list`.
     fn format_with_locale(&mut self) -> Result<Vec<u8>> {
-        let (template, _locale) = (self.string()?, self.word()?);
+        let template = self.string()?;
+        let _locale = self.word()?;
         self.switch_to_va_list()?;
         format(self, &template)
     }

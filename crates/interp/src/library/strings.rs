@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
-use super::{Call, Plain};
+use super::{LibraryCall, SimpleRoutine};
 use crate::stop::Result;
 use crate::word::Word;
 
-pub(super) fn find(name: &str) -> Option<Plain> {
+pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "memcmp" | "bcmp" => |call| {
-            let (left, right, count) = (call.word()?, call.word()?, call.word()?);
+            let left = call.word()?;
+            let right = call.word()?;
+            let count = call.word()?;
             for offset in 0..count {
-                let (a, b) = (call.raw_byte(left, offset)?.frozen(), call.raw_byte(right, offset)?.frozen());
+                let a = call.raw_byte(left, offset)?.frozen();
+                let b = call.raw_byte(right, offset)?.frozen();
                 if a != b {
                     return Ok(a.wrapping_sub(b));
                 }
@@ -21,7 +24,9 @@ pub(super) fn find(name: &str) -> Option<Plain> {
         "strcmp" => |call| compare_strings(call, false),
         "strncmp" => |call| compare_strings(call, true),
         "memchr" => |call| {
-            let (start, wanted, count) = (call.word()?, call.take(8)?, call.word()?);
+            let start = call.word()?;
+            let wanted = call.take(8)?;
+            let count = call.word()?;
             for offset in 0..count {
                 if call.raw_byte(start, offset)?.frozen() == wanted {
                     return Ok(start + offset);
@@ -34,18 +39,21 @@ pub(super) fn find(name: &str) -> Option<Plain> {
         "strdup" | "_strdup" | "__strdup" => |call| duplicate(call, false),
         "strndup" => |call| duplicate(call, true),
         "strchr" => |call| {
-            let (start, wanted) = (call.word()?, call.take(8)? as u8);
+            let start = call.word()?;
+            let wanted = call.take(8)? as u8;
             let offset = scan(call, start, u64::MAX, |byte| byte == wanted)?;
             Ok(if call.byte(start, offset)? == wanted { start + offset } else { 0 })
         },
         "strrchr" => |call| {
-            let (Text { start, length, .. }, wanted) = (measure(call, false)?, call.take(8)? as u8);
+            let Text { start, length, .. } = measure(call, false)?;
+            let wanted = call.take(8)? as u8;
             let found =
                 (0..=length).rfind(|&offset| call.byte(start, offset).is_ok_and(|byte| byte == wanted));
             Ok(found.map_or(0, |offset| start + offset))
         },
         "strstr" => |call| {
-            let (start, pattern) = (call.word()?, call.string()?);
+            let start = call.word()?;
+            let pattern = call.string()?;
             let found = memchr::memmem::find(&call.string_at(start, u64::MAX)?, &pattern);
             Ok(found.map_or(0, |offset| start + offset as u64))
         },
@@ -60,19 +68,23 @@ pub(super) fn find(name: &str) -> Option<Plain> {
 }
 
 /// The functions that write to their first argument. Each has a fortified twin.
-pub(super) fn find_writer(name: &str) -> Option<Plain> {
+pub(super) fn find_writer(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
         "memcpy" => |call| Ok(copy_bytes(call, false)?.start),
         "mempcpy" => |call| Ok(copy_bytes(call, false)?.end),
         "memmove" => |call| Ok(copy_bytes(call, true)?.start),
         "memset" => |call| {
-            let (target, byte, count) = (call.word()?, call.take(8)?, call.word()?);
+            let target = call.word()?;
+            let byte = call.take(8)?;
+            let count = call.word()?;
             call.check_capacity(count)?;
             call.memory.fill(target, Word::new(byte), count).map(|()| target)
         },
         // Optimised code for macOS fills arrays with this.
         "memset_pattern16" => |call| {
-            let (target, pattern, count) = (call.word()?, call.word()?, call.word()?);
+            let target = call.word()?;
+            let pattern = call.word()?;
+            let count = call.word()?;
             let pattern = call.memory.read(pattern, 128)?;
             call.memory.write(target, count, pattern.iter().copied().cycle()).map(|()| 0)
         },
@@ -95,14 +107,14 @@ struct Text {
 }
 
 /// Takes a string and, if it `is_bounded`, the most bytes to read of it.
-fn measure(call: &mut Call, is_bounded: bool) -> Result<Text> {
+fn measure(call: &mut LibraryCall, is_bounded: bool) -> Result<Text> {
     let start = call.word()?;
     let limit = if is_bounded { call.word()? } else { u64::MAX };
     Ok(Text { start, length: scan(call, start, limit, |_| false)?, limit })
 }
 
 /// The offset of the first byte that is zero or that `stops` the scan, or else `limit`.
-fn scan(call: &mut Call, start: u64, limit: u64, stops: impl Fn(u8) -> bool) -> Result<u64> {
+fn scan(call: &mut LibraryCall, start: u64, limit: u64, stops: impl Fn(u8) -> bool) -> Result<u64> {
     for offset in 0..limit {
         let byte = call.byte(start, offset)?;
         if byte == 0 || stops(byte) {
@@ -114,7 +126,7 @@ fn scan(call: &mut Call, start: u64, limit: u64, stops: impl Fn(u8) -> bool) -> 
 
 /// Takes a string and a set. Returns the string's start, and the length of its first stretch that is all
 /// inside the set, or all outside.
-fn span(call: &mut Call, is_inside: bool) -> Result<(u64, u64)> {
+fn span(call: &mut LibraryCall, is_inside: bool) -> Result<(u64, u64)> {
     let start = call.word()?;
     let mut is_member = [false; 256];
     for byte in call.string()? {
@@ -123,10 +135,13 @@ fn span(call: &mut Call, is_inside: bool) -> Result<(u64, u64)> {
     Ok((start, scan(call, start, u64::MAX, |byte| is_member[usize::from(byte)] != is_inside)?))
 }
 
-fn compare_strings(call: &mut Call, is_bounded: bool) -> Result<u64> {
-    let (left, right, count) = (call.word()?, call.word()?, if is_bounded { call.word()? } else { u64::MAX });
+fn compare_strings(call: &mut LibraryCall, is_bounded: bool) -> Result<u64> {
+    let left = call.word()?;
+    let right = call.word()?;
+    let count = if is_bounded { call.word()? } else { u64::MAX };
     for offset in 0..count {
-        let (a, b) = (call.byte(left, offset)?, call.byte(right, offset)?);
+        let a = call.byte(left, offset)?;
+        let b = call.byte(right, offset)?;
         if a != b || a == 0 {
             return Ok(u64::from(a).wrapping_sub(b.into()));
         }
@@ -135,34 +150,38 @@ fn compare_strings(call: &mut Call, is_bounded: bool) -> Result<u64> {
 }
 
 /// Returns the addresses that were written.
-fn copy_bytes(call: &mut Call, may_overlap: bool) -> Result<Range<u64>> {
-    let (target, source, count) = (call.word()?, call.word()?, call.word()?);
+fn copy_bytes(call: &mut LibraryCall, may_overlap: bool) -> Result<Range<u64>> {
+    let target = call.word()?;
+    let source = call.word()?;
+    let count = call.word()?;
     call.check_capacity(count)?;
     call.memory.copy(target, source, count, may_overlap).map(|()| target..target + count)
 }
 
 /// Returns the addresses of the copy, without its final zeros.
-fn copy_string(call: &mut Call, is_bounded: bool) -> Result<Range<u64>> {
-    let (target, text) = (call.word()?, measure(call, is_bounded)?);
+fn copy_string(call: &mut LibraryCall, is_bounded: bool) -> Result<Range<u64>> {
+    let target = call.word()?;
+    let text = measure(call, is_bounded)?;
     let size = if is_bounded { text.limit } else { text.length + 1 };
     call.check_capacity(size)?;
     place(call, target, &text, size).map(|()| target..target + text.length)
 }
 
-fn append(call: &mut Call, is_bounded: bool) -> Result<u64> {
-    let (target, more) = (measure(call, false)?, measure(call, is_bounded)?);
+fn append(call: &mut LibraryCall, is_bounded: bool) -> Result<u64> {
+    let target = measure(call, false)?;
+    let more = measure(call, is_bounded)?;
     call.check_capacity(target.length + more.length + 1)?;
     place(call, target.start + target.length, &more, more.length + 1).map(|()| target.start)
 }
 
-fn duplicate(call: &mut Call, is_bounded: bool) -> Result<u64> {
+fn duplicate(call: &mut LibraryCall, is_bounded: bool) -> Result<u64> {
     let text = measure(call, is_bounded)?;
     let copy = call.malloc(text.length + 1)?;
     place(call, copy, &text, text.length + 1).map(|()| copy)
 }
 
 /// Writes `size` bytes: the text, and then zeros.
-fn place(call: &mut Call, target: u64, text: &Text, size: u64) -> Result<()> {
+fn place(call: &mut LibraryCall, target: u64, text: &Text, size: u64) -> Result<()> {
     call.memory.check_writable(target, size)?;
     call.memory.copy(target, text.start, text.length, false)?;
     call.memory.fill(target + text.length, Word::ZERO, size - text.length)

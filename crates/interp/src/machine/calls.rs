@@ -6,16 +6,17 @@ use phiground_ir::{Context, Span};
 use smallvec::smallvec;
 
 use super::{Frame, Machine};
-use crate::code::{Action, Argument, ByValue, Call, Function, Slot};
+use crate::code::{Action, Argument, ByValue, Call, FrameSlot, Function};
 use crate::library::Routine;
-use crate::memory::Kind;
+use crate::memory::ObjectKind;
 use crate::program::Callee;
 use crate::stop::{Cause, Result, Stop};
 use crate::variadic::VaList;
 use crate::word::{self, Word, Words};
 
 impl Machine<'_, '_> {
-    /// The function may name fewer parameters than there are `arguments`, as a constructor may.
+    /// Enters a function that has no caller. The function may have fewer parameters than there are
+    /// `arguments`, as a constructor may.
     pub(super) fn call_from_outside(&mut self, address: u64, arguments: &[Words]) -> Result<()> {
         let Callee::Defined(function) = self.program.callee(address)? else {
             return Err(Stop::unsupported("a library function as a constructor, destructor or exit handler"));
@@ -34,7 +35,7 @@ impl Machine<'_, '_> {
         self.pass_variadic(&function, base, (&[], 0), base, Span::default())
     }
 
-    /// `caller` is the base of the frame that makes the call.
+    /// Runs a call instruction. `caller` is the base of the frame that makes the call.
     pub(super) fn call(&mut self, call: &Call, caller: usize) -> Result<()> {
         let address = self.registers[caller + call.callee as usize].defined("the function to call")?;
         match self.program.callee(address)? {
@@ -77,13 +78,15 @@ impl Machine<'_, '_> {
             return Err(mismatch("arguments"));
         }
         let caller = self.prepare_call(caller, function.frame_size)?;
-        let (span, base) = (self.current_span(), self.enter(function)?);
+        let span = self.current_span();
+        let base = self.enter(function)?;
         for (given, wanted) in named.iter().zip(&function.parameters) {
             self.transfer((base, wanted.slot), (caller, given.slot));
             if let Some(ByValue { size, align }) = wanted.by_value.or(given.by_value) {
-                let (memory, pointer) =
-                    (&mut self.state.memory, &mut self.registers[base + wanted.slot.register as usize]);
-                let copy = memory.allocate_aligned(Kind::Stack, size, align, Word::UNINITIALISED, span)?;
+                let memory = &mut self.state.memory;
+                let pointer = &mut self.registers[base + wanted.slot.register as usize];
+                let copy =
+                    memory.allocate_aligned(ObjectKind::Stack, size, align, Word::UNINITIALISED, span)?;
                 memory.copy(copy, pointer.defined("the address")?, size, false)?;
                 *pointer = Word::new(copy);
             }
@@ -102,7 +105,8 @@ impl Machine<'_, '_> {
         span: Span,
     ) -> Result<()> {
         if let Some((register, convention)) = function.va_list {
-            let (frame, state) = (&self.registers[caller..], &mut self.state);
+            let frame = &self.registers[caller..];
+            let state = &mut self.state;
             let list =
                 VaList::pass(convention, state.context, arguments, frame, &mut state.memory, span)?.words();
             self.registers[base + register as usize..][..list.len()].copy_from_slice(&list);
@@ -110,11 +114,13 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn return_to_caller(&mut self, values: &[Slot], base: usize) -> Result<()> {
+    pub(super) fn return_to_caller(&mut self, values: &[FrameSlot], base: usize) -> Result<()> {
         let base = self.prepare_return(base);
         self.leave();
         let Some(Frame { function, next, base: caller, .. }) = self.frames.last() else { return Ok(()) };
-        let (function, caller, next) = (function.clone(), *caller, *next);
+        let function = function.clone();
+        let caller = *caller;
+        let next = *next;
         let Action::Call(call) = &function.code[next - 1].action else { return Ok(()) };
         for (position, &result) in call.results.iter().enumerate() {
             let value = values.get(position).filter(|value| value.bits == result.bits);
@@ -123,7 +129,7 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    /// Returns the base of the new frame.
+    /// Pushes a frame for the function, and returns the frame's base.
     fn enter(&mut self, function: &Rc<Function>) -> Result<usize> {
         if self.frames.len() >= self.settings.depth {
             return Err(Stop::new(
@@ -147,8 +153,8 @@ impl Machine<'_, '_> {
         }
     }
 
-    /// Each slot comes with the base of its frame.
-    fn transfer(&mut self, (to_base, to): (usize, Slot), (from_base, from): (usize, Slot)) {
+    /// Copies a value from one frame to another. Each slot comes with the base of its frame.
+    fn transfer(&mut self, (to_base, to): (usize, FrameSlot), (from_base, from): (usize, FrameSlot)) {
         for (target, source) in to.range().zip(from.range()) {
             self.registers[to_base + target] = self.registers[from_base + source];
         }

@@ -1,17 +1,18 @@
-//! Runs compact code. Frames lie end to end in vectors, so a call takes none of the host's stack.
+//! The register machine that runs translated functions. Frames lie end to end in vectors, so a call takes
+//! none of the host's stack.
 
 mod calls;
-mod inner;
+mod dispatch;
 mod process;
-mod rare;
 mod segments;
+mod slow_path;
 mod unknown;
 
 use std::rc::Rc;
 
 use phiground_ir::{BodyId, Context, Diagnostic, Span};
 
-use crate::arguments::Given;
+use crate::arguments::ArgumentValue;
 use crate::code::{Action, Function};
 use crate::image::Image;
 use crate::inspect::Inspector;
@@ -21,53 +22,17 @@ use crate::memory::Memory;
 use crate::program::{Program, name_of};
 use crate::stop::{Cause, Fault, Result, Stop};
 use crate::word::{self, Word, Words};
-use crate::{Datum, Ending, Executed, Globals, Observation, Observations, Settings};
+use crate::{Datum, Ending, Executed, ExternalEvents, Globals, Observation, Settings};
 
-struct Machine<'p, 'a> {
-    program: &'p mut Program<'a>,
-    settings: Settings,
-    arguments: &'p [Given],
-    /// What was passed for each of `arguments`.
-    values: Vec<Words>,
-    frames: Vec<Frame>,
-    /// The segment that holds the top frame, and those below it.
-    registers: Vec<Word>,
-    lower_segments: Vec<segments::Segment>,
-    state: State<'a>,
-    library: Library,
-}
-
-/// What the inner loop changes, besides its frame.
-struct State<'a> {
-    context: &'a Context,
-    memory: Memory,
-    fuel: u64,
-    /// The fuel that went on moving memory and not on ops.
-    surcharge: u64,
-    loads: u64,
-    stores: u64,
-    sorts: Vec<Sort>,
-    observations: Observations,
-    /// The last op that made poison, and why.
-    poisoned: Option<(Span, &'static str)>,
-}
-
-struct Frame {
-    function: Rc<Function>,
-    /// The instruction after the one that is running.
-    next: usize,
-    base: usize,
-    stack_height: usize,
-}
-
+/// Runs a whole process whose entry is the function `body`, and collects what can be seen of it.
 pub fn run(
     program: &mut Program,
     image: &mut Image,
     body: BodyId,
-    arguments: &[Given],
+    arguments: &[ArgumentValue],
     settings: Settings,
 ) -> Observation {
-    // An earlier run may have called this function.
+    // An earlier run may have called this function and left its edges flagged.
     program.take_edges_taken(body);
     let memory = std::mem::replace(&mut image.memory, Memory::new(0));
     let fuel = settings.fuel;
@@ -76,12 +41,12 @@ pub fn run(
         context,
         memory,
         fuel,
-        surcharge: 0,
+        bulk_fuel: 0,
         loads: 0,
         stores: 0,
         sorts: Vec::new(),
-        observations: Observations::default(),
-        poisoned: None,
+        events: ExternalEvents::default(),
+        poison_source: None,
     };
     let library = Library::new(program.target);
     let mut machine = Machine {
@@ -104,14 +69,17 @@ pub fn run(
     let Machine { program, state, library, values, .. } = machine;
     let edges_taken = program.take_edges_taken(body);
     let mut inspector = Inspector::new(program, &state.memory, arguments, &values);
-    let ending =
-        ending.map_or_else(|ending| ending, |results| Ending::Returned(inspector.results(body, &results)));
+    let ending = match ending {
+        Ok(results) => Ending::Returned(inspector.results(body, &results)),
+        Err(early_ending) => early_ending,
+    };
     let has_finished = !matches!(ending, Ending::Stopped(..));
     let buffers = if has_finished { inspector.buffers() } else { Vec::new() };
     let returns_poison =
         matches!(&ending, Ending::Returned(results) if results.iter().any(Datum::has_poison));
     let shows_poison = returns_poison || buffers.iter().any(|(_, buffer)| buffer.has_poison());
-    let poison = shows_poison.then_some(state.poisoned).flatten().map(|(span, reason)| {
+    let poison_source = if shows_poison { state.poison_source } else { None };
+    let poison = poison_source.map(|PoisonSource { span, reason }| {
         let what = if returns_poison { "the result" } else { "what an argument points at" };
         Diagnostic::warning(span, format!("{what} is poison, and poison was last made here: {reason}"))
     });
@@ -122,8 +90,8 @@ pub fn run(
         }
         _ => Globals::default(),
     };
-    let (State { loads, stores, .. }, fuel) = (&state, settings.fuel - state.fuel);
-    let executed = Executed { ops: fuel - state.surcharge, loads: *loads, stores: *stores, fuel };
+    let fuel = settings.fuel - state.fuel;
+    let executed = Executed { ops: fuel - state.bulk_fuel, loads: state.loads, stores: state.stores, fuel };
     image.memory = state.memory;
     if let Ok(checkpoint) = &image.loaded {
         // The heap goes now, since `compare` runs the other program before this one runs again.
@@ -140,18 +108,62 @@ pub fn run(
         poison,
         globals,
         executed,
-        observations: state.observations,
+        events: state.events,
         edges_taken,
     }
+}
+
+struct Machine<'p, 'a> {
+    program: &'p mut Program<'a>,
+    settings: Settings,
+    arguments: &'p [ArgumentValue],
+    /// The words that were passed for each of `arguments`.
+    values: Vec<Words>,
+    frames: Vec<Frame>,
+    /// The segment of registers that holds the top frame.
+    registers: Vec<Word>,
+    lower_segments: Vec<segments::Segment>,
+    state: State<'a>,
+    library: Library,
+}
+
+/// All that the dispatch loop changes, apart from its frame.
+struct State<'a> {
+    context: &'a Context,
+    memory: Memory,
+    fuel: u64,
+    /// The part of the spent fuel that paid for moving memory, and not for ops.
+    bulk_fuel: u64,
+    loads: u64,
+    stores: u64,
+    sorts: Vec<Sort>,
+    events: ExternalEvents,
+    /// The last op that made poison out of values that had none.
+    poison_source: Option<PoisonSource>,
+}
+
+#[derive(Clone, Copy)]
+struct PoisonSource {
+    span: Span,
+    reason: &'static str,
+}
+
+struct Frame {
+    function: Rc<Function>,
+    /// The instruction after the one that is running.
+    next: usize,
+    base: usize,
+    stack_height: usize,
 }
 
 impl Machine<'_, '_> {
     fn run_to_end(&mut self, address: u64, arguments: &[Words]) -> Result<Vec<Words>> {
         self.call_from_outside(address, arguments)?;
         while let Some(frame) = self.frames.last_mut() {
-            let (function, base) = (frame.function.clone(), frame.base);
+            let function = frame.function.clone();
+            let base = frame.base;
             let registers = &mut self.registers[base..base + function.frame_size];
-            match inner::run(&function, &mut frame.next, registers, &mut self.state)? {
+            match dispatch::run(&function, &mut frame.next, registers, &mut self.state)? {
                 Action::Call(call) => self.call(call, base)?,
                 Action::Return(values) if self.frames.len() == 1 => {
                     let results = values.iter().map(|slot| registers[slot.range()].into()).collect();
@@ -161,7 +173,7 @@ impl Machine<'_, '_> {
                 Action::Return(values) => self.return_to_caller(values, base)?,
                 _ => {}
             }
-            self.state.pay_for_traffic();
+            self.state.charge_for_bulk_bytes();
         }
         Ok(Vec::new())
     }
@@ -171,12 +183,14 @@ impl Machine<'_, '_> {
         let places = self.frames.iter().rev().map(|frame| frame.function.spans[frame.next.saturating_sub(1)]);
         let mut places = places.filter(|span| !span.is_empty());
         let owner = self.program.module.owner(entry);
-        let span = places.next().or(owner.map(|it| it.span())).unwrap_or_default();
+        let span = places.next().or(owner.map(|function| function.span())).unwrap_or_default();
         let mut diagnostic = Diagnostic::error(span, fault.message);
         if let Some(allocation) = fault.allocation {
             diagnostic = diagnostic.note(allocation, "it was allocated here");
         }
-        if let Some((span, reason)) = self.state.poisoned.filter(|_| fault.is_about_poison) {
+        if fault.is_about_poison
+            && let Some(PoisonSource { span, reason }) = self.state.poison_source
+        {
             diagnostic = diagnostic.note(span, format!("poison was last made here: {reason}"));
         }
         let mut callers: Vec<Span> = places.collect();
@@ -201,14 +215,17 @@ impl State<'_> {
         if !self.memory.is_in_dead_slot(address, bits.div_ceil(8).into()) {
             return Err(refusal);
         }
-        self.poisoned = Some((span, "this reads a stack slot after the end of its lifetime"));
+        self.poison_source =
+            Some(PoisonSource { span, reason: "this reads a stack slot after the end of its lifetime" });
         Ok(word::filled(Word::POISON, bits.into()))
     }
 
-    fn pay_for_traffic(&mut self) {
+    /// Takes fuel for the bytes that have been copied or filled in bulk, so that fuel bounds the time of a
+    /// run.
+    fn charge_for_bulk_bytes(&mut self) {
         const BYTES_PER_UNIT: u64 = 32;
-        let cost = (std::mem::take(&mut self.memory.traffic) / BYTES_PER_UNIT).min(self.fuel);
+        let cost = (std::mem::take(&mut self.memory.bulk_bytes) / BYTES_PER_UNIT).min(self.fuel);
         self.fuel -= cost;
-        self.surcharge += cost;
+        self.bulk_fuel += cost;
     }
 }

@@ -10,7 +10,8 @@ use crate::stop::{Cleanup, Result, Stop};
 use crate::word::{Word, Words};
 
 impl Machine<'_, '_> {
-    /// Runs a whole process: its constructors, the entry, and what the way in which that ends calls for.
+    /// Runs the constructors, then the entry function, then whichever exit handlers its way of ending calls
+    /// for.
     pub(super) fn start(&mut self, body: BodyId) -> Result<Vec<Words>> {
         let entry = self.program.address_of_function(body);
         let entry = entry.ok_or_else(|| Stop::unsupported("a function inside another"))?;
@@ -20,7 +21,7 @@ impl Machine<'_, '_> {
         for argument in self.arguments {
             self.values.push(argument.place(&mut self.state.memory)?);
         }
-        self.state.pay_for_traffic();
+        self.state.charge_for_bulk_bytes();
         let values = self.values.clone();
         let mut ending = self.run_constructors().and_then(|()| self.run_to_end(entry, &values));
         let mut destructors = None;

@@ -55,7 +55,7 @@ impl Machine<'_, '_> {
         let lower = std::mem::take(&mut self.registers);
         self.grow_segment(size)?;
         self.registers.copy_from_slice(&lower[base..base + size]);
-        self.state.memory.traffic += size as u64 * BYTES_PER_REGISTER;
+        self.state.memory.bulk_bytes += size as u64 * BYTES_PER_REGISTER;
         self.frames[depth - 1].base = 0;
         self.lower_segments.push(Segment { registers: lower, depth, base });
         Ok(0)
@@ -70,7 +70,7 @@ impl Machine<'_, '_> {
         let upper = std::mem::replace(&mut self.registers, lower.registers);
         self.registers[lower.base..][..size].copy_from_slice(&upper[..size]);
         self.state.memory.unreserve(upper.len() as u64 * BYTES_PER_REGISTER);
-        self.state.memory.traffic += upper.len() as u64 * BYTES_PER_REGISTER;
+        self.state.memory.bulk_bytes += upper.len() as u64 * BYTES_PER_REGISTER;
         lower.base
     }
 }

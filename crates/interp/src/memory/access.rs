@@ -1,7 +1,7 @@
 //! Reading, writing and stepping through objects.
 
-use super::address::{Place, ZONES, Zone, locate, zone_of};
-use super::{Kind, Leap, Memory, Object};
+use super::address::{EntryId, ZONES, Zone, locate, zone_of};
+use super::{Memory, Object, ObjectKind, StrayStep};
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
 
@@ -30,7 +30,7 @@ impl Memory {
         }
         let value =
             self.readable(address, bits.div_ceil(8)).map(|(words, at)| word::extract(words, at, bits))?;
-        self.traffic += bits / 8;
+        self.bulk_bytes += bits / 8;
         Ok(value)
     }
 
@@ -38,7 +38,7 @@ impl Memory {
         if bytes > 0 {
             let (words, at) = self.writable(address, bytes)?;
             word::deposit(words, at, bytes * 8, value);
-            self.traffic += bytes;
+            self.bulk_bytes += bytes;
         }
         Ok(())
     }
@@ -65,9 +65,10 @@ impl Memory {
             let chunk = self.read(source + offset, bytes * 8)?;
             self.write(target + offset, bytes, chunk)
         };
-        match target < source {
-            true => chunks(count).try_for_each(&mut copy_chunk),
-            false => chunks(count).rev().try_for_each(&mut copy_chunk),
+        if target < source {
+            chunks(count).try_for_each(&mut copy_chunk)
+        } else {
+            chunks(count).rev().try_for_each(&mut copy_chunk)
         }
     }
 
@@ -86,35 +87,35 @@ impl Memory {
         let sum = address.wrapping_add(distance);
         let is_within = |zone: Zone| (sum ^ address) >> zone.offset_bits == 0;
         let is_near = is_within(ZONES[0]) || is_within(self.tables[zone_of(address)].zone);
-        if is_near { sum } else { self.leap(address, sum) }
+        if is_near { sum } else { self.stray_step(address, sum) }
     }
 
     /// Remembers a step that leaves its object far behind, for the message about a later access. A step
     /// that would land in another object ends at the edge of its own object's reach instead.
     #[cold]
-    fn leap(&mut self, address: u64, sum: u64) -> u64 {
-        let leap = Leap { from: locate(address).0, to: locate(sum).0 };
-        if leap.from == leap.to || (leap.from != 0 && self.object(address).is_none()) {
+    fn stray_step(&mut self, address: u64, sum: u64) -> u64 {
+        let stray_step = StrayStep { from: locate(address).0, to: locate(sum).0 };
+        if stray_step.from == stray_step.to || (stray_step.from != 0 && self.object(address).is_none()) {
             return sum;
         }
-        self.last_leap = Some(leap);
-        if leap.from == 0 || self.room(sum) == 0 {
+        self.last_stray_step = Some(stray_step);
+        if stray_step.from == 0 || self.bytes_left(sum) == 0 {
             return sum;
         }
-        leap.from.wrapping_add_signed(self.tables[zone_of(leap.from)].zone.reach() - 1)
+        stray_step.from.wrapping_add_signed(self.tables[zone_of(stray_step.from)].zone.reach() - 1)
     }
 
     /// The words of the object that holds these bytes, and the bit at which they start.
     #[inline(always)]
     pub fn readable(&self, address: u64, bytes: u64) -> Result<(&[Word], u64)> {
-        let within = |Place { zone, index }| {
+        let within = |EntryId { zone, index }| {
             let object = self.tables[zone].objects.get(index)?;
             Some((&object.words[..], object.offset_within(object.readable, address, bytes)? * 8))
         };
-        if let Some(found) = within(Place::among_small_objects(address)) {
+        if let Some(found) = within(EntryId::among_small_objects(address)) {
             return Ok(found);
         }
-        within(Place::of(address)).ok_or_else(|| self.refuse("reads", address, bytes))
+        within(EntryId::of(address)).ok_or_else(|| self.refuse("reads", address, bytes))
     }
 
     pub fn check_writable(&mut self, address: u64, bytes: u64) -> Result<()> {
@@ -123,15 +124,15 @@ impl Memory {
 
     #[inline(always)]
     fn writable(&mut self, address: u64, bytes: u64) -> Result<(&mut [Word], u64)> {
-        let within = |Place { zone, index }| {
+        let within = |EntryId { zone, index }| {
             let object = self.tables[zone].objects.get(index)?;
             object.offset_within(object.writable, address, bytes)
         };
-        let small = Place::among_small_objects(address);
+        let small = EntryId::among_small_objects(address);
         if let Some(offset) = within(small) {
             return Ok((&mut self.tables[small.zone].objects[small.index].words, offset * 8));
         }
-        let place = Place::of(address);
+        let place = EntryId::of(address);
         match within(place) {
             Some(offset) => Ok((&mut self.tables[place.zone].objects[place.index].words, offset * 8)),
             None => self.unseal(address, bytes),
@@ -142,7 +143,7 @@ impl Memory {
     #[cold]
     fn unseal(&mut self, address: u64, bytes: u64) -> Result<(&mut [Word], u64)> {
         match self.live_object(address) {
-            Some(&Object { kind: Kind::Global, start, writable, size, .. }) if writable < size => {
+            Some(&Object { kind: ObjectKind::Global, start, writable, size, .. }) if writable < size => {
                 self.entry_mut(start).writable = size;
                 self.written_globals.push(start);
                 self.writable(address, bytes)

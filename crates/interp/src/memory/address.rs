@@ -34,7 +34,7 @@ pub const STREAMS: [u64; 2] = [1 << 36, 2 << 36];
 
 /// An entry of the table of a zone.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Place {
+pub struct EntryId {
     pub zone: usize,
     pub index: usize,
 }
@@ -68,7 +68,7 @@ impl Zone {
     }
 }
 
-impl Place {
+impl EntryId {
     /// The entry of the object that starts at an address, or holds the byte there.
     #[inline]
     pub fn of(address: u64) -> Self {

@@ -5,25 +5,18 @@
 
 mod access;
 pub mod address;
-mod refusals;
-
-use std::collections::VecDeque;
+mod faults;
+mod table;
 
 use phiground_ir::Span;
 
 use crate::stop::{Cause, Result, Stop};
 use crate::word::Word;
-use address::{MAX_OBJECT_BYTES, Place, ZONES, Zone, locate};
+use address::{EntryId, MAX_OBJECT_BYTES, ZONES, locate};
+use table::{Object, Table};
 
 /// What an object counts against the limit besides its bytes.
 const OVERHEAD: u64 = 64;
-/// The first few freed entries keep up to so many words, for their next objects.
-const KEPT_WORDS: usize = 8;
-const ENTRIES_THAT_KEEP_WORDS: usize = 1 << 14;
-/// An entry that has had all its tags rests until so many more have retired. A dangling address is by then
-/// tens of millions of allocations old.
-const RETIRED_ENTRIES: usize = 1 << 16;
-
 pub struct Memory {
     tables: [Table; ZONES.len()],
     /// The addresses of the live stack objects, oldest first.
@@ -31,26 +24,17 @@ pub struct Memory {
     /// The addresses of the globals that have been written since they were sealed.
     written_globals: Vec<u64>,
     /// The last `inbounds` step that went far outside its object.
-    last_leap: Option<Leap>,
+    last_stray_step: Option<StrayStep>,
     used: u64,
     limit: u64,
     /// Bytes that have been moved in bulk and not yet paid for with fuel.
-    pub traffic: u64,
+    pub bulk_bytes: u64,
 }
 
-/// The objects of one zone of addresses.
-struct Table {
-    zone: Zone,
-    objects: Vec<Object>,
-    /// An entry keeps its kind when it is reused, so a dangling address still tells what it pointed at.
-    spare_stack: Vec<u32>,
-    spare_heap: Vec<u32>,
-    retired: VecDeque<u32>,
-}
-
-/// Each field is the start of an object, or of the place where one could be.
+/// Pointer arithmetic that has left its object far behind. Each field is the start of an object, or of the
+/// place where one could be.
 #[derive(Clone, Copy)]
-struct Leap {
+struct StrayStep {
     from: u64,
     to: u64,
 }
@@ -60,11 +44,11 @@ struct Leap {
 pub struct Checkpoint {
     objects: [usize; ZONES.len()],
     used: u64,
-    traffic: u64,
+    bulk_bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ObjectKind {
     Stack,
     Heap,
     Global,
@@ -75,36 +59,22 @@ pub enum Kind {
     Unknown,
 }
 
-struct Object {
-    start: u64,
-    /// The size where the access is allowed, and zero where it is not.
-    readable: u32,
-    writable: u32,
-    words: Box<[Word]>,
-    size: u32,
-    /// The number of objects that this entry held before.
-    reuses: u16,
-    kind: Kind,
-    is_freed: bool,
-    origin: Span,
-}
-
 impl Memory {
     pub fn new(limit: u64) -> Self {
         Self {
             tables: ZONES.map(Table::new),
             stack: Vec::new(),
             written_globals: Vec::new(),
-            last_leap: None,
+            last_stray_step: None,
             used: 0,
             limit: limit.min(MAX_OBJECT_BYTES),
-            traffic: 0,
+            bulk_bytes: 0,
         }
     }
 
     /// Counts bytes against the limit.
     pub fn reserve(&mut self, bytes: u64) -> Result<()> {
-        self.check_room(bytes)?;
+        self.check_limit(bytes)?;
         self.used += bytes;
         Ok(())
     }
@@ -113,7 +83,7 @@ impl Memory {
         self.used -= bytes;
     }
 
-    pub fn check_room(&self, bytes: u64) -> Result<()> {
+    pub fn check_limit(&self, bytes: u64) -> Result<()> {
         if self.used.saturating_add(bytes) > self.limit {
             let message =
                 format!("the program needs more than the {} MiB of memory it may use", self.limit >> 20);
@@ -122,13 +92,13 @@ impl Memory {
         Ok(())
     }
 
-    pub fn allocate(&mut self, kind: Kind, size: u64, fill: Word, origin: Span) -> Result<u64> {
+    pub fn allocate(&mut self, kind: ObjectKind, size: u64, fill: Word, origin: Span) -> Result<u64> {
         self.allocate_aligned(kind, size, 1, fill, origin)
     }
 
     pub fn allocate_aligned(
         &mut self,
-        kind: Kind,
+        kind: ObjectKind,
         size: u64,
         align: u64,
         fill: Word,
@@ -153,25 +123,26 @@ impl Memory {
         object.kind = kind;
         object.is_freed = false;
         object.origin = origin;
-        if kind == Kind::Stack {
+        if kind == ObjectKind::Stack {
             self.stack.push(object.start);
         }
-        self.traffic += size;
+        self.bulk_bytes += size;
         Ok(object.start)
     }
 
     /// A new object that holds `bytes`.
-    pub fn allocate_bytes(&mut self, kind: Kind, bytes: &[u8], origin: Span) -> Result<u64> {
+    pub fn allocate_bytes(&mut self, kind: ObjectKind, bytes: &[u8], origin: Span) -> Result<u64> {
         let address = self.allocate(kind, bytes.len() as u64, Word::UNINITIALISED, origin)?;
         self.write_bytes(address, bytes).map(|()| address)
     }
 
-    /// Write-protects a global that has its initial value. Only a [`Kind::Global`] can be written after this.
-    pub fn seal(&mut self, address: u64, kind: Kind) {
+    /// Write-protects a global that has its initial value. Only a [`ObjectKind::Global`] can be written after
+    /// this.
+    pub fn seal(&mut self, address: u64, kind: ObjectKind) {
         let object = self.entry_mut(address);
         object.kind = kind;
         object.writable = 0;
-        if kind == Kind::Unknown {
+        if kind == ObjectKind::Unknown {
             object.readable = 0;
         }
     }
@@ -194,21 +165,18 @@ impl Memory {
 
     pub fn checkpoint(&self) -> Checkpoint {
         let objects = self.tables.each_ref().map(|table| table.objects.len());
-        Checkpoint { objects, used: self.used, traffic: self.traffic }
+        Checkpoint { objects, used: self.used, bulk_bytes: self.bulk_bytes }
     }
 
     /// Forgets every object that was made after the checkpoint. The globals keep their contents.
     pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
         for (table, count) in self.tables.iter_mut().zip(checkpoint.objects) {
-            let mut objects = std::mem::take(&mut table.objects);
-            objects.truncate(count);
-            objects.shrink_to(2 * count + ENTRIES_THAT_KEEP_WORDS);
-            *table = Table { objects, ..Table::new(table.zone) };
+            table.truncate(count);
         }
         self.stack = Vec::new();
-        self.last_leap = None;
+        self.last_stray_step = None;
         self.used = checkpoint.used;
-        self.traffic = checkpoint.traffic;
+        self.bulk_bytes = checkpoint.bulk_bytes;
     }
 
     pub fn free(&mut self, address: u64) -> Result<()> {
@@ -219,14 +187,14 @@ impl Memory {
 
     /// Moves what fits of one block of the heap to another, and frees the first.
     pub fn relocate(&mut self, new: u64, old: u64) -> Result<()> {
-        self.copy(new, old, self.heap_size(old)?.min(self.room(new)), false)?;
+        self.copy(new, old, self.heap_size(old)?.min(self.bytes_left(new)), false)?;
         self.free(old)
     }
 
     /// The size of the block at an address that is about to be freed.
     fn heap_size(&self, address: u64) -> Result<u64> {
         let problem = match self.object(address) {
-            Some(object) if object.kind != Kind::Heap => "this frees memory that is not on the heap",
+            Some(object) if object.kind != ObjectKind::Heap => "this frees memory that is not on the heap",
             Some(object) if !object.is_at(address) => "this frees memory that has already been freed",
             Some(object) if object.start == address => return Ok(object.size.into()),
             _ => "this frees an address that is not the start of an allocation",
@@ -247,14 +215,17 @@ impl Memory {
     }
 
     fn release(&mut self, address: u64) {
-        let Place { zone, index } = Place::of(address);
+        let EntryId { zone, index } = EntryId::of(address);
         self.used -= u64::from(self.tables[zone].objects[index].size) + OVERHEAD;
         self.tables[zone].return_entry(index);
     }
 
     /// Starts or ends the lifetime of a stack slot. Either way, what it held is gone.
     pub fn set_alive(&mut self, address: u64, is_alive: bool) {
-        if self.live_object(address).is_some_and(|it| it.kind == Kind::Stack && it.start == address) {
+        if self
+            .live_object(address)
+            .is_some_and(|object| object.kind == ObjectKind::Stack && object.start == address)
+        {
             let object = self.entry_mut(address);
             let size = if is_alive { object.size } else { 0 };
             object.readable = size;
@@ -262,18 +233,19 @@ impl Memory {
             if is_alive {
                 object.words.fill(Word::UNINITIALISED);
             }
-            self.traffic += u64::from(size);
+            self.bulk_bytes += u64::from(size);
         }
     }
 
     /// Whether these bytes lie in a stack slot that is still allocated, and whose lifetime has ended.
     pub fn is_in_dead_slot(&self, address: u64, bytes: u64) -> bool {
         self.live_object(address).is_some_and(|object| {
-            object.kind == Kind::Stack && object.offset_within(object.size, address, bytes).is_some()
+            object.kind == ObjectKind::Stack && object.offset_within(object.size, address, bytes).is_some()
         })
     }
 
-    /// Whether bits of an unknown type are likely to be an address. Few numbers are as large as a dead object's.
+    /// Whether bits of an unknown type are likely to be an address. Few numbers are as large as a dead
+    /// object's.
     pub fn is_address(&self, bits: u64) -> bool {
         self.live_object(bits).is_some() || (bits >= address::STREAMS[0] && self.object(bits).is_some())
     }
@@ -281,7 +253,7 @@ impl Memory {
     /// Makes the next small objects lie elsewhere than they would, and in the opposite order.
     pub fn shuffle_addresses(&mut self) -> Result<()> {
         const OBJECTS: usize = 37;
-        for kind in [Kind::Stack, Kind::Heap] {
+        for kind in [ObjectKind::Stack, ObjectKind::Heap] {
             let addresses = (0..OBJECTS).map(|_| self.allocate(kind, 1, Word::ZERO, Span::default()));
             addresses.collect::<Result<Vec<_>>>()?.into_iter().for_each(|address| self.release(address));
         }
@@ -289,108 +261,34 @@ impl Memory {
         Ok(())
     }
 
-    /// How many bytes of its object lie from an address on.
-    pub fn room(&self, address: u64) -> u64 {
+    /// The number of readable bytes from an address to the end of its object.
+    pub fn bytes_left(&self, address: u64) -> u64 {
         let size = self.live_object(address).map_or(0, |object| object.readable);
         u64::from(size).saturating_sub(locate(address).1 as u64)
     }
 
     /// The entry of an object that is known to exist.
     fn entry_mut(&mut self, address: u64) -> &mut Object {
-        let Place { zone, index } = Place::of(address);
+        let EntryId { zone, index } = EntryId::of(address);
         &mut self.tables[zone].objects[index]
     }
 
-    /// The entry that an address means, unless it never had the address's tag.
+    /// The entry that an address points into, even if its object is freed. Gives `None` if the entry never
+    /// had the address's tag.
     fn object(&self, address: u64) -> Option<&Object> {
         let start = Some(locate(address).0).filter(|&start| start < address::ADDRESS_SPACE)?;
-        let Place { zone, index } = Place::of(start);
+        let EntryId { zone, index } = EntryId::of(start);
         let Table { zone, objects, .. } = &self.tables[zone];
-        let object = objects.get(index).filter(|_| index > 0)?;
+        // Entry 0 is never used, so that a null pointer has no object.
+        if index == 0 {
+            return None;
+        }
+        let object = objects.get(index)?;
         let age = zone.tag_of(object.start).wrapping_sub(zone.tag_of(start)) % zone.tags();
         (age <= object.reuses.into()).then_some(object)
     }
 
     fn live_object(&self, address: u64) -> Option<&Object> {
         self.object(address).filter(|object| object.is_at(address))
-    }
-}
-
-impl Table {
-    fn new(zone: Zone) -> Self {
-        let objects = vec![Object::new(0)];
-        Self { zone, objects, spare_stack: Vec::new(), spare_heap: Vec::new(), retired: VecDeque::new() }
-    }
-
-    /// An entry for a new object, with its address set. `zone` is the number of this table's zone.
-    #[inline]
-    fn take_entry(&mut self, zone: usize, kind: Kind) -> Option<&mut Object> {
-        let is_full = self.objects.len() == self.zone.entries();
-        let spare = match kind {
-            Kind::Stack => self.spare_stack.pop(),
-            Kind::Heap => self.spare_heap.pop(),
-            _ => None,
-        };
-        let index = match spare {
-            Some(index) => index,
-            None if is_full || self.retired.len() > RETIRED_ENTRIES => self
-                .retired
-                .pop_front()
-                .or_else(|| self.spare_stack.pop())
-                .or_else(|| self.spare_heap.pop())?,
-            None => {
-                let place = Place { zone, index: self.objects.len() };
-                self.objects.push(Object::new(place.first_address(kind == Kind::Constant)));
-                return self.objects.last_mut();
-            }
-        } as usize;
-        let object = &mut self.objects[index];
-        object.start = Place { zone, index }.next_address(object.start);
-        object.reuses = (object.reuses + 1) & (self.zone.tags() - 1) as u16;
-        Some(object)
-    }
-
-    fn return_entry(&mut self, index: usize) {
-        let object = &mut self.objects[index];
-        object.readable = 0;
-        object.writable = 0;
-        object.is_freed = true;
-        let spares = if object.kind == Kind::Stack { &mut self.spare_stack } else { &mut self.spare_heap };
-        if object.words.len() > KEPT_WORDS || spares.len() >= ENTRIES_THAT_KEEP_WORDS {
-            object.words = Box::default();
-        }
-        if u64::from(object.reuses) + 1 == self.zone.tags() {
-            self.retired.push_back(index as u32);
-        } else {
-            spares.push(index as u32);
-        }
-    }
-}
-
-impl Object {
-    fn new(start: u64) -> Self {
-        Self {
-            start,
-            readable: 0,
-            writable: 0,
-            words: Box::default(),
-            size: 0,
-            reuses: 0,
-            kind: Kind::Opaque,
-            is_freed: false,
-            origin: Span::default(),
-        }
-    }
-
-    /// Whether this is still the object that the address was made for.
-    fn is_at(&self, address: u64) -> bool {
-        !self.is_freed && self.start == locate(address).0
-    }
-
-    /// The offset of an access, if it lies in the first `size` bytes of this object.
-    #[inline]
-    fn offset_within(&self, size: u32, address: u64, bytes: u64) -> Option<u64> {
-        let offset = address.wrapping_sub(self.start);
-        (offset.saturating_add(bytes) <= size.into()).then_some(offset)
     }
 }

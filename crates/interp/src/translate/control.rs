@@ -4,7 +4,7 @@ use phiground_ir::eval::low_bits;
 use phiground_ir::{Body, Meaning, OpRef, Parameter, Value};
 
 use super::Translator;
-use crate::code::{Action, Argument, ByValue, Call, Rare, Switch};
+use crate::code::{Action, Argument, ByValue, Call, SlowAction, Switch};
 use crate::stop::{Cause, Result, Stop};
 use crate::variadic::{Convention, VA_LIST_WORDS};
 
@@ -26,7 +26,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// The function's own calling convention goes before that of the target.
+    /// The function's own calling convention takes precedence over that of the target.
     pub(super) fn variadic_convention(&self) -> Result<Convention> {
         let function = self.program.module.owner(self.id).filter(|function| function.is_variadic());
         let convention = match function.and_then(|function| function.calling_convention()) {
@@ -40,7 +40,7 @@ impl Translator<'_> {
     fn argument(&mut self, value: Value, attributes: Parameter) -> Result<Argument> {
         let by_value = attributes.by_value().map(|ty| {
             let align = attributes.alignment().or(self.context.layout(ty).map(|layout| layout.align));
-            self.spacing(ty).map(|size| ByValue { size, align: align.unwrap_or(1) })
+            self.element_size(ty).map(|size| ByValue { size, align: align.unwrap_or(1) })
         });
         Ok(Argument {
             by_value: by_value.transpose()?,
@@ -55,22 +55,24 @@ impl Translator<'_> {
             Meaning::Call => return self.call(op),
             Meaning::Yield => return self.yield_values(op),
             // Nothing that the interpreter has can throw.
-            Meaning::Invoke => self.call(op).and_then(|()| self.follow(edges[0])).map(Action::Jump)?,
+            Meaning::Invoke => {
+                self.call(op).and_then(|()| self.translate_edge(edges[0])).map(Action::Jump)?
+            }
             Meaning::Return => Action::Return(self.slots(op.operands())?.into()),
-            Meaning::Branch => Action::Jump(self.follow(edges[0])?),
+            Meaning::Branch => Action::Jump(self.translate_edge(edges[0])?),
             Meaning::CondBranch => {
-                let edges = [self.follow(edges[0])?, self.follow(edges[1])?];
+                let edges = [self.translate_edge(edges[0])?, self.translate_edge(edges[1])?];
                 Action::Branch { condition: self.operand(op, 0)?.register, edges }
             }
             Meaning::Switch => {
-                let edges = edges.iter().map(|&edge| self.follow(edge)).collect::<Result<_>>()?;
+                let edges = edges.iter().map(|&edge| self.translate_edge(edge)).collect::<Result<_>>()?;
                 self.switch(op, edges)?
             }
             Meaning::Condition => return self.condition(op),
             _ => {
                 let message = format!("an assertion fails: {}", op.text("msg").unwrap_or_default());
                 let otherwise = Stop::new(Cause::Aborted, message);
-                Rare::Require { condition: self.operand(op, 0)?.register, otherwise }.into()
+                SlowAction::Require { condition: self.operand(op, 0)?.register, otherwise }.into()
             }
         };
         self.emit(action);
@@ -87,13 +89,14 @@ impl Translator<'_> {
         };
         let arguments = op.call_arguments().iter().enumerate();
         let arguments = arguments.map(|(index, &value)| self.argument(value, op.parameter(index)));
-        let (arguments, results) = (arguments.collect::<Result<_>>()?, self.slots(op.results())?);
+        let arguments = arguments.collect::<Result<_>>()?;
+        let results = self.slots(op.results())?;
         let result_types = self.body.types_of(op.results()).collect();
         self.emit(Action::Call(Box::new(Call { callee: callee.register, arguments, results, result_types })));
         Ok(())
     }
 
-    /// `edges` has the default first.
+    /// Builds the action for a switch. `edges` has the default first, and then the cases.
     pub(super) fn switch(&mut self, op: OpRef, edges: Vec<u32>) -> Result<Action> {
         let selector = self.field(op.operands()[0])?.slot;
         let values = op.case_values().map(|value| value as u128 & low_bits(selector.bits));

@@ -4,58 +4,71 @@ use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{DYNAMIC, Meaning, MemRefType, OpRef, Type, Value};
 
 use super::Translator;
-use crate::code::{Action, Rare, Register, Slot};
-use crate::memory::Kind;
-use crate::shape::descriptor;
+use crate::code::{Action, FrameSlot, Register, SlowAction};
+use crate::memory::ObjectKind;
+use crate::repr::descriptor;
 use crate::stop::Result;
 use crate::word::Word;
 
 impl<'a> Translator<'a> {
     pub(super) fn memref(&mut self, op: OpRef) -> Result<()> {
-        let (memref, ty) = (self.operand(op, 0)?, op.operand_type(0));
-        let rare = match op.meaning() {
-            Meaning::Dealloc => Rare::Free(self.base(op.operands()[0])?.register),
+        let memref = self.operand(op, 0)?;
+        let ty = op.operand_type(0);
+        let slow_action = match op.meaning() {
+            Meaning::Dealloc => SlowAction::Free(self.base(op.operands()[0])?.register),
             Meaning::Realloc => {
-                self.allocate_memref(op, Kind::Heap, op.port("size"))?;
-                Rare::Relocate { to: self.result(op)?.register, from: self.base(op.operands()[0])?.register }
+                self.allocate_memref(op, ObjectKind::Heap, op.port("size"))?;
+                SlowAction::Relocate {
+                    to: self.result(op)?.register,
+                    from: self.base(op.operands()[0])?.register,
+                }
             }
-            Meaning::Dim => Rare::Dimension {
+            Meaning::Dim => SlowAction::Dimension {
                 to: self.result(op)?.register,
                 memref,
                 index: self.operand(op, 1)?.register,
             },
             Meaning::MemRefCopy => {
-                let spacing = self.spacing(self.memref_type(ty)?.element)?;
-                Rare::CopyElements { source: memref, target: self.operand(op, 1)?, spacing }
+                let element_size = self.element_size(self.memref_type(ty)?.element)?;
+                SlowAction::CopyElements { source: memref, target: self.operand(op, 1)?, element_size }
             }
             _ => return self.cast_memref(op, memref),
         };
-        self.emit(rare);
+        self.emit(slow_action);
         Ok(())
     }
 
     /// The register with the address that a pointer, or a memref and its indices, stand for.
     pub(super) fn address(&mut self, place: &[Value]) -> Result<Register> {
-        let (start, ty) = (self.slot(place[0])?.register, self.body.type_of(place[0]));
+        let start = self.slot(place[0])?.register;
+        let ty = self.body.type_of(place[0]);
         if place.len() == 1 {
             return Ok(start);
         }
-        let spacing =
-            self.spacing(self.memref_type(ty)?.element)?.try_into().map_err(|_| self.refuse_type(ty))?;
-        let (to, mut base) = (self.fresh(64)?.register, start);
+        let element_size =
+            self.element_size(self.memref_type(ty)?.element)?.try_into().map_err(|_| self.refuse_type(ty))?;
+        let to = self.fresh(64)?.register;
+        let mut base = start;
         for (dimension, &index) in place[1..].iter().enumerate() {
-            let (index, size) = (self.slot(index)?.register, start + descriptor::size(dimension));
-            self.emit(Action::Element { to, base, index, size, spacing });
+            let index = self.slot(index)?.register;
+            let size = start + descriptor::size(dimension);
+            self.emit(Action::Element { to, base, index, size, element_size });
             base = to;
         }
         Ok(to)
     }
 
-    pub(super) fn allocate_memref(&mut self, op: OpRef, kind: Kind, dynamic_sizes: &[Value]) -> Result<()> {
-        let (memref, ty) = (self.result(op)?, op.result_type(0));
+    pub(super) fn allocate_memref(
+        &mut self,
+        op: OpRef,
+        kind: ObjectKind,
+        dynamic_sizes: &[Value],
+    ) -> Result<()> {
+        let memref = self.result(op)?;
+        let ty = op.result_type(0);
         let memref_type = self.memref_type(ty)?;
-        let (shape, spacing) =
-            (memref_type.shape.as_deref().unwrap_or_default(), self.spacing(memref_type.element)?);
+        let shape = memref_type.shape.as_deref().unwrap_or_default();
+        let element_size = self.element_size(memref_type.element)?;
         let mut dynamic_sizes = dynamic_sizes.iter();
         for (dimension, &size) in shape.iter().enumerate() {
             let [field, _] = extent(memref, dimension);
@@ -81,23 +94,24 @@ impl<'a> Translator<'a> {
                 self.number(span(shape, &strides, offset).ok_or_else(|| self.refuse_type(ty))?)?.register,
             ],
         };
-        self.emit(Rare::Allocate {
+        self.emit(SlowAction::Allocate {
             to: memref.register,
             kind,
             counts,
-            spacing,
+            element_size,
             align: op.alignment().unwrap_or(1),
         });
         if offset != 0 {
-            let (start, distance) =
-                (Slot::word(memref.register), self.number(spacing.wrapping_mul(offset as u64))?);
+            let start = FrameSlot::word(memref.register);
+            let distance = self.number(element_size.wrapping_mul(offset as u64))?;
             self.arithmetic(IntOp::Add, start, [start, distance]);
         }
         Ok(())
     }
 
-    fn cast_memref(&mut self, op: OpRef, from: Slot) -> Result<()> {
-        let (to, shape) = (self.result(op)?, self.context[op.result_type(0)].shape());
+    fn cast_memref(&mut self, op: OpRef, from: FrameSlot) -> Result<()> {
+        let to = self.result(op)?;
+        let shape = self.context[op.result_type(0)].shape();
         if shape.is_none() && from.bits > to.bits {
             return Err(self.refuse_type(op.operand_type(0)));
         }
@@ -118,7 +132,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Sets a part of a descriptor that is the same each time.
-    pub(super) fn preset(&mut self, field: Slot, number: u64) {
+    pub(super) fn preset(&mut self, field: FrameSlot, number: u64) {
         self.function.constants.push((field.register, Word::new(number)));
     }
 
@@ -127,16 +141,16 @@ impl<'a> Translator<'a> {
     }
 }
 
-pub fn field(memref: Slot, index: u32) -> Slot {
-    Slot::word(memref.register + index)
+pub fn field(memref: FrameSlot, index: u32) -> FrameSlot {
+    FrameSlot::word(memref.register + index)
 }
 
 /// The size and the stride of a dimension.
-pub fn extent(memref: Slot, dimension: usize) -> [Slot; 2] {
+pub fn extent(memref: FrameSlot, dimension: usize) -> [FrameSlot; 2] {
     [descriptor::size(dimension), descriptor::stride(dimension)].map(|index| field(memref, index))
 }
 
-/// How many elements a static strided layout reaches over.
+/// The number of elements that an allocation needs for a static strided layout.
 fn span(shape: &[i64], strides: &[i64], offset: i64) -> Option<u64> {
     shape.iter().zip(strides).try_fold(u64::try_from(offset).ok()? + 1, |span, (&size, &stride)| {
         span.checked_add(u64::try_from(size).ok()?.saturating_sub(1).checked_mul(stride.try_into().ok()?)?)

@@ -1,5 +1,5 @@
-//! From a function's IR to its compact form, in one walk. An op that cannot be run becomes an instruction
-//! that says so, and troubles no run that avoids it.
+//! Translates a function's IR into the machine's code, in one walk. An op that cannot be run becomes an
+//! instruction that stops with an error, so a run that never reaches the op is not affected.
 
 mod control;
 mod edges;
@@ -14,32 +14,15 @@ use cranelift_entity::SecondaryMap;
 use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Span, Step, Value, Walk};
 use rustc_hash::FxHashMap;
 
-use crate::code::{Action, Function, Instruction, Rare, Register, Slot};
+use crate::code::{Action, FrameSlot, Function, Instruction, Register, SlowAction};
 use crate::program::Program;
 use crate::stop::{Cause, Result, Stop};
 use crate::word::Word;
 
-struct Translator<'a> {
-    program: &'a Program<'a>,
-    context: &'a Context,
-    id: BodyId,
-    body: &'a Body,
-    function: Function,
-    slots: SecondaryMap<Value, Option<Slot>>,
-    shared_constants: FxHashMap<Word, Register>,
-    /// Where a register is saved while an edge overwrites it.
-    spares: FxHashMap<Register, Slot>,
-    /// The instruction at each label. Blocks have the first labels, by their ids.
-    labels: Vec<u32>,
-    /// The ops with regions that the walk is inside.
-    open: Vec<structured::Construct>,
-    span: Span,
-    /// Whether the current op has yet to be counted.
-    counts: bool,
-}
-
+/// Translates the function that has the body `id`.
 pub fn translate(program: &Program, id: BodyId) -> Result<Function> {
-    let (context, body) = (&program.module.context, &program.module.bodies[id]);
+    let context = &program.module.context;
+    let body = &program.module.bodies[id];
     let mut translator = Translator {
         program,
         context,
@@ -52,19 +35,38 @@ pub fn translate(program: &Program, id: BodyId) -> Result<Function> {
         labels: vec![0; body.block_count()],
         open: Vec::new(),
         span: Span::default(),
-        counts: false,
+        costs_fuel: false,
     };
     translator.parameters()?;
     let mut walk = Walk::new(Body::ROOT);
     while let Some(step) = walk.next(body) {
         if let Err(stop) = translator.step(step) {
-            translator.emit(Rare::Stop(stop));
+            translator.emit(SlowAction::Stop(stop));
             walk.skip_regions();
         }
     }
     let Translator { mut function, labels, .. } = translator;
     function.edges.iter_mut().for_each(|edge| edge.target = labels[edge.target as usize]);
     Ok(function)
+}
+
+struct Translator<'a> {
+    program: &'a Program<'a>,
+    context: &'a Context,
+    id: BodyId,
+    body: &'a Body,
+    function: Function,
+    slots: SecondaryMap<Value, Option<FrameSlot>>,
+    shared_constants: FxHashMap<Word, Register>,
+    /// For each register that a parallel copy both reads and writes, the temporary that saves it.
+    spares: FxHashMap<Register, FrameSlot>,
+    /// The instruction at each label. Blocks have the first labels, by their ids.
+    labels: Vec<u32>,
+    /// The ops with regions that the walk is inside.
+    open: Vec<structured::OpenOp>,
+    span: Span,
+    /// True until the current op has emitted the instruction that pays for it.
+    costs_fuel: bool,
 }
 
 impl<'a> Translator<'a> {
@@ -78,9 +80,10 @@ impl<'a> Translator<'a> {
                 Ok(())
             }
             Step::Op(op) => {
-                (self.span, self.counts) = (self.body.span(op), true);
+                self.span = self.body.span(op);
+                self.costs_fuel = true;
                 self.op(self.view(op))?;
-                if self.counts {
+                if self.costs_fuel {
                     self.emit(Action::Nothing);
                 }
                 Ok(())
@@ -101,7 +104,7 @@ impl<'a> Translator<'a> {
             Alloca | Alloc | Load | Store | ElementAddress | MemSet | MemCopy | MemMove => self.memory(op),
             Marker(_) | StackSave | StackRestore | VaStart | VaArg | VaCopy => self.memory(op),
             Dealloc | Realloc | Dim | MemRefCast | MemRefCopy => self.memref(op),
-            View(_) | Reshape | Metadata | BaseAddress | Rank => self.describe(op),
+            View(_) | Reshape | Metadata | BaseAddress | Rank => self.view_op(op),
             Call | Invoke | Return | Branch | CondBranch | Switch | Assert => self.control(op),
             Yield | Condition => self.control(op),
             If | For | While | IndexSwitch | Execute | AllocaScope => self.enter(op),
@@ -118,7 +121,7 @@ impl<'a> Translator<'a> {
     fn emit(&mut self, action: impl Into<Action>) {
         self.function
             .code
-            .push(Instruction { counts: std::mem::take(&mut self.counts), action: action.into() });
+            .push(Instruction { costs_fuel: std::mem::take(&mut self.costs_fuel), action: action.into() });
         self.function.spans.push(self.span);
     }
 

@@ -1,11 +1,11 @@
-//! Giving each value its registers. Constants are part of a new frame, so they cost no instruction.
+//! Assigns registers to values. Constants are part of a new frame, so they cost no instruction.
 
 use phiground_ir::{AttrKind, Meaning, Name, OpRef, Run, Type, TypeKind, Value};
 
 use super::Translator;
-use crate::code::{Action, Move, Register, Slot};
-use crate::program::paint;
-use crate::shape::{self, View};
+use crate::code::{Action, FrameSlot, Move, Register};
+use crate::program::write_runs;
+use crate::repr::{self, MemRefView};
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
 
@@ -13,7 +13,7 @@ const MAX_VALUE_BITS: u64 = 1 << 23;
 const MAX_FRAME_WORDS: usize = 1 << 23;
 
 impl Translator<'_> {
-    pub(super) fn slot(&mut self, value: Value) -> Result<Slot> {
+    pub(super) fn slot(&mut self, value: Value) -> Result<FrameSlot> {
         if let Some(slot) = self.slots[value] {
             return Ok(slot);
         }
@@ -21,7 +21,7 @@ impl Translator<'_> {
         let slot = match self.body.defining_op(value).filter(|&op| self.body.meaning(op).is_constant()) {
             Some(op) => {
                 let words = self.constant_words(self.view(op), bits.into())?;
-                Slot { register: self.constant(&words)?, bits }
+                FrameSlot { register: self.constant(&words)?, bits }
             }
             None => self.fresh(bits)?,
         };
@@ -29,36 +29,39 @@ impl Translator<'_> {
         Ok(slot)
     }
 
-    pub(super) fn slots(&mut self, values: &[Value]) -> Result<Vec<Slot>> {
+    pub(super) fn slots(&mut self, values: &[Value]) -> Result<Vec<FrameSlot>> {
         values.iter().map(|&value| self.slot(value)).collect()
     }
 
-    pub(super) fn operand(&mut self, op: OpRef, index: usize) -> Result<Slot> {
+    pub(super) fn operand(&mut self, op: OpRef, index: usize) -> Result<FrameSlot> {
         self.slot(op.operands()[index])
     }
 
-    pub(super) fn result(&mut self, op: OpRef) -> Result<Slot> {
+    pub(super) fn result(&mut self, op: OpRef) -> Result<FrameSlot> {
         self.slot(op.results()[0])
     }
 
-    pub(super) fn number(&mut self, number: u64) -> Result<Slot> {
-        self.constant(&[Word::new(number)]).map(Slot::word)
+    pub(super) fn number(&mut self, number: u64) -> Result<FrameSlot> {
+        self.constant(&[Word::new(number)]).map(FrameSlot::word)
     }
 
-    pub(super) fn zero(&mut self, bits: u32) -> Result<Slot> {
-        Ok(Slot { register: self.constant(&word::filled(Word::ZERO, bits.into()))?, bits })
+    pub(super) fn zero(&mut self, bits: u32) -> Result<FrameSlot> {
+        Ok(FrameSlot { register: self.constant(&word::filled(Word::ZERO, bits.into()))?, bits })
     }
 
-    /// An item of a list such as `[%i, 4]`.
-    pub(super) fn item(&mut self, item: std::result::Result<i64, Value>) -> Result<Slot> {
-        match item {
+    /// The slot for an item of a list such as `[%i, 4]`, which is a number or a value.
+    pub(super) fn number_or_value(
+        &mut self,
+        number_or_value: std::result::Result<i64, Value>,
+    ) -> Result<FrameSlot> {
+        match number_or_value {
             Ok(number) => self.number(number as u64),
             Err(value) => self.slot(value),
         }
     }
 
-    pub(super) fn fresh(&mut self, bits: u32) -> Result<Slot> {
-        let slot = Slot { register: self.function.frame_size as Register, bits };
+    pub(super) fn fresh(&mut self, bits: u32) -> Result<FrameSlot> {
+        let slot = FrameSlot { register: self.function.frame_size as Register, bits };
         if slot.range().end > MAX_FRAME_WORDS {
             return Err(Stop::unsupported("a function with values this large"));
         }
@@ -66,17 +69,17 @@ impl Translator<'_> {
         Ok(slot)
     }
 
-    pub(super) fn copy(&mut self, to: Slot, from: Slot) {
+    pub(super) fn copy(&mut self, to: FrameSlot, from: FrameSlot) {
         self.emit(Action::Move(Move::new(to, from)));
     }
 
     pub(super) fn bits(&self, ty: Type) -> Result<u32> {
-        let bits = shape::bits(self.context, ty).filter(|&bits| bits <= MAX_VALUE_BITS);
+        let bits = repr::bits(self.context, ty).filter(|&bits| bits <= MAX_VALUE_BITS);
         bits.map(|bits| bits as u32).ok_or_else(|| self.refuse_type(ty))
     }
 
-    pub(super) fn spacing(&self, ty: Type) -> Result<u64> {
-        shape::spacing(self.context, ty).ok_or_else(|| self.refuse_type(ty))
+    pub(super) fn element_size(&self, ty: Type) -> Result<u64> {
+        repr::element_size(self.context, ty).ok_or_else(|| self.refuse_type(ty))
     }
 
     pub(super) fn address_of(&self, symbol: Name) -> Result<u64> {
@@ -96,9 +99,9 @@ impl Translator<'_> {
         {
             return Ok(register);
         }
-        let room = self.program.room_for_constants.get().checked_sub(words.len());
+        let room = self.program.constant_words_left.get().checked_sub(words.len());
         self.program
-            .room_for_constants
+            .constant_words_left
             .set(room.ok_or_else(|| Stop::unsupported("this many large constants"))?);
         let register = self.fresh(words.len() as u32 * 64)?.register;
         self.function.constants.extend((register..).zip(words.iter().copied()));
@@ -109,7 +112,8 @@ impl Translator<'_> {
     }
 
     fn constant_words(&self, op: OpRef, bits: u64) -> Result<Words> {
-        let (value, ty) = (op.results()[0], op.result_type(0));
+        let value = op.results()[0];
+        let ty = op.result_type(0);
         let unknown =
             || Stop::unsupported(format_args!("a constant of this kind for {}", self.context.show_type(ty)));
         let mut words = word::filled(Word::ZERO, bits);
@@ -125,13 +129,13 @@ impl Translator<'_> {
                 words[0] = Word::new(self.address_of(op.addressed_symbol().ok_or_else(unknown)?)?);
                 if let Some(shape) = kind.shape() {
                     let sizes: Vec<u64> = shape.iter().map(|&size| size as u64).collect();
-                    words = View::row_major(words[0].bits, &sizes).descriptor();
+                    words = MemRefView::row_major(words[0].bits, &sizes).descriptor();
                 }
             }
             // Lanes need not be whole bytes.
             (_, Some(AttrKind::Dense { values, .. }), TypeKind::Vector { element, .. }) => {
                 let width = u64::from(self.bits(*element)?);
-                for (lane, &number) in (0..shape::lanes(self.context, ty)).zip(values.iter().cycle()) {
+                for (lane, &number) in (0..repr::lanes(self.context, ty)).zip(values.iter().cycle()) {
                     let halves = [number, number >> 64].into_iter().chain(std::iter::repeat(number >> 127));
                     word::deposit(&mut words, lane * width, width, halves.map(|half| Word::new(half as u64)));
                 }
@@ -142,7 +146,7 @@ impl Translator<'_> {
                 let write = |at: u64, bytes: &[u8]| {
                     word::deposit(&mut image, at * 8, bytes.len() as u64 * 8, word::from_bytes(bytes));
                 };
-                paint(&runs, |_| None, write).ok_or_else(unknown)?;
+                write_runs(&runs, |_| None, write).ok_or_else(unknown)?;
                 word::deposit(&mut words, 0, bits, image);
             }
         }

@@ -1,4 +1,4 @@
-//! Ops that make values out of values.
+//! Translates the ops that compute values from values: arithmetic, casts, and the members of aggregates.
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::eval::{Operation, PoisonFlags};
@@ -7,10 +7,10 @@ use phiground_ir::{Meaning, OpRef, Type, TypeKind, Value};
 use smallvec::smallvec;
 
 use super::{Translator, refuse};
-use crate::code::{Action, Rare, Slot};
+use crate::code::{Action, FrameSlot, SlowAction};
 use crate::compute::{Computation, Field, fast_path};
+use crate::repr;
 use crate::scalars::is_composite;
-use crate::shape;
 use crate::stop::{Result, Stop};
 
 impl Translator<'_> {
@@ -18,7 +18,8 @@ impl Translator<'_> {
         let operands = op.operands().iter().map(|&value| self.field(value)).collect::<Result<Vec<_>>>()?;
         let results = match op.meaning() {
             Meaning::Overflowing(_) => {
-                let (slot, pair) = (self.result(op)?, op.result_type(0));
+                let slot = self.result(op)?;
+                let pair = op.result_type(0);
                 let (flag, _) = self.context.member_at(pair, &[1]).ok_or_else(|| refuse(op))?;
                 smallvec![Field { slot, start: 0, ..operands[0] }, Field { slot, start: flag * 8, width: 1 }]
             }
@@ -27,14 +28,14 @@ impl Translator<'_> {
         self.emit_computation(Computation {
             operation: Operation::of(op).ok_or_else(|| refuse(op))?,
             flags: PoisonFlags::of(op),
-            lanes: shape::lanes(self.context, op.operand_type(0)),
+            lanes: repr::lanes(self.context, op.operand_type(0)),
             operands: operands.into(),
             results,
         });
         Ok(())
     }
 
-    /// Ops that may pass a value on whole.
+    /// Translates a cast, a select or an identity. Many of these are plain copies.
     pub(super) fn convert(&mut self, op: OpRef) -> Result<()> {
         let (to, from) = match op.meaning() {
             Meaning::IsConstant => (self.result(op)?, self.number(0)?),
@@ -44,11 +45,11 @@ impl Translator<'_> {
         match op.meaning() {
             Meaning::IsConstant | Meaning::IndexWidth => self.copy(to, from),
             Meaning::Identity if op.def() == &llvm::FREEZE => {
-                self.emit(Rare::Freeze { to: to.register, from })
+                self.emit(SlowAction::Freeze { to: to.register, from })
             }
             // Only a bitcast that regroups lanes can join a poison bit to bits that are not poison.
             Meaning::Cast(Cast::Bits) if is_composite(self.context, op.operand_type(0)) => {
-                self.emit(Rare::Bitcast { to, from: from.register, ty: op.result_type(0) })
+                self.emit(SlowAction::Bitcast { to, from: from.register, ty: op.result_type(0) })
             }
             Meaning::Identity | Meaning::Cast(Cast::Bits | Cast::AddressSpace) => self.copy(to, from),
             Meaning::Select if op.operand_type(0) == Type::I1 => {
@@ -61,33 +62,36 @@ impl Translator<'_> {
     }
 
     pub(super) fn member(&mut self, op: OpRef) -> Result<()> {
-        let (to, whole) = (self.result(op)?, self.operand(op, 0)?);
+        let to = self.result(op)?;
+        let whole = self.operand(op, 0)?;
         let start = || {
             let member = self.context.member_at(op.operand_type(0), op.position());
             member.map(|(offset, _)| offset * 8).ok_or_else(|| refuse(op))
         };
         match op.meaning() {
             Meaning::ExtractValue => {
-                let from = (whole.register, start()?);
-                self.emit(Rare::ExtractBits { to, from });
+                self.emit(SlowAction::ExtractBits { to, from: whole.register, start: start()? });
             }
             Meaning::InsertValue => {
-                let (start, member) = (start()?, self.operand(op, 1)?);
+                let start = start()?;
+                let member = self.operand(op, 1)?;
                 self.copy(to, whole);
-                self.emit(Rare::InsertBits { to: (to.register, start), from: member });
+                self.emit(SlowAction::InsertBits { to: to.register, start, from: member });
             }
             Meaning::ExtractElement => {
                 let lane = self.operand(op, 1)?.register;
-                self.emit(Rare::ExtractLane { to, vector: whole, lane });
+                self.emit(SlowAction::ExtractLane { to, vector: whole, lane });
             }
             Meaning::InsertElement => {
-                let (element, lane) = (self.operand(op, 1)?, self.operand(op, 2)?.register);
+                let element = self.operand(op, 1)?;
+                let lane = self.operand(op, 2)?.register;
                 self.copy(to, whole);
-                self.emit(Rare::InsertLane { vector: to, element, lane });
+                self.emit(SlowAction::InsertLane { vector: to, element, lane });
             }
             _ => {
-                let (vectors, mask) = ([whole, self.operand(op, 1)?], op.numbers("mask"));
-                self.emit(Rare::Shuffle {
+                let vectors = [whole, self.operand(op, 1)?];
+                let mask = op.numbers("mask");
+                self.emit(SlowAction::Shuffle {
                     to,
                     vectors,
                     mask: mask.iter().map(|&lane| lane as u32).collect(),
@@ -97,12 +101,12 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Wrapping arithmetic that the op's meaning implies.
-    pub(super) fn arithmetic(&mut self, op: IntOp, to: Slot, operands: [Slot; 2]) {
+    /// Emits wrapping arithmetic that has no op of its own, such as the step of a loop's counter.
+    pub(super) fn arithmetic(&mut self, op: IntOp, to: FrameSlot, operands: [FrameSlot; 2]) {
         self.emit_scalar(Operation::Int(op), to, operands);
     }
 
-    pub(super) fn test(&mut self, predicate: IntPredicate, operands: [Slot; 2]) -> Result<Slot> {
+    pub(super) fn compare(&mut self, predicate: IntPredicate, operands: [FrameSlot; 2]) -> Result<FrameSlot> {
         let answer = self.fresh(1)?;
         self.emit_scalar(Operation::CompareInts(predicate), answer, operands);
         Ok(answer)
@@ -112,15 +116,15 @@ impl Translator<'_> {
     pub(super) fn require(
         &mut self,
         predicate: IntPredicate,
-        operands: [Slot; 2],
+        operands: [FrameSlot; 2],
         problem: &str,
     ) -> Result<()> {
-        let condition = self.test(predicate, operands)?.register;
-        self.emit(Rare::Require { condition, otherwise: Stop::undefined(problem) });
+        let condition = self.compare(predicate, operands)?.register;
+        self.emit(SlowAction::Require { condition, otherwise: Stop::undefined(problem) });
         Ok(())
     }
 
-    fn emit_scalar(&mut self, operation: Operation, to: Slot, operands: [Slot; 2]) {
+    fn emit_scalar(&mut self, operation: Operation, to: FrameSlot, operands: [FrameSlot; 2]) {
         self.emit_computation(Computation {
             operation,
             flags: PoisonFlags::NONE,

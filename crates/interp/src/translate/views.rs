@@ -5,19 +5,21 @@ use phiground_ir::{Factor, Meaning, OpRef, Product, Value};
 
 use super::memrefs::{extent, field};
 use super::{Translator, refuse};
-use crate::code::{Action, Slot};
-use crate::shape::descriptor;
+use crate::code::{Action, FrameSlot};
+use crate::repr::descriptor;
 use crate::stop::Result;
 
 impl Translator<'_> {
-    pub(super) fn describe(&mut self, op: OpRef) -> Result<()> {
-        let (to, source) = (self.result(op)?, self.operand(op, 0)?);
+    pub(super) fn view_op(&mut self, op: OpRef) -> Result<()> {
+        let to = self.result(op)?;
+        let source = self.operand(op, 0)?;
         match op.meaning() {
             Meaning::Rank => self.copy(to, field(source, descriptor::RANK)),
             Meaning::BaseAddress => self.base(op.operands()[0]).map(|base| self.copy(to, base))?,
             Meaning::Reshape => self.reshape(op, to, source)?,
             Meaning::Metadata => {
-                self.base(op.operands()[0]).map(|base| self.copy(to, base))?;
+                let base = self.base(op.operands()[0])?;
+                self.copy(to, base);
                 self.preset(field(to, descriptor::OFFSET), 0);
                 self.preset(field(to, descriptor::RANK), 0);
                 let dimensions = 0..op.results().len() / 2 - 1;
@@ -26,7 +28,8 @@ impl Translator<'_> {
                 for (&result, part) in
                     op.results()[1..].iter().zip([descriptor::OFFSET].into_iter().chain(parts))
                 {
-                    self.slot(result).map(|result| self.copy(result, field(source, part)))?;
+                    let result = self.slot(result)?;
+                    self.copy(result, field(source, part));
                 }
             }
             _ => self.view_of(op, to, source)?,
@@ -35,14 +38,15 @@ impl Translator<'_> {
     }
 
     /// The address that a memref's offset counts from.
-    pub(super) fn base(&mut self, memref: Value) -> Result<Slot> {
-        let (slot, base) = (self.slot(memref)?, self.fresh(64)?);
+    pub(super) fn base(&mut self, memref: Value) -> Result<FrameSlot> {
+        let slot = self.slot(memref)?;
+        let base = self.fresh(64)?;
         let distance = self.offset_in_bytes(memref)?;
         self.arithmetic(IntOp::Sub, base, [field(slot, descriptor::ADDRESS), distance]);
         Ok(base)
     }
 
-    fn view_of(&mut self, op: OpRef, to: Slot, source: Slot) -> Result<()> {
+    fn view_of(&mut self, op: OpRef, to: FrameSlot, source: FrameSlot) -> Result<()> {
         let view = op.memref_view().ok_or_else(|| refuse(op))?;
         self.preset(field(to, descriptor::RANK), view.sizes.len() as u64);
         for (dimension, (size, stride)) in view.sizes.iter().zip(&view.strides).enumerate() {
@@ -50,55 +54,63 @@ impl Translator<'_> {
                 self.multiply(part, product, source)?;
             }
         }
-        let (offset, term) = (field(to, descriptor::OFFSET), self.fresh(64)?);
-        self.number(0).map(|zero| self.copy(offset, zero))?;
+        let offset = field(to, descriptor::OFFSET);
+        let term = self.fresh(64)?;
+        let zero = self.number(0)?;
+        self.copy(offset, zero);
         for product in &view.offset {
             self.multiply(term, product, source)?;
             self.arithmetic(IntOp::Add, offset, [offset, term]);
         }
         let base = self.base(op.operands()[0])?;
         if let Some(shift) = view.byte_shift {
-            self.slot(shift).map(|shift| self.arithmetic(IntOp::Add, base, [base, shift]))?;
+            let shift = self.slot(shift)?;
+            self.arithmetic(IntOp::Add, base, [base, shift]);
         }
         let distance = self.offset_in_bytes(op.results()[0])?;
         self.arithmetic(IntOp::Add, field(to, descriptor::ADDRESS), [base, distance]);
         Ok(())
     }
 
-    fn reshape(&mut self, op: OpRef, to: Slot, source: Slot) -> Result<()> {
+    fn reshape(&mut self, op: OpRef, to: FrameSlot, source: FrameSlot) -> Result<()> {
         let rank = self.context[op.result_type(0)].shape().ok_or_else(|| refuse(op))?.len();
-        let (sizes, element) = (self.operand(op, 1)?.register, self.memref_type(op.operand_type(1))?.element);
-        let (size, spacing) =
-            (self.bits(element).and_then(|bits| self.fresh(bits.min(64)))?, self.spacing(element)?);
+        let sizes = self.operand(op, 1)?.register;
+        let element = self.memref_type(op.operand_type(1))?.element;
+        let size = self.bits(element).and_then(|bits| self.fresh(bits.min(64)))?;
+        let element_size = self.element_size(element)?;
         for part in [descriptor::ADDRESS, descriptor::OFFSET] {
             self.copy(field(to, part), field(source, part));
         }
         self.preset(field(to, descriptor::RANK), rank as u64);
         for dimension in (0..rank).rev() {
-            let (index, address) = (self.number(dimension as u64)?.register, self.fresh(64)?.register);
-            let (count, spacing) = (sizes + descriptor::size(0), spacing as u32);
-            self.emit(Action::Element { to: address, base: sizes, index, size: count, spacing });
+            let index = self.number(dimension as u64)?.register;
+            let address = self.fresh(64)?.register;
+            let count = sizes + descriptor::size(0);
+            let element_size = element_size as u32;
+            self.emit(Action::Element { to: address, base: sizes, index, size: count, element_size });
             self.emit(Action::Load { to: size.register, address, width: size.bits });
             let [size_field, stride] = extent(to, dimension);
             self.copy(size_field, size);
-            match dimension + 1 == rank {
-                true => self.preset(stride, 1),
-                false => self.arithmetic(IntOp::Mul, stride, extent(to, dimension + 1)),
+            if dimension + 1 == rank {
+                self.preset(stride, 1)
+            } else {
+                self.arithmetic(IntOp::Mul, stride, extent(to, dimension + 1))
             }
         }
         Ok(())
     }
 
-    fn offset_in_bytes(&mut self, memref: Value) -> Result<Slot> {
-        let spacing = self.spacing(self.memref_type(self.body.type_of(memref))?.element)?;
-        let (bytes, factors) =
-            (self.fresh(64)?, [field(self.slot(memref)?, descriptor::OFFSET), self.number(spacing)?]);
+    fn offset_in_bytes(&mut self, memref: Value) -> Result<FrameSlot> {
+        let element_size = self.element_size(self.memref_type(self.body.type_of(memref))?.element)?;
+        let bytes = self.fresh(64)?;
+        let factors = [field(self.slot(memref)?, descriptor::OFFSET), self.number(element_size)?];
         self.arithmetic(IntOp::Mul, bytes, factors);
         Ok(bytes)
     }
 
-    fn multiply(&mut self, to: Slot, product: &Product, source: Slot) -> Result<()> {
-        self.number(1).map(|one| self.copy(to, one))?;
+    fn multiply(&mut self, to: FrameSlot, product: &Product, source: FrameSlot) -> Result<()> {
+        let one = self.number(1)?;
+        self.copy(to, one);
         for &factor in product {
             let factor = match factor {
                 Factor::Number(number) => self.number(number as u64)?,

@@ -17,7 +17,7 @@ pub(super) const FAST_MATH_WORDS: &[&str] =
 const FAST_MATH_KIND: PropertyKind = PropertyKind::Flags("#arith.fastmath", FAST_MATH_WORDS);
 pub(super) const FAST_MATH: Property =
     Property::defaulted("fastmath", FAST_MATH_KIND, "#arith.fastmath<none>");
-/// On casts it has no default: `<none>` and no flags at all are different texts.
+/// On a cast, `fastmath` has no default, because `<none>` and no flags at all are different texts.
 const CAST_FAST_MATH: Property = Property::optional("fastmath", FAST_MATH_KIND);
 const ROUNDING: Property = Property::optional(
     "roundingmode",

@@ -1,4 +1,4 @@
-//! Shaped memory.
+//! The memref dialect: allocating, reading and writing memory that has a shape.
 
 use super::func::RETURN_LIKE;
 use crate::table::{Count, Effects, FAMILY, Port, PortId, Property, PropertyKind, Rule, op};
@@ -101,7 +101,7 @@ rows! {
         .gives(&[Port::one("result", Rule::MEMREF)])
         .verify(verify::memref::cast);
 
-    /// Without an `initial_value` it is defined elsewhere; a unit value leaves it uninitialised.
+    /// A global without an `initial_value` is defined elsewhere, and one with a unit value is uninitialised.
     GLOBAL = op("memref.global", Meaning::Global).with(&[
         Property::ALIGNMENT,
         Property::unit("constant"),

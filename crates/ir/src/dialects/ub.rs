@@ -1,4 +1,4 @@
-//! Undefined behaviour.
+//! The ub dialect, whose ops stand for undefined behaviour.
 
 use crate::Meaning;
 use crate::table::{Port, Property, PropertyKind, Rule, op};

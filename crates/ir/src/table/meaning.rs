@@ -1,9 +1,10 @@
-//! What ops do, whatever their dialect. Passes and back ends match on this, never on names.
+//! What ops do, whatever their dialect. Passes and back ends match on an op's meaning, never on its name.
 
-/// The comments give operands in order. Integer and float operations apply to each element of a vector.
+/// What an op does. Each comment lists operands in their order. Integer and float operations apply to each
+/// element of a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
-    /// An op that has no row. It may do anything, and may be a terminator.
+    /// An op that has no row. Such an op may do anything, and may be a terminator.
     Unknown,
     /// An op that we read, verify and print, but do not interpret.
     Other(Effects),
@@ -15,27 +16,28 @@ pub enum Meaning {
     /// A second name for the address that its region returns.
     SymbolAlias,
 
-    /// The attribute `value`.
+    /// Gives the value of the attribute `value`.
     Constant,
-    /// All bits zero, in any type.
+    /// Gives a value of any type whose bits are all zeros.
     Zero,
     Poison,
     Undef,
-    /// The function or global that the row's first property names.
+    /// Gives the address of the function or global that the row's first property names.
     AddressOf,
 
     Int(IntOp),
     Wide(WideOp),
     Unary(UnaryOp),
-    /// One struct of the wrapped result, and an `i1` that says whether it wrapped.
+    /// Gives one struct, which holds the wrapped result and an `i1` that says whether it wrapped.
     Overflowing(CheckedOp),
-    /// The nearest value that fits.
+    /// Gives the value nearest to the exact result that fits the type.
     Saturating(CheckedOp),
-    /// high, low, amount modulo the width. The high half of the pair after the shift.
+    /// Takes a high half, a low half and an amount. Shifts the pair left by the amount modulo the width, and
+    /// gives the high half.
     FunnelLeft,
-    /// high, low, amount modulo the width. The low half of the pair after the shift.
+    /// Takes the operands of a `FunnelLeft`. Shifts the pair right, and gives the low half.
     FunnelRight,
-    /// -1, 0 or 1, as the first operand is below, at or above the second.
+    /// Gives -1, 0 or 1, as the first operand is below, equal to or above the second.
     ThreeWay {
         signed: bool,
     },
@@ -49,83 +51,87 @@ pub enum Meaning {
     IsFloat(FloatTest),
     /// `1 / sqrt(x)`
     InverseSqrt,
-    /// The sine, and the cosine.
+    /// Gives two results: the sine and the cosine.
     SinCos,
-    /// value, min, max. `FloatOp::Maximum` of min, and of the `Minimum` of the other two.
+    /// Takes a value, a minimum and a maximum. Gives `Maximum(Minimum(value, maximum), minimum)`.
     Clamp,
-    /// base, exponent. Both are signed, and it wraps. A negative exponent gives `1 / base^-exponent`.
+    /// Takes a signed base and a signed exponent, and wraps on overflow. A negative exponent gives `1 /
+    /// base^-exponent`.
     IntPower,
     /// The number of bits in an `index`: 64.
     IndexWidth,
     CompareInts,
     CompareFloats,
     Cast(Cast),
-    /// condition, if true, if false
+    /// Takes a condition, the result if it is true, and the result if it is false.
     Select,
-    /// When run, it gives its first operand. It tells an optimiser something more.
+    /// Gives its first operand when run. Such an op exists to tell an optimiser something about that operand.
     Identity,
     /// Whether an optimiser knows the operand's value. False is always right.
     IsConstant,
 
-    /// aggregate. See `OpRef::position`.
+    /// Takes an aggregate, and gives its member at `OpRef::position`.
     ExtractValue,
-    /// aggregate, member. See `OpRef::position`.
+    /// Takes an aggregate and a member, and gives the aggregate with that member at `OpRef::position`.
     InsertValue,
-    /// vector, lane
+    /// Takes a vector and the index of a lane.
     ExtractElement,
-    /// vector, element, lane
+    /// Takes a vector, an element and the index of a lane.
     InsertElement,
-    /// Two vectors. The attribute `mask` picks from the lanes of both, and has -1 for poison.
+    /// Takes two vectors. The attribute `mask` picks from the lanes of both, and has -1 for poison.
     Shuffle,
 
-    /// A stack slot. A memref takes its dynamic sizes, and a pointer its count. See `OpRef::allocation`.
+    /// Allocates a stack slot. A memref takes its dynamic sizes, and a pointer its count. See
+    /// `OpRef::allocation`.
     Alloca,
-    /// A memref on the heap: its dynamic sizes.
+    /// Allocates a memref on the heap, and takes its dynamic sizes.
     Alloc,
     Dealloc,
-    /// address, indices
+    /// Takes an address, or a memref and its indices.
     Load,
-    /// value, address, indices
+    /// Takes the value to store, and then an address, or a memref and its indices.
     Store,
-    /// memref, dimension
+    /// Takes a memref and the number of a dimension, and gives that dimension's size.
     Dim,
     /// The same memory as a memref of another type.
     MemRefCast,
-    /// source, ... Some of the same memory, described anew. See `OpRef::memref_view`.
+    /// Takes a memref first, and gives a new view of some of the same memory. See `OpRef::memref_view`.
     View(ViewOp),
-    /// source, a memref of sizes. The same elements in row-major order, with those sizes.
+    /// Takes a memref and a memref of sizes. Gives the same elements in row-major order, with those sizes.
     Reshape,
-    /// memref. Its base as a memref with no dimensions, its offset, each size, each stride.
+    /// Takes a memref. Gives its base as a memref with no dimensions, its offset, each size and each stride.
     Metadata,
-    /// memref. The address of its base, as an `index`.
+    /// Takes a memref, and gives the address of its base as an `index`.
     BaseAddress,
-    /// memref. The number of its dimensions.
+    /// Takes a memref, and gives the number of its dimensions.
     Rank,
-    /// memref, the new size if it is dynamic. Moves the elements that fit to a new `Alloc`, and frees the old.
+    /// Takes a memref, and the new size if that is dynamic. Moves the elements that fit to a new `Alloc`, and
+    /// frees the old one.
     Realloc,
-    /// source memref, target memref
+    /// Takes a source memref and a target memref.
     MemRefCopy,
-    /// base, indices. See `OpRef::address_offset`.
+    /// Takes a base address and indices, as `getelementptr` does. See `OpRef::address_offset`.
     ElementAddress,
-    /// target, byte. See `OpRef::byte_count` for all three.
+    /// Takes a target and a byte. `OpRef::byte_count` gives the length, as it does for `MemCopy` and
+    /// `MemMove`.
     MemSet,
-    /// target, source. They are the same, or do not overlap.
+    /// Takes a target and a source, which are the same or do not overlap.
     MemCopy,
-    /// target, source
+    /// Takes a target and a source, which may overlap.
     MemMove,
     /// Says something of the memory at its last operand, and does nothing when run.
     Marker(Marker),
-    /// Tells a debugger of its operands, which it does not use: it keeps no value or slot alive.
+    /// Tells a debugger of its operands. A debug record is no real use, so it keeps no value or slot alive.
     Debug(DebugRecord),
     /// Does nothing when run.
     Hint,
     StackSave,
-    /// What a `StackSave` gave. Frees the slots made since.
+    /// Takes the result of a `StackSave`, and frees the slots made since then.
     StackRestore,
-    /// The address of a `va_list`.
+    /// Takes the address of a `va_list`, and initialises the list.
     VaStart,
     VaArg,
-    /// target, source
+    /// Takes the addresses of a target `va_list` and a source `va_list`.
     VaCopy,
 
     /// See `OpRef::callee` and `OpRef::call_arguments`.
@@ -136,39 +142,41 @@ pub enum Meaning {
     Pad,
     /// Stops the program.
     Trap,
-    /// A terminator that we do not interpret. It may take any of its edges, or leave the function.
+    /// A terminator that we do not interpret, which may take any of its edges or leave the function.
     OtherTerminator,
     Return,
     Branch,
-    /// condition. Its edges are for true, then false.
+    /// Takes a condition. The first edge is taken if it is true, and the second if it is false.
     CondBranch,
-    /// selector. Its edges are the default, then the cases.
+    /// Takes a selector. The first edge is the default, and the others are the cases.
     Switch,
     Unreachable,
-    /// condition. If it is false, the program stops with the attribute `msg`.
+    /// Takes a condition, and stops the program with the attribute `msg` if it is false.
     Assert,
 
-    /// condition. The second region may have no block.
+    /// Takes a condition, and runs one of two regions. The second region may have no block.
     If,
-    /// lower bound, upper bound, step, initial values. The body takes the counter, then the carried values.
+    /// Takes a lower bound, an upper bound, a step and initial values. The body takes the counter, then the
+    /// carried values.
     For,
-    /// initial values. The first region ends in a `Condition`, and the second in a `Yield`.
+    /// Takes initial values. The first region ends in a `Condition`, and the second in a `Yield`.
     While,
-    /// selector. Its regions are the default, then the cases.
+    /// Takes a selector. The first region is the default, and the others are the cases.
     IndexSwitch,
     /// Runs its region once. The region may have many blocks, and many `Yield`s.
     Execute,
     /// Runs its region once, then frees the stack slots made in it.
     AllocaScope,
-    /// lower bounds, upper bounds, steps, initial values. The body ends in a `Reduce`.
+    /// Takes lower bounds, upper bounds, steps and initial values. The body ends in a `Reduce`.
     Parallel,
-    /// Mixed lists of bounds and steps. The body ends in an `InParallel`.
+    /// Takes bounds and steps, each a constant or an operand. The body ends in an `InParallel`.
     Forall,
     /// Leaves a region with its operands.
     Yield,
-    /// condition, values for the second region if it is true, or else for the results.
+    /// Takes a condition and values. The values go to a `While`'s second region if the condition is true, and
+    /// else to its results.
     Condition,
-    /// One value for each region, which combines two such values and yields one.
+    /// Takes one value for each of its regions. A region combines two such values and yields one.
     Reduce,
     InParallel,
 }
@@ -272,7 +280,7 @@ pub enum ViewOp { Part, Reinterpret, Bytes, Collapse, Expand, Transpose }
 pub enum Marker {
     LifetimeStart,
     LifetimeEnd,
-    /// Its result is of use only as the first operand of an `InvariantEnd`.
+    /// The result of this marker is of use only as the first operand of an `InvariantEnd`.
     InvariantStart,
     InvariantEnd,
 }
@@ -283,24 +291,24 @@ pub enum DebugRecord {
     Declare,
     /// A variable has this value from here on.
     Value,
-    /// Any number of operands. As with a `Value`, `undef` may stand in for each.
+    /// A record with any number of operands. As with a `Value`, `undef` may stand in for each.
     Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cast {
-    /// To an integer of any width: cut, or extended with the sign.
+    /// Truncates an integer, or extends it with its sign.
     Signed,
-    /// To an integer of any width: cut, or extended with zeros.
+    /// Truncates an integer, or extends it with zeros.
     Unsigned,
-    /// To a float of another width.
+    /// Converts a float to another width.
     Float,
     SignedToFloat,
     UnsignedToFloat,
     FloatToSigned,
     FloatToUnsigned,
     Bits,
-    /// These two cut, or extend with zeros.
+    /// `PointerToInt` and `IntToPointer` truncate, or extend with zeros.
     PointerToInt,
     IntToPointer,
     AddressSpace,
@@ -312,7 +320,7 @@ macro_rules! predicates {
         pub enum $name { $($case),* }
 
         impl $name {
-            /// In the order of their numbers in the attribute `predicate`.
+            /// All predicates, in the order of their numbers in the attribute `predicate`.
             pub const ALL: &[Self] = &[$(Self::$case),*];
             pub const WORDS: &[&str] = &[$($word),*];
         }
@@ -328,6 +336,23 @@ impl IntPredicate {
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)
     }
+
+    /// The predicate that gives the same answer with its operands exchanged.
+    pub fn swapped(self) -> Self {
+        use IntPredicate::*;
+        self.partner_among(&[[Slt, Sgt], [Sle, Sge], [Ult, Ugt], [Ule, Uge]])
+    }
+
+    /// The predicate that gives the opposite answer.
+    pub fn inverse(self) -> Self {
+        use IntPredicate::*;
+        self.partner_among(&[[Eq, Ne], [Slt, Sge], [Sle, Sgt], [Ult, Uge], [Ule, Ugt]])
+    }
+
+    fn partner_among(self, pairs: &[[Self; 2]]) -> Self {
+        let pair = pairs.iter().find(|pair| pair.contains(&self));
+        pair.map_or(self, |&[one, other]| if self == one { other } else { one })
+    }
 }
 
 predicates! { FloatPredicate:
@@ -339,12 +364,12 @@ predicates! { FloatPredicate:
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effects {
     None,
-    /// It is undefined for some operands, so it may be dropped but not run where it was not.
+    /// The op is undefined for some operands, so it may be dropped but not speculated.
     Traps,
     Allocates,
-    /// It reads memory through its operands.
+    /// The op reads memory through its operands.
     Reads,
-    /// It writes or frees memory through its operands, and may read it.
+    /// The op writes or frees memory through its operands, and may read it.
     Writes,
     Anything,
 }
@@ -375,7 +400,8 @@ impl Meaning {
         matches!(self, Self::Debug(_))
     }
 
-    /// `OpRef::effects` also knows of volatile and atomic accesses.
+    /// The effects that follow from the meaning alone. `OpRef::effects` also knows of volatile and atomic
+    /// accesses.
     pub fn effects(self) -> Effects {
         match self {
             Self::Other(effects) => effects,

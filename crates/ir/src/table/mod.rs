@@ -1,4 +1,6 @@
-//! What a row of the op table says: an op's name, textual form, type rule and meaning.
+//! The op table's vocabulary. Each op is described by one *row*, an [`OpDef`], which gives its name, its
+//! textual form, its type rules and its meaning. A *port* is a named operand or result, or a variadic group
+//! of them, as in MLIR's ODS. The rows themselves are in [`crate::dialects`].
 
 mod meaning;
 mod port;
@@ -13,7 +15,7 @@ pub use property::{Property, PropertyKind};
 
 use crate::verify::{Check, CheckResult};
 
-/// One row. Rows are statics, and two are equal only if they are the same one.
+/// The description of one op. Rows are statics, and two are equal only if they are the same one.
 #[derive(Clone, Copy)]
 pub struct OpDef {
     pub name: &'static str,
@@ -36,21 +38,21 @@ pub struct OpDef {
     /// syntax crate.
     pub form: Option<&'static str>,
     pub operands: &'static [Port],
-    /// How many of them do not take exactly one value.
+    /// The number of operand ports that are optional or variadic.
     varying_operands: u8,
     pub results: &'static [Port],
     /// The attributes that belong to the op itself: `<{...}>` in the generic form.
     pub properties: &'static [Property],
     pub regions: Count,
     pub edges: Count,
-    /// What must end each block of the op's regions, where not just any terminator may.
+    /// The ops that may end a block of this op's regions. An empty list allows any terminator.
     pub terminators: &'static [&'static str],
     /// Whether each region has at most one block.
     pub single_block: bool,
-    /// The ops that may hold this one, where not just any may.
+    /// The ops that may hold this one. An empty list allows any op.
     pub parents: &'static [&'static str],
-    /// A rule that the fields above cannot state. If the meaning [is self-contained](Meaning::is_self_contained),
-    /// it may look only at the op's own types and attributes.
+    /// A rule that the fields above cannot state. If the meaning [is
+    /// self-contained](Meaning::is_self_contained), it may look only at the op's own types and attributes.
     pub verify: Option<fn(&Check) -> CheckResult>,
 }
 
@@ -87,7 +89,7 @@ pub const fn op(name: &'static str, meaning: Meaning) -> OpDef {
     FAMILY.row(name, meaning)
 }
 
-/// Where the description of a family of ops starts. [`OpDef::row`] then makes each member.
+/// The blank row from which a family of similar ops is described. [`OpDef::row`] then makes each member.
 pub const FAMILY: OpDef = OpDef {
     name: "",
     meaning: Meaning::Unknown,
@@ -120,7 +122,8 @@ impl OpDef {
     }
 
     pub const fn takes(self, operands: &'static [Port]) -> Self {
-        let (mut varying_operands, mut rest) = (0, operands);
+        let mut varying_operands = 0;
+        let mut rest = operands;
         while let [port, others @ ..] = rest {
             varying_operands += !matches!(port.arity, Arity::One) as u8;
             rest = others;
@@ -140,7 +143,7 @@ impl OpDef {
         Self { regions, ..self }
     }
 
-    /// Regions of one block, which ends in one of `terminators`.
+    /// Gives the op regions that have one block each, which ends in one of `terminators`.
     pub const fn blocks(self, regions: Count, terminators: &'static [&'static str]) -> Self {
         Self { regions, terminators, single_block: true, ..self }
     }

@@ -38,7 +38,7 @@ pub enum Rule {
 }
 
 pub struct Constraint {
-    /// Completes "must be ...".
+    /// The description of the types that pass, in words that complete "must be ...".
     pub wanted: &'static str,
     pub holds: fn(&Context, Type) -> bool,
 }
@@ -79,12 +79,12 @@ impl Arity {
     }
 }
 
-/// How an op's operands, or its results, are shared out among the ports of its row.
+/// Which of an op's operands, or results, belong to each port of its row. MLIR calls the groups segments.
 #[derive(Clone, Copy)]
 pub enum Shares<'a> {
     /// At most one port can vary, and it gets what the others leave.
     Implied { varying: usize, size: usize },
-    /// The size of each port's share.
+    /// The number of values in each port, from `operandSegmentSizes`.
     Listed(&'a [i128]),
 }
 
@@ -147,7 +147,7 @@ constraints! {
     VECTOR "a vector" = |context, ty| matches!(context[ty], TypeKind::Vector { .. });
     FUNCTION "a function" = |context, ty| matches!(context[ty], TypeKind::Function { .. });
     MEMREF "a memref" = |context, ty| context[ty].as_memref().is_some();
-    RANKED_MEMREF "a ranked memref" = |context, ty| context[ty].as_memref().is_some_and(|it| it.shape.is_some());
+    RANKED_MEMREF "a ranked memref" = |context, ty| context[ty].as_memref().is_some_and(|memref| memref.shape.is_some());
 }
 
 impl Rule {

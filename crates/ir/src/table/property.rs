@@ -15,9 +15,9 @@ pub struct Property {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PropertyKind {
     Any,
-    /// Written as nothing: the words of its optional group stand for it.
+    /// A flag, which has no text of its own: the words of its optional group stand for it.
     Unit,
-    /// Written without its type.
+    /// An integer of this type, written without the type.
     Int(Type),
     /// An `f64`, written without its type.
     Double,

@@ -1,22 +1,18 @@
-//! The trials that must close the gaps of the proof, and what to tell the student about them.
+//! Runs the trials that must cover the gaps of the proof, and words what the student is told about them.
 
+use phiground_interp::Difference;
 use phiground_ir::{Block, Body, Diagnostic, Edge, Span, plural};
 use rustc_hash::FxHashSet;
 
 use super::FindingKind;
 use super::findings::Findings;
-use super::proof::{Gaps, is_silent};
+use super::proof::{Gaps, has_no_output};
+use crate::running::evidence::{EarlyStop, Evidence};
 use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair, Side};
-use crate::running::tester::{Evidence, Halt, Tester, TrialOptions};
+use crate::running::tester::{Tester, TrialOptions};
 use crate::{Ending, Witness};
 
-/// A block, or an edge into a block, that no agreeing trial has reached.
-struct Unreached {
-    side: usize,
-    from: Option<Block>,
-    block: Block,
-}
-
+/// Runs trials until they have reached every gap, and reports a difference or a gap that none reached.
 pub fn check(
     sides: [&Side; 2],
     pair: &Pair,
@@ -34,15 +30,20 @@ pub fn check(
         |evidence: &Evidence| evidence.has_enough_trials() && unreached(bodies, gaps, evidence).is_none();
     let evidence = tester.test(pair, options, is_goal_reached);
     let entry = &pair.entries[CANDIDATE];
-    let name = match sides[CANDIDATE].is_bare(entry) {
-        true => "the submission".into(),
-        false => sides[CANDIDATE].function_name(entry),
+    let name = if sides[CANDIDATE].is_headerless(entry) {
+        "the submission".into()
+    } else {
+        sides[CANDIDATE].function_name(entry)
     };
-    let obstacle = match (&evidence.halt, &evidence.witness) {
-        (Some(Halt::Differs { how: [ours, theirs], edges }), Some(witness)) => {
+    let obstacle = match (&evidence.early_stop, &evidence.witness) {
+        (
+            Some(EarlyStop::Differs { difference: Difference { original, candidate }, edges }),
+            Some(witness),
+        ) => {
             let suspect = gaps.suspect_on_path(bodies[CANDIDATE], edges);
             let span = suspect.map_or(entry.span, |suspect| suspect.span);
-            let mut error = Diagnostic::error(span, format!("{name} {theirs}, where the original {ours}"));
+            let mut error =
+                Diagnostic::error(span, format!("{name} {candidate}, where the original {original}"));
             if let Some(suspect) = suspect {
                 let context = &sides[CANDIDATE].program.module(entry).context;
                 error = error.help(match suspect.from {
@@ -56,12 +57,12 @@ pub fn check(
             let error = describe_trial(error, sides[CANDIDATE], pair, witness);
             return findings.add_with_witness(FindingKind::Differs, error, evidence.witness);
         }
-        (Some(Halt::NoArguments), _) => "its arguments are of types that cannot be made up".into(),
+        (Some(EarlyStop::NoArguments), _) => "its arguments are of types that cannot be made up".into(),
         (Some(_), witness) => {
             let stop = witness.as_ref().and_then(|witness| witness.candidate.stop.as_ref());
             format!("it cannot be run to its end ({})", stop.map_or("", |stop| &stop.message))
         }
-        (None, _) if is_silent(sides[ORIGINAL], pair) => {
+        (None, _) if has_no_output(sides[ORIGINAL], pair) => {
             "the original prints and returns no value, so trials cannot show a mistake".into()
         }
         (None, _) if !evidence.has_enough_trials() => evidence.lack_of_trials(),
@@ -86,11 +87,18 @@ pub fn check(
     };
     let span = gaps
         .suspect_unreached(bodies[CANDIDATE], &evidence.edges_taken[CANDIDATE])
-        .map_or(entry.span, |it| it.span);
+        .map_or(entry.span, |suspect| suspect.span);
     let warning =
         Diagnostic::warning(span, format!("{name} was not shown to behave as the original does: {obstacle}"))
             .help("the code could not be matched with the original's, so this needs a check by hand");
     findings.add(FindingKind::NotShown, warning);
+}
+
+/// A block, or an edge into a block, that no agreeing trial has reached.
+struct Unreached {
+    side: usize,
+    from: Option<Block>,
+    block: Block,
 }
 
 /// Adds to an error what it takes to repeat the trial by hand.
@@ -120,7 +128,8 @@ fn describe_trial(mut error: Diagnostic, submission: &Side, pair: &Pair, witness
 /// The first gap of the proof that the trials have not reached. The submission's gaps go first.
 fn unreached(bodies: [&Body; 2], gaps: &Gaps, evidence: &Evidence) -> Option<Unreached> {
     [CANDIDATE, ORIGINAL].into_iter().find_map(|side| {
-        let (body, taken) = (bodies[side], &evidence.edges_taken[side]);
+        let body = bodies[side];
+        let taken = &evidence.edges_taken[side];
         let entered: FxHashSet<Block> =
             taken.iter().map(|&edge| body.target(edge)).chain(body.entry(Body::ROOT)).collect();
         body.blocks(Body::ROOT).iter().find_map(|&block| {

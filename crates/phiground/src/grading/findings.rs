@@ -22,11 +22,12 @@ pub struct Grade {
     pub mark: Mark,
     /// The grounds of the mark, in one line.
     pub summary: String,
-    /// Errors make the mark wrong, and warnings leave it undecided. Notes do not count. They come in that order.
+    /// Errors make the mark wrong, and warnings leave it undecided. Notes do not count. They come in that
+    /// order.
     pub findings: Vec<Finding>,
     /// The number of functions that match the original on every path.
     pub functions_proved: usize,
-    /// The number of functions whose likeness rests on trials instead.
+    /// The number of functions that were only shown to agree with the original in trials.
     pub functions_tested: usize,
 }
 
@@ -117,7 +118,7 @@ impl Findings {
         Grade { mark, summary, findings, functions_proved, functions_tested }
     }
 
-    /// The first finding with its line, and how many more are as grave.
+    /// Quotes the first finding with its line, and says how many more have the same severity.
     fn chief_reason(&self, severity: Severity) -> String {
         const LONGEST: usize = 160;
         let Diagnostic { message, line, from, to, .. } = &self.list[0].diagnostic;

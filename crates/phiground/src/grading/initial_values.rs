@@ -1,8 +1,8 @@
 //! The values that variables have on entry, in TAC without a `func` line.
 //!
-//! `while n > 0 { n = n - 1 }` assigns `n`, so `n` is no parameter and starts undefined, and no trial gets past the
-//! test. A textbook takes it for an input, and calls its first value `n₀`. Where a submission does so too, the
-//! original gets that parameter for the time of its grading.
+//! `while n > 0 { n = n - 1 }` assigns `n`, so `n` is no parameter and starts undefined, and no trial gets
+//! past the test. A textbook takes it for an input, and calls its first value `n₀`. Where a submission does
+//! so too, the original gets that parameter for the time of its grading.
 
 use phiground_ir::dialects::memref;
 use phiground_ir::{Body, Label, Meaning, Module, Op, Type};
@@ -15,7 +15,7 @@ use crate::running::pairing::{CANDIDATE, ORIGINAL, Side, partners_by_name};
 /// The original with a parameter for each variable whose first value the submission reads, if there is any.
 pub fn original_with_inputs(sides: [&Side; 2], strict: bool) -> Option<Program> {
     let original = sides[ORIGINAL];
-    let (entry, partner) = partners(sides).into_iter().find(|(entry, _)| original.is_bare(entry))?;
+    let (entry, partner) = partners(sides).into_iter().find(|(entry, _)| original.is_headerless(entry))?;
     let partner = partner.filter(|partner| sides[CANDIDATE].has_variables(partner))?;
     let body = original.body(&entry);
     let slots = slots_read_before_stores(body);
@@ -36,7 +36,7 @@ pub fn original_with_inputs(sides: [&Side; 2], strict: bool) -> Option<Program> 
     }
     let mut program = Program::read(original.text, None, strict).ok()?;
     for alloca in inputs {
-        add_parameter(&mut program.0[entry.section].module, &entry, alloca, name_of(alloca))?;
+        add_parameter(&mut program.sections[entry.section].module, &entry, alloca, name_of(alloca))?;
     }
     Some(program)
 }
@@ -46,7 +46,8 @@ fn slots_read_before_stores(body: &Body) -> Vec<Op> {
     let Some(start) = body.entry(Body::ROOT) else { return Vec::new() };
     let is_live = |alloca: Op| {
         let slot = body.result(alloca);
-        let (mut pending, mut seen) = (vec![start], FxHashSet::default());
+        let mut pending = vec![start];
+        let mut seen = FxHashSet::default();
         while let Some(block) = pending.pop() {
             match body.ops(block).find(|&op| body.operands(op).contains(&slot)) {
                 Some(access) if body.meaning(access) == Meaning::Load => return true,
@@ -63,8 +64,10 @@ fn slots_read_before_stores(body: &Body) -> Vec<Op> {
 
 /// Gives the function one more parameter, which it stores in the slot at once.
 fn add_parameter(module: &mut Module, entry: &Entry, alloca: Op, name: &str) -> Option<()> {
-    let (context, body) = (&mut module.context, &mut module.bodies[entry.body]);
-    let (start, span) = (body.entry(Body::ROOT)?, body.span(alloca));
+    let context = &mut module.context;
+    let body = &mut module.bodies[entry.body];
+    let start = body.entry(Body::ROOT)?;
+    let span = body.span(alloca);
     let parameter = body.add_argument(start, Type::I64);
     body.set_label(parameter, Label::Text(context.name(name)));
     body.set_value_span(parameter, span);

@@ -7,11 +7,12 @@
 
 mod behaviour;
 mod findings;
-mod forms;
 mod initial_values;
 mod phis;
+mod pinned;
 mod proof;
 mod slots;
+mod versions;
 
 use phiground_ir::{self as ir, Span};
 use serde::Deserialize;
@@ -23,26 +24,12 @@ use crate::running::pairing::{Pair, Side, pair_by_name};
 use crate::running::tester::{Tester, TrialOptions};
 use crate::{Diagnostic, Placement, Progress};
 use findings::Findings;
-use forms::Forms;
+use versions::ProgramVersions;
 
 const DEFAULT_COUNT: u64 = 1000;
-/// A `main` that the proof leaves open has one trial, and the mark hangs on its end. This is some 20 seconds.
+/// The fuel for a `main` that the proof leaves open, which takes some 20 seconds. Such a function has only
+/// one trial, so its mark depends on that trial finishing.
 const FUEL_OF_MAIN: u64 = 3_000_000_000;
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(default)]
-pub struct GradeOptions {
-    /// With `pruned`, a φ that pruned placement would not make is a mistake. Otherwise it is only named.
-    pub placement: Option<Placement>,
-    /// How many lists of arguments to try on a function that needs trials. The default is 1000.
-    pub count: Option<u64>,
-    pub seed: Option<u64>,
-    /// How many ops the original may run in one trial. Zero means no limit.
-    pub fuel: Option<u64>,
-    /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
-    pub strict: bool,
-}
 
 /// Marks each of the `submissions` as the SSA form of `original`.
 pub fn grade(original: &str, submissions: &[&str], options: &GradeOptions) -> Grading {
@@ -62,7 +49,7 @@ pub fn grade_with_progress(
             Err(error) => Err(vec![error]),
         });
     let original = match program {
-        Ok(program) => Forms::new(original, program),
+        Ok(program) => ProgramVersions::new(original, program),
         Err(errors) => {
             return Grading { original_errors: Diagnostic::all(&errors, original), submissions: Vec::new() };
         }
@@ -76,10 +63,10 @@ pub fn grade_with_progress(
         let mut findings = Findings::new(text);
         match read_submission(text, &original, options.strict) {
             Ok(program) => {
-                let submission = Forms::new(text, program);
+                let submission = ProgramVersions::new(text, program);
                 let with_inputs =
                     initial_values::original_with_inputs([&original.side, &submission.side], options.strict)
-                        .map(|program| Forms::new(original.side.text, program));
+                        .map(|program| ProgramVersions::new(original.side.text, program));
                 check(
                     with_inputs.as_ref().unwrap_or(&original),
                     &submission,
@@ -100,28 +87,48 @@ pub fn grade_with_progress(
     Grading { original_errors: Vec::new(), submissions: grades }
 }
 
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default)]
+pub struct GradeOptions {
+    /// With `pruned`, a φ that pruned placement would not make is a mistake. Otherwise it is only named.
+    pub placement: Option<Placement>,
+    /// How many lists of arguments to try on a function that needs trials. The default is 1000.
+    pub count: Option<u64>,
+    pub seed: Option<u64>,
+    /// How many ops the original may run in one trial. Zero means no limit.
+    pub fuel: Option<u64>,
+    /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
+    pub strict: bool,
+}
+
 /// A text that is in no language is read in the original's, whose reader can say what is wrong with it.
-fn read_submission(text: &str, original: &Forms, strict: bool) -> Result<Program, Vec<ir::Diagnostic>> {
-    let sections = &original.side.program.0;
+fn read_submission(
+    text: &str,
+    original: &ProgramVersions,
+    strict: bool,
+) -> Result<Program, Vec<ir::Diagnostic>> {
+    let sections = &original.side.program.sections;
     let has_variables = sections.iter().all(|section| section.module.context.language.has_variables);
     Program::read_ssa(text, None, strict).or_else(|errors| {
         let is_unclear = !matches!(crate::detection::first_line_language(text, 0..text.len()), Ok(Some(_)));
-        match has_variables && is_unclear && !text.contains(['@', '%']) {
-            true => Program::read_ssa(text, sections.first().map(|section| section.language), strict),
-            false => Err(errors),
+        if has_variables && is_unclear && !text.contains(['@', '%']) {
+            Program::read_ssa(text, sections.first().map(|section| section.language), strict)
+        } else {
+            Err(errors)
         }
     })
 }
 
 /// Checks a valid submission, and calls `report` with the number of functions that are done.
 fn check(
-    original: &Forms,
-    submission: &Forms,
+    original: &ProgramVersions,
+    submission: &ProgramVersions,
     options: &GradeOptions,
     findings: &mut Findings,
     mut report: impl FnMut(usize),
 ) {
-    for fault in submission.side.program.0.iter().flat_map(|section| section.tolerated_faults()) {
+    for fault in submission.side.program.sections.iter().flat_map(|section| section.tolerated_faults()) {
         findings.add(FindingKind::Invalid, fault.clone());
     }
     slots::check_globals(original, submission, findings);
@@ -140,23 +147,25 @@ fn check(
     for (done, (entry, partner)) in (1..).zip(partners) {
         let name = original.side.function_name(&entry);
         let missing = || {
-            let message = match original.side.is_bare(&entry) {
-                true => "the statements that the original has outside any function are missing".into(),
-                false => format!("{name} is missing: the original defines it, and the submission does not"),
+            let message = if original.side.is_headerless(&entry) {
+                "the statements that the original has outside any function are missing".into()
+            } else {
+                format!("{name} is missing: the original defines it, and the submission does not")
             };
             ir::Diagnostic::error(Span::default(), message)
         };
         match partner.ok_or_else(missing).and_then(|partner| Pair::new(sides, [entry.clone(), partner])) {
             Ok(pair) => {
-                let forms = [original, submission];
-                slots::check(forms, &pair, findings);
+                let versions = [original, submission];
+                slots::check(versions, &pair, findings);
+                pinned::check(versions, &pair, findings);
                 let gaps = if has_same_symbols {
-                    proof::gaps(forms, &pair)
+                    proof::gaps(versions, &pair)
                 } else {
                     proof::Gaps::everywhere(sides, &pair)
                 };
                 behaviour::check(sides, &pair, &gaps, &mut tester, &trials, findings);
-                phis::check(forms, &pair, options.placement == Some(Placement::Pruned), findings);
+                phis::check(versions, &pair, options.placement == Some(Placement::Pruned), findings);
             }
             Err(error) => findings.add(FindingKind::MissingFunction, error),
         }
@@ -164,13 +173,14 @@ fn check(
     }
 }
 
-/// Functions pair up by name. TAC without a `func` line has no name of its own, and pairs with a lone function.
+/// Functions pair up by name. TAC without a `func` line has no name of its own, and pairs with a lone
+/// function.
 fn partners(sides: [&Side; 2]) -> Vec<(Entry, Option<Entry>)> {
-    let [ours, theirs] = sides.map(Side::functions);
-    match (&ours[..], &theirs[..]) {
-        ([one], [other]) if sides[0].is_bare(one) || sides[1].is_bare(other) => {
+    let [original, submission] = sides.map(Side::functions);
+    match (&original[..], &submission[..]) {
+        ([one], [other]) if sides[0].is_headerless(one) || sides[1].is_headerless(other) => {
             vec![(one.clone(), Some(other.clone()))]
         }
-        _ => pair_by_name(ours, &theirs),
+        _ => pair_by_name(original, &submission),
     }
 }

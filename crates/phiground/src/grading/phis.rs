@@ -1,8 +1,8 @@
 //! The needless φs of a submission: those that nothing reads, and those that see only one value.
 //!
-//! Pruned placement can leave either kind. It gives a φ to a variable that is live, even if all operands turn out
-//! the same, or if the load that made it live is then not needed. So under pruned placement a needless φ is a
-//! mistake only where the submission has more φs than that placement makes.
+//! Pruned placement can leave either kind. It gives a φ to a variable that is live, even if all operands turn
+//! out the same, or if the load that made it live is then not needed. So under pruned placement a needless φ
+//! is a mistake only where the submission has more φs than that placement makes.
 
 use phiground_ir::analysis::Cfg;
 use phiground_ir::{Block, Body, Context, Diagnostic, Severity, Value};
@@ -11,28 +11,26 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FindingKind;
 use super::findings::Findings;
-use super::forms::{Forms, after_passes};
+use super::versions::{ProgramVersions, after_passes};
 use crate::running::entries::Entry;
 use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair, Side};
 
-struct Phi {
-    value: Value,
-    block: Block,
-    operands: Vec<Value>,
-}
-
-pub fn check(forms: [&Forms; 2], pair: &Pair, must_be_pruned: bool, findings: &mut Findings) {
-    let (side, entry) = (&forms[CANDIDATE].side, &pair.entries[CANDIDATE]);
-    let (context, body) = (&side.program.module(entry).context, side.body(entry));
+/// Reports the needless φs of one function, as mistakes or as notes.
+pub fn check(versions: [&ProgramVersions; 2], pair: &Pair, must_be_pruned: bool, findings: &mut Findings) {
+    let side = &versions[CANDIDATE].side;
+    let entry = &pair.entries[CANDIDATE];
+    let context = &side.program.module(entry).context;
+    let body = side.body(entry);
     let mut phis = phis_of(body);
     let live = live_values(body, &phis);
     let same_as = trivial_phis(context, body, &phis);
     phis.retain(|phi| is_written(side, entry, phi.value));
     let mut needless =
         phis.iter().filter(|phi| !live.contains(&phi.value) || same_as.contains_key(&phi.value)).peekable();
-    let crowded = match must_be_pruned && needless.peek().is_some() {
-        true => blocks_beyond_pruned(forms, pair, &phis),
-        false => FxHashSet::default(),
+    let crowded = if must_be_pruned && needless.peek().is_some() {
+        blocks_beyond_pruned(versions, pair, &phis)
+    } else {
+        FxHashSet::default()
     };
     let noun = context.language.spelling.phi;
     findings.phi_noun = noun;
@@ -52,12 +50,19 @@ pub fn check(forms: [&Forms; 2], pair: &Pair, must_be_pruned: bool, findings: &m
         let span = Some(body.value_span(phi.value))
             .filter(|span| !span.is_empty())
             .unwrap_or(body.block_span(phi.block));
-        let diagnostic = match is_mistake {
-            true => Diagnostic::error(span, message).help(format!("pruned placement needs fewer {noun}s")),
-            false => Diagnostic::new(Severity::Note, span, message),
+        let diagnostic = if is_mistake {
+            Diagnostic::error(span, message).help(format!("pruned placement needs fewer {noun}s"))
+        } else {
+            Diagnostic::new(Severity::Note, span, message)
         };
         findings.add(FindingKind::NeedlessPhi, diagnostic);
     }
+}
+
+struct Phi {
+    value: Value,
+    block: Block,
+    operands: Vec<Value>,
 }
 
 /// The φs of the blocks that can run, in the order of the text, with their operands from such blocks.
@@ -81,7 +86,8 @@ fn phis_of(body: &Body) -> Vec<Phi> {
 /// The reader of TAC makes a φ of its own for the value of `a && b`, which is not the student's.
 fn is_written(side: &Side, entry: &Entry, phi: Value) -> bool {
     let after_name = side.text.get(side.body(entry).value_span(phi).to as usize..).unwrap_or_default();
-    let right_side = after_name.trim_start_matches(|it: char| it.is_whitespace() || "←:=<-".contains(it));
+    let right_side = after_name
+        .trim_start_matches(|character: char| character.is_whitespace() || "←:=<-".contains(character));
     !side.has_variables(entry) || right_side.starts_with(['φ', 'ϕ', 'Φ']) || right_side.starts_with("phi")
 }
 
@@ -110,13 +116,18 @@ fn trivial_phis(context: &Context, body: &Body, phis: &[Phi]) -> FxHashMap<Value
     };
     let are_equal = |one: Value, other: Value| {
         one == other
-            || body.constant_int(context, one).is_some_and(|it| Some(it) == body.constant_int(context, other))
+            || body
+                .constant_int(context, one)
+                .is_some_and(|number| Some(number) == body.constant_int(context, other))
     };
     for _ in 0..MAX_ROUNDS {
         let found_before = same_as.len();
         for phi in phis {
-            let mut others =
-                phi.operands.iter().map(|&it| resolve(&same_as, it)).filter(|&it| it != phi.value);
+            let mut others = phi
+                .operands
+                .iter()
+                .map(|&operand| resolve(&same_as, operand))
+                .filter(|&operand| operand != phi.value);
             if let Some(first) = others.next()
                 && others.all(|other| are_equal(first, other))
             {
@@ -132,10 +143,11 @@ fn trivial_phis(context: &Context, body: &Body, phis: &[Phi]) -> FxHashMap<Value
 
 /// The blocks of the submission that have more φs than pruned placement gives them. If the two graphs differ,
 /// only the totals can be compared, and the answer is all blocks or none.
-fn blocks_beyond_pruned(forms: [&Forms; 2], pair: &Pair, phis: &[Phi]) -> FxHashSet<Block> {
-    let [ours, theirs] = [ORIGINAL, CANDIDATE].map(|side| forms[side].side.body(&pair.entries[side]));
+fn blocks_beyond_pruned(versions: [&ProgramVersions; 2], pair: &Pair, phis: &[Phi]) -> FxHashSet<Block> {
+    let [original, submission] =
+        [ORIGINAL, CANDIDATE].map(|side| versions[side].side.body(&pair.entries[side]));
     let [whole, split] =
-        [&[][..], &["sroa"]].map(|passes| pruned_counts(forms[ORIGINAL], &pair.entries[ORIGINAL], passes));
+        [&[][..], &["sroa"]].map(|passes| pruned_counts(versions[ORIGINAL], &pair.entries[ORIGINAL], passes));
     let allowed: Vec<usize> = whole.into_iter().zip(split).map(|(whole, split)| whole.max(split)).collect();
     let successors = |body: &Body| -> Vec<Vec<u32>> {
         let of_block = |&block: &Block| {
@@ -143,16 +155,19 @@ fn blocks_beyond_pruned(forms: [&Forms; 2], pair: &Pair, phis: &[Phi]) -> FxHash
         };
         body.blocks(Body::ROOT).iter().map(of_block).collect()
     };
-    let has_same_graph = successors(ours) == successors(theirs);
-    let is_beyond = |&block: &Block| match has_same_graph {
-        true => theirs.arguments(block).len() > allowed[theirs.block_index(block) as usize],
-        false => phis.len() > allowed.iter().skip(1).sum(),
+    let has_same_graph = successors(original) == successors(submission);
+    let is_beyond = |&block: &Block| {
+        if has_same_graph {
+            submission.arguments(block).len() > allowed[submission.block_index(block) as usize]
+        } else {
+            phis.len() > allowed.iter().skip(1).sum()
+        }
     };
     phis.iter().map(|phi| phi.block).filter(is_beyond).collect()
 }
 
 /// For each block of the original, its own φs and those that pruned placement adds after some `passes`.
-fn pruned_counts(original: &Forms, entry: &Entry, passes: &[&str]) -> Vec<usize> {
+fn pruned_counts(original: &ProgramVersions, entry: &Entry, passes: &[&str]) -> Vec<usize> {
     let body = original.side.body(entry);
     let mut counts: Vec<usize> =
         body.blocks(Body::ROOT).iter().map(|&block| body.arguments(block).len()).collect();

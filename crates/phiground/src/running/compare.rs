@@ -1,16 +1,78 @@
-//! Two programs on the same arguments. Agreement is evidence, and is never called a proof.
+//! Compares two programs by running them on the same arguments. Agreement is evidence, and is never called a
+//! proof.
 
+use phiground_interp::Difference;
 use phiground_ir::{self as ir, Block, Body, Meaning, Span, plural};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::entries::Program;
+use super::evidence::{EarlyStop, Evidence};
 use super::pairing::{CANDIDATE, ORIGINAL, Pair, Side, pair_by_name};
-use super::tester::{Evidence, Halt, TOTAL_FUEL, Tester, TrialOptions};
+use super::tester::{TOTAL_FUEL, Tester, TrialOptions};
 use super::{Agreement, Binding, Execution};
 use crate::Diagnostic;
 
 const DEFAULT_COUNT: u64 = 300;
+
+/// Verifies both texts, and runs them on boundary and seeded random arguments. They need not be in the same
+/// language. Where the original's result is undefined, the candidate's may be anything.
+pub fn compare(original: &str, candidate: &str, options: &CompareOptions) -> Comparison {
+    compare_with_progress(original, candidate, options, |_| {})
+}
+
+/// Like [`compare`], and calls `report` before the first function and after each. If either text has an
+/// error, `report` is never called.
+pub fn compare_with_progress(
+    original: &str,
+    candidate: &str,
+    options: &CompareOptions,
+    mut report: impl FnMut(Progress),
+) -> Comparison {
+    let refuse = |[of_original, of_candidate]: [Vec<ir::Diagnostic>; 2]| Comparison {
+        original_errors: Diagnostic::all(&of_original, original),
+        candidate_errors: Diagnostic::all(&of_candidate, candidate),
+        ..Comparison::default()
+    };
+    let sides = match [original, candidate].map(|text| Program::read(text, None, options.strict)) {
+        [Ok(of_original), Ok(of_candidate)] => {
+            [&Side::new(original, of_original), &Side::new(candidate, of_candidate)]
+        }
+        readings => return refuse(readings.map(|reading| reading.err().unwrap_or_default())),
+    };
+    let pairs = match pair_up(sides, options.entry.as_deref()) {
+        Ok(pairs) => pairs,
+        Err(errors) => return refuse(errors),
+    };
+    let total = pairs.len();
+    report(Progress { done: 0, total });
+    // The functions of one section are compared together, so that its globals are loaded once.
+    let mut order: Vec<usize> = (0..total).collect();
+    order.sort_by_key(|&position| pairs[position].entries.each_ref().map(|entry| entry.section));
+    let trials = TrialOptions {
+        count: options.count.unwrap_or(DEFAULT_COUNT),
+        seed: options.seed.unwrap_or(0),
+        fuel: options.fuel,
+        fuel_of_lone_trial: TOTAL_FUEL,
+    };
+    let mut tester = Tester::new(sides);
+    let mut functions = vec![None; total];
+    for (done, position) in (1..).zip(order) {
+        let evidence = tester.test(&pairs[position], &trials, |_| true);
+        functions[position] = Some(FunctionComparison::new(sides, &pairs[position], evidence));
+        report(Progress { done, total });
+    }
+    let functions: Vec<FunctionComparison> = functions.into_iter().flatten().collect();
+    let [original_tolerated_faults, candidate_tolerated_faults] =
+        sides.map(|side| Diagnostic::tolerated_in(&side.program.sections, &side.positions));
+    Comparison {
+        verdict: functions.iter().map(|function| function.verdict).max(),
+        original_tolerated_faults,
+        candidate_tolerated_faults,
+        functions,
+        ..Comparison::default()
+    }
+}
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -83,74 +145,21 @@ pub struct Progress {
     pub total: usize,
 }
 
-/// Verifies both texts, and runs them on boundary and seeded random arguments. They need not be in the same
-/// language. Where the original's result is undefined, the candidate's may be anything.
-pub fn compare(original: &str, candidate: &str, options: &CompareOptions) -> Comparison {
-    compare_with_progress(original, candidate, options, |_| {})
-}
-
-/// Like [`compare`], and calls `report` before the first function and after each. If either text has an error,
-/// `report` is never called.
-pub fn compare_with_progress(
-    original: &str,
-    candidate: &str,
-    options: &CompareOptions,
-    mut report: impl FnMut(Progress),
-) -> Comparison {
-    let refuse = |[ours, theirs]: [Vec<ir::Diagnostic>; 2]| Comparison {
-        original_errors: Diagnostic::all(&ours, original),
-        candidate_errors: Diagnostic::all(&theirs, candidate),
-        ..Comparison::default()
-    };
-    let sides = match [original, candidate].map(|text| Program::read(text, None, options.strict)) {
-        [Ok(ours), Ok(theirs)] => [&Side::new(original, ours), &Side::new(candidate, theirs)],
-        readings => return refuse(readings.map(|reading| reading.err().unwrap_or_default())),
-    };
-    let pairs = match pair_up(sides, options.entry.as_deref()) {
-        Ok(pairs) => pairs,
-        Err(errors) => return refuse(errors),
-    };
-    let total = pairs.len();
-    report(Progress { done: 0, total });
-    // The functions of one section are compared together, so that its globals are loaded once.
-    let mut order: Vec<usize> = (0..total).collect();
-    order.sort_by_key(|&position| pairs[position].entries.each_ref().map(|entry| entry.section));
-    let trials = TrialOptions {
-        count: options.count.unwrap_or(DEFAULT_COUNT),
-        seed: options.seed.unwrap_or(0),
-        fuel: options.fuel,
-        fuel_of_lone_trial: TOTAL_FUEL,
-    };
-    let mut tester = Tester::new(sides);
-    let mut functions = vec![None; total];
-    for (done, position) in (1..).zip(order) {
-        let evidence = tester.test(&pairs[position], &trials, |_| true);
-        functions[position] = Some(FunctionComparison::new(sides, &pairs[position], evidence));
-        report(Progress { done, total });
-    }
-    let functions: Vec<FunctionComparison> = functions.into_iter().flatten().collect();
-    let [original_tolerated_faults, candidate_tolerated_faults] =
-        sides.map(|side| Diagnostic::tolerated_in(&side.program.0, &side.positions));
-    Comparison {
-        verdict: functions.iter().map(|it| it.verdict).max(),
-        original_tolerated_faults,
-        candidate_tolerated_faults,
-        functions,
-        ..Comparison::default()
-    }
-}
-
 /// Functions pair up by name, except that two lone functions always do.
 fn pair_up(sides: [&Side; 2], name: Option<&str>) -> Result<Vec<Pair>, [Vec<ir::Diagnostic>; 2]> {
-    let [ours, theirs] = sides.map(Side::functions);
+    let [of_original, of_candidate] = sides.map(Side::functions);
     let entries = match sides.map(|side| side.program.find(name)) {
-        [Ok(one), Ok(other)] if name.is_some() || ours.len() + theirs.len() == 2 => vec![[one, other]],
-        [Ok(_), Ok(_)] => {
-            pair_by_name(ours, &theirs).into_iter().filter_map(|(one, other)| Some([one, other?])).collect()
+        [Ok(one), Ok(other)] if name.is_some() || of_original.len() + of_candidate.len() == 2 => {
+            vec![[one, other]]
         }
+        [Ok(_), Ok(_)] => pair_by_name(of_original, &of_candidate)
+            .into_iter()
+            .filter_map(|(one, other)| Some([one, other?]))
+            .collect(),
         found => return Err(found.map(|entry| entry.err().into_iter().collect())),
     };
-    let (mut pairs, mut errors) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut errors = Vec::new();
     if entries.is_empty() {
         errors.push(ir::Diagnostic::error(
             Span::default(),
@@ -168,50 +177,53 @@ fn pair_up(sides: [&Side; 2], name: Option<&str>) -> Result<Vec<Pair>, [Vec<ir::
 
 impl FunctionComparison {
     fn new(sides: [&Side; 2], pair: &Pair, evidence: Evidence) -> Self {
-        let [ours, theirs] = &pair.entries;
+        let [original_entry, candidate_entry] = &pair.entries;
         let (verdict, summary) = conclude(sides[ORIGINAL], pair, &evidence);
-        let body = sides[CANDIDATE].body(theirs);
+        let body = sides[CANDIDATE].body(candidate_entry);
         let slots = body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Alloca);
         Self {
-            name: ours.name.clone(),
-            shown_name: sides[ORIGINAL].function_name(ours),
+            name: original_entry.name.clone(),
+            shown_name: sides[ORIGINAL].function_name(original_entry),
             verdict,
             summary,
             agreed: evidence.agreed,
             skipped: evidence.skipped,
-            slots_left: if sides[CANDIDATE].has_variables(theirs) { 0 } else { slots.count() },
-            witness: evidence.witness.filter(|_| verdict != Agreement::Agree),
+            slots_left: if sides[CANDIDATE].has_variables(candidate_entry) { 0 } else { slots.count() },
+            witness: if verdict == Agreement::Agree { None } else { evidence.witness },
         }
     }
 }
 
 /// The verdict on a pair of functions, and its grounds in sentences.
 fn conclude(original: &Side, pair: &Pair, evidence: &Evidence) -> (Agreement, String) {
-    let open = |summary: String| (Agreement::Inconclusive, summary);
-    match &evidence.halt {
-        Some(Halt::NoArguments) => {
-            return open(
+    let inconclusive = |summary: String| (Agreement::Inconclusive, summary);
+    match &evidence.early_stop {
+        Some(EarlyStop::NoArguments) => {
+            return inconclusive(
                 "Its arguments are of types that cannot be made up. Compare a function that calls it.".into(),
             );
         }
-        Some(Halt::Unsupported) => return open("The candidate cannot be run to its end.".into()),
-        Some(Halt::Differs { how: [ours, theirs], .. }) => {
-            return (Agreement::Differ, format!("The original {ours}, and the candidate {theirs}."));
+        Some(EarlyStop::Unsupported) => {
+            return inconclusive("The candidate cannot be run to its end.".into());
+        }
+        Some(EarlyStop::Differs { difference: Difference { original, candidate }, .. }) => {
+            return (Agreement::Differ, format!("The original {original}, and the candidate {candidate}."));
         }
         None if evidence.agreed == 0 => {
-            return open(format!("Nothing could be compared: {}.", evidence.lack_of_trials()));
+            return inconclusive(format!("Nothing could be compared: {}.", evidence.lack_of_trials()));
         }
         None if !evidence.has_enough_trials() => {
-            return open(format!("Nothing was shown: {}.", evidence.lack_of_trials()));
+            return inconclusive(format!("Nothing was shown: {}.", evidence.lack_of_trials()));
         }
         None => {}
     }
-    let (trials, reason) = (plural(evidence.agreed, "trial"), evidence.reason_for_skips());
+    let trials = plural(evidence.agreed, "trial");
+    let reason = evidence.reason_for_skips();
     let entry = &pair.entries[ORIGINAL];
     let body = original.body(entry);
     if let Some(block) = block_of_skipped_trials(body, evidence) {
         let block = body.show_block(&original.program.module(entry).context, block);
-        return open(format!(
+        return inconclusive(format!(
             "They agree in {trials}, but nothing was shown about {block}: in each trial that gets there, {reason}."
         ));
     }
@@ -224,8 +236,8 @@ fn conclude(original: &Side, pair: &Pair, evidence: &Evidence) -> (Agreement, St
     (Agreement::Agree, summary)
 }
 
-/// The first block of the original that only skipped trials entered. A block that ends the run does not count,
-/// since it may well be there for bad arguments.
+/// The first block of the original that only skipped trials entered. A block that ends the run does not
+/// count, since it may well be there for bad arguments.
 fn block_of_skipped_trials(body: &Body, evidence: &Evidence) -> Option<Block> {
     let [agreed, skipped] = [&evidence.edges_taken[ORIGINAL], &evidence.edges_skipped]
         .map(|edges| edges.iter().map(|&edge| body.target(edge)).collect::<FxHashSet<Block>>());
@@ -238,7 +250,8 @@ fn block_of_skipped_trials(body: &Body, evidence: &Evidence) -> Option<Block> {
 impl Witness {
     /// ` on a = 1, b = 2`, or nothing for a function without parameters.
     pub(crate) fn on_arguments(&self) -> String {
-        let bound: Vec<_> = self.arguments.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
+        let bound: Vec<_> =
+            self.arguments.iter().map(|argument| format!("{} = {}", argument.name, argument.value)).collect();
         if bound.is_empty() { String::new() } else { format!(" on {}", bound.join(", ")) }
     }
 }
@@ -248,7 +261,7 @@ impl std::fmt::Display for Comparison {
         for FunctionComparison { shown_name, verdict, summary, slots_left, witness, .. } in &self.functions {
             let arguments = witness.as_ref().map(Witness::on_arguments).unwrap_or_default();
             writeln!(out, "{shown_name}: {}{arguments}\n  {summary}", format!("{verdict:?}").to_lowercase())?;
-            if let Some(witness) = witness.as_ref().filter(|it| !it.unknown_calls.is_empty()) {
+            if let Some(witness) = witness.as_ref().filter(|witness| !witness.unknown_calls.is_empty()) {
                 writeln!(out, "  The original's unknown calls: {}.", witness.unknown_calls.join("; "))?;
             }
             if *slots_left > 0 {

@@ -10,25 +10,8 @@ use crate::language::Variables;
 use crate::pipeline::{Run, valid_sections};
 use crate::{Language, Options};
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct FunctionInfo {
-    /// Without its sigil.
-    pub name: String,
-    pub parameters: Vec<ParameterInfo>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct ParameterInfo {
-    pub name: String,
-    #[serde(rename = "type")]
-    pub ty: String,
-    /// An argument to start from. Empty where no text can stand for one.
-    pub example: String,
-}
-
-/// The functions that `text` defines, with the one that runs by default first. None if it has errors.
+/// Lists the functions that `text` defines, with the one that runs by default first. A text with errors has
+/// none.
 pub fn functions(text: &str, language: Option<Language>) -> Vec<FunctionInfo> {
     let Ok(program) = Program::read(text, language, false) else { return Vec::new() };
     let describe = |entry: Entry| {
@@ -44,9 +27,30 @@ pub fn functions(text: &str, language: Option<Language>) -> Vec<FunctionInfo> {
     program.entries().into_iter().map(describe).collect()
 }
 
-/// The sections of a text, verified and not yet transformed.
-pub struct Program(pub Vec<Run>);
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct FunctionInfo {
+    /// The name, without its sigil.
+    pub name: String,
+    pub parameters: Vec<ParameterInfo>,
+}
 
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ParameterInfo {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// An argument to start from, or an empty string if no text can stand for one.
+    pub example: String,
+}
+
+/// The sections of a text, verified and not yet transformed.
+pub struct Program {
+    pub sections: Vec<Run>,
+}
+
+/// A function that can be run, and where it is in a [`Program`].
 #[derive(Clone)]
 pub struct Entry {
     pub name: String,
@@ -69,49 +73,51 @@ impl Program {
 
     fn new(text: &str, mut sections: Vec<Run>) -> Self {
         sections.iter_mut().for_each(|section| name_parameters_as_written(text, &mut section.module));
-        Self(sections)
+        Self { sections }
     }
 
     pub fn module(&self, entry: &Entry) -> &Module {
-        &self.0[entry.section].module
+        &self.sections[entry.section].module
     }
 
     pub fn required_parameters(&self, entry: &Entry) -> Vec<Parameter> {
         required_parameters(self.module(entry), entry.body, entry.name == "main")
     }
 
-    /// `main` and `entry` come first, then what is public, then the rest. An alias of a function is one too.
+    /// Lists the functions and their aliases. `main` and `entry` come first, then what is public, then the
+    /// rest.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries = Vec::new();
-        for (section, Run { module, .. }) in self.0.iter().enumerate() {
+        for (section, Run { module, .. }) in self.sections.iter().enumerate() {
             for EntryPoint { name, body, span, is_private, is_alias } in entry_points(module) {
                 let rank = (name != "main", name != "entry", is_private, is_alias);
                 entries.push((rank, Entry { name, section, body, span }));
             }
         }
-        entries.sort_by_key(|entry| entry.0);
-        entries.into_iter().map(|entry| entry.1).collect()
+        entries.sort_by_key(|&(rank, _)| rank);
+        entries.into_iter().map(|(_, entry)| entry).collect()
     }
 
-    /// With no name, the first of [`Self::entries`].
+    /// Finds a function by its name. With no name, gives the first of [`Self::entries`].
     pub fn find(&self, name: Option<&str>) -> Result<Entry, Diagnostic> {
-        let (entries, name) = (self.entries(), name.map(|name| name.strip_prefix('@').unwrap_or(name)));
+        let entries = self.entries();
+        let name = name.map(|name| name.strip_prefix('@').unwrap_or(name));
         let found = entries.iter().find(|entry| name.is_none_or(|name| entry.name == name));
         found.cloned().ok_or_else(|| {
             let Some(name) = name else {
                 return Diagnostic::error(Span::default(), "no function is defined");
             };
             let sigil = self
-                .0
+                .sections
                 .iter()
                 .map(|section| section.module.context.language.spelling.symbol_sigil)
                 .find(|sigil| !sigil.is_empty())
                 .unwrap_or_default();
             let error = Diagnostic::error(Span::default(), format!("no function {sigil}{name} is defined"));
-            let similar = nearest(name, entries.iter().map(|entry| &entry.name));
-            similar
-                .into_iter()
-                .fold(error, |error, similar| error.help(format!("did you mean {sigil}{similar}?")))
+            match nearest(name, entries.iter().map(|entry| &entry.name)) {
+                Some(similar) => error.help(format!("did you mean {sigil}{similar}?")),
+                None => error,
+            }
         })
     }
 }
@@ -134,7 +140,8 @@ fn name_parameters_as_written(text: &str, module: &mut Module) {
 /// Makes a function public, since it is about to be called from outside: no pass may then change its type.
 pub fn expose(module: &mut Module, function: BodyId) {
     let Some((outer, op)) = module.bodies[function].owner else { return };
-    let (context, body) = (&mut module.context, &mut module.bodies[outer]);
+    let context = &mut module.context;
+    let body = &mut module.bodies[outer];
     body.remove_attribute(op, context.name("sym_visibility"));
     if body.def(op).property("linkage").is_some()
         && let Some(external) = LINKAGE.attr_for(context, "external")

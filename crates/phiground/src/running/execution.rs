@@ -1,4 +1,4 @@
-//! What one run did, and whether another did the same.
+//! The result of one run as the public API reports it, and the verdict on two runs.
 
 use phiground_interp::{self as interp, Cause, Datum, Observation};
 use serde::{Serialize, Serializer};
@@ -42,7 +42,7 @@ pub enum Ending {
     OverLimit,
 }
 
-/// Bytes in Rust, and a string in JavaScript.
+/// A program's output, which is bytes in Rust and a string in JavaScript.
 #[derive(Clone, Debug)]
 pub struct Printed(pub Vec<u8>);
 
@@ -53,7 +53,7 @@ pub struct Binding {
     pub value: String,
 }
 
-/// Constants and debug records do not count as ops.
+/// Counts of the work that a run did. Constants and debug records do not count as ops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Executed {
@@ -67,7 +67,7 @@ pub struct Executed {
 #[serde(rename_all = "lowercase")]
 pub enum Agreement {
     Agree,
-    /// The first program gave nothing to hold the second to, or one of them cannot be run.
+    /// The first program has undefined behaviour or does not finish, or one of the two cannot be run.
     Inconclusive,
     Differ,
 }
@@ -82,11 +82,14 @@ fn has_undefined(datum: &Datum) -> bool {
 }
 
 impl Execution {
-    pub(super) fn new(outcome: Observation, parameters: &[interp::Parameter], positions: &Positions) -> Self {
-        let returns_undefined =
-            matches!(&outcome.ending, interp::Ending::Returned(values) if values.iter().any(has_undefined));
-        let leaves_undefined = outcome.buffers.iter().any(|(_, content)| has_undefined(content));
-        let (ending, results, stop) = match outcome.ending {
+    pub(super) fn new(
+        observation: Observation,
+        parameters: &[interp::Parameter],
+        positions: &Positions,
+    ) -> Self {
+        let returns_undefined = matches!(&observation.ending, interp::Ending::Returned(values) if values.iter().any(has_undefined));
+        let leaves_undefined = observation.buffers.iter().any(|(_, content)| has_undefined(content));
+        let (ending, results, stop) = match observation.ending {
             interp::Ending::Returned(values) => {
                 (Ending::Returned, values.iter().map(Datum::to_string).collect(), None)
             }
@@ -99,16 +102,16 @@ impl Execution {
             name: parameters[*position].name.clone(),
             value: value.to_string(),
         };
-        let interp::Executed { ops, loads, stores, .. } = outcome.executed;
+        let interp::Executed { ops, loads, stores, .. } = observation.executed;
         Self {
             ending,
             results,
             stop,
-            poison: outcome.poison.map(|warning| Diagnostic::new(&warning, positions)),
+            poison: observation.poison.map(|warning| Diagnostic::new(&warning, positions)),
             has_undefined: returns_undefined || leaves_undefined,
-            buffers: outcome.buffers.iter().map(buffer).collect(),
-            stdout: Printed(outcome.stdout),
-            stderr: Printed(outcome.stderr),
+            buffers: observation.buffers.iter().map(buffer).collect(),
+            stdout: Printed(observation.stdout),
+            stderr: Printed(observation.stderr),
             executed: Executed { ops, loads, stores },
         }
     }

@@ -2,6 +2,7 @@
 
 mod compare;
 pub(crate) mod entries;
+pub(crate) mod evidence;
 mod execution;
 pub(crate) mod pairing;
 mod run;

@@ -1,4 +1,5 @@
-//! Which function of the candidate, and which of its parameters, stands for each of the original's.
+//! Pairs the functions of two programs, and then their parameters. The *original* is the program that is
+//! trusted, and the *candidate* is the one that is checked against it.
 
 use phiground_interp::ParameterKind;
 use phiground_ir::{self as ir, Body, OpRef, SUBSCRIPTS, Value};
@@ -68,7 +69,7 @@ impl<'a> Side<'a> {
     }
 
     /// Whether the function is TAC without a `func` line. Its parameters then have names, but no order.
-    pub fn is_bare(&self, entry: &Entry) -> bool {
+    pub fn is_headerless(&self, entry: &Entry) -> bool {
         self.has_variables(entry) && entry.span.is_empty()
     }
 
@@ -82,7 +83,8 @@ impl<'a> Side<'a> {
         self.program.module(entry).owner(entry.body)
     }
 
-    /// The kinds of a function's parameters and results, which is its type as far as it matters across languages.
+    /// The kinds of a function's parameters and results, which is its type as far as it matters across
+    /// languages.
     fn kinds(&self, entry: &Entry) -> [Vec<ParameterKind>; 2] {
         let context = &self.program.module(entry).context;
         self.types(entry).map(|types| types.iter().map(|&ty| ParameterKind::of(context, ty)).collect())
@@ -105,47 +107,58 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Each function of the original, with the candidate's function of the same name if there is one. Nested modules
-/// and sections may repeat a name, and those functions pair up in order.
-pub fn pair_by_name(ours: Vec<Entry>, theirs: &[Entry]) -> Vec<(Entry, Option<Entry>)> {
+/// Each function of the original, with the candidate's function of the same name if there is one. Nested
+/// modules and sections may repeat a name, and those functions pair up in order.
+pub fn pair_by_name(original: Vec<Entry>, candidate: &[Entry]) -> Vec<(Entry, Option<Entry>)> {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
-    theirs.iter().rev().for_each(|entry| by_name.entry(&entry.name).or_default().push(entry));
+    candidate.iter().rev().for_each(|entry| by_name.entry(&entry.name).or_default().push(entry));
     let with_partner = |entry: Entry| {
         let partner = by_name.get_mut(&entry.name).and_then(Vec::pop).cloned();
         (entry, partner)
     };
-    ours.into_iter().map(with_partner).collect()
+    original.into_iter().map(with_partner).collect()
 }
 
 impl Pair {
     /// Fails, with an error about the candidate's text, if the two functions cannot take the same arguments.
     pub fn new(sides: [&Side; 2], entries: [Entry; 2]) -> Result<Self, ir::Diagnostic> {
-        let [ours, theirs] = [ORIGINAL, CANDIDATE].map(|side| (sides[side], &entries[side]));
-        let [our_names, their_names] = [ours, theirs].map(|(side, entry)| side.parameter_names(entry));
-        let have_variables = ours.0.has_variables(ours.1) && theirs.0.has_variables(theirs.1);
-        let goes_by_name = have_variables && (ours.0.is_bare(ours.1) || theirs.0.is_bare(theirs.1));
-        if !goes_by_name && ours.0.kinds(ours.1) != theirs.0.kinds(theirs.1) {
-            let [was, is] = [ours, theirs].map(|(side, entry)| match have_variables {
-                true => ir::plural(side.parameter_values(entry).len(), "parameter"),
-                false => side.show_type(entry),
-            });
-            let (name, the_type) =
-                (theirs.0.function_name(theirs.1), if have_variables { "" } else { "the type " });
-            let message = format!("{name} has {the_type}{is} here, and {was} in the original");
-            return Err(ir::Diagnostic::error(theirs.1.span, message));
+        let [original, candidate] = sides;
+        let [original_entry, candidate_entry] = &entries;
+        let original_names = original.parameter_names(original_entry);
+        let candidate_names = candidate.parameter_names(candidate_entry);
+        let have_variables =
+            original.has_variables(original_entry) && candidate.has_variables(candidate_entry);
+        let goes_by_name = have_variables
+            && (original.is_headerless(original_entry) || candidate.is_headerless(candidate_entry));
+        if !goes_by_name && original.kinds(original_entry) != candidate.kinds(candidate_entry) {
+            let describe = |side: &Side, entry| {
+                if have_variables {
+                    ir::plural(side.parameter_values(entry).len(), "parameter")
+                } else {
+                    side.show_type(entry)
+                }
+            };
+            let expected = describe(original, original_entry);
+            let found = describe(candidate, candidate_entry);
+            let name = candidate.function_name(candidate_entry);
+            let the_type = if have_variables { "" } else { "the type " };
+            let message = format!("{name} has {the_type}{found} here, and {expected} in the original");
+            return Err(ir::Diagnostic::error(candidate_entry.span, message));
         }
-        let partners = match goes_by_name {
-            true => partners_by_name(&our_names, &their_names),
-            false => (0..our_names.len())
-                .map(|position| (position < their_names.len()).then_some(position))
-                .collect(),
+        let partners = if goes_by_name {
+            partners_by_name(&original_names, &candidate_names)
+        } else {
+            (0..original_names.len())
+                .map(|position| (position < candidate_names.len()).then_some(position))
+                .collect()
         };
-        let [our_kinds, their_kinds] = [ours, theirs].map(|(side, entry)| side.kinds(entry)[0].clone());
+        let [original_kinds, _] = original.kinds(original_entry);
+        let [candidate_kinds, _] = candidate.kinds(candidate_entry);
         let mut inputs = Vec::new();
-        for (position, (name, kind)) in our_names.into_iter().zip(our_kinds).enumerate() {
+        for (position, (name, kind)) in original_names.into_iter().zip(original_kinds).enumerate() {
             inputs.push(Input { name, kind, positions: [Some(position), partners[position]] });
         }
-        for (position, (name, kind)) in their_names.into_iter().zip(their_kinds).enumerate() {
+        for (position, (name, kind)) in candidate_names.into_iter().zip(candidate_kinds).enumerate() {
             if !partners.contains(&Some(position)) {
                 inputs.push(Input { name, kind, positions: [None, Some(position)] });
             }
@@ -153,7 +166,7 @@ impl Pair {
         Ok(Self { entries, inputs })
     }
 
-    /// Of the arguments of a trial, those that one side takes, in its own order.
+    /// Picks from the arguments of a trial those that one side takes, in that side's order.
     pub fn arguments_of(&self, side: usize, arguments: &[String]) -> Vec<String> {
         let placed = self.inputs.iter().zip(arguments);
         let mut placed: Vec<_> =
@@ -163,30 +176,35 @@ impl Pair {
     }
 }
 
-/// For each of our names, the position of the one of theirs that names the same variable: `x₀`, `x_0` and `x0` are
-/// all versions of `x`. A variable may itself be called `x1`, so the longer names choose first.
-pub fn partners_by_name(ours: &[String], theirs: &[String]) -> Vec<Option<usize>> {
-    let [ours, theirs] =
-        [ours, theirs].map(|names| names.iter().map(|name| in_ascii(name)).collect::<Vec<_>>());
+/// For each of the original's names, finds the position of the candidate's name for the same variable: `x₀`,
+/// `x_0` and `x0` are all versions of `x`. A variable may itself be called `x1`, so the longer names choose
+/// first.
+pub fn partners_by_name(original: &[String], candidate: &[String]) -> Vec<Option<usize>> {
+    let [original, candidate] =
+        [original, candidate].map(|names| names.iter().map(|name| in_ascii(name)).collect::<Vec<_>>());
     let mut by_stem = FxHashMap::<&str, Vec<usize>>::default();
-    for (position, name) in theirs.iter().enumerate() {
+    for (position, name) in candidate.iter().enumerate() {
         by_stem.entry(without_versions(name)).or_default().push(position);
     }
-    let mut order: Vec<usize> = (0..ours.len()).collect();
-    order.sort_by_key(|&position| std::cmp::Reverse(ours[position].len()));
-    let mut partners = vec![None; ours.len()];
-    // The second round serves an original whose own names have versions, as `a0` has beside the candidate's `a`.
+    let mut order: Vec<usize> = (0..original.len()).collect();
+    order.sort_by_key(|&position| std::cmp::Reverse(original[position].len()));
+    let mut partners = vec![None; original.len()];
+    // The second round serves an original whose own names have versions, as `a0` has beside the candidate's
+    // `a`.
     for is_second_round in [false, true] {
         for &position in &order {
-            let name = &ours[position];
+            let name = &original[position];
             let Some(free) = by_stem.get_mut(without_versions(name)) else { continue };
-            let fits = |other: &str| match is_second_round {
-                false => is_version_of(other, name),
-                true => is_version_of(name, other) || [name, other].iter().all(|it| is_first_version(it)),
+            let fits = |other: &str| {
+                if is_second_round {
+                    is_version_of(name, other) || [name, other].iter().all(|name| is_first_version(name))
+                } else {
+                    is_version_of(other, name)
+                }
             };
-            let fitting = (0..free.len()).filter(|&index| fits(&theirs[free[index]]));
+            let fitting = (0..free.len()).filter(|&index| fits(&candidate[free[index]]));
             let earliest = fitting.min_by_key(|&index| {
-                let other = &theirs[free[index]];
+                let other = &candidate[free[index]];
                 let distance = other.len().abs_diff(name.len());
                 (other != name, !is_second_round && !other.ends_with('0'), distance, other)
             });
@@ -201,13 +219,17 @@ pub fn partners_by_name(ours: &[String], theirs: &[String]) -> Vec<Option<usize>
 /// `x₁₂` gives `x_12`, which the reader takes for the same name.
 fn in_ascii(name: &str) -> String {
     let stem = name.trim_end_matches(SUBSCRIPTS);
-    let digits = name[stem.len()..].chars().filter_map(|it| SUBSCRIPTS.iter().position(|&digit| digit == it));
+    let digits = name[stem.len()..]
+        .chars()
+        .filter_map(|character| SUBSCRIPTS.iter().position(|&digit| digit == character));
     let version: String = digits.map(|digit| digit.to_string()).collect();
     if version.is_empty() { name.into() } else { format!("{stem}_{version}") }
 }
 
 fn without_versions(name: &str) -> &str {
-    name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_' || it == '.')
+    name.trim_end_matches(|character: char| {
+        character.is_ascii_digit() || character == '_' || character == '.'
+    })
 }
 
 fn is_version_of(name: &str, variable: &str) -> bool {

@@ -1,6 +1,6 @@
-//! One call of one function.
+//! Runs one function in the interpreter after the passes, and on request before them too.
 
-use phiground_interp::{Interpreter, Judgement, Observation, Settings, parameters};
+use phiground_interp::{Interpreter, Observation, Refinement, Settings, parameters};
 use phiground_ir::{self as ir, BodyId, Module};
 use phiground_passes::Log;
 use serde::{Deserialize, Serialize};
@@ -8,6 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::entries::{Program, expose};
 use super::{Agreement, Execution};
 use crate::{Diagnostic, Language, Options, Positions};
+
+/// Runs the passes on `text`, and then one of its functions in the interpreter.
+pub fn run(text: &str, options: &RunOptions) -> RunResult {
+    let positions = Positions::new(text);
+    try_run(text, options, &positions).unwrap_or_else(|errors| RunResult {
+        diagnostics: errors.iter().map(|error| Diagnostic::new(error, &positions)).collect(),
+        ..RunResult::default()
+    })
+}
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -45,27 +54,18 @@ pub enum Argument {
 pub struct RunResult {
     /// Whether the function ran, and returned or exited.
     pub ok: bool,
-    /// Why it could not be run.
+    /// The reasons why the function could not be run.
     pub diagnostics: Vec<Diagnostic>,
     /// The faults for which LLVM 22 or MLIR 22 itself would refuse the text that ran.
     pub tolerated_faults: Vec<Diagnostic>,
     /// The run after the passes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<Execution>,
-    /// These two come with the option `baseline`.
+    /// The run before the passes. This field and `agreement` are present with the option `baseline`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Execution>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agreement: Option<Agreement>,
-}
-
-/// Runs the passes on `text`, and then one of its functions in the interpreter.
-pub fn run(text: &str, options: &RunOptions) -> RunResult {
-    let positions = Positions::new(text);
-    try_run(text, options, &positions).unwrap_or_else(|errors| RunResult {
-        diagnostics: errors.iter().map(|error| Diagnostic::new(error, &positions)).collect(),
-        ..RunResult::default()
-    })
 }
 
 fn try_run(
@@ -73,12 +73,13 @@ fn try_run(
     options: &RunOptions,
     positions: &Positions,
 ) -> Result<RunResult, Vec<ir::Diagnostic>> {
-    let passes =
-        Options { passes: options.passes.clone(), ..Options::default() }.pipeline().map_err(|it| vec![it])?;
+    let passes = Options { passes: options.passes.clone(), ..Options::default() }
+        .pipeline()
+        .map_err(|error| vec![error])?;
     let mut program = Program::read(text, options.language, options.strict)?;
-    let tolerated_faults = Diagnostic::tolerated_in(&program.0, positions);
+    let tolerated_faults = Diagnostic::tolerated_in(&program.sections, positions);
     let entry = program.find(options.entry.as_deref()).map_err(|error| vec![error])?;
-    let mut section = program.0.swap_remove(entry.section);
+    let mut section = program.sections.swap_remove(entry.section);
     let parameters = parameters(&section.module, entry.body);
 
     let before = options.baseline.then(|| call(&section.module, entry.body, options)).transpose()?;
@@ -89,13 +90,13 @@ fn try_run(
     }
     let after = call(&section.module, entry.body, options)?;
 
-    let agreement = before.as_ref().map(|before| match before.judge(&after) {
-        Judgement::Same => Agreement::Agree,
-        Judgement::Differs(_) => Agreement::Differ,
-        Judgement::Unknown => Agreement::Inconclusive,
+    let agreement = before.as_ref().map(|before| match before.check_refinement(&after) {
+        Refinement::Holds => Agreement::Agree,
+        Refinement::Fails(_) => Agreement::Differ,
+        Refinement::Unknown => Agreement::Inconclusive,
     });
     let after = Execution::new(after, &parameters, positions);
-    let before = before.map(|outcome| Execution::new(outcome, &parameters, positions));
+    let before = before.map(|observation| Execution::new(observation, &parameters, positions));
     Ok(RunResult {
         ok: after.stop.is_none(),
         diagnostics: Vec::new(),

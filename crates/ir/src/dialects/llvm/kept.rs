@@ -14,7 +14,7 @@ pub const BLOCK_HOLE: char = '\u{2}';
 const VERBATIM: OpDef = CALL_LIKE.with(&[Property::required(TEXT, PropertyKind::String)]);
 
 rows! {
-    /// Such as `blockaddress(@f, %next)`, or the metadata that an intrinsic takes.
+    /// A constant such as `blockaddress(@f, %next)`, or the metadata that an intrinsic takes.
     CONSTANT = VERBATIM.row("ll.constant", Meaning::Other(Effects::None)).gives(RESULT);
     /// `#dbg_assign`, and a `#dbg_value` of anything but one value.
     DEBUG_RECORD = VERBATIM.row("ll.debug_record", Meaning::Debug(DebugRecord::Other));
@@ -22,7 +22,7 @@ rows! {
     PAD = VERBATIM.row("ll.pad", Meaning::Pad);
     /// `catchswitch`, `catchret` and `cleanupret`.
     TERMINATOR = VERBATIM.row("ll.terminator", Meaning::OtherTerminator).edges(Count::AtLeast(0));
-    /// These two run inline assembly, and have the attributes of an `llvm.inline_asm`.
+    /// This op and the next run inline assembly, and have the attributes of an `llvm.inline_asm`.
     CALLBR = CALL_LIKE.row("ll.callbr", Meaning::OtherTerminator).edges(Count::AtLeast(1));
     INVOKE_ASM = CALL_LIKE.row("ll.invoke", Meaning::OtherTerminator).edges(Count::Exactly(2));
     PTRTOADDR = op("ll.ptrtoaddr", Meaning::Cast(Cast::PointerToInt))

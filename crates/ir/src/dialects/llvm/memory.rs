@@ -8,7 +8,7 @@ use crate::{Meaning, Type};
 /// In `rawConstantIndices`, the place of the next index operand.
 pub const DYNAMIC_INDEX: i128 = i32::MIN as i128;
 
-/// The bits of `noWrapFlags`. Being in bounds implies the second.
+/// The bits of `noWrapFlags`. `inbounds` implies `nusw`, so it sets both their bits.
 pub const IN_BOUNDS: i128 = 3;
 pub const NO_SIGNED_OFFSET_WRAP: i128 = 2;
 pub const NO_UNSIGNED_OFFSET_WRAP: i128 = 4;

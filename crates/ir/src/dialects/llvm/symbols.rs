@@ -32,7 +32,7 @@ pub const UNNAMED_ADDRESS: PropertyKind =
     PropertyKind::Enum(Type::I64, &["", "local_unnamed_addr", "unnamed_addr"]);
 
 const LINKED: Property = Property::required("linkage", LINKAGE);
-/// The first case of these two has no word, so they are checked as plain numbers.
+/// The default cases of visibility and of `unnamed_addr` have no word, so both are checked as plain numbers.
 const VISIBLE: Property = Property::defaulted("visibility_", PropertyKind::Int(Type::I64), "0 : i64");
 const UNNAMED: Property = Property::optional("unnamed_addr", PropertyKind::Int(Type::I64));
 const DSO_LOCAL: Property = Property::unit("dso_local");
@@ -68,7 +68,7 @@ rows! {
         string("tune_cpu"), UNNAMED, any("uwtable_kind"), any("vec_type_hint"), VISIBLE, any("vscale_range"),
         unit("will_return"), any("work_group_size_hint"),
     ]).verify(control::function);
-    /// It starts as `value`, or else as what its region returns. With neither, it is defined elsewhere.
+    /// A global starts as `value`, or else as what its region returns. With neither, it is defined elsewhere.
     GLOBAL = op("llvm.mlir.global", Meaning::Global).blocks(Count::Exactly(1), &["llvm.return"]).with(&[
         Property::defaulted("addr_space", PropertyKind::Int(Type::I32), "0 : i32"), Property::ALIGNMENT,
         any("comdat"), unit("constant"), any("dbg_exprs"), DSO_LOCAL, unit("externally_initialized"),

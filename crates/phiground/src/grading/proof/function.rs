@@ -1,7 +1,7 @@
 //! One side of a proof: which ops are events, and when ops of two programs are the same.
 //!
-//! An *event* is an op whose place in the order matters: a terminator, or an op that has an effect or can trap.
-//! Any other op is *pure*, and stands for an expression over its operands.
+//! An *event* is an op whose place in the order matters: a terminator, or an op that has an effect or can
+//! trap. Any other op is *pure*, and stands for an expression over its operands.
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::table::{Cast, Effects, IntPredicate};
@@ -12,7 +12,7 @@ use super::Suspect;
 /// The attributes that the proof passes over, since they change nothing that a run shows.
 const IGNORED: [&str; 5] = ["ll.metadata", "ll.location", "ll.attributes", "alignment", "branch_weights"];
 
-pub struct Function<'a> {
+pub struct ProofFunction<'a> {
     pub context: &'a Context,
     pub body: &'a Body,
     /// For each op, the first event of its block from that op on.
@@ -21,8 +21,9 @@ pub struct Function<'a> {
     keys: SecondaryMap<Op, String>,
 }
 
-impl<'a> Function<'a> {
-    /// With `counts_arithmetic`, each op on integers is an event, so it needs a partner even if nothing reads it.
+impl<'a> ProofFunction<'a> {
+    /// With `counts_arithmetic`, each op on integers is an event, so it needs a partner even if nothing reads
+    /// it.
     pub fn new(context: &'a Context, body: &'a Body, counts_arithmetic: bool) -> Self {
         let mut function =
             Self { context, body, next_events: SecondaryMap::new(), keys: SecondaryMap::new() };
@@ -68,7 +69,8 @@ impl<'a> Function<'a> {
         self.body.defining_op(value).filter(|&op| self.next_events[op] != Some(op)).map(|op| self.view(op))
     }
 
-    /// The value that `value` is a copy of, as TAC's `x = y` is. Only unreachable code has a circle of copies.
+    /// The value that `value` is a copy of, as TAC's `x = y` is. Only unreachable code has a circle of
+    /// copies.
     pub fn without_copies(&self, mut value: Value) -> Value {
         for _ in 0..self.body.op_count() {
             match self.pure_op(value) {
@@ -90,7 +92,8 @@ impl<'a> Function<'a> {
     }
 
     pub fn suspect(&self, op: Op) -> Option<Suspect> {
-        let value = self.body.results(op).first().copied().filter(|_| self.next_events[op] != Some(op));
+        let is_pure = self.next_events[op] != Some(op);
+        let value = if is_pure { self.body.results(op).first().copied() } else { None };
         Some(Suspect {
             value,
             span: self.body.span(op),
@@ -136,31 +139,14 @@ fn key(op: OpRef) -> String {
     let attributes =
         op.body.attributes(op.op).iter().filter(|attribute| is_relevant(&context[attribute.name]));
     let mut attributes: Vec<_> =
-        attributes.map(|it| (&context[it.name], context.show_attr(it.value))).collect();
+        attributes.map(|attribute| (&context[attribute.name], context.show_attr(attribute.value))).collect();
     attributes.sort();
     let types =
         [&variable_operands(op), op.results()].map(|values| context.show_types(op.body.types_of(values)));
     // The name of a struct does not say how large the struct is.
     let element = if offset.is_none() { op.type_attr("elem_type") } else { None };
     let size = element.and_then(|ty| context.layout(ty)).map(|layout| layout.size);
-    let offset =
-        offset.map(|it| (it.constant, it.scaled.iter().map(|&(_, scale)| scale).collect::<Vec<_>>()));
+    let offset = offset
+        .map(|offset| (offset.constant, offset.scaled.iter().map(|&(_, scale)| scale).collect::<Vec<_>>()));
     format!("{:?}", (op.name(), attributes, types, offset, size, op.body.edges(op.op).len()))
-}
-
-/// The predicate that gives the same answer with its operands exchanged.
-pub fn mirrored(predicate: IntPredicate) -> IntPredicate {
-    use IntPredicate::*;
-    partner(predicate, &[[Slt, Sgt], [Sle, Sge], [Ult, Ugt], [Ule, Uge]])
-}
-
-/// The predicate that gives the opposite answer.
-pub fn negated(predicate: IntPredicate) -> IntPredicate {
-    use IntPredicate::*;
-    partner(predicate, &[[Eq, Ne], [Slt, Sge], [Sle, Sgt], [Ult, Uge], [Ule, Ugt]])
-}
-
-fn partner(predicate: IntPredicate, pairs: &[[IntPredicate; 2]]) -> IntPredicate {
-    let pair = pairs.iter().find(|pair| pair.contains(&predicate));
-    pair.map_or(predicate, |&[one, other]| if predicate == one { other } else { one })
 }

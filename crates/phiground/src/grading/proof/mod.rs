@@ -1,9 +1,9 @@
 //! A proof that two functions behave alike, by translation validation (Pnueli, Siegel and Singerman, 1998).
 //!
-//! Both functions are first promoted by our own passes, so that they differ only in names, in the order of blocks
-//! and in where they have φs. Then `product` walks them in lock step, and pairs their branches and their ops with
-//! effects. Last, `values` shows that paired ops get equal operands on every path. A call is compared by its
-//! callee's name, since each function has a proof of its own.
+//! Both functions are first promoted by our own passes, so that they differ only in names, in the order of
+//! blocks and in where they have φs. Then `product` walks them in lock step, and pairs their branches and
+//! their ops with effects. Last, `values` shows that paired ops get equal operands on every path. A call is
+//! compared by its callee's name, since each function has a proof of its own.
 //!
 //! The proof never says that two functions differ. Where it fails it leaves a *gap*, which trials must reach.
 
@@ -15,10 +15,37 @@ use phiground_ir::analysis::Cfg;
 use phiground_ir::{Block, Body, Edge, Meaning, Span, Value};
 use rustc_hash::FxHashSet;
 
-use super::forms::{Forms, Promotion};
+use super::versions::{ProgramVersions, Promotion};
 use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair, Side};
-use function::Function;
+use function::ProofFunction;
 use product::Product;
+
+/// Tries the proof with whole slots promoted and then with split ones, and gives the smaller set of gaps.
+pub fn gaps(versions: [&ProgramVersions; 2], pair: &Pair) -> Gaps {
+    let has_no_output = has_no_output(&versions[ORIGINAL].side, pair);
+    let attempt = |promotion| {
+        let functions = [ORIGINAL, CANDIDATE].map(|side| {
+            let module = versions[side].promoted(&pair.entries[side], promotion);
+            ProofFunction::new(&module.context, &module.bodies[pair.entries[side].body], has_no_output)
+        });
+        let mut gaps = Gaps::default();
+        let is_complete = Product::build(&functions, &mut gaps)
+            .and_then(|product| values::check(&functions, &product, pair, &mut gaps));
+        match is_complete {
+            Some(()) => gaps,
+            None => Gaps {
+                suspects: gaps.suspects,
+                ..Gaps::everywhere(versions.map(|program| &program.side), pair)
+            },
+        }
+    };
+    let first = attempt(Promotion::WholeSlots);
+    if first.is_empty() {
+        first
+    } else {
+        std::cmp::min_by_key(first, attempt(Promotion::SplitSlots), Gaps::count)
+    }
+}
 
 /// The places, on each side, about which the proof says nothing.
 #[derive(Default)]
@@ -29,6 +56,7 @@ pub struct Gaps {
     suspects: Vec<Suspect>,
 }
 
+/// A statement of the submission that the proof could not match, and at which a message can point.
 #[derive(Clone, Copy)]
 pub struct Suspect {
     pub span: Span,
@@ -40,35 +68,12 @@ pub struct Suspect {
     pub from: Option<Block>,
 }
 
-/// The gaps of the better of two attempts: with whole slots promoted, and with split ones.
-pub fn gaps(forms: [&Forms; 2], pair: &Pair) -> Gaps {
-    let is_silent = is_silent(&forms[ORIGINAL].side, pair);
-    let attempt = |promotion| {
-        let functions = [ORIGINAL, CANDIDATE].map(|side| {
-            let module = forms[side].promoted(&pair.entries[side], promotion);
-            Function::new(&module.context, &module.bodies[pair.entries[side].body], is_silent)
-        });
-        let mut gaps = Gaps::default();
-        let is_complete = Product::build(&functions, &mut gaps)
-            .and_then(|product| values::check(&functions, &product, pair, &mut gaps));
-        match is_complete {
-            Some(()) => gaps,
-            None => Gaps { suspects: gaps.suspects, ..Gaps::everywhere(forms.map(|it| &it.side), pair) },
-        }
-    };
-    let first = attempt(Promotion::WholeSlots);
-    if first.is_empty() {
-        first
-    } else {
-        std::cmp::min_by_key(first, attempt(Promotion::SplitSlots), Gaps::count)
-    }
-}
-
-/// Whether the original is TAC that passes no value to a call and returns none, as many a textbook's fragment does.
-/// Nearly any program behaves as that one does, so an answer must match its arithmetic instead.
-pub fn is_silent(original: &Side, pair: &Pair) -> bool {
+/// Whether the original is TAC that passes no value to a call and returns none, as many a textbook's fragment
+/// does. Nearly any program behaves as that one does, so an answer must match its arithmetic instead.
+pub fn has_no_output(original: &Side, pair: &Pair) -> bool {
     let entry = &pair.entries[ORIGINAL];
-    let (context, body) = (&original.program.module(entry).context, original.body(entry));
+    let context = &original.program.module(entry).context;
+    let body = original.body(entry);
     let shows_a_value = |op| match body.meaning(op) {
         Meaning::Call => !body.operands(op).is_empty(),
         Meaning::Return => {
@@ -80,7 +85,7 @@ pub fn is_silent(original: &Side, pair: &Pair) -> bool {
 }
 
 impl Gaps {
-    /// The gaps of no proof at all: every block that can run, and every edge that feeds a φ.
+    /// The gaps when nothing is proved: every block that can run, and every edge that feeds a φ.
     pub fn everywhere(sides: [&Side; 2], pair: &Pair) -> Self {
         let mut gaps = Self::default();
         for side in [ORIGINAL, CANDIDATE] {

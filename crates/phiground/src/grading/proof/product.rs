@@ -5,7 +5,7 @@ use phiground_ir::{Body, Edge, Meaning, Op};
 use rustc_hash::FxBuildHasher;
 
 use super::Gaps;
-use super::function::{Function, mirrored, negated};
+use super::function::ProofFunction;
 use crate::running::pairing::{CANDIDATE, ORIGINAL};
 
 /// Functions that are alike have about as many nodes as ops. The walk gives up at this multiple.
@@ -15,7 +15,7 @@ const LOOKAHEAD: usize = 16;
 
 pub type NodeId = usize;
 
-/// The first node is where both functions start.
+/// A graph whose nodes are pairs of events. The first node is where both functions start.
 #[derive(Default)]
 pub struct Product {
     pub nodes: IndexMap<[Op; 2], Node, FxBuildHasher>,
@@ -30,7 +30,7 @@ pub struct Node {
     pub is_negated: bool,
 }
 
-/// The way from one node to another.
+/// An edge of the product, kept at the node where it arrives.
 #[derive(Clone, Copy)]
 pub struct Step {
     pub from: NodeId,
@@ -48,15 +48,15 @@ pub enum Move {
 
 impl Product {
     /// Adds a gap for each event without a partner. Gives up if the functions branch in different ways.
-    pub fn build(functions: &[Function; 2], gaps: &mut Gaps) -> Option<Self> {
-        let start = |function: &Function| function.first_event(function.body.entry(Body::ROOT)?);
+    pub fn build(functions: &[ProofFunction; 2], gaps: &mut Gaps) -> Option<Self> {
+        let start = |function: &ProofFunction| function.first_event(function.body.entry(Body::ROOT)?);
         let mut product = Self::default();
         product.nodes.insert([start(&functions[ORIGINAL])?, start(&functions[CANDIDATE])?], Node::default());
         let most_nodes =
             NODES_PER_OP * functions.iter().map(|function| function.body.op_count()).sum::<usize>();
         let mut from = 0;
         while let Some((&events, node)) = product.nodes.get_index_mut(from) {
-            for moves in ways_on(functions, events, node, gaps)? {
+            for moves in successor_moves(functions, events, node, gaps)? {
                 let arrive = |side: usize| match moves[side] {
                     Move::Waits => Some(events[side]),
                     Move::Advances => functions[side].event_after(events[side]),
@@ -75,64 +75,69 @@ impl Product {
 }
 
 /// The moves that lead on from a node. Also fills in whether the node's events match.
-fn ways_on(
-    functions: &[Function; 2],
+fn successor_moves(
+    functions: &[ProofFunction; 2],
     events: [Op; 2],
     node: &mut Node,
     gaps: &mut Gaps,
 ) -> Option<Vec<[Move; 2]>> {
-    let [ours, theirs] = [ORIGINAL, CANDIDATE].map(|side| functions[side].view(events[side]));
-    let [our_edges, their_edges] = [ours, theirs].map(|op| op.body.edges(op.op));
+    let [original, candidate] = [ORIGINAL, CANDIDATE].map(|side| functions[side].view(events[side]));
+    let [original_edges, candidate_edges] = [original, candidate].map(|op| op.body.edges(op.op));
     // A side that has an extra empty block passes it alone, so that like computations stay side by side.
     let computes = [ORIGINAL, CANDIDATE].map(|side| functions[side].computes_before(events[side]));
     let goes_alone = |side: usize| {
         let other_jumps = functions[1 - side].body.meaning(events[1 - side]) == Meaning::Branch;
-        (!other_jumps || (computes[1 - side] && !computes[side])) && !spins(&functions[side], events[side])
+        (!other_jumps || (computes[1 - side] && !computes[side]))
+            && !jumps_forever(&functions[side], events[side])
     };
-    match [ours.meaning(), theirs.meaning()] {
+    match [original.meaning(), candidate.meaning()] {
         // The original has undefined behaviour here, so the submission may do anything.
         [Meaning::Unreachable, _] => return Some(Vec::new()),
         [Meaning::Branch, _] if goes_alone(ORIGINAL) => {
-            return Some(vec![[Move::Takes(our_edges[0]), Move::Waits]]);
+            return Some(vec![[Move::Takes(original_edges[0]), Move::Waits]]);
         }
         [_, Meaning::Branch] if goes_alone(CANDIDATE) => {
-            return Some(vec![[Move::Waits, Move::Takes(their_edges[0])]]);
+            return Some(vec![[Move::Waits, Move::Takes(candidate_edges[0])]]);
         }
         [Meaning::Branch, Meaning::Branch] => {
-            return Some(vec![[our_edges[0], their_edges[0]].map(Move::Takes)]);
+            return Some(vec![[original_edges[0], candidate_edges[0]].map(Move::Takes)]);
         }
-        _ if [ours, theirs].iter().any(|op| !op.body.regions(op.op).is_empty()) => return None,
+        _ if [original, candidate].iter().any(|op| !op.body.regions(op.op).is_empty()) => return None,
         _ => {}
     }
-    let ends_block = [ours, theirs].map(|op| op.body.next(op.op).is_none());
-    if functions[ORIGINAL].key(ours.op) == functions[CANDIDATE].key(theirs.op)
+    let ends_block = [original, candidate].map(|op| op.body.next(op.op).is_none());
+    if functions[ORIGINAL].key(original.op) == functions[CANDIDATE].key(candidate.op)
         && ends_block[0] == ends_block[1]
     {
         node.is_matched = true;
         if !ends_block[ORIGINAL] {
             return Some(vec![[Move::Advances; 2]]);
         }
-        let mut their_edges = their_edges.to_vec();
-        if ours.meaning() == Meaning::CondBranch
-            && let Some(our_test) = functions[ORIGINAL].predicate(ours.operands()[0])
-            && let Some(their_test) = functions[CANDIDATE].predicate(theirs.operands()[0])
-            && [their_test, mirrored(their_test)].contains(&negated(our_test))
+        let mut candidate_edges = candidate_edges.to_vec();
+        if original.meaning() == Meaning::CondBranch
+            && let Some(original_test) = functions[ORIGINAL].predicate(original.operands()[0])
+            && let Some(candidate_test) = functions[CANDIDATE].predicate(candidate.operands()[0])
+            && [candidate_test, candidate_test.swapped()].contains(&original_test.inverse())
         {
             node.is_negated = true;
-            their_edges.reverse();
+            candidate_edges.reverse();
         }
         return Some(
-            our_edges.iter().zip(their_edges).map(|(&one, other)| [one, other].map(Move::Takes)).collect(),
+            original_edges
+                .iter()
+                .zip(candidate_edges)
+                .map(|(&one, other)| [one, other].map(Move::Takes))
+                .collect(),
         );
     }
-    gaps.suspects.extend(functions[CANDIDATE].suspect(theirs.op));
-    for (side, op) in [ours, theirs].into_iter().enumerate() {
+    gaps.suspects.extend(functions[CANDIDATE].suspect(candidate.op));
+    for (side, op) in [original, candidate].into_iter().enumerate() {
         gaps.blocks[side].extend(op.body.block_of(op.op));
     }
-    let later_events = std::iter::successors(Some(theirs.op), |&op| functions[CANDIDATE].event_after(op));
+    let later_events = std::iter::successors(Some(candidate.op), |&op| functions[CANDIDATE].event_after(op));
     let has_later_partner = later_events
         .take(LOOKAHEAD)
-        .any(|op| functions[CANDIDATE].key(op) == functions[ORIGINAL].key(ours.op));
+        .any(|op| functions[CANDIDATE].key(op) == functions[ORIGINAL].key(original.op));
     match ends_block {
         [true, true] => None,
         [false, true] => Some(vec![[Move::Advances, Move::Waits]]),
@@ -141,8 +146,8 @@ fn ways_on(
     }
 }
 
-/// Whether a jump leads through nothing but other jumps for ever, while the other side would wait.
-fn spins(function: &Function, jump: Op) -> bool {
+/// Whether a jump leads only to other jumps, for ever. The other side must not wait for such a jump.
+fn jumps_forever(function: &ProofFunction, jump: Op) -> bool {
     let body = function.body;
     let next_jump = |&jump: &Op| {
         function

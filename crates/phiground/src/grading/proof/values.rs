@@ -1,16 +1,17 @@
 //! The proof that matched events get equal operands.
 //!
-//! A *claim* says that, whenever two runs stand at some node of the product, a value of the submission equals one of
-//! the original. Each claim holds, fails, or rests on other claims: on those about the operands of two like pure
-//! ops, or else on those that hold one step earlier, where a φ gives way to its operand. Claims may rest on each
-//! other in a circle. That is sound by induction on the length of the runs, since each circle takes a step.
+//! A *claim* says that, whenever two runs stand at some node of the product, a value of the submission equals
+//! one of the original. Each claim holds, fails, or rests on other claims: on those about the operands of two
+//! like pure ops, or else on those that hold one step earlier, where a φ gives way to its operand. Claims may
+//! rest on each other in a circle. That is sound by induction on the length of the runs, since each circle
+//! takes a step.
 
 use indexmap::IndexMap;
 use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{Body, Def, Meaning, Op, OpRef, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::function::{Function, mirrored, negated, variable_operands};
+use super::function::{ProofFunction, variable_operands};
 use super::product::{Move, NodeId, Product, Step};
 use super::{Gaps, Suspect};
 use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair};
@@ -18,37 +19,8 @@ use crate::running::pairing::{CANDIDATE, ORIGINAL, Pair};
 /// The proof gives up at this number of claims, which bounds its time and memory.
 const MAX_CLAIMS: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Claim {
-    node: NodeId,
-    values: [Value; 2],
-}
-
-/// Why a claim was made.
-#[derive(Clone, Copy)]
-struct Reason {
-    /// The position of the claim that rests on it. A claim about the operands of events has none.
-    parent: Option<usize>,
-    /// The node of the parent, or of those events.
-    node: NodeId,
-    /// The step between the two claims, if a φ gave way to its operand there.
-    phi_step: Option<Step>,
-    /// The statement of the submission to blame if the claim fails.
-    suspect: Option<Suspect>,
-}
-
-struct Prover<'a> {
-    functions: &'a [Function<'a>; 2],
-    product: &'a Product,
-    pair: &'a Pair,
-    /// For each side, the number of nodes at which each event runs.
-    occurrences: [FxHashMap<Op, usize>; 2],
-    claims: IndexMap<Claim, Vec<Reason>, FxBuildHasher>,
-    failures: Vec<Reason>,
-}
-
 /// Adds a gap for each place whose claims fail. Gives up if there are too many claims.
-pub fn check(functions: &[Function; 2], product: &Product, pair: &Pair, gaps: &mut Gaps) -> Option<()> {
+pub fn check(functions: &[ProofFunction; 2], product: &Product, pair: &Pair, gaps: &mut Gaps) -> Option<()> {
     let mut prover = Prover {
         functions,
         product,
@@ -77,6 +49,42 @@ pub fn check(functions: &[Function; 2], product: &Product, pair: &Pair, gaps: &m
     Some(())
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Claim {
+    node: NodeId,
+    values: [Value; 2],
+}
+
+/// Why a claim was made.
+#[derive(Clone, Copy)]
+struct Reason {
+    /// The position of the claim that rests on this one. A claim about the operands of events has no parent.
+    parent: Option<usize>,
+    /// The node of the parent, or of those events.
+    node: NodeId,
+    /// The step between the two claims, if a φ gave way to its operand there.
+    phi_step: Option<Step>,
+    /// The statement of the submission to blame if the claim fails.
+    suspect: Option<Suspect>,
+}
+
+/// How the results of two ops must relate. Only comparisons can be opposite.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Relation {
+    Same,
+    Opposite,
+}
+
+struct Prover<'a> {
+    functions: &'a [ProofFunction<'a>; 2],
+    product: &'a Product,
+    pair: &'a Pair,
+    /// For each side, the number of nodes at which each event runs.
+    occurrences: [FxHashMap<Op, usize>; 2],
+    claims: IndexMap<Claim, Vec<Reason>, FxBuildHasher>,
+    failures: Vec<Reason>,
+}
+
 impl Prover<'_> {
     fn events(&self, node: NodeId) -> [Op; 2] {
         *self.product.nodes.get_index(node).expect("a node id is a position in the product").0
@@ -84,21 +92,21 @@ impl Prover<'_> {
 
     fn claim_operands_of_events(&mut self, node: NodeId) {
         let events = self.events(node);
-        let [ours, theirs] = [ORIGINAL, CANDIDATE].map(|side| self.functions[side].view(events[side]));
+        let [original, candidate] = [ORIGINAL, CANDIDATE].map(|side| self.functions[side].view(events[side]));
         let reason = Reason {
             parent: None,
             node,
             phi_step: None,
-            suspect: self.functions[CANDIDATE].suspect(theirs.op),
+            suspect: self.functions[CANDIDATE].suspect(candidate.op),
         };
         if self.product.nodes[node].is_negated {
-            let tests = self.pure_ops([ours.operands()[0], theirs.operands()[0]]);
-            return self.claim_operands(node, tests, true, reason);
+            let tests = self.pure_ops([original.operands()[0], candidate.operands()[0]]);
+            return self.claim_operands(node, tests, Relation::Opposite, reason);
         }
-        if is_commutative(ours) {
-            return self.claim_operands(node, [Some(ours), Some(theirs)], false, reason);
+        if is_commutative(original) {
+            return self.claim_operands(node, [Some(original), Some(candidate)], Relation::Same, reason);
         }
-        for (&one, &other) in ours.operands().iter().zip(theirs.operands()) {
+        for (&one, &other) in original.operands().iter().zip(candidate.operands()) {
             self.claim(node, [one, other], reason);
         }
     }
@@ -113,9 +121,9 @@ impl Prover<'_> {
         let reason = Reason { parent: Some(position), node, phi_step: None, suspect: reasons[0].suspect };
         match self.pure_ops(values) {
             // Any value may stand in for one that the original leaves undefined.
-            [Some(ours), _] if matches!(ours.meaning(), Meaning::Undef | Meaning::Poison) => {}
+            [Some(original), _] if matches!(original.meaning(), Meaning::Undef | Meaning::Poison) => {}
             ops @ [Some(_), Some(_)] if self.are_same_results(values) => {
-                self.claim_operands(node, ops, false, reason)
+                self.claim_operands(node, ops, Relation::Same, reason)
             }
             [Some(_), Some(_)] => self.failures.push(reason),
             _ if self.are_paired_parameters(values) || self.are_results_of_partners(values) => {}
@@ -130,31 +138,35 @@ impl Prover<'_> {
         }
     }
 
-    /// Claims that two pure ops get equal operands, if the ops are alike, or with `is_negated` opposite.
-    fn claim_operands(&mut self, node: NodeId, ops: [Option<OpRef>; 2], is_negated: bool, reason: Reason) {
-        let [Some(ours), Some(theirs)] = ops else { return self.failures.push(reason) };
-        let (mut may_keep, mut may_swap) = (true, is_commutative(ours));
-        if let [Meaning::CompareInts, Meaning::CompareInts] = [ours.meaning(), theirs.meaning()] {
-            let wanted = ours.int_predicate().map(|test| if is_negated { negated(test) } else { test });
-            let given: Option<IntPredicate> = theirs.int_predicate();
-            (may_keep, may_swap) = (wanted == given, wanted == given.map(mirrored));
+    /// Claims that two ops get equal operands, or records a failure if the ops do not have this `relation`.
+    fn claim_operands(&mut self, node: NodeId, ops: [Option<OpRef>; 2], relation: Relation, reason: Reason) {
+        let [Some(original), Some(candidate)] = ops else { return self.failures.push(reason) };
+        let mut may_keep = true;
+        let mut may_swap = is_commutative(original);
+        if let [Meaning::CompareInts, Meaning::CompareInts] = [original.meaning(), candidate.meaning()] {
+            let wanted = original
+                .int_predicate()
+                .map(|test| if relation == Relation::Opposite { test.inverse() } else { test });
+            let given: Option<IntPredicate> = candidate.int_predicate();
+            may_keep = wanted == given;
+            may_swap = wanted == given.map(IntPredicate::swapped);
         }
-        if self.functions[ORIGINAL].key(ours.op) != self.functions[CANDIDATE].key(theirs.op)
+        if self.functions[ORIGINAL].key(original.op) != self.functions[CANDIDATE].key(candidate.op)
             || !(may_keep || may_swap)
         {
             return self.failures.push(reason);
         }
-        let mut their_operands = variable_operands(theirs);
-        if let (true, &[a, b], &[c, d]) = (may_swap, ours.operands(), theirs.operands())
+        let mut candidate_operands = variable_operands(candidate);
+        if let (true, &[a, b], &[c, d]) = (may_swap, original.operands(), candidate.operands())
             && (!may_keep
-                || self.likeness([a, d]) + self.likeness([b, c])
-                    > self.likeness([a, c]) + self.likeness([b, d]))
+                || self.similarity([a, d]) + self.similarity([b, c])
+                    > self.similarity([a, c]) + self.similarity([b, d]))
         {
-            their_operands.reverse();
+            candidate_operands.reverse();
         }
         let reason =
-            Reason { suspect: self.functions[CANDIDATE].suspect(theirs.op).or(reason.suspect), ..reason };
-        for (one, other) in variable_operands(ours).into_iter().zip(their_operands) {
+            Reason { suspect: self.functions[CANDIDATE].suspect(candidate.op).or(reason.suspect), ..reason };
+        for (one, other) in variable_operands(original).into_iter().zip(candidate_operands) {
             self.claim(node, [one, other], reason);
         }
     }
@@ -164,7 +176,8 @@ impl Prover<'_> {
         let mut has_phi = [false; 2];
         let mut is_result = [false; 2];
         for side in [ORIGINAL, CANDIDATE].into_iter().filter(|&side| step.moves[side] != Move::Waits) {
-            let (function, body) = (&self.functions[side], self.functions[side].body);
+            let function = &self.functions[side];
+            let body = self.functions[side].body;
             // A value that the step computes has no earlier counterpart.
             let is_computed = |op: OpRef| {
                 !op.operands().is_empty() && function.event_after(op.op) == Some(self.events(node)[side])
@@ -222,36 +235,40 @@ impl Prover<'_> {
             body.arguments(body.entry(Body::ROOT)?).iter().position(|&parameter| parameter == values[side])
         });
         // The inputs leave out the parameters of `main`, which a loader passes.
-        let is_paired = match self.pair.inputs.is_empty() {
-            true => positions[ORIGINAL] == positions[CANDIDATE],
-            false => self.pair.inputs.iter().any(|input| input.positions == positions),
+        let is_paired = if self.pair.inputs.is_empty() {
+            positions[ORIGINAL] == positions[CANDIDATE]
+        } else {
+            self.pair.inputs.iter().any(|input| input.positions == positions)
         };
         is_paired && positions.iter().all(Option::is_some)
     }
 
-    /// Whether the values come from two events that only ever run together. This spares a long walk back to them.
+    /// Whether the values come from two events that only ever run together. This spares a long walk back to
+    /// them.
     fn are_results_of_partners(&self, values: [Value; 2]) -> bool {
-        let [Def::Result { op: ours, .. }, Def::Result { op: theirs, .. }] = self.definitions(values) else {
+        let [Def::Result { op: original, .. }, Def::Result { op: candidate, .. }] = self.definitions(values)
+        else {
             return false;
         };
         self.are_same_results(values)
-            && self.product.nodes.get(&[ours, theirs]).is_some_and(|node| node.is_matched)
-            && [self.occurrences[ORIGINAL].get(&ours), self.occurrences[CANDIDATE].get(&theirs)]
+            && self.product.nodes.get(&[original, candidate]).is_some_and(|node| node.is_matched)
+            && [self.occurrences[ORIGINAL].get(&original), self.occurrences[CANDIDATE].get(&candidate)]
                 == [Some(&1); 2]
     }
 
     /// A guess at whether two values are equal, by which the operands of a commutative op are put in order.
-    fn likeness(&self, values: [Value; 2]) -> u8 {
+    fn similarity(&self, values: [Value; 2]) -> u8 {
         let values = [ORIGINAL, CANDIDATE].map(|side| self.functions[side].without_copies(values[side]));
         match self.pure_ops(values) {
-            [Some(ours), Some(theirs)] => {
-                u8::from(self.functions[ORIGINAL].key(ours.op) == self.functions[CANDIDATE].key(theirs.op))
-            }
+            [Some(original), Some(candidate)] => u8::from(
+                self.functions[ORIGINAL].key(original.op) == self.functions[CANDIDATE].key(candidate.op),
+            ),
             _ => u8::from(self.are_paired_parameters(values) || self.are_results_of_partners(values)),
         }
     }
 
-    /// Follows each failure up to the events that rest on it, and makes gaps of those and of the φs on the way.
+    /// Follows each failure up to the events that rest on it, and makes gaps of those and of the φs on the
+    /// way.
     fn report(self, gaps: &mut Gaps) {
         let mut has_failed = vec![false; self.claims.len()];
         let mut pending = self.failures.clone();
@@ -277,8 +294,9 @@ impl Prover<'_> {
         self.blame(&has_failed, gaps);
     }
 
-    /// Names a suspect for each failure: the nearest statement above it whose value no claim has shown to be right.
-    /// A wrong operand is often a value that is itself right, and the failure then lies inside that value.
+    /// Names a suspect for each failure: the nearest statement above it whose value no claim has shown to be
+    /// right. A wrong operand is often a value that is itself right, and the failure then lies inside that
+    /// value.
     fn blame(&self, has_failed: &[bool], gaps: &mut Gaps) {
         const MAX_CLIMB: usize = 1000;
         const MAX_FAILURES: usize = 1000;
@@ -296,8 +314,9 @@ impl Prover<'_> {
         for &failure in self.failures.iter().take(MAX_FAILURES) {
             let reasons = std::iter::successors(Some(failure), |reason| Some(self.claims[reason.parent?][0]));
             let mut suspects = reasons.take(MAX_CLIMB).filter_map(|reason| reason.suspect);
-            gaps.suspects
-                .extend(suspects.find(|suspect| suspect.value.is_none_or(|it| !right_values.contains(&it))));
+            gaps.suspects.extend(
+                suspects.find(|suspect| suspect.value.is_none_or(|value| !right_values.contains(&value))),
+            );
         }
     }
 }

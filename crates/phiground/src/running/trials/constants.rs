@@ -31,7 +31,9 @@ fn number(context: &Context, body: &Body, value: Value) -> Option<i64> {
     if ty != Type::F32 && ty != Type::F64 {
         return body.constant_int(context, value).map(|number| number as i64);
     }
-    body.defining_op(value).filter(|&op| body.meaning(op) == Meaning::Constant)?;
+    if body.meaning(body.defining_op(value)?) != Meaning::Constant {
+        return None;
+    }
     let [Run::Bytes(bytes)] = &body.constant_contents(context, value)?[..] else { return None };
     let float = match ty {
         Type::F32 => f32::from_le_bytes(bytes[..].try_into().ok()?).into(),

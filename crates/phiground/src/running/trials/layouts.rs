@@ -1,8 +1,8 @@
-//! What a module expects to find behind its pointers, which the type `ptr` does not say.
+//! Infers what a module expects to find behind its pointers, which the type `ptr` does not say.
 //!
-//! The method is Steensgaard's, from "Points-to Analysis in Almost Linear Time" (1996): two pointers that can flow
-//! into each other share one *layout*, which collects all that is done through either. The result only guides
-//! the making of arguments, so an imprecise layout costs trials and never changes a verdict.
+//! The method is Steensgaard's, from "Points-to Analysis in Almost Linear Time" (1996): two pointers that can
+//! flow into each other share one *layout*, which collects all that is done through either. The result only
+//! guides the making of arguments, so an imprecise layout costs trials and never changes a verdict.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ pub struct Layout {
 #[derive(Default)]
 pub struct Layouts {
     layouts: Vec<Layout>,
-    /// For each layout, the one that it has been merged into, or else itself.
+    /// The union-find forest: for each layout, the one that it has been merged into, or else itself.
     merged_into: Vec<LayoutId>,
     /// The layout of each pointer. `None` stands for the result of the function.
     of_pointers: FxHashMap<(BodyId, Option<Value>), LayoutId>,
@@ -80,23 +80,25 @@ impl Layouts {
     }
 
     fn note_op(&mut self, id: BodyId, op: OpRef) -> Option<()> {
-        let (operands, results) = (op.operands(), op.results());
+        let operands = op.operands();
+        let results = op.results();
         match op.meaning() {
             Meaning::Load => self.note_access(id, op, operands[0], results[0])?,
             Meaning::Store => self.note_access(id, op, operands[1], operands[0])?,
             Meaning::ElementAddress => {
-                let base = self.of(id, op, operands[0])?;
-                let [element, result] = [self.element(op, base)?, self.of(id, op, results[0])?];
+                let base = self.layout_of(id, op, operands[0])?;
+                let [element, result] = [self.element(op, base)?, self.layout_of(id, op, results[0])?];
                 self.merge(element, result);
             }
             Meaning::Select => operands[1..].iter().for_each(|&choice| self.flow(id, op, choice, results[0])),
             Meaning::MemCopy | Meaning::MemMove | Meaning::MemSet => {
                 self.flow(id, op, operands[0], operands[1]);
-                let target = self.of(id, op, operands[0])?;
+                let target = self.layout_of(id, op, operands[0])?;
                 self.grow(target, op.byte_count().ok()?);
             }
             Meaning::Return => {
-                let [returned, result] = [self.of(id, op, *operands.first()?)?, self.at_key((id, None))];
+                let [returned, result] =
+                    [self.layout_of(id, op, *operands.first()?)?, self.at_key((id, None))];
                 self.merge(returned, result);
             }
             _ if op.forwards_address() => self.flow(id, op, operands[0], results[0]),
@@ -106,16 +108,17 @@ impl Layouts {
     }
 
     fn note_access(&mut self, id: BodyId, op: OpRef, address: Value, value: Value) -> Option<()> {
-        let (place, ty) = (self.of(id, op, address)?, op.body.type_of(value));
+        let place = self.layout_of(id, op, address)?;
+        let ty = op.body.type_of(value);
         self.grow(place, op.context.layout(ty)?.store_size);
         match ParameterKind::of(op.context, ty) {
             ParameterKind::Pointer => {
-                let pointee = self.of(id, op, value).unwrap_or_else(|| self.fresh());
-                let known = *self.layout(place).pointee.get_or_insert(pointee);
+                let pointee = self.layout_of(id, op, value).unwrap_or_else(|| self.fresh());
+                let known = *self.layout_mut(place).pointee.get_or_insert(pointee);
                 self.merge(known, pointee);
             }
             number @ (ParameterKind::Int(_) | ParameterKind::Float(_)) => {
-                self.layout(place).number = Some(number)
+                self.layout_mut(place).number = Some(number)
             }
             _ => {}
         }
@@ -124,30 +127,31 @@ impl Layouts {
 
     fn note_call(&mut self, module: &Module, symbols: &Symbols, id: BodyId, call: OpRef) {
         let Some(name) = call.callee() else {
-            if let Some(callee) = call.operands().first().and_then(|&callee| self.of(id, call, callee)) {
-                self.layout(callee).is_function = true;
+            if let Some(callee) = call.operands().first().and_then(|&callee| self.layout_of(id, call, callee))
+            {
+                self.layout_mut(callee).is_function = true;
             }
             return;
         };
         let callee = symbols.resolve(id, name).and_then(|(table, op)| module.bodies[table].inner(op));
         let definition = callee.and_then(|callee| Some((callee, module.bodies[callee].entry(Body::ROOT)?)));
         let takes_strings =
-            ["str", "ato", "puts", "printf"].iter().any(|it| call.context[name].starts_with(it));
+            ["str", "ato", "puts", "printf"].iter().any(|prefix| call.context[name].starts_with(prefix));
         for (position, &argument) in call.call_arguments().iter().enumerate() {
-            let Some(argument) = self.of(id, call, argument) else { continue };
+            let Some(argument) = self.layout_of(id, call, argument) else { continue };
             if let Some((callee, entry)) = definition
                 && let Some(&parameter) = module.bodies[callee].arguments(entry).get(position)
             {
                 let parameter = self.at_key((callee, Some(parameter)));
                 self.merge(argument, parameter);
             } else if takes_strings {
-                let layout = self.layout(argument);
+                let layout = self.layout_mut(argument);
                 layout.number.get_or_insert(ParameterKind::Int(8));
                 layout.stride.get_or_insert(1);
             }
         }
         if let (Some((callee, _)), &[result]) = (definition, call.results())
-            && let Some(result) = self.of(id, call, result)
+            && let Some(result) = self.layout_of(id, call, result)
         {
             let returned = self.at_key((callee, None));
             self.merge(result, returned);
@@ -165,32 +169,35 @@ impl Layouts {
             // Optimised code reaches a member by a number of bytes.
             Some(offset @ 4..=4096) if ty == Type::I8 => return Some(self.member(base, offset as u64)),
             Some(0) => {}
-            _ => self.layout(base).stride = Some(size),
+            _ => self.layout_mut(base).stride = Some(size),
         }
         self.grow(base, size);
         let mut place = base;
         for index in indices {
             if let TypeKind::Array { element, length } = context[ty] {
-                (place, ty) = (self.member(place, 0), element);
-                self.layout(place).stride = Some(context.layout(element)?.size);
-                self.layout(place).length = Some(length);
+                place = self.member(place, 0);
+                ty = element;
+                self.layout_mut(place).stride = Some(context.layout(element)?.size);
+                self.layout_mut(place).length = Some(length);
             } else {
                 let (offset, member) = context.member_at(ty, &[index?])?;
-                (place, ty) = (self.member(place, offset), member);
+                place = self.member(place, offset);
+                ty = member;
             }
         }
         Some(place)
     }
 
-    /// The layout of a value, if the value is a pointer. A constant such as `null` would join unrelated layouts.
-    fn of(&mut self, id: BodyId, user: OpRef, value: Value) -> Option<LayoutId> {
+    /// The layout of a value, if the value is a pointer. A constant such as `null` would join unrelated
+    /// layouts.
+    fn layout_of(&mut self, id: BodyId, user: OpRef, value: Value) -> Option<LayoutId> {
         let is_constant = user.body.defining_op(value).is_some_and(|op| user.body.meaning(op).is_constant());
         (user.context[user.body.type_of(value)].is_pointer() && !is_constant)
             .then(|| self.at_key((id, Some(value))))
     }
 
     fn flow(&mut self, id: BodyId, user: OpRef, from: Value, to: Value) {
-        if let (Some(from), Some(to)) = (self.of(id, user, from), self.of(id, user, to)) {
+        if let (Some(from), Some(to)) = (self.layout_of(id, user, from), self.layout_of(id, user, to)) {
             self.merge(from, to);
         }
     }
@@ -201,12 +208,12 @@ impl Layouts {
     }
 
     fn member(&mut self, id: LayoutId, offset: u64) -> LayoutId {
-        let member = self.layout(id).members.get(&offset).copied().unwrap_or_else(|| self.fresh());
-        *self.layout(id).members.entry(offset).or_insert(member)
+        let member = self.layout_mut(id).members.get(&offset).copied().unwrap_or_else(|| self.fresh());
+        *self.layout_mut(id).members.entry(offset).or_insert(member)
     }
 
     fn grow(&mut self, id: LayoutId, size: u64) {
-        let layout = self.layout(id);
+        let layout = self.layout_mut(id);
         layout.size = layout.size.max(size);
     }
 
@@ -216,7 +223,7 @@ impl Layouts {
         self.layouts.len() - 1
     }
 
-    fn layout(&mut self, id: LayoutId) -> &mut Layout {
+    fn layout_mut(&mut self, id: LayoutId) -> &mut Layout {
         let id = self.find(id);
         &mut self.layouts[id]
     }

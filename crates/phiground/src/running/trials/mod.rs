@@ -1,4 +1,5 @@
-//! Arguments to try: boundary values, plainest first, then the program's own constants, then seeded random ones.
+//! Generates the arguments of trials. Boundary values come first, from the plainest on, then the program's
+//! own constants, then seeded random values.
 
 mod constants;
 mod layouts;
@@ -14,8 +15,8 @@ pub use layouts::{LayoutId, Layouts};
 const BOUNDARIES: usize = 12;
 const POINTEE_LENGTH: u64 = 16;
 
-/// What is known of one argument to make up.
-pub struct Wanted {
+/// The description of one argument to generate.
+pub struct ArgumentSpec {
     pub kind: ParameterKind,
     /// For a pointer, how the program uses the memory behind it.
     pub layout: Option<LayoutId>,
@@ -23,46 +24,54 @@ pub struct Wanted {
 
 /// Makes lists of arguments for one function.
 pub struct Generator<'a> {
-    wanted: &'a [Wanted],
+    specs: &'a [ArgumentSpec],
     layouts: &'a Layouts,
     constants: &'a [i64],
     rng: Rng,
     /// The range of the numbers in the list being made.
-    numbers: Numbers,
-    /// Each dynamic size in the list being made.
+    numbers: NumberRange,
+    /// The size of each dynamic dimension in the list being made.
     length: u64,
 }
 
 #[derive(Clone, Copy)]
-enum Numbers {
-    /// Of either sign, and of about this many bits.
+enum NumberRange {
+    /// Numbers of either sign, with about this many bits.
     Bits(u32),
-    /// From zero up to this bound, so that each can serve as the length of an array or as an index into it.
+    /// Numbers from zero up to this bound, so that each can serve as the length of an array or as an index
+    /// into it.
     UpTo(u8),
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(wanted: &'a [Wanted], layouts: &'a Layouts, constants: &'a [i64], seed: u64) -> Self {
-        Self { wanted, layouts, constants, rng: Rng::with_seed(seed), numbers: Numbers::UpTo(3), length: 1 }
+    pub fn new(specs: &'a [ArgumentSpec], layouts: &'a Layouts, constants: &'a [i64], seed: u64) -> Self {
+        Self {
+            specs,
+            layouts,
+            constants,
+            rng: Rng::with_seed(seed),
+            numbers: NumberRange::UpTo(3),
+            length: 1,
+        }
     }
 
     /// At most `count` lists of arguments, all different.
     pub fn trials(&mut self, count: usize) -> Vec<Vec<String>> {
-        let wanted = self.wanted;
-        if wanted.is_empty() {
+        let specs = self.specs;
+        if specs.is_empty() {
             return vec![Vec::new()];
         }
         let mut trials = IndexSet::new();
         // Any two neighbouring parameters meet in every pair of boundary values.
         let picks = |trial: usize| {
-            (0..wanted.len()).map(move |position| (trial + position * (trial / BOUNDARIES)) % BOUNDARIES)
+            (0..specs.len()).map(move |position| (trial + position * (trial / BOUNDARIES)) % BOUNDARIES)
         };
         let mut order: Vec<usize> = (0..BOUNDARIES * BOUNDARIES).collect();
         order.sort_by_key(|&trial| picks(trial).max());
         for trial in order {
             if trials.len() < count.div_ceil(2) {
                 trials.insert(
-                    wanted.iter().zip(picks(trial)).map(|(it, pick)| self.boundary(it, pick)).collect(),
+                    specs.iter().zip(picks(trial)).map(|(spec, pick)| self.boundary(spec, pick)).collect(),
                 );
             }
         }
@@ -70,7 +79,7 @@ impl<'a> Generator<'a> {
             .into_iter()
             .flat_map(|step| self.constants.iter().map(move |&constant| i128::from(constant) + step));
         for number in near_constants {
-            for (position, Wanted { kind, .. }) in wanted.iter().enumerate() {
+            for (position, ArgumentSpec { kind, .. }) in specs.iter().enumerate() {
                 if matches!(kind, ParameterKind::Int(_) | ParameterKind::Float(_))
                     && trials.len() < count * 3 / 4
                 {
@@ -89,13 +98,13 @@ impl<'a> Generator<'a> {
         trials.into_iter().collect()
     }
 
-    /// One of the `promising` lists with one argument changed, or now and then a new list.
-    pub fn variation(&mut self, promising: &[Vec<String>]) -> Vec<String> {
+    /// One of the `corpus` lists with one argument changed, or now and then a new list.
+    pub fn variation(&mut self, corpus: &[Vec<String>]) -> Vec<String> {
         let mut fresh = self.random();
-        if promising.is_empty() || fresh.is_empty() || self.rng.u8(..4) == 0 {
+        if corpus.is_empty() || fresh.is_empty() || self.rng.u8(..4) == 0 {
             return fresh;
         }
-        let mut arguments = promising[self.below(promising.len())].clone();
+        let mut arguments = corpus[self.below(corpus.len())].clone();
         let position = self.below(fresh.len());
         arguments[position] = fresh.swap_remove(position);
         arguments
@@ -103,27 +112,28 @@ impl<'a> Generator<'a> {
 
     fn random(&mut self) -> Vec<String> {
         let has_memory = self
-            .wanted
+            .specs
             .iter()
-            .any(|it| matches!(it.kind, ParameterKind::Pointer | ParameterKind::MemRef(..)));
+            .any(|spec| matches!(spec.kind, ParameterKind::Pointer | ParameterKind::MemRef(..)));
         self.length = self.rng.u64(1..=8);
-        self.numbers = match self.rng.u8(..8) < if has_memory { 5 } else { 1 } {
-            true => Numbers::UpTo(self.rng.u8(1..=self.length as u8)),
-            false => Numbers::Bits([4, 4, 7, 7, 12, 127][self.below(6)]),
+        self.numbers = if self.rng.u8(..8) < if has_memory { 5 } else { 1 } {
+            NumberRange::UpTo(self.rng.u8(1..=self.length as u8))
+        } else {
+            NumberRange::Bits([4, 4, 7, 7, 12, 127][self.below(6)])
         };
-        let all_wanted = self.wanted;
-        let argument = |wanted: &Wanted| match wanted.layout {
+        let specs = self.specs;
+        let argument = |spec: &ArgumentSpec| match spec.layout {
             Some(layout) => self.pointer(layout),
-            None => self.value(&wanted.kind),
+            None => self.value(&spec.kind),
         };
-        all_wanted.iter().map(argument).collect()
+        specs.iter().map(argument).collect()
     }
 
-    fn boundary(&mut self, wanted: &Wanted, pick: usize) -> String {
-        match wanted.layout {
+    fn boundary(&mut self, spec: &ArgumentSpec, pick: usize) -> String {
+        match spec.layout {
             Some(_) if pick == 4 => "null".into(),
             Some(layout) => self.pointer(layout),
-            None => boundary(&wanted.kind, pick),
+            None => boundary(&spec.kind, pick),
         }
     }
 
@@ -132,14 +142,18 @@ impl<'a> Generator<'a> {
             (ParameterKind::Pointer | ParameterKind::MemRef(..) | ParameterKind::Other, _) => {
                 buffer(kind, self.length, &mut |element| self.value(element))
             }
-            (_, Numbers::UpTo(bound)) if self.rng.u8(..16) > 0 => integer(kind, self.rng.u8(..=bound).into()),
+            (_, NumberRange::UpTo(bound)) if self.rng.u8(..16) > 0 => {
+                integer(kind, self.rng.u8(..=bound).into())
+            }
             _ if !self.constants.is_empty() && self.rng.u8(..3) == 0 => integer(kind, self.near_constant()),
-            (_, Numbers::UpTo(_)) => integer(kind, -1),
-            (ParameterKind::Int(_), Numbers::Bits(bits)) => {
+            (_, NumberRange::UpTo(_)) => integer(kind, -1),
+            (ParameterKind::Int(_), NumberRange::Bits(bits)) => {
                 let number = self.rng.i128(..) >> (127 - bits);
                 integer(kind, if self.rng.bool() { number.wrapping_abs() } else { number })
             }
-            (_, Numbers::Bits(bits)) => ((self.rng.i64(..) >> (60 - bits.min(50))) as f64 / 8.0).to_string(),
+            (_, NumberRange::Bits(bits)) => {
+                ((self.rng.i64(..) >> (60 - bits.min(50))) as f64 / 8.0).to_string()
+            }
         }
     }
 
@@ -163,7 +177,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-/// An unremarkable argument.
+/// Makes an unremarkable argument, which the page offers as a start.
 pub fn example(kind: &ParameterKind, position: u64) -> String {
     let mut next = 0;
     match kind {
@@ -209,7 +223,8 @@ fn integer(kind: &ParameterKind, number: i128) -> String {
     }
 }
 
-/// A long dimension gets a short list, which is repeated to fill it.
+/// Makes the list for a pointer or a memref. A long dimension gets a short list, which is repeated to fill
+/// it.
 fn buffer(kind: &ParameterKind, length: u64, element: &mut dyn FnMut(&ParameterKind) -> String) -> String {
     let (kind, shape) = match kind {
         ParameterKind::Pointer => (&ParameterKind::Int(32), &[Some(POINTEE_LENGTH)][..]),

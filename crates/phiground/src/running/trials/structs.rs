@@ -7,15 +7,16 @@ use phiground_interp::ParameterKind;
 use super::layouts::Layout;
 use super::{Generator, LayoutId, POINTEE_LENGTH};
 
-/// The number of elements in an array of structs or of pointers. It exceeds every length that is passed with one.
+/// The number of elements in an array of structs or of pointers, which exceeds every length that is passed
+/// with one.
 const ARRAY_LENGTH: u64 = 9;
 /// The limits on fields and on depth bound the size of one made-up argument.
 const MAX_FIELDS: usize = 400;
 const MAX_DEPTH: usize = 12;
 const MAX_BYTES: u64 = 1 << 20;
 
-/// The state of the making of one argument.
-struct Growth {
+/// Bounds the size of one argument while it is being made.
+struct ObjectBudget {
     /// The layouts of the objects that lead to the one being made.
     path: Vec<LayoutId>,
     /// How many more nodes a list or a tree may get.
@@ -26,10 +27,10 @@ struct Growth {
 impl Generator<'_> {
     pub(super) fn pointer(&mut self, layout: LayoutId) -> String {
         let nodes_left = self.rng.u64(..8);
-        self.object(layout, &mut Growth { path: Vec::new(), nodes_left, fields_left: MAX_FIELDS })
+        self.object(layout, &mut ObjectBudget { path: Vec::new(), nodes_left, fields_left: MAX_FIELDS })
     }
 
-    fn object(&mut self, id: LayoutId, growth: &mut Growth) -> String {
+    fn object(&mut self, id: LayoutId, budget: &mut ObjectBudget) -> String {
         let layout = self.layouts.get(id);
         let is_flat = layout.members.is_empty() && layout.pointee.is_none();
         match &layout.number {
@@ -48,9 +49,9 @@ impl Generator<'_> {
         }
         let mut fields = BTreeMap::new();
         let count = if layout.stride.is_some() { ARRAY_LENGTH } else { 1 };
-        growth.path.push(id);
-        self.elements(layout, count, 0, &mut fields, growth);
-        growth.path.pop();
+        budget.path.push(id);
+        self.elements(layout, count, 0, &mut fields, budget);
+        budget.path.pop();
         let size =
             layout.stride.map_or(0, |stride| stride.saturating_mul(count)).max(layout.size).min(MAX_BYTES);
         let mut items: Vec<String> =
@@ -68,16 +69,16 @@ impl Generator<'_> {
         count: u64,
         start: u64,
         fields: &mut BTreeMap<u64, String>,
-        growth: &mut Growth,
+        budget: &mut ObjectBudget,
     ) {
         for index in 0..count {
             let offset = start.saturating_add(index.saturating_mul(layout.stride.unwrap_or(0)));
-            if growth.fields_left == 0 || offset > MAX_BYTES {
+            if budget.fields_left == 0 || offset > MAX_BYTES {
                 return;
             }
-            growth.fields_left -= 1;
+            budget.fields_left -= 1;
             if let Some(pointee) = layout.pointee {
-                fields.insert(offset, self.link(pointee, growth));
+                fields.insert(offset, self.link(pointee, budget));
             } else if let Some(number) = &layout.number {
                 fields.insert(offset, format!("{} {}", type_name(number), self.value(number)));
             }
@@ -91,27 +92,29 @@ impl Generator<'_> {
                     Some(0) => ARRAY_LENGTH,
                     length => length.unwrap_or(1).min(POINTEE_LENGTH),
                 };
-                if growth.path.len() < MAX_DEPTH {
-                    growth.path.push(id);
-                    self.elements(member, count, offset.saturating_add(member_offset), fields, growth);
-                    growth.path.pop();
+                if budget.path.len() < MAX_DEPTH {
+                    budget.path.push(id);
+                    self.elements(member, count, offset.saturating_add(member_offset), fields, budget);
+                    budget.path.pop();
                 }
             }
         }
     }
 
-    /// A pointer inside an object. One that leads back to a layout on its own path ends a list when it is null.
-    fn link(&mut self, pointee: LayoutId, growth: &mut Growth) -> String {
-        let is_recursive = growth.path.iter().any(|&earlier| self.layouts.are_same(earlier, pointee));
-        let is_null = match is_recursive {
-            true => growth.nodes_left == 0 || self.rng.u8(..5) == 0,
-            false => self.rng.u8(..24) == 0,
+    /// Makes a pointer inside an object. If its layout is already on the path, the pointer is the link of a
+    /// list or a tree, and is null once the nodes are used up.
+    fn link(&mut self, pointee: LayoutId, budget: &mut ObjectBudget) -> String {
+        let is_recursive = budget.path.iter().any(|&earlier| self.layouts.are_same(earlier, pointee));
+        let is_null = if is_recursive {
+            budget.nodes_left == 0 || self.rng.u8(..5) == 0
+        } else {
+            self.rng.u8(..24) == 0
         };
-        if is_null || growth.path.len() >= MAX_DEPTH {
+        if is_null || budget.path.len() >= MAX_DEPTH {
             return "null".into();
         }
-        growth.nodes_left -= u64::from(is_recursive);
-        self.object(pointee, growth)
+        budget.nodes_left -= u64::from(is_recursive);
+        self.object(pointee, budget)
     }
 
     /// A string of the characters that the program tests for, and of some of each common class.

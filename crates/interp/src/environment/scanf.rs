@@ -1,6 +1,6 @@
-//! The one family of unknown functions whose writes have known types.
+//! The stubs for `scanf` and its kin, the only unknown functions whose writes have known types.
 
-use super::Answers;
+use super::Stub;
 use crate::memory::Memory;
 use crate::stop::{Result, Stop};
 use crate::word::Word;
@@ -15,9 +15,9 @@ enum Conversion {
     Text(u8),
 }
 
-impl Answers<'_> {
-    /// If `callee` is `scanf` or one of its kin, fills in its targets and returns its result. Most calls convert
-    /// everything, and the others stop early or meet the end of the file.
+impl Stub<'_> {
+    /// If `callee` is `scanf` or one of its kin, fills in its targets and returns its result. Most calls
+    /// convert everything, and the others stop early or meet the end of the file.
     pub fn scan(&mut self, callee: &str, arguments: &[Word], memory: &mut Memory) -> Result<Option<i64>> {
         let format_position = match callee.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_") {
             "scanf" => 0,
@@ -27,10 +27,10 @@ impl Answers<'_> {
         let Some([format, targets @ ..]) = arguments.get(format_position..) else { return Ok(None) };
         // A program in TAC may call a `scanf` that takes only numbers.
         let format = format.defined("the format")?;
-        if memory.room(format) == 0 {
+        if memory.bytes_left(format) == 0 {
             return Ok(None);
         }
-        let bytes = (0..memory.room(format)).map_while(|offset| memory.load(format + offset, 8).ok());
+        let bytes = (0..memory.bytes_left(format)).map_while(|offset| memory.load(format + offset, 8).ok());
         let format: Vec<u8> = bytes.map(|byte| byte.frozen() as u8).take_while(|&byte| byte != 0).collect();
         let conversions = conversions(&format);
         let wanted = conversions.len() as i64;
@@ -45,7 +45,7 @@ impl Answers<'_> {
                 Conversion::Character if self.rng.bool() => (8, self.number() as u64),
                 Conversion::Character => (8, self.word(1)[0].into()),
                 Conversion::Text(longest) => {
-                    let fitting = memory.room(target).saturating_sub(1).min(longest.into());
+                    let fitting = memory.bytes_left(target).saturating_sub(1).min(longest.into());
                     memory.write_bytes(target, &self.word(fitting as u8))?;
                     continue;
                 }

@@ -5,46 +5,46 @@
 
 use phiground_ir::{Context, MAX_NESTING, Span};
 
-use crate::arguments::{Given, ParameterKind, number, pointer};
-use crate::memory::{Kind, Memory};
+use crate::arguments::{ArgumentValue, ParameterKind, number, pointer};
+use crate::memory::{Memory, ObjectKind};
 use crate::stop::Result;
 use crate::word::{self, Word};
 
 const MAX_BYTES: u64 = 1 << 24;
 
-pub struct Record {
+pub struct StructArgument {
     size: u64,
-    fields: Vec<Field>,
+    fields: Vec<StructField>,
 }
 
-struct Field {
+struct StructField {
     offset: u64,
     bytes: u64,
-    value: Given,
+    value: ArgumentValue,
 }
 
-impl Record {
+impl StructArgument {
     pub fn parse(context: &Context, text: &str) -> Option<Self> {
-        let mut record = Self { size: 0, fields: Vec::new() };
+        let mut argument = Self { size: 0, fields: Vec::new() };
         for item in split_fields(text.strip_prefix('{')?.strip_suffix('}')?)? {
             let (key, value) = item.split_once(':').map(|(key, value)| (key.trim(), value.trim()))?;
             let end = if key == "size" {
                 value.parse().ok()?
             } else {
-                let field = Field::parse(context, key.parse().ok()?, value)?;
+                let field = StructField::parse(context, key.parse().ok()?, value)?;
                 let end = field.offset.checked_add(field.bytes)?;
-                record.fields.push(field);
+                argument.fields.push(field);
                 end
             };
-            record.size = record.size.max(end);
+            argument.size = argument.size.max(end);
         }
-        (record.size <= MAX_BYTES).then_some(record)
+        (argument.size <= MAX_BYTES).then_some(argument)
     }
 
     /// Makes the struct and all that it points at, and returns its address.
     pub fn place(&self, memory: &mut Memory) -> Result<u64> {
-        let address = memory.allocate(Kind::Heap, self.size, Word::ZERO, Span::default())?;
-        for Field { offset, bytes, value } in &self.fields {
+        let address = memory.allocate(ObjectKind::Heap, self.size, Word::ZERO, Span::default())?;
+        for StructField { offset, bytes, value } in &self.fields {
             let words = value.place(memory)?;
             memory.write(address + offset, *bytes, words)?;
         }
@@ -52,7 +52,7 @@ impl Record {
     }
 }
 
-impl Field {
+impl StructField {
     fn parse(context: &Context, offset: u64, text: &str) -> Option<Self> {
         if let Some(value) = pointer(context, text) {
             return Some(Self { offset, bytes: 8, value });
@@ -63,14 +63,16 @@ impl Field {
             ("f", width @ (32 | 64)) => (ParameterKind::Float(width), width),
             _ => return None,
         };
-        let value = Given::Value(word::from_bytes(&number(&kind, digits.trim())?.to_le_bytes()).collect());
+        let value =
+            ArgumentValue::Value(word::from_bytes(&number(&kind, digits.trim())?.to_le_bytes()).collect());
         Some(Self { offset, bytes: width.div_ceil(8).into(), value })
     }
 }
 
 /// Cuts a text at the commas that stand outside all brackets and strings. Fails if brackets nest too deeply.
 fn split_fields(text: &str) -> Option<Vec<&str>> {
-    let (mut fields, mut start) = (Vec::new(), 0);
+    let mut fields = Vec::new();
+    let mut start = 0;
     let mut depth = 0usize;
     let mut is_in_string = false;
     for (position, byte) in text.bytes().enumerate() {

@@ -1,55 +1,58 @@
-//! The instructions that the inner loop leaves to a call.
+//! Runs the instructions that are kept out of line, so that the dispatch loop stays small.
 
 use phiground_ir::Span;
 
 use super::State;
-use crate::code::{Rare, Register, Slot};
+use crate::code::{FrameSlot, Register, SlowAction};
 use crate::datum::Datum;
+use crate::environment::MAX_EVENTS;
 use crate::inspect;
 use crate::library::sort;
 use crate::memory::Memory;
+use crate::repr::MemRefView;
 use crate::scalars;
-use crate::shape::View;
 use crate::stop::{Result, Stop};
 use crate::variadic::VaList;
 use crate::word::{self, Word, Words};
-use crate::world::MAX_EVENTS;
 
 #[inline(never)]
-pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> Result<()> {
+pub fn run(action: &SlowAction, frame: &mut [Word], state: &mut State, span: Span) -> Result<()> {
     let memory = &mut state.memory;
     let number = |register: Register, what: &str| frame[register as usize].defined(what);
     let address = |register: Register| number(register, "the address");
-    let words = |slot: Slot| Words::from(&frame[slot.range()]);
+    let words = |slot: FrameSlot| Words::from(&frame[slot.range()]);
     match *action {
-        Rare::Stop(ref stop) => return Err(stop.clone()),
-        Rare::Require { condition, ref otherwise } => {
+        SlowAction::Stop(ref stop) => return Err(stop.clone()),
+        SlowAction::Require { condition, ref otherwise } => {
             if number(condition, "what this op checks")? == 0 {
                 return Err(otherwise.clone());
             }
         }
-        Rare::Observe(value) if state.observations.volatile_stores.len() < MAX_EVENTS => {
-            let shown = words(value).into_iter().map(|word| match memory.is_address(word.frozen()) {
-                true => Datum::Pointer("an address".into()),
-                false => inspect::integer(word, value.bits.min(64)),
+        SlowAction::Observe(value) if state.events.volatile_stores.len() < MAX_EVENTS => {
+            let shown = words(value).into_iter().map(|word| {
+                if memory.is_address(word.frozen()) {
+                    Datum::Pointer("an address".into())
+                } else {
+                    inspect::integer(word, value.bits.min(64))
+                }
             });
-            state.observations.volatile_stores.extend(shown);
+            state.events.volatile_stores.extend(shown);
         }
-        Rare::Observe(_) => {}
-        Rare::Freeze { to, from } => {
+        SlowAction::Observe(_) => {}
+        SlowAction::Freeze { to, from } => {
             let frozen = words(from).into_iter().map(|word| Word::new(word.frozen())).collect();
-            set(frame, Slot { register: to, ..from }, frozen);
+            set(frame, FrameSlot { register: to, ..from }, frozen);
         }
-        Rare::ExtractBits { to, from: (register, at) } => {
+        SlowAction::ExtractBits { to, from: register, start: at } => {
             set(frame, to, word::extract(&frame[register as usize..], at, to.bits.into()));
         }
-        Rare::InsertBits { to: (register, at), from } => {
+        SlowAction::InsertBits { to: register, start: at, from } => {
             let value = words(from);
             word::deposit(&mut frame[register as usize..], at, from.bits.into(), value);
         }
-        Rare::Shuffle { to, vectors, ref mask } => {
-            let (width, mut shuffled) =
-                (to.bits / mask.len().max(1) as u32, word::filled(Word::ZERO, to.bits.into()));
+        SlowAction::Shuffle { to, vectors, ref mask } => {
+            let width = to.bits / mask.len().max(1) as u32;
+            let mut shuffled = word::filled(Word::ZERO, to.bits.into());
             let lanes = vectors[0].bits / width.max(1);
             for (position, &lane) in (0..).zip(mask) {
                 let (vector, lane) =
@@ -59,10 +62,10 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
             }
             set(frame, to, shuffled);
         }
-        Rare::ExtractLane { to, vector, lane } => {
+        SlowAction::ExtractLane { to, vector, lane } => {
             set(frame, to, lane_of(frame, vector, to.bits, frame[lane as usize]))
         }
-        Rare::InsertLane { vector, element, lane } => {
+        SlowAction::InsertLane { vector, element, lane } => {
             match lane_start(vector, element.bits, frame[lane as usize]) {
                 Some(at) => {
                     let value = words(element);
@@ -71,18 +74,19 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
                 None => set(frame, vector, word::filled(Word::POISON, vector.bits.into())),
             }
         }
-        Rare::Allocate { to, kind, ref counts, spacing, align } => {
-            let size =
-                counts.iter().try_fold(spacing, |size, &count| match number(count, "the size")? as i64 {
+        SlowAction::Allocate { to, kind, ref counts, element_size, align } => {
+            let size = counts.iter().try_fold(element_size, |size, &count| {
+                match number(count, "the size")? as i64 {
                     count @ ..0 => Err(Stop::undefined(format!("this allocates {count} elements"))),
                     count => Ok(size.saturating_mul(count as u64)),
-                })?;
+                }
+            })?;
             frame[to as usize] =
                 Word::new(memory.allocate_aligned(kind, size, align, Word::UNINITIALISED, span)?);
         }
-        Rare::Free(register) => memory.free(address(register)?)?,
-        Rare::Relocate { to, from } => memory.relocate(address(to)?, address(from)?)?,
-        Rare::Load { to, address: from, ty } => {
+        SlowAction::Free(register) => memory.free(address(register)?)?,
+        SlowAction::Relocate { to, from } => memory.relocate(address(to)?, address(from)?)?,
+        SlowAction::Load { to, address: from, ty } => {
             let from = address(from)?;
             let mut value = state
                 .memory
@@ -92,54 +96,58 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
             set(frame, to, value);
             state.loads += 1;
         }
-        Rare::Store { from, address: to, ty } => {
+        SlowAction::Store { from, address: to, ty } => {
             let value = scalars::stored_form(state.context, ty, &frame[from.range()]);
             memory.write(address(to)?, from.bits.div_ceil(8).into(), value)?;
             state.stores += 1;
         }
-        Rare::Bitcast { to, from, ty } => {
-            let mut value = words(Slot { register: from, ..to });
+        SlowAction::Bitcast { to, from, ty } => {
+            let mut value = words(FrameSlot { register: from, ..to });
             scalars::spread_poison(state.context, ty, &mut value);
             set(frame, to, value);
         }
-        Rare::Fill { target, byte, count } => match number(count, "the length")? {
+        SlowAction::Fill { target, byte, count } => match number(count, "the length")? {
             0 => {}
             count => memory.fill(address(target)?, frame[byte as usize], count)?,
         },
-        Rare::Copy { target, source, count, may_overlap } => match number(count, "the length")? {
+        SlowAction::Copy { target, source, count, may_overlap } => match number(count, "the length")? {
             0 => {}
             count => memory.copy(address(target)?, address(source)?, count, may_overlap)?,
         },
-        Rare::Lifetime { address: slot, starts } => {
+        SlowAction::Lifetime { address: slot, starts } => {
             if let Word { bits, undefined: 0 } = frame[slot as usize] {
                 memory.set_alive(bits, starts);
             }
         }
-        Rare::StackSave(to) => frame[to as usize] = Word::new(memory.stack_height() as u64),
-        Rare::StackRestore(height) => memory.unwind_to(address(height)?.try_into().unwrap_or(usize::MAX)),
-        Rare::Dimension { to, memref, index } => {
-            let (view, index) = (View::new(&frame[memref.range()])?, number(index, "the dimension")?);
+        SlowAction::StackSave(to) => frame[to as usize] = Word::new(memory.stack_height() as u64),
+        SlowAction::StackRestore(height) => {
+            memory.unwind_to(address(height)?.try_into().unwrap_or(usize::MAX))
+        }
+        SlowAction::Dimension { to, memref, index } => {
+            let view = MemRefView::new(&frame[memref.range()])?;
+            let index = number(index, "the dimension")?;
             let dimension = usize::try_from(index).ok().and_then(|index| view.dimensions.get(index));
             let missing = || Stop::undefined(format!("the memref has no dimension {}", index as i64));
-            frame[to as usize] = Word::new(dimension.ok_or_else(missing)?.0);
+            frame[to as usize] = Word::new(dimension.ok_or_else(missing)?.size);
         }
-        Rare::CopyElements { target, source, spacing } => copy_elements(
+        SlowAction::CopyElements { target, source, element_size } => copy_elements(
             memory,
-            View::new(&frame[target.range()])?,
-            View::new(&frame[source.range()])?,
-            spacing,
+            MemRefView::new(&frame[target.range()])?,
+            MemRefView::new(&frame[source.range()])?,
+            element_size,
         )?,
-        Rare::Sort { starts } => sort::step(starts, &mut state.sorts, frame, memory)?,
-        Rare::VaStart { list, initial, is_target_assumed } => {
-            let (list, bytes) = (address(list)?, u64::from(initial.bits / 8));
-            if is_target_assumed && (1..bytes).contains(&memory.room(list)) {
+        SlowAction::Sort(step) => sort::advance(step, &mut state.sorts, frame, memory)?,
+        SlowAction::VaStart { list, initial, is_target_assumed } => {
+            let list = address(list)?;
+            let bytes = u64::from(initial.bits / 8);
+            if is_target_assumed && (1..bytes).contains(&memory.bytes_left(list)) {
                 return Err(Stop::unsupported(
                     "a va_list other than x86-64's in IR that has no target triple",
                 ));
             }
             memory.write(list, bytes, words(initial))?;
         }
-        Rare::VaArg { ref to, list, convention } => {
+        SlowAction::VaArg { ref to, list, convention } => {
             let address = address(list)?;
             let mut list = VaList::load(convention, address, memory)?;
             let mut value = list.next_value(state.context, to, memory)?;
@@ -151,23 +159,30 @@ pub fn run(action: &Rare, frame: &mut [Word], state: &mut State, span: Span) -> 
     Ok(())
 }
 
-fn set(frame: &mut [Word], slot: Slot, value: Words) {
+fn set(frame: &mut [Word], slot: FrameSlot, value: Words) {
     frame[slot.range()].copy_from_slice(&value);
 }
 
-fn lane_start(vector: Slot, width: u32, lane: Word) -> Option<u64> {
+fn lane_start(vector: FrameSlot, width: u32, lane: Word) -> Option<u64> {
     lane.bits.checked_mul(width.into()).filter(|&at| lane.undefined == 0 && at < vector.bits.into())
 }
 
-fn lane_of(frame: &[Word], vector: Slot, width: u32, lane: Word) -> Words {
+fn lane_of(frame: &[Word], vector: FrameSlot, width: u32, lane: Word) -> Words {
     match lane_start(vector, width, lane) {
         Some(at) => word::extract(&frame[vector.range()], at, width.into()),
         None => word::filled(Word::POISON, width.into()),
     }
 }
 
-fn copy_elements(memory: &mut Memory, target: View, source: View, spacing: u64) -> Result<()> {
-    if !target.dimensions.iter().map(|it| it.0).eq(source.dimensions.iter().map(|it| it.0)) {
+fn copy_elements(
+    memory: &mut Memory,
+    target: MemRefView,
+    source: MemRefView,
+    element_size: u64,
+) -> Result<()> {
+    let [target_sizes, source_sizes] =
+        [&target, &source].map(|view| view.dimensions.iter().map(|dimension| dimension.size));
+    if !target_sizes.eq(source_sizes) {
         return Err(Stop::undefined("the source and the target of this copy have different shapes"));
     }
     // With strides of zero, a view can have any number of elements.
@@ -175,6 +190,11 @@ fn copy_elements(memory: &mut Memory, target: View, source: View, spacing: u64) 
         return Err(Stop::unsupported("a copy of this many elements"));
     }
     (0..source.element_count()).try_for_each(|position| {
-        memory.copy(target.element(position, spacing), source.element(position, spacing), spacing, true)
+        memory.copy(
+            target.element(position, element_size),
+            source.element(position, element_size),
+            element_size,
+            true,
+        )
     })
 }

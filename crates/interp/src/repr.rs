@@ -1,4 +1,4 @@
-//! How values of each type lie in registers. An aggregate or a vector lies as it does in memory.
+//! The representation of each type in registers. An aggregate or a vector is laid out as it is in memory.
 
 use phiground_ir::{Context, Type, TypeKind};
 
@@ -23,7 +23,7 @@ pub mod descriptor {
     }
 }
 
-/// How many bits a value has, if the interpreter can hold it.
+/// The number of bits in a value of this type, if the interpreter can hold such a value.
 pub fn bits(context: &Context, ty: Type) -> Option<u64> {
     match &context[ty] {
         // An address does not fit the narrower pointers that some address spaces have.
@@ -44,7 +44,7 @@ pub fn bits(context: &Context, ty: Type) -> Option<u64> {
 }
 
 /// The distance in bytes between two elements of a memref or an array.
-pub fn spacing(context: &Context, ty: Type) -> Option<u64> {
+pub fn element_size(context: &Context, ty: Type) -> Option<u64> {
     context.layout(ty).map(|layout| layout.size).or_else(|| Some(bits(context, ty)?.div_ceil(8)))
 }
 
@@ -56,48 +56,56 @@ pub fn lanes(context: &Context, ty: Type) -> u64 {
     }
 }
 
-/// The elements that a descriptor stands for.
-pub struct View {
+/// A decoded memref descriptor, which says where the elements are.
+pub struct MemRefView {
     pub address: u64,
-    /// The size and the stride of each dimension.
-    pub dimensions: Vec<(u64, u64)>,
+    pub dimensions: Vec<Dimension>,
 }
 
-impl View {
+#[derive(Clone, Copy)]
+pub struct Dimension {
+    pub size: u64,
+    /// The distance, in elements, between two neighbours along this dimension.
+    pub stride: u64,
+}
+
+impl MemRefView {
     pub fn new(words: &[Word]) -> Result<Self> {
         let field = |index: u32| match words.get(index as usize) {
             Some(word) => word.defined("the memref"),
             None => Err(Stop::undefined("the memref has another rank than its type")),
         };
-        let dimension = |index| Ok((field(descriptor::size(index))?, field(descriptor::stride(index))?));
+        let dimension = |index| {
+            Ok(Dimension { size: field(descriptor::size(index))?, stride: field(descriptor::stride(index))? })
+        };
         let dimensions = (0..field(descriptor::RANK)? as usize).map(dimension).collect::<Result<_>>()?;
         Ok(Self { address: field(descriptor::ADDRESS)?, dimensions })
     }
 
     pub fn row_major(address: u64, sizes: &[u64]) -> Self {
-        let mut dimensions: Vec<_> = sizes.iter().map(|&size| (size, 1u64)).collect();
+        let mut dimensions: Vec<_> = sizes.iter().map(|&size| Dimension { size, stride: 1 }).collect();
         for inner in (1..sizes.len()).rev() {
-            dimensions[inner - 1].1 = dimensions[inner].1.wrapping_mul(sizes[inner]);
+            dimensions[inner - 1].stride = dimensions[inner].stride.wrapping_mul(sizes[inner]);
         }
         Self { address, dimensions }
     }
 
-    /// With an offset of zero.
+    /// Encodes the view as a descriptor with an offset of zero.
     pub fn descriptor(&self) -> Words {
-        let extents = self.dimensions.iter().flat_map(|&(size, stride)| [size, stride]);
+        let extents = self.dimensions.iter().flat_map(|&Dimension { size, stride }| [size, stride]);
         [self.address, 0, self.dimensions.len() as u64].into_iter().chain(extents).map(Word::new).collect()
     }
 
     pub fn element_count(&self) -> u64 {
-        self.dimensions.iter().fold(1, |count, dimension| count.saturating_mul(dimension.0))
+        self.dimensions.iter().fold(1, |count, dimension| count.saturating_mul(dimension.size))
     }
 
     /// The address of the element that comes `position`th in row-major order.
-    pub fn element(&self, mut position: u64, spacing: u64) -> u64 {
-        self.dimensions.iter().rev().fold(self.address, |address, &(size, stride)| {
+    pub fn element(&self, mut position: u64, element_size: u64) -> u64 {
+        self.dimensions.iter().rev().fold(self.address, |address, &Dimension { size, stride }| {
             let index = position % size;
             position /= size;
-            address.wrapping_add(index.wrapping_mul(stride).wrapping_mul(spacing))
+            address.wrapping_add(index.wrapping_mul(stride).wrapping_mul(element_size))
         })
     }
 }

@@ -1,15 +1,16 @@
-//! A model of the world outside a program, under which two programs can be compared.
+//! A model of a program's environment, under which two programs can be compared.
 //!
 //! A function that neither the module nor the C library defines is *unknown*. What its `n`th call returns and
 //! writes depends only on the seed and on `n`, so two programs that make the same calls get the same answers.
-//! The calls are recorded with their arguments, as are volatile stores, since the world sees both.
+//! The calls are recorded with their arguments, as are volatile stores, since the environment sees both.
+//! Those events and the program's output make up the *trace* of a run.
 
-mod answers;
 mod scanf;
+mod stub;
 
 use std::rc::Rc;
 
-pub use answers::Answers;
+pub use stub::Stub;
 
 use crate::datum::Datum;
 
@@ -20,14 +21,14 @@ pub const MAX_EVENTS: usize = 10_000;
 
 /// What all modelled runs of a program share.
 #[derive(Clone, Default)]
-pub struct Model {
+pub struct EnvironmentModel {
     /// Numbers that the programs test for. Unknown functions return them now and then.
     pub constants: Rc<[i64]>,
 }
 
-/// What the world has seen of one run, besides its output.
+/// The events of one run that the environment can see, apart from its output.
 #[derive(Clone, Debug, Default)]
-pub struct Observations {
+pub struct ExternalEvents {
     pub calls: Vec<UnknownCall>,
     pub volatile_stores: Vec<Datum>,
 }
@@ -42,14 +43,14 @@ pub struct UnknownCall {
     pub printed_before: usize,
 }
 
-/// How much a run has shown to the world.
+/// How much of a trace a run has produced: bytes of output, and unknown calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Extent {
+pub struct TraceLength {
     pub printed: usize,
     pub calls: usize,
 }
 
-impl Extent {
+impl TraceLength {
     pub fn covers(self, other: Self) -> bool {
         self.printed >= other.printed && self.calls >= other.calls
     }
@@ -63,7 +64,7 @@ impl UnknownCall {
 
     /// The call with its result, as in `coin() = 1`.
     pub fn with_answer(&self) -> String {
-        self.results.iter().fold(crate::judge::quote(self), |text, result| format!("{text} = {result}"))
+        self.results.iter().fold(crate::refinement::quote(self), |text, result| format!("{text} = {result}"))
     }
 }
 
@@ -76,10 +77,9 @@ impl std::fmt::Display for UnknownCall {
 
 /// The initial bytes of a variable that another module defines: small numbers, or an opaque address.
 pub fn external_variable(size: u64, is_pointer: bool) -> Vec<u8> {
-    match is_pointer {
-        true => UNKNOWN_FUNCTION.to_le_bytes().into(),
-        false => {
-            (0..size).map(|offset| if offset % 8 == 0 { 3 + (offset / 8 % 5) as u8 } else { 0 }).collect()
-        }
+    if is_pointer {
+        UNKNOWN_FUNCTION.to_le_bytes().into()
+    } else {
+        (0..size).map(|offset| if offset % 8 == 0 { 3 + (offset / 8 % 5) as u8 } else { 0 }).collect()
     }
 }

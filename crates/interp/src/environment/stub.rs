@@ -1,11 +1,11 @@
-//! What one call of an unknown function returns and writes.
+//! Makes up what one call of an unknown function returns and writes.
 
 use fastrand::Rng;
 use phiground_ir::eval::Scalar;
 use phiground_ir::{Context, Span, Type, TypeKind};
 
-use super::Model;
-use crate::memory::{Kind, Memory};
+use super::EnvironmentModel;
+use crate::memory::{Memory, ObjectKind};
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
 
@@ -14,24 +14,26 @@ const WRITTEN_BYTES: u64 = 64;
 /// The size of the object behind a pointer that an unknown function returns.
 const RETURNED_BYTES: usize = 256;
 
-pub struct Answers<'a> {
+/// Stands in for an unknown function during one call.
+pub struct Stub<'a> {
     pub(super) rng: Rng,
     constants: &'a [i64],
-    /// In how many of eight cases a number is zero. It is the same for a whole run, so that some runs stay long
-    /// in a loop such as `while (more())`, and others in its opposite.
+    /// The chance, in eighths, that a number is zero. The chance is fixed for a whole run, so that some runs
+    /// stay long in a loop such as `while (more())`, and others in its opposite.
     zeros_in_eight: u8,
 }
 
-impl<'a> Answers<'a> {
-    /// The answers to the call that comes after `earlier_calls` others.
-    pub fn new(model: &'a Model, seed: u64, earlier_calls: usize) -> Self {
+impl<'a> Stub<'a> {
+    /// Makes the stub for the call that comes after `earlier_calls` others.
+    pub fn new(model: &'a EnvironmentModel, seed: u64, earlier_calls: usize) -> Self {
         let mut of_run = Rng::with_seed(seed);
         let zeros_in_eight = [1, 1, 3, 4, 6][usize::from(of_run.u8(..5))];
         let rng = Rng::with_seed(of_run.u64(..).wrapping_add(earlier_calls as u64)).fork();
         Self { rng, constants: &model.constants, zeros_in_eight }
     }
 
-    /// A number that takes either side of the usual tests: for zero, for the end of a file, and for a constant.
+    /// A number that takes either side of the usual tests: for zero, for the end of a file, and for a
+    /// constant.
     pub(super) fn number(&mut self) -> i64 {
         if self.rng.u8(..8) < self.zeros_in_eight {
             return 0;
@@ -67,7 +69,7 @@ impl<'a> Answers<'a> {
             TypeKind::Pointer { .. } => {
                 let mut bytes = self.word(3);
                 bytes.resize(RETURNED_BYTES, 0);
-                memory.allocate_bytes(Kind::Heap, &bytes, Span::default())?
+                memory.allocate_bytes(ObjectKind::Heap, &bytes, Span::default())?
             }
             TypeKind::MemRef(_) => {
                 return Err(Stop::unsupported("an unknown function that returns a memref"));
@@ -80,12 +82,13 @@ impl<'a> Answers<'a> {
         Ok([Word::new(scalar)][..].into())
     }
 
-    /// Writes small numbers from `address` on, as far as its object goes. The type of the object is not known,
-    /// so the numbers are `int`s. Pointers stay as they are, so that the program can still follow them.
+    /// Writes small numbers from `address` on, as far as its object goes. The type of the object is not
+    /// known, so the numbers are `int`s. Pointers stay as they are, so that the program can still follow
+    /// them.
     pub fn overwrite(&mut self, address: u64, memory: &mut Memory) {
         // The choices for one pointer must not depend on how many were made for an earlier one.
         let mut own = Self { rng: self.rng.fork(), ..*self };
-        let room = memory.room(address).min(WRITTEN_BYTES);
+        let room = memory.bytes_left(address).min(WRITTEN_BYTES);
         if own.rng.u8(..6) == 0 {
             return;
         }

@@ -1,9 +1,9 @@
-//! The inner loop: the instructions of one frame, up to a call or a return.
+//! The dispatch loop, which runs the instructions of one frame up to a call or a return.
 
 use phiground_ir::Span;
 
-use super::{State, rare};
-use crate::code::{Action, Function, Move, Register, Slot, Switch};
+use super::{PoisonSource, State, slow_path};
+use crate::code::{Action, FrameSlot, Function, Move, Register, Switch};
 use crate::compute::{Lane, fast_path};
 use crate::stop::{Cause, Result, Stop};
 use crate::word::Word;
@@ -19,10 +19,12 @@ pub fn run<'f>(
     frame: &mut [Word],
     state: &mut State,
 ) -> Result<&'f Action> {
-    // Locals, so that they stay in the host's registers.
-    let (mut position, mut fuel) = (*next, state.fuel);
+    // The position and the fuel are copied to locals, so that they stay in the host's registers.
+    let mut position = *next;
+    let mut fuel = state.fuel;
     let reached = execute(function, &mut position, &mut fuel, frame, state);
-    (*next, state.fuel) = (position, fuel);
+    *next = position;
+    state.fuel = fuel;
     reached
 }
 
@@ -37,11 +39,11 @@ fn execute<'f>(
     loop {
         let instruction = &function.code[*next];
         *next += 1;
-        *fuel = fuel.checked_sub(instruction.counts.into()).ok_or_else(out_of_fuel)?;
+        *fuel = fuel.checked_sub(instruction.costs_fuel.into()).ok_or_else(out_of_fuel)?;
         let at = |register: Register| frame[register as usize];
         match instruction.action {
             Action::Nothing => {}
-            Action::Move(step) => make(step, frame),
+            Action::Move(step) => perform_move(step, frame),
             Action::Fast(opcode, ref fast) => {
                 let [a, b] = [at(fast.operands[0]), at(fast.operands[1])];
                 let finish = |result: Word, frame: &mut [Word]| {
@@ -67,7 +69,9 @@ fn execute<'f>(
             Action::Compute(index) => compute(function, index, *next, frame, state)?,
             Action::Select { to, condition, choices } => select(to, at(condition), choices, frame),
             Action::Offset { to, base, index, scale, width, in_bounds } => {
-                let (base, index, unused) = (at(base), at(index), 64 - width);
+                let base = at(base);
+                let index = at(index);
+                let unused = 64 - width;
                 let distance =
                     (((index.bits << unused) as i64 >> unused) as u64).wrapping_mul(at(scale).bits);
                 frame[to as usize] = match base.undefined | index.undefined {
@@ -77,13 +81,16 @@ fn execute<'f>(
                     _ => Word::UNINITIALISED,
                 };
             }
-            Action::Element { to, base, index, size, spacing } => {
-                let (base, index) = (at(base).defined("the memref")?, at(index).defined("the index")?);
-                let (size, stride) = (at(size).defined("the memref")?, at(size + 1).defined("the memref")?);
+            Action::Element { to, base, index, size, element_size } => {
+                let base = at(base).defined("the memref")?;
+                let index = at(index).defined("the index")?;
+                let stride = at(size + 1);
+                let size = at(size).defined("the memref")?;
+                let stride = stride.defined("the memref")?;
                 if index >= size {
                     return Err(out_of_bounds(index, size));
                 }
-                let distance = index.wrapping_mul(stride).wrapping_mul(spacing.into());
+                let distance = index.wrapping_mul(stride).wrapping_mul(element_size.into());
                 frame[to as usize] = Word::new(state.memory.add_in_bounds(base, distance));
             }
             Action::Load { to, address, width } => {
@@ -101,19 +108,19 @@ fn execute<'f>(
                 state.memory.store(at(address).defined("the address")?, width, at(from))?;
                 state.stores += 1;
             }
-            Action::Jump(edge) => *next = take(function, edge, frame),
+            Action::Jump(edge) => *next = take_edge(function, edge, frame),
             Action::Branch { condition, edges } => {
                 *next = match at(condition).defined("the condition of this branch")? {
-                    0 => take(function, edges[1], frame),
-                    _ => take(function, edges[0], frame),
+                    0 => take_edge(function, edges[1], frame),
+                    _ => take_edge(function, edges[0], frame),
                 }
             }
-            Action::Switch(ref switch) => *next = take(function, choose(switch, frame)?, frame),
+            Action::Switch(ref switch) => *next = take_edge(function, switch_edge(switch, frame)?, frame),
             Action::Call(_) | Action::Return(_) => return Ok(&instruction.action),
-            Action::Rare(ref action) => {
+            Action::Slow(ref action) => {
                 state.fuel = *fuel;
-                rare::run(action, frame, state, function.spans[*next - 1])?;
-                state.pay_for_traffic();
+                slow_path::run(action, frame, state, function.spans[*next - 1])?;
+                state.charge_for_bulk_bytes();
                 *fuel = state.fuel;
             }
         }
@@ -121,17 +128,17 @@ fn execute<'f>(
 }
 
 #[inline(always)]
-fn take(function: &Function, edge: u32, frame: &mut [Word]) -> usize {
+fn take_edge(function: &Function, edge: u32, frame: &mut [Word]) -> usize {
     let edge = &function.edges[edge as usize];
     edge.is_taken.set(true);
     for step in edge.moves.clone() {
-        make(function.moves[step as usize], frame);
+        perform_move(function.moves[step as usize], frame);
     }
     edge.target as usize
 }
 
 #[inline(always)]
-fn make(Move { to, from, words }: Move, frame: &mut [Word]) {
+fn perform_move(Move { to, from, words }: Move, frame: &mut [Word]) {
     match words {
         1 => frame[to as usize] = frame[from as usize],
         _ => frame.copy_within(from as usize..(from + words) as usize, to as usize),
@@ -147,7 +154,7 @@ fn compute(
     state: &mut State,
 ) -> Result<()> {
     if let Some(reason) = function.computations[index as usize].run(frame)? {
-        state.poisoned = Some((function.spans[next - 1], reason));
+        state.poison_source = Some(PoisonSource { span: function.spans[next - 1], reason });
     }
     Ok(())
 }
@@ -167,10 +174,10 @@ fn load_poison(
     Ok(Word::POISON.cut(width))
 }
 
-fn select(to: Slot, condition: Word, choices: [Register; 2], frame: &mut [Word]) {
+fn select(to: FrameSlot, condition: Word, choices: [Register; 2], frame: &mut [Word]) {
     if condition.undefined == 0 {
-        return make(
-            Move::new(to, Slot { register: choices[usize::from(condition.bits == 0)], ..to }),
+        return perform_move(
+            Move::new(to, FrameSlot { register: choices[usize::from(condition.bits == 0)], ..to }),
             frame,
         );
     }
@@ -178,14 +185,15 @@ fn select(to: Slot, condition: Word, choices: [Register; 2], frame: &mut [Word])
         let [a, b] = choices.map(|choice| frame[choice as usize + index]);
         let undefined = a.undefined | b.undefined | (a.bits ^ b.bits);
         let poison = a.bits & a.undefined | b.bits & b.undefined;
-        frame[register] = match condition.is_poison() {
-            true => Word::POISON.cut((to.bits - index as u32 * 64).min(64)),
-            false => Word { bits: a.bits & !undefined | poison, undefined },
+        frame[register] = if condition.is_poison() {
+            Word::POISON.cut((to.bits - index as u32 * 64).min(64))
+        } else {
+            Word { bits: a.bits & !undefined | poison, undefined }
         };
     }
 }
 
-fn choose(switch: &Switch, frame: &[Word]) -> Result<u32> {
+fn switch_edge(switch: &Switch, frame: &[Word]) -> Result<u32> {
     let selector = Lane::read(&frame[switch.selector.range()], 0, switch.selector.bits);
     let found =
         switch.cases.binary_search_by_key(&selector.defined("the selector of this switch")?, |case| case.0);

@@ -1,4 +1,5 @@
-//! The forms of one program that grading looks at. Ids are stable, so an op, a block or an edge is the same in all.
+//! The versions of one program that grading looks at: as written, lowered to blocks, and promoted. Ids are
+//! stable, so an op, a block or an edge has the same id in all of them.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -9,8 +10,8 @@ use phiground_passes::Log;
 use crate::running::entries::{Entry, Program};
 use crate::running::pairing::Side;
 
-pub struct Forms<'a> {
-    /// The program with its structured ops lowered to blocks. The trials run this form.
+pub struct ProgramVersions<'a> {
+    /// The program with its structured ops lowered to blocks. The trials run this version.
     pub side: Side<'a>,
     /// The module of each section as it was written.
     written: Vec<Module>,
@@ -37,11 +38,11 @@ pub struct Symbol {
     description: String,
 }
 
-impl<'a> Forms<'a> {
+impl<'a> ProgramVersions<'a> {
     pub fn new(text: &'a str, mut program: Program) -> Self {
-        let written: Vec<Module> = program.0.iter().map(|section| section.module.clone()).collect();
+        let written: Vec<Module> = program.sections.iter().map(|section| section.module.clone()).collect();
         let mut symbols = BTreeMap::new();
-        for module in program.0.iter_mut().map(|section| &mut section.module) {
+        for module in program.sections.iter_mut().map(|section| &mut section.module) {
             collect_symbols(module, &mut symbols);
             for id in module.functions().map(|(_, id)| id).collect::<Vec<_>>() {
                 phiground_passes::flatten(&mut module.context, &mut module.bodies[id]);
@@ -66,7 +67,7 @@ impl<'a> Forms<'a> {
             Promotion::SplitSlots => &["sroa", "mem2reg"],
         };
         let modules = self.promoted[promotion as usize].get_or_init(|| {
-            self.side.program.0.iter().map(|section| after_passes(&section.module, passes)).collect()
+            self.side.program.sections.iter().map(|section| after_passes(&section.module, passes)).collect()
         });
         &modules[entry.section]
     }
@@ -74,11 +75,12 @@ impl<'a> Forms<'a> {
     /// Whether our `mem2reg` promotes a slot with the program's regions left as they are.
     pub fn is_promotable(&self, entry: &Entry, alloca: Op) -> bool {
         let promote = |module| after_passes(module, &["mem2reg"]);
-        let module = match self.written(entry).context.language.has_regions {
-            // Without regions, the form that the proof needs serves here too.
-            false => self.promoted(entry, Promotion::WholeSlots),
-            true => &self.promoted_as_written.get_or_init(|| self.written.iter().map(promote).collect())
-                [entry.section],
+        let module = if self.written(entry).context.language.has_regions {
+            let modules = self.promoted_as_written.get_or_init(|| self.written.iter().map(promote).collect());
+            &modules[entry.section]
+        } else {
+            // Without regions, the version that the proof needs serves here too.
+            self.promoted(entry, Promotion::WholeSlots)
         };
         module.bodies[entry.body].block_of(alloca).is_none()
     }
@@ -90,15 +92,16 @@ impl<'a> Forms<'a> {
             symbols.iter().any(|symbol| symbol.is_variable) && !other.symbols.contains_key(name)
         };
         !self.symbols.iter().any(is_lost)
-            && self.symbols.iter().all(|(name, ours)| {
-                let theirs = other.symbols.get(name).into_iter().flatten();
-                ours.iter().zip(theirs).all(|(ours, theirs)| ours.description == theirs.description)
+            && self.symbols.iter().all(|(name, own)| {
+                let others = other.symbols.get(name).into_iter().flatten();
+                own.iter().zip(others).all(|(own, others)| own.description == others.description)
             })
     }
 }
 
 pub fn after_passes(module: &Module, names: &[&str]) -> Module {
-    let (mut module, mut log) = (module.clone(), Log::default());
+    let mut module = module.clone();
+    let mut log = Log::default();
     for pass in names.iter().filter_map(|name| phiground_passes::find(name)) {
         (pass.run)(&mut module, &mut log);
     }
@@ -131,13 +134,14 @@ fn collect_symbols(module: &Module, symbols: &mut BTreeMap<String, Vec<Symbol>>)
     }
 }
 
-/// The initial value of a global, with the names of symbols spelt out, since their ids differ between programs.
+/// The initial value of a global, with the names of symbols spelt out, since their ids differ between
+/// programs.
 fn describe_contents(module: &Module, table: BodyId, global: Op) -> String {
     let describe = |run: &Run| match *run {
         Run::Address { symbol, offset, relative_to, size } => {
             format!(
                 "{:?}",
-                (&module.context[symbol], offset, relative_to.map(|it| &module.context[it]), size)
+                (&module.context[symbol], offset, relative_to.map(|name| &module.context[name]), size)
             )
         }
         _ => format!("{run:?}"),

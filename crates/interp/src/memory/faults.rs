@@ -1,20 +1,23 @@
-//! Saying why an access is not allowed.
+//! The messages that say why an access is not allowed.
 
 use phiground_ir::plural;
 
 use super::address::{STREAMS, ZONES, locate, zone_of};
-use super::{Kind, Memory};
+use super::{Memory, ObjectKind};
 use crate::stop::{Cause, Fault, Stop};
 
 /// An address below this, in a page that no system maps, is taken for a null pointer with an offset.
 const NULL_PAGES: u64 = 1 << 16;
 
 impl Memory {
-    /// `verb` is "reads" or "writes".
+    /// Diagnoses an access that has failed. `verb` is "reads" or "writes".
     #[cold]
     pub(super) fn refuse(&self, verb: &str, address: u64, bytes: u64) -> Stop {
         let (nearest, _) = locate(address);
-        let start = self.last_leap.filter(|leap| leap.to == nearest).map_or(nearest, |leap| leap.from);
+        let start = self
+            .last_stray_step
+            .filter(|stray_step| stray_step.to == nearest)
+            .map_or(nearest, |stray_step| stray_step.from);
         let offset = address.wrapping_sub(start) as i64;
         let unsupported =
             |what: &str| self.fault(start, Cause::Unsupported, format!("not supported: this {verb} {what}"));
@@ -23,13 +26,17 @@ impl Memory {
             None if STREAMS.contains(&start) => return unsupported("the inside of a FILE"),
             None => "through a pointer that points at no object".into(),
             Some(object) => match object.kind {
-                Kind::Unknown => return unsupported("a global whose contents the interpreter does not know"),
-                Kind::Opaque if verb == "reads" => return unsupported("the machine code of a function"),
-                Kind::Opaque => "through a pointer to a function".into(),
-                Kind::Heap if !object.is_at(start) => "memory that has been freed".into(),
+                ObjectKind::Unknown => {
+                    return unsupported("a global whose contents the interpreter does not know");
+                }
+                ObjectKind::Opaque if verb == "reads" => {
+                    return unsupported("the machine code of a function");
+                }
+                ObjectKind::Opaque => "through a pointer to a function".into(),
+                ObjectKind::Heap if !object.is_at(start) => "memory that has been freed".into(),
                 _ if !object.is_at(start) => "a stack slot after its function or scope has returned".into(),
                 _ if object.readable < object.size => "a stack slot after the end of its lifetime".into(),
-                Kind::Constant if bytes <= self.room(address) => "a constant".into(),
+                ObjectKind::Constant if bytes <= self.bytes_left(address) => "a constant".into(),
                 _ => {
                     let is_at_edge = offset == ZONES[zone_of(start)].reach() - 1;
                     let place =
