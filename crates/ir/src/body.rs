@@ -114,6 +114,8 @@ pub struct Body {
     pub(crate) bodies_of_ops: SecondaryMap<Op, PackedOption<BodyId>>,
     /// See [`Self::is_inline`].
     pub(crate) inline_ops: EntitySet<Op>,
+    /// See [`Self::is_temporary`].
+    pub(crate) temporaries: EntitySet<Op>,
     pub(crate) value_lists: ListPool<Value>,
     pub(crate) edge_lists: ListPool<Edge>,
     pub(crate) region_lists: ListPool<Region>,
@@ -138,6 +140,7 @@ impl Default for Body {
             regions_of_ops: SecondaryMap::new(),
             bodies_of_ops: SecondaryMap::new(),
             inline_ops: EntitySet::new(),
+            temporaries: EntitySet::new(),
             value_lists: ListPool::new(),
             edge_lists: ListPool::new(),
             region_lists: ListPool::new(),
@@ -211,6 +214,14 @@ impl Body {
         } else {
             self.inline_ops.remove(op);
         }
+    }
+
+    /// Whether the op is a *temporary*: one that splitting or promotion made only as a step towards another op, as
+    /// when a copy becomes loads and stores. Promotion drops the temporaries that it leaves unused, and does not warn
+    /// of what they read. An op is a temporary only if the pass that made it says so.
+    #[inline]
+    pub fn is_temporary(&self, op: Op) -> bool {
+        self.temporaries.contains(op)
     }
 
     #[inline]

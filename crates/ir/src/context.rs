@@ -95,11 +95,22 @@ impl Context {
         Attr::new(index)
     }
 
+    /// About how much memory a copy of the context takes.
+    pub(crate) fn size_in_bytes(&self) -> usize {
+        let contents = |kind: &AttrKind| match kind {
+            AttrKind::Bytes(bytes) => bytes.len(),
+            AttrKind::Array(items) => size_of_val(&**items),
+            _ => kind.as_numbers().map_or(0, size_of_val),
+        };
+        let attrs: usize = self.attrs.iter().map(|kind| size_of::<AttrKind>() + contents(kind)).sum();
+        self.names.size_in_bytes() + attrs + self.types.len() * (size_of::<TypeKind>() + size_of::<Layout>())
+    }
+
     pub(crate) fn attr_count(&self) -> usize {
         self.attrs.len()
     }
 
-    pub(crate) fn type_kinds(&self) -> impl Iterator<Item = &TypeKind> {
+    pub(crate) fn type_kinds(&self) -> impl ExactSizeIterator<Item = &TypeKind> {
         self.types.iter()
     }
 

@@ -96,6 +96,35 @@ impl Body {
         }
     }
 
+    /// Removes an op with one result. The op that has just been made to give `value` takes over that result, which
+    /// so keeps its name and its uses.
+    pub fn replace_op(&mut self, old: Op, value: Value) {
+        if let Some(new) = self.defining_op(value) {
+            self.set_results(new, &[self.result(old)]);
+            self.set_temporary(new, self.is_temporary(old));
+        }
+        self.remove(old);
+    }
+
+    /// Takes `first` and the ops after it out of their block, and hands each to `insert`, in order.
+    pub fn move_ops(&mut self, first: Option<Op>, mut insert: impl FnMut(&mut Self, Op)) {
+        let mut next = first;
+        while let Some(op) = next {
+            next = self.next(op);
+            self.remove(op);
+            insert(self, op);
+        }
+    }
+
+    /// See [`Self::is_temporary`].
+    pub fn set_temporary(&mut self, op: Op, is_temporary: bool) {
+        if is_temporary {
+            self.temporaries.insert(op);
+        } else {
+            self.temporaries.remove(op);
+        }
+    }
+
     #[inline]
     pub fn operands_mut(&mut self, op: Op) -> &mut [Value] {
         self.ops[op].operands.as_mut_slice(&mut self.value_lists)

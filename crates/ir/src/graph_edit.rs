@@ -1,7 +1,6 @@
 //! Edits of the graph of blocks. Each takes valid IR to valid IR, in any dialect.
 
-use crate::dialects::{cf, llvm};
-use crate::{Block, Body, Edge, Label, Meaning, Op, Region};
+use crate::{Block, Body, Dialect, Edge, Label, Meaning, Op, Region};
 
 impl Body {
     /// Puts a new block on an edge of `branch`, and returns the block. The edge then leads to that block and
@@ -17,7 +16,7 @@ impl Body {
             _ => return None,
         }
         let span = self.span(branch);
-        let def = if self.def(branch).is_llvm() { &llvm::BR } else { &cf::BR };
+        let def = Dialect::of(self.def(branch)).branch();
         let between = self.create_block(Label::None, span);
         let onward = self.create_op(def, &[], &[], span);
         let arguments = self.edge_arguments(edge).to_vec();

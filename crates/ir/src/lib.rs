@@ -9,6 +9,7 @@ pub mod analysis;
 mod attributes;
 mod body;
 pub mod budget;
+mod builder;
 mod context;
 pub mod debug_info;
 mod diagnostic;
@@ -27,6 +28,7 @@ mod names;
 mod op_key;
 mod parallel;
 mod queries;
+mod renumber;
 mod source_language;
 mod source_map;
 mod spelling;
@@ -40,6 +42,7 @@ mod walk;
 pub use affine::{AffineExpr, AffineMap, AffineOperator, AffineToken};
 pub use attributes::{Attr, AttrKind, NamedAttr};
 pub use body::{Block, Body, Def, Edge, Label, Op, Region, Value};
+pub use builder::{Builder, Dialect};
 pub use context::{Alias, Context};
 pub use diagnostic::{Diagnostic, Note, Reference, Severity, Span, plural};
 pub use display::{Speller, is_bare_identifier, shortened};
@@ -50,6 +53,7 @@ pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_
 pub use module::{BodyId, Module, Unresolved};
 pub use names::{Name, spread_hash};
 pub use op_key::{OpKey, OpMemo};
+pub use parallel::Turn;
 pub use queries::{
     AddressOffset, Allocation, Attribute, Contents, Factor, ModuleFlag, Parameter, Product, Run, View,
     Visibility,

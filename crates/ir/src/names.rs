@@ -74,6 +74,15 @@ impl Names {
             && self.text.as_bytes()[start as usize..end as usize] == *text.as_bytes()
     }
 
+    pub fn len(&self) -> usize {
+        self.ranges.len()
+    }
+
+    /// About how much memory the names take.
+    pub fn size_in_bytes(&self) -> usize {
+        self.text.len() + size_of::<(u32, u32)>() * (self.ranges.len() + self.table.capacity())
+    }
+
     pub fn find(&self, text: &str) -> Option<Name> {
         self.find_hashed(hash(text), text)
     }

@@ -1,8 +1,8 @@
 //! Phiground's passes. Each takes a verified module and leaves one that verifies, with aliases resolved.
 
-mod build;
 mod dead_values;
 mod debug;
+mod driver;
 mod log;
 mod lower_scf;
 mod mem2reg;

@@ -11,7 +11,7 @@ pub struct Log {
     pub detailed: bool,
     /// Whether `sroa` came earlier in the pipeline, so that `mem2reg` should split the slots that it frees.
     pub has_run_sroa: bool,
-    /// What was done, and how many times.
+    /// What was done, and how many times, in the order of first occurrence.
     pub changes: Vec<(&'static str, usize)>,
     /// A later verdict on a slot supersedes an earlier one.
     pub verdicts: Vec<Verdict>,

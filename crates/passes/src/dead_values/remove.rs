@@ -7,7 +7,6 @@ use phiground_ir::{
 
 use super::liveness::{Liveness, receivers};
 use super::signatures::Signatures;
-use crate::build::Builder;
 use crate::{Log, debug};
 
 pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, liveness: &Liveness, log: &mut Log) {
@@ -105,7 +104,7 @@ impl Removal<'_> {
             let mut sizes = body.view(context, op).numbers("operandSegmentSizes").to_vec();
             sizes.splice(3.., [results.len() as i128]);
             let sizes = context.dense_array_attr(Type::I32, sizes);
-            Builder::before(op, context, body).set(op, "operandSegmentSizes", sizes);
+            body.set_attribute(op, context.named_attr("operandSegmentSizes", sizes));
         }
     }
 
@@ -153,7 +152,7 @@ impl Shape {
             _ => context.function_type(&inputs, &results),
         };
         let ty = context.type_attr(ty);
-        Builder::before(op, context, body).set(op, "function_type", ty);
+        body.set_attribute(op, context.named_attr("function_type", ty));
         self.fit_attributes(context, body, op);
     }
 
@@ -175,7 +174,7 @@ impl Shape {
                 body.remove_attribute(op, context.name(key));
             } else {
                 let list = context.intern_attr(AttrKind::Array(list.into()));
-                Builder::before(op, context, body).set(op, key, list);
+                body.set_attribute(op, context.named_attr(key, list));
             }
         }
     }

@@ -2,11 +2,12 @@
 
 use phiground_ir::dialects::{arith, cf, llvm};
 use phiground_ir::table::IntPredicate;
-use phiground_ir::{AttrKind, Block, Label, Meaning, Op, Region, Span, Type, TypeKind, Value};
+use phiground_ir::{
+    AttrKind, Block, Builder, Dialect, Label, Meaning, Op, Region, Span, Type, TypeKind, Value,
+};
 use smallvec::{SmallVec, smallvec};
 
 use super::Lowering;
-use crate::build::{Builder, move_ops};
 
 /// The blocks that stand for an op, in the order of their text. The last holds the ops that followed it.
 type Blocks = SmallVec<[Block; 4]>;
@@ -47,10 +48,9 @@ impl Lowering<'_> {
 
     fn lower_if(&mut self, op: Op) -> Option<Blocks> {
         let (then, otherwise) = (self.arm(op, 0, "then")?, self.arm(op, 1, "else"));
-        let branch = self.branch_on(self.body.operands(op)[0], op);
+        let condition = self.body.operands(op)[0];
         let end = self.join(op, "if");
-        self.body.add_edge(branch, then, &[]);
-        self.body.add_edge(branch, otherwise.unwrap_or(end), &[]);
+        Builder::before(op, self.context, self.body).cond_branch(condition, then, otherwise.unwrap_or(end));
         Some([Some(then), otherwise, Some(end)].into_iter().flatten().collect())
     }
 
@@ -109,15 +109,11 @@ impl Lowering<'_> {
         self.jump_before(op, header, &[&[lower], initial].concat());
         let end = self.split(op, "for");
 
-        let branch = self.body.create_op(&cf::COND_BR, &[], &[], span);
-        self.body.append(header, branch);
         let is_unsigned = self.body.view(self.context, op).flag("unsignedCmp");
         let less = if is_unsigned { IntPredicate::Ult } else { IntPredicate::Slt };
-        let less = self.context.int_attr(less as i128, Type::I64);
-        let mut build = Builder::before(branch, self.context, self.body);
-        let again = build.value_with(&arith::CMPI, &[counter, upper], Type::I1, ("predicate", less));
-        self.body.add_operand(branch, again);
-        self.body.add_edge(branch, inside, &[]);
+        let mut build = Builder::at_end(header, span, Dialect::Core, self.context, self.body);
+        let again = build.compare(less, counter, upper);
+        let branch = build.cond_branch(again, inside, end);
         self.leave_loop(op, branch, end, carried);
 
         let next = self.body.create_op(&arith::ADDI, &[counter, step], &[self.body.type_of(counter)], span);
@@ -135,17 +131,17 @@ impl Lowering<'_> {
         let (&again, passed) = operands.split_first()?;
         self.jump_before(op, before, &Values::from_slice(self.body.operands(op)));
         let end = self.split(op, "while");
-        let branch = self.branch_on(again, condition);
+        let branch = Builder::before(condition, self.context, self.body).cond_branch(again, after, end);
         self.body.remove(condition);
-        self.body.add_edge(branch, after, passed);
+        self.body.set_edge_arguments(self.body.edges(branch)[0], passed);
         self.leave_loop(op, branch, end, passed);
         self.redirect(latch, before);
         Some(smallvec![before, after, end])
     }
 
-    /// Adds the one edge out of a loop. What the branch sees is in scope after it, and needs no passing.
+    /// Replaces the results of a loop by the values at its one exit. They dominate `end`, and so need no passing.
     fn leave_loop(&mut self, op: Op, branch: Op, end: Block, values: &[Value]) {
-        let edge = self.body.add_edge(branch, end, &[]);
+        let edge = self.body.edges(branch)[1];
         for (result, &value) in Values::from_slice(self.body.results(op)).into_iter().zip(values) {
             if !self.body.replace(result, value) {
                 self.body.attach_argument(end, result);
@@ -172,7 +168,7 @@ impl Lowering<'_> {
     /// Moves the ops after `op` to a new block.
     fn split(&mut self, op: Op, stem: &str) -> Block {
         let end = self.new_block(op, &format!("end{stem}"));
-        move_ops(self.body, self.body.next(op), |body, moved| body.append(end, moved));
+        self.body.move_ops(self.body.next(op), |body, moved| body.append(end, moved));
         end
     }
 
@@ -196,14 +192,8 @@ impl Lowering<'_> {
         Label::Text(self.context.name(&format!("{stem}{}", self.ordinals[op])))
     }
 
-    /// A conditional branch in front of `op`, with no edges yet.
-    fn branch_on(&mut self, condition: Value, op: Op) -> Op {
-        Builder::before(op, self.context, self.body).op(&cf::COND_BR, &[condition], &[])
-    }
-
     fn jump_before(&mut self, op: Op, target: Block, arguments: &[Value]) {
-        let jump = Builder::before(op, self.context, self.body).op(&cf::BR, &[], &[]);
-        self.body.add_edge(jump, target, arguments);
+        Builder::before(op, self.context, self.body).branch(target, arguments);
     }
 
     /// Replaces a yield by a jump that passes its operands.

@@ -9,18 +9,15 @@ mod parallel;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::dialects::scf;
-use phiground_ir::{Body, Context, Label, Meaning, Module, Op, Region};
+use phiground_ir::{Body, Builder, Context, Label, Meaning, Module, Op, Region};
 
-use crate::Log;
-use crate::build::Builder;
+use crate::{Log, driver};
 
 pub(crate) fn run(module: &mut Module, log: &mut Log) {
-    for id in module.bodies.keys() {
-        let is_function = module.owner(id).is_some_and(|owner| owner.meaning() == Meaning::Function);
-        let (context, body) = (&mut module.context, &mut module.bodies[id]);
-        let lowered = Lowering::new(context, body, Scopes::Kept).run(is_function);
-        log.count("structured ops lowered", lowered);
-    }
+    driver::for_each_body(module, log, |(): &mut (), unit| {
+        let lowered = Lowering::new(unit.context, unit.body, Scopes::Kept).run(unit.owner);
+        unit.log.count("structured ops lowered", lowered);
+    });
 }
 
 /// Turns the body of a function into one flat graph of blocks, for a back end.
@@ -28,13 +25,15 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
 /// Unlike the pass, flattening also dissolves `memref.alloca_scope`. The only regions left
 /// are those of unknown ops, and of an `scf.forall` on tensors.
 pub fn flatten(context: &mut Context, body: &mut Body) {
-    Lowering::new(context, body, Scopes::Dissolved).run(true);
+    Lowering::new(context, body, Scopes::Dissolved).run(Meaning::Function);
 }
 
 /// Applies [`flatten`] to each function of a module. Returns how many ops it lowered.
 pub fn flatten_functions(module: &mut Module) -> usize {
     let functions = Vec::from_iter(module.functions().map(|(_, body)| body));
-    let lower = |id| Lowering::new(&mut module.context, &mut module.bodies[id], Scopes::Dissolved).run(true);
+    let lower = |id| {
+        Lowering::new(&mut module.context, &mut module.bodies[id], Scopes::Dissolved).run(Meaning::Function)
+    };
     functions.into_iter().map(lower).sum()
 }
 
@@ -58,17 +57,17 @@ impl<'a> Lowering<'a> {
         Self { context, body, scopes, ordinals: SecondaryMap::new(), holds_alloca: SecondaryMap::new() }
     }
 
-    /// Returns how many ops it lowered.
-    fn run(&mut self, is_function: bool) -> usize {
+    /// Returns the number of ops lowered. `owner` is what has the body: only a function may have many blocks.
+    fn run(&mut self, owner: Meaning) -> usize {
         if self.body.region_count() == 1 {
             return 0;
         }
         for op in self.ops_with_regions() {
-            parallel::run_in_order(Builder::before(op, self.context, self.body));
+            parallel::run_in_order(op, self.context, self.body);
         }
         let (mut hosts, mut lowered) = (Vec::new(), 0);
         for op in self.ops_with_regions() {
-            if let Some(host) = self.host_of(op, is_function) {
+            if let Some(host) = self.host_of(op, owner) {
                 lowered += 1;
                 self.ordinals[op] = lowered;
                 hosts.push(host);
@@ -111,11 +110,11 @@ impl<'a> Lowering<'a> {
 
     /// The region that takes the blocks of `op`, if it is to be lowered. Where its own region can have one
     /// block only, an `scf.execute_region` holds them.
-    fn host_of(&mut self, op: Op, is_function: bool) -> Option<Region> {
+    fn host_of(&mut self, op: Op, body_owner: Meaning) -> Option<Region> {
         use Meaning::{AllocaScope, Execute, For, If, IndexSwitch, While};
         let region = self.body.region_of(self.body.block_of(op)?)?;
         let takes_blocks = self.body.blocks(region).len() > 1
-            || self.body.region_owner(region).map_or(is_function, |owner| {
+            || self.body.region_owner(region).map_or(body_owner == Meaning::Function, |owner| {
                 self.ordinals[owner] != 0 || self.body.meaning(owner) == Execute
             });
         match self.body.meaning(op) {

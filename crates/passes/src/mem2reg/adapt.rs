@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use phiground_ir::{Body, Context, Type, TypeKind, Value};
+use phiground_ir::{Body, Builder, Context, Op, Type, TypeKind, Value};
 
-use crate::build::Builder;
 use crate::slots::accesses::{self, Address, Transfer};
 use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, SlotId, Slots, Use, Why, bits, memrefs};
 
@@ -34,13 +33,18 @@ pub(super) fn run(ids: &[SlotId], slots: &Slots, context: &mut Context, body: &m
 
 /// A plain load will do only if every use takes the slot as a whole, and so would see the poison of any byte.
 fn way_to_copy_in(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> Transfer {
-    let whole = context.layout(slot.element).map(|layout| 0..layout.store_size);
-    let tells_bytes_apart = |used: &Use| {
-        used.role == Role::CopyFrom
-            || used.bytes(context, body).ok() != whole
-            || (used.is_typed() && bits::has_other_lanes(context, used.accessed_type(body), slot.element))
+    let whole = match context.layout(slot.element) {
+        Some(layout) if !slot.is_memref => 0..layout.store_size,
+        _ => return Transfer::Load,
     };
-    let mut accesses = uses.iter().filter(|used| used.is_access() && !slot.is_memref);
+    let tells_bytes_apart = |used: &Use| match used.bytes(context, body) {
+        Ok(bytes) if used.role != Role::CopyFrom => {
+            let accessed = used.is_typed().then(|| used.accessed_type(body));
+            bits::takes_in_parts(context, &bytes, accessed, &whole, slot.element)
+        }
+        _ => true,
+    };
+    let mut accesses = uses.iter().filter(|used| used.is_access());
     if accesses.any(tells_bytes_apart) { Transfer::LoadBytes } else { Transfer::Load }
 }
 
@@ -126,49 +130,49 @@ fn restate(slot: &Slot, used: &Use, copy_in: Transfer, context: &mut Context, bo
         return memrefs::restate(slot, used, context, body);
     }
     let Ok(bytes) = used.bytes(context, body) else { return };
-    let build = Builder::before(used.op, context, body);
+    let build = &mut slots::builder(used.op, context, body);
     match used.role {
-        Role::Load => widen_load(slot, bytes.start, build),
-        Role::Store => widen_store(slot, bytes.start, build),
-        Role::Fill => replace_bulk(slot, Transfer::Fill, bytes, build),
-        Role::CopyInto => replace_bulk(slot, copy_in, bytes, build),
-        _ => replace_bulk(slot, Transfer::Load, bytes, build),
+        Role::Load => widen_load(slot, used.op, bytes.start, build),
+        Role::Store => widen_store(slot, used.op, bytes.start, build),
+        Role::Fill => replace_bulk(slot, used.op, Transfer::Fill, bytes, build),
+        Role::CopyInto => replace_bulk(slot, used.op, copy_in, bytes, build),
+        _ => replace_bulk(slot, used.op, Transfer::Load, bytes, build),
     }
 }
 
 /// The load stays the same op, so that it can still be warned of as the user's own.
-fn widen_load(slot: &Slot, offset: u64, mut build: Builder) {
-    let (load, narrow) = (build.cause, build.body.result(build.cause));
-    let whole = build.load(Address { pointer: slot.address, align: 1 }, slot.element);
+fn widen_load(slot: &Slot, load: Op, offset: u64, build: &mut Builder) {
+    let narrow = build.body.result(load);
+    let whole = accesses::load(build, Address { pointer: slot.address, align: 1 }, slot.element);
     let stand_in = build.body.previous(load).unwrap_or(load);
-    let value = build.extract(whole, offset, build.body.type_of(narrow));
-    build.replace_with(value);
+    let value = bits::extract(build, whole, offset, build.body.type_of(narrow));
+    build.body.replace_op(load, value);
     build.body.insert_before(stand_in, load);
     build.body.remove(stand_in);
     build.body.set_results(load, &[whole]);
-    make_plain(&[slot.address], build);
+    make_plain(load, &[slot.address], build);
 }
 
-fn widen_store(slot: &Slot, offset: u64, mut build: Builder) {
-    let part = build.body.operands(build.cause)[0];
+fn widen_store(slot: &Slot, store: Op, offset: u64, build: &mut Builder) {
+    let part = build.body.operands(store)[0];
     let whole =
         if bits::width(build.context, build.body.type_of(part)) == bits::width(build.context, slot.element) {
-            build.reinterpret(part, slot.element)
+            bits::reinterpret(build, part, slot.element)
         } else {
-            let old = build.load(Address { pointer: slot.address, align: 1 }, slot.element);
-            build.insert(old, offset, part)
+            let old = accesses::load(build, Address { pointer: slot.address, align: 1 }, slot.element);
+            bits::insert(build, old, offset, part)
         };
-    make_plain(&[whole, slot.address], build);
+    make_plain(store, &[whole, slot.address], build);
 }
 
 /// What an access said of its old type and address, such as its alignment, need not hold of the new ones.
-fn make_plain(operands: &[Value], mut build: Builder) {
-    build.body.set_operands(build.cause, operands);
-    build.body.set_attributes(build.cause, []);
-    build.align(build.cause, 1);
+fn make_plain(access: Op, operands: &[Value], build: &mut Builder) {
+    build.body.set_operands(access, operands);
+    build.body.set_attributes(access, []);
+    accesses::set_alignment(build, access, 1);
 }
 
-fn replace_bulk(slot: &Slot, transfer: Transfer, bytes: Range<u64>, mut build: Builder) {
+fn replace_bulk(slot: &Slot, bulk: Op, transfer: Transfer, bytes: Range<u64>, build: &mut Builder) {
     if !bytes.is_empty() {
         let is_whole = build.context.layout(slot.element).is_some_and(|it| bytes == (0..it.store_size));
         let ty = if is_whole {
@@ -176,9 +180,9 @@ fn replace_bulk(slot: &Slot, transfer: Transfer, bytes: Range<u64>, mut build: B
         } else {
             build.context.int_type(8 * (bytes.end - bytes.start) as u32)
         };
-        let op = build.body.view(build.context, build.cause);
+        let op = build.body.view(build.context, bulk);
         let (target, source) = (Address::operand(op, 0), Address::operand(op, 1));
-        build.transfer(transfer, ty, target, source);
+        accesses::transfer(build, transfer, ty, target, source);
     }
-    build.body.remove(build.cause);
+    build.body.remove(bulk);
 }

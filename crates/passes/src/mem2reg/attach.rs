@@ -8,12 +8,12 @@ use super::{Policy, Unit, rewrite};
 use crate::slots::{self, Slot, Slots};
 
 pub(super) fn run(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
-    values(slots, plan, &unit.context, unit.body);
+    values(slots, plan, unit.context, unit.body);
     match policy {
         Policy::Thorough => {
             plan.promoted().for_each(|id| slots::discard(&slots.all[id as usize], &slots.uses[id], unit.body))
         }
-        Policy::Strict => start_as_zero(plan, unit.context.sole(), unit.body),
+        Policy::Strict => start_as_zero(plan, unit.context, unit.body),
     }
 }
 
@@ -46,6 +46,7 @@ fn define_unwritten(slot: &Slot, value: Value, body: &mut Body) {
     body.insert_before(slot.alloca, op);
     body.attach_result(op, value);
     body.set_inline(op, true);
+    body.set_temporary(op, true);
     let block = body.block_of(op).filter(|&block| body.block_index(block) != 0);
     if let Some(entry) = block.and_then(|block| body.entry(body.region_of(block)?)) {
         body.remove(op);

@@ -94,14 +94,16 @@ impl Cleaner {
         }
     }
 
-    /// Marks the new values that ops which stay can see, and removes the new ops that give none of them.
+    /// Marks the planned values and the temporaries that the remaining ops need, and removes the other temporaries.
     fn mark_live(&mut self, slots: &Slots, plan: &mut Plan, body: &mut Body) {
         self.disposable.clear();
         for &op in slots.ops.iter().filter(|&&op| body.block_of(op).is_some()) {
             if is_disposable(op, body) {
                 self.disposable.push(op);
             } else if !body.meaning(op).is_debug_record() {
-                body.uses(op).filter(|&value| body.is_new_value(value)).for_each(|it| self.pending.push(it));
+                let is_temporary = |value| body.defining_op(value).is_some_and(|op| body.is_temporary(op));
+                self.pending
+                    .extend(body.uses(op).filter(|&value| plan.has_made(value) || is_temporary(value)));
             }
         }
         while let Some(value) = self.pending.pop() {
@@ -123,11 +125,10 @@ impl Cleaner {
     }
 }
 
-/// Whether a pass made the op only for the sake of its one result.
+/// Whether the op is a temporary that is there only for the sake of its one result.
 fn is_disposable(op: Op, body: &Body) -> bool {
-    body.is_new_op(op)
+    body.is_temporary(op)
         && body.results(op).len() == 1
-        && body.is_new_value(body.result(op))
         && body.regions(op).is_empty()
         && matches!(body.meaning(op).effects(), Effects::None | Effects::Reads)
 }

@@ -1,7 +1,7 @@
 //! One last walk, which names the new values after their slots, in the order of the text, and mends the
 //! debug records of values that are gone.
 
-use phiground_ir::{Body, Value};
+use phiground_ir::{Body, Label, Value};
 
 use super::Unit;
 use super::plan::Plan;
@@ -11,7 +11,7 @@ use crate::slots::{SlotId, Slots};
 const LONGEST_STEM: usize = 200;
 
 pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
-    let (context, body) = (&mut unit.context, &mut *unit.body);
+    let Unit { context, body, .. } = unit;
     let slot_of =
         |value| plan.unwritten_slot(value).or_else(|| Some(plan.merges[plan.merge_of(value)? as usize].slot));
     let (mut values, mut records) = (Vec::<(SlotId, Value)>::new(), Vec::new());
@@ -36,7 +36,7 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
         for (number, &(_, value)) in (1..).zip(values) {
             name.truncate(stem);
             name.extend(["_", itoa::Buffer::new().format::<u32>(number)]);
-            context.name_value(value, &name, body);
+            body.set_label(value, Label::Text(context.name(&name)));
         }
     }
     for record in records {

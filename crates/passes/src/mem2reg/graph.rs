@@ -11,15 +11,23 @@ use phiground_ir::{Body, Meaning, Op, Region};
 #[derive(Default)]
 pub(super) struct Graphs {
     by_region: Vec<Option<Box<Graph>>>,
-    /// A lesson shows true frontiers. Otherwise lean ones will do.
-    pub are_shown: bool,
+    pub frontier_kind: FrontierKind,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) enum FrontierKind {
+    /// Smaller sets that have the same iterated frontiers. See `DominatorTree::lean_frontiers`.
+    #[default]
+    Lean,
+    /// The frontiers of the textbooks, which a lesson shows.
+    Exact,
 }
 
 /// Its nodes are the positions of the region's blocks.
 pub(super) struct Graph {
     plain: Arc<analysis::Graph>,
     /// For each node, the joins that it does not strictly dominate, though it dominates a predecessor.
-    /// Only [`Graphs::with_frontiers`] fills them in, since they can be far larger than the graph.
+    /// Only [`Graphs::find_frontiers`] fills them in, since they can be far larger than the graph.
     pub frontiers: Lists<u32>,
     has_frontiers: bool,
     /// The nodes that end in a yield.
@@ -37,18 +45,15 @@ impl Graphs {
         self.get_mut(region, body)
     }
 
-    pub fn with_frontiers(
+    pub fn find_frontiers(
         &mut self,
         region: Region,
         body: &Body,
         meter: &mut Meter,
-    ) -> Result<&Graph, OverLimit> {
-        let are_shown = self.are_shown;
+    ) -> Result<(), OverLimit> {
+        let kind = self.frontier_kind;
         let graph = self.get_mut(region, body);
-        if !graph.has_frontiers {
-            graph.find_frontiers(are_shown, meter)?;
-        }
-        Ok(graph)
+        if graph.has_frontiers { Ok(()) } else { graph.find_frontiers(kind, meter) }
     }
 
     fn get_mut(&mut self, region: Region, body: &Body) -> &mut Graph {
@@ -98,13 +103,14 @@ impl Graph {
     }
 
     /// Charges the meter one operand for each member of a frontier.
-    pub fn find_frontiers(&mut self, is_shown: bool, meter: &mut Meter) -> Result<(), OverLimit> {
-        self.frontiers = match is_shown {
-            true => self.tree.frontiers(&self.cfg),
-            false => self.tree.lean_frontiers(&self.cfg, meter.left()).ok_or(OverLimit)?,
+    pub fn find_frontiers(&mut self, kind: FrontierKind, meter: &mut Meter) -> Result<(), OverLimit> {
+        self.frontiers = match kind {
+            FrontierKind::Exact => self.tree.frontiers(&self.cfg),
+            FrontierKind::Lean => self.tree.lean_frontiers(&self.cfg, meter.left()).ok_or(OverLimit)?,
         };
+        meter.charge(self.cfg.nodes().map(|node| self.frontiers[node].len()).sum())?;
         self.has_frontiers = true;
-        meter.charge((0..self.cfg.node_count() as u32).map(|node| self.frontiers[node].len()).sum())
+        Ok(())
     }
 
     /// An op of the llvm dialect that branches to the node.

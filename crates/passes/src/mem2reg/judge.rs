@@ -39,7 +39,7 @@ impl Judge {
             return Err(Why::SingleCell.at(slot.alloca));
         }
         slot.escape.map_or(Ok(()), Err)?;
-        if !unit.is_ordered && body.parent(slot.alloca).is_none() {
+        if unit.owner == Meaning::Module && body.parent(slot.alloca).is_none() {
             return Err(Why::OutsideFunction.at(slot.alloca));
         }
         if policy == Policy::Strict && !slot.is_memref {

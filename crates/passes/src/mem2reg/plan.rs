@@ -112,8 +112,17 @@ impl Plan {
         self.obstacles[slot as usize].is_none()
     }
 
+    pub fn promotes_any(&self) -> bool {
+        self.promoted().next().is_some()
+    }
+
     pub fn promoted(&self) -> impl Iterator<Item = SlotId> {
         (0..self.obstacles.len() as SlotId).filter(|&slot| self.is_promoted(slot))
+    }
+
+    /// Whether the value is one of the plan's own: that of a merge, or of an unwritten slot.
+    pub fn has_made(&self, value: Value) -> bool {
+        value.index() >= self.first_value
     }
 
     /// What `slot` holds before any store.

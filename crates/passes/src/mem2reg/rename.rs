@@ -22,6 +22,8 @@ pub(super) struct Renamer {
     tasks: Vec<(Task, bool)>,
     /// Whether anything leads to the ops of the task in hand, which is the flag beside it.
     is_reachable: bool,
+    /// The unreachable ops that the walk has passed.
+    is_visited: SecondaryMap<Op, bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +56,7 @@ impl Renamer {
     }
 
     fn prepare(&mut self, slots: &Slots, plan: &Plan, body: &Body) {
+        self.is_visited.clear();
         self.subjects.clear();
         self.subjects.resize(body.op_count());
         for (id, slot, uses) in slots.iter().filter(|slot| plan.is_promoted(slot.0)) {
@@ -101,6 +104,9 @@ impl Renamer {
     fn visit_from(&mut self, mut next: Option<Op>, plan: &mut Plan, graphs: &mut Graphs, body: &Body) {
         while let Some(op) = next {
             next = body.next(op);
+            if !self.is_reachable {
+                self.is_visited[op] = true;
+            }
             if let Some(slot) = self.subjects[op] {
                 self.visit_access(op, slot, plan, body);
             } else if next.is_none() || !body.regions(op).is_empty() {
@@ -122,7 +128,7 @@ impl Renamer {
             }
             Meaning::Store => {
                 let stored = body.operands(op)[0];
-                let is_early = !self.is_reachable && is_defined_after(stored, op, body);
+                let is_early = !self.is_reachable && self.is_defined_after(stored, op, body);
                 let value = if is_early { plan.unwritten(slot) } else { stored };
                 plan.sink.record(|| Event::Store { slot, op, value });
                 self.assign(slot, value);
@@ -177,11 +183,11 @@ impl Renamer {
     fn assign(&mut self, slot: SlotId, value: Value) {
         self.undo.push((slot, std::mem::replace(&mut self.current[slot as usize], value)));
     }
-}
 
-/// An op that nothing leads to may use a value from further down its block, but a region after it may not.
-fn is_defined_after(value: Value, user: Op, body: &Body) -> bool {
-    let is_later =
-        |op: Op| body.block_of(op) == body.block_of(user) && body.span(op).from > body.span(user).from;
-    body.defining_op(value).is_some_and(is_later)
+    /// Whether `value` comes from further down the unreachable block of `user`. An unreachable op may use such a
+    /// value, but an op in a region between the two may not, so the value must not be forwarded to loads.
+    fn is_defined_after(&self, value: Value, user: Op, body: &Body) -> bool {
+        let is_later = |op: Op| body.block_of(op) == body.block_of(user) && !self.is_visited[op];
+        body.defining_op(value).is_some_and(is_later)
+    }
 }

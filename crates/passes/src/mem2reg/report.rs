@@ -59,10 +59,9 @@ pub(super) fn kept(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) 
         }
         // To suggest `sroa` is of no help where it would refuse too.
         if obstacle.why.asks_for_sroa() {
-            obstacle = sroa::obstacle(slot, uses, unit.log.budgets, unit.context.sole(), unit.body)
-                .unwrap_or(obstacle);
+            obstacle = sroa::obstacle(slot, uses, unit.budgets, unit.context, unit.body).unwrap_or(obstacle);
         }
-        unit.log.verdicts.push(obstacle.verdict(slot, unit.id, &unit.context, unit.body));
+        unit.log.verdicts.push(obstacle.verdict(slot, unit.id, unit.context, unit.body));
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     }
     for slot in plan.promoted() {
         let uses = &slots.uses[slot];
-        let variables = variables(uses, &unit.context, unit.body);
+        let variables = variables(uses, unit.context, unit.body);
         for store in uses.iter().filter(|used| used.role == Role::Store) {
             for &variable in &variables {
                 let record = unit.body.create_debug_value(variable, unit.body.operands(store.op)[0]);

@@ -165,7 +165,7 @@ pub fn trace(
 ) -> Vec<Round> {
     let mut engine = Engine { rounds: Some(Vec::new()), ..Engine::default() };
     (engine.plan.sink, engine.plan.placement, engine.judge.only) = (Sink(Some(Vec::new())), placement, only);
-    engine.promote(module, id, 0, log);
+    crate::driver::on_body(module, id, log, |unit| engine.promote(unit));
     engine.rounds.unwrap_or_default()
 }
 

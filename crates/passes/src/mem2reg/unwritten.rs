@@ -24,8 +24,11 @@ pub(super) fn run(policy: Policy, slots: &Slots, plan: &mut Plan, unit: &mut Uni
         if policy == Policy::Strict {
             plan.obstacles[read.slot as usize].get_or_insert(Why::MaybeUnwritten.at(read.load));
         }
-        // A new load stands for a copy or a narrow store, and those may well meet unwritten bytes.
-        if unit.log.detailed && !unit.body.is_new_op(read.load) && unit.log.diagnostics.len() < MAX_WARNINGS {
+        // A temporary load stands for a copy or a narrow store, and those may well meet unwritten bytes.
+        if unit.log.detailed
+            && !unit.body.is_temporary(read.load)
+            && unit.log.diagnostics.len() < MAX_WARNINGS
+        {
             let mut warning = warning(read, slots, plan, unit);
             if unit.log.diagnostics.len() + 1 == MAX_WARNINGS {
                 warning = warning.help("no more loads get this warning, since there are too many");
@@ -52,7 +55,7 @@ fn merges_of_unwritten(plan: &Plan) -> Vec<bool> {
 
 fn warning(read: Read, slots: &Slots, plan: &Plan, unit: &Unit) -> Diagnostic {
     let slot = &slots.all[read.slot as usize];
-    let name = unit.body.show_value(&unit.context, slot.address);
+    let name = unit.body.show_value(unit.context, slot.address);
     let verb = if plan.unwritten_slot(read.value).is_some() { "reads" } else { "may read" };
     Diagnostic::warning(
         unit.body.span(read.load),

@@ -1,15 +1,14 @@
 //! What an op does, and which later op it must therefore stay in front of.
 
+use phiground_ir::analysis::{AliasAnalysis, MemoryObject};
 use phiground_ir::table::{Effects, IntOp};
-use phiground_ir::{Meaning, OpRef, Value};
+use phiground_ir::{Body, Context, Meaning, OpRef, Value};
 use rustc_hash::FxHashMap;
-
-use super::objects::{Object, Objects, may_be_address};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effect {
-    Reads(Object),
-    Writes(Object),
+    Reads(MemoryObject),
+    Writes(MemoryObject),
     /// It may trap, so it must not come to run where an op before it would have stopped the program.
     Traps,
     /// Control may never come out of it.
@@ -18,16 +17,16 @@ pub(super) enum Effect {
 }
 
 /// Adds what the op does, apart from the ops nested in it.
-pub(super) fn collect(op: OpRef, objects: &Objects, effects: &mut Vec<Effect>) {
+pub(super) fn collect(op: OpRef, aliasing: &AliasAnalysis, effects: &mut Vec<Effect>) {
     use Effect::{Allocates, Reads, Stalls, Traps, Writes};
-    let object = |position: usize| objects.at(op.operands()[position]);
+    let object = |position: usize| aliasing.object(op.operands()[position]);
     let addresses = || {
         let is_address = |&&value: &&Value| may_be_address(op.context, op.body, value);
-        op.operands().iter().filter(is_address).map(|&address| objects.at(address))
+        op.operands().iter().filter(is_address).map(|&address| aliasing.object(address))
     };
     match (op.meaning(), op.effects()) {
         (Meaning::Debug(_), _) => {}
-        (_, Effects::Anything) => effects.extend([Stalls, Writes(Object::Unknown), Traps]),
+        (_, Effects::Anything) => effects.extend([Stalls, Writes(MemoryObject::Unknown), Traps]),
         (Meaning::Load, _) => effects.push(Reads(object(0))),
         (Meaning::Store, _) => effects.push(Writes(object(1))),
         (Meaning::MemRefCopy, _) => effects.extend([Reads(object(0)), Writes(object(1))]),
@@ -41,6 +40,11 @@ pub(super) fn collect(op: OpRef, objects: &Objects, effects: &mut Vec<Effect>) {
     if !matches!(op.effects(), Effects::None | Effects::Anything) && !is_always_defined(op) {
         effects.push(Traps);
     }
+}
+
+/// Whether the value can be, or hold, an address.
+pub(super) fn may_be_address(context: &Context, body: &Body, value: Value) -> bool {
+    context[body.type_of(value)].scalar_width().is_none()
 }
 
 /// Whether a division or an access is sure not to trap.
@@ -77,7 +81,7 @@ pub(super) struct Barriers<T> {
 /// A set of objects. An access marks each zone that it is in, so that a question needs few looks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Zone {
-    Just(Object),
+    Just(MemoryObject),
     /// Globals, and what arguments point at.
     Outside,
     All,
@@ -96,7 +100,8 @@ impl<T: Copy + Ord> Barriers<T> {
             Effect::Stalls => return self.stalls = self.stalls.max(Some(at)),
             Effect::Allocates => return,
         };
-        let outside = matches!(object, Object::Argument | Object::Global(_)).then_some(Zone::Outside);
+        let outside =
+            matches!(object, MemoryObject::Argument | MemoryObject::Global(_)).then_some(Zone::Outside);
         for zone in [Zone::Just(object), Zone::All].into_iter().chain(outside) {
             marks.entry(zone).and_modify(|mark| *mark = at.max(*mark)).or_insert(at);
         }
@@ -114,12 +119,37 @@ impl<T: Copy + Ord> Barriers<T> {
     }
 }
 
-fn overlapping<T: Copy + Ord>(marks: &FxHashMap<Zone, T>, object: Object) -> Option<T> {
+fn overlapping<T: Copy + Ord>(marks: &FxHashMap<Zone, T>, object: MemoryObject) -> Option<T> {
     let zones: &[Zone] = match object {
-        Object::Unknown => &[Zone::All],
-        Object::Argument => &[Zone::Outside, Zone::Just(Object::Unknown)],
-        Object::Global(_) => &[Zone::Just(object), Zone::Just(Object::Argument), Zone::Just(Object::Unknown)],
-        Object::Allocation(_) => &[Zone::Just(object), Zone::Just(Object::Unknown)],
+        MemoryObject::Unknown => &[Zone::All],
+        MemoryObject::Argument => &[Zone::Outside, Zone::Just(MemoryObject::Unknown)],
+        MemoryObject::Global(_) => {
+            &[Zone::Just(object), Zone::Just(MemoryObject::Argument), Zone::Just(MemoryObject::Unknown)]
+        }
+        MemoryObject::Allocation(_) => &[Zone::Just(object), Zone::Just(MemoryObject::Unknown)],
     };
     zones.iter().filter_map(|zone| marks.get(zone)).copied().max()
+}
+
+#[cfg(test)]
+mod tests {
+    use phiground_ir::Name;
+
+    use super::*;
+
+    #[test]
+    fn zones_give_the_answers_of_the_alias_analysis() {
+        use MemoryObject::{Allocation, Argument, Global, Unknown};
+        let globals = [0, 1].map(Name::from_u32).map(Global);
+        let allocations = [0, 1].map(Value::from_u32).map(Allocation);
+        let objects = [[Unknown, Argument], globals, allocations].concat();
+        for &written in &objects {
+            let mut barriers = Barriers::new();
+            barriers.mark(Effect::Writes(written), ());
+            for &read in &objects {
+                let is_barred = barriers.against(Effect::Reads(read)).is_some();
+                assert_eq!(is_barred, written.may_overlap(read), "{written:?}, {read:?}");
+            }
+        }
+    }
 }

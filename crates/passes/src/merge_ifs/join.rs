@@ -7,7 +7,7 @@ use phiground_ir::dialects::scf;
 use phiground_ir::{Block, Body, Def, Label, Op, Span, Value};
 use rustc_hash::FxHashMap;
 
-use super::sweep::Use;
+use super::sweep::PlacedUse;
 
 #[derive(Default)]
 pub(super) struct Joins {
@@ -19,12 +19,18 @@ pub(super) struct Joins {
 struct Member {
     op: Op,
     /// The uses of its results in the arms that it has joined.
-    uses: Vec<Use>,
+    uses: Vec<PlacedUse>,
 }
 
 impl Joins {
     /// Puts the arms of `first` at the start of those of `second`.
-    pub fn add<'a>(&mut self, body: &mut Body, first: Op, second: Op, uses: impl Iterator<Item = &'a Use>) {
+    pub fn add<'a>(
+        &mut self,
+        body: &mut Body,
+        first: Op,
+        second: Op,
+        uses: impl Iterator<Item = &'a PlacedUse>,
+    ) {
         for arm in 0..2 {
             let Some(end) = yield_of(body, first, arm) else { continue };
             let target = arm_block(body, second, arm);

@@ -7,17 +7,15 @@
 
 mod effects;
 mod join;
-mod objects;
 mod remarks;
 mod sweep;
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::analysis::Symbols;
-use phiground_ir::{Block, Body, BodyId, Context, Meaning, Module, Op, Region};
+use phiground_ir::analysis::{AliasAnalysis, Symbols};
+use phiground_ir::{Block, Body, Context, Meaning, Module, Op, Region};
 use rustc_hash::FxHashMap;
 
-use crate::Log;
-use objects::Objects;
+use crate::{Log, driver};
 use remarks::{Change, Refusal};
 use sweep::{Round, Sweep, Users};
 
@@ -25,31 +23,33 @@ use sweep::{Round, Sweep, Users};
 /// a visit of the whole function for each if.
 const MAX_VISITS: usize = 4;
 
+/// What the pass counts, in the order in which the report lists it.
+const TALLIES: [&str; 4] = ["iterations", "ops sunk", "ops moved", "ifs merged"];
+
 pub(crate) fn run(module: &mut Module, log: &mut Log) {
     let symbols = Symbols::new(module);
-    let functions: Vec<BodyId> = module.functions().map(|(_, id)| id).collect();
-    let mut tally = Tally::default();
-    for id in functions {
-        let objects = Objects::new(module, &symbols, id);
+    let first_tally = log.changes.len();
+    driver::for_each_function(module, log, |unit| {
         let mut function = Function {
-            context: &mut module.context,
-            body: &mut module.bodies[id],
-            objects,
+            aliasing: AliasAnalysis::new(unit.context, &symbols, unit.id, unit.body),
+            context: unit.context,
+            body: unit.body,
             knows_more: false,
             users: SecondaryMap::new(),
             changes: SecondaryMap::new(),
             refusals: SecondaryMap::new(),
-            tally: &mut tally,
+            tally: Tally::default(),
         };
         function.run();
-        if log.detailed {
-            log.diagnostics.extend(remarks::on(&function));
+        if unit.log.detailed {
+            unit.log.diagnostics.extend(remarks::on(&function));
         }
-    }
-    log.count("iterations", tally.iterations);
-    log.count("ops sunk", tally.sunk);
-    log.count("ops moved", tally.moved);
-    log.count("ifs merged", tally.merged);
+        let Tally { iterations, sunk, moved, merged } = function.tally;
+        for (what, count) in TALLIES.into_iter().zip([iterations, sunk, moved, merged]) {
+            unit.log.count(what, count);
+        }
+    });
+    log.changes[first_tally..].sort_by_key(|(what, _)| TALLIES.iter().position(|tally| tally == what));
 }
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ struct Tally {
 struct Function<'a> {
     context: &'a mut Context,
     body: &'a mut Body,
-    objects: Objects,
+    aliasing: AliasAnalysis,
     /// Whether a merge has put the address that an arm yields in place of a result that could be any.
     knows_more: bool,
     /// Empty between sweeps.
@@ -71,7 +71,7 @@ struct Function<'a> {
     /// What became of each op, and what kept it from going further the last time that it tried.
     changes: SecondaryMap<Op, Option<Change>>,
     refusals: SecondaryMap<Op, Option<Refusal>>,
-    tally: &'a mut Tally,
+    tally: Tally,
 }
 
 impl Function<'_> {
@@ -81,7 +81,7 @@ impl Function<'_> {
             if !std::mem::take(&mut self.knows_more) {
                 return;
             }
-            self.objects.follow_views(self.context, self.body);
+            self.aliasing.follow_views(self.context, self.body);
         }
     }
 

@@ -3,14 +3,14 @@
 
 use std::collections::BinaryHeap;
 
-use phiground_ir::{Block, Body, Edge, Meaning, Op, Step, Value};
+use phiground_ir::analysis::Use;
+use phiground_ir::{Block, Meaning, Op, Step, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Function;
-use super::effects::{self, Barriers, Effect};
+use super::effects::{self, Barriers, Effect, may_be_address};
 use super::join::Joins;
-use super::objects::may_be_address;
 use super::remarks::{Change, Obstacle, Refusal};
 use crate::debug;
 
@@ -37,17 +37,9 @@ pub(super) struct Spot {
     pub op: Op,
 }
 
-/// An operand of an op, or an argument on one of its edges.
 #[derive(Clone, Copy)]
-pub(super) struct Operand {
-    pub user: Op,
-    pub edge: Option<Edge>,
-    pub position: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Use {
-    pub operand: Operand,
+pub(super) struct PlacedUse {
+    pub operand: Use,
     /// The op of the block that is the user, or that holds it in the region `arm`.
     pub spot: Spot,
     pub arm: Option<usize>,
@@ -55,7 +47,7 @@ pub(super) struct Use {
     counts: bool,
 }
 
-pub(super) type Users = SmallVec<[Use; 1]>;
+pub(super) type Users = SmallVec<[PlacedUse; 1]>;
 
 enum Destination {
     Stay,
@@ -68,10 +60,18 @@ enum Destination {
 #[derive(Default)]
 struct Summary {
     effects: Vec<Effect>,
-    /// The op of the block that defines the value, and the region of this op that uses it.
-    uses: Vec<(Op, Operand, Option<usize>)>,
+    uses: Vec<SummaryUse>,
     /// How deep its regions nest.
     height: usize,
+}
+
+/// A use, by an op or by one nested in it, of a value from the block being swept.
+struct SummaryUse {
+    /// The op that defines the value.
+    source: Op,
+    operand: Use,
+    /// The position of the region that holds the user, if the user is nested.
+    arm: Option<usize>,
 }
 
 pub(super) struct Sweep<'a, 'f> {
@@ -142,16 +142,16 @@ impl<'a, 'f> Sweep<'a, 'f> {
         let body = &*self.function.body;
         effects::collect(
             body.view(self.function.context, user),
-            &self.function.objects,
+            &self.function.aliasing,
             &mut summary.effects,
         );
-        let passed = body.edges(user).iter().map(|&edge| (Some(edge), body.edge_arguments(edge)));
-        for (edge, values) in passed.chain([(None, body.operands(user))]) {
-            for (position, &value) in values.iter().enumerate() {
-                let source = body.defining_op(value).filter(|&op| body.block_of(op) == Some(self.block));
-                summary.uses.extend(source.map(|source| (source, Operand { user, edge, position }, arm)));
+        Use::for_each(body, user, |value, operand| {
+            if let Some(source) = body.defining_op(value)
+                && body.block_of(source) == Some(self.block)
+            {
+                summary.uses.push(SummaryUse { source, operand, arm });
             }
-        }
+        });
     }
 
     fn visit(&mut self, op: Op, summary: &Summary) {
@@ -167,10 +167,10 @@ impl<'a, 'f> Sweep<'a, 'f> {
         self.forget_stranded(&users, spot, inside);
         let body = &*self.function.body;
         summary.effects.iter().for_each(|&effect| self.barriers.mark(effect, spot));
-        for &(source, operand, arm) in &summary.uses {
+        for &SummaryUse { source, operand, arm } in &summary.uses {
             let counts = !body.meaning(operand.user).is_debug_record()
                 || debug::is_free_to_show(body, body.result(source));
-            self.function.users[source].push(Use { operand, spot, arm: inside.or(arm), counts });
+            self.function.users[source].push(PlacedUse { operand, spot, arm: inside.or(arm), counts });
         }
         if spot.op == op && !body.meaning(op).is_debug_record() {
             self.unpassed.push(spot);
@@ -180,7 +180,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
         }
     }
 
-    fn choose(&self, op: Op, summary: &Summary, users: &[Use]) -> (Destination, Option<Refusal>) {
+    fn choose(&self, op: Op, summary: &Summary, users: &[PlacedUse]) -> (Destination, Option<Refusal>) {
         let body = &*self.function.body;
         if body.meaning(op).is_debug_record() && !self.tops.is_empty() {
             return (Destination::Pile(self.nearest_pile()), None);
@@ -266,7 +266,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
         holder
     }
 
-    fn merge(&mut self, op: Op, second: Spot, users: &[Use]) -> Spot {
+    fn merge(&mut self, op: Op, second: Spot, users: &[PlacedUse]) -> Spot {
         while let Some(&passed) = self.unpassed.peek().filter(|&&spot| spot > second) {
             self.unpassed.pop();
             self.note(passed.op, Change::Hoisted { above: op });
@@ -280,14 +280,14 @@ impl<'a, 'f> Sweep<'a, 'f> {
     }
 
     /// Only a debug record can be left where the op that it names no longer reaches.
-    fn forget_stranded(&mut self, users: &[Use], spot: Spot, inside: Option<usize>) {
+    fn forget_stranded(&mut self, users: &[PlacedUse], spot: Spot, inside: Option<usize>) {
         let body = &mut *self.function.body;
         for used in users {
             let is_reached =
                 if inside.is_some() { (used.spot, used.arm) == (spot, inside) } else { used.spot <= spot };
             if !is_reached {
-                let Operand { user, position, .. } = used.operand;
-                debug::forget_operand(user, position, body);
+                let Use { user, position, .. } = used.operand;
+                debug::forget_operand(user, position as usize, body);
             }
         }
     }
@@ -309,21 +309,8 @@ impl<'a, 'f> Sweep<'a, 'f> {
 }
 
 /// The region that holds all the uses, by its position among those of its op.
-fn sole_arm(users: &[Use]) -> Option<usize> {
+fn sole_arm(users: &[PlacedUse]) -> Option<usize> {
     let mut places = users.iter().filter(|it| it.counts).map(|it| (it.spot, it.arm));
     let first = places.next()?;
     first.1.filter(|_| places.all(|place| place == first))
-}
-
-impl Operand {
-    pub fn get(self, body: &Body) -> Value {
-        self.edge.map_or(body.operands(self.user), |edge| body.edge_arguments(edge))[self.position]
-    }
-
-    pub fn set(self, body: &mut Body, value: Value) {
-        match self.edge {
-            Some(edge) => body.edge_arguments_mut(edge)[self.position] = value,
-            None => body.operands_mut(self.user)[self.position] = value,
-        }
-    }
 }

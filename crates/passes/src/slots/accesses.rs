@@ -1,10 +1,9 @@
 //! Making the loads, stores and addresses of the llvm dialect that stand in for fills and copies.
 
 use phiground_ir::dialects::llvm;
-use phiground_ir::{Context, Op, OpRef, Type, Value};
+use phiground_ir::{Builder, Context, Op, OpRef, Type, Value};
 
 use super::bits;
-use crate::build::Builder;
 
 /// An address, and the alignment that it is known to have.
 #[derive(Clone, Copy)]
@@ -42,55 +41,54 @@ pub(crate) fn can_copy_as(context: &Context, ty: Type) -> bool {
     bits::is_whole_bytes(context, ty) || context.is_non_integral_pointer(ty)
 }
 
-impl Builder<'_> {
-    /// A fill or a copy of one value of `ty`.
-    pub fn transfer(&mut self, transfer: Transfer, ty: Type, target: Address, source: Address) {
-        let value = match (transfer, bits::width(self.context, ty)) {
-            (Transfer::Fill, _) => self.splat(source.pointer, ty),
-            (Transfer::LoadBytes, Some(width)) => {
-                let byte_vector = bits::byte_vector((width / 8).into(), self.context);
-                let bytes = self.load(source, byte_vector);
-                self.reinterpret(bytes, ty)
-            }
-            // A non-integral pointer cannot be made from bytes, so it is only ever copied whole.
-            (Transfer::Load, _) | (Transfer::LoadBytes, None) => self.load(source, ty),
-        };
-        self.store(value, target);
-    }
-
-    pub fn load(&mut self, from: Address, ty: Type) -> Value {
-        let load = self.op(&llvm::LOAD, &[from.pointer], &[ty]);
-        self.align(load, from.align);
-        self.body.result(load)
-    }
-
-    pub fn store(&mut self, value: Value, to: Address) {
-        let store = self.op(&llvm::STORE, &[value, to.pointer], &[]);
-        self.align(store, to.align);
-    }
-
-    pub fn align(&mut self, op: Op, align: u64) {
-        let align = self.context.int_attr(align.into(), Type::I64);
-        self.set(op, "alignment", align);
-    }
-
-    /// The address `offset` bytes on, in the same object.
-    pub fn advance(&mut self, base: Address, offset: u64) -> Address {
-        if offset == 0 {
-            return base;
+/// A fill or a copy of one value of `ty`.
+pub(crate) fn transfer(build: &mut Builder, transfer: Transfer, ty: Type, target: Address, source: Address) {
+    let value = match (transfer, bits::width(build.context, ty)) {
+        (Transfer::Fill, _) => bits::splat(build, source.pointer, ty),
+        (Transfer::LoadBytes, Some(width)) => {
+            let byte_vector = bits::byte_vector((width / 8).into(), build.context);
+            let bytes = load(build, source, byte_vector);
+            bits::reinterpret(build, bytes, ty)
         }
-        let op = self.op(&llvm::GETELEMENTPTR, &[base.pointer], &[self.body.type_of(base.pointer)]);
-        let index = if offset < 1 << 28 { offset.into() } else { llvm::DYNAMIC_INDEX };
-        if index == llvm::DYNAMIC_INDEX {
-            let offset = Builder::before(op, self.context, self.body).integer(offset.into(), Type::I64);
-            self.body.add_operand(op, offset);
-        }
-        let attributes = [
-            ("elem_type", self.context.type_attr(Type::I8)),
-            ("noWrapFlags", self.context.int_attr(llvm::IN_BOUNDS, Type::I32)),
-            ("rawConstantIndices", self.context.dense_array_attr(Type::I32, [index])),
-        ];
-        attributes.into_iter().for_each(|(key, attr)| self.set(op, key, attr));
-        Address { pointer: self.body.result(op), align: align_at(base.align, offset) }
+        // A non-integral pointer cannot be made from bytes, so it is only ever copied whole.
+        (Transfer::Load, _) | (Transfer::LoadBytes, None) => load(build, source, ty),
+    };
+    store(build, value, target);
+}
+
+pub(crate) fn load(build: &mut Builder, from: Address, ty: Type) -> Value {
+    let load = build.op(&llvm::LOAD, &[from.pointer], &[ty]);
+    set_alignment(build, load, from.align);
+    build.body.result(load)
+}
+
+pub(crate) fn store(build: &mut Builder, value: Value, to: Address) {
+    let store = build.op(&llvm::STORE, &[value, to.pointer], &[]);
+    set_alignment(build, store, to.align);
+}
+
+pub(crate) fn set_alignment(build: &mut Builder, op: Op, align: u64) {
+    let align = build.context.int_attr(align.into(), Type::I64);
+    build.set(op, "alignment", align);
+}
+
+/// The address `offset` bytes on, in the same object.
+pub(crate) fn advance(build: &mut Builder, base: Address, offset: u64) -> Address {
+    if offset == 0 {
+        return base;
     }
+    // An index that is part of the op has 29 bits with its sign. A greater one must be an operand.
+    let index = if offset < 1 << 28 { offset.into() } else { llvm::DYNAMIC_INDEX };
+    let mut operands = vec![base.pointer];
+    if index == llvm::DYNAMIC_INDEX {
+        operands.push(build.integer(offset.into(), Type::I64));
+    }
+    let op = build.op(&llvm::GETELEMENTPTR, &operands, &[build.body.type_of(base.pointer)]);
+    let attributes = [
+        ("elem_type", build.context.type_attr(Type::I8)),
+        ("noWrapFlags", build.context.int_attr(llvm::IN_BOUNDS, Type::I32)),
+        ("rawConstantIndices", build.context.dense_array_attr(Type::I32, [index])),
+    ];
+    attributes.into_iter().for_each(|(key, attr)| build.set(op, key, attr));
+    Address { pointer: build.body.result(op), align: align_at(base.align, offset) }
 }

@@ -4,10 +4,10 @@
 //! poison as a whole, and a vector lane by lane. So wherever bytes of different origins come together in one
 //! scalar, each is frozen first, or one poison byte would ruin its neighbours.
 
-use phiground_ir::dialects::llvm;
-use phiground_ir::{Context, Meaning, OpDef, Signedness, Type, TypeKind, Value};
+use std::ops::Range;
 
-use crate::build::Builder;
+use phiground_ir::dialects::llvm;
+use phiground_ir::{Builder, Context, Meaning, OpDef, Signedness, Type, TypeKind, Value};
 
 /// Integer constants, and so masks, have this many bytes at most.
 pub(crate) const WIDEST_CONSTANT: u64 = 16;
@@ -61,167 +61,178 @@ pub(crate) fn is_byte_vector(context: &Context, ty: Type) -> bool {
     context.scalar_of(ty) == Type::I8
 }
 
+/// Whether an access takes a cell in parts, so that it matters which of the cell's bytes are poison. A load or a
+/// store has an `accessed` type, and a fill or a copy has none.
+pub(crate) fn takes_in_parts(
+    context: &Context,
+    bytes: &Range<u64>,
+    accessed: Option<Type>,
+    cell_bytes: &Range<u64>,
+    cell: Type,
+) -> bool {
+    bytes != cell_bytes || accessed.is_some_and(|accessed| has_other_lanes(context, accessed, cell))
+}
+
 /// Whether an access of type `accessed` can tell bytes apart that are poison or not together in a `cell` of
 /// the same size.
-pub(crate) fn has_other_lanes(context: &Context, accessed: Type, cell: Type) -> bool {
+fn has_other_lanes(context: &Context, accessed: Type, cell: Type) -> bool {
     accessed != cell && lane(context, accessed).is_some()
 }
 
-impl Builder<'_> {
-    /// What a load of `ty` at `offset` would give after a store of `whole`.
-    pub fn extract(&mut self, whole: Value, offset: u64, ty: Type) -> Value {
-        let whole_type = self.body.type_of(whole);
-        if self.width(whole_type) == self.width(ty) {
-            return self.cast(whole, ty);
-        }
-        if let Some((lane, position)) = self.lane_at(whole_type, offset, ty) {
-            let element = self.value(&llvm::EXTRACT_ELEMENT, &[whole, position], lane);
-            return self.cast(element, ty);
-        }
-        let whole = if lane(self.context, whole_type).is_some() { self.freeze(whole) } else { whole };
-        let bits = self.as_integer(whole);
-        let bits = self.shift(&llvm::LSHR, bits, self.bits_below(whole_type, offset, ty));
-        let narrow = self.integer_like(ty);
-        let bits = self.value(&llvm::TRUNC, &[bits], narrow);
-        self.cast(bits, ty)
+/// What a load of `ty` at `offset` would give after a store of `whole`.
+pub(crate) fn extract(build: &mut Builder, whole: Value, offset: u64, ty: Type) -> Value {
+    let whole_type = build.body.type_of(whole);
+    if bit_width(build, whole_type) == bit_width(build, ty) {
+        return cast(build, whole, ty);
     }
-
-    /// What a load of `whole` would give after a store of it, then a store of the narrower `part` at `offset`.
-    pub fn insert(&mut self, whole: Value, offset: u64, part: Value) -> Value {
-        let (whole_type, part_type) = (self.body.type_of(whole), self.body.type_of(part));
-        if let Some((lane, position)) = self.lane_at(whole_type, offset, part_type) {
-            let element = self.cast(part, lane);
-            return self.value(&llvm::INSERT_ELEMENT, &[whole, element, position], whole_type);
-        }
-        let wide = self.integer_like(whole_type);
-        let part = self.freeze(part);
-        let part = self.widen(part, offset, wide);
-
-        let below = self.bits_below(whole_type, offset, part_type);
-        let covered = u128::MAX >> (128 - self.width(part_type).next_multiple_of(8)) << below;
-        let old = self.freeze(whole);
-        let old = self.as_integer(old);
-        let mask = self.integer(!covered as i128, wide);
-        let rest = self.value(&llvm::AND, &[old, mask], wide);
-
-        let bits = self.value(&llvm::OR, &[rest, part], wide);
-        self.cast(bits, whole_type)
+    if let Some((lane, position)) = lane_at(build, whole_type, offset, ty) {
+        let element = build.value(&llvm::EXTRACT_ELEMENT, &[whole, position], lane);
+        return cast(build, element, ty);
     }
+    let whole = if lane(build.context, whole_type).is_some() { freeze(build, whole) } else { whole };
+    let bits = as_integer(build, whole);
+    let bits = shift(build, &llvm::LSHR, bits, bits_below(build, whole_type, offset, ty));
+    let narrow = integer_like(build, ty);
+    let bits = build.value(&llvm::TRUNC, &[bits], narrow);
+    cast(build, bits, ty)
+}
 
-    /// One step in putting an integer or a vector of the type `ty` together, as a load of adjacent parts would.
-    /// Nothing is frozen, since that load spreads poison in the same way.
-    pub fn append(&mut self, so_far: Option<Value>, offset: u64, part: Value, ty: Type) -> Value {
-        if lane(self.context, ty).is_some() {
-            let vector = so_far.unwrap_or_else(|| self.value(&llvm::POISON, &[], ty));
-            return self.insert(vector, offset, part);
-        }
-        let bits = self.widen(part, offset, ty);
-        so_far.map_or(bits, |so_far| self.value(&llvm::OR, &[so_far, bits], ty))
+/// What a load of `whole` would give after a store of it, then a store of the narrower `part` at `offset`.
+pub(crate) fn insert(build: &mut Builder, whole: Value, offset: u64, part: Value) -> Value {
+    let (whole_type, part_type) = (build.body.type_of(whole), build.body.type_of(part));
+    if let Some((lane, position)) = lane_at(build, whole_type, offset, part_type) {
+        let element = cast(build, part, lane);
+        return build.value(&llvm::INSERT_ELEMENT, &[whole, element, position], whole_type);
     }
+    let wide = integer_like(build, whole_type);
+    let part = freeze(build, part);
+    let part = widen(build, part, offset, wide);
 
-    /// An integer of the type `wide` that has `part` at `offset`, and zeros elsewhere.
-    fn widen(&mut self, part: Value, offset: u64, wide: Type) -> Value {
-        let below = self.bits_below(wide, offset, self.body.type_of(part));
-        let bits = self.as_integer(part);
-        let bits = self.value(&llvm::ZEXT, &[bits], wide);
-        self.shift(&llvm::SHL, bits, below)
+    let below = bits_below(build, whole_type, offset, part_type);
+    let covered = u128::MAX >> (128 - bit_width(build, part_type).next_multiple_of(8)) << below;
+    let old = freeze(build, whole);
+    let old = as_integer(build, old);
+    let mask = build.integer(!covered as i128, wide);
+    let rest = build.value(&llvm::AND, &[old, mask], wide);
+
+    let bits = build.value(&llvm::OR, &[rest, part], wide);
+    cast(build, bits, whole_type)
+}
+
+/// One step in putting an integer or a vector of the type `ty` together, as a load of adjacent parts would.
+/// Nothing is frozen, since that load spreads poison in the same way.
+pub(crate) fn append(
+    build: &mut Builder,
+    so_far: Option<Value>,
+    offset: u64,
+    part: Value,
+    ty: Type,
+) -> Value {
+    if lane(build.context, ty).is_some() {
+        let vector = so_far.unwrap_or_else(|| build.poison(ty));
+        return insert(build, vector, offset, part);
     }
+    let bits = widen(build, part, offset, ty);
+    so_far.map_or(bits, |so_far| build.value(&llvm::OR, &[so_far, bits], ty))
+}
 
-    /// What a cell of the type `cell` holds after a store of `value`, which has the same width.
-    pub fn reinterpret(&mut self, value: Value, cell: Type) -> Value {
-        let merges_lanes = has_other_lanes(self.context, self.body.type_of(value), cell);
-        let value = if merges_lanes { self.freeze(value) } else { value };
-        self.cast(value, cell)
+/// An integer of the type `wide` that has `part` at `offset`, and zeros elsewhere.
+fn widen(build: &mut Builder, part: Value, offset: u64, wide: Type) -> Value {
+    let below = bits_below(build, wide, offset, build.body.type_of(part));
+    let bits = as_integer(build, part);
+    let bits = build.value(&llvm::ZEXT, &[bits], wide);
+    shift(build, &llvm::SHL, bits, below)
+}
+
+/// What a cell of the type `cell` holds after a store of `value`, which has the same width.
+pub(crate) fn reinterpret(build: &mut Builder, value: Value, cell: Type) -> Value {
+    let merges_lanes = has_other_lanes(build.context, build.body.type_of(value), cell);
+    let value = if merges_lanes { freeze(build, value) } else { value };
+    cast(build, value, cell)
+}
+
+/// A value of up to 16 bytes with `byte` in each. A constant zero fills any type.
+pub(crate) fn splat(build: &mut Builder, byte: Value, ty: Type) -> Value {
+    let (known, width) = (build.body.constant_int(build.context, byte), bit_width(build, ty));
+    if known == Some(0) && build.context[ty].int_width().is_none() {
+        return build.value(&llvm::ZERO, &[], ty);
     }
-
-    /// A value of up to 16 bytes with `byte` in each. A constant zero fills any type.
-    pub fn splat(&mut self, byte: Value, ty: Type) -> Value {
-        let (known, width) = (self.body.constant_int(self.context, byte), self.width(ty));
-        if known == Some(0) && self.context[ty].int_width().is_none() {
-            return self.value(&llvm::ZERO, &[], ty);
-        }
-        let integer = self.integer_like(ty);
-        let bits = match known {
-            Some(byte) => self.integer(i128::from_ne_bytes([byte as u8; 16]), integer),
-            _ if width == 8 => byte,
-            _ => {
-                let mut bits = self.value(&llvm::ZEXT, &[byte], integer);
-                for filled in (3..).map(|power| 1 << power).take_while(|&filled| filled < width) {
-                    let shifted = self.shift(&llvm::SHL, bits, filled);
-                    bits = self.value(&llvm::OR, &[bits, shifted], integer);
-                }
-                bits
+    let integer = integer_like(build, ty);
+    let bits = match known {
+        Some(byte) => build.integer(i128::from_ne_bytes([byte as u8; 16]), integer),
+        _ if width == 8 => byte,
+        _ => {
+            let mut bits = build.value(&llvm::ZEXT, &[byte], integer);
+            for filled in (3..).map(|power| 1 << power).take_while(|&filled| filled < width) {
+                let shifted = shift(build, &llvm::SHL, bits, filled);
+                bits = build.value(&llvm::OR, &[bits, shifted], integer);
             }
-        };
-        self.cast(bits, ty)
-    }
-
-    pub fn integer(&mut self, number: i128, ty: Type) -> Value {
-        let number = self.context.int_attr(number, ty);
-        self.value_with(&llvm::CONSTANT, &[], ty, ("value", number))
-    }
-
-    /// The same bits as a type of the same width.
-    fn cast(&mut self, mut value: Value, ty: Type) -> Value {
-        if self.body.type_of(value) != ty && self.context[self.body.type_of(value)].is_pointer() {
-            let integer = self.integer_like(ty);
-            value = self.value(&llvm::PTRTOINT, &[value], integer);
+            bits
         }
-        if self.body.type_of(value) == ty {
-            value
-        } else if self.context[ty].is_pointer() {
-            let bits = self.as_integer(value);
-            self.value(&llvm::INTTOPTR, &[bits], ty)
-        } else {
-            self.value(&llvm::BITCAST, &[value], ty)
-        }
-    }
+    };
+    cast(build, bits, ty)
+}
 
-    /// The value with arbitrary bits in place of any poison.
-    fn freeze(&mut self, value: Value) -> Value {
-        let value = self.body.resolve(value);
-        let is_never_poison = self.body.defining_op(value).is_some_and(|op| {
-            let meaning = self.body.meaning(op);
-            meaning.is_constant() && meaning != Meaning::Poison
-        });
-        if is_never_poison { value } else { self.value(&llvm::FREEZE, &[value], self.body.type_of(value)) }
+/// The same bits as a type of the same width.
+fn cast(build: &mut Builder, mut value: Value, ty: Type) -> Value {
+    if build.body.type_of(value) != ty && build.context[build.body.type_of(value)].is_pointer() {
+        let integer = integer_like(build, ty);
+        value = build.value(&llvm::PTRTOINT, &[value], integer);
     }
+    if build.body.type_of(value) == ty {
+        value
+    } else if build.context[ty].is_pointer() {
+        let bits = as_integer(build, value);
+        build.value(&llvm::INTTOPTR, &[bits], ty)
+    } else {
+        build.value(&llvm::BITCAST, &[value], ty)
+    }
+}
 
-    /// The type and the position of the lane of `vector` that a scalar `part` at `offset` covers exactly.
-    fn lane_at(&mut self, vector: Type, offset: u64, part: Type) -> Option<(Type, Value)> {
-        let (element, size) = lane(self.context, vector)?;
-        let is_one_lane = offset.is_multiple_of(size)
-            && self.width(part) == self.width(element)
-            && lane(self.context, part).is_none();
-        is_one_lane.then(|| (element, self.integer((offset / size).into(), Type::I32)))
-    }
+/// The value with arbitrary bits in place of any poison.
+fn freeze(build: &mut Builder, value: Value) -> Value {
+    let value = build.body.resolve(value);
+    let is_never_poison = build.body.defining_op(value).is_some_and(|op| {
+        let meaning = build.body.meaning(op);
+        meaning.is_constant() && meaning != Meaning::Poison
+    });
+    if is_never_poison { value } else { build.value(&llvm::FREEZE, &[value], build.body.type_of(value)) }
+}
 
-    fn as_integer(&mut self, value: Value) -> Value {
-        let integer = self.integer_like(self.body.type_of(value));
-        self.cast(value, integer)
-    }
+/// The type and the position of the lane of `vector` that a scalar `part` at `offset` covers exactly.
+fn lane_at(build: &mut Builder, vector: Type, offset: u64, part: Type) -> Option<(Type, Value)> {
+    let (element, size) = lane(build.context, vector)?;
+    let is_one_lane = offset.is_multiple_of(size)
+        && bit_width(build, part) == bit_width(build, element)
+        && lane(build.context, part).is_none();
+    is_one_lane.then(|| (element, build.integer((offset / size).into(), Type::I32)))
+}
 
-    fn integer_like(&mut self, ty: Type) -> Type {
-        self.context.int_type(self.width(ty))
-    }
+fn as_integer(build: &mut Builder, value: Value) -> Value {
+    let integer = integer_like(build, build.body.type_of(value));
+    cast(build, value, integer)
+}
 
-    fn width(&self, ty: Type) -> u32 {
-        width(self.context, ty).unwrap_or(0)
-    }
+fn integer_like(build: &mut Builder, ty: Type) -> Type {
+    build.context.int_type(bit_width(build, ty))
+}
 
-    /// How many bits of `whole` are less significant than a `part` at `offset`.
-    fn bits_below(&self, whole: Type, offset: u64, part: Type) -> u32 {
-        let before = 8 * offset as u32;
-        let after = self.width(whole) - before - self.width(part).next_multiple_of(8);
-        if self.context.data_layout().big_endian { after } else { before }
-    }
+fn bit_width(build: &Builder, ty: Type) -> u32 {
+    width(build.context, ty).unwrap_or(0)
+}
 
-    fn shift(&mut self, shift: &'static OpDef, bits: Value, amount: u32) -> Value {
-        if amount == 0 {
-            return bits;
-        }
-        let ty = self.body.type_of(bits);
-        let amount = self.integer(amount.into(), ty);
-        self.value(shift, &[bits, amount], ty)
+/// How many bits of `whole` are less significant than a `part` at `offset`.
+fn bits_below(build: &Builder, whole: Type, offset: u64, part: Type) -> u32 {
+    let before = 8 * offset as u32;
+    let after = bit_width(build, whole) - before - bit_width(build, part).next_multiple_of(8);
+    if build.context.data_layout().big_endian { after } else { before }
+}
+
+fn shift(build: &mut Builder, shift: &'static OpDef, bits: Value, amount: u32) -> Value {
+    if amount == 0 {
+        return bits;
     }
+    let ty = build.body.type_of(bits);
+    let amount = build.integer(amount.into(), ty);
+    build.value(shift, &[bits, amount], ty)
 }

@@ -1,10 +1,9 @@
 //! Copies and size queries of a small memref slot, restated so that only loads and stores use it.
 
 use phiground_ir::dialects::memref;
-use phiground_ir::{Body, Context, Value};
+use phiground_ir::{Body, Context, Type, Value};
 
 use super::{Obstacle, Role, Slot, Use, Why};
-use crate::build::Builder;
 
 /// Whether the use must go through [`restate`] before its slot can be split or promoted.
 pub(crate) fn needs_restating(
@@ -28,16 +27,18 @@ pub(crate) fn needs_restating(
 }
 
 pub(crate) fn restate(slot: &Slot, used: &Use, context: &mut Context, body: &mut Body) {
-    let mut build = Builder::before(used.op, context, body);
+    let mut build = super::builder(used.op, context, body);
     match (used.role, build.body.operands(used.op)) {
         (Role::Measure, _) => {
-            let size = build.index(dimension(slot, used, build.context, build.body).unwrap_or_default());
-            build.replace_with(size);
+            let size = dimension(slot, used, build.context, build.body).unwrap_or_default();
+            let size = build.integer(size.into(), Type::INDEX);
+            build.body.replace_op(used.op, size);
         }
         (Role::CopyFrom | Role::CopyInto, &[source, target]) => {
             let shape = shape(slot, build.context, build.body).to_vec();
             let longest = shape.iter().copied().max().filter(|_| slot.count != Some(0));
-            let numbers: Vec<Value> = (0..longest.unwrap_or(0)).map(|number| build.index(number)).collect();
+            let numbers: Vec<Value> =
+                (0..longest.unwrap_or(0)).map(|number| build.integer(number.into(), Type::INDEX)).collect();
             for element in 0..slot.count.unwrap_or(0) {
                 let indices: Vec<Value> = indices(element, &shape).map(|index| numbers[index]).collect();
                 let value = build.value(&memref::LOAD, &[&[source], &indices[..]].concat(), slot.element);

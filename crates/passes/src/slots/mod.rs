@@ -8,7 +8,9 @@ mod obstacle;
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Lists;
 use phiground_ir::table::{DebugRecord, Marker};
-use phiground_ir::{Allocation, Body, BodyId, Context, Label, Meaning, Op, OpRef, Type, TypeKind, Value};
+use phiground_ir::{
+    Allocation, Body, BodyId, Builder, Context, Label, Meaning, Op, OpRef, Type, TypeKind, Value,
+};
 
 pub(crate) use obstacle::{MAX_ELEMENTS, Obstacle, Why};
 
@@ -309,6 +311,11 @@ pub(crate) fn is_copied_through(uses: &[Use]) -> bool {
 /// Whether an op that used the slot has been replaced since the scan, as a copy to another slot may be.
 pub(crate) fn is_stale(uses: &[Use], body: &Body) -> bool {
     uses.iter().any(|used| body.block_of(used.op).is_none())
+}
+
+/// A builder for the ops that stand in for an access or an alloca. They go in front of it, and are temporaries.
+pub(crate) fn builder<'a>(cause: Op, context: &'a mut Context, body: &'a mut Body) -> Builder<'a> {
+    Builder::before(cause, context, body).making_temporaries()
 }
 
 /// Removes a slot that no load, store, fill or copy uses any more.

@@ -4,8 +4,7 @@ use phiground_ir::dialects::memref;
 use phiground_ir::{Body, Context, Label, MemRefType, Type, TypeKind};
 
 use super::Split;
-use crate::build::Builder;
-use crate::slots::{MAX_ELEMENTS, Obstacle, Role, Slot, Use, Why, memrefs};
+use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, Use, Why, memrefs};
 
 pub(super) fn plan(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> Result<Split, Obstacle> {
     let mut needs_restating = false;
@@ -43,7 +42,7 @@ pub(super) fn split(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut
     let (cell, attributes) = (cell_type(slot, context, body), body.attributes(slot.alloca).to_vec());
     let mut pieces = Vec::new();
     for accesses in accesses.chunk_by(|a, b| a.0 == b.0) {
-        let alloca = Builder::before(slot.alloca, context, body).op(&memref::ALLOCA, &[], &[cell]);
+        let alloca = slots::builder(slot.alloca, context, body).op(&memref::ALLOCA, &[], &[cell]);
         let address = body.result(alloca);
         let name =
             memrefs::indices(accesses[0].0, &shape).fold(stem.clone(), |name, it| format!("{name}.{it}"));

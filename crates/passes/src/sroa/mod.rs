@@ -17,8 +17,9 @@ use cranelift_entity::SecondaryMap;
 use phiground_ir::{Body, BodyId, Context, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
+use crate::driver::{self, SharedBudgets, Unit};
 use crate::slots::{self, Obstacle, Slot, Slots, Use, Why, bits};
-use crate::{Budgets, Log, SlotFate};
+use crate::{Log, SlotFate};
 
 /// For how many rounds a slot waits for the slots at the other ends of its copies to be split.
 const PATIENT_ROUNDS: usize = 4;
@@ -26,17 +27,16 @@ const PATIENT_ROUNDS: usize = 4;
 pub(crate) fn run(module: &mut Module, log: &mut Log) {
     log.has_run_sroa = true;
     let judged = log.verdicts.iter().map(|verdict| (verdict.body, verdict.slot)).collect();
-    let mut splitter = Splitter::new(log, judged);
-    for (id, body) in &mut module.bodies {
-        let given = body.op_count();
-        splitter.run(id, &mut module.context, body);
-        splitter.log.count("ops created", body.op_count() - given);
-    }
+    driver::for_each_body(module, log, |slots: &mut Slots, unit| {
+        let ops_before = unit.body.op_count();
+        Splitter::new(unit, &judged).run(slots);
+        unit.log.count("ops created", unit.body.op_count() - ops_before);
+    });
 }
 
 /// Splits what can be split in one body, now that some of its slots are promoted. Returns whether any could be.
-pub(crate) fn split_freed(id: BodyId, context: &mut Context, body: &mut Body, log: &mut Log) -> bool {
-    Splitter::new(log, FxHashSet::default()).run(id, context, body)
+pub(crate) fn split_freed(unit: &mut Unit) -> bool {
+    Splitter::new(unit, &FxHashSet::default()).run(&mut Slots::default())
 }
 
 /// A quick test that interns nothing. It is false only if the slot cannot be split.
@@ -74,7 +74,7 @@ fn is_unfit_for_bytes(slot: &Slot, context: &Context) -> bool {
 pub(crate) fn obstacle(
     slot: &Slot,
     uses: &[Use],
-    budgets: Budgets,
+    budgets: SharedBudgets,
     context: &mut Context,
     body: &Body,
 ) -> Option<Obstacle> {
@@ -93,7 +93,7 @@ impl Split {
     fn plan_within(
         slot: &Slot,
         uses: &[Use],
-        budgets: Budgets,
+        budgets: SharedBudgets,
         context: &mut Context,
         body: &Body,
     ) -> Result<Self, Obstacle> {
@@ -111,7 +111,7 @@ impl Split {
         let accesses = uses.iter().filter(|used| used.is_access());
         let further_pieces =
             accesses.map(|used| pieces_touched(used).saturating_sub(1)).fold(0, usize::saturating_add);
-        if further_pieces >= budgets.splitting.left() / OPS_PER_PIECE {
+        if further_pieces >= budgets.lock().splitting.left() / OPS_PER_PIECE {
             return Err(Why::TooManyPieces.at(slot.alloca));
         }
         Ok(split)
@@ -128,27 +128,29 @@ impl Split {
     }
 }
 
-struct Splitter<'a> {
-    log: &'a mut Log,
+/// Splits the slots of one body, in as many rounds as that takes.
+struct Splitter<'a, 'unit> {
+    unit: &'a mut Unit<'unit>,
     /// The slots that had a verdict before this pass.
-    judged: FxHashSet<(BodyId, Value)>,
-    slots: Slots,
+    judged: &'a FxHashSet<(BodyId, Value)>,
     /// The allocas of the pieces, and of the slots that have been kept.
     is_done: SecondaryMap<Op, bool>,
     has_changed: bool,
+    /// Whether some slot is left for another round.
+    needs_round: bool,
 }
 
 /// When a slot is split in a round. Splitting turns its copies into loads and stores, which tell the slots at
 /// their other ends what they hold. So the slots that know most go first.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Turn {
+enum Priority {
     Accessed,
     /// Splitting such a slot before its sources would take their values apart into bytes.
     AccessedAndCopiedThrough,
     OnlyCopied,
 }
 
-impl Turn {
+impl Priority {
     fn of(uses: &[Use]) -> Self {
         match (uses.iter().any(Use::is_typed), slots::is_copied_through(uses)) {
             (true, false) => Self::Accessed,
@@ -158,96 +160,90 @@ impl Turn {
     }
 }
 
-impl<'a> Splitter<'a> {
-    fn new(log: &'a mut Log, judged: FxHashSet<(BodyId, Value)>) -> Self {
-        Self { log, judged, slots: Slots::default(), is_done: SecondaryMap::new(), has_changed: false }
+impl<'a, 'unit> Splitter<'a, 'unit> {
+    fn new(unit: &'a mut Unit<'unit>, judged: &'a FxHashSet<(BodyId, Value)>) -> Self {
+        Self { unit, judged, is_done: SecondaryMap::new(), has_changed: false, needs_round: true }
     }
 
-    /// Returns whether it changed the body.
-    fn run(&mut self, id: BodyId, context: &mut Context, body: &mut Body) -> bool {
-        self.is_done.clear();
+    /// Returns whether the body has changed. `slots` is scratch space.
+    fn run(mut self, slots: &mut Slots) -> bool {
         let mut round = 0;
-        while self.round(round < PATIENT_ROUNDS, id, context, body) {
+        while std::mem::take(&mut self.needs_round) {
+            self.run_round(round, slots);
             round += 1;
         }
-        std::mem::take(&mut self.has_changed)
+        self.has_changed
     }
 
     /// Splitting one side of a copy changes the uses of the other, which then waits for the next round.
-    /// Returns whether any slot waits.
-    fn round(&mut self, is_patient: bool, id: BodyId, context: &mut Context, body: &mut Body) -> bool {
-        let mut slots = std::mem::take(&mut self.slots);
+    fn run_round(&mut self, round: usize, slots: &mut Slots) {
+        let Unit { context, body, log, .. } = &*self.unit;
         slots.scan(context, body, |slot| {
             !self.is_done[slot.alloca]
-                && (self.log.detailed || slot.is_aggregate(context) || is_unfit_for_bytes(slot, context))
+                && (log.detailed || slot.is_aggregate(context) || is_unfit_for_bytes(slot, context))
         });
-        let (mut has_split, mut again) = (false, false);
-        let turns: Vec<Turn> = slots.iter().map(|(_, _, uses)| Turn::of(uses)).collect();
-        for turn in [Turn::Accessed, Turn::AccessedAndCopiedThrough, Turn::OnlyCopied] {
-            let defers = is_patient && has_split;
-            for (_, slot, uses) in slots.iter().filter(|(slot, ..)| turns[*slot as usize] == turn) {
-                if (defers && !uses.is_empty()) || (has_split && slots::is_stale(uses, body)) {
-                    again = true;
+        let mut has_split = false;
+        let priorities: Vec<Priority> = slots.iter().map(|(_, _, uses)| Priority::of(uses)).collect();
+        for priority in [Priority::Accessed, Priority::AccessedAndCopiedThrough, Priority::OnlyCopied] {
+            let defers = round < PATIENT_ROUNDS && has_split;
+            for (_, slot, uses) in slots.iter().filter(|(id, ..)| priorities[*id as usize] == priority) {
+                if (defers && !uses.is_empty()) || (has_split && slots::is_stale(uses, self.unit.body)) {
+                    self.needs_round = true;
                     continue;
                 }
-                match Split::plan_within(slot, uses, self.log.budgets, context, body) {
+                match Split::plan_within(slot, uses, self.unit.budgets, self.unit.context, self.unit.body) {
                     Ok(split) => {
-                        again |= self.split(split, slot, uses, id, context, body);
+                        self.split(split, slot, uses);
                         has_split = true;
                     }
-                    Err(obstacle) => self.keep(obstacle, slot, id, context, body),
+                    Err(obstacle) => self.keep(obstacle, slot),
                 }
             }
         }
         if has_split {
-            body.resolve_aliases();
+            self.unit.body.resolve_aliases();
             self.has_changed = true;
         }
-        self.slots = slots;
-        again
     }
 
-    /// Returns whether it has left work for another round.
-    fn split(
-        &mut self,
-        split: Split,
-        slot: &Slot,
-        uses: &[Use],
-        id: BodyId,
-        context: &mut Context,
-        body: &mut Body,
-    ) -> bool {
-        let given = body.op_count();
-        let (pieces, again) = match split {
+    fn split(&mut self, split: Split, slot: &Slot, uses: &[Use]) {
+        let Unit { context, body, id, log, budgets, .. } = self.unit;
+        let ops_before = body.op_count();
+        let pieces = match split {
             Split::Restate => {
                 elements::restate(slot, uses, context, body);
-                return true;
+                self.needs_round = true;
+                return;
             }
-            Split::Elements => (elements::split(slot, uses, context, body), false),
-            Split::Ranges(pieces) => rewire::split(slot, uses, &pieces, context, body),
+            Split::Elements => elements::split(slot, uses, context, body),
+            Split::Ranges(pieces) => {
+                let rewired = rewire::split(slot, uses, &pieces, context, body);
+                self.needs_round |= rewired.has_buffer;
+                rewired.pieces
+            }
         };
         slots::discard(slot, uses, body);
-        self.log.budgets.splitting.spend(body.op_count() - given);
-        self.log.count("slots split", 1);
-        self.log.count("pieces made", pieces.len());
-        if self.log.detailed {
-            self.log.verdicts.push(slot.verdict(id, SlotFate::Split, describe(&pieces, context, body)));
+        budgets.lock().splitting.spend(body.op_count() - ops_before);
+        log.count("slots split", 1);
+        log.count("pieces made", pieces.len());
+        if log.detailed {
+            log.verdicts.push(slot.verdict(*id, SlotFate::Split, describe(&pieces, context, body)));
         }
         for piece in &pieces {
-            let why = match piece.is_aggregate(context) {
-                true => partition::why_whole(piece.element, &[], context, body),
+            let why = match piece.is_aggregate(self.unit.context) {
+                true => partition::why_whole(piece.element, &[], self.unit.context, self.unit.body),
                 false => Why::SingleCell,
             };
-            self.keep(why.at(piece.alloca), piece, id, context, body);
+            self.keep(why.at(piece.alloca), piece);
         }
-        again
     }
 
-    fn keep(&mut self, obstacle: Obstacle, slot: &Slot, id: BodyId, context: &Context, body: &Body) {
+    fn keep(&mut self, obstacle: Obstacle, slot: &Slot) {
+        let Unit { context, body, id, log, .. } = self.unit;
         self.is_done[slot.alloca] = true;
-        // Of a single cell, an earlier promotion had more to say.
-        if self.log.detailed && (slot.is_aggregate(context) || !self.judged.contains(&(id, slot.address))) {
-            self.log.verdicts.push(obstacle.verdict(slot, id, context, body));
+        // An earlier promotion's verdict on a single cell says more than "there is nothing to split".
+        if log.detailed && (slot.is_aggregate(context) || !self.judged.contains(&(*id, slot.address))) {
+            log.verdicts.push(obstacle.verdict(slot, *id, context, body));
         }
     }
 }

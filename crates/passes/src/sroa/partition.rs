@@ -148,7 +148,7 @@ fn fuse_overlaps(mut accesses: Vec<Access>, context: &mut Context) -> Vec<Piece>
         (group, rest) = rest.split_at(count);
         let ty = common_type(group, &bytes, context);
         let is_part =
-            |access: &Access| access.bytes != bytes || bits::has_other_lanes(context, access.ty, ty);
+            |access: &Access| bits::takes_in_parts(context, &access.bytes, Some(access.ty), &bytes, ty);
         pieces.push(Piece {
             ty,
             is_read: group.iter().any(|access| access.is_read),

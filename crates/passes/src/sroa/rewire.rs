@@ -3,26 +3,30 @@
 use std::ops::Range;
 
 use phiground_ir::dialects::llvm;
-use phiground_ir::{Body, Context, Label, Op, Type, TypeKind, Value};
+use phiground_ir::{Body, Builder, Context, Label, Op, Type, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::members;
 use super::partition::Piece;
-use crate::build::Builder;
 use crate::slots::accesses::{self, Address, Transfer};
 use crate::slots::{self, Role, Slot, Use, bits};
 
-/// Returns the new slots, and whether it also made a buffer that is worth splitting in turn.
+pub(super) struct Rewired {
+    pub pieces: Vec<Slot>,
+    /// Whether a copy within the slot now goes through a buffer, which is worth splitting in turn.
+    pub has_buffer: bool,
+}
+
 pub(super) fn split(
     slot: &Slot,
     uses: &[Use],
     pieces: &[Piece],
     context: &mut Context,
     body: &mut Body,
-) -> (Vec<Slot>, bool) {
+) -> Rewired {
     let mut rewiring = Rewiring { slot, stem: slot.stem(uses, context, body), pieces, homes: Vec::new() };
-    let mut build = Builder::before(slot.alloca, context, body);
-    let made: Vec<Slot> = pieces.iter().map(|piece| rewiring.allocate(piece, &mut build)).collect();
+    let build = &mut slots::builder(slot.alloca, context, body);
+    let made: Vec<Slot> = pieces.iter().map(|piece| rewiring.allocate(piece, build)).collect();
     for declaration in slots::declarations(uses) {
         rewiring.declare(declaration, context, body);
     }
@@ -32,17 +36,18 @@ pub(super) fn split(
         let bytes = |side: usize| sides.get(side).and_then(|used| used.bytes(context, body).ok());
         let (Some(bytes), source) = (bytes(0), bytes(1)) else { continue };
         has_buffer |= source.is_some();
-        let mut build = Builder::before(sides[0].op, context, body);
+        let access = sides[0].op;
+        let build = &mut slots::builder(access, context, body);
         match (sides[0].role, source) {
-            (Role::Load, _) => rewiring.load(bytes.start, build),
-            (Role::Store, _) => rewiring.store(bytes.start, build),
+            (Role::Load, _) => rewiring.load(access, bytes.start, build),
+            (Role::Store, _) => rewiring.store(access, bytes.start, build),
             (role, source) => {
-                rewiring.bulk(role, bytes, source, &mut build);
-                body.remove(sides[0].op);
+                rewiring.bulk(access, role, bytes, source, build);
+                body.remove(access);
             }
         }
     }
-    (made, has_buffer)
+    Rewired { pieces: made, has_buffer }
 }
 
 struct Rewiring<'a> {
@@ -71,7 +76,7 @@ impl Rewiring<'_> {
         let one = if self.slot.count == Some(1) && !would_show { count } else { build.integer(1, Type::I32) };
         let alloca = build.op(&llvm::ALLOCA, &[one], &[build.body.type_of(self.slot.address)]);
         let (pointer, ty) = (build.body.result(alloca), build.context.type_attr(ty));
-        build.align(alloca, align);
+        accesses::set_alignment(build, alloca, align);
         build.set(alloca, "elem_type", ty);
         build.body.set_label(pointer, Label::Text(build.context.name(&format!("{}.{suffix}", self.stem))));
         (alloca, Address { pointer, align })
@@ -99,43 +104,43 @@ impl Rewiring<'_> {
         }
     }
 
-    fn load(&self, start: u64, mut build: Builder) {
-        let ty = build.body.type_of(build.body.result(build.cause));
+    fn load(&self, access: Op, start: u64, build: &mut Builder) {
+        let ty = build.body.type_of(build.body.result(access));
         let leaves = members::leaves(build.context, ty);
         let whole = match &leaves[..] {
-            [only] if only.path.is_empty() => match self.parts(start, ty, &mut build)[..] {
-                [_] => return self.retarget(0, start, build),
-                _ => self.load_scalar(start, ty, &mut build),
+            [only] if only.path.is_empty() => match self.parts(start, ty, build)[..] {
+                [_] => return self.retarget(access, 0, start, build),
+                _ => self.load_scalar(start, ty, build),
             },
             _ => leaves.into_iter().fold(build.value(&llvm::UNDEF, &[], ty), |whole, leaf| {
-                let member = self.load_scalar(start + leaf.bytes.start, leaf.ty, &mut build);
+                let member = self.load_scalar(start + leaf.bytes.start, leaf.ty, build);
                 let position = build.context.dense_array_attr(Type::I64, leaf.path);
-                build.value_with(&llvm::INSERT_VALUE, &[whole, member], ty, ("position", position))
+                build.value_with(&llvm::INSERT_VALUE, &[whole, member], ty, "position", position)
             }),
         };
-        build.replace_with(whole);
+        build.body.replace_op(access, whole);
     }
 
-    fn store(&self, start: u64, mut build: Builder) {
-        let whole = build.body.operands(build.cause)[0];
+    fn store(&self, access: Op, start: u64, build: &mut Builder) {
+        let whole = build.body.operands(access)[0];
         for leaf in members::leaves(build.context, build.body.type_of(whole)) {
             let start = start + leaf.bytes.start;
-            let parts = self.parts(start, leaf.ty, &mut build);
+            let parts = self.parts(start, leaf.ty, build);
             let scalar = match (leaf.path.is_empty(), parts.len()) {
-                (true, 1) => return self.retarget(1, start, build),
+                (true, 1) => return self.retarget(access, 1, start, build),
                 (true, _) => whole,
                 (false, _) => {
                     let position = build.context.dense_array_attr(Type::I64, leaf.path);
-                    build.value_with(&llvm::EXTRACT_VALUE, &[whole], leaf.ty, ("position", position))
+                    build.value_with(&llvm::EXTRACT_VALUE, &[whole], leaf.ty, "position", position)
                 }
             };
             for (offset, ty) in parts {
-                let part = if ty == leaf.ty { scalar } else { build.extract(scalar, offset, ty) };
-                let to = self.address(start + offset, &mut build);
-                build.store(part, to);
+                let part = if ty == leaf.ty { scalar } else { bits::extract(build, scalar, offset, ty) };
+                let to = self.address(start + offset, build);
+                accesses::store(build, part, to);
             }
         }
-        build.body.remove(build.cause);
+        build.body.remove(access);
     }
 
     /// Loads a scalar or a vector, and puts it together if it lies in several pieces.
@@ -143,8 +148,8 @@ impl Rewiring<'_> {
         let mut so_far = None;
         for (offset, part_type) in self.parts(start, ty, build) {
             let from = self.address(start + offset, build);
-            let part = build.load(from, part_type);
-            so_far = Some(if part_type == ty { part } else { build.append(so_far, offset, part, ty) });
+            let part = accesses::load(build, from, part_type);
+            so_far = Some(if part_type == ty { part } else { bits::append(build, so_far, offset, part, ty) });
         }
         so_far.unwrap_or_else(|| build.value(&llvm::UNDEF, &[], ty))
     }
@@ -167,39 +172,52 @@ impl Rewiring<'_> {
     }
 
     /// Points an access that lies in one piece, and has its address at `position`, at that piece.
-    fn retarget(&self, position: usize, start: u64, mut build: Builder) {
-        let address = self.address(start, &mut build);
-        build.body.operands_mut(build.cause)[position] = address.pointer;
-        build.align(build.cause, address.align);
-        drop_invariant_group(&mut build);
+    fn retarget(&self, access: Op, position: usize, start: u64, build: &mut Builder) {
+        let address = self.address(start, build);
+        build.body.operands_mut(access)[position] = address.pointer;
+        accesses::set_alignment(build, access, address.align);
+        drop_invariant_group(access, build);
     }
 
     /// Cuts a fill or copy of `bytes` along the pieces. A copy from another `source` in the same slot goes
     /// through a buffer, since the two ranges may overlap, and need not be cut alike.
-    fn bulk(&self, role: Role, bytes: Range<u64>, source: Option<Range<u64>>, build: &mut Builder) {
-        let op = build.body.view(build.context, build.cause);
+    fn bulk(
+        &self,
+        access: Op,
+        role: Role,
+        bytes: Range<u64>,
+        source: Option<Range<u64>>,
+        build: &mut Builder,
+    ) {
+        let op = build.body.view(build.context, access);
         let mut other = Address::operand(op, usize::from(role != Role::CopyFrom));
         if let Some(source) = source {
             let ty = build
                 .context
                 .intern_type(TypeKind::Array { length: bytes.end - bytes.start, element: Type::I8 });
             other = self
-                .alloca(ty, 1, "copy", &mut Builder::before(self.slot.alloca, build.context, build.body))
+                .alloca(ty, 1, "copy", &mut slots::builder(self.slot.alloca, build.context, build.body))
                 .1;
-            self.cut(Role::CopyFrom, source, other, build);
+            self.cut(access, Role::CopyFrom, source, other, build);
         }
-        self.cut(role, bytes, other, build);
+        self.cut(access, role, bytes, other, build);
     }
 
     /// `other` is the far side of a copy, or else holds the byte of a fill.
-    fn cut(&self, role: Role, bytes: Range<u64>, other: Address, build: &mut Builder) {
+    fn cut(&self, access: Op, role: Role, bytes: Range<u64>, other: Address, build: &mut Builder) {
         for (piece, part) in self.overlaps(&bytes).filter(|(piece, _)| piece.is_read) {
             let near = self.address(part.start, build);
-            let far = if role == Role::Fill { other } else { build.advance(other, part.start - bytes.start) };
+            let far = if role == Role::Fill {
+                other
+            } else {
+                accesses::advance(build, other, part.start - bytes.start)
+            };
             let (target, source) = if role == Role::CopyFrom { (far, near) } else { (near, far) };
             match transfer_of_whole(piece, role, source, build) {
-                Some(transfer) if part == piece.bytes => build.transfer(transfer, piece.ty, target, source),
-                _ => shorten(target.pointer, source.pointer, part.end - part.start, build),
+                Some(transfer) if part == piece.bytes => {
+                    accesses::transfer(build, transfer, piece.ty, target, source)
+                }
+                _ => shorten(access, target.pointer, source.pointer, part.end - part.start, build),
             }
         }
     }
@@ -214,7 +232,7 @@ impl Rewiring<'_> {
 
     fn address(&self, offset: u64, build: &mut Builder) -> Address {
         let position = self.piece_at(offset);
-        build.advance(self.homes[position], offset - self.pieces[position].bytes.start)
+        accesses::advance(build, self.homes[position], offset - self.pieces[position].bytes.start)
     }
 
     /// The first piece that ends after `offset`.
@@ -243,22 +261,22 @@ fn transfer_of_whole(piece: &Piece, role: Role, source: Address, build: &Builder
 
 /// An `invariant.group` promises one value for one pointer. Accesses that went through a launder, and so had
 /// pointers of their own, now share the piece's.
-fn drop_invariant_group(build: &mut Builder) {
-    let access = build.body.view(build.context, build.cause);
-    let key = match access.text("ll.metadata") {
+fn drop_invariant_group(access: Op, build: &mut Builder) {
+    let op = build.body.view(build.context, access);
+    let key = match op.text("ll.metadata") {
         Some(metadata) if metadata.contains("!invariant.group") => "ll.metadata",
-        _ if access.flag("invariantGroup") => "invariantGroup",
+        _ if op.flag("invariantGroup") => "invariantGroup",
         _ => return,
     };
-    build.body.remove_attribute(build.cause, build.context.name(key));
+    build.body.remove_attribute(access, build.context.name(key));
 }
 
-/// Makes a fill or copy like the builder's cause, for a part of its bytes.
-fn shorten(target: Value, source: Value, length: u64, build: &mut Builder) {
-    let is_inline = build.body.operands(build.cause).len() == 2;
+/// Makes a fill or copy like `access`, for a part of its bytes.
+fn shorten(access: Op, target: Value, source: Value, length: u64, build: &mut Builder) {
+    let is_inline = build.body.operands(access).len() == 2;
     let count = (!is_inline).then(|| build.integer(length.into(), Type::I64));
     let operands: Vec<Value> = [target, source].into_iter().chain(count).collect();
-    let op = build.op(build.body.def(build.cause), &operands, &[]);
+    let op = build.op(build.body.def(access), &operands, &[]);
     let no = build.context.int_attr(0, Type::I1);
     build.set(op, "isVolatile", no);
     if is_inline {

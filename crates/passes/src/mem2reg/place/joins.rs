@@ -186,6 +186,7 @@ mod tests {
     use phiground_ir::budget::Meter;
 
     use super::*;
+    use crate::mem2reg::graph::FrontierKind;
 
     /// The least set that holds the frontier of each write and of each of its own members.
     fn iterated_frontier(graph: &Graph, touches: &[Touch]) -> Vec<u32> {
@@ -226,7 +227,8 @@ mod tests {
             let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
             let mut graph =
                 Graph::around(analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into());
-            graph.find_frontiers(random.bool(), &mut Meter::new(usize::MAX)).unwrap();
+            let kind = if random.bool() { FrontierKind::Exact } else { FrontierKind::Lean };
+            graph.find_frontiers(kind, &mut Meter::new(usize::MAX)).unwrap();
             let touches = (0..nodes).map(|node| Touch {
                 node,
                 reads_first: random.bool(),

@@ -8,9 +8,10 @@
 mod joins;
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::budget::{Meter, OverLimit};
+use phiground_ir::budget::OverLimit;
 use phiground_ir::{Block, Body, Op, Region};
 
+use super::allowance::Allowance;
 use super::graph::Graphs;
 use super::plan::{Plan, Site};
 use super::trace::Event;
@@ -44,15 +45,15 @@ impl Placer {
         plan: &mut Plan,
         graphs: &mut Graphs,
         body: &mut Body,
-        meter: &mut Meter,
+        allowance: &mut Allowance,
     ) -> Result<(), OverLimit> {
         plan.start(&slots.all, body);
         self.joins.steps = 0;
         for (id, slot, uses) in slots.iter() {
             if plan.is_promoted(id) && (plan.sink.is_on() || spans_blocks(slot, uses, body)) {
                 self.summarise(slot, uses, graphs, body);
-                self.place(id, slot, plan, graphs, body, meter)?;
-                meter.charge(std::mem::take(&mut self.joins.steps) / STEPS_PER_OPERAND)?;
+                self.place(id, slot, plan, graphs, body, allowance)?;
+                allowance.charge(std::mem::take(&mut self.joins.steps) / STEPS_PER_OPERAND)?;
             }
         }
         Ok(())
@@ -120,14 +121,14 @@ impl Placer {
         plan: &mut Plan,
         graphs: &mut Graphs,
         body: &mut Body,
-        meter: &mut Meter,
+        allowance: &mut Allowance,
     ) -> Result<(), OverLimit> {
         for &carrier in &self.carriers {
             // Each block of the op gives at most one operand, and so does the op itself.
             let inlets =
                 1 + body.regions(carrier).iter().map(|&region| body.blocks(region).len()).sum::<usize>();
             for site in Site::of(carrier, body) {
-                meter.charge(OPERANDS_PER_MERGE + inlets)?;
+                allowance.charge(OPERANDS_PER_MERGE + inlets)?;
                 plan.sink.record(|| Event::Carry { merge: plan.merges.len() as u32 });
                 plan.add_merge(id, slot, site, body);
             }
@@ -135,7 +136,8 @@ impl Placer {
         self.touches.sort_unstable_by_key(|touch| touch.0);
         for touches in self.touches.chunk_by(|a, b| a.0 == b.0) {
             let (region, touches) = (touches[0].0, touches.iter().map(|touch| touch.1));
-            let graph = graphs.with_frontiers(region, body, meter)?;
+            allowance.run(|meter| graphs.find_frontiers(region, body, meter))?;
+            let graph = graphs.get(region, body);
             let search = Search {
                 graph,
                 placement: plan.placement,
@@ -145,7 +147,7 @@ impl Placer {
             };
             let (joins, live) = self.joins.find(touches, search);
             for (position, &node) in joins.iter().enumerate() {
-                meter.charge(OPERANDS_PER_MERGE + graph.cfg.predecessors[node].len())?;
+                allowance.charge(OPERANDS_PER_MERGE + graph.cfg.predecessors[node].len())?;
                 plan.add_merge(id, slot, Site::join(body.blocks(region)[node as usize]), body);
                 if let Some(branch) = graph.unknown_branch_to(node).filter(|_| position < live) {
                     plan.obstacles[id as usize] = Some(Why::UnknownBranch.at(branch));

@@ -1,6 +1,6 @@
 //! Expressions, by precedence climbing.
 
-use phiground_ir::dialects::{arith, func, ub};
+use phiground_ir::dialects::{arith, func};
 use phiground_ir::table::IntPredicate;
 use phiground_ir::{Edge, Name, Op, Span, Type, Value};
 
@@ -56,7 +56,7 @@ impl Reader<'_> {
             }
             Operation::Compute(def) => {
                 return integers(self, left)
-                    .map(|pair| Outcome::Integer(self.emit_value(def, &pair, Type::I64)));
+                    .map(|pair| Outcome::Integer(self.build(|build| build.value(def, &pair, Type::I64))));
             }
         };
         let mut jumps = self.as_jumps(left);
@@ -75,7 +75,7 @@ impl Reader<'_> {
         } else if self.eat_any(&["-", "−"]) {
             let operand = self.expression(UNARY).map(|operand| self.as_integer(operand))?;
             let zero = self.constant(0);
-            Ok(Outcome::Integer(self.emit_value(&arith::SUBI, &[zero, operand], Type::I64)))
+            Ok(Outcome::Integer(self.build(|build| build.value(&arith::SUBI, &[zero, operand], Type::I64))))
         } else if self.eat_any(&["!", "¬"]) {
             self.expression(UNARY).map(|operand| self.negate(operand))
         } else if self.eat_word("not") {
@@ -98,17 +98,19 @@ impl Reader<'_> {
 
     pub(super) fn call(&mut self, name: Name, span: Span, arguments: &[Value], results: &[Type]) -> Op {
         self.called.entry(name).or_insert((arguments.len(), span));
-        let (call, callee) =
-            (self.emit(&func::CALL, arguments, results), self.module.context.symbol_attr(name));
-        self.set(self.body, call, "callee", callee);
-        call
+        self.build(|build| {
+            let call = build.op(&func::CALL, arguments, results);
+            let callee = build.context.symbol_attr(name);
+            build.set(call, "callee", callee);
+            call
+        })
     }
 
     /// Reads a number or `undef`, if one comes next.
     #[inline(never)]
     pub(super) fn literal(&mut self) -> Parse<Option<Value>> {
         if self.eat_any(&["undef", "⊥"]) {
-            return Ok(Some(self.emit_value(&ub::POISON, &[], Type::I64)));
+            return Ok(Some(self.build(|build| build.poison(Type::I64))));
         }
         let before = self.cursor;
         let sign = if self.eat_any(&["-", "−"]) { "-" } else { "" };
@@ -128,17 +130,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn constant(&mut self, number: i64) -> Value {
-        let constant = self.emit(&arith::CONSTANT, &[], &[Type::I64]);
-        let number = self.module.context.int_attr(number.into(), Type::I64);
-        self.set(self.body, constant, "value", number);
-        self.body().result(constant)
+        self.build(|build| build.integer(number.into(), Type::I64))
     }
 
-    fn compare(&mut self, predicate: IntPredicate, pair: [Value; 2]) -> Outcome {
-        let comparison = self.emit(&arith::CMPI, &pair, &[Type::I1]);
-        let predicate = self.module.context.int_attr(predicate as i128, Type::I64);
-        self.set(self.body, comparison, "predicate", predicate);
-        Outcome::Truth(self.body().result(comparison))
+    fn compare(&mut self, predicate: IntPredicate, [left, right]: [Value; 2]) -> Outcome {
+        Outcome::Truth(self.build(|build| build.compare(predicate, left, right)))
     }
 
     fn compare_with_zero(&mut self, predicate: IntPredicate, outcome: Outcome) -> Outcome {
@@ -157,7 +153,9 @@ impl Reader<'_> {
     fn as_integer(&mut self, outcome: Outcome) -> Value {
         let jumps = match outcome {
             Outcome::Integer(value) => return value,
-            Outcome::Truth(truth) => return self.emit_value(&arith::EXTUI, &[truth], Type::I64),
+            Outcome::Truth(truth) => {
+                return self.build(|build| build.value(&arith::EXTUI, &[truth], Type::I64));
+            }
             Outcome::Jumps(jumps) => jumps,
         };
         // Outside SSA form the two outcomes meet in a variable, since a φ would not read back there.

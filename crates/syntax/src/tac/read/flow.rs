@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use phiground_ir::analysis::incoming_edges;
-use phiground_ir::dialects::{cf, func};
+use phiground_ir::dialects::func;
 use phiground_ir::{Block, Body, Diagnostic, Edge, Label, Name, Span, Type, Value, nearest, plural};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -97,16 +97,18 @@ impl Reader<'_> {
     }
 
     pub(super) fn jump(&mut self, arguments: &[Value]) -> Edge {
-        let (branch, anywhere) = (self.emit(&cf::BR, &[], &[]), self.entry());
+        let anywhere = self.entry();
+        let branch = self.build(|build| build.branch(anywhere, arguments));
         self.flow.open = None;
-        self.body().add_edge(branch, anywhere, arguments)
+        self.body().edges(branch)[0]
     }
 
     /// Returns the jumps for true and for false.
     pub(super) fn branch(&mut self, condition: Value) -> [Vec<Edge>; 2] {
-        let (branch, anywhere) = (self.emit(&cf::COND_BR, &[condition], &[]), self.entry());
+        let anywhere = self.entry();
+        let branch = self.build(|build| build.cond_branch(condition, anywhere, anywhere));
         self.flow.open = None;
-        [(); 2].map(|()| vec![self.body().add_edge(branch, anywhere, &[])])
+        [0, 1].map(|position| vec![self.body().edges(branch)[position]])
     }
 
     pub(super) fn return_value(&mut self, value: Option<Value>) {
@@ -116,7 +118,7 @@ impl Reader<'_> {
             self.unplaced.pop();
             zero
         });
-        self.emit(&func::RETURN, &[value], &[]);
+        self.build(|build| build.op(&func::RETURN, &[value], &[]));
         self.flow.open = None;
     }
 

@@ -12,7 +12,8 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use phiground_ir::dialects::func;
 use phiground_ir::{
-    Block, Body, BodyId, Diagnostic, Label, LineMark, Module, Name, Op, OpDef, SourceMap, Span, Type, Value,
+    Block, Body, BodyId, Builder, Diagnostic, Dialect, Label, LineMark, Module, Name, Op, OpDef, SourceMap,
+    Span, Type,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -229,18 +230,15 @@ impl<'a> Reader<'a> {
         self.module.bodies[body].set_attribute(op, attribute);
     }
 
-    /// Appends an op of the statement being read.
-    fn emit(&mut self, def: &'static OpDef, operands: &[Value], results: &[Type]) -> Op {
+    /// Appends ops of the statement being read.
+    fn build<T>(&mut self, make: impl FnOnce(&mut Builder) -> T) -> T {
         let block = self.open_block();
-        let op = self.body().create_op(def, operands, results, Span::default());
-        self.body().append(block, op);
-        self.unplaced.push(op);
-        op
-    }
-
-    fn emit_value(&mut self, def: &'static OpDef, operands: &[Value], ty: Type) -> Value {
-        let op = self.emit(def, operands, &[ty]);
-        self.body().result(op)
+        let body = &mut self.module.bodies[self.body];
+        let first = body.op_count() as u32;
+        let made =
+            make(&mut Builder::at_end(block, Span::default(), Dialect::Core, &mut self.module.context, body));
+        self.unplaced.extend((first..body.op_count() as u32).map(Op::from_u32));
+        made
     }
 
     /// Ends a statement, or the head of one, that began at `start`.

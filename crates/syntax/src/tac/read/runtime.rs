@@ -38,12 +38,12 @@ impl Reader<'_> {
         self.start_flow(nowhere);
         let entry = self.entry();
         let number = self.body().add_argument(entry, Type::I64);
-        let address = self.emit(&llvm::ADDRESS_OF, &[], &[Type::PTR]);
+        let address = self.build(|build| build.op(&llvm::ADDRESS_OF, &[], &[Type::PTR]));
         self.set(self.body, address, "global_name", format_symbol);
         let address = self.body().result(address);
-        let call = self.emit(&llvm::CALL, &[address, number], &[Type::I32]);
+        let call = self.build(|build| build.op(&llvm::CALL, &[address, number], &[Type::I32]));
         self.set(self.body, call, "callee", printf_symbol);
         self.set(self.body, call, "var_callee_type", printf_type);
-        self.emit(&func::RETURN, &[], &[]);
+        self.build(|build| build.op(&func::RETURN, &[], &[]));
     }
 }

@@ -72,7 +72,7 @@ impl Reader<'_> {
     pub(super) fn read_variable(&mut self, name: Name, span: Span) -> Value {
         let mut value = self.variable(name, span).home;
         if !self.assumed.is_ssa {
-            value = self.emit_value(&memref::LOAD, &[value], Type::I64);
+            value = self.build(|build| build.value(&memref::LOAD, &[value], Type::I64));
             self.body().set_value_span(value, span);
         }
         self.mark_value(span, value);
@@ -85,10 +85,10 @@ impl Reader<'_> {
         let is_own = body.label(value) == Label::None
             && body.defining_op(value).is_none_or(|op| body.meaning(op) != Meaning::Load);
         if !is_own {
-            value = self.emit_value(&arith::BITCAST, &[value], Type::I64);
+            value = self.build(|build| build.value(&arith::BITCAST, &[value], Type::I64));
         }
         if let Some(slot) = self.add_version(name, span, value) {
-            self.emit(&memref::STORE, &[value, slot], &[]);
+            self.build(|build| build.op(&memref::STORE, &[value, slot], &[]));
         }
     }
 
