@@ -3,6 +3,7 @@
 use cranelift_entity::EntityList;
 
 use crate::body::{BlockData, EdgeData, OpData, RegionData, ValueData};
+use crate::dialects::llvm;
 use crate::list::ShortList;
 use crate::{Block, Body, Def, Edge, Label, Name, NamedAttr, Op, OpDef, Region, Span, Type, Value};
 
@@ -193,6 +194,26 @@ impl Body {
             self.attributes[range.start as usize + position..range.end as usize].rotate_left(1);
             range.end -= 1;
         }
+    }
+}
+
+/// Debug records.
+impl Body {
+    /// Makes a debug record say `undef` for each value that is gone.
+    pub fn forget_removed_operands(&mut self, record: Op) {
+        for position in 0..self.operands(record).len() {
+            if self.defining_block(self.resolve(self.operands(record)[position])).is_none() {
+                self.forget_operand(record, position);
+            }
+        }
+    }
+
+    /// Makes a debug record say `undef` in place of one operand.
+    pub fn forget_operand(&mut self, record: Op, position: usize) {
+        let ty = self.type_of(self.operands(record)[position]);
+        let undef = self.create_op(&llvm::UNDEF, &[], &[ty], self.span(record));
+        self.insert_before(record, undef);
+        self.operands_mut(record)[position] = self.result(undef);
     }
 }
 

@@ -1,6 +1,9 @@
-//! Edits of the graph of blocks. Each takes valid IR to valid IR, in any dialect.
+//! Edits of the graph of blocks. Each takes valid IR to valid IR, in any dialect, in time linear in what it looks at.
+//!
+//! A `blockaddress` names its block only in text. A pass must therefore not merge or remove the blocks of a function
+//! whose blocks may have their addresses taken. [`Mentions`](crate::analysis::Mentions) finds such functions.
 
-use crate::{Block, Body, Dialect, Edge, Label, Meaning, Op, Region};
+use crate::{Block, Body, BodyId, Context, Dialect, Edge, Label, Meaning, Module, Op, Region, Step};
 
 impl Body {
     /// Puts a new block on an edge of `branch`, and returns the block. The edge then leads to that block and
@@ -52,4 +55,112 @@ impl Body {
         self.set_blocks(region, &order);
         split
     }
+
+    /// Replaces a conditional branch or a switch by a jump along one of its edges, and returns the jump. The jump
+    /// keeps the debug location and the loop annotation. Blocks that nothing leads to any more stay.
+    pub fn fold_branch(&mut self, context: &mut Context, branch: Op, taken: Edge) -> Op {
+        debug_assert!(matches!(self.meaning(branch), Meaning::CondBranch | Meaning::Switch));
+        let jump = self.create_op(Dialect::of(self.def(branch)).branch(), &[], &[], self.span(branch));
+        let arguments = self.edge_arguments(taken).to_vec();
+        self.add_edge(jump, self.target(taken), &arguments);
+        if let Some(annotation) = self.view(context, branch).attr("loop_annotation") {
+            self.set_attribute(jump, context.named_attr("loop_annotation", annotation));
+        }
+        let attachments =
+            self.view(context, branch).text("ll.metadata").unwrap_or_default().split(',').map(str::trim);
+        let kept: Vec<&str> = attachments.filter(|attachment| applies_to_jump(attachment)).collect();
+        if !kept.is_empty() {
+            let kept = context.string_attr(kept.join(", ").as_bytes());
+            self.set_attribute(jump, context.named_attr("ll.metadata", kept));
+        }
+        self.insert_before(branch, jump);
+        self.remove(branch);
+        jump
+    }
+
+    /// Merges each reachable block into its predecessor, where a jump from that block is the only way in. Returns the
+    /// number of blocks that are gone. Their arguments become aliases, which this resolves.
+    pub fn merge_blocks(&mut self, region: Region) -> usize {
+        let graph = self.graph(region).clone();
+        let blocks = self.blocks(region).to_vec();
+        // In this order the first block of a chain takes in all the others, so no op moves twice.
+        for block in graph.tree.preorder().iter().map(|&node| blocks[node as usize]) {
+            while let Some(jump) = self.last_op(block)
+                && self.meaning(jump) == Meaning::Branch
+                && let &[edge] = self.edges(jump)
+                && graph.cfg.predecessors[self.block_index(self.target(edge))].len() == 1
+            {
+                let next = self.target(edge);
+                for position in 0..self.arguments(next).len() {
+                    self.replace(self.arguments(next)[position], self.edge_arguments(edge)[position]);
+                }
+                self.set_arguments(next, &[]);
+                self.remove(jump);
+                self.move_ops(self.first_op(next), |body, op| body.append(block, op));
+            }
+        }
+        let (merged, kept): (Vec<Block>, Vec<Block>) =
+            blocks.iter().partition(|&&block| self.block_index(block) > 0 && self.first_op(block).is_none());
+        if !merged.is_empty() {
+            self.set_blocks(region, &kept);
+            self.resolve_aliases();
+        }
+        merged.len()
+    }
+
+    /// Removes the blocks that the region's entry does not reach, and returns their number.
+    pub fn remove_unreachable(&mut self, region: Region) -> usize {
+        let tree = &self.graph(region).tree;
+        let (kept, removed): (Vec<Block>, Vec<Block>) =
+            self.blocks(region).iter().partition(|&&block| tree.is_reachable(self.block_index(block)));
+        if !removed.is_empty() {
+            removed.iter().for_each(|&block| self.clear_block(block));
+            self.set_blocks(region, &kept);
+            // LLVM IR lets a debug record mention a value that does not dominate it.
+            let records: Vec<Op> =
+                self.nested_ops(region).filter(|&op| self.meaning(op).is_debug_record()).collect();
+            records.into_iter().for_each(|record| self.forget_removed_operands(record));
+        }
+        removed.len()
+    }
+
+    /// Removes the arguments and the ops of a block, and of all blocks nested in it.
+    fn clear_block(&mut self, block: Block) {
+        let regions = self.ops(block).flat_map(|op| self.regions(op));
+        let mut blocks = vec![block];
+        for step in regions.flat_map(|&region| self.walk(region)) {
+            if let Step::Block(nested) = step {
+                blocks.push(nested);
+            }
+        }
+        for block in blocks {
+            self.set_arguments(block, &[]);
+            self.move_ops(self.first_op(block), |_, _| {});
+        }
+    }
+}
+
+impl Module {
+    /// Removes a function that nothing calls or mentions. Its body keeps its id, and has no blocks from now on.
+    pub fn remove_function(&mut self, function: BodyId) {
+        let mut worklist = vec![function];
+        while let Some(id) = worklist.pop() {
+            let body = &mut self.bodies[id];
+            worklist.extend(body.nested_ops(Body::ROOT).filter_map(|op| body.inner(op)));
+            for block in body.blocks(Body::ROOT).to_vec() {
+                body.clear_block(block);
+            }
+            body.set_blocks(Body::ROOT, &[]);
+        }
+        if let Some((outer, op)) = self.bodies[function].owner {
+            self.bodies[outer].remove(op);
+        }
+    }
+}
+
+/// Whether a metadata attachment of a branch, such as `!dbg !7`, still holds when only one edge is left.
+fn applies_to_jump(attachment: &str) -> bool {
+    let node = attachment.strip_prefix("!dbg").or_else(|| attachment.strip_prefix("!llvm.loop"));
+    node.and_then(|node| node.trim_start().strip_prefix('!'))
+        .is_some_and(|number| number.parse::<u32>().is_ok())
 }

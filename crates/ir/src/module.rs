@@ -74,9 +74,11 @@ impl Module {
         self.bodies[body].owner.map(|(outer, op)| self.view(outer, op))
     }
 
-    /// Every function, declarations included, with its body.
+    /// Every function that has not been removed, declarations included, with its body.
     pub fn functions(&self) -> impl Iterator<Item = (OpRef<'_>, BodyId)> {
         let owned = self.bodies.keys().filter_map(|body| Some((self.owner(body)?, body)));
-        owned.filter(|(owner, _)| owner.meaning() == Meaning::Function)
+        owned.filter(|(owner, _)| {
+            owner.meaning() == Meaning::Function && owner.body.block_of(owner.op).is_some()
+        })
     }
 }

@@ -124,12 +124,12 @@ impl Renumbering {
     fn attr_kind(&self, mut kind: AttrKind) -> AttrKind {
         let Self { names, types, attrs } = self;
         match &mut kind {
-            AttrKind::Unit | AttrKind::Bytes(_) | AttrKind::Strided { .. } => {}
+            AttrKind::Unit | AttrKind::Bytes(_) | AttrKind::Strided { .. } | AttrKind::AffineMap(_) => {}
             AttrKind::Int { ty, .. } | AttrKind::Float { ty, .. } | AttrKind::Dense { ty, .. } => {
                 types.update(ty)
             }
             AttrKind::Type(ty) | AttrKind::DenseArray { element: ty, .. } => types.update(ty),
-            AttrKind::String(text) | AttrKind::AffineMap { text, .. } => names.update(text),
+            AttrKind::String(text) => names.update(text),
             AttrKind::Array(items) => attrs.update_all(items),
             AttrKind::Dictionary(entries) => entries.iter_mut().for_each(|entry| self.named_attr(entry)),
             AttrKind::Symbol(path) => names.update_all(path),

@@ -7,7 +7,7 @@ use phiground_ir::{
 
 use super::liveness::{Liveness, receivers};
 use super::signatures::Signatures;
-use crate::{Log, debug};
+use crate::Log;
 
 pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, liveness: &Liveness, log: &mut Log) {
     let mut removal = Removal { liveness, tally: Tally::default() };
@@ -188,7 +188,7 @@ fn update_record(record: Op, body: &mut Body) {
     {
         body.remove(record);
     } else {
-        debug::forget_removed_operands(record, body);
+        body.forget_removed_operands(record);
     }
 }
 

@@ -40,6 +40,6 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
         }
     }
     for record in records {
-        crate::debug::forget_removed_operands(record, body);
+        body.forget_removed_operands(record);
     }
 }

@@ -287,7 +287,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
                 if inside.is_some() { (used.spot, used.arm) == (spot, inside) } else { used.spot <= spot };
             if !is_reached {
                 let Use { user, position, .. } = used.operand;
-                debug::forget_operand(user, position as usize, body);
+                body.forget_operand(user, position as usize);
             }
         }
     }

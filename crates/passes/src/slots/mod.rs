@@ -325,6 +325,6 @@ pub(crate) fn discard(slot: &Slot, uses: &[Use], body: &mut Body) {
         body.remove(used.op);
     }
     for used in uses.iter().filter(|used| used.role == Role::Mention) {
-        crate::debug::forget_removed_operands(used.op, body);
+        body.forget_removed_operands(used.op);
     }
 }

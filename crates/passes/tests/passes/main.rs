@@ -1,8 +1,10 @@
 //! What the passes report and compute. What they print is pinned by the file tests under `tests/cases`.
 
 mod folding;
+mod graph_edits;
 mod lowering;
 mod merging;
+mod provenance;
 mod random;
 mod reordering;
 mod soundness;
