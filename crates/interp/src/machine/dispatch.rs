@@ -3,7 +3,7 @@
 use phiground_ir::Span;
 
 use super::{PoisonSource, State, slow_path};
-use crate::code::{Action, FrameSlot, Function, Move, Register, Switch};
+use crate::code::{Action, FastOperands, FrameSlot, Function, Move, Register, Switch};
 use crate::compute::{Lane, fast_path};
 use crate::stop::{Cause, Result, Stop};
 use crate::word::Word;
@@ -46,22 +46,12 @@ fn execute<'f>(
             Action::Move(step) => perform_move(step, frame),
             Action::Fast(opcode, ref fast) => {
                 let [a, b] = [at(fast.operands[0]), at(fast.operands[1])];
-                let finish = |result: Word, frame: &mut [Word]| {
-                    if cfg!(debug_assertions) && fuel.is_multiple_of(CROSS_CHECK_PERIOD) {
-                        fast_path::cross_check(
-                            &function.computations[fast.computation as usize],
-                            frame,
-                            result,
-                        );
-                    }
-                    frame[fast.to as usize] = result;
-                };
                 if a.undefined | b.undefined == 0
                     && let Some(bits) = fast_path::apply(opcode, fast, a.bits, b.bits)
                 {
-                    finish(Word::new(bits), frame);
+                    finish_fast(function, fast, Word::new(bits), *fuel, frame);
                 } else if let Some(word) = fast_path::apply_to_partial(opcode, fast, a, b) {
-                    finish(word, frame);
+                    finish_fast(function, fast, word, *fuel, frame);
                 } else {
                     compute(function, fast.computation, *next, frame, state)?;
                 }
@@ -127,6 +117,16 @@ fn execute<'f>(
     }
 }
 
+/// Writes the result of an instruction on the fast path.
+#[inline(always)]
+fn finish_fast(function: &Function, fast: &FastOperands, result: Word, fuel: u64, frame: &mut [Word]) {
+    if cfg!(debug_assertions) && fuel.is_multiple_of(CROSS_CHECK_PERIOD) {
+        fast_path::cross_check(&function.computations[fast.computation as usize], frame, result);
+    }
+    frame[fast.to as usize] = result;
+}
+
+/// Performs the moves of an edge, and returns the position of its target.
 #[inline(always)]
 fn take_edge(function: &Function, edge: u32, frame: &mut [Word]) -> usize {
     let edge = &function.edges[edge as usize];

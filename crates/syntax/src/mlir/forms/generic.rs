@@ -43,7 +43,7 @@ fn update_overflow_flags(reader: &mut Reader) {
         && let Some(listed) = context[text].strip_prefix("#llvm.overflow<")
         && let Some(&Property { kind: PropertyKind::Bits(words), .. }) = reader.op.def.property(KEY)
     {
-        let bits = bits_of(words, |word| listed.contains(word));
+        let bits = bits_of(words, |word| listed.split([',', '>']).any(|flag| flag.trim() == word));
         let flags = reader.context().int_attr(bits, Type::I32);
         reader.set(KEY, flags);
     }
