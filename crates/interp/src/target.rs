@@ -45,7 +45,7 @@ impl Target {
 
 /// Refuses a data layout under which the interpreter's memory and arithmetic would give wrong values.
 pub fn check_layout(layout: &DataLayout) -> Result<()> {
-    let pointer_bytes = layout.pointers.first().map_or(8, |&(_, size, _)| size);
+    let pointer_bytes = layout.pointers.first().map_or(8, |pointer| pointer.size);
     if layout.big_endian {
         Err(Stop::unsupported("IR for a big-endian target"))
     } else if pointer_bytes != 8 {

@@ -7,10 +7,11 @@ pub struct Attr(u32);
 cranelift_entity::entity_impl!(Attr, "attr");
 
 impl Attr {
-    /// Every context interns it first.
+    /// The attribute that holds nothing, and says something by being present. Every context interns it first.
     pub const UNIT: Self = Self(0);
 }
 
+/// An entry in the attributes of an op, or in a dictionary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NamedAttr {
     pub name: Name,
@@ -20,7 +21,7 @@ pub struct NamedAttr {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AttrKind {
     Unit,
-    /// Extended from the type's width as [`Context::wrap_int`] does it.
+    /// An integer, extended from its type's width as [`Context::wrap_int`] does it.
     Int {
         value: i128,
         ty: Type,

@@ -1,4 +1,12 @@
-//! The arena that holds everything inside one isolated op, and how to read it. `edit` changes it.
+//! The arena that holds everything inside one isolated op, such as a function, and the ways to read it.
+//! `edit` has the ways to change it.
+//!
+//! The IR nests as MLIR's does: a region is a list of blocks, a block is a list of ops, and an op may have
+//! regions of its own. A block takes arguments where other IRs have phis, and each edge to the block carries
+//! a value for each argument. An op is *isolated* if nothing inside it can use a value from outside it.
+//!
+//! Ops, blocks, regions, values and edges are ids into the body's tables. Removing a thing unlinks it, but
+//! its id and its data stay.
 
 use std::ops::Range;
 
@@ -19,8 +27,11 @@ macro_rules! ids {
 }
 
 ids! {
+    /// An operation: an instruction, or a larger thing such as a loop or a function.
     Op "op"
+    /// A list of ops that run in order, and that control enters only at the top.
     Block "block"
+    /// A list of blocks, the first of which is the entry.
     Region "region"
     /// A result of an op, or an argument of a block.
     Value "value"
@@ -28,7 +39,8 @@ ids! {
     Edge "edge"
 }
 
-/// What the user called a value or a block, without its sigil. Printers settle clashes.
+/// The name that the user gave to a value or a block, without its sigil. Labels need not be unique, because
+/// the printers settle clashes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Label {
     #[default]
@@ -54,7 +66,7 @@ pub enum Def {
     None,
 }
 
-/// One cache line. What few ops have is in side tables of the body.
+/// The record of an op, which fills one cache line. Data that few ops have is in side tables of the body.
 #[derive(Clone)]
 pub(crate) struct OpData {
     pub def: &'static OpDef,
@@ -109,8 +121,10 @@ pub struct Body {
     pub(crate) regions: PrimaryMap<Region, RegionData>,
     pub(crate) values: PrimaryMap<Value, ValueData>,
     pub(crate) edges: PrimaryMap<Edge, EdgeData>,
+    /// The attributes of all ops. Each op has a range of this list.
     pub(crate) attributes: Vec<NamedAttr>,
     pub(crate) regions_of_ops: SecondaryMap<Op, EntityList<Region>>,
+    /// The body of each isolated op.
     pub(crate) bodies_of_ops: SecondaryMap<Op, PackedOption<BodyId>>,
     /// See [`Self::is_inline`].
     pub(crate) inline_ops: EntitySet<Op>,
@@ -224,6 +238,7 @@ impl Body {
         self.temporaries.contains(op)
     }
 
+    /// The op's row in the op table.
     #[inline]
     pub fn def(&self, op: Op) -> &'static OpDef {
         self.ops[op].def
@@ -243,7 +258,8 @@ impl Body {
     /// Every value that the op reads: its operands, then the arguments of its edges.
     #[inline]
     pub fn uses(&self, op: Op) -> impl Iterator<Item = Value> {
-        let (mut values, mut edges) = (self.operands(op).iter(), self.edges(op).iter());
+        let mut values = self.operands(op).iter();
+        let mut edges = self.edges(op).iter();
         std::iter::from_fn(move || {
             loop {
                 match values.next() {
@@ -413,6 +429,8 @@ impl Body {
         }
     }
 
+    /// The block of the value's op, or the block that takes the value as an argument. A removed or replaced
+    /// value has none.
     #[inline]
     pub fn defining_block(&self, value: Value) -> Option<Block> {
         match self.definition(value) {
@@ -422,7 +440,7 @@ impl Body {
         }
     }
 
-    /// The value that now stands for `value`.
+    /// The value that now stands for `value`, at the end of its chain of replacements.
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Def::Alias(replacement) = self.definition(value) {
@@ -436,7 +454,7 @@ impl Body {
         self.values[value].label
     }
 
-    /// The value's name where it is defined.
+    /// The place of the value's name in its definition.
     #[inline]
     pub fn value_span(&self, value: Value) -> Span {
         self.values[value].span

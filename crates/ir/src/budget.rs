@@ -1,7 +1,7 @@
 //! Counting work that can grow faster than the text, such as values times edges, so that it stops at a limit.
 //!
 //! Each function may do some work by its own size, which the limits on a text already bound. A function that needs
-//! more draws on a [`Budget`] that the whole text shares. Such functions are taken one at a time and in the order of
+//! more draws on a [`Budget`] that the whole text shares. Functions of that kind are taken one at a time and in the order of
 //! the text, so what is refused never depends on threads or on the machine.
 
 /// What is left of a limit that all functions of a text share.
@@ -50,6 +50,7 @@ impl Meter {
         self.limit - self.used
     }
 
+    /// Counts some work before it is done, and fails if the work would pass the limit.
     pub fn charge(&mut self, work: usize) -> Result<(), OverLimit> {
         if work > self.left() {
             return Err(OverLimit);

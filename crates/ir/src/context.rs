@@ -1,4 +1,5 @@
-//! The interned names, types and attributes of a module.
+//! The interned names, types and attributes of a module. Equal things have equal ids, and an id is an index
+//! into the context.
 
 use std::ops::Index;
 
@@ -7,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::names::Names;
-use crate::types::COMMON_TYPES;
+use crate::types::{COMMON_TYPES, TypeParts};
 use crate::{Attr, AttrKind, DataLayout, Layout, Name, SourceLanguage, Type, TypeKind};
 
 /// What `!name = ...` or `#name = ...` stands for.
@@ -17,7 +18,8 @@ pub enum Alias {
     Attr(Attr),
 }
 
-/// Index it with a [`Name`], [`Type`] or [`Attr`] to see what the id stands for.
+/// The tables behind the ids. Index a context with a [`Name`], [`Type`] or [`Attr`] to see what the id stands
+/// for.
 #[derive(Clone)]
 pub struct Context {
     /// The language that the module was read from.
@@ -25,6 +27,7 @@ pub struct Context {
     pub(crate) names: Names,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
+    /// How deep each type nests. See [`Self::depth`].
     type_depths: PrimaryMap<Type, u32>,
     attr_depths: PrimaryMap<Attr, u32>,
     data_layout: DataLayout,
@@ -62,7 +65,7 @@ impl Context {
         self.names.intern(text)
     }
 
-    /// The name for `text`, if anything has it.
+    /// The name for `text`, if that text has been interned.
     pub fn find_name(&self, text: &str) -> Option<Name> {
         self.names.find(text)
     }
@@ -70,7 +73,7 @@ impl Context {
     pub fn intern_type(&mut self, kind: TypeKind) -> Type {
         let (index, is_new) = self.types.insert_full(kind);
         if is_new {
-            let (types, attrs) = self.types[index].parts();
+            let TypeParts { types, attrs } = self.types[index].parts();
             let depth = self.depth_around(types.into_iter().flatten().copied(), attrs.into_iter().flatten());
             self.type_depths.push(depth);
             self.layouts.push(self.data_layout.measure(self, &self.types[index]));
@@ -114,6 +117,7 @@ impl Context {
         self.types.iter()
     }
 
+    /// The depth of a type or attribute that is made of these types and attributes.
     fn depth_around(&self, types: impl IntoIterator<Item = Type>, attrs: impl Iterator<Item = Attr>) -> u32 {
         let types = types.into_iter().map(|ty| self.type_depths[ty]);
         types.chain(attrs.map(|attr| self.attr_depths[attr])).max().map_or(0, |deepest| deepest + 1)
@@ -136,6 +140,7 @@ impl Context {
         &self.data_layout
     }
 
+    /// Changes the data layout, and measures every type again.
     pub fn set_data_layout(&mut self, data_layout: DataLayout) {
         self.data_layout = data_layout;
         // A type's parts were interned before it, so they are measured before it.

@@ -18,7 +18,8 @@ impl Span {
         self.from as usize..self.to as usize
     }
 
-    /// An op that the text only implies, such as a terminator left out, has an empty span.
+    /// Whether the span covers no text. An op that the text only implies, such as a terminator left out, has
+    /// such a span.
     pub fn is_empty(self) -> bool {
         self.from == self.to
     }
@@ -31,6 +32,7 @@ pub enum Severity {
     Note,
 }
 
+/// A further line of a diagnostic, which may point at a place of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     pub span: Option<Span>,
@@ -53,6 +55,7 @@ impl Reference {
     }
 }
 
+/// An error, a warning or a note about a place in the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -68,7 +71,8 @@ impl Diagnostic {
         Self { severity, span, message: abridged(message.into()), notes: Vec::new(), refused_by: None }
     }
 
-    /// A fault for which `reference` refuses the text, though we read it. The `remedy` says how we do.
+    /// A note on a fault for which `reference` refuses the text, but which Phiground reads past. The `remedy`
+    /// says how the text was read.
     pub fn tolerated(reference: Reference, span: Span, fault: impl Into<String>, remedy: &str) -> Self {
         Self { refused_by: Some(reference), ..Self::new(Severity::Note, span, fault) }.help(remedy)
     }
@@ -114,7 +118,8 @@ impl Diagnostic {
     }
 }
 
-/// A message quotes names and types, which may be as long as the text. Its ends say the most.
+/// Cuts the middle out of a very long message. A message quotes names and types, which may be as long as the
+/// text.
 fn abridged(mut message: String) -> String {
     const END: usize = 500;
     if message.len() > 3 * END {
@@ -126,7 +131,7 @@ fn abridged(mut message: String) -> String {
     message
 }
 
-/// "1 operand", "2 operands".
+/// A count with its noun: "1 operand", "2 operands".
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -13,7 +13,7 @@ impl Context {
         shortened(&text, LONGEST_SHOWN)
     }
 
-    /// `(i32, f64)`.
+    /// A list of types in parentheses, such as `(i32, f64)`.
     pub fn show_types(&self, types: impl IntoIterator<Item = Type>) -> String {
         let types: Vec<String> = types.into_iter().map(|ty| self.show_type(ty)).collect();
         format!("({})", types.join(", "))
@@ -25,7 +25,7 @@ impl Context {
         text
     }
 
-    /// `@name`, quoted if it has to be.
+    /// A symbol as messages spell it, such as `@name`, with quotes if it needs them.
     pub fn show_symbol(&self, name: Name) -> String {
         let mut text = String::new();
         (self.language.spelling.write_symbol)(self, &mut text, name);
@@ -36,11 +36,12 @@ impl Context {
 /// How much of a type or a name a message shows.
 pub(crate) const LONGEST_SHOWN: usize = 400;
 
-/// The text, or if it has more than `bytes`, its start and `...`.
+/// The text itself, or its start and `...` if it is longer than `bytes`.
 pub fn shortened(text: &str, bytes: usize) -> String {
     if text.len() <= bytes { text.into() } else { format!("{}...", &text[..text.floor_char_boundary(bytes)]) }
 }
 
+/// Whether MLIR can read the text as a name without quotes.
 pub fn is_bare_identifier(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte))
@@ -77,13 +78,13 @@ impl<'a> Speller<'a> {
         self.type_with_prefix(ty, "!llvm.")
     }
 
-    /// Inside an llvm type, other llvm types go without their prefix.
+    /// Writes a type that stands inside an llvm type, where llvm types go without their `!llvm.` prefix.
     pub fn llvm_member(&mut self, ty: Type) -> &mut Self {
         self.type_with_prefix(ty, "")
     }
 
     fn type_with_prefix(&mut self, ty: Type, llvm: &str) -> &mut Self {
-        if self.alias(Alias::Type(ty)) {
+        if self.write_as_alias(Alias::Type(ty)) {
             return self;
         }
         let context = self.context;
@@ -128,7 +129,7 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// What follows `->`: one type bare, unless it is a function type; any other number in parentheses.
+    /// Writes what follows `->`. A single type needs no parentheses, unless it is a function type.
     pub fn result_types(&mut self, results: &[Type]) -> &mut Self {
         match *results {
             [only] if !matches!(self.context[only], TypeKind::Function { .. }) => self.ty(only),
@@ -172,7 +173,7 @@ impl<'a> Speller<'a> {
     }
 
     pub fn attr(&mut self, attr: Attr) -> &mut Self {
-        if self.alias(Alias::Attr(attr)) {
+        if self.write_as_alias(Alias::Attr(attr)) {
             return self;
         }
         self.untyped_attr(attr);
@@ -185,7 +186,7 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// An attribute where `i64` goes without saying.
+    /// Writes an attribute in a place where an integer is taken to be an `i64`.
     fn short_attr(&mut self, attr: Attr) -> &mut Self {
         match self.context[attr] {
             AttrKind::Int { value, ty: Type::I64 } => self.number(value),
@@ -193,7 +194,7 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// An attribute without its `: type`.
+    /// Writes an attribute without its `: type`.
     pub fn untyped_attr(&mut self, attr: Attr) -> &mut Self {
         let context = self.context;
         match &context[attr] {
@@ -250,12 +251,14 @@ impl<'a> Speller<'a> {
         self
     }
 
+    /// Writes the elements of a `dense<...>` as nested lists. One value that stands for all has no brackets.
     fn dense(&mut self, values: &[i128], ty: Type) -> &mut Self {
         let kind = &self.context[ty];
         let element = kind.element().unwrap_or(ty);
         // A bracket opens, and one closes, wherever the position is a multiple of an inner size.
         let mut inner_sizes = Vec::new();
-        for &size in kind.shape().filter(|_| values.len() > 1).unwrap_or_default().iter().rev() {
+        let shape = if values.len() > 1 { kind.shape().unwrap_or_default() } else { &[] };
+        for &size in shape.iter().rev() {
             inner_sizes.push(inner_sizes.last().unwrap_or(&1) * size as usize);
         }
         let brackets = |position: usize| inner_sizes.iter().filter(|&&n| position.is_multiple_of(n)).count();
@@ -265,9 +268,10 @@ impl<'a> Speller<'a> {
         })
     }
 
-    /// An integer, or a float given as its bits.
+    /// Writes an integer, or a float that is given as its bits.
     pub fn scalar(&mut self, value: i128, ty: Type) -> &mut Self {
-        let (single, double) = (f32::from_bits(value as u32), f64::from_bits(value as u64));
+        let single = f32::from_bits(value as u32);
+        let double = f64::from_bits(value as u64);
         let digits = match ty {
             Type::I1 => return self.put(if value == 0 { "false" } else { "true" }),
             Type::F32 if !single.is_finite() => return self.put(&format!("0x{:08X}", single.to_bits())),
@@ -283,9 +287,13 @@ impl<'a> Speller<'a> {
         if digits.contains('.') { self.put(&digits) } else { self.put(&digits.replace('e', ".0e")) }
     }
 
-    fn alias(&mut self, target: Alias) -> bool {
+    /// Writes the alias of a type or attribute, if it has one that is defined by now. Returns whether it did.
+    fn write_as_alias(&mut self, target: Alias) -> bool {
         let found = self.context.preferred_alias(target).filter(|&position| position < self.aliases);
-        found.map(|position| self.alias_name(self.context.aliases()[position].0, target)).is_some()
+        let Some(position) = found else { return false };
+        let (name, _) = self.context.aliases()[position];
+        self.alias_name(name, target);
+        true
     }
 
     fn alias_name(&mut self, name: Name, target: Alias) -> &mut Self {
@@ -293,6 +301,7 @@ impl<'a> Speller<'a> {
         self.put(if matches!(target, Alias::Type(_)) { "!" } else { "#" }).put(&context[name])
     }
 
+    /// Writes the items between `open` and `close`, with commas between them.
     pub fn list<T>(
         &mut self,
         open: &str,

@@ -21,13 +21,14 @@ pub const MAX_NESTING: usize = 512;
 /// How much text the aliases that printers spell out may stand for, over all their mentions.
 pub const MAX_EXPANDED_BYTES: usize = MAX_TEXT_BYTES;
 
-/// The printed IR can be far longer than its input, where a long name or type is repeated or a nest is indented.
+/// The length of the printed IR. The output can be far longer than the input, where a long name or type is
+/// repeated or a nest is indented.
 pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
 
-/// As in MLIR.
+/// The widest integer type that MLIR allows.
 pub const MAX_MLIR_INT_BITS: u32 = (1 << 24) - 1;
 
-/// As in LLVM.
+/// The widest integer type that LLVM allows.
 pub const MAX_LLVM_INT_BITS: u32 = 1 << 23;
 
 /// The dimensions of a memref, a tensor or a vector.
@@ -48,7 +49,8 @@ pub const MAX_MERGE_OPERANDS: usize = 5_000_000;
 /// The size of one function's machine code. Register allocation takes up to 900 bytes for each operand.
 pub const MAX_FUNCTION_OPERANDS: usize = 1_200_000;
 
-/// The IR stays in memory while a function is compiled, so this many of its ops take one operand off that limit.
+/// The IR stays in memory while a function is compiled, so this many of its ops take one operand off
+/// [`MAX_FUNCTION_OPERANDS`].
 pub const OPS_PER_OPERAND: usize = 6;
 
 /// The sum, over the values of one function, of the blocks that each is live into.
@@ -61,7 +63,7 @@ pub const MAX_TEXT_OPERANDS: usize = 8_000_000;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct IrSize {
     pub ops: usize,
-    /// The body that stands for the file does not count.
+    /// The number of bodies, without the one that stands for the file.
     pub bodies: usize,
 }
 

@@ -1,11 +1,13 @@
-//! Lists that are nearly always short.
+//! The lists of an op's operands and results, which are nearly always short.
 
 use cranelift_entity::packed_option::ReservedValue;
 use cranelift_entity::{EntityList, EntityRef, ListPool};
 
-/// Up to `N` items lie in the list itself, which spares reading them a second cache line.
+/// A list that holds up to `N` items itself, so that reading them touches no second cache line. A longer list
+/// lies in a pool.
 #[derive(Clone)]
 pub(crate) enum ShortList<T: EntityRef + ReservedValue, const N: usize> {
+    /// The length, and the items followed by reserved ids.
     Inline(u8, [T; N]),
     Pooled(EntityList<T>),
 }
@@ -43,7 +45,7 @@ impl<T: EntityRef + ReservedValue, const N: usize> ShortList<T, N> {
         }
     }
 
-    /// The items and then reserved ids, unless the list has been too long for that.
+    /// The items followed by reserved ids, unless the list has moved to the pool.
     #[inline(always)]
     pub fn padded(&self) -> Option<[T; N]> {
         match self {
@@ -52,7 +54,7 @@ impl<T: EntityRef + ReservedValue, const N: usize> ShortList<T, N> {
         }
     }
 
-    /// Returns the item's position.
+    /// Appends an item, and returns its position.
     #[inline(always)]
     pub fn push(&mut self, item: T, pool: &mut ListPool<T>) -> usize {
         match self {

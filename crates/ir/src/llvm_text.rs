@@ -28,10 +28,11 @@ pub struct LlvmText {
     pub module_assembly: Vec<(String, Span)>,
     /// Whether any block receives exceptions.
     pub has_pads: bool,
-    /// By the block argument that each has become.
+    /// The text of each phi, by the block argument that the phi has become.
     pub phis: FxHashMap<(BodyId, Value), PhiText>,
 }
 
+/// What the text of a phi says beyond what a block argument can hold. A phi that a pass made has none.
 #[derive(Clone, Debug)]
 pub struct PhiText {
     pub span: Span,
@@ -82,7 +83,10 @@ impl Context {
             TypeKind::Int { width, .. } => _ = write!(out, "i{width}"),
             TypeKind::Float(float) => {
                 out.push_str(
-                    LLVM_FLOATS.iter().find(|row| row.1 == float.name).map_or(float.name, |row| row.0),
+                    LLVM_FLOATS
+                        .iter()
+                        .find(|&&(_, mlir)| mlir == float.name)
+                        .map_or(float.name, |&(llvm, _)| llvm),
                 );
             }
             TypeKind::Void => out.push_str("void"),
@@ -124,7 +128,7 @@ impl Context {
         }
     }
 
-    /// What follows `type` in the definition of a struct.
+    /// Writes the fields of a struct, as they follow the word `type` in its definition.
     pub fn write_llvm_fields(&self, out: &mut String, structure: &StructType) {
         let Some(fields) = &structure.fields else { return out.push_str("opaque") };
         let space = if fields.is_empty() { "" } else { " " };
@@ -176,7 +180,8 @@ impl<'a> OpRef<'a> {
         self.meaning().is_constant() || self.body.is_inline(self.op)
     }
 
-    /// Whether the input's language does not show the op as one, so that no message should.
+    /// Whether the input's language writes the op as part of an operand. Messages and counts leave such an op
+    /// out, because the user does not see it as an op.
     pub fn is_written_in_place(self) -> bool {
         self.context.language.has_inline_constants && self.is_llvm_constant()
     }

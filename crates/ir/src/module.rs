@@ -1,4 +1,4 @@
-//! A whole program.
+//! A whole program: the interned names, types and attributes, and one body for each isolated op.
 
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashSet;
@@ -9,7 +9,7 @@ use crate::{Block, Body, Context, LlvmText, Meaning, Op, OpRef, Value};
 pub struct BodyId(u32);
 cranelift_entity::entity_impl!(BodyId, "body");
 
-/// The fields are public so that a pass can borrow the context and one body at once.
+/// A program. The fields are public so that a pass can borrow the context and one body at once.
 #[derive(Clone)]
 pub struct Module {
     pub context: Context,
@@ -17,6 +17,7 @@ pub struct Module {
     pub bodies: PrimaryMap<BodyId, Body>,
     /// The `{-# ... #-}` sections of an MLIR file, kept to be printed back.
     pub resources: String,
+    /// The parts of an LLVM IR file that have no place in an op.
     pub llvm: LlvmText,
     pub unresolved: Unresolved,
 }
@@ -56,7 +57,7 @@ impl Module {
         inner
     }
 
-    /// Marks all that exists now as having come from the text.
+    /// Records which ops and values came from the text, so that what passes add can be shown as new.
     pub fn finish_reading(&mut self) {
         for body in self.bodies.values_mut() {
             body.read_op_count = body.op_count();

@@ -1,4 +1,5 @@
-//! Interned strings.
+//! Interned strings. Each distinct string is stored once and has a [`Name`], so comparing two strings is
+//! comparing two numbers.
 
 use std::hash::BuildHasher;
 
@@ -13,11 +14,11 @@ cranelift_entity::entity_impl!(Name, "name");
 
 macro_rules! common_keys {
     ($($index:literal $text:literal)*) => {
-        /// The keys that ops are asked for most. They are interned first.
+        /// The attribute keys that ops are asked for most. Every context interns them first, so their names are fixed.
         const COMMON_KEYS: &[&str] = &[$($text),*];
 
         impl Name {
-            /// Where `key` is a literal, the compiler works this out.
+            /// The name of a common key, with no lookup. For a literal, the Rust compiler folds the call to a constant.
             #[inline(always)]
             pub(crate) fn of_common_key(key: &str) -> Option<Self> {
                 match key {
@@ -40,11 +41,13 @@ impl Name {
     pub(crate) const LLVM_METADATA: Self = Self(0);
 }
 
-/// All texts lie in one string. The table holds their hashes too, so that it grows without reading them.
+/// The interner. The texts of all names lie end to end in one string.
 #[derive(Clone)]
 pub(crate) struct Names {
     text: String,
+    /// The start and the end of each name in `text`.
     ranges: PrimaryMap<Name, (u32, u32)>,
+    /// Each name with the hash of its text, so that the table can grow without reading the texts again.
     table: HashTable<(u32, Name)>,
 }
 
@@ -66,7 +69,8 @@ impl Names {
         &self.text[start as usize..end as usize]
     }
 
-    /// Quicker than a comparison with [`Self::text`], which looks for the boundaries of characters.
+    /// Whether the name has this text. Comparing bytes is quicker than calling [`Self::text`], which checks
+    /// the boundaries of characters.
     #[inline]
     pub fn is(&self, name: Name, text: &str) -> bool {
         let (start, end) = self.ranges[name];
@@ -90,18 +94,19 @@ impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
         let hash = hash(text);
         self.find_hashed(hash, text).unwrap_or_else(|| {
-            let (name, start) = (Name::new(self.ranges.len()), self.text.len() as u32);
+            let name = Name::new(self.ranges.len());
+            let start = self.text.len() as u32;
             self.text.push_str(text);
             self.ranges.push((start, self.text.len() as u32));
-            self.table.insert_unique(spread_hash(hash), (hash, name), |entry| spread_hash(entry.0));
+            self.table.insert_unique(spread_hash(hash), (hash, name), |&(hash, _)| spread_hash(hash));
             name
         })
     }
 
     #[inline(always)]
     fn find_hashed(&self, hash: u32, text: &str) -> Option<Name> {
-        let found = self.table.find(spread_hash(hash), |entry| entry.0 == hash && self.is(entry.1, text));
-        found.map(|entry| entry.1)
+        let found = self.table.find(spread_hash(hash), |&(other, name)| other == hash && self.is(name, text));
+        found.map(|&(_, name)| name)
     }
 }
 
@@ -110,7 +115,7 @@ fn hash(text: &str) -> u32 {
     FxBuildHasher.hash_one(text) as u32
 }
 
-/// For a `HashTable` whose entries keep short hashes: it looks at both ends of a long one.
+/// Widens a 32-bit hash for a `HashTable`, which uses both the top and the bottom bits of a 64-bit one.
 #[inline]
 pub fn spread_hash(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)

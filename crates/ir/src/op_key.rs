@@ -1,26 +1,32 @@
-//! Most ops differ from an earlier one only in the values that they use and give. What has been worked out
-//! for one, be it a verdict or a line of text, then holds for the other.
+//! A memo for work that depends only on an op's row, types and attributes.
+//!
+//! Most ops differ from an earlier op only in the values that they use and define. The [`OpKey`] of an op is
+//! everything else about it, so what has been worked out for one op holds for every op with the same key. An
+//! [`OpMemo`] remembers such results for recent keys.
 
 use cranelift_entity::packed_option::ReservedValue;
 
 use crate::{Attr, Meaning, Name, NamedAttr, OpDef, OpRef, Type};
 
-/// An op's row, types and attributes. For LLVM IR that leaves out metadata, which differs from line to line.
+/// An op's row, types and attributes. The metadata of LLVM IR is left out, because it differs from line to
+/// line.
 #[derive(Clone, Copy, PartialEq)]
 pub struct OpKey {
     def: &'static OpDef,
-    /// Those of three operands and a result. Here and in `attributes`, a reserved id marks an unused place.
+    /// The ids of the types of three operands and a result, two to a word. A reserved id marks an unused
+    /// place.
     types: (u64, u64),
+    /// The name and the value of three attributes, one attribute to a word.
     attributes: (u64, u64, u64),
 }
 
-/// What is known of recent shapes. A new one takes the place of any other with the same hash.
+/// A direct-mapped cache: a new key takes the place of any other key with the same hash.
 pub struct OpMemo<T>(Vec<Option<(OpKey, T)>>);
 
 const HASH_BITS: u32 = 10;
 
 impl Meaning {
-    /// Whether the rules and the text of such an op depend on nothing but its shape.
+    /// Whether the rules and the text of such an op depend on nothing but its key.
     #[inline]
     pub fn is_self_contained(self) -> bool {
         use Meaning::{
@@ -43,11 +49,13 @@ impl Meaning {
 }
 
 impl OpKey {
-    /// A large op has none.
+    /// An op has a key only if it has at most three operands, one result and three attributes.
     #[inline(always)]
     pub fn of(op: OpRef) -> Option<Self> {
-        let (body, data) = (op.body, &op.body.ops[op.op]);
-        let ([first, second, third], [result]) = (data.operands.padded()?, data.results.padded()?);
+        let body = op.body;
+        let data = &body.ops[op.op];
+        let [first, second, third] = data.operands.padded()?;
+        let [result] = data.results.padded()?;
         let mut listed = body.attributes(op.op);
         if let [others @ .., last] = listed
             && last.name == Name::LLVM_METADATA
@@ -58,9 +66,10 @@ impl OpKey {
         if listed.len() > 3 {
             return None;
         }
-        // There is no loop, since the processor could not foresee its end.
-        let ty =
-            |value| u64::from(body.values.get(value).map_or(&Type::reserved_value(), |it| &it.ty).as_u32());
+        // Every key reads the same number of places, because a loop of varying length would be mispredicted.
+        let ty = |value| {
+            u64::from(body.values.get(value).map_or(&Type::reserved_value(), |data| &data.ty).as_u32())
+        };
         let attribute = |index: usize| {
             let unused = NamedAttr { name: Name::reserved_value(), value: Attr::UNIT };
             let found = listed.get(index).unwrap_or(&unused);
@@ -72,7 +81,9 @@ impl OpKey {
 
     #[inline(always)]
     fn hash(&self) -> usize {
-        let (row, (a, b, c)) = (std::ptr::from_ref(self.def).addr() as u64, self.attributes);
+        let row = std::ptr::from_ref(self.def).addr() as u64;
+        let (a, b, c) = self.attributes;
+        // Ids are small, so the shifts move them apart, and one multiplication then mixes them into the top bits.
         let mixed =
             (row << 3 ^ self.types.0 << 9 ^ self.types.1 << 20).wrapping_add(a >> 7 ^ b >> 15 ^ c >> 24);
         (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as usize
@@ -87,12 +98,14 @@ impl<T> Default for OpMemo<T> {
 
 impl<T> OpMemo<T> {
     #[inline(always)]
-    pub fn get(&self, shape: &OpKey) -> Option<&T> {
-        self.0.get(shape.hash())?.as_ref().filter(|known| known.0 == *shape).map(|known| &known.1)
+    pub fn get(&self, key: &OpKey) -> Option<&T> {
+        let (stored_key, known) = self.0.get(key.hash())?.as_ref()?;
+        (stored_key == key).then_some(known)
     }
 
-    pub fn insert(&mut self, shape: OpKey, known: T) -> &T {
+    pub fn insert(&mut self, key: OpKey, known: T) -> &T {
         self.0.resize_with(1 << HASH_BITS, || None);
-        &self.0[shape.hash()].insert((shape, known)).1
+        let (_, known) = self.0[key.hash()].insert((key, known));
+        known
     }
 }

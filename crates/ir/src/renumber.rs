@@ -52,7 +52,7 @@ impl Renumbering {
         // Types and attributes hold each other, so a type may have to wait for some attributes.
         loop {
             if let Some(ty) = self.types.next(until.types)
-                && copy[ty].parts().1.into_iter().flatten().all(|attr| self.attrs.has(attr))
+                && copy[ty].parts().attrs.into_iter().flatten().all(|attr| self.attrs.has(attr))
             {
                 self.types.later.push(original.intern_type(self.type_kind(copy[ty].clone())));
             } else if let Some(attr) = self.attrs.next(until.attrs) {

@@ -33,6 +33,7 @@ pub struct BlockMark {
     pub block: Block,
 }
 
+/// The marks of one text, which is either the input or something printed.
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
     pub lines: Vec<LineMark>,
@@ -70,8 +71,8 @@ impl Listing {
 }
 
 impl SourceMap {
-    /// Puts a reader's marks in the order of the text. Most are out of place only within their op. Settling
-    /// those first leaves long runs, which the general sort merges quickly.
+    /// Puts a reader's marks in the order of the text. Most marks are out of place only within their op, so a
+    /// short insertion sort comes first. It leaves long sorted runs, which the general sort merges quickly.
     pub fn sort_values(&mut self) {
         const MAX_MOVE: usize = 32;
         for end in 1..self.values.len() {

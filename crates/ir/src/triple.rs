@@ -89,7 +89,7 @@ impl<'a> Triple<'a> {
         layout
     }
 
-    /// One of the parts between hyphens. LLVM goes by their positions, whatever they say.
+    /// The part at this position between the hyphens. LLVM tells the parts apart by position alone.
     fn part(self, position: usize) -> &'a str {
         self.text.split('-').nth(position).unwrap_or_default()
     }
@@ -112,9 +112,11 @@ impl<'a> Triple<'a> {
         // Windows' __ptr32 and __ptr64 are address spaces of their own.
         const MIXED_POINTERS: &str = "p270:32:32-p271:32:32-p272:64:64";
 
-        let (processor, os, environment) = (self.part(0), self.part(2), self.part(3));
+        let processor = self.part(0);
+        let os = self.part(2);
+        let environment = self.part(3);
         let is_one_of = |prefixes: &[&str]| prefixes.iter().any(|prefix| processor.starts_with(prefix));
-        // These are the ABIs with 32-bit pointers on a 64-bit processor.
+        // An ILP32 ABI has 32-bit pointers on a 64-bit processor.
         let is_ilp32 = ["x32", "ilp32", "abin32"].iter().any(|abi| environment.ends_with(abi))
             || (processor.ends_with("64_32") && self.system == System::Apple)
             || (processor.starts_with("mipsn32") && processor == self.text)
@@ -168,9 +170,10 @@ impl<'a> Triple<'a> {
     }
 
     fn x86_alignments(self) -> &'static str {
-        let (os, environment) = (self.part(2), self.part(3));
+        let os = self.part(2);
+        let environment = self.part(3);
         let is_windows = os.starts_with("win");
-        if is_windows && ["gnu", "cygnus", "itanium"].iter().any(|it| environment.starts_with(it)) {
+        if is_windows && ["gnu", "cygnus", "itanium"].iter().any(|abi| environment.starts_with(abi)) {
             "p:32:32-i64:64-i128:128-f80:32"
         } else if is_windows {
             "p:32:32-i64:64-i128:128"
@@ -184,7 +187,8 @@ impl<'a> Triple<'a> {
     }
 
     fn arm_alignments(self) -> &'static str {
-        let (processor, os) = (self.part(0), self.part(2));
+        let processor = self.part(0);
+        let os = self.part(2);
         let is_m_profile = processor.ends_with('m') && processor != "arm";
         let is_embedded = self.part(3).starts_with("eabi") || os == "none" || is_m_profile;
         // Apple and NetBSD kept the old procedure call standard, which aligns nothing to over 4 bytes.

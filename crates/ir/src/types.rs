@@ -55,6 +55,8 @@ pub enum TypeKind {
     Opaque(Name),
 }
 
+/// Whether an integer type says how to read its top bit. A signless type, such as `i32`, leaves that to each
+/// op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Signedness {
     Signless,
@@ -77,10 +79,11 @@ impl FloatKind {
             ("f8E4M3B11FNUZ", 8), ("f8E3M4", 8), ("f8E8M0FNU", 8), ("f6E2M3FN", 6), ("f6E3M2FN", 6),
             ("f4E2M1FN", 4),
         ];
-        ALL.iter().find(|row| row.0 == name).map(|&(name, width)| Self { name, width })
+        ALL.iter().find(|&&(known, _)| known == name).map(|&(name, width)| Self { name, width })
     }
 }
 
+/// MLIR's reference to an array in memory, such as `memref<4x?xf32>`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemRefType {
     /// With no shape, a memref is unranked.
@@ -116,6 +119,7 @@ impl MemRefType {
     }
 }
 
+/// The product of the sizes, unless one is dynamic or the product overflows.
 pub(crate) fn static_count(shape: &[i64]) -> Option<u64> {
     shape.iter().try_fold(1u64, |count, &size| count.checked_mul(size.try_into().ok()?))
 }
@@ -231,9 +235,9 @@ impl TypeKind {
     }
 
     /// The types and attributes that this type is made of.
-    pub(crate) fn parts(&self) -> ([&[Type]; 2], [Option<Attr>; 2]) {
+    pub(crate) fn parts(&self) -> TypeParts<'_> {
         use std::slice::from_ref as one;
-        match self {
+        let (types, attrs): ([&[Type]; 2], _) = match self {
             Self::Function { inputs, results } => ([inputs, results], [None; 2]),
             Self::MemRef(memref) => ([one(&memref.element), &[]], [memref.layout, memref.space]),
             Self::Tensor { element, encoding, .. } => ([one(element), &[]], [*encoding, None]),
@@ -245,12 +249,20 @@ impl TypeKind {
             }
             Self::LlvmFunction { result, parameters, .. } => ([one(result), parameters], [None; 2]),
             _ => ([&[], &[]], [None; 2]),
-        }
+        };
+        TypeParts { types, attrs }
     }
 }
 
+/// What a type is directly made of. No kind of type has more than two lists of types, or two attributes.
+pub(crate) struct TypeParts<'a> {
+    pub types: [&'a [Type]; 2],
+    pub attrs: [Option<Attr>; 2],
+}
+
 impl Context {
-    /// Advice, if LLVM has no such type. As in MLIR, the members of an aggregate are not looked at.
+    /// Advice for the user, if LLVM has no such type. As in MLIR, the members of an aggregate are not looked
+    /// at.
     #[inline]
     pub fn why_llvm_lacks(&self, ty: Type) -> Option<&'static str> {
         Some(match &self[ty] {
@@ -287,7 +299,7 @@ impl Context {
         }
     }
 
-    /// `ty` with another scalar: `vector<4xf32>` and `i1` give `vector<4xi1>`.
+    /// The type `ty` with another scalar: `vector<4xf32>` and `i1` give `vector<4xi1>`.
     pub fn with_scalar(&mut self, ty: Type, scalar: Type) -> Type {
         let mut kind = self[ty].clone();
         match &mut kind {

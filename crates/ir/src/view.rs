@@ -1,9 +1,11 @@
-//! An op together with what it takes to read it, and the questions that passes and back ends ask.
+//! [`OpRef`], which bundles an op with what it takes to read the op, and the names that messages give to
+//! values and blocks. More queries on ops are in `queries`.
 
 use crate::dialects::llvm::Linkage;
 use crate::table::{FloatPredicate, IntPredicate, PortId, Shares};
 use crate::{Attr, AttrKind, Body, Context, DYNAMIC, Label, Meaning, Name, Op, OpDef, Span, Type, Value};
 
+/// An op together with its body and its context.
 #[derive(Clone, Copy)]
 pub struct OpRef<'a> {
     pub context: &'a Context,
@@ -47,7 +49,7 @@ impl Body {
 
     fn show_unnamed(&self, context: &Context, value: Value) -> String {
         let constant = self.defining_op(value).map(|op| self.view(context, op));
-        match constant.filter(|op| context.language.has_inline_constants && op.is_llvm_constant()) {
+        match constant.filter(|op| op.is_written_in_place()) {
             None => "an unnamed value".into(),
             Some(op) => match (op.symbol("global_name"), self.constant_int(context, value)) {
                 (Some(symbol), _) => context.show_symbol(symbol),
@@ -102,7 +104,8 @@ impl<'a> OpRef<'a> {
         self.body.meaning(self.op)
     }
 
-    /// The full name, also of an unknown op.
+    /// The op's name with its dialect, such as `arith.addi`. An op that has no row gives the name that it was
+    /// read with.
     pub fn name(self) -> &'a str {
         let unknown = (self.meaning() == Meaning::Unknown).then(|| self.text(Self::UNKNOWN_NAME));
         unknown.flatten().unwrap_or(self.def().name)
@@ -138,11 +141,13 @@ impl<'a> OpRef<'a> {
         self.body.type_of(self.results()[index])
     }
 
+    /// The attribute under `key`.
     #[inline(always)]
     pub fn attr(self, key: &str) -> Option<Attr> {
         self.context.lookup(self.body.attributes(self.op), key)
     }
 
+    /// The content of the attribute under `key`.
     #[inline(always)]
     pub fn kind(self, key: &str) -> Option<&'a AttrKind> {
         self.attr(key).map(|attr| &self.context[attr])
@@ -164,7 +169,7 @@ impl<'a> OpRef<'a> {
         self.kind(key)?.as_type()
     }
 
-    /// A string, or a reference to a symbol.
+    /// The attribute under `key`, if it is a string or a reference to a symbol.
     #[inline(always)]
     pub fn symbol(self, key: &str) -> Option<Name> {
         self.kind(key)?.as_name()
@@ -175,7 +180,7 @@ impl<'a> OpRef<'a> {
         self.symbol(key).map(|name| &self.context[name])
     }
 
-    /// The numbers of an `array<...>` or `dense<...>`; none if it is absent.
+    /// The numbers of the `array<...>` or `dense<...>` under `key`. An absent attribute gives no numbers.
     #[inline(always)]
     pub fn numbers(self, key: &str) -> &'a [i128] {
         self.kind(key).and_then(AttrKind::as_numbers).unwrap_or_default()
@@ -209,8 +214,8 @@ impl<'a> OpRef<'a> {
         position.map_or(&[], |position| self.values_of(PortId::Operand(position)))
     }
 
-    /// A list such as `[%i, 4]`: `Ok` for each number of the attribute `statics`, and `Err` with the next
-    /// value of the port `dynamics` where it has a `?`.
+    /// A list such as `[%i, 4]`, which MLIR stores as the numbers of the attribute `statics` with a `?` for
+    /// each value of the port `dynamics`. A number is `Ok` in the result, and a value is `Err`.
     pub fn mixed_list(self, dynamics: &str, statics: &str) -> Vec<Result<i64, Value>> {
         let mut values = self.port(dynamics).iter();
         let item = |&number: &i128| match number as i64 {
@@ -221,7 +226,7 @@ impl<'a> OpRef<'a> {
     }
 }
 
-/// Questions for ops of one meaning, whatever their dialect. They expect a verified op.
+/// Queries for ops of one meaning, whatever their dialect. Each expects a verified op.
 impl<'a> OpRef<'a> {
     /// The name that a function, global or module defines.
     pub fn symbol_name(self) -> Option<Name> {
@@ -241,18 +246,20 @@ impl<'a> OpRef<'a> {
 
     /// The function that a direct call names.
     pub fn callee(self) -> Option<Name> {
-        self.symbol("callee").filter(|_| self.def().property("callee").is_some())
+        let callee = self.symbol("callee")?;
+        // Any other op may have an attribute of this name without being a call.
+        self.def().property("callee").is_some().then_some(callee)
     }
 
     /// The arguments of a call. An indirect call has its callee as an operand before them, and the
     /// operands of bundles, or a device, come after them.
     pub fn call_arguments(self) -> &'a [Value] {
-        let own = self.split_bundles().0;
+        let (own, _) = self.split_bundles();
         own.get(usize::from(self.callee().is_none())..own.len() - self.port("device").len())
             .unwrap_or_default()
     }
 
-    /// The op's own operands, and those of its bundles.
+    /// The op's own operands, and then the operands of its bundles.
     pub fn split_bundles(self) -> (&'a [Value], &'a [Value]) {
         let bundled: i128 = self.numbers("op_bundle_sizes").iter().sum();
         self.operands().split_at(self.operands().len().saturating_sub(bundled as usize))

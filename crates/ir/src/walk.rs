@@ -2,18 +2,19 @@
 
 use crate::{Block, Body, Op, Region};
 
+/// What a walk comes to next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     EnterRegion(Region),
     Block(Block),
     Op(Op),
     LeaveRegion(Region),
-    /// Comes after the last region of an op that has regions.
+    /// The end of an op that has regions, after the last of them.
     LeaveOp(Op),
 }
 
-/// A position in a walk. It borrows nothing, so the body may change between steps, and the op just
-/// visited may be removed. It does not enter isolated ops, which have bodies of their own.
+/// A position in a walk. A walk borrows nothing, so the body may change between steps, and the op just
+/// visited may be removed. A walk does not enter isolated ops, which have bodies of their own.
 pub struct Walk {
     root: Region,
     last: Option<Step>,
@@ -36,11 +37,11 @@ impl Walk {
             self.last = Some(Step::Op(next));
             return self.last;
         }
-        self.turn(body)
+        self.next_at_boundary(body)
     }
 
-    /// Takes any step but that from one plain op to the next.
-    fn turn(&mut self, body: &Body) -> Option<Step> {
+    /// Takes a step that enters or leaves a region or a block, or that follows such a step.
+    fn next_at_boundary(&mut self, body: &Body) -> Option<Step> {
         let step = match self.last {
             None => self.enter(self.root, 0),
             Some(Step::EnterRegion(region)) => self.block_or_leave(body, region, 0),
@@ -52,7 +53,8 @@ impl Walk {
             Some(Step::LeaveRegion(region)) if region == self.root => return None,
             Some(Step::LeaveRegion(region)) => {
                 self.blocks.pop();
-                let (op, position) = (body.region_owner(region)?, self.positions.pop()? + 1);
+                let op = body.region_owner(region)?;
+                let position = self.positions.pop()? + 1;
                 body.regions(op).get(position).map_or(Step::LeaveOp(op), |&next| self.enter(next, position))
             }
             Some(Step::LeaveOp(op)) => self.op_or_next_block(body, body.next(op))?,
@@ -108,10 +110,12 @@ impl Body {
     }
 }
 
+/// A walk that visits only ops, and is quicker than a [`Walk`] for that.
 struct NestedOps<'a> {
     body: &'a Body,
     next: Option<Op>,
-    /// The first ops of the blocks to come, and the ops to go on from after them.
+    /// A stack of the ops to go on from when `next` runs out: the first ops of blocks, and the ops that
+    /// follow regions.
     pending: Vec<Op>,
 }
 

@@ -1,8 +1,6 @@
 //! Where an op came from must not decide what the op means. Each test reads a valid module and then edits it as a
 //! pass would, rightly or wrongly.
 
-use std::collections::HashMap;
-
 use phiground_ir::verify::{verify, verify_input};
 use phiground_ir::{Block, Body, BodyId, Context, Label, Meaning, Module, Op, Span, Value};
 use phiground_syntax::{Reading, llvm, mlir, tac};
@@ -131,6 +129,25 @@ fn an_edge_to_a_removed_block_is_refused() {
 }
 
 #[test]
+fn an_invoke_that_returns_to_a_removed_block_is_refused() {
+    let text = "declare i32 @g()
+define i32 @f() personality ptr @g {
+entry:
+  %result = invoke i32 @g() to label %normal unwind label %pad
+pad:
+  %caught = landingpad i32 cleanup
+  ret i32 0
+user:
+  ret i32 %result
+normal:
+  br label %user
+}";
+    let mut function = Function::read(llvm::read, text);
+    function.remove_block("normal");
+    function.assert_refused("normal, which has been removed");
+}
+
+#[test]
 fn a_use_of_a_removed_op_is_refused() {
     plant("sum has been removed", |function| {
         let sum = function.op("sum");
@@ -243,37 +260,12 @@ fn a_function_whose_ops_are_all_copies_verifies_and_prints_alike() {
     for ((reader, text), print) in PROGRAMS.into_iter().zip(printers) {
         let mut function = Function::read(reader, text);
         let original = print(&function.module);
-        *function.body() = copy_of(function.body());
+        // No op or value of the copy counts as having come from the text.
+        let mut copy = Body::default();
+        copy.owner = function.body().owner;
+        Body::clone_into(function.body(), &mut copy, Body::ROOT).unwrap();
+        *function.body() = copy;
         assert_eq!(verify(&function.module).errors, []);
         assert_eq!(print(&function.module), original);
     }
-}
-
-/// Copies a body that has one region. No op of the copy has a span or counts as read.
-fn copy_of(old: &Body) -> Body {
-    let mut new = Body::default();
-    new.owner = old.owner;
-    let values: HashMap<Value, Value> = (0..old.value_count() as u32)
-        .map(Value::from_u32)
-        .map(|value| (value, new.create_value(old.type_of(value), old.label(value), Span::default())))
-        .collect();
-    let copies = |list: &[Value]| Vec::from_iter(list.iter().map(|value| values[value]));
-    for &block in old.blocks(Body::ROOT) {
-        let copy = new.create_block(old.block_label(block), Span::default());
-        new.set_arguments(copy, &copies(old.arguments(block)));
-        new.append_block(Body::ROOT, copy);
-    }
-    let blocks = new.blocks(Body::ROOT).to_vec();
-    let copy_of_block = |block: Block| blocks[old.block_index(block) as usize];
-    for op in old.nested_ops(Body::ROOT) {
-        let copy = new.create_op(old.def(op), &copies(old.operands(op)), &[], Span::default());
-        new.set_results(copy, &copies(old.results(op)));
-        new.set_attributes(copy, old.attributes(op).iter().copied());
-        new.set_inline(copy, old.is_inline(op));
-        for &edge in old.edges(op) {
-            new.add_edge(copy, copy_of_block(old.target(edge)), &copies(old.edge_arguments(edge)));
-        }
-        new.append(copy_of_block(old.block_of(op).unwrap()), copy);
-    }
-    new
 }

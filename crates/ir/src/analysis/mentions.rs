@@ -73,7 +73,7 @@ impl<'a> Mentions<'a> {
 /// For each attribute that an op, a type or an alias holds directly, the place of one holder.
 fn holders(module: &Module) -> SecondaryMap<Attr, Option<Span>> {
     let (context, mut holders) = (&module.context, SecondaryMap::new());
-    let in_types = context.type_kinds().flat_map(|kind| kind.parts().1).flatten();
+    let in_types = context.type_kinds().flat_map(|kind| kind.parts().attrs).flatten();
     let aliased = context.aliases().iter().filter_map(|alias| match alias.1 {
         Alias::Attr(attr) => Some(attr),
         Alias::Type(_) => None,

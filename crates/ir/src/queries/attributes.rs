@@ -59,8 +59,8 @@ fn take_token<'a>(text: &mut &'a str) -> &'a str {
     (token, *text) = match text.strip_prefix('"') {
         Some(rest) => rest.split_once('"').unwrap_or((rest, "")),
         None => {
-            let ends_word = |it: char| it.is_whitespace() || matches!(it, '=' | '(' | '"');
-            let end = text.char_indices().skip(1).find(|&(_, it)| ends_word(it));
+            let ends_word = |next: char| next.is_whitespace() || matches!(next, '=' | '(' | '"');
+            let end = text.char_indices().skip(1).find(|&(_, next)| ends_word(next));
             text.split_at(end.map_or(text.len(), |(position, _)| position))
         }
     };

@@ -1,4 +1,4 @@
-//! Questions for ops that allocate, address and access memory.
+//! Queries for ops that allocate, address and access memory.
 
 use smallvec::SmallVec;
 
@@ -10,12 +10,12 @@ use crate::{Meaning, OpRef, Type, TypeKind, Value};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Allocation {
     pub element: Type,
-    /// Absent where the op's operands decide it at run time.
+    /// The number of elements, unless the op's operands decide it at run time.
     pub count: Option<u64>,
 }
 
-/// The distance in bytes from a base to an address: `constant`, plus each index, extended with its sign,
-/// times its scale. All of it wraps.
+/// The distance in bytes from a base to an address: `constant`, plus each index times its scale. An index is
+/// extended with its sign, and the arithmetic wraps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AddressOffset {
     pub constant: i64,
@@ -23,7 +23,7 @@ pub struct AddressOffset {
 }
 
 impl<'a> OpRef<'a> {
-    /// For an `Alloca` or `Alloc`.
+    /// What an `Alloca` or an `Alloc` makes room for.
     pub fn allocation(self) -> Option<Allocation> {
         if let Some(memref) = self.context[self.result_type(0)].as_memref() {
             return Some(Allocation { element: memref.element, count: memref.element_count() });
@@ -41,14 +41,19 @@ impl<'a> OpRef<'a> {
         })
     }
 
-    /// For an `ElementAddress`, unless it gives a vector of addresses or steps over a type with no size.
+    /// How far an `ElementAddress` moves its base, unless the op gives a vector of addresses or steps over a
+    /// type with no size.
     pub fn address_offset(self) -> Option<AddressOffset> {
         let Self { context, body, .. } = self;
-        let mut ty = self.type_attr("elem_type").filter(|_| context[self.result_type(0)].is_pointer())?;
+        let mut ty = self.type_attr("elem_type")?;
+        if !context[self.result_type(0)].is_pointer() {
+            return None;
+        }
         let mut offset = AddressOffset::default();
         for (position, index) in self.indices().enumerate() {
             let index = index.or_else(|operand| {
                 let operand = body.resolve(operand);
+                // An index is extended with its sign, so `i1 true` is -1.
                 let sign = if body.type_of(operand) == Type::I1 { -1 } else { 1 };
                 body.constant_int(context, operand).map(|index| index * sign).ok_or(operand)
             });
@@ -58,7 +63,8 @@ impl<'a> OpRef<'a> {
                 TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => *element,
                 _ => {
                     let (start, field) = context.member_at(ty, &[index.ok()?])?;
-                    (offset.constant, ty) = (offset.constant.wrapping_add(start as i64), field);
+                    offset.constant = offset.constant.wrapping_add(start as i64);
+                    ty = field;
                     continue;
                 }
             };
@@ -153,6 +159,7 @@ impl<'a> OpRef<'a> {
         self.unsigned(self.body.constant_int(self.context, value)?, self.body.type_of(value))
     }
 
+    /// Reads the bits of an integer of type `ty` as an unsigned number, if that number fits.
     fn unsigned(self, value: i128, ty: Type) -> Option<u64> {
         let unused = 128 - self.context[ty].int_width()?.clamp(1, 128);
         (value as u128 & u128::MAX >> unused).try_into().ok()

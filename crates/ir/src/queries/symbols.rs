@@ -1,4 +1,4 @@
-//! Questions for functions, calls and globals.
+//! Queries for functions, calls and globals.
 
 use crate::dialects::llvm::{CALLING_CONVENTION, LINKAGE, Linkage, TAIL_CALL};
 use crate::{AttrKind, Context, Name, NamedAttr, OpRef, Type, TypeKind};
@@ -29,12 +29,13 @@ pub struct Parameter<'a> {
 }
 
 impl<'a> OpRef<'a> {
-    /// An argument of a function, a call or a memory intrinsic. A direct call also obeys its callee's.
+    /// How an argument of a function, a call or a memory intrinsic is passed. A direct call also obeys the
+    /// attributes of its callee.
     pub fn parameter(self, index: usize) -> Parameter<'a> {
         self.parameter_in("arg_attrs", index)
     }
 
-    /// The result of a function or a call.
+    /// How the result of a function or a call is passed.
     pub fn result_parameter(self) -> Parameter<'a> {
         self.parameter_in("res_attrs", 0)
     }
@@ -70,7 +71,8 @@ impl<'a> OpRef<'a> {
         self.enum_case("TailCallKind").is_some_and(|case| TAIL_CALL.words()[case] == "musttail")
     }
 
-    /// Outside the llvm dialect a symbol is external unless it has an `llvm.linkage`: see [`Self::is_private`].
+    /// The linkage of a symbol. Outside the llvm dialect a symbol is external unless it has an
+    /// `llvm.linkage`; see also [`Self::is_private`].
     pub fn linkage(self) -> Linkage {
         let forwarded = || LINKAGE.case_of(self.context, self.attr("llvm.linkage")?);
         self.enum_case("linkage").or_else(forwarded).map_or(Linkage::External, |case| Linkage::ALL[case])

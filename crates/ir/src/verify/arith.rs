@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use super::{Check, CheckResult};
 use crate::{AttrKind, Signedness, Type, TypeKind};
 
+/// The value of an `arith.constant` is a number, or a vector or tensor of numbers, of the result's type.
 pub fn constant(check: &Check) -> CheckResult {
     let ty = check.op.result_type(0);
     let value = check.op.kind("value").and_then(AttrKind::value_type);
     check.require(value == Some(ty), || format!("needs a value of its type, {}", check.show(ty)))?;
-    let is_uneven = matches!(check.op.kind("value"), Some(AttrKind::Dense { values, .. }) if values.iter().any(|it| *it != values[0]));
+    let is_uneven = matches!(check.op.kind("value"), Some(AttrKind::Dense { values, .. }) if values.iter().any(|lane| *lane != values[0]));
     check.require(!is_uneven || !matches!(check.kind(ty), TypeKind::Vector { scalable: 1.., .. }), || {
         "needs one value for all the lanes of a scalable vector".into()
     })?;
@@ -20,21 +21,26 @@ pub fn constant(check: &Check) -> CheckResult {
     check.require(!signed, || format!("needs a signless integer type, not {}", check.show(ty)))
 }
 
-/// The scalars that a cast converts between. `rule` completes "cannot cast from a to b: ".
+/// A cast keeps the shape, and `holds` must be true of the scalar types that it converts between. In an
+/// error, `rule` completes "cannot cast from a to b: ".
 fn cast(check: &Check, rule: &str, holds: impl Fn(Type, Type) -> bool) -> CheckResult {
-    let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
+    let context = check.op.context;
+    let from = check.op.operand_type(0);
+    let to = check.op.result_type(0);
     let refusal = |why: &str| format!("cannot cast from {} to {}: {why}", check.show(from), check.show(to));
-    let (source, target) = (check.kind(from), check.kind(to));
-    let (same_shape, scalars) = match (source.as_memref(), target.as_memref()) {
+    let source = check.kind(from);
+    let target = check.kind(to);
+    let (same_shape, (from_scalar, to_scalar)) = match (source.as_memref(), target.as_memref()) {
         (Some(a), Some(b)) => (a.shape == b.shape, (a.element, b.element)),
         _ => (context.same_shape(from, to), (context.scalar_of(from), context.scalar_of(to))),
     };
     check.require(same_shape, || refusal("their shapes differ"))?;
-    check.require(holds(scalars.0, scalars.1), || refusal(rule))
+    check.require(holds(from_scalar, to_scalar), || refusal(rule))
 }
 
+/// The width of the result must compare with the width of the operand as `wanted`.
 fn resizes(check: &Check, rule: &str, wanted: Ordering) -> CheckResult {
-    let width = |ty: Type| check.kind(ty).scalar_width().filter(|_| ty != Type::INDEX);
+    let width = |ty: Type| if ty == Type::INDEX { None } else { check.kind(ty).scalar_width() };
     cast(check, rule, |from, to| width(from).zip(width(to)).is_some_and(|(from, to)| to.cmp(&from) == wanted))
 }
 
@@ -61,15 +67,18 @@ pub fn index_cast(check: &Check) -> CheckResult {
     })
 }
 
+/// A select has one condition for the whole value, or one for each lane.
 pub fn select(check: &Check) -> CheckResult {
-    let (condition, result) = (check.op.operand_type(0), check.op.result_type(0));
+    let condition = check.op.operand_type(0);
+    let result = check.op.result_type(0);
     check.require(condition == Type::I1 || check.op.context.same_shape(condition, result), || {
         format!("needs a condition that is i1, or has the shape of {}", check.show(result))
     })
 }
 
 pub fn power(check: &Check) -> CheckResult {
-    let (base, exponent) = (check.op.operand_type(0), check.op.operand_type(1));
+    let base = check.op.operand_type(0);
+    let exponent = check.op.operand_type(1);
     check.require(check.op.context.same_shape(base, exponent), || {
         format!("needs an exponent with the shape of {}", check.show(base))
     })

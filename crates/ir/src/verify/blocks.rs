@@ -1,20 +1,23 @@
-//! How blocks end, and what their edges carry.
+//! The rules of control flow: a block ends with exactly one terminator, and an edge leads to a block of the
+//! same region and carries a value for each of that block's arguments.
 
 use super::{Check, CheckResult};
 use crate::{Block, BodyId, Diagnostic, Meaning, Module, OpRef, Region, Unresolved};
 
-/// The op that has a region, isolated or not.
+/// The op that has a region, whether or not that op is isolated.
 pub(super) fn owner(module: &Module, id: BodyId, region: Region) -> Option<OpRef<'_>> {
     module.bodies[id].region_owner(region).map(|op| module.view(id, op)).or_else(|| module.owner(id))
 }
 
-/// Whether the region is, or may be, a mere set of ops: one with no order and no terminator.
+/// Whether the region is, or may be, a mere set of ops with no order and no terminator. MLIR calls that a
+/// graph region.
 pub(super) fn is_unordered(module: &Module, id: BodyId, region: Region) -> bool {
     let meaning = owner(module, id, region).map_or(Meaning::Module, OpRef::meaning);
     matches!(meaning, Meaning::Module | Meaning::Unknown | Meaning::InParallel)
         && module.bodies[id].blocks(region).len() == 1
 }
 
+/// The block must end with a terminator that the owner of its region allows.
 pub fn ending(module: &Module, id: BodyId, block: Block) -> CheckResult {
     let body = &module.bodies[id];
     let Some(region) = body.region_of(block) else { return Ok(()) };
@@ -53,6 +56,7 @@ pub fn ending(module: &Module, id: BodyId, block: Block) -> CheckResult {
     }))
 }
 
+/// A terminator must be the last op of its block, and each of its edges must fit its target.
 #[inline]
 pub fn position_and_edges(check: &Check, exempt: &Unresolved) -> CheckResult {
     let OpRef { context, body, op } = check.op;
@@ -61,11 +65,13 @@ pub fn position_and_edges(check: &Check, exempt: &Unresolved) -> CheckResult {
     }
     if let Some(next) = body.next(op) {
         let error = check.error("ends its block, so nothing may follow it");
-        let follower = match body.span(next).is_empty() {
-            true => error.help(format!("this region must end with {}", body.def(next).name)),
-            false => error.note(body.span(next), "this op follows it"),
+        // A terminator that the text only implies has no place to point at.
+        let error = if body.span(next).is_empty() {
+            error.help(format!("this region must end with {}", body.def(next).name))
+        } else {
+            error.note(body.span(next), "this op follows it")
         };
-        return Err(follower.into());
+        return Err(error.into());
     }
     let region = body.block_of(op).and_then(|block| body.region_of(block));
     for &edge in body.edges(op) {

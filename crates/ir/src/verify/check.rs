@@ -1,13 +1,14 @@
-//! What a rule is given, and the comparisons that many rules share.
+//! [`Check`], which every rule of the verifier is given, and the comparisons that many rules share.
 
 use crate::analysis::Symbols;
 use crate::spelling::nearest;
-use crate::{BodyId, Diagnostic, Module, Name, OpRef, Span, Type, TypeKind, Value, plural};
+use crate::{Body, BodyId, Diagnostic, Module, Name, OpRef, Span, Type, TypeKind, Value, plural};
 
 pub type CheckResult<T = ()> = Result<T, Box<Diagnostic>>;
 
-/// One op under the verifier's eye. By the time a row's own rule runs, the op has the operands, results,
-/// properties, regions and edges that the row lists. Other ops, its parent too, may be broken in any way.
+/// The op that is being verified, with its surroundings. By the time a row's own rule runs, the op has the
+/// operands, results, properties, regions and edges that the row lists. Any other op, even its parent, may be
+/// broken in any way.
 pub struct Check<'a> {
     pub module: &'a Module,
     pub symbols: &'a Symbols,
@@ -16,11 +17,12 @@ pub struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    /// An error at the op. The message continues its name.
+    /// An error at the op. The op's name is put in front of the message, so the message starts with a verb.
     pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
         Diagnostic::error(self.op.span(), format!("{} {}", self.op.shown_name(), message.as_ref()))
     }
 
+    /// Fails with an [`error`](Self::error) unless the condition holds.
     #[inline]
     pub fn require(&self, holds: bool, message: impl FnOnce() -> String) -> CheckResult {
         if holds { Ok(()) } else { Err(self.failure(message)) }
@@ -36,6 +38,7 @@ impl<'a> Check<'a> {
         &self.op.context[ty]
     }
 
+    /// A type as messages spell it.
     pub fn show(&self, ty: Type) -> String {
         self.op.context.show_type(ty)
     }
@@ -48,6 +51,16 @@ impl<'a> Check<'a> {
     pub fn parent(&self) -> Option<OpRef<'a>> {
         let inside = self.op.body.parent(self.op.op).map(|parent| self.module.view(self.body, parent));
         inside.or_else(|| self.module.owner(self.body))
+    }
+
+    /// The body of an isolated op, such as a function.
+    pub fn body_of(&self, op: OpRef) -> Option<&'a Body> {
+        op.body.inner(op.op).map(|inner| &self.module.bodies[inner])
+    }
+
+    /// Whether an isolated op has any block. A function that is only declared has none.
+    pub fn has_blocks(&self, op: OpRef) -> bool {
+        self.body_of(op).is_some_and(|body| body.entry(Body::ROOT).is_some())
     }
 
     /// The op that defines a symbol that this op uses.
@@ -64,8 +77,9 @@ impl<'a> Check<'a> {
         Ok(self.module.view(body, op))
     }
 
-    /// The op `verb`s (passes, yields) `values` to something that wants other types or another number.
-    /// `receiver` names it along with its verb, as in "^loop takes", and gives its place.
+    /// Checks that the `values` which the op hands to a receiver have the `wanted` number and types. In an
+    /// error, `verb` says what the op does ("passes", "yields"), and `receiver` gives the receiver with its
+    /// own verb ("^loop takes") and its place.
     pub fn hands_over(
         &self,
         verb: &str,
@@ -79,12 +93,13 @@ impl<'a> Check<'a> {
             return Ok(());
         }
         let (receiver, place) = receiver();
-        let message = match mismatch.filter(|_| values.len() == wanted.len()) {
-            Some((&value, ty)) => {
-                let (name, actual) = (self.show_value(value), self.show(body.type_of(value)));
+        let message = match mismatch {
+            Some((&value, ty)) if values.len() == wanted.len() => {
+                let name = self.show_value(value);
+                let actual = self.show(body.type_of(value));
                 format!("{verb} {name} of type {actual} where {receiver} {}", self.show(ty))
             }
-            None => format!("{verb} {}, but {receiver} {}", plural(values.len(), "value"), wanted.len()),
+            _ => format!("{verb} {}, but {receiver} {}", plural(values.len(), "value"), wanted.len()),
         };
         Err(self
             .error(message)
@@ -92,14 +107,16 @@ impl<'a> Check<'a> {
             .into())
     }
 
-    /// The op's `what` (its results, the arguments of its body) must have exactly these types.
+    /// Checks that `values` have exactly the `wanted` types. In an error, `what` names the values ("results",
+    /// "block arguments").
     pub fn has_types(
         &self,
         what: &str,
         values: &[Value],
         wanted: impl Iterator<Item = Type> + Clone,
     ) -> CheckResult {
-        let (context, actual) = (self.op.context, self.op.body.types_of(values));
+        let context = self.op.context;
+        let actual = self.op.body.types_of(values);
         self.require(actual.clone().eq(wanted.clone()), || {
             format!(
                 "needs {what} of types {}, but has {}",

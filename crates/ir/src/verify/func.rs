@@ -4,13 +4,14 @@ use super::{Check, CheckResult, symbols};
 use crate::dialects::func;
 use crate::{AttrKind, Body, Name, OpRef, Span, Type, TypeKind, Value, plural};
 
+/// Checks a `func.func`.
 pub fn function(check: &Check) -> CheckResult {
     let op = check.op;
     let is_function_type = |ty: Type| matches!(check.kind(ty), TypeKind::Function { .. });
     check.require(op.type_attr("function_type").is_some_and(is_function_type), || {
         "needs 'function_type' to be a function type".into()
     })?;
-    let is_declaration = !has_body(check);
+    let is_declaration = !check.has_blocks(op);
     if is_declaration && op.text("sym_visibility").is_none_or(|visibility| visibility == "public") {
         return Err(check
             .error("has no body, so it cannot be public")
@@ -20,17 +21,10 @@ pub fn function(check: &Check) -> CheckResult {
     signature(check)
 }
 
-fn inner<'a>(check: &Check<'a>) -> Option<&'a Body> {
-    check.op.body.inner(check.op.op).map(|inner| &check.module.bodies[inner])
-}
-
-pub fn has_body(check: &Check) -> bool {
-    inner(check).is_some_and(|inner| inner.entry(Body::ROOT).is_some())
-}
-
-/// What holds for a function of any dialect.
+/// The rules for a function of any dialect: its attributes and its entry block must fit its type.
 pub fn signature(check: &Check) -> CheckResult {
-    let (op, context) = (check.op, check.op.context);
+    let op = check.op;
+    let context = check.op.context;
     symbols::definition(check)?;
     let (inputs, results) = op.signature().unwrap_or_default();
     for (key, count) in [("arg_attrs", inputs.len()), ("res_attrs", results.len())] {
@@ -45,16 +39,19 @@ pub fn signature(check: &Check) -> CheckResult {
             })?;
         }
     }
-    let Some((inner, entry)) = inner(check).and_then(|inner| Some((inner, inner.entry(Body::ROOT)?))) else {
+    let Some((inner, entry)) = check.body_of(op).and_then(|inner| Some((inner, inner.entry(Body::ROOT)?)))
+    else {
         return Ok(());
     };
     let arguments = inner.types_of(inner.arguments(entry));
     check.require(arguments.clone().eq(inputs.iter().copied()), || {
-        let (inputs, arguments) = (context.show_types(inputs.iter().copied()), context.show_types(arguments));
+        let inputs = context.show_types(inputs.iter().copied());
+        let arguments = context.show_types(arguments);
         format!("takes {inputs}, but its entry block takes {arguments}")
     })
 }
 
+/// A return must give the values that its function's type promises.
 pub fn returns(check: &Check) -> CheckResult {
     let Some(function) = check.parent() else { return Ok(()) };
     let Some((_, results)) = function.signature() else { return Ok(()) };
@@ -76,6 +73,7 @@ fn resolve_function<'a>(check: &Check<'a>, name: Name) -> CheckResult<OpRef<'a>>
     Ok(found)
 }
 
+/// Checks a direct or indirect call of the func dialect.
 pub fn call(check: &Check) -> CheckResult {
     let Some(name) = check.op.callee() else {
         let callee = check.op.operands()[0];
@@ -89,31 +87,39 @@ pub fn call(check: &Check) -> CheckResult {
     call_fits(check, check.op.call_arguments(), signature, || (show_function(function), function.span()))
 }
 
+/// The arguments and results of a call must fit the callee's signature. `callee` gives the callee's name and
+/// place, for an error.
 pub fn call_fits(
     check: &Check,
     arguments: &[Value],
     (inputs, results): (&[Type], &[Type]),
     callee: impl Fn() -> (String, Span),
 ) -> CheckResult {
-    let (op, context) = (check.op, check.op.context);
+    let op = check.op;
+    let context = check.op.context;
     if !context.language.has_types && arguments.len() != inputs.len() {
         let (name, place) = callee();
         let message = format!("this call gives {name} {}", plural(arguments.len(), "argument"));
         let note = format!("{name} takes {}", inputs.len());
         return Err(crate::Diagnostic::error(op.span(), message).note(place, note).into());
     }
-    let receiver = || (format!("{} takes", callee().0), callee().1);
+    let receiver = || {
+        let (name, place) = callee();
+        (format!("{name} takes"), place)
+    };
     check.hands_over("passes", arguments, inputs.iter().copied(), receiver)?;
     let expected = op.body.types_of(op.results());
     if expected.clone().eq(results.iter().copied()) {
         return Ok(());
     }
-    let ((name, place), results) = (callee(), context.show_types(results.iter().copied()));
+    let (name, place) = callee();
+    let results = context.show_types(results.iter().copied());
     let error =
         check.error(format!("expects {}, but {name} returns {results}", context.show_types(expected)));
     Err(error.note(place, format!("{name} is defined here")).into())
 }
 
+/// A `func.constant` has the type of the function that it names.
 pub fn constant(check: &Check) -> CheckResult {
     let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
     let function = resolve_function(check, name)?;
@@ -123,11 +129,14 @@ pub fn constant(check: &Check) -> CheckResult {
     })
 }
 
+/// A branch has no weights, or one for each edge.
 pub fn branch_weights(check: &Check) -> CheckResult {
-    let (weights, edges) = (check.op.numbers("branch_weights"), check.op.body.edges(check.op.op).len());
+    let weights = check.op.numbers("branch_weights");
+    let edges = check.op.body.edges(check.op.op).len();
     check.require(weights.is_empty() || weights.len() == edges, || format!("needs {edges} branch weights"))
 }
 
+/// A switch has one case value, of the selector's type, for each edge but the default.
 pub fn switch(check: &Check) -> CheckResult {
     let op = check.op;
     let cases = op.body.edges(op.op).len() - 1;

@@ -1,4 +1,4 @@
-//! Rules for memrefs.
+//! Rules for the ops of the memref dialect, but for the views, which are in `views`.
 
 use super::{Check, CheckResult, symbols};
 use crate::dialects::memref;
@@ -10,19 +10,23 @@ pub(super) fn memref_of<'a>(check: &Check<'a>, ty: Type) -> CheckResult<&'a MemR
     check.kind(ty).as_memref().ok_or_else(|| check.error("needs a memref type").into())
 }
 
+/// The number of dimensions. An unranked memref counts as having none.
 pub(super) fn rank(memref: &MemRefType) -> usize {
     memref.shape.as_deref().map_or(0, <[i64]>::len)
 }
 
-pub(super) fn alignment(check: &Check, zero_allowed: bool) -> CheckResult {
-    let valid = |n: i128| n == 0 && zero_allowed || n > 0 && n.count_ones() == 1;
-    check.require(check.op.int("alignment").is_none_or(valid), || {
+/// An alignment, if the op has one, is a power of two.
+pub(super) fn alignment(check: &Check) -> CheckResult {
+    let is_valid = |bytes: i128| bytes > 0 && bytes.count_ones() == 1;
+    check.require(check.op.int("alignment").is_none_or(is_valid), || {
         "needs an alignment that is a power of 2".into()
     })
 }
 
+/// An allocation has an operand for each size and each symbol of its layout that its type leaves open.
 pub fn allocation(check: &Check) -> CheckResult {
-    let (op, ty) = (check.op, check.op.result_type(0));
+    let op = check.op;
+    let ty = check.op.result_type(0);
     let memref = memref_of(check, ty)?;
     let dynamic = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count();
     let symbols = match memref.layout.map(|layout| &op.context[layout]) {
@@ -37,24 +41,29 @@ pub fn allocation(check: &Check) -> CheckResult {
             format!("needs {} for {}, but has {given}", plural(wanted, noun), check.show(ty))
         })?;
     }
-    let has_frame =
-        op.meaning() != Meaning::Alloca || check.parent().is_some_and(|it| it.meaning() != Meaning::Module);
+    let has_frame = op.meaning() != Meaning::Alloca
+        || check.parent().is_some_and(|parent| parent.meaning() != Meaning::Module);
     check.require(has_frame, || "must be inside a function".into())?;
-    alignment(check, true)
+    // An allocation, unlike an access, may give zero for "any alignment".
+    if op.int("alignment") == Some(0) { Ok(()) } else { alignment(check) }
 }
 
+/// A load or a store has one index for each dimension.
 pub fn access(check: &Check) -> CheckResult {
-    let (op, given) = (check.op, check.op.port("indices").len());
+    let op = check.op;
+    let given = check.op.port("indices").len();
     let ty = op.body.type_of(op.port("memref")[0]);
     let rank = rank(memref_of(check, ty)?);
     check.require(given == rank, || {
         format!("needs one index for each dimension of {}: {rank}, not {given}", check.show(ty))
     })?;
-    alignment(check, false)
+    alignment(check)
 }
 
+/// The operation of a `memref.atomic_rmw` must suit its type. The names of those on floats end in `f`.
 pub fn atomic_update(check: &Check) -> CheckResult {
-    let (ty, kind) = (check.op.result_type(0), check.op.enum_case("kind"));
+    let ty = check.op.result_type(0);
+    let kind = check.op.enum_case("kind");
     let word = kind.map_or("assign", |case| memref::ATOMIC_KINDS[case]);
     let fits = match check.kind(ty) {
         TypeKind::Float(_) => word == "assign" || word.ends_with('f'),
@@ -64,8 +73,10 @@ pub fn atomic_update(check: &Check) -> CheckResult {
     access(check)
 }
 
+/// Checks a `memref.generic_atomic_rmw`, whose region computes the new value from the old.
 pub fn atomic_body(check: &Check) -> CheckResult {
-    let (op, body) = (check.op, check.op.body);
+    let op = check.op;
+    let body = check.op.body;
     let arguments = body.entry(body.regions(op.op)[0]).map_or(&[][..], |entry| body.arguments(entry));
     check.has_types("a body with arguments", arguments, body.types_of(op.results()))?;
     let is_pure = |inner: Op| {
@@ -89,6 +100,7 @@ pub fn prefetch(check: &Check) -> CheckResult {
     check.require(is_valid, || "needs a locality from 0 to 3".into()).and_then(|()| access(check))
 }
 
+/// Checks a `memref.dma_start`.
 pub fn transfer(check: &Check) -> CheckResult {
     check.require(check.op.transfer_operands().is_some(), || {
         "needs a source, a target, a count and a tag, each memref with its indices, and two strides or none".into()
@@ -110,16 +122,22 @@ fn shapes_may_be_equal(a: &MemRefType, b: &MemRefType) -> bool {
 }
 
 pub fn copy(check: &Check) -> CheckResult {
-    let (from, to) = (check.op.operand_type(0), check.op.operand_type(1));
-    let (source, target) = (memref_of(check, from)?, memref_of(check, to)?);
+    let from = check.op.operand_type(0);
+    let to = check.op.operand_type(1);
+    let source = memref_of(check, from)?;
+    let target = memref_of(check, to)?;
     check.require(source.element == target.element && shapes_may_be_equal(source, target), || {
         format!("needs one shape and element type, but has {} and {}", check.show(from), check.show(to))
     })
 }
 
+/// A `memref.cast` may add or drop static knowledge of sizes and strides, but may not contradict any.
 pub fn cast(check: &Check) -> CheckResult {
-    let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
-    let (source, target) = (memref_of(check, from)?, memref_of(check, to)?);
+    let context = check.op.context;
+    let from = check.op.operand_type(0);
+    let to = check.op.result_type(0);
+    let source = memref_of(check, from)?;
+    let target = memref_of(check, to)?;
     let refusal = |why: &str| format!("cannot cast from {} to {}: {why}", check.show(from), check.show(to));
     check.require(source.element == target.element, || refusal("their elements differ"))?;
     check.require(source.space == target.space, || refusal("their memory spaces differ"))?;
@@ -128,22 +146,30 @@ pub fn cast(check: &Check) -> CheckResult {
     if source.layout == target.layout || source.shape.is_none() || target.shape.is_none() {
         return Ok(());
     }
-    let Some((a, b)) = source.strides(context).zip(target.strides(context)) else {
+    let Some(((source_strides, source_offset), (target_strides, target_offset))) =
+        source.strides(context).zip(target.strides(context))
+    else {
         return Err(check.error(refusal("their layouts differ")).into());
     };
     // The stride of a dimension of size 1 is never used.
-    let unused =
-        |memref: &MemRefType, dimension: usize| memref.shape.as_ref().is_some_and(|it| it[dimension] == 1);
-    let strides_fit = (0..rank(source))
-        .all(|n| unused(source, n) || unused(target, n) || may_be_equal(&a.0[n..=n], &b.0[n..=n]));
-    check.require(strides_fit && may_be_equal(&[a.1], &[b.1]), || refusal("their layouts differ"))
+    let unused = |memref: &MemRefType, dimension: usize| {
+        memref.shape.as_ref().is_some_and(|shape| shape[dimension] == 1)
+    };
+    let strides_fit = (0..rank(source)).all(|n| {
+        unused(source, n) || unused(target, n) || may_be_equal(&source_strides[n..=n], &target_strides[n..=n])
+    });
+    check.require(strides_fit && may_be_equal(&[source_offset], &[target_offset]), || {
+        refusal("their layouts differ")
+    })
 }
 
+/// A `memref.global` has a static shape, and any initial value has that shape too.
 pub fn global(check: &Check) -> CheckResult {
     let op = check.op;
     symbols::definition(check)?;
     let memref = op.type_attr("type").and_then(|ty| check.kind(ty).as_memref());
-    let Some(memref) = memref.filter(|memref| memref.shape.as_ref().is_some_and(|it| !it.contains(&DYNAMIC)))
+    let Some(memref) =
+        memref.filter(|memref| memref.shape.as_ref().is_some_and(|shape| !shape.contains(&DYNAMIC)))
     else {
         return Err(check.error("needs a memref type with a static shape").into());
     };
@@ -154,13 +180,15 @@ pub fn global(check: &Check) -> CheckResult {
         });
         check.require(fits, || "needs an initial value with its shape and element type".into())?;
     }
-    alignment(check, false)
+    alignment(check)
 }
 
+/// A `memref.get_global` has the type of the global that it names.
 pub fn get_global(check: &Check) -> CheckResult {
     let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
     let global = check.resolve(name)?;
-    let message = match global.type_attr("type").filter(|_| global.def() == &memref::GLOBAL) {
+    let global_type = if global.def() == &memref::GLOBAL { global.type_attr("type") } else { None };
+    let message = match global_type {
         Some(ty) if ty == check.op.result_type(0) => return Ok(()),
         Some(ty) => format!("needs the type of the global, which is {}", check.show(ty)),
         None => format!("needs a memref.global, not a {}", global.name()),

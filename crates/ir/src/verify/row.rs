@@ -1,4 +1,6 @@
-//! An op against its row: numbers and types of operands and results, properties, regions and parent.
+//! Checks an op against its row in the op table. A row lists *ports*, which are named groups of operands or
+//! results with a rule for their types, and *properties*, which are the attributes that the op understands.
+//! It also gives the numbers of regions and edges, and the ops that may be the parent.
 
 use super::{Check, CheckResult};
 use crate::table::{Arity, Count, Port, PortId, Rule};
@@ -40,9 +42,11 @@ fn inline_constant(check: &Check) -> CheckResult {
     })
 }
 
+/// Each required property must be present, and each property must be of the kind that the row gives.
 #[inline(never)]
 fn properties(check: &Check) -> CheckResult {
-    let (op, context) = (check.op, check.op.context);
+    let op = check.op;
+    let context = op.context;
     for property in op.def().properties.iter().filter(|property| property.required) {
         let name = property.name;
         let is_there = context.lookup_by_text(op.body.attributes(op.op), name).is_some();
@@ -51,17 +55,21 @@ fn properties(check: &Check) -> CheckResult {
     for attribute in op.body.attributes(op.op) {
         let Some(property) = op.def().property(&context[attribute.name]) else { continue };
         check.require(property.kind.admits(context, attribute.value), || {
-            let (wanted, actual) = (property.kind.wanted(context), context.show_attr(attribute.value));
+            let wanted = property.kind.wanted(context);
+            let actual = context.show_attr(attribute.value);
             format!("needs '{}' to be {wanted}, not {actual}", property.name)
         })?;
     }
     Ok(())
 }
 
+/// The operands and results must divide among the row's ports, and each must obey its port's rule.
 #[inline(never)]
 fn ports(check: &Check) -> CheckResult {
-    let (op, def) = (check.op, check.op.def());
-    let (operands, results) = (op.operands(), op.results());
+    let op = check.op;
+    let def = op.def();
+    let operands = op.operands();
+    let results = op.results();
     let Some(operand_shares) = op.operand_shares() else {
         return Err(match def.has_segments() {
             true => check.error("has operandSegmentSizes that do not fit its operands").into(),
@@ -92,45 +100,48 @@ fn ports(check: &Check) -> CheckResult {
     Ok(())
 }
 
-enum Wanted {
+/// What a port's rule asks for, in a form that an error can show.
+enum WantedType {
     Exactly(Type),
     Described(&'static str),
     BoolLike(Type),
 }
 
-/// What the rule wants, if `ty` is not that.
+/// What the rule asks for, if `ty` breaks the rule. A rule may refer to another port, whose type `type_of`
+/// gives.
 #[inline]
 fn broken_rule(
     context: &Context,
     rule: Rule,
     ty: Type,
     type_of: impl Fn(PortId) -> Option<Type>,
-) -> Option<Wanted> {
-    let exactly = |wanted: Type| (ty != wanted).then_some(Wanted::Exactly(wanted));
+) -> Option<WantedType> {
+    let exactly = |wanted: Type| (ty != wanted).then_some(WantedType::Exactly(wanted));
     match rule {
         Rule::Any => None,
         Rule::Is(wanted) => exactly(wanted),
         Rule::Meets(constraint) => {
-            (!(constraint.holds)(context, ty)).then_some(Wanted::Described(constraint.wanted))
+            (!(constraint.holds)(context, ty)).then_some(WantedType::Described(constraint.wanted))
         }
         Rule::Same(other) => exactly(type_of(other)?),
         Rule::ElementOf(other) => exactly(context[type_of(other)?].element()?),
         Rule::BoolLike(other) => {
             let other = type_of(other)?;
             let holds = context.scalar_of(ty) == Type::I1 && context.same_shape(ty, other);
-            (!holds).then_some(Wanted::BoolLike(other))
+            (!holds).then_some(WantedType::BoolLike(other))
         }
     }
 }
 
 #[cold]
-fn wrong_type(check: &Check, port: &Port, value: Value, wanted: Wanted) -> Box<Diagnostic> {
+fn wrong_type(check: &Check, port: &Port, value: Value, wanted: WantedType) -> Box<Diagnostic> {
     let wanted = match wanted {
-        Wanted::Exactly(ty) => check.show(ty),
-        Wanted::Described(text) => text.into(),
-        Wanted::BoolLike(ty) => format!("i1 in the shape of {}", check.show(ty)),
+        WantedType::Exactly(ty) => check.show(ty),
+        WantedType::Described(text) => text.into(),
+        WantedType::BoolLike(ty) => format!("i1 in the shape of {}", check.show(ty)),
     };
-    let (name, actual) = (check.show_value(value), check.show(check.op.body.type_of(value)));
+    let name = check.show_value(value);
+    let actual = check.show(check.op.body.type_of(value));
     check.error(format!("needs its {} to be {wanted}, but {name} has type {actual}", port.in_words())).into()
 }
 
@@ -145,9 +156,11 @@ fn wrong_number(check: &Check, ports: &[Port], actual: usize, noun: &str) -> Box
     check.error(format!("needs {wanted}, but has {actual}")).into()
 }
 
+/// Checks regions, edges and parent. Most ops have no rule for any of these, and are done with at once.
 #[inline(always)]
 fn structure(check: &Check) -> CheckResult {
-    let (body, op, def) = (check.op.body, check.op.op, check.op.def());
+    let OpRef { body, op, .. } = check.op;
+    let def = check.op.def();
     let is_leaf = def.regions == Count::Exactly(0) && body.regions(op).is_empty() && body.inner(op).is_none();
     let is_plain = is_leaf && def.parents.is_empty() && def.edges.admits(body.edges(op).len());
     if is_plain { Ok(()) } else { nesting_and_edges(check) }
@@ -155,8 +168,9 @@ fn structure(check: &Check) -> CheckResult {
 
 #[inline(never)]
 fn nesting_and_edges(check: &Check) -> CheckResult {
-    let (body, op, def) = (check.op.body, check.op.op, check.op.def());
-    let inner = body.inner(op).map(|inner| &check.module.bodies[inner]);
+    let OpRef { body, op, .. } = check.op;
+    let def = check.op.def();
+    let inner = check.body_of(check.op);
     count(check, def.regions, body.regions(op).len() + usize::from(inner.is_some()), "region")?;
     count(check, def.edges, body.edges(op).len(), "successor")?;
     if def.single_block {
@@ -164,6 +178,7 @@ fn nesting_and_edges(check: &Check) -> CheckResult {
         for (position, size) in
             sizes.chain(inner.map(|inner| inner.blocks(crate::Body::ROOT).len())).enumerate()
         {
+            // A global needs no initialiser, and an `scf.if` needs no else region.
             let is_optional = def.meaning == Meaning::Global || def.meaning == Meaning::If && position == 1;
             if size > 1 || size == 0 && !is_optional {
                 let error = check.error(format!("needs one block in each region, but has {size}"));

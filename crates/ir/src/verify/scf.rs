@@ -1,4 +1,5 @@
-//! Rules for structured ops: the arguments of their regions, and what flows into and out of them.
+//! Rules for the structured control flow of the scf dialect: the arguments of an op's regions, and the values
+//! that flow into and out of those regions.
 
 use std::iter::{once, repeat_n};
 
@@ -8,11 +9,12 @@ use super::{Check, CheckResult};
 use crate::analysis::{Destination, transfers};
 use crate::{AttrKind, DYNAMIC, Meaning, Op, OpRef, Type, TypeKind, Value, plural};
 
-fn arguments<'a>(op: OpRef<'a>, position: usize) -> &'a [Value] {
+/// The arguments of the entry block of the op's region at `position`.
+fn region_arguments<'a>(op: OpRef<'a>, position: usize) -> &'a [Value] {
     Destination::Arguments { region: op.body.regions(op.op)[position], skipped: 0 }.values(op.body)
 }
 
-fn terminator(op: OpRef, position: usize) -> Option<Op> {
+fn region_terminator(op: OpRef, position: usize) -> Option<Op> {
     op.body.last_op(op.body.entry(op.body.regions(op.op)[position])?)
 }
 
@@ -42,11 +44,12 @@ pub fn regions_without_arguments(check: &Check) -> CheckResult {
     for (position, &region) in check.op.body.regions(check.op.op).iter().enumerate() {
         let may_be_absent = check.op.meaning() == Meaning::If;
         check.require(may_be_absent || check.op.body.entry(region).is_some(), || "needs a block".into())?;
-        check.has_types("block arguments", arguments(check.op, position), [].into_iter())?;
+        check.has_types("block arguments", region_arguments(check.op, position), [].into_iter())?;
     }
     Ok(())
 }
 
+/// Checks an `scf.if`.
 pub fn conditional(check: &Check) -> CheckResult {
     regions_without_arguments(check)?;
     let has_else = check.op.body.entry(check.op.body.regions(check.op.op)[1]).is_some();
@@ -55,19 +58,21 @@ pub fn conditional(check: &Check) -> CheckResult {
     })
 }
 
+/// Checks an `scf.for`. Its operands are two bounds, a step, and the initial values of what the loop carries.
 pub fn counted_loop(check: &Check) -> CheckResult {
     let op = check.op;
     let carried = op.body.types_of(&op.operands()[3..]);
     check.has_types("results", op.results(), carried.clone())?;
-    check.has_types("block arguments", arguments(op, 0), once(op.operand_type(0)).chain(carried))
+    check.has_types("block arguments", region_arguments(op, 0), once(op.operand_type(0)).chain(carried))
 }
 
+/// Checks an `scf.while`, whose first region decides whether the second runs.
 pub fn while_loop(check: &Check) -> CheckResult {
     for (position, ordinal, meaning, name) in
         [(0, "first", Meaning::Condition, "scf.condition"), (1, "second", Meaning::Yield, "scf.yield")]
     {
-        // An ending that is neither has its error where the block is checked.
-        let last = terminator(check.op, position).map(|last| check.op.body.meaning(last));
+        // Only a mix-up of the two terminators is reported here. The check of the block finds any other ending.
+        let last = region_terminator(check.op, position).map(|last| check.op.body.meaning(last));
         let swapped =
             last.is_some_and(|last| last != meaning && matches!(last, Meaning::Condition | Meaning::Yield));
         check.require(!swapped, || format!("needs its {ordinal} region to end with {name}"))?;
@@ -75,8 +80,10 @@ pub fn while_loop(check: &Check) -> CheckResult {
     forwards(check)
 }
 
+/// Checks an `scf.index_switch`, whose first region is the default.
 pub fn index_switch(check: &Check) -> CheckResult {
-    let (cases, regions) = (check.op.numbers("cases"), check.op.body.regions(check.op.op).len() - 1);
+    let cases = check.op.numbers("cases");
+    let regions = check.op.body.regions(check.op.op).len() - 1;
     check.require(cases.len() == regions, || {
         format!("has {} for {}", plural(cases.len(), "case value"), plural(regions, "case region"))
     })?;
@@ -87,19 +94,22 @@ pub fn index_switch(check: &Check) -> CheckResult {
     regions_without_arguments(check)
 }
 
+/// Checks an `scf.parallel`, which has a counter for each step and a result for each initial value.
 pub fn parallel(check: &Check) -> CheckResult {
     let op = check.op;
-    let (steps, initial) = (op.port("steps"), op.body.types_of(op.port("initial values")));
+    let steps = op.port("steps");
+    let initial = op.body.types_of(op.port("initial values"));
     let one_of_each = ["lower bounds", "upper bounds"].iter().all(|port| op.port(port).len() == steps.len());
     check.require(one_of_each && !steps.is_empty(), || {
         "needs two bounds and a step for each counter".into()
     })?;
     let positive = |&step: &Value| op.body.constant_int(op.context, step).is_none_or(|step| step > 0);
     check.require(steps.iter().all(positive), || "needs positive steps".into())?;
-    check.has_types("block arguments", arguments(op, 0), repeat_n(Type::INDEX, steps.len()))?;
+    check.has_types("block arguments", region_arguments(op, 0), repeat_n(Type::INDEX, steps.len()))?;
     check.has_types("results", op.results(), initial)
 }
 
+/// Checks an `scf.reduce`. Each operand has a region that combines two values of its type.
 pub fn reduce(check: &Check) -> CheckResult {
     let op = check.op;
     let regions = op.body.regions(op.op).len();
@@ -107,7 +117,7 @@ pub fn reduce(check: &Check) -> CheckResult {
     for position in 0..regions {
         check.has_types(
             "block arguments",
-            arguments(op, position),
+            region_arguments(op, position),
             repeat_n(op.operand_type(position), 2),
         )?;
     }
@@ -116,6 +126,7 @@ pub fn reduce(check: &Check) -> CheckResult {
     check.hands_over("reduces", op.operands(), op.body.types_of(parallel.results()), receiver)
 }
 
+/// An `scf.reduce.return` gives a value of the type that its region combines.
 pub fn reduce_return(check: &Check) -> CheckResult {
     let body = check.op.body;
     let Some(block) = body.block_of(check.op.op) else { return Ok(()) };
@@ -124,6 +135,7 @@ pub fn reduce_return(check: &Check) -> CheckResult {
     check.hands_over("returns", check.op.operands(), once(body.type_of(first)), receiver)
 }
 
+/// Checks an `scf.forall`. Each bound and step is a number in an attribute, or else an operand.
 pub fn forall(check: &Check) -> CheckResult {
     let op = check.op;
     let rank = op.numbers("staticUpperBound").len();
@@ -141,5 +153,5 @@ pub fn forall(check: &Check) -> CheckResult {
     let is_tensor = |ty: Type| matches!(check.kind(ty), TypeKind::Tensor { shape: Some(_), .. });
     check.require(shared.clone().all(is_tensor), || "can only share ranked tensors".into())?;
     check.has_types("results", op.results(), shared.clone())?;
-    check.has_types("block arguments", arguments(op, 0), repeat_n(Type::INDEX, rank).chain(shared))
+    check.has_types("block arguments", region_arguments(op, 0), repeat_n(Type::INDEX, rank).chain(shared))
 }

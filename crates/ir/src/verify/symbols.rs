@@ -3,20 +3,23 @@
 use super::{Check, CheckResult};
 use crate::{Body, Meaning};
 
+/// A module takes no arguments, and any attribute that its row does not list belongs to some dialect.
 pub fn module(check: &Check) -> CheckResult {
-    let (op, context) = (check.op, check.op.context);
+    let op = check.op;
+    let context = check.op.context;
     for attribute in op.body.attributes(op.op) {
         let name = &context[attribute.name];
         check.require(name.contains('.') || op.def().property(name).is_some(), || {
             format!("may only have attributes with a dialect prefix, as in 'my.{name}'")
         })?;
     }
-    let inner = op.body.inner(op.op).map(|inner| &check.module.bodies[inner]);
+    let inner = check.body_of(op);
     let arguments = inner.and_then(|inner| Some(inner.arguments(inner.entry(Body::ROOT)?).len()));
     check.require(arguments == Some(0), || "takes no block arguments".into())?;
     if op.symbol_name().is_some() { definition(check) } else { Ok(()) }
 }
 
+/// A symbol is defined directly inside a module, and only once there.
 pub fn definition(check: &Check) -> CheckResult {
     let op = check.op;
     if let Some(visibility) = op.text("sym_visibility") {
@@ -25,7 +28,7 @@ pub fn definition(check: &Check) -> CheckResult {
         })?;
     }
     if let Some(parent) =
-        check.parent().filter(|it| !matches!(it.meaning(), Meaning::Module | Meaning::Unknown))
+        check.parent().filter(|parent| !matches!(parent.meaning(), Meaning::Module | Meaning::Unknown))
     {
         let error = check.error(format!("must be directly inside a module, not {}", parent.name()));
         return Err(error.note(parent.span(), "is a closing brace of this op missing?").into());
@@ -42,7 +45,7 @@ pub fn definition(check: &Check) -> CheckResult {
     }
 }
 
-/// The constructors or destructors of a module.
+/// Checks a module's list of constructors or destructors.
 pub fn function_list(check: &Check) -> CheckResult {
     let list = |key: &str| check.op.kind(key).and_then(|kind| kind.as_array()).unwrap_or_default();
     let functions = list(check.op.def().properties[0].name);
@@ -52,7 +55,7 @@ pub fn function_list(check: &Check) -> CheckResult {
     )?;
     for &function in functions {
         let defined = check.op.context[function].as_name().map(|name| check.resolve(name)).transpose()?;
-        check.require(defined.is_some_and(|it| it.meaning() == Meaning::Function), || {
+        check.require(defined.is_some_and(|symbol| symbol.meaning() == Meaning::Function), || {
             format!("lists {}, which is no function", check.op.context.show_attr(function))
         })?;
     }

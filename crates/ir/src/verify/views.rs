@@ -1,4 +1,6 @@
-//! Rules for the views of a memref. The type of each must agree with `OpRef::memref_view`.
+//! Rules for the views of a memref. A view is an op that gives the memory of its source under other sizes,
+//! strides or types. `OpRef::memref_view` says what each view makes of its source, and the result's type must
+//! agree with that.
 
 use std::ops::Range;
 
@@ -7,7 +9,7 @@ use super::{Check, CheckResult};
 use crate::queries::{static_product, static_sum};
 use crate::{DYNAMIC, Factor, MemRefType, Product, Type, plural};
 
-/// What a type says of a memref.
+/// The sizes, strides and offset of a memref. A number that is known only at run time is [`DYNAMIC`].
 #[derive(Default, PartialEq)]
 struct Geometry {
     sizes: Vec<i64>,
@@ -25,8 +27,8 @@ impl Geometry {
         Ok(Self { sizes: sizes.to_vec(), strides, offset })
     }
 
-    /// What the op makes of this source.
-    fn viewed(&self, check: &Check) -> Self {
+    /// The geometry that the op being checked makes of a source with this geometry.
+    fn after_view(&self, check: &Check) -> Self {
         let view = check.op.memref_view().unwrap_or_default();
         let known = |product: &Product| {
             static_product(product.iter().map(|&factor| match factor {
@@ -55,12 +57,14 @@ impl Geometry {
             && (self.sizes.contains(&0) || (0..self.sizes.len()).all(stride_follows))
     }
 
-    /// Says that the result should be like this.
-    fn demand(&self, check: &Check, holds: bool) -> CheckResult {
+    /// Unless the condition holds, fails with an error which says that the result should have this geometry.
+    fn require_of_result(&self, check: &Check, holds: bool) -> CheckResult {
         check.require(holds, || {
             let show = |&number: &i64| if number == DYNAMIC { "?".into() } else { number.to_string() };
             let list = |numbers: &[i64]| numbers.iter().map(show).collect::<Vec<String>>().join(", ");
-            let (sizes, strides, offset) = (list(&self.sizes), list(&self.strides), show(&self.offset));
+            let sizes = list(&self.sizes);
+            let strides = list(&self.strides);
+            let offset = show(&self.offset);
             let written = check.show(check.op.result_type(0));
             format!(
                 "gives sizes [{sizes}] and strided<[{strides}], offset: {offset}>, but its type is {written}"
@@ -83,7 +87,7 @@ fn keeps_element(check: &Check) -> CheckResult {
     check.require(source.element == result.element, || "cannot change the type of the elements".into())
 }
 
-/// The geometry of the source and of the result, which must be alike in all else.
+/// The geometries of the source and of the result, which must have the same element type and memory space.
 fn geometries(check: &Check) -> CheckResult<(Geometry, Geometry)> {
     keeps_element(check).and_then(|()| keeps_space(check))?;
     Ok((Geometry::of(check, check.op.operand_type(0))?, Geometry::of(check, check.op.result_type(0))?))
@@ -105,6 +109,7 @@ fn mixed_list(check: &Check, port: &str, key: &str, length: usize) -> CheckResul
     Ok(numbers)
 }
 
+/// A `memref.subview` stays within its source, and its type states exactly what is known of it.
 pub fn part(check: &Check) -> CheckResult {
     let (source, result) = geometries(check)?;
     let rank = source.sizes.len();
@@ -119,15 +124,17 @@ pub fn part(check: &Check) -> CheckResult {
             format!("reaches index {reach} of dimension {n}, whose size is {limit}")
         })?;
     }
-    let mut wanted = source.viewed(check);
+    let mut wanted = source.after_view(check);
     let holds = wanted == result;
+    // Where the ranks differ, the error shows the view with none of its dimensions dropped.
     if wanted.sizes.len() != result.sizes.len() {
         wanted.strides = steps.iter().zip(&source.strides).map(|(&a, &b)| static_product([a, b])).collect();
         wanted.sizes = sizes;
     }
-    wanted.demand(check, holds)
+    wanted.require_of_result(check, holds)
 }
 
+/// The type of a `memref.reinterpret_cast` must follow from the offset, sizes and strides that the op lists.
 pub fn reinterpret(check: &Check) -> CheckResult {
     keeps_element(check).and_then(|()| keeps_space(check))?;
     let result = Geometry::of(check, check.op.result_type(0))?;
@@ -136,9 +143,10 @@ pub fn reinterpret(check: &Check) -> CheckResult {
         sizes: mixed_list(check, "sizes", "static_sizes", result.sizes.len())?,
         strides: mixed_list(check, "strides", "static_strides", result.sizes.len())?,
     };
-    wanted.demand(check, wanted.implies(&result))
+    wanted.require_of_result(check, wanted.implies(&result))
 }
 
+/// A `memref.view` lays elements of any type over a flat buffer of bytes.
 pub fn bytes(check: &Check) -> CheckResult {
     let (source, result) = source_and_result(check)?;
     check.require(rank(source) == 1 && source.element == Type::I8, || {
@@ -150,12 +158,13 @@ pub fn bytes(check: &Check) -> CheckResult {
     check.require(given == wanted, || format!("needs {}, but has {given}", plural(wanted, "dynamic size")))
 }
 
+/// The source and the result must both be in row-major order with no gaps.
 fn has_no_layouts(check: &Check) -> CheckResult {
     let (source, result) = source_and_result(check)?;
     let is_plain = |memref: &MemRefType| {
         let strides = |memref: &MemRefType| memref.strides(check.op.context);
         memref.layout.is_none()
-            || strides(memref).is_some_and(|(it, _)| !it.contains(&DYNAMIC))
+            || strides(memref).is_some_and(|(strides, _)| !strides.contains(&DYNAMIC))
                 && strides(memref) == strides(&MemRefType { layout: None, ..memref.clone() })
     };
     check.require(is_plain(source) && is_plain(result), || {
@@ -163,14 +172,16 @@ fn has_no_layouts(check: &Check) -> CheckResult {
     })
 }
 
-/// Each group of the `fine` dimensions must make up one of the `coarse`.
+/// The groups of dimensions of a collapse or an expansion. The `fine` sizes in each group must multiply to
+/// one of the `coarse` sizes.
 fn groups(check: &Check, fine: &[i64], coarse: &[i64]) -> CheckResult<Vec<Range<usize>>> {
     let covers = |groups: &Vec<Range<usize>>| {
         let end = groups.last().map_or(fine.iter().filter(|&&size| size == 1).count(), |last| last.end);
         groups.len() == coarse.len() && end == fine.len()
     };
     let Some(groups) = check.op.dimension_groups().filter(covers) else {
-        let (count, listed) = (plural(coarse.len(), "group"), plural(fine.len(), "dimension"));
+        let count = plural(coarse.len(), "group");
+        let listed = plural(fine.len(), "dimension");
         return Err(check
             .error(format!("needs {listed} listed in order in {count}, as in [[0, 1], [2]]"))
             .into());
@@ -184,28 +195,31 @@ fn groups(check: &Check, fine: &[i64], coarse: &[i64]) -> CheckResult<Vec<Range<
     Ok(groups)
 }
 
+/// A `memref.collapse_shape` may join only dimensions whose elements are evenly spaced.
 pub fn collapse(check: &Check) -> CheckResult {
     let (source, result) = geometries(check)?;
     for group in groups(check, &source.sizes, &result.sizes)? {
         let dimensions: Vec<usize> = group.filter(|&n| source.sizes[n] != 1).collect();
         for pair in dimensions.windows(2) {
-            let (outer, inner) = (pair[0], pair[1]);
+            let outer = pair[0];
+            let inner = pair[1];
             let span = static_product([source.sizes[inner], source.strides[inner]]);
             check.require(may_be_equal(&[source.strides[outer]], &[span]), || {
                 format!("cannot join dimensions {outer} and {inner}: their elements are not evenly spaced")
             })?;
         }
     }
-    let wanted = source.viewed(check);
-    wanted.demand(check, wanted.implies(&result))
+    let wanted = source.after_view(check);
+    wanted.require_of_result(check, wanted.implies(&result))
 }
 
+/// Checks a `memref.expand_shape`.
 pub fn expand(check: &Check) -> CheckResult {
     let (source, result) = geometries(check)?;
     groups(check, &result.sizes, &source.sizes)?;
     mixed_list(check, "sizes", "static_output_shape", result.sizes.len())?;
-    let wanted = source.viewed(check);
-    wanted.demand(check, wanted.implies(&result))
+    let wanted = source.after_view(check);
+    wanted.require_of_result(check, wanted.implies(&result))
 }
 
 pub fn transpose(check: &Check) -> CheckResult {
@@ -213,13 +227,15 @@ pub fn transpose(check: &Check) -> CheckResult {
     check.require(check.op.permutation().is_some_and(|order| order.len() == source.sizes.len()), || {
         "needs a map that names each dimension once, as in (i, j) -> (j, i)".into()
     })?;
-    let wanted = source.viewed(check);
-    wanted.demand(check, wanted == result)
+    let wanted = source.after_view(check);
+    wanted.require_of_result(check, wanted == result)
 }
 
+/// A `memref.reshape` reads its new sizes from a second memref.
 pub fn reshape(check: &Check) -> CheckResult {
     keeps_element(check).and_then(|()| has_no_layouts(check))?;
-    let (shape, (_, result)) = (memref_of(check, check.op.operand_type(1))?, source_and_result(check)?);
+    let shape = memref_of(check, check.op.operand_type(1))?;
+    let (_, result) = source_and_result(check)?;
     check.require(rank(shape) == 1 && check.kind(shape.element).int_width().is_some(), || {
         "needs its shape in a memref of integers with one dimension".into()
     })?;
@@ -236,7 +252,7 @@ pub fn memory_space_cast(check: &Check) -> CheckResult {
 }
 
 pub fn assume_alignment(check: &Check) -> CheckResult {
-    alignment(check, false)
+    alignment(check)
 }
 
 pub fn distinct_objects(check: &Check) -> CheckResult {
@@ -245,13 +261,14 @@ pub fn distinct_objects(check: &Check) -> CheckResult {
     check.has_types("results", op.results(), op.body.types_of(op.operands()))
 }
 
+/// A `memref.extract_strided_metadata` gives the base, the offset, the sizes and the strides of its source.
 pub fn metadata(check: &Check) -> CheckResult {
-    let (op, source) = (check.op, memref_of(check, check.op.operand_type(0))?);
+    let op = check.op;
+    let source = memref_of(check, check.op.operand_type(0))?;
     Geometry::of(check, op.operand_type(0))?;
     let base = MemRefType { shape: Some([].into()), layout: None, ..source.clone() };
-    let Some((_, numbers)) =
-        op.results().split_first().filter(|_| check.kind(op.result_type(0)).as_memref() == Some(&base))
-    else {
+    let is_base = |value| check.kind(op.body.type_of(value)).as_memref() == Some(&base);
+    let Some((_, numbers)) = op.results().split_first().filter(|&(&first, _)| is_base(first)) else {
         return Err(check
             .error("needs a first result like its source, but with no dimensions and no layout")
             .into());

@@ -6,20 +6,23 @@ use crate::dialects::llvm::{self, Linkage};
 use crate::verify::{Check, CheckResult, func};
 use crate::{Block, Edge, Meaning, OpRef, Type, TypeKind};
 
+/// Checks an `llvm.func`.
 pub fn function(check: &Check) -> CheckResult {
     let op = check.op;
     let is_function_type = |ty: Type| matches!(check.kind(ty), TypeKind::LlvmFunction { .. });
     check.require(op.type_attr("function_type").is_some_and(is_function_type), || {
         "needs 'function_type' to be an !llvm.func".into()
     })?;
-    let elsewhere = matches!(op.linkage(), Linkage::External | Linkage::ExternWeak);
-    check.require(elsewhere || func::has_body(check), || {
+    let is_external = matches!(op.linkage(), Linkage::External | Linkage::ExternWeak);
+    check.require(is_external || check.has_blocks(op), || {
         "has no body, so its linkage must be external or extern_weak".into()
     })?;
     check.require(op.linkage() != Linkage::Common, || "cannot have common linkage".into())?;
     func::signature(check)
 }
 
+/// A call must fit the type of its callee, where that type is known. The callee may be a function, an ifunc
+/// or an alias.
 pub fn call(check: &Check) -> CheckResult {
     let op = check.op;
     let is_indirect = op.callee().is_none();
@@ -28,9 +31,14 @@ pub fn call(check: &Check) -> CheckResult {
         Some(name) => {
             let found = check.resolve(name)?;
             let ty = found.type_attr("function_type").or_else(|| found.type_attr("i_func_type"));
-            let ty = ty.or_else(|| found.type_attr("alias_type")).filter(|_| found.def().is_llvm());
-            let not_function = || check.error(format!("needs an llvm.func, but finds a {}", found.name()));
-            (Some(found), ty.ok_or_else(not_function)?)
+            match ty.or_else(|| found.type_attr("alias_type")) {
+                Some(ty) if found.def().is_llvm() => (Some(found), ty),
+                _ => {
+                    return Err(check
+                        .error(format!("needs an llvm.func, but finds a {}", found.name()))
+                        .into());
+                }
+            }
         }
         None => {
             check
@@ -56,7 +64,8 @@ pub fn assume(check: &Check) -> CheckResult {
     bundles(check, 1)
 }
 
-/// The bundles must leave at least `own` operands to the op itself.
+/// The operand bundles take the last operands of a call, and must leave at least `own` operands to the op
+/// itself.
 pub(super) fn bundles(check: &Check, own: usize) -> CheckResult {
     let sizes = check.op.numbers("op_bundle_sizes");
     let wanted = own as i128 + sizes.iter().sum::<i128>();
@@ -65,10 +74,12 @@ pub(super) fn bundles(check: &Check, own: usize) -> CheckResult {
     })
 }
 
+/// An invoke is a call whose second edge leads to a landing pad.
 pub fn invoke(check: &Check) -> CheckResult {
     call(check)?;
     let body = check.op.body;
     let unwind = body.target(body.edges(check.op.op)[1]);
+    // An edge to a block that is in no region is for `blocks::position_and_edges` to report.
     if body.region_of(unwind).is_none() || pad_of(check, unwind).is_some() {
         return Ok(());
     }
@@ -79,9 +90,11 @@ pub fn invoke(check: &Check) -> CheckResult {
 
 /// The op that receives exceptions at the start of a block.
 fn pad_of<'a>(check: &Check<'a>, block: Block) -> Option<OpRef<'a>> {
-    let (body, context) = (check.op.body, check.op.context);
-    let is_real = |&op: &_| !body.view(context, op).is_llvm_constant() && !body.meaning(op).is_debug_record();
-    let first = body.view(context, body.ops(block).find(is_real)?);
+    let body = check.op.body;
+    let context = check.op.context;
+    let is_instruction =
+        |&op: &_| !body.view(context, op).is_llvm_constant() && !body.meaning(op).is_debug_record();
+    let first = body.view(context, body.ops(block).find(is_instruction)?);
     let is_pad = first.meaning() == Meaning::Pad
         || first.def() == &llvm::kept::TERMINATOR && first.llvm_word() == "catchswitch";
     is_pad.then_some(first)
@@ -89,19 +102,21 @@ fn pad_of<'a>(check: &Check<'a>, block: Block) -> Option<OpRef<'a>> {
 
 /// Only an exception may lead to a landing pad.
 pub fn edge_to_pad(check: &Check, edge: Edge) -> CheckResult {
-    let (body, op) = (check.op.body, check.op);
+    let body = check.op.body;
+    let op = check.op;
     let unwinds = op.meaning() == Meaning::OtherTerminator
         || op.meaning() == Meaning::Invoke && body.edges(op.op)[1] == edge;
-    match pad_of(check, body.target(edge)).filter(|_| !unwinds) {
-        None => Ok(()),
-        Some(pad) => {
+    match pad_of(check, body.target(edge)) {
+        Some(pad) if !unwinds => {
             let name = body.show_block(op.context, body.target(edge));
             let error = check.error(format!("branches to {name}, which only an exception may reach"));
             Err(error.note(pad.span(), "it starts with this").into())
         }
+        _ => Ok(()),
     }
 }
 
+/// A landing pad does something, comes first in its block, and has a personality routine to serve it.
 pub fn landing_pad(check: &Check) -> CheckResult {
     let op = check.op;
     check.require(op.flag("cleanup") || !op.operands().is_empty(), || "needs a clause, or cleanup".into())?;
@@ -117,6 +132,8 @@ pub fn resume(check: &Check) -> CheckResult {
     if check.op.context.language.follows_llvm_verifier { personality(check) } else { Ok(()) }
 }
 
+/// The function around the op must name a personality, which is the routine that the unwinder asks about
+/// exceptions.
 fn personality(check: &Check) -> CheckResult {
     let function = check.module.owner(check.body).filter(|function| function.def() == &llvm::FUNC);
     check.require(function.is_none_or(|function| function.attr("personality").is_some()), || {
@@ -124,15 +141,14 @@ fn personality(check: &Check) -> CheckResult {
     })
 }
 
+/// Besides the rules for any switch, LLVM asks that no two cases have the same value.
 pub fn switch(check: &Check) -> CheckResult {
     func::switch(check)?;
-    let mut seen = FxHashSet::default();
-    match check
-        .op
-        .case_values()
-        .find(|&value| check.op.context.language.follows_llvm_verifier && !seen.insert(value))
-    {
-        Some(value) => Err(check.error(format!("has two cases for {value}")).into()),
-        None => func::branch_weights(check),
+    if check.op.context.language.follows_llvm_verifier {
+        let mut seen = FxHashSet::default();
+        for value in check.op.case_values() {
+            check.require(seen.insert(value), || format!("has two cases for {value}"))?;
+        }
     }
+    func::branch_weights(check)
 }

@@ -1,12 +1,13 @@
-//! What MLIR asks of llvm ops besides their own rows' rules. LLVM IR text cannot break most of these, and
-//! LLVM lets the others pass, so they hold for MLIR input alone.
+//! What MLIR asks of llvm ops besides the rules of their rows. The text of LLVM IR cannot break most of these
+//! rules, and LLVM does not ask the others, so they hold for MLIR input alone.
 
 use super::parameters;
 use crate::dialects::llvm::{self, ATOMIC_OPERATION, IN_BOUNDS, Linkage};
 use crate::table::Cast;
 use crate::verify::{Check, CheckResult};
-use crate::{AttrKind, Body, Meaning, OpRef, StructType, Type, TypeKind, plural};
+use crate::{AttrKind, Body, Meaning, StructType, Type, TypeKind, plural};
 
+/// Checks any op of the llvm dialect, and passes every other op.
 #[inline]
 pub fn conforms(check: &Check) -> CheckResult {
     let op = check.op;
@@ -33,8 +34,9 @@ pub fn conforms(check: &Check) -> CheckResult {
             crate::verify::arith::keeps_shape(check)
         }
         Meaning::Shuffle => {
-            let scales = matches!(check.kind(op.operand_type(0)), TypeKind::Vector { scalable: 1.., .. });
-            check.require(!scales || op.numbers("mask").iter().all(|&lane| lane == 0), || {
+            let is_scalable =
+                matches!(check.kind(op.operand_type(0)), TypeKind::Vector { scalable: 1.., .. });
+            check.require(!is_scalable || op.numbers("mask").iter().all(|&lane| lane == 0), || {
                 "can only repeat lane 0 of a scalable vector".into()
             })
         }
@@ -51,8 +53,10 @@ pub fn conforms(check: &Check) -> CheckResult {
 
 const NOT_FOR_ALIASES: &[Linkage] = &[Linkage::Appending, Linkage::Common, Linkage::ExternWeak];
 
+/// The rules for the ops that have no `Meaning` of their own.
 fn uninterpreted(check: &Check) -> CheckResult {
-    let (op, def) = (check.op, check.op.def());
+    let op = check.op;
+    let def = check.op.def();
     if def == &llvm::ATOMIC_RMW || def == &llvm::CMPXCHG {
         let on_floats =
             op.enum_case("bin_op").is_some_and(|case| ATOMIC_OPERATION.words()[case].starts_with('f'));
@@ -71,14 +75,14 @@ fn uninterpreted(check: &Check) -> CheckResult {
             .and_then(|()| linkage_is_none_of(check, &[Linkage::AvailableExternally]))
     } else if def == &llvm::DSO_LOCAL_EQUIVALENT {
         let found = op.addressed_symbol().map(|name| check.resolve(name)).transpose()?;
-        let fits = found.is_some_and(|it| it.linkage() != Linkage::ExternWeak);
+        let fits = found.is_some_and(|symbol| symbol.linkage() != Linkage::ExternWeak);
         check.require(fits, || "needs a function that is not extern_weak".into())
     } else {
         Ok(())
     }
 }
 
-/// LLVM must have the type.
+/// The type must be one that LLVM has.
 #[inline]
 fn usable(check: &Check, ty: Type) -> CheckResult {
     let Some(why) = check.op.context.why_llvm_lacks(ty) else { return Ok(()) };
@@ -91,18 +95,18 @@ fn storable(check: &Check, ty: Type) -> CheckResult {
         TypeKind::Void
         | TypeKind::LlvmFunction { .. }
         | TypeKind::Struct(StructType { fields: None, .. }) => false,
-        TypeKind::Opaque(text) => {
-            !matches!(&check.op.context[*text], "!llvm.token" | "!llvm.metadata" | "!llvm.label")
-        }
+        TypeKind::Opaque(text) => !super::never_in_memory(&check.op.context[*text]),
         _ => true,
     };
     check.require(holds, || format!("needs a type with a size, not {}", check.show(ty)))
 }
 
-/// The attributes that many ops share, and those that only a pattern of text describes.
+/// Checks the property `key`, if it is one that many ops share. Most of these are kept as text, so only the
+/// prefix of the text is checked.
 fn attribute(check: &Check, key: &str) -> CheckResult {
-    let (op, context) = (check.op, check.op.context);
-    let start = match key {
+    let op = check.op;
+    let context = check.op.context;
+    let prefix = match key {
         "access_groups" => "#llvm.access_group<",
         "alias_scopes" | "noalias_scopes" => "#llvm.alias_scope<",
         "tbaa" => "#llvm.tbaa_tag<",
@@ -134,14 +138,15 @@ fn attribute(check: &Check, key: &str) -> CheckResult {
     let Some(attr) = op.attr(key) else { return Ok(()) };
     for &item in context[attr].as_array().unwrap_or(&[attr]) {
         let fits = match context[item] {
-            AttrKind::Opaque { text, .. } => context[text].starts_with(start),
-            _ => start == "\"" && context.bytes(item).is_some(),
+            AttrKind::Opaque { text, .. } => context[text].starts_with(prefix),
+            _ => prefix == "\"" && context.bytes(item).is_some(),
         };
         check.require(fits, || format!("cannot have {} in '{key}'", context.show_attr(item)))?;
     }
     Ok(())
 }
 
+/// The comdat of a symbol is a path `@group::@name` that must lead to an `llvm.comdat_selector`.
 fn selector(check: &Check, path: &AttrKind) -> CheckResult {
     let found = match path {
         AttrKind::Symbol(path) if path.len() == 2 => {
@@ -155,27 +160,20 @@ fn selector(check: &Check, path: &AttrKind) -> CheckResult {
     })
 }
 
-fn inner<'a>(check: &Check<'a>, op: OpRef) -> Option<&'a Body> {
-    op.body.inner(op.op).map(|inner| &check.module.bodies[inner])
-}
-
-fn has_block(check: &Check, op: OpRef) -> bool {
-    inner(check, op).is_some_and(|body| body.entry(Body::ROOT).is_some())
-}
-
-/// Unlike the rest, this holds for LLVM IR too.
+/// The resolver of an ifunc must be defined. Unlike the other rules in this file, this one holds for LLVM IR
+/// too.
 pub fn ifunc(check: &Check) -> CheckResult {
     crate::verify::symbols::definition(check)?;
     let resolver = check.op.symbol("resolver").map(|name| check.resolve(name)).transpose()?;
-    let is_alias = resolver.is_some_and(|it| it.meaning() == Meaning::SymbolAlias);
-    let is_defined = resolver.is_some_and(|it| it.def() == &llvm::FUNC && has_block(check, it));
+    let is_alias = resolver.is_some_and(|symbol| symbol.meaning() == Meaning::SymbolAlias);
+    let is_defined = resolver.is_some_and(|symbol| symbol.def() == &llvm::FUNC && check.has_blocks(symbol));
     check.require(is_alias || is_defined, || "needs a resolver that is a function with a body".into())
 }
 
 fn comdat(check: &Check) -> CheckResult {
     let only_selectors =
         |body: &Body| body.nested_ops(Body::ROOT).all(|op| body.def(op) == &llvm::COMDAT_SELECTOR);
-    check.require(inner(check, check.op).is_none_or(only_selectors), || {
+    check.require(check.body_of(check.op).is_none_or(only_selectors), || {
         "may only hold llvm.comdat_selector".into()
     })
 }
@@ -201,8 +199,10 @@ fn function(check: &Check) -> CheckResult {
     parameters::conform(check, inputs, results)
 }
 
+/// A global's initial value must fit its type and its linkage, and must be known without running the program.
 fn global(check: &Check) -> CheckResult {
-    let (op, context) = (check.op, check.op.context);
+    let op = check.op;
+    let context = check.op.context;
     let Some(ty) = op.global_type() else { return Ok(()) };
     usable(check, ty)?;
     if !matches!(check.kind(ty), TypeKind::Struct(_) | TypeKind::LlvmFunction { .. }) {
@@ -229,8 +229,8 @@ fn global(check: &Check) -> CheckResult {
     check.require(is_array || op.linkage() != Linkage::Appending, || {
         "is appending, so it must be an array".into()
     })?;
-    crate::verify::memref::alignment(check, false)?;
-    let Some(body) = inner(check, op) else { return Ok(()) };
+    crate::verify::memref::alignment(check)?;
+    let Some(body) = check.body_of(op) else { return Ok(()) };
     let touches_memory = |&op: &_| {
         matches!(body.meaning(op), Meaning::Load | Meaning::Store | Meaning::Call | Meaning::Alloca)
     };
@@ -261,6 +261,7 @@ fn access(check: &Check, ty: Type) -> CheckResult {
     storable(check, ty)
 }
 
+/// The flags are three bits, and the bit for `inbounds` never stands without the one for `nusw`.
 fn element_address(check: &Check) -> CheckResult {
     let flags = check.op.int("noWrapFlags").unwrap_or(0);
     check.require((0..8).contains(&flags) && flags & IN_BOUNDS != 1, || "has no valid noWrapFlags".into())
@@ -268,12 +269,13 @@ fn element_address(check: &Check) -> CheckResult {
 
 /// The kind of each number must be that of the type's scalars.
 fn constant(check: &Check) -> CheckResult {
-    let (context, ty) = (check.op.context, check.op.result_type(0));
+    let context = check.op.context;
+    let ty = check.op.result_type(0);
     let is_float = |ty: Type| matches!(check.kind(ty), TypeKind::Float(_));
     let fits = match (check.op.kind("value"), check.kind(ty)) {
         (Some(AttrKind::Dense { .. }), TypeKind::Int { .. } | TypeKind::Float(_)) => false,
         (Some(AttrKind::Dense { values, .. }), TypeKind::Vector { scalable: 1.., .. }) => {
-            values.iter().all(|it| *it == values[0])
+            values.iter().all(|lane| *lane == values[0])
         }
         (Some(AttrKind::Dense { ty: written, .. }), TypeKind::Vector { element, .. }) => {
             is_float(context.scalar_of(*written)) || !is_float(*element)

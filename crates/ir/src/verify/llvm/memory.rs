@@ -9,6 +9,7 @@ pub fn alloca(check: &Check) -> CheckResult {
     check.op.type_attr("elem_type").map_or(Ok(()), |ty| sized(check, ty))
 }
 
+/// Each index of a `getelementptr` after the first must select a member of the type reached so far.
 pub fn element_address(check: &Check) -> CheckResult {
     let op = check.op;
     let places = op.numbers("rawConstantIndices").iter().filter(|&&index| index == DYNAMIC_INDEX).count();
@@ -48,6 +49,7 @@ pub fn store(check: &Check) -> CheckResult {
     access(check, check.op.operand_type(0), &["acquire", "acq_rel"])
 }
 
+/// The rules that loads and stores share.
 fn access(check: &Check, ty: Type, refused_orderings: &[&str]) -> CheckResult {
     sized(check, ty)?;
     if !check.op.is_atomic() {
@@ -58,6 +60,7 @@ fn access(check: &Check, ty: Type, refused_orderings: &[&str]) -> CheckResult {
     ordering(check, "ordering", refused_orderings)
 }
 
+/// An atomic access is of a pointer, or of a scalar whose size in bytes is a power of two.
 fn atomic_type(check: &Check, ty: Type) -> CheckResult {
     let scalar = check.kind(check.op.context.scalar_of(ty));
     let holds =
@@ -65,11 +68,13 @@ fn atomic_type(check: &Check, ty: Type) -> CheckResult {
     check.require(holds, || format!("cannot access {} atomically", check.show(ty)))
 }
 
+/// The memory ordering under `key` must not be one of those `refused`.
 fn ordering(check: &Check, key: &str, refused: &[&str]) -> CheckResult {
     let word = ORDERING.words()[check.op.enum_case(key).unwrap_or(0)];
     check.require(!refused.contains(&word), || format!("cannot have the ordering {word}"))
 }
 
+/// The operation of an `atomicrmw` must suit its type. The names of those on floats start with `f`.
 pub fn atomic_update(check: &Check) -> CheckResult {
     let ty = check.op.operand_type(1);
     let word = ATOMIC_OPERATION.words()[check.op.enum_case("bin_op").unwrap_or(0)];
@@ -98,12 +103,15 @@ pub fn fence(check: &Check) -> CheckResult {
     ordering(check, "ordering", &["not_atomic", "unordered", "monotonic"])
 }
 
+/// The inline forms of `memcpy` and `memset` have their length as an attribute.
 pub fn inline_length(check: &Check) -> CheckResult {
     check.require(check.op.int("len").is_some(), || "needs 'len' to be an integer".into())
 }
 
+/// LLVM allows a lifetime marker only on an alloca or on poison.
 pub fn lifetime(check: &Check) -> CheckResult {
-    let (body, pointer) = (check.op.body, check.op.operands()[0]);
+    let body = check.op.body;
+    let pointer = check.op.operands()[0];
     let is_slot = body
         .defining_op(pointer)
         .is_some_and(|op| matches!(body.meaning(op), Meaning::Alloca | Meaning::Poison));
@@ -112,11 +120,13 @@ pub fn lifetime(check: &Check) -> CheckResult {
     })
 }
 
-/// For globals and aliases.
+/// A global has a value, or a region that computes one, or is defined elsewhere. An alias has a region that
+/// gives an address.
 pub fn global(check: &Check) -> CheckResult {
     let op = check.op;
     symbols::definition(check)?;
-    let initializer = op.body.inner(op.op).map(|inner| &check.module.bodies[inner]);
+    let initializer = check.body_of(op);
+    // The outer option says whether there is an initialiser, and the inner whether it returns a value.
     let returned = initializer.and_then(|body| {
         let last = body.last_op(body.entry(Body::ROOT)?)?;
         Some(body.operands(last).first().map(|&value| body.type_of(value)))
@@ -135,8 +145,8 @@ pub fn global(check: &Check) -> CheckResult {
         }
         (Some(_), None) => sized(check, ty),
         (None, None) => {
-            let elsewhere = matches!(op.linkage(), Linkage::External | Linkage::ExternWeak);
-            check.require(elsewhere || !op.context.language.follows_llvm_verifier, || {
+            let is_external = matches!(op.linkage(), Linkage::External | Linkage::ExternWeak);
+            check.require(is_external || !op.context.language.follows_llvm_verifier, || {
                 "needs an initial value".into()
             })
         }

@@ -5,7 +5,8 @@ use crate::verify::{Check, CheckResult, arith};
 use crate::{AttrKind, Meaning, Type, TypeKind};
 
 pub fn constant(check: &Check) -> CheckResult {
-    let (context, ty) = (check.op.context, check.op.result_type(0));
+    let context = check.op.context;
+    let ty = check.op.result_type(0);
     let Some(value) = check.op.attr("value") else { return Ok(()) };
     check.require(denotes(check, &context[value], ty), || {
         format!("cannot give {} the type {}", context.show_attr(value), check.show(ty))
@@ -22,7 +23,8 @@ fn denotes(check: &Check, value: &AttrKind, ty: Type) -> bool {
         AttrKind::String(text) => bytes(check.op.context[*text].len()),
         AttrKind::Bytes(text) => bytes(text.len()),
         AttrKind::Dense { ty: written, .. } => {
-            let (mut count, mut inner) = (Some(1u64), kind);
+            let mut count = Some(1u64);
+            let mut inner = kind;
             while let TypeKind::Array { length, element } = inner {
                 (count, inner) = (count.and_then(|count| count.checked_mul(*length)), check.kind(*element));
             }
@@ -35,9 +37,11 @@ fn denotes(check: &Check, value: &AttrKind, ty: Type) -> bool {
     }
 }
 
+/// The symbol must belong to the llvm dialect, and the pointer must be in the symbol's address space.
 pub fn address_of(check: &Check) -> CheckResult {
     let Some(name) = check.op.addressed_symbol() else { return Ok(()) };
-    let (found, shown) = (check.resolve(name)?, || check.op.context.show_symbol(name));
+    let found = check.resolve(name)?;
+    let shown = || check.op.context.show_symbol(name);
     check.require(found.def().is_llvm(), || {
         format!("needs a symbol of the llvm dialect, but {} is a {}", shown(), found.name())
     })?;
@@ -51,8 +55,11 @@ pub fn address_of(check: &Check) -> CheckResult {
     check.require(fits, || format!("needs a pointer into address space {space}, where {} lies", shown()))
 }
 
+/// A bitcast keeps the number of bits, and turns pointers only into pointers of the same address space.
 pub fn bitcast(check: &Check) -> CheckResult {
-    let (context, from, to) = (check.op.context, check.op.operand_type(0), check.op.result_type(0));
+    let context = check.op.context;
+    let from = check.op.operand_type(0);
+    let to = check.op.result_type(0);
     let lanes = |ty: Type| check.kind(ty).element_count().unwrap_or(1);
     let bits = |ty: Type| lanes(ty).checked_mul(check.kind(context.scalar_of(ty)).scalar_width()?.into());
     let is_aggregate = |ty: Type| matches!(check.kind(ty), TypeKind::Struct(_) | TypeKind::Array { .. });
@@ -80,9 +87,11 @@ pub fn address_space_cast(check: &Check) -> CheckResult {
     arith::keeps_shape(check)
 }
 
-/// For `extractvalue` and `insertvalue`.
+/// The position of an `extractvalue` or `insertvalue` must lead to a member of the type that is extracted or
+/// inserted.
 pub fn member(check: &Check) -> CheckResult {
-    let (op, mut ty) = (check.op, check.op.operand_type(0));
+    let op = check.op;
+    let mut ty = check.op.operand_type(0);
     for &index in op.position() {
         let member = index.try_into().ok().and_then(|index| check.kind(ty).member(index));
         ty = member.ok_or_else(|| check.error(format!("finds no member {index} in {}", check.show(ty))))?;
@@ -93,9 +102,12 @@ pub fn member(check: &Check) -> CheckResult {
     })
 }
 
+/// Each entry of the mask picks a lane of the two operands, or is -1 for poison.
 pub fn shuffle(check: &Check) -> CheckResult {
-    let (source, result) = (check.kind(check.op.operand_type(0)), check.kind(check.op.result_type(0)));
-    let (mask, lanes) = (check.op.numbers("mask"), 2 * i128::from(source.element_count().unwrap_or(0)));
+    let source = check.kind(check.op.operand_type(0));
+    let result = check.kind(check.op.result_type(0));
+    let mask = check.op.numbers("mask");
+    let lanes = 2 * i128::from(source.element_count().unwrap_or(0));
     if let Some(lane) = mask.iter().find(|lane| !(-1..lanes).contains(*lane)) {
         return Err(check.error(format!("picks lane {lane}, but its operands have {lanes} lanes")).into());
     }
@@ -105,6 +117,7 @@ pub fn shuffle(check: &Check) -> CheckResult {
     )
 }
 
+/// An intrinsic such as `llvm.sadd.with.overflow` gives its result together with a flag.
 pub fn overflowing(check: &Check) -> CheckResult {
     super::gives_pair_with_flag(check, check.op.operand_type(0))
 }
