@@ -25,6 +25,8 @@ type Reader = fn(&str, Range<usize>, bool) -> Reading;
 pub(crate) struct LanguageRow {
     /// The value of `--language`.
     name: &'static str,
+    /// The language's name in messages.
+    pub title: &'static str,
     /// Whether a line starts a definition at the top of a module, wherever in a text the line stands.
     pub is_definition: fn(&str) -> bool,
     /// Whether a line can only be in this language, given that it is the first line of code in a text.
@@ -46,6 +48,7 @@ pub(crate) struct LanguageRow {
 
 const MLIR: LanguageRow = LanguageRow {
     name: "mlir",
+    title: "MLIR",
     is_definition: mlir::is_definition,
     // A text that no other language claims is read as MLIR.
     is_first_line: |_| false,
@@ -60,6 +63,7 @@ const MLIR: LanguageRow = LanguageRow {
 
 const LLVM: LanguageRow = LanguageRow {
     name: "llvm",
+    title: "LLVM IR",
     is_definition: llvm::is_definition,
     is_first_line: llvm::is_first_line,
     is_first_line_conclusive: true,
@@ -73,6 +77,7 @@ const LLVM: LanguageRow = LanguageRow {
 
 const TAC: LanguageRow = LanguageRow {
     name: "tac",
+    title: "TAC",
     // Any line of TAC could also be a sentence or a line of C.
     is_definition: |_| false,
     is_first_line: tac::is_first_line,

@@ -3,6 +3,8 @@
 use phiground_ir::{Diagnostic, Span};
 use phiground_syntax::is_space;
 
+use crate::Language;
+
 #[rustfmt::skip]
 const STARTS_OF_C: &[&str] = &[
     "#define", "#pragma", "#ifndef", "#ifdef", "#if", "#import", "int", "void", "long", "char", "unsigned",
@@ -62,9 +64,15 @@ pub fn mistake(line: &str, span: Span) -> Option<Diagnostic> {
             error("this line starts with a number", "copy the IR without its line numbers")
         }
         _ if cannot_be_op => error(
-            "this is not MLIR, LLVM IR or TAC",
+            &format!("this is not {}", all_languages()),
             &format!("if IR follows, delete what stands before it; if this is C, {FROM_C}"),
         ),
         _ => None,
     }
+}
+
+/// "MLIR, LLVM IR or TAC".
+fn all_languages() -> String {
+    let [others @ .., last] = Language::ALL.map(|language| language.row().title);
+    format!("{} or {last}", others.join(", "))
 }

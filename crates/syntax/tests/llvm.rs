@@ -110,12 +110,15 @@ fn a_text_that_is_cut_short_is_read_or_refused() {
         for (end, _) in text.char_indices().step_by(5) {
             let reading = llvm::read(text, 0..end, false);
             assert!(
-                reading.diagnostics.iter().all(|it| text[..end].get(it.span.range()).is_some()),
+                reading.diagnostics.iter().all(|error| text[..end].get(error.span.range()).is_some()),
                 "at {end}"
             );
             if verify(&reading.module).errors.is_empty() {
                 let printed = llvm::print(&reading.module, false).text;
-                assert!(!read(&printed).diagnostics.iter().any(|it| it.is_error()), "at {end}:\n{printed}");
+                assert!(
+                    !read(&printed).diagnostics.iter().any(|error| error.is_error()),
+                    "at {end}:\n{printed}"
+                );
             }
         }
     }

@@ -33,8 +33,10 @@ fn marks(reading: &Reading) -> impl Iterator<Item = (Span, Option<Value>)> {
     lines.chain(reading.map.values.iter().map(|mark| (mark.span, Some(mark.value))))
 }
 
-/// All that a recognised line decides about an op. Names are compared as text, because a failed attempt to
-/// recognise a line may intern them in another order.
+/// All that a recognised line decides about an op.
+///
+/// Types and attributes are compared by id: both readings intern them in the same order up to their first
+/// difference. Names are compared as text, because a failed attempt to recognise a line may intern one early.
 #[derive(Debug, PartialEq)]
 struct OpSummary<'a> {
     name: &'a str,
@@ -68,5 +70,20 @@ fn summary<'a>(context: &'a Context, body: &Body, op: Op) -> OpSummary<'a> {
         values: body.uses(op).chain(body.results(op).iter().copied()).map(value_summary).collect(),
         targets: body.edges(op).iter().map(|&edge| body.target(edge)).collect(),
         attributes: body.attributes(op).iter().map(|entry| (&context[entry.name], entry.value)).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::assert_same;
+
+    #[test]
+    #[should_panic(expected = "the line memo has changed what was read")]
+    fn a_line_that_is_mistaken_for_an_earlier_one_is_caught() {
+        let [mistaken, right] = ["nsw", "nuw"].map(|flag| {
+            let text = format!("define i8 @f(i8 %a) {{ %b = add nsw i8 %a, %a %c = add {flag} i8 %b, %b ret i8 %c }}");
+            crate::llvm::read(&text, 0..text.len(), true)
+        });
+        assert_same(&mistaken, &right);
     }
 }

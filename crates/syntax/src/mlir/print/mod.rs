@@ -20,7 +20,7 @@ use stencils::{Placeholder, Stencils};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     Custom,
-    /// As `--mlir-print-op-generic` prints.
+    /// The form that `--mlir-print-op-generic` prints.
     Generic,
     /// The custom form with phis for block arguments, for functions without nested regions.
     Phis,

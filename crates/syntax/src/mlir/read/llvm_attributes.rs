@@ -1,6 +1,6 @@
 //! Checking the `#llvm.*` attributes against their schemas.
 //!
-//! These attributes are kept as text and printed back, so a fault in one would pass into our output unnoticed. The
+//! The attributes are kept as text and printed back, so a fault in one would pass into our output unnoticed. The
 //! checks work on a copy of the cursor and build nothing.
 
 use phiground_ir::dialects::llvm::{CALLING_CONVENTION, LINKAGE, TAIL_CALL};

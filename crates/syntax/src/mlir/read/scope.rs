@@ -16,14 +16,30 @@ use crate::labels::LabelTable;
 /// The block that a name stands for, and the region in which it does.
 type BlockBinding = Option<(BodyId, Region, Block)>;
 
+/// The name of one value in a body. `member` is the 1 of `%pair#1`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ValueName {
+    body: BodyId,
+    label: Label,
+    member: u32,
+}
+
+/// A use that comes before its definition.
+#[derive(Clone, Copy)]
+struct ForwardUse {
+    /// The value that the uses refer to, and that the definition will adopt.
+    stand_in: Value,
+    first_use: Span,
+}
+
 #[derive(Default)]
 pub struct Scope {
     /// The first value that each name stands for.
     values: LabelTable<Option<(BodyId, Value)>>,
     /// The names of values that are in scope, in the order of their definitions.
     bound_values: Vec<Label>,
-    /// The stand-in for each value that has been used but not defined, and its first use.
-    awaited: FxHashMap<(BodyId, Label, u32), (Value, Span)>,
+    /// The values that have been used, but not yet defined.
+    awaited: FxHashMap<ValueName, ForwardUse>,
     blocks: LabelTable<BlockBinding>,
     /// The names of blocks that are in scope, each with what it stood for in the enclosing regions.
     bound_blocks: Vec<(Label, BlockBinding)>,
@@ -58,14 +74,16 @@ impl Reader<'_> {
                 self.mark_value(operand.span, value);
                 value
             }
-            _ => self.resolve_odd(operand),
+            _ => self.resolve_unusual(operand),
         }
     }
 
+    /// Resolves a use that is forward, is of a later member of a group, or is wrong.
     #[inline(never)]
-    fn resolve_odd(&mut self, operand: Use) -> Value {
+    fn resolve_unusual(&mut self, operand: Use) -> Value {
         let here = self.place.body;
         let ty = operand.ty.unwrap_or(Type::NONE);
+        let name = ValueName { body: here, label: operand.label, member: operand.member };
         let value = match *self.scope.values.entry(operand.label) {
             Some((body, first)) if body == here && operand.member == 0 => Some(first),
             Some((body, first)) if body == here => self.member(first, operand),
@@ -84,14 +102,11 @@ impl Reader<'_> {
             }
             None => {
                 let body = &mut self.module.bodies[here];
-                let stand_in = || (body.create_value(ty, operand.label, Span::default()), operand.span);
-                Some(
-                    self.scope
-                        .awaited
-                        .entry((here, operand.label, operand.member))
-                        .or_insert_with(stand_in)
-                        .0,
-                )
+                let forward_use = || ForwardUse {
+                    stand_in: body.create_value(ty, operand.label, Span::default()),
+                    first_use: operand.span,
+                };
+                Some(self.scope.awaited.entry(name).or_insert_with(forward_use).stand_in)
             }
         };
         match value {
@@ -100,7 +115,7 @@ impl Reader<'_> {
                 return value;
             }
             Some(value) => {
-                let awaited = self.scope.awaited.get(&(here, operand.label, operand.member)).map(|it| it.1);
+                let awaited = self.scope.awaited.get(&name).map(|forward| forward.first_use);
                 let other = (self.body().type_of(value), awaited.unwrap_or(self.body().value_span(value)));
                 self.report_types(operand.label, (ty, operand.span), other);
             }
@@ -140,15 +155,15 @@ impl Reader<'_> {
         let awaited = if self.scope.awaited.is_empty() {
             None
         } else {
-            self.scope.awaited.remove(&(here, label, member))
+            self.scope.awaited.remove(&ValueName { body: here, label, member })
         };
         let value = match awaited {
-            Some((stand_in, _)) if self.body().type_of(stand_in) == ty => {
+            Some(ForwardUse { stand_in, .. }) if self.body().type_of(stand_in) == ty => {
                 self.body().set_value_span(stand_in, span);
                 stand_in
             }
             _ => {
-                if let Some((stand_in, first_use)) = awaited {
+                if let Some(ForwardUse { stand_in, first_use }) = awaited {
                     let used_as = self.body().type_of(stand_in);
                     self.report_types(label, (used_as, first_use), (ty, span));
                     self.module.unresolved.values.insert((here, stand_in));
@@ -232,9 +247,9 @@ impl Reader<'_> {
         }
         if ends_body && !self.scope.awaited.is_empty() {
             let here = self.place.body;
-            let mut undefined: Vec<_> = self.scope.awaited.extract_if(|key, _| key.0 == here).collect();
-            undefined.sort_by_key(|(_, (_, first_use))| *first_use);
-            for ((_, label, member), (stand_in, first_use)) in undefined {
+            let mut undefined: Vec<_> = self.scope.awaited.extract_if(|name, _| name.body == here).collect();
+            undefined.sort_by_key(|(_, forward)| forward.first_use);
+            for (ValueName { label, member, .. }, ForwardUse { first_use, stand_in }) in undefined {
                 self.module.unresolved.values.insert((here, stand_in));
                 self.report(|reader| reader.undefined_value(label, member, first_use));
             }
@@ -258,7 +273,9 @@ impl Reader<'_> {
         let body = &self.module.bodies[self.place.body];
         let name = self.show("%", label);
         let values = || {
-            (0..body.value_count() as u32).map(Value::from_u32).filter(|&it| body.definition(it) != Def::None)
+            (0..body.value_count() as u32)
+                .map(Value::from_u32)
+                .filter(|&value| body.definition(value) != Def::None)
         };
         let error = |message: String| Diagnostic::error(first_use, message);
         match values().filter(|&other| body.label(other) == label).map(|other| body.value_span(other)).min() {
@@ -270,8 +287,11 @@ impl Reader<'_> {
                 .help("a value leaves a region only by being yielded as a result"),
             None => {
                 let error = error(format!("{name} is not defined"));
-                let words = values().filter(|_| matches!(label, Label::Text(_)));
-                match nearest(&name, words.map(|other| self.show("%", body.label(other)))) {
+                // A number gets no suggestion, since any number is spelt nearly like another.
+                if !matches!(label, Label::Text(_)) {
+                    return error;
+                }
+                match nearest(&name, values().map(|other| self.show("%", body.label(other)))) {
                     Some(near) => error.help(format!("did you mean {near}?")),
                     None => error,
                 }

@@ -17,7 +17,7 @@ impl Reader<'_> {
                 _ => unknown_name(name, span).into(),
             };
         };
-        // These words mean something once the region is closed: in a function, or in the op around the region.
+        // Some words mean something once the region is closed: in a function, or in the op around the region.
         let belongs_outside = matches!(name, "return" | "call" | "else" | "do" | "case" | "default");
         if belongs_outside && closing_braces(self.cursor.rest()) < self.suspended.len() {
             let error = Diagnostic::error(span, format!("a '}}' is missing before this '{name}'"));

@@ -86,7 +86,7 @@ impl Plan {
         // The block is walked backwards. The stack has the operands whose ops could be folded next, with their
         // depths.
         let mut wanted: Vec<(Value, u32)> = Vec::new();
-        // This is the value that the current statement stores, if it is a store.
+        // If the current statement is a store, `stored` is the value that it stores.
         let mut stored = None;
         for op in std::iter::successors(body.last_op(block), |&op| body.previous(op)) {
             if self.hidden[op] {
