@@ -81,7 +81,9 @@ mod tests {
     #[should_panic(expected = "the line memo has changed what was read")]
     fn a_line_that_is_mistaken_for_an_earlier_one_is_caught() {
         let [mistaken, right] = ["nsw", "nuw"].map(|flag| {
-            let text = format!("define i8 @f(i8 %a) {{ %b = add nsw i8 %a, %a %c = add {flag} i8 %b, %b ret i8 %c }}");
+            let text = format!(
+                "define i8 @f(i8 %a) {{ %b = add nsw i8 %a, %a %c = add {flag} i8 %b, %b ret i8 %c }}"
+            );
             crate::llvm::read(&text, 0..text.len(), true)
         });
         assert_same(&mistaken, &right);

@@ -1,32 +1,38 @@
-//! Expressions, by precedence climbing.
+//! Reading expressions, by precedence climbing.
+//!
+//! `&&` and `||` become *jumping code*, as in the Dragon Book: no value is computed, and control
+//! leaves by one set of jumps if the condition is true and by another if it is false.
 
 use phiground_ir::dialects::{arith, func};
 use phiground_ir::table::IntPredicate;
-use phiground_ir::{Edge, Name, Op, Span, Type, Value};
+use phiground_ir::{Name, Op, Span, Type, Value};
 
 use super::Reader;
+use super::flow::Jumps;
 use crate::cursor::{ByteSet, Parse, fail};
 use crate::tac::operators::{OPERATORS, Operation, Operator, UNARY};
 
-/// What an expression has become. Its user decides whether it needs a number or a pair of jumps.
-enum Outcome {
+/// The code that an expression has become. Its user decides whether it needs a number or jumps.
+enum Lowered {
     Integer(Value),
+    /// An `i1` from a comparison.
     Truth(Value),
-    /// The jumps for true and for false.
-    Jumps([Vec<Edge>; 2]),
+    Jumps(Jumps),
 }
 
 impl Reader<'_> {
+    /// Reads an expression as a number.
     pub(super) fn integer(&mut self) -> Parse<Value> {
-        self.expression(0).map(|outcome| self.as_integer(outcome))
+        self.expression(0).map(|lowered| self.as_integer(lowered))
     }
 
-    pub(super) fn condition(&mut self) -> Parse<[Vec<Edge>; 2]> {
-        self.expression(0).map(|outcome| self.as_jumps(outcome))
+    /// Reads an expression as the jumps for true and for false, which have no targets yet.
+    pub(super) fn condition(&mut self) -> Parse<Jumps> {
+        self.expression(0).map(|lowered| self.as_jumps(lowered))
     }
 
-    /// Reads as far as operators bind more tightly than `precedence`.
-    fn expression(&mut self, precedence: u8) -> Parse<Outcome> {
+    /// Reads an expression for as long as its operators have a higher precedence than `precedence`.
+    fn expression(&mut self, precedence: u8) -> Parse<Lowered> {
         let mut left = self.nested(Self::operand)?;
         while let Some(operator) = self.operator(precedence) {
             left = self.nested(|reader| reader.apply(left, operator))?;
@@ -34,6 +40,7 @@ impl Reader<'_> {
         Ok(left)
     }
 
+    /// Moves past the next operator, if its precedence is higher than `precedence`.
     fn operator(&mut self, precedence: u8) -> Option<&'static Operator> {
         let before = self.cursor;
         let found = OPERATORS.iter().find(|operator| self.eat_any(operator.spellings))?;
@@ -43,46 +50,55 @@ impl Reader<'_> {
         (found.precedence > precedence).then_some(found)
     }
 
-    fn apply(&mut self, left: Outcome, operator: &Operator) -> Parse<Outcome> {
-        let integers = |reader: &mut Self, left: Outcome| -> Parse<[Value; 2]> {
+    /// Reads the right side of a binary operator, and makes the operator's code.
+    fn apply(&mut self, left: Lowered, operator: &Operator) -> Parse<Lowered> {
+        let integers = |reader: &mut Self, left: Lowered| -> Parse<[Value; 2]> {
             let left = reader.as_integer(left);
             reader.expression(operator.precedence).map(|right| [left, reader.as_integer(right)])
         };
-        let goes_on = match operator.operation {
-            Operation::Both => 0,
-            Operation::Either => 1,
+        // The right side runs only if the left side has not decided the result.
+        let (mut jumps, undecided) = match operator.operation {
+            Operation::Both => {
+                let Jumps { if_true, if_false } = self.as_jumps(left);
+                (Jumps { if_true: Vec::new(), if_false }, if_true)
+            }
+            Operation::Either => {
+                let Jumps { if_true, if_false } = self.as_jumps(left);
+                (Jumps { if_true, if_false: Vec::new() }, if_false)
+            }
             Operation::Compare(predicate) => {
                 return integers(self, left).map(|pair| self.compare(predicate, pair));
             }
             Operation::Compute(def) => {
                 return integers(self, left)
-                    .map(|pair| Outcome::Integer(self.build(|build| build.value(def, &pair, Type::I64))));
+                    .map(|pair| Lowered::Integer(self.build(|build| build.value(def, &pair, Type::I64))));
             }
         };
-        let mut jumps = self.as_jumps(left);
-        self.resume(std::mem::take(&mut jumps[goes_on]), None);
+        self.resume(undecided, None);
         let right = self.expression(operator.precedence)?;
-        jumps.iter_mut().zip(self.as_jumps(right)).for_each(|(all, more)| all.extend(more));
-        Ok(Outcome::Jumps(jumps))
+        let right = self.as_jumps(right);
+        jumps.if_true.extend(right.if_true);
+        jumps.if_false.extend(right.if_false);
+        Ok(Lowered::Jumps(jumps))
     }
 
-    fn operand(&mut self) -> Parse<Outcome> {
+    fn operand(&mut self) -> Parse<Lowered> {
         if let Some(value) = self.literal()? {
-            Ok(Outcome::Integer(value))
+            Ok(Lowered::Integer(value))
         } else if self.cursor.eat("(") {
             let inside = self.expression(0)?;
             self.cursor.expect(")").map(|()| inside)
         } else if self.eat_any(&["-", "−"]) {
             let operand = self.expression(UNARY).map(|operand| self.as_integer(operand))?;
             let zero = self.constant(0);
-            Ok(Outcome::Integer(self.build(|build| build.value(&arith::SUBI, &[zero, operand], Type::I64))))
+            Ok(Lowered::Integer(self.build(|build| build.value(&arith::SUBI, &[zero, operand], Type::I64))))
         } else if self.eat_any(&["!", "¬"]) {
             self.expression(UNARY).map(|operand| self.negate(operand))
         } else if self.eat_word("not") {
-            // In words, `not a < b` is about the comparison.
+            // Unlike `!`, the word `not` binds less tightly than a comparison: `not a < b` negates `a < b`.
             self.expression(2).map(|operand| self.negate(operand))
         } else {
-            self.variable_or_call().map(Outcome::Integer)
+            self.variable_or_call().map(Lowered::Integer)
         }
     }
 
@@ -133,39 +149,45 @@ impl Reader<'_> {
         self.build(|build| build.integer(number.into(), Type::I64))
     }
 
-    fn compare(&mut self, predicate: IntPredicate, [left, right]: [Value; 2]) -> Outcome {
-        Outcome::Truth(self.build(|build| build.compare(predicate, left, right)))
+    fn compare(&mut self, predicate: IntPredicate, [left, right]: [Value; 2]) -> Lowered {
+        Lowered::Truth(self.build(|build| build.compare(predicate, left, right)))
     }
 
-    fn compare_with_zero(&mut self, predicate: IntPredicate, outcome: Outcome) -> Outcome {
-        let pair = [self.as_integer(outcome), self.constant(0)];
+    fn compare_with_zero(&mut self, predicate: IntPredicate, lowered: Lowered) -> Lowered {
+        let pair = [self.as_integer(lowered), self.constant(0)];
         self.compare(predicate, pair)
     }
 
-    fn negate(&mut self, outcome: Outcome) -> Outcome {
-        match outcome {
-            Outcome::Jumps([if_true, if_false]) => Outcome::Jumps([if_false, if_true]),
+    fn negate(&mut self, lowered: Lowered) -> Lowered {
+        match lowered {
+            Lowered::Jumps(jumps) => {
+                Lowered::Jumps(Jumps { if_true: jumps.if_false, if_false: jumps.if_true })
+            }
             other => self.compare_with_zero(IntPredicate::Eq, other),
         }
     }
 
     #[inline(never)]
-    fn as_integer(&mut self, outcome: Outcome) -> Value {
-        let jumps = match outcome {
-            Outcome::Integer(value) => return value,
-            Outcome::Truth(truth) => {
+    fn as_integer(&mut self, lowered: Lowered) -> Value {
+        let jumps = match lowered {
+            Lowered::Integer(value) => return value,
+            Lowered::Truth(truth) => {
                 return self.build(|build| build.value(&arith::EXTUI, &[truth], Type::I64));
             }
-            Outcome::Jumps(jumps) => jumps,
+            Lowered::Jumps(jumps) => jumps,
         };
-        // Outside SSA form the two outcomes meet in a variable, since a φ would not read back there.
-        let (variable, nowhere) = ((!self.assumed.is_ssa).then(|| self.spare_variable()), Span::default());
+        // Outside SSA form the 1 and the 0 meet in a variable, since a φ would not read back there.
+        let variable = (!self.assumed.is_ssa).then(|| self.spare_variable());
+        let nowhere = Span::default();
         let mut arrivals = Vec::new();
-        for (jumps, number) in jumps.into_iter().zip([1, 0]) {
+        for (jumps, number) in [(jumps.if_true, 1), (jumps.if_false, 0)] {
             self.resume(jumps, None);
             let number = self.constant(number);
-            variable.into_iter().for_each(|name| self.assign(name, nowhere, number));
-            arrivals.push(self.jump(Some(number).filter(|_| variable.is_none()).as_slice()));
+            if let Some(name) = variable {
+                self.assign(name, nowhere, number);
+            }
+            let arguments = if variable.is_some() { None } else { Some(number) };
+            arrivals.push(self.jump(arguments.as_slice()));
         }
         self.resume(arrivals, None);
         let join = self.open_block();
@@ -176,10 +198,10 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn as_jumps(&mut self, outcome: Outcome) -> [Vec<Edge>; 2] {
-        match outcome {
-            Outcome::Jumps(jumps) => jumps,
-            Outcome::Truth(truth) => self.branch(truth),
+    fn as_jumps(&mut self, lowered: Lowered) -> Jumps {
+        match lowered {
+            Lowered::Jumps(jumps) => jumps,
+            Lowered::Truth(truth) => self.branch(truth),
             integer => {
                 let truth = self.compare_with_zero(IntPredicate::Ne, integer);
                 self.as_jumps(truth)

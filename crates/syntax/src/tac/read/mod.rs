@@ -1,4 +1,4 @@
-//! The reader: the functions of a file. It makes IR as it goes, with no tree in between.
+//! The reader of TAC, and the functions of a file. It makes IR as it goes, with no syntax tree in between.
 
 mod expressions;
 mod flow;
@@ -47,8 +47,10 @@ fn read_with(mut reader: Reader) -> Reading {
 /// What must be known of a function before its first statement, but shows only later. If a reading
 /// finds that it guessed wrong, the function is read again.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Shape {
+struct FunctionFacts {
+    /// Whether the function has a φ, so that its variables are values instead of slots.
     is_ssa: bool,
+    /// Whether a jump leads to the first label. An entry block has no predecessors, so one is then added before it.
     jumps_to_start: bool,
 }
 
@@ -56,21 +58,24 @@ struct Reader<'a> {
     text: &'a str,
     cursor: Cursor<'a>,
     requires_ssa: bool,
+    /// The variable that holds the value of `&&` and `||`, once one has been needed.
     spare: Option<Name>,
     module: Module,
     top: Block,
     /// The number of arguments, and the place, of the first call of each function.
     called: IndexMap<Name, (usize, Span), FxBuildHasher>,
-    /// Stays empty unless `makes_map`.
+    /// The source map, which stays empty unless `makes_map` is set.
     map: SourceMap,
     makes_map: bool,
     /// The number of ops in the functions that have been read to their end.
     finished_ops: usize,
     diagnostics: Vec<Diagnostic>,
 
+    /// The function being read, which the remaining fields are about.
     body: BodyId,
-    assumed: Shape,
-    found: Shape,
+    /// The facts that this reading of the function started from, and those that it has found.
+    assumed: FunctionFacts,
+    found: FunctionFacts,
     flow: Flow,
     variables: Variables,
     depth: usize,
@@ -98,8 +103,8 @@ impl<'a> Reader<'a> {
             finished_ops: 0,
             diagnostics: Vec::new(),
             body: Module::FILE,
-            assumed: Shape::default(),
-            found: Shape::default(),
+            assumed: FunctionFacts::default(),
+            found: FunctionFacts::default(),
             flow: Flow::default(),
             variables: Variables::default(),
             depth: 0,
@@ -120,7 +125,8 @@ impl<'a> Reader<'a> {
     }
 
     fn file(&mut self) -> Parse {
-        let (mut defined, mut has_bare_statements) = (FxHashMap::default(), false);
+        let mut defined = FxHashMap::default();
+        let mut has_bare_statements = false;
         while self.skip_separators() {
             let start = self.cursor.position();
             if self.eat_word("func") {
@@ -154,13 +160,16 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Without `parameters` it is a bare list of statements, which takes the variables that it only reads.
+    /// Reads a function's body. Without `parameters` it is a bare list of statements, whose parameters are the
+    /// variables that it reads and never assigns.
     fn function(&mut self, name: Name, span: Span, parameters: Option<&[(Name, Span)]>) -> Parse {
         let function = self.top_level_op(&func::FUNC, name, span);
         self.mark_line(span);
-        let (start, lengths) =
-            (self.cursor, (self.map.lines.len(), self.map.values.len(), self.diagnostics.len()));
-        self.found = Shape { is_ssa: self.requires_ssa, ..Shape::default() };
+        let start = self.cursor;
+        let line_marks = self.map.lines.len();
+        let value_marks = self.map.values.len();
+        let diagnostics = self.diagnostics.len();
+        self.found = FunctionFacts { is_ssa: self.requires_ssa, ..FunctionFacts::default() };
         loop {
             self.assumed = self.found;
             self.function_body(span, parameters)?;
@@ -168,9 +177,9 @@ impl<'a> Reader<'a> {
                 break;
             }
             self.cursor = start;
-            self.map.lines.truncate(lengths.0);
-            self.map.values.truncate(lengths.1);
-            self.diagnostics.truncate(lengths.2);
+            self.map.lines.truncate(line_marks);
+            self.map.values.truncate(value_marks);
+            self.diagnostics.truncate(diagnostics);
             *self.body() = Body::default();
             self.body().owner = Some((Module::FILE, function));
         }
@@ -241,7 +250,7 @@ impl<'a> Reader<'a> {
         made
     }
 
-    /// Ends a statement, or the head of one, that began at `start`.
+    /// Gives the ops of a statement, or of its head, the span from `start` to the cursor.
     fn place_ops(&mut self, start: usize) {
         let span = self.cursor.span_from(start);
         let body = &mut self.module.bodies[self.body];

@@ -10,9 +10,11 @@ pub const PRINTF: &str = "printf";
 const FORMAT: &[u8] = b"%lld\n\0";
 
 impl Reader<'_> {
-    /// It is private, as no function of the user's is, which is how the printer knows to leave it out.
+    /// Defines `print`. It is private, as no function of the user's is, which is how the printer knows to leave it
+    /// out.
     pub(super) fn define_print(&mut self) {
-        let (context, nowhere) = (&mut self.module.context, Span::default());
+        let context = &mut self.module.context;
+        let nowhere = Span::default();
         let [print, printf, format] = [PRINT, PRINTF, "print.format"].map(|name| context.name(name));
         let [printf_symbol, format_symbol] = [printf, format].map(|name| context.symbol_attr(name));
         let format_type = TypeKind::Array { length: FORMAT.len() as u64, element: Type::I8 };

@@ -2,7 +2,7 @@
 
 use phiground_ir::{Edge, Span};
 
-use super::flow::PhiOperand;
+use super::flow::{Jumps, PhiOperand};
 use super::{Reader, runtime};
 use crate::cursor::{Parse, fail};
 
@@ -74,7 +74,9 @@ impl Reader<'_> {
 
     fn print(&mut self) -> Parse {
         // In `print (a + b) * c` the parentheses are the expression's; in `print(a, b)` they are not.
-        let (mut ahead, mut depth, mut has_list) = (self.cursor, 0, false);
+        let mut ahead = self.cursor;
+        let mut depth = 0;
+        let mut has_list = false;
         while !ahead.at_end()
             && (depth > 0 || ahead.position() == self.cursor.position() && ahead.peek() == b'(')
         {
@@ -105,14 +107,13 @@ impl Reader<'_> {
         if !self.eat_any(&["←", ":=", "<-", "="]) {
             return self.cursor.expected("'=' or '←'");
         }
-        let value = match self.eat_any(&["φ", "ϕ", "Φ", "phi"]) {
-            true => {
-                self.found.is_ssa = true;
-                self.cursor.expect("(")?;
-                let operands = self.list_in_parentheses(Self::phi_operand)?;
-                self.add_phi(self.cursor.span_from(before.position()), operands)
-            }
-            false => self.integer()?,
+        let value = if self.eat_any(&["φ", "ϕ", "Φ", "phi"]) {
+            self.found.is_ssa = true;
+            self.cursor.expect("(")?;
+            let operands = self.list_in_parentheses(Self::phi_operand)?;
+            self.add_phi(self.cursor.span_from(before.position()), operands)
+        } else {
+            self.integer()?
         };
         self.assign(name, span, value);
         Ok(())
@@ -142,12 +143,13 @@ impl Reader<'_> {
     /// Reads an `if`. A chain of `else if` is read in a loop, so that it does not count as nesting.
     fn conditional(&mut self) -> Parse {
         // `finished` has the jumps to the end of the whole chain, and `first` the number of its first `if`.
-        let (mut finished, mut first) = (Vec::new(), None);
+        let mut finished = Vec::new();
+        let mut first = None;
         loop {
             let start = self.cursor.position();
             self.open_block();
             self.eat_word("if");
-            let [if_true, mut if_false] = self.condition()?;
+            let Jumps { if_true, mut if_false } = self.condition()?;
             if self.eat_word("goto") {
                 self.go_to(&if_true)?;
                 if self.eat_word("else") {
@@ -186,10 +188,11 @@ impl Reader<'_> {
     }
 
     fn while_loop(&mut self) -> Parse {
-        let (start, number) = (self.cursor.position(), self.construct_number());
+        let start = self.cursor.position();
+        let number = self.construct_number();
         let header = self.loop_header(format!("while{number}"));
         self.eat_word("while");
-        let [if_true, if_false] = self.condition()?;
+        let Jumps { if_true, if_false } = self.condition()?;
         self.place_ops(start);
         let repeats = self.arm(if_true, format!("do{number}"))?;
         self.patch(&repeats, header);

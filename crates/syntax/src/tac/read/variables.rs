@@ -1,4 +1,4 @@
-//! Variables: slots, or in a function that has a φ, values.
+//! Variables. Each is a slot, except in a function that has a φ, where each is a single value.
 
 use indexmap::IndexMap;
 use phiground_ir::dialects::{arith, memref};
@@ -13,13 +13,13 @@ use super::Reader;
 pub struct Variables {
     by_name: IndexMap<Name, Variable, FxBuildHasher>,
     last_slot: Option<Op>,
-    /// The stores of parameters follow the slots.
+    /// The store of the last parameter. These stores follow the slots.
     last_parameter: Option<Op>,
 }
 
 #[derive(Clone, Copy)]
 struct Variable {
-    /// Its slot, or the stand-in for its one value.
+    /// The variable's slot. In SSA form, a stand-in that its one assignment replaces.
     home: Value,
     first_mention: Span,
     first_assignment: Span,
@@ -31,23 +31,24 @@ impl Reader<'_> {
         if let Some(&known) = self.variables.by_name.get(&name) {
             return known;
         }
-        let home = match self.assumed.is_ssa {
-            true => self.body().create_value(Type::I64, Label::Text(name), Span::default()),
-            false => self.make_slot(name, span),
+        let home = if self.assumed.is_ssa {
+            self.body().create_value(Type::I64, Label::Text(name), Span::default())
+        } else {
+            self.make_slot(name, span)
         };
         let variable = Variable { home, first_mention: span, first_assignment: span, assignments: 0 };
         self.variables.by_name.insert(name, variable);
         variable
     }
 
-    /// A variable whose name is nowhere in the text.
+    /// The name of a variable for our own use: `truth`, with enough primes to occur nowhere in the text.
     pub(super) fn spare_variable(&mut self) -> Name {
         let name = *self.spare.get_or_insert_with(|| {
             let taken = self
                 .text
                 .split("truth")
                 .skip(1)
-                .map(|after| after.bytes().take_while(|&it| it == b'\'').count() + 1);
+                .map(|after| after.bytes().take_while(|&byte| byte == b'\'').count() + 1);
             self.module.context.name(&format!("truth{}", "'".repeat(taken.max().unwrap_or(0))))
         });
         self.variable(name, Span::new(self.cursor.position(), self.cursor.position()));
@@ -57,7 +58,8 @@ impl Reader<'_> {
     fn make_slot(&mut self, name: Name, span: Span) -> Value {
         let cell = MemRefType { shape: Some([].into()), element: Type::I64, layout: None, space: None };
         let ty = self.module.context.intern_type(TypeKind::MemRef(cell));
-        let (entry, alloca) = (self.entry(), self.body().create_op(&memref::ALLOCA, &[], &[ty], span));
+        let entry = self.entry();
+        let alloca = self.body().create_op(&memref::ALLOCA, &[], &[ty], span);
         let no_operands = self.module.context.dense_array_attr(Type::I32, [0, 0]);
         self.set(self.body, alloca, "operandSegmentSizes", no_operands);
         match self.variables.last_slot.replace(alloca) {
@@ -79,7 +81,8 @@ impl Reader<'_> {
         value
     }
 
-    /// Each assignment gets a value of its own, so that it survives promotion as in the textbooks.
+    /// Assigns a value to a variable. Each assignment gets a value of its own, by a copy if need be, so that it
+    /// survives promotion as in the textbooks.
     pub(super) fn assign(&mut self, name: Name, span: Span, mut value: Value) {
         let body = self.body();
         let is_own = body.label(value) == Label::None
@@ -107,12 +110,14 @@ impl Reader<'_> {
         }
     }
 
-    /// Returns the slot to store it in, if the variable has one.
+    /// Names the value as the variable's next version. Returns the slot to store it in, if the variable has one.
     fn add_version(&mut self, name: Name, span: Span, value: Value) -> Option<Value> {
         let Variable { home, first_assignment, assignments, .. } = self.variable(name, span);
         let variable = &mut self.variables.by_name[&name];
         variable.assignments += 1;
-        variable.first_assignment = if assignments == 0 { span } else { first_assignment };
+        if assignments == 0 {
+            variable.first_assignment = span;
+        }
         self.body().set_value_span(value, span);
         self.mark_value(span, value);
         if !self.assumed.is_ssa {
@@ -128,15 +133,18 @@ impl Reader<'_> {
             self.report(|reader| {
                 Diagnostic::error(span, format!("{} is assigned a second time", reader.show(name)))
                     .note(first_assignment, "the first assignment is here")
-                    .help(match reader.requires_ssa {
-                        true => "in SSA form, each assignment has a name of its own, and so has each parameter",
-                        false => "a function that has a φ must be in SSA form: give each assignment a name of its own",
+                    .help(if reader.requires_ssa {
+                        "in SSA form, each assignment has a name of its own, and so has each parameter"
+                    } else {
+                        "a function that has a φ must be in SSA form: give each assignment a name of its own"
                     })
             });
         }
         None
     }
 
+    /// Ends the function. A variable that was never assigned becomes a parameter if `takes_unassigned`, or else is
+    /// an error.
     pub(super) fn finish_variables(&mut self, takes_unassigned: bool) {
         for (name, Variable { home, first_mention, assignments, .. }) in self.variables.by_name.clone() {
             if assignments == 0 && takes_unassigned {

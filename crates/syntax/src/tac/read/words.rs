@@ -45,16 +45,18 @@ impl<'a> Reader<'a> {
     pub(super) fn eat_any(&mut self, spellings: &[&str]) -> bool {
         let next = self.cursor.peek();
         spellings.iter().filter(|spelling| spelling.as_bytes().first() == Some(&next)).any(|spelling| {
-            match spelling.starts_with(char::is_alphabetic) {
-                true => self.eat_word(spelling),
-                false => self.cursor.eat(spelling),
+            if spelling.starts_with(char::is_alphabetic) {
+                self.eat_word(spelling)
+            } else {
+                self.cursor.eat(spelling)
             }
         })
     }
 
     /// Reads a name. `x₂` is the same as `x_2`.
     pub(super) fn name(&mut self, what: &str) -> Parse<(Name, Span)> {
-        let (start, word) = (self.cursor.position(), self.peek_word());
+        let start = self.cursor.position();
+        let word = self.peek_word();
         if word.is_empty() || KEYWORDS.contains(&word) {
             return self.cursor.expected(what);
         }
@@ -64,11 +66,10 @@ impl<'a> Reader<'a> {
         let digits = word[stem.len()..]
             .chars()
             .filter_map(|character| SUBSCRIPTS.iter().position(|&digit| digit == character));
-        let name = match stem.len() == word.len() {
-            true => Cow::Borrowed(word),
-            false => {
-                stem.chars().chain(['_']).chain(digits.map(|digit| char::from(b'0' + digit as u8))).collect()
-            }
+        let name = if stem.len() == word.len() {
+            Cow::Borrowed(word)
+        } else {
+            stem.chars().chain(['_']).chain(digits.map(|digit| char::from(b'0' + digit as u8))).collect()
         };
         Ok((self.module.context.name(&name), self.cursor.span_from(start)))
     }
