@@ -77,7 +77,7 @@ fn teach(text: &str) {
     let _ = phiground::explain(text, &options).map(|facts| facts.to_string());
     let Ok(mut lesson) = Lesson::new(text, &options) else { return };
     lesson.transcript();
-    let outline = lesson.outline().clone();
+    let outline = lesson.outline().contents.clone();
     for (index, &notation) in outline.notations.iter().enumerate() {
         lesson.frame((text.len() + index * 7) % outline.steps.max(1), notation);
     }

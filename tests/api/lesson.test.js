@@ -107,6 +107,43 @@ test("the answers agree with the facts, for every block and slot", () => {
   assert.equal(lesson.whyMerge(blocks.length, 0), null);
 });
 
+test("a frame's sidebar has the panels of its phase", () => {
+  const lesson = new Lesson(guided("loop"));
+  const sidebars = lesson.outline().phases.map(({ step }) => lesson.frame(step, "textbook").sidebar);
+  assert.deepEqual(
+    sidebars.map(({ title, panels }) => `${title}: ${panels.map(({ kind }) => kind)}`),
+    [
+      "Slots: checklist",
+      "Blocks: table",
+      "Blocks: table",
+      "Worklist: worklist,table",
+      "Stacks: stacks,note",
+      "Merges placed: table",
+      "Copies: note",
+    ],
+  );
+  assert.deepEqual(
+    sidebars[1].panels[0].rows.map(({ cells }) => cells[0]),
+    [[], null, null, null],
+  );
+});
+
+test("an overview has the code at either end, and an inspection lists the merges first", () => {
+  const lesson = new Lesson(guided("loop"));
+  assert.deepEqual(lesson.overview("before", "phis").code, lesson.frame(0, "phis").code);
+  assert.deepEqual(lesson.overview("after", "phis").code, lesson.frame(1e6, "phis").code);
+  const { title, answers } = lesson.inspect(1);
+  assert.deepEqual([title, answers.map(({ holds }) => holds)], ["Merges in B1", [true, true, false]]);
+  assert.equal(lesson.inspect(4), null);
+});
+
+test("of a pipeline, a lesson runs only the passes before its own", () => {
+  const slots = (pipeline) => new Lesson(guided("struct"), { pipeline }).outline().function.slots;
+  const hasField = (pipeline) => slots(pipeline).some(({ name }) => name === "p.4");
+  assert.deepEqual([hasField(["sroa", "mem2reg"]), hasField(["mem2reg", "sroa"])], [true, false]);
+  assert.equal(new Lesson(guided("regions"), { lowered: true }).outline().isStructured, false);
+});
+
 test("lowering turns what regions carry into merges of blocks", () => {
   const structured = new Lesson(guided("regions")).outline();
   assert.deepEqual(structured.function.carriers.map(({ op }) => op).toSorted(), ["scf.for", "scf.if"]);

@@ -86,6 +86,7 @@ impl Arguments {
                     function,
                     strict,
                     slot: chosen(matches, "slot"),
+                    ..ExplainOptions::default()
                 };
                 match matches.get_flag("steps") {
                     true => Verb::Teach(options),

@@ -15,7 +15,7 @@ use phiground_ir::Module;
 pub use log::{Budgets, Log, Merge, SlotFate, Verdict};
 pub use lower_scf::{flatten, flatten_functions};
 use mem2reg::Policy;
-pub use mem2reg::trace::{Event, Placement, Round, TracedMerge, TracedSlot, trace};
+pub use mem2reg::trace::{Event, Placement, Replay, Round, TracedMerge, TracedSlot, trace};
 
 pub struct Pass {
     pub name: &'static str,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use phiground::{ExplainOptions, Lesson, LineChange, Notation, Options, Phase, Placement, compile, explain};
+use phiground::{ExplainOptions, Lesson, LineChange, Notation, Options, Placement, compile, explain};
 
 const PLACEMENTS: [Placement; 3] = [Placement::Minimal, Placement::SemiPruned, Placement::Pruned];
 const VARIABLES: usize = 3;
@@ -175,8 +175,8 @@ fn every_step_can_be_shown_and_fits_its_blocks() {
     for seed in 0..12 {
         let text = Program::random(seed).text();
         let mut lesson = Lesson::new(&text, &with(PLACEMENTS[seed as usize % 3])).unwrap();
-        let outline = lesson.outline().clone();
-        let renamed = outline.phases.iter().find(|start| start.phase == Phase::Cleanup).unwrap().step;
+        let outline = lesson.outline().contents.clone();
+        let renamed = outline.phases.iter().find(|start| start.phase == "cleanup").unwrap().step;
         for &notation in &outline.notations {
             let extents = lesson.extents(notation);
             for step in 0..outline.steps {
@@ -194,6 +194,55 @@ fn every_step_can_be_shown_and_fits_its_blocks() {
                     "step {step} of\n{text}"
                 );
             }
+        }
+    }
+}
+
+/// A transcript mostly names values without printing the step, whereas a frame always prints it.
+#[test]
+fn a_transcript_has_the_words_of_the_frames() {
+    let guide = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/src/guide")).unwrap();
+    let examples = guide.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() != "ts");
+    let mut texts: Vec<String> = examples.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    texts.sort();
+    texts.push("x = 5; w = x; y = get(); if y { print y; z = x }; return z".into());
+    for seed in 0..10 {
+        let text = Program::random(seed).text();
+        let as_mlir =
+            Options { passes: Some(Vec::new()), emit: Some(phiground::Emit::Mlir), ..Options::default() };
+        texts.extend([compile(&text, &as_mlir).ir, text]);
+    }
+    for (text, placement) in texts.iter().zip(PLACEMENTS.into_iter().cycle()) {
+        let mut lesson = Lesson::for_transcript(text, &with(placement)).unwrap();
+        let transcript = lesson.transcript();
+        let contents = lesson.outline().contents.clone();
+        for step in 0..contents.steps {
+            let line = format!("{:4}. {}\n", step + 1, lesson.frame(step, contents.notations[0]).text);
+            assert!(transcript.contains(&line), "{line} is not in\n{transcript}");
+        }
+    }
+}
+
+#[test]
+fn a_frame_is_the_same_whichever_step_came_before() {
+    let mut lesson = Lesson::new(&Program::random(3).text(), &with(Placement::Minimal)).unwrap();
+    let steps = 0..lesson.outline().contents.steps;
+    let mut show = |step| format!("{:?}", lesson.frame(step, Notation::Textbook));
+    let forwards: Vec<String> = steps.clone().map(&mut show).collect();
+    for step in steps.rev() {
+        assert_eq!(show(step), forwards[step]);
+    }
+}
+
+#[test]
+fn the_counts_of_all_placements_are_the_same_under_each() {
+    for seed in 0..50 {
+        let text = Program::random(seed).text();
+        let facts = PLACEMENTS.map(|placement| explain(&text, &with(placement)).unwrap().functions.remove(0));
+        let placed =
+            facts.each_ref().map(|facts| facts.blocks.iter().map(|block| block.phis.len()).sum::<usize>());
+        for counts in facts.map(|facts| facts.merges) {
+            assert_eq!([counts.minimal, counts.semi_pruned, counts.pruned], placed, "in\n{text}");
         }
     }
 }

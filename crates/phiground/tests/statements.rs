@@ -17,7 +17,7 @@ fn no_version_takes_the_name_of_another_variable() {
     assert!(ir.contains("n₃ ← φ(n₀, n₂)") && !ir.contains(" n₁"), "{ir}");
 
     let mut lesson = Lesson::new(text, &ExplainOptions::default()).unwrap();
-    for step in 0..lesson.outline().steps {
+    for step in 0..lesson.outline().contents.steps {
         let sentence = lesson.frame(step, Notation::Textbook).text;
         let is_about_n = sentence.contains("`n`");
         assert!(!is_about_n || !(sentence.contains("`n_1") || sentence.contains("`n₁`")), "{sentence}");

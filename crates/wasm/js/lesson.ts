@@ -30,6 +30,14 @@ export class Lesson implements bindings.Lesson {
     return this.#call((lesson) => lesson.frame(step, notation));
   }
 
+  overview(stage: bindings.CodeStage, notation: bindings.Notation) {
+    return this.#call((lesson) => lesson.overview(stage, notation));
+  }
+
+  inspect(block: number) {
+    return this.#call((lesson) => lesson.inspect(block));
+  }
+
   extents(notation: bindings.Notation) {
     return this.#call((lesson) => lesson.extents(notation));
   }

@@ -1,6 +1,6 @@
 //! `explain`, and the lesson as an object that stays in WebAssembly between steps.
 
-use phiground::{Diagnostic, ExplainOptions, Explanation, Notation};
+use phiground::{CodeStage, Diagnostic, ExplainOptions, Explanation, Notation};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -9,7 +9,7 @@ use crate::{from_js, options_from, text_from, to_js};
 
 #[derive(Serialize, Tsify)]
 pub struct Explained {
-    /// If it is false, `diagnostics` says why and there are no functions.
+    /// False if nothing could be explained. Then `diagnostics` says why, and there are no functions.
     ok: bool,
     diagnostics: Vec<Diagnostic>,
     #[serde(flatten)]
@@ -22,7 +22,8 @@ pub fn explain(
     #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
     options: Option<Ts<ExplainOptions>>,
 ) -> Result<JsValue, JsValue> {
-    let (text, options) = (text_from(text)?, options_from(options)?);
+    let text = text_from(text)?;
+    let options = options_from(options)?;
     let (explanation, errors) = match phiground::explain(&text, &options) {
         Ok(explanation) => (explanation, Vec::new()),
         Err(errors) => (
@@ -45,7 +46,8 @@ impl Lesson {
         #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
         options: Option<Ts<ExplainOptions>>,
     ) -> Result<Self, JsValue> {
-        let (text, options) = (text_from(text)?, options_from(options)?);
+        let text = text_from(text)?;
+        let options = options_from(options)?;
         Ok(Self(phiground::Lesson::new(&text, &options).map_err(|errors| Diagnostic::all(&errors, &text))))
     }
 
@@ -64,6 +66,20 @@ impl Lesson {
     pub fn frame(&mut self, step: usize, notation: Ts<Notation>) -> Result<JsValue, JsValue> {
         let notation = from_js(notation)?;
         to_js(&self.0.as_mut().ok().map(|lesson| lesson.frame(step, notation)))
+    }
+
+    /// The code before or after the whole lesson, beside tables of all that the lesson finds out.
+    #[wasm_bindgen(unchecked_return_type = "Frame | null")]
+    pub fn overview(&mut self, stage: Ts<CodeStage>, notation: Ts<Notation>) -> Result<JsValue, JsValue> {
+        let stage = from_js(stage)?;
+        let notation = from_js(notation)?;
+        to_js(&self.0.as_mut().ok().map(|lesson| lesson.overview(stage, notation)))
+    }
+
+    /// Why the lesson's algorithm did what it did in a block, which is a position in the outline.
+    #[wasm_bindgen(unchecked_return_type = "Inspection | null")]
+    pub fn inspect(&self, block: usize) -> Result<JsValue, JsValue> {
+        to_js(&self.0.as_ref().ok().and_then(|lesson| lesson.inspect(block)))
     }
 
     /// The room that each block's code takes at its largest.

@@ -1,10 +1,10 @@
 import type { Look } from "../graph/Block";
 import type { Emphasis } from "../lesson/emphasis";
 import { CfgPane, TreePane } from "../lesson/Graphs";
-import { activeQuestion, misses, part, toggleMark } from "./sheet";
+import { activeQuestion, misses, part, toggleMark } from "./questions";
 import { Worksheet } from "./Worksheet";
 
-/** The graphs tell nothing here when pointed at. A click on a block marks it. */
+/** The worksheet and its graphs. A click on a block marks it, and pointing at one gives no answer away. */
 export function Exercise() {
   const name = activeQuestion.value?.name;
   const graph = {

@@ -1,8 +1,8 @@
 import { Check, X } from "lucide-preact";
 import { changeOptions } from "../document/session";
 import { options } from "../document/state";
-import { type Shown, shown } from "../lesson/board";
 import { Prose } from "../lesson/Prose";
+import { type Shown, shown } from "../lesson/shown";
 import { Verdict } from "../report/Verdict";
 import { Capped } from "../ui/Capped";
 import { Segments } from "../ui/Segments";
@@ -17,7 +17,7 @@ import {
   type Question,
   questions,
   toggleMark,
-} from "./sheet";
+} from "./questions";
 
 export function Worksheet() {
   const now = shown.value;
@@ -76,7 +76,7 @@ function Line({ now, question, line }: { now: Shown; question: Question; line: n
   const { name, subject, marked } = question;
   const names = [...now.positions.keys()];
   const isActive = question === activeQuestion.value;
-  const own = isAllRegions(now) ? undefined : misses.value?.filter((miss) => miss.subject === subject);
+  const ownMisses = isAllRegions(now) ? undefined : misses.value?.filter((miss) => miss.subject === subject);
   const term = `${part.value === "frontier" ? "DF" : "φ"}(${name})`;
   return (
     <li class={isActive ? "current" : undefined}>
@@ -89,10 +89,10 @@ function Line({ now, question, line }: { now: Shown; question: Question; line: n
         <code class="code">
           {term} = {`{${marked.map((node) => names[node]).join(", ")}}`}
         </code>
-        {own && (
-          <span class={`outcome ${own.length === 0 ? "good" : "error"}`}>
-            {own.length === 0 ? <Check /> : <X />}
-            {own.length === 0 ? "right" : plural(own.length, "miss", "misses")}
+        {ownMisses && (
+          <span class={`outcome ${ownMisses.length === 0 ? "good" : "error"}`}>
+            {ownMisses.length === 0 ? <Check /> : <X />}
+            {ownMisses.length === 0 ? "right" : plural(ownMisses.length, "miss", "misses")}
           </span>
         )}
       </button>
@@ -110,7 +110,7 @@ function Line({ now, question, line }: { now: Shown; question: Question; line: n
           </Capped>
         </ul>
       )}
-      {own?.map(({ block, isMissing, reason }) => (
+      {ownMisses?.map(({ block, isMissing, reason }) => (
         <p key={block} class="miss">
           <strong>{isMissing ? "Missed." : "Wrong."}</strong> <Prose text={reason} />
         </p>

@@ -5,7 +5,7 @@ import { tokensOf } from "../editor/tokens";
 import type { Box } from "./drawing";
 import { codeOrigin, fittedLine, fittedName, LINE, PADDING, SIGN } from "./metrics";
 
-/** Each role has an outline of its own, so that colour is not the only signal. */
+/** How a block stands out. Each role has an outline of its own, so that colour is not the only signal. */
 export interface Look {
   role?: "focus" | "related" | "within" | "pending" | "wrong";
   /** A word on the block's corner. */
@@ -16,7 +16,7 @@ interface Props extends Look {
   node: number;
   box: Box;
   name: string;
-  /** Absent if the block has room for its name alone. */
+  /** The language of the code. It is absent if the block has room for its name alone. */
   language?: LanguageName;
   lines?: CodeLine[];
   tabIndex: number;
@@ -25,7 +25,7 @@ interface Props extends Look {
 export const SIGNS = { none: "", changed: "+", removed: "−" };
 
 export class Block extends Component<Props> {
-  // A step changes a few blocks out of hundreds.
+  // A step changes only a few blocks out of hundreds, so the others are not rendered again.
   override shouldComponentUpdate(next: Props) {
     const keys = Object.keys({ ...this.props, ...next }) as (keyof Props)[];
     return keys.some((key) => next[key] !== this.props[key]);

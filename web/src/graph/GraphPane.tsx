@@ -14,17 +14,18 @@ const ZOOM_STEP = 1.35;
 
 interface Props extends Pointing {
   title: string;
-  /** Of the exported files, and the pane's class. */
+  /** The name of the exported files, which is also the pane's class. */
   name: string;
   scene: Scene | undefined;
-  /** Stands in for a graph that is not there. */
+  /** What to show while there is no graph. */
   placeholder: ComponentChildren;
   subject?: Box;
-  company?: Box[];
+  context?: Box[];
   controls?: ComponentChildren;
   footer?: ComponentChildren;
 }
 
+/** A pane with a graph, buttons to zoom it, and buttons to export it. */
 export function GraphPane({ title, name, scene, placeholder, controls, footer, ...rest }: Props) {
   const camera = useMemo(() => new Camera(), []);
   const save = (extension: string, write: (scene: Scene, title: string) => string) =>

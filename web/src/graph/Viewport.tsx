@@ -3,7 +3,7 @@ import type { Camera } from "./camera";
 import type { Box } from "./drawing";
 import { Figure, type Scene } from "./Figure";
 
-/** Below this, code is a grey blur, and not worth drawing. */
+/** Below this scale, code is a grey blur, and not worth drawing. */
 const SMALLEST_LEGIBLE_SCALE = 0.2;
 
 export interface Pointing {
@@ -17,10 +17,12 @@ interface Props extends Pointing {
   camera: Camera;
   /** What the camera must keep in sight. */
   subject?: Box;
-  company?: Box[];
+  /** What the camera also shows, if there is room. */
+  context?: Box[];
 }
 
-export function Viewport({ label, scene, camera, subject, company, onPoint, onChoose }: Props) {
+/** A graph seen through a camera. The pointer and the keyboard can point at its blocks and choose them. */
+export function Viewport({ label, scene, camera, subject, context, onPoint, onChoose }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const [tabStop, setTabStop] = useState(0);
   const { drawing } = scene;
@@ -29,8 +31,8 @@ export function Viewport({ label, scene, camera, subject, company, onPoint, onCh
   useLayoutEffect(() => (svg.current ? camera.attach(svg.current) : undefined), [camera]);
   useLayoutEffect(() => camera.show(drawing), [camera, drawing]);
   useLayoutEffect(
-    () => subject && camera.reveal(subject, company),
-    [camera, drawing, JSON.stringify([subject, company]), width, height],
+    () => subject && camera.reveal(subject, context),
+    [camera, drawing, JSON.stringify([subject, context]), width, height],
   );
 
   function onKeyDown(event: KeyboardEvent) {

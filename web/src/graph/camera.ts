@@ -7,9 +7,9 @@ import { mode } from "../mode";
 import { around, type Box, type Size } from "./drawing";
 
 /** The least and the most that a whole drawing is scaled by, and the scale of one that does not fit. */
-const AT_A_DESK = { smallest: 0.55, largest: 1.2, reading: 0.85 };
-const IN_A_HALL = { smallest: 0.72, largest: 1.7, reading: 1.05 };
-const scales = () => (mode.peek() === "present" ? IN_A_HALL : AT_A_DESK);
+const PAGE_SCALES = { smallest: 0.55, largest: 1.2, reading: 0.85 };
+const PRESENTING_SCALES = { smallest: 0.72, largest: 1.7, reading: 1.05 };
+const scales = () => (mode.peek() === "present" ? PRESENTING_SCALES : PAGE_SCALES);
 const MARGIN = 24;
 
 export class Camera {
@@ -32,7 +32,7 @@ export class Camera {
       this.transform.value = transform;
     });
 
-  /** Until the returned function is called. */
+  /** Follows the gestures on an element and its size, until the returned function is called. */
   attach(svg: SVGSVGElement): () => void {
     this.#svg = svg;
     select(svg).call(this.#zoom).on("dblclick.zoom", null);
@@ -52,9 +52,10 @@ export class Camera {
     else this.#fit();
   }
 
-  /** As wide as the drawing if that can be read, so that following a step only scrolls. */
+  /** Starts at the entry, with the drawing's whole width in sight if that is legible, so that steps only scroll. */
   #startAt(entry: Box): void {
-    const [{ smallest, reading }, { width }] = [scales(), this.size.peek()];
+    const { smallest, reading } = scales();
+    const { width } = this.size.peek();
     const across = width / this.#drawing.width;
     const scale = across >= smallest ? across : Math.max(smallest, width / (entry.width + MARGIN));
     this.#aimInside(entry.x + entry.width / 2, 0, Math.min(reading, scale));
@@ -70,18 +71,17 @@ export class Camera {
     if (this.#svg) this.#zoom.scaleBy(select(this.#svg), factor);
   }
 
-  /** Shows `subject`, with its `company` if there is room. Moves only along the axes where it must. */
-  reveal(subject: Box, company: Box[] = []): void {
-    const [seen, all] = [this.visible(), around([subject, ...company])];
+  /** Shows `subject`, with its `context` if there is room. Moves only along the axes where it must. */
+  reveal(subject: Box, context: Box[] = []): void {
+    const seen = this.visible();
+    const all = around([subject, ...context]);
     const box = all.width < seen.width && all.height < seen.height ? all : subject;
     const middle = (from: number, length: number, seenFrom: number, seenLength: number) =>
       from >= seenFrom && from + Math.min(length, seenLength - MARGIN) <= seenFrom + seenLength
         ? seenFrom + seenLength / 2
         : from + Math.min(length, seenLength - MARGIN) / 2;
-    const [x, y] = [
-      middle(box.x, box.width, seen.x, seen.width),
-      middle(box.y, box.height, seen.y, seen.height),
-    ];
+    const x = middle(box.x, box.width, seen.x, seen.width);
+    const y = middle(box.y, box.height, seen.y, seen.height);
     if (x === seen.x + seen.width / 2 && y === seen.y + seen.height / 2) return;
     this.#aimInside(x, y, this.transform.peek().k);
     this.isFollowing.value = true;
@@ -89,7 +89,8 @@ export class Camera {
 
   /** The part of the drawing that is in sight. */
   visible(): Box {
-    const [{ x, y, k }, { width, height }] = [this.transform.value, this.size.value];
+    const { x, y, k } = this.transform.value;
+    const { width, height } = this.size.value;
     return { x: -x / k, y: -y / k, width: width / k, height: height / k };
   }
 
@@ -97,7 +98,10 @@ export class Camera {
     return this.transform.value.k <= this.#fittingScale();
   }
 
-  /** Leaves the wheel to the notes around an embedded page, and one finger to a page that scrolls. */
+  /**
+   * Whether a gesture should move the camera. In an embed, the wheel scrolls the page around it instead. One finger
+   * scrolls our own page, as long as the whole drawing is in sight.
+   */
   #accepts(event: MouseEvent | TouchEvent): boolean {
     if ("touches" in event) return event.touches.length > 1 || !this.isWholeInSight();
     return event.type === "wheel" ? event.ctrlKey || mode.value !== "embed" : event.button === 0;
@@ -115,7 +119,8 @@ export class Camera {
   /** Aims as near as it can without showing emptiness beyond the drawing. */
   #aimInside(x: number, y: number, scale: number): void {
     const inside = (middle: number, side: keyof Size) => {
-      const [whole, half] = [this.#drawing[side], this.size.peek()[side] / scale / 2];
+      const whole = this.#drawing[side];
+      const half = this.size.peek()[side] / scale / 2;
       return whole < 2 * half ? whole / 2 : Math.max(half, Math.min(middle, whole - half));
     };
     this.#aim(inside(x, "width"), inside(y, "height"), scale);

@@ -19,7 +19,7 @@ export interface Link {
   isBack: boolean;
 }
 
-export interface Sketch {
+export interface LayoutInput {
   nodes: Size[];
   links: Link[];
   isTree: boolean;
@@ -37,7 +37,8 @@ export function overlap(a: Box, b: Box): boolean {
 /** The smallest box that holds all of `boxes`, of which there is at least one. */
 export function around(boxes: Box[]): Box {
   return boxes.reduce((a, b) => {
-    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+    const x = Math.min(a.x, b.x);
+    const y = Math.min(a.y, b.y);
     return {
       x,
       y,

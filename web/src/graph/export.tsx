@@ -3,9 +3,9 @@
 import { render } from "preact";
 import { Figure, type Scene } from "./Figure";
 
-const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "opacity"];
-const TYPE = ["font-family", "font-size", "font-weight", "letter-spacing", "baseline-shift"];
-/** A name may hold these, but XML cannot, not even escaped. */
+const PAINT_PROPERTIES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "opacity"];
+const FONT_PROPERTIES = ["font-family", "font-size", "font-weight", "letter-spacing", "baseline-shift"];
+/** A name may hold these characters, but XML cannot, not even escaped. */
 const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** Styles become plain attributes, which programs other than browsers understand too. */
@@ -23,7 +23,7 @@ export function asSvg(scene: Scene, title: string): string {
   const svg = holder.firstElementChild as SVGSVGElement;
   const styled = Array.from(svg.querySelectorAll("rect, path, text, tspan"), (element) => {
     const style = getComputedStyle(element);
-    const names = element instanceof SVGTextContentElement ? ["fill", ...TYPE] : PAINT;
+    const names = element instanceof SVGTextContentElement ? ["fill", ...FONT_PROPERTIES] : PAINT_PROPERTIES;
     return {
       element,
       values: names.map((name) => [name, style.getPropertyValue(name)] as const),

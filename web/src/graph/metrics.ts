@@ -10,7 +10,7 @@ export const SIGN = 15;
 
 const CODE_COLUMN = 8.4;
 const NAME_COLUMN = 10.2;
-const MOST_COLUMNS = 88;
+const MAX_COLUMNS = 88;
 const LONGEST_NAME = 24;
 /** A short name stands beside the code, as in a book, which keeps the graph low. */
 const LONGEST_NAME_BESIDE = 3;
@@ -23,7 +23,7 @@ export function codeOrigin(name: string) {
 export function blockSize(name: string, extent?: Extent): Size {
   if (!extent) return { width: Math.max(44, nameWidth(name) + 6), height: LINE + 2 * PADDING };
   const { x, y } = codeOrigin(name);
-  const code = SIGN + (Math.min(extent.columns, MOST_COLUMNS) + 1) * CODE_COLUMN + PADDING;
+  const code = SIGN + (Math.min(extent.columns, MAX_COLUMNS) + 1) * CODE_COLUMN + PADDING;
   return {
     width: Math.max(x + code, nameWidth(name)),
     height: y + Math.max(extent.lines, 1) * LINE + 2 * PADDING,

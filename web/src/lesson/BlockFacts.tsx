@@ -1,18 +1,18 @@
 import { Check, Minus, X } from "lucide-preact";
-import type { Answer } from "phiground";
+import type { Inspection } from "phiground";
 import { useEffect, useState } from "preact/hooks";
 import { complain } from "../notice";
 import { Capped } from "../ui/Capped";
 import { IconButton } from "../ui/IconButton";
 import { messageOf } from "../wording";
-import { type Shown, shown } from "./board";
-import { why } from "./course";
+import { lessonWorker } from "./outline";
 import { Code, Names, Prose } from "./Prose";
 import { choose, dominatedBy } from "./pointing";
 import { SidePane } from "./SidePane";
-import type { Request } from "./worker";
+import { type Shown, shown } from "./shown";
+import type { LessonRequest } from "./worker";
 
-/** Under the graph: the facts of the block that is pointed at, or else the function's first line and a legend. */
+/** The footer of the graph. It has the facts of the block that is pointed at, or else the function's first line and a legend. */
 export function BlockSummary({ node }: { node: number | null }) {
   const now = shown.value;
   const block = node === null ? undefined : now?.outline.function.blocks[node];
@@ -21,7 +21,7 @@ export function BlockSummary({ node }: { node: number | null }) {
       <div class="summary">
         <p>{now && <Code text={now.frame.header.replace(/\s*\{$/, "")} language={now.language} />}</p>
         <p class="hint">
-          <span class="back-edge-key">back edge</span> {now && "Click a block: why a merge, or none?"}
+          <span class="back-edge-key">back edge</span> {now?.outline.inspectionHint}
         </p>
       </div>
     );
@@ -38,35 +38,34 @@ export function BlockSummary({ node }: { node: number | null }) {
   );
 }
 
-/** Why each slot has a merge in a block, or has none. Those that have one come first. */
-export function WhyPane({ now, node }: { now: Shown; node: number }) {
-  const [answered, setAnswered] = useState<{ request: Request; node: number; answers: Answer[] }>();
-  // The answers about another block must not stand under this one's name.
-  const answers = answered?.request === now.request && answered.node === node ? answered.answers : [];
-  const { slot, function: facts } = now.outline;
+/** What the lesson has to say about the block that was clicked. */
+export function InspectionPane({ now, node }: { now: Shown; node: number }) {
+  const { request } = now;
+  const [fetched, setFetched] = useState<{
+    request: LessonRequest;
+    node: number;
+    inspection: Inspection | null;
+  }>();
 
   useEffect(() => {
-    const claims = facts.slots.flatMap(({ name }, subject) =>
-      slot === undefined || name === slot ? [{ part: "merge" as const, subject, block: node }] : [],
-    );
-    why(now, claims).then(
-      (found) =>
-        setAnswered({
-          request: now.request,
-          node,
-          answers: found.sort((a, b) => Number(b.holds) - Number(a.holds)),
-        }),
-      (error) => complain(`There is no answer: ${messageOf(error)}.`),
-    );
-  }, [now.request, node]);
+    lessonWorker
+      .call((api) => api.inspect(request, node))
+      .then(
+        (inspection) => setFetched({ request, node, inspection }),
+        (error) => complain(`There is no answer: ${messageOf(error)}.`),
+      );
+  }, [request, node]);
 
+  // The answers about another block, or from another lesson, must not stand under this block's name.
+  const inspection = fetched?.node === node ? fetched.inspection : null;
+  const answers = inspection && fetched?.request === request ? inspection.answers : [];
   return (
     <SidePane
       class="why"
-      title={`Merges in ${facts.blocks[node]?.name}`}
+      title={inspection?.title ?? now.outline.function.blocks[node]?.name ?? ""}
       controls={<IconButton icon={X} label="Close" onClick={() => choose(null)} />}
     >
-      {facts.slots.length === 0 && <p class="aside">This function has no slots.</p>}
+      {inspection?.note && <p class="aside">{inspection.note}</p>}
       <ul class="reasons">
         <Capped items={answers}>
           {({ holds, text }) => (

@@ -6,8 +6,7 @@ import { mode } from "../mode";
 import { InputPane } from "../panes/InputPane";
 import { IrPane } from "../panes/IrPane";
 import { Diagnostics } from "../report/Diagnostics";
-import { BlockSummary, WhyPane } from "./BlockFacts";
-import { shown } from "./board";
+import { BlockSummary, InspectionPane } from "./BlockFacts";
 import { type Emphasis, emphasisOfBlock, emphasisOfStep } from "./emphasis";
 import { CfgPane, TreePane } from "./Graphs";
 import { GuideNote, GuideOffer, guided } from "./GuideNote";
@@ -15,15 +14,16 @@ import { useLessonKeys } from "./keys";
 import { Narration } from "./Narration";
 import { choose, chosen, linked, point, pointed } from "./pointing";
 import { Settings } from "./Settings";
-import { Transport } from "./Transport";
-import { Workings } from "./Workings";
+import { Sidebar } from "./Sidebar";
+import { StepControls } from "./StepControls";
+import { shown } from "./shown";
 import "../styles/classroom.css";
 import "../styles/lesson.css";
-import "../styles/workings.css";
+import "../styles/panels.css";
 import "../styles/exercise.css";
 import "../styles/modes.css";
 
-/** The three views that are built round the graphs. */
+/** The three views that are built round the graphs: Graphs, Lesson and Exercise. */
 export function Classroom() {
   useLessonKeys();
   return (
@@ -37,12 +37,13 @@ export function Classroom() {
         data-one-block={shown.value?.positions.size === 1 || undefined}
       >
         {mode.value === "page" && <Source />}
-        {view.value === "exercise" ? <Exercise /> : <Explorer />}
+        {view.value === "exercise" ? <Exercise /> : <GraphsAndSidebar />}
       </main>
     </>
   );
 }
 
+/** The column with the input, and with what each view puts above and below it. */
 function Source() {
   const result = latest.value;
   return (
@@ -59,7 +60,7 @@ function Source() {
   );
 }
 
-function Explorer() {
+function GraphsAndSidebar() {
   const now = shown.value;
   const isLesson = view.value === "lesson";
   const inspected = pointed.value ?? chosen.value ?? linked.value;
@@ -77,9 +78,9 @@ function Explorer() {
       <TreePane {...graph} />
       <Side />
       {isLesson && (
-        <div class="lectern">
+        <div class="step-bar">
           <Narration />
-          <Transport />
+          <StepControls />
         </div>
       )}
     </>
@@ -88,8 +89,8 @@ function Explorer() {
 
 function Side() {
   const now = shown.value;
-  if (now && chosen.value !== null) return <WhyPane now={now} node={chosen.value} />;
-  // With no input pane for the note to stand over, it opens the lesson.
+  if (now && chosen.value !== null) return <InspectionPane now={now} node={chosen.value} />;
+  // Where there is no input pane for a guided example's note to stand over, the note takes the sidebar's place at first.
   const isOpening = mode.value !== "page" && view.value === "lesson" && now?.frame.step === 0;
-  return isOpening && guided.value ? <GuideNote example={guided.value} /> : <Workings />;
+  return isOpening && guided.value ? <GuideNote example={guided.value} /> : <Sidebar />;
 }

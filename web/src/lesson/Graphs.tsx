@@ -1,3 +1,5 @@
+// The panes of the control-flow graph and of the dominator tree.
+
 import type { ComponentChildren } from "preact";
 import { changeOptions } from "../document/session";
 import { options, view } from "../document/state";
@@ -9,9 +11,9 @@ import type { Pointing } from "../graph/Viewport";
 import { RetryNote } from "../network/RetryNote";
 import { type Segment, Segments } from "../ui/Segments";
 import { StaleBadge } from "../ui/StaleBadge";
-import { boardStaleness, type Shown, shown } from "./board";
 import type { Emphasis } from "./emphasis";
 import { NoLesson } from "./NoLesson";
+import { lessonStaleness, type Shown, shown } from "./shown";
 
 interface Props extends Pointing {
   emphasis: Emphasis | null;
@@ -26,23 +28,17 @@ export function CfgPane({ emphasis, footer, ...pointing }: Props & { footer: Com
       emphasis?.edges.some(([a, b]) => a === from && b === to) ? "followed" : "plain",
     hasArrows: true,
   }));
-  const subject = boxOf(scene, emphasis?.subject);
-  const row = now?.hasCode
-    ? now.frame.code[emphasis?.subject ?? -1]?.findIndex(({ change }) => change !== "none")
-    : -1;
   return (
     <GraphPane
       title="Control flow"
       name="cfg"
       scene={scene}
       placeholder={<NoGraph graph="cfg" />}
-      subject={
-        subject && row && row > 0 ? { ...subject, y: subject.y + row * LINE, height: 3 * LINE } : subject
-      }
-      company={emphasis?.edges.flat().flatMap((node) => boxOf(scene, node) ?? [])}
+      subject={partToReveal(now, scene, emphasis?.subject)}
+      context={emphasis?.edges.flat().flatMap((node) => boxOf(scene, node) ?? [])}
       controls={
         <>
-          {boardStaleness.hasBadge.value && <StaleBadge />}
+          {lessonStaleness.hasBadge.value && <StaleBadge />}
           <ContentSwitch />
         </>
       }
@@ -52,16 +48,16 @@ export function CfgPane({ emphasis, footer, ...pointing }: Props & { footer: Com
   );
 }
 
-/** In the step-through, the tree grows as its links are found. */
+/** A lesson may leave some blocks pending, so that the tree grows as its links are found. */
 export function TreePane({ emphasis, ...pointing }: Props) {
-  const scene = sceneOf(shown.value, "tree", ({ frame, still, outline }) => {
-    const known = new Set(frame.dominators);
-    const isKnown = (node: number) =>
-      still !== undefined || known.has(node) || outline.function.blocks.length === 1;
-    const path = new Set(frame.path);
+  const scene = sceneOf(shown.value, "tree", ({ frame }) => {
+    const pending = new Set(frame.tree.pending);
+    const path = new Set(frame.tree.path);
     return {
-      look: (node) => ({ role: emphasis?.looks.get(node)?.role ?? (isKnown(node) ? undefined : "pending") }),
-      linkLook: ({ to }) => (!isKnown(to) ? "pending" : path.has(to) ? "followed" : "plain"),
+      look: (node) => ({
+        role: emphasis?.looks.get(node)?.role ?? (pending.has(node) ? "pending" : undefined),
+      }),
+      linkLook: ({ to }) => (pending.has(to) ? "pending" : path.has(to) ? "followed" : "plain"),
       hasArrows: false,
     };
   });
@@ -99,16 +95,28 @@ function ContentSwitch() {
 function sceneOf(
   now: Shown | null,
   graph: "cfg" | "tree",
-  dress: (now: Shown) => Omit<Scene, "drawing" | "names">,
+  decorate: (now: Shown) => Omit<Scene, "drawing" | "names">,
 ): Scene | undefined {
   const drawing = now?.[graph];
   if (!now || typeof drawing !== "object") return undefined;
-  return { drawing, names: [...now.positions.keys()], ...dress(now) };
+  return { drawing, names: [...now.positions.keys()], ...decorate(now) };
 }
 
 function NoGraph({ graph }: { graph: "cfg" | "tree" }) {
   const layoutFailure = shown.value?.[graph];
   return typeof layoutFailure === "string" ? <RetryNote>{layoutFailure}</RetryNote> : <NoLesson />;
+}
+
+/** The first lines of a block that the step changes, or else the whole block. */
+function partToReveal(
+  now: Shown | null,
+  scene: Scene | undefined,
+  node: number | undefined,
+): Box | undefined {
+  const box = boxOf(scene, node);
+  if (!box || node === undefined || !now?.hasCode) return box;
+  const row = now.frame.code[node]?.findIndex(({ change }) => change !== "none") ?? -1;
+  return row > 0 ? { ...box, y: box.y + row * LINE, height: 3 * LINE } : box;
 }
 
 function boxOf(scene: Scene | undefined, node: number | undefined): Box | undefined {

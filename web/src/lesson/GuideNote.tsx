@@ -7,7 +7,7 @@ import { mode } from "../mode";
 import { IconButton } from "../ui/IconButton";
 import { Prose } from "./Prose";
 
-/** A note is true only of its own text, so the first edit takes it away. */
+/** The guided example that is in the editor. Its note is true only of that text, so the first edit ends it. */
 export const guided = computed(() => guide.find((example) => example.text === text.value));
 
 export function GuideNote({ example }: { example: GuidedExample }) {

@@ -1,9 +1,9 @@
 import { SIGNS } from "../graph/Block";
-import { shown } from "./board";
 import { Code, Prose } from "./Prose";
 import { phaseAt } from "./phases";
+import { shown } from "./shown";
 
-const MOST_LINES = 3;
+const MAX_LINES = 3;
 
 /** The words of the step, and the lines that it changes, which the graph may show too small to read. */
 export function Narration() {
@@ -24,13 +24,13 @@ export function Narration() {
         <Prose text={frame.text} />
       </p>
       <ul class="changes">
-        {changes.slice(0, MOST_LINES).map(({ text, change }, index) => (
+        {changes.slice(0, MAX_LINES).map(({ text, change }, index) => (
           <li key={index} class={change}>
             <span class="sign">{SIGNS[change]}</span>
             <Code text={text.trim()} language={language} />
           </li>
         ))}
-        {changes.length > MOST_LINES && <li class="none">and {changes.length - MOST_LINES} more</li>}
+        {changes.length > MAX_LINES && <li class="none">and {changes.length - MAX_LINES} more</li>}
       </ul>
     </section>
   );

@@ -4,8 +4,8 @@ import { options, view } from "../document/state";
 import { markedFunction, marksAfterSwitch } from "../exercise/marks";
 import { Segments } from "../ui/Segments";
 import { plural } from "../wording";
-import { type Shown, shown } from "./board";
-import { changeCourse, spareOutline } from "./course";
+import { changeLesson, fallbackOutline } from "./outline";
+import { type Shown, shown } from "./shown";
 
 const PLACEMENTS: { value: Placement; title: string; count: keyof MergeCounts }[] = [
   { value: "minimal", title: "Minimal", count: "minimal" },
@@ -19,11 +19,14 @@ const NOTATIONS: { value: Notation; label: string }[] = [
   { value: "arguments", label: "Arguments" },
 ];
 
+/** The lesson's options, in the bar above the graphs. */
 export function Settings() {
   const now = shown.value;
   if (!now)
     return (
-      spareOutline.value && <FunctionPicker outline={spareOutline.value} chosen={options.value.function} />
+      fallbackOutline.value && (
+        <FunctionPicker outline={fallbackOutline.value} chosen={options.value.function} />
+      )
     );
   const { function: facts, slot, isStructured, notations, refused } = now.outline;
   const { lowered } = options.value;
@@ -37,7 +40,7 @@ export function Settings() {
           all="all"
           names={facts.slots.map(({ name }) => name)}
           chosen={slot}
-          onChoose={(slot) => changeCourse({ slot })}
+          onChoose={(slot) => changeLesson({ slot })}
         />
       )}
       <PlacementSwitch now={now} />
@@ -55,7 +58,7 @@ export function Settings() {
       )}
       {(isStructured || lowered) && (
         <label class="setting tick">
-          <input type="checkbox" checked={lowered} onChange={() => changeCourse({ lowered: !lowered })} />
+          <input type="checkbox" checked={lowered} onChange={() => changeLesson({ lowered: !lowered })} />
           Lower to blocks
         </label>
       )}
@@ -109,7 +112,7 @@ function PlacementSwitch({ now }: { now: Shown }) {
         label="Placement"
         segments={segments}
         chosen={options.value.placement}
-        onChoose={(placement) => changeCourse({ placement })}
+        onChoose={(placement) => changeLesson({ placement })}
       />
     </div>
   );

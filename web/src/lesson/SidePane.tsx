@@ -12,9 +12,11 @@ interface Props {
 export function SidePane({ title, class: look = "", controls, children }: Props) {
   const body = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const [pane, current] = [body.current, body.current?.querySelector(".current")];
+    const pane = body.current;
+    const current = pane?.querySelector(".current");
     if (!pane || !current) return;
-    const [outer, inner] = [pane.getBoundingClientRect(), current.getBoundingClientRect()];
+    const outer = pane.getBoundingClientRect();
+    const inner = current.getBoundingClientRect();
     if (inner.top < outer.top || inner.bottom > outer.bottom)
       pane.scrollTop += inner.top - outer.top - outer.height / 3;
   });
@@ -24,7 +26,7 @@ export function SidePane({ title, class: look = "", controls, children }: Props)
         <h2>{title}</h2>
         <div class="pane-controls">{controls}</div>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the pane scrolls, and the keyboard must reach it. */}
       <div class="side-body" ref={body} tabIndex={0}>
         {children}
       </div>

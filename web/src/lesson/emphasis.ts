@@ -1,9 +1,9 @@
 // Which blocks and edges stand out, and how.
 
 import type { Look } from "../graph/Block";
-import type { Shown } from "./board";
 import { phaseAt } from "./phases";
 import { dominatedBy } from "./pointing";
+import type { Shown } from "./shown";
 
 export interface Emphasis {
   looks: Map<number, Look>;
@@ -13,21 +13,16 @@ export interface Emphasis {
   subject?: number;
 }
 
-/** What the other blocks of a step are to the one that it is about. */
-const RELATIONS: Partial<Record<string, string>> = {
-  slots: "assigns",
-  dominators: "idom",
-  frontiers: "frontier",
-};
-
 export function emphasisOfStep({ outline, frame }: Shown): Emphasis {
-  const tag = RELATIONS[phaseAt(outline, frame.step).phase];
-  const looks = new Map<number, Look>(frame.path.map((node) => [node, { role: "within" }]));
-  for (const node of frame.related) looks.set(node, { role: "related", tag });
-  if (frame.focus !== undefined) looks.set(frame.focus, { ...looks.get(frame.focus), role: "focus" });
-  return { looks, edges: frame.edges, subject: frame.focus ?? frame.related[0] };
+  const { focus, related, edges } = frame.highlights;
+  const tag = phaseAt(outline, frame.step).relatedTag;
+  const looks = new Map<number, Look>(frame.tree.path.map((node) => [node, { role: "within" }]));
+  for (const node of related) looks.set(node, { role: "related", tag });
+  if (focus !== undefined) looks.set(focus, { ...looks.get(focus), role: "focus" });
+  return { looks, edges, subject: focus ?? related[0] };
 }
 
+/** Shows the blocks that a block dominates, and its frontier. */
 export function emphasisOfBlock(now: Shown, node: number): Emphasis {
   const looks = new Map<number, Look>(
     dominatedBy(now, node).map((each) => [each, { role: "within", tag: "dominated" }]),

@@ -1,3 +1,5 @@
+// The keys that step through a lesson, wherever the focus is.
+
 import { useEffect } from "preact/hooks";
 import { view } from "../document/state";
 import { mode, switchMode } from "../mode";
@@ -20,7 +22,7 @@ const STEPPING: Partial<Record<string, () => void>> = {
 export function useLessonKeys(): void {
   useEffect(() => {
     const unmounted = new AbortController();
-    // After a click on a switch the arrows still step. Reached by Tab, it has its own keys.
+    // After a click on a control, the arrows still step. A control that was reached by Tab keeps its own keys.
     let cameByPointer = !document.activeElement?.matches(":focus-visible");
     addEventListener("pointerdown", () => (cameByPointer = true), {
       signal: unmounted.signal,

@@ -1,4 +1,6 @@
-import type { Outline, Phase, PhaseStart } from "phiground";
+// The phases that a lesson lists in its outline, and bookmarks within them.
+
+import type { Outline, PhaseStart } from "phiground";
 
 export interface PhaseSpan extends PhaseStart {
   length: number;
@@ -6,8 +8,10 @@ export interface PhaseSpan extends PhaseStart {
 
 /** A point of a lesson, in terms that hold for another placement or slot too. */
 export interface Bookmark {
-  phase: Phase;
+  phase: string;
+  /** The number of the phase's steps that come before the point. */
   offset: number;
+  /** The number of steps that the phase had. */
   length: number;
 }
 
@@ -24,7 +28,10 @@ export function bookmarkAt(outline: Outline, step: number): Bookmark {
   return { phase, offset: Math.min(step - start, length - 1), length };
 }
 
-/** The end of a phase stays its end. Its middle stays if its length does, and otherwise it starts again. */
+/**
+ * The step that a bookmark means in another outline. The last step of a phase stays the last. Any other step is
+ * kept if the phase has the same length, and otherwise the phase starts again.
+ */
 export function stepAt(outline: Outline, { phase, offset, length }: Bookmark): number {
   const found = phasesOf(outline).find((each) => each.phase === phase);
   if (!found) return 0;

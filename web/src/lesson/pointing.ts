@@ -4,12 +4,12 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { lastGood } from "../compiler/results";
 import { idsWithin } from "../compiler/source-map";
 import { counterparts, type Focus, focus, hovered, pin } from "../focus";
-import { type Shown, shown } from "./board";
+import { type Shown, shown } from "./shown";
 
-/** Under the pointer or the keyboard's focus, in either graph. */
+/** The block that is under the pointer or has the keyboard's focus, in either graph. */
 export const pointed = signal<number | null>(null);
 
-/** Clicked, to ask why it has merges or none. */
+/** The block that has been clicked, to ask the lesson about it. */
 export const chosen = signal<number | null>(null);
 
 export function point(node: number | null): void {
@@ -27,7 +27,9 @@ export function choose(node: number | null): void {
 
 /** The innermost block around what is pointed at in a text pane. */
 export const linked = computed(() => {
-  const [inText, good, now] = [focus.value, lastGood.value, shown.value];
+  const inText = focus.value;
+  const good = lastGood.value;
+  const now = shown.value;
   if (!inText || inText.origin === "graph" || !now || good?.text !== now.request.text) return null;
   const [span] = counterparts(inText, "ops", good, "input");
   const around = now.outline.function.blocks
@@ -38,25 +40,23 @@ export const linked = computed(() => {
 
 let before: Shown | null = null;
 
-// A new step takes the board back from the pointer, and the input follows it. A question about a block
-// stays open while the switches change.
+// A new step ends all pointing, and the input then highlights the step's block. A question about a block stays
+// open when only the lesson's options change.
 effect(() => {
   const now = shown.value;
-  const isSwitch = now?.request !== before?.request && sameBlocks(now, before);
+  const isChangeOfOptions = now?.request !== before?.request && sameBlocks(now, before);
   batch(() => {
     pointed.value = null;
-    if (!isSwitch) chosen.value = null;
-    if (now?.request === before?.request)
-      pin(focusOnBlock(now, now?.still === undefined ? (now?.frame.focus ?? null) : null));
+    if (!isChangeOfOptions) chosen.value = null;
+    if (now?.request === before?.request) pin(focusOnBlock(now, now?.frame.highlights.focus ?? null));
   });
   before = now;
 });
 
-function sameBlocks(...boards: (Shown | null)[]): boolean {
-  const [a, b] = boards.map((board) =>
-    JSON.stringify([board?.outline.function.name, ...(board?.positions.keys() ?? [])]),
-  );
-  return a === b;
+function sameBlocks(a: Shown | null, b: Shown | null): boolean {
+  const names = (lesson: Shown | null) =>
+    JSON.stringify([lesson?.outline.function.name, ...(lesson?.positions.keys() ?? [])]);
+  return names(a) === names(b);
 }
 
 function focusOnBlock(now: Shown | null, node: number | null): Focus | null {

@@ -1,8 +1,10 @@
+// Moving through the steps of a lesson, by hand or by playing it.
+
 import { effect, signal } from "@preact/signals";
 import { changeOptions } from "../document/session";
 import { opened, options, view } from "../document/state";
-import { shown } from "./board";
 import { phasesOf } from "./phases";
+import { shown } from "./shown";
 
 /** Playing gives each step the time to be read. */
 const PAUSE_MS = 700;
@@ -14,7 +16,7 @@ export function lastStep(): number {
   return (shown.value?.outline.steps ?? 1) - 1;
 }
 
-/** It may be ahead of the step that is shown. */
+/** The step that the user has chosen, which may be ahead of the one that is shown. */
 export function currentStep(): number {
   return Math.min(options.value.step ?? 0, lastStep());
 }
@@ -28,7 +30,7 @@ export function stepBy(count: number): void {
   goToStep(currentStep() + count);
 }
 
-/** To the nearest start of a phase in that direction, or else to the lesson's end. */
+/** Goes to the nearest start of a phase in that direction, or else to the lesson's end. */
 export function jumpPhase(direction: 1 | -1): void {
   const starts = shown.value ? phasesOf(shown.value.outline).map(({ step }) => step) : [];
   const step = currentStep();

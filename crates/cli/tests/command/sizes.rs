@@ -188,9 +188,21 @@ fn explain_goes_on_past_a_function_that_is_too_large() {
 }
 
 #[test]
+fn the_steps_of_a_long_function_are_all_told() {
+    let transcript = capped("explain --steps", &"x = x + 1\n".repeat(5000)).unwrap();
+    assert!(transcript.contains("`x` is assigned. Push `x₅₀₀₀`."));
+}
+
+#[test]
 fn steps_pass_over_a_function_whose_transcript_would_take_too_long() {
-    let text = format!("func long(x) {{\n{}}}\nfunc short(y) {{ return y }}", "x = x + 1\n".repeat(5000));
+    // The poison that stands for an unwritten slot exists only while it has a use, so each load must be printed.
+    let loads: String =
+        (0..10_000).map(|load| format!("%v{load} = memref.load %x[] : memref<i8>\n")).collect();
+    let text = format!(
+        "func.func @long() {{\n%x = memref.alloca() : memref<i8>\n{loads}return\n}}
+        func.func @short() {{\n%y = memref.alloca() : memref<i8>\nreturn\n}}"
+    );
     let output = capped_output("explain --steps", &text);
-    assert!(output.errors.contains("error: long is too large to explain"), "{}", output.errors);
+    assert!(output.errors.contains("error: @long is too large to explain"), "{}", output.errors);
     assert!(output.printed.contains("`y`"), "{}", output.printed);
 }

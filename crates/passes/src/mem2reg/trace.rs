@@ -14,11 +14,11 @@ use crate::slots::{SlotId, Slots};
 /// the same IR after each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Placement {
-    /// All of them.
+    /// Every such join gets one.
     Minimal,
-    /// All of them, for a slot that some block reads before it writes.
+    /// Every such join gets one, if some block reads the slot before it writes it.
     SemiPruned,
-    /// Those that the slot is live into.
+    /// The joins that the slot is live into get one.
     #[default]
     Pruned,
 }
@@ -27,66 +27,32 @@ pub enum Placement {
 #[derive(Clone, Debug)]
 pub enum Event {
     /// The blocks of one region that write the slot, and those that read it before they write it.
-    Accesses {
-        slot: u32,
-        writers: Vec<Block>,
-        readers: Vec<Block>,
-    },
+    Accesses { slot: u32, writers: Vec<Block>, readers: Vec<Block> },
     /// A block comes off the worklist.
-    Visit {
-        slot: u32,
-        block: Block,
-    },
+    Visit { slot: u32, block: Block },
     /// `join` is in the frontier of `from`. It gets `merge` unless the placement prunes it.
-    Candidate {
-        slot: u32,
-        from: Block,
-        join: Block,
-        is_queued: bool,
-        merge: Option<u32>,
-    },
+    Candidate { slot: u32, from: Block, join: Block, is_queued: bool, merge: Option<u32> },
     /// A structured op holds a store, and so carries the slot.
-    Carry {
-        merge: u32,
-    },
+    Carry { merge: u32 },
+    /// The renaming walk enters a block.
     Enter(Block),
     /// The walk goes on after a structured op.
     Resume(Op),
     /// A merge's value becomes the slot's.
-    Take {
-        merge: u32,
-        value: Value,
-    },
+    Take { merge: u32, value: Value },
     /// An alloca makes the slot unwritten.
-    Allocate {
-        slot: u32,
-        value: Value,
-    },
-    Store {
-        slot: u32,
-        op: Op,
-        value: Value,
-    },
-    Load {
-        slot: u32,
-        op: Op,
-        value: Value,
-    },
+    Allocate { slot: u32, value: Value },
+    /// A store goes, and the value that it stored becomes the slot's.
+    Store { slot: u32, op: Op, value: Value },
+    /// A load goes, and its uses take `value`.
+    Load { slot: u32, op: Op, value: Value },
     /// A merge gets its operand from `op`: along `edge`, or else as an operand of that op.
-    Feed {
-        merge: u32,
-        op: Op,
-        edge: Option<Edge>,
-        value: Value,
-    },
+    Feed { merge: u32, op: Op, edge: Option<Edge>, value: Value },
     /// The walk leaves the block that it entered last, and undoes what it did there.
     Leave,
     /// A merge sees only `value`, and gives way to it.
-    Trivial {
-        merge: u32,
-        value: Value,
-    },
-    /// Nothing that stays uses these.
+    Trivial { merge: u32, value: Value },
+    /// Nothing that stays uses these merges.
     Dead(Vec<u32>),
 }
 
@@ -107,7 +73,7 @@ impl Event {
     }
 }
 
-/// Where the engine sends events. It costs one test of a flag when nobody listens.
+/// Where the engine sends events. Recording costs one test of a flag when nobody listens.
 #[derive(Clone, Default)]
 pub(super) struct Sink(Option<Vec<Event>>);
 
@@ -127,7 +93,7 @@ impl Sink {
 
 /// One round of the engine. There is another when promoting a slot frees one whose address it held.
 pub struct Round {
-    /// As it was before the round. The values of merges exist in it, but nothing defines them.
+    /// The body as it was before the round. The values of merges exist in it, but nothing defines them.
     pub body: Body,
     pub slots: Vec<TracedSlot>,
     pub merges: Vec<TracedMerge>,
@@ -138,9 +104,9 @@ pub struct Round {
 
 pub struct TracedSlot {
     pub address: Value,
-    /// What the names of its values start with.
+    /// What the names of the slot's values start with.
     pub stem: String,
-    /// Its value before any store.
+    /// The slot's value before any store.
     pub unwritten: Value,
     pub is_promoted: bool,
 }
@@ -170,9 +136,10 @@ pub fn trace(
 }
 
 impl Round {
-    /// To be called between renaming and the first change.
+    /// Copies the body and the plan. The engine calls this between renaming and its first change to the body.
     pub(super) fn begin(slots: &Slots, plan: &Plan, unit: &Unit) -> Self {
-        let (context, body) = (&*unit.context, &*unit.body);
+        let context = &*unit.context;
+        let body = &*unit.body;
         let slot = |(id, slot, uses): (SlotId, &crate::slots::Slot, _)| TracedSlot {
             address: slot.address,
             stem: slot.stem(uses, context, body),
@@ -186,18 +153,17 @@ impl Round {
             argument: merge.argument,
             result: merge.result,
         };
-        let (traced, merges) = (slots.iter().map(slot).collect(), plan.merges.iter().map(merge).collect());
         Self {
             body: body.clone(),
-            slots: traced,
-            merges,
+            slots: slots.iter().map(slot).collect(),
+            merges: plan.merges.iter().map(merge).collect(),
             events: Vec::new(),
             scanned: slots.clone(),
             plan: plan.clone(),
         }
     }
 
-    /// To be called after clean-up.
+    /// Takes the events of the promoted slots, and adds what only clean-up could tell. The engine calls this after it.
     pub(super) fn end(&mut self, plan: &mut Plan, body: &Body) {
         self.events = plan.sink.0.replace(Vec::new()).unwrap_or_default();
         self.plan.sink = Sink::default();
@@ -215,48 +181,87 @@ impl Round {
         let is_dead = |merge: &super::plan::Merge| {
             plan.is_promoted(merge.slot)
                 && !merge.is_needed
-                && merge.values().all(|it| body.resolve(it) == it)
+                && merge.values().all(|value| body.resolve(value) == value)
         };
-        let dead: Vec<u32> = (0..).zip(&plan.merges).filter(|it| is_dead(it.1)).map(|it| it.0).collect();
-        self.events.extend((!dead.is_empty()).then_some(Event::Dead(dead)));
+        let dead: Vec<u32> =
+            (0..).zip(&plan.merges).filter(|(_, merge)| is_dead(merge)).map(|(id, _)| id).collect();
+        if !dead.is_empty() {
+            self.events.push(Event::Dead(dead));
+        }
+    }
+}
+
+/// A round that is being done again, one event at a time. Each method takes the round that the replay was made for.
+pub struct Replay {
+    body: Body,
+    /// The round's plan, in which a merge is needed only if it has been placed and not yet removed.
+    plan: Plan,
+    done: usize,
+    /// The number of operands that merges have been given.
+    fed: usize,
+}
+
+impl Replay {
+    pub fn new(round: &Round) -> Self {
+        Self { body: round.body.clone(), plan: round.plan.clone(), done: 0, fed: 0 }
     }
 
-    /// The body after the first `done` events. An operand that a merge still waits for has no definition.
-    pub fn state(&self, done: usize, context: &mut Context) -> Body {
-        let (mut body, mut plan) = (self.body.clone(), self.plan.clone());
-        let mut fed = 0;
-        plan.needs_unwritten = vec![false; self.slots.len()];
-        for event in &self.events[..done] {
-            match *event {
-                Event::Candidate { merge: Some(merge), .. } | Event::Carry { merge } => {
-                    plan.merges[merge as usize].is_needed = true;
-                }
-                Event::Store { op, .. } => body.remove(op),
-                Event::Load { slot, op, value } => {
-                    super::rewrite::remove_load(op, value, plan.unwritten(slot), &mut body);
-                }
-                Event::Feed { .. } => fed += 1,
-                Event::Trivial { merge, value } => {
-                    plan.merges[merge as usize].is_needed = false;
-                    plan.merges[merge as usize].values().for_each(|merged| _ = body.replace(merged, value));
-                }
-                Event::Dead(ref merges) => {
-                    merges.iter().for_each(|&it| plan.merges[it as usize].is_needed = false)
-                }
-                _ => {}
+    /// The number of events that have been replayed.
+    pub fn done(&self) -> usize {
+        self.done
+    }
+
+    /// Replays the next event, which the round must have, and returns it.
+    pub fn advance<'a>(&mut self, round: &'a Round) -> &'a Event {
+        let Self { body, plan, .. } = self;
+        let event = &round.events[self.done];
+        self.done += 1;
+        match *event {
+            Event::Candidate { merge: Some(merge), .. } | Event::Carry { merge } => {
+                plan.merges[merge as usize].is_needed = true;
             }
+            Event::Store { op, .. } => body.remove(op),
+            Event::Load { slot, op, value } => {
+                super::rewrite::remove_load(op, value, plan.unwritten(slot), body)
+            }
+            Event::Feed { .. } => self.fed += 1,
+            Event::Trivial { merge, value } => {
+                plan.merges[merge as usize].is_needed = false;
+                for merged in plan.merges[merge as usize].values() {
+                    body.replace(merged, value);
+                }
+            }
+            Event::Dead(ref merges) => {
+                for &merge in merges {
+                    plan.merges[merge as usize].is_needed = false;
+                }
+            }
+            _ => {}
         }
-        for input in &mut plan.inputs[fed..] {
+        event
+    }
+
+    /// The body with the loads and stores that are left, and with an alias for each value that has been replaced.
+    pub fn body_without_merges(&self) -> &Body {
+        &self.body
+    }
+
+    /// The whole body as it stands. An operand that a merge still waits for has no definition.
+    pub fn body(&self, round: &Round, context: &mut Context) -> Body {
+        let mut body = self.body.clone();
+        let mut plan = self.plan.clone();
+        for input in &mut plan.inputs[self.fed..] {
             input.value = body.create_value(body.type_of(input.value), Label::None, Span::default());
         }
         body.resolve_aliases();
+        plan.needs_unwritten = vec![false; round.slots.len()];
         let inputs = plan.inputs.iter().filter(|input| plan.merges[input.merge as usize].is_needed);
         let uses = body.nested_ops(Body::ROOT).flat_map(|op| body.uses(op));
-        let seen = uses.chain(inputs.map(|input| body.resolve(input.value)));
-        for slot in seen.filter_map(|value| self.plan.unwritten_slot(value)) {
+        let used = uses.chain(inputs.map(|input| body.resolve(input.value)));
+        for slot in used.filter_map(|value| self.plan.unwritten_slot(value)) {
             plan.needs_unwritten[slot as usize] = true;
         }
-        attach::values(&self.scanned, &plan, context, &mut body);
+        attach::values(&round.scanned, &plan, context, &mut body);
         body
     }
 }

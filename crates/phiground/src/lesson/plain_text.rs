@@ -1,24 +1,8 @@
-//! Explanations and lessons as plain text.
+//! The tables of `explain` as plain text.
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Explanation, FunctionFacts, Lesson, MergeCounts};
-
-impl Lesson {
-    /// The words of every step, under the titles of their phases.
-    pub fn transcript(&mut self) -> String {
-        let (phases, mut text) = (self.outline.phases.clone(), String::new());
-        self.narrate(|frame| {
-            let step = frame.step;
-            if let Some(start) = phases.iter().find(|start| start.step == step) {
-                text += &format!("{}{}\n", if step == 0 { "" } else { "\n" }, start.title);
-            }
-            text += &format!("{:4}. {}\n", step + 1, frame.text);
-            frame.copies.iter().chain(&frame.moves).for_each(|line| text += &format!("        {line}\n"));
-        });
-        text
-    }
-}
+use super::{Explanation, FunctionFacts, MergeCounts};
 
 impl Display for Explanation {
     fn fmt(&self, out: &mut Formatter) -> Result {
@@ -47,8 +31,10 @@ impl Display for FunctionFacts {
             vec![slot.name.clone(), listed(&slot.stores), verdict]
         });
         table(out, &["slot", "stored in", "verdict"], slots)?;
-        let carriers =
-            self.carriers.iter().map(|it| vec![it.op.clone(), it.place.line.to_string(), listed(&it.slots)]);
+        let carriers = self
+            .carriers
+            .iter()
+            .map(|carrier| vec![carrier.op.clone(), carrier.place.line.to_string(), listed(&carrier.slots)]);
         table(out, &["op", "line", "carries"], carriers)
     }
 }
@@ -61,7 +47,7 @@ fn listed(names: &[String]) -> String {
 fn table(out: &mut Formatter, headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result {
     const WIDEST_PADDING: usize = 40;
     let rows: Vec<Vec<String>> =
-        std::iter::once(headings.iter().map(|&it| it.into()).collect()).chain(rows).collect();
+        std::iter::once(headings.iter().map(|&heading| heading.into()).collect()).chain(rows).collect();
     if rows.len() == 1 {
         return Ok(());
     }

@@ -1,8 +1,8 @@
 import type { Box, Link, Point } from "../drawing";
 
-/** What each kind of layout gives. It knows nothing of a link from a node to itself. */
+/** What each kind of layout returns. The caller draws the links from a node to itself. */
 export interface Arrangement {
-  /** Of each node. */
+  /** The centre of each node. */
   middles: Point[];
   /** The control points of a link's curve between the boxes of its nodes. */
   route(link: Link, from: Box, to: Box): Point[];

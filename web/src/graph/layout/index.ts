@@ -1,5 +1,15 @@
+// Laying out a graph: a tree as a tree, a small graph in layers, and a large one in rows with lanes beside them.
+
 import { curveBasis, line } from "d3-shape";
-import { around, type Box, type Drawing, type Link, type Point, type Size, type Sketch } from "../drawing";
+import {
+  around,
+  type Box,
+  type Drawing,
+  type LayoutInput,
+  type Link,
+  type Point,
+  type Size,
+} from "../drawing";
 import type { Arrangement } from "./arrangement";
 import { inLanes } from "./lanes";
 import { layered } from "./layered";
@@ -10,7 +20,7 @@ const MARGIN = 14;
 /** The room at a block's right for an edge back to itself. */
 const LOOP = 34;
 /** dagre makes a node wherever a link crosses a rank, and takes seconds for thousands of them. */
-const MOST_FOR_DAGRE = 300;
+const MAX_DAGRE_NODES = 300;
 
 const curve = line<Point>(
   ({ x }) => x,
@@ -19,7 +29,7 @@ const curve = line<Point>(
   .curve(curveBasis)
   .digits(1);
 
-export function layOut({ nodes, links, isTree }: Sketch): Drawing {
+export function layOut({ nodes, links, isTree }: LayoutInput): Drawing {
   const looping = new Set(links.filter(({ from, to }) => from === to).map(({ from }) => from));
   const { middles, route } = (isTree ? asTree : asFlow)(
     nodes.map(({ width, height }, node) => ({ width: width + (looping.has(node) ? 2 * LOOP : 0), height })),
@@ -55,11 +65,13 @@ function asFlow(nodes: Size[], links: Link[]): Arrangement {
     (sum, { from, to }) => sum + Math.abs((ranks[to] ?? 0) - (ranks[from] ?? 0)),
     0,
   );
-  return nodes.length + crossed <= MOST_FOR_DAGRE ? layered(nodes, links) : inLanes(nodes, links, ranks);
+  return nodes.length + crossed <= MAX_DAGRE_NODES ? layered(nodes, links) : inLanes(nodes, links, ranks);
 }
 
 function loop({ x, y, width, height }: Box): Point[] {
-  const [right, middle, half] = [x + width, y + height / 2, Math.min(height / 2 - 5, 20)];
+  const right = x + width;
+  const middle = y + height / 2;
+  const half = Math.min(height / 2 - 5, 20);
   return [
     { x: right, y: middle + half },
     { x: right + LOOP, y: middle + half + 6 },

@@ -12,7 +12,7 @@ const CORNER = 7;
 interface Row {
   top: number;
   bottom: number;
-  /** How far it reaches from the middle, with the lanes so far: to the left, and to the right. */
+  /** How far the row reaches from the middle, with the lanes so far: to the left, and to the right. */
   reach: [number, number];
 }
 
@@ -54,12 +54,13 @@ function inRows(nodes: Size[], shortLinks: Link[], ranks: number[]) {
 
   const middles: Point[] = [];
   const rows: Row[] = [];
-  const pull = (node: number) => middles[parents.get(node) ?? -1]?.x ?? 0;
+  const parentX = (node: number) => middles[parents.get(node) ?? -1]?.x ?? 0;
   for (const row of members) {
     const top = (rows.at(-1)?.bottom ?? 0) + GAP.y;
     const half = row.reduce((sum, node) => sum + (nodes[node] as Size).width + GAP.x, -GAP.x) / 2;
-    let [left, bottom] = [-half, top];
-    for (const node of row.sort((a, b) => pull(a) - pull(b))) {
+    let left = -half;
+    let bottom = top;
+    for (const node of row.sort((a, b) => parentX(a) - parentX(b))) {
       const { width, height } = nodes[node] as Size;
       middles[node] = { x: left + width / 2, y: top + height / 2 };
       left += width + GAP.x;

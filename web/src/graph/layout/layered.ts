@@ -4,12 +4,13 @@ import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "
 import type { Box, Link, Point, Size } from "../drawing";
 import { type Arrangement, port } from "./arrangement";
 
+/** The length of the straight stretch at the end of a link. */
 const APPROACH = 14;
-/** With blocks that are lower than this in all, there is height to spare for the edges. */
-const LOW = 460;
+/** If the blocks' heights add up to less than this, there is height to spare for longer edges. */
+const LOW_GRAPH_HEIGHT = 460;
 
 export function layered(nodes: Size[], links: Link[]): Arrangement {
-  const isLow = nodes.reduce((sum, { height }) => sum + height, 0) < LOW;
+  const isLow = nodes.reduce((sum, { height }) => sum + height, 0) < LOW_GRAPH_HEIGHT;
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true }).setGraph({
     nodesep: 28,
     edgesep: 18,

@@ -1,6 +1,6 @@
 import type { Link } from "../drawing";
 
-/** The longest path to each node, leaving out the links that close a cycle. No rank up to the last is empty. */
+/** The length of the longest path to each node, leaving out the links that close a cycle. No rank up to the last is empty. */
 export function ranksOf(count: number, links: Link[]): number[] {
   const successors = Array.from({ length: count }, (): number[] => []);
   for (const { from, to } of links) successors[from]?.push(to);

@@ -3,10 +3,10 @@ import type { Link, Point, Size } from "../drawing";
 import { type Arrangement, port } from "./arrangement";
 
 const GAP = { x: 12, y: 24 };
-/** Stands over the roots, of which an unreachable block is one. */
+/** An invisible node above all roots. The entry is one root, and each unreachable block is another. */
 const TOP = -1;
 
-/** Children stay in order, and links are straight. The nodes have one height. */
+/** Lays out a forest whose nodes all have one height. Children stay in order, and links are straight. */
 export function asTree(nodes: Size[], links: Link[]): Arrangement {
   const parents = new Map(links.map(({ from, to }) => [to, from]));
   const children = new Map([TOP, ...nodes.keys()].map((node) => [node, [] as number[]]));

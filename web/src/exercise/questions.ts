@@ -3,8 +3,8 @@
 import { computed, signal } from "@preact/signals";
 import { changeOptions } from "../document/session";
 import { opened, option, options } from "../document/state";
-import { type Shown, shown } from "../lesson/board";
-import { why } from "../lesson/course";
+import { why } from "../lesson/outline";
+import { type Shown, shown } from "../lesson/shown";
 import type { Claim } from "../lesson/worker";
 import { complain } from "../notice";
 import { messageOf } from "../wording";
@@ -19,10 +19,11 @@ export interface Question {
   expected: number[];
 }
 
+/** A mistake on the sheet. */
 export interface Miss {
   subject: number;
   block: number;
-  /** Otherwise the block is marked and should not be. */
+  /** True if the block should be marked and is not, and false if it is marked and should not be. */
   isMissing: boolean;
   reason: string;
 }
@@ -46,7 +47,7 @@ const sheetKey = computed(() => {
 
 const checked = signal<{ key: string; misses: Miss[] } | null>(null);
 
-/** Null until the sheet, as it now stands, has been checked. */
+/** The mistakes, or null until the sheet as it now stands has been checked. */
 export const misses = computed(() =>
   checked.value && checked.value.key === sheetKey.value ? checked.value.misses : null,
 );

@@ -1,51 +1,19 @@
-//! The words for placement.
+//! The words for placement: the search of the iterated dominance frontier of each slot's stores.
 
-use phiground_ir::{Block, Meaning};
+use phiground_ir::{Block, Body, Meaning};
 use phiground_passes::{Event, Round};
-use rustc_hash::FxHashSet;
 
 use super::Narrator;
-use crate::lesson::Placement;
+use crate::cytron::progress::Progress;
 
 impl Narrator<'_> {
-    pub(super) fn show_worklist(&mut self, round: &Round, done: &[Event]) {
-        let mut worklist = std::collections::VecDeque::<Block>::new();
-        for event in done {
-            match event {
-                Event::Accesses { writers, readers, .. } if self.is_searched(readers) => {
-                    worklist = writers.clone().into()
-                }
-                Event::Visit { .. } => _ = worklist.pop_front(),
-                Event::Candidate { join, is_queued: true, .. } => worklist.push_back(*join),
-                _ => {}
-            }
-        }
-        self.frame.worklist = worklist.into_iter().map(|block| self.block_text(block)).collect();
-        self.frame.slot =
-            done.last().and_then(|last| last.slot(round)).map(|slot| self.slot_name(round, slot).into());
-    }
-
-    fn is_searched(&self, readers: &[Block]) -> bool {
-        !readers.is_empty() || self.lesson.study.placement == Placement::Minimal
-    }
-
-    /// Those of `nodes` that the search for the slot in hand has come to before.
-    fn already_decided(&self, nodes: &[u32], before: &[Event]) -> Vec<u32> {
-        let this_search = before.iter().rev().take_while(|event| !matches!(event, Event::Accesses { .. }));
-        let joins: FxHashSet<u32> = this_search
-            .filter_map(|event| match *event {
-                Event::Candidate { join, .. } => self.lesson.study.node(join),
-                _ => None,
-            })
-            .collect();
-        nodes.iter().copied().filter(|node| joins.contains(node)).collect()
-    }
-
-    pub(super) fn place(&mut self, round: &Round, before: &[Event], event: &Event) -> String {
-        let (study, word) = (&self.lesson.study, self.merge());
-        let name = event.slot(round).map(|slot| self.slot(round, slot)).unwrap_or_default();
+    pub(super) fn place(&mut self, round: &Round, progress: &Progress, event: &Event) -> String {
+        let analysis = self.analysis;
+        let graph = self.graph();
+        let word = self.merge_noun();
+        let name = self.slot_of(round, event);
         match *event {
-            Event::Accesses { ref readers, .. } if !self.is_searched(readers) => {
+            Event::Accesses { ref readers, .. } if !analysis.placement.searches(readers) => {
                 format!(
                     "No block reads {name} before assigning it, so its value never crosses an edge. It needs no {word}."
                 )
@@ -53,10 +21,11 @@ impl Narrator<'_> {
             Event::Accesses { slot, ref writers, .. } => {
                 self.relate(writers.iter().copied());
                 let stores =
-                    study.slot_at(round.slots[slot as usize].address).map_or(&[][..], |slot| &slot.stores);
-                let (stored, made): (Vec<Block>, Vec<Block>) = writers
-                    .iter()
-                    .partition(|&&block| study.node(block).is_none_or(|node| stores.contains(&node)));
+                    analysis.slot_at(round.slots[slot as usize].address).map_or(&[][..], |slot| &slot.stores);
+                // A block also counts as a writer if it holds the slot's alloca.
+                let (stored, made): (Vec<Block>, Vec<Block>) = writers.iter().partition(|&&block| {
+                    graph.node(block).is_none_or(|node| stores.binary_search(&node).is_ok())
+                });
                 let start = format!("The worklist for {name} starts with");
                 match (self.blocks(&stored), self.blocks(&made)) {
                     (stored, made) if made.is_empty() => {
@@ -73,12 +42,14 @@ impl Narrator<'_> {
             Event::Visit { block, .. } => {
                 self.focus(block);
                 let taken = format!("Take {} off the worklist.", self.block(block));
-                let Some(node) = study.node(block) else { return taken };
-                self.frame.related = study.frontiers[node].to_vec();
-                let frontier = &study.frontiers[node];
-                let seen = self.already_decided(frontier, before);
-                let names = self.lesson.node_names(frontier);
-                match seen.len() {
+                let Some(node) = graph.node(block) else { return taken };
+                self.highlights.related = analysis.frontiers[node].to_vec();
+                let frontier = &analysis.frontiers[node];
+                let blocks = graph.body.blocks(Body::ROOT);
+                let is_decided = |join: &u32| progress.decided.contains(&blocks[*join as usize]);
+                let decided: Vec<u32> = frontier.iter().copied().filter(is_decided).collect();
+                let names = graph.quote_nodes(frontier);
+                match decided.len() {
                     _ if frontier.is_empty() => format!("{taken} Its frontier is empty."),
                     0 => format!("{taken} Its frontier is {names}."),
                     all if all == frontier.len() => {
@@ -86,18 +57,18 @@ impl Narrator<'_> {
                     }
                     _ => format!(
                         "{taken} Its frontier is {names}. In {}, {name} has been dealt with already.",
-                        self.lesson.node_names(&seen)
+                        graph.quote_nodes(&decided)
                     ),
                 }
             }
             Event::Candidate { from, join, is_queued, merge, .. } => {
                 self.focus(join);
                 self.relate([from]);
-                let nodes = study.node(from).zip(study.node(join));
-                self.frame
-                    .edges
-                    .extend(nodes.and_then(|(from, join)| Some((study.frontier_edge(from, join)?, join))));
-                let (from, join) = (self.block(from), self.block(join));
+                if let (Some(from), Some(join)) = (graph.node(from), graph.node(join)) {
+                    self.highlights.edges.extend(analysis.frontier_edge(from, join).map(|via| (via, join)));
+                }
+                let from = self.block(from);
+                let join = self.block(join);
                 let outcome = match merge {
                     Some(_) => format!("so it gets a {word} for {name}."),
                     None => format!(

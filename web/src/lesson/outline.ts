@@ -1,4 +1,4 @@
-// The lesson on the document's function: its outline, and the core's answers about it.
+// The lesson on the document's function: asking the worker for its outline, and keeping the reader's place in it.
 
 import { computed } from "@preact/signals";
 import type { Answer, Outline } from "phiground";
@@ -9,10 +9,10 @@ import { changeOptions } from "../document/session";
 import type { PageOptions } from "../document/snapshot";
 import { opened, option, options, view } from "../document/state";
 import { type Bookmark, bookmarkAt, stepAt } from "./phases";
-import type { Claim, LessonApi, Request } from "./worker";
+import type { Claim, LessonApi, LessonRequest } from "./worker";
 
-export interface Course {
-  request: Request;
+export interface OpenLesson {
+  request: LessonRequest;
   outline: Outline;
   /** Each block's position in the outline, by its name. */
   positions: Map<string, number>;
@@ -21,38 +21,37 @@ export interface Course {
 /** The core has no lesson for this request, and another try would get the same answer. */
 export class NoLessonError extends Error {}
 
-export const teacher = new WasmClient<LessonApi>(
+export const lessonWorker = new WasmClient<LessonApi>(
   () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
 );
 
-const [name, slot, placement, lowered] = [
-  option("function"),
-  option("slot"),
-  option("placement"),
-  option("lowered"),
-];
-const followed = computed(() => (view.value === "graphs" ? undefined : slot.value));
+const name = option("function");
+const slot = option("slot");
+const placement = option("placement");
+const lowered = option("lowered");
+const followedSlot = computed(() => (view.value === "graphs" ? undefined : slot.value));
 const isWanted = computed(() => view.value !== "playground");
 
-export const request = computed((): Request | null => {
+export const request = computed((): LessonRequest | null => {
   const good = lastGood.value;
   if (!isWanted.value || good?.document !== opened.value) return null;
-  const all = good.options.passes ?? [];
-  const promotion = all.findIndex((pass) => pass.endsWith("mem2reg"));
-  const passes = [
-    ...(promotion < 0 ? all : all.slice(0, promotion)),
-    ...(lowered.value ? ["convert-scf-to-cf"] : []),
-  ];
   return {
     text: good.text,
-    options: { passes, function: name.value, slot: followed.value, placement: placement.value },
+    options: {
+      pipeline: good.options.passes ?? [],
+      lowered: lowered.value,
+      function: name.value,
+      slot: followedSlot.value,
+      placement: placement.value,
+    },
   };
 });
 
+/** The place to go back to once the lesson has changed. */
 let bookmark: Bookmark | undefined;
 
-export const course = follow(request, async (asked): Promise<Course> => {
-  const { outline, diagnostics } = await teacher.call((api) => api.outline(asked));
+export const openLesson = follow(request, async (asked): Promise<OpenLesson> => {
+  const { outline, diagnostics } = await lessonWorker.call((api) => api.outline(asked));
   if (!outline) throw new NoLessonError(diagnostics[0]?.message);
   if (bookmark && asked === request.peek()) {
     changeOptions({ step: stepAt(outline, bookmark) });
@@ -65,16 +64,16 @@ export const course = follow(request, async (asked): Promise<Course> => {
   };
 });
 
-const spareRequest = computed((): Request | null => {
+const fallbackRequest = computed((): LessonRequest | null => {
   const asked = request.value;
-  if (!course.failure.value || asked?.options.function === undefined) return null;
+  if (!openLesson.failure.value || asked?.options.function === undefined) return null;
   return { ...asked, options: { ...asked.options, function: undefined } };
 });
 
 /** While the chosen function is too large for a lesson, this outline of another one supplies the list of functions. */
-export const spareOutline = follow(
-  spareRequest,
-  async (asked) => (await teacher.call((api) => api.outline(asked))).outline,
+export const fallbackOutline = follow(
+  fallbackRequest,
+  async (asked) => (await lessonWorker.call((api) => api.outline(asked))).outline,
 ).result;
 
 opened.subscribe(() => {
@@ -82,12 +81,13 @@ opened.subscribe(() => {
 });
 
 /** Makes a change that numbers the steps anew, and stays at the same point of the lesson. */
-export function changeCourse(change: Partial<PageOptions>): void {
-  const outline = course.result.value?.outline;
+export function changeLesson(change: Partial<PageOptions>): void {
+  const outline = openLesson.result.value?.outline;
   bookmark ??= outline && bookmarkAt(outline, options.value.step ?? 0);
   changeOptions(change);
 }
 
-export async function why({ request }: Course, claims: Claim[]): Promise<Answer[]> {
-  return (await teacher.call((api) => api.why(request, claims))).filter((answer) => answer !== null);
+/** Whether each claim holds, and why. */
+export async function why({ request }: OpenLesson, claims: Claim[]): Promise<Answer[]> {
+  return (await lessonWorker.call((api) => api.why(request, claims))).filter((answer) => answer !== null);
 }

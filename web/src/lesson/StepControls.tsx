@@ -1,12 +1,14 @@
 import { ChevronLeft, ChevronRight, Pause, Play } from "lucide-preact";
 import { IconButton } from "../ui/IconButton";
-import { shown } from "./board";
 import { phaseAt, phasesOf } from "./phases";
+import { shown } from "./shown";
 import { currentStep, goToStep, isPlaying, lastStep, stepBy, togglePlaying } from "./stepping";
 
-export function Transport() {
+/** The buttons that step and play, a button for each phase, and the slider. */
+export function StepControls() {
   const outline = shown.value?.outline;
-  const [step, last] = [currentStep(), lastStep()];
+  const step = currentStep();
+  const last = lastStep();
   const current = outline && phaseAt(outline, step);
   return (
     <section class="transport" aria-label="Steps">
