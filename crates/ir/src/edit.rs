@@ -9,7 +9,7 @@ use crate::{Block, Body, Def, Edge, Label, Name, NamedAttr, Op, OpDef, Region, S
 
 /// Ops.
 impl Body {
-    /// Makes room for the ops of so many lines of text, and for what passes usually add to them.
+    /// Makes room for the ops of this many lines of text, and for what passes usually add to them.
     pub fn reserve(&mut self, lines: usize) {
         self.ops.reserve_exact(lines + lines / 16);
         self.values.reserve_exact(lines);
@@ -167,7 +167,7 @@ impl Body {
     #[inline]
     pub fn set_attributes(&mut self, op: Op, attributes: impl IntoIterator<Item = NamedAttr>) {
         let start = self.attributes.len() as u32;
-        // They are too few for a call of `memcpy` to pay.
+        // An op has too few attributes for a call of `memcpy` to pay.
         attributes.into_iter().for_each(|attribute| self.attributes.push(attribute));
         self.ops[op].attributes = start..self.attributes.len() as u32;
     }
@@ -256,7 +256,8 @@ impl Body {
     }
 
     pub fn name_block(&mut self, block: Block, label: Label, span: Span) {
-        (self.blocks[block].label, self.blocks[block].span) = (label, span);
+        self.blocks[block].label = label;
+        self.blocks[block].span = span;
     }
 
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
@@ -291,14 +292,15 @@ impl Body {
         self.regions_of_ops[op].as_mut_slice(&mut self.region_lists)
     }
 
-    /// Makes exactly these regions, which the op has, its regions.
+    /// Keeps only these of the op's regions, in this order.
     pub fn set_regions(&mut self, op: Op, regions: &[Region]) {
         self.regions_of_ops[op] = EntityList::from_slice(regions, &mut self.region_lists);
     }
 
     pub fn append_block(&mut self, region: Region, block: Block) {
         let index = self.regions[region].blocks.push(block, &mut self.block_lists) as u32;
-        (self.blocks[block].region, self.blocks[block].index) = (region.into(), index);
+        self.blocks[block].region = region.into();
+        self.blocks[block].index = index;
         self.graphs.forget();
     }
 
@@ -355,7 +357,8 @@ impl Body {
     pub fn resolve_aliases(&mut self) {
         for value in self.values.keys() {
             let Def::Alias(first) = self.definition(value) else { continue };
-            let (end, mut link) = (self.resolve(first), value);
+            let end = self.resolve(first);
+            let mut link = value;
             while let Def::Alias(next) = self.definition(link) {
                 self.values[link].def = Def::Alias(end);
                 link = next;

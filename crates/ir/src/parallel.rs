@@ -9,7 +9,7 @@ use crate::{Body, BodyId, Context, Module};
 /// About how much memory an op takes, with its result.
 const BYTES_PER_OP: usize = 100;
 
-/// With fewer ops, threads take longer to start than they save.
+/// With fewer ops than this outside the largest body, threads take longer to start than they save.
 const MIN_OPS: usize = 4000;
 
 impl Module {

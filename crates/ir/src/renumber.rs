@@ -65,6 +65,9 @@ impl Renumbering {
 
     /// Changes the copy's ids in a body to the original's.
     pub fn apply(&self, body: &mut Body) {
+        if self.names.later.is_empty() && self.types.later.is_empty() && self.attrs.later.is_empty() {
+            return;
+        }
         for value in body.values.values_mut() {
             self.types.update(&mut value.ty);
             self.label(&mut value.label);

@@ -4,7 +4,7 @@
 use phiground_ir::table::Effects;
 use phiground_ir::{Body, Value};
 
-/// Whether a record may go on naming the value at no cost to the program, as it may a constant.
+/// Whether a debug record may go on naming the value at no cost to the program, as is true of a constant.
 pub(crate) fn is_free_to_show(body: &Body, value: Value) -> bool {
     body.defining_op(value).is_some_and(|op| {
         body.meaning(op).effects() == Effects::None

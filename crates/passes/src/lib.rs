@@ -17,6 +17,7 @@ pub use lower_scf::{flatten, flatten_functions};
 use mem2reg::Policy;
 pub use mem2reg::trace::{Event, Placement, Replay, Round, TracedMerge, TracedSlot, trace};
 
+/// One row of the table of passes, which the command line, the API and the page all read.
 pub struct Pass {
     pub name: &'static str,
     pub summary: &'static str,
@@ -46,7 +47,7 @@ pub static PASSES: &[Pass] = &[
     },
     Pass {
         name: "merge-ifs",
-        summary: "Sink ops towards their users, and merge ifs on the same condition",
+        summary: "EventSink ops towards their users, and merge ifs on the same condition",
         run: merge_ifs::run,
     },
     Pass {

@@ -21,7 +21,7 @@ pub struct Log {
     pub budgets: Budgets,
 }
 
-/// What the passes may still add to a text. All its sections share them.
+/// How much the passes may still add to a text. All the sections of a text share one `Budgets`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budgets {
     pub(crate) merges: Budget<MAX_MERGE_OPERANDS>,
@@ -61,10 +61,10 @@ pub struct Merge {
 }
 
 impl Log {
-    /// Adds to a tally. One that would be zero is left out.
+    /// Adds to a tally. A tally of zero is not listed.
     pub(crate) fn count(&mut self, what: &'static str, count: usize) {
-        match self.changes.iter_mut().find(|change| change.0 == what) {
-            Some(change) => change.1 += count,
+        match self.changes.iter_mut().find(|(name, _)| *name == what) {
+            Some((_, total)) => *total += count,
             None if count > 0 => self.changes.push((what, count)),
             None => {}
         }

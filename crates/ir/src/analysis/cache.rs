@@ -1,5 +1,5 @@
-//! The verifier runs after every pass, and most passes leave the graph of blocks as it was. So a body keeps
-//! its dominator trees until an edit changes a block's edges or a region's blocks.
+//! The cache of dominator trees. The verifier runs after every pass, and most passes leave the graph of blocks as it
+//! was, so a body keeps its trees until an edit changes the edges of a block or the blocks of a region.
 
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +8,7 @@ use cranelift_entity::EntityRef;
 use super::{Cfg, DominatorTree};
 use crate::{Body, Region};
 
-/// Its nodes are the positions of a region's blocks.
+/// The control-flow graph of a region, with its dominator tree. The nodes are the positions of the region's blocks.
 pub struct Graph {
     pub cfg: Cfg,
     pub tree: DominatorTree,
@@ -38,7 +38,7 @@ impl GraphCache {
 }
 
 impl Body {
-    /// Clone the pointer to keep the graph while the body changes.
+    /// The graph of a region, computed on first use. Clone the `Arc` to keep the graph while the body changes.
     #[inline]
     pub fn graph(&self, region: Region) -> &Arc<Graph> {
         let graphs = self.graphs.0.get_or_init(|| vec![OnceLock::new(); self.region_count()].into());

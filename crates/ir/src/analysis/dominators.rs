@@ -1,5 +1,11 @@
-//! Dominators, by the Semi-NCA algorithm of Georgiadis, "Linear-Time Algorithms for Dominators and Related
-//! Problems" (2005). Unlike the iterative algorithm, it stays fast on irreducible graphs.
+//! Dominators, by the Semi-NCA algorithm of Georgiadis, "Linear-Time Algorithms for Dominators and Related Problems"
+//! (2005). Unlike the iterative algorithm, Semi-NCA stays fast on irreducible graphs.
+//!
+//! A node *dominates* another if every path from the entry to the other passes through it. The *semidominator* of a
+//! node is the earliest node, in depth-first order, that has a path to it through later nodes alone. The immediate
+//! dominator is the nearest common ancestor (NCA) of the semidominator and the depth-first parent.
+
+use std::ops::Range;
 
 use super::{Cfg, Lists};
 
@@ -13,14 +19,16 @@ pub struct DominatorTree {
     children: Lists<u32>,
     preorder: Vec<u32>,
     /// The positions in `preorder` of each node's subtree.
-    subtree: Vec<(u32, u32)>,
+    subtree: Vec<Range<u32>>,
 }
 
 impl DominatorTree {
     pub fn new(cfg: &Cfg) -> Self {
         let search = DepthFirst::new(cfg);
         let nodes = cfg.node_count();
-        let (mut idom, mut depth, mut size) = (vec![NONE; nodes], vec![0; nodes], vec![1; nodes]);
+        let mut idom = vec![NONE; nodes];
+        let mut depth = vec![0; nodes];
+        let mut size = vec![1; nodes];
         for (&node, &dominator) in search.order.iter().zip(&search.immediate_dominators(cfg)).skip(1) {
             idom[node as usize] = search.order[dominator as usize];
             depth[node as usize] = depth[idom[node as usize] as usize] + 1;
@@ -28,12 +36,17 @@ impl DominatorTree {
         for &node in search.order.iter().skip(1).rev() {
             size[idom[node as usize] as usize] += size[node as usize];
         }
-        let links: Vec<_> = (0..).zip(&idom).filter(|link| *link.1 != NONE).map(|(n, &up)| (up, n)).collect();
+        let links: Vec<_> = (0..)
+            .zip(&idom)
+            .filter(|&(_, &parent)| parent != NONE)
+            .map(|(node, &parent)| (parent, node))
+            .collect();
         let children = Lists::group(nodes, &links);
-        let (mut preorder, mut subtree) = (Vec::with_capacity(nodes), vec![(NONE, NONE); nodes]);
+        let mut preorder = Vec::with_capacity(nodes);
+        let mut subtree = vec![NONE..NONE; nodes];
         let mut stack = Vec::from_iter(search.order.first().copied());
         while let Some(node) = stack.pop() {
-            subtree[node as usize] = (preorder.len() as u32, preorder.len() as u32 + size[node as usize]);
+            subtree[node as usize] = preorder.len() as u32..preorder.len() as u32 + size[node as usize];
             preorder.push(node);
             stack.extend(children[node].iter().rev());
         }
@@ -42,7 +55,7 @@ impl DominatorTree {
 
     #[inline]
     pub fn is_reachable(&self, node: u32) -> bool {
-        self.subtree[node as usize].0 != NONE
+        self.subtree[node as usize].start != NONE
     }
 
     #[inline]
@@ -56,7 +69,7 @@ impl DominatorTree {
         self.depth[node as usize]
     }
 
-    /// In the order of their blocks.
+    /// The nodes whose immediate dominator is `node`, in ascending order.
     #[inline]
     pub fn children(&self, node: u32) -> &[u32] {
         &self.children[node]
@@ -69,15 +82,15 @@ impl DominatorTree {
 
     /// The positions in [`Self::preorder`] of a reachable node and all that it dominates.
     #[inline]
-    pub fn subtree(&self, node: u32) -> std::ops::Range<u32> {
-        let (start, end) = self.subtree[node as usize];
-        start..end
+    pub fn subtree(&self, node: u32) -> Range<u32> {
+        self.subtree[node as usize].clone()
     }
 
-    /// Whether every path from the entry to `node` passes through `dominator`, as is so if there is none.
+    /// Whether every path from the entry to `node` passes through `dominator`. An unreachable node has no such path,
+    /// so every node dominates it.
     #[inline]
     pub fn dominates(&self, dominator: u32, node: u32) -> bool {
-        !self.is_reachable(node) || self.subtree(dominator).contains(&self.subtree[node as usize].0)
+        !self.is_reachable(node) || self.subtree(dominator).contains(&self.subtree[node as usize].start)
     }
 
     /// The dominance frontier of each node.
@@ -90,7 +103,7 @@ impl DominatorTree {
 
     /// Like [`Self::frontiers`], but gives up after `max_steps` steps up the tree.
     pub(super) fn frontiers_within(&self, cfg: &Cfg, max_steps: usize) -> Option<Lists<u32>> {
-        self.climb_from_joins(cfg, self.preorder().iter().copied(), false, max_steps)
+        self.climb_from_joins(cfg, self.preorder().iter().copied(), Frontiers::Exact, max_steps)
     }
 
     /// Frontiers that have the same iterated frontiers as the true ones. Where a node has the header of a loop
@@ -98,24 +111,26 @@ impl DominatorTree {
     /// Other graphs still have quadratic frontiers, so the search gives up after `max_steps` steps up the tree.
     pub fn lean_frontiers(&self, cfg: &Cfg, max_steps: usize) -> Option<Lists<u32>> {
         // Inner loops must come first, so that their headers are known to the climbs from outer joins.
-        self.climb_from_joins(cfg, self.preorder().iter().rev().copied(), true, max_steps)
+        self.climb_from_joins(cfg, self.preorder().iter().rev().copied(), Frontiers::Lean, max_steps)
     }
 
     fn climb_from_joins(
         &self,
         cfg: &Cfg,
         joins: impl Iterator<Item = u32>,
-        is_lean: bool,
+        frontiers: Frontiers,
         mut steps_left: usize,
     ) -> Option<Lists<u32>> {
-        let (mut pairs, mut latest) = (Vec::new(), vec![NONE; cfg.node_count()]);
-        // For each node, the header of a loop that it has in its frontier. A climb that would pass it jumps there.
+        let mut pairs = Vec::new();
+        let mut last_join = vec![NONE; cfg.node_count()];
+        // For each node, the header of a loop that is in its frontier. A climb that reaches the node jumps to that
+        // header.
         let mut headers = vec![NONE; cfg.node_count()];
         for join in joins.filter(|&join| cfg.predecessors[join].len() > 1 || join == 0) {
             let top = self.idom[join as usize];
             for &(mut node) in cfg.predecessors[join].iter().filter(|&&node| self.is_reachable(node)) {
-                let is_loop = is_lean && self.dominates(join, node);
-                while node != top && std::mem::replace(&mut latest[node as usize], join) != join {
+                let is_loop = frontiers == Frontiers::Lean && self.dominates(join, node);
+                while node != top && std::mem::replace(&mut last_join[node as usize], join) != join {
                     steps_left = steps_left.checked_sub(1)?;
                     let header = headers[node as usize];
                     if header != NONE && self.depth(header) >= self.depth(join) {
@@ -134,6 +149,12 @@ impl DominatorTree {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Frontiers {
+    Exact,
+    Lean,
+}
+
 /// A depth-first spanning tree. Apart from `number`, its tables are indexed by position in `order`.
 struct DepthFirst {
     order: Vec<u32>,
@@ -144,7 +165,8 @@ struct DepthFirst {
 impl DepthFirst {
     fn new(cfg: &Cfg) -> Self {
         let nodes = cfg.node_count();
-        let (order, parent) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
+        let order = Vec::with_capacity(nodes);
+        let parent = Vec::with_capacity(nodes);
         let mut search = Self { order, parent, number: vec![NONE; nodes] };
         let mut stack = Vec::from_iter((nodes > 0).then_some((0, 0)));
         while let Some((node, parent)) = stack.pop() {
@@ -172,7 +194,8 @@ impl DepthFirst {
     fn semidominators(&self, cfg: &Cfg) -> Vec<u32> {
         let mut semi: Vec<u32> = (0..self.order.len() as u32).collect();
         // A forest of the nodes done so far; `least` is the least semidominator on the way to `ancestor`.
-        let (mut ancestor, mut least) = (self.parent.clone(), semi.clone());
+        let mut ancestor = self.parent.clone();
+        let mut least = semi.clone();
         let mut path = Vec::new();
         for node in (1..self.order.len()).rev() {
             for &predecessor in &cfg.predecessors[self.order[node]] {

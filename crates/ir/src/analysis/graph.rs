@@ -22,7 +22,7 @@ impl<T: Copy> Lists<T> {
         for key in 1..=keys {
             starts[key] += starts[key - 1];
         }
-        let mut items: Vec<T> = pairs.iter().map(|pair| pair.1).collect();
+        let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
         for &(key, item) in pairs.iter().rev() {
             starts[key as usize] -= 1;
             items[starts[key as usize] as usize] = item;
@@ -50,7 +50,7 @@ impl<T> Index<u32> for Lists<T> {
     }
 }
 
-/// Node 0 is the entry. Two edges between the same blocks are listed twice.
+/// A control-flow graph. Node 0 is the entry, and two edges between the same nodes are listed twice.
 #[derive(Clone, Debug)]
 pub struct Cfg {
     pub successors: Lists<u32>,
@@ -72,7 +72,7 @@ impl Cfg {
 
     pub fn from_edges(nodes: usize, mut edges: Vec<(u32, u32)>) -> Self {
         let successors = Lists::group(nodes, &edges);
-        edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
+        edges.iter_mut().for_each(|(from, to)| std::mem::swap(from, to));
         Self { successors, predecessors: Lists::group(nodes, &edges) }
     }
 
@@ -86,8 +86,8 @@ impl Cfg {
 
     /// The nodes that the entry reaches. Each comes before its successors, but for edges that close a cycle.
     pub fn reverse_postorder(&self) -> Vec<u32> {
-        let (mut order, mut is_seen) =
-            (Vec::with_capacity(self.node_count()), vec![false; self.node_count()]);
+        let mut order = Vec::with_capacity(self.node_count());
+        let mut is_seen = vec![false; self.node_count()];
         // Taking the last successor first puts the first one next in the order.
         let mut stack = Vec::from_iter((self.node_count() > 0).then(|| (0, self.successors[0].iter())));
         while let Some((node, successors)) = stack.last_mut() {

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Alias, Attr, AttrKind, Body, Context, Escapes, Module, Name, Span, TypeKind};
 
-/// It errs towards too many: it takes no account of scopes, and finds `@name` in any text that we keep
-/// without understanding it.
+/// The symbols whose addresses may be taken. The set errs towards too many: it takes no account of scopes, and has
+/// each `@name` in any text that we keep without understanding it.
 pub struct Mentions<'a> {
     context: &'a Context,
     places: FxHashMap<Name, Span>,
@@ -17,7 +17,7 @@ impl<'a> Mentions<'a> {
         let context = &module.context;
         let mut mentions = Self { context, places: FxHashMap::default() };
         let mut holders = holders(module);
-        // An attribute is interned after those in it, so this meets it before them.
+        // An attribute is interned after its parts, so this loop meets it before them.
         for attr in (0..context.attr_count()).rev().map(Attr::new) {
             let Some(place) = holders[attr] else { continue };
             match &context[attr] {
@@ -27,7 +27,7 @@ impl<'a> Mentions<'a> {
                 }
                 AttrKind::Array(items) => items.iter().for_each(|&item| holders[item] = Some(place)),
                 AttrKind::Dictionary(entries) => {
-                    entries.iter().for_each(|it| holders[it.value] = Some(place))
+                    entries.iter().for_each(|entry| holders[entry.value] = Some(place))
                 }
                 _ => {}
             }
@@ -61,7 +61,8 @@ impl<'a> Mentions<'a> {
                 }),
                 // A dash may be part of a name in LLVM IR, but not in MLIR.
                 None => ["_$.", "_$.-"].map(|marks| {
-                    let end = rest.find(|it: char| !it.is_ascii_alphanumeric() && !marks.contains(it));
+                    let end =
+                        rest.find(|letter: char| !letter.is_ascii_alphanumeric() && !marks.contains(letter));
                     self.context.find_name(&rest[..end.unwrap_or(rest.len())])
                 }),
             };
@@ -72,7 +73,8 @@ impl<'a> Mentions<'a> {
 
 /// For each attribute that an op, a type or an alias holds directly, the place of one holder.
 fn holders(module: &Module) -> SecondaryMap<Attr, Option<Span>> {
-    let (context, mut holders) = (&module.context, SecondaryMap::new());
+    let context = &module.context;
+    let mut holders = SecondaryMap::new();
     let in_types = context.type_kinds().flat_map(|kind| kind.parts().attrs).flatten();
     let aliased = context.aliases().iter().filter_map(|alias| match alias.1 {
         Alias::Attr(attr) => Some(attr),

@@ -1,5 +1,7 @@
-//! Facts computed from the IR. Each is a snapshot: it does not follow later changes.
-//! [`Body::graph`](crate::Body::graph) keeps the one that is asked for most.
+//! Facts computed from the IR. An analysis is a snapshot, and does not follow later changes. Only the dominator tree
+//! is cached, by [`Body::graph`](crate::Body::graph).
+//!
+//! Analyses of control flow work on a [`Cfg`], whose *nodes* are plain numbers, so they serve machine code too.
 
 mod alias;
 mod cache;

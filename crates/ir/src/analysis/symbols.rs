@@ -17,7 +17,7 @@ struct Definition {
 }
 
 impl Symbols {
-    /// Of two ops with one name, the first counts.
+    /// Where two ops define one name, the first counts.
     pub fn new(module: &Module) -> Self {
         let mut symbols = Self { tables: PrimaryMap::new(), definitions: FxHashMap::default() };
         for (id, body) in &module.bodies {
@@ -54,6 +54,6 @@ impl Symbols {
 
     /// The names that the body `from` sees, in no order.
     pub fn visible(&self, from: BodyId) -> impl Iterator<Item = Name> {
-        self.definitions.keys().filter(move |key| key.0 == self.tables[from]).map(|key| key.1)
+        self.definitions.keys().filter(move |&&(table, _)| table == self.tables[from]).map(|&(_, name)| name)
     }
 }

@@ -1,11 +1,12 @@
 //! `remove-dead-values`: ops, arguments and results that nothing needs.
 //!
-//! All is dead until something with an effect is found to need it, so values that feed only each other
-//! round a loop or a recursion go too. One search of one graph decides this for the whole module, and one
-//! walk removes the rest.
+//! This is mark and sweep, as in the dead code elimination of Cytron et al. (1991), but with every branch kept. All
+//! is dead until something with an effect is found to need it, so values that feed only each other round a loop or a
+//! recursion go too. `marking` decides this for the whole module in one search, and `remove` takes out the rest in
+//! one walk.
 
 mod contracts;
-mod liveness;
+mod marking;
 mod remarks;
 mod remove;
 mod signatures;
@@ -13,14 +14,14 @@ mod signatures;
 use phiground_ir::Module;
 
 use crate::Log;
-use liveness::Liveness;
+use marking::Marking;
 use signatures::Signatures;
 
 pub(crate) fn run(module: &mut Module, log: &mut Log) {
     let signatures = Signatures::new(module);
-    let liveness = Liveness::new(module, &signatures);
+    let marking = Marking::new(module, &signatures);
     if log.detailed {
-        log.diagnostics.extend(remarks::on(module, &signatures, &liveness));
+        log.diagnostics.extend(remarks::on(module, &signatures, &marking));
     }
-    remove::dead_parts(module, &signatures, &liveness, log);
+    remove::dead_parts(module, &signatures, &marking, log);
 }

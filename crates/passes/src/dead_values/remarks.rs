@@ -6,17 +6,17 @@ use phiground_ir::{
     Block, Body, BodyId, Diagnostic, Meaning, Module, Op, OpRef, Severity, Span, Step, Value, Walk,
 };
 
-use super::liveness::{Liveness, has_effect, has_separate_results};
+use super::marking::{Marking, has_effect, has_separate_results};
 use super::signatures::Signatures;
 
-pub(super) fn on(module: &Module, signatures: &Signatures, liveness: &Liveness) -> Vec<Diagnostic> {
+pub(super) fn on(module: &Module, signatures: &Signatures, marking: &Marking) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     for (id, body) in &module.bodies {
-        let remarks = Remarks { module, signatures, liveness, id, body };
+        let remarks = Remarks { module, signatures, marking, id, body };
         let mut walk = Walk::new(Body::ROOT);
         while let Some(step) = walk.next(body) {
             match step {
-                Step::Op(op) if !liveness.keeps_op(id, op) => {
+                Step::Op(op) if !marking.keeps_op(id, op) => {
                     notes.extend(remarks.removed_op(module.view(id, op)));
                     walk.skip_regions();
                 }
@@ -33,7 +33,7 @@ pub(super) fn on(module: &Module, signatures: &Signatures, liveness: &Liveness) 
 struct Remarks<'a> {
     module: &'a Module,
     signatures: &'a Signatures,
-    liveness: &'a Liveness,
+    marking: &'a Marking,
     id: BodyId,
     body: &'a Body,
 }
@@ -61,10 +61,12 @@ impl Remarks<'_> {
     }
 
     fn removed_function_results(&self) -> Option<Diagnostic> {
-        let function =
-            self.module.owner(self.id).filter(|_| self.signatures.is_free(self.module, self.id))?;
+        if !self.signatures.may_change(self.module, self.id) {
+            return None;
+        }
+        let function = self.module.owner(self.id)?;
         let count = function.signature()?.1.len();
-        let dead = (0..count).filter(|&position| !self.liveness.keeps_result(self.id, position));
+        let dead = (0..count).filter(|&position| !self.marking.keeps_result(self.id, position));
         let results = match list(dead, |position| format!("#{position}"))? {
             _ if count == 1 => "the result".into(),
             (positions, 1) => format!("result {positions}"),
@@ -75,18 +77,17 @@ impl Remarks<'_> {
     }
 
     fn on_results(&self, op: OpRef) -> [Option<Diagnostic>; 2] {
-        let is_region_op = has_separate_results(op.meaning());
-        let removed =
-            self.dead(op.results()).filter(|_| is_region_op).map(|Subject { names, verb, .. }| {
-                let note = note(op.span(), format!("{names} {verb} dead: removed from {}", op.shown_name()));
-                match self
-                    .first_effect(op.op)
-                    .filter(|_| self.subject(op.results(), |it| self.keeps(it)).is_none())
-                {
-                    Some(inner) => note.note(self.body.span(inner), "the op itself stays, for this"),
-                    None => note,
+        let dead = if has_separate_results(op.meaning()) { self.dead(op.results()) } else { None };
+        let removed = dead.map(|Subject { names, verb, .. }| {
+            let note = note(op.span(), format!("{names} {verb} dead: removed from {}", op.shown_name()));
+            let keeps_result = op.results().iter().any(|&result| self.keeps(result));
+            match self.first_effect(op.op) {
+                Some(inner) if !keeps_result => {
+                    note.note(self.body.span(inner), "the op itself stays, for this")
                 }
-            });
+                _ => note,
+            }
+        });
         [removed, self.unused(op.results()).and_then(|subject| self.kept_results(op, subject))]
     }
 
@@ -110,7 +111,8 @@ impl Remarks<'_> {
     }
 
     fn on_arguments(&self, block: Block) -> [Option<Diagnostic>; 2] {
-        let (body, is_entry) = (self.body, self.body.block_index(block) == 0);
+        let body = self.body;
+        let is_entry = self.body.block_index(block) == 0;
         let owner = body.region_of(block).and_then(|region| body.region_owner(region));
         let owner = owner.map(|owner| self.module.view(self.id, owner));
         let skipped = usize::from(is_entry && owner.is_some_and(|owner| owner.meaning() == Meaning::For));
@@ -157,7 +159,7 @@ impl Remarks<'_> {
     }
 
     fn keeps(&self, value: Value) -> bool {
-        self.liveness.keeps_value(self.id, value)
+        self.marking.keeps_value(self.id, value)
     }
 
     fn dead(&self, values: &[Value]) -> Option<Subject> {
@@ -165,7 +167,7 @@ impl Remarks<'_> {
     }
 
     fn unused(&self, values: &[Value]) -> Option<Subject> {
-        self.subject(values, |value| self.liveness.is_kept_unused(self.id, value))
+        self.subject(values, |value| self.marking.is_kept_unused(self.id, value))
     }
 
     fn subject(&self, values: &[Value], is_meant: impl Fn(Value) -> bool) -> Option<Subject> {

@@ -5,32 +5,34 @@ use phiground_ir::{
     AttrKind, Block, Body, BodyId, Context, Meaning, Module, Op, Step, Type, TypeKind, Value, Walk,
 };
 
-use super::liveness::{Liveness, receivers};
+use super::marking::{Marking, receivers};
 use super::signatures::Signatures;
 use crate::Log;
 
-pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, liveness: &Liveness, log: &mut Log) {
-    let mut removal = Removal { liveness, tally: Tally::default() };
-    let shapes: Vec<_> = (module.bodies.keys())
-        .map(|id| signatures.is_free(module, id).then(|| Shape::new(module, liveness, id)))
+pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, marking: &Marking, log: &mut Log) {
+    let mut removal = Removal { marking, tally: RemovalCounts::default() };
+    let masks: Vec<_> = (module.bodies.keys())
+        .map(|id| signatures.may_change(module, id).then(|| SignatureMask::new(module, marking, id)))
         .collect();
-    let shape = |id: BodyId| shapes[id.as_u32() as usize].as_ref();
+    let mask_of = |id: BodyId| masks[id.as_u32() as usize].as_ref();
     for id in module.bodies.keys() {
-        let (mut walk, mut records) = (Walk::new(Body::ROOT), Vec::new());
+        let mut walk = Walk::new(Body::ROOT);
+        let mut records = Vec::new();
         while let Some(step) = walk.next(&module.bodies[id]) {
             let callee = match step {
-                Step::Op(op) => signatures.callee(module, id, module.view(id, op)).and_then(shape),
+                Step::Op(op) => signatures.callee(module, id, module.view(id, op)).and_then(mask_of),
                 _ => None,
             };
-            let (context, body) = (&mut module.context, &mut module.bodies[id]);
+            let context = &mut module.context;
+            let body = &mut module.bodies[id];
             match step {
-                Step::Op(op) if !liveness.keeps_op(id, op) => {
+                Step::Op(op) if !marking.keeps_op(id, op) => {
                     removal.tally.ops += usize::from(!body.view(context, op).is_written_in_place());
                     body.remove(op);
                 }
                 Step::Op(op) => {
                     removal.trim_passed_values(id, body, op);
-                    match (body.meaning(op), callee, shape(id), body.inner(op).and_then(shape)) {
+                    match (body.meaning(op), callee, mask_of(id), body.inner(op).and_then(mask_of)) {
                         (Meaning::Debug(_), ..) => records.push(op),
                         (_, Some(callee), ..) => callee.fit_call(context, body, op),
                         (Meaning::Return, _, Some(own), _) => trim_operands(body, op, 0, &own.results),
@@ -51,7 +53,8 @@ pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, liveness:
         }
         records.into_iter().for_each(|record| update_record(record, body));
     }
-    let Tally { ops, function_arguments, function_results, block_arguments, region_results } = removal.tally;
+    let RemovalCounts { ops, function_arguments, function_results, block_arguments, region_results } =
+        removal.tally;
     log.count("ops removed", ops);
     log.count("function arguments removed", function_arguments);
     log.count("function results removed", function_results);
@@ -60,7 +63,7 @@ pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, liveness:
 }
 
 #[derive(Default)]
-struct Tally {
+struct RemovalCounts {
     ops: usize,
     function_arguments: usize,
     function_results: usize,
@@ -69,8 +72,8 @@ struct Tally {
 }
 
 struct Removal<'a> {
-    liveness: &'a Liveness,
-    tally: Tally,
+    marking: &'a Marking,
+    tally: RemovalCounts,
 }
 
 impl Removal<'_> {
@@ -89,7 +92,8 @@ impl Removal<'_> {
     }
 
     fn trim_region_op(&mut self, id: BodyId, context: &mut Context, body: &mut Body, op: Op) {
-        let blocks: Vec<Block> = body.regions(op).iter().flat_map(|&it| body.blocks(it)).copied().collect();
+        let blocks: Vec<Block> =
+            body.regions(op).iter().flat_map(|&region| body.blocks(region)).copied().collect();
         for &block in &blocks {
             self.tally.block_arguments += self.trim_arguments(id, body, block);
         }
@@ -108,7 +112,7 @@ impl Removal<'_> {
         }
     }
 
-    /// Returns how many it removed.
+    /// Returns the number of arguments removed.
     fn trim_arguments(&self, id: BodyId, body: &mut Body, block: Block) -> usize {
         let mask = self.mask(id, body.arguments(block));
         let arguments = trimmed(body.arguments(block), &mask);
@@ -117,32 +121,33 @@ impl Removal<'_> {
     }
 
     fn mask(&self, id: BodyId, values: &[Value]) -> Vec<bool> {
-        values.iter().map(|&value| self.liveness.keeps_value(id, value)).collect()
+        values.iter().map(|&value| self.marking.keeps_value(id, value)).collect()
     }
 }
 
 /// Which arguments and results of a function stay.
-struct Shape {
+struct SignatureMask {
     arguments: Vec<bool>,
     results: Vec<bool>,
 }
 
-impl Shape {
-    fn new(module: &Module, liveness: &Liveness, id: BodyId) -> Self {
+impl SignatureMask {
+    fn new(module: &Module, marking: &Marking, id: BodyId) -> Self {
         let body = &module.bodies[id];
         let arguments = body.entry(Body::ROOT).map_or(&[][..], |entry| body.arguments(entry));
         let results = module.owner(id).and_then(|function| function.signature()).unwrap_or_default().1;
         Self {
-            arguments: arguments.iter().map(|&argument| liveness.keeps_value(id, argument)).collect(),
-            results: (0..results.len()).map(|position| liveness.keeps_result(id, position)).collect(),
+            arguments: arguments.iter().map(|&argument| marking.keeps_value(id, argument)).collect(),
+            results: (0..results.len()).map(|position| marking.keeps_result(id, position)).collect(),
         }
     }
 
-    fn fit_function(&self, context: &mut Context, body: &mut Body, op: Op, tally: &mut Tally) {
+    fn fit_function(&self, context: &mut Context, body: &mut Body, op: Op, tally: &mut RemovalCounts) {
         let function = body.view(context, op);
         let Some(old) = function.type_attr("function_type") else { return };
         let (inputs, results) = function.signature().unwrap_or_default();
-        let (inputs, results) = (trimmed(inputs, &self.arguments), trimmed(results, &self.results));
+        let inputs = trimmed(inputs, &self.arguments);
+        let results = trimmed(results, &self.results);
         tally.function_results += self.results.len() - results.len();
         let ty = match context[old] {
             TypeKind::LlvmFunction { variadic, .. } => {
@@ -192,7 +197,7 @@ fn update_record(record: Op, body: &mut Body) {
     }
 }
 
-/// `mask` speaks of the operands after the first `skipped`.
+/// Removes the operands for which `mask`, which starts after the first `skipped` operands, is false.
 fn trim_operands(body: &mut Body, op: Op, skipped: usize, mask: &[bool]) {
     if mask.contains(&false) {
         let (before, rest) = body.operands(op).split_at(skipped);
@@ -200,7 +205,7 @@ fn trim_operands(body: &mut Body, op: Op, skipped: usize, mask: &[bool]) {
     }
 }
 
-/// Items beyond the end of the mask stay.
+/// The items for which the mask is true. Items beyond the end of the mask stay too.
 fn trimmed<T: Copy>(items: &[T], mask: &[bool]) -> Vec<T> {
     let kept = items.iter().enumerate().filter(|&(position, _)| mask.get(position) != Some(&false));
     kept.map(|(_, &item)| item).collect()

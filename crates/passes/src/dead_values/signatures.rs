@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::contracts::Contracts;
 
-/// Functions go by the ids of their bodies.
+/// Which functions are *pinned*, and so must keep their signatures. A function is named by the id of its body.
 pub(super) struct Signatures {
     symbols: Symbols,
     pins: SecondaryMap<BodyId, Option<Pin>>,
@@ -25,7 +25,8 @@ pub(super) struct Pin {
 impl Signatures {
     pub fn new(module: &Module) -> Self {
         let mut signatures = Self { symbols: Symbols::new(module), pins: SecondaryMap::new() };
-        let (mentions, contracts) = (Mentions::new(module), Contracts::new(module));
+        let mentions = Mentions::new(module);
+        let contracts = Contracts::new(module);
         let strays = stray_functions(module);
         for (function, id) in module.functions() {
             let name = function.symbol_name();
@@ -48,7 +49,7 @@ impl Signatures {
     }
 
     /// Whether the body is that of a function whose signature may change.
-    pub fn is_free(&self, module: &Module, id: BodyId) -> bool {
+    pub fn may_change(&self, module: &Module, id: BodyId) -> bool {
         self.pins[id].is_none() && module.owner(id).is_some_and(|owner| owner.meaning() == Meaning::Function)
     }
 
@@ -59,14 +60,15 @@ impl Signatures {
         }
         let (table, function) = self.symbols.resolve(id, op.callee()?)?;
         let table = &module.bodies[table];
-        table.inner(function).filter(|_| table.meaning(function) == Meaning::Function)
+        if table.meaning(function) == Meaning::Function { table.inner(function) } else { None }
     }
 
-    /// The same, if its signature may change.
-    pub fn free_callee(&self, module: &Module, id: BodyId, op: OpRef) -> Option<BodyId> {
+    /// Like [`Self::callee`], but only for a function whose signature may change.
+    pub fn changeable_callee(&self, module: &Module, id: BodyId, op: OpRef) -> Option<BodyId> {
         self.callee(module, id, op).filter(|&callee| self.pins[callee].is_none())
     }
 
+    /// Pins the functions whose signatures the op relies on.
     fn inspect(&mut self, module: &Module, id: BodyId, op: OpRef, contracts: &Contracts) {
         let callee = self.callee(module, id, op);
         let mut pin = |function: BodyId, reason| {
@@ -76,14 +78,17 @@ impl Signatures {
             [Some(id), callee]
                 .into_iter()
                 .flatten()
-                .for_each(|it| pin(it, "a musttail call ties it to another"));
+                .for_each(|function| pin(function, "a musttail call ties it to another"));
         }
         if let Some(callee) = callee {
             if module.owner(callee).is_some_and(|function| !has_types_of(op, function)) {
                 pin(callee, "a call gives it other types");
             } else if contracts.bind(op, op.call_arguments().len()) {
                 pin(callee, "an attribute of a call relies on it");
-            } else if op.kind("op_bundle_tags").and_then(AttrKind::as_array).is_some_and(|it| !it.is_empty())
+            } else if op
+                .kind("op_bundle_tags")
+                .and_then(AttrKind::as_array)
+                .is_some_and(|tags| !tags.is_empty())
             {
                 pin(callee, "an operand bundle of a call may rely on it");
             }
@@ -122,9 +127,10 @@ fn own_reason(function: OpRef, body: &Body, contracts: &Contracts) -> Option<&'s
     }
 }
 
-/// LLVM IR may call a function as if it had another type.
+/// Whether a call has the types of its callee. LLVM IR may call a function as if it had another type.
 fn has_types_of(call: OpRef, function: OpRef) -> bool {
-    let (arguments, (inputs, results)) = (call.call_arguments(), function.signature().unwrap_or_default());
+    let arguments = call.call_arguments();
+    let (inputs, results) = function.signature().unwrap_or_default();
     call.body.types_of(arguments).eq(inputs.iter().copied())
         && call.body.types_of(call.results()).eq(results.iter().copied())
         && !call.is_variadic()
@@ -143,12 +149,12 @@ fn is_odd_exit(module: &Module, id: BodyId, op: OpRef) -> bool {
     }
 }
 
-/// The functions that are not directly in a module. What holds one may be a table of symbols of its own.
+/// The functions that are not directly in a module. The op around such a function may be a symbol table of its own.
 fn stray_functions(module: &Module) -> FxHashMap<Name, Span> {
     let is_stray = |&(function, id): &(OpRef, BodyId)| {
         let holder = module.bodies[id].owner.and_then(|(outer, _)| module.owner(outer));
         function.body.parent(function.op).is_some()
-            || holder.is_some_and(|it| it.meaning() != Meaning::Module)
+            || holder.is_some_and(|holder| holder.meaning() != Meaning::Module)
     };
     let strays = module.functions().filter(is_stray);
     strays.filter_map(|(function, _)| Some((function.symbol_name()?, function.span()))).collect()

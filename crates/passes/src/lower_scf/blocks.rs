@@ -14,6 +14,7 @@ type Blocks = SmallVec<[Block; 4]>;
 type Values = SmallVec<[Value; 8]>;
 
 impl Lowering<'_> {
+    /// Lowers the marked ops of a region, and those nested in them, into blocks of that region.
     pub(super) fn flatten_region(&mut self, region: Region) {
         let mut pending: Vec<Block> = self.body.blocks(region).iter().rev().copied().collect();
         let mut order = Vec::with_capacity(pending.len());
@@ -47,7 +48,8 @@ impl Lowering<'_> {
     }
 
     fn lower_if(&mut self, op: Op) -> Option<Blocks> {
-        let (then, otherwise) = (self.arm(op, 0, "then")?, self.arm(op, 1, "else"));
+        let then = self.arm(op, 0, "then")?;
+        let otherwise = self.arm(op, 1, "else");
         let condition = self.body.operands(op)[0];
         let end = self.join(op, "if");
         Builder::before(op, self.context, self.body).cond_branch(condition, then, otherwise.unwrap_or(end));
@@ -86,7 +88,7 @@ impl Lowering<'_> {
         Some(())
     }
 
-    /// An op that runs its one region once.
+    /// Lowers an op that runs its one region once.
     fn lower_once(&mut self, op: Op, stem: &str) -> Option<Blocks> {
         let entry = self.arm(op, 0, stem)?;
         self.jump_before(op, entry, &[]);
@@ -101,7 +103,8 @@ impl Lowering<'_> {
         let inside = self.arm(op, 0, "body")?;
         let arguments = Values::from_slice(self.body.arguments(inside));
         let (&counter, carried) = arguments.split_first()?;
-        let (span, latch) = (self.body.span(op), self.body.last_op(inside)?);
+        let span = self.body.span(op);
+        let latch = self.body.last_op(inside)?;
 
         let header = self.new_block(op, "for");
         self.body.set_arguments(inside, &[]);
@@ -125,8 +128,10 @@ impl Lowering<'_> {
     }
 
     fn lower_while(&mut self, op: Op) -> Option<Blocks> {
-        let (before, after) = (self.arm(op, 0, "while")?, self.arm(op, 1, "do")?);
-        let (condition, latch) = (self.body.last_op(before)?, self.body.last_op(after)?);
+        let before = self.arm(op, 0, "while")?;
+        let after = self.arm(op, 1, "do")?;
+        let condition = self.body.last_op(before)?;
+        let latch = self.body.last_op(after)?;
         let operands = Values::from_slice(self.body.operands(condition));
         let (&again, passed) = operands.split_first()?;
         self.jump_before(op, before, &Values::from_slice(self.body.operands(op)));
@@ -184,7 +189,8 @@ impl Lowering<'_> {
     }
 
     fn new_block(&mut self, op: Op, stem: &str) -> Block {
-        let (label, Span { from, .. }) = (self.label(op, stem), self.body.span(op));
+        let label = self.label(op, stem);
+        let Span { from, .. } = self.body.span(op);
         self.body.create_block(label, Span { from, to: from })
     }
 

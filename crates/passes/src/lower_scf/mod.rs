@@ -37,6 +37,7 @@ pub fn flatten_functions(module: &mut Module) -> usize {
     functions.into_iter().map(lower).sum()
 }
 
+/// What becomes of `memref.alloca_scope`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scopes {
     Kept,
@@ -47,8 +48,10 @@ struct Lowering<'a> {
     context: &'a mut Context,
     body: &'a mut Body,
     scopes: Scopes,
-    /// For each op to lower, its place among them in the text, from 1. The labels of its blocks end in it.
+    /// For each op to lower, its position among such ops in the text, from 1. The labels of the op's blocks end in
+    /// that number.
     ordinals: SecondaryMap<Op, u32>,
+    /// Whether an op has an alloca inside that no inner scope frees.
     holds_alloca: SecondaryMap<Op, bool>,
 }
 
@@ -65,7 +68,8 @@ impl<'a> Lowering<'a> {
         for op in self.ops_with_regions() {
             parallel::run_in_order(op, self.context, self.body);
         }
-        let (mut hosts, mut lowered) = (Vec::new(), 0);
+        let mut hosts = Vec::new();
+        let mut lowered = 0;
         for op in self.ops_with_regions() {
             if let Some(host) = self.host_of(op, owner) {
                 lowered += 1;
@@ -130,8 +134,10 @@ impl<'a> Lowering<'a> {
     fn wrap(&mut self, op: Op) -> Region {
         let wrapper = Builder::before(op, self.context, self.body).op(&scf::EXECUTE_REGION, &[], &[]);
         let body = &mut *self.body;
-        let (span, results) = (body.span(op), body.results(op).to_vec());
-        let (region, block) = (body.add_region(wrapper), body.create_block(Label::None, span));
+        let span = body.span(op);
+        let results = body.results(op).to_vec();
+        let region = body.add_region(wrapper);
+        let block = body.create_block(Label::None, span);
         let exit = body.create_op(&scf::YIELD, &[], &[], span);
         body.set_results(op, &[]);
         for result in results {

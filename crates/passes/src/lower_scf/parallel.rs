@@ -24,7 +24,8 @@ pub(super) fn run_in_order(parallel: Op, context: &mut Context, body: &mut Body)
         } else {
             body.set_operands(anchor, &results);
         }
-        let (region, inner) = (body.add_region(nested), body.create_block(Label::None, body.span(nested)));
+        let region = body.add_region(nested);
+        let inner = body.create_block(Label::None, body.span(nested));
         body.append_block(region, inner);
         body.attach_argument(inner, counter);
         carried = types.iter().map(|&ty| body.add_argument(inner, ty)).collect();

@@ -7,21 +7,25 @@ use std::ops::Range;
 
 use phiground_ir::{Body, Builder, Context, Op, Type, TypeKind, Value};
 
-use crate::slots::accesses::{self, Address, Transfer};
-use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, SlotId, Slots, Use, Why, bits, memrefs};
+use crate::slots::accesses::{self, Address, BulkMethod};
+use crate::slots::{
+    self, KeepReason, MAX_ELEMENTS, Obstacle, Role, Slot, SlotId, SlotUse, Slots, bits, memrefs,
+};
 
 pub(super) fn run(ids: &[SlotId], slots: &Slots, context: &mut Context, body: &mut Body) {
-    // A slot that copies pass through goes last, in the hope that its source has by then made the copy a store.
+    // A slot that is copied both into and out of goes last. Adapting its source first may turn the copy into a plain
+    // store.
     let mut ids = ids.to_vec();
     ids.sort_by_cached_key(|&id| slots::is_copied_through(&slots.uses[id]));
     for id in ids {
-        let (slot, uses) = (&slots.all[id as usize], &slots.uses[id]);
+        let slot = &slots.all[id as usize];
+        let uses = &slots.uses[id];
         if slots::is_stale(uses, body) {
             continue;
         }
         let copy_in = way_to_copy_in(slot, uses, context, body);
         for used in uses {
-            // A copy within the slot is two of its uses.
+            // A copy within the slot is listed as two uses, and the first of them removes the op.
             let is_there = body.block_of(used.op).is_some();
             if is_there && matches!(is_needed(slot, used, context, body), Ok(true)) {
                 restate(slot, used, copy_in, context, body);
@@ -31,13 +35,14 @@ pub(super) fn run(ids: &[SlotId], slots: &Slots, context: &mut Context, body: &m
     body.resolve_aliases();
 }
 
-/// A plain load will do only if every use takes the slot as a whole, and so would see the poison of any byte.
-fn way_to_copy_in(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> Transfer {
+/// How a copy into the slot reads its source. A plain load makes the whole value poison if one byte is, so it will do
+/// only if every use takes the slot as a whole.
+fn way_to_copy_in(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body) -> BulkMethod {
     let whole = match context.layout(slot.element) {
         Some(layout) if !slot.is_memref => 0..layout.store_size,
-        _ => return Transfer::Load,
+        _ => return BulkMethod::Load,
     };
-    let tells_bytes_apart = |used: &Use| match used.bytes(context, body) {
+    let tells_bytes_apart = |used: &SlotUse| match used.bytes(context, body) {
         Ok(bytes) if used.role != Role::CopyFrom => {
             let accessed = used.is_typed().then(|| used.accessed_type(body));
             bits::takes_in_parts(context, &bytes, accessed, &whole, slot.element)
@@ -45,11 +50,16 @@ fn way_to_copy_in(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> 
         _ => true,
     };
     let mut accesses = uses.iter().filter(|used| used.is_access());
-    if accesses.any(tells_bytes_apart) { Transfer::LoadBytes } else { Transfer::Load }
+    if accesses.any(tells_bytes_apart) { BulkMethod::LoadBytes } else { BulkMethod::Load }
 }
 
-/// Whether the use has to be restated, unless it cannot be.
-pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body) -> Result<bool, Obstacle> {
+/// Whether the use has to be restated. The result is an obstacle if it has to be, and cannot be.
+pub(super) fn is_needed(
+    slot: &Slot,
+    used: &SlotUse,
+    context: &Context,
+    body: &Body,
+) -> Result<bool, Obstacle> {
     if slot.is_memref {
         return memrefs::needs_restating(slot, used, context, body);
     }
@@ -59,10 +69,10 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
         return Ok(false);
     }
     if used.offset.is_err() && slot.is_aggregate(context) {
-        return Err(Why::Aggregate.at(used.op));
+        return Err(KeepReason::Aggregate.at(used.op));
     }
     let bytes = used.bytes(context, body)?;
-    let layout = context.layout(slot.element).ok_or(Why::Reinterpreted.at(used.op))?;
+    let layout = context.layout(slot.element).ok_or(KeepReason::Reinterpreted.at(used.op))?;
     let is_whole = bytes == (0..layout.store_size);
     let is_castable = bits::is_whole_bytes(context, slot.element);
     let is_narrow = layout.store_size <= bits::WIDEST_CONSTANT;
@@ -89,26 +99,29 @@ pub(super) fn is_needed(slot: &Slot, used: &Use, context: &Context, body: &Body)
     if is_possible {
         Ok(true)
     } else if slot.is_aggregate(context) {
-        Err(Why::Aggregate.at(used.op))
+        Err(KeepReason::Aggregate.at(used.op))
     } else if bytes.end > layout.size {
-        Err(Why::OutOfBounds.at(used.op))
+        Err(KeepReason::OutOfBounds.at(used.op))
     } else if context.is_non_integral_pointer(slot.element)
         || (used.is_typed() && context.is_non_integral_pointer(used.accessed_type(body)))
     {
-        Err(Why::NonIntegral.at(used.op))
+        Err(KeepReason::NonIntegral.at(used.op))
     } else if is_castable && !is_narrow {
-        Err(Why::TooWide.at(used.op))
+        Err(KeepReason::TooWide.at(used.op))
     } else {
-        Err(Why::Reinterpreted.at(used.op))
+        Err(KeepReason::Reinterpreted.at(used.op))
     }
 }
 
 /// Whether a value is small, and has no padding, which a load and a store would lose.
 fn is_dense(context: &Context, ty: Type) -> bool {
-    let (mut pending, mut scalars, mut bytes) = (vec![ty], 0, 0);
+    let mut pending = vec![ty];
+    let mut scalars = 0;
+    let mut bytes = 0;
     for _ in 0..4 * MAX_ELEMENTS {
         let Some(part) = pending.pop() else {
-            return scalars <= MAX_ELEMENTS && context.layout(ty).is_some_and(|it| it.store_size == bytes);
+            return scalars <= MAX_ELEMENTS
+                && context.layout(ty).is_some_and(|layout| layout.store_size == bytes);
         };
         match context[part] {
             TypeKind::Array { length, .. } if length > MAX_ELEMENTS => return false,
@@ -125,7 +138,7 @@ fn is_dense(context: &Context, ty: Type) -> bool {
     false
 }
 
-fn restate(slot: &Slot, used: &Use, copy_in: Transfer, context: &mut Context, body: &mut Body) {
+fn restate(slot: &Slot, used: &SlotUse, copy_in: BulkMethod, context: &mut Context, body: &mut Body) {
     if slot.is_memref {
         return memrefs::restate(slot, used, context, body);
     }
@@ -134,13 +147,14 @@ fn restate(slot: &Slot, used: &Use, copy_in: Transfer, context: &mut Context, bo
     match used.role {
         Role::Load => widen_load(slot, used.op, bytes.start, build),
         Role::Store => widen_store(slot, used.op, bytes.start, build),
-        Role::Fill => replace_bulk(slot, used.op, Transfer::Fill, bytes, build),
+        Role::Fill => replace_bulk(slot, used.op, BulkMethod::Fill, bytes, build),
         Role::CopyInto => replace_bulk(slot, used.op, copy_in, bytes, build),
-        _ => replace_bulk(slot, used.op, Transfer::Load, bytes, build),
+        _ => replace_bulk(slot, used.op, BulkMethod::Load, bytes, build),
     }
 }
 
-/// The load stays the same op, so that it can still be warned of as the user's own.
+/// Loads the whole slot, and extracts the part. The load stays the same op, so that a warning can still name it as
+/// the user's own.
 fn widen_load(slot: &Slot, load: Op, offset: u64, build: &mut Builder) {
     let narrow = build.body.result(load);
     let whole = accesses::load(build, Address { pointer: slot.address, align: 1 }, slot.element);
@@ -165,23 +179,26 @@ fn widen_store(slot: &Slot, store: Op, offset: u64, build: &mut Builder) {
     make_plain(store, &[whole, slot.address], build);
 }
 
-/// What an access said of its old type and address, such as its alignment, need not hold of the new ones.
+/// Gives an access new operands, and drops its attributes: what those said of the old type and address, such as the
+/// alignment, need not hold of the new ones.
 fn make_plain(access: Op, operands: &[Value], build: &mut Builder) {
     build.body.set_operands(access, operands);
     build.body.set_attributes(access, []);
     accesses::set_alignment(build, access, 1);
 }
 
-fn replace_bulk(slot: &Slot, bulk: Op, transfer: Transfer, bytes: Range<u64>, build: &mut Builder) {
+fn replace_bulk(slot: &Slot, bulk: Op, transfer: BulkMethod, bytes: Range<u64>, build: &mut Builder) {
     if !bytes.is_empty() {
-        let is_whole = build.context.layout(slot.element).is_some_and(|it| bytes == (0..it.store_size));
+        let is_whole =
+            build.context.layout(slot.element).is_some_and(|layout| bytes == (0..layout.store_size));
         let ty = if is_whole {
             slot.element
         } else {
             build.context.int_type(8 * (bytes.end - bytes.start) as u32)
         };
         let op = build.body.view(build.context, bulk);
-        let (target, source) = (Address::operand(op, 0), Address::operand(op, 1));
+        let target = Address::operand(op, 0);
+        let source = Address::operand(op, 1);
         accesses::transfer(build, transfer, ty, target, source);
     }
     build.body.remove(bulk);

@@ -3,7 +3,7 @@
 use phiground_ir::dialects::{arith, llvm, scf, ub};
 use phiground_ir::{Attr, AttrKind, Body, Context, Label, Meaning, Op, Signedness, Type, TypeKind, Value};
 
-use super::plan::{Inlet, Merge, Plan};
+use super::plan::{OperandSource, Plan, PlannedMerge};
 use super::{Policy, Unit, rewrite};
 use crate::slots::{self, Slot, Slots};
 
@@ -17,6 +17,7 @@ pub(super) fn run(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
     }
 }
 
+/// Adds the needed merges with their operands, and the values of unwritten slots.
 pub(super) fn values(slots: &Slots, plan: &Plan, context: &Context, body: &mut Body) {
     for id in plan.promoted().filter(|&id| plan.needs_unwritten[id as usize]) {
         define_unwritten(&slots.all[id as usize], plan.unwritten(id), body);
@@ -27,10 +28,10 @@ pub(super) fn values(slots: &Slots, plan: &Plan, context: &Context, body: &mut B
     }
     for input in plan.inputs.iter().filter(|input| plan.merges[input.merge as usize].is_needed) {
         let value = body.resolve(input.value);
-        match input.inlet {
-            Inlet::Edge(edge) => body.add_edge_argument(edge, value),
-            Inlet::Operands(op) => body.add_operand(op, value),
-            Inlet::MissingElse(op) => {
+        match input.source {
+            OperandSource::Edge(edge) => body.add_edge_argument(edge, value),
+            OperandSource::Operands(op) => body.add_operand(op, value),
+            OperandSource::MissingElse(op) => {
                 let exit = yield_of_else(op, body);
                 body.add_operand(exit, value);
             }
@@ -38,7 +39,8 @@ pub(super) fn values(slots: &Slots, plan: &Plan, context: &Context, body: &mut B
     }
 }
 
-/// The value must dominate every merge that may take it, even those before an alloca that is in a loop.
+/// Defines the value that a slot holds before any store. The definition goes in the region's entry block, since it
+/// must dominate every merge that takes it, even a merge before an alloca that is in a loop.
 fn define_unwritten(slot: &Slot, value: Value, body: &mut Body) {
     // A bit-field store merges into the old value, and poison would spread to the bits just written.
     let def = if slot.is_memref { &ub::POISON } else { &llvm::UNDEF };
@@ -81,7 +83,7 @@ fn zero(ty: Type, context: &mut Context) -> Option<Attr> {
     Some(context.intern_attr(kind))
 }
 
-fn define_merge(merge: &Merge, variables: &[Op], body: &mut Body) {
+fn define_merge(merge: &PlannedMerge, variables: &[Op], body: &mut Body) {
     if let Some(argument) = merge.argument {
         body.attach_argument(merge.site.block, argument);
         for &variable in variables {
@@ -105,10 +107,11 @@ fn define_merge(merge: &Merge, variables: &[Op], body: &mut Body) {
 
 /// The terminator of the `else` of an `if`, made on first use.
 fn yield_of_else(op: Op, body: &mut Body) -> Op {
-    let (region, span) = (body.regions(op)[1], body.span(op));
+    let region = body.regions(op)[1];
+    let span = body.span(op);
     body.entry(region).and_then(|block| body.last_op(block)).unwrap_or_else(|| {
-        let (block, exit) =
-            (body.create_block(Label::None, span), body.create_op(&scf::YIELD, &[], &[], span));
+        let block = body.create_block(Label::None, span);
+        let exit = body.create_op(&scf::YIELD, &[], &[], span);
         body.append_block(region, block);
         body.append(block, exit);
         exit

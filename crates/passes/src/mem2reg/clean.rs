@@ -1,5 +1,8 @@
-//! Picking the merges that matter. A trivial one, which sees only one value, gives way to that value. A dead
-//! one, which no op that stays can see, is left out. The strict policy keeps both kinds.
+//! Picking the merges that matter.
+//!
+//! A *trivial* merge has only one operand besides itself, and is replaced by that operand, as in Braun et al.,
+//! "Simple and Efficient Construction of Static Single Assignment Form" (2013). A *dead* merge is used by no op that
+//! stays, and is left out. The strict policy keeps both kinds.
 
 use std::collections::VecDeque;
 
@@ -9,34 +12,51 @@ use phiground_ir::table::Effects;
 use phiground_ir::{Block, Body, Op, Value};
 
 use super::Policy;
-use super::plan::{MergeId, Plan};
+use super::plan::{Input, MergeId, Plan};
 use super::trace::Event;
 use crate::slots::Slots;
 
 #[derive(Default)]
 pub(super) struct Cleaner {
-    /// For each merge, its operands, and whether their inlets are reachable.
-    operands: Lists<(Value, bool)>,
+    /// The operands of each merge.
+    operands: Lists<MergeOperand>,
     queue: VecDeque<MergeId>,
-    states: Vec<State>,
-    /// Linked lists of merges to look at again, each with the position of the next.
-    watchers: Vec<(MergeId, Option<u32>)>,
+    states: Vec<MergeState>,
+    /// The nodes of all the linked lists of watchers. See [`Self::replace_trivial`].
+    watchers: Vec<Watcher>,
     is_live: SecondaryMap<Value, bool>,
     pending: Vec<Value>,
     disposable: Vec<Op>,
 }
 
 #[derive(Clone, Copy)]
-struct State {
-    /// It is in the queue, or it is gone.
+struct MergeOperand {
+    value: Value,
+    is_reachable: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Watcher {
+    merge: MergeId,
+    /// The position of the list's next node in [`Cleaner::watchers`].
+    next: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct MergeState {
+    /// True if the merge need not be queued: it is in the queue already, or it has been replaced.
     is_settled: bool,
-    /// The list of those that are not trivial as long as this one stays.
+    /// The head of the list of merges that must be looked at again if this one is replaced.
     watchers: Option<u32>,
 }
 
 impl Cleaner {
     pub fn run(&mut self, policy: Policy, slots: &Slots, plan: &mut Plan, body: &mut Body) {
-        let operands: Vec<_> = plan.inputs.iter().map(|it| (it.merge, (it.value, it.is_reachable))).collect();
+        let operands: Vec<_> = plan
+            .inputs
+            .iter()
+            .map(|&Input { merge, value, is_reachable, .. }| (merge, MergeOperand { value, is_reachable }))
+            .collect();
         self.operands = Lists::group(plan.merges.len(), &operands);
         self.is_live.clear();
         self.is_live.resize(body.value_count());
@@ -49,24 +69,29 @@ impl Cleaner {
         body.resolve_aliases();
         self.mark_live(slots, plan, body);
         plan.needs_unwritten =
-            (0..slots.all.len() as u32).map(|it| self.is_live[plan.unwritten(it)]).collect();
+            (0..slots.all.len() as u32).map(|slot| self.is_live[plan.unwritten(slot)]).collect();
     }
 
-    /// A merge that is not trivial watches the two values that prove it, and is looked at again only when
-    /// one of them gives way.
+    /// Replaces the trivial merges. Two different operands prove that a merge is not trivial. The merge *watches*
+    /// those two, and is looked at again only when one of them is replaced.
     fn replace_trivial(&mut self, plan: &mut Plan, body: &mut Body) {
         self.states.clear();
-        self.states.resize(plan.merges.len(), State { is_settled: true, watchers: None });
+        self.states.resize(plan.merges.len(), MergeState { is_settled: true, watchers: None });
         self.watchers.clear();
-        self.queue.extend((0..).zip(&plan.merges).filter(|it| plan.is_promoted(it.1.slot)).map(|it| it.0));
+        self.queue.extend(
+            (0..).zip(&plan.merges).filter(|(_, merge)| plan.is_promoted(merge.slot)).map(|(id, _)| id),
+        );
         while let Some(id) = self.queue.pop_front() {
             let merge = &plan.merges[id as usize];
-            let operands = self.operands[id].iter().filter(|it| it.1).map(|it| body.resolve(it.0));
+            let operands = self.operands[id]
+                .iter()
+                .filter(|operand| operand.is_reachable)
+                .map(|operand| body.resolve(operand.value));
             let mut operands = operands.filter(|&value| Some(value) != merge.argument);
             let first = operands.next().unwrap_or(plan.unwritten(merge.slot));
             let second = operands.find(|&value| value != first);
-            let is_hidden = || merge.site.op.is_some_and(|op| is_defined_in(op, first, plan, body));
-            if second.is_some() || is_hidden() {
+            let is_out_of_scope = || merge.site.op.is_some_and(|op| is_defined_in(op, first, plan, body));
+            if second.is_some() || is_out_of_scope() {
                 self.states[id as usize].is_settled = false;
                 [first].into_iter().chain(second).for_each(|proof| self.watch(proof, id, plan));
             } else {
@@ -80,13 +105,15 @@ impl Cleaner {
     fn watch(&mut self, value: Value, watcher: MergeId, plan: &Plan) {
         if let Some(watched) = plan.merge_of(value) {
             let next = self.states[watched as usize].watchers.replace(self.watchers.len() as u32);
-            self.watchers.push((watcher, next));
+            self.watchers.push(Watcher { merge: watcher, next });
         }
     }
 
     fn wake_watchers(&mut self, watched: MergeId) {
         let mut link = self.states[watched as usize].watchers.take();
-        while let Some((watcher, next)) = link.map(|position| self.watchers[position as usize]) {
+        while let Some(Watcher { merge: watcher, next }) =
+            link.map(|position| self.watchers[position as usize])
+        {
             if !std::mem::replace(&mut self.states[watcher as usize].is_settled, true) {
                 self.queue.push_back(watcher);
             }
@@ -112,7 +139,7 @@ impl Cleaner {
             }
             if let Some(id) = plan.merge_of(value) {
                 plan.merges[id as usize].is_needed = true;
-                self.pending.extend(self.operands[id].iter().map(|operand| body.resolve(operand.0)));
+                self.pending.extend(self.operands[id].iter().map(|operand| body.resolve(operand.value)));
             } else if let Some(op) = body.defining_op(value).filter(|&op| is_disposable(op, body)) {
                 self.pending.extend(body.operands(op));
             }
@@ -133,11 +160,11 @@ fn is_disposable(op: Op, body: &Body) -> bool {
         && matches!(body.meaning(op).effects(), Effects::None | Effects::Reads)
 }
 
-/// Whether a value that a terminator of `op` sees is out of scope after `op`.
+/// Whether a value that reaches a terminator of `op` is defined inside `op`, and so is out of scope after it.
 fn is_defined_in(op: Op, value: Value, plan: &Plan, body: &Body) -> bool {
     let block: Option<Block> = match plan.merge_of(value).map(|id| plan.merges[id as usize]) {
         Some(merge) if merge.argument == Some(value) => Some(merge.site.block),
-        Some(merge) => merge.site.op.and_then(|giver| body.block_of(giver)),
+        Some(merge) => merge.site.op.and_then(|op| body.block_of(op)),
         None => body.defining_block(value),
     };
     block.and_then(|block| body.region_owner(body.region_of(block)?)) == Some(op)

@@ -1,5 +1,5 @@
-//! One last walk, which names the new values after their slots, in the order of the text, and mends the
-//! debug records of values that are gone.
+//! The last walk of a round. It names the new values after their slots, in the order of the text, and mends the debug
+//! records of values that are gone.
 
 use phiground_ir::{Body, Label, Value};
 
@@ -14,7 +14,8 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let Unit { context, body, .. } = unit;
     let slot_of =
         |value| plan.unwritten_slot(value).or_else(|| Some(plan.merges[plan.merge_of(value)? as usize].slot));
-    let (mut values, mut records) = (Vec::<(SlotId, Value)>::new(), Vec::new());
+    let mut values = Vec::<(SlotId, Value)>::new();
+    let mut records = Vec::new();
     let has_names = plan.merges.iter().any(|merge| merge.is_needed) || plan.needs_unwritten.contains(&true);
     let ops = (has_names || slots.has_debug_records).then(|| body.nested_ops(Body::ROOT));
     for op in ops.into_iter().flatten() {

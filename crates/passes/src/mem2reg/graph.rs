@@ -10,7 +10,7 @@ use phiground_ir::{Body, Meaning, Op, Region};
 
 #[derive(Default)]
 pub(super) struct Graphs {
-    by_region: Vec<Option<Box<Graph>>>,
+    by_region: Vec<Option<Box<RegionGraph>>>,
     pub frontier_kind: FrontierKind,
 }
 
@@ -23,11 +23,11 @@ pub(super) enum FrontierKind {
     Exact,
 }
 
-/// Its nodes are the positions of the region's blocks.
-pub(super) struct Graph {
-    plain: Arc<analysis::Graph>,
-    /// For each node, the joins that it does not strictly dominate, though it dominates a predecessor.
-    /// Only [`Graphs::find_frontiers`] fills them in, since they can be far larger than the graph.
+/// What placement needs to know of one region. The nodes are the positions of the region's blocks.
+pub(super) struct RegionGraph {
+    shared: Arc<analysis::Graph>,
+    /// The dominance frontier of each node. Only [`Graphs::find_frontiers`] fills them in, since they can be far
+    /// larger than the graph.
     pub frontiers: Lists<u32>,
     has_frontiers: bool,
     /// The nodes that end in a yield.
@@ -41,7 +41,7 @@ impl Graphs {
         self.by_region.clear();
     }
 
-    pub fn get(&mut self, region: Region, body: &Body) -> &Graph {
+    pub fn get(&mut self, region: Region, body: &Body) -> &RegionGraph {
         self.get_mut(region, body)
     }
 
@@ -56,27 +56,27 @@ impl Graphs {
         if graph.has_frontiers { Ok(()) } else { graph.find_frontiers(kind, meter) }
     }
 
-    fn get_mut(&mut self, region: Region, body: &Body) -> &mut Graph {
+    fn get_mut(&mut self, region: Region, body: &Body) -> &mut RegionGraph {
         if self.by_region.len() <= region.index() {
             self.by_region.resize_with(region.index() + 1, || None);
         }
-        self.by_region[region.index()].get_or_insert_with(|| Box::new(Graph::new(region, body)))
+        self.by_region[region.index()].get_or_insert_with(|| Box::new(RegionGraph::new(region, body)))
     }
 }
 
-impl Deref for Graph {
+impl Deref for RegionGraph {
     type Target = analysis::Graph;
 
     fn deref(&self) -> &Self::Target {
-        &self.plain
+        &self.shared
     }
 }
 
-impl Graph {
+impl RegionGraph {
     fn new(region: Region, body: &Body) -> Self {
-        let mut graph = Self::around(body.graph(region).clone());
-        let Self { plain, exits, unknown_branches, .. } = &mut graph;
-        let cfg = &plain.cfg;
+        let mut graph = Self::from_shared(body.graph(region).clone());
+        let Self { shared, exits, unknown_branches, .. } = &mut graph;
+        let cfg = &shared.cfg;
         for (node, &block) in (0..).zip(body.blocks(region)) {
             match body.last_op(block).map(|last| (last, body.meaning(last))) {
                 Some((_, Meaning::Yield)) => exits.push(node),
@@ -92,9 +92,9 @@ impl Graph {
         graph
     }
 
-    pub fn around(plain: Arc<analysis::Graph>) -> Self {
+    pub fn from_shared(shared: Arc<analysis::Graph>) -> Self {
         Self {
-            plain,
+            shared,
             frontiers: Lists::default(),
             has_frontiers: false,
             exits: Vec::new(),

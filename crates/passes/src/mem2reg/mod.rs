@@ -3,7 +3,7 @@
 //! The method is that of Cytron et al., "Efficiently Computing Static Single Assignment Form and the
 //! Control Dependence Graph" (1991), for all the slots of a body at once. A round has these phases:
 //!
-//! 1. `judge` decides which slots can be promoted. `adapt` restates their odd accesses, such as fills and
+//! 1. `promotable` decides which slots can be promoted. `adapt` restates their odd accesses, such as fills and
 //!    narrow stores, so that the later phases know only loads and stores of a whole slot.
 //! 2. `place` decides where the values of a slot merge: at blocks, and at the structured ops that store it.
 //! 3. `rename` walks the dominator tree, and finds the value that reaches each load and each merge.
@@ -11,6 +11,14 @@
 //! 5. `rewrite` removes loads and stores, `clean` picks the merges that matter, and `attach` adds those.
 //!
 //! Phases 2 to 4 change no op: they only fill in a [`Plan`], slot by slot, so a slot can still be refused.
+//!
+//! These terms are used throughout:
+//!
+//! - A *slot* is the memory of one alloca, and an *obstacle* is a reason why a slot must stay in memory.
+//! - A *merge* is a φ in any of its forms: an argument of a block, or a result of a structured op.
+//! - A structured op *carries* a slot if it takes the slot's value into its regions and out again.
+//! - A slot is *unwritten* between its alloca and its first store.
+//! - A *round* runs all the phases once. Promoting one slot may free another, whose address it held.
 
 mod adapt;
 mod allowance;
@@ -18,9 +26,9 @@ mod attach;
 mod clean;
 mod finish;
 mod graph;
-mod judge;
 mod place;
 mod plan;
+mod promotable;
 mod rename;
 mod report;
 mod rewrite;
@@ -30,14 +38,14 @@ mod unwritten;
 use phiground_ir::Module;
 
 use crate::driver::{self, Unit};
-use crate::slots::{Slots, Why};
+use crate::slots::{KeepReason, Slots};
 use crate::{Log, sroa};
 use allowance::Allowance;
 use graph::FrontierKind;
 use plan::Plan;
 
-/// A slot whose address another holds waits a round for that one. Without a bound, a long chain of such slots
-/// would take quadratic time.
+/// A slot whose address is stored in another slot can be promoted only in a later round than that one. Without a
+/// bound, a long chain of such slots would take quadratic time.
 pub(crate) const MAX_ROUNDS: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -57,18 +65,18 @@ pub(crate) fn run(module: &mut Module, log: &mut Log, policy: Policy) {
     });
 }
 
-/// The tables of all phases. They are kept from one body to the next, for their allocations.
+/// The tables of all phases, which are kept from one body to the next to save allocations.
 #[derive(Default)]
 struct Engine {
     policy: Policy,
     slots: Slots,
     plan: Plan,
-    judge: judge::Judge,
+    promotability: promotable::Promotability,
     graphs: graph::Graphs,
     placer: place::Placer,
     renamer: rename::Renamer,
     cleaner: clean::Cleaner,
-    /// Kept only for a trace.
+    /// The record of each round so far, if a trace was asked for.
     rounds: Option<Vec<trace::Round>>,
 }
 
@@ -111,10 +119,10 @@ impl Engine {
         {
             slots.scan(unit.context, unit.body, |_| true);
         }
-        let to_adapt = self.judge.run(*policy, slots, plan, unit);
+        let to_adapt = self.promotability.run(*policy, slots, plan, unit);
         if round == MAX_ROUNDS {
             for (obstacle, slot) in plan.obstacles.iter_mut().zip(&slots.all) {
-                obstacle.get_or_insert(Why::OutOfRounds.at(slot.alloca));
+                obstacle.get_or_insert(KeepReason::OutOfRounds.at(slot.alloca));
             }
         } else if !to_adapt.is_empty() {
             adapt::run(&to_adapt, slots, unit.context, unit.body);
@@ -127,7 +135,7 @@ impl Engine {
         if self.plan.promotes_any() {
             self.rename_and_rewrite(unit);
         }
-        let may_lift = |why: Why| why.may_lift() || (may_split && why.asks_for_sroa());
+        let may_lift = |why: KeepReason| why.may_lift() || (may_split && why.asks_for_sroa());
         let mut obstacles = self.plan.obstacles.iter().flatten();
         if is_thorough && self.plan.promotes_any() && obstacles.any(|obstacle| may_lift(obstacle.why)) {
             return Next::Round;

@@ -3,40 +3,41 @@
 use cranelift_entity::EntityRef;
 use phiground_ir::{Block, Body, Edge, Label, Meaning, Op, Span, Value};
 
-use super::trace::{Placement, Sink};
+use super::trace::{EventSink, Placement};
 use crate::slots::{Obstacle, Slot, SlotId};
 
 /// A position in [`Plan::merges`].
 pub(super) type MergeId = u32;
 
-/// The values that a plan makes are defined by nothing until `attach` finds them worth it.
+/// All that a round has decided. The values that a plan makes have no definition until `attach` adds the needed ones.
 #[derive(Clone, Default)]
 pub(super) struct Plan {
     pub placement: Placement,
-    pub sink: Sink,
+    pub sink: EventSink,
     /// For each slot, what keeps it in memory.
     pub obstacles: Vec<Option<Obstacle>>,
-    /// Those of one slot are together, and slots are in order.
-    pub merges: Vec<Merge>,
-    /// Each comes after those that dominate it, as do `inputs`.
+    /// The merges, sorted by slot.
+    pub merges: Vec<PlannedMerge>,
+    /// The loads of promoted slots, each after the loads that dominate it.
     pub reads: Vec<Read>,
-    /// Those that come by one inlet are in the order of their merges.
+    /// The operands of all merges, in the order of the renaming walk. The operands from one source are in the order
+    /// of their merges.
     pub inputs: Vec<Input>,
-    /// For each slot, whether anything is left that sees it unwritten.
+    /// For each slot, whether any remaining op or merge uses the value that the slot has while unwritten.
     pub needs_unwritten: Vec<bool>,
     /// The plan's values have consecutive ids from this one on: one for each slot, then those of merges.
     first_value: usize,
-    /// For each of the latter, its merge.
+    /// For each value of a merge, in the order of their ids, the merge.
     owners: Vec<MergeId>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Merge {
+pub(super) struct PlannedMerge {
     pub slot: SlotId,
     pub site: Site,
     pub argument: Option<Value>,
     pub result: Option<Value>,
-    /// Whether it is to be part of the IR.
+    /// Whether the merge is to become part of the IR.
     pub is_needed: bool,
 }
 
@@ -71,13 +72,14 @@ pub(super) struct Read {
 #[derive(Clone, Copy)]
 pub(super) struct Input {
     pub merge: MergeId,
-    pub inlet: Inlet,
+    pub source: OperandSource,
     pub value: Value,
     pub is_reachable: bool,
 }
 
+/// Where the operand of a merge is written in the IR.
 #[derive(Clone, Copy)]
-pub(super) enum Inlet {
+pub(super) enum OperandSource {
     Edge(Edge),
     /// The operands of a loop or of a terminator.
     Operands(Op),
@@ -99,13 +101,15 @@ impl Plan {
     }
 
     pub fn add_merge(&mut self, id: SlotId, slot: &Slot, site: Site, body: &mut Body) {
-        let (merge, span) = (self.merges.len() as MergeId, site.span(body));
+        let merge = self.merges.len() as MergeId;
+        let span = site.span(body);
         let mut value = || {
             self.owners.push(merge);
             body.create_value(slot.element, Label::None, span)
         };
-        let (argument, result) = (site.has_argument.then(&mut value), site.op.map(|_| value()));
-        self.merges.push(Merge { slot: id, site, argument, result, is_needed: false });
+        let argument = site.has_argument.then(&mut value);
+        let result = site.op.map(|_| value());
+        self.merges.push(PlannedMerge { slot: id, site, argument, result, is_needed: false });
     }
 
     pub fn is_promoted(&self, slot: SlotId) -> bool {
@@ -142,7 +146,7 @@ impl Plan {
     }
 }
 
-impl Merge {
+impl PlannedMerge {
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
         self.result.into_iter().chain(self.argument)
     }
@@ -167,7 +171,10 @@ impl Site {
 
     /// The structured op that the site belongs to.
     pub fn owner(&self, body: &Body) -> Option<Op> {
-        body.region_owner(body.region_of(self.block).filter(|_| body.block_index(self.block) == 0)?)
+        if body.block_index(self.block) != 0 {
+            return None;
+        }
+        body.region_owner(body.region_of(self.block)?)
     }
 
     pub fn span(&self, body: &Body) -> Span {

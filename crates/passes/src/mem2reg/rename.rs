@@ -7,27 +7,33 @@ use phiground_ir::analysis::Lists;
 use phiground_ir::{Block, Body, Meaning, Op, Region, Value};
 
 use super::graph::Graphs;
-use super::plan::{Inlet, Input, Merge, MergeId, Plan, Read, Site};
+use super::plan::{Input, MergeId, OperandSource, Plan, PlannedMerge, Read, Site};
 use super::trace::Event;
 use crate::slots::{SlotId, Slots};
 
 #[derive(Default)]
 pub(super) struct Renamer {
-    /// The slot that each alloca makes, and that each load or store accesses.
-    subjects: SecondaryMap<Op, Option<SlotId>>,
-    /// The merges of each site, by its block.
+    /// For each alloca, load and store of a promoted slot, the slot.
+    slot_of_op: SecondaryMap<Op, Option<SlotId>>,
+    /// The merges of each site, indexed by the site's block.
     merges: Lists<MergeId>,
+    /// The value that each slot holds at this point of the walk.
     current: Vec<Value>,
+    /// Each change to `current`, as the slot and the value that it held before.
     undo: Vec<(SlotId, Value)>,
-    tasks: Vec<(Task, bool)>,
-    /// Whether anything leads to the ops of the task in hand, which is the flag beside it.
+    tasks: Vec<Task>,
+    /// False while renaming a block that the entry cannot reach.
     is_reachable: bool,
     /// The unreachable ops that the walk has passed.
     is_visited: SecondaryMap<Op, bool>,
 }
 
-#[derive(Clone, Copy)]
-enum Task {
+struct Task {
+    action: Action,
+    is_reachable: bool,
+}
+
+enum Action {
     Enter(Block),
     /// Goes on after a structured op.
     Resume(Op),
@@ -40,12 +46,12 @@ impl Renamer {
         self.prepare(slots, plan, body);
         self.is_reachable = true;
         self.schedule(Body::ROOT, graphs, body);
-        while let Some((task, is_reachable)) = self.tasks.pop() {
+        while let Some(Task { action, is_reachable }) = self.tasks.pop() {
             self.is_reachable = is_reachable;
-            let next = match task {
-                Task::Enter(block) => self.enter(block, plan, graphs, body),
-                Task::Resume(op) => self.resume(op, plan, body),
-                Task::Undo(length) => {
+            let next = match action {
+                Action::Enter(block) => self.enter(block, plan, graphs, body),
+                Action::Resume(op) => self.resume(op, plan, body),
+                Action::Undo(length) => {
                     plan.sink.record(|| Event::Leave);
                     self.undo.drain(length..).rev().for_each(|(slot, old)| self.current[slot as usize] = old);
                     None
@@ -57,11 +63,11 @@ impl Renamer {
 
     fn prepare(&mut self, slots: &Slots, plan: &Plan, body: &Body) {
         self.is_visited.clear();
-        self.subjects.clear();
-        self.subjects.resize(body.op_count());
-        for (id, slot, uses) in slots.iter().filter(|slot| plan.is_promoted(slot.0)) {
-            self.subjects[slot.alloca] = Some(id);
-            uses.iter().filter(|used| used.is_access()).for_each(|used| self.subjects[used.op] = Some(id));
+        self.slot_of_op.clear();
+        self.slot_of_op.resize(body.op_count());
+        for (id, slot, uses) in slots.iter().filter(|&(id, ..)| plan.is_promoted(id)) {
+            self.slot_of_op[slot.alloca] = Some(id);
+            uses.iter().filter(|used| used.is_access()).for_each(|used| self.slot_of_op[used.op] = Some(id));
         }
         let merges = (0..).zip(&plan.merges).filter(|(_, merge)| plan.is_promoted(merge.slot));
         let sited: Vec<_> = merges.map(|(id, merge)| (merge.site.block.index() as u32, id)).collect();
@@ -70,25 +76,33 @@ impl Renamer {
         self.current.extend((0..slots.all.len() as SlotId).map(|slot| plan.unwritten(slot)));
     }
 
-    /// A block that nothing leads to starts with the values that its region does.
+    /// Schedules the entry of a region, and its unreachable blocks. Each starts with the values that enter the
+    /// region.
     fn schedule(&mut self, region: Region, graphs: &mut Graphs, body: &Body) {
         let blocks = body.blocks(region);
         if blocks.len() > 1 {
             let tree = &graphs.get(region, body).tree;
-            let stranded = blocks.iter().filter(|&&block| !tree.is_reachable(body.block_index(block)));
-            self.tasks.extend(stranded.map(|&block| (Task::Enter(block), false)));
+            let unreachable = blocks.iter().filter(|&&block| !tree.is_reachable(body.block_index(block)));
+            self.tasks
+                .extend(unreachable.map(|&block| Task { action: Action::Enter(block), is_reachable: false }));
         }
-        self.tasks.extend(blocks.first().map(|&entry| (Task::Enter(entry), self.is_reachable)));
+        self.tasks.extend(
+            blocks
+                .first()
+                .map(|&entry| Task { action: Action::Enter(entry), is_reachable: self.is_reachable }),
+        );
     }
 
     fn enter(&mut self, block: Block, plan: &mut Plan, graphs: &mut Graphs, body: &Body) -> Option<Op> {
         plan.sink.record(|| Event::Enter(block));
-        self.tasks.push((Task::Undo(self.undo.len()), self.is_reachable));
+        self.tasks.push(Task { action: Action::Undo(self.undo.len()), is_reachable: self.is_reachable });
         let region = body.region_of(block)?;
         if let blocks @ [_, _, ..] = body.blocks(region) {
             let children = graphs.get(region, body).tree.children(body.block_index(block)).iter().rev();
-            self.tasks
-                .extend(children.map(|&child| (Task::Enter(blocks[child as usize]), self.is_reachable)));
+            self.tasks.extend(children.map(|&child| Task {
+                action: Action::Enter(blocks[child as usize]),
+                is_reachable: self.is_reachable,
+            }));
         }
         self.take_merges(block, plan, |merge| merge.argument);
         body.first_op(block)
@@ -107,12 +121,12 @@ impl Renamer {
             if !self.is_reachable {
                 self.is_visited[op] = true;
             }
-            if let Some(slot) = self.subjects[op] {
+            if let Some(slot) = self.slot_of_op[op] {
                 self.visit_access(op, slot, plan, body);
             } else if next.is_none() || !body.regions(op).is_empty() {
                 self.visit_control(op, plan, body);
                 if let regions @ [_, ..] = body.regions(op) {
-                    self.tasks.push((Task::Resume(op), self.is_reachable));
+                    self.tasks.push(Task { action: Action::Resume(op), is_reachable: self.is_reachable });
                     return regions.iter().rev().for_each(|&region| self.schedule(region, graphs, body));
                 }
             }
@@ -144,32 +158,34 @@ impl Renamer {
     /// Gives the current values to the merges that control goes on to from `op`.
     fn visit_control(&self, op: Op, plan: &mut Plan, body: &Body) {
         for &edge in body.edges(op) {
-            self.feed(body.target(edge), Inlet::Edge(edge), op, plan);
+            self.feed(body.target(edge), OperandSource::Edge(edge), op, plan);
         }
         let site = |owner: Option<Op>, position: usize| Site::of(owner?, body).nth(position);
-        let (site, inlet) = match body.meaning(op) {
-            Meaning::For | Meaning::While => (site(Some(op), 0), Inlet::Operands(op)),
-            Meaning::Yield => (site(body.parent(op), 0), Inlet::Operands(op)),
-            Meaning::Condition => (site(body.parent(op), 1), Inlet::Operands(op)),
+        let (site, source) = match body.meaning(op) {
+            Meaning::For | Meaning::While => (site(Some(op), 0), OperandSource::Operands(op)),
+            Meaning::Yield => (site(body.parent(op), 0), OperandSource::Operands(op)),
+            Meaning::Condition => (site(body.parent(op), 1), OperandSource::Operands(op)),
             Meaning::If if body.entry(body.regions(op)[1]).is_none() => {
-                (site(Some(op), 0), Inlet::MissingElse(op))
+                (site(Some(op), 0), OperandSource::MissingElse(op))
             }
             _ => return,
         };
         if let Some(site) = site {
-            self.feed(site.block, inlet, op, plan);
+            self.feed(site.block, source, op, plan);
         }
     }
 
-    fn feed(&self, block: Block, inlet: Inlet, op: Op, plan: &mut Plan) {
+    /// Gives each merge at `block` the current value of its slot as an operand.
+    fn feed(&self, block: Block, source: OperandSource, op: Op, plan: &mut Plan) {
         for &merge in &self.merges[block.index() as u32] {
             let value = self.current[plan.merges[merge as usize].slot as usize];
-            plan.inputs.push(Input { merge, inlet, value, is_reachable: self.is_reachable });
-            plan.sink.record(|| Event::Feed { merge, op, edge: inlet.edge(), value });
+            plan.inputs.push(Input { merge, source, value, is_reachable: self.is_reachable });
+            plan.sink.record(|| Event::Feed { merge, op, edge: source.edge(), value });
         }
     }
 
-    fn take_merges(&mut self, block: Block, plan: &mut Plan, pick: impl Fn(&Merge) -> Option<Value>) {
+    /// Makes the value that `pick` takes from each merge at `block` the current value of the merge's slot.
+    fn take_merges(&mut self, block: Block, plan: &mut Plan, pick: impl Fn(&PlannedMerge) -> Option<Value>) {
         for &id in &self.merges[block.index() as u32] {
             let merge = &plan.merges[id as usize];
             if let Some(value) = pick(merge) {

@@ -35,8 +35,8 @@ pub(super) fn promoted(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Un
     }
 }
 
-fn describe(merge: &plan::Merge, unit: &Unit) -> Option<Merge> {
-    let (context, body) = (&*unit.context, &*unit.body);
+fn describe(merge: &plan::PlannedMerge, unit: &Unit) -> Option<Merge> {
+    let Unit { context, body, .. } = unit;
     let site = match merge.site.owner(body) {
         Some(owner) => body.view(context, owner).name().to_owned(),
         None => body.show_block(context, merge.site.block),
@@ -65,7 +65,8 @@ pub(super) fn kept(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) 
     }
 }
 
-/// Everyone who tries LLVM's own `opt` on the output of `clang -O0` wonders why nothing happens.
+/// Adds a note if a function is `optnone`, since everyone who tries LLVM's own `opt` on the output of `clang -O0`
+/// wonders why nothing happens.
 pub(super) fn mention_optnone(module: &Module, log: &mut Log) {
     let mut marked =
         module.functions().map(|(function, _)| function).filter(|function| function.is_optnone());

@@ -4,10 +4,11 @@ use phiground_ir::{Body, Context, Op, Value};
 
 use super::Unit;
 use super::plan::Plan;
-use crate::slots::{self, Role, Slots, Use};
+use crate::slots::{self, Role, SlotUse, Slots};
 
 pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
-    let (mut loads, mut stores) = (0, 0);
+    let mut loads = 0;
+    let mut stores = 0;
     for read in plan.reads.iter().filter(|read| plan.is_promoted(read.slot)) {
         remove_load(read.load, read.value, plan.unwritten(read.slot), unit.body);
         loads += 1;
@@ -30,7 +31,7 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
 }
 
 pub(super) fn remove_load(load: Op, found: Value, unwritten: Value, body: &mut Body) {
-    // Where nothing runs, a load may find its own result.
+    // In unreachable code, a load may find its own result.
     if !body.replace(body.result(load), found) {
         body.replace(body.result(load), unwritten);
     }
@@ -38,9 +39,9 @@ pub(super) fn remove_load(load: Op, found: Value, unwritten: Value, body: &mut B
 }
 
 /// The debug declarations whose variables are to follow the slot's value, each variable once.
-pub(super) fn variables(uses: &[Use], context: &Context, body: &Body) -> Vec<Op> {
+pub(super) fn variables(uses: &[SlotUse], context: &Context, body: &Body) -> Vec<Op> {
     let declarations =
-        slots::declarations(uses).filter(|&it| body.view(context, it).describes_stored_value());
+        slots::declarations(uses).filter(|&record| body.view(context, record).describes_stored_value());
     let mut variables: Vec<Op> = declarations.collect();
     variables.dedup_by_key(|declaration| body.attributes(*declaration));
     variables

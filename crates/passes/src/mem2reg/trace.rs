@@ -5,7 +5,7 @@
 
 use phiground_ir::{Block, Body, BodyId, Context, Edge, Label, Module, Op, Span, Value};
 
-use super::plan::{Inlet, Plan};
+use super::plan::{OperandSource, Plan};
 use super::{Engine, Unit, attach};
 use crate::Log;
 use crate::slots::{SlotId, Slots};
@@ -75,9 +75,9 @@ impl Event {
 
 /// Where the engine sends events. Recording costs one test of a flag when nobody listens.
 #[derive(Clone, Default)]
-pub(super) struct Sink(Option<Vec<Event>>);
+pub(super) struct EventSink(Option<Vec<Event>>);
 
-impl Sink {
+impl EventSink {
     #[inline]
     pub fn is_on(&self) -> bool {
         self.0.is_some()
@@ -130,7 +130,8 @@ pub fn trace(
     log: &mut Log,
 ) -> Vec<Round> {
     let mut engine = Engine { rounds: Some(Vec::new()), ..Engine::default() };
-    (engine.plan.sink, engine.plan.placement, engine.judge.only) = (Sink(Some(Vec::new())), placement, only);
+    (engine.plan.sink, engine.plan.placement, engine.promotability.only) =
+        (EventSink(Some(Vec::new())), placement, only);
     crate::driver::on_body(module, id, log, |unit| engine.promote(unit));
     engine.rounds.unwrap_or_default()
 }
@@ -146,7 +147,7 @@ impl Round {
             unwritten: plan.unwritten(id),
             is_promoted: plan.is_promoted(id),
         };
-        let merge = |merge: &super::plan::Merge| TracedMerge {
+        let merge = |merge: &super::plan::PlannedMerge| TracedMerge {
             slot: merge.slot,
             block: merge.site.block,
             owner: merge.site.owner(body),
@@ -166,7 +167,7 @@ impl Round {
     /// Takes the events of the promoted slots, and adds what only clean-up could tell. The engine calls this after it.
     pub(super) fn end(&mut self, plan: &mut Plan, body: &Body) {
         self.events = plan.sink.0.replace(Vec::new()).unwrap_or_default();
-        self.plan.sink = Sink::default();
+        self.plan.sink = EventSink::default();
         let placed = (0..).zip(&self.merges).map(|(id, merge)| ((merge.slot, merge.block), id));
         let placed: rustc_hash::FxHashMap<_, u32> = placed.collect();
         self.events.retain_mut(|event| match event {
@@ -178,7 +179,7 @@ impl Round {
             Event::Carry { merge } => plan.is_promoted(plan.merges[*merge as usize].slot),
             _ => true,
         });
-        let is_dead = |merge: &super::plan::Merge| {
+        let is_dead = |merge: &super::plan::PlannedMerge| {
             plan.is_promoted(merge.slot)
                 && !merge.is_needed
                 && merge.values().all(|value| body.resolve(value) == value)
@@ -266,7 +267,7 @@ impl Replay {
     }
 }
 
-impl Inlet {
+impl OperandSource {
     pub(super) fn edge(self) -> Option<Edge> {
         match self {
             Self::Edge(edge) => Some(edge),

@@ -6,7 +6,7 @@ use phiground_ir::{Diagnostic, Value};
 
 use super::plan::{Plan, Read};
 use super::{Policy, Unit};
-use crate::slots::{Slots, Why};
+use crate::slots::{KeepReason, Slots};
 
 /// A text can have millions of such loads, and nobody reads that many warnings.
 const MAX_WARNINGS: usize = 10_000;
@@ -17,12 +17,13 @@ pub(super) fn run(policy: Policy, slots: &Slots, plan: &mut Plan, unit: &mut Uni
     }
     let tainted = merges_of_unwritten(plan);
     let may_be_unwritten = |value: Value| {
-        plan.unwritten_slot(value).is_some() || plan.merge_of(value).is_some_and(|it| tainted[it as usize])
+        plan.unwritten_slot(value).is_some()
+            || plan.merge_of(value).is_some_and(|merge| tainted[merge as usize])
     };
     let early = plan.reads.iter().filter(|read| read.is_reachable && may_be_unwritten(read.value));
     for read in early.copied().collect::<Vec<_>>() {
         if policy == Policy::Strict {
-            plan.obstacles[read.slot as usize].get_or_insert(Why::MaybeUnwritten.at(read.load));
+            plan.obstacles[read.slot as usize].get_or_insert(KeepReason::MaybeUnwritten.at(read.load));
         }
         // A temporary load stands for a copy or a narrow store, and those may well meet unwritten bytes.
         if unit.log.detailed
@@ -44,7 +45,8 @@ fn merges_of_unwritten(plan: &Plan) -> Vec<bool> {
     let seeds = inputs.clone().filter(|input| plan.unwritten_slot(input.value).is_some());
     let mut pending: Vec<_> = seeds.map(|input| input.merge).collect();
     let flows: Vec<_> = inputs.filter_map(|input| Some((plan.merge_of(input.value)?, input.merge))).collect();
-    let (users, mut tainted) = (Lists::group(plan.merges.len(), &flows), vec![false; plan.merges.len()]);
+    let users = Lists::group(plan.merges.len(), &flows);
+    let mut tainted = vec![false; plan.merges.len()];
     while let Some(merge) = pending.pop() {
         if !std::mem::replace(&mut tainted[merge as usize], true) {
             pending.extend(&users[merge]);

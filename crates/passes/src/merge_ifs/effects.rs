@@ -9,16 +9,16 @@ use rustc_hash::FxHashMap;
 pub(super) enum Effect {
     Reads(MemoryObject),
     Writes(MemoryObject),
-    /// It may trap, so it must not come to run where an op before it would have stopped the program.
+    /// The op may trap, so it must not come to run where an op before it would have stopped the program.
     Traps,
-    /// Control may never come out of it.
-    Stalls,
+    /// Control may never come out of the op.
+    MayNotReturn,
     Allocates,
 }
 
 /// Adds what the op does, apart from the ops nested in it.
 pub(super) fn collect(op: OpRef, aliasing: &AliasAnalysis, effects: &mut Vec<Effect>) {
-    use Effect::{Allocates, Reads, Stalls, Traps, Writes};
+    use Effect::{Allocates, MayNotReturn, Reads, Traps, Writes};
     let object = |position: usize| aliasing.object(op.operands()[position]);
     let addresses = || {
         let is_address = |&&value: &&Value| may_be_address(op.context, op.body, value);
@@ -26,7 +26,7 @@ pub(super) fn collect(op: OpRef, aliasing: &AliasAnalysis, effects: &mut Vec<Eff
     };
     match (op.meaning(), op.effects()) {
         (Meaning::Debug(_), _) => {}
-        (_, Effects::Anything) => effects.extend([Stalls, Writes(MemoryObject::Unknown), Traps]),
+        (_, Effects::Anything) => effects.extend([MayNotReturn, Writes(MemoryObject::Unknown), Traps]),
         (Meaning::Load, _) => effects.push(Reads(object(0))),
         (Meaning::Store, _) => effects.push(Writes(object(1))),
         (Meaning::MemRefCopy, _) => effects.extend([Reads(object(0)), Writes(object(1))]),
@@ -34,7 +34,7 @@ pub(super) fn collect(op: OpRef, aliasing: &AliasAnalysis, effects: &mut Vec<Eff
         (_, Effects::Reads) => effects.extend(addresses().map(Reads)),
         (_, Effects::Writes) => effects.extend(addresses().map(Writes)),
         (_, Effects::Allocates) => effects.push(Allocates),
-        _ if op.may_never_end() => effects.push(Stalls),
+        _ if op.may_never_end() => effects.push(MayNotReturn),
         _ => {}
     }
     if !matches!(op.effects(), Effects::None | Effects::Anything) && !is_always_defined(op) {
@@ -51,8 +51,10 @@ pub(super) fn may_be_address(context: &Context, body: &Body, value: Value) -> bo
 fn is_always_defined(op: OpRef) -> bool {
     let constant = |value: Value| op.body.constant_int(op.context, value);
     let in_bounds = |operands: &[Value]| {
-        let (address, indices) = (operands[0], &operands[1..]);
-        let is_slot = op.body.defining_op(address).is_some_and(|it| op.body.meaning(it) == Meaning::Alloca);
+        let address = operands[0];
+        let indices = &operands[1..];
+        let is_slot =
+            op.body.defining_op(address).is_some_and(|source| op.body.meaning(source) == Meaning::Alloca);
         let shape = op.context[op.body.type_of(address)].shape();
         let fits =
             |(&index, &size)| constant(index).is_some_and(|index| (0..i128::from(size)).contains(&index));
@@ -70,7 +72,8 @@ fn is_always_defined(op: OpRef) -> bool {
     }
 }
 
-/// For each kind of effect, the greatest `T` that has been marked with it.
+/// For each kind of effect, the greatest position `T` of an op that has it. The table answers for all those ops at
+/// once what `MemoryObject::may_overlap` answers for two.
 pub(super) struct Barriers<T> {
     reads: FxHashMap<Zone, T>,
     writes: FxHashMap<Zone, T>,
@@ -78,7 +81,7 @@ pub(super) struct Barriers<T> {
     stalls: Option<T>,
 }
 
-/// A set of objects. An access marks each zone that it is in, so that a question needs few looks.
+/// A set of objects. An access marks each zone that it is in, so that a query needs at most three look-ups.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Zone {
     Just(MemoryObject),
@@ -97,7 +100,7 @@ impl<T: Copy + Ord> Barriers<T> {
             Effect::Reads(object) => (&mut self.reads, object),
             Effect::Writes(object) => (&mut self.writes, object),
             Effect::Traps => return self.traps = self.traps.max(Some(at)),
-            Effect::Stalls => return self.stalls = self.stalls.max(Some(at)),
+            Effect::MayNotReturn => return self.stalls = self.stalls.max(Some(at)),
             Effect::Allocates => return,
         };
         let outside =
@@ -113,7 +116,7 @@ impl<T: Copy + Ord> Barriers<T> {
             Effect::Reads(object) => overlapping(&self.writes, object),
             Effect::Writes(object) => overlapping(&self.writes, object).max(overlapping(&self.reads, object)),
             Effect::Traps => self.stalls,
-            Effect::Stalls => self.traps,
+            Effect::MayNotReturn => self.traps,
             Effect::Allocates => None,
         }
     }

@@ -11,7 +11,7 @@ use super::sweep::PlacedUse;
 
 #[derive(Default)]
 pub(super) struct Joins {
-    /// For each if that takes in others, those with results, from the last to the first.
+    /// For each if that takes in others, the absorbed ifs that have results, from the last to the first.
     members: FxHashMap<Op, Vec<Member>>,
 }
 
@@ -79,13 +79,13 @@ fn yield_of(body: &Body, op: Op, arm: usize) -> Option<Op> {
     body.last_op(body.entry(body.regions(op)[arm])?)
 }
 
-/// Gives the if an else, if that is the arm and it has none.
+/// The block of an arm. An if that has no else gets one when that arm is asked for.
 fn arm_block(body: &mut Body, op: Op, arm: usize) -> Block {
     let region = body.regions(op)[arm];
     body.entry(region).unwrap_or_else(|| {
         let implied = Span { from: body.span(op).to, ..body.span(op) };
-        let (block, end) =
-            (body.create_block(Label::None, implied), body.create_op(&scf::YIELD, &[], &[], implied));
+        let block = body.create_block(Label::None, implied);
+        let end = body.create_op(&scf::YIELD, &[], &[], implied);
         body.append_block(region, block);
         body.append(block, end);
         block

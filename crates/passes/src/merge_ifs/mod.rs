@@ -1,9 +1,11 @@
 //! `merge-ifs`: ops sink towards their users, and ifs on the same condition become one.
 //!
-//! Moving all the ops between two ifs above the first is the same as moving the first down to the second.
-//! So merging is one more way to sink, and one sweep from the end of a block to its start does both. Each op
-//! meets the rest of the block in its final shape, so a merge that clears the way for an earlier one costs no
-//! further sweep.
+//! Moving all the ops between two ifs above the first is the same as moving the first down to the second. Merging is
+//! therefore one more way to sink, and one *sweep* from the end of a block to its start does both. Each op meets the
+//! rest of the block in its final shape, so a merge that clears the way for an earlier one costs no further sweep.
+//!
+//! An *arm* is one region of an op. An op may not move past a user of its results, nor past a *barrier*: an op whose
+//! effects conflict with its own.
 
 mod effects;
 mod join;
@@ -17,10 +19,10 @@ use rustc_hash::FxHashMap;
 
 use crate::{Log, driver};
 use remarks::{Change, Refusal};
-use sweep::{Round, Sweep, Users};
+use sweep::{Sweep, SweepMode, Users};
 
-/// What a merge reveals about addresses may allow another, and so on. Following that to its end could take
-/// a visit of the whole function for each if.
+/// How often the pass may visit one function. What a merge reveals about addresses may allow another merge, and
+/// following that to its end could take a visit for each if.
 const MAX_VISITS: usize = 4;
 
 /// What the pass counts, in the order in which the report lists it.
@@ -30,21 +32,21 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
     let symbols = Symbols::new(module);
     let first_tally = log.changes.len();
     driver::for_each_function(module, log, |unit| {
-        let mut function = Function {
+        let mut function = IfMerger {
             aliasing: AliasAnalysis::new(unit.context, &symbols, unit.id, unit.body),
             context: unit.context,
             body: unit.body,
-            knows_more: false,
+            has_new_addresses: false,
             users: SecondaryMap::new(),
             changes: SecondaryMap::new(),
             refusals: SecondaryMap::new(),
-            tally: Tally::default(),
+            tally: MoveCounts::default(),
         };
         function.run();
         if unit.log.detailed {
             unit.log.diagnostics.extend(remarks::on(&function));
         }
-        let Tally { iterations, sunk, moved, merged } = function.tally;
+        let MoveCounts { iterations, sunk, moved, merged } = function.tally;
         for (what, count) in TALLIES.into_iter().zip([iterations, sunk, moved, merged]) {
             unit.log.count(what, count);
         }
@@ -53,39 +55,42 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
 }
 
 #[derive(Default)]
-struct Tally {
+struct MoveCounts {
     iterations: usize,
     sunk: usize,
     moved: usize,
     merged: usize,
 }
 
-struct Function<'a> {
+/// The state of the pass in one function.
+struct IfMerger<'a> {
     context: &'a mut Context,
     body: &'a mut Body,
     aliasing: AliasAnalysis,
-    /// Whether a merge has put the address that an arm yields in place of a result that could be any.
-    knows_more: bool,
-    /// Empty between sweeps.
+    /// Whether a merge has replaced a result of an if by the address that one arm yields, which tells the alias
+    /// analysis more.
+    has_new_addresses: bool,
+    /// The uses of each op's results that the current sweep has met. The table is empty between sweeps.
     users: SecondaryMap<Op, Users>,
-    /// What became of each op, and what kept it from going further the last time that it tried.
+    /// What became of each op.
     changes: SecondaryMap<Op, Option<Change>>,
+    /// What kept each op from going further, the last time that it tried.
     refusals: SecondaryMap<Op, Option<Refusal>>,
-    tally: Tally,
+    tally: MoveCounts,
 }
 
-impl Function<'_> {
+impl IfMerger<'_> {
     fn run(&mut self) {
         for _ in 0..MAX_VISITS {
             self.settle_regions();
-            if !std::mem::take(&mut self.knows_more) {
+            if !std::mem::take(&mut self.has_new_addresses) {
                 return;
             }
             self.aliasing.follow_views(self.context, self.body);
         }
     }
 
-    /// Outer regions come first, so that what sinks into a region is there when its turn comes.
+    /// Sweeps every region. Outer regions come first, so that what sinks into a region is there when its turn comes.
     fn settle_regions(&mut self) {
         let mut regions = vec![(Body::ROOT, 0)];
         while let Some((region, depth)) = regions.pop() {
@@ -99,37 +104,40 @@ impl Function<'_> {
         }
     }
 
-    /// The region of an op that we do not know may be a graph, where the order of ops means something else.
+    /// Whether the region's ops run in order. The region of an op that we do not know may be a graph, where order
+    /// means something else.
     fn is_ordered(&self, region: Region) -> bool {
         self.body.region_owner(region).is_none_or(|owner| {
             !matches!(self.body.meaning(owner), Meaning::Unknown | Meaning::Other(_) | Meaning::InParallel)
         })
     }
 
+    /// Sweeps a block until no more ops leave it.
     fn settle(&mut self, block: Block, depth: usize) {
         if self.body.first_op(block) == self.body.last_op(block) {
             return;
         }
-        for round in [Round::Neighbours, Round::Distant] {
-            if !self.twins(block).is_empty() {
-                Sweep::run(self, block, depth, round);
+        for mode in [SweepMode::Neighbours, SweepMode::Distant] {
+            if !self.same_condition_pairs(block).is_empty() {
+                Sweep::run(self, block, depth, mode);
             }
         }
         // A sweep that only moves ops along the block leaves each where the next would put it.
-        while Sweep::run(self, block, depth, Round::Free) {}
+        while Sweep::run(self, block, depth, SweepMode::Free) {}
     }
 
     fn refuse_region(&mut self, region: Region) {
         for block in self.body.blocks(region).to_vec() {
-            for (first, second) in self.twins(block) {
+            for (first, second) in self.same_condition_pairs(block) {
                 self.refusals[first] = Some(Refusal::Region { second });
             }
         }
     }
 
     /// Each if of the block that has a later one on the same condition, with the next of those.
-    fn twins(&self, block: Block) -> Vec<(Op, Op)> {
-        let (body, mut latest) = (&*self.body, FxHashMap::default());
+    fn same_condition_pairs(&self, block: Block) -> Vec<(Op, Op)> {
+        let body = &*self.body;
+        let mut latest = FxHashMap::default();
         let ifs = body.ops(block).filter(|&op| body.meaning(op) == Meaning::If);
         ifs.filter_map(|op| Some((latest.insert(body.operands(op)[0], op)?, op))).collect()
     }

@@ -2,7 +2,7 @@
 
 use phiground_ir::{Diagnostic, Op, OpRef, Severity};
 
-use super::Function;
+use super::IfMerger;
 use super::effects::Effect;
 use super::sweep::MAX_DEPTH;
 
@@ -14,11 +14,12 @@ pub(super) enum Change {
     Merged { second: Op },
 }
 
+/// A move that was considered, and not made.
 #[derive(Clone, Copy)]
 pub(super) enum Refusal {
     Merge {
         second: Op,
-        obstacle: Obstacle,
+        blocker: Blocker,
     },
     /// The two ifs are in a region that the pass leaves alone.
     Region {
@@ -27,12 +28,12 @@ pub(super) enum Refusal {
     /// One region of `holder` has all the uses.
     Sink {
         holder: Op,
-        obstacle: Obstacle,
+        blocker: Blocker,
     },
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Obstacle {
+pub(super) enum Blocker {
     /// An op on the way uses a result.
     User(Op),
     /// An op on the way conflicts with this effect of the one that would move.
@@ -45,16 +46,19 @@ pub(super) enum Obstacle {
     Depth,
 }
 
-pub(super) fn on(function: &Function) -> Vec<Diagnostic> {
+pub(super) fn on(function: &IfMerger) -> Vec<Diagnostic> {
     let view = |op: Op| function.body.view(function.context, op);
     let changes = function.changes.iter().filter_map(|(op, change)| Some(on_change(view(op), (*change)?)));
-    let refusals =
-        function.refusals.iter().filter(|&(op, it)| it.is_some() && !view(op).is_written_in_place());
+    let refusals = function
+        .refusals
+        .iter()
+        .filter(|&(op, refusal)| refusal.is_some() && !view(op).is_written_in_place());
     changes.chain(refusals.filter_map(|(op, refusal)| Some(on_refusal(view(op), (*refusal)?)))).collect()
 }
 
 fn on_change(op: OpRef, change: Change) -> Diagnostic {
-    let (name, span) = (name(op), |other: Op| op.body.span(other));
+    let name = name(op);
+    let span = |other: Op| op.body.span(other);
     match change {
         Change::Moved => note(op, format!("moved {name} down towards its first user")),
         Change::Hoisted { above } => note(op, format!("moved {name} out from between two ifs"))
@@ -72,36 +76,36 @@ fn on_refusal(op: OpRef, refusal: Refusal) -> Diagnostic {
     let apart = |second: Op| {
         note(op, format!("two ifs on {} stay apart", condition(op))).note(span(second), "this is the second")
     };
-    let (note, obstacle) = match refusal {
+    let (note, blocker) = match refusal {
         Refusal::Region { second } => {
             return apart(second)
                 .help("the pass works in regions of one block, and not in those of unknown ops");
         }
-        Refusal::Merge { second, obstacle } => (apart(second), obstacle),
-        Refusal::Sink { holder, obstacle } => {
+        Refusal::Merge { second, blocker } => (apart(second), blocker),
+        Refusal::Sink { holder, blocker } => {
             let note = note(op, format!("{} stays outside the one region that uses it", name(op)));
-            (note.note(span(holder), "that is a region of this op"), obstacle)
+            (note.note(span(holder), "that is a region of this op"), blocker)
         }
     };
     let mover = if matches!(refusal, Refusal::Merge { .. }) { "the first if".into() } else { name(op) };
-    match obstacle {
-        Obstacle::User(user) => note.note(span(user), format!("this op between uses a result of {mover}")),
-        Obstacle::Conflict(other, effect) => {
+    match blocker {
+        Blocker::User(user) => note.note(span(user), format!("this op between uses a result of {mover}")),
+        Blocker::Conflict(other, effect) => {
             let conflict = match effect {
                 Effect::Reads(_) => format!("may write what {mover} reads"),
                 Effect::Writes(_) | Effect::Allocates => format!("may touch what {mover} may write"),
                 Effect::Traps => format!("may not return, and {mover} may trap"),
-                Effect::Stalls => format!("may trap, and {mover} may not return"),
+                Effect::MayNotReturn => format!("may trap, and {mover} may not return"),
             };
             note.note(span(other), format!("this op between {conflict}"))
         }
-        Obstacle::Own(Effect::Allocates) => note.help("an allocation is never sunk"),
-        Obstacle::Own(Effect::Stalls) => note.help("it may have any effect, or never end"),
-        Obstacle::Own(_) => note.help("it writes memory, which it must do on every path"),
-        Obstacle::Loop => note.help("in a loop it would run again and again"),
-        Obstacle::Blocks => note.help("the region has more than one block"),
-        Obstacle::Foreign => note.help("when and how often the region runs is not known"),
-        Obstacle::Depth => note.help(format!("regions would nest more than {MAX_DEPTH} deep")),
+        Blocker::Own(Effect::Allocates) => note.help("an allocation is never sunk"),
+        Blocker::Own(Effect::MayNotReturn) => note.help("it may have any effect, or never end"),
+        Blocker::Own(_) => note.help("it writes memory, which it must do on every path"),
+        Blocker::Loop => note.help("in a loop it would run again and again"),
+        Blocker::Blocks => note.help("the region has more than one block"),
+        Blocker::Foreign => note.help("when and how often the region runs is not known"),
+        Blocker::Depth => note.help(format!("regions would nest more than {MAX_DEPTH} deep")),
     }
 }
 

@@ -1,5 +1,8 @@
-//! One pass over a block, from its last op to its first. An op that has been placed stays there for the
-//! rest of the sweep, so the places of its uses and effects are noted once.
+//! One pass over a block, from its last op to its first. An op that has been placed stays there for the rest of the
+//! sweep, so the places of its uses and effects are noted once.
+//!
+//! The placed ops form *piles*. A pile is an op that has not moved, together with the ops that have moved down to
+//! stand in front of it. An op can join any pile without changing the position of another op.
 
 use std::collections::BinaryHeap;
 
@@ -8,52 +11,56 @@ use phiground_ir::{Block, Meaning, Op, Step, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Function;
+use super::IfMerger;
 use super::effects::{self, Barriers, Effect, may_be_address};
 use super::join::Joins;
-use super::remarks::{Change, Obstacle, Refusal};
+use super::remarks::{Blocker, Change, Refusal};
 use crate::debug;
 
 /// An op with regions sinks no deeper than this. A chain of ifs that each feed one arm of the next would
 /// otherwise become one nest, as deep as the chain is long.
 pub(super) const MAX_DEPTH: usize = 16;
 
-/// In the first two, an if that shares its condition with another moves only to merge: on the way to its
-/// user it could pass an op that keeps the two apart for good.
+/// Which moves a sweep allows. In the first two modes, an if that shares its condition with another moves only to
+/// merge, since on the way to its user it could pass an op that keeps the two apart for good.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Round {
+pub(super) enum SweepMode {
     /// Ifs merge only if sinking has left nothing between them.
     Neighbours,
+    /// Ifs merge across the ops between them.
     Distant,
+    /// Every op may sink.
     Free,
 }
 
-/// The place of an op of the block. A greater one is earlier.
+/// The position of an op in the block. A greater position is earlier in the text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Spot {
-    /// A pile is an op that stays, and the ops that have landed before it.
+pub(super) struct Position {
+    /// Piles are numbered from the end of the block.
     pile: usize,
+    /// How many ops of the pile come after this one.
     height: usize,
     pub op: Op,
 }
 
+/// A use of a value, with the position that its user has been given.
 #[derive(Clone, Copy)]
 pub(super) struct PlacedUse {
     pub operand: Use,
     /// The op of the block that is the user, or that holds it in the region `arm`.
-    pub spot: Spot,
+    pub place: Position,
     pub arm: Option<usize>,
     /// False for a debug record, which holds nothing back.
-    counts: bool,
+    constrains_source: bool,
 }
 
 pub(super) type Users = SmallVec<[PlacedUse; 1]>;
 
-enum Destination {
+enum Move {
     Stay,
     Pile(usize),
-    Region(Spot, usize),
-    Merge(Spot),
+    Region(Position, usize),
+    Merge(Position),
 }
 
 /// What an op and all that is nested in it do and use.
@@ -61,7 +68,7 @@ enum Destination {
 struct Summary {
     effects: Vec<Effect>,
     uses: Vec<SummaryUse>,
-    /// How deep its regions nest.
+    /// How deep the op's regions nest.
     height: usize,
 }
 
@@ -75,32 +82,32 @@ struct SummaryUse {
 }
 
 pub(super) struct Sweep<'a, 'f> {
-    function: &'a mut Function<'f>,
+    function: &'a mut IfMerger<'f>,
     block: Block,
     depth: usize,
-    round: Round,
+    mode: SweepMode,
     /// The ifs that move only to merge.
     held: FxHashSet<Op>,
     /// The earliest op of each pile.
-    tops: Vec<Spot>,
-    barriers: Barriers<Spot>,
+    tops: Vec<Position>,
+    barriers: Barriers<Position>,
     /// For each condition, the earliest if.
-    ifs: FxHashMap<Value, Spot>,
+    ifs: FxHashMap<Value, Position>,
     /// The ops that no if has passed on its way to a merge.
-    unpassed: BinaryHeap<Spot>,
+    unpassed: BinaryHeap<Position>,
     joins: Joins,
 }
 
 impl<'a, 'f> Sweep<'a, 'f> {
     /// Returns whether any op left the block.
-    pub fn run(function: &'a mut Function<'f>, block: Block, depth: usize, round: Round) -> bool {
-        let held = if round == Round::Free { Vec::new() } else { function.twins(block) };
+    pub fn run(function: &'a mut IfMerger<'f>, block: Block, depth: usize, mode: SweepMode) -> bool {
+        let held = if mode == SweepMode::Free { Vec::new() } else { function.same_condition_pairs(block) };
         let ops: Vec<Op> = function.body.ops(block).collect();
         let mut sweep = Self {
             function,
             block,
             depth,
-            round,
+            mode,
             held: held.into_iter().flat_map(<[Op; 2]>::from).collect(),
             tops: Vec::new(),
             barriers: Barriers::new(),
@@ -124,7 +131,8 @@ impl<'a, 'f> Sweep<'a, 'f> {
         summary.uses.clear();
         summary.height = 0;
         self.add_to_summary(op, None, summary);
-        let (body, mut depth) = (&*self.function.body, 0);
+        let body = &*self.function.body;
+        let mut depth = 0;
         for (arm, &region) in body.regions(op).iter().enumerate() {
             for step in body.walk(region) {
                 match step {
@@ -158,80 +166,90 @@ impl<'a, 'f> Sweep<'a, 'f> {
         let users = std::mem::take(&mut self.function.users[op]);
         let (destination, refusal) = self.choose(op, summary, &users);
         self.function.refusals[op] = refusal;
-        let (spot, inside) = match destination {
-            Destination::Stay => (self.start_pile(op), None),
-            Destination::Pile(pile) => (self.land(op, pile), None),
-            Destination::Region(holder, arm) => (self.sink(op, holder, arm), Some(arm)),
-            Destination::Merge(second) => (self.merge(op, second, &users), None),
+        let (place, inside) = match destination {
+            Move::Stay => (self.start_pile(op), None),
+            Move::Pile(pile) => (self.land(op, pile), None),
+            Move::Region(holder, arm) => (self.sink(op, holder, arm), Some(arm)),
+            Move::Merge(second) => (self.merge(op, second, &users), None),
         };
-        self.forget_stranded(&users, spot, inside);
+        self.forget_stranded(&users, place, inside);
         let body = &*self.function.body;
-        summary.effects.iter().for_each(|&effect| self.barriers.mark(effect, spot));
+        summary.effects.iter().for_each(|&effect| self.barriers.mark(effect, place));
         for &SummaryUse { source, operand, arm } in &summary.uses {
-            let counts = !body.meaning(operand.user).is_debug_record()
+            let constrains_source = !body.meaning(operand.user).is_debug_record()
                 || debug::is_free_to_show(body, body.result(source));
-            self.function.users[source].push(PlacedUse { operand, spot, arm: inside.or(arm), counts });
+            self.function.users[source].push(PlacedUse {
+                operand,
+                place,
+                arm: inside.or(arm),
+                constrains_source,
+            });
         }
-        if spot.op == op && !body.meaning(op).is_debug_record() {
-            self.unpassed.push(spot);
+        if place.op == op && !body.meaning(op).is_debug_record() {
+            self.unpassed.push(place);
             if body.meaning(op) == Meaning::If {
-                self.ifs.entry(body.operands(op)[0]).and_modify(|it| *it = spot.max(*it)).or_insert(spot);
+                self.ifs
+                    .entry(body.operands(op)[0])
+                    .and_modify(|earliest| *earliest = place.max(*earliest))
+                    .or_insert(place);
             }
         }
     }
 
-    fn choose(&self, op: Op, summary: &Summary, users: &[PlacedUse]) -> (Destination, Option<Refusal>) {
+    fn choose(&self, op: Op, summary: &Summary, users: &[PlacedUse]) -> (Move, Option<Refusal>) {
         let body = &*self.function.body;
         if body.meaning(op).is_debug_record() && !self.tops.is_empty() {
-            return (Destination::Pile(self.nearest_pile()), None);
+            return (Move::Pile(self.nearest_pile()), None);
         }
-        let first_user = users.iter().filter(|it| it.counts).map(|it| it.spot).max();
-        let barrier = summary.effects.iter().filter_map(|&it| Some((self.barriers.against(it)?, it)));
-        let barrier = barrier.max_by_key(|&(spot, _)| spot);
+        let first_user = users.iter().filter(|used| used.constrains_source).map(|used| used.place).max();
+        let barrier =
+            summary.effects.iter().filter_map(|&effect| Some((self.barriers.against(effect)?, effect)));
+        let barrier = barrier.max_by_key(|&(place, _)| place);
         // What stands between the op and `goal`, and cannot be passed.
-        let obstacle = |goal: Spot| match (first_user, barrier) {
-            (Some(user), _) if user > goal => Some(Obstacle::User(user.op)),
-            (_, Some((spot, effect))) if spot > goal => Some(Obstacle::Conflict(spot.op, effect)),
+        let blocker = |goal: Position| match (first_user, barrier) {
+            (Some(user), _) if user > goal => Some(Blocker::User(user.op)),
+            (_, Some((place, effect))) if place > goal => Some(Blocker::Conflict(place.op, effect)),
             _ => None,
         };
         let mut refusal = None;
         if body.meaning(op) == Meaning::If
             && let Some(&second) = self.ifs.get(&body.operands(op)[0])
         {
-            refusal = obstacle(second).map(|obstacle| Refusal::Merge { second: second.op, obstacle });
-            if refusal.is_none() && (self.round != Round::Neighbours || self.unpassed.peek() == Some(&second))
+            refusal = blocker(second).map(|blocker| Refusal::Merge { second: second.op, blocker });
+            if refusal.is_none()
+                && (self.mode != SweepMode::Neighbours || self.unpassed.peek() == Some(&second))
             {
-                return (Destination::Merge(second), None);
+                return (Move::Merge(second), None);
             }
         }
-        let Some(first_user) = first_user else { return (Destination::Stay, refusal) };
-        let fixed = summary.effects.iter().find(|it| !matches!(it, Effect::Reads(_) | Effect::Traps));
+        let Some(first_user) = first_user else { return (Move::Stay, refusal) };
+        let fixed = summary.effects.iter().find(|effect| !matches!(effect, Effect::Reads(_) | Effect::Traps));
         let is_held = self.held.contains(&op);
-        if let Some(arm) = sole_arm(users).filter(|_| !is_held) {
-            let obstacle = (fixed.map(|&effect| Obstacle::Own(effect)))
+        if !is_held && let Some(arm) = sole_arm(users) {
+            let blocker = (fixed.map(|&effect| Blocker::Own(effect)))
                 .or_else(|| self.closed_region(first_user.op, arm, summary))
-                .or_else(|| obstacle(first_user));
-            let Some(obstacle) = obstacle else { return (Destination::Region(first_user, arm), refusal) };
-            refusal = refusal.or(Some(Refusal::Sink { holder: first_user.op, obstacle }));
+                .or_else(|| blocker(first_user));
+            let Some(blocker) = blocker else { return (Move::Region(first_user, arm), refusal) };
+            refusal = refusal.or(Some(Refusal::Sink { holder: first_user.op, blocker }));
         }
-        let pile = barrier.map_or(first_user, |(spot, _)| spot.max(first_user)).pile;
+        let pile = barrier.map_or(first_user, |(place, _)| place.max(first_user)).pile;
         let stays = fixed.is_some() || is_held && pile != self.nearest_pile();
-        (if stays { Destination::Stay } else { Destination::Pile(pile) }, refusal)
+        (if stays { Move::Stay } else { Move::Pile(pile) }, refusal)
     }
 
     /// Why the region does not take the op, if it does not.
-    fn closed_region(&self, holder: Op, arm: usize, summary: &Summary) -> Option<Obstacle> {
+    fn closed_region(&self, holder: Op, arm: usize, summary: &Summary) -> Option<Blocker> {
         let body = &*self.function.body;
         match body.meaning(holder) {
-            Meaning::For | Meaning::While | Meaning::Parallel | Meaning::Forall => Some(Obstacle::Loop),
+            Meaning::For | Meaning::While | Meaning::Parallel | Meaning::Forall => Some(Blocker::Loop),
             Meaning::If | Meaning::IndexSwitch | Meaning::Execute | Meaning::AllocaScope => {
                 match body.blocks(body.regions(holder)[arm]) {
                     [_] => (summary.height > 0 && self.depth + summary.height >= MAX_DEPTH)
-                        .then_some(Obstacle::Depth),
-                    _ => Some(Obstacle::Blocks),
+                        .then_some(Blocker::Depth),
+                    _ => Some(Blocker::Blocks),
                 }
             }
-            _ => Some(Obstacle::Foreign),
+            _ => Some(Blocker::Foreign),
         }
     }
 
@@ -240,25 +258,26 @@ impl<'a, 'f> Sweep<'a, 'f> {
         self.tops.len() - 1
     }
 
-    fn start_pile(&mut self, op: Op) -> Spot {
-        let spot = Spot { pile: self.tops.len(), height: 0, op };
-        self.tops.push(spot);
-        spot
+    fn start_pile(&mut self, op: Op) -> Position {
+        let place = Position { pile: self.tops.len(), height: 0, op };
+        self.tops.push(place);
+        place
     }
 
-    /// The op goes before those that landed on the pile earlier in the sweep, so they keep their order.
-    fn land(&mut self, op: Op, pile: usize) -> Spot {
+    /// Moves the op to the front of a pile. Ops are visited backwards, so those that land on one pile keep their
+    /// order.
+    fn land(&mut self, op: Op, pile: usize) -> Position {
         if pile != self.nearest_pile() {
             let body = &mut *self.function.body;
             body.remove(op);
             body.insert_before(self.tops[pile].op, op);
             self.note(op, Change::Moved);
         }
-        self.tops[pile] = Spot { pile, height: self.tops[pile].height + 1, op };
+        self.tops[pile] = Position { pile, height: self.tops[pile].height + 1, op };
         self.tops[pile]
     }
 
-    fn sink(&mut self, op: Op, holder: Spot, arm: usize) -> Spot {
+    fn sink(&mut self, op: Op, holder: Position, arm: usize) -> Position {
         let body = &mut *self.function.body;
         body.remove(op);
         body.prepend(body.blocks(body.regions(holder.op)[arm])[0], op);
@@ -266,25 +285,29 @@ impl<'a, 'f> Sweep<'a, 'f> {
         holder
     }
 
-    fn merge(&mut self, op: Op, second: Spot, users: &[PlacedUse]) -> Spot {
-        while let Some(&passed) = self.unpassed.peek().filter(|&&spot| spot > second) {
+    fn merge(&mut self, op: Op, second: Position, users: &[PlacedUse]) -> Position {
+        while let Some(&passed) = self.unpassed.peek().filter(|&&place| place > second) {
             self.unpassed.pop();
             self.note(passed.op, Change::Hoisted { above: op });
         }
-        let Function { context, body, knows_more, .. } = self.function;
-        let inside = users.iter().filter(|it| it.spot == second);
-        *knows_more |= inside.clone().any(|it| may_be_address(context, body, it.operand.get(body)));
+        let IfMerger { context, body, has_new_addresses, .. } = self.function;
+        let inside = users.iter().filter(|used| used.place == second);
+        *has_new_addresses |=
+            inside.clone().any(|used| may_be_address(context, body, used.operand.get(body)));
         self.joins.add(body, op, second.op, inside);
         self.note(op, Change::Merged { second: second.op });
         second
     }
 
-    /// Only a debug record can be left where the op that it names no longer reaches.
-    fn forget_stranded(&mut self, users: &[PlacedUse], spot: Spot, inside: Option<usize>) {
+    /// Makes the users that the moved op no longer dominates say `undef`. Only a debug record can be such a user.
+    fn forget_stranded(&mut self, users: &[PlacedUse], place: Position, inside: Option<usize>) {
         let body = &mut *self.function.body;
         for used in users {
-            let is_reached =
-                if inside.is_some() { (used.spot, used.arm) == (spot, inside) } else { used.spot <= spot };
+            let is_reached = if inside.is_some() {
+                (used.place, used.arm) == (place, inside)
+            } else {
+                used.place <= place
+            };
             if !is_reached {
                 let Use { user, position, .. } = used.operand;
                 body.forget_operand(user, position as usize);
@@ -293,7 +316,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
     }
 
     fn note(&mut self, op: Op, change: Change) {
-        let Function { context, body, tally, changes, .. } = self.function;
+        let IfMerger { context, body, tally, changes, .. } = self.function;
         if body.view(context, op).is_written_in_place() {
             return;
         }
@@ -310,7 +333,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
 
 /// The region that holds all the uses, by its position among those of its op.
 fn sole_arm(users: &[PlacedUse]) -> Option<usize> {
-    let mut places = users.iter().filter(|it| it.counts).map(|it| (it.spot, it.arm));
-    let first = places.next()?;
-    first.1.filter(|_| places.all(|place| place == first))
+    let mut places = users.iter().filter(|used| used.constrains_source).map(|used| (used.place, used.arm));
+    let (place, arm) = places.next()?;
+    if places.all(|other| other == (place, arm)) { arm } else { None }
 }

@@ -14,10 +14,10 @@ pub(crate) struct Address {
 
 /// How a fill or a copy gets the value that it stores.
 #[derive(Clone, Copy)]
-pub(crate) enum Transfer {
+pub(crate) enum BulkMethod {
     /// The source is the byte to repeat.
     Fill,
-    /// A plain load. It makes the whole value poison if one byte of the source is.
+    /// A plain load, which makes the whole value poison if one byte of the source is.
     Load,
     /// A load of single bytes, for a target whose bytes something will tell apart.
     LoadBytes,
@@ -41,17 +41,23 @@ pub(crate) fn can_copy_as(context: &Context, ty: Type) -> bool {
     bits::is_whole_bytes(context, ty) || context.is_non_integral_pointer(ty)
 }
 
-/// A fill or a copy of one value of `ty`.
-pub(crate) fn transfer(build: &mut Builder, transfer: Transfer, ty: Type, target: Address, source: Address) {
+/// Makes the ops for a fill or a copy of one value of `ty`.
+pub(crate) fn transfer(
+    build: &mut Builder,
+    transfer: BulkMethod,
+    ty: Type,
+    target: Address,
+    source: Address,
+) {
     let value = match (transfer, bits::width(build.context, ty)) {
-        (Transfer::Fill, _) => bits::splat(build, source.pointer, ty),
-        (Transfer::LoadBytes, Some(width)) => {
+        (BulkMethod::Fill, _) => bits::splat(build, source.pointer, ty),
+        (BulkMethod::LoadBytes, Some(width)) => {
             let byte_vector = bits::byte_vector((width / 8).into(), build.context);
             let bytes = load(build, source, byte_vector);
             bits::reinterpret(build, bytes, ty)
         }
         // A non-integral pointer cannot be made from bytes, so it is only ever copied whole.
-        (Transfer::Load, _) | (Transfer::LoadBytes, None) => load(build, source, ty),
+        (BulkMethod::Load, _) | (BulkMethod::LoadBytes, None) => load(build, source, ty),
     };
     store(build, value, target);
 }

@@ -1,8 +1,8 @@
 //! Treating values of the llvm dialect as the bytes that a store of them would write.
 //!
 //! Memory and values differ in how they hold poison. In memory each byte is poison or not on its own. A scalar is
-//! poison as a whole, and a vector lane by lane. So wherever bytes of different origins come together in one
-//! scalar, each is frozen first, or one poison byte would ruin its neighbours.
+//! poison as a whole, and a vector lane by lane. Wherever bytes of different origins come together in one
+//! scalar, each is therefore frozen first, or one poison byte would ruin its neighbours.
 
 use std::ops::Range;
 
@@ -49,7 +49,7 @@ pub(crate) fn lane(context: &Context, ty: Type) -> Option<(Type, u64)> {
     Some((element, u64::from(width(context, element)? / 8)))
 }
 
-/// The type that holds so many bytes as memory does, each with poison of its own.
+/// The type that holds `length` bytes as memory does, each with poison of its own.
 pub(crate) fn byte_vector(length: u64, context: &mut Context) -> Type {
     if length == 1 {
         return Type::I8;
@@ -73,8 +73,8 @@ pub(crate) fn takes_in_parts(
     bytes != cell_bytes || accessed.is_some_and(|accessed| has_other_lanes(context, accessed, cell))
 }
 
-/// Whether an access of type `accessed` can tell bytes apart that are poison or not together in a `cell` of
-/// the same size.
+/// Whether `accessed` is a vector whose lanes differ from those of a `cell` of the same size. Such an access can tell
+/// apart bytes that the cell would make poison together.
 fn has_other_lanes(context: &Context, accessed: Type, cell: Type) -> bool {
     accessed != cell && lane(context, accessed).is_some()
 }
@@ -99,7 +99,8 @@ pub(crate) fn extract(build: &mut Builder, whole: Value, offset: u64, ty: Type) 
 
 /// What a load of `whole` would give after a store of it, then a store of the narrower `part` at `offset`.
 pub(crate) fn insert(build: &mut Builder, whole: Value, offset: u64, part: Value) -> Value {
-    let (whole_type, part_type) = (build.body.type_of(whole), build.body.type_of(part));
+    let whole_type = build.body.type_of(whole);
+    let part_type = build.body.type_of(part);
     if let Some((lane, position)) = lane_at(build, whole_type, offset, part_type) {
         let element = cast(build, part, lane);
         return build.value(&llvm::INSERT_ELEMENT, &[whole, element, position], whole_type);
@@ -153,7 +154,8 @@ pub(crate) fn reinterpret(build: &mut Builder, value: Value, cell: Type) -> Valu
 
 /// A value of up to 16 bytes with `byte` in each. A constant zero fills any type.
 pub(crate) fn splat(build: &mut Builder, byte: Value, ty: Type) -> Value {
-    let (known, width) = (build.body.constant_int(build.context, byte), bit_width(build, ty));
+    let known = build.body.constant_int(build.context, byte);
+    let width = bit_width(build, ty);
     if known == Some(0) && build.context[ty].int_width().is_none() {
         return build.value(&llvm::ZERO, &[], ty);
     }

@@ -3,30 +3,30 @@
 use phiground_ir::dialects::memref;
 use phiground_ir::{Body, Context, Type, Value};
 
-use super::{Obstacle, Role, Slot, Use, Why};
+use super::{KeepReason, Obstacle, Role, Slot, SlotUse};
 
 /// Whether the use must go through [`restate`] before its slot can be split or promoted.
 pub(crate) fn needs_restating(
     slot: &Slot,
-    used: &Use,
+    used: &SlotUse,
     context: &Context,
     body: &Body,
 ) -> Result<bool, Obstacle> {
     match used.role {
         Role::Measure => {
-            dimension(slot, used, context, body).map(|_| true).ok_or(Why::ComputedIndex.at(used.op))
+            dimension(slot, used, context, body).map(|_| true).ok_or(KeepReason::ComputedIndex.at(used.op))
         }
         Role::CopyFrom | Role::CopyInto => {
             let rank = shape(slot, context, body).len();
             let has_rank =
-                |&side: &Value| context[body.type_of(side)].shape().is_some_and(|it| it.len() == rank);
-            body.operands(used.op).iter().all(has_rank).then_some(true).ok_or(Why::Escapes.at(used.op))
+                |&side: &Value| context[body.type_of(side)].shape().is_some_and(|shape| shape.len() == rank);
+            body.operands(used.op).iter().all(has_rank).then_some(true).ok_or(KeepReason::Escapes.at(used.op))
         }
         _ => Ok(false),
     }
 }
 
-pub(crate) fn restate(slot: &Slot, used: &Use, context: &mut Context, body: &mut Body) {
+pub(crate) fn restate(slot: &Slot, used: &SlotUse, context: &mut Context, body: &mut Body) {
     let mut build = super::builder(used.op, context, body);
     match (used.role, build.body.operands(used.op)) {
         (Role::Measure, _) => {
@@ -36,7 +36,7 @@ pub(crate) fn restate(slot: &Slot, used: &Use, context: &mut Context, body: &mut
         }
         (Role::CopyFrom | Role::CopyInto, &[source, target]) => {
             let shape = shape(slot, build.context, build.body).to_vec();
-            let longest = shape.iter().copied().max().filter(|_| slot.count != Some(0));
+            let longest = if slot.count == Some(0) { None } else { shape.iter().copied().max() };
             let numbers: Vec<Value> =
                 (0..longest.unwrap_or(0)).map(|number| build.integer(number.into(), Type::INDEX)).collect();
             for element in 0..slot.count.unwrap_or(0) {
@@ -64,11 +64,11 @@ pub(crate) fn indices(element: u64, shape: &[i64]) -> impl Iterator<Item = usize
 }
 
 /// The index operands of a load or store.
-pub(crate) fn index_operands<'a>(used: &Use, body: &'a Body) -> &'a [Value] {
+pub(crate) fn index_operands<'a>(used: &SlotUse, body: &'a Body) -> &'a [Value] {
     &body.operands(used.op)[if used.role == Role::Load { 1 } else { 2 }..]
 }
 
-fn dimension(slot: &Slot, used: &Use, context: &Context, body: &Body) -> Option<i64> {
+fn dimension(slot: &Slot, used: &SlotUse, context: &Context, body: &Body) -> Option<i64> {
     let position = body.constant_int(context, body.operands(used.op)[1])?;
     shape(slot, context, body).get(usize::try_from(position).ok()?).copied()
 }

@@ -1,4 +1,8 @@
 //! Finding the stack slots of a body, and what each op does with them. `mem2reg` and `sroa` start here.
+//!
+//! A *view* is an op that derives another address in the same slot, such as a `getelementptr` or a cast. An *access*
+//! is a load, a store, a *fill* (`memset`) or a *copy* (`memcpy`, `memmove`, `memref.copy`). An address *escapes*
+//! through any use that has no [`Role`].
 
 pub(crate) mod accesses;
 pub(crate) mod bits;
@@ -12,7 +16,7 @@ use phiground_ir::{
     Allocation, Body, BodyId, Builder, Context, Label, Meaning, Op, OpRef, Type, TypeKind, Value,
 };
 
-pub(crate) use obstacle::{MAX_ELEMENTS, Obstacle, Why};
+pub(crate) use obstacle::{KeepReason, MAX_ELEMENTS, Obstacle};
 
 use crate::{SlotFate, Verdict};
 
@@ -25,18 +29,19 @@ pub(crate) struct Slot {
     pub address: Value,
     pub is_memref: bool,
     pub element: Type,
-    /// Whether a branch of the llvm dialect can pass what it holds.
+    /// Whether a branch of the llvm dialect can pass a value of the type `element`.
     pub suits_llvm: bool,
-    /// Whether it is a slot of LLVM IR that LLVM's own passes would overlook.
+    /// Whether this is a slot of LLVM IR outside the entry block, which LLVM's own passes would overlook.
     pub is_outside_llvm_entry: bool,
-    /// Absent where it is known only at run time.
+    /// The number of elements, unless that is known only at run time.
     pub count: Option<u64>,
-    /// A use that has no [`Role`]. Then the slot's other uses do not tell all that happens to it.
+    /// A use through which the address escapes. If there is one, the listed uses do not tell all that happens to the
+    /// slot.
     pub escape: Option<Obstacle>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Use {
+pub(crate) struct SlotUse {
     pub op: Op,
     pub role: Role,
     /// How many bytes into the slot the op's address points, or else the op that makes that unknown.
@@ -62,16 +67,17 @@ pub(crate) enum Role {
     Mention,
 }
 
-/// The result of a scan. It is kept from one body to the next, for its allocations.
+/// The result of a scan, which is kept from one body to the next to save allocations.
 #[derive(Clone, Default)]
 pub(crate) struct Slots {
-    /// In the order of their text, as are `ops` and the uses of each slot.
+    /// The slots, in the order of the text, as are `ops` and the uses of each slot.
     pub all: Vec<Slot>,
-    pub uses: Lists<Use>,
+    pub uses: Lists<SlotUse>,
+    /// Every op of the body.
     pub ops: Vec<Op>,
     pub has_debug_records: bool,
     pointers: SecondaryMap<Value, Pointer>,
-    found: Vec<(SlotId, Use)>,
+    found: Vec<(SlotId, SlotUse)>,
     views: Vec<Op>,
 }
 
@@ -85,7 +91,7 @@ enum Pointer {
 }
 
 impl Slots {
-    /// Leaves out the slots that are not `wanted`.
+    /// Finds the `wanted` slots of a body, and their uses.
     pub fn scan(&mut self, context: &Context, body: &Body, wanted: impl Fn(&Slot) -> bool) {
         self.all.clear();
         self.ops.clear();
@@ -109,7 +115,7 @@ impl Slots {
         self.uses = Lists::group(self.all.len(), &self.found);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (SlotId, &Slot, &[Use])> {
+    pub fn iter(&self) -> impl Iterator<Item = (SlotId, &Slot, &[SlotUse])> {
         (0..).zip(&self.all).map(|(id, slot)| (id, slot, &self.uses[id]))
     }
 
@@ -126,7 +132,8 @@ impl Slots {
         }
     }
 
-    /// Blocks may come in any order, so a view may stand before its base in the text.
+    /// Finds the slot and the offset of each view. Blocks may come in any order, so a view may stand before its base
+    /// in the text.
     fn follow_views(&mut self, context: &Context, body: &Body) {
         let mut chain = Vec::new();
         for &view in &self.views {
@@ -152,7 +159,7 @@ impl Slots {
         for (position, &value) in op.operands().iter().enumerate() {
             if let Pointer::Into(id, offset) = self.pointers[value] {
                 match role(op, position, &self.all[id as usize]) {
-                    Ok(role) => self.found.push((id, Use { op: op.op, role, offset })),
+                    Ok(role) => self.found.push((id, SlotUse { op: op.op, role, offset })),
                     Err(why) => self.note_escape(id, why.at(op.op)),
                 }
             }
@@ -162,13 +169,17 @@ impl Slots {
             for (position, &value) in op.body.edge_arguments(edge).iter().enumerate() {
                 if let Pointer::Into(id, _) = self.pointers[value] {
                     let phi = if op.context.language.has_phis { merges.get(position) } else { None };
-                    self.note_escape(id, phi.map_or(Why::Escapes, |&phi| Why::InPhi(phi)).at(op.op));
+                    self.note_escape(
+                        id,
+                        phi.map_or(KeepReason::Escapes, |&phi| KeepReason::InPhi(phi)).at(op.op),
+                    );
                 }
             }
         }
     }
 
-    /// Promotion may yet remove a store of the address, so any other escape says more.
+    /// Keeps the escape that best explains the slot's fate. Promotion may yet remove a store of the address, so any
+    /// other escape says more.
     fn note_escape(&mut self, id: SlotId, new: Obstacle) {
         let escape = &mut self.all[id as usize].escape;
         if escape.is_none_or(|first| first.why.may_lift() && !new.why.may_lift()) {
@@ -200,12 +211,12 @@ fn advance(view: OpRef, base: i64) -> Option<i64> {
 
 /// What `op` does with the address in `slot` that is its operand at `position`.
 #[inline(always)]
-fn role(op: OpRef, position: usize, slot: &Slot) -> Result<Role, Why> {
+fn role(op: OpRef, position: usize, slot: &Slot) -> Result<Role, KeepReason> {
     use Meaning::{Debug, Dim, Load, MemCopy, MemMove, MemRefCopy, MemSet, Store};
     let access = match (op.meaning(), position) {
         (Load, 0) => Role::Load,
         (Store, 1) => Role::Store,
-        (Store, 0) => return Err(Why::AddressStored),
+        (Store, 0) => return Err(KeepReason::AddressStored),
         (MemSet, 0) => Role::Fill,
         (MemCopy | MemMove, 0) | (MemRefCopy, 1) => Role::CopyInto,
         (MemCopy | MemMove, 1) | (MemRefCopy, 0) => Role::CopyFrom,
@@ -214,9 +225,9 @@ fn role(op: OpRef, position: usize, slot: &Slot) -> Result<Role, Why> {
         (Debug(DebugRecord::Declare), _) => return Ok(Role::Declare),
         (Debug(_), _) => return Ok(Role::Mention),
         (_, 0) if is_view(op) => return Ok(Role::View),
-        _ => return Err(Why::Escapes),
+        _ => return Err(KeepReason::Escapes),
     };
-    if !slot.is_memref && op.is_volatile() { Err(Why::Volatile) } else { Ok(access) }
+    if !slot.is_memref && op.is_volatile() { Err(KeepReason::Volatile) } else { Ok(access) }
 }
 
 impl Slot {
@@ -236,13 +247,14 @@ impl Slot {
         })
     }
 
-    /// Whether it has parts that `sroa` could give slots of their own.
+    /// Whether the slot has parts that `sroa` could give slots of their own.
     pub fn is_aggregate(&self, context: &Context) -> bool {
         self.count != Some(1) || (!self.is_memref && is_aggregate(context, self.element))
     }
 
-    /// What the names of values made for this slot start with. `%2_1` would be no legal name.
-    pub fn stem(&self, uses: &[Use], context: &Context, body: &Body) -> String {
+    /// What the names of values made for this slot start with. A numbered slot needs another stem, since `%2_1` is no
+    /// legal name.
+    pub fn stem(&self, uses: &[SlotUse], context: &Context, body: &Body) -> String {
         let label = body.label(self.address);
         let text = context.label_text(label).unwrap_or_default();
         if matches!(label, Label::Text(_)) && !text.starts_with(|first: char| first.is_ascii_digit()) {
@@ -260,12 +272,13 @@ impl Slot {
         if self.is_outside_llvm_entry {
             reason.push_str("; LLVM's opt would not look at it, since it is outside the entry block");
         }
-        let (slot, alloca) = (self.address, self.alloca);
+        let slot = self.address;
+        let alloca = self.alloca;
         Verdict { body, slot, alloca, outcome, reason, hint: None, blocker: None, merges: Vec::new() }
     }
 }
 
-impl Use {
+impl SlotUse {
     /// The type that a load gives or a store takes.
     pub fn accessed_type(&self, body: &Body) -> Type {
         body.type_of(if self.role == Role::Load { body.result(self.op) } else { body.operands(self.op)[0] })
@@ -273,15 +286,21 @@ impl Use {
 
     /// The bytes of an `llvm` slot that a load, store, fill or copy touches.
     pub fn bytes(&self, context: &Context, body: &Body) -> Result<std::ops::Range<u64>, Obstacle> {
-        let start = self.offset.map_err(|view| Why::ComputedIndex.at(view))?;
+        let start = self.offset.map_err(|view| KeepReason::ComputedIndex.at(view))?;
         let length = match self.role {
             Role::Load | Role::Store => {
-                context.layout(self.accessed_type(body)).ok_or(Why::Reinterpreted.at(self.op))?.store_size
+                context
+                    .layout(self.accessed_type(body))
+                    .ok_or(KeepReason::Reinterpreted.at(self.op))?
+                    .store_size
             }
-            _ => body.view(context, self.op).byte_count().map_err(|_| Why::ComputedLength.at(self.op))?,
+            _ => body
+                .view(context, self.op)
+                .byte_count()
+                .map_err(|_| KeepReason::ComputedLength.at(self.op))?,
         };
         let range = u64::try_from(start).ok().and_then(|start| Some(start..start.checked_add(length)?));
-        range.ok_or(Why::OutOfBounds.at(self.op))
+        range.ok_or(KeepReason::OutOfBounds.at(self.op))
     }
 
     /// Whether the use is a load or a store.
@@ -299,17 +318,17 @@ pub(crate) fn is_aggregate(context: &Context, ty: Type) -> bool {
 }
 
 /// The debug records of the variables that start where the slot does.
-pub(crate) fn declarations(uses: &[Use]) -> impl Iterator<Item = Op> {
+pub(crate) fn declarations(uses: &[SlotUse]) -> impl Iterator<Item = Op> {
     uses.iter().filter(|used| used.role == Role::Declare && used.offset == Ok(0)).map(|used| used.op)
 }
 
 /// Whether bytes may pass through the slot, from one copy to another, with nothing to say what they hold.
-pub(crate) fn is_copied_through(uses: &[Use]) -> bool {
+pub(crate) fn is_copied_through(uses: &[SlotUse]) -> bool {
     [Role::CopyInto, Role::CopyFrom].iter().all(|&role| uses.iter().any(|used| used.role == role))
 }
 
 /// Whether an op that used the slot has been replaced since the scan, as a copy to another slot may be.
-pub(crate) fn is_stale(uses: &[Use], body: &Body) -> bool {
+pub(crate) fn is_stale(uses: &[SlotUse], body: &Body) -> bool {
     uses.iter().any(|used| body.block_of(used.op).is_none())
 }
 
@@ -319,7 +338,7 @@ pub(crate) fn builder<'a>(cause: Op, context: &'a mut Context, body: &'a mut Bod
 }
 
 /// Removes a slot that no load, store, fill or copy uses any more.
-pub(crate) fn discard(slot: &Slot, uses: &[Use], body: &mut Body) {
+pub(crate) fn discard(slot: &Slot, uses: &[SlotUse], body: &mut Body) {
     body.remove(slot.alloca);
     for used in uses.iter().filter(|used| matches!(used.role, Role::View | Role::Marker | Role::Declare)) {
         body.remove(used.op);

@@ -15,15 +15,16 @@ const CHOOSE_VALUES: Option<&str> = Some("choose between the values, not between
 
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacle {
-    pub why: Why,
+    pub why: KeepReason,
     /// The use to blame, or else the alloca.
     pub op: Op,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Why {
+pub(crate) enum KeepReason {
     Escapes,
-    /// In LLVM IR, the text names the address at the phi, and not at the branch that passes it.
+    /// The address is an operand of this φ. A language with φs names the address there, and not at the branch that
+    /// passes it.
     InPhi(Value),
     AddressStored,
     Volatile,
@@ -71,7 +72,7 @@ pub(crate) enum Why {
     MaybeUnwritten,
 }
 
-impl Why {
+impl KeepReason {
     pub fn at(self, op: Op) -> Obstacle {
         Obstacle { why: self, op }
     }
@@ -91,7 +92,7 @@ impl Obstacle {
     pub fn verdict(self, slot: &Slot, id: BodyId, context: &Context, body: &Body) -> Verdict {
         let (reason, hint) = self.explain(slot, context, body);
         let blocker = match self.why {
-            Why::InPhi(phi) if !body.is_new_value(phi) => body.value_span(phi),
+            KeepReason::InPhi(phi) if !body.is_new_value(phi) => body.value_span(phi),
             _ => body.span(self.op),
         };
         Verdict {
@@ -102,53 +103,53 @@ impl Obstacle {
     }
 
     fn explain(self, slot: &Slot, context: &Context, body: &Body) -> (String, Option<&'static str>) {
-        const RELAX: Option<&str> = Some("mem2reg has no such rule");
+        const USE_MEM2REG: Option<&str> = Some("mem2reg has no such rule");
         let op = body.view(context, self.op);
         let name = |op: Op| body.view(context, op).shown_name();
         match self.why {
-            Why::Escapes => escape(op),
-            Why::InPhi(_) => {
+            KeepReason::Escapes => escape(op),
+            KeepReason::InPhi(_) => {
                 ("its address goes through a phi, after which it may be one of several".into(), CHOOSE_VALUES)
             }
-            Why::AddressStored => (
+            KeepReason::AddressStored => (
                 "its address is stored to memory, where anything may find it".into(),
                 Some("store the value instead; if that memory is a slot too, promoting it frees this one"),
             ),
-            Why::OutOfRounds => (
+            KeepReason::OutOfRounds => (
                 format!("it was freed only after {MAX_ROUNDS} rounds of promotion, which is the limit"),
                 Some("run mem2reg again"),
             ),
-            Why::TooManyMerges => (
+            KeepReason::TooManyMerges => (
                 format!(
                     "placing the merges of this function would take the text past the limit of {} merge operands",
                     with_commas(MAX_MERGE_OPERANDS)
                 ),
                 Some("split the function, or move it to a text of its own"),
             ),
-            Why::TooManyPieces => (
+            KeepReason::TooManyPieces => (
                 format!("splitting it would take the text past the limit of {} new ops", with_commas(MAX_SPLITTING_OPS)),
                 Some("copy it less often, or move its function to a text of its own"),
             ),
-            Why::Volatile => (
+            KeepReason::Volatile => (
                 "it has a volatile access, which must reach memory".into(),
                 Some("drop volatile, unless a signal handler or longjmp needs it"),
             ),
-            Why::ComputedSize => {
+            KeepReason::ComputedSize => {
                 ("its size is known only at run time".into(), Some("give it a constant size"))
             }
-            Why::ComputedIndex => (
+            KeepReason::ComputedIndex => (
                 "an index is known only at run time, so no one value can stand for the element".into(),
                 Some("use constant indices, as after unrolling the loop"),
             ),
-            Why::ComputedLength => (
+            KeepReason::ComputedLength => (
                 format!("{} covers a number of bytes that is known only at run time", op.shown_name()),
                 Some("use a constant length"),
             ),
-            Why::OutOfBounds => (
+            KeepReason::OutOfBounds => (
                 format!("{} reaches outside it", op.shown_name()),
                 Some("that is undefined if it runs: check the index and the size"),
             ),
-            Why::Reinterpreted => (
+            KeepReason::Reinterpreted => (
                 format!(
                     "{} takes it as something that {} cannot be cast to",
                     op.shown_name(),
@@ -156,11 +157,11 @@ impl Obstacle {
                 ),
                 Some("access it with its own type"),
             ),
-            Why::Aggregate => (
+            KeepReason::Aggregate => (
                 format!("it is {}, and has several cells", kind(slot, context, body)),
                 Some("run sroa, and then mem2reg"),
             ),
-            Why::TooWide => (
+            KeepReason::TooWide => (
                 format!(
                     "{} does not take it as a whole, and {} is too wide to take apart",
                     op.shown_name(),
@@ -168,54 +169,54 @@ impl Obstacle {
                 ),
                 Some("access it with its own type, or declare it as an array"),
             ),
-            Why::OnlyBytes => (
+            KeepReason::OnlyBytes => (
                 format!("it is used only for its bytes, and never as {}", shown(slot, context)),
                 Some("run sroa, and then mem2reg"),
             ),
-            Why::NonIntegral => (
+            KeepReason::NonIntegral => (
                 "a non-integral pointer shares its bytes with something else, and no cast between the two is allowed"
                     .into(),
                 Some("give the pointer a slot of its own, and access that with the pointer's type"),
             ),
-            Why::SingleCell => {
+            KeepReason::SingleCell => {
                 ("it is a single cell, with nothing to split".into(), Some("run mem2reg after sroa"))
             }
-            Why::LongArray => (
+            KeepReason::LongArray => (
                 format!("it has more than {MAX_ELEMENTS} elements, too many to split"),
                 Some("use a shorter array, or separate variables"),
             ),
-            Why::Layout => (
+            KeepReason::Layout => (
                 "it has a layout, under which two sets of indices may mean one element".into(),
                 Some("use the default layout"),
             ),
-            Why::Indivisible => (
+            KeepReason::Indivisible => (
                 "it is accessed as one block of bytes, which leaves nowhere to split it".into(),
                 Some("access it field by field"),
             ),
-            Why::OutsideFunction => (
+            KeepReason::OutsideFunction => (
                 "it is in no function, so its accesses have no order".into(),
                 Some("move it into a function"),
             ),
-            Why::StoredInside(holder) if body.meaning(holder) == Meaning::Unknown => (
+            KeepReason::StoredInside(holder) if body.meaning(holder) == Meaning::Unknown => (
                 format!("it is stored to inside {}, and how that runs its regions is unknown", name(holder)),
                 Some("lower that op to scf or cf first"),
             ),
-            Why::StoredInside(holder) => (
+            KeepReason::StoredInside(holder) => (
                 format!("it is stored to inside {}, which cannot carry a value on", name(holder)),
                 Some("use a reduction, or run convert-scf-to-cf first to fix an order"),
             ),
-            Why::ReadInside(holder) => (
+            KeepReason::ReadInside(holder) => (
                 format!("it is read inside {}, an unknown op that may run its regions later", name(holder)),
                 Some("load the value before that op, or lower the op to scf or cf first"),
             ),
-            Why::UnknownBranch => (
+            KeepReason::UnknownBranch => (
                 format!(
                     "it needs a merge after {}, an unknown op that cannot be given the value",
                     op.shown_name()
                 ),
                 Some("lower that op to cf first"),
             ),
-            Why::LlvmBranch => (
+            KeepReason::LlvmBranch => (
                 format!(
                     "it needs a merge after {}, which cannot pass {}",
                     op.shown_name(),
@@ -223,18 +224,18 @@ impl Obstacle {
                 ),
                 Some("branch with cf, or give the slot a type of LLVM's"),
             ),
-            Why::NotMemRef => ("the strict policy promotes memref cells only".into(), RELAX),
-            Why::NotLoadOrStore => {
-                (format!("it is used by {}, not only loaded and stored", op.shown_name()), RELAX)
+            KeepReason::NotMemRef => ("the strict policy promotes memref cells only".into(), USE_MEM2REG),
+            KeepReason::NotLoadOrStore => {
+                (format!("it is used by {}, not only loaded and stored", op.shown_name()), USE_MEM2REG)
             }
-            Why::IndexNotZero => ("an index is not a literal zero".into(), RELAX),
-            Why::UsedInside(holder) => {
-                (format!("it is used inside {}, and only for, while and if carry cells", name(holder)), RELAX)
+            KeepReason::IndexNotZero => ("an index is not a literal zero".into(), USE_MEM2REG),
+            KeepReason::UsedInside(holder) => {
+                (format!("it is used inside {}, and only for, while and if carry cells", name(holder)), USE_MEM2REG)
             }
-            Why::UsedInOtherBlock => {
-                ("it is used in another block, and only for, while and if carry cells".into(), RELAX)
+            KeepReason::UsedInOtherBlock => {
+                ("it is used in another block, and only for, while and if carry cells".into(), USE_MEM2REG)
             }
-            Why::MaybeUnwritten => (
+            KeepReason::MaybeUnwritten => (
                 "a load is not certain to follow a store".into(),
                 Some("store a first value, or use mem2reg, which reads poison there"),
             ),

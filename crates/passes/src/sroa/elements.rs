@@ -4,9 +4,9 @@ use phiground_ir::dialects::memref;
 use phiground_ir::{Body, Context, Label, MemRefType, Type, TypeKind};
 
 use super::Split;
-use crate::slots::{self, MAX_ELEMENTS, Obstacle, Role, Slot, Use, Why, memrefs};
+use crate::slots::{self, KeepReason, MAX_ELEMENTS, Obstacle, Role, Slot, SlotUse, memrefs};
 
-pub(super) fn plan(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> Result<Split, Obstacle> {
+pub(super) fn plan(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body) -> Result<Split, Obstacle> {
     let mut needs_restating = false;
     for used in uses {
         needs_restating |= memrefs::needs_restating(slot, used, context, body)?;
@@ -15,16 +15,16 @@ pub(super) fn plan(slot: &Slot, uses: &[Use], context: &Context, body: &Body) ->
         }
     }
     if slot.count > Some(MAX_ELEMENTS) {
-        return Err(Why::LongArray.at(slot.alloca));
+        return Err(KeepReason::LongArray.at(slot.alloca));
     }
     // Under another layout, two sets of indices may mean one element.
     if context[body.type_of(slot.address)].as_memref().is_some_and(|memref| memref.layout.is_some()) {
-        return Err(Why::Layout.at(slot.alloca));
+        return Err(KeepReason::Layout.at(slot.alloca));
     }
     Ok(if needs_restating { Split::Restate } else { Split::Elements })
 }
 
-pub(super) fn restate(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut Body) {
+pub(super) fn restate(slot: &Slot, uses: &[SlotUse], context: &mut Context, body: &mut Body) {
     for used in uses {
         if body.block_of(used.op).is_some() {
             memrefs::restate(slot, used, context, body);
@@ -33,19 +33,21 @@ pub(super) fn restate(slot: &Slot, uses: &[Use], context: &mut Context, body: &m
 }
 
 /// Returns the new slots.
-pub(super) fn split(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut Body) -> Vec<Slot> {
+pub(super) fn split(slot: &Slot, uses: &[SlotUse], context: &mut Context, body: &mut Body) -> Vec<Slot> {
     let accesses = uses.iter().filter(|used| used.is_access());
     let mut accesses: Vec<_> =
         accesses.filter_map(|used| Some((element(slot, used, context, body).ok()?, used))).collect();
-    accesses.sort_unstable_by_key(|access| access.0);
-    let (stem, shape) = (slot.stem(uses, context, body), memrefs::shape(slot, context, body).to_vec());
-    let (cell, attributes) = (cell_type(slot, context, body), body.attributes(slot.alloca).to_vec());
+    accesses.sort_unstable_by_key(|&(element, _)| element);
+    let stem = slot.stem(uses, context, body);
+    let shape = memrefs::shape(slot, context, body).to_vec();
+    let cell = cell_type(slot, context, body);
+    let attributes = body.attributes(slot.alloca).to_vec();
     let mut pieces = Vec::new();
     for accesses in accesses.chunk_by(|a, b| a.0 == b.0) {
         let alloca = slots::builder(slot.alloca, context, body).op(&memref::ALLOCA, &[], &[cell]);
         let address = body.result(alloca);
-        let name =
-            memrefs::indices(accesses[0].0, &shape).fold(stem.clone(), |name, it| format!("{name}.{it}"));
+        let name = memrefs::indices(accesses[0].0, &shape)
+            .fold(stem.clone(), |name, index| format!("{name}.{index}"));
         body.set_attributes(alloca, attributes.iter().copied());
         body.set_label(address, Label::Text(context.name(&name)));
         for (_, used) in accesses {
@@ -58,16 +60,17 @@ pub(super) fn split(slot: &Slot, uses: &[Use], context: &mut Context, body: &mut
 }
 
 /// The place in row-major order of the element that a load or store means.
-fn element(slot: &Slot, used: &Use, context: &Context, body: &Body) -> Result<u64, Obstacle> {
-    let (indices, shape) = (memrefs::index_operands(used, body), memrefs::shape(slot, context, body));
+fn element(slot: &Slot, used: &SlotUse, context: &Context, body: &Body) -> Result<u64, Obstacle> {
+    let indices = memrefs::index_operands(used, body);
+    let shape = memrefs::shape(slot, context, body);
     if indices.len() != shape.len() || slot.count == Some(0) {
-        return Err(Why::OutOfBounds.at(used.op));
+        return Err(KeepReason::OutOfBounds.at(used.op));
     }
     indices.iter().zip(shape).try_fold(0, |place, (&index, &size)| {
         match body.constant_int(context, body.resolve(index)) {
             Some(index) if (0..size.into()).contains(&index) => Ok(place * size as u64 + index as u64),
-            Some(_) => Err(Why::OutOfBounds.at(used.op)),
-            None => Err(Why::ComputedIndex.at(used.op)),
+            Some(_) => Err(KeepReason::OutOfBounds.at(used.op)),
+            None => Err(KeepReason::ComputedIndex.at(used.op)),
         }
     })
 }

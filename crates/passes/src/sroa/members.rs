@@ -21,7 +21,7 @@ pub(super) struct Member {
 /// The innermost members of a value that have any bytes, in order. A scalar is its own only member.
 pub(super) fn leaves(context: &Context, ty: Type) -> SmallVec<[Member; 1]> {
     let member = |start: u64, ty: Type, path| Member {
-        bytes: start..start + context.layout(ty).map_or(0, |it| it.store_size),
+        bytes: start..start + context.layout(ty).map_or(0, |layout| layout.store_size),
         ty,
         path,
     };
@@ -37,7 +37,9 @@ pub(super) fn leaves(context: &Context, ty: Type) -> SmallVec<[Member; 1]> {
             continue;
         }
         let first = pending.len();
-        for (index, (start, ty)) in (0..).map_while(|it| Some((it, context.member_at(outer.ty, &[it])?))) {
+        for (index, (start, ty)) in
+            (0..).map_while(|index| Some((index, context.member_at(outer.ty, &[index])?)))
+        {
             pending.push(member(
                 outer.bytes.start + start,
                 ty,
@@ -53,7 +55,8 @@ pub(super) fn leaves(context: &Context, ty: Type) -> SmallVec<[Member; 1]> {
 pub(super) fn at(context: &Context, mut ty: Type, offset: u64) -> (Range<u64>, Option<Type>) {
     let store_size = |ty: Type| context.layout(ty).map_or(0, |layout| layout.store_size);
     // Where `ty` starts, and where the next member does.
-    let (mut start, mut limit) = (0, context.layout(ty).map_or(0, |layout| layout.size));
+    let mut start = 0;
+    let mut limit = context.layout(ty).map_or(0, |layout| layout.size);
     loop {
         let end = start + store_size(ty);
         if offset >= end {
@@ -70,7 +73,8 @@ pub(super) fn at(context: &Context, mut ty: Type, offset: u64) -> (Range<u64>, O
         };
         let Some((inner, member)) = context.member_at(ty, &[index.into()]) else { return (start..end, None) };
         limit = context.member_at(ty, &[i128::from(index) + 1]).map_or(limit, |next| start + next.0);
-        (start, ty) = (start + inner, member);
+        start += inner;
+        ty = member;
     }
 }
 
@@ -80,7 +84,7 @@ pub(super) fn is_boundary(context: &Context, ty: Type, offset: u64) -> bool {
     bytes.start == offset || member.is_some_and(|member| is_byte_array(context, member))
 }
 
-/// Whether an array stays in one piece. One of bytes never does, since rustc declares every slot as such.
+/// Whether an array stays in one piece. An array of bytes never does, since rustc declares every slot as one.
 pub(super) fn is_unsplit_array(context: &Context, ty: Type) -> bool {
     is_long_array(context, ty) && !is_byte_array(context, ty)
 }

@@ -1,8 +1,9 @@
 //! `sroa`, scalar replacement of aggregates: a slot with several cells becomes several slots, which
 //! `mem2reg` can then promote one by one.
 //!
-//! A memref is split into its `elements`. An `llvm` slot is split by byte range, whatever type it was
-//! declared with: `partition` decides where to cut, and `rewire` moves each access to its piece.
+//! A memref is split into its `elements`. An `llvm` slot is split by byte range, whatever type it was declared with,
+//! as in LLVM's pass of the same name: `partition` decides where to cut, and `rewire` moves each access to its piece.
+//! A *cell* is memory that one SSA value can stand for, and a *piece* is one of the new slots.
 //!
 //! A slot whose address or indices are held in other slots cannot be split until those are promoted. A later
 //! `mem2reg` therefore comes back here, through [`split_freed`], between its rounds.
@@ -18,7 +19,7 @@ use phiground_ir::{Body, BodyId, Context, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::driver::{self, SharedBudgets, Unit};
-use crate::slots::{self, Obstacle, Slot, Slots, Use, Why, bits};
+use crate::slots::{self, KeepReason, Obstacle, Slot, SlotUse, Slots, bits};
 use crate::{Log, SlotFate};
 
 /// For how many rounds a slot waits for the slots at the other ends of its copies to be split.
@@ -39,8 +40,8 @@ pub(crate) fn split_freed(unit: &mut Unit) -> bool {
     Splitter::new(unit, &FxHashSet::default()).run(&mut Slots::default())
 }
 
-/// A quick test that interns nothing. It is false only if the slot cannot be split.
-pub(crate) fn may_split(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> bool {
+/// A quick test before planning a split. The result is false only if the slot cannot be split.
+pub(crate) fn may_split(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body) -> bool {
     if slot.escape.is_some() || slot.count.is_none() || !has_parts(slot, uses, context, body) {
         false
     } else if slot.is_memref {
@@ -51,20 +52,21 @@ pub(crate) fn may_split(slot: &Slot, uses: &[Use], context: &Context, body: &Bod
 }
 
 /// Whether a slot is more than one cell.
-fn has_parts(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> bool {
+fn has_parts(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body) -> bool {
     slot.is_aggregate(context) || is_only_bytes(slot, uses, context, body)
 }
 
 /// Whether a slot has a type that is unfit to carry bytes, and is never loaded or stored with that type.
-pub(crate) fn is_only_bytes(slot: &Slot, uses: &[Use], context: &Context, body: &Body) -> bool {
-    let has_own_type = |used: &Use| used.is_typed() && used.accessed_type(body) == slot.element;
+pub(crate) fn is_only_bytes(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body) -> bool {
+    let has_own_type = |used: &SlotUse| used.is_typed() && used.accessed_type(body) == slot.element;
     is_unfit_for_bytes(slot, context) && !uses.iter().any(has_own_type)
 }
 
-/// A wide vector or integer would bring a type into the function that the back end may lack, and a long double
-/// could change the bytes.
+/// Whether a slot's own type should not be used to carry raw bytes. A wide vector or integer would bring a type into
+/// the function that the back end may lack, and a long double could change the bytes.
 fn is_unfit_for_bytes(slot: &Slot, context: &Context) -> bool {
-    let is_wide = || context.layout(slot.element).is_some_and(|it| it.store_size > bits::WIDEST_CONSTANT);
+    let is_wide =
+        || context.layout(slot.element).is_some_and(|layout| layout.store_size > bits::WIDEST_CONSTANT);
     !slot.is_memref
         && !slot.is_aggregate(context)
         && (is_wide() || bits::may_lose_bits(context, slot.element))
@@ -73,7 +75,7 @@ fn is_unfit_for_bytes(slot: &Slot, context: &Context) -> bool {
 /// What would keep the pass from splitting a slot.
 pub(crate) fn obstacle(
     slot: &Slot,
-    uses: &[Use],
+    uses: &[SlotUse],
     budgets: SharedBudgets,
     context: &mut Context,
     body: &Body,
@@ -89,18 +91,19 @@ enum Split {
 }
 
 impl Split {
-    /// Each copy of a slot becomes a few ops for each piece, so splitting can make far more ops than the text has.
+    /// Plans a split that fits the budget. Each copy of a slot becomes a few ops for each piece, so splitting can
+    /// make far more ops than the text has.
     fn plan_within(
         slot: &Slot,
-        uses: &[Use],
+        uses: &[SlotUse],
         budgets: SharedBudgets,
         context: &mut Context,
         body: &Body,
     ) -> Result<Self, Obstacle> {
-        /// An address, a load and a store.
+        /// Each piece of a copy takes an address, a load and a store.
         const OPS_PER_PIECE: usize = 3;
         let split = Self::plan(slot, uses, context, body)?;
-        let pieces_touched = |used: &Use| match &split {
+        let pieces_touched = |used: &SlotUse| match &split {
             Self::Ranges(pieces) => used.bytes(context, body).map_or(0, |bytes| {
                 let before = pieces.partition_point(|piece| piece.bytes.end <= bytes.start);
                 pieces[before..].partition_point(|piece| piece.bytes.start < bytes.end)
@@ -112,16 +115,16 @@ impl Split {
         let further_pieces =
             accesses.map(|used| pieces_touched(used).saturating_sub(1)).fold(0, usize::saturating_add);
         if further_pieces >= budgets.lock().splitting.left() / OPS_PER_PIECE {
-            return Err(Why::TooManyPieces.at(slot.alloca));
+            return Err(KeepReason::TooManyPieces.at(slot.alloca));
         }
         Ok(split)
     }
 
-    fn plan(slot: &Slot, uses: &[Use], context: &mut Context, body: &Body) -> Result<Self, Obstacle> {
+    fn plan(slot: &Slot, uses: &[SlotUse], context: &mut Context, body: &Body) -> Result<Self, Obstacle> {
         slot.escape.map_or(Ok(()), Err)?;
         match slot.count {
-            None => Err(Why::ComputedSize.at(slot.alloca)),
-            Some(_) if !has_parts(slot, uses, context, body) => Err(Why::SingleCell.at(slot.alloca)),
+            None => Err(KeepReason::ComputedSize.at(slot.alloca)),
+            Some(_) if !has_parts(slot, uses, context, body) => Err(KeepReason::SingleCell.at(slot.alloca)),
             Some(_) if slot.is_memref => elements::plan(slot, uses, context, body),
             Some(_) => partition::plan(slot, uses, context, body).map(Self::Ranges),
         }
@@ -151,8 +154,8 @@ enum Priority {
 }
 
 impl Priority {
-    fn of(uses: &[Use]) -> Self {
-        match (uses.iter().any(Use::is_typed), slots::is_copied_through(uses)) {
+    fn of(uses: &[SlotUse]) -> Self {
+        match (uses.iter().any(SlotUse::is_typed), slots::is_copied_through(uses)) {
             (true, false) => Self::Accessed,
             (true, true) => Self::AccessedAndCopiedThrough,
             (false, _) => Self::OnlyCopied,
@@ -206,7 +209,7 @@ impl<'a, 'unit> Splitter<'a, 'unit> {
         }
     }
 
-    fn split(&mut self, split: Split, slot: &Slot, uses: &[Use]) {
+    fn split(&mut self, split: Split, slot: &Slot, uses: &[SlotUse]) {
         let Unit { context, body, id, log, budgets, .. } = self.unit;
         let ops_before = body.op_count();
         let pieces = match split {
@@ -232,7 +235,7 @@ impl<'a, 'unit> Splitter<'a, 'unit> {
         for piece in &pieces {
             let why = match piece.is_aggregate(self.unit.context) {
                 true => partition::why_whole(piece.element, &[], self.unit.context, self.unit.body),
-                false => Why::SingleCell,
+                false => KeepReason::SingleCell,
             };
             self.keep(why.at(piece.alloca), piece);
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use phiground_ir::{Body, Context, Type, TypeKind};
 
 use super::{members, wide};
-use crate::slots::{Obstacle, Role, Slot, Use, Why, accesses, bits, is_aggregate};
+use crate::slots::{KeepReason, Obstacle, Role, Slot, SlotUse, accesses, bits, is_aggregate};
 
 /// Bytes that are only copied stay together in memory when there are more than this many in a row.
 const LONGEST_SCALAR_RUN: u64 = 256;
@@ -17,7 +17,7 @@ const LONGEST_SCALAR_RUN: u64 = 256;
 pub(super) struct Piece {
     pub bytes: Range<u64>,
     pub ty: Type,
-    /// Whether a load or a copy reads any of it.
+    /// Whether a load or a copy reads any of the piece.
     pub is_read: bool,
     pub is_copied_out: bool,
     /// Whether some access, fill or copy tells its bytes apart, so that poison may be in only some of them.
@@ -38,10 +38,10 @@ struct Bulk {
     copied_out: Coverage,
 }
 
-/// The pieces are in order, and do not overlap.
+/// Plans the pieces of a slot. They are in order, and do not overlap.
 pub(super) fn plan(
     slot: &Slot,
-    uses: &[Use],
+    uses: &[SlotUse],
     context: &mut Context,
     body: &Body,
 ) -> Result<Vec<Piece>, Obstacle> {
@@ -49,19 +49,21 @@ pub(super) fn plan(
         Some(length) if length != 1 => context.intern_type(TypeKind::Array { length, element: slot.element }),
         _ => slot.element,
     };
-    let size = context.layout(whole).ok_or(Why::ComputedSize.at(slot.alloca))?.size;
+    let size = context.layout(whole).ok_or(KeepReason::ComputedSize.at(slot.alloca))?.size;
     let mut typed = Vec::new();
     let mut untyped = Vec::new();
     for used in uses.iter().filter(|used| used.is_access()) {
         let bytes = used.bytes(context, body)?;
         match used.role {
-            _ if bytes.end > size => return Err(Why::OutOfBounds.at(used.op)),
+            _ if bytes.end > size => return Err(KeepReason::OutOfBounds.at(used.op)),
             Role::Load | Role::Store => note_access(used, bytes.start, whole, &mut typed, context, body),
             role => untyped.push((role, bytes)),
         }
     }
     let touched_by = |roles: &[Role]| {
-        Coverage::new(untyped.iter().filter(|it| roles.contains(&it.0)).map(|it| it.1.clone()).collect())
+        Coverage::new(
+            untyped.iter().filter(|(role, _)| roles.contains(role)).map(|(_, bytes)| bytes.clone()).collect(),
+        )
     };
     let bulk = Bulk {
         written: touched_by(&[Role::Fill, Role::CopyInto]),
@@ -70,7 +72,7 @@ pub(super) fn plan(
     };
 
     let mut pieces = fuse_overlaps(wide::cut(typed, whole, context), context);
-    let bounds = untyped.iter().map(|it| &it.1).chain(pieces.iter().map(|piece| &piece.bytes));
+    let bounds = untyped.iter().map(|(_, bytes)| bytes).chain(pieces.iter().map(|piece| &piece.bytes));
     let mut cuts: Vec<u64> = bounds.flat_map(|bytes| [bytes.start, bytes.end]).collect();
     cuts.sort_unstable();
     cuts.dedup();
@@ -107,20 +109,27 @@ pub(super) fn plan(
 }
 
 /// Why a slot or a piece of the type `ty` has nowhere to be cut.
-pub(super) fn why_whole(ty: Type, uses: &[Use], context: &Context, body: &Body) -> Why {
+pub(super) fn why_whole(ty: Type, uses: &[SlotUse], context: &Context, body: &Body) -> KeepReason {
     let is_non_integral =
-        |used: &Use| used.is_typed() && context.is_non_integral_pointer(used.accessed_type(body));
+        |used: &SlotUse| used.is_typed() && context.is_non_integral_pointer(used.accessed_type(body));
     if members::is_unsplit_array(context, ty) {
-        Why::LongArray
+        KeepReason::LongArray
     } else if uses.iter().any(is_non_integral) {
-        Why::NonIntegral
+        KeepReason::NonIntegral
     } else {
-        Why::Indivisible
+        KeepReason::Indivisible
     }
 }
 
 /// Adds the ranges that a load or store holds together: its scalars, and any long array that one starts in.
-fn note_access(used: &Use, start: u64, whole: Type, typed: &mut Vec<Access>, context: &Context, body: &Body) {
+fn note_access(
+    used: &SlotUse,
+    start: u64,
+    whole: Type,
+    typed: &mut Vec<Access>,
+    context: &Context,
+    body: &Body,
+) {
     let is_read = used.role == Role::Load;
     for leaf in members::leaves(context, used.accessed_type(body)) {
         let bytes = start + leaf.bytes.start..start + leaf.bytes.end;
@@ -133,6 +142,7 @@ fn note_access(used: &Use, start: u64, whole: Type, typed: &mut Vec<Access>, con
     }
 }
 
+/// Makes one piece of each group of accesses that overlap.
 fn fuse_overlaps(mut accesses: Vec<Access>, context: &mut Context) -> Vec<Piece> {
     accesses.sort_by_key(|access| (access.bytes.start, std::cmp::Reverse(access.bytes.end)));
     let mut pieces = Vec::new();
@@ -164,7 +174,8 @@ fn fuse_overlaps(mut accesses: Vec<Access>, context: &mut Context) -> Vec<Piece>
 fn common_type(group: &[Access], bytes: &Range<u64>, context: &mut Context) -> Type {
     let first = &group[0];
     if first.bytes == *bytes
-        && (is_aggregate(context, first.ty) || group.iter().all(|it| it.ty == first.ty && it.bytes == *bytes))
+        && (is_aggregate(context, first.ty)
+            || group.iter().all(|access| access.ty == first.ty && access.bytes == *bytes))
     {
         return first.ty;
     }

@@ -8,8 +8,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::members;
 use super::partition::Piece;
-use crate::slots::accesses::{self, Address, Transfer};
-use crate::slots::{self, Role, Slot, Use, bits};
+use crate::slots::accesses::{self, Address, BulkMethod};
+use crate::slots::{self, Role, Slot, SlotUse, bits};
 
 pub(super) struct Rewired {
     pub pieces: Vec<Slot>,
@@ -19,12 +19,12 @@ pub(super) struct Rewired {
 
 pub(super) fn split(
     slot: &Slot,
-    uses: &[Use],
+    uses: &[SlotUse],
     pieces: &[Piece],
     context: &mut Context,
     body: &mut Body,
 ) -> Rewired {
-    let mut rewiring = Rewiring { slot, stem: slot.stem(uses, context, body), pieces, homes: Vec::new() };
+    let mut rewiring = Rewiring { slot, stem: slot.stem(uses, context, body), pieces, addresses: Vec::new() };
     let build = &mut slots::builder(slot.alloca, context, body);
     let made: Vec<Slot> = pieces.iter().map(|piece| rewiring.allocate(piece, build)).collect();
     for declaration in slots::declarations(uses) {
@@ -55,7 +55,7 @@ struct Rewiring<'a> {
     stem: String,
     pieces: &'a [Piece],
     /// Where each piece now lives.
-    homes: Vec<Address>,
+    addresses: Vec<Address>,
 }
 
 impl Rewiring<'_> {
@@ -63,9 +63,9 @@ impl Rewiring<'_> {
         let asked = build.body.view(build.context, self.slot.alloca).alignment().unwrap_or(1);
         let natural = build.context.layout(piece.ty).map_or(1, |layout| layout.align);
         let align = accesses::align_at(asked, piece.bytes.start).max(natural);
-        let (alloca, home) = self.alloca(piece.ty, align, &piece.bytes.start.to_string(), build);
-        self.homes.push(home);
-        Slot { alloca, address: home.pointer, element: piece.ty, count: Some(1), ..*self.slot }
+        let (alloca, address) = self.alloca(piece.ty, align, &piece.bytes.start.to_string(), build);
+        self.addresses.push(address);
+        Slot { alloca, address: address.pointer, element: piece.ty, count: Some(1), ..*self.slot }
     }
 
     fn alloca(&self, ty: Type, align: u64, suffix: &str, build: &mut Builder) -> (Op, Address) {
@@ -75,7 +75,8 @@ impl Rewiring<'_> {
             build.context.language.has_inline_constants && build.body.type_of(count) != Type::I32;
         let one = if self.slot.count == Some(1) && !would_show { count } else { build.integer(1, Type::I32) };
         let alloca = build.op(&llvm::ALLOCA, &[one], &[build.body.type_of(self.slot.address)]);
-        let (pointer, ty) = (build.body.result(alloca), build.context.type_attr(ty));
+        let pointer = build.body.result(alloca);
+        let ty = build.context.type_attr(ty);
         accesses::set_alignment(build, alloca, align);
         build.set(alloca, "elem_type", ty);
         build.body.set_label(pointer, Label::Text(build.context.name(&format!("{}.{suffix}", self.stem))));
@@ -89,16 +90,19 @@ impl Rewiring<'_> {
             return;
         }
         // A variable may be no more than the first field of its slot.
-        let room = context.layout(self.slot.element).zip(self.slot.count).map(|(it, count)| it.size * count);
+        let room =
+            context.layout(self.slot.element).zip(self.slot.count).map(|(layout, count)| layout.size * count);
         let size = variable.debug_size().or(room).unwrap_or(0);
-        for (piece, home) in self.pieces.iter().zip(&self.homes).filter(|it| it.0.bytes.start < size) {
+        for (piece, address) in
+            self.pieces.iter().zip(&self.addresses).filter(|(piece, _)| piece.bytes.start < size)
+        {
             let bytes = piece.bytes.start..piece.bytes.end.min(size);
             let record = if bytes == (0..size) {
-                let record = body.create_debug_value(declaration, home.pointer);
+                let record = body.create_debug_value(declaration, address.pointer);
                 body.set_def(record, body.def(declaration));
                 record
             } else {
-                body.create_debug_piece(context, declaration, home.pointer, bytes)
+                body.create_debug_piece(context, declaration, address.pointer, bytes)
             };
             body.insert_before(declaration, record);
         }
@@ -203,7 +207,7 @@ impl Rewiring<'_> {
         self.cut(access, role, bytes, other, build);
     }
 
-    /// `other` is the far side of a copy, or else holds the byte of a fill.
+    /// Cuts one side of a fill or copy. `other` is the far side of a copy, or else holds the byte of a fill.
     fn cut(&self, access: Op, role: Role, bytes: Range<u64>, other: Address, build: &mut Builder) {
         for (piece, part) in self.overlaps(&bytes).filter(|(piece, _)| piece.is_read) {
             let near = self.address(part.start, build);
@@ -232,7 +236,7 @@ impl Rewiring<'_> {
 
     fn address(&self, offset: u64, build: &mut Builder) -> Address {
         let position = self.piece_at(offset);
-        accesses::advance(build, self.homes[position], offset - self.pieces[position].bytes.start)
+        accesses::advance(build, self.addresses[position], offset - self.pieces[position].bytes.start)
     }
 
     /// The first piece that ends after `offset`.
@@ -242,7 +246,7 @@ impl Rewiring<'_> {
 }
 
 /// How to fill or copy a whole piece as one value, unless it must stay a fill or copy for `mem2reg` to look at.
-fn transfer_of_whole(piece: &Piece, role: Role, source: Address, build: &Builder) -> Option<Transfer> {
+fn transfer_of_whole(piece: &Piece, role: Role, source: Address, build: &Builder) -> Option<BulkMethod> {
     if !accesses::can_copy_as(build.context, piece.ty) {
         return None;
     }
@@ -251,16 +255,16 @@ fn transfer_of_whole(piece: &Piece, role: Role, source: Address, build: &Builder
             let is_zero = build.body.constant_int(build.context, source.pointer) == Some(0);
             let is_narrow = piece.bytes.end - piece.bytes.start <= bits::WIDEST_CONSTANT;
             (is_zero || (is_narrow && bits::is_whole_bytes(build.context, piece.ty)))
-                .then_some(Transfer::Fill)
+                .then_some(BulkMethod::Fill)
         }
         _ if piece.is_used_in_parts => None,
-        Role::CopyInto if piece.is_copied_out => Some(Transfer::LoadBytes),
-        _ => Some(Transfer::Load),
+        Role::CopyInto if piece.is_copied_out => Some(BulkMethod::LoadBytes),
+        _ => Some(BulkMethod::Load),
     }
 }
 
-/// An `invariant.group` promises one value for one pointer. Accesses that went through a launder, and so had
-/// pointers of their own, now share the piece's.
+/// Drops the access's `invariant.group`, which promises one value for one pointer. Accesses that went through a
+/// launder had pointers of their own, and now share the piece's.
 fn drop_invariant_group(access: Op, build: &mut Builder) {
     let op = build.body.view(build.context, access);
     let key = match op.text("ll.metadata") {

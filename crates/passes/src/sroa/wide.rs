@@ -13,7 +13,8 @@ use crate::slots::bits;
 /// Replaces an access of an integer with one for each field in it, and an access of a vector with one for each
 /// lane, where other accesses of the slot of type `whole` tell those apart.
 pub(super) fn cut(accesses: Vec<Access>, whole: Type, context: &mut Context) -> Vec<Access> {
-    let mut cuts: Vec<u64> = accesses.iter().flat_map(|it| [it.bytes.start, it.bytes.end]).collect();
+    let mut cuts: Vec<u64> =
+        accesses.iter().flat_map(|access| [access.bytes.start, access.bytes.end]).collect();
     cuts.sort_unstable();
     cuts.dedup();
     if accesses.iter().all(|access| inside(&cuts, &access.bytes).is_empty()) {
@@ -21,11 +22,13 @@ pub(super) fn cut(accesses: Vec<Access>, whole: Type, context: &mut Context) -> 
     }
 
     let (integers, others): (Vec<_>, Vec<_>) =
-        accesses.into_iter().partition(|it| is_cuttable(context, it.ty));
-    let mut accesses: Vec<Access> = others.into_iter().flat_map(|it| cut_lanes(it, &cuts, context)).collect();
+        accesses.into_iter().partition(|access| is_cuttable(context, access.ty));
+    let mut accesses: Vec<Access> =
+        others.into_iter().flat_map(|access| cut_lanes(access, &cuts, context)).collect();
 
     // A cut at the start of an access does not part its bytes, so only the later bytes count as inside it.
-    let uncuttable = Coverage::new(accesses.iter().map(|it| it.bytes.start + 1..it.bytes.end).collect());
+    let uncuttable =
+        Coverage::new(accesses.iter().map(|access| access.bytes.start + 1..access.bytes.end).collect());
     cuts.retain(|&cut| !uncuttable.touches(&(cut..cut + 1)) && members::is_boundary(context, whole, cut));
     for Access { bytes, is_read, .. } in integers {
         let mut start = bytes.start;

@@ -28,7 +28,8 @@ impl Run {
         let read = if text.contains("define ") { llvm::read } else { mlir::read };
         let reading = read(text, 0..text.len(), false);
         assert_eq!(reading.diagnostics, []);
-        let (mut module, mut log) = (reading.module, Log { detailed: true, ..Log::default() });
+        let mut module = reading.module;
+        let mut log = Log { detailed: true, ..Log::default() };
         assert_eq!(verify(&module).errors, []);
         for name in passes.split_terminator(',') {
             (phiground_passes::find(name).unwrap().run)(&mut module, &mut log);

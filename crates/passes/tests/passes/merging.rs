@@ -40,7 +40,8 @@ fn each_kind_of_change_is_counted() {
 #[test]
 fn a_cascade_of_merges_takes_few_sweeps() {
     let run = row(|n| {
-        let (last, before) = (n - 1, n.saturating_sub(2));
+        let last = n - 1;
+        let before = n.saturating_sub(2);
         format!(
             "%r{n} = scf.if %c -> i64 {{
                %sum = arith.addi %t{last}, %t{before} : i64

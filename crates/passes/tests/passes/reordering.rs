@@ -50,7 +50,8 @@ func.func private @f(%p: memref<i64>, %q: memref<i64>, %c: i1, %d: i1, %x: i64, 
 
 #[test]
 fn programs_compute_the_same_after_the_passes() {
-    let (mut merged, mut removed) = (0, 0);
+    let mut merged = 0;
+    let mut removed = 0;
     for seed in 0..60 {
         let text = Writer::program(seed);
         let wanted = results(&Run::new("", &text));
@@ -89,8 +90,8 @@ struct Writer {
 
 impl Writer {
     fn program(seed: u64) -> String {
-        let (numbers, cells) =
-            (["%x", "%y"].map(String::from), ["%p", "%q", "%g", "%s", "%t"].map(String::from));
+        let numbers = ["%x", "%y"].map(String::from);
+        let cells = ["%p", "%q", "%g", "%s", "%t"].map(String::from);
         let mut writer = Self {
             rng: Rng::with_seed(seed),
             text: PRELUDE.into(),
@@ -98,7 +99,8 @@ impl Writer {
             cells: cells.into(),
         };
         (0..16).for_each(|_| writer.statement(2));
-        let (first, second) = (writer.number(), writer.number());
+        let first = writer.number();
+        let second = writer.number();
         format!(
             "{}%left = memref.load %s[] : {CELL}
              %all = arith.addi %left, {first} : i64
@@ -108,8 +110,12 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: usize) {
-        let (name, condition) = (format!("%v{}", self.text.len()), self.condition());
-        let (a, b, cell, other) = (self.number(), self.number(), self.cell(), self.cell());
+        let name = format!("%v{}", self.text.len());
+        let condition = self.condition();
+        let a = self.number();
+        let b = self.number();
+        let cell = self.cell();
+        let other = self.cell();
         match self.rng.usize(if depth == 0 { 7 } else { 0 }..20) {
             0..3 => {
                 self.line(format!("scf.if {condition} {{"));

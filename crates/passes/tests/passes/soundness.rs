@@ -108,7 +108,8 @@ fn an_invariant_group_goes_with_its_launder() {
 
 #[test]
 fn a_slot_that_an_unknown_region_reads_stays() {
-    let (cell, load) = ("memref.alloca() : memref<i64>", "%r = memref.load %x[] : memref<i64>");
+    let cell = "memref.alloca() : memref<i64>";
+    let load = "%r = memref.load %x[] : memref<i64>";
     let later = |ops: &str| format!(r#""other.later"() ({{ {ops} "other.end"() : () -> () }}) : () -> ()"#);
     let store = "memref.store %a, %x[] : memref<i64>";
     for inside in [load.to_owned(), format!("scf.forall (%i) in (2) {{ scf.if %c {{ {load} }} }}")] {

@@ -1,27 +1,37 @@
-//! The blocks of one region where one slot needs a merge: those in the iterated dominance frontier of its
-//! writes that it is live into. The work is in proportion to the slot's accesses and candidates, never to
-//! the size of the region.
+//! The blocks of one region where one slot needs a merge. The work is in proportion to the slot's accesses and
+//! candidates, never to the size of the region.
+//!
+//! A *candidate* is a block in the iterated dominance frontier of the blocks that write the slot. A *definer* is a
+//! block that gives the slot a new value: a writer or a candidate. In pruned SSA form, only the candidates that the
+//! slot is live into get a merge.
 
 use std::ops::Range;
 
 use phiground_ir::Block;
 
-use crate::mem2reg::graph::Graph;
-use crate::mem2reg::trace::{Event, Placement, Sink};
+use crate::mem2reg::graph::RegionGraph;
+use crate::mem2reg::trace::{Event, EventSink, Placement};
 use crate::slots::SlotId;
 
 pub(super) struct Search<'a> {
-    pub graph: &'a Graph,
+    pub graph: &'a RegionGraph,
     pub placement: Placement,
-    pub sink: &'a mut Sink,
-    /// These two are for the events.
+    pub sink: &'a mut EventSink,
+    /// The slot, which events name.
     pub slot: SlotId,
+    /// The block of each node, which events name.
     pub blocks: &'a [Block],
+}
+
+pub(super) struct Placed<'a> {
+    pub joins: &'a [u32],
+    /// How many of the joins, from the first, the slot is live into.
+    pub live: usize,
 }
 
 /// What one block does to the slot.
 #[derive(Clone, Copy)]
-pub(super) struct Touch {
+pub(super) struct BlockSummary {
     pub node: u32,
     pub reads_first: bool,
     pub writes: bool,
@@ -32,13 +42,15 @@ pub(super) struct Touch {
 
 #[derive(Default)]
 pub(super) struct Joins {
-    /// All false between two searches.
+    /// The marks of each node, which are all false between two searches.
     marks: Vec<Mark>,
     readers: Vec<u32>,
-    /// The blocks that write, then the candidates that do not: all that give the slot a new value.
+    /// The writers, then the candidates that are not writers.
     definers: Vec<u32>,
-    /// From each of these positions in the preorder of the dominator tree on, the nearest definer above.
+    /// Runs of the preorder of the dominator tree: from each position on, the nearest definer that dominates the
+    /// nodes.
     nearest: Vec<(u32, Option<u32>)>,
+    /// The definers whose subtrees `index_definers` is inside.
     open: Vec<u32>,
     found: Vec<u32>,
     /// The members of frontiers and the edges that searches have looked at, until the caller takes the count.
@@ -53,27 +65,29 @@ struct Mark {
 }
 
 impl Joins {
-    /// Returns the joins that get a merge, and how many of them, from the first, the slot is live into.
+    /// Finds the joins that get a merge.
     pub fn find(
         &mut self,
-        touches: impl Iterator<Item = Touch> + Clone,
+        summaries: impl Iterator<Item = BlockSummary> + Clone,
         mut search: Search,
-    ) -> (&[u32], usize) {
+    ) -> Placed<'_> {
         let Search { graph, placement, slot, blocks, .. } = search;
-        let touches = touches.filter(|touch| graph.tree.is_reachable(touch.node));
-        let writers = touches.clone().filter(|touch| touch.writes).map(|touch| touch.node);
+        let summaries = summaries.filter(|summary| graph.tree.is_reachable(summary.node));
+        let writers = summaries.clone().filter(|summary| summary.writes).map(|summary| summary.node);
         self.found.clear();
         self.readers.clear();
-        self.readers.extend(touches.clone().filter(|touch| touch.reads_first).map(|touch| touch.node));
-        let shown_readers = touches.clone().filter(|touch| touch.reads_first || touch.reads_unwritten);
+        self.readers
+            .extend(summaries.clone().filter(|summary| summary.reads_first).map(|summary| summary.node));
+        let shown_readers =
+            summaries.clone().filter(|summary| summary.reads_first || summary.reads_unwritten);
         search.sink.record(|| Event::Accesses {
             slot,
             writers: writers.clone().map(|node| blocks[node as usize]).collect(),
-            readers: shown_readers.clone().map(|touch| blocks[touch.node as usize]).collect(),
+            readers: shown_readers.clone().map(|summary| blocks[summary.node as usize]).collect(),
         });
         let is_shown = search.sink.is_on() && (placement == Placement::Minimal || shown_readers.count() > 0);
-        let scope = match self.scope(touches, graph) {
-            None if !is_shown => return (&[], 0),
+        let scope = match self.scope(summaries, graph) {
+            None if !is_shown => return Placed { joins: &[], live: 0 },
             // A lesson shows the whole frontier, even where it is plain that most of it is pruned.
             Some(scope) if !is_shown => scope,
             _ => 0..u32::MAX,
@@ -94,24 +108,31 @@ impl Joins {
                 (placement != Placement::Pruned && mark.is_candidate && !mark.is_live).then_some(node),
             );
         }
-        (&self.found, live)
+        Placed { joins: &self.found, live }
     }
 
     /// The positions in preorder of the blocks that the slot can be live into, if there are any. Where one
     /// write dominates all reads, they are the blocks that it strictly dominates.
-    fn scope(&self, touches: impl Iterator<Item = Touch>, graph: &Graph) -> Option<Range<u32>> {
+    fn scope(
+        &self,
+        summaries: impl Iterator<Item = BlockSummary>,
+        graph: &RegionGraph,
+    ) -> Option<Range<u32>> {
         let positions = self.readers.iter().map(|&node| graph.tree.subtree(node).start);
-        let (first, last) = (positions.clone().min()?, positions.max()?);
-        let covers = touches.filter(|touch| !touch.reads_first).map(|touch| graph.tree.subtree(touch.node));
+        let first = positions.clone().min()?;
+        let last = positions.max()?;
+        let covers =
+            summaries.filter(|summary| !summary.reads_first).map(|summary| graph.tree.subtree(summary.node));
         let deepest =
-            covers.filter(|cover| cover.start < first && last < cover.end).max_by_key(|it| it.start);
+            covers.filter(|cover| cover.start < first && last < cover.end).max_by_key(|cover| cover.start);
         Some(deepest.map_or(0..u32::MAX, |cover| cover.start + 1..cover.end))
     }
 
     /// Marks the candidates, and returns whether there are any.
     fn iterate_frontiers(&mut self, scope: Range<u32>, search: &mut Search) -> bool {
         let Search { graph, slot, blocks, .. } = *search;
-        let (mut done, mut any) = (0, false);
+        let mut done = 0;
+        let mut any = false;
         while let Some(&definer) = self.definers.get(done) {
             done += 1;
             search.sink.record(|| Event::Visit { slot, block: blocks[definer as usize] });
@@ -119,10 +140,12 @@ impl Joins {
             for &join in &graph.frontiers[definer] {
                 let mark = &mut self.marks[join as usize];
                 if !mark.is_candidate && scope.contains(&graph.tree.subtree(join).start) {
-                    (mark.is_candidate, any) = (true, true);
+                    mark.is_candidate = true;
+                    any = true;
                     self.definers.extend((!mark.writes).then_some(join));
                     search.sink.record(|| {
-                        let (from, join) = (blocks[definer as usize], blocks[join as usize]);
+                        let from = blocks[definer as usize];
+                        let join = blocks[join as usize];
                         Event::Candidate { slot, from, join, is_queued: !mark.writes, merge: None }
                     });
                 }
@@ -132,7 +155,7 @@ impl Joins {
     }
 
     /// The subtrees of the definers nest, and so cut the preorder into runs that have one nearest definer.
-    fn index_definers(&mut self, graph: &Graph) {
+    fn index_definers(&mut self, graph: &RegionGraph) {
         let subtree = |node: u32| graph.tree.subtree(node);
         self.definers.sort_unstable_by_key(|&node| subtree(node).start);
         self.nearest.clear();
@@ -146,9 +169,9 @@ impl Joins {
         }
     }
 
-    /// Follows each read back to the candidate that it sees, and on through that one's predecessors. Unlike
-    /// liveness, this steps over the blocks in between.
-    fn keep_live(&mut self, graph: &Graph) {
+    /// Finds the live candidates. Each read is followed back to the candidate that it sees, and on through that one's
+    /// predecessors. Unlike `analysis::Liveness`, this steps over the blocks in between.
+    fn keep_live(&mut self, graph: &RegionGraph) {
         while let Some(reader) = self.readers.pop() {
             let is_candidate = self.marks[reader as usize].is_candidate;
             let above = || self.candidate_leaving(graph.tree.idom(reader)?, graph);
@@ -165,7 +188,7 @@ impl Joins {
     }
 
     /// The candidate whose merge the slot holds at the end of `node`.
-    fn candidate_leaving(&self, node: u32, graph: &Graph) -> Option<u32> {
+    fn candidate_leaving(&self, node: u32, graph: &RegionGraph) -> Option<u32> {
         let position = graph.tree.subtree(node).start;
         let run = self.nearest.partition_point(|run| run.0 <= position).checked_sub(1)?;
         self.nearest[run].1.filter(|&definer| !self.marks[definer as usize].writes)
@@ -189,15 +212,16 @@ mod tests {
     use crate::mem2reg::graph::FrontierKind;
 
     /// The least set that holds the frontier of each write and of each of its own members.
-    fn iterated_frontier(graph: &Graph, touches: &[Touch]) -> Vec<u32> {
-        let (cfg, tree) = (&graph.cfg, &graph.tree);
+    fn iterated_frontier(graph: &RegionGraph, summaries: &[BlockSummary]) -> Vec<u32> {
+        let cfg = &graph.cfg;
+        let tree = &graph.tree;
         let in_frontier = |node: u32, join: u32| {
             let mut ends = cfg.predecessors[join].iter().filter(|&&end| tree.is_reachable(end));
             ends.any(|&end| tree.dominates(node, end)) && (node == join || !tree.dominates(node, join))
         };
         let mut joins = Vec::new();
         for _ in 0..cfg.node_count() {
-            let writes = touches.iter().filter(|touch| touch.writes).map(|touch| touch.node);
+            let writes = summaries.iter().filter(|summary| summary.writes).map(|summary| summary.node);
             let definers: Vec<u32> = writes.chain(joins).collect();
             let nodes = 0..cfg.node_count() as u32;
             joins = nodes.filter(|&join| definers.iter().any(|&node| in_frontier(node, join))).collect();
@@ -205,11 +229,12 @@ mod tests {
         joins
     }
 
-    fn is_live_into(start: u32, cfg: &Cfg, touches: &[Touch]) -> bool {
-        let (mut pending, mut seen) = (vec![start], vec![false; cfg.node_count()]);
+    fn is_live_into(start: u32, cfg: &Cfg, summaries: &[BlockSummary]) -> bool {
+        let mut pending = vec![start];
+        let mut seen = vec![false; cfg.node_count()];
         while let Some(node) = pending.pop() {
-            match touches.iter().find(|touch| touch.node == node) {
-                Some(touch) if touch.reads_first => return true,
+            match summaries.iter().find(|summary| summary.node == node) {
+                Some(summary) if summary.reads_first => return true,
                 None if !std::mem::replace(&mut seen[node as usize], true) => {
                     pending.extend(&cfg.successors[node])
                 }
@@ -221,27 +246,32 @@ mod tests {
 
     #[test]
     fn joins_are_the_iterated_frontier_where_the_slot_is_live() {
-        let (mut random, mut joins, mut total) = (fastrand::Rng::with_seed(1), Joins::default(), 0);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut joins = Joins::default();
+        let mut total = 0;
         for _ in 0..5000 {
             let nodes = random.u32(2..16);
             let edges = (0..random.u32(..3 * nodes)).map(|_| (random.u32(..nodes), random.u32(1..nodes)));
-            let mut graph =
-                Graph::around(analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into());
+            let mut graph = RegionGraph::from_shared(
+                analysis::Graph::new(Cfg::from_edges(nodes as usize, edges.collect())).into(),
+            );
             let kind = if random.bool() { FrontierKind::Exact } else { FrontierKind::Lean };
             graph.find_frontiers(kind, &mut Meter::new(usize::MAX)).unwrap();
-            let touches = (0..nodes).map(|node| Touch {
+            let summaries = (0..nodes).map(|node| BlockSummary {
                 node,
                 reads_first: random.bool(),
                 writes: random.bool(),
                 reads_unwritten: false,
             });
-            let touches: Vec<_> = touches.filter(|touch| touch.reads_first || touch.writes).collect();
+            let summaries: Vec<_> =
+                summaries.filter(|summary| summary.reads_first || summary.writes).collect();
 
-            let mut wanted = iterated_frontier(&graph, &touches);
-            wanted.retain(|&join| is_live_into(join, &graph.cfg, &touches));
-            let (placement, sink) = (Placement::Pruned, &mut Sink::default());
+            let mut wanted = iterated_frontier(&graph, &summaries);
+            wanted.retain(|&join| is_live_into(join, &graph.cfg, &summaries));
+            let placement = Placement::Pruned;
+            let sink = &mut EventSink::default();
             let search = Search { graph: &graph, placement, sink, slot: 0, blocks: &[] };
-            let mut found = joins.find(touches.iter().copied(), search).0.to_vec();
+            let mut found = joins.find(summaries.iter().copied(), search).joins.to_vec();
             found.sort_unstable();
             assert_eq!(found, wanted, "in {:?}", graph.cfg);
             total += found.len();

@@ -1,7 +1,7 @@
 //! Where the values of each slot merge.
 //!
-//! A structured op that holds a store carries the slot, and counts as a read and then a write in its own
-//! block. What is left is one classic problem for each region of several blocks, which `joins` solves.
+//! A structured op that holds a store carries the slot, and counts as a read and then a write in its own block. What
+//! is left is Cytron's problem of placing φs, once for each region of several blocks, and `joins` solves that.
 //!
 //! Slots times edges can be far more than the text, so the work is metered, in operands of merges.
 
@@ -15,27 +15,48 @@ use super::allowance::Allowance;
 use super::graph::Graphs;
 use super::plan::{Plan, Site};
 use super::trace::Event;
-use crate::slots::{Role, Slot, SlotId, Slots, Use, Why};
-use joins::{Joins, Search, Touch};
+use crate::slots::{KeepReason, Role, Slot, SlotId, SlotUse, Slots};
+use joins::{BlockSummary, Joins, Placed, Search};
 
 /// A merge has a value, a name and a line in its slot's verdict, which take as much memory as this many operands.
 const OPERANDS_PER_MERGE: usize = 8;
-/// So many steps of a search take as long as one operand does.
+/// This many steps of a search take as long as one operand does.
 const STEPS_PER_OPERAND: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Placer {
-    /// Rises with each slot, so that the tables that hold it need no clearing.
+    /// The number of slots placed so far. The tables below note it with each entry, so that they never need clearing.
     epoch: u32,
-    /// When a structured op was last found to hold an access, and whether it held a store.
-    holders: SecondaryMap<Op, (u32, bool)>,
-    /// When a block was last touched, and its place in `touches`.
-    touched: SecondaryMap<Block, (u32, u32)>,
-    touches: Vec<(Region, Touch)>,
-    /// Whether the first of `touches` is for the alloca, whose block has had no access since.
+    /// For each structured op, the last slot that it was found to access.
+    holders: SecondaryMap<Op, HeldAccess>,
+    /// For each block, the last slot that it was found to access.
+    summary_of_block: SecondaryMap<Block, SummaryIndex>,
+    summaries: Vec<(Region, BlockSummary)>,
+    /// True while the alloca, whose block has the first of `summaries`, has had no access after it in that block.
     is_fresh: bool,
     carriers: Vec<Op>,
     joins: Joins,
+}
+
+/// A later epoch is greater, and within one epoch a store is greater than a load.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct HeldAccess {
+    epoch: u32,
+    writes: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct SummaryIndex {
+    epoch: u32,
+    /// The position of the block's summary in [`Placer::summaries`].
+    position: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum AccessKind {
+    Read,
+    Write,
+    ReadThenWrite,
 }
 
 impl Placer {
@@ -60,23 +81,32 @@ impl Placer {
     }
 
     /// Finds the ops that carry the slot, and what each block does to it.
-    fn summarise(&mut self, slot: &Slot, uses: &[Use], graphs: &mut Graphs, body: &Body) {
+    fn summarise(&mut self, slot: &Slot, uses: &[SlotUse], graphs: &mut Graphs, body: &Body) {
         self.epoch += 1;
-        self.touches.clear();
+        self.summaries.clear();
         self.carriers.clear();
         let outermost = body.parent(slot.alloca);
         // Each time that it runs, an alloca makes the slot unwritten again.
-        self.touch(body.block_of(slot.alloca), false, true, body);
-        self.is_fresh = !self.touches.is_empty();
+        self.note_access(body.block_of(slot.alloca), AccessKind::Write, body);
+        self.is_fresh = !self.summaries.is_empty();
         for used in uses.iter().filter(|used| used.is_access()) {
-            let (mut op, writes) = (used.op, used.role == Role::Store);
-            self.touch(body.block_of(op), !writes, writes, body);
+            let mut op = used.op;
+            let writes = used.role == Role::Store;
+            self.note_access(
+                body.block_of(op),
+                if writes { AccessKind::Write } else { AccessKind::Read },
+                body,
+            );
             while let Some(holder) = body.parent(op).filter(|&holder| Some(holder) != outermost)
-                && self.holders[holder] < (self.epoch, writes)
+                && self.holders[holder] < (HeldAccess { epoch: self.epoch, writes })
             {
-                self.holders[holder] = (self.epoch, writes);
+                self.holders[holder] = HeldAccess { epoch: self.epoch, writes };
                 self.carriers.extend(writes.then_some(holder));
-                self.touch(body.block_of(holder), true, writes, body);
+                self.note_access(
+                    body.block_of(holder),
+                    if writes { AccessKind::ReadThenWrite } else { AccessKind::Read },
+                    body,
+                );
                 self.joins.steps += 1;
                 op = holder;
             }
@@ -85,30 +115,36 @@ impl Placer {
             let regions = body.regions(self.carriers[position]);
             for &region in regions.iter().filter(|&&region| body.blocks(region).len() > 1) {
                 for &exit in &graphs.get(region, body).exits {
-                    self.touch(Some(body.blocks(region)[exit as usize]), true, false, body);
+                    self.note_access(Some(body.blocks(region)[exit as usize]), AccessKind::Read, body);
                 }
             }
         }
     }
 
-    /// Notes an access. Those of one block come in order, so only the first can read what enters it.
-    fn touch(&mut self, block: Option<Block>, reads: bool, writes: bool, body: &Body) {
+    /// Notes an access in the summary of its block. The accesses of one block come in order, so only the first can
+    /// read the value that enters the block.
+    fn note_access(&mut self, block: Option<Block>, kind: AccessKind, body: &Body) {
+        let reads = kind != AccessKind::Write;
+        let writes = kind != AccessKind::Read;
         let Some((block, region)) = block.and_then(|block| Some((block, body.region_of(block)?))) else {
             return;
         };
-        match self.touched[block] {
-            (epoch, position) if epoch == self.epoch => {
-                let touch = &mut self.touches[position as usize].1;
-                touch.writes |= writes;
+        match self.summary_of_block[block] {
+            SummaryIndex { epoch, position } if epoch == self.epoch => {
+                let summary = &mut self.summaries[position as usize].1;
+                summary.writes |= writes;
                 if position == 0 && std::mem::take(&mut self.is_fresh) {
-                    touch.reads_unwritten = reads;
+                    summary.reads_unwritten = reads;
                 }
             }
             _ if body.blocks(region).len() > 1 => {
-                self.touched[block] = (self.epoch, self.touches.len() as u32);
+                self.summary_of_block[block] =
+                    SummaryIndex { epoch: self.epoch, position: self.summaries.len() as u32 };
                 let node = body.block_index(block);
-                self.touches
-                    .push((region, Touch { node, reads_first: reads, writes, reads_unwritten: false }));
+                self.summaries.push((
+                    region,
+                    BlockSummary { node, reads_first: reads, writes, reads_unwritten: false },
+                ));
             }
             _ => {}
         }
@@ -125,17 +161,18 @@ impl Placer {
     ) -> Result<(), OverLimit> {
         for &carrier in &self.carriers {
             // Each block of the op gives at most one operand, and so does the op itself.
-            let inlets =
+            let operands =
                 1 + body.regions(carrier).iter().map(|&region| body.blocks(region).len()).sum::<usize>();
             for site in Site::of(carrier, body) {
-                allowance.charge(OPERANDS_PER_MERGE + inlets)?;
+                allowance.charge(OPERANDS_PER_MERGE + operands)?;
                 plan.sink.record(|| Event::Carry { merge: plan.merges.len() as u32 });
                 plan.add_merge(id, slot, site, body);
             }
         }
-        self.touches.sort_unstable_by_key(|touch| touch.0);
-        for touches in self.touches.chunk_by(|a, b| a.0 == b.0) {
-            let (region, touches) = (touches[0].0, touches.iter().map(|touch| touch.1));
+        self.summaries.sort_unstable_by_key(|&(region, _)| region);
+        for summaries in self.summaries.chunk_by(|a, b| a.0 == b.0) {
+            let region = summaries[0].0;
+            let summaries = summaries.iter().map(|&(_, summary)| summary);
             allowance.run(|meter| graphs.find_frontiers(region, body, meter))?;
             let graph = graphs.get(region, body);
             let search = Search {
@@ -145,16 +182,20 @@ impl Placer {
                 slot: id,
                 blocks: body.blocks(region),
             };
-            let (joins, live) = self.joins.find(touches, search);
+            let Placed { joins, live } = self.joins.find(summaries, search);
             for (position, &node) in joins.iter().enumerate() {
                 allowance.charge(OPERANDS_PER_MERGE + graph.cfg.predecessors[node].len())?;
                 plan.add_merge(id, slot, Site::join(body.blocks(region)[node as usize]), body);
-                if let Some(branch) = graph.unknown_branch_to(node).filter(|_| position < live) {
-                    plan.obstacles[id as usize] = Some(Why::UnknownBranch.at(branch));
+                // A dead merge is dropped later, so no branch has to pass its value.
+                if position >= live {
+                    continue;
+                }
+                if let Some(branch) = graph.unknown_branch_to(node) {
+                    plan.obstacles[id as usize] = Some(KeepReason::UnknownBranch.at(branch));
                 } else if !slot.suits_llvm
-                    && let Some(branch) = graph.llvm_branch_to(node, region, body).filter(|_| position < live)
+                    && let Some(branch) = graph.llvm_branch_to(node, region, body)
                 {
-                    plan.obstacles[id as usize] = Some(Why::LlvmBranch.at(branch));
+                    plan.obstacles[id as usize] = Some(KeepReason::LlvmBranch.at(branch));
                 }
             }
         }
@@ -167,11 +208,11 @@ pub(super) fn give_up(slots: &Slots, plan: &mut Plan, body: &mut Body) {
     plan.start(&slots.all, body);
     for (id, slot, uses) in slots.iter() {
         if spans_blocks(slot, uses, body) {
-            plan.obstacles[id as usize].get_or_insert(Why::TooManyMerges.at(slot.alloca));
+            plan.obstacles[id as usize].get_or_insert(KeepReason::TooManyMerges.at(slot.alloca));
         }
     }
 }
 
-fn spans_blocks(slot: &Slot, uses: &[Use], body: &Body) -> bool {
+fn spans_blocks(slot: &Slot, uses: &[SlotUse], body: &Body) -> bool {
     uses.iter().any(|used| body.block_of(used.op) != body.block_of(slot.alloca))
 }

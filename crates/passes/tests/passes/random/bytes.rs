@@ -54,7 +54,8 @@ struct Program {
 impl Program {
     fn statement(&mut self) {
         let (ty, integer, size) = self.out.pick(SCALARS);
-        let (any, (_, whole)) = (self.out.random.u64(..12), self.out.pick(&self.slots));
+        let any = self.out.random.u64(..12);
+        let (_, whole) = self.out.pick(&self.slots);
         let length = self.out.pick(&[any, whole]);
         match self.out.random.u8(..8) {
             0..3 => {
@@ -62,13 +63,14 @@ impl Program {
                 self.observe(&address, ty, integer);
             }
             3 | 4 => {
-                let (value, address) =
-                    (self.out.value(format!("load {ty}, ptr @noise, align 1")), self.place(size));
+                let value = self.out.value(format!("load {ty}, ptr @noise, align 1"));
+                let address = self.place(size);
                 self.out.line(format!("store {ty} {value}, ptr {address}, align 1"));
             }
             5 => {
                 let unknown = self.out.value("load i8, ptr @noise");
-                let (byte, target) = (self.out.pick(&["0", "90", &unknown]), self.place(length));
+                let byte = self.out.pick(&["0", "90", &unknown]);
+                let target = self.place(length);
                 self.out.line(format!(
                     "call void @llvm.memset.p0.i64(ptr {target}, i8 {byte}, i64 {length}, i1 false)"
                 ));

@@ -33,7 +33,8 @@ impl Program {
             self.out.pick(&[("memref<index>", &[""][..]), ("memref<2xindex>", &["%n0", "%n1"])]);
         let slot = self.out.value(format!("memref.alloca() : {ty}"));
         for index in indices {
-            let (cell, first) = (format!("{slot}[{index}] : {ty}"), self.out.pick(&["%n1", "%n2", "%n31"]));
+            let cell = format!("{slot}[{index}] : {ty}");
+            let first = self.out.pick(&["%n1", "%n2", "%n31"]);
             self.out.line(format!("memref.store {first}, {cell}"));
             self.cells.push(cell);
         }
@@ -45,8 +46,10 @@ impl Program {
     }
 
     fn mix(&mut self, value: &str, cell: &str) -> String {
-        let (scaled, loaded) = (format!("arith.muli {value}, %n31 : index"), format!("memref.load {cell}"));
-        let (scaled, loaded) = (self.out.value(scaled), self.out.value(loaded));
+        let scaled = format!("arith.muli {value}, %n31 : index");
+        let loaded = format!("memref.load {cell}");
+        let scaled = self.out.value(scaled);
+        let loaded = self.out.value(loaded);
         self.out.value(format!("arith.addi {scaled}, {loaded} : index"))
     }
 
@@ -58,7 +61,8 @@ impl Program {
 
     /// It is true only so many times in all, so every loop ends.
     fn condition(&mut self) -> String {
-        let (fuel, small) = (self.out.value(format!("memref.load {FUEL}")), self.small());
+        let fuel = self.out.value(format!("memref.load {FUEL}"));
+        let small = self.small();
         let left = self.out.value(format!("arith.subi {fuel}, %n1 : index"));
         self.out.line(format!("memref.store {left}, {FUEL}"));
         let least = self.out.value(format!("arith.minsi {left}, {small} : index"));
@@ -66,7 +70,8 @@ impl Program {
     }
 
     fn assign(&mut self) {
-        let (source, target) = (self.out.pick(&self.cells), self.out.pick(&self.cells));
+        let source = self.out.pick(&self.cells);
+        let target = self.out.pick(&self.cells);
         let value = match self.out.random.u8(..5) {
             0 => "%n2".into(),
             1 => self.out.value(format!("memref.load {target}")),
@@ -131,7 +136,8 @@ impl Program {
         self.out.line(format!("cf.br {}", labels[0]));
         for (position, label) in labels[..labels.len() - 1].iter().enumerate() {
             self.scope(&format!("{label}:"), depth, "");
-            let (anywhere, onward) = (self.out.pick(&labels), self.out.pick(&labels[position + 1..]));
+            let anywhere = self.out.pick(&labels);
+            let onward = self.out.pick(&labels[position + 1..]);
             let terminator = match (self.out.random.u8(..6), exit) {
                 (0, Some(exit)) => exit.into(),
                 (1, _) => format!("cf.br {onward}"),

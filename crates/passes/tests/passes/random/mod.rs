@@ -29,7 +29,8 @@ fn any_control_flow_keeps_its_result() {
 
 #[test]
 fn any_use_of_bytes_keeps_its_result() {
-    let (mut given, mut left) = (0, 0);
+    let mut given = 0;
+    let mut left = 0;
     for seed in 0..150 {
         let text = bytes::program(Writer::new(seed));
         let before = Run::new("", &text);

@@ -1,7 +1,7 @@
 //! What must stay: all that the ops with effects reach, in a graph of "if this stays, so does that".
 //!
-//! Its nodes are the ops, the values and the function results of the whole module. An operand that is only
-//! passed on hangs on the value that receives it, not on its op.
+//! The graph's nodes are the ops, the values and the function results of the whole module. An operand that is only
+//! passed on is needed by the value that receives it, and not by the op that passes it.
 
 use cranelift_entity::PrimaryMap;
 use phiground_ir::analysis::{Lists, transfers};
@@ -11,16 +11,17 @@ use phiground_ir::{Body, BodyId, Meaning, Module, Op, OpRef, Region, Step, Value
 use super::signatures::Signatures;
 use crate::debug;
 
-pub(super) struct Liveness {
+pub(super) struct Marking {
     bodies: PrimaryMap<BodyId, Nodes>,
-    states: Vec<State>,
+    needs: Vec<Need>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum State {
+enum Need {
     Dead,
-    /// It cannot go, though nothing reads it.
+    /// The node cannot be removed, though nothing reads it.
     Kept,
+    /// Something that stays reads the node.
     Used,
 }
 
@@ -29,7 +30,7 @@ type Node = u32;
 /// The root of the graph.
 const ALWAYS: Node = 0;
 
-/// Where the nodes of one body start.
+/// The first node of one body's ops, of its values, and of its function's results.
 #[derive(Clone, Copy)]
 struct Nodes {
     ops: Node,
@@ -51,50 +52,59 @@ impl Nodes {
     }
 }
 
-impl Liveness {
+impl Marking {
     pub fn new(module: &Module, signatures: &Signatures) -> Self {
         let (bodies, count) = number(module);
         let mut links = Vec::new();
         for (id, body) in &module.bodies {
-            Graph { module, signatures, bodies: &bodies, id, body, nodes: bodies[id], links: &mut links }
-                .build();
+            GraphBuilder {
+                module,
+                signatures,
+                bodies: &bodies,
+                id,
+                body,
+                nodes: bodies[id],
+                links: &mut links,
+            }
+            .build();
         }
-        let (links, mut states) = (Lists::group(count, &links), vec![State::Dead; count]);
+        let links = Lists::group(count, &links);
+        let mut needs = vec![Need::Dead; count];
         let mut reached = vec![ALWAYS];
         while let Some(node) = reached.pop() {
-            for &(next, state) in &links[node] {
-                let known = &mut states[next as usize];
-                reached.extend((*known == State::Dead).then_some(next));
-                *known = state.max(*known);
+            for &(next, need) in &links[node] {
+                let known = &mut needs[next as usize];
+                reached.extend((*known == Need::Dead).then_some(next));
+                *known = need.max(*known);
             }
         }
-        Self { bodies, states }
+        Self { bodies, needs }
     }
 
     pub fn keeps_op(&self, id: BodyId, op: Op) -> bool {
-        self.state(self.bodies[id].op(op)) != State::Dead
+        self.need(self.bodies[id].op(op)) != Need::Dead
     }
 
     pub fn keeps_value(&self, id: BodyId, value: Value) -> bool {
-        self.state(self.bodies[id].value(value)) != State::Dead
+        self.need(self.bodies[id].value(value)) != Need::Dead
     }
 
-    /// For a function whose signature may change.
+    /// Whether a result stays, of a function whose signature may change.
     pub fn keeps_result(&self, function: BodyId, position: usize) -> bool {
-        self.state(self.bodies[function].result(position)) != State::Dead
+        self.need(self.bodies[function].result(position)) != Need::Dead
     }
 
     /// Whether the value stays although nothing that stays reads it.
     pub fn is_kept_unused(&self, id: BodyId, value: Value) -> bool {
-        self.state(self.bodies[id].value(value)) == State::Kept
+        self.need(self.bodies[id].value(value)) == Need::Kept
     }
 
-    fn state(&self, node: Node) -> State {
-        self.states[node as usize]
+    fn need(&self, node: Node) -> Need {
+        self.needs[node as usize]
     }
 }
 
-/// Also returns the number of nodes.
+/// Numbers the nodes of each body, and counts all nodes.
 fn number(module: &Module) -> (PrimaryMap<BodyId, Nodes>, usize) {
     let mut count = ALWAYS as usize + 1;
     let mut take = |more: usize| {
@@ -114,7 +124,8 @@ pub(super) fn has_separate_results(meaning: Meaning) -> bool {
     matches!(meaning, If | For | While | IndexSwitch | Execute | AllocaScope | Parallel)
 }
 
-/// The operands from this position on are passed to these values, one each.
+/// Where an op passes its operands on. Each item is the position of the first such operand, and the values that
+/// receive them.
 pub(super) fn receivers(body: &Body, op: Op) -> impl Iterator<Item = (usize, &[Value])> {
     let parent = || body.parent(op).filter(|&parent| has_separate_results(body.meaning(parent)));
     let (is_transfer, reduced) = match body.meaning(op) {
@@ -129,18 +140,18 @@ pub(super) fn receivers(body: &Body, op: Op) -> impl Iterator<Item = (usize, &[V
     transfers.chain(reduced.map(|results| (body.operands(op).len() - results.len(), results)))
 }
 
-/// The part of the graph that one body gives rise to.
-struct Graph<'a> {
+/// Adds the links that one body gives rise to.
+struct GraphBuilder<'a> {
     module: &'a Module,
     signatures: &'a Signatures,
     bodies: &'a PrimaryMap<BodyId, Nodes>,
     id: BodyId,
     body: &'a Body,
     nodes: Nodes,
-    links: &'a mut Vec<(Node, (Node, State))>,
+    links: &'a mut Vec<(Node, (Node, Need))>,
 }
 
-impl Graph<'_> {
+impl GraphBuilder<'_> {
     fn build(&mut self) {
         // For each open region, the node that stays if anything in the region does.
         let mut holders = Vec::new();
@@ -168,11 +179,11 @@ impl Graph<'_> {
         }
     }
 
-    /// The arguments of an entry block are fixed, but for those that we pass ourselves.
+    /// Keeps the arguments of an entry block, except where the pass can also change the code that passes them.
     fn keep_fixed_arguments(&mut self, region: Region) {
         let arguments = self.body.entry(region).map_or(&[][..], |entry| self.body.arguments(entry));
         let fixed = match self.body.region_owner(region).map(|owner| self.body.meaning(owner)) {
-            None if self.signatures.is_free(self.module, self.id) => 0,
+            None if self.signatures.may_change(self.module, self.id) => 0,
             Some(Meaning::While) => 0,
             Some(Meaning::For) => 1,
             _ => arguments.len(),
@@ -181,7 +192,8 @@ impl Graph<'_> {
     }
 
     fn add_op(&mut self, op: OpRef, holder: Node) {
-        let (node, meaning) = (self.nodes.op(op.op), op.meaning());
+        let node = self.nodes.op(op.op);
+        let meaning = op.meaning();
         if meaning.is_debug_record() {
             self.keep(holder, node);
             for &value in op.operands().iter().filter(|&&value| debug::is_free_to_show(op.body, value)) {
@@ -200,7 +212,7 @@ impl Graph<'_> {
         for &result in op.results() {
             self.keep(self.nodes.value(result), node);
         }
-        let callee = self.signatures.free_callee(self.module, self.id, op);
+        let callee = self.signatures.changeable_callee(self.module, self.id, op);
         if callee.is_none() && !has_separate_results(meaning) {
             self.keep_all(node, op.results());
         }
@@ -213,9 +225,10 @@ impl Graph<'_> {
         self.add_exits(op);
     }
 
-    /// This and the next two return the operands that the op reads itself.
+    /// Links a call to its callee's parameters and results. Returns the operands that the call reads itself.
     fn add_call<'a>(&mut self, call: OpRef<'a>, callee: BodyId) -> &'a [Value] {
-        let (function, nodes) = (&self.module.bodies[callee], self.bodies[callee]);
+        let function = &self.module.bodies[callee];
+        let nodes = self.bodies[callee];
         let parameters = function.entry(Body::ROOT).map_or(&[][..], |entry| function.arguments(entry));
         for (&parameter, &argument) in parameters.iter().zip(call.operands()) {
             self.read(nodes.value(parameter), argument);
@@ -226,8 +239,9 @@ impl Graph<'_> {
         &call.operands()[parameters.len()..]
     }
 
+    /// Returns the operands that the return reads itself.
     fn add_return<'a>(&mut self, op: OpRef<'a>) -> &'a [Value] {
-        if !self.signatures.is_free(self.module, self.id) {
+        if !self.signatures.may_change(self.module, self.id) {
             return op.operands();
         }
         for (position, &value) in op.operands().iter().enumerate() {
@@ -236,6 +250,7 @@ impl Graph<'_> {
         &[]
     }
 
+    /// Returns the operands that the op reads itself, and does not merely pass on.
     fn add_transfers<'a>(&mut self, op: OpRef<'a>) -> &'a [Value] {
         let mut receivers = receivers(self.body, op.op);
         let Some((skipped, first)) = receivers.next() else { return op.operands() };
@@ -251,7 +266,8 @@ impl Graph<'_> {
     fn add_exits(&mut self, op: OpRef) {
         let body = self.body;
         for &edge in body.edges(op.op) {
-            let (passed, arguments) = (body.edge_arguments(edge), body.arguments(body.target(edge)));
+            let passed = body.edge_arguments(edge);
+            let arguments = body.arguments(body.target(edge));
             if op.meaning() == Meaning::Unknown {
                 self.keep_all(ALWAYS, arguments);
                 passed.iter().for_each(|&value| self.read(ALWAYS, value));
@@ -259,7 +275,7 @@ impl Graph<'_> {
                 self.pass(passed, arguments);
             }
         }
-        // Such an ending may hand any of its operands to the op around it.
+        // Such a last op may hand any of its operands to the op around it.
         if matches!(op.meaning(), Meaning::Unknown | Meaning::Return)
             && body.next(op.op).is_none()
             && let Some(parent) = body.parent(op.op)
@@ -275,17 +291,18 @@ impl Graph<'_> {
     }
 
     fn read(&mut self, reader: Node, value: Value) {
-        self.links.push((reader, (self.nodes.value(value), State::Used)));
+        self.links.push((reader, (self.nodes.value(value), Need::Used)));
     }
 
     fn keep(&mut self, cause: Node, kept: Node) {
-        self.links.push((cause, (kept, State::Kept)));
+        self.links.push((cause, (kept, Need::Kept)));
     }
 
     fn keep_all(&mut self, cause: Node, values: &[Value]) {
         values.iter().for_each(|&value| self.keep(cause, self.nodes.value(value)));
     }
 
+    /// Makes two nodes stay or go together.
     fn tie(&mut self, one: Node, other: Node) {
         self.keep(one, other);
         self.keep(other, one);
