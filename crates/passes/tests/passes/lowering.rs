@@ -22,20 +22,20 @@ fn a_dissolved_scope_resets_the_stack_if_it_made_slots() {
            }
          }",
     );
-    assert_eq!([Meaning::StackSave, Meaning::StackRestore].map(|it| run.count(it)), [1, 1]);
+    assert_eq!([Meaning::StackSave, Meaning::StackRestore].map(|meaning| run.count(meaning)), [1, 1]);
 }
 
 #[test]
 fn a_parallel_loop_of_no_dimensions_runs_once() {
     let run = flattened("scf.forall () in () { %m = memref.alloca() : memref<i8> }");
-    assert_eq!([Meaning::Alloca, Meaning::CondBranch].map(|it| run.count(it)), [1, 0]);
+    assert_eq!([Meaning::Alloca, Meaning::CondBranch].map(|meaning| run.count(meaning)), [1, 0]);
 }
 
 #[test]
 fn an_unknown_region_keeps_its_one_block() {
     let ops = r#""other.body"() ({ scf.if %c { } "other.end"() : () -> () }) : () -> ()"#;
     let run = Run::of_ops("convert-scf-to-cf,convert-scf-to-cf", ops);
-    assert_eq!([Meaning::If, Meaning::Execute].map(|it| run.count(it)), [0, 1]);
+    assert_eq!([Meaning::If, Meaning::Execute].map(|meaning| run.count(meaning)), [0, 1]);
 }
 
 #[test]

@@ -53,7 +53,9 @@ impl Run {
     }
 
     fn verdict(&self, slot: &str) -> &Verdict {
-        let name = |it: &Verdict| self.module.bodies[it.body].show_value(&self.module.context, it.slot);
+        let name = |verdict: &Verdict| {
+            self.module.bodies[verdict.body].show_value(&self.module.context, verdict.slot)
+        };
         self.log.verdicts.iter().rfind(|verdict| name(verdict) == slot).unwrap()
     }
 

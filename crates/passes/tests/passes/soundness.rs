@@ -51,7 +51,10 @@ fn a_non_integral_pointer_can_be_zeroed_and_copied_whole() {
              call void @llvm.memcpy.p0.p0.i64(ptr %x, ptr %far, i64 8, i1 false)
              call void @llvm.memcpy.p0.p0.i64(ptr %far, ptr %x, i64 8, i1 false)",
         );
-        assert_eq!([Meaning::Alloca, Meaning::Cast(Cast::IntToPointer)].map(|it| run.count(it)), [0, 0]);
+        assert_eq!(
+            [Meaning::Alloca, Meaning::Cast(Cast::IntToPointer)].map(|meaning| run.count(meaning)),
+            [0, 0]
+        );
     }
 }
 
@@ -65,7 +68,7 @@ fn bytes_never_travel_as_a_long_double_or_a_wide_vector() {
             let instructions = format!("{write}\n{copy_out}").replace("SIZE", size);
             let split = with_collected_object("sroa,mem2reg", ty, &instructions);
             let text = llvm::print(&split.module, false).text;
-            assert!(["alloca", "x86_fp80", "<4 x double>"].iter().all(|it| !text.contains(it)), "{text}");
+            assert!(["alloca", "x86_fp80", "<4 x double>"].iter().all(|word| !text.contains(word)), "{text}");
             assert_eq!(
                 with_collected_object("mem2reg", ty, &instructions).verdict("%x").outcome,
                 SlotFate::Kept

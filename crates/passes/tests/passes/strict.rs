@@ -12,7 +12,7 @@ fn strictly(ops: &str) -> Run {
 #[test]
 fn the_accesses_go_and_the_alloca_stays() {
     let run = strictly(&format!("{STORE} {LOAD}"));
-    assert_eq!([Meaning::Alloca, Meaning::Load, Meaning::Store].map(|it| run.count(it)), [1, 0, 0]);
+    assert_eq!([Meaning::Alloca, Meaning::Load, Meaning::Store].map(|meaning| run.count(meaning)), [1, 0, 0]);
     assert_eq!(run.tally("ops created"), 0);
 }
 
@@ -35,7 +35,7 @@ fn a_refused_cell_keeps_all_its_accesses() {
     ] {
         let run = strictly(&ops);
         run.assert_kept("%x", reason, Some(blocker));
-        assert_eq!([Meaning::Load, Meaning::Store].map(|it| run.count(it)), [1, 1], "{ops}");
+        assert_eq!([Meaning::Load, Meaning::Store].map(|meaning| run.count(meaning)), [1, 1], "{ops}");
         assert_eq!(run.log.changes, [], "{ops}");
     }
 }
@@ -70,7 +70,7 @@ fn a_loop_starts_one_unwritten_cell_at_zero_beside_one_that_it_refuses() {
         "%y = memref.alloca() : memref<i64>
          scf.for %i = %zero to %n step %one {{ {STORE} memref.store %a, %y[] : memref<i64> }} {LOAD}"
     ));
-    assert_eq!([Meaning::Load, Meaning::Store].map(|it| run.count(it)), [1, 1]);
+    assert_eq!([Meaning::Load, Meaning::Store].map(|meaning| run.count(meaning)), [1, 1]);
     assert_eq!((run.tally("ops created"), run.tally("regions extended")), (1, 1));
 }
 

@@ -18,7 +18,8 @@ fn a_promoted_slot_lists_its_merges_and_its_load_becomes_an_alias() {
     );
     let verdict = run.verdict("%x");
     let body = &run.module.bodies[verdict.body];
-    let merges = verdict.merges.iter().map(|it| (body.show_value(&run.module.context, it.value), &*it.site));
+    let merges =
+        verdict.merges.iter().map(|merge| (body.show_value(&run.module.context, merge.value), &*merge.site));
     assert_eq!(merges.collect::<Vec<_>>(), [("%x_2".into(), "^loop"), ("%x_3".into(), "scf.if")]);
     assert!(run.source(verdict.merges[1].span).starts_with("scf.if"));
     let load = body.read_ops().find(|&op| run.source(body.span(op)).contains("memref.load")).unwrap();
@@ -90,8 +91,8 @@ fn a_slot_outside_any_function_stays() {
 fn a_load_is_warned_of_if_a_path_reaches_it_before_any_store() {
     let warnings = |ops: &str| {
         let run = Run::of_ops("mem2reg", &format!("{CELL} {ops} %r = memref.load %x[] : memref<i64>"));
-        assert!(run.log.diagnostics.iter().all(|it| it.severity == Severity::Warning));
-        assert!(run.log.diagnostics.iter().all(|it| run.source(it.span).contains("memref.load")));
+        assert!(run.log.diagnostics.iter().all(|warning| warning.severity == Severity::Warning));
+        assert!(run.log.diagnostics.iter().all(|warning| run.source(warning.span).contains("memref.load")));
         run.log.diagnostics.into_iter().map(|warning| warning.message).collect::<Vec<_>>()
     };
     let maybe = ["this load may read %x before anything is stored to it"];

@@ -59,7 +59,7 @@ impl Program {
         self.out.value(format!("arith.remui {value}, %n3 : index"))
     }
 
-    /// It is true only so many times in all, so every loop ends.
+    /// A condition that is true only a bounded number of times in all, so every loop ends.
     fn condition(&mut self) -> String {
         let fuel = self.out.value(format!("memref.load {FUEL}"));
         let small = self.small();
