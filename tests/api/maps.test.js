@@ -60,3 +60,24 @@ for (const id of exampleIds) {
     }
   });
 }
+
+test("the debug map gives the place in the C of each op, and the variable of each slot", () => {
+  const input = example("from-c");
+  assert.deepEqual(compile(input).maps.debug, { files: [], ops: new Uint32Array(), variables: [] });
+
+  const { maps, verifier } = compile(input, { debugMap: true });
+  const { files, ops, variables } = maps.debug;
+  const remainder = entries(maps.input.ops, 3, input).find(({ text }) => text.includes("srem"));
+  const at = ops.findIndex((id, index) => index % 4 === 0 && id === remainder.id);
+  assert.deepEqual([files[ops[at + 1]], ops[at + 2], ops[at + 3]], ["main.c", 4, 6]);
+
+  const slotOf = (value) => verifier.slots.find((slot) => slot.value === value).name;
+  assert.deepEqual(
+    variables.slice(0, 3).map(({ name, line, value }) => [name, line, slotOf(value)]),
+    [
+      ["a", 8, "%a.addr"],
+      ["b", 8, "%b.addr"],
+      ["rest", 11, "%rest"],
+    ],
+  );
+});

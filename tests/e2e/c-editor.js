@@ -20,6 +20,30 @@ export class CEditor {
     await this.page.keyboard.insertText(text);
   }
 
+  /** Moves the pointer to the last `word` of the line that holds `code`. */
+  async pointAt(code, word) {
+    const line = this.editor.locator(".cm-line", { hasText: code });
+    await line.scrollIntoViewIfNeeded();
+    const { x, y } = await line.evaluate((element, word) => {
+      let offset = element.textContent.lastIndexOf(word);
+      const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (offset >= nodes.nextNode().length) offset -= nodes.currentNode.length;
+      const range = new Range();
+      range.setStart(nodes.currentNode, offset);
+      range.setEnd(nodes.currentNode, offset + 1);
+      const box = range.getBoundingClientRect();
+      return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    }, word);
+    await this.page.mouse.move(x, y);
+  }
+
+  /** Puts the cursor there, which also scrolls the other panes. */
+  async clickAt(code, word) {
+    await this.pointAt(code, word);
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+  }
+
   /** The whole text, of which the editor draws only a part. */
   async text() {
     await this.pane.getByRole("button", { name: "Copy main.c" }).click();

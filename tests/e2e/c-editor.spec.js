@@ -108,6 +108,42 @@ test("a link whose C has no fingerprints never passes its text off as that C's",
   await expect(app.asm).toContainText("unrelated:");
 });
 
+test("a line of the C lights its counterparts in all four panes, and they light it", async ({ app, c }) => {
+  await app.open("#example=from-c");
+  await app.waitForFonts();
+  await c.clickAt("reduce(&a, b)", "reduce");
+  await expect(app.input.locator(".lit-line")).toHaveText([/load i32, ptr %b\.addr/, /call void @reduce/]);
+  await expect(app.ir.locator(".lit-line")).toHaveText([/call void @reduce/]);
+  await expect(app.report.locator(".lit-slot")).toHaveText([/%a\.addr.*kept/]);
+  await expect(app.asm.locator(".lit-line").last()).toHaveText(/call\s+reduce/);
+
+  await app.ir.locator(".cm-line", { hasText: "icmp ne" }).hover();
+  await expect(c.pane.locator(".lit-line")).toHaveText(["while (b != 0) {"]);
+});
+
+test("a variable of the C lights what it became, but only while the IR is that C's", async ({ app, c }) => {
+  await app.open("#example=from-c");
+  await app.waitForFonts();
+  await c.clickAt("while (b != 0)", "b");
+  // The other function has a `b` of its own.
+  await expect(c.pane.locator(".lit-value")).toHaveText(Array(5).fill("b"));
+  await expect(app.input.locator(".lit-line").first()).toContainText("%b.addr = alloca");
+  await expect(
+    app.ir.locator(".cm-line", { hasText: "phi" }).first().locator(".lit-value").first(),
+  ).toHaveText("%b.addr_1");
+  await expect(app.report.locator(".lit-slot")).toHaveText([/%b\.addr.*with 1 merge/]);
+  await expect(app.asm.locator(".lit-value").first()).toHaveText(/^%e\w\w$/);
+
+  await app.report.getByRole("button", { name: "%rest" }).hover();
+  await expect(c.pane.locator(".lit-value")).toHaveText(["rest", "rest"]);
+
+  await c.editor.press("ControlOrMeta+Home");
+  await c.editor.press("Enter");
+  await c.pointAt("while (b != 0)", "b");
+  await expect(c.staleBadges).toHaveCount(4);
+  await expect(app.page.locator(".lit-line, .lit-value")).toHaveCount(0);
+});
+
 test("the offline copy has no part of clang", () => {
   const serviceWorker = readFileSync(new URL("../../web/dist/sw.js", import.meta.url), "utf8");
   expect(serviceWorker).toContain("assets/compiler-");

@@ -14,3 +14,15 @@ test("a link of version 1 opens", async ({ app, page }) => {
   await expect(app.asm.getByRole("radio", { name: "Unpromoted" })).toBeChecked();
   await expect(app.input.getByRole("checkbox", { name: "Strict" })).not.toBeChecked();
 });
+
+const VERSION_1_WITH_C =
+  "#v1.eJw9i0EKwjAQRa8yzKqC0DDWtnHlQbJLJhDQSalRhDB3N-nC1Yf336tY-FvwBhg4JmH45BTgHocTVCcAO5cDOVEneAbMW0lZXq2o6Ht3BHHo0xqFcQT3Nhc_d9vn55YeHP462Zksmeu0tjftnZA167KQnVT1B3mvKc4";
+
+test("a link of version 1 with C opens, and its fingerprints still hold", async ({ app, page }) => {
+  await app.open(VERSION_1_WITH_C);
+  const cPane = page.getByRole("region", { name: "C", exact: true });
+  await expect(cPane).toContainText("void f(void) {} // φ");
+  await expect(app.asm).toContainText("f:");
+  await expect(cPane).toContainText("To compile your edits");
+  await expect(cPane).not.toContainText("no longer follows");
+});

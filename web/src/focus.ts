@@ -7,7 +7,7 @@ import type { Result } from "./compiler/live";
 import { latest } from "./compiler/results";
 import { idsWithin, type Span, spansWithIds } from "./compiler/source-map";
 
-export type TextPane = keyof Compilation["maps"];
+export type TextPane = Exclude<keyof Compilation["maps"], "debug">;
 
 /** Ops and values, by their ids in one result. */
 export interface Focus {

@@ -74,6 +74,7 @@ impl Compilation {
             return;
         }
         self.maps.input.add_input(&run, ids);
+        self.maps.debug.add(std::mem::take(&mut run.debug_map), &run.module, ids);
         // The input's map and the verdicts have been copied into `self`. Freeing them leaves more memory for the
         // back end.
         run.input_map = Default::default();

@@ -14,6 +14,7 @@
 //! ```
 
 mod compile;
+mod debug_map;
 mod detection;
 mod expectations;
 mod grading;
@@ -31,6 +32,7 @@ mod transcript;
 mod translate;
 
 pub use compile::{Codegen, Compilation, compile};
+pub use debug_map::{DebugMap, DebugVariable};
 pub use expectations::unmet_expectations;
 pub use grading::{Finding, FindingKind, Grade, GradeOptions, Grading, Mark, grade, grade_with_progress};
 pub use language::Language;

@@ -5,6 +5,7 @@ use cranelift_entity::SecondaryMap;
 use phiground_ir::{self as ir, Body, BodyId, Module, Span, Value};
 use serde::Serialize;
 
+use crate::debug_map::DebugMap;
 use crate::pipeline::Run;
 use crate::positions::Utf16;
 
@@ -14,6 +15,7 @@ pub struct Maps {
     pub input: SourceMap,
     pub ir: SourceMap,
     pub asm: SourceMap,
+    pub debug: DebugMap,
 }
 
 /// The ranges of one text that stand for ops and values, in text order. Offsets count UTF-16 units.

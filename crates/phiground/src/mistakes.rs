@@ -50,7 +50,9 @@ pub fn mistake(line: &str, span: Span) -> Option<Diagnostic> {
         _ if STARTS_OF_C.contains(&first.trim_end_matches(['*', '&']))
             || first.starts_with("#include")
             || first.starts_with("/*")
-            || cannot_be_op && (line.ends_with(';') || line.contains(") {") || line.contains("){")) =>
+            || cannot_be_op && (line.ends_with(';') || line.contains(") {") || line.contains("){"))
+            // A type such as `size_t` may start a function whose brace is on the next line.
+            || cannot_be_op && first.ends_with("_t") =>
         {
             error("this looks like C or C++, not IR", FROM_C)
         }

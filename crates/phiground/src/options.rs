@@ -22,6 +22,8 @@ pub struct Options {
     pub language: Option<Language>,
     /// Whether to refuse the faults that we would tolerate although LLVM 22 or MLIR 22 refuses them.
     pub strict: bool,
+    /// Whether `compile` also maps the input back to its source program, by its debug information.
+    pub debug_map: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

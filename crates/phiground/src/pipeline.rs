@@ -10,6 +10,7 @@ use phiground_passes::{Budgets, Log, Pass, Verdict};
 use phiground_syntax::{Reading, mlir};
 use phiground_x86 as x86;
 
+use crate::debug_map::SectionDebugMap;
 use crate::language::Variables;
 use crate::report::Counts;
 use crate::source::{self, Sections};
@@ -24,6 +25,8 @@ pub struct Run {
     pub diagnostics: Vec<Diagnostic>,
     /// The source map of the input. Empty unless the run is detailed.
     pub input_map: SourceMap,
+    /// Empty unless the run is detailed and the options ask for a debug map.
+    pub debug_map: SectionDebugMap,
     /// A record for the input and one for each pass. Empty unless the run is detailed.
     pub stages: Vec<StageRecord>,
     /// What became of each slot. Empty unless the run is detailed.
@@ -68,7 +71,7 @@ fn run_sections_with<'a>(
         if options.strict {
             reading.diagnostics.iter_mut().for_each(Diagnostic::make_strict);
         }
-        run(language.unwrap_or_default(), reading, &passes, detailed, &mut budgets)
+        run(language.unwrap_or_default(), reading, &passes, options, detailed, &mut budgets)
     }))
 }
 
@@ -121,13 +124,31 @@ fn read(
 }
 
 /// Verifies a module that has been read, and takes it through the passes. `budgets` carries over between sections.
-fn run(language: Language, reading: Reading, passes: &[&Pass], detailed: bool, budgets: &mut Budgets) -> Run {
+fn run(
+    language: Language,
+    reading: Reading,
+    passes: &[&Pass],
+    options: &Options,
+    detailed: bool,
+    budgets: &mut Budgets,
+) -> Run {
     let Reading { module, map, diagnostics } = reading;
     let ok = !diagnostics.iter().any(Diagnostic::is_error);
-    let mut run =
-        Run { language, module, ok, diagnostics, input_map: map, stages: Vec::new(), verdicts: Vec::new() };
+    let mut run = Run {
+        language,
+        module,
+        ok,
+        diagnostics,
+        input_map: map,
+        debug_map: SectionDebugMap::default(),
+        stages: Vec::new(),
+        verdicts: Vec::new(),
+    };
     let mut log = Log { detailed, budgets: *budgets, ..Log::default() };
     run.verify(None, &mut log);
+    if run.ok && detailed && options.debug_map {
+        run.debug_map = SectionDebugMap::collect(&run.module);
+    }
     run.transform(passes, &mut log);
     *budgets = log.budgets;
     (language.row().after_passes)(&mut run.module);

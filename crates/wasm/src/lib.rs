@@ -71,12 +71,16 @@ fn to_js(value: &(impl Serialize + ?Sized)) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-fn fill_maps(target: &JsValue, Maps { input, ir, asm }: Maps) -> Result<(), JsValue> {
+fn fill_maps(target: &JsValue, Maps { input, ir, asm, mut debug }: Maps) -> Result<(), JsValue> {
     for (pane, SourceMap { ops, values, changed }) in [("input", input), ("ir", ir), ("asm", asm)] {
         let map = Reflect::get(target, &pane.into())?;
         for (field, numbers) in [("ops", ops), ("values", values), ("changed", changed)] {
             Reflect::set(&map, &field.into(), &Uint32Array::from(numbers.as_slice()))?;
         }
     }
+    let debug_ops = std::mem::take(&mut debug.ops);
+    let debug = to_js(&debug)?;
+    Reflect::set(&debug, &"ops".into(), &Uint32Array::from(debug_ops.as_slice()))?;
+    Reflect::set(target, &"debug".into(), &debug)?;
     Ok(())
 }

@@ -7,6 +7,9 @@ uint32_t twice(uint32_t x) { return 2 * x; }
 using namespace std;
 // -----
 // expected-error @below {{looks like C}}
+size_t length(char *text)
+// -----
+// expected-error @below {{looks like C}}
 int* first(int **list)
 // -----
 // expected-error @below {{looks like C}}

@@ -1,4 +1,5 @@
 import { useEffect } from "preact/hooks";
+import { CLANG_COMMAND } from "../wording";
 import { CLANG_SIZE } from "./ClangNote";
 import { clang, loadClang, resumeClang } from "./clang/client";
 import { moveInputToC } from "./compilation";
@@ -20,6 +21,9 @@ export function COffer() {
       <button type="button" class="button primary" onClick={accept}>
         Compile it with clang{needsDownload && ` (${CLANG_SIZE} download)`}
       </button>
+      <p class="aside">
+        For C++, paste the .ll file from your own clang: <code>{CLANG_COMMAND}pp</code>
+      </p>
     </div>
   );
 }

@@ -12,6 +12,7 @@ import { mountEditor } from "../editor/mount";
 import { tools } from "../editor/toolbox";
 import { replaceText, select, typing } from "../editor/typing";
 import { cResult, lastCResult } from "./compilation";
+import { focusFollowerInC, pointingInC } from "./linking";
 import { cText } from "./state";
 
 const HINT = "Write or paste C here, or drop a .c file.\nClang turns it into the input below.";
@@ -42,10 +43,11 @@ export function mountC(parent: HTMLElement): () => void {
     doc: cText.peek(),
     extensions: [
       cpp(),
+      pointingInC,
       syntaxHighlighting(colours),
       typing(HINT, (c, replacesAll) => editDocument({ options: { c } }, replacesAll)),
     ],
-    followers: [leaveColouringToParser, showDocument, markDiagnostics],
+    followers: [leaveColouringToParser, showDocument, markDiagnostics, focusFollowerInC()],
   });
   parent.append(editor.view.dom);
   if (cText.peek() === "") editor.view.focus();

@@ -1,6 +1,9 @@
-// Clang counts columns in bytes of UTF-8, and the editor counts UTF-16 units.
+// Places in the C. Clang counts columns in bytes of UTF-8, and the editor counts UTF-16 units.
 
 import type { Text } from "@codemirror/state";
+
+/** The name under which clang knows the editor's text. */
+export const SOURCE_FILE = "main.c";
 
 /** A place as clang names it. Both numbers count from 1. */
 export interface Position {

@@ -6,7 +6,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { PassInfo } from "phiground";
-import { isBehindC } from "../c/state";
+import { cText, isBehindC } from "../c/state";
 import { opened, option, text } from "../document/state";
 import { hasCompiler } from "../network/download";
 import { retries } from "../network/retry";
@@ -29,6 +29,7 @@ const loopConstants = option("loopConstants");
 const strict = option("strict");
 const stage = option("stage");
 const listing = option("listing");
+const hasC = computed(() => cText.value !== undefined);
 
 const wholePipeline = computed((): Job | null => {
   if (opened.value === 0) return null;
@@ -41,6 +42,7 @@ const wholePipeline = computed((): Job | null => {
       emit: emit.value,
       loopConstants: loopConstants.value,
       strict: strict.value,
+      debugMap: hasC.value,
     },
   };
 });

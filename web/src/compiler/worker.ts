@@ -26,7 +26,7 @@ const api = {
     const compilation = compile(text, options);
     const milliseconds = performance.now() - start;
 
-    const maps = Object.values(compilation.maps);
+    const maps = [compilation.maps.input, compilation.maps.ir, compilation.maps.asm];
     const buffers = maps.flatMap(({ ops, values, changed }) => [ops.buffer, values.buffer, changed.buffer]);
     return transfer({ compilation, milliseconds }, buffers);
   },

@@ -29,7 +29,7 @@ export function InputPane() {
         <>
           {latest.value && !isC && !isEmpty.value && <span>{name}</span>}
           {extension === "tac" && <MemoryFormButton />}
-          {extension !== "tac" && cText.value === undefined && (
+          {extension !== "tac" && cText.value === undefined && !isC && (
             <button type="button" class="link" onClick={openBlankC}>
               Start from C
             </button>

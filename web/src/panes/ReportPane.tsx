@@ -33,7 +33,9 @@ export function ReportPane() {
     >
       <div class="report">
         <div role="status">
-          {isC && <p class="pane-note">The input looks like C, which clang must first turn into IR.</p>}
+          {isC && (
+            <p class="pane-note">The input looks like C or C++, which clang must first turn into IR.</p>
+          )}
           {report && <Verdict {...verdictOf(report)} />}
           {failure.value && hasCompiler.value && (
             <>

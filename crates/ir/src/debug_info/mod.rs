@@ -51,11 +51,20 @@ impl<'a> DebugInfo<'a> {
 
     /// The source line of an instruction, a debug record or a function. For inlined code it is a line of the callee.
     pub fn line_of(&self, op: OpRef<'a>) -> Option<SourceLine<'a>> {
+        self.line_in(self.location_of(op)?)
+    }
+
+    /// The column within `line_of`, in bytes from 1. A function has a line but no column.
+    pub fn column_of(&self, op: OpRef<'a>) -> Option<u64> {
+        self.location_of(op)?.field("column")?.number()
+    }
+
+    fn location_of(&self, op: OpRef<'a>) -> Option<MetadataNode<'a>> {
         let location = match op.text("ll.location") {
             Some(text) => MetadataNode::parse_llvm(text),
             None => op.attachments().find(|attachment| attachment.kind == "dbg")?.node,
         };
-        self.line_in(self.resolve(location)?)
+        self.resolve(location)
     }
 
     /// The variable that a debug record describes, unless the variable has no name.

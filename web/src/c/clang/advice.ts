@@ -25,7 +25,7 @@ function adviceOn(message: string, headers: Record<string, string>): string | un
     return `This editor takes C, and has no headers of C++. For C++, ${OWN_CLANG}pp`;
   if (missing) {
     const names = Object.keys(headers).filter((name) => !name.startsWith("__"));
-    return `This editor holds one file, and has only these headers: ${names.sort().join(", ")}. Write out the declarations that you need, or ${OWN_CLANG}`;
+    return `This editor lacks that header, so write out the declarations that you need. It has only these headers: ${names.sort().join(", ")}. Or else ${OWN_CLANG}`;
   }
 
   const [, libraryName, result, parameters] = UNDECLARED_LIBRARY_FUNCTION.exec(message) ?? [];

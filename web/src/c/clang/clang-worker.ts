@@ -4,9 +4,10 @@ import "./archive";
 import { commands, Exit, type Tree } from "@yowasp/clang";
 import { expose } from "comlink";
 import type { Diagnostic } from "phiground";
+import { SOURCE_FILE } from "../positions";
 import { withAdvice } from "./advice";
 import { files, unpack } from "./archive";
-import { readDiagnostics, SOURCE_FILE } from "./diagnostics";
+import { readDiagnostics } from "./diagnostics";
 
 const ARGUMENTS = [
   ...["--target=x86_64-linux-gnu", "-O0", "-g", "-S", "-emit-llvm", "-fno-discard-value-names", "-Wall"],

@@ -2,9 +2,7 @@
 
 import { Text } from "@codemirror/state";
 import type { Diagnostic, Place } from "phiground";
-import { offsetAt, type Position } from "../positions";
-
-export const SOURCE_FILE = "main.c";
+import { offsetAt, type Position, SOURCE_FILE } from "../positions";
 
 /** For example `main.c:3:45:{3:41-3:42}{3:45-3:46}: error: too many arguments`. Some messages have no place. */
 const MESSAGE =

@@ -1,0 +1,101 @@
+// Which ops and values of one result stand for which lines and variables of the C. All of it is read from the
+// result's maps: the debug map leads from the C to the input, and the source maps lead on from there.
+
+import type { Compilation } from "phiground";
+import { type Position, SOURCE_FILE } from "./positions";
+
+/** A local variable or a parameter of the C. */
+export interface Variable {
+  name: string;
+  /** The line of the declaration. */
+  line: number;
+  /** The id of the address of the variable's slot. */
+  slot: number;
+  /** The ids of the slot's alloca, and of the ops that use the slot. */
+  ops: Set<number>;
+  /** The ids of the slot's address, and of the values that the variable became. */
+  values: Set<number>;
+}
+
+export interface Correspondence {
+  /** The place in the C of each op that has one, by the op's id. */
+  positions: Map<number, Position>;
+  variables: Variable[];
+  /** The variables that each line declares or uses, by the line's number. */
+  usesByLine: Map<number, Use[]>;
+}
+
+export interface Use {
+  variable: Variable;
+  position: Position;
+}
+
+interface InputOp {
+  id: number;
+  /** The ids of the values that the op mentions. */
+  values: number[];
+  isRemoved: boolean;
+}
+
+export function correspondenceOf({ maps, verifier }: Compilation): Correspondence {
+  const sourceFile = maps.debug.files.indexOf(SOURCE_FILE);
+  const positions = new Map<number, Position>();
+  for (const [id = 0, file, line = 0, column = 0] of records(maps.debug.ops, 4))
+    if (file === sourceFile) positions.set(id, { line, column });
+
+  const variables = maps.debug.variables
+    .filter(({ file }) => file === sourceFile)
+    .map(
+      ({ name, line, value }): Variable => ({
+        name,
+        line,
+        slot: value,
+        ops: new Set(),
+        values: new Set([value]),
+      }),
+    );
+  const byAddress = new Map(variables.map((variable) => [variable.slot, variable]));
+
+  // The pieces of a slot that was split have the place of that slot, and follow it in the report.
+  const byPlace = new Map<number, Variable>();
+  for (const { value, place, merges } of verifier.slots) {
+    const variable = byAddress.get(value) ?? byPlace.get(place.from);
+    if (!variable) continue;
+    byPlace.set(place.from, variable);
+    byAddress.set(value, variable);
+    variable.values.add(value);
+    for (const merge of merges) variable.values.add(merge.value);
+  }
+
+  const usesByLine = new Map<number, Use[]>();
+  for (const op of inputOps(maps.input)) {
+    // What a removed load or store mentions beside its address is a value that the variable became.
+    const contents = op.isRemoved ? op.values.filter((value) => !byAddress.has(value)) : [];
+    for (const variable of op.values.flatMap((value) => byAddress.get(value) ?? [])) {
+      variable.ops.add(op.id);
+      for (const value of contents) variable.values.add(value);
+      // Clang gives no place to an alloca, or to the store of a parameter.
+      const position = positions.get(op.id) ?? { line: variable.line, column: 0 };
+      positions.set(op.id, position);
+      if (!usesByLine.has(position.line)) usesByLine.set(position.line, []);
+      usesByLine.get(position.line)?.push({ variable, position });
+    }
+  }
+  return { positions, variables, usesByLine };
+}
+
+/** Joins the three arrays of the input's map, each of which is in text order. */
+function* inputOps({ ops, values, changed }: Compilation["maps"]["input"]): Generator<InputOp> {
+  let nextValue = 0;
+  let nextRemoved = 0;
+  for (const [from = 0, to = 0, id = 0] of records(ops, 3)) {
+    const mentioned: number[] = [];
+    for (; (values[nextValue] ?? to) < to; nextValue += 3) mentioned.push(values[nextValue + 2] as number);
+    while ((changed[nextRemoved + 1] ?? Infinity) <= from) nextRemoved += 2;
+    yield { id, values: mentioned, isRemoved: (changed[nextRemoved] ?? to) < to };
+  }
+}
+
+function* records(array: Uint32Array, width: number): Generator<Uint32Array> {
+  for (let at = 0; at < array.length; at += width) yield array.subarray(at, at + width);
+}
