@@ -26,7 +26,6 @@ mod list;
 mod llvm_text;
 mod module;
 mod names;
-mod op_key;
 mod parallel;
 mod queries;
 mod renumber;
@@ -54,7 +53,6 @@ pub use limits::MAX_NESTING;
 pub use llvm_text::{LLVM_FLOATS, LlvmText, PhiText, write_llvm_name, write_llvm_symbol};
 pub use module::{BodyId, Module, Unresolved};
 pub use names::{Name, spread_hash};
-pub use op_key::{OpKey, OpMemo};
 pub use parallel::Turn;
 pub use queries::{
     AddressOffset, Allocation, Attribute, Contents, Factor, ModuleFlag, Parameter, Product, Run, View,

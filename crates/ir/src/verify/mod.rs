@@ -11,6 +11,7 @@ mod check;
 mod dominance;
 pub(crate) mod func;
 pub(crate) mod llvm;
+mod memo;
 pub(crate) mod memref;
 mod row;
 pub(crate) mod scf;
@@ -20,8 +21,9 @@ pub(crate) mod views;
 pub use check::{Check, CheckResult};
 
 use crate::analysis::Symbols;
-use crate::{Body, BodyId, Diagnostic, Meaning, Module, Op, OpKey, OpMemo, Step, Unresolved, Walk};
+use crate::{Body, BodyId, Diagnostic, Meaning, Module, Op, Step, Unresolved, Walk};
 use dominance::Dominance;
+use memo::{OpKey, ValidKeys};
 
 /// Past this many errors nobody is reading, and explaining each would cost more than linear time.
 pub const MAX_ERRORS: usize = 100;
@@ -104,7 +106,7 @@ fn verify_except(module: &Module, exempt: &Unresolved) -> Verification {
 #[derive(Default)]
 struct Batch {
     /// The keys of recent ops that broke no rule.
-    valid_keys: OpMemo<()>,
+    valid_keys: ValidKeys,
     error_count: usize,
 }
 
@@ -113,7 +115,7 @@ struct BodyVerifier<'a> {
     symbols: &'a Symbols,
     exempt: &'a Unresolved,
     id: BodyId,
-    valid_keys: &'a mut OpMemo<()>,
+    valid_keys: &'a mut ValidKeys,
     found: Verification,
 }
 
@@ -167,7 +169,7 @@ impl<'a> BodyVerifier<'a> {
         let view = body.view(&self.module.context, op);
         let check = Check { module: self.module, symbols: self.symbols, body: self.id, op: view };
         let key = OpKey::of(view);
-        let is_key_valid = key.is_some_and(|key| self.valid_keys.get(&key).is_some());
+        let is_key_valid = key.is_some_and(|key| self.valid_keys.contains(&key));
         if is_key_valid && is_flat && view.meaning().is_self_contained() && !body.is_inline(op) {
             debug_assert_eq!(self.all_rules(&check), Ok(()), "the memo hides an error");
         } else if is_key_valid {
@@ -179,7 +181,7 @@ impl<'a> BodyVerifier<'a> {
             self.count(&check);
             let result = self.all_rules(&check);
             if let (Ok(()), Some(key)) = (&result, key) {
-                self.valid_keys.insert(key, ());
+                self.valid_keys.insert(key);
             }
             self.report(result);
         }

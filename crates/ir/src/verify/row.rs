@@ -6,7 +6,7 @@ use super::{Check, CheckResult};
 use crate::table::{Arity, Count, Port, PortId, Rule};
 use crate::{Context, Diagnostic, Meaning, OpRef, Type, Value, plural};
 
-/// The rules that look only at what an [`crate::OpKey`] holds: the row, the types and the attributes.
+/// The rules that look only at what an [`super::OpKey`] holds: the row, the types and the attributes.
 pub fn rules_of_key(check: &Check) -> CheckResult {
     if check.op.meaning() == Meaning::Unknown {
         return Ok(());

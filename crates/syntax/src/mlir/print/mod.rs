@@ -3,7 +3,6 @@
 mod names;
 mod parts;
 mod phis;
-mod stencils;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Lists;
@@ -15,7 +14,6 @@ use super::llvm_text;
 use crate::output::{Output, Print};
 use crate::shares::{Share, Visit, print_in_shares};
 use names::Names;
-use stencils::{Placeholder, Stencils};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -41,7 +39,6 @@ fn print_and_join(module: &Module, style: Style, source_map: bool, shares: &[Sha
             names: Names::new(module),
             incoming: Default::default(),
             type_texts: SecondaryMap::new(),
-            placeholders: None,
         };
         printer.file(share);
         printer.out.finish()
@@ -88,8 +85,6 @@ pub struct Printer<'a> {
     names: Names<'a>,
     /// The text of each type that has been printed, since the same few recur.
     type_texts: SecondaryMap<Type, String>,
-    /// The holes so far, while a stencil is being made.
-    placeholders: Option<Vec<Placeholder>>,
     /// The edges into each block, for the last body that was printed with phis.
     incoming: (Option<BodyId>, Lists<(Block, Edge)>),
 }
@@ -163,7 +158,6 @@ impl<'a> Printer<'a> {
     /// Prints the share's ops with a stack of open regions. Returns whether the share reaches the end of the file.
     fn regions(&mut self, file: OpenRegion<'a>, share: Share) -> bool {
         let mut open = vec![file];
-        let mut stencils = Stencils::default();
         while !self.out.is_full()
             && let Some(region) = open.last_mut()
         {
@@ -171,13 +165,7 @@ impl<'a> Printer<'a> {
             if let Some(op) = region.next {
                 region.next = body.next(op);
                 let view = self.module.view(self.body, op);
-                // The key of an op from LLVM IR leaves out its metadata, which this printer shows as an attribute.
-                if view.meaning().is_self_contained() && !view.context.language.keeps_llvm_text {
-                    self.self_contained_op(view, &mut stencils);
-                } else if !(region.style.terminator_implied
-                    && region.next.is_none()
-                    && is_bare_terminator(view))
-                {
+                if !(region.style.terminator_implied && region.next.is_none() && is_bare_terminator(view)) {
                     let parent = region.owner.map(|owner| self.module.view(owner.body, owner.op));
                     match share.visit(view, &mut self.out) {
                         Visit::Skip => {}
@@ -209,16 +197,7 @@ impl<'a> Printer<'a> {
         true
     }
 
-    #[inline(always)]
-    fn self_contained_op(&mut self, op: OpRef<'a>, stencils: &mut Stencils) {
-        let start = self.start_line(op);
-        self.print_with_stencil(op, stencils);
-        self.mark_op(start, op);
-        self.put("\n");
-    }
-
     /// Prints an op up to its first region, and returns that region if there is one.
-    #[inline(never)]
     fn op(&mut self, op: OpRef<'a>, parent: Option<OpRef>) -> Option<OpenRegion<'a>> {
         if let Some(inner) = op.body.inner(op.op) {
             self.names.enter(inner);

@@ -47,9 +47,6 @@ impl<'a> Printer<'a> {
 
     #[inline]
     pub fn value_of(&mut self, body: BodyId, value: Value) -> &mut Self {
-        if self.write_placeholder(value) {
-            return self;
-        }
         let start = self.out.position();
         if let Some(member) = self.names.write_value(body, value, &mut self.out) {
             self.put("#").number(member);

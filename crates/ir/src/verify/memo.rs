@@ -1,8 +1,7 @@
-//! A memo for work that depends only on an op's row, types and attributes.
+//! The verifier's memo of ops that it has found valid.
 //!
 //! Most ops differ from an earlier op only in the values that they use and define. The [`OpKey`] of an op is
-//! everything else about it, so what has been worked out for one op holds for every op with the same key. An
-//! [`OpMemo`] remembers such results for recent keys.
+//! everything else about it, so the rules that look only at the key need checking once for all ops that share it.
 
 use cranelift_entity::packed_option::ReservedValue;
 
@@ -20,8 +19,9 @@ pub struct OpKey {
     attributes: (u64, u64, u64),
 }
 
-/// A direct-mapped cache: a new key takes the place of any other key with the same hash.
-pub struct OpMemo<T>(Vec<Option<(OpKey, T)>>);
+/// The keys of recent valid ops, in a direct-mapped cache: a new key takes the place of any other with the same hash.
+#[derive(Default)]
+pub struct ValidKeys(Vec<Option<OpKey>>);
 
 const HASH_BITS: u32 = 10;
 
@@ -90,22 +90,14 @@ impl OpKey {
     }
 }
 
-impl<T> Default for OpMemo<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T> OpMemo<T> {
+impl ValidKeys {
     #[inline(always)]
-    pub fn get(&self, key: &OpKey) -> Option<&T> {
-        let (stored_key, known) = self.0.get(key.hash())?.as_ref()?;
-        (stored_key == key).then_some(known)
+    pub fn contains(&self, key: &OpKey) -> bool {
+        self.0.get(key.hash()).is_some_and(|stored| stored.as_ref() == Some(key))
     }
 
-    pub fn insert(&mut self, key: OpKey, known: T) -> &T {
-        self.0.resize_with(1 << HASH_BITS, || None);
-        let (_, known) = self.0[key.hash()].insert((key, known));
-        known
+    pub fn insert(&mut self, key: OpKey) {
+        self.0.resize(1 << HASH_BITS, None);
+        self.0[key.hash()] = Some(key);
     }
 }
