@@ -106,6 +106,17 @@ test("a function of 500 blocks is laid out away from the page, and the view foll
   await expect(room.block("J124")).toContainText("φ");
 });
 
+test("a tall block draws only the lines near the view, and the step's line is among them", async ({
+  room,
+}) => {
+  await room.radio("Lesson").check();
+  await room.replaceText(`${"x = x + 1\n".repeat(1000)}return x`);
+  await expect(room.words).toContainText("Step 1 of 2009");
+  await room.slider.fill("1500");
+  await expect(room.cfg.locator(".line.changed").first()).toBeInViewport();
+  expect(await room.cfg.locator(".line").count()).toBeLessThan(300);
+});
+
 test("the longest function that a lesson takes is drawn, though each block has an exit to the last", async ({
   room,
 }) => {

@@ -19,6 +19,9 @@ interface Props extends Look {
   /** The language of the code. It is absent if the block has room for its name alone. */
   language?: LanguageName;
   lines?: CodeLine[];
+  /** Only the lines from `firstRow` up to `endRow` are drawn. */
+  firstRow: number;
+  endRow: number;
   tabIndex: number;
 }
 
@@ -31,7 +34,7 @@ export class Block extends Component<Props> {
     return keys.some((key) => next[key] !== this.props[key]);
   }
 
-  render({ node, box, name, language, lines, tabIndex, role, tag }: Props) {
+  render({ node, box, name, language, lines, firstRow, endRow, tabIndex, role, tag }: Props) {
     const { width, height } = box;
     const origin = codeOrigin(name);
     const baseline = PADDING + LINE - 3;
@@ -58,11 +61,11 @@ export class Block extends Component<Props> {
           {fittedName(name)}
         </text>
         {language &&
-          lines?.map((line, row) => (
+          lines?.slice(firstRow, endRow).map((line, index) => (
             <g
-              key={row}
+              key={firstRow + index}
               class={`line ${line.change}`}
-              transform={`translate(${origin.x} ${origin.y + PADDING + row * LINE})`}
+              transform={`translate(${origin.x} ${origin.y + PADDING + (firstRow + index) * LINE})`}
             >
               <Line {...line} language={language} width={width - origin.x} />
             </g>

@@ -3,6 +3,10 @@ import { useId } from "preact/hooks";
 import type { LanguageName } from "../editor/languages";
 import { Block, type Look } from "./Block";
 import { type Box, type Drawing, type Link, overlap } from "./drawing";
+import { LINE } from "./metrics";
+
+/** A tall block draws its lines in groups of this size, so that panning seldom renders it again. */
+const ROWS_PER_GROUP = 64;
 
 /** A drawing, and all that is shown on it at one moment. */
 export interface Scene {
@@ -64,10 +68,24 @@ export function Figure({ scene, legible, tabStop }: Props) {
           name={names[node] ?? ""}
           language={code?.language}
           lines={legible && overlap(box, legible) ? code?.blocks[node] : undefined}
+          {...rowsWithin(box, legible)}
           tabIndex={node === tabStop ? 0 : -1}
           {...look(node)}
         />
       ))}
     </>
   );
+}
+
+/** The rows of a block that lie in an area, rounded outwards to whole groups. */
+function rowsWithin(box: Box, area: Box | null) {
+  if (!area || !overlap(box, area)) return { firstRow: 0, endRow: 0 };
+  const groupAt = (y: number) => (y - box.y) / (LINE * ROWS_PER_GROUP);
+  // The block's name may stand above its code, which moves the rows down by up to two lines.
+  const top = Math.max(area.y - 2 * LINE, box.y);
+  const bottom = Math.min(area.y + area.height, box.y + box.height);
+  return {
+    firstRow: Math.floor(groupAt(top)) * ROWS_PER_GROUP,
+    endRow: Math.ceil(groupAt(bottom)) * ROWS_PER_GROUP,
+  };
 }
