@@ -190,7 +190,7 @@ fn explain_goes_on_past_a_function_that_is_too_large() {
 #[test]
 fn the_steps_of_a_long_function_are_all_told() {
     let transcript = capped("explain --steps", &"x = x + 1\n".repeat(5000)).unwrap();
-    assert!(transcript.contains("`x` is assigned. Push `x₅₀₀₀`."));
+    assert!(transcript.contains("`x` is assigned. Push `x₄₉₉₉`."));
 }
 
 #[test]

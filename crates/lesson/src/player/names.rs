@@ -88,15 +88,11 @@ impl SettledNames {
         {
             return false;
         }
-        let body = &self.last.body;
-        if !defines(&self.last, value) {
-            return !defines(&self.first, value)
-                || self
-                    .first
-                    .body
-                    .defining_op(value)
-                    .is_some_and(|op| self.first.body.meaning(op).is_constant());
-        }
+        let Some(code) = [&self.last, &self.first].into_iter().find(|code| defines(code, value)) else {
+            // A value that neither end defines stands for an unwritten variable, and is written as `undef`.
+            return true;
+        };
+        let body = &code.body;
         body.defining_op(value).is_some_and(|op| {
             let is_literal = body.meaning(op).is_constant() && body.label(value) == Label::None;
             is_literal || body.view(context, op).is_written_in_place()
