@@ -144,13 +144,21 @@ impl Case {
         self.text.contains("@main(") || self.text.contains("func main(")
     }
 
+    /// The C or C++ file that the program is linked with, if it has one.
+    fn sibling(&self) -> Option<PathBuf> {
+        ["c", "cpp"]
+            .into_iter()
+            .map(|extension| self.path.with_extension(extension))
+            .find(|path| path.exists())
+    }
+
     fn passes_flag(&self) -> String {
         format!("--passes={}", self.directives("PASSES").first().unwrap_or(&"sroa,mem2reg"))
     }
 
     /// Checks that the interpreter prints `lines`, before and after the passes.
     fn interpret(&self, lines: &[&str]) -> Result<(), Failed> {
-        if self.path.with_extension("c").exists() || !self.directives("NATIVE").is_empty() {
+        if self.sibling().is_some() || !self.directives("NATIVE").is_empty() {
             return Ok(());
         }
         // After the output comes the result, which for `main` is the exit status.
@@ -168,25 +176,25 @@ impl Case {
     fn execute(&self, lines: &[&str]) -> Result<(), Failed> {
         let passes = self.passes_flag();
         let folder = tempfile::tempdir()?;
+        let is_cpp = self.path.with_extension("cpp").exists();
+        let compiler = if is_cpp { "c++" } else { "cc" };
+        let driver = if is_cpp { "driver.cpp" } else { "driver.c" };
         let [listing, driver, program] =
-            ["listing.s", "driver.c", "program"].map(|name| folder.path().join(name));
+            ["listing.s", driver, "program"].map(|name| folder.path().join(name));
         let default_driver = if self.has_main() { "" } else { ENTRY_MAIN };
-        fs::write(
-            &driver,
-            fs::read_to_string(self.path.with_extension("c")).unwrap_or(default_driver.into()),
-        )?;
-        succeeded("cc", &Command::new("cc").current_dir(&folder).arg("-c").arg(&driver).output()?)?;
+        fs::write(&driver, self.sibling().map_or(Ok(default_driver.into()), fs::read_to_string)?)?;
+        succeeded(compiler, &Command::new(compiler).current_dir(&folder).arg("-c").arg(&driver).output()?)?;
         for flags in [["--passes=", "--syntax=att"], [&passes, "--syntax=att"], [&passes, "--syntax=intel"]] {
             let what = format!("asm {}", flags.join(" "));
             let assembly = self.phiground(["asm"].into_iter().chain(flags));
             succeeded(&what, &assembly)?;
             fs::write(&listing, assembly.stdout)?;
-            let mut link = Command::new("cc");
+            let mut link = Command::new(compiler);
             link.arg(&listing)
                 .arg(driver.with_extension("o"))
                 .args(["-lm", "-Wa,--fatal-warnings", "-o"])
                 .arg(&program);
-            succeeded(&format!("cc after {what}"), &link.output()?)?;
+            succeeded(&format!("{compiler} after {what}"), &link.output()?)?;
             let output = Command::new(&program).output()?;
             succeeded(&format!("the program from {what}"), &output)?;
             assert_same_text(&what, &String::from_utf8_lossy(&output.stdout), &(lines.join("\n") + "\n"))?;

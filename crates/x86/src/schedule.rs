@@ -10,6 +10,7 @@ use phiground_ir::{Body, Diagnostic};
 use crate::print::Printer;
 use crate::regalloc::Allocator;
 use crate::size::Meters;
+use crate::symbols::Symbol;
 use crate::{Assembly, Budget, CompilationUnit, Definition, compile_function, select, size};
 
 /// A batch ends once it has this many ops.
@@ -46,6 +47,8 @@ impl From<OverLimit> for NotCompiled {
 /// A function's part of the listing, and its size in operands.
 struct Compiled {
     assembly: Assembly,
+    /// The symbols that the function's exception table reaches through a pointer.
+    pointed_at: Vec<Symbol>,
     size: usize,
 }
 
@@ -77,6 +80,7 @@ pub fn compile_functions(unit: &CompilationUnit, printer: &mut Printer, budget: 
             };
             budget.spend(compiled.size);
             printer.append(compiled.assembly);
+            printer.pointed_at.extend(compiled.pointed_at);
         }
     }
 }
@@ -98,7 +102,7 @@ fn compile_large(
         };
         let mut printer = Printer::new(unit);
         printer.refuse(definition.symbol, error);
-        Compiled { assembly: printer.assembly, size: 0 }
+        Compiled { assembly: printer.assembly, pointed_at: Vec::new(), size: 0 }
     })
 }
 
@@ -126,7 +130,11 @@ fn attempt(
         return Err(OverLimit);
     }
     let size = (bytes / size::BYTES_PER_OPERAND).max(meters.live_ins.used() / LIVE_INS_PER_OPERAND);
-    Ok(Compiled { assembly: printer.assembly, size: size.max(meters.operands.used()) })
+    Ok(Compiled {
+        assembly: printer.assembly,
+        pointed_at: printer.pointed_at,
+        size: size.max(meters.operands.used()),
+    })
 }
 
 fn past_function_limit(definition: Definition, limit: usize) -> Diagnostic {

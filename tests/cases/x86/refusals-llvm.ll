@@ -53,7 +53,7 @@ define i32 @fine() {
 ; check: cannot compile @atomic
 ; sameln: atomics
 ; check: cannot compile @catches
-; sameln: exceptions
+; sameln: __gxx_personality_v0
 ; check: cannot compile @variadic
 ; sameln: va_list of another target
 ; check: cannot compile @intrinsic

@@ -1,8 +1,8 @@
 //! The table of what the definition of a symbol may say, besides its attributes.
 //!
-//! Linkage, visibility, `dso_local`, sections, comdats, alignment and thread-local storage are honoured: see
-//! [`crate::symbols`] and [`crate::print`]. `unnamed_addr`, `externally_initialized`, `dllimport` and
-//! `dllexport` are harmless.
+//! Linkage, visibility, `dso_local`, sections, comdats, alignment, thread-local storage and personalities are
+//! honoured: see [`crate::symbols`] and [`crate::print`]. `unnamed_addr`, `externally_initialized`, `dllimport`
+//! and `dllexport` are harmless.
 
 use phiground_ir::dialects::llvm::Linkage;
 use phiground_ir::{Meaning, OpRef};
@@ -12,13 +12,6 @@ use super::{Requests, quote};
 pub const MAX_ALIGNMENT: u64 = 1 << 24;
 /// From this number on, an address space of x86 is a segment or a pointer of another size.
 pub const FIRST_SEGMENT_SPACE: u32 = 256;
-
-/// The personality routines that do nothing for a frame with no landing pad. We compile no function with one.
-#[rustfmt::skip]
-const PASSIVE_PERSONALITIES: &[&str] = &[
-    "__gxx_personality_", "__gcc_personality_", "__objc_personality_", "__gnat_eh_personality",
-    "rust_eh_personality", "__CxxFrameHandler", "__C_specific_handler",
-];
 
 /// Fails with the name of the first thing that keeps the definition from being compiled.
 pub fn check_definition(op: OpRef, requests: &Requests) -> Result<(), String> {
@@ -51,9 +44,6 @@ fn check_property(op: OpRef, key: &str) -> Result<(), String> {
     let refused = match key {
         "garbageCollector" => Some(format!("the garbage collector {}", quote(text()))),
         "ll.partition" => Some(format!("the partition {}", quote(text()))),
-        "personality" if !PASSIVE_PERSONALITIES.iter().any(|known| text().contains(known)) => {
-            Some(format!("the personality {}", quote(text())))
-        }
         "addr_space" | "address_space" => refused_space(op.int(key)),
         "ll.address_space" => {
             refused_space(text().trim_matches(|character: char| !character.is_ascii_digit()).parse().ok())

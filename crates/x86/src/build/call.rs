@@ -23,6 +23,8 @@ pub struct Callee {
     pub returns_twice: bool,
     /// Whether the call goes through the global offset table, and not through a stub that binds it lazily.
     pub binds_eagerly: bool,
+    /// Whether an exception from the call lands in this function. See [`Builder::take_landing`].
+    pub has_landing_pad: bool,
 }
 
 /// What the function must remember of its own arguments, for `va_start` and for returning.
@@ -47,7 +49,13 @@ const VA_LIST: [Piece; 4] = [
 impl Callee {
     /// An ordinary function at this address.
     pub fn at(address: Part) -> Self {
-        Self { address, is_variadic: false, returns_twice: false, binds_eagerly: false }
+        Self {
+            address,
+            is_variadic: false,
+            returns_twice: false,
+            binds_eagerly: false,
+            has_landing_pad: false,
+        }
     }
 }
 
@@ -111,7 +119,11 @@ impl Builder<'_> {
             args.push(Arg::implied_write(result, at));
             parts.push(result.into());
         }
-        self.emit(if callee.returns_twice { Opcode::CallTwice } else { Opcode::Call }, Size::Quad, &args);
+        if callee.has_landing_pad {
+            self.emit_invoke(&args);
+        } else {
+            self.emit(if callee.returns_twice { Opcode::CallTwice } else { Opcode::Call }, Size::Quad, &args);
+        }
         self.clear_cse_cache();
         let outgoing = u64::from(self.function.outgoing.unwrap_or(0));
         self.count_in_frame(taken.stack.saturating_sub(outgoing));

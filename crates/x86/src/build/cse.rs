@@ -91,7 +91,7 @@ impl Builder<'_> {
     }
 
     /// Forgets all results. A call does this, since keeping a result across it costs more than computing it again.
-    pub(super) fn clear_cse_cache(&mut self) {
+    pub fn clear_cse_cache(&mut self) {
         self.cse.block = None;
     }
 }

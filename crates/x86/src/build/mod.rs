@@ -15,6 +15,7 @@ mod convention;
 mod convert;
 mod cse;
 mod divide;
+mod exceptions;
 mod expand;
 mod extend;
 mod float;
@@ -59,6 +60,8 @@ pub struct Builder<'a> {
     /// Whether the stack pointer is restored, which is needless unless something moves it.
     restores_stack: bool,
     guard: Option<protector::Guard>,
+    /// The landing of the latest invoke, until the selector takes it.
+    landing: Option<exceptions::Landing>,
     /// The first function of the library that could not be called.
     unreachable: Option<library::Unreachable>,
     has_used_vector_register: bool,
@@ -106,6 +109,7 @@ impl<'a> Builder<'a> {
             entry: call::Entry::default(),
             restores_stack: false,
             guard: None,
+            landing: None,
             unreachable: None,
             has_used_vector_register: false,
         }

@@ -5,6 +5,7 @@
 //! the allocator inserts changes them.
 
 mod arg;
+mod exceptions;
 mod opcode;
 pub mod registers;
 mod rules;
@@ -19,6 +20,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 pub use arg::{Address, Arg, Base, Reg, Role, Size, fits_immediate};
+pub use exceptions::{Action, Clause, Exceptions, TypeId};
 pub use opcode::{Cond, Opcode, Spelling};
 pub use rules::{CodeRules, FramePointer};
 
@@ -40,6 +42,7 @@ pub struct Function {
     /// Whether the body changes the stack pointer, so that the frame needs a pointer of its own.
     pub moves_stack: bool,
     pub rules: CodeRules,
+    pub exceptions: Exceptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,6 +58,8 @@ pub struct BlockData {
     pub successors: SmallVec<[Block; 2]>,
     /// What a jump passes to the parameters of its target. No other terminator passes anything.
     pub passed: Vec<VReg>,
+    /// Which exceptions the landing pad wants, if the block ends in an invoke.
+    pub action: Action,
     pub label: Label,
     pub origin: Span,
     /// Where the block would like to stand in the listing: twice the index of its source block, which leaves the odd

@@ -110,6 +110,8 @@ opcodes! {
     Call            "call"   Plain     Sets;
     /// A call that may return again later, as one of `setjmp` does.
     CallTwice       "call"   Plain     Sets;
+    /// A call that ends its block. It returns to the first successor, and an exception lands at the second.
+    Invoke          "call"   Plain     Sets;
     /// The fixed sequence that asks the loader for the address of a thread-local variable.
     CallForThreadLocal "call" Irregular Sets;
     Jump            "jmp"    Plain     Keeps;
@@ -147,12 +149,15 @@ impl Opcode {
 
     #[inline]
     pub fn is_terminator(self) -> bool {
-        matches!(self, Self::Jump | Self::JumpIndirect | Self::Branch(_) | Self::Return | Self::Trap)
+        matches!(
+            self,
+            Self::Jump | Self::JumpIndirect | Self::Branch(_) | Self::Return | Self::Trap | Self::Invoke
+        )
     }
 
     #[inline]
     pub fn is_call(self) -> bool {
-        matches!(self, Self::Call | Self::CallTwice | Self::CallForThreadLocal)
+        matches!(self, Self::Call | Self::CallTwice | Self::Invoke | Self::CallForThreadLocal)
     }
 
     #[inline]

@@ -30,6 +30,7 @@ pub fn run(function: &mut Function) -> LoopNest {
     }
     function.drop_unreachable();
     split_critical_edges(function);
+    function.mark_handlers_cold();
     let cfg = function.cfg();
     let mut positions = vec![0; cfg.node_count()];
     for (position, node) in cfg.reverse_postorder().into_iter().enumerate() {

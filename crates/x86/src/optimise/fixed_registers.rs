@@ -21,6 +21,8 @@ pub fn run(function: &mut Function, loops: &Loops) {
                 if let Arg::Reg { reg: Reg { holds: Some(original), at: Some(at) }, size, role, hidden } =
                     function.args(inst)[index]
                     && is_long_lived[original.vreg()]
+                    // No copy can follow an invoke in its block.
+                    && !(role == Role::Write && inst.opcode.is_terminator())
                 {
                     let temporary = function.new_reg(original.class(), function.values[original.vreg()]);
                     function.args_mut(inst)[index] =

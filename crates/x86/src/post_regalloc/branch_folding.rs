@@ -86,11 +86,14 @@ fn copy_short_targets(function: &mut Function) {
 /// Replaces a block's terminator by jumps that name their targets.
 fn write_jumps(function: &mut Function, block: Block, next: Option<Block>) {
     let data = &mut function.blocks[block];
-    let Some(last) = data.insts.pop_if(|last| matches!(last.opcode, Opcode::Jump | Opcode::Branch(_))) else {
-        return;
+    let last = match data.insts[..] {
+        // An invoke stays, and needs a jump only to the block that it returns to.
+        [.., invoke @ Inst { opcode: Opcode::Invoke, .. }] => Some(invoke),
+        _ => data.insts.pop_if(|last| matches!(last.opcode, Opcode::Jump | Opcode::Branch(_))),
     };
+    let Some(last) = last else { return };
     let mut taken = data.successors[0];
-    let mut otherwise = data.successors[data.successors.len() - 1];
+    let mut otherwise = data.successors[usize::from(last.opcode.cond().is_some())];
     let mut jump = |opcode, target| {
         let inst = function.inst(opcode, Size::Quad, &[Arg::Label(target)], last.origin);
         function.blocks[block].insts.push(inst);

@@ -43,6 +43,8 @@ impl Printer<'_> {
         }
         self.define(definition.symbol, definition.op, "@function");
         self.directive(".cfi_startproc", &[]);
+        let personality = function.exceptions.personality;
+        let mut call_sites = personality.map(|routine| self.begin_call_sites(definition.number, routine));
         let mut follows_epilogue = false;
         for &block in &function.order {
             // Directives hold in the order of the text, and the code after an epilogue still has its frame.
@@ -57,10 +59,18 @@ impl Printer<'_> {
                 let start = self.position();
                 self.block_label(&labels, block).put(":").end_line(start, function.blocks[block].origin);
             }
-            function.blocks[block].insts.iter().for_each(|&inst| self.instruction(&scope, inst));
+            for &inst in &function.blocks[block].insts {
+                match &mut call_sites {
+                    Some(sites) if inst.opcode.is_call() => self.call_in_site(&scope, sites, block, inst),
+                    _ => self.instruction(&scope, inst),
+                }
+            }
         }
         self.directive(".cfi_endproc", &[]);
         self.measure(definition.symbol);
+        if let Some(sites) = call_sites {
+            self.exception_table(&scope, sites, section);
+        }
         let is_addressed = addressed_literals(function);
         let mut literals =
             (0..).zip(&function.literals).filter(|&(index, _)| is_addressed[index as usize]).peekable();

@@ -5,7 +5,7 @@ use phiground_ir::Label;
 use rustc_hash::FxHashSet;
 
 use super::Printer;
-use crate::machine::{Arg, Block, Function, Literal};
+use crate::machine::{Arg, Block, Function, Literal, Opcode};
 
 /// Each jump repeats the label of its target, so a longer name is cut.
 const LONGEST_NAME: usize = 200;
@@ -38,6 +38,8 @@ impl Labels {
             for &inst in data.insts.iter().rev().take_while(|inst| inst.opcode.is_terminator()) {
                 if let [Arg::Label(target)] = *function.args(inst) {
                     mention(target, is_earlier[target] && !data.is_cold);
+                } else if inst.opcode == Opcode::Invoke {
+                    mention(data.successors[1], false);
                 }
             }
         }

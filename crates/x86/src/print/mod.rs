@@ -2,6 +2,7 @@
 
 mod constructors;
 mod data;
+mod exceptions;
 mod function;
 mod instruction;
 mod labels;
@@ -23,6 +24,8 @@ pub struct Printer<'a> {
     pub assembly: Assembly,
     /// The limit on the text. A longer text will be thrown away, so past the limit no long names are written.
     pub max_bytes: usize,
+    /// The symbols that the exception tables reach through a pointer.
+    pub pointed_at: Vec<Symbol>,
     /// The directive that chose the current section.
     section: String,
 }
@@ -30,7 +33,13 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     /// Each piece of the listing starts in the text section.
     pub fn new(unit: &'a CompilationUnit<'a>) -> Self {
-        Self { unit, assembly: Assembly::default(), max_bytes: usize::MAX, section: TEXT.into() }
+        Self {
+            unit,
+            assembly: Assembly::default(),
+            max_bytes: usize::MAX,
+            pointed_at: Vec::new(),
+            section: TEXT.into(),
+        }
     }
 
     /// Writes what comes before the functions.
@@ -81,6 +90,7 @@ impl<'a> Printer<'a> {
     /// Writes what comes after the functions.
     pub fn end(mut self) -> Assembly {
         self.globals();
+        self.exception_pointers();
         self.put("\n").enter_section(".section\t.note.GNU-stack,\"\",@progbits");
         self.assembly
     }

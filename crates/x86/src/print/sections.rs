@@ -28,7 +28,7 @@ const ZEROS: &str = "@nobits";
 #[rustfmt::skip]
 const STANDARD: &[(&str, Access, &str)] = &[
     (".text", EXECUTE, BYTES), (".init", EXECUTE, BYTES), (".fini", EXECUTE, BYTES),
-    (".rodata", READ, BYTES), (".note", READ, "@note"),
+    (".rodata", READ, BYTES), (".note", READ, "@note"), (".gcc_except_table", READ, BYTES),
     (".data", WRITE, BYTES), (".ctors", WRITE, BYTES), (".dtors", WRITE, BYTES),
     (".bss", WRITE, ZEROS), (".lbss", WRITE, ZEROS), (".noinit", WRITE, ZEROS),
     (".tdata", THREAD_LOCAL, BYTES), (".tbss", THREAD_LOCAL, ZEROS),
@@ -167,6 +167,11 @@ impl Section {
     /// The section for the constants of a function in this one. They must be dropped whenever the function is.
     pub fn for_literals(&self) -> Self {
         Self::standard(".rodata", self.group.clone())
+    }
+
+    /// The section for the exception table of a function in this one.
+    pub fn for_exception_table(&self) -> Self {
+        Self::standard(".gcc_except_table", self.group.clone())
     }
 
     pub fn directive(&self) -> String {

@@ -22,6 +22,7 @@ impl<'a> Selector<'a> {
         let results = self.result_pieces(function.signature().ok_or(Unsupported::Op)?.1.iter().copied())?;
         let parts = self.build.enter(&passings, &results, function.is_variadic());
         self.define_all(arguments, &parts)?;
+        self.keep_unknown_personality()?;
         if self.protected_allocas.is_some() {
             self.build.set_guard();
         }
@@ -60,6 +61,9 @@ impl<'a> Selector<'a> {
             return self.intrinsic(op, intrinsic);
         }
         let (callee, known) = self.callee(op, &own)?;
+        if callee.has_landing_pad && callee.returns_twice {
+            return Err(Unsupported::Feature("a landing pad for a function that returns twice"));
+        }
         // A call by address may have another type than its function, so only a direct one goes by the declaration.
         let named = if op.callee().is_some() { known } else { None };
         if let Some(selected) = named.and_then(|named| self.special_call(op, &own, named)) {

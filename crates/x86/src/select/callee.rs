@@ -42,6 +42,7 @@ impl<'a> Selector<'a> {
             is_variadic: call.is_variadic(),
             returns_twice: own.returns_twice,
             binds_eagerly: own.binds_eagerly,
+            has_landing_pad: call.meaning() == Meaning::Invoke,
         };
         let Some(known) = self.function_at(address) else { return Ok((callee, None)) };
         if let Some(attribute) = &known.requests.refused_in_call {

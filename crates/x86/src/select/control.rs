@@ -128,18 +128,18 @@ impl Selector<'_> {
     }
 
     /// Defines the arguments of a block with a single predecessor as the very values that its edge passes.
-    fn forward_arguments(&mut self, edge: Edge) -> Selected {
+    pub(super) fn forward_arguments(&mut self, edge: Edge) -> Selected {
         let mut pairs =
             self.body.arguments(self.body.target(edge)).iter().zip(self.body.edge_arguments(edge));
         pairs.try_for_each(|(&argument, &passed)| self.define(argument, &self.parts(passed)?))
     }
 
-    fn has_single_predecessor(&self, block: Block) -> bool {
+    pub(super) fn has_single_predecessor(&self, block: Block) -> bool {
         self.cfg.predecessors[self.body.block_index(block)].len() <= 1
     }
 
     /// The machine block that starts the code of `block`. The first call makes it, with its parameters.
-    fn machine_block(&mut self, block: Block) -> Selected<machine::Block> {
+    pub(super) fn machine_block(&mut self, block: Block) -> Selected<machine::Block> {
         if let Some(known) = self.blocks[block] {
             return Ok(known);
         }

@@ -11,6 +11,9 @@ impl Selector<'_> {
     pub(super) fn intrinsic(&mut self, call: OpRef, name: &str) -> Selected {
         let is =
             |stem: &str| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        if is("eh.typeid.for") {
+            return self.type_id_for(call);
+        }
         let parts: Parts = match (call.call_arguments(), call.results()) {
             (&[pointer, mask], [_]) if is("ptrmask") => {
                 let pointer = self.word(pointer, false)?;

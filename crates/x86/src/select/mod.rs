@@ -12,6 +12,7 @@ mod call;
 mod callee;
 mod constant;
 mod control;
+mod exceptions;
 mod intrinsics;
 mod jump_threading;
 mod memory;
@@ -28,6 +29,7 @@ use std::cell::Cell;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::Cfg;
+use phiground_ir::dialects::llvm;
 use phiground_ir::table::{Effects, Marker};
 use phiground_ir::{Block, Body, Context, Meaning, OpRef, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -81,6 +83,7 @@ pub fn select(
         previous: None,
         cfg,
         struct_return: None,
+        landing_pads: FxHashMap::default(),
         wide_merges: wide_merges::WideMerges::default(),
         max_operands,
         pieces_of_op: Cell::new(0),
@@ -123,6 +126,8 @@ struct Selector<'a> {
     previous: Option<Block>,
     /// The `sret` argument, which the function also returns.
     struct_return: Option<Part>,
+    /// The action of each landing pad that an `invoke` has led to so far.
+    landing_pads: FxHashMap<Block, machine::Action>,
     wide_merges: wide_merges::WideMerges,
     max_operands: usize,
     /// The pieces of the types that the current op has asked about. One op can have millions, so
@@ -229,7 +234,10 @@ impl<'a> Selector<'a> {
             Switch => self.switch(op),
             Assert => self.assert(op),
             Unreachable | Trap => self.trap(op),
-            Invoke | Pad => Err(Unsupported::Feature("exceptions")),
+            Invoke => self.call(op).and_then(|()| self.leave_invoke(op)),
+            Pad => self.landing_pad(op),
+            OtherTerminator if op.def() == &llvm::RESUME => self.resume(op),
+            Other(_) if op.def() == &llvm::TYPE_ID => self.type_id_for(op),
             If | For | While | IndexSwitch | Execute | AllocaScope => Err(Unsupported::Reason(format!(
                 "the regions of '{}' must be lowered to blocks first",
                 op.shown_name()

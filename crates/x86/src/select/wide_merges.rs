@@ -73,7 +73,10 @@ impl Selector<'_> {
         }
         let is_known = |&value: &Value| {
             let definition = body.defining_block(value).map(|block| body.block_index(block));
-            definition.is_some_and(|node| tree.is_reachable(node) && tree.dominates(node, idom))
+            // The stores come before the dominator's terminator, and so before the result of an `invoke`.
+            let is_too_late = body.defining_op(value) == body.last_op(dominator);
+            !is_too_late
+                && definition.is_some_and(|node| tree.is_reachable(node) && tree.dominates(node, idom))
         };
         let mut arguments = Vec::new();
         for (position, &argument) in body.arguments(block).iter().enumerate() {

@@ -12,7 +12,8 @@ const WITHOUT_FLOATS: &[&str] = &[
 ];
 const FOR_DOUBLE: &[&str] = &["fmod", "fmin", "fmax", "frexp", "modf", "__floattidf", "__floatuntidf"];
 
-/// The ABI fixes the next two names, so a program that defines one of them means it to be called.
+/// The ABI fixes the next three names, so a program that defines one of them means it to be called.
+pub const RESUME_UNWINDING: &str = "_Unwind_Resume";
 pub const STACK_GUARD_FAILURE: &str = "__stack_chk_fail";
 pub const THREAD_LOCAL_LOOKUP: &str = "__tls_get_addr";
 

@@ -12,7 +12,7 @@ use phiground_ir::dialects::llvm::{IFUNC, Linkage};
 use phiground_ir::{Body, BodyId, Meaning, Module, Name, Op, OpRef, Visibility, analysis};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use library::{STACK_GUARD_FAILURE, THREAD_LOCAL_LOOKUP, for_float};
+pub use library::{RESUME_UNWINDING, STACK_GUARD_FAILURE, THREAD_LOCAL_LOOKUP, for_float};
 pub use spelling::{is_plain as is_plain_name, spell};
 
 use crate::Definition;
@@ -94,8 +94,10 @@ impl Symbols {
                 symbols.library.insert(function.name.clone(), symbol);
             }
         }
-        let symbol = symbols.add(STACK_GUARD_FAILURE.into(), Reach::ThroughGot, false);
-        symbols.library.insert(STACK_GUARD_FAILURE.into(), symbol);
+        for name in [STACK_GUARD_FAILURE, RESUME_UNWINDING] {
+            let symbol = symbols.add(name.into(), Reach::ThroughGot, false);
+            symbols.library.insert(name.into(), symbol);
+        }
         symbols
     }
 

@@ -72,8 +72,16 @@ fn the_properties_of_a_symbol_are_refused_by_name() {
         (r#"define void @f() partition "p" { ret void }"#, "the partition 'p'"),
         ("define void @f() align 1073741824 { ret void }", "such an alignment"),
         (
-            "declare i32 @mine(...)\ndefine void @f() personality ptr @mine { ret void }",
-            "the personality 'mine'",
+            "declare i32 @__CxxFrameHandler3(...)
+             define void @f() personality ptr @__CxxFrameHandler3 {
+               invoke void @f() to label %done unwind label %pad
+             done:
+               ret void
+             pad:
+               %token = cleanuppad within none []
+               cleanupret from %token unwind to caller
+             }",
+            "Windows' exceptions",
         ),
         (r#"define float @f(float %x) "target-features"="-sse2" { ret float %x }"#, "SSE2"),
         (

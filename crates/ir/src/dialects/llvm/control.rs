@@ -76,6 +76,11 @@ rows! {
         .takes(&[Port::many("clauses", Rule::Any)])
         .gives(RESULT)
         .with(&[Property::unit("cleanup")]).verify(control::landing_pad);
+    /// Gives the number by which a landing pad of this function knows the type that its operand describes.
+    TYPE_ID = op("llvm.intr.eh.typeid.for", Meaning::Other(Effects::None))
+        .form("$a attr-dict : signature(operands,results)")
+        .takes(&[Port::one("a", Rule::POINTER)])
+        .gives(RESULT);
     RESUME = op("llvm.resume", Meaning::OtherTerminator)
         .form("$value attr-dict : type($value)")
         .takes(&[Port::one("value", Rule::Any)]).verify(control::resume);

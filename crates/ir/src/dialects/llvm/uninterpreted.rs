@@ -95,7 +95,6 @@ pub(super) static ROWS: &[&OpDef] = &[
     &PAIR.row("llvm.intr.ptrmask", PURE)
         .takes(&[Port::one("a", Rule::POINTER_LIKE), Port::one("b", Rule::INT_LIKE)]).gives(SAME),
     &op("llvm.intr.ssa.copy", Meaning::Identity).form("$a attr-dict : type($a)").takes(&[any("a")]).gives(SAME),
-    &SINGLE.row("llvm.intr.eh.typeid.for", PURE),
     &op("llvm.intr.experimental.noalias.scope.decl", Meaning::Hint)
         .form("_ $scope attr-dict")
         .with(&[Property::required("scope", PropertyKind::Dialect("#llvm.alias_scope"))]),
