@@ -2,6 +2,7 @@ import { cp, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
 import { build, preview } from "vite";
+import { CEditor } from "./c-editor.js";
 import { Classroom } from "./classroom.js";
 import { Playground } from "./playground.js";
 
@@ -121,4 +122,28 @@ test("an earlier release's files go once its tabs have closed", async ({ site, n
   await page.goto("about:blank");
   await page.goto(site.address);
   await expect.poll(storedCompilers).toBe(1);
+});
+
+test("clang, once downloaded, serves the next release too, and with no server", async ({
+  site,
+  nextRelease,
+  page,
+}) => {
+  const c = new CEditor(page);
+  const isReady = () => expect(c.pane.getByRole("link", { name: "clang 22" })).toBeVisible();
+  await page.goto(`${site.address}#example=from-c`);
+  await c.loadButton.click();
+  await isReady();
+
+  await site.publish(nextRelease);
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await expect(offerIn(page)).toBeVisible();
+  await page.reload();
+  await expect(page).toHaveTitle(/^New /);
+  await isReady();
+
+  await site.stop();
+  await page.reload();
+  await c.replaceText("int offline(void) { return 1; }");
+  await expect(new Playground(page).asm).toContainText("offline:");
 });
