@@ -411,6 +411,11 @@ impl Body {
         self.values[value].ty
     }
 
+    /// The type of every value that was ever made.
+    pub fn value_types(&self) -> impl Iterator<Item = Type> {
+        self.values.values().map(|value| value.ty)
+    }
+
     #[inline]
     pub fn types_of(&self, values: &[Value]) -> impl ExactSizeIterator<Item = Type> + Clone {
         values.iter().map(|&value| self.type_of(value))

@@ -43,6 +43,12 @@ pub const MAX_SPLAT_LANES: u64 = 4 << 20;
 /// The ops that `sroa` may add to a text.
 pub const MAX_SPLITTING_OPS: usize = 2_000_000;
 
+/// The bits of a vector or an integer that the back end takes.
+pub const MAX_SPLIT_BITS: u32 = 1 << 16;
+
+/// The ops that splitting vectors and wide integers for the back end may add to a module.
+pub const MAX_LEGALISING_OPS: usize = 1_000_000;
+
 /// The operands that `mem2reg` may give to merges in a text, beyond a few for each op. See [`crate::budget`].
 pub const MAX_MERGE_OPERANDS: usize = 5_000_000;
 

@@ -3,6 +3,7 @@
 mod dead_values;
 mod debug;
 mod driver;
+mod legalise;
 mod log;
 mod lower_scf;
 mod mem2reg;
@@ -12,6 +13,7 @@ mod sroa;
 
 use phiground_ir::Module;
 
+pub use legalise::{Legalised, legalise};
 pub use log::{Budgets, Log, Merge, SlotFate, Verdict};
 pub use lower_scf::{flatten, flatten_functions};
 use mem2reg::Policy;

@@ -203,16 +203,22 @@ impl Run {
         }
     }
 
-    /// Lowers the module's regions, which the back end does not take, and compiles the module.
+    /// Rewrites what the back end does not take, and compiles the module.
     pub fn assemble(&mut self, options: &x86::Options, budget: &mut x86::Budget) -> x86::Assembly {
-        if phiground_passes::flatten_functions(&mut self.module) > 0 {
+        let has_lowered = phiground_passes::flatten_functions(&mut self.module) > 0;
+        let mut legalised = phiground_passes::legalise(&mut self.module, budget);
+        if has_lowered || legalised.has_changed_module() {
             let errors = verify(&self.module).errors;
             if !errors.is_empty() {
-                let diagnostics = errors.into_iter().map(|error| blame("lowering regions", error)).collect();
+                let diagnostics =
+                    errors.into_iter().map(|error| blame("lowering for the back end", error)).collect();
                 return x86::Assembly { diagnostics, ..x86::Assembly::default() };
             }
         }
-        x86::compile_within(&self.module, options, budget)
+        let mut assembly = x86::compile_within(&self.module, options, budget);
+        legalised.restore_values(&mut assembly.listing.map);
+        assembly.diagnostics.append(&mut legalised.errors);
+        assembly
     }
 
     pub fn print(&self, emit: Option<Emit>, source_map: bool) -> Listing {

@@ -7,7 +7,7 @@ use phiground_ir::analysis::Lists;
 use regalloc2::checker::Checker;
 use regalloc2::{
     Allocation, Block, Ctx, Edit, Inst, InstPosition, InstRange, Operand, OperandConstraint, OperandKind,
-    Output, PRegSet, RegClass, RegallocOptions, VReg,
+    Output, PReg, PRegSet, RegClass, RegallocOptions, VReg,
 };
 
 use crate::machine::registers::{self, CALL_CLOBBERS};
@@ -94,14 +94,10 @@ fn make_move(
     spills: Slot,
     cause: machine::Inst,
 ) -> machine::Inst {
-    let is_general = to.as_reg().or(from.as_reg()).is_some_and(|reg| reg.class() == RegClass::Int);
-    let opcode = if is_general { Opcode::Mov } else { Opcode::MovFloat };
-    let target =
-        to.as_reg().map_or_else(|| spill_memory(to, spills, Size::Quad), |reg| Arg::write(reg, Size::Quad));
-    let source = from
-        .as_reg()
-        .map_or_else(|| spill_memory(from, spills, Size::Quad), |reg| Arg::read(reg, Size::Quad));
-    function.inst(opcode, Size::Quad, &[target, source], cause.origin)
+    let (opcode, size) = function.move_of(to.as_reg().or(from.as_reg()).map_or(RegClass::Int, PReg::class));
+    let target = to.as_reg().map_or_else(|| spill_memory(to, spills, size), |reg| Arg::write(reg, size));
+    let source = from.as_reg().map_or_else(|| spill_memory(from, spills, size), |reg| Arg::read(reg, size));
+    function.inst(opcode, size, &[target, source], cause.origin)
 }
 
 fn spill_memory(allocation: Allocation, spills: Slot, size: Size) -> Arg {
@@ -242,7 +238,7 @@ impl regalloc2::Function for View<'_> {
         clobbers
     }
 
-    fn spillslot_size(&self, _: RegClass) -> usize {
-        1
+    fn spillslot_size(&self, class: RegClass) -> usize {
+        (self.function.move_of(class).1.bytes() / SPILL_BYTES) as usize
     }
 }

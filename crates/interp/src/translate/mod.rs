@@ -101,6 +101,7 @@ impl<'a> Translator<'a> {
             IsFloatClass | IsFloat(_) => self.compute(op),
             Cast(_) | Select | Identity | IsConstant | IndexWidth => self.convert(op),
             ExtractValue | InsertValue | ExtractElement | InsertElement | Shuffle => self.member(op),
+            Split | Join => self.regroup(op),
             Alloca | Alloc | Load | Store | ElementAddress | MemSet | MemCopy | MemMove => self.memory(op),
             Marker(_) | StackSave | StackRestore | VaStart | VaArg | VaCopy => self.memory(op),
             Dealloc | Realloc | Dim | MemRefCast | MemRefCopy => self.memref(op),

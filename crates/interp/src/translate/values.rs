@@ -101,6 +101,26 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Translates a `Split` or a `Join`.
+    pub(super) fn regroup(&mut self, op: OpRef) -> Result<()> {
+        let is_split = op.meaning() == Meaning::Split;
+        let (whole, parts) = match is_split {
+            true => (self.operand(op, 0)?, op.results()),
+            false => (self.result(op)?, op.operands()),
+        };
+        let mut start = 0;
+        for &part in parts {
+            let mut part = self.slot(part)?;
+            part.bits = part.bits.min(whole.bits - start);
+            self.emit(match is_split {
+                true => SlowAction::ExtractBits { to: part, from: whole.register, start: start.into() },
+                false => SlowAction::InsertBits { to: whole.register, start: start.into(), from: part },
+            });
+            start += part.bits;
+        }
+        Ok(())
+    }
+
     /// Emits wrapping arithmetic that has no op of its own, such as the step of a loop's counter.
     pub(super) fn arithmetic(&mut self, op: IntOp, to: FrameSlot, operands: [FrameSlot; 2]) {
         self.emit_scalar(Operation::Int(op), to, operands);

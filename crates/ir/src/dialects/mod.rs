@@ -19,6 +19,7 @@ pub mod builtin;
 pub mod cf;
 pub mod func;
 pub mod index;
+pub mod legal;
 pub mod llvm;
 pub mod math;
 pub mod memref;

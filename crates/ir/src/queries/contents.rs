@@ -5,7 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use super::big_numbers::parse_words;
 use crate::eval::{self, PoisonFlags, Scalar};
+use crate::limits::MAX_SPLIT_BITS;
 use crate::table::{Cast, IntOp};
 use crate::{Attr, AttrKind, Body, BodyId, Context, Meaning, Module, Name, Op, OpRef, Type, TypeKind, Value};
 
@@ -216,8 +218,12 @@ impl<'a> Image<'a> {
         let context = self.context;
         self.steps_left = self.steps_left.checked_sub(1)?;
         self.paint(start, Run::Zeros(self.size_of(ty)?))?;
+        let wide_int = context[ty].int_width().filter(|&width| width > 128);
         let numbers = match &context[attr] {
             AttrKind::Unit => return Some(()),
+            &AttrKind::Int { value, .. } if wide_int.is_some() => {
+                return self.wide_int(start, &[value as u64, (value >> 64) as u64], wide_int?);
+            }
             AttrKind::Int { value, .. } => vec![*value],
             AttrKind::Float { bits, .. } => vec![(*bits).into()],
             AttrKind::Dense { values, .. } => values.to_vec(),
@@ -234,6 +240,9 @@ impl<'a> Image<'a> {
             }
             AttrKind::Opaque { text, .. } => match &context[*text] {
                 "#llvm.zero" | "#llvm.undef" | "#llvm.poison" => return Some(()),
+                text if wide_int.is_some() => {
+                    return self.wide_int(start, &parse_words(text, wide_int?)?, wide_int?);
+                }
                 // The bits of a float other than `f32` and `f64`.
                 text if matches!(context[ty], TypeKind::Float(_)) => {
                     vec![u128::from_str_radix(text.strip_prefix("0x")?, 16).ok()? as i128]
@@ -245,7 +254,10 @@ impl<'a> Image<'a> {
         if numbers.iter().all(|&number| number == 0) {
             return Some(());
         }
-        let Elements { element, count, stride } = self.elements(ty)?;
+        let Some(Elements { element, count, stride }) = self.elements(ty) else {
+            let bytes = self.packed_lanes(&numbers, ty)?;
+            return self.paint(start, Run::Bytes(bytes));
+        };
         let mut bytes = Vec::new();
         for &number in &numbers {
             let end = bytes.len() + stride as usize;
@@ -257,6 +269,43 @@ impl<'a> Image<'a> {
             1 => self.paint(start, Run::Repeat { bytes, count }),
             _ => None,
         }
+    }
+
+    /// Paints an integer from its low words, the last of which has its sign, over zeros.
+    fn wide_int(&mut self, start: u64, words: &[u64], width: u32) -> Option<()> {
+        if self.context.data_layout().big_endian {
+            return None;
+        }
+        let whole_bytes = width as usize / 8;
+        let fill = if (*words.last()? as i64) < 0 { u8::MAX } else { 0 };
+        let mut bytes = Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+        let last = bytes.get(whole_bytes).unwrap_or(&fill) & ((1 << (width % 8)) - 1);
+        bytes.truncate(whole_bytes);
+        if fill != 0 {
+            self.paint(start, Run::Repeat { bytes: vec![fill], count: whole_bytes as u64 })?;
+        }
+        if last != 0 {
+            self.paint(start + whole_bytes as u64, Run::Bytes(vec![last]))?;
+        }
+        self.paint(start, Run::Bytes(bytes))
+    }
+
+    /// The bytes of a vector whose lanes do not fill whole bytes, such as a mask. One number stands for all lanes.
+    fn packed_lanes(&mut self, numbers: &[i128], ty: Type) -> Option<Vec<u8>> {
+        let TypeKind::Vector { element, .. } = self.context[ty] else { return None };
+        let width = self.context[element].int_width()? as usize;
+        let lanes = usize::try_from(self.context[ty].element_count()?).ok()?;
+        let bits = lanes.checked_mul(width)?;
+        self.steps_left = self.steps_left.checked_sub(bits.try_into().ok()?)?;
+        if self.context.data_layout().big_endian || bits > MAX_SPLIT_BITS as usize {
+            return None;
+        }
+        let mut bytes = vec![0; bits.div_ceil(8)];
+        for bit in 0..bits {
+            let number = numbers[bit / width % numbers.len()];
+            bytes[bit / 8] |= ((number >> (bit % width).min(127)) as u8 & 1) << (bit % 8);
+        }
+        Some(bytes)
     }
 
     /// Flattens nested arrays, memrefs and vectors.

@@ -2,6 +2,7 @@
 //! Every query expects verified ops.
 
 mod attributes;
+mod big_numbers;
 mod contents;
 mod memory;
 mod symbols;

@@ -80,6 +80,11 @@ pub enum Meaning {
     InsertElement,
     /// Takes two vectors. The attribute `mask` picks from the lanes of both, and has -1 for poison.
     Shuffle,
+    /// A vector or an integer. The results have one type, and are its bits in order from the lowest. The bits of the
+    /// last result that lie past the operand's end are arbitrary.
+    Split,
+    /// The inverse of `Split`.
+    Join,
 
     /// Allocates a stack slot. A memref takes its dynamic sizes, and a pointer its count. See
     /// `OpRef::allocation`.

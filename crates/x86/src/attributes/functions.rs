@@ -148,15 +148,23 @@ fn stack_alignment(value: &str) -> Option<u32> {
 fn target_features(list: &str) -> Treatment {
     const HARDENING: &[&str] = &["+retpoline", "+lvi-", "+seses", "+harden-sls-", "+reserve-r"];
     let mut lacks_sse = false;
+    let mut has_avx = false;
     for feature in list.split([',', '"', '[', ']', ' ']) {
         let shown = || format!("the target feature {}", quote(feature));
         match feature {
             "+soft-float" => return Refused(shown()),
             "-sse" | "-sse2" => lacks_sse = true,
             "+sse2" => lacks_sse = false,
+            _ if feature.starts_with("+avx") => has_avx = true,
             _ if HARDENING.iter().any(|prefix| feature.starts_with(prefix)) => return RefusedInBody(shown()),
             _ => {}
         }
     }
-    if lacks_sse { LackSse } else { Harmless }
+    if lacks_sse {
+        LackSse
+    } else if has_avx {
+        HaveAvx
+    } else {
+        Harmless
+    }
 }

@@ -41,6 +41,7 @@ enum Treatment {
     BindEagerly,
     Builtin,
     FramePointer(FramePointer),
+    HaveAvx,
     LackSse,
     NoBuiltin,
     NoBuiltinsInBody,
@@ -88,6 +89,8 @@ pub struct Requests {
     pub is_builtin: bool,
     /// Whether each call in the body stays a call.
     pub has_no_builtins: bool,
+    /// Whether the target features include AVX, which changes how long vectors are passed.
+    pub has_avx: bool,
 }
 
 /// The attributes of a module, looked up once for each group and each symbol.
@@ -164,6 +167,7 @@ impl Requests {
             Treatment::BindEagerly => self.binds_eagerly = true,
             Treatment::Builtin => self.is_builtin = true,
             Treatment::FramePointer(policy) => self.code.frame_pointer = policy,
+            Treatment::HaveAvx => self.has_avx = true,
             Treatment::LackSse => {
                 self.code.avoids_vector_registers = true;
                 self.code.lacks_sse = true;

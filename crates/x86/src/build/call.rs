@@ -3,8 +3,8 @@
 use phiground_ir::table::IntPredicate;
 use smallvec::SmallVec;
 
-use super::convention::{ArgumentAllocator, Location, Passing, result_cells, result_registers};
-use super::{Builder, Int, Part, Parts, Piece, Scalar};
+use super::convention::{ArgumentAllocator, Location, Passing, cell_bytes, result_cells, result_registers};
+use super::{Builder, Int, Part, Parts, Piece, ResultPlaces, Scalar};
 use crate::machine::registers::{FLOAT_ARGUMENTS, INT_ARGUMENTS, R10, RAX};
 use crate::machine::{Address, Arg, Base, Opcode, Reg, Size};
 use crate::symbols::{Reach, Symbol};
@@ -78,9 +78,13 @@ impl Argument {
 impl Builder<'_> {
     pub fn call(&mut self, callee: Callee, arguments: &[Argument], results: &[Piece]) -> Parts {
         let Some(registers) = result_registers(results) else {
-            let cells = self.slot(8 * results.len() as u64, 8);
-            self.call(callee, &[&[Argument::word(cells)], arguments].concat(), &[]);
-            return self.load_all(cells, &result_cells(results));
+            let cells = result_cells(results);
+            let size = cells.last().map_or(0, |&last| last.offset + cell_bytes(last));
+            // Code from LLVM stores vectors and wide integers with instructions that need this alignment.
+            let is_plain = results.iter().all(|piece| piece.result_places == ResultPlaces::AbiRegisters);
+            let memory = self.slot(size, if is_plain { 8 } else { 16 });
+            self.call(callee, &[&[Argument::word(memory)], arguments].concat(), &[]);
+            return self.load_all(memory, &cells);
         };
         let mut taken = ArgumentAllocator::default();
         let locations: SmallVec<[_; 8]> =

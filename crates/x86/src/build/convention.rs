@@ -2,8 +2,11 @@
 
 use regalloc2::PReg;
 
-use super::{Piece, Scalar};
-use crate::machine::registers::{FLOAT_ARGUMENTS, FLOAT_RESULTS, INT_ARGUMENTS, INT_RESULTS};
+use super::{Piece, ResultPlaces, Scalar};
+use crate::machine::Size;
+use crate::machine::registers::{
+    FLOAT_ARGUMENTS, FLOAT_RESULTS, INT_ARGUMENTS, INT_RESULTS, MORE_INT_RESULTS,
+};
 
 /// How one argument is passed.
 #[derive(Clone, Copy)]
@@ -44,7 +47,9 @@ impl ArgumentAllocator {
             self.pair_is_on_stack = true;
             return self.stack(8, 16);
         }
-        self.register(piece, &INT_ARGUMENTS, &FLOAT_ARGUMENTS).map_or_else(|| self.stack(8, 8), Location::Reg)
+        let size = cell_bytes(piece);
+        self.register(piece, &INT_ARGUMENTS, &FLOAT_ARGUMENTS)
+            .map_or_else(|| self.stack(size, size), Location::Reg)
     }
 
     fn register(&mut self, piece: Piece, ints: &[PReg], floats: &[PReg]) -> Option<PReg> {
@@ -65,10 +70,26 @@ impl ArgumentAllocator {
 /// The register of each result, unless there are too few. Then all results go to [`result_cells`].
 pub(super) fn result_registers(results: &[Piece]) -> Option<Vec<PReg>> {
     let mut taken = ArgumentAllocator::default();
-    results.iter().map(|&piece| taken.register(piece, &INT_RESULTS, &FLOAT_RESULTS)).collect()
+    let register = |&piece: &Piece| match piece.result_places {
+        ResultPlaces::AbiRegisters => taken.register(piece, &INT_RESULTS, &FLOAT_RESULTS),
+        ResultPlaces::MoreRegisters => taken.register(piece, &MORE_INT_RESULTS, &FLOAT_ARGUMENTS[..4]),
+        ResultPlaces::Memory => None,
+    };
+    results.iter().map(register).collect()
 }
 
-/// Eight bytes for each result, in memory whose address is a hidden first argument.
+/// A cell for each result, in memory whose address is a hidden first argument.
 pub(super) fn result_cells(results: &[Piece]) -> Vec<Piece> {
-    results.iter().zip(0..).map(|(piece, position)| Piece::new(piece.scalar, 8 * position)).collect()
+    let mut end = 0u64;
+    let cell = |&piece: &Piece| {
+        let start = end.next_multiple_of(cell_bytes(piece));
+        end = start + cell_bytes(piece);
+        Piece::new(piece.scalar, start)
+    };
+    results.iter().map(cell).collect()
+}
+
+/// The size and the alignment of a piece's place on the stack.
+pub(super) fn cell_bytes(piece: Piece) -> u64 {
+    if piece.scalar == Scalar::Float(Size::Octa) { 16 } else { 8 }
 }

@@ -19,7 +19,7 @@ impl Builder<'_> {
             Scalar::Int(width) => width,
             Scalar::Float(size) => {
                 let source = self.memory(pointer, piece.offset, size);
-                return self.produce_float(Opcode::MovFloat, size, source).into();
+                return self.produce_float(Opcode::moving_float(size), size, source).into();
             }
         };
         let mut value = Int::constant(0, width.next_multiple_of(8));
@@ -45,7 +45,7 @@ impl Builder<'_> {
             }
             (Scalar::Float(size), _) => {
                 let args = [self.memory(pointer, piece.offset, size), Arg::read(self.reg(part, size), size)];
-                return self.emit(Opcode::MovFloat, size, &args);
+                return self.emit(Opcode::moving_float(size), size, &args);
             }
         };
         for (start, size) in Size::Quad.chunks(value.width / 8) {

@@ -6,6 +6,7 @@
 //! those that folding leaves unused go when dead code is removed.
 
 mod address;
+mod bit_string;
 mod bits;
 mod bulk;
 mod call;
@@ -35,7 +36,7 @@ use regalloc2::{PReg, RegClass, VReg};
 pub use call::{Argument, Callee};
 pub use convention::Passing;
 pub use stack::BuildFailure;
-pub use value_parts::{Int, Part, Parts, Piece, Scalar};
+pub use value_parts::{Int, Part, Parts, Piece, ResultPlaces, Scalar};
 
 use crate::machine::{
     Address, Arg, Base, Block, BlockData, CodeRules, Function, Literal, Opcode, Origin, Size, fits_immediate,
@@ -161,6 +162,7 @@ impl<'a> Builder<'a> {
     /// `result = opcode source`, in a vector register.
     fn produce_float(&mut self, opcode: Opcode, size: Size, source: Arg) -> VReg {
         let result = self.new_reg(RegClass::Float);
+        self.function.has_full_vectors |= size == Size::Octa;
         self.emit(opcode, size, &[Arg::write(result, size), source]);
         result
     }

@@ -7,6 +7,7 @@
 use regalloc2::{RegClass, VReg};
 use smallvec::SmallVec;
 
+use super::bit_string::words_in;
 use crate::machine::{Base, Size};
 
 /// As much of a value as fits one register. Above the width of an integer, its bits are arbitrary.
@@ -26,6 +27,7 @@ pub type Parts = SmallVec<[Part; 2]>;
 pub enum Scalar {
     /// An integer of this width, from 1 to 64.
     Int(u32),
+    /// A float, or with `Size::Octa` a whole vector register.
     Float(Size),
 }
 
@@ -36,6 +38,17 @@ pub struct Piece {
     pub offset: u64,
     /// Whether the piece is the low half of a wide integer. A call keeps the halves together.
     pub starts_pair: bool,
+    pub result_places: ResultPlaces,
+}
+
+/// Where a piece may come back from a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResultPlaces {
+    /// The psABI's two registers of each class.
+    AbiRegisters,
+    /// Also `rcx`, `xmm2` and `xmm3`, which LLVM uses for the types that C does not have.
+    MoreRegisters,
+    Memory,
 }
 
 /// An integer of 1 to 128 bits. `high` has a meaning only if the width is over 64.
@@ -89,13 +102,6 @@ impl Scalar {
         }
     }
 
-    pub fn width(self) -> u32 {
-        match self {
-            Self::Int(width) => width,
-            Self::Float(size) => size.bits(),
-        }
-    }
-
     /// The size of the instructions that move such a part between registers.
     #[inline]
     pub fn size(self) -> Size {
@@ -116,7 +122,16 @@ impl Scalar {
 
 impl Piece {
     pub const fn new(scalar: Scalar, offset: u64) -> Self {
-        Self { scalar, offset, starts_pair: false }
+        Self { scalar, offset, starts_pair: false, result_places: ResultPlaces::AbiRegisters }
+    }
+
+    pub const fn returned_in(self, result_places: ResultPlaces) -> Self {
+        Self { result_places, ..self }
+    }
+
+    /// The words of a string of bits.
+    pub fn of_bits(bits: u32) -> impl Iterator<Item = Self> {
+        words_in(bits).map(|(start, width)| Self::new(Scalar::Int(width), (start / 8).into()))
     }
 
     /// The pieces of an integer of 1 to 128 bits.

@@ -41,6 +41,8 @@ pub struct Function {
     pub outgoing: Option<u32>,
     /// Whether the body changes the stack pointer, so that the frame needs a pointer of its own.
     pub moves_stack: bool,
+    /// Whether all 16 bytes count in some vector register. Copies and spills of that class then take all 16.
+    pub has_full_vectors: bool,
     pub rules: CodeRules,
     pub exceptions: Exceptions,
 }
@@ -217,6 +219,16 @@ impl Function {
     fn writes_memory(&self, inst: Inst) -> bool {
         let targets_memory = matches!(self.args(inst).first(), Some(Arg::Memory(..)));
         inst.opcode.is_call() || (targets_memory && !inst.opcode.only_compares())
+    }
+
+    /// The opcode and the size of a copy or a spill of a register of this class.
+    #[inline]
+    pub fn move_of(&self, class: RegClass) -> (Opcode, Size) {
+        match class {
+            RegClass::Int => (Opcode::Mov, Size::Quad),
+            _ if self.has_full_vectors => (Opcode::MovUnaligned, Size::Octa),
+            _ => (Opcode::MovFloat, Size::Quad),
+        }
     }
 
     /// Whether the instruction does nothing but write virtual registers and flags.

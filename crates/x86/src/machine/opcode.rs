@@ -1,5 +1,7 @@
 //! One row for each instruction: how it is spelled, and what it does with the flags.
 
+use super::Size;
+
 /// How a mnemonic is made from its stem.
 #[derive(Clone, Copy)]
 pub enum Spelling {
@@ -87,6 +89,10 @@ opcodes! {
     MovUnaligned    "movups" Plain     Keeps;
     /// Moves bits between a general register and a vector register.
     MovBits         ""       Irregular Keeps;
+    /// Copies the lower half of the source to the upper half of the target.
+    JoinHalves      "movlhps" Plain    Keeps;
+    /// Copies the upper half of the source to the lower half of the target.
+    MoveHighHalf    "movhlps" Plain    Keeps;
     /// Becomes `xorps` of a register with itself, once it has one.
     ZeroFloat       ""       Plain     Keeps;
     AddFloat        "add"    Scalar    Keeps;
@@ -131,6 +137,12 @@ opcodes! {
 }
 
 impl Opcode {
+    /// The move of so many bytes to or from a vector register.
+    #[inline]
+    pub fn moving_float(size: Size) -> Self {
+        if size == Size::Octa { Self::MovUnaligned } else { Self::MovFloat }
+    }
+
     #[inline]
     pub fn reads_flags(self) -> bool {
         matches!(self.flags(), Flags::Reads | Flags::ReadsAndSets)

@@ -25,12 +25,13 @@ pub const BASE_POINTER: PReg = general(3);
 pub const R10: PReg = general(10);
 /// Holds no argument and no result, so it is free around a direct call.
 pub const R11: PReg = general(11);
-/// Carries 16 bytes of a copy at a time. The register is never allocated, so a spill slot needs only 8.
+/// Carries 16 bytes of a copy at a time. The register is never allocated, so a copy never needs a large spill slot.
 pub const COPY_BUFFER: PReg = xmm(15);
 
 pub const INT_ARGUMENTS: [PReg; 6] = [RDI, RSI, RDX, RCX, general(8), general(9)];
 pub const FLOAT_ARGUMENTS: [PReg; 8] = [xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
 pub const INT_RESULTS: [PReg; 2] = [RAX, RDX];
+pub const MORE_INT_RESULTS: [PReg; 3] = [RAX, RDX, RCX];
 pub const FLOAT_RESULTS: [PReg; 2] = [xmm(0), xmm(1)];
 
 pub const CALLEE_SAVED: PRegSet = set(0b1111_0000_0010_1000, 0);

@@ -6,10 +6,10 @@
 //! inside loops. This pass puts each constraint on a short-lived copy, so that the long live range stays whole.
 
 use phiground_ir::analysis::Loops;
-use regalloc2::{RegClass, VReg};
+use regalloc2::VReg;
 
 use super::live_intervals::{LiveInterval, live_intervals};
-use crate::machine::{Arg, Function, Inst, Opcode, Reg, Role, Size};
+use crate::machine::{Arg, Function, Inst, Reg, Role};
 
 pub fn run(function: &mut Function, loops: &Loops) {
     let is_long_lived = long_lived_registers(function, loops);
@@ -79,7 +79,6 @@ fn long_lived_registers(function: &Function, loops: &Loops) -> Vec<bool> {
 }
 
 fn copy(function: &mut Function, target: VReg, source: VReg, cause: Inst) -> Inst {
-    let opcode = if source.class() == RegClass::Int { Opcode::Mov } else { Opcode::MovFloat };
-    let args = [Arg::write(target, Size::Quad), Arg::read_any(source, Size::Quad)];
-    function.inst(opcode, Size::Quad, &args, cause.origin)
+    let (opcode, size) = function.move_of(source.class());
+    function.inst(opcode, size, &[Arg::write(target, size), Arg::read_any(source, size)], cause.origin)
 }

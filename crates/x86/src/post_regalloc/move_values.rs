@@ -18,7 +18,9 @@ pub fn annotate(function: &mut Function, spills: Slot) {
         let mut contents = at_start[block].take().unwrap_or_default();
         for &inst in insts.iter() {
             let args = function.args_mut(inst);
-            if let (Opcode::Mov | Opcode::MovFloat, [target, source]) = (inst.opcode, &mut *args) {
+            if let (Opcode::Mov | Opcode::MovFloat | Opcode::MovUnaligned, [target, source]) =
+                (inst.opcode, &mut *args)
+            {
                 let spill_offset = |arg: &Arg| match arg {
                     Arg::Memory(Address { base: Base::Slot(slot), offset, .. }, _) if *slot == spills => {
                         Some(*offset)

@@ -40,8 +40,8 @@ pub fn run(function: &mut Function) {
 fn does_nothing(function: &Function, inst: Inst) -> bool {
     match (inst.opcode, inst.size, function.args(inst)) {
         (
-            Opcode::Mov | Opcode::MovFloat,
-            Size::Quad,
+            Opcode::Mov | Opcode::MovFloat | Opcode::MovUnaligned,
+            Size::Quad | Size::Octa,
             [Arg::Reg { reg: target, .. }, Arg::Reg { reg: source, .. }],
         ) => target.at == source.at,
         _ => inst.opcode == Opcode::Arguments,

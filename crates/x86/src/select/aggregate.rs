@@ -1,12 +1,10 @@
-//! The members of structs and arrays, and the lanes of small vectors.
+//! The members of structs and arrays.
 
 use std::ops::Range;
 
-use phiground_ir::table::IntOp;
 use phiground_ir::{OpRef, Type};
 
 use super::{Selected, Selector, Unsupported};
-use crate::build::{Int, Part};
 
 impl Selector<'_> {
     pub(super) fn extract_value(&mut self, op: OpRef) -> Selected {
@@ -39,28 +37,6 @@ impl Selector<'_> {
             parts[self.pieces_of_member(op)?].copy_from_slice(&self.parts(member)?);
         }
         self.define(op.results()[0], &parts)
-    }
-
-    /// Extracts or inserts an element, by shifting the bits of the whole vector.
-    pub(super) fn lane(&mut self, op: OpRef) -> Selected {
-        let operands = op.operands();
-        let vector = self.bits(operands[0])?;
-        let element = self.context.scalar_of(op.operand_type(0));
-        let width = self.context[element].scalar_width().ok_or(Unsupported::Type(op.operand_type(0)))?;
-
-        let lane = self.word(operands[operands.len() - 1], false)?;
-        let start = self.build.word_op(IntOp::Mul, lane, Part::Int(width.into()));
-        let start = self.build.resize(Int::word(start), vector.width, false);
-        let shifted = self.build.int_op(IntOp::ShrU, vector, start);
-        let old = self.build.resize(shifted, width, false);
-        let [_, new, _] = *operands else { return self.define_bits(op.results()[0], old) };
-
-        let new = self.bits(new)?;
-        let change = self.build.int_op(IntOp::Xor, old, new);
-        let change = self.build.resize(change, vector.width, false);
-        let change = self.build.int_op(IntOp::Shl, change, start);
-        let changed = self.build.int_op(IntOp::Xor, vector, change);
-        self.define_bits(op.results()[0], changed)
     }
 
     fn member(&self, op: OpRef) -> Selected<(u64, Type)> {

@@ -4,7 +4,7 @@ use phiground_ir::table::{Cast, CheckedOp, FloatOp, MathOp, WideOp};
 use phiground_ir::{Meaning, OpRef};
 
 use super::{Selected, Selector, Unsupported};
-use crate::build::{Argument, Int, Part, Parts, Piece, Scalar};
+use crate::build::{Argument, Int, Part, Parts, Scalar};
 
 impl Selector<'_> {
     pub(super) fn integer(&mut self, op: OpRef) -> Selected {
@@ -129,17 +129,6 @@ impl Selector<'_> {
             Cast::Bits => return self.bitcast(op),
         };
         self.define(op.results()[0], &result.parts())
-    }
-
-    fn bitcast(&mut self, op: OpRef) -> Selected {
-        let is_float = |ty| -> Selected<bool> {
-            Ok(matches!(self.repr(ty)?.pieces[..], [Piece { scalar: Scalar::Float(_), .. }]))
-        };
-        if is_float(op.operand_type(0))? == is_float(op.result_type(0))? {
-            return self.identity(op);
-        }
-        let bits = self.bits(op.operands()[0])?;
-        self.define_bits(op.results()[0], bits)
     }
 
     pub(super) fn select(&mut self, op: OpRef) -> Selected {

@@ -6,6 +6,7 @@
 
 use phiground_ir::{Body, OpRef, Type, TypeKind, Value};
 
+use super::carriers::Direction;
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Argument, Callee, Part, Passing, Piece, Scalar};
 use crate::machine::Base;
@@ -36,9 +37,10 @@ impl Selector<'_> {
 
         let mut arguments = Vec::new();
         for &parameter in parameters {
-            let pieces = self.repr_of(parameter)?.pieces.iter().copied().map(Passing::Piece);
-            let parts = self.parts(parameter)?.into_iter();
-            arguments.extend(parts.zip(pieces).map(|(part, passing)| Argument { part, passing }));
+            let carriers = self.carriers(self.body.type_of(parameter), Direction::Argument)?;
+            let passings = carriers.iter().copied().map(Passing::Piece);
+            let parts = self.carry(parameter, Direction::Argument)?.into_iter();
+            arguments.extend(parts.zip(passings).map(|((part, _), passing)| Argument { part, passing }));
         }
         let parts =
             self.build.call(Callee::at(Part::Address(Base::Symbol(wrapped), 0)), &arguments, &result_pieces);
@@ -67,7 +69,7 @@ impl Selector<'_> {
         }
         let pieces = self.result_pieces(results.into_iter())?;
         let parts = self.build.call(callee, &arguments, &pieces);
-        self.define_all(call.results(), &parts)
+        self.receive(call.results(), &parts, Direction::Result)
     }
 
     /// The type of the result, if it is a memref. Several results, or a struct, are refused.
@@ -81,7 +83,7 @@ impl Selector<'_> {
     }
 
     fn pieces_for_c(&self, ty: Type) -> Selected<Vec<Piece>> {
-        let pieces = self.unboxed(ty)?;
+        let pieces = self.carriers(ty, Direction::Argument)?;
         Ok(if self.is_memref(ty) { vec![POINTER] } else { pieces.to_vec() })
     }
 
@@ -101,7 +103,7 @@ impl Selector<'_> {
             return Ok(vec![address]);
         }
         let mut parts = Vec::new();
-        self.add_extended(value, &[], &mut parts).map(|()| parts)
+        self.add_extended(value, &[], Direction::Argument, &mut parts).map(|()| parts)
     }
 
     fn define_from_c(&mut self, value: Value, parts: &[Part]) -> Selected {
@@ -114,7 +116,7 @@ impl Selector<'_> {
             let memref = self.load_descriptor(parts[0], self.rank_of(ty));
             return self.define_memref(value, &memref);
         }
-        self.define(value, parts)
+        self.receive(&[value], parts, Direction::Argument)
     }
 
     fn is_memref(&self, ty: Type) -> bool {

@@ -2,6 +2,7 @@
 
 use phiground_ir::{Body, Meaning, OpRef, Parameter, Type, Value};
 
+use super::carriers::Direction;
 use super::{Selected, Selector, Unsupported};
 use crate::attributes;
 use crate::build::{Argument, Part, Passing, Piece, Scalar};
@@ -15,13 +16,14 @@ impl<'a> Selector<'a> {
         let function = self.definition.op;
         let entry = self.body.entry(Body::ROOT).ok_or(Unsupported::Op)?;
         let arguments = self.body.arguments(entry);
+        self.check_avx(Some(function), arguments)?;
         let mut passings = Vec::new();
         for (position, &argument) in arguments.iter().enumerate() {
             self.add_passings(self.body.type_of(argument), &[function.parameter(position)], &mut passings)?;
         }
         let results = self.result_pieces(function.signature().ok_or(Unsupported::Op)?.1.iter().copied())?;
         let parts = self.build.enter(&passings, &results, function.is_variadic());
-        self.define_all(arguments, &parts)?;
+        self.receive(arguments, &parts, Direction::Argument)?;
         self.keep_unknown_personality()?;
         if self.protected_allocas.is_some() {
             self.build.set_guard();
@@ -34,10 +36,12 @@ impl<'a> Selector<'a> {
 
     /// Selects a return.
     pub(super) fn leave(&mut self, op: OpRef) -> Selected {
+        self.check_avx(Some(self.definition.op), op.operands())?;
         let mut pieces = self.result_pieces(self.body.types_of(op.operands()))?;
         let mut parts = Vec::new();
         for (position, &value) in op.operands().iter().enumerate() {
-            self.add_extended(value, &[self.definition.op.parameter_in("res_attrs", position)], &mut parts)?;
+            let attributes = [self.definition.op.parameter_in("res_attrs", position)];
+            self.add_extended(value, &attributes, Direction::Result, &mut parts)?;
         }
         // The ABI has a function with an `sret` argument return that pointer.
         if parts.is_empty()
@@ -70,18 +74,21 @@ impl<'a> Selector<'a> {
             return selected;
         }
         let declaration = named.map_or(op, |named| named.op);
+        for values in [op.call_arguments(), op.results()] {
+            self.check_avx(named.map(|named| named.op), values)?;
+        }
         let mut passings = Vec::new();
         let mut parts = Vec::new();
         for (position, &value) in op.call_arguments().iter().enumerate() {
             let attributes = [op.parameter(position), declaration.parameter(position)];
             self.add_passings(self.body.type_of(value), &attributes, &mut passings)?;
-            self.add_extended(value, &attributes, &mut parts)?;
+            self.add_extended(value, &attributes, Direction::Argument, &mut parts)?;
         }
         let arguments: Vec<_> =
             parts.into_iter().zip(passings).map(|(part, passing)| Argument { part, passing }).collect();
         let results = self.result_pieces(self.body.types_of(op.results()))?;
         let results = self.build.call(callee, &arguments, &results);
-        self.define_all(op.results(), &results)
+        self.receive(op.results(), &results, Direction::Result)
     }
 
     pub(super) fn variadic(&mut self, op: OpRef) -> Selected {
@@ -111,7 +118,7 @@ impl<'a> Selector<'a> {
     fn add_passings(&self, ty: Type, attributes: &[Parameter], passings: &mut Vec<Passing>) -> Selected {
         let by_value = attributes.iter().find_map(|attribute| attribute.by_value());
         let (Some(copied), true) = (by_value, self.context[ty].is_pointer()) else {
-            passings.extend(self.unboxed(ty)?.iter().copied().map(Passing::Piece));
+            passings.extend(self.carriers(ty, Direction::Argument)?.iter().copied().map(Passing::Piece));
             return Ok(());
         };
         let (size, natural) = self.footprint(copied)?;
@@ -128,11 +135,12 @@ impl<'a> Selector<'a> {
         &mut self,
         value: Value,
         attributes: &[Parameter],
+        direction: Direction,
         parts: &mut Vec<Part>,
     ) -> Selected {
         let signed = attributes.iter().any(|attribute| attribute.is_sign_extended());
         let is_extended = signed || attributes.iter().any(|attribute| attribute.is_zero_extended());
-        for (part, scalar) in self.typed_parts(&[value])? {
+        for (part, scalar) in self.carry(value, direction)? {
             parts.push(match scalar {
                 Scalar::Int(width) if is_extended || width == 1 => {
                     self.build.extend(part, width, signed, Size::computing(width))
@@ -147,12 +155,12 @@ impl<'a> Selector<'a> {
         let mut pieces = Vec::new();
         for ty in types {
             self.check_may_escape(ty)?;
-            pieces.extend(self.unboxed(ty)?);
+            pieces.extend_from_slice(&self.carriers(ty, Direction::Result)?);
         }
         Ok(pieces)
     }
 
-    /// The pieces of a type that can be an argument or a result.
+    /// The pieces of a type that a call passes just as the function holds it.
     pub(super) fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
         let repr = self.repr(ty)?;
         if repr.is_boxed || repr.has_raw_bits { Err(Unsupported::Type(ty)) } else { Ok(&repr.pieces) }

@@ -7,9 +7,11 @@
 mod aggregate;
 mod allocas;
 mod arithmetic;
+mod bit_string;
 mod c_interface;
 mod call;
 mod callee;
+mod carriers;
 mod constant;
 mod control;
 mod exceptions;
@@ -204,7 +206,9 @@ impl<'a> Selector<'a> {
             Select => self.select(op),
             ExtractValue => self.extract_value(op),
             InsertValue => self.insert_value(op),
-            ExtractElement | InsertElement => self.lane(op),
+            Split => self.split(op),
+            Join => self.join(op),
+            ExtractElement | InsertElement | Shuffle => Err(Unsupported::Type(op.operand_type(0))),
 
             Alloca => self.alloca(op),
             Alloc => self.alloc(op),

@@ -7,11 +7,12 @@
 //! | Any other struct or array | *Boxed*: one part, the address of memory that holds the value |
 //! | Ranked memref | The base pointer, and a word for each `?` of the type |
 //! | Unranked memref | The rank, and the address of a descriptor |
-//! | Other floats, and small vectors | *Raw bits* in general registers |
+//! | Other floats, vectors, and integers of over 128 bits | *Raw bits* in general registers, or boxed if they are many |
 //!
 //! Any other type has no representation, and an op that uses it is refused.
 
 use cranelift_entity::PrimaryMap;
+use phiground_ir::limits::MAX_SPLIT_BITS;
 use phiground_ir::{AttrKind, Context, DYNAMIC, MemRefType, StructType, Type, TypeKind};
 use smallvec::{SmallVec, smallvec};
 
@@ -22,6 +23,9 @@ use crate::machine::Size;
 /// An aggregate of more scalars than this stays in memory.
 const MAX_PIECES: usize = 16;
 
+/// The widest integer that the builder computes with. Legalisation has split the arithmetic on wider ones.
+pub const MAX_INT_BITS: u32 = 128;
+
 type Pieces = SmallVec<[Piece; 2]>;
 
 pub struct ValueRepr {
@@ -30,9 +34,10 @@ pub struct ValueRepr {
     /// writes that memory while the value is live.
     pub is_boxed: bool,
     /// Whether some of the value is held as raw bits in general registers, for want of instructions for its type.
-    /// Such a value can be moved and cast, but not passed, since the ABI has other registers for it.
+    /// Such a value can be moved and cast, but a call passes it in other pieces. See [`super::carriers`].
     pub has_raw_bits: bool,
-    /// The bytes that the value takes in memory.
+    /// The bytes that the value takes in memory. A boxed value has no padding at its end, so that a store of it
+    /// overwrites nothing else.
     pub size: u64,
     pub align: u64,
 }
@@ -62,7 +67,7 @@ impl ValueReprs {
             TypeKind::MemRef(MemRefType { shape: None, .. }) => return Some(words(2)),
             TypeKind::MemRef(memref) => return Some(words(1 + dynamic_fields(context, memref)?)),
             TypeKind::Function { .. } => return Some(words(1)),
-            TypeKind::Int { width: width @ 1..=128, .. } => Some(Piece::of_int(*width)),
+            TypeKind::Int { width: width @ 1..=MAX_INT_BITS, .. } => Some(Piece::of_int(*width)),
             TypeKind::Pointer { space } if context.data_layout().narrow_index_spaces.contains(space) => {
                 return None;
             }
@@ -79,7 +84,10 @@ impl ValueReprs {
                 0 => Some(Pieces::new()),
                 stride => self.members((0..*length).map(|index| (index.wrapping_mul(stride), *element))),
             },
-            _ => Some(Piece::of_int(raw_width(context, ty)?)),
+            _ => match raw_width(context, ty)? {
+                bits if bits > 64 * MAX_PIECES as u32 => None,
+                bits => Some(Piece::of_bits(bits).collect()),
+            },
         };
         let has_raw_bits = match &context[ty] {
             TypeKind::Struct(StructType { fields, .. }) => {
@@ -94,7 +102,7 @@ impl ValueReprs {
             pieces: pieces.or(one(Scalar::WORD))?,
             is_boxed,
             has_raw_bits,
-            size: layout.size,
+            size: if is_boxed { layout.store_size } else { layout.size },
             align: layout.align,
         })
     }
@@ -121,18 +129,26 @@ impl ValueReprs {
     }
 }
 
-/// The width of a float or a vector that has no instructions here, if it fits two general registers.
+/// The width of a float, a vector or an integer that has no instructions here.
 fn raw_width(context: &Context, ty: Type) -> Option<u32> {
-    let width = match &context[ty] {
-        kind if ty == Type::F32 || ty == Type::F64 || is_float_pair(kind) => return None,
-        TypeKind::Float(float) => float.width,
-        TypeKind::Vector { shape, scalable: 0, element } if let [lanes] = **shape => {
-            let lane = context[*element].scalar_width().filter(|width| width % 8 == 0)?;
-            lane.checked_mul(u32::try_from(lanes).ok()?)?
-        }
-        _ => return None,
+    match &context[ty] {
+        kind if ty == Type::F32 || ty == Type::F64 || is_float_pair(kind) => None,
+        TypeKind::Float(float) if float.width % 8 != 0 => None,
+        TypeKind::Int { width: ..=MAX_INT_BITS, .. } | TypeKind::Index | TypeKind::Pointer { .. } => None,
+        _ => bit_width(context, ty),
+    }
+}
+
+/// The bits of a scalar or of a vector of fixed length, unless they are none or too many.
+pub fn bit_width(context: &Context, ty: Type) -> Option<u32> {
+    let (element, lanes) = match &context[ty] {
+        kind @ TypeKind::Vector { scalable: 0, element, .. } => (*element, kind.element_count()?),
+        _ => (ty, 1),
     };
-    ((1..=128).contains(&width) && width % 8 == 0).then_some(width)
+    let is_address = context[element].is_pointer() && context.layout(element)?.size == 8;
+    let width = if is_address { 64 } else { context[element].scalar_width()? };
+    let bits = width.checked_mul(lanes.try_into().ok()?)?;
+    (1..=MAX_SPLIT_BITS).contains(&bits).then_some(bits)
 }
 
 /// `<2 x float>`, which is how clang passes a struct of two floats.

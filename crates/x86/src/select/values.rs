@@ -3,9 +3,9 @@
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{OpRef, Type, Value};
 
-use super::value_repr::ValueRepr;
+use super::value_repr::{MAX_INT_BITS, ValueRepr};
 use super::{PARTS_PER_OPERAND, Selected, Selector, Unsupported};
-use crate::build::{Int, Part, Parts, Piece, Scalar};
+use crate::build::{Int, Part, Parts, Scalar};
 use crate::machine::Size;
 
 /// The parts of each value that has been selected so far.
@@ -35,12 +35,18 @@ impl<'a> Selector<'a> {
     #[inline]
     pub(super) fn repr(&self, ty: Type) -> Selected<&'a ValueRepr> {
         let repr = self.unit.reprs.get(ty).ok_or(Unsupported::Type(ty))?;
-        self.pieces_of_op.update(|pieces| pieces + repr.pieces.len());
+        self.count_pieces(repr.pieces.len(), ty).map(|()| repr)
+    }
+
+    /// Counts pieces of the type `ty` towards the size of the current op.
+    #[inline]
+    pub(super) fn count_pieces(&self, count: usize, ty: Type) -> Selected {
+        self.pieces_of_op.update(|pieces| pieces + count);
         // `check_size` then refuses the function for its size, so this error is never shown.
         if self.pieces_of_op.get() > PARTS_PER_OPERAND * self.max_operands {
             return Err(Unsupported::Type(ty));
         }
-        Ok(repr)
+        Ok(())
     }
 
     #[inline]
@@ -48,11 +54,12 @@ impl<'a> Selector<'a> {
         self.repr(self.body.type_of(value))
     }
 
-    /// The width of an integer, an index or a pointer.
+    /// The width of an integer, an index or a pointer that the builder can compute with.
     #[inline]
     pub(super) fn width(&self, ty: Type) -> Selected<u32> {
         let kind = &self.context[ty];
-        let width = kind.int_width().or(kind.is_pointer().then_some(64));
+        let width =
+            kind.int_width().filter(|&width| width <= MAX_INT_BITS).or(kind.is_pointer().then_some(64));
         self.repr(ty).and(width.ok_or(Unsupported::Type(ty)))
     }
 
@@ -101,26 +108,6 @@ impl<'a> Selector<'a> {
     pub(super) fn word(&mut self, value: Value, signed: bool) -> Selected<Part> {
         let int = self.int(value)?;
         Ok(self.build.resize(int, 64, signed).low)
-    }
-
-    /// The bits of a number or a vector.
-    pub(super) fn bits(&mut self, value: Value) -> Selected<Int> {
-        let parts = self.parts(value)?;
-        Ok(match self.repr_of(value)?.pieces[..] {
-            [Piece { scalar: Scalar::Float(size), .. }] => self.build.float_to_bits(parts[0], size),
-            ref pieces => Int::from_parts(&parts, pieces.iter().map(|piece| piece.scalar.width()).sum()),
-        })
-    }
-
-    /// Defines a number or a vector by its bits.
-    pub(super) fn define_bits(&mut self, value: Value, bits: Int) -> Selected {
-        match self.repr_of(value)?.pieces[..] {
-            [Piece { scalar: Scalar::Float(size), .. }] => {
-                let float = self.build.float_from_bits(bits.low, size);
-                self.define(value, &[float])
-            }
-            _ => self.define(value, &bits.parts()),
-        }
     }
 
     /// The parts of all the values, each with its type.
