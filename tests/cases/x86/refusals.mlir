@@ -1,9 +1,9 @@
 // Each function that cannot be compiled gets an error at the op to blame, and the others are still compiled.
 // RUN: asm
 
-func.func @vectors(%p: memref<vector<4xf32>>) {
-  %v = memref.load %p[] : memref<vector<4xf32>>
-  %twice = arith.addf %v, %v : vector<4xf32>
+func.func @vectors(%p: memref<vector<4000xf32>>) {
+  %v = memref.load %p[] : memref<vector<4000xf32>>
+  %twice = arith.addf %v, %v : vector<4000xf32>
   return
 }
 
@@ -18,8 +18,8 @@ func.func @unknown() {
 }
 
 func.func @too_wide(%x: i64) -> i64 {
-  %big = arith.constant 5 : i256
-  %cut = arith.trunci %big : i256 to i64
+  %big = arith.constant 5 : i65537
+  %cut = arith.trunci %big : i65537 to i64
   return %cut : i64
 }
 
@@ -36,11 +36,11 @@ memref.global @huge : memref<4611686018427387904x4xi64> = uninitialized
 
 // check: fine:
 // check: cannot compile @vectors
-// sameln: vector<4xf32>
+// sameln: vector<4000xf32>
 // check: cannot compile @unknown
 // sameln: 'some.op'
 // check: cannot compile @too_wide
-// sameln: i256
+// sameln: i65537
 // check: cannot compile @half
 // sameln: f16
 // check: cannot compile @dangling
