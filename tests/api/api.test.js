@@ -110,10 +110,12 @@ test("text nested far too deep is refused, and the instance lives on", () => {
 
 test("every listed pass has a summary and runs", () => {
   assert.ok(passes().some(({ name }) => name === "mem2reg"));
-  for (const { name, summary } of passes()) {
+  for (const { name, summary, steps } of passes()) {
     assert.notEqual(summary, "");
     const { verifier } = compile(example("iter-args"), { passes: [name] });
-    assert.deepEqual([verifier.ok, verifier.stages.at(-1).name], [true, name]);
+    assert.equal(verifier.ok, true);
+    const stages = verifier.stages.slice(1).map((stage) => stage.name);
+    assert.deepEqual(stages, steps.length > 0 ? steps : [name]);
   }
 });
 

@@ -207,6 +207,9 @@ fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Comman
         ])
         .args(passes.iter().map(|pass| {
             let flag = flag(pass.name, pass.summary).help_heading("Passes, run in the order given");
+            // A preset is spelled as compilers spell it: `-O`.
+            let flag =
+                if pass.steps.is_empty() { flag } else { flag.long(None).short(pass.name.chars().next()) };
             flag.action(ArgAction::Append).num_args(0).default_missing_value(pass.name)
         }))
 }

@@ -8,6 +8,8 @@ mod log;
 mod lower_scf;
 mod mem2reg;
 mod merge_ifs;
+#[allow(dead_code)]
+mod remark;
 mod slots;
 mod sroa;
 
@@ -58,6 +60,20 @@ pub static PASSES: &[Pass] = &[
         run: lower_scf::run,
     },
 ];
+
+/// A pipeline with a name, which may stand wherever the name of a pass does.
+pub struct Preset {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub steps: &'static [&'static str],
+}
+
+/// The pipeline of `-O`. `docs/optimiser.md` lists the same steps.
+pub static OPTIMISE: Preset = Preset {
+    name: "O",
+    summary: "Run the optimising pipeline",
+    steps: &["sroa", "mem2reg", "remove-dead-values"],
+};
 
 pub fn find(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)

@@ -3,7 +3,7 @@
 use phiground_ir::budget::Budget;
 use phiground_ir::limits::{MAX_MERGE_OPERANDS, MAX_SPLITTING_OPS};
 use phiground_ir::{BodyId, Diagnostic, Op, Span, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Debug, Default)]
 pub struct Log {
@@ -18,6 +18,8 @@ pub struct Log {
     /// The slots for which `mem2reg` has given a "kept" verdict.
     pub kept_by_mem2reg: FxHashSet<(BodyId, Value)>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The number of remarks that each pass has offered, whether or not they were kept.
+    pub remark_counts: FxHashMap<&'static str, usize>,
     pub budgets: Budgets,
 }
 

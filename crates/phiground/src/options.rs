@@ -1,7 +1,7 @@
 //! The options of `compile` and `translate`.
 
 use phiground_ir::{Diagnostic, Span};
-use phiground_passes::{PASSES, Pass};
+use phiground_passes::{OPTIMISE, PASSES, Pass};
 use serde::{Deserialize, Serialize};
 
 use crate::Language;
@@ -10,7 +10,7 @@ use crate::Language;
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Options {
-    /// The passes to run, in order. The default is `sroa`, then `mem2reg`.
+    /// The passes to run, in order. `O` stands for the optimising pipeline. The default is `sroa`, then `mem2reg`.
     pub passes: Option<Vec<String>>,
     /// The syntax of the assembly. The default is AT&T.
     pub syntax: Option<Syntax>,
@@ -48,11 +48,16 @@ pub enum Emit {
 pub struct PassInfo {
     pub name: &'static str,
     pub summary: &'static str,
+    /// The passes that a preset stands for, in order. A single pass has none.
+    pub steps: Vec<&'static str>,
 }
 
-/// Every pass that [`Options::passes`] may name.
+/// Every pass and preset that [`Options::passes`] may name.
 pub fn passes() -> Vec<PassInfo> {
-    PASSES.iter().map(|pass| PassInfo { name: pass.name, summary: pass.summary }).collect()
+    let passes =
+        PASSES.iter().map(|pass| PassInfo { name: pass.name, summary: pass.summary, steps: Vec::new() });
+    let preset = PassInfo { name: OPTIMISE.name, summary: OPTIMISE.summary, steps: OPTIMISE.steps.into() };
+    passes.chain([preset]).collect()
 }
 
 impl Options {
@@ -60,13 +65,13 @@ impl Options {
     pub(crate) fn pipeline(&self) -> Result<Vec<&'static Pass>, Diagnostic> {
         let find = |name: &str| {
             phiground_passes::find(name).ok_or_else(|| {
-                let known: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
+                let known: Vec<_> = passes().iter().map(|pass| pass.name).collect();
                 Diagnostic::error(Span::default(), format!("there is no pass '{name}'"))
                     .help(format!("the passes are {}", known.join(", ")))
             })
         };
         match &self.passes {
-            Some(names) => names.iter().map(|name| find(name)).collect(),
+            Some(names) => names.iter().flat_map(|name| steps_of(name)).map(find).collect(),
             None => ["sroa", "mem2reg"].into_iter().map(find).collect(),
         }
     }
@@ -79,4 +84,9 @@ impl Options {
         let loop_constants = self.loop_constants.unwrap_or(true);
         phiground_x86::Options { syntax, source_map, loop_constants, ..Default::default() }
     }
+}
+
+/// The passes that a name stands for: the steps of a preset, or else the one pass of that name.
+pub(crate) fn steps_of(name: &str) -> Vec<&str> {
+    if name == OPTIMISE.name { OPTIMISE.steps.into() } else { vec![name] }
 }

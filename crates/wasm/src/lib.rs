@@ -41,7 +41,7 @@ pub fn compile(
     Ok(result)
 }
 
-/// Every pass that the `passes` option may name.
+/// Every pass and preset that the `passes` option may name.
 #[wasm_bindgen(unchecked_return_type = "PassInfo[]")]
 pub fn passes() -> Result<JsValue, JsValue> {
     to_js(&phiground::passes())

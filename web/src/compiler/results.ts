@@ -160,7 +160,7 @@ effect(() => {
   foreground
     .call((api) => api.passes())
     .then(
-      (list) => (knownPasses.value = list),
+      (list) => (knownPasses.value = list.filter((pass) => !pass.steps?.length)),
       () => {},
     );
 });

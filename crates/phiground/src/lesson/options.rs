@@ -5,6 +5,7 @@ use phiground_lesson::cytron::{self, Analysis, Placement};
 use serde::Deserialize;
 
 use crate::language::Variables;
+use crate::options::steps_of;
 use crate::pipeline::{Run, valid_sections};
 use crate::{Language, Options};
 
@@ -35,7 +36,8 @@ impl ExplainOptions {
         let mut passes = match (&self.passes, &self.pipeline) {
             (Some(passes), _) => passes.clone(),
             (None, Some(pipeline)) => {
-                pipeline.iter().take_while(|pass| !pass.ends_with(cytron::PASS)).cloned().collect()
+                let steps = pipeline.iter().flat_map(|name| steps_of(name));
+                steps.take_while(|pass| !pass.ends_with(cytron::PASS)).map(String::from).collect()
             }
             (None, None) => vec!["sroa".into()],
         };

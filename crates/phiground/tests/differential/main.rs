@@ -13,7 +13,7 @@ mod tape;
 use std::ops::Range;
 
 use fastrand::Rng;
-use phiground_passes::{PASSES, Pass};
+use phiground_passes::{OPTIMISE, PASSES, Pass};
 
 use check::{Case, Failure, Stage};
 use generate::{Form, generate};
@@ -47,10 +47,10 @@ fn seeds(default_count: u64) -> Range<u64> {
     first..first + setting("PROGRAMS").unwrap_or(default_count)
 }
 
-/// Returns the pipelines to try: the empty one, the default, each pass alone, and some random ones.
+/// Returns the pipelines to try: the empty one, the default, `-O`, each pass alone, and some random ones.
 fn pipelines(seed: u64) -> Vec<Vec<&'static Pass>> {
     let mut rng = Rng::with_seed(seed);
-    let mut pipelines = vec![Vec::new(), named(&["sroa", "mem2reg"])];
+    let mut pipelines = vec![Vec::new(), named(&["sroa", "mem2reg"]), named(OPTIMISE.steps)];
     pipelines.extend(PASSES.iter().map(|pass| vec![pass]));
     for _ in 0..RANDOM_PIPELINES {
         pipelines.push((0..rng.u8(2..=8)).map(|_| rng.choice(PASSES).unwrap()).collect());
