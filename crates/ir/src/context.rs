@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::names::Names;
 use crate::types::{COMMON_TYPES, TypeParts};
-use crate::{Attr, AttrKind, DataLayout, Layout, Name, SourceLanguage, Type, TypeKind};
+use crate::{Attr, AttrKind, BlockNumbers, DataLayout, Layout, Name, SourceLanguage, Type, TypeKind};
 
 /// What `!name = ...` or `#name = ...` stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,8 @@ pub enum Alias {
 pub struct Context {
     /// The language that the module was read from.
     pub language: &'static SourceLanguage,
+    /// The numbers that stand for the addresses of blocks.
+    pub block_numbers: BlockNumbers,
     pub(crate) names: Names,
     types: IndexSet<TypeKind, FxBuildHasher>,
     attrs: IndexSet<AttrKind, FxBuildHasher>,
@@ -41,6 +43,7 @@ impl Default for Context {
     fn default() -> Self {
         let mut context = Self {
             language: &SourceLanguage::MLIR,
+            block_numbers: BlockNumbers::default(),
             names: Names::default(),
             types: IndexSet::default(),
             attrs: IndexSet::default(),

@@ -55,8 +55,8 @@ pub use module::{BodyId, Module, Unresolved};
 pub use names::{Name, spread_hash};
 pub use parallel::Turn;
 pub use queries::{
-    AddressOffset, Allocation, Attribute, Contents, Factor, ModuleFlag, Parameter, Product, Run, View,
-    Visibility,
+    AddressOffset, Allocation, AtomicOp, AtomicUpdate, Attribute, BlockNumbers, Contents, Factor, GotoCase,
+    ModuleFlag, Parameter, Product, Run, View, Visibility,
 };
 pub use source_language::{SourceLanguage, Spelling};
 pub use source_map::{BlockMark, HeaderMark, LineMark, Listing, SourceMap, ValueMark};

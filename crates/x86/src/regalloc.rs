@@ -210,7 +210,7 @@ impl regalloc2::Function for View<'_> {
     }
 
     fn is_ret(&self, inst: Inst) -> bool {
-        matches!(self.opcodes[inst.index()], Opcode::Return | Opcode::Trap)
+        matches!(self.opcodes[inst.index()], Opcode::Return | Opcode::TailCall | Opcode::Trap)
     }
 
     fn is_branch(&self, inst: Inst) -> bool {

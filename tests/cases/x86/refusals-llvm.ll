@@ -13,11 +13,6 @@ define void @long_double(ptr %p) {
   ret void
 }
 
-define i32 @atomic(ptr %p) {
-  %value = load atomic i32, ptr %p seq_cst, align 4
-  ret i32 %value
-}
-
 define void @catches() personality ptr @__gxx_personality_v0 {
   invoke void @may_throw() to label %fine unwind label %caught
 fine:
@@ -50,8 +45,6 @@ define i32 @fine() {
 ; check: the IR was made for arm64-apple
 ; check: cannot compile @long_double
 ; sameln: x86_fp80
-; check: cannot compile @atomic
-; sameln: atomics
 ; check: cannot compile @catches
 ; sameln: __gxx_personality_v0
 ; check: cannot compile @variadic

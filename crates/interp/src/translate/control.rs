@@ -1,7 +1,7 @@
 //! Calls and branches.
 
 use phiground_ir::eval::low_bits;
-use phiground_ir::{Body, Meaning, OpRef, Parameter, Value};
+use phiground_ir::{Body, GotoCase, Meaning, OpRef, Parameter, Value};
 
 use super::Translator;
 use crate::code::{Action, Argument, ByValue, Call, SlowAction, Switch};
@@ -94,6 +94,27 @@ impl Translator<'_> {
         let result_types = self.body.types_of(op.results()).collect();
         self.emit(Action::Call(Box::new(Call { callee: callee.register, arguments, results, result_types })));
         Ok(())
+    }
+
+    pub(super) fn block_address(&mut self, op: OpRef, block_number: u64) -> Result<()> {
+        let to = self.result(op)?;
+        let from = self.number(block_number)?;
+        self.copy(to, from);
+        Ok(())
+    }
+
+    pub(super) fn computed_goto(&mut self, op: OpRef, cases: &[GotoCase]) -> Result<()> {
+        let edges = self.body.edges(op.op).iter().map(|&edge| self.translate_edge(edge));
+        let edges: Vec<u32> = edges.collect::<Result<_>>()?;
+        let mut cases = Vec::from_iter(cases.iter().map(|case| (case.block_number.into(), edges[case.edge])));
+        cases.sort_by_key(|case| case.0);
+        cases.dedup_by_key(|case| case.0);
+        let selector = self.operand(op, 0)?;
+        let elsewhere = self.label();
+        let default = self.edge(elsewhere, &[], &[])?;
+        self.emit(Action::Switch(Box::new(Switch { selector, cases, default })));
+        self.bind(elsewhere);
+        Err(Stop::undefined("this jumps to an address that is none of its destinations"))
     }
 
     /// Builds the action for a switch. `edges` has the default first, and then the cases.

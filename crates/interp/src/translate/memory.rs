@@ -30,9 +30,7 @@ impl Translator<'_> {
                 let from = self.operand(op, 0)?;
                 let ty = op.operand_type(0);
                 let address = self.address(&op.operands()[1..])?;
-                if self.program.model.is_some() && op.is_volatile() {
-                    self.emit(SlowAction::Observe(from));
-                }
+                self.observe_if_volatile(op, from);
                 if self.is_one_word_scalar(from, ty) {
                     Action::Store { from: from.register, address, width: from.bits }
                 } else {
@@ -79,6 +77,13 @@ impl Translator<'_> {
         };
         self.emit(action);
         Ok(())
+    }
+
+    /// Where programs are compared, what a volatile op stores is part of their behaviour.
+    pub(super) fn observe_if_volatile(&mut self, op: OpRef, stored: FrameSlot) {
+        if self.program.model.is_some() && op.is_volatile() {
+            self.emit(SlowAction::Observe(stored));
+        }
     }
 
     fn is_one_word_scalar(&self, slot: FrameSlot, ty: Type) -> bool {

@@ -1,6 +1,7 @@
 //! Translates a function's IR into the machine's code, in one walk. An op that cannot be run becomes an
 //! instruction that stops with an error, so a run that never reaches the op is not affected.
 
+mod atomics;
 mod control;
 mod edges;
 mod memory;
@@ -11,6 +12,7 @@ mod values;
 mod views;
 
 use cranelift_entity::SecondaryMap;
+use phiground_ir::dialects::llvm;
 use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Span, Step, Value, Walk};
 use rustc_hash::FxHashMap;
 
@@ -104,9 +106,15 @@ impl<'a> Translator<'a> {
             Split | Join => self.regroup(op),
             Alloca | Alloc | Load | Store | ElementAddress | MemSet | MemCopy | MemMove => self.memory(op),
             Marker(_) | StackSave | StackRestore | VaStart | VaArg | VaCopy => self.memory(op),
+            AtomicUpdate => self.atomic_update(op),
+            CompareExchange => self.compare_exchange(op),
+            Fence => Ok(()),
             Dealloc | Realloc | Dim | MemRefCast | MemRefCopy => self.memref(op),
             View(_) | Reshape | Metadata | BaseAddress | Rank => self.view_op(op),
             Call | Invoke | Return | Branch | CondBranch | Switch | Assert => self.control(op),
+            Other(_) if let Some(number) = op.block_number() => self.block_address(op, number),
+            Other(_) if op.def() == &llvm::BLOCK_TAG => Ok(()),
+            OtherTerminator if let Some(cases) = op.goto_cases() => self.computed_goto(op, &cases),
             Yield | Condition => self.control(op),
             If | For | While | IndexSwitch | Execute | AllocaScope => self.enter(op),
             Parallel | Forall | Reduce | InParallel => self.enter(op),

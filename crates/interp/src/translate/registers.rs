@@ -45,6 +45,13 @@ impl Translator<'_> {
         self.constant(&[Word::new(number)]).map(FrameSlot::word)
     }
 
+    /// An integer of up to 128 bits.
+    pub(super) fn integer(&mut self, number: i128, bits: u32) -> Result<FrameSlot> {
+        let mut words = word::filled(Word::ZERO, bits.into());
+        word::deposit(&mut words, 0, bits.into(), [number, number >> 64].map(|half| Word::new(half as u64)));
+        Ok(FrameSlot { register: self.constant(&words)?, bits })
+    }
+
     pub(super) fn zero(&mut self, bits: u32) -> Result<FrameSlot> {
         Ok(FrameSlot { register: self.constant(&word::filled(Word::ZERO, bits.into()))?, bits })
     }

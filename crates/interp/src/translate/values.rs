@@ -144,7 +144,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn emit_scalar(&mut self, operation: Operation, to: FrameSlot, operands: [FrameSlot; 2]) {
+    pub(super) fn emit_scalar(&mut self, operation: Operation, to: FrameSlot, operands: [FrameSlot; 2]) {
         self.emit_computation(Computation {
             operation,
             flags: PoisonFlags::NONE,

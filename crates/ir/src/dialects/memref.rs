@@ -60,7 +60,7 @@ rows! {
         .takes(&[Port::one("source", Rule::MEMREF), Port::one("target", Rule::MEMREF)])
         .verify(verify::memref::copy);
 
-    ATOMIC_RMW = op("memref.atomic_rmw", SYNCHRONISES)
+    ATOMIC_RMW = op("memref.atomic_rmw", Meaning::AtomicUpdate)
         .form("$kind $value , $memref [ $indices ] attr-dict : _ ( type($value) , type($memref) ) -> type($result)")
         .takes(&[Port::one("value", Rule::ElementOf(PortId::Operand(1))), MEMREF, INDICES])
         .gives(&[Port::one("result", Rule::AS_OPERAND)])

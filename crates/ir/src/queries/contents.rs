@@ -186,6 +186,7 @@ impl<'a> Image<'a> {
         let result = match op.meaning() {
             Meaning::Zero | Meaning::Undef | Meaning::Poison => Relocatable::number(0),
             Meaning::Constant => Relocatable::number(op.int("value")?),
+            Meaning::Other(_) => Relocatable::number(op.block_number()?.into()),
             Meaning::AddressOf => {
                 Relocatable { plus: Some(op.addressed_symbol()?), ..Relocatable::number(0) }
             }

@@ -96,6 +96,13 @@ pub enum Meaning {
     Load,
     /// Takes the value to store, and then an address, or a memref and its indices.
     Store,
+    /// Replaces a value in memory in one step, and gives the old value. See `OpRef::atomic_update`.
+    AtomicUpdate,
+    /// Takes an address, an expected value and a new one. In one step, stores the new value if memory holds the
+    /// expected one. Gives one struct, which holds the old value and an `i1` that says whether it was as expected.
+    CompareExchange,
+    /// Orders this thread's accesses as other threads see them.
+    Fence,
     /// Takes a memref and the number of a dimension, and gives that dimension's size.
     Dim,
     /// The same memory as a memref of another type.
@@ -417,6 +424,8 @@ impl Meaning {
                 Effects::Anything
             }
             Self::VaStart | Self::VaArg | Self::VaCopy => Effects::Anything,
+            // An atomic op orders memory that it does not name.
+            Self::AtomicUpdate | Self::CompareExchange | Self::Fence => Effects::Anything,
             Self::MemSet | Self::MemCopy | Self::MemMove | Self::Marker(_) => Effects::Writes,
             Self::Int(op) if op.is_division() => Effects::Traps,
             Self::Dim | Self::IntPower => Effects::Traps,

@@ -24,9 +24,6 @@ pub fn check_call(call: OpRef) -> Result<(), String> {
     if let Some(tag) = call.bundle_tags().next() {
         return Err(format!("the operand bundle {}", quote(tag)));
     }
-    if call.is_guaranteed_tail_call() {
-        return Err("guaranteed tail calls".into());
-    }
     check_signature(call)
 }
 

@@ -46,7 +46,7 @@ pub(super) fn treat(name: &str, value: &str) -> Treatment {
         ("no-jump-tables", "true") => NoJumpTables,
         ("target-features", _) => target_features(value),
 
-        // Harmless: every function has an unwind table, and no call is a tail call.
+        // Harmless: every function has an unwind table, and only `musttail` makes a tail call.
         ("uwtable" | "nounwind" | "disable-tail-calls", _) => Harmless,
         // Harmless: promises about what the function does.
         ("allockind" | "allocsize" | "alloc-family" | "alloc-variant-zeroed" | "argmemonly" | "convergent"

@@ -30,7 +30,9 @@ pub struct Callee {
 /// What the function must remember of its own arguments, for `va_start` and for returning.
 #[derive(Default)]
 pub(super) struct Entry {
-    result_cells: Option<Part>,
+    pub result_cells: Option<Part>,
+    /// The bytes that the named arguments take on the stack.
+    pub stack_bytes: u64,
     /// Where the registers of a variadic function are saved, and what its named arguments took.
     variadic: Option<(Part, ArgumentAllocator)>,
 }
@@ -92,28 +94,19 @@ impl Builder<'_> {
         // The stack comes first, since a copy to it may be a call itself.
         for (argument, &location) in arguments.iter().zip(&locations) {
             if let Location::Stack(offset) = location {
-                self.pass_on_stack(*argument, offset);
+                self.pass_on_stack(*argument, Part::Address(Base::Outgoing, offset as i32));
             }
         }
         let mut args: SmallVec<[Arg; 8]> = SmallVec::new();
         args.push(match callee.address {
-            Part::Address(Base::Symbol(symbol), 0)
-                if callee.binds_eagerly && self.symbols[symbol].reach == Reach::ThroughGot =>
-            {
-                Arg::Memory(Address::new(Base::Got(symbol), 0), Size::Quad)
-            }
-            Part::Address(Base::Symbol(symbol), 0) => Arg::Callee(symbol),
+            Part::Address(Base::Symbol(symbol), 0) => self.direct_callee(symbol, callee),
             // The code that saves the spill slots before such a call overwrites `r11`.
             address if callee.returns_twice => {
                 Arg::read(Reg::fixed(self.reg(address, Size::Quad), R10), Size::Quad)
             }
             address => self.reg_or_memory(address, Size::Quad),
         });
-        for (argument, location) in arguments.iter().zip(locations) {
-            if let (Location::Reg(at), Passing::Piece(piece)) = (location, argument.passing) {
-                args.push(self.implied(argument.part, at, piece.scalar.size()));
-            }
-        }
+        self.pass_in_registers(arguments, &locations, &mut args);
         if callee.is_variadic {
             args.push(self.implied(Part::Int(taken.floats as i64), RAX, Size::Long));
         }
@@ -148,8 +141,48 @@ impl Builder<'_> {
         address.into()
     }
 
-    fn pass_on_stack(&mut self, Argument { part, passing }: Argument, offset: u64) {
-        let target = Part::Address(Base::Outgoing, offset as i32);
+    pub(super) fn direct_callee(&self, symbol: Symbol, callee: Callee) -> Arg {
+        if callee.binds_eagerly && self.symbols[symbol].reach == Reach::ThroughGot {
+            Arg::Memory(Address::new(Base::Got(symbol), 0), Size::Quad)
+        } else {
+            Arg::Callee(symbol)
+        }
+    }
+
+    /// Adds to the `args` of a call each argument whose location is a register.
+    pub(super) fn pass_in_registers(
+        &mut self,
+        arguments: &[Argument],
+        locations: &[Location],
+        args: &mut SmallVec<[Arg; 8]>,
+    ) {
+        for (argument, &location) in arguments.iter().zip(locations) {
+            if let (Location::Reg(at), Passing::Piece(piece)) = (location, argument.passing) {
+                args.push(self.implied(argument.part, at, piece.scalar.size()));
+            }
+        }
+    }
+
+    /// Passes on, from the save area, the registers that the named arguments have not `taken`. Returns false if
+    /// this function is not variadic, and so has nothing to pass on.
+    pub(super) fn forward_variadic_registers(
+        &mut self,
+        taken: ArgumentAllocator,
+        args: &mut SmallVec<[Arg; 8]>,
+    ) -> bool {
+        let Some((save_area, _)) = self.entry.variadic else { return false };
+        let ints = (0..).step_by(8).zip(INT_ARGUMENTS).skip(taken.ints);
+        let floats = (SAVED_FLOATS..).step_by(16).zip(FLOAT_ARGUMENTS).skip(taken.floats);
+        let float_count = if self.function.rules.avoids_vector_registers { 0 } else { FLOAT_ARGUMENTS.len() };
+        for (offset, register) in ints.chain(floats.take(float_count)) {
+            let scalar = if offset < SAVED_FLOATS { Scalar::WORD } else { Scalar::Float(Size::Octa) };
+            let saved = self.load(save_area, Piece::new(scalar, offset));
+            args.push(self.implied(saved, register, scalar.size()));
+        }
+        true
+    }
+
+    pub(super) fn pass_on_stack(&mut self, Argument { part, passing }: Argument, target: Part) {
         match passing {
             Passing::Copy { size, .. } => self.copy(target, part, Part::Int(size as i64)),
             Passing::Piece(Piece { scalar: Scalar::Int(width), .. }) => {
@@ -192,7 +225,8 @@ impl Builder<'_> {
         }
         self.count_in_frame(taken.stack);
         let result_cells = hidden.map(|_| parts.remove(0));
-        self.entry = Entry { result_cells, variadic: save_area.map(|area| (area, taken)) };
+        self.entry =
+            Entry { result_cells, stack_bytes: taken.stack, variadic: save_area.map(|area| (area, taken)) };
         parts
     }
 

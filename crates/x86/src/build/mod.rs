@@ -6,6 +6,7 @@
 //! those that folding leaves unused go when dead code is removed.
 
 mod address;
+mod atomic;
 mod bit_string;
 mod bits;
 mod bulk;
@@ -20,6 +21,7 @@ mod exceptions;
 mod expand;
 mod extend;
 mod float;
+mod frame_address;
 mod integer;
 mod library;
 mod memory;
@@ -27,12 +29,14 @@ mod power;
 mod protector;
 mod stack;
 mod switch;
+mod tail_call;
 mod value_parts;
 mod wide;
 
 use phiground_ir::{Edge, Span, Value};
 use regalloc2::{PReg, RegClass, VReg};
 
+pub use atomic::AtomicCell;
 pub use call::{Argument, Callee};
 pub use convention::Passing;
 pub use stack::BuildFailure;

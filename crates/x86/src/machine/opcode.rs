@@ -84,6 +84,18 @@ opcodes! {
     /// Fills `rcx` bytes at `rdi` with `al`.
     RepeatStore     "rep stosb" Plain  Keeps;
 
+    /// With a memory operand, `xchg` is atomic even without the prefix.
+    Exchange        "xchg"         Sized Keeps;
+    ExchangeAdd     "lock xadd"    Sized Sets;
+    /// Stores its second argument if memory equals `rax`. Leaves the old value in `rax`.
+    CompareExchange "lock cmpxchg" Sized Sets;
+    LockedAdd       "lock add"     Sized Sets;
+    LockedSub       "lock sub"     Sized Sets;
+    LockedAnd       "lock and"     Sized Sets;
+    LockedOr        "lock or"      Sized Sets;
+    LockedXor       "lock xor"     Sized Sets;
+    Fence           "mfence"       Plain Keeps;
+
     MovFloat        "mov"    Scalar    Keeps;
     MovAligned      "movaps" Plain     Keeps;
     MovUnaligned    "movups" Plain     Keeps;
@@ -124,6 +136,8 @@ opcodes! {
     JumpIndirect    "jmp"    Plain     Keeps;
     Branch(Cond)    "j"      Plain     Reads;
     Return          "ret"    Plain     Keeps;
+    /// A jump to another function, which then returns in place of this one.
+    TailCall        "jmp"    Plain     Keeps;
     Trap            "ud2"    Plain     Keeps;
     /// A trap that does not end its block.
     Stop            "ud2"    Plain     Keeps;
@@ -161,10 +175,14 @@ impl Opcode {
 
     #[inline]
     pub fn is_terminator(self) -> bool {
-        matches!(
-            self,
-            Self::Jump | Self::JumpIndirect | Self::Branch(_) | Self::Return | Self::Trap | Self::Invoke
-        )
+        matches!(self, Self::Jump | Self::JumpIndirect | Self::Branch(_) | Self::Invoke | Self::Trap)
+            || self.needs_epilogue()
+    }
+
+    /// Whether the instruction leaves the function, after the frame has been taken down.
+    #[inline]
+    pub fn needs_epilogue(self) -> bool {
+        matches!(self, Self::Return | Self::TailCall)
     }
 
     #[inline]

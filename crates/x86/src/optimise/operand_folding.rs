@@ -165,7 +165,7 @@ impl Folder {
         let load =
             self.load_of(function, insts, old).filter(|load| (load.address, load.size) == (address, size));
         let Some(load) = load else { return false };
-        if !is_only_stored || size > inst.size {
+        if !is_only_stored || store.pinned || size > inst.size {
             return false;
         }
         let operand = match operand {

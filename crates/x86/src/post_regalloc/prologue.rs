@@ -20,7 +20,7 @@ pub fn add_prologue_and_epilogues(function: &mut Function, frame: &Frame) {
     }
     function.rewrite_blocks(|function, _, insts| {
         insts.iter_mut().for_each(|inst| copy_bare_pointer(function, frame, inst));
-        if let Some(last) = insts.pop_if(|last| last.opcode == Opcode::Return) {
+        if let Some(last) = insts.pop_if(|last| last.opcode.needs_epilogue()) {
             let depth = (frame.reserved + frame.pushed() + 8).into();
             let mut writer = Writer { function, frame, origin: last.origin, insts: Vec::new(), depth };
             writer.epilogue();

@@ -53,7 +53,8 @@ impl Printer<'_> {
                 let args = [Arg::whole(register), Arg::Immediate(offset.into())];
                 self.unwind_directive(&scope, Opcode::CfiFrameAddress, &args);
             }
-            follows_epilogue = !frame.is_empty() && function.blocks[block].ends_in(Opcode::Return);
+            let last = function.blocks[block].insts.last();
+            follows_epilogue = !frame.is_empty() && last.is_some_and(|last| last.opcode.needs_epilogue());
             if let Some(starts_loop) = labels.starts_loop(block) {
                 self.align(if starts_loop { LOOP_ALIGNMENT } else { 1 });
                 let start = self.position();

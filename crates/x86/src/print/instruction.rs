@@ -106,8 +106,8 @@ impl Printer<'_> {
     }
 
     fn arg(&mut self, scope: &Scope, opcode: Opcode, arg: &Arg) {
-        let is_indirect =
-            (opcode.is_call() || opcode == Opcode::JumpIndirect) && !matches!(arg, Arg::Callee(_));
+        let is_indirect = (opcode.is_call() || matches!(opcode, Opcode::JumpIndirect | Opcode::TailCall))
+            && !matches!(arg, Arg::Callee(_));
         if is_indirect && self.is_att() {
             self.put("*");
         }

@@ -87,7 +87,11 @@ impl<'a> Selector<'a> {
         let arguments: Vec<_> =
             parts.into_iter().zip(passings).map(|(part, passing)| Argument { part, passing }).collect();
         let results = self.result_pieces(self.body.types_of(op.results()))?;
-        let results = self.build.call(callee, &arguments, &results);
+        let results = if op.is_guaranteed_tail_call() {
+            self.tail_call(op, callee, &arguments, &results)?
+        } else {
+            self.build.call(callee, &arguments, &results)
+        };
         self.receive(op.results(), &results, Direction::Result)
     }
 

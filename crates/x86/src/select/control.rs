@@ -1,6 +1,6 @@
 //! Blocks, and the edges between them.
 
-use phiground_ir::{Block, Edge, Meaning, OpRef};
+use phiground_ir::{Block, Edge, GotoCase, Meaning, OpRef};
 use smallvec::SmallVec;
 
 use super::{Selected, Selector, Unsupported};
@@ -57,6 +57,17 @@ impl Selector<'_> {
         let selector = self.int(op.operands()[0])?;
         let targets = self.targets(op)?;
         self.build.switch(selector, op.case_values().zip(targets[1..].iter().copied()).collect(), targets[0]);
+        Ok(())
+    }
+
+    pub(super) fn computed_goto(&mut self, op: OpRef, cases: &[GotoCase]) -> Selected {
+        let selector = self.int(op.operands()[0])?;
+        let targets = self.targets(op)?;
+        let cases = cases.iter().map(|case| (case.block_number.into(), targets[case.edge])).collect();
+        let elsewhere = self.build.new_block();
+        self.build.switch(selector, cases, elsewhere);
+        self.build.block = elsewhere;
+        self.build.trap();
         Ok(())
     }
 

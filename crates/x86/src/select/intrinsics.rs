@@ -14,6 +14,9 @@ impl Selector<'_> {
         if is("eh.typeid.for") {
             return self.type_id_for(call);
         }
+        if let Some(selected) = self.frame_intrinsic(call, name) {
+            return selected;
+        }
         let parts: Parts = match (call.call_arguments(), call.results()) {
             (&[pointer, mask], [_]) if is("ptrmask") => {
                 let pointer = self.word(pointer, false)?;

@@ -63,7 +63,7 @@ impl Selector<'_> {
 
     pub(super) fn load(&mut self, op: OpRef) -> Selected {
         let result = op.results()[0];
-        let source = self.accessed(op, op.operands())?;
+        let source = self.accessed(op.operands())?;
         let repr = self.repr_of(result)?;
         let parts = match repr.is_boxed {
             true => [self.copy_boxed_value(source, repr)].into_iter().collect(),
@@ -74,7 +74,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn store(&mut self, op: OpRef) -> Selected {
-        let target = self.accessed(op, &op.operands()[1..])?;
+        let target = self.accessed(&op.operands()[1..])?;
         self.store_value(target, op.operands()[0])
     }
 
@@ -168,11 +168,11 @@ impl Selector<'_> {
     }
 
     /// The address that a load or store accesses, given a pointer, or a memref and its indices.
-    fn accessed(&mut self, op: OpRef, place: &[Value]) -> Selected<Part> {
+    pub(super) fn accessed(&mut self, place: &[Value]) -> Selected<Part> {
         if self.context[self.body.type_of(place[0])].as_memref().is_some() {
             return self.memref_element(place[0], &place[1..]);
         }
-        if op.is_atomic() { Err(Unsupported::Feature("atomics")) } else { self.part(place[0]) }
+        self.part(place[0])
     }
 
     /// The size in bytes and the alignment of what an op allocates.

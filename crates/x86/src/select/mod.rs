@@ -7,6 +7,7 @@
 mod aggregate;
 mod allocas;
 mod arithmetic;
+mod atomics;
 mod bit_string;
 mod c_interface;
 mod call;
@@ -15,6 +16,7 @@ mod carriers;
 mod constant;
 mod control;
 mod exceptions;
+mod frames;
 mod intrinsics;
 mod jump_threading;
 mod memory;
@@ -30,7 +32,7 @@ mod wide_merges;
 use std::cell::Cell;
 
 use cranelift_entity::SecondaryMap;
-use phiground_ir::analysis::Cfg;
+use phiground_ir::analysis::{Cfg, Uses};
 use phiground_ir::dialects::llvm;
 use phiground_ir::table::{Effects, Marker};
 use phiground_ir::{Block, Body, Context, Meaning, OpRef, Value};
@@ -85,6 +87,7 @@ pub fn select(
         previous: None,
         cfg,
         struct_return: None,
+        uses: None,
         landing_pads: FxHashMap::default(),
         wide_merges: wide_merges::WideMerges::default(),
         max_operands,
@@ -128,6 +131,8 @@ struct Selector<'a> {
     previous: Option<Block>,
     /// The `sret` argument, which the function also returns.
     struct_return: Option<Part>,
+    /// The users of each value, once an op has asked for them. Most functions never need the table.
+    uses: Option<Uses>,
     /// The action of each landing pad that an `invoke` has led to so far.
     landing_pads: FxHashMap<Block, machine::Action>,
     wide_merges: wide_merges::WideMerges,
@@ -214,6 +219,11 @@ impl<'a> Selector<'a> {
             Alloc => self.alloc(op),
             Realloc => self.realloc(op),
             Dealloc => self.dealloc(op),
+            Load if op.is_atomic() => self.atomic_load(op),
+            Store if op.is_atomic() => self.atomic_store(op),
+            AtomicUpdate => self.atomic_update(op),
+            CompareExchange => self.compare_exchange(op),
+            Fence => self.fence(op),
             Load => self.load(op),
             Store => self.store(op),
             ElementAddress => self.element_address(op),
@@ -236,6 +246,11 @@ impl<'a> Selector<'a> {
             Branch => self.branch(op),
             CondBranch => self.conditional_branch(op),
             Switch => self.switch(op),
+            OtherTerminator if let Some(cases) = op.goto_cases() => self.computed_goto(op, &cases),
+            Other(_) if let Some(number) = op.block_number() => {
+                self.define_part(op, Part::Int(number as i64))
+            }
+            Other(_) if op.def() == &llvm::BLOCK_TAG => Ok(()),
             Assert => self.assert(op),
             Unreachable | Trap => self.trap(op),
             Invoke => self.call(op).and_then(|()| self.leave_invoke(op)),

@@ -12,7 +12,10 @@ const WITHOUT_FLOATS: &[&str] = &[
 ];
 const FOR_DOUBLE: &[&str] = &["fmod", "fmin", "fmax", "frexp", "modf", "__floattidf", "__floatuntidf"];
 
-/// The ABI fixes the next three names, so a program that defines one of them means it to be called.
+/// The ABI fixes the next names, so a program that defines one of them means it to be called.
+pub const ATOMIC_LOAD: &str = "__atomic_load";
+pub const ATOMIC_STORE: &str = "__atomic_store";
+pub const ATOMIC_COMPARE_EXCHANGE: &str = "__atomic_compare_exchange";
 pub const RESUME_UNWINDING: &str = "_Unwind_Resume";
 pub const STACK_GUARD_FAILURE: &str = "__stack_chk_fail";
 pub const THREAD_LOCAL_LOOKUP: &str = "__tls_get_addr";

@@ -12,7 +12,10 @@ use phiground_ir::dialects::llvm::{IFUNC, Linkage};
 use phiground_ir::{Body, BodyId, Meaning, Module, Name, Op, OpRef, Visibility, analysis};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use library::{RESUME_UNWINDING, STACK_GUARD_FAILURE, THREAD_LOCAL_LOOKUP, for_float};
+pub use library::{
+    ATOMIC_COMPARE_EXCHANGE, ATOMIC_LOAD, ATOMIC_STORE, RESUME_UNWINDING, STACK_GUARD_FAILURE,
+    THREAD_LOCAL_LOOKUP, for_float,
+};
 pub use spelling::{is_plain as is_plain_name, spell};
 
 use crate::Definition;
@@ -94,7 +97,9 @@ impl Symbols {
                 symbols.library.insert(function.name.clone(), symbol);
             }
         }
-        for name in [STACK_GUARD_FAILURE, RESUME_UNWINDING] {
+        for name in
+            [STACK_GUARD_FAILURE, RESUME_UNWINDING, ATOMIC_LOAD, ATOMIC_STORE, ATOMIC_COMPARE_EXCHANGE]
+        {
             let symbol = symbols.add(name.into(), Reach::ThroughGot, false);
             symbols.library.insert(name.into(), symbol);
         }

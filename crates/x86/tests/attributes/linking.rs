@@ -144,3 +144,67 @@ fn a_failed_assertion_does_not_call_the_programs_own_abort() {
         int main(void) { dup2(1, 2); signal(SIGABRT, on_abort); check(0); }"#;
     assert_prints(&[module], main, &["-w main.c 0.s"], "broken\naborted");
 }
+
+#[test]
+fn a_comdat_of_two_files_catches_in_a_shared_object_what_the_executable_throws() {
+    let catcher = "
+        @_ZTIi = external constant ptr
+        $guard = comdat any
+        define linkonce_odr i32 @guard(ptr %action) comdat personality ptr @__gxx_personality_v0 {
+          invoke void %action() to label %done unwind label %pad
+        done:
+          ret i32 0
+        pad:
+          %exception = landingpad { ptr, i32 } catch ptr @_ZTIi
+          %header = extractvalue { ptr, i32 } %exception, 0
+          %object = call ptr @__cxa_begin_catch(ptr %header)
+          %number = load i32, ptr %object
+          ret i32 %number
+        }";
+    let main = r#"
+        extern "C" int guard(void (*)());
+        int main() { printf("%d", guard([] { throw 7; })); }"#;
+    let commands = ["-shared -Wl,--gc-sections 0.s 1.s -o lib.so", "-x c++ main.c -x none ./lib.so -lstdc++"];
+    assert_prints(&[catcher, catcher], main, &commands, "7");
+}
+
+#[test]
+fn a_personality_that_we_do_not_know_sees_a_frame_with_no_landing_pad() {
+    let module = "
+        declare i32 @watch(...)
+        define void @through(ptr %action) personality ptr @watch {
+          call void %action()
+          ret void
+        }";
+    let main = r#"
+        #include <unwind.h>
+        int watch(void) { printf("seen"); return _URC_CONTINUE_UNWIND; }
+        void through(void (*)(void));
+        static struct _Unwind_Exception exception;
+        static void raise_it(void) { _Unwind_RaiseException(&exception); }
+        int main(void) { through(raise_it); }"#;
+    assert_prints(&[module], main, &["main.c 0.s"], "seen");
+}
+
+#[test]
+fn an_atomic_that_is_too_wide_or_misaligned_goes_through_libatomic() {
+    let module = "
+        define i64 @update(ptr %wide, ptr %odd) {
+          store atomic i128 18446744073709551615, ptr %wide seq_cst, align 16
+          atomicrmw add ptr %wide, i128 1 seq_cst
+          %loaded = load atomic i128, ptr %wide acquire, align 16
+          %doubled = shl i128 %loaded, 1
+          cmpxchg ptr %wide, i128 %loaded, i128 %doubled seq_cst seq_cst
+          %old = atomicrmw sub ptr %odd, i64 1 seq_cst, align 1
+          ret i64 %old
+        }";
+    let main = r#"
+        long update(__int128 *, void *);
+        __int128 wide;
+        struct __attribute__((packed)) { char before; long odd; } packed = {0, 9};
+        int main(void) {
+          long old = update(&wide, (char *)&packed + 1);
+          printf("%ld %ld %ld %ld", (long)(wide >> 64), (long)wide, old, packed.odd);
+        }"#;
+    assert_prints(&[module], main, &["main.c 0.s -latomic"], "2 0 9 8");
+}

@@ -1,7 +1,7 @@
 //! Stack slots, addresses and accesses.
 
 use super::{ACCESS_GROUPS, ALIAS_SCOPES, DEREFERENCEABLE, NOALIAS_SCOPES, POINTER_RESULT, RESULT, TBAA};
-use crate::table::{Effects, Port, PortId, Property, PropertyKind, Rule, op};
+use crate::table::{Port, PortId, Property, PropertyKind, Rule, op};
 use crate::verify::llvm::memory;
 use crate::{Meaning, Type};
 
@@ -61,7 +61,7 @@ rows! {
         Property::unit("nontemporal"), MAYBE_ATOMIC, SCOPE, TBAA, VOLATILE,
     ]).verify(memory::store);
 
-    ATOMIC_RMW = op("llvm.atomicrmw", Meaning::Other(Effects::Anything))
+    ATOMIC_RMW = op("llvm.atomicrmw", Meaning::AtomicUpdate)
         .form("{? volatile $volatile_ } $bin_op $ptr , $val {? syncscope ( $syncscope ) } $ordering attr-dict \
                : type($ptr) , type($val)")
         .takes(&[POINTER, Port::one("val", Rule::Any)])
@@ -70,7 +70,7 @@ rows! {
             ACCESS_GROUPS, ALIAS_SCOPES, Property::ALIGNMENT, Property::required("bin_op", ATOMIC_OPERATION),
             NOALIAS_SCOPES, ATOMIC, SCOPE, TBAA, VOLATILE,
         ]).verify(memory::atomic_update);
-    CMPXCHG = op("llvm.cmpxchg", Meaning::Other(Effects::Anything))
+    CMPXCHG = op("llvm.cmpxchg", Meaning::CompareExchange)
         .form("{? weak $weak } {? volatile $volatile_ } $ptr , $cmp , $val {? syncscope ( $syncscope ) } \
                $success_ordering $failure_ordering attr-dict : type($ptr) , type($cmp)")
         .takes(&[POINTER, Port::one("cmp", Rule::Any), Port::one("val", Rule::Same(PortId::Operand(1)))])
@@ -80,7 +80,7 @@ rows! {
             NOALIAS_SCOPES, Property::required("success_ordering", ORDERING), SCOPE, TBAA, VOLATILE,
             Property::unit("weak"),
         ]).verify(memory::compare_exchange);
-    FENCE = op("llvm.fence", Meaning::Other(Effects::Anything))
+    FENCE = op("llvm.fence", Meaning::Fence)
         .form("{? syncscope ( $syncscope ) } $ordering attr-dict")
         .with(&[ATOMIC, SCOPE]).verify(memory::fence);
     VA_ARG = op("llvm.va_arg", Meaning::VaArg)

@@ -72,7 +72,7 @@ pub fn generate(form: Form, tape: &mut Tape) -> String {
         Form::Llvm => vec![pointers::PRELUDE, snippets::LLVM_PRELUDE],
     };
     if is_interpreted_only {
-        parts.extend([INTERPRETED_ONLY, "\n", snippets::THROWING_PRELUDE]);
+        parts.extend([INTERPRETED_ONLY, "\n"]);
     }
     parts.concat() + &generator.lines.join("\n") + "\n"
 }
@@ -82,7 +82,7 @@ impl Generator<'_> {
         let name = self.functions;
         self.line(self.either(
             format!("func.func private @f{name}(%a: i64, %b: i64) -> i64 {{"),
-            format!("define internal i64 @f{name}(i64 %a, i64 %b) {{"),
+            format!("define internal i64 @f{name}(i64 %a, i64 %b) personality ptr @__gcc_personality_v0 {{"),
         ));
         self.prologue = self.lines.len();
         self.scope = Scope { values: vec!["%a".into(), "%b".into()], ..Scope::default() };
@@ -101,7 +101,10 @@ impl Generator<'_> {
     }
 
     fn entry(&mut self) {
-        self.line(self.either("func.func @entry() -> i64 {", "define i64 @entry() {"));
+        self.line(self.either(
+            "func.func @entry() -> i64 {",
+            "define i64 @entry() personality ptr @__gcc_personality_v0 {",
+        ));
         let mut total = self.constant(17);
         for function in 0..self.functions {
             for other in [3, -40] {

@@ -1,6 +1,7 @@
 //! Short pieces of code for the ops that need a setting of their own.
 //!
 //! A snippet takes the `i64` values `$x` and `$y` and the plain cell `$cell`, and gives the `i64` `%~r`.
+//! `$update` stands for any atomic operation on integers.
 
 use super::Generator;
 
@@ -13,7 +14,8 @@ pub const MLIR_PRELUDE: &str = "func.func private @difference(%a: i64, %b: i64) 
 }
 ";
 
-/// `@spread` adds an integer from a list to a float from a copy of the list.
+/// `@spread` adds an integer from a list to a float from a copy of the list. `@choose` picks one of its arguments
+/// by a computed goto.
 pub const LLVM_PRELUDE: &str = "@thread = internal thread_local global i64 11
 @other_name = internal alias i64, ptr @global
 define internal i64 @spread(i64 %named, ...) {
@@ -29,19 +31,27 @@ define internal i64 @spread(i64 %named, ...) {
   %sum = add i64 %int, %bits
   ret i64 %sum
 }
+define internal i64 @choose(i64 %first, i64 %second) {
+entry:
+  %is_odd = trunc i64 %first to i1
+  %target = select i1 %is_odd, ptr blockaddress(@choose, %odd), ptr blockaddress(@choose, %join)
+  indirectbr ptr %target, [label %odd, label %join]
+odd:
+  br label %join
+join:
+  %chosen = phi i64 [ %first, %odd ], [ %second, %entry ]
+  ret i64 %chosen
+}
+declare i32 @__gcc_personality_v0(...)
 ";
 
-/// Only a function that names a personality may hold an `invoke`.
-pub const THROWING_PRELUDE: &str = "declare i32 @personality(...)
-define internal i64 @guarded(i64 %n) personality ptr @personality {
-  %result = invoke i64 (i64, ...) @spread(i64 0, i64 %n, double 1.0) to label %done unwind label %failed
-done:
-  ret i64 %result
-failed:
-  %exception = landingpad { ptr, i32 } cleanup
-  ret i64 0
-}
-";
+const MLIR_UPDATES: &[&str] =
+    &["addi", "andi", "assign", "maxs", "maxu", "mins", "minu", "muli", "ori", "xori"];
+#[rustfmt::skip]
+const LLVM_UPDATES: &[&str] = &[
+    "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin",
+    "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat",
+];
 
 const MLIR: &[&str] = &[
     // A block of the heap keeps its elements as it grows.
@@ -91,6 +101,7 @@ const MLIR: &[&str] = &[
      ^~join(%~chosen: i64):
      scf.yield %~chosen : i64
      }",
+    "%~r = memref.atomic_rmw $update $x, $cell[] : (i64, memref<i64>) -> i64",
     // LLVM IR has no plain text for these two.
     "llvm.intr.experimental.noalias.scope.decl #llvm.alias_scope<id = \"scope\", domain = <id = \"domain\">>
      %~r = llvm.intr.ssa.copy $x : i64",
@@ -145,6 +156,32 @@ const LLVM: &[&str] = &[
      %~lane = extractelement <2 x float> %~lanes, i32 1
      %~bits = bitcast float %~lane to i32
      %~r = zext i32 %~bits to i64",
+    "%~r = call i64 @choose(i64 $x, i64 $y)",
+    // Nothing throws, but all that is live must also survive the way through the pad.
+    "%~first = invoke i64 @choose(i64 $x, i64 $y) to label %~again unwind label %~pad
+     ~again:
+     %~second = invoke i64 (i64, ...) @spread(i64 0, i64 %~first, double 1.0) to label %~join unwind label %~pad
+     ~pad:
+     %~exception = landingpad { ptr, i32 } cleanup
+     store i64 $y, ptr $cell
+     br label %~join
+     ~join:
+     %~r = phi i64 [ %~second, %~again ], [ $x, %~pad ]",
+    "%~seen = load atomic i64, ptr $cell acquire, align 8
+     store atomic i64 $y, ptr $cell seq_cst, align 8
+     fence seq_cst
+     %~flip = and i64 $x, 1
+     %~expected = xor i64 $y, %~flip
+     %~pair = cmpxchg ptr $cell, i64 %~expected, i64 %~seen acq_rel monotonic
+     %~old = extractvalue { i64, i1 } %~pair, 0
+     %~succeeded = extractvalue { i64, i1 } %~pair, 1
+     %~r = select i1 %~succeeded, i64 $x, i64 %~old",
+    "%~r = atomicrmw $update ptr $cell, i64 $x seq_cst",
+    "%~byte = trunc i64 $x to i8
+     %~half = trunc i64 $y to i32
+     %~unused = atomicrmw $update ptr $cell, i8 %~byte monotonic
+     %~old = atomicrmw $update ptr $cell, i32 %~half acq_rel
+     %~r = zext i32 %~old to i64",
     // The selector is 0 or 1, so the run never reaches the traps.
     "%~selector = and i64 $x, 1
      %~is_small = icmp ule i64 %~selector, 1
@@ -159,14 +196,11 @@ const LLVM: &[&str] = &[
      %~r = add i64 %~selector, $y",
 ];
 
-const BEYOND_THE_BACK_END: &[&str] = &[
-    "%~r = call i64 @guarded(i64 $x)",
-    "%~left = bitcast i64 $x to <4 x i16>
+const BEYOND_THE_BACK_END: &[&str] = &["%~left = bitcast i64 $x to <4 x i16>
      %~right = bitcast i64 $y to <4 x i16>
      %~sum = add <4 x i16> %~left, %~right
      %~mixed = shufflevector <4 x i16> %~sum, <4 x i16> %~right, <4 x i32> <i32 3, i32 6, i32 0, i32 0>
-     %~r = bitcast <4 x i16> %~mixed to i64",
-];
+     %~r = bitcast <4 x i16> %~mixed to i64"];
 
 impl Generator<'_> {
     pub(super) fn snippet(&mut self) -> String {
@@ -174,6 +208,9 @@ impl Generator<'_> {
         let snippet = self.tape.pick(&[beyond, self.either(MLIR, LLVM)].concat());
         let [x, y] = [(); 2].map(|()| self.expression(0));
         let cell = self.tape.pick(&self.scope.cells);
+        let updates = self.either(MLIR_UPDATES, LLVM_UPDATES);
+        let update = if snippet.contains("$update") { self.tape.pick(updates) } else { "" };
+        let snippet = snippet.replace("$update", update);
         self.instantiate(&snippet.replace("$x", &x).replace("$y", &y).replace("$cell", &cell))
     }
 

@@ -42,7 +42,7 @@ impl Printer<'_> {
             Meaning::Debug(_) => self.debug_record(op),
             _ if def.name.starts_with("llvm.intr.") => self.call(op),
             Meaning::Other(_) | Meaning::OtherTerminator if op.attr("asm_string").is_some() => self.call(op),
-            Meaning::Other(_) => self.atomic(op),
+            Meaning::AtomicUpdate | Meaning::CompareExchange | Meaning::Fence => self.atomic(op),
             Meaning::Pad => self.landing_pad(op),
             _ if def == &llvm::INDIRECT_BR => {
                 self.put("indirectbr ").operands(operands).put(", [").targets(op, 0).put("]")

@@ -280,6 +280,8 @@ impl Reader<'_> {
                 let (label, span) = self.local_name(NameRole::Block)?;
                 self.links.block_addresses.push((function, label, span));
                 text.extend([", ", &self.show_label(label), ")"]);
+                let name = self.context().name(&text);
+                self.context().block_numbers.add(name, label);
                 self.cursor.expect(")")?;
             }
             _ => self.kept_operands(&mut op, &mut text, "(", ")")?,

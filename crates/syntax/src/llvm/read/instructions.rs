@@ -62,7 +62,7 @@ impl Reader<'_> {
         match op.def.meaning {
             Meaning::Load | Meaning::Store => self.access(op),
             Meaning::Alloca => self.alloca(op),
-            Meaning::Other(_) => self.atomic(op),
+            Meaning::AtomicUpdate | Meaning::CompareExchange | Meaning::Fence => self.atomic(op),
             Meaning::Pad | Meaning::OtherTerminator if op.def.property(kept::TEXT).is_some() => {
                 self.funclet(op, word)
             }
