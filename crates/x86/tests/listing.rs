@@ -79,6 +79,31 @@ fn each_register_names_the_value_that_it_holds() {
 }
 
 #[test]
+fn an_exception_is_not_named_after_the_result_whose_register_it_takes() {
+    let text = "
+        llvm.func @work() -> i64
+        llvm.func @guarded() -> i64 attributes {personality = @work} {
+          %result = llvm.invoke @work() to ^next unwind ^pad : () -> i64
+        ^next:
+          %unused = llvm.invoke @work() to ^done unwind ^pad : () -> i64
+        ^done:
+          llvm.return %result : i64
+        ^pad:
+          %exception = llvm.landingpad cleanup : !llvm.struct<(ptr, i32)>
+          %ignored = llvm.call @work() : () -> i64
+          llvm.resume %exception : !llvm.struct<(ptr, i32)>
+        }";
+    let (module, Assembly { listing, .. }) = assemble(text, &mapped());
+    let cold_start = listing.text.find("\tret").unwrap();
+    let cold_marks = listing.map.values.iter().filter(|mark| mark.span.range().start > cold_start);
+    let mut names = Vec::from_iter(
+        cold_marks.map(|mark| module.bodies[mark.body].show_value(&module.context, mark.value)),
+    );
+    names.dedup();
+    assert_eq!(names, ["%exception"], "{}", listing.text);
+}
+
+#[test]
 fn the_map_does_not_change_the_text() {
     for syntax in [Syntax::Att, Syntax::Intel] {
         let [plain, with_map] = [Options::default(), mapped()]

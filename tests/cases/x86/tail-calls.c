@@ -3,6 +3,7 @@
 
 enum { CALLS = 10000000 };
 
+typedef int lanes __attribute__((vector_size(16)));
 struct triple { long a, b, c; };
 struct addresses { void **frame, *outer_frame; char *return_to, *outer_return_to; void **cell; };
 
@@ -10,6 +11,7 @@ long rotate(long left, void *next, long c, long d, long e, long f, long x, long 
 void swap(struct triple a, struct triple b);
 void thunk(int first, ...);
 struct triple count_after(long n);
+lanes twice_next(lanes x);
 void addresses(struct addresses *out);
 
 static void *first_local, *last_local;
@@ -38,6 +40,8 @@ void show_list(int first, ...) {
 
 struct triple count_from(long n) { return (struct triple){n, n + 1, n + 2}; }
 
+lanes twice(lanes x) { return x + x; }
+
 static void check_frames(void) {
   struct addresses found;
   addresses(&found);
@@ -52,6 +56,8 @@ int main(void) {
   thunk(10, 1, 2, 3, 4, 5, 6, 7.5);
   struct triple counted = count_after(6);
   printf("results %ld %ld %ld\n", counted.a, counted.b, counted.c);
+  lanes doubled = twice_next((lanes){0, 1, 2, 3});
+  printf("lanes %d %d %d %d\n", doubled[0], doubled[1], doubled[2], doubled[3]);
   check_frames();
   return sum != 10;
 }

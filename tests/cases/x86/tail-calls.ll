@@ -3,6 +3,7 @@
 ; PRINTS: swapped 30 3
 ; PRINTS: forwarded 11 1 2 3 4 5 6 7.5
 ; PRINTS: results 7 8 9
+; PRINTS: lanes 2 4 6 8
 ; PRINTS: frames 1 1 1 1
 
 %triple = type { i64, i64, i64 }
@@ -11,6 +12,7 @@ declare i64 @finish(i64, ptr, i64, i64, i64, i64, i64, i64, i64)
 declare void @show_triples(ptr byval(%triple), ptr byval(%triple))
 declare void @show_list(i32, ...)
 declare %triple @count_from(i64)
+declare <4 x i32> @twice(<4 x i32>)
 declare void @keep(ptr)
 
 ; The three arguments on the stack change places on each call. The function has a guard and saves registers.
@@ -45,6 +47,12 @@ define %triple @count_after(i64 %n) {
   %next = add i64 %n, 1
   %results = musttail call %triple @count_from(i64 %next)
   ret %triple %results
+}
+
+define <4 x i32> @twice_next(<4 x i32> %lanes) {
+  %next = add <4 x i32> %lanes, splat (i32 1)
+  %result = musttail call <4 x i32> @twice(<4 x i32> %next)
+  ret <4 x i32> %result
 }
 
 define void @addresses(ptr %out) {

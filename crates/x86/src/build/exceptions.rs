@@ -4,6 +4,7 @@
 //! pointer and the callee-saved registers before it enters a pad, so the allocator may treat both edges alike. The
 //! exception arrives in `rax` and `rdx`, which the call therefore defines whether or not it has results there.
 
+use phiground_ir::Value;
 use regalloc2::PReg;
 
 use super::{Builder, Part};
@@ -37,6 +38,23 @@ impl Builder<'_> {
     /// The landing of the call that was just made with `Callee::has_landing_pad`.
     pub fn take_landing(&mut self) -> Option<Landing> {
         self.landing.take()
+    }
+
+    /// Gives the empty block of a landing pad two more parameters for the exception, which is the source's `value`.
+    ///
+    /// Returns copies of them. The parameters themselves can then stay in `rax` and `rdx`, so that most edges to the
+    /// pad need no moves.
+    pub fn receive_exception(&mut self, pad: Block, value: Value) -> [Part; 2] {
+        let current = std::mem::replace(&mut self.block, pad);
+        let copies = INT_RESULTS.map(|register| {
+            let parameter = self.new_reg(register.class());
+            self.function.blocks[pad].parameters.push(parameter);
+            self.name(parameter, value);
+            self.produce(Opcode::Mov, Size::Quad, Arg::read(Reg::fixed(parameter, register), Size::Quad))
+                .into()
+        });
+        self.block = current;
+        copies
     }
 
     /// Lets an exception go on to the callers. This ends the block.

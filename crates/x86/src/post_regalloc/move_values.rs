@@ -5,6 +5,7 @@ use cranelift_entity::SecondaryMap;
 use regalloc2::{PReg, RegClass, VReg};
 use rustc_hash::FxHashMap;
 
+use crate::machine::registers::INT_RESULTS;
 use crate::machine::{Address, Arg, Base, Function, Opcode, Reg, Slot};
 
 /// The virtual register that each physical register last held: 16 general ones, then 16 vector ones.
@@ -52,7 +53,12 @@ pub fn annotate(function: &mut Function, spills: Slot) {
             if at_start[next].is_some() {
                 continue;
             }
-            let renamed: FxHashMap<_, _> = function.passed_to_parameters(block).collect();
+            let mut renamed: FxHashMap<_, _> = function.passed_to_parameters(block).collect();
+            // Where an invoke lands, its result registers hold the exception, which the landing passes on last.
+            if insts.last().is_some_and(|last| last.opcode == Opcode::Invoke) && next == data.successors[1] {
+                let others = function.blocks[next].passed.len().saturating_sub(INT_RESULTS.len());
+                renamed.extend(function.passed_to_parameters(next).skip(others));
+            }
             let rename = |held: VReg| renamed.get(&held).copied().unwrap_or(held);
             at_start[next] = Some(Box::new(contents.map(|held| held.map(rename))));
         }

@@ -17,8 +17,6 @@ const PASSIVE_PERSONALITIES: &[&str] = &[
     "rust_eh_personality", "__CxxFrameHandler", "__C_specific_handler",
 ];
 
-const EXCEPTION: [Scalar; 2] = [Scalar::WORD, Scalar::WORD];
-
 impl Selector<'_> {
     /// A personality routine that we do not know may want to see even a frame that has no landing pad.
     pub(super) fn keep_unknown_personality(&mut self) -> Selected {
@@ -101,8 +99,10 @@ impl Selector<'_> {
             _ => return Err(Unsupported::Feature("Windows' exceptions")),
         };
         let start = self.machine_block(block)?;
-        let exception = EXCEPTION.map(|scalar| self.build.add_parameter(start, scalar));
         let result = pad.results()[0];
+        let invoke_span = std::mem::replace(&mut self.build.origin, pad.span());
+        let exception = self.build.receive_exception(start, result);
+        self.build.origin = invoke_span;
         let repr = self.repr_of(result)?;
         match exception.get(..repr.pieces.len()) {
             Some(parts) if !repr.is_boxed => self.define(result, parts)?,
@@ -160,11 +160,12 @@ impl Selector<'_> {
         } else {
             passed = self.typed_parts(self.body.edge_arguments(edge))?;
         }
-        passed.extend(exception.into_iter().zip(EXCEPTION));
+        passed.extend(exception.map(|part| (part, Scalar::WORD)));
         let start = self.machine_block(pad)?;
         let blocks = &mut self.build.function.blocks;
         blocks[self.build.block].rank =
             blocks[self.build.block].rank.max(blocks[start].rank.saturating_sub(1));
+        blocks[self.build.block].label = blocks[start].label;
         self.build.jump(start, &passed);
         self.build.edge = None;
         Ok(())

@@ -24,8 +24,9 @@ impl Selector<'_> {
         }
         let mismatch = Unsupported::Feature("a guaranteed tail call of a function of another type");
         self.build.tail_call(callee, arguments, results).ok_or(mismatch)?;
-        self.build.block = self.build.new_block();
-        Ok(results.iter().map(|piece| piece.scalar.constant(0)).collect())
+        let unreached = self.build.new_block();
+        self.build.block = unreached;
+        Ok(results.iter().map(|piece| self.build.add_parameter(unreached, piece.scalar)).collect())
     }
 
     /// Selects a call of `llvm.NAME`, if that intrinsic asks about a frame.

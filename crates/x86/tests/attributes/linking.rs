@@ -208,3 +208,32 @@ fn an_atomic_that_is_too_wide_or_misaligned_goes_through_libatomic() {
         }"#;
     assert_prints(&[module], main, &["main.c 0.s -latomic"], "2 0 9 8");
 }
+
+#[test]
+fn a_landing_pad_can_be_a_wide_merge() {
+    const CALLS: usize = 230;
+    // The first invoke's block dominates the pad, and its result is what most edges pass.
+    let mut module = "declare i64 @step(i64)
+        define i64 @run() personality ptr @__gxx_personality_v0 {
+        call0: %first = invoke i64 @step(i64 0) to label %call1 unwind label %pad\n"
+        .to_owned();
+    for call in 1..CALLS {
+        let next = call + 1;
+        module +=
+            &format!("call{call}: invoke i64 @step(i64 {call}) to label %call{next} unwind label %pad\n");
+    }
+    module += &format!("call{CALLS}: ret i64 0\npad:\n");
+    for phi in 0..CALLS {
+        let incoming = (0..CALLS).map(|call| match call == 0 || call == phi {
+            true => format!("[{call}, %call{call}]"),
+            false => format!("[%first, %call{call}]"),
+        });
+        module += &format!("%v{phi} = phi i64 {}\n", Vec::from_iter(incoming).join(", "));
+    }
+    module += "landingpad { ptr, i32 } catch ptr null\n%sum = add i64 %v7, %v8\nret i64 %sum\n}";
+    let main = r#"
+        extern "C" long step(long call) { return call == 7 ? throw call : 1000; }
+        extern "C" long run();
+        int main() { printf("%ld", run()); }"#;
+    assert_prints(&[&module], main, &["-x c++ main.c -x none 0.s -lstdc++"], "1007");
+}
