@@ -47,7 +47,7 @@ impl Arguments {
                 syntax: chosen(matches, "syntax"),
                 loop_constants: chosen(matches, "no-loop-constants").map(|is_off: bool| !is_off),
                 emit: chosen(matches, "emit"),
-                debug_map: false,
+                ..Options::default()
             };
             let split = matches.get_flag("split-input-file");
             let report = matches.get_flag("report");

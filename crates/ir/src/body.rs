@@ -135,10 +135,19 @@ pub struct Body {
     pub(crate) region_lists: ListPool<Region>,
     pub(crate) block_lists: ListPool<Block>,
     pub(crate) graphs: GraphCache,
-    /// The number of ops that the reader made. An op with a higher id comes from a pass.
-    pub(crate) read_op_count: usize,
+    pub(crate) baseline: Baseline,
     /// The number of values that the reader made.
     pub(crate) read_value_count: usize,
+}
+
+/// The state of a body against which changes are shown. That is the body as it was read, unless
+/// [`crate::Module::show_changes_from_now`] has chosen a later state.
+#[derive(Clone, Default)]
+pub(crate) struct Baseline {
+    pub op_count: usize,
+    pub value_count: usize,
+    /// The ops that had been removed by then.
+    pub removed: EntitySet<Op>,
 }
 
 impl Default for Body {
@@ -160,7 +169,7 @@ impl Default for Body {
             region_lists: ListPool::new(),
             block_lists: ListPool::new(),
             graphs: GraphCache::default(),
-            read_op_count: 0,
+            baseline: Baseline::default(),
             read_value_count: 0,
         }
     }
@@ -196,19 +205,27 @@ impl Body {
         self.ops.keys()
     }
 
-    /// The ops that came from the text, removed ones included.
-    pub fn read_ops(&self) -> impl Iterator<Item = Op> + use<> {
-        self.ops.keys().take(self.read_op_count)
+    /// The ops that the body had at its baseline, and has no longer.
+    pub fn removed_ops(&self) -> impl Iterator<Item = Op> {
+        let mut remaining = EntitySet::with_capacity(self.op_count());
+        self.nested_ops(Self::ROOT).for_each(|op| _ = remaining.insert(op));
+        let old = self.ops.keys().take(self.baseline.op_count);
+        old.filter(move |&op| !remaining.contains(op) && !self.baseline.removed.contains(op))
     }
 
-    /// Whether a pass made the op. The answer is for showing what changed, and must never decide what an op means.
+    /// Whether a pass made the op since the baseline. The answer is for showing what changed, and must never decide what an op means.
     #[inline]
     pub fn is_new_op(&self, op: Op) -> bool {
-        op.0 as usize >= self.read_op_count
+        op.0 as usize >= self.baseline.op_count
     }
 
-    /// Whether a pass made the value. The answer is for showing what changed, and for letting the user's own values
-    /// keep their names when two names clash.
+    /// Whether a pass made the value since the baseline. The answer is for showing what changed.
+    #[inline]
+    pub fn is_added_value(&self, value: Value) -> bool {
+        value.0 as usize >= self.baseline.value_count
+    }
+
+    /// Whether any pass made the value. The user's own values keep their names when two names clash.
     #[inline]
     pub fn is_new_value(&self, value: Value) -> bool {
         value.0 as usize >= self.read_value_count

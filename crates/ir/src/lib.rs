@@ -59,7 +59,7 @@ pub use queries::{
     ModuleFlag, Parameter, Product, Run, View, Visibility,
 };
 pub use source_language::{SourceLanguage, Spelling};
-pub use source_map::{BlockMark, HeaderMark, LineMark, Listing, SourceMap, ValueMark};
+pub use source_map::{BlockMark, FunctionMark, HeaderMark, LineMark, Listing, SourceMap, ValueMark};
 pub use spelling::{SUBSCRIPTS, nearest, split_version, subscripted};
 pub use table::{Meaning, OpDef};
 pub use triple::{Architecture, System, Triple};

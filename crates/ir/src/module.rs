@@ -60,8 +60,20 @@ impl Module {
     /// Records which ops and values came from the text, so that what passes add can be shown as new.
     pub fn finish_reading(&mut self) {
         for body in self.bodies.values_mut() {
-            body.read_op_count = body.op_count();
+            body.baseline.op_count = body.op_count();
+            body.baseline.value_count = body.value_count();
             body.read_value_count = body.value_count();
+        }
+    }
+
+    /// Makes the present state the baseline, so that only later changes are shown as changes.
+    pub fn show_changes_from_now(&mut self) {
+        for body in self.bodies.values_mut() {
+            body.baseline.op_count = body.op_count();
+            body.baseline.value_count = body.value_count();
+            for op in Vec::from_iter(body.removed_ops()) {
+                body.baseline.removed.insert(op);
+            }
         }
     }
 

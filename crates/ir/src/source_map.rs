@@ -10,7 +10,7 @@ pub struct LineMark {
     pub origin: Span,
 }
 
-/// One mention of a value: its name, or the register that holds it.
+/// One mention of a value: its name, the register that holds it, or the stack cell that it is the address of.
 #[derive(Clone, Copy, Debug)]
 pub struct ValueMark {
     pub span: Span,
@@ -21,6 +21,13 @@ pub struct ValueMark {
 /// The line that opens a body, such as the first line of a function.
 #[derive(Clone, Copy, Debug)]
 pub struct HeaderMark {
+    pub span: Span,
+    pub body: BodyId,
+}
+
+/// The whole text of a function that has a body, from its first line to its closing brace.
+#[derive(Clone, Copy, Debug)]
+pub struct FunctionMark {
     pub span: Span,
     pub body: BodyId,
 }
@@ -40,6 +47,7 @@ pub struct SourceMap {
     pub values: Vec<ValueMark>,
     /// The text of ops and values that the input did not have.
     pub added: Vec<Span>,
+    pub functions: Vec<FunctionMark>,
     /// Only printers mark headers and blocks.
     pub headers: Vec<HeaderMark>,
     pub blocks: Vec<BlockMark>,

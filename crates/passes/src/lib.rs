@@ -16,10 +16,11 @@ mod sroa;
 use phiground_ir::Module;
 
 pub use legalise::{Legalised, legalise};
-pub use log::{Budgets, Log, Merge, SlotFate, Verdict};
+pub use log::{Blocker, Budgets, Log, Merge, SlotFate, Verdict};
 pub use lower_scf::{flatten, flatten_functions};
 use mem2reg::Policy;
 pub use mem2reg::trace::{Event, Placement, Replay, Round, TracedMerge, TracedSlot, trace};
+pub use slots::footprint::{Footprint, footprints};
 
 /// One row of the table of passes, which the command line, the API and the page all read.
 pub struct Pass {
@@ -51,7 +52,7 @@ pub static PASSES: &[Pass] = &[
     },
     Pass {
         name: "merge-ifs",
-        summary: "EventSink ops towards their users, and merge ifs on the same condition",
+        summary: "Sink ops towards their users, and merge ifs on the same condition",
         run: merge_ifs::run,
     },
     Pass {

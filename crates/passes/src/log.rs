@@ -41,9 +41,26 @@ pub struct Verdict {
     pub reason: String,
     /// What would let a kept slot be promoted.
     pub hint: Option<String>,
+    /// The passes that the hint names. Only running them shows whether they do free the slot.
+    pub hinted_passes: &'static [&'static str],
     /// The use that keeps the slot in memory.
-    pub blocker: Option<Span>,
+    pub blocker: Option<Blocker>,
+    /// How LLVM's own passes would treat the slot differently, if they would.
+    pub llvm: Option<&'static str>,
     pub merges: Vec<Merge>,
+    /// The addresses of the pieces of a split slot.
+    pub pieces: Vec<Value>,
+    /// The values that were stored in a promoted slot, or loaded from it.
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Blocker {
+    pub op: Op,
+    /// The text to point at. For an address that a φ takes, this is the φ and not the branch.
+    pub span: Span,
+    /// Whether the slot could be promoted once the uses of this kind were gone.
+    pub is_only_kind: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -60,12 +60,11 @@ struct SlotVariable {
 }
 
 impl SectionDebugMap {
-    pub fn collect(module: &Module) -> Self {
+    pub fn collect<'a>(module: &'a Module, debug_info: &DebugInfo<'a>) -> Self {
         let mut map = Self::default();
-        let debug_info = DebugInfo::new(module);
         for body in module.bodies.keys() {
-            map.collect_ops(module, &debug_info, body);
-            map.collect_variables(&debug_info, body);
+            map.collect_ops(module, debug_info, body);
+            map.collect_variables(debug_info, body);
         }
         map
     }

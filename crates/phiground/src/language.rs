@@ -9,6 +9,8 @@ use phiground_ir::{Listing, Module, Reference};
 use phiground_syntax::{Reading, llvm, mlir, tac};
 use serde::{Deserialize, Serialize};
 
+use crate::outline::{FoldKind, folds};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
@@ -40,6 +42,8 @@ pub(crate) struct LanguageRow {
     pub after_passes: fn(&mut Module),
     /// Prints a module, with a source map if the flag is set.
     pub print: fn(&Module, bool) -> Listing,
+    /// What a line outside the functions is, or `None` if the line may go with any other, as a comment may.
+    pub fold_kind: fn(&str) -> Option<FoldKind>,
     /// The line between two printed modules.
     pub divider: &'static str,
     /// The implementation that defines the language, unless we do.
@@ -57,6 +61,7 @@ const MLIR: LanguageRow = LanguageRow {
     read_ssa: None,
     after_passes: |_| {},
     print: |module, source_map| mlir::print(module, mlir::Style::Custom, source_map),
+    fold_kind: folds::of_mlir_line,
     divider: "\n// -----\n",
     reference: Some(Reference::Mlir),
 };
@@ -71,6 +76,7 @@ const LLVM: LanguageRow = LanguageRow {
     read_ssa: None,
     after_passes: |_| {},
     print: llvm::print,
+    fold_kind: folds::of_llvm_line,
     divider: "\n; -----\n",
     reference: Some(Reference::Llvm),
 };
@@ -86,6 +92,7 @@ const TAC: LanguageRow = LanguageRow {
     read_ssa: Some(tac::read_ssa),
     after_passes: tac::number_versions,
     print: tac::print,
+    fold_kind: |_| None,
     divider: "\n// -----\n",
     reference: None,
 };

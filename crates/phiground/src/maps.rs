@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::debug_map::DebugMap;
 use crate::pipeline::Run;
-use crate::positions::Utf16;
+use crate::variables::VariableMap;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -16,6 +16,11 @@ pub struct Maps {
     pub ir: SourceMap,
     pub asm: SourceMap,
     pub debug: DebugMap,
+    pub variables: VariableMap,
+    /// `from, to` for each run of lines of the assembly that are directives, with their line ends. Data is not among
+    /// them.
+    #[cfg_attr(feature = "typescript", tsify(type = "Uint32Array"))]
+    pub directives: Vec<u32>,
 }
 
 /// The ranges of one text that stand for ops and values, in text order. Offsets count UTF-16 units.
@@ -31,6 +36,10 @@ pub struct SourceMap {
     /// `from, to` for what the passes removed from the input, or added to the IR.
     #[cfg_attr(feature = "typescript", tsify(type = "Uint32Array"))]
     pub changed: Vec<u32>,
+    /// `from, to, index` for each mention of a mangled symbol, without its sigil and quotes. The index is into the
+    /// result's `symbols`.
+    #[cfg_attr(feature = "typescript", tsify(type = "Uint32Array"))]
+    pub symbols: Vec<u32>,
 }
 
 /// Numbers the values for the source maps, so that an id is unique across all bodies and sections.
@@ -78,33 +87,20 @@ impl SourceMap {
         if run.module.context.language.has_variables {
             return;
         }
-        let mut removed: Vec<Span> = run.module.bodies.values().flat_map(removed_ops).collect();
+        let mut removed: Vec<Span> = run.module.bodies.values().flat_map(removed_spans).collect();
         removed.sort_unstable();
         removed.dedup_by(|later, earlier| later.from < earlier.to);
         self.changed.extend(removed.into_iter().flat_map(|span| [span.from, span.to]));
     }
 
-    fn count_utf16(&mut self, text: &str) {
-        let utf16 = Utf16::new(text);
-        if !utf16.is_identity() {
-            let marks =
-                self.ops.chunks_mut(3).chain(self.values.chunks_mut(3)).flat_map(|mark| &mut mark[..2]);
-            marks.chain(&mut self.changed).for_each(|offset| *offset = utf16.offset(*offset));
-        }
+    /// Every offset in the map.
+    pub(crate) fn offsets_mut(&mut self) -> impl Iterator<Item = &mut u32> {
+        let records = [&mut self.ops, &mut self.values, &mut self.symbols];
+        let marks = records.into_iter().flat_map(|records| records.chunks_mut(3));
+        marks.flat_map(|mark| &mut mark[..2]).chain(&mut self.changed)
     }
 }
 
-fn removed_ops(body: &Body) -> impl Iterator<Item = Span> {
-    let mut remains = SecondaryMap::with_capacity(body.op_count());
-    body.nested_ops(Body::ROOT).for_each(|op| remains[op] = true);
-    body.read_ops().filter(move |&op| !remains[op]).map(|op| body.span(op)).filter(|span| !span.is_empty())
-}
-
-impl Maps {
-    /// Turns the byte offsets that were collected into UTF-16 offsets.
-    pub(crate) fn count_utf16(&mut self, input: &str, ir: &str, asm: &str) {
-        self.input.count_utf16(input);
-        self.ir.count_utf16(ir);
-        self.asm.count_utf16(asm);
-    }
+fn removed_spans(body: &Body) -> impl Iterator<Item = Span> {
+    body.removed_ops().map(|op| body.span(op)).filter(|span| !span.is_empty())
 }

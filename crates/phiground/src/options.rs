@@ -24,6 +24,17 @@ pub struct Options {
     pub strict: bool,
     /// Whether `compile` also maps the input back to its source program, by its debug information.
     pub debug_map: bool,
+    /// Whose changes the source maps mark. The default is those of all passes.
+    pub changes: Changes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Changes {
+    #[default]
+    All,
+    LastPass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

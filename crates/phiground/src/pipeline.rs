@@ -3,18 +3,22 @@
 
 use std::ops::Range;
 
+use phiground_ir::debug_info::DebugInfo;
 use phiground_ir::limits::{IrSize, MAX_OUTPUT_BYTES, MAX_SECTIONS_HELD, too_many};
 use phiground_ir::verify::{Checked, MAX_ERRORS, verify, verify_input};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap, Span};
-use phiground_passes::{Budgets, Log, Pass, Verdict};
+use phiground_passes::{Budgets, Log, Pass};
 use phiground_syntax::{Reading, mlir};
 use phiground_x86 as x86;
 
 use crate::debug_map::SectionDebugMap;
 use crate::language::Variables;
+use crate::outline::Outline;
 use crate::report::Counts;
 use crate::source::{self, Sections};
-use crate::{Emit, Language, Options};
+use crate::variables::Variable;
+use crate::verdicts::{self, FinalVerdict};
+use crate::{Changes, Emit, Language, Options};
 
 /// One section of a text, and what reading it and running the passes have made of it.
 pub struct Run {
@@ -27,10 +31,16 @@ pub struct Run {
     pub input_map: SourceMap,
     /// Empty unless the run is detailed and the options ask for a debug map.
     pub debug_map: SectionDebugMap,
+    /// The part of the text that was read.
+    pub section: Span,
+    /// The input's functions and the names of its symbols. Empty unless the run is detailed.
+    pub outline: Outline,
+    /// The input's slots. Empty unless the run is detailed.
+    pub variables: Vec<Variable>,
     /// A record for the input and one for each pass. Empty unless the run is detailed.
     pub stages: Vec<StageRecord>,
-    /// What became of each slot. Empty unless the run is detailed.
-    pub verdicts: Vec<Verdict>,
+    /// What became of each slot, in the order of the text. Empty unless the run is detailed.
+    pub verdicts: Vec<FinalVerdict>,
 }
 
 /// The state of the module after reading, or after one pass.
@@ -66,12 +76,14 @@ fn run_sections_with<'a>(
     let Sections { text, ranges, mut left_out } = source::sections(text, at_markers)?;
     let mut budgets = Budgets::default();
     Ok(ranges.into_iter().map(move |section| {
-        let (language, mut reading) = read(variables, &text, section, options.language, detailed);
+        let (language, mut reading) = read(variables, &text, section.clone(), options.language, detailed);
         reading.diagnostics.extend(left_out.take_diagnostics(language, &reading.module));
         if options.strict {
             reading.diagnostics.iter_mut().for_each(Diagnostic::make_strict);
         }
-        run(language.unwrap_or_default(), reading, &passes, options, detailed, &mut budgets)
+        let mut run = Run::new(language.unwrap_or_default(), Span::new(section.start, section.end), reading);
+        run.check_and_transform(&passes, options, detailed, &mut budgets);
+        run
     }))
 }
 
@@ -123,45 +135,63 @@ fn read(
     }
 }
 
-/// Verifies a module that has been read, and takes it through the passes. `budgets` carries over between sections.
-fn run(
-    language: Language,
-    reading: Reading,
-    passes: &[&Pass],
-    options: &Options,
-    detailed: bool,
-    budgets: &mut Budgets,
-) -> Run {
-    let Reading { module, map, diagnostics } = reading;
-    let ok = !diagnostics.iter().any(Diagnostic::is_error);
-    let mut run = Run {
-        language,
-        module,
-        ok,
-        diagnostics,
-        input_map: map,
-        debug_map: SectionDebugMap::default(),
-        stages: Vec::new(),
-        verdicts: Vec::new(),
-    };
-    let mut log = Log { detailed, budgets: *budgets, ..Log::default() };
-    run.verify(None, &mut log);
-    if run.ok && detailed && options.debug_map {
-        run.debug_map = SectionDebugMap::collect(&run.module);
-    }
-    run.transform(passes, &mut log);
-    *budgets = log.budgets;
-    (language.row().after_passes)(&mut run.module);
-    run.diagnostics.append(&mut log.diagnostics);
-    run.diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
-    run.diagnostics.dedup();
-    if !run.ok {
-        run.diagnostics.truncate(MAX_ERRORS);
-    }
-    Run { verdicts: log.verdicts, ..run }
-}
-
 impl Run {
+    fn new(language: Language, section: Span, Reading { module, map, diagnostics }: Reading) -> Self {
+        Self {
+            language,
+            module,
+            ok: !diagnostics.iter().any(Diagnostic::is_error),
+            diagnostics,
+            input_map: map,
+            debug_map: SectionDebugMap::default(),
+            section,
+            outline: Outline::default(),
+            variables: Vec::new(),
+            stages: Vec::new(),
+            verdicts: Vec::new(),
+        }
+    }
+
+    /// Verifies the module as it was read, and takes it through the passes. `budgets` carries over between sections.
+    fn check_and_transform(
+        &mut self,
+        passes: &[&Pass],
+        options: &Options,
+        detailed: bool,
+        budgets: &mut Budgets,
+    ) {
+        let mut log = Log { detailed, budgets: *budgets, ..Log::default() };
+        self.verify(None, &mut log);
+        if self.ok && detailed {
+            self.survey(options);
+        }
+        let (earlier, last) = passes.split_at(passes.len().saturating_sub(1));
+        self.transform(earlier, &mut log);
+        if options.changes == Changes::LastPass {
+            self.module.show_changes_from_now();
+        }
+        self.transform(last, &mut log);
+        *budgets = log.budgets;
+        self.verdicts = verdicts::conclude(self, passes, &mut log);
+        (self.language.row().after_passes)(&mut self.module);
+        self.diagnostics.append(&mut log.diagnostics);
+        self.diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
+        self.diagnostics.dedup();
+        if !self.ok {
+            self.diagnostics.truncate(MAX_ERRORS);
+        }
+    }
+
+    /// Notes the facts about the input that the passes would destroy.
+    fn survey(&mut self, options: &Options) {
+        let debug_info = DebugInfo::new(&self.module);
+        self.outline = Outline::collect(&self.module, &debug_info);
+        self.variables = Variable::collect(&self.module, &debug_info);
+        if options.debug_map {
+            self.debug_map = SectionDebugMap::collect(&self.module, &debug_info);
+        }
+    }
+
     pub fn tolerated_faults(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_tolerated_fault())
     }
@@ -231,8 +261,11 @@ impl Run {
 
     /// The line that goes between the printed IR of two sections.
     pub fn divider(&self, emit: Option<Emit>) -> &'static str {
-        let printed = if emit.is_some() { Language::Mlir } else { self.language };
-        printed.row().divider
+        self.printed_language(emit).row().divider
+    }
+
+    pub fn printed_language(&self, emit: Option<Emit>) -> Language {
+        if emit.is_some() { Language::Mlir } else { self.language }
     }
 }
 

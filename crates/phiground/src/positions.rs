@@ -13,6 +13,14 @@ pub struct Place {
     pub to: u32,
 }
 
+/// A range of a text in UTF-16 units, or of a list in items. `to` is just past the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Extent {
+    pub from: u32,
+    pub to: u32,
+}
+
 /// Converts the byte offsets of one text into UTF-16 offsets.
 pub struct Utf16 {
     /// The characters beyond ASCII, in order. Only they make the two kinds of offset differ.

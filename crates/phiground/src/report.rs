@@ -1,12 +1,11 @@
 //! The verifier's report: diagnostics, what was checked at each stage, and a verdict on every slot.
 
 use phiground_ir::{self as ir, Body, Meaning, Module, Step};
-use phiground_passes::{self as passes, Verdict};
 use serde::Serialize;
 
-use crate::maps::ValueIds;
 use crate::pipeline::{Run, StageRecord};
 use crate::positions::{Place, Positions};
+use crate::verdicts::{self, Slot};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -21,6 +20,8 @@ pub struct Report {
     /// The input, then each pass that ran.
     pub stages: Vec<Stage>,
     pub slots: Vec<Slot>,
+    /// Sentences about the slots as a whole, such as how to get names for them.
+    pub advice: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -89,47 +90,6 @@ pub struct Counts {
     pub merges: usize,
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Slot {
-    pub function: String,
-    pub name: String,
-    #[serde(rename = "type")]
-    pub ty: String,
-    pub place: Place,
-    /// The slot's id among the values of the source maps.
-    pub value: u32,
-    pub outcome: Outcome,
-    pub reason: String,
-    /// A change that would let the slot be promoted.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
-    /// The use that keeps the slot in memory.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub blocker: Option<Place>,
-    pub merges: Vec<Merge>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Promoted,
-    Split,
-    Kept,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Merge {
-    pub name: String,
-    /// The block or op that holds the merge, such as `^loop` or `scf.for`.
-    pub site: String,
-    pub place: Place,
-    /// The merge's id among the values of the source maps.
-    pub value: u32,
-}
-
 impl Default for Report {
     fn default() -> Self {
         Self {
@@ -138,6 +98,7 @@ impl Default for Report {
             tolerated_faults: Vec::new(),
             stages: Vec::new(),
             slots: Vec::new(),
+            advice: Vec::new(),
         }
     }
 }
@@ -149,8 +110,8 @@ impl Report {
         self.diagnostics.push(Diagnostic::new(error, &Positions::new("")));
     }
 
-    /// Adds the diagnostics, the stages and the slots of one section. The stages of all sections are summed.
-    pub(crate) fn add(&mut self, run: &Run, positions: &Positions, ids: &mut ValueIds) {
+    /// Adds the diagnostics, the stages and the advice of one section. The stages of all sections are summed.
+    pub(crate) fn add(&mut self, run: &Run, positions: &Positions) {
         self.ok &= run.ok;
         self.diagnostics
             .extend(run.diagnostics.iter().map(|diagnostic| Diagnostic::new(diagnostic, positions)));
@@ -167,11 +128,8 @@ impl Report {
             }
             self.stages[position].add(record);
         }
-        let verdicts: Vec<&Verdict> = final_verdicts(run).collect();
-        for verdicts in verdicts.chunk_by(|a, b| a.body == b.body) {
-            let function = function_name(&run.module, verdicts);
-            let slot = |verdict: &&Verdict| Slot::new(verdict, &function, &run.module, positions, ids);
-            self.slots.extend(verdicts.iter().map(slot));
+        if let Some(advice) = verdicts::advice(run).filter(|advice| !self.advice.contains(advice)) {
+            self.advice.push(advice);
         }
     }
 }
@@ -278,79 +236,5 @@ impl Counts {
             }
         }
         counts
-    }
-}
-
-/// The last verdict on each slot, in the order of the text. The pieces of a split slot follow it.
-pub(crate) fn final_verdicts(run: &Run) -> impl Iterator<Item = &Verdict> {
-    let mut verdicts: Vec<&Verdict> = run.verdicts.iter().rev().collect();
-    verdicts.sort_by_key(|verdict| {
-        (verdict.body, run.module.bodies[verdict.body].span(verdict.alloca), verdict.slot)
-    });
-    verdicts.dedup_by_key(|verdict| (verdict.body, verdict.slot));
-    verdicts.into_iter()
-}
-
-/// Returns the name of the function that `verdicts` are about. Each slot repeats the name, so a very long name is
-/// shortened when the function has very many slots.
-fn function_name(module: &Module, verdicts: &[&Verdict]) -> String {
-    const BYTES_OF_ALL_REPEATS: usize = 4 << 20;
-    const NEVER_CUT_BYTES: usize = 100;
-    let symbol = module.owner(verdicts[0].body).and_then(|owner| owner.symbol_name());
-    let name = symbol.map(|name| module.context.show_symbol(name)).unwrap_or_default();
-    ir::shortened(&name, NEVER_CUT_BYTES.max(BYTES_OF_ALL_REPEATS / verdicts.len()))
-}
-
-impl Slot {
-    fn new(
-        verdict: &Verdict,
-        function: &str,
-        module: &Module,
-        positions: &Positions,
-        ids: &mut ValueIds,
-    ) -> Self {
-        let context = &module.context;
-        let body = &module.bodies[verdict.body];
-        let merge = |merge: &passes::Merge| Merge {
-            name: body.show_value(context, merge.value),
-            site: merge.site.clone(),
-            place: positions.place(merge.span),
-            value: ids.id(module, verdict.body, merge.value),
-        };
-        Self {
-            merges: verdict.merges.iter().map(merge).collect(),
-            function: function.into(),
-            name: body.show_value(context, verdict.slot),
-            ty: held_type(module.view(verdict.body, verdict.alloca)),
-            place: positions.place(body.span(verdict.alloca)),
-            value: ids.id(module, verdict.body, verdict.slot),
-            outcome: match verdict.outcome {
-                passes::SlotFate::Promoted => Outcome::Promoted,
-                passes::SlotFate::Split => Outcome::Split,
-                passes::SlotFate::Kept => Outcome::Kept,
-            },
-            reason: verdict.reason.clone(),
-            hint: verdict.hint.clone(),
-            blocker: verdict.blocker.map(|span| positions.place(span)),
-        }
-    }
-}
-
-/// Spells the type to show for a slot. A memref's own type says what the slot holds; for a pointer, the allocated
-/// type is shown instead.
-fn held_type(alloca: ir::OpRef) -> String {
-    let context = alloca.context;
-    let address = alloca.result_type(0);
-    let allocation = if context[address].is_pointer() { alloca.allocation() } else { None };
-    match allocation {
-        None => context.show_type(address),
-        Some(held) => match held.count {
-            Some(1) => context.show_type(held.element),
-            count => format!(
-                "{} × {}",
-                count.map_or("?".into(), |count| count.to_string()),
-                context.show_type(held.element)
-            ),
-        },
     }
 }

@@ -1,12 +1,10 @@
 //! `translate`, which gives the command line one output, the IR or the assembly. Unlike `compile`, it spends no time
 //! on source maps.
 
-use phiground_ir::{Diagnostic, Severity};
-use phiground_passes::SlotFate;
+use phiground_ir::Diagnostic;
 
 use crate::Options;
 use crate::pipeline::{ASSEMBLY_DIVIDER, Run, append, run_sections};
-use crate::report::final_verdicts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -48,7 +46,7 @@ impl Translation {
         if !run.ok {
             return Ok(());
         }
-        self.diagnostics.extend(verdict_notes(&run));
+        self.diagnostics.extend(run.verdicts.iter().map(|verdict| verdict.as_note(&run)));
         let (divider, text) = match job.target {
             Target::Ir => (run.divider(job.options.emit), run.print(job.options.emit, false).text),
             Target::Assembly => {
@@ -59,27 +57,4 @@ impl Translation {
         };
         append(&mut self.text, divider, text).map(drop)
     }
-}
-
-/// Words the verdict on each slot as a note, for `--report`.
-fn verdict_notes(run: &Run) -> impl Iterator<Item = Diagnostic> {
-    final_verdicts(run).map(|verdict| {
-        let context = &run.module.context;
-        let body = &run.module.bodies[verdict.body];
-        let outcome = match verdict.outcome {
-            SlotFate::Promoted => "promoted",
-            SlotFate::Split => "split",
-            SlotFate::Kept => "kept",
-        };
-        let message = format!("{} is {outcome}: {}", body.show_value(context, verdict.slot), verdict.reason);
-        let mut note = Diagnostic::new(Severity::Note, body.span(verdict.alloca), message);
-        for merge in &verdict.merges {
-            note = note
-                .note(merge.span, format!("it merges here, as {}", body.show_value(context, merge.value)));
-        }
-        if let Some(blocker) = verdict.blocker {
-            note = note.note(blocker, "this use keeps it in memory");
-        }
-        verdict.hint.iter().fold(note, Diagnostic::help)
-    })
 }

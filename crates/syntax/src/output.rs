@@ -2,7 +2,8 @@
 
 use phiground_ir::limits::MAX_OUTPUT_BYTES;
 use phiground_ir::{
-    Block, BlockMark, Body, BodyId, HeaderMark, LineMark, Listing, Module, SourceMap, Span, Value, ValueMark,
+    Block, BlockMark, Body, BodyId, FunctionMark, HeaderMark, LineMark, Listing, Module, SourceMap, Span,
+    Value, ValueMark,
 };
 
 pub struct Output {
@@ -121,6 +122,16 @@ impl Output {
     pub fn mark_header(&mut self, start: usize, body: BodyId) {
         if let Some(map) = &mut self.map {
             map.headers.push(HeaderMark { span: Span::new(start, self.text.len()), body });
+        }
+    }
+
+    /// Marks the text since the header of `body` as a whole function.
+    pub fn mark_function(&mut self, body: BodyId) {
+        if let Some(map) = &mut self.map
+            && let Some(header) = map.headers.iter().rfind(|header| header.body == body)
+        {
+            let span = Span::new(header.span.range().start, self.text.len());
+            map.functions.push(FunctionMark { span, body });
         }
     }
 

@@ -5,7 +5,7 @@ mod lesson;
 mod running;
 
 use js_sys::{Reflect, TypeError, Uint32Array};
-use phiground::{Maps, Options, SourceMap};
+use phiground::{Maps, Options, SourceMap, VariableMap};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
@@ -71,16 +71,26 @@ fn to_js(value: &(impl Serialize + ?Sized)) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-fn fill_maps(target: &JsValue, Maps { input, ir, asm, mut debug }: Maps) -> Result<(), JsValue> {
-    for (pane, SourceMap { ops, values, changed }) in [("input", input), ("ir", ir), ("asm", asm)] {
-        let map = Reflect::get(target, &pane.into())?;
-        for (field, numbers) in [("ops", ops), ("values", values), ("changed", changed)] {
-            Reflect::set(&map, &field.into(), &Uint32Array::from(numbers.as_slice()))?;
-        }
+fn fill_maps(target: &JsValue, maps: Maps) -> Result<(), JsValue> {
+    let Maps { input, ir, asm, mut debug, variables, directives } = maps;
+    let get = |field: &str| Reflect::get(target, &field.into());
+    for (pane, SourceMap { ops, values, changed, symbols }) in [("input", input), ("ir", ir), ("asm", asm)] {
+        set_arrays(
+            &get(pane)?,
+            &[("ops", ops), ("values", values), ("changed", changed), ("symbols", symbols)],
+        )?;
     }
+    let VariableMap { ops, values, owned } = variables;
+    set_arrays(&get("variables")?, &[("ops", ops), ("values", values), ("owned", owned)])?;
     let debug_ops = std::mem::take(&mut debug.ops);
-    let debug = to_js(&debug)?;
-    Reflect::set(&debug, &"ops".into(), &Uint32Array::from(debug_ops.as_slice()))?;
-    Reflect::set(target, &"debug".into(), &debug)?;
+    Reflect::set(target, &"debug".into(), &to_js(&debug)?)?;
+    set_arrays(&get("debug")?, &[("ops", debug_ops)])?;
+    set_arrays(target, &[("directives", directives)])
+}
+
+fn set_arrays(target: &JsValue, fields: &[(&str, Vec<u32>)]) -> Result<(), JsValue> {
+    for (field, numbers) in fields {
+        Reflect::set(target, &(*field).into(), &Uint32Array::from(numbers.as_slice()))?;
+    }
     Ok(())
 }

@@ -32,6 +32,7 @@ mod target;
 use phiground_ir::budget;
 use phiground_ir::limits::MAX_TEXT_OPERANDS;
 use phiground_ir::{BodyId, Diagnostic, Listing, Module, OpRef};
+use rustc_hash::FxHashMap;
 
 use crate::attributes::Attributes;
 use crate::attributes::module::ModuleRequests;
@@ -82,6 +83,8 @@ pub struct Assembly {
     pub memory_accesses: usize,
     /// An error for each function or global that is left out, and remarks.
     pub diagnostics: Vec<Diagnostic>,
+    /// For each function that is left out, the position of its error in `diagnostics`. Empty without a source map.
+    pub refusals: FxHashMap<BodyId, usize>,
 }
 
 /// What is left of the limit on the machine code of a text.

@@ -79,8 +79,8 @@ pub fn compile_functions(unit: &CompilationUnit, printer: &mut Printer, budget: 
                 _ => compile_large(unit, definition, function_limit, budget),
             };
             budget.spend(compiled.size);
-            printer.append(compiled.assembly);
             printer.pointed_at.extend(compiled.pointed_at);
+            printer.append(definition, compiled.assembly);
         }
     }
 }

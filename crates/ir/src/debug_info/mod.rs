@@ -59,6 +59,18 @@ impl<'a> DebugInfo<'a> {
         self.location_of(op)?.field("column")?.number()
     }
 
+    /// The path of the file that defines a function, with its directory if the compiler recorded one.
+    pub fn path_of(&self, function: OpRef<'a>) -> Option<String> {
+        let file = self.follow(self.location_of(function)?, "file")?;
+        let name = file_name(file)?;
+        match file.field("directory").and_then(MetadataNode::string) {
+            Some(directory) if !directory.is_empty() && !name.starts_with('/') => {
+                Some(format!("{directory}/{name}"))
+            }
+            _ => Some(name.into()),
+        }
+    }
+
     fn location_of(&self, op: OpRef<'a>) -> Option<MetadataNode<'a>> {
         let location = match op.text("ll.location") {
             Some(text) => MetadataNode::parse_llvm(text),
@@ -69,7 +81,10 @@ impl<'a> DebugInfo<'a> {
 
     /// The variable that a debug record describes, unless the variable has no name.
     pub fn variable_of(&self, record: OpRef<'a>) -> Option<SourceVariable<'a>> {
-        let variable = self.resolve(MetadataNode::parse_llvm(record.text("ll.variable")?))?;
+        let variable = match record.text("ll.variable") {
+            Some(text) => self.resolve(MetadataNode::parse_llvm(text))?,
+            None => record.debug_node("varInfo")?,
+        };
         Some(SourceVariable { name: variable.field("name")?.string()?, declared_at: self.line_in(variable) })
     }
 
@@ -93,7 +108,7 @@ impl<'a> DebugInfo<'a> {
         let line = node.field("line")?.number().filter(|&line| line != 0)?;
         // A location names no file of its own, but its scope does.
         let file = self.follow(node, "file").or_else(|| self.follow(self.follow(node, "scope")?, "file"));
-        Some(SourceLine { file: file.and_then(|file| file.field("filename")?.string()), line })
+        Some(SourceLine { file: file.and_then(file_name), line })
     }
 
     fn follow(&self, node: MetadataNode<'a>, key: &str) -> Option<MetadataNode<'a>> {
@@ -103,6 +118,11 @@ impl<'a> DebugInfo<'a> {
     fn resolve(&self, node: MetadataNode<'a>) -> Option<MetadataNode<'a>> {
         node.resolve(|number| self.definitions.get(&number).copied())
     }
+}
+
+/// LLVM IR gives a file's name as a field, and MLIR as the first item: `#llvm.di_file<"a.c" in "/src">`.
+fn file_name(file: MetadataNode<'_>) -> Option<Cow<'_, str>> {
+    file.field("filename").or_else(|| file.items().next())?.string()
 }
 
 impl<'a> MetadataNode<'a> {

@@ -35,7 +35,7 @@ impl<'a> OpRef<'a> {
         names().all(|name| name == "DW_OP_LLVM_fragment") || names().eq(["DW_OP_deref"])
     }
 
-    fn debug_node(self, key: &str) -> Option<MetadataNode<'a>> {
+    pub(super) fn debug_node(self, key: &str) -> Option<MetadataNode<'a>> {
         let AttrKind::Opaque { text, .. } = self.kind(key)? else { return None };
         Some(MetadataNode::parse_mlir(&self.context[*text]))
     }

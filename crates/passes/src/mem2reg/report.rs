@@ -31,7 +31,8 @@ pub(super) fn promoted(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Un
             if policy == Policy::Strict { "; the strict policy leaves the alloca" } else { "" },
         );
         let verdict = slots.all[id as usize].verdict(unit.id, SlotFate::Promoted, reason);
-        unit.log.verdicts.push(Verdict { merges, ..verdict });
+        let values = slots.uses[id].iter().filter_map(|used| used.moved_value(unit.body)).collect();
+        unit.log.verdicts.push(Verdict { merges, values, ..verdict });
     }
 }
 
@@ -61,7 +62,7 @@ pub(super) fn kept(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) 
         if obstacle.why.asks_for_sroa() {
             obstacle = sroa::obstacle(slot, uses, unit.budgets, unit.context, unit.body).unwrap_or(obstacle);
         }
-        unit.log.verdicts.push(obstacle.verdict(slot, unit.id, unit.context, unit.body));
+        unit.log.verdicts.push(obstacle.verdict(slot, uses, unit.id, unit.context, unit.body));
     }
 }
 

@@ -6,6 +6,7 @@
 
 pub(crate) mod accesses;
 pub(crate) mod bits;
+pub(crate) mod footprint;
 pub(crate) mod memrefs;
 mod obstacle;
 
@@ -38,6 +39,8 @@ pub(crate) struct Slot {
     /// A use through which the address escapes. If there is one, the listed uses do not tell all that happens to the
     /// slot.
     pub escape: Option<Obstacle>,
+    /// Whether the address escapes in several ways, so that a remedy for `escape` alone would not free the slot.
+    pub has_other_escapes: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -160,7 +163,7 @@ impl Slots {
             if let Pointer::Into(id, offset) = self.pointers[value] {
                 match role(op, position, &self.all[id as usize]) {
                     Ok(role) => self.found.push((id, SlotUse { op: op.op, role, offset })),
-                    Err(why) => self.note_escape(id, why.at(op.op)),
+                    Err(why) => self.note_escape(id, why.at(op.op), op.body),
                 }
             }
         }
@@ -172,6 +175,7 @@ impl Slots {
                     self.note_escape(
                         id,
                         phi.map_or(KeepReason::Escapes, |&phi| KeepReason::InPhi(phi)).at(op.op),
+                        op.body,
                     );
                 }
             }
@@ -180,8 +184,9 @@ impl Slots {
 
     /// Keeps the escape that best explains the slot's fate. Promotion may yet remove a store of the address, so any
     /// other escape says more.
-    fn note_escape(&mut self, id: SlotId, new: Obstacle) {
-        let escape = &mut self.all[id as usize].escape;
+    fn note_escape(&mut self, id: SlotId, new: Obstacle, body: &Body) {
+        let Slot { escape, has_other_escapes, .. } = &mut self.all[id as usize];
+        *has_other_escapes |= escape.is_some_and(|first| !first.is_like(new, body));
         if escape.is_none_or(|first| first.why.may_lift() && !new.why.may_lift()) {
             *escape = Some(new);
         }
@@ -244,6 +249,7 @@ impl Slot {
             suits_llvm: !is_memref || alloca.context.why_llvm_lacks(element).is_none(),
             count,
             escape: None,
+            has_other_escapes: false,
         })
     }
 
@@ -267,14 +273,24 @@ impl Slot {
         name.map_or_else(|| format!("v{text}"), String::from)
     }
 
-    pub fn verdict(&self, body: BodyId, outcome: SlotFate, mut reason: String) -> Verdict {
+    pub fn verdict(&self, body: BodyId, outcome: SlotFate, reason: String) -> Verdict {
         // A student who checks a verdict against `opt` should learn why that leaves more slots than we do.
-        if self.is_outside_llvm_entry {
-            reason.push_str("; LLVM's opt would not look at it, since it is outside the entry block");
+        let is_overlooked = self.is_outside_llvm_entry && outcome != SlotFate::Kept;
+        Verdict {
+            body,
+            slot: self.address,
+            alloca: self.alloca,
+            outcome,
+            reason,
+            hint: None,
+            hinted_passes: &[],
+            blocker: None,
+            llvm: is_overlooked
+                .then_some("LLVM's opt would not look at it, since it is outside the entry block"),
+            merges: Vec::new(),
+            pieces: Vec::new(),
+            values: Vec::new(),
         }
-        let slot = self.address;
-        let alloca = self.alloca;
-        Verdict { body, slot, alloca, outcome, reason, hint: None, blocker: None, merges: Vec::new() }
     }
 }
 
@@ -301,6 +317,15 @@ impl SlotUse {
         };
         let range = u64::try_from(start).ok().and_then(|start| Some(start..start.checked_add(length)?));
         range.ok_or(KeepReason::OutOfBounds.at(self.op))
+    }
+
+    /// The value that a load gives or a store takes.
+    pub fn moved_value(&self, body: &Body) -> Option<Value> {
+        match self.role {
+            Role::Load => Some(body.result(self.op)),
+            Role::Store => Some(body.operands(self.op)[0]),
+            _ => None,
+        }
     }
 
     /// Whether the use is a load or a store.

@@ -1,12 +1,14 @@
 //! Why a slot stays in memory, and how a verdict says so.
 
+use std::mem::discriminant;
+
 use phiground_ir::budget::with_commas;
 use phiground_ir::limits::{MAX_MERGE_OPERANDS, MAX_SPLITTING_OPS};
 use phiground_ir::{Body, BodyId, Context, Meaning, Op, OpRef, Value};
 
-use super::Slot;
+use super::{Slot, SlotUse, memrefs};
 use crate::mem2reg::MAX_ROUNDS;
-use crate::{SlotFate, Verdict};
+use crate::{Blocker, SlotFate, Verdict};
 
 /// The longest array that `sroa` splits element by element.
 pub(crate) const MAX_ELEMENTS: u64 = 16;
@@ -89,16 +91,84 @@ impl KeepReason {
 }
 
 impl Obstacle {
-    pub fn verdict(self, slot: &Slot, id: BodyId, context: &Context, body: &Body) -> Verdict {
+    /// Whether one remedy would remove both obstacles.
+    pub fn is_like(self, other: Self, body: &Body) -> bool {
+        let is_call = |op: Op| matches!(body.meaning(op), Meaning::Call | Meaning::Invoke);
+        match (self.why, other.why) {
+            (KeepReason::Escapes, KeepReason::Escapes) => {
+                body.meaning(self.op) == body.meaning(other.op) || (is_call(self.op) && is_call(other.op))
+            }
+            (first, second) => discriminant(&first) == discriminant(&second),
+        }
+    }
+
+    pub fn verdict(
+        self,
+        slot: &Slot,
+        uses: &[SlotUse],
+        id: BodyId,
+        context: &Context,
+        body: &Body,
+    ) -> Verdict {
         let (reason, hint) = self.explain(slot, context, body);
-        let blocker = match self.why {
+        let span = match self.why {
             KeepReason::InPhi(phi) if !body.is_new_value(phi) => body.value_span(phi),
             _ => body.span(self.op),
         };
+        let is_only_kind = self.is_only_kind(slot, uses, context, body);
+        let hinted_passes = self.hinted_passes(body);
+        let can_work = is_only_kind || !hinted_passes.is_empty();
+        let is_seen_by_llvm = context.language.promotes_only_entry_slots && !slot.is_outside_llvm_entry;
         Verdict {
-            hint: hint.map(str::to_owned),
-            blocker: (self.op != slot.alloca).then_some(blocker),
+            hint: if can_work { hint.map(str::to_owned) } else { None },
+            hinted_passes,
+            blocker: (self.op != slot.alloca).then_some(Blocker { op: self.op, span, is_only_kind }),
+            llvm: if is_seen_by_llvm && is_only_kind { self.llvm_difference(body) } else { None },
             ..slot.verdict(id, SlotFate::Kept, reason)
+        }
+    }
+
+    /// Whether the slot has no obstacle of another kind. A hint that removed only one of two would be of no use.
+    fn is_only_kind(self, slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body) -> bool {
+        let is_constant = |&index: &Value| body.constant_int(context, body.resolve(index)).is_some();
+        let further_obstacle = |used: &SlotUse| match slot.is_memref {
+            true if used.is_typed() && slot.count != Some(1) => {
+                let is_known = memrefs::index_operands(used, body).iter().all(is_constant);
+                (!is_known).then_some(KeepReason::ComputedIndex)
+            }
+            false if used.is_access() => used.bytes(context, body).err().map(|obstacle| obstacle.why),
+            _ => None,
+        };
+        !slot.has_other_escapes
+            && (slot.count.is_some() || self.why == KeepReason::ComputedSize)
+            && uses.iter().filter_map(further_obstacle).all(|why| why == self.why)
+    }
+
+    fn hinted_passes(self, body: &Body) -> &'static [&'static str] {
+        use KeepReason::*;
+        match self.why {
+            Aggregate | OnlyBytes => &["sroa", "mem2reg"],
+            StoredInside(holder) if body.meaning(holder) != Meaning::Unknown => {
+                &["convert-scf-to-cf", "mem2reg"]
+            }
+            SingleCell | OutOfRounds | NotMemRef | NotLoadOrStore | IndexNotZero | UsedInside(_)
+            | UsedInOtherBlock | MaybeUnwritten => &["mem2reg"],
+            _ => &[],
+        }
+    }
+
+    /// What LLVM 22's `sroa` does about an obstacle at which our passes stop.
+    fn llvm_difference(self, body: &Body) -> Option<&'static str> {
+        const SPECULATES: &str =
+            "LLVM's sroa may free it, by moving the loads to before the choice of address";
+        match self.why {
+            KeepReason::InPhi(_) => Some(SPECULATES),
+            KeepReason::Escapes if body.meaning(self.op) == Meaning::Select => Some(SPECULATES),
+            KeepReason::OutOfBounds => Some("LLVM's sroa deletes an access that starts outside its slot"),
+            KeepReason::LongArray => Some(
+                "this bound is ours: LLVM's sroa splits a load or store of a whole array at any length, though not a copy",
+            ),
+            _ => None,
         }
     }
 
@@ -111,10 +181,11 @@ impl Obstacle {
             KeepReason::InPhi(_) => {
                 ("its address goes through a phi, after which it may be one of several".into(), CHOOSE_VALUES)
             }
-            KeepReason::AddressStored => (
-                "its address is stored to memory, where anything may find it".into(),
-                Some("store the value instead; if that memory is a slot too, promoting it frees this one"),
-            ),
+            KeepReason::AddressStored => {
+                let place = slot_stored_to(op).map(|slot| format!("in {}", body.show_value(context, slot)));
+                let place = place.as_deref().unwrap_or("to memory");
+                (format!("its address is stored {place}, where anything may find it"), None)
+            }
             KeepReason::OutOfRounds => (
                 format!("it was freed only after {MAX_ROUNDS} rounds of promotion, which is the limit"),
                 Some("run mem2reg again"),
@@ -248,7 +319,8 @@ fn escape(op: OpRef) -> (String, Option<&'static str>) {
     match op.meaning() {
         Call | Invoke => {
             let callee = op.callee().map_or("an indirect call".into(), |name| op.context.show_symbol(name));
-            (format!("its address is passed to {callee}"), Some("pass the value, and return the new one"))
+            // Whether the value could be passed instead depends on the callee, which a pass cannot see.
+            (format!("its address is passed to {callee}"), None)
         }
         Return => ("its address is returned".into(), Some("return the value: the slot ends with the call")),
         meaning if matches!(meaning, Select | Yield | Condition | For | While) || is_branch(op) => (
@@ -258,6 +330,16 @@ fn escape(op: OpRef) -> (String, Option<&'static str>) {
         Unknown => (format!("its address is given to {}, an unknown op", op.shown_name()), None),
         _ => (format!("its address is used by {}", op.shown_name()), None),
     }
+}
+
+/// The slot that a store writes to, if the store names that slot or one of its fields.
+fn slot_stored_to(store: OpRef) -> Option<Value> {
+    let body = store.body;
+    let mut target = body.defining_op(body.resolve(store.operands()[1]))?;
+    if body.meaning(target) == Meaning::ElementAddress {
+        target = body.defining_op(body.resolve(body.operands(target)[0]))?;
+    }
+    (body.meaning(target) == Meaning::Alloca).then(|| body.result(target))
 }
 
 fn is_branch(op: OpRef) -> bool {

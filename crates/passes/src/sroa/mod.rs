@@ -20,7 +20,7 @@ use rustc_hash::FxHashSet;
 
 use crate::driver::{self, SharedBudgets, Unit};
 use crate::slots::{self, KeepReason, Obstacle, Slot, SlotUse, Slots, bits};
-use crate::{Log, SlotFate};
+use crate::{Log, SlotFate, Verdict};
 
 /// For how many rounds a slot waits for the slots at the other ends of its copies to be split.
 const PATIENT_ROUNDS: usize = 4;
@@ -199,7 +199,7 @@ impl<'a, 'unit> Splitter<'a, 'unit> {
                         self.split(split, slot, uses);
                         has_split = true;
                     }
-                    Err(obstacle) => self.keep(obstacle, slot),
+                    Err(obstacle) => self.keep(obstacle, slot, uses),
                 }
             }
         }
@@ -230,23 +230,25 @@ impl<'a, 'unit> Splitter<'a, 'unit> {
         log.count("slots split", 1);
         log.count("pieces made", pieces.len());
         if log.detailed {
-            log.verdicts.push(slot.verdict(*id, SlotFate::Split, describe(&pieces, context, body)));
+            let verdict = slot.verdict(*id, SlotFate::Split, describe(&pieces, context, body));
+            log.verdicts
+                .push(Verdict { pieces: pieces.iter().map(|piece| piece.address).collect(), ..verdict });
         }
         for piece in &pieces {
             let why = match piece.is_aggregate(self.unit.context) {
                 true => partition::why_whole(piece.element, &[], self.unit.context, self.unit.body),
                 false => KeepReason::SingleCell,
             };
-            self.keep(why.at(piece.alloca), piece);
+            self.keep(why.at(piece.alloca), piece, &[]);
         }
     }
 
-    fn keep(&mut self, obstacle: Obstacle, slot: &Slot) {
+    fn keep(&mut self, obstacle: Obstacle, slot: &Slot, uses: &[SlotUse]) {
         let Unit { context, body, id, log, .. } = self.unit;
         self.is_done[slot.alloca] = true;
         // An earlier promotion's verdict on a single cell says more than "there is nothing to split".
         if log.detailed && (slot.is_aggregate(context) || !self.judged.contains(&(*id, slot.address))) {
-            log.verdicts.push(obstacle.verdict(slot, *id, context, body));
+            log.verdicts.push(obstacle.verdict(slot, uses, *id, context, body));
         }
     }
 }

@@ -64,7 +64,7 @@ impl Run {
         let verdict = self.verdict(slot);
         assert_eq!(verdict.outcome, SlotFate::Kept);
         assert!(verdict.reason.contains(reason), "{}", verdict.reason);
-        let blamed = verdict.blocker.map(|span| self.source(span));
+        let blamed = verdict.blocker.map(|blocker| self.source(blocker.span));
         assert_eq!(blamed.is_some(), blocker.is_some(), "{blamed:?}");
         assert!(blamed.zip(blocker).is_none_or(|(blamed, part)| blamed.contains(part)), "{blamed:?}");
     }

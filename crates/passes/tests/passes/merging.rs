@@ -69,7 +69,7 @@ fn a_chain_of_ifs_does_not_become_one_nest() {
         )
     });
     let depths = run.module.bodies.values().flat_map(|body| {
-        body.read_ops().map(|op| std::iter::successors(Some(op), |&op| body.parent(op)).count())
+        body.all_ops().map(|op| std::iter::successors(Some(op), |&op| body.parent(op)).count())
     });
     assert!((2..MAX_NESTING / 10).contains(&depths.max().unwrap()));
     assert_eq!(run.count(Meaning::If), ROW);

@@ -22,7 +22,7 @@ fn a_promoted_slot_lists_its_merges_and_its_load_becomes_an_alias() {
         verdict.merges.iter().map(|merge| (body.show_value(&run.module.context, merge.value), &*merge.site));
     assert_eq!(merges.collect::<Vec<_>>(), [("%x_2".into(), "^loop"), ("%x_3".into(), "scf.if")]);
     assert!(run.source(verdict.merges[1].span).starts_with("scf.if"));
-    let load = body.read_ops().find(|&op| run.source(body.span(op)).contains("memref.load")).unwrap();
+    let load = body.all_ops().find(|&op| run.source(body.span(op)).contains("memref.load")).unwrap();
     assert_eq!(body.resolve(body.result(load)), verdict.merges[1].value);
     assert_eq!((run.tally("regions extended"), run.tally("ops created")), (1, 2));
 }

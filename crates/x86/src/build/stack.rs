@@ -1,5 +1,6 @@
 //! Memory on the stack.
 
+use phiground_ir::Value;
 use phiground_ir::table::{IntOp, IntPredicate};
 
 use super::library::Unreachable;
@@ -35,6 +36,13 @@ impl Builder<'_> {
             self.function.layers[slot] = layer;
         }
         self.align_up(Part::Address(Base::Slot(slot), 0), align)
+    }
+
+    /// Notes that the latest slot is the memory of an alloca, so that the source map can say so.
+    pub fn name_last_slot(&mut self, address: Value) {
+        if let Some((slot, _)) = self.function.slots.last() {
+            self.function.allocas[slot] = Some(address);
+        }
     }
 
     /// Lowers the stack pointer, and so gives new memory each time that this code runs.

@@ -36,6 +36,8 @@ pub struct Function {
     pub slots: PrimaryMap<Slot, SlotData>,
     /// How near to the guard each slot lies, in a function with a stack protector.
     pub layers: SecondaryMap<Slot, ProtectorLayer>,
+    /// The result of the alloca that each slot was made for, if it was made for one.
+    pub allocas: SecondaryMap<Slot, Option<Value>>,
     pub literals: IndexSet<Literal, FxBuildHasher>,
     /// The bytes at the bottom of the frame for stack arguments, unless the function calls nothing.
     pub outgoing: Option<u32>,

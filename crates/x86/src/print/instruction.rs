@@ -33,7 +33,12 @@ impl Printer<'_> {
         self.mnemonic(inst, shown);
         for position in 0..shown.len() {
             let arg = if self.is_att() { &shown[shown.len() - 1 - position] } else { &shown[position] };
-            self.put(if position == 0 { "\t" } else { ", " }).arg(scope, inst.opcode, arg);
+            self.put(if position == 0 { "\t" } else { ", " });
+            if self.unit.options.source_map {
+                self.arg_and_stack_cell(scope, inst.opcode, arg);
+            } else {
+                self.arg(scope, inst.opcode, arg);
+            }
         }
         self.end_line(start, inst.origin.span);
         let accesses_memory =
@@ -103,6 +108,23 @@ impl Printer<'_> {
             (_, Opcode::ResizeFloat) => self.put(scalar(from)).put("2").put(scalar(size)),
             _ => self.put(if size == Size::Long { "movd" } else { "movq" }),
         };
+    }
+
+    /// Writes an argument, and marks it if it is the stack cell of an alloca. Marks never overlap, so the mark of a
+    /// cell with an index ends where the index starts.
+    fn arg_and_stack_cell(&mut self, scope: &Scope, opcode: Opcode, arg: &Arg) {
+        let start = self.position();
+        let first_mark = self.assembly.listing.map.values.len();
+        self.arg(scope, opcode, arg);
+        if let Arg::Memory(address, _) | Arg::Address(address) = arg
+            && let Base::Slot(slot) = address.base
+            && let Some(value) = scope.function.allocas[slot]
+        {
+            let end = self.position();
+            let marks = &mut self.assembly.listing.map.values;
+            let span = Span::new(start, marks.get(first_mark).map_or(end, |index| index.span.range().start));
+            marks.insert(first_mark, ValueMark { span, body: scope.body, value });
+        }
     }
 
     fn arg(&mut self, scope: &Scope, opcode: Opcode, arg: &Arg) {

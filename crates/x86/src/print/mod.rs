@@ -9,13 +9,13 @@ mod labels;
 mod sections;
 
 use phiground_ir::dialects::llvm::Linkage;
-use phiground_ir::{Diagnostic, LineMark, OpRef, Span, ValueMark, Visibility};
+use phiground_ir::{Diagnostic, FunctionMark, LineMark, OpRef, Span, ValueMark, Visibility};
 
 pub use sections::{Section, Sections};
 
 use crate::size::BYTES_PER_OPERAND;
 use crate::symbols::Symbol;
-use crate::{Assembly, CompilationUnit, Syntax};
+use crate::{Assembly, CompilationUnit, Definition, Syntax};
 
 const TEXT: &str = ".text";
 
@@ -68,8 +68,19 @@ impl<'a> Printer<'a> {
     }
 
     /// Takes over a function from the printer that wrote it.
-    pub fn append(&mut self, Assembly { listing, instructions, memory_accesses, diagnostics }: Assembly) {
+    pub fn append(&mut self, definition: Definition, part: Assembly) {
+        let Assembly { listing, instructions, memory_accesses, diagnostics, .. } = part;
         let start = self.position();
+        // A function's wrapper for C shares the function's body, and is not what the user looks for.
+        if self.unit.options.source_map && definition.wraps.is_none() {
+            let body = definition.body;
+            let blank_bytes = listing.text.len() - listing.text.trim_start_matches('\n').len();
+            let span = Span::new(start + blank_bytes, start + listing.text.trim_end().len());
+            self.assembly.listing.map.functions.push(FunctionMark { span, body });
+            if let Some(position) = diagnostics.iter().position(Diagnostic::is_error) {
+                self.assembly.refusals.insert(body, self.assembly.diagnostics.len() + position);
+            }
+        }
         let shift = |span: Span| Span::new(start + span.range().start, start + span.range().end);
         let whole = &mut self.put(&listing.text).assembly;
         whole

@@ -21,7 +21,9 @@ impl Selector<'_> {
         let memory = match size {
             Part::Int(size @ 0..=MAX_SLOT_BYTES) if !self.fresh_allocas.contains(&op.results()[0]) => {
                 let layer = self.protected_allocas.as_ref().and_then(|layers| layers.get(&op.results()[0]));
-                self.build.slot_in_layer(size as u64, align, layer.copied().unwrap_or_default())
+                let memory = self.build.slot_in_layer(size as u64, align, layer.copied().unwrap_or_default());
+                self.build.name_last_slot(op.results()[0]);
+                memory
             }
             _ => self.build.allocate_on_stack(size, align),
         };

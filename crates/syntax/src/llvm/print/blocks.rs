@@ -87,7 +87,7 @@ impl Printer<'_> {
             self.put(", ").put(&text.metadata);
         }
         self.out.mark_line(start, text.map_or(body.value_span(phi), |text| text.span));
-        if body.is_new_value(phi) {
+        if body.is_added_value(phi) {
             self.out.mark_added(start);
         }
         self.put("\n");

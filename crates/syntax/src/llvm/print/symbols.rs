@@ -31,6 +31,7 @@ impl Printer<'_> {
             self.out.mark_header(start, self.id);
             self.blocks();
             self.put("}");
+            self.out.mark_function(self.id);
         }
         self.put("\n");
     }

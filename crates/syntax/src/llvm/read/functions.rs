@@ -1,7 +1,7 @@
 //! Reading the headers of functions.
 
 use phiground_ir::dialects::llvm::{self, UNNAMED_ADDRESS};
-use phiground_ir::{Label, Module, Name, Span, Type, TypeKind};
+use phiground_ir::{FunctionMark, Label, Module, Name, Span, Type, TypeKind};
 use rustc_hash::FxHashSet;
 
 use super::attribute_rules::{Attributed, Signature};
@@ -66,7 +66,13 @@ impl Reader<'_> {
         let function = self.start_symbol(op.def, start);
         self.finish_symbol(function, &mut op, (name, name_span))?;
         self.check_symbol(function, has_body, name_span)?;
-        if has_body { self.function_body(start, &parameters) } else { Ok(()) }
+        if has_body {
+            self.function_body(start, &parameters)?;
+            if let Some(map) = &mut self.map {
+                map.functions.push(FunctionMark { span: self.cursor.span_from(start), body: self.id });
+            }
+        }
+        Ok(())
     }
 
     /// Whether a declaration is that of an intrinsic in an older form. Such a declaration is dropped, since the

@@ -186,10 +186,13 @@ impl<'a> Printer<'a> {
                 if outer != self.body {
                     self.names.leave(self.body);
                 }
-                self.body = outer;
                 self.depth -= 1;
                 self.indent(self.depth).put("}");
                 let op = self.module.view(outer, op);
+                if op.meaning() == Meaning::Function {
+                    self.out.mark_function(self.body);
+                }
+                self.body = outer;
                 let next = form.print(self, op, regions_done + 1);
                 open.extend(self.open_or_end(op, form, next, regions_done + 1));
             }

@@ -65,7 +65,7 @@ impl<'a> Printer<'a> {
 
     #[inline]
     fn mark_if_new(&mut self, start: usize, value: Value) -> &mut Self {
-        if self.module.bodies[self.body].is_new_value(value) {
+        if self.module.bodies[self.body].is_added_value(value) {
             self.out.mark_added(start);
         }
         self

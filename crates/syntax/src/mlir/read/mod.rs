@@ -26,8 +26,8 @@ mod unknown_ops;
 use std::ops::Range;
 
 use phiground_ir::{
-    Alias, Block, Body, BodyId, Context, Diagnostic, Label, LineMark, MAX_NESTING, Meaning, Module, OpDef,
-    Reference, Region, SourceMap, Span, Type,
+    Alias, Block, Body, BodyId, Context, Diagnostic, FunctionMark, Label, LineMark, MAX_NESTING, Meaning,
+    Module, OpDef, Reference, Region, SourceMap, Span, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -253,6 +253,10 @@ impl<'a> Reader<'a> {
         let Some(SuspendedOp { op, place, scope, implied, .. }) = self.suspended.pop() else { return Ok(()) };
         if let Some((def, block)) = implied.zip(self.place.block) {
             self.supply_terminator(def, block);
+        }
+        if let (Meaning::Function, Some(map)) = (op.def.meaning, &mut self.map) {
+            let span = Span::new(op.start, self.cursor.position() + 1);
+            map.functions.push(FunctionMark { span, body: self.place.body });
         }
         self.cursor.advance(1);
         self.end_scope(scope, place.body != self.place.body);

@@ -72,7 +72,9 @@ impl Printer<'_> {
             }
             self.out.mark_block(code, self.id, block);
         }
-        self.put("}\n");
+        self.put("}");
+        self.out.mark_function(self.id);
+        self.put("\n");
     }
 
     /// Prints one line with `write`, and marks it as coming from `origin`. A line that a pass added `is_new`.
@@ -87,7 +89,7 @@ impl Printer<'_> {
 
     fn phi(&mut self, merge: Value, position: usize, incoming: &[(Block, Edge)], origin: Span) {
         let body = self.body;
-        self.line("  ", origin, body.is_new_value(merge), |printer| {
+        self.line("  ", origin, body.is_added_value(merge), |printer| {
             printer.name(merge).put(" ← φ(");
             printer.list(incoming, |printer, &(_, edge)| match body.edge_arguments(edge).get(position) {
                 Some(&operand) => printer.expression(operand, 0),

@@ -12,8 +12,8 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use phiground_ir::dialects::func;
 use phiground_ir::{
-    Block, Body, BodyId, Builder, Diagnostic, Dialect, Label, LineMark, Module, Name, Op, OpDef, SourceMap,
-    Span, Type,
+    Block, Body, BodyId, Builder, Diagnostic, Dialect, FunctionMark, Label, LineMark, Module, Name, Op,
+    OpDef, SourceMap, Span, Type,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -182,6 +182,10 @@ impl<'a> Reader<'a> {
             self.diagnostics.truncate(diagnostics);
             *self.body() = Body::default();
             self.body().owner = Some((Module::FILE, function));
+        }
+        if self.makes_map {
+            let span = self.cursor.span_from(span.range().start);
+            self.map.functions.push(FunctionMark { span, body: self.body });
         }
         let body = self.body();
         let inputs = vec![Type::I64; body.entry(Body::ROOT).map_or(0, |entry| body.arguments(entry).len())];
