@@ -281,7 +281,7 @@ fn a_store_of_many_zeros_takes_no_frame_and_no_data() {
 
 #[test]
 fn the_name_of_a_refused_function_stays_in_its_comment() {
-    let text = r#"func.func @"a\0A.error\0D\22 /*"(%x: f16) -> f16 { return %x : f16 }"#;
+    let text = r#"func.func @"a\0A.error\0D\22 /*"(%x: tf32) -> tf32 { return %x : tf32 }"#;
     for syntax in [Syntax::Att, Syntax::Intel] {
         let listing = assemble(text, &Options { syntax, ..mapped() }).1.listing;
         let comment = listing.text.lines().find(|line| line.starts_with('#'));

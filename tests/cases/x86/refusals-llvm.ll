@@ -6,10 +6,11 @@ target triple = "arm64-apple-macosx15.0.0"
 declare void @may_throw()
 declare i32 @__gxx_personality_v0(...)
 declare void @llvm.va_start.p0(ptr)
-declare i64 @llvm.readcyclecounter()
+declare i64 @llvm.readsteadycounter()
+declare i32 @printf(ptr, ...)
 
-define void @long_double(ptr %p) {
-  %negated = fneg x86_fp80 0xK3FFF8000000000000000
+define void @long_double(ptr %format, fp128 %x) {
+  call i32 (ptr, ...) @printf(ptr %format, fp128 %x)
   ret void
 }
 
@@ -28,7 +29,7 @@ define void @variadic(ptr %list, ...) {
 }
 
 define i64 @intrinsic() {
-  %cycles = call i64 @llvm.readcyclecounter()
+  %cycles = call i64 @llvm.readsteadycounter()
   ret i64 %cycles
 }
 
@@ -44,12 +45,12 @@ define i32 @fine() {
 ; check: fine:
 ; check: the IR was made for arm64-apple
 ; check: cannot compile @long_double
-; sameln: x86_fp80
+; sameln: format is not a constant
 ; check: cannot compile @catches
 ; sameln: __gxx_personality_v0
 ; check: cannot compile @variadic
 ; sameln: va_list of another target
 ; check: cannot compile @intrinsic
-; sameln: @llvm.readcyclecounter
+; sameln: @llvm.readsteadycounter
 ; check: cannot compile @assembly
 ; sameln: 'asm'

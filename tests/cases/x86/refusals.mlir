@@ -23,7 +23,7 @@ func.func @too_wide(%x: i64) -> i64 {
   return %cut : i64
 }
 
-func.func @half(%x: f16) {
+func.func @tiny(%x: f8E5M2) {
   return
 }
 
@@ -41,8 +41,8 @@ memref.global @huge : memref<4611686018427387904x4xi64> = uninitialized
 // sameln: 'some.op'
 // check: cannot compile @too_wide
 // sameln: i65537
-// check: cannot compile @half
-// sameln: f16
+// check: cannot compile @tiny
+// sameln: f8E5M2
 // check: cannot compile @dangling
 // sameln: memref<*xf32>
 // check: cannot compile @huge

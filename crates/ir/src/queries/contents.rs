@@ -7,9 +7,12 @@ use std::collections::BTreeMap;
 
 use super::big_numbers::parse_words;
 use crate::eval::{self, PoisonFlags, Scalar};
-use crate::limits::MAX_SPLIT_BITS;
+use crate::limits::{MAX_NESTING, MAX_SPLIT_BITS};
 use crate::table::{Cast, IntOp};
-use crate::{Attr, AttrKind, Body, BodyId, Context, Meaning, Module, Name, Op, OpRef, Type, TypeKind, Value};
+use crate::{
+    Attr, AttrKind, Body, BodyId, Context, FloatFormat, Meaning, Module, Name, Op, OpRef, Type, TypeKind,
+    Value,
+};
 
 /// A stretch of a global's memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,7 +111,6 @@ struct Elements {
 }
 
 const MAX_STEPS: u32 = 1 << 24;
-const MAX_EXPRESSION_DEPTH: u32 = 64;
 
 impl<'a> Image<'a> {
     fn new(context: &'a Context) -> Self {
@@ -174,8 +176,8 @@ impl<'a> Image<'a> {
     }
 
     /// Evaluates a constant expression of an integer or pointer type.
-    fn expression(&mut self, body: &Body, value: Value, depth: u32) -> Option<Relocatable> {
-        if depth >= MAX_EXPRESSION_DEPTH {
+    fn expression(&mut self, body: &Body, value: Value, depth: usize) -> Option<Relocatable> {
+        if depth > MAX_NESTING {
             return None;
         }
         let context = self.context;
@@ -191,8 +193,16 @@ impl<'a> Image<'a> {
                 Relocatable { plus: Some(op.addressed_symbol()?), ..Relocatable::number(0) }
             }
             Meaning::ElementAddress => {
-                let offset = op.address_offset().filter(|offset| offset.scaled.is_empty())?;
-                operand(0)?.combine(IntOp::Add, Relocatable::number(offset.constant.into()))?
+                let offset = op.address_offset()?;
+                let mut address =
+                    operand(0)?.combine(IntOp::Add, Relocatable::number(offset.constant.into()))?;
+                for (index, scale) in offset.scaled {
+                    let index =
+                        self.expression(body, index, depth + 1)?.sign_extend(width(body.type_of(index))?)?;
+                    address = address
+                        .combine(IntOp::Add, index.combine(IntOp::Mul, Relocatable::number(scale.into()))?)?;
+                }
+                address
             }
             Meaning::Cast(
                 Cast::Bits | Cast::AddressSpace | Cast::Unsigned | Cast::PointerToInt | Cast::IntToPointer,
@@ -201,7 +211,9 @@ impl<'a> Image<'a> {
                 let widens = width(op.operand_type(0))? < result_width;
                 operand(0).filter(|source| !widens || source.is_number())?
             }
-            Meaning::Int(kind @ (IntOp::Add | IntOp::Sub)) => operand(0)?.combine(kind, operand(1)?)?,
+            Meaning::Int(kind @ (IntOp::Add | IntOp::Sub | IntOp::Mul | IntOp::Xor)) => {
+                operand(0)?.combine(kind, operand(1)?)?
+            }
             _ => return None,
         };
         Some(result.truncate(result_width))
@@ -244,9 +256,13 @@ impl<'a> Image<'a> {
                 text if wide_int.is_some() => {
                     return self.wide_int(start, &parse_words(text, wide_int?)?, wide_int?);
                 }
-                // The bits of a float other than `f32` and `f64`.
+                // A float other than `f32` and `f64`. MLIR reads a decimal one as an `f64` first.
                 text if matches!(context[ty], TypeKind::Float(_)) => {
-                    vec![u128::from_str_radix(text.strip_prefix("0x")?, 16).ok()? as i128]
+                    let bits = match text.strip_prefix("0x") {
+                        Some(digits) => u128::from_str_radix(digits, 16).ok()?,
+                        None => FloatFormat::of(&context[ty])?.encode(text.parse().ok()?),
+                    };
+                    vec![bits as i128]
                 }
                 _ => return None,
             },
@@ -401,8 +417,12 @@ impl Relocatable {
         self.plus.is_none() && self.minus.is_none()
     }
 
-    /// Adds or subtracts. The result may add at most one symbol, and subtract at most one.
+    /// The result may add at most one symbol and subtract at most one, and an address allows no other arithmetic.
     fn combine(self, op: IntOp, mut other: Self) -> Option<Self> {
+        let is_arithmetic = self.is_number() && other.is_number();
+        if !is_arithmetic && !matches!(op, IntOp::Add | IntOp::Sub) {
+            return None;
+        }
         if op == IntOp::Sub {
             std::mem::swap(&mut other.plus, &mut other.minus);
         }
@@ -412,6 +432,10 @@ impl Relocatable {
             plus: at_most_one(self.plus, other.plus)?,
             minus: at_most_one(self.minus, other.minus)?,
         })
+    }
+
+    fn sign_extend(self, width: u32) -> Option<Self> {
+        self.is_number().then(|| Self::number(Scalar::from_signed(self.number.signed(), width).signed()))
     }
 
     /// A value with a symbol in it stays whole, because only the linker can truncate it.

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::dialects::llvm::{DYNAMIC_INDEX, MEMCPY_INLINE, MEMSET_INLINE};
+use crate::dialects::llvm::{
+    DYNAMIC_INDEX, MEMCPY_INLINE, MEMCPY_INLINE_VARIABLE, MEMSET_INLINE, MEMSET_INLINE_VARIABLE,
+};
 use crate::table::Effects;
 use crate::{Meaning, OpRef, Type, TypeKind, Value};
 
@@ -91,7 +93,8 @@ impl<'a> OpRef<'a> {
 
     /// Whether a `MemSet` or `MemCopy` is of the kind that must not call a function.
     pub fn is_inline_bulk(self) -> bool {
-        self.def() == &MEMSET_INLINE || self.def() == &MEMCPY_INLINE
+        [&MEMSET_INLINE, &MEMCPY_INLINE, &MEMSET_INLINE_VARIABLE, &MEMCPY_INLINE_VARIABLE]
+            .contains(&self.def())
     }
 
     /// The operands of a `memref.dma_start`, if they fit it: the source, the target, the count, the tag and

@@ -130,6 +130,11 @@ impl<'a> Parameter<'a> {
         self.get("llvm.byval")?.as_type()
     }
 
+    /// The type of what the pointer points at, for an operand of inline assembly or of an intrinsic.
+    pub fn element_type(self) -> Option<Type> {
+        self.get("llvm.elementtype").or(self.get("elementtype"))?.as_type()
+    }
+
     /// The type of the result that the callee leaves where the pointer points.
     pub fn struct_return(self) -> Option<Type> {
         self.get("llvm.sret")?.as_type()

@@ -64,6 +64,16 @@ static FAMILIES: &[Family] = &[
     ], &[FIRST], &[]),
 ];
 
+/// The ops that stand in for two of [`FAMILIES`] when the length of a copy is not a constant.
+static WITH_VARIABLE_LENGTH: [Intrinsic; 2] = [
+    Intrinsic { def: &MEMSET_INLINE_VARIABLE, overloads: &[FIRST, THIRD], immediates: &[(3, "isVolatile")] },
+    Intrinsic {
+        def: &MEMCPY_INLINE_VARIABLE,
+        overloads: &[FIRST, SECOND, THIRD],
+        immediates: &[(3, "isVolatile")],
+    },
+];
+
 /// The intrinsics that become ops, by their stems.
 static BY_STEM: LazyLock<FxHashMap<&str, Intrinsic>> = LazyLock::new(|| {
     let members = |&(defs, overloads, immediates): &Family| {
@@ -73,7 +83,7 @@ static BY_STEM: LazyLock<FxHashMap<&str, Intrinsic>> = LazyLock::new(|| {
 });
 
 fn stem(def: &OpDef) -> &'static str {
-    match def.name.trim_start_matches("llvm.intr.") {
+    match def.name.trim_start_matches("llvm.intr.").trim_start_matches("ll.") {
         "vastart" => "va_start",
         "vaend" => "va_end",
         "vacopy" => "va_copy",
@@ -88,7 +98,17 @@ impl Intrinsic {
     }
 
     pub fn of(def: &OpDef) -> Option<Self> {
-        BY_STEM.get(stem(def)).copied().filter(|found| found.def == def)
+        BY_STEM
+            .get(stem(def))
+            .into_iter()
+            .chain(&WITH_VARIABLE_LENGTH)
+            .copied()
+            .find(|found| found.def == def)
+    }
+
+    /// The same intrinsic, with its length as an operand.
+    pub fn with_variable_length(self) -> Option<Self> {
+        WITH_VARIABLE_LENGTH.into_iter().find(|variant| stem(variant.def) == stem(self.def))
     }
 
     pub fn argument_count(self) -> usize {

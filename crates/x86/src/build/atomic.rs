@@ -7,8 +7,8 @@
 //! The back end's own passes keep that order too. They never reuse or hoist a load, and the only access that they move
 //! is a plain load, downwards, past no store and no pinned instruction. Each atomic load and store is pinned.
 
-use phiground_ir::AtomicOp;
 use phiground_ir::table::{CheckedOp, IntOp, IntPredicate};
+use phiground_ir::{AtomicOp, FloatFormat};
 use regalloc2::RegClass;
 
 use super::{Argument, Builder, Int, Part, Parts, Piece, Scalar};
@@ -26,6 +26,8 @@ pub struct AtomicCell {
     /// A power of two from 8 to 128.
     pub width: u32,
     pub align: u64,
+    /// The format of the value in the cell, if that is a float.
+    pub format: Option<FloatFormat>,
 }
 
 /// The outcome of a compare-and-exchange.
@@ -154,7 +156,7 @@ impl Builder<'_> {
 
         self.block = attempt;
         let expected = Int::from_parts(&parameters, cell.width);
-        let desired = self.updated(operation, expected, operand);
+        let desired = self.updated(cell, operation, expected, operand);
         let Exchanged { old, succeeded } = self.compare_exchange(cell, expected, desired);
         let retry = self.new_block();
         let done = self.new_block();
@@ -165,15 +167,16 @@ impl Builder<'_> {
         old
     }
 
-    fn updated(&mut self, operation: AtomicOp, old: Int, operand: Int) -> Int {
+    fn updated(&mut self, cell: AtomicCell, operation: AtomicOp, old: Int, operand: Int) -> Int {
         match operation {
             AtomicOp::Exchange => operand,
             AtomicOp::Int(op) => self.int_op(op, old, operand),
             AtomicOp::Float(op) => {
-                let size = Size::holding(old.width);
-                let operands = [old, operand].map(|bits| self.float_from_bits(bits.low, size));
-                let result = self.float_op(op, &operands, size);
-                self.float_to_bits(result, size)
+                // Selection allows float arithmetic only on a cell that holds a float.
+                let Some(format) = cell.format else { return old };
+                let operands = [old, operand].map(|bits| self.float_with_bits(bits, format));
+                let result = self.arithmetic(op, &operands);
+                self.bits_of_float(result)
             }
             AtomicOp::Nand => {
                 let both = self.int_op(IntOp::And, old, operand);

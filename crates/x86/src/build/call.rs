@@ -1,6 +1,6 @@
 //! Both ends of a call.
 
-use phiground_ir::table::IntPredicate;
+use phiground_ir::table::{IntOp, IntPredicate};
 use smallvec::SmallVec;
 
 use super::convention::{ArgumentAllocator, Location, Passing, cell_bytes, result_cells, result_registers};
@@ -122,6 +122,7 @@ impl Builder<'_> {
             self.emit(if callee.returns_twice { Opcode::CallTwice } else { Opcode::Call }, Size::Quad, &args);
         }
         self.clear_cse_cache();
+        self.pop_x87_results(results, &mut parts);
         let outgoing = u64::from(self.function.outgoing.unwrap_or(0));
         self.count_in_frame(taken.stack.saturating_sub(outgoing));
         self.function.outgoing = Some(outgoing.max(taken.stack) as u32);
@@ -184,7 +185,10 @@ impl Builder<'_> {
 
     pub(super) fn pass_on_stack(&mut self, Argument { part, passing }: Argument, target: Part) {
         match passing {
-            Passing::Copy { size, .. } => self.copy(target, part, Part::Int(size as i64)),
+            Passing::Copy { size, align } => {
+                self.outgoing_align = self.outgoing_align.max(align);
+                self.copy(target, part, Part::Int(size as i64));
+            }
             Passing::Piece(Piece { scalar: Scalar::Int(width), .. }) => {
                 self.store(target, Piece::new(Scalar::Int(Size::computing(width).bits()), 0), part);
             }
@@ -238,9 +242,12 @@ impl Builder<'_> {
             self.store_all(cells, &result_cells(pieces), parts);
             args.push(self.implied(cells, RAX, Size::Quad));
         }
-        for ((piece, &part), at) in pieces.iter().zip(parts).zip(result_registers(pieces).unwrap_or_default())
-        {
-            args.push(self.implied(part, at, piece.scalar.size()));
+        if let Some(registers) = result_registers(pieces) {
+            self.push_x87_results(pieces, parts);
+            let others = pieces.iter().zip(parts).filter(|(piece, _)| !piece.is_x87);
+            for ((piece, &part), at) in others.zip(registers) {
+                args.push(self.implied(part, at, piece.scalar.size()));
+            }
         }
         self.emit(Opcode::Return, Size::Quad, &args);
     }
@@ -280,6 +287,16 @@ impl Builder<'_> {
         let on_stack = self.select(is_saved, on_stack, next_on_stack, Scalar::WORD);
         self.store_all(list, &[field, VA_LIST[2]], &[used, on_stack]);
         self.load(address, Piece::new(scalar, 0))
+    }
+
+    /// Takes the next argument from a `va_list`, if that is a `long double`, which always lies on the stack.
+    pub fn next_variadic_long_double(&mut self, list: Part, pieces: &[Piece]) -> Parts {
+        let on_stack = self.load(list, VA_LIST[2]);
+        let beyond = self.offset(on_stack, 15);
+        let address = self.word_op(IntOp::And, beyond, Part::Int(-16));
+        let next = self.offset(address, 16);
+        self.store(list, VA_LIST[2], next);
+        self.load_all(address, pieces)
     }
 
     /// Fills the register save area. No virtual register is live yet, so the code can name physical ones.

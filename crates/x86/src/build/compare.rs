@@ -74,25 +74,15 @@ impl Builder<'_> {
         self.outcome(Test { opcode: Opcode::Cmp, size, left, right, cond })
     }
 
-    /// Compares two floats, and returns the outcome as an `i1`.
-    pub fn compare_floats(&mut self, predicate: FloatPredicate, left: Part, right: Part, size: Size) -> Part {
-        use FloatPredicate::*;
-        // A NaN sets the flags for "below", "equal" and "parity" all at once.
-        let cond = match predicate {
-            False | True => return Part::Int((predicate == True).into()),
-            Oeq => Cond::EqualAndNoParity,
-            Une => Cond::NotEqualOrParity,
-            One => Cond::NotEqual,
-            Ueq => Cond::Equal,
-            Ord => Cond::NoParity,
-            Uno => Cond::Parity,
-            Ogt | Olt => Cond::Above,
-            Oge | Ole => Cond::AboveOrEqual,
-            Ult | Ugt => Cond::Below,
-            Ule | Uge => Cond::BelowOrEqual,
-        };
-        let (left, right) =
-            if matches!(predicate, Olt | Ole | Ugt | Uge) { (right, left) } else { (left, right) };
+    /// Compares two `float`s or `double`s by a predicate that depends on them, and returns the outcome as an `i1`.
+    pub(super) fn compare_floats(
+        &mut self,
+        predicate: FloatPredicate,
+        left: Part,
+        right: Part,
+        size: Size,
+    ) -> Part {
+        let (cond, [left, right]) = float_condition(predicate, left, right);
         self.outcome(Test { opcode: Opcode::CompareFloats, size, left, right, cond })
     }
 
@@ -152,18 +142,24 @@ impl Builder<'_> {
 
     /// The outcome of a test, as an `i1`.
     pub(super) fn outcome(&mut self, test: Test) -> Part {
+        let cond = self.set_flags(test);
+        let result = self.read_flags(cond);
+        self.facts[result.vreg()].meaning = Some(Computed::Test(test));
+        result.into()
+    }
+
+    /// Reads any condition into an `i1`, even one that takes two flags.
+    pub(super) fn read_flags(&mut self, cond: Cond) -> VReg {
         let both = |builder: &mut Self, opcode, first, second| {
             let first = builder.flag(first);
             let second = builder.flag(second);
             builder.update(opcode, Size::Byte, first.into(), &[Arg::read(second, Size::Byte)])
         };
-        let result = match self.set_flags(test) {
+        match cond {
             Cond::EqualAndNoParity => both(self, Opcode::And, Cond::Equal, Cond::NoParity),
             Cond::NotEqualOrParity => both(self, Opcode::Or, Cond::NotEqual, Cond::Parity),
             cond => self.flag(cond),
-        };
-        self.facts[result.vreg()].meaning = Some(Computed::Test(test));
-        result.into()
+        }
     }
 
     /// Reads the flags into an `i1`.
@@ -173,6 +169,26 @@ impl Builder<'_> {
         self.facts[result.vreg()].extension = Some(Extension { signed: false, from: 1, to: 8 });
         result
     }
+}
+
+/// The condition that holds for `predicate` after an unordered comparison of the two floats in the returned order.
+pub(super) fn float_condition<T>(predicate: FloatPredicate, left: T, right: T) -> (Cond, [T; 2]) {
+    use FloatPredicate::*;
+    // A NaN sets the flags for "below", "equal" and "parity" all at once.
+    let cond = match predicate {
+        Oeq => Cond::EqualAndNoParity,
+        Une => Cond::NotEqualOrParity,
+        One => Cond::NotEqual,
+        Ueq => Cond::Equal,
+        Ord => Cond::NoParity,
+        Ogt | Olt => Cond::Above,
+        Oge | Ole => Cond::AboveOrEqual,
+        Ult | Ugt => Cond::Below,
+        Ule | Uge => Cond::BelowOrEqual,
+        // The two constant predicates need no comparison, and never come here.
+        Uno | False | True => Cond::Parity,
+    };
+    (cond, if matches!(predicate, Olt | Ole | Ugt | Uge) { [right, left] } else { [left, right] })
 }
 
 fn lowest_bit(part: Part) -> Test {

@@ -8,6 +8,9 @@ use crate::machine::registers::{
     FLOAT_ARGUMENTS, FLOAT_RESULTS, INT_ARGUMENTS, INT_RESULTS, MORE_INT_RESULTS,
 };
 
+/// A complex `long double` comes back in `st(0)` and `st(1)`.
+const MAX_X87_RESULTS: usize = 2;
+
 /// How one argument is passed.
 #[derive(Clone, Copy)]
 pub enum Passing {
@@ -43,7 +46,7 @@ impl ArgumentAllocator {
         if std::mem::take(&mut self.pair_is_on_stack) {
             return self.stack(8, 8);
         }
-        if piece.starts_pair && self.ints + 2 > INT_ARGUMENTS.len() {
+        if piece.starts_pair && (piece.is_x87 || self.ints + 2 > INT_ARGUMENTS.len()) {
             self.pair_is_on_stack = true;
             return self.stack(8, 16);
         }
@@ -67,22 +70,27 @@ impl ArgumentAllocator {
     }
 }
 
-/// The register of each result, unless there are too few. Then all results go to [`result_cells`].
+/// The register of each result but the `long double`s, unless there are too few. Then all results go to
+/// [`result_cells`].
 pub(super) fn result_registers(results: &[Piece]) -> Option<Vec<PReg>> {
+    if results.iter().filter(|piece| piece.is_x87 && piece.starts_pair).count() > MAX_X87_RESULTS {
+        return None;
+    }
     let mut taken = ArgumentAllocator::default();
     let register = |&piece: &Piece| match piece.result_places {
         ResultPlaces::AbiRegisters => taken.register(piece, &INT_RESULTS, &FLOAT_RESULTS),
         ResultPlaces::MoreRegisters => taken.register(piece, &MORE_INT_RESULTS, &FLOAT_ARGUMENTS[..4]),
         ResultPlaces::Memory => None,
     };
-    results.iter().map(register).collect()
+    results.iter().filter(|piece| !piece.is_x87).map(register).collect()
 }
 
 /// A cell for each result, in memory whose address is a hidden first argument.
 pub(super) fn result_cells(results: &[Piece]) -> Vec<Piece> {
     let mut end = 0u64;
     let cell = |&piece: &Piece| {
-        let start = end.next_multiple_of(cell_bytes(piece));
+        let start =
+            end.next_multiple_of(if piece.is_x87 && piece.starts_pair { 16 } else { cell_bytes(piece) });
         end = start + cell_bytes(piece);
         Piece::new(piece.scalar, start)
     };

@@ -1,49 +1,39 @@
-//! Conversions to, from and between floats.
+//! The conversions that SSE2 can do: between `float`, `double` and integers of up to 64 bits.
 
 use phiground_ir::eval;
-use phiground_ir::table::{FloatOp, IntOp, IntPredicate};
+use phiground_ir::table::{IntOp, IntPredicate};
 
-use super::{Argument, Builder, Int, Part, Piece, Scalar};
+use super::{Builder, Int, Part, Scalar};
 use crate::machine::{Arg, Opcode, Size};
 
 impl Builder<'_> {
-    pub fn int_to_float(&mut self, value: Int, signed: bool, size: Size) -> Part {
+    pub(super) fn int_to_float(&mut self, value: Int, signed: bool, size: Size) -> Part {
         // A signed conversion takes an unsigned value too, if it has a bit to spare.
         match value.width + u32::from(!signed) {
             needed @ ..=64 => {
                 let value = self.resize(value, Size::computing(needed).bits(), signed);
                 self.signed_to_float(value, size)
             }
-            _ if value.width == 64 => self.unsigned_word_to_float(value, size),
-            _ => {
-                let arguments: Vec<_> = Argument::of_int(self.resize(value, 128, signed)).collect();
-                let name = if signed { "__floattidf" } else { "__floatuntidf" };
-                self.call_math(name, &arguments, Scalar::Float(size), size)
-            }
+            _ => self.unsigned_word_to_float(value, size),
         }
     }
 
-    pub fn float_to_int(&mut self, float: Part, size: Size, width: u32, signed: bool) -> Int {
+    pub(super) fn float_to_int(&mut self, float: Part, size: Size, width: u32, signed: bool) -> Int {
         match width + u32::from(!signed) {
             needed @ ..=64 => Int::narrow(self.truncate(float, size, Size::computing(needed)), width),
             // From 2^63 on, the conversion gives the top bit alone. The conversion of the rest is added to that.
-            _ if width == 64 => {
-                let rest = self.float_op(FloatOp::Sub, &[float, Part::float(2f64.powi(63), size)], size);
+            _ => {
+                let rest =
+                    self.sse_arithmetic(Opcode::SubFloat, float, Part::float(2f64.powi(63), size), size);
                 let [small, rest] = [float, rest].map(|float| self.truncate(float, size, Size::Quad));
                 let is_large = self.word_op(IntOp::ShrS, small, Part::Int(63));
                 let added = self.word_op(IntOp::And, rest, is_large);
                 Int::word(self.word_op(IntOp::Or, small, added))
             }
-            _ => {
-                let double = self.resize_float(float, size, Size::Quad);
-                let name = if signed { "__fixdfti" } else { "__fixunsdfti" };
-                let arguments = [Argument::new(double, Scalar::Float(Size::Quad))];
-                Int::from_parts(&self.call_library(name, &arguments, &Piece::of_int(128)), width)
-            }
         }
     }
 
-    pub fn resize_float(&mut self, float: Part, from: Size, to: Size) -> Part {
+    pub(super) fn resize_float(&mut self, float: Part, from: Size, to: Size) -> Part {
         if from == to {
             return float;
         }
@@ -85,7 +75,7 @@ impl Builder<'_> {
         let odd = self.int_op_with(IntOp::And, value, 1);
         let half = self.int_op(IntOp::Or, half, odd);
         let [small, half] = [value, half].map(|value| self.signed_to_float(value, size));
-        let large = self.float_op(FloatOp::Add, &[half, half], size);
+        let large = self.sse_arithmetic(Opcode::AddFloat, half, half, size);
         let is_large = self.compare(IntPredicate::Slt, value, value.like(0));
         self.select(is_large, large, small, Scalar::Float(size))
     }

@@ -131,6 +131,21 @@ impl Builder<'_> {
         }
     }
 
+    /// Shifts left, and gives the nearest limit of the type if that loses bits.
+    pub fn saturating_shift(&mut self, value: Int, count: Int, signed: bool) -> Int {
+        let shifted = self.int_op(Shl, value, count);
+        let restored = self.int_op(if signed { ShrS } else { ShrU }, shifted, count);
+        let has_lost_bits = self.compare(IntPredicate::Ne, restored, value);
+        let limit = if signed { self.limit_with_sign_of(value) } else { value.like(-1) };
+        self.select_int(has_lost_bits, limit, shifted)
+    }
+
+    /// The least signed integer if `value` is negative, and otherwise the greatest.
+    fn limit_with_sign_of(&mut self, value: Int) -> Int {
+        let sign = self.int_op_with(ShrS, value, value.width - 1);
+        self.int_op_with(Xor, sign, i128::MAX >> (128 - value.width))
+    }
+
     /// The result, or the nearest limit of the type if the result overflows.
     pub fn saturating(&mut self, op: CheckedOp, left: Int, right: Int) -> Int {
         let (result, wrapped) = self.overflowing(op, left, right);
@@ -140,8 +155,7 @@ impl Builder<'_> {
             CheckedOp::AddS | CheckedOp::SubS | CheckedOp::MulS => {
                 let signed_like_exact =
                     if op == CheckedOp::MulS { self.int_op(Xor, left, right) } else { left };
-                let sign = self.int_op_with(ShrS, signed_like_exact, left.width - 1);
-                self.int_op_with(Xor, sign, i128::MAX >> (128 - left.width))
+                self.limit_with_sign_of(signed_like_exact)
             }
         };
         self.select_int(wrapped, limit, result)

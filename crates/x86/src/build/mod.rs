@@ -21,24 +21,31 @@ mod exceptions;
 mod expand;
 mod extend;
 mod float;
+mod float_casts;
+mod float_formats;
 mod frame_address;
+mod inline_asm;
 mod integer;
 mod library;
 mod memory;
 mod power;
 mod protector;
+mod special;
 mod stack;
 mod switch;
 mod tail_call;
 mod value_parts;
 mod wide;
+mod x87;
 
 use phiground_ir::{Edge, Span, Value};
-use regalloc2::{PReg, RegClass, VReg};
+use regalloc2::{PReg, PRegSet, RegClass, VReg};
 
 pub use atomic::AtomicCell;
 pub use call::{Argument, Callee};
 pub use convention::Passing;
+pub use float_formats::{Float, promoted, sse_size};
+pub use inline_asm::AsmArgs;
 pub use stack::BuildFailure;
 pub use value_parts::{Int, Part, Parts, Piece, ResultPlaces, Scalar};
 
@@ -70,6 +77,11 @@ pub struct Builder<'a> {
     /// The first function of the library that could not be called.
     unreachable: Option<library::Unreachable>,
     has_used_vector_register: bool,
+    x87_memory: x87::X87Memory,
+    /// The registers that inline assembly reads, writes or clobbers.
+    asm_registers: PRegSet,
+    /// The alignment of the most aligned argument that a call passes on the stack.
+    outgoing_align: u64,
 }
 
 /// What is known about a virtual register.
@@ -117,6 +129,9 @@ impl<'a> Builder<'a> {
             landing: None,
             unreachable: None,
             has_used_vector_register: false,
+            x87_memory: x87::X87Memory::default(),
+            asm_registers: PRegSet::empty(),
+            outgoing_align: 0,
         }
     }
 

@@ -1,9 +1,9 @@
 //! Powers with an integer exponent, by repeated squaring.
 
-use phiground_ir::table::{FloatOp, IntOp, IntPredicate};
+use phiground_ir::table::{IntOp, IntPredicate};
 
 use super::{Builder, Int, Part, Scalar};
-use crate::machine::Size;
+use crate::machine::{Opcode, Size};
 
 impl Builder<'_> {
     /// The base and the exponent have at most 64 bits.
@@ -23,9 +23,10 @@ impl Builder<'_> {
     pub fn float_power(&mut self, base: Part, exponent: Int, size: Size) -> Part {
         let one = Part::float(1.0, size);
         let scalar = Scalar::Float(size);
-        let multiply = |builder: &mut Self, left, right| builder.float_op(FloatOp::Mul, &[left, right], size);
+        let multiply =
+            |builder: &mut Self, left, right| builder.sse_arithmetic(Opcode::MulFloat, left, right, size);
         let power = self.power_of_magnitude(base, exponent, one, scalar, multiply);
-        let reciprocal = self.float_op(FloatOp::Div, &[one, power], size);
+        let reciprocal = self.sse_arithmetic(Opcode::DivFloat, one, power, size);
         let is_negative = self.compare(IntPredicate::Slt, exponent, exponent.like(0));
         self.select(is_negative, reciprocal, power, scalar)
     }

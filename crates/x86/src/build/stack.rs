@@ -2,6 +2,7 @@
 
 use phiground_ir::Value;
 use phiground_ir::table::{IntOp, IntPredicate};
+use regalloc2::PReg;
 
 use super::library::Unreachable;
 use super::{Builder, Int, Part, Scalar};
@@ -14,6 +15,8 @@ use crate::machine::{
 pub enum BuildFailure {
     FrameTooLarge,
     NeedsSse,
+    /// Inline assembly uses this register, which the frame needs for itself.
+    Reserved(PReg),
     Unreachable(Unreachable),
 }
 
@@ -109,6 +112,12 @@ impl Builder<'_> {
         if let Some(function) = self.unreachable {
             return Err(BuildFailure::Unreachable(function));
         }
+        if self.outgoing_align > STACK_ALIGNMENT.into() {
+            self.keep_stack_aligned(self.outgoing_align as u32);
+        }
+        if let Some(register) = (self.asm_registers & self.function.reserved_registers()).into_iter().next() {
+            return Err(BuildFailure::Reserved(register));
+        }
         if self.restores_stack && !self.function.moves_stack {
             for block in self.function.blocks.keys() {
                 let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
@@ -117,6 +126,20 @@ impl Builder<'_> {
             }
         }
         Ok(self.function)
+    }
+
+    /// Has the prologue align the stack pointer, and aligns it again wherever the body lowers it.
+    fn keep_stack_aligned(&mut self, align: u32) {
+        let function = &mut self.function;
+        function.rules.realignment = function.rules.realignment.max(Some(align));
+        let args = [Arg::write(RSP, Size::Quad), Arg::Immediate(-i64::from(align))];
+        for block in function.blocks.keys() {
+            for inst in std::mem::take(&mut function.blocks[block].insts) {
+                let lowers = inst.opcode == Opcode::Sub && function.args(inst)[0] == args[0];
+                let rounding = lowers.then(|| function.inst(Opcode::And, Size::Quad, &args, inst.origin));
+                function.blocks[block].insts.extend([inst].into_iter().chain(rounding));
+            }
+        }
     }
 
     pub(super) fn count_in_frame(&mut self, bytes: u64) {

@@ -4,6 +4,7 @@
 //! its members. A [`Part`] is the part itself, a [`Scalar`] is its type, and a [`Piece`] is its type together with its
 //! offset when the whole value lies in memory.
 
+use phiground_ir::FloatFormat;
 use regalloc2::{RegClass, VReg};
 use smallvec::SmallVec;
 
@@ -38,6 +39,8 @@ pub struct Piece {
     pub offset: u64,
     /// Whether the piece is the low half of a wide integer. A call keeps the halves together.
     pub starts_pair: bool,
+    /// Whether the piece is a half of a `long double`, which is passed on the stack and returned on the x87 stack.
+    pub is_x87: bool,
     pub result_places: ResultPlaces,
 }
 
@@ -122,7 +125,7 @@ impl Scalar {
 
 impl Piece {
     pub const fn new(scalar: Scalar, offset: u64) -> Self {
-        Self { scalar, offset, starts_pair: false, result_places: ResultPlaces::AbiRegisters }
+        Self { scalar, offset, starts_pair: false, is_x87: false, result_places: ResultPlaces::AbiRegisters }
     }
 
     pub const fn returned_in(self, result_places: ResultPlaces) -> Self {
@@ -132,6 +135,14 @@ impl Piece {
     /// The words of a string of bits.
     pub fn of_bits(bits: u32) -> impl Iterator<Item = Self> {
         words_in(bits).map(|(start, width)| Self::new(Scalar::Int(width), (start / 8).into()))
+    }
+
+    pub fn of_float(format: FloatFormat) -> SmallVec<[Self; 2]> {
+        if let Some(size) = super::sse_size(format) {
+            return [Self::new(Scalar::Float(size), 0)].into_iter().collect();
+        }
+        let is_x87 = format == FloatFormat::Extended;
+        Self::of_int(format.width()).into_iter().map(|piece| Self { is_x87, ..piece }).collect()
     }
 
     /// The pieces of an integer of 1 to 128 bits.

@@ -9,6 +9,8 @@ mod exceptions;
 mod opcode;
 pub mod registers;
 mod rules;
+mod template;
+mod x87;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
@@ -23,6 +25,8 @@ pub use arg::{Address, Arg, Base, Reg, Role, Size, fits_immediate};
 pub use exceptions::{Action, Clause, Exceptions, TypeId};
 pub use opcode::{Cond, Opcode, Spelling};
 pub use rules::{CodeRules, FramePointer};
+pub use template::{ArgStyle, Fragment, Template};
+pub use x87::X87Op;
 
 #[derive(Default)]
 pub struct Function {
@@ -39,6 +43,8 @@ pub struct Function {
     /// The result of the alloca that each slot was made for, if it was made for one.
     pub allocas: SecondaryMap<Slot, Option<Value>>,
     pub literals: IndexSet<Literal, FxBuildHasher>,
+    /// The text of each statement of inline assembly.
+    pub templates: Vec<Template>,
     /// The bytes at the bottom of the frame for stack arguments, unless the function calls nothing.
     pub outgoing: Option<u32>,
     /// Whether the body changes the stack pointer, so that the frame needs a pointer of its own.
@@ -136,6 +142,10 @@ pub enum Literal {
     Float {
         bits: u64,
         size: Size,
+    },
+    LongDouble {
+        significand: u64,
+        sign_and_exponent: u16,
     },
     Text(Box<[u8]>),
     /// The bytes of a constant aggregate of the source.

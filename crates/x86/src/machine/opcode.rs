@@ -1,6 +1,6 @@
 //! One row for each instruction: how it is spelled, and what it does with the flags.
 
-use super::Size;
+use super::{Size, X87Op};
 
 /// How a mnemonic is made from its stem.
 #[derive(Clone, Copy)]
@@ -120,6 +120,18 @@ opcodes! {
     IntToFloat      "cvtsi2" Irregular Keeps;
     FloatToInt      "cvtt"   Irregular Keeps;
     ResizeFloat     "cvt"    Irregular Keeps;
+    X87(X87Op)      ""       Irregular Sets;
+
+    /// The first argument is the number of a template, and the others are the statement's operands and clobbers.
+    InlineAsm       ""       Irregular Sets;
+    Pause           "pause"  Plain     Keeps;
+    LoadFence       "lfence" Plain     Keeps;
+    StoreFence      "sfence" Plain     Keeps;
+    FlushCacheLine  "clflush" Plain    Keeps;
+    /// Loads the register that holds SSE's rounding mode and exception flags.
+    LoadSseControl  "ldmxcsr" Plain    Keeps;
+    StoreSseControl "stmxcsr" Plain    Keeps;
+    ReadTimeStamp   "rdtsc"  Plain     Keeps;
 
     /// Defines the registers that the arguments arrive in. The listing has no line for this pseudo-instruction.
     Arguments       ""       Plain     Keeps;
@@ -239,6 +251,7 @@ conditions! {
     Below "b" AboveOrEqual "ae";
     Above "a" BelowOrEqual "be";
     Overflow "o" NoOverflow "no";
+    Sign "s" NoSign "ns";
     Parity "p" NoParity "np";
     /// Equality of floats takes two flags, so no one instruction tests it.
     EqualAndNoParity "" NotEqualOrParity "";

@@ -4,7 +4,7 @@ use regalloc2::{MachineEnv, PReg, PRegSet, RegClass};
 
 use super::Size;
 
-const fn general(number: usize) -> PReg {
+pub const fn general(number: usize) -> PReg {
     PReg::new(number, RegClass::Int)
 }
 
@@ -15,12 +15,13 @@ pub const fn xmm(number: usize) -> PReg {
 pub const RAX: PReg = general(0);
 pub const RCX: PReg = general(1);
 pub const RDX: PReg = general(2);
+pub const RBX: PReg = general(3);
 pub const RSP: PReg = general(4);
 pub const RBP: PReg = general(5);
 pub const RSI: PReg = general(6);
 pub const RDI: PReg = general(7);
 /// `rbx`, which addresses the slots of a frame that is both realigned and of varying size.
-pub const BASE_POINTER: PReg = general(3);
+pub const BASE_POINTER: PReg = RBX;
 /// Holds no argument, so it can hold the target of an indirect call while [`R11`] is in use.
 pub const R10: PReg = general(10);
 /// Holds no argument and no result, so it is free around a direct call.
@@ -88,4 +89,18 @@ pub fn name(register: PReg, size: Size) -> &'static str {
         RegClass::Int => GENERAL_NAMES[register.hw_enc()][size as usize],
         _ => FLOAT_NAMES[register.hw_enc()],
     }
+}
+
+pub fn high_byte_name(register: PReg) -> Option<&'static str> {
+    let position = [RAX, RCX, RDX, RBX].iter().position(|&other| other == register)?;
+    Some(["ah", "ch", "dh", "bh"][position])
+}
+
+/// The register that has this name at any size.
+pub fn named(wanted: &str) -> Option<PReg> {
+    let wanted = wanted.replace("ymm", "xmm").replace("zmm", "xmm");
+    (0..16).flat_map(|number| [general(number), xmm(number)]).find(|&register| {
+        let names = [Size::Byte, Size::Word, Size::Long, Size::Quad].map(|size| name(register, size));
+        names.contains(&&*wanted) || high_byte_name(register) == Some(&wanted)
+    })
 }

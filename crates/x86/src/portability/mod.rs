@@ -10,7 +10,7 @@ mod format;
 use std::sync::LazyLock;
 
 use phiground_ir::dialects::llvm::Linkage;
-use phiground_ir::{Meaning, OpRef, System, Triple, Type, TypeKind};
+use phiground_ir::{Context, FloatFormat, Meaning, OpRef, System, Triple, Type, TypeKind};
 use rustc_hash::FxHashSet;
 
 use crate::symbols::prototypes;
@@ -103,6 +103,7 @@ impl ForeignLibc {
             },
             // Without the format, we must be sure that no argument is a `long` or a `long double` of another size.
             None => match self.system {
+                _ if passed.iter().any(|&ty| is_quad(call.context, ty)) => false,
                 _ if passed.is_empty() || self.has_our_convention => true,
                 System::Other | System::OtherUnix => true,
                 System::Apple => name.contains("printf") && !passed.contains(&Type::F64),
@@ -115,7 +116,7 @@ impl ForeignLibc {
     fn check_declaration(&self, name: &str, declaration: OpRef) -> Result<(), String> {
         let is_same = if is_standard_cpp(name) {
             // Linux has one C++ library on all processors, but each has its own way to pass a small struct.
-            self.system == System::Other && !passes_aggregates(declaration)
+            self.system == System::Other && !passes_aggregates(declaration) && !passes_quad(declaration)
         } else if !is_library_name(name) && declaration.text("ll.storage") != Some("dllimport") {
             true
         } else if declaration.meaning() == Meaning::Function {
@@ -198,4 +199,14 @@ fn is_library_name(name: &str) -> bool {
         name.split_once('_').is_some_and(|(family, _)| NAMES.contains(&*format!("{family}_*")));
     let mut stems = FLOAT_SUFFIXES.iter().filter_map(|suffix| name.strip_suffix(suffix));
     NAMES.contains(name) || is_in_family || stems.any(|stem| NAMES.contains(&*format!("{stem}~")))
+}
+
+/// An `fp128` is the `long double` of AArch64 and of Android, and our library would take it for x87's.
+fn is_quad(context: &Context, ty: Type) -> bool {
+    FloatFormat::of(&context[ty]) == Some(FloatFormat::Quad)
+}
+
+fn passes_quad(function: OpRef) -> bool {
+    let (inputs, results) = function.signature().unwrap_or_default();
+    inputs.iter().chain(results).any(|&ty| is_quad(function.context, ty))
 }

@@ -72,7 +72,9 @@ fn copy_short_targets(function: &mut Function) {
             Some(Opcode::Return) if next != Some(&target) => MAX_COPIED_RETURN,
             _ => 0,
         };
-        if copied.insts.iter().filter(|inst| !inst.opcode.is_directive()).nth(limit).is_none() {
+        let is_short = copied.insts.iter().filter(|inst| !inst.opcode.is_directive()).nth(limit).is_none();
+        // A copy of inline assembly would define its labels a second time.
+        if is_short && copied.insts.iter().all(|inst| inst.opcode != Opcode::InlineAsm) {
             let insts = copied.insts.clone();
             let successors = copied.successors.clone();
             let data = &mut function.blocks[block];

@@ -108,6 +108,7 @@ impl Printer<'_> {
         self.align(match literal {
             Literal::Float { size, .. } => size.bytes().into(),
             Literal::Text(_) | Literal::Aggregate(_) | Literal::Zeros(_) => 1,
+            Literal::LongDouble { .. } => 16,
             Literal::JumpTable { .. } => 4,
         });
         self.literal_label(scope.labels, index).put(":\n");
@@ -115,6 +116,10 @@ impl Printer<'_> {
             &Literal::Float { bits, size } => {
                 let directive = if size == Size::Long { ".long" } else { ".quad" };
                 self.directive(directive, &[&format!("{bits:#x}\t# {}", Literal::show_float(bits, size))]);
+            }
+            Literal::LongDouble { significand, sign_and_exponent } => {
+                self.directive(".quad", &[&format!("{significand:#x}")]);
+                self.directive(".short", &[&format!("{sign_and_exponent:#x}")]);
             }
             Literal::Text(bytes) => self.string(".asciz", bytes),
             &Literal::Zeros(count) => _ = self.put("\t.zero\t").number(count).put("\n"),

@@ -5,7 +5,7 @@ use phiground_ir::{BodyId, Span, ValueMark};
 use super::Printer;
 use super::labels::Labels;
 use crate::Syntax;
-use crate::machine::{Address, Arg, Base, Function, Inst, Opcode, Reg, Size, Spelling, registers};
+use crate::machine::{Address, Arg, Base, Function, Inst, Opcode, Reg, Size, Spelling, X87Op, registers};
 use crate::post_regalloc::Frame;
 use crate::symbols::{Reach, Symbol, THREAD_LOCAL_LOOKUP};
 
@@ -22,6 +22,8 @@ impl Printer<'_> {
         let args = scope.function.args(inst);
         match (inst.opcode, args) {
             (opcode, _) if opcode.is_directive() => return self.unwind_directive(scope, opcode, args),
+            (Opcode::InlineAsm, _) => return self.inline_asm(scope, inst),
+            (Opcode::X87(op), _) => return self.x87_instruction(scope, op, args, inst.origin.span),
             (Opcode::CallForThreadLocal, &[Arg::Callee(variable), ..]) => {
                 return self.thread_local_lookup(variable, inst.origin.span);
             }
@@ -46,6 +48,16 @@ impl Printer<'_> {
                 || shown.iter().any(|arg| matches!(arg, Arg::Memory(..)));
         self.assembly.instructions += 1;
         self.assembly.memory_accesses += usize::from(accesses_memory);
+    }
+
+    fn x87_instruction(&mut self, scope: &Scope, op: X87Op, args: &[Arg], origin: Span) {
+        let start = self.put("\t").position();
+        self.put(if self.is_att() { op.att() } else { op.intel() });
+        if let [Arg::Memory(address, _)] = *args {
+            self.address(scope, address).assembly.memory_accesses += 1;
+        }
+        self.end_line(start, origin);
+        self.assembly.instructions += 1;
     }
 
     /// A directive has its arguments in the same order in both syntaxes, and stands for no source text.
@@ -78,7 +90,7 @@ impl Printer<'_> {
 
     #[inline]
     fn is_att(&self) -> bool {
-        self.unit.options.syntax == Syntax::Att
+        self.syntax == Syntax::Att
     }
 
     fn mnemonic(&mut self, Inst { opcode, size, .. }: Inst, args: &[Arg]) {
@@ -160,7 +172,7 @@ impl Printer<'_> {
     }
 
     #[inline]
-    fn reg(&mut self, scope: &Scope, reg: Reg, size: Size) -> &mut Self {
+    pub(super) fn reg(&mut self, scope: &Scope, reg: Reg, size: Size) -> &mut Self {
         let start = self.position();
         if self.is_att() {
             self.put("%");
@@ -173,6 +185,10 @@ impl Printer<'_> {
             self.assembly.listing.map.values.push(ValueMark { span, body: scope.body, value });
         }
         self
+    }
+
+    pub(super) fn address(&mut self, scope: &Scope, address: Address) -> &mut Self {
+        if self.is_att() { self.att_address(scope, address) } else { self.intel_address(scope, address) }
     }
 
     fn att_address(&mut self, scope: &Scope, address: Address) -> &mut Self {
@@ -216,7 +232,7 @@ impl Printer<'_> {
     }
 
     /// What an address that is relative to `rip` names.
-    fn relative(&mut self, scope: &Scope, base: Base, offset: i32) -> &mut Self {
+    pub(super) fn relative(&mut self, scope: &Scope, base: Base, offset: i32) -> &mut Self {
         let symbols = &self.unit.symbols;
         match base {
             Base::Symbol(symbol) => self.put(symbols[symbol].reference()),

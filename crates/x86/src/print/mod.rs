@@ -4,6 +4,7 @@ mod constructors;
 mod data;
 mod exceptions;
 mod function;
+mod inline_asm;
 mod instruction;
 mod labels;
 mod sections;
@@ -28,6 +29,8 @@ pub struct Printer<'a> {
     pub pointed_at: Vec<Symbol>,
     /// The directive that chose the current section.
     section: String,
+    /// The syntax that the assembler expects at this point. Only inline assembly changes it.
+    syntax: Syntax,
 }
 
 impl<'a> Printer<'a> {
@@ -39,6 +42,7 @@ impl<'a> Printer<'a> {
             max_bytes: usize::MAX,
             pointed_at: Vec::new(),
             section: TEXT.into(),
+            syntax: unit.options.syntax,
         }
     }
 

@@ -1,10 +1,10 @@
-//! Ops on scalars.
+//! Ops on integers, casts and selects.
 
-use phiground_ir::table::{Cast, CheckedOp, FloatOp, MathOp, WideOp};
+use phiground_ir::table::{Cast, CheckedOp, WideOp};
 use phiground_ir::{Meaning, OpRef};
 
 use super::{Selected, Selector, Unsupported};
-use crate::build::{Argument, Int, Part, Parts, Scalar};
+use crate::build::{Int, Part, Parts};
 
 impl Selector<'_> {
     pub(super) fn integer(&mut self, op: OpRef) -> Selected {
@@ -41,62 +41,8 @@ impl Selector<'_> {
         self.define_all(op.results(), &parts)
     }
 
-    pub(super) fn floating(&mut self, op: OpRef) -> Selected {
-        let size = self.float_size(op.operand_type(0))?;
-        let operands =
-            op.operands().iter().map(|&operand| self.part(operand)).collect::<Selected<Parts>>()?;
-        let result = match op.meaning() {
-            Meaning::Float(kind) => self.build.float_op(kind, &operands, size),
-            Meaning::CompareFloats => {
-                let predicate = op.float_predicate().ok_or(Unsupported::Op)?;
-                self.build.compare_floats(predicate, operands[0], operands[1], size)
-            }
-            Meaning::Math(MathOp::PowI) => {
-                let exponent = self.narrow_int(op.operands()[1], 64)?;
-                self.build.float_power(operands[0], exponent, size)
-            }
-            Meaning::Math(kind @ MathOp::Ldexp) => {
-                let exponent = self.narrow_int(op.operands()[1], 32)?;
-                let exponent = self.build.resize(exponent, 32, true).low;
-                let arguments = [
-                    Argument::new(operands[0], Scalar::Float(size)),
-                    Argument::new(exponent, Scalar::Int(32)),
-                ];
-                self.build.call_math(kind.c_name(), &arguments, Scalar::Float(size), size)
-            }
-            Meaning::Math(kind @ (MathOp::RoundToInt | MathOp::RoundEvenToInt)) => {
-                let width = self.width(op.result_type(0))?;
-                let argument = Argument::new(operands[0], Scalar::Float(size));
-                let rounded = self.build.call_math(kind.c_name(), &[argument], Scalar::WORD, size);
-                let rounded = self.build.resize(Int::word(rounded), width, true);
-                return self.define(op.results()[0], &rounded.parts());
-            }
-            Meaning::Math(kind) => self.build.math(kind, &operands, size),
-            Meaning::MulAdd => {
-                let product = self.build.float_op(FloatOp::Mul, &operands, size);
-                self.build.float_op(FloatOp::Add, &[product, operands[2]], size)
-            }
-            Meaning::InverseSqrt => {
-                let root = self.build.math(MathOp::Sqrt, &operands, size);
-                self.build.float_op(FloatOp::Div, &[Part::float(1.0, size), root], size)
-            }
-            Meaning::SinCos => {
-                let both = [MathOp::Sin, MathOp::Cos].map(|kind| self.build.math(kind, &operands, size));
-                return self.define_all(op.results(), &both);
-            }
-            Meaning::Clamp => {
-                let capped = self.build.float_op(FloatOp::Minimum, &[operands[0], operands[2]], size);
-                self.build.float_op(FloatOp::Maximum, &[capped, operands[1]], size)
-            }
-            Meaning::IsFloat(test) => self.build.is_in_classes(operands[0], test.classes(), size),
-            _ => self.build.is_in_classes(operands[0], op.int("bit").unwrap_or(0) as u32, size),
-        };
-        self.define_part(op, result)
-    }
-
     pub(super) fn cast(&mut self, op: OpRef, cast: Cast) -> Selected {
         let source = op.operands()[0];
-        let from = op.operand_type(0);
         let to = op.result_type(0);
         let result = match cast {
             Cast::Signed | Cast::Unsigned | Cast::PointerToInt | Cast::IntToPointer | Cast::AddressSpace => {
@@ -104,27 +50,12 @@ impl Selector<'_> {
                 let width = self.width(to)?;
                 self.build.resize(value, width, cast == Cast::Signed)
             }
-            Cast::FloatToSigned | Cast::FloatToUnsigned => {
-                let size = self.float_size(from)?;
-                let width = self.width(to)?;
-                let float = self.part(source)?;
-                self.build.float_to_int(float, size, width, cast == Cast::FloatToSigned)
-            }
-            Cast::SignedToFloat | Cast::UnsignedToFloat => {
-                let value = self.int(source)?;
-                let size = self.float_size(to)?;
-                let float = self.build.int_to_float(value, cast == Cast::SignedToFloat, size);
-                return self.define_part(op, float);
-            }
-            Cast::Float if op.enum_case("roundingmode").is_some_and(|mode| mode != 0) => {
-                return Err(Unsupported::Feature("rounding modes"));
-            }
-            Cast::Float => {
-                let from = self.float_size(from)?;
-                let to = self.float_size(to)?;
-                let float = self.part(source)?;
-                let float = self.build.resize_float(float, from, to);
-                return self.define_part(op, float);
+            Cast::FloatToSigned
+            | Cast::FloatToUnsigned
+            | Cast::SignedToFloat
+            | Cast::UnsignedToFloat
+            | Cast::Float => {
+                return self.float_cast(op, cast);
             }
             Cast::Bits => return self.bitcast(op),
         };

@@ -25,7 +25,7 @@ impl Selector<'_> {
         let ty = op.result_type(0);
         match update.operation {
             AtomicOp::Exchange => {}
-            AtomicOp::Float(_) => _ = self.float_size(ty)?,
+            AtomicOp::Float(_) => _ = self.float_format(ty)?,
             _ => _ = self.width(ty)?,
         }
         let cell = self.atomic_cell(op, update.place, ty)?;
@@ -65,13 +65,14 @@ impl Selector<'_> {
             return Err(Unsupported::Type(ty));
         }
         let address = self.accessed(place)?;
-        Ok(AtomicCell { address, width: 8 * bytes as u32, align: op.alignment().unwrap_or(bytes) })
+        let format = self.float_format(ty).ok();
+        Ok(AtomicCell { address, format, width: 8 * bytes as u32, align: op.alignment().unwrap_or(bytes) })
     }
 
     fn bits_for_cell(&mut self, value: Value, cell: AtomicCell) -> Selected<Int> {
         let ty = self.body.type_of(value);
-        if let Ok(size) = self.float_size(ty) {
-            return Ok(self.build.float_to_bits(self.part(value)?, size));
+        if let Ok(float) = self.float(value) {
+            return Ok(self.build.bits_of_float(float));
         }
         if self.width(ty).is_ok() {
             return self.int(value);
@@ -84,9 +85,9 @@ impl Selector<'_> {
 
     fn define_from_cell(&mut self, value: Value, bits: Int) -> Selected {
         let ty = self.body.type_of(value);
-        if let Ok(size) = self.float_size(ty) {
-            let float = self.build.float_from_bits(bits.low, size);
-            return self.define(value, &[float]);
+        if let Ok(format) = self.float_format(ty) {
+            let float = self.build.float_with_bits(bits, format);
+            return self.define(value, &float.parts());
         }
         if self.width(ty).is_ok() {
             return self.define(value, &bits.parts());

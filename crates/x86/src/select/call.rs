@@ -6,9 +6,11 @@ use super::carriers::Direction;
 use super::{Selected, Selector, Unsupported};
 use crate::attributes;
 use crate::build::{Argument, Part, Passing, Piece, Scalar};
-use crate::machine::{STACK_ALIGNMENT, Size};
+use crate::machine::Size;
 
 const MAX_BY_VALUE_BYTES: u64 = 1 << 28;
+/// Aligning the stack pointer further could step over a guard page.
+const MAX_BY_VALUE_ALIGNMENT: u64 = 4096;
 
 impl<'a> Selector<'a> {
     /// Receives the function's arguments.
@@ -111,9 +113,14 @@ impl<'a> Selector<'a> {
             }
             _ => {
                 let ty = op.result_type(0);
-                let [piece] = self.unboxed(ty)? else { return Err(Unsupported::Type(ty)) };
-                let next = self.build.next_variadic(list, piece.scalar);
-                self.define_part(op, next)
+                let next = match self.unboxed(ty)? {
+                    [piece] => [self.build.next_variadic(list, piece.scalar)].into_iter().collect(),
+                    pieces @ [Piece { is_x87: true, .. }, _] => {
+                        self.build.next_variadic_long_double(list, pieces)
+                    }
+                    _ => return Err(Unsupported::Type(ty)),
+                };
+                self.define(op.results()[0], &next)
             }
         }
     }
@@ -127,7 +134,7 @@ impl<'a> Selector<'a> {
         };
         let (size, natural) = self.footprint(copied)?;
         let align = attributes.iter().find_map(|attribute| attribute.alignment()).unwrap_or(natural).max(8);
-        if align > STACK_ALIGNMENT.into() || size > MAX_BY_VALUE_BYTES {
+        if !align.is_power_of_two() || align > MAX_BY_VALUE_ALIGNMENT || size > MAX_BY_VALUE_BYTES {
             return Err(Unsupported::Feature("so large or so aligned a byval argument"));
         }
         passings.push(Passing::Copy { size, align });
@@ -167,6 +174,6 @@ impl<'a> Selector<'a> {
     /// The pieces of a type that a call passes just as the function holds it.
     pub(super) fn unboxed(&self, ty: Type) -> Selected<&'a [Piece]> {
         let repr = self.repr(ty)?;
-        if repr.is_boxed || repr.has_raw_bits { Err(Unsupported::Type(ty)) } else { Ok(&repr.pieces) }
+        if repr.is_passed_as_held() { Ok(&repr.pieces) } else { Err(Unsupported::Type(ty)) }
     }
 }

@@ -1,10 +1,12 @@
-//! How vectors and wide integers travel through calls.
+//! How vectors, wide integers, the rarer floats and large aggregates travel through calls.
 //!
 //! Inside a function, such a value is a string of bits in general registers or in memory. A call passes it in other
 //! pieces, its *carriers*, which are those of the psABI, and those of LLVM's x86 back end where the psABI is silent:
 //!
 //! | Type | Carriers |
 //! | --- | --- |
+//! | `half`, `bfloat`, `fp128` | One vector register |
+//! | A boxed struct or array | As an argument, those of its members. As a result, memory with the value's own layout |
 //! | An integer of over 128 bits | Its words |
 //! | A vector of 2, 4, 8, ... ordinary lanes, or one that fills a vector register when rounded up to that | Vector registers |
 //! | A vector of 2, 4, 8 or 16 integers of an odd width, such as a mask | One vector register, with the lanes spread over it |
@@ -14,7 +16,7 @@
 
 use std::borrow::Cow;
 
-use phiground_ir::{OpRef, StructType, Type, TypeKind, Value};
+use phiground_ir::{FloatFormat, OpRef, StructType, Type, TypeKind, Value};
 
 use super::{Selected, Selector, Unsupported};
 use crate::build::{Part, Parts, Piece, ResultPlaces, Scalar};
@@ -28,9 +30,20 @@ const VECTOR: Piece = Piece::new(Scalar::Float(Size::Octa), 0).returned_in(Resul
 enum Carriage {
     OwnPieces,
     Words,
+    /// The bytes of a boxed aggregate.
+    Image,
+    /// The low bits of a vector register, or 8 bytes of the stack.
+    SmallFloat,
     Vectors,
-    SpreadLanes { count: u32, width: u32 },
-    Lanes { count: u32, width: u32, element: Type },
+    SpreadLanes {
+        count: u32,
+        width: u32,
+    },
+    Lanes {
+        count: u32,
+        width: u32,
+        element: Type,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +54,7 @@ pub(super) enum Direction {
 
 impl<'a> Selector<'a> {
     pub(super) fn carriers(&self, ty: Type, direction: Direction) -> Selected<Cow<'a, [Piece]>> {
-        if !self.repr(ty)?.has_raw_bits {
+        if self.repr(ty)?.is_passed_as_held() {
             return self.unboxed(ty).map(Cow::Borrowed);
         }
         let mut carriers = Vec::new();
@@ -54,10 +67,13 @@ impl<'a> Selector<'a> {
     /// Puts a value in its carriers. Each comes with its type.
     pub(super) fn carry(&mut self, value: Value, direction: Direction) -> Selected<Vec<(Part, Scalar)>> {
         let ty = self.body.type_of(value);
-        if !self.repr(ty)?.has_raw_bits {
+        if self.repr(ty)?.is_passed_as_held() {
             return self.typed_parts(&[value]);
         }
-        let parts = self.parts(value)?;
+        let mut parts = self.parts(value)?;
+        if direction == Direction::Argument {
+            parts = self.parts_of_members(ty, parts)?;
+        }
         let mut rest = &parts[..];
         let mut carried = Parts::new();
         for (member, carriage) in self.carriages(ty, direction)? {
@@ -79,7 +95,7 @@ impl<'a> Selector<'a> {
             let ty = self.body.type_of(value);
             let count = self.carriers(ty, direction)?.len();
             let mut rest = carried.split_off(..count).ok_or(Unsupported::Type(ty))?;
-            if !self.repr(ty)?.has_raw_bits {
+            if self.repr(ty)?.is_passed_as_held() {
                 self.define(value, rest)?;
                 continue;
             }
@@ -89,6 +105,9 @@ impl<'a> Selector<'a> {
                 self.add_carriers(member, carriage, direction, &mut carriers)?;
                 let own = rest.split_off(..carriers.len()).ok_or(Unsupported::Type(ty))?;
                 parts.extend(self.receive_member(member, carriage, own)?);
+            }
+            if direction == Direction::Argument {
+                parts = self.parts_from_members(ty, &parts)?;
             }
             self.define(value, &parts)?;
         }
@@ -122,13 +141,25 @@ impl<'a> Selector<'a> {
             let repr = self.repr(ty)?;
             match &self.context[ty] {
                 _ if repr.pieces.is_empty() => {}
-                _ if !repr.has_raw_bits => members.push((ty, Carriage::OwnPieces)),
+                _ if repr.is_passed_as_held() => members.push((ty, Carriage::OwnPieces)),
+                _ if self.is_boxed_aggregate(ty)? => match direction {
+                    Direction::Argument => {
+                        pending.extend(self.small_members(ty)?.iter().rev().map(|member| member.ty))
+                    }
+                    Direction::Result => members.push((ty, Carriage::Image)),
+                },
+                kind if let Some(format) = FloatFormat::of(kind) => {
+                    members.push((
+                        ty,
+                        if format == FloatFormat::Quad { Carriage::Vectors } else { Carriage::SmallFloat },
+                    ));
+                }
                 TypeKind::Vector { .. } => members.push((ty, self.carriage_of_vector(ty, direction)?)),
                 TypeKind::Int { .. } => members.push((ty, Carriage::Words)),
-                TypeKind::Struct(StructType { fields: Some(fields), .. }) if !repr.is_boxed => {
+                TypeKind::Struct(StructType { fields: Some(fields), .. }) => {
                     pending.extend(fields.iter().rev());
                 }
-                TypeKind::Array { length, element } if !repr.is_boxed => {
+                TypeKind::Array { length, element } => {
                     pending.extend((0..*length).map(|_| element));
                 }
                 _ => return Err(Unsupported::Type(whole)),
@@ -151,6 +182,9 @@ impl<'a> Selector<'a> {
             return Ok(Carriage::SpreadLanes { count, width });
         }
         let pieces = self.unboxed(element).map_err(|_| Unsupported::Type(ty))?;
+        if pieces[0].is_x87 {
+            return Err(Unsupported::Type(ty));
+        }
         let is_float = matches!(pieces[0].scalar, Scalar::Float(_));
         match count as usize * pieces.len() {
             // LLVM returns a third float on the x87 stack.
@@ -181,6 +215,15 @@ impl<'a> Selector<'a> {
                 let count = self.word_pieces(ty)?.len().div_ceil(2);
                 carriers.extend(std::iter::repeat_n(VECTOR, count));
             }
+            Carriage::Image => {
+                carriers.extend(
+                    self.word_pieces(ty)?.into_iter().map(|piece| piece.returned_in(ResultPlaces::Memory)),
+                );
+            }
+            Carriage::SmallFloat => {
+                carriers
+                    .push(Piece::new(Scalar::Float(Size::Long), 0).returned_in(ResultPlaces::MoreRegisters));
+            }
             Carriage::SpreadLanes { .. } => carriers.push(VECTOR),
             Carriage::Lanes { count, element, .. } => {
                 for _ in 0..count {
@@ -199,7 +242,8 @@ impl<'a> Selector<'a> {
         }
         let words = self.words_from_parts(ty, parts)?;
         Ok(match carriage {
-            Carriage::OwnPieces | Carriage::Words => words,
+            Carriage::OwnPieces | Carriage::Words | Carriage::Image => words,
+            Carriage::SmallFloat => [self.build.float_from_bits(words[0], Size::Long)].into_iter().collect(),
             Carriage::Vectors => words.chunks(2).map(|pair| self.build.vector_from_words(pair)).collect(),
             Carriage::SpreadLanes { count, width } => {
                 let mut spread = [Part::ZERO; 2];
@@ -224,9 +268,10 @@ impl<'a> Selector<'a> {
         if let Carriage::OwnPieces = carriage {
             return Ok(carried.into());
         }
-        let mut words = vec![Part::ZERO; self.bit_width(ty)?.div_ceil(64) as usize];
+        let mut words = vec![Part::ZERO; self.word_pieces(ty)?.len()];
         match carriage {
-            Carriage::OwnPieces | Carriage::Words => words = carried.into(),
+            Carriage::OwnPieces | Carriage::Words | Carriage::Image => words = carried.into(),
+            Carriage::SmallFloat => words[0] = self.build.float_to_bits(carried[0], Size::Long).low,
             Carriage::Vectors => {
                 words = carried.iter().flat_map(|&vector| self.build.words_of_vector(vector)).collect();
             }

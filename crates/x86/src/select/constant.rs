@@ -21,7 +21,7 @@ impl Selector<'_> {
                 Int::constant(value, self.width(ty)?).parts()
             }
             (Meaning::Constant, Some(&AttrKind::Float { bits, ty: own })) if own == ty => {
-                [Part::Float(bits, self.float_size(ty)?)].into_iter().collect()
+                repr.pieces.iter().map(|piece| piece.scalar.constant(bits)).collect()
             }
             (Meaning::Constant, _) => self.aggregate_constant(op)?,
             _ if repr.size > MAX_LITERAL_BYTES => return Err(Unsupported::Op),

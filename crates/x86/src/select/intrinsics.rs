@@ -1,10 +1,14 @@
 //! The intrinsics that reach us as calls, because they have no row in the op table, and the C library's square root.
 
-use phiground_ir::table::{FloatPredicate, IntOp, MathOp};
+use phiground_ir::table::{CheckedOp, IntOp, IntPredicate};
 use phiground_ir::{OpRef, Type, Value};
 
 use super::{Selected, Selector, Unsupported};
-use crate::build::{Argument, Int, Part, Parts, Piece, Scalar};
+use crate::build::{Int, Parts, Piece, Scalar};
+use crate::machine::Opcode;
+
+/// The intrinsics that return their first argument.
+const IDENTITIES: &[&str] = &["annotation", "ptr.annotation", "arithmetic.fence", "ssa.copy"];
 
 impl Selector<'_> {
     /// Selects a call of the intrinsic `llvm.NAME`.
@@ -38,19 +42,32 @@ impl Selector<'_> {
                 let distance = self.build.resize(Int::narrow(distance, 32), 64, true).low;
                 Int::word(self.build.index(table, distance, 1)).parts()
             }
-            (&[float], &[result]) if is("fptosi.sat") || is("fptoui.sat") => {
-                let width = self.width(self.body.type_of(result))?;
-                self.saturating_conversion(float, width, is("fptosi.sat"))?.parts()
+            (&[value, count], [_]) if is("sshl.sat") || is("ushl.sat") => {
+                let value = self.int(value)?;
+                let count = self.int(count)?;
+                let count = self.build.resize(count, value.width, false);
+                self.build.saturating_shift(value, count, is("sshl.sat")).parts()
             }
-            (&[float], [_]) if is("modf") => self.split_float("modf", float, None)?,
-            (&[float], [_]) if is("frexp") && name.ends_with(".i32") => {
-                self.split_float("frexp", float, Some(Scalar::Int(32)))?
+            (&[carry, left, right], [_]) if is("x86.addcarry") || is("x86.subborrow") => {
+                let op = if is("x86.addcarry") { CheckedOp::AddU } else { CheckedOp::SubU };
+                self.with_carry(op, carry, left, right)?
             }
-            (&[float], [_]) if is("sincos") => {
-                let size = self.float_size(self.body.type_of(float))?;
-                let float = self.part(float)?;
-                [MathOp::Sin, MathOp::Cos].into_iter().map(|op| self.build.math(op, &[float], size)).collect()
+            (&[value, ..], [_]) if IDENTITIES.iter().any(|stem| is(stem)) => self.parts(value)?,
+            (_, [_]) if is("allow.runtime.check") || is("allow.ubsan.check") => Int::constant(1, 1).parts(),
+            ([], [_]) if is("readcyclecounter") || is("x86.rdtsc") => self.build.time_stamp().parts(),
+            ([], [_]) if is("thread.pointer") => Int::word(self.build.thread_pointer()).parts(),
+            // The processor keeps its instruction cache coherent by itself.
+            (_, []) if is("clear_cache") => return Ok(()),
+            ([], []) if let Some(opcode) = instruction_without_operands(name) => {
+                self.build.effect(opcode, None);
+                return Ok(());
             }
+            (&[pointer], []) if let Some(opcode) = instruction_on_memory(name) => {
+                let pointer = self.word(pointer, false)?;
+                self.build.effect(opcode, Some(pointer));
+                return Ok(());
+            }
+            _ if let Some(parts) = self.float_intrinsic(call, is)? => parts,
             _ => {
                 return Err(Unsupported::Intrinsic(
                     call.callee().map(|callee| self.context.show_symbol(callee)).unwrap_or_default(),
@@ -71,38 +88,41 @@ impl Selector<'_> {
         if !fits {
             return None;
         }
-        let size = self.float_size(ty).ok()?;
-        let operand = self.part(call.operands()[0]).ok()?;
-        let root = self.build.library_sqrt(operand, size);
+        let operand = self.float(call.operands()[0]).ok()?;
+        let root = self.build.library_sqrt(operand);
         Some(self.define_part(call, root))
     }
 
-    /// Calls a function that returns one part of a float and stores the other, which is a float unless given.
-    fn split_float(&mut self, name: &str, float: Value, stored: Option<Scalar>) -> Selected<Parts> {
-        let size = self.float_size(self.body.type_of(float))?;
-        let cell = self.build.slot(8, 8);
-        let arguments = [Argument::new(self.part(float)?, Scalar::Float(size)), Argument::word(cell)];
-        let returned = self.build.call_math(name, &arguments, Scalar::Float(size), size);
-        Ok([returned, self.build.load(cell, Piece::new(stored.unwrap_or(Scalar::Float(size)), 0))].into())
+    /// Adds or subtracts with a carry that is a byte. Returns the parts of the new carry and of the result.
+    fn with_carry(&mut self, op: CheckedOp, carry: Value, left: Value, right: Value) -> Selected<Parts> {
+        let left = self.int(left)?;
+        let right = self.int(right)?;
+        let right = self.build.resize(right, left.width, false);
+        let carry = self.int(carry)?;
+        let is_set = self.build.compare(IntPredicate::Ne, carry, carry.like(0));
+        let carry = self.build.resize(Int::narrow(is_set, 1), left.width, false);
+        let (partial, first_carry) = self.build.overflowing(op, left, right);
+        let (result, second_carry) = self.build.overflowing(op, partial, carry);
+        let either = self.build.int_op(IntOp::Or, Int::narrow(first_carry, 1), Int::narrow(second_carry, 1));
+        Ok([self.build.resize(either, 8, false).low].into_iter().chain(result.parts()).collect())
     }
+}
 
-    fn saturating_conversion(&mut self, float: Value, width: u32, signed: bool) -> Selected<Int> {
-        let size = self.float_size(self.body.type_of(float))?;
-        let float = self.part(float)?;
-        let mut result = self.build.float_to_int(float, size, width, signed);
-        let (max, end) = match signed {
-            true => (i128::MAX >> (128 - width), 2f64.powi(width as i32 - 1)),
-            false => (-1, 2f64.powi(width as i32)),
-        };
-        let cases = [
-            (FloatPredicate::Oge, end, max),
-            (FloatPredicate::Olt, if signed { -end } else { 0.0 }, !max),
-            (FloatPredicate::Uno, 0.0, 0),
-        ];
-        for (predicate, bound, value) in cases {
-            let holds = self.build.compare_floats(predicate, float, Part::float(bound, size), size);
-            result = self.build.select_int(holds, result.like(value), result);
-        }
-        Ok(result)
+fn instruction_without_operands(intrinsic: &str) -> Option<Opcode> {
+    match intrinsic {
+        "x86.sse2.pause" => Some(Opcode::Pause),
+        "x86.sse2.lfence" => Some(Opcode::LoadFence),
+        "x86.sse.sfence" => Some(Opcode::StoreFence),
+        "x86.sse2.mfence" => Some(Opcode::Fence),
+        _ => None,
+    }
+}
+
+fn instruction_on_memory(intrinsic: &str) -> Option<Opcode> {
+    match intrinsic {
+        "x86.sse2.clflush" => Some(Opcode::FlushCacheLine),
+        "x86.sse.ldmxcsr" => Some(Opcode::LoadSseControl),
+        "x86.sse.stmxcsr" => Some(Opcode::StoreSseControl),
+        _ => None,
     }
 }

@@ -81,13 +81,15 @@ impl Selector<'_> {
     }
 
     pub(super) fn store_value(&mut self, target: Part, value: Value) -> Selected {
-        let repr = self.repr_of(value)?;
-        let parts = self.parts(value)?;
+        self.store_parts(target, self.repr_of(value)?, &self.parts(value)?);
+        Ok(())
+    }
+
+    pub(super) fn store_parts(&mut self, target: Part, repr: &ValueRepr, parts: &[Part]) {
         match repr.is_boxed {
             true => self.build.copy(target, parts[0], Part::Int(repr.size as i64)),
-            false => self.build.store_all(target, &repr.pieces, &parts),
+            false => self.build.store_all(target, &repr.pieces, parts),
         }
-        Ok(())
     }
 
     /// A new slot with the aggregate that lies at `source`.

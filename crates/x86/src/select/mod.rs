@@ -16,9 +16,12 @@ mod carriers;
 mod constant;
 mod control;
 mod exceptions;
+mod floats;
 mod frames;
+mod inline_asm;
 mod intrinsics;
 mod jump_threading;
+mod large_aggregates;
 mod memory;
 mod memref;
 mod protector;
@@ -34,6 +37,7 @@ use std::cell::Cell;
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::{Cfg, Uses};
 use phiground_ir::dialects::llvm;
+use phiground_ir::dialects::llvm::INLINE_ASM;
 use phiground_ir::table::{Effects, Marker};
 use phiground_ir::{Block, Body, Context, Meaning, OpRef, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -261,6 +265,7 @@ impl<'a> Selector<'a> {
                 "the regions of '{}' must be lowered to blocks first",
                 op.shown_name()
             ))),
+            _ if op.def() == &INLINE_ASM => self.inline_asm(op),
             _ => Err(Unsupported::Op),
         }
     }

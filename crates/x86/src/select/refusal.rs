@@ -3,7 +3,7 @@
 use phiground_ir::{Block, Diagnostic, Meaning, OpRef, Span, Type, Value};
 
 use crate::build::BuildFailure;
-use crate::machine::FRAME_TOO_LARGE;
+use crate::machine::{FRAME_TOO_LARGE, Size, registers};
 
 pub enum Unsupported {
     Op,
@@ -72,6 +72,13 @@ pub(super) fn of_failure(function: OpRef, failure: BuildFailure) -> Diagnostic {
         BuildFailure::FrameTooLarge => refusal(function, function.span(), FRAME_TOO_LARGE),
         BuildFailure::NeedsSse => {
             unsupported(function, "floats in a function whose target features leave SSE2 out")
+        }
+        BuildFailure::Reserved(register) => {
+            let name = registers::name(register, Size::Quad);
+            unsupported(
+                function,
+                &format!("inline assembly that uses {name} where the frame needs that register"),
+            )
         }
         BuildFailure::Unreachable(needed) => {
             let reason = format!(

@@ -3,6 +3,7 @@
 //! | Type | Representation |
 //! | --- | --- |
 //! | Integer, pointer, `f32`, `f64` | One part, or two for an integer of over 64 bits |
+//! | `long double` | Its bits, in two parts |
 //! | Small struct or array | The parts of its members |
 //! | Any other struct or array | *Boxed*: one part, the address of memory that holds the value |
 //! | Ranked memref | The base pointer, and a word for each `?` of the type |
@@ -13,7 +14,7 @@
 
 use cranelift_entity::PrimaryMap;
 use phiground_ir::limits::MAX_SPLIT_BITS;
-use phiground_ir::{AttrKind, Context, DYNAMIC, MemRefType, StructType, Type, TypeKind};
+use phiground_ir::{AttrKind, Context, DYNAMIC, FloatFormat, MemRefType, StructType, Type, TypeKind};
 use smallvec::{SmallVec, smallvec};
 
 use crate::attributes::symbols::FIRST_SEGMENT_SPACE;
@@ -40,6 +41,14 @@ pub struct ValueRepr {
     /// overwrites nothing else.
     pub size: u64,
     pub align: u64,
+}
+
+impl ValueRepr {
+    /// Whether a call passes the value in the same pieces as the function holds it in.
+    #[inline]
+    pub fn is_passed_as_held(&self) -> bool {
+        !self.is_boxed && !self.has_raw_bits
+    }
 }
 
 /// The representation of each type of a module, worked out once for all its functions.
@@ -78,6 +87,7 @@ impl ValueReprs {
             }
             _ if ty == Type::F32 => one(Scalar::Float(Size::Long)),
             _ if ty == Type::F64 || is_float_pair(&context[ty]) => one(Scalar::Float(Size::Quad)),
+            kind if is_long_double(kind) => Some(Piece::of_float(FloatFormat::Extended)),
             TypeKind::Struct(StructType { fields, .. }) => self
                 .members(context.layout(ty)?.offsets.iter().copied().zip(fields.as_deref()?.iter().copied())),
             TypeKind::Array { length, element } => match context.layout(*element)?.size {
@@ -132,7 +142,7 @@ impl ValueReprs {
 /// The width of a float, a vector or an integer that has no instructions here.
 fn raw_width(context: &Context, ty: Type) -> Option<u32> {
     match &context[ty] {
-        kind if ty == Type::F32 || ty == Type::F64 || is_float_pair(kind) => None,
+        kind if ty == Type::F32 || ty == Type::F64 || is_float_pair(kind) || is_long_double(kind) => None,
         TypeKind::Float(float) if float.width % 8 != 0 => None,
         TypeKind::Int { width: ..=MAX_INT_BITS, .. } | TypeKind::Index | TypeKind::Pointer { .. } => None,
         _ => bit_width(context, ty),
@@ -149,6 +159,10 @@ pub fn bit_width(context: &Context, ty: Type) -> Option<u32> {
     let width = if is_address { 64 } else { context[element].scalar_width()? };
     let bits = width.checked_mul(lanes.try_into().ok()?)?;
     (1..=MAX_SPLIT_BITS).contains(&bits).then_some(bits)
+}
+
+fn is_long_double(kind: &TypeKind) -> bool {
+    FloatFormat::of(kind) == Some(FloatFormat::Extended)
 }
 
 /// `<2 x float>`, which is how clang passes a struct of two floats.

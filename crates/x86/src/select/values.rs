@@ -6,7 +6,6 @@ use phiground_ir::{OpRef, Type, Value};
 use super::value_repr::{MAX_INT_BITS, ValueRepr};
 use super::{PARTS_PER_OPERAND, Selected, Selector, Unsupported};
 use crate::build::{Int, Part, Parts, Scalar};
-use crate::machine::Size;
 
 /// The parts of each value that has been selected so far.
 pub struct ValueMap {
@@ -61,14 +60,6 @@ impl<'a> Selector<'a> {
         let width =
             kind.int_width().filter(|&width| width <= MAX_INT_BITS).or(kind.is_pointer().then_some(64));
         self.repr(ty).and(width.ok_or(Unsupported::Type(ty)))
-    }
-
-    pub(super) fn float_size(&self, ty: Type) -> Selected<Size> {
-        match ty {
-            Type::F32 => Ok(Size::Long),
-            Type::F64 => Ok(Size::Quad),
-            _ => Err(Unsupported::Type(ty)),
-        }
     }
 
     #[inline]

@@ -3,14 +3,23 @@
 //! A program may have a symbol of its own with one of these names, which the linker would bind our call to.
 //! Then the call goes to a second name that glibc has for the function, or the builder does without it.
 
+use phiground_ir::FloatFormat::{self, *};
 use phiground_ir::table::MathOp;
 
 #[rustfmt::skip]
 const WITHOUT_FLOATS: &[&str] = &[
     "abort", "aligned_alloc", "dprintf", "free", "malloc", "memcpy", "memmove", "memset", "raise", "realloc", "write",
-    "__divti3", "__udivti3", "__modti3", "__umodti3", "__fixdfti", "__fixunsdfti",
+    "__divti3", "__udivti3", "__modti3", "__umodti3",
 ];
-const FOR_DOUBLE: &[&str] = &["fmod", "fmin", "fmax", "frexp", "modf", "__floattidf", "__floatuntidf"];
+/// These functions and those of [`MathOp`] have counterparts for the other formats. See [`for_format`].
+const FOR_DOUBLE: &[&str] =
+    &["fmod", "fmin", "fmax", "frexp", "modf", "__floattidf", "__floatuntidf", "__fixdfti", "__fixunsdfti"];
+#[rustfmt::skip]
+const FOR_SMALL_AND_QUAD_FLOATS: &[&str] = &[
+    "__addtf3", "__subtf3", "__multf3", "__divtf3", "__letf2", "__getf2", "__unordtf2",
+    "__extendsftf2", "__extenddftf2", "__extendxftf2", "__trunctfsf2", "__trunctfdf2", "__trunctfxf2",
+    "__extendhfsf2", "__truncsfhf2", "__truncdfhf2", "__truncxfhf2", "__trunctfhf2",
+];
 
 /// The ABI fixes the next names, so a program that defines one of them means it to be called.
 pub const ATOMIC_LOAD: &str = "__atomic_load";
@@ -27,7 +36,7 @@ pub struct LibraryFunction {
 }
 
 pub fn functions() -> impl Iterator<Item = LibraryFunction> {
-    let without_floats = WITHOUT_FLOATS.iter().map(|&name| {
+    let plain = WITHOUT_FLOATS.iter().chain(FOR_SMALL_AND_QUAD_FLOATS).map(|&name| {
         let second_name = match name {
             "malloc" | "realloc" | "free" => Some(format!("__libc_{name}")),
             "aligned_alloc" => Some("__libc_memalign".into()),
@@ -35,18 +44,47 @@ pub fn functions() -> impl Iterator<Item = LibraryFunction> {
         };
         LibraryFunction { name: name.into(), second_name }
     });
-    // C23 has each function of libm once more, for `_Float64` and `_Float32`.
+    // C23 has each function of libm once more, for `_Float64`, `_Float32` and `_Float64x`.
     let for_double = FOR_DOUBLE.iter().copied().chain(MathOp::ALL.iter().map(|op| op.c_name()));
     let with_floats = for_double.flat_map(|stem| {
-        [(stem.into(), "f64"), (for_float(stem), "f32")].map(|(name, suffix)| LibraryFunction {
-            name,
-            second_name: (!stem.starts_with("__")).then(|| [stem, suffix].concat()),
+        let formats = [(Double, Some("f64")), (Single, Some("f32")), (Extended, Some("f64x")), (Quad, None)];
+        formats.map(|(format, suffix)| LibraryFunction {
+            name: for_format(stem, format),
+            second_name: if stem.starts_with("__") {
+                None
+            } else {
+                suffix.map(|suffix| [stem, suffix].concat())
+            },
         })
     });
-    without_floats.chain(with_floats)
+    plain.chain(with_floats)
 }
 
-/// The counterpart for `float` of a function for `double`.
-pub fn for_float(name: &str) -> String {
-    if name.starts_with("__") { name.replace("df", "sf") } else { format!("{name}f") }
+/// The counterpart of a function for `double`. The runtime library names a format by GCC's machine mode, and libm by
+/// a suffix.
+pub fn for_format(name: &str, format: FloatFormat) -> String {
+    match format {
+        _ if name.starts_with("__") => name.replacen("df", machine_mode(format), 1),
+        Double => name.into(),
+        Extended => format!("{name}l"),
+        Quad => format!("{name}f128"),
+        Single | Half | BFloat => format!("{name}f"),
+    }
+}
+
+/// The runtime library's function that converts between two formats.
+pub fn resizing(from: FloatFormat, to: FloatFormat) -> String {
+    let verb = if from.width() < to.width() { "extend" } else { "trunc" };
+    format!("__{verb}{}{}2", machine_mode(from), machine_mode(to))
+}
+
+fn machine_mode(format: FloatFormat) -> &'static str {
+    match format {
+        Half => "hf",
+        BFloat => "bf",
+        Single => "sf",
+        Double => "df",
+        Extended => "xf",
+        Quad => "tf",
+    }
 }

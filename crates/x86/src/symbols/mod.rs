@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use library::{
     ATOMIC_COMPARE_EXCHANGE, ATOMIC_LOAD, ATOMIC_STORE, RESUME_UNWINDING, STACK_GUARD_FAILURE,
-    THREAD_LOCAL_LOOKUP, for_float,
+    THREAD_LOCAL_LOOKUP, for_format, resizing,
 };
 pub use spelling::{is_plain as is_plain_name, spell};
 

@@ -1,8 +1,8 @@
 //! The prototypes that functions of the C library have on x86-64 Linux.
 //!
 //! A prototype is written as a letter for each parameter, a `>`, and a letter for each result: `i` is an `int`,
-//! `l` a 64-bit integer, `p` a pointer, `f` a `float`, `d` a `double`, and `.` the variable arguments. A struct
-//! or an array is its members.
+//! `l` a 64-bit integer, `p` a pointer, `f` a `float`, `d` a `double`, `q` an `fp128`, and `.` the variable
+//! arguments. A struct or an array is its members.
 //!
 //! The table lists only functions that depend on no struct and no constant of a platform's headers. A
 //! declaration with the listed prototype therefore means the same on every target, but for the few cases that
@@ -10,10 +10,10 @@
 
 use std::sync::LazyLock;
 
-use phiground_ir::{Context, OpRef, Type, TypeKind};
+use phiground_ir::{Context, FloatFormat, OpRef, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
-use super::for_float;
+use super::for_format;
 
 #[rustfmt::skip]
 const WITHOUT_FLOAT_TWIN: &[(&str, &str)] = &[
@@ -107,7 +107,7 @@ const WITHOUT_FLOAT_TWIN: &[(&str, &str)] = &[
     ("pppl>p", "__dynamic_cast"),
 ];
 
-/// The functions of libm for `double`. Each also exists for `float`.
+/// The functions of libm for `double`. Each also exists for `float` and `fp128`.
 #[rustfmt::skip]
 const WITH_FLOAT_TWIN: &[(&str, &str)] = &[
     ("d>d", "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma log"),
@@ -128,7 +128,11 @@ static PROTOTYPES: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
     let rows = |table: &'static [(&str, &str)]| {
         table.iter().flat_map(|&(prototype, names)| names.split(' ').map(move |name| (name, prototype)))
     };
-    let twins = rows(WITH_FLOAT_TWIN).map(|(name, prototype)| (for_float(name), prototype.replace('d', "f")));
+    let twins =
+        [(FloatFormat::Single, "f"), (FloatFormat::Quad, "q")].into_iter().flat_map(|(format, letter)| {
+            rows(WITH_FLOAT_TWIN)
+                .map(move |(name, prototype)| (for_format(name, format), prototype.replace('d', letter)))
+        });
     let listed = rows(WITHOUT_FLOAT_TWIN).chain(rows(WITH_FLOAT_TWIN));
     listed.map(|(name, prototype)| (name.into(), prototype.into())).chain(twins).collect()
 });
@@ -165,7 +169,7 @@ fn add_letters(context: &Context, ty: Type, letters: &mut String) -> Option<()> 
         Type::PTR => Some('p'),
         Type::F32 => Some('f'),
         Type::F64 => Some('d'),
-        _ => None,
+        _ => (FloatFormat::of(&context[ty]) == Some(FloatFormat::Quad)).then_some('q'),
     };
     if matches!(context[ty], TypeKind::Struct(_) | TypeKind::Array { .. }) {
         for member in (0..MAX_LETTERS as u64).map_while(|position| context[ty].member(position)) {

@@ -71,6 +71,9 @@ rows! {
     MEMMOVE = BULK.row("llvm.intr.memmove", Meaning::MemMove).takes(&[TARGET, SOURCE, LENGTH]);
     MEMSET_INLINE = INLINE_BULK.row("llvm.intr.memset.inline", Meaning::MemSet).takes(&[TARGET, BYTE]);
     MEMCPY_INLINE = INLINE_BULK.row("llvm.intr.memcpy.inline", Meaning::MemCopy).takes(&[TARGET, SOURCE]);
+    /// This op and the next have a length that is not a constant, which MLIR's own ops cannot have.
+    MEMSET_INLINE_VARIABLE = BULK.row("ll.memset.inline", Meaning::MemSet).takes(&[TARGET, BYTE, LENGTH]);
+    MEMCPY_INLINE_VARIABLE = BULK.row("ll.memcpy.inline", Meaning::MemCopy).takes(&[TARGET, SOURCE, LENGTH]);
 
     LIFETIME_START = LIFETIME.row("llvm.intr.lifetime.start", Meaning::Marker(Marker::LifetimeStart));
     LIFETIME_END = LIFETIME.row("llvm.intr.lifetime.end", Meaning::Marker(Marker::LifetimeEnd));

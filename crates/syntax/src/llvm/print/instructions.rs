@@ -40,7 +40,7 @@ impl Printer<'_> {
             Meaning::Call | Meaning::Invoke => self.call(op),
             _ if def.name.starts_with("ll.") && op.attr(kept::TEXT).is_some() => self.kept(op),
             Meaning::Debug(_) => self.debug_record(op),
-            _ if def.name.starts_with("llvm.intr.") => self.call(op),
+            _ if def.name.starts_with("llvm.intr.") || op.is_inline_bulk() => self.call(op),
             Meaning::Other(_) | Meaning::OtherTerminator if op.attr("asm_string").is_some() => self.call(op),
             Meaning::AtomicUpdate | Meaning::CompareExchange | Meaning::Fence => self.atomic(op),
             Meaning::Pad => self.landing_pad(op),

@@ -65,14 +65,14 @@ impl Reader<'_> {
         let attributed_result =
             Attributed { attributes: result_attributes, ty: result, span: self.cursor.span_from(start) };
         let is_assembly = self.cursor.peek() == b'a' && self.cursor.peek_word() == "asm";
-        let callee = self.callee(op, space)?;
+        let mut callee = self.callee(op, space)?;
         if let Callee::Symbol(name, _) = callee
             && op.def == &llvm::CALL
             && let Some(kind) = self.module.context[name].strip_prefix("llvm.dbg.").map(str::to_owned)
         {
             return self.debug_call(op, &kind, start);
         }
-        let arguments = self.arguments(op, callee)?;
+        let arguments = self.arguments(op, &mut callee)?;
         let ty = self.callee_type(written, &arguments.types, start)?;
         if variadic {
             self.set_type(op, "var_callee_type", ty);
@@ -186,7 +186,7 @@ impl Reader<'_> {
         self.string_into(op, "constraints")
     }
 
-    fn arguments(&mut self, op: &mut Draft, callee: Callee) -> Parse<Arguments> {
+    fn arguments(&mut self, op: &mut Draft, callee: &mut Callee) -> Parse<Arguments> {
         let mut arguments = Arguments::default();
         self.cursor.expect("(")?;
         self.list(")", |this| {
@@ -203,6 +203,13 @@ impl Reader<'_> {
             if let Callee::Intrinsic(intrinsic, _) = callee {
                 if this.skip_old_argument(op, arguments.types.len(), ty, start)? {
                     return Ok(());
+                }
+                if intrinsic.immediate(arguments.types.len()) == Some("len")
+                    && !matches!(this.cursor.peek(), b'0'..=b'9' | b'-')
+                    && let Some(variant) = intrinsic.with_variable_length()
+                {
+                    *intrinsic = variant;
+                    op.def = variant.def;
                 }
                 if let Some(key) = intrinsic.immediate(arguments.types.len()) {
                     arguments.types.push(ty);

@@ -1,0 +1,28 @@
+//! Single instructions that intrinsics ask for by name.
+
+use super::{Builder, Int, Part};
+use crate::machine::registers::{RAX, RDX};
+use crate::machine::{Address, Arg, Base, Opcode, Size};
+use phiground_ir::table::IntOp;
+
+impl Builder<'_> {
+    /// Emits an instruction that matters only for its effect, with the memory at `pointer` as its operand, if any.
+    pub fn effect(&mut self, opcode: Opcode, pointer: Option<Part>) {
+        let size = if opcode == Opcode::FlushCacheLine { Size::Byte } else { Size::Long };
+        let memory = pointer.map(|pointer| self.memory(pointer, 0, size));
+        self.volatile(|builder| builder.emit(opcode, size, memory.as_slice()));
+    }
+
+    pub fn time_stamp(&mut self) -> Int {
+        let [low, high] = [(); 2].map(|()| self.new_int(Size::Long));
+        let args = [Arg::implied_write(low, RAX), Arg::implied_write(high, RDX)];
+        self.volatile(|builder| builder.emit(Opcode::ReadTimeStamp, Size::Quad, &args));
+        let high = self.int_op_with(IntOp::Shl, Int::word(high), 32);
+        self.int_op(IntOp::Or, high, Int::word(low))
+    }
+
+    pub fn thread_pointer(&mut self) -> Part {
+        self.produce(Opcode::Mov, Size::Quad, Arg::Memory(Address::new(Base::ThreadPointer, 0), Size::Quad))
+            .into()
+    }
+}
