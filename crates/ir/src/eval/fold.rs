@@ -80,8 +80,10 @@ pub(super) fn fold_operation(
 }
 
 impl Constant {
-    /// The constant that a value is, if a constant op defines it and [`fold`] knows its type.
+    /// The constant that a value is, if a constant op defines it and [`fold`] knows its type. A value that has
+    /// been replaced counts as its replacement.
     pub fn of(context: &Context, body: &Body, value: Value) -> Option<Self> {
+        let value = body.resolve(value);
         let width = foldable_width(context, body.type_of(value))?;
         let op = body.view(context, body.defining_op(value)?);
         let bits = match op.meaning() {

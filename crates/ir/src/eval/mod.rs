@@ -4,13 +4,14 @@
 //! three ways:
 //!
 //! - A *value*. Integers have 1 to 128 bits, and floats are `f32` or `f64`.
-//! - *Poison*, such as the result of an `add nsw` that overflows. Poison is harmless until it decides
-//!   something, and an optimiser may replace it with any value.
+//! - *Poison*, such as the result of an `add nsw` that overflows. Arithmetic on poison gives more poison,
+//!   and is no error. Branching on poison, dividing by it or using it as an address is undefined behaviour. An
+//!   optimiser may replace poison with any value.
 //! - *Undefined behaviour*, such as a division by zero. Merely running the op is an error.
 //!
 //! A pass calls [`fold`]. The interpreter decodes each op once into an [`Operation`] and its [`PoisonFlags`],
-//! and calls [`Operation::evaluate`] for each lane. Code that has no op at hand, such as the back end, calls
-//! the functions of [`int`] and [`float`].
+//! and calls [`Operation::evaluate`] for each *lane*: an element of a vector, or the one value of a scalar op. Code
+//! that has no op at hand, such as the back end, calls the functions of [`int`] and [`float`].
 
 mod flags;
 pub mod float;
@@ -43,6 +44,7 @@ pub enum NoValue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UndefinedBehaviour {
     DivisionByZero,
+    /// Only [`fold`] gives this case, because the operands of [`Operation::evaluate`] are never poison.
     DivisionByPoison,
     /// The least signed number of this width is divided by -1.
     DivisionOverflow {
@@ -57,7 +59,7 @@ impl From<UndefinedBehaviour> for NoValue {
     }
 }
 
-/// The message is worded to stand at the op.
+/// The user sees the message with the op underlined, so "this" means that op.
 impl fmt::Display for UndefinedBehaviour {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {

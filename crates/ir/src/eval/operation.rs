@@ -1,14 +1,19 @@
-//! A pure op, decoded from its meaning and its attributes.
+//! A pure op, decoded from its meaning and its attributes, so that it can be evaluated many times with no look-up.
 
 use super::{Evaluation, MathFunction, PoisonFlags, Scalar, float, int};
 use crate::table::{Cast, CheckedOp, FloatOp, FloatPredicate, IntOp, IntPredicate, UnaryOp, WideOp};
 use crate::{Meaning, OpRef};
 
-/// What a pure op does to one lane. Each case is described at the [`Meaning`] of the same name.
+/// The number of `to_nearest_even` among the cases of MLIR's attribute `roundingmode`.
+const TO_NEAREST_EVEN: i128 = 0;
+
+/// What a pure op does to scalars. An op on vectors does the same to each element. Each case is described at the
+/// [`Meaning`] of the same name.
 #[derive(Clone, Copy, Debug)]
 pub enum Operation {
     Int(IntOp),
     Unary(UnaryOp),
+    /// An addition or a multiplication whose second result holds the bits that do not fit the first.
     Wide(WideOp),
     Overflowing(CheckedOp),
     Saturating(CheckedOp),
@@ -28,13 +33,14 @@ pub enum Operation {
     SinCos,
     Math(MathFunction),
     CompareFloats(FloatPredicate),
-    /// The mask has one bit for each class of floats that passes the test.
+    /// Tests the class of a float, such as NaN or subnormal. The mask has one bit for each class that passes.
     IsFloatClass(u32),
 }
 
 impl Operation {
-    /// Decodes a verified op. Gives `None` unless the op is arithmetic, a comparison, a cast or a select, and
-    /// also for an op that rounds otherwise than to the nearest float.
+    /// Decodes a verified op. Gives `None` unless the op is arithmetic, a comparison, a cast or a select.
+    ///
+    /// The evaluator always rounds to the nearest float, so an op that asks for another rounding mode gives `None` too.
     pub fn of(op: OpRef) -> Option<Self> {
         let operation = match op.meaning() {
             Meaning::Int(kind) => Self::Int(kind),
@@ -59,11 +65,13 @@ impl Operation {
                 Self::Math(MathFunction::find(kind.c_name(), width)?)
             }
             Meaning::CompareFloats => Self::CompareFloats(op.float_predicate()?),
+            // `llvm.is.fpclass` states its mask, in an attribute that MLIR calls `bit`.
             Meaning::IsFloatClass => Self::IsFloatClass(op.int("bit")? as u32),
+            // `math.isnan` and its like are the same test with a fixed mask.
             Meaning::IsFloat(test) => Self::IsFloatClass(test.classes()),
             _ => return None,
         };
-        let rounds_to_nearest = op.int("roundingmode").is_none_or(|mode| mode == 0);
+        let rounds_to_nearest = op.int("roundingmode").is_none_or(|mode| mode == TO_NEAREST_EVEN);
         rounds_to_nearest.then_some(operation)
     }
 
@@ -109,7 +117,9 @@ impl Operation {
 
 fn cast(kind: Cast, operand: Scalar, width: u32, flags: PoisonFlags) -> Evaluation {
     match kind {
+        // `sext`, and any other change of width that reads the integer as signed.
         Cast::Signed => Ok(Scalar::from_signed(operand.signed(), width)),
+        // A `Scalar` has no type, so `zext`, `bitcast` and the casts of pointers all just cut or pad its bits.
         Cast::Unsigned | Cast::Bits | Cast::PointerToInt | Cast::IntToPointer | Cast::AddressSpace => {
             int::resize(operand, width, flags)
         }

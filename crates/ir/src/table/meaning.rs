@@ -26,6 +26,7 @@ pub enum Meaning {
     AddressOf,
 
     Int(IntOp),
+    /// Gives two results, which together hold the exact sum or product.
     Wide(WideOp),
     Unary(UnaryOp),
     /// Gives one struct, which holds the wrapped result and an `i1` that says whether it wrapped.
@@ -48,6 +49,7 @@ pub enum Meaning {
     /// Whether a float is in a class of the mask `bit`. From bit 0: signalling NaN, quiet NaN, -inf,
     /// -normal, -subnormal, -0, +0, +subnormal, +normal, +inf.
     IsFloatClass,
+    /// An `IsFloatClass` whose mask follows from the op's name, as for `math.isnan`.
     IsFloat(FloatTest),
     /// `1 / sqrt(x)`
     InverseSqrt,
@@ -319,6 +321,7 @@ pub enum Cast {
     UnsignedToFloat,
     FloatToSigned,
     FloatToUnsigned,
+    /// Gives the same bits another type, as `bitcast` does.
     Bits,
     /// `PointerToInt` and `IntToPointer` truncate, or extend with zeros.
     PointerToInt,
