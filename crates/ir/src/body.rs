@@ -12,10 +12,11 @@ use std::ops::Range;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, EntitySet, ListPool, PrimaryMap, SecondaryMap, entity_impl};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::GraphCache;
 use crate::list::ShortList;
-use crate::{BodyId, Meaning, Name, NamedAttr, OpDef, Span, Type};
+use crate::{BodyId, Meaning, Name, NamedAttr, OpDef, PhiText, Span, Type};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident $prefix:literal)*) => {$(
@@ -130,6 +131,10 @@ pub struct Body {
     pub(crate) inline_ops: EntitySet<Op>,
     /// See [`Self::is_temporary`].
     pub(crate) temporaries: EntitySet<Op>,
+    /// See [`Self::is_named_by_address`].
+    pub(crate) blocks_named_by_address: EntitySet<Block>,
+    /// See [`Self::phi_text`].
+    pub(crate) phi_texts: FxHashMap<Value, PhiText>,
     pub(crate) value_lists: ListPool<Value>,
     pub(crate) edge_lists: ListPool<Edge>,
     pub(crate) region_lists: ListPool<Region>,
@@ -164,6 +169,8 @@ impl Default for Body {
             bodies_of_ops: SecondaryMap::new(),
             inline_ops: EntitySet::new(),
             temporaries: EntitySet::new(),
+            blocks_named_by_address: EntitySet::new(),
+            phi_texts: FxHashMap::default(),
             value_lists: ListPool::new(),
             edge_lists: ListPool::new(),
             region_lists: ListPool::new(),

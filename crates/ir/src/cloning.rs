@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
-use crate::{Block, Body, Op, Region, Step, Value};
+use crate::{Block, Body, Op, PhiText, Region, Step, Value};
 
 /// The copy of each block, op and value that [`Body::clone_into`] has copied.
 #[derive(Default)]
@@ -17,9 +17,12 @@ impl Body {
     /// Appends a copy of all this body's blocks to `region` of `target`, with their labels, spans and attributes.
     /// Nothing leads to the copies yet, and their returns are still returns.
     ///
-    /// Returns `None`, and changes nothing, if the body holds an op that has a body of its own.
+    /// Returns `None`, and changes nothing, if the body holds an op that has a body of its own, or a block whose
+    /// address is taken. That address would still lead to the original.
     pub fn clone_into(&self, target: &mut Self, region: Region) -> Option<CloneMap> {
-        if self.nested_ops(Self::ROOT).any(|op| self.inner(op).is_some()) {
+        if self.nested_ops(Self::ROOT).any(|op| self.inner(op).is_some())
+            || self.blocks(Self::ROOT).iter().any(|&block| self.is_address_taken(block))
+        {
             return None;
         }
         let mut map = CloneMap::default();
@@ -37,6 +40,12 @@ impl Body {
                     map.blocks[self.target(edge)].expand()?,
                     &copies(self.edge_arguments(edge))?,
                 );
+            }
+        }
+        for (&phi, text) in &self.phi_texts {
+            if let Some(copy) = map.values[phi].expand() {
+                let order = text.order.iter().filter_map(|&block| map.blocks[block].expand()).collect();
+                target.set_phi_text(copy, PhiText { order, ..text.clone() });
             }
         }
         Some(map)

@@ -1,9 +1,9 @@
 //! Edits of the graph of blocks. Each takes valid IR to valid IR, in any dialect, in time linear in what it looks at.
 //!
-//! A `blockaddress` names its block only in text. A pass must therefore not merge or remove the blocks of a function
-//! whose blocks may have their addresses taken. [`Mentions`](crate::analysis::Mentions) finds such functions.
+//! No edit removes a block whose address is taken (see [`Body::is_address_taken`]), or merges it into another.
 
-use crate::{Block, Body, BodyId, Context, Dialect, Edge, Label, Meaning, Module, Op, Region, Step};
+use crate::dialects::llvm;
+use crate::{Block, Body, BodyId, Context, Dialect, Edge, Label, Meaning, Module, Op, OpRef, Region, Step};
 
 impl Body {
     /// Puts a new block on an edge of `branch`, and returns the block. The edge then leads to that block and
@@ -66,9 +66,7 @@ impl Body {
         if let Some(annotation) = self.view(context, branch).attr("loop_annotation") {
             self.set_attribute(jump, context.named_attr("loop_annotation", annotation));
         }
-        let attachments =
-            self.view(context, branch).text("ll.metadata").unwrap_or_default().split(',').map(str::trim);
-        let kept: Vec<&str> = attachments.filter(|attachment| applies_to_jump(attachment)).collect();
+        let kept = attachments_for_jump(self.view(context, branch));
         if !kept.is_empty() {
             let kept = context.string_attr(kept.join(", ").as_bytes());
             self.set_attribute(jump, context.named_attr("ll.metadata", kept));
@@ -89,6 +87,7 @@ impl Body {
                 && self.meaning(jump) == Meaning::Branch
                 && let &[edge] = self.edges(jump)
                 && graph.cfg.predecessors[self.block_index(self.target(edge))].len() == 1
+                && !self.is_address_taken(self.target(edge))
             {
                 let next = self.target(edge);
                 for position in 0..self.arguments(next).len() {
@@ -108,20 +107,43 @@ impl Body {
         merged.len()
     }
 
-    /// Removes the blocks that the region's entry does not reach, and returns their number.
+    /// Removes the blocks that the region's entry does not reach, and returns their number. An unreachable block whose
+    /// address is taken stays, but its code becomes `unreachable`.
     pub fn remove_unreachable(&mut self, region: Region) -> usize {
-        let tree = &self.graph(region).tree;
-        let (kept, removed): (Vec<Block>, Vec<Block>) =
-            self.blocks(region).iter().partition(|&&block| tree.is_reachable(self.block_index(block)));
-        if !removed.is_empty() {
-            removed.iter().for_each(|&block| self.clear_block(block));
+        let graph = self.graph(region).clone();
+        let blocks = self.blocks(region).to_vec();
+        let mut kept = Vec::with_capacity(blocks.len());
+        for &block in &blocks {
+            if graph.tree.is_reachable(self.block_index(block)) {
+                kept.push(block);
+            } else if self.is_address_taken(block) {
+                self.reduce_to_address(block);
+                kept.push(block);
+            } else {
+                self.clear_block(block);
+            }
+        }
+        if graph.tree.preorder().len() < blocks.len() {
             self.set_blocks(region, &kept);
             // LLVM IR lets a debug record mention a value that does not dominate it.
             let records: Vec<Op> =
                 self.nested_ops(region).filter(|&op| self.meaning(op).is_debug_record()).collect();
             records.into_iter().for_each(|record| self.forget_removed_operands(record));
         }
-        removed.len()
+        blocks.len() - kept.len()
+    }
+
+    /// Leaves of a block only what its address needs: any `llvm.blocktag`, and a terminator.
+    fn reduce_to_address(&mut self, block: Block) {
+        let is_kept = |op: Op| self.def(op) == &llvm::BLOCK_TAG || self.def(op) == &llvm::UNREACHABLE;
+        let kept: Vec<Op> = self.ops(block).filter(|&op| is_kept(op)).collect();
+        let span = self.last_op(block).map_or(self.block_span(block), |terminator| self.span(terminator));
+        self.clear_block(block);
+        kept.iter().for_each(|&op| self.append(block, op));
+        if kept.last().is_none_or(|&op| self.def(op) != &llvm::UNREACHABLE) {
+            let terminator = self.create_op(&llvm::UNREACHABLE, &[], &[], span);
+            self.append(block, terminator);
+        }
     }
 
     /// Removes the arguments and the ops of a block, and of all blocks nested in it.
@@ -158,9 +180,8 @@ impl Module {
     }
 }
 
-/// Whether a metadata attachment of a branch, such as `!dbg !7`, still holds when only one edge is left.
-fn applies_to_jump(attachment: &str) -> bool {
-    let node = attachment.strip_prefix("!dbg").or_else(|| attachment.strip_prefix("!llvm.loop"));
-    node.and_then(|node| node.trim_start().strip_prefix('!'))
-        .is_some_and(|number| number.parse::<u32>().is_ok())
+/// The metadata attachments of a branch, such as `!dbg !7`, that still hold when only one edge is left.
+fn attachments_for_jump(branch: OpRef) -> Vec<String> {
+    let kept = branch.attachments().filter(|attachment| matches!(attachment.kind, "dbg" | "llvm.loop"));
+    kept.map(|attachment| format!("!{} {}", attachment.kind, attachment.node.text)).collect()
 }

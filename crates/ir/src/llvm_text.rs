@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use crate::dialects::llvm::{INLINE_ASM, kept};
+use crate::dialects::llvm::{BLOCK_TAG, INLINE_ASM, kept};
 use crate::{
-    Block, Body, BodyId, Context, Meaning, ModuleFlag, Name, OpRef, Span, StructType, Type, TypeKind, Value,
+    Block, Body, Context, Meaning, ModuleFlag, Name, OpRef, Span, StructType, Type, TypeKind, Value,
     write_quoted,
 };
 
@@ -28,8 +28,6 @@ pub struct LlvmText {
     pub module_assembly: Vec<(String, Span)>,
     /// Whether any block receives exceptions.
     pub has_pads: bool,
-    /// The text of each phi, by the block argument that the phi has become.
-    pub phis: FxHashMap<(BodyId, Value), PhiText>,
 }
 
 /// What the text of a phi says beyond what a block argument can hold. A phi that a pass made has none.
@@ -38,7 +36,8 @@ pub struct PhiText {
     pub span: Span,
     /// Fast-math flags, with a space after each.
     pub flags: String,
-    /// The predecessors, in the order in which the text lists them.
+    /// The predecessors, in the order in which the text lists them. Edits of the graph do not update the list,
+    /// which decides only the order in which the entries are printed.
     pub order: Vec<Block>,
     pub metadata: String,
 }
@@ -146,6 +145,30 @@ impl Context {
 }
 
 impl Body {
+    /// The text of the phi that this block argument was read from.
+    pub fn phi_text(&self, argument: Value) -> Option<&PhiText> {
+        self.phi_texts.get(&argument)
+    }
+
+    pub fn set_phi_text(&mut self, argument: Value, text: PhiText) {
+        self.phi_texts.insert(argument, text);
+    }
+
+    /// Whether a `blockaddress` names the block. Such a block must stay in its function under its own label, even
+    /// if no edge leads to it. LLVM IR's reader marks the block, and in MLIR the block holds an `llvm.blocktag`.
+    pub fn is_address_taken(&self, block: Block) -> bool {
+        self.is_named_by_address(block) || self.ops(block).any(|op| self.def(op) == &BLOCK_TAG)
+    }
+
+    /// Whether a `blockaddress` of LLVM IR spells out the block's label.
+    pub fn is_named_by_address(&self, block: Block) -> bool {
+        self.blocks_named_by_address.contains(block)
+    }
+
+    pub fn mark_named_by_address(&mut self, block: Block) {
+        self.blocks_named_by_address.insert(block);
+    }
+
     /// Whether LLVM IR writes the value as a constant, and so gives it no name.
     pub fn is_llvm_constant(&self, context: &Context, value: Value) -> bool {
         self.defining_op(value).is_some_and(|op| self.view(context, op).is_llvm_constant())

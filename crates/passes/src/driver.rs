@@ -65,7 +65,8 @@ pub(crate) fn on_body(module: &mut Module, id: BodyId, log: &mut Log, pass: impl
 
 /// The unit of IR that a pass works on: one body, with all that the pass may read and change.
 pub(crate) struct Unit<'a> {
-    /// The pass may intern names, types and attributes, but must keep their ids nowhere but in the body.
+    /// The pass may intern names, types and attributes, but must keep their ids nowhere but in the body. The
+    /// new ids depend on the thread until the pass has ended, so their order must decide nothing.
     pub context: &'a mut Context,
     pub body: &'a mut Body,
     pub id: BodyId,
@@ -85,6 +86,7 @@ pub(crate) struct SharedBudgets<'a> {
 
 impl SharedBudgets<'_> {
     /// The budgets as the earlier functions leave them. This waits for those to finish, so call it as late as possible.
+    /// The lock is not re-entrant: drop one guard before asking for the next.
     pub fn lock(&self) -> MutexGuard<'_, Budgets> {
         self.turn.wait();
         self.budgets.lock().unwrap_or_else(PoisonError::into_inner)

@@ -221,20 +221,133 @@ fn joins_and_unreachable_cycles_are_not_merged() {
 fn a_call_can_be_inlined_and_its_callee_removed() {
     for sample in SAMPLES {
         let text = sample.edited(|module, functions| {
-            let callee = module.bodies[functions[0]].clone();
-            let body = &mut module.bodies[functions[1]];
-            let [call, own_return] = [Meaning::Call, Meaning::Return].map(|meaning| ops(body, meaning)[0]);
-            let arguments = body.operands(call).to_vec();
-            let map = callee.clone_into(body, Body::ROOT).unwrap();
-            let entry = map.blocks[callee.entry(Body::ROOT).unwrap()].unwrap();
-            Builder::before(call, &mut module.context, body).branch(entry, &arguments);
-            body.remove(call);
-            body.remove(own_return);
-            assert_eq!(body.nested_ops(Body::ROOT).count(), 1 + callee.nested_ops(Body::ROOT).count());
+            inline_as_jump(module, functions);
+            let size = |function: usize| module.bodies[functions[function]].nested_ops(Body::ROOT).count();
+            assert_eq!(size(1), 1 + size(0));
             module.remove_function(functions[0]);
             assert_eq!(module.functions().count(), 1);
         });
         assert!(!text.contains("f(") && text.contains("left"), "{text}");
+    }
+}
+
+/// Replaces the call in the second function by a jump to a copy of the first.
+fn inline_as_jump(module: &mut Module, functions: &[BodyId]) {
+    let callee = module.bodies[functions[0]].clone();
+    let body = &mut module.bodies[functions[1]];
+    let [call, own_return] = [Meaning::Call, Meaning::Return].map(|meaning| ops(body, meaning)[0]);
+    let arguments = body.operands(call).to_vec();
+    let old_blocks = body.blocks(Body::ROOT).to_vec();
+    let map = callee.clone_into(body, Body::ROOT).unwrap();
+    let entry = map.blocks[callee.entry(Body::ROOT).unwrap()].unwrap();
+    Builder::before(call, &mut module.context, body).branch(entry, &arguments);
+    body.remove(call);
+    body.remove(own_return);
+    // The copies go where the call was, in front of the caller's other blocks.
+    let copies = &body.blocks(Body::ROOT)[old_blocks.len()..];
+    body.set_blocks(Body::ROOT, &[&old_blocks[..1], copies, &old_blocks[1..]].concat());
+}
+
+const ANNOTATED_PHI: &str = "define float @f(i32 %a) {
+                             entry:
+                               switch i32 %a, label %x [ i32 1, label %y  i32 2, label %z ]
+                             x:
+                               br label %end
+                             y:
+                               br label %end
+                             z:
+                               br label %end
+                             end:
+                               %r = phi nnan float [ 3.0, %z ], [ 1.0, %x ], [ 2.0, %y ], !note !0
+                               ret float %r
+                             }
+                             define float @g(i32 %b) {
+                             start:
+                               %s = call float @f(i32 %b)
+                               ret float %s
+                             }
+                             !0 = !{}";
+
+#[test]
+fn a_copied_phi_keeps_its_flags_its_metadata_and_the_order_of_its_entries() {
+    let text = Sample { text: ANNOTATED_PHI, ..LLVM }.edited(inline_as_jump);
+    let phis: Vec<&str> = text.lines().filter(|line| line.contains("%r = phi")).collect();
+    assert!(phis.len() == 2 && phis[0] == phis[1], "{text}");
+    assert!(phis[1].contains("phi nnan") && phis[1].ends_with("%y ], !note !0"), "{text}");
+}
+
+#[test]
+fn a_phi_that_loses_a_predecessor_keeps_the_order_of_the_others() {
+    let text = Sample { text: ANNOTATED_PHI, ..LLVM }.edited(|module, functions| {
+        let body = &mut module.bodies[functions[0]];
+        let [to_x, to_y] = [0, 1].map(|position| body.edges(entry_branch(body))[position]);
+        body.set_target(to_x, body.target(to_y));
+        assert_eq!(body.remove_unreachable(Body::ROOT), 1);
+    });
+    assert!(text.find(", %z ]").unwrap() < text.find(", %y ]").unwrap(), "{text}");
+}
+
+#[test]
+fn a_block_whose_address_is_taken_is_not_merged_removed_or_copied() {
+    let llvm_ir = "@table = constant [2 x ptr] [ptr blockaddress(@f, %next), ptr blockaddress(@f, %dead)]
+                   define i32 @f() {
+                     br label %next
+                   next:
+                     ret i32 0
+                   gone:
+                     br label %dead
+                   dead:
+                     %p = phi i32 [ 1, %gone ]
+                     ret i32 %p
+                   }";
+    let dialect = "llvm.func @f(%a: i32) -> i32 {
+                     %0 = llvm.blockaddress <function = @f, tag = <id = 0>> : !llvm.ptr
+                     %1 = llvm.blockaddress <function = @f, tag = <id = 1>> : !llvm.ptr
+                     llvm.br ^next
+                   ^next:
+                     llvm.blocktag <id = 0>
+                     llvm.return %a : i32
+                   ^gone:
+                     llvm.br ^dead(%a : i32)
+                   ^dead(%p: i32):
+                     llvm.blocktag <id = 1>
+                     llvm.return %p : i32
+                   }";
+    for sample in [Sample { text: llvm_ir, ..LLVM }, Sample { text: dialect, ..LLVM_DIALECT }] {
+        let text = sample.edited(|module, functions| {
+            let body = &mut module.bodies[functions[0]];
+            assert_eq!(body.remove_unreachable(Body::ROOT), 1);
+            assert_eq!(body.remove_unreachable(Body::ROOT), 0);
+            assert_eq!(body.merge_blocks(Body::ROOT), 0);
+            assert_eq!(
+                body.blocks(Body::ROOT).iter().filter(|&&block| body.is_address_taken(block)).count(),
+                2
+            );
+            assert!(body.clone_into(&mut Body::default(), Body::ROOT).is_none());
+        });
+        assert!(text.matches("unreachable").count() == 1 && !text.contains("%p"), "{text}");
+    }
+}
+
+#[test]
+fn a_block_whose_address_is_taken_keeps_its_label_against_a_copy() {
+    for (copied, taken) in [("next", "next"), ("9", "5")] {
+        let text = format!(
+            "@address = constant ptr blockaddress(@g, %{taken})
+             define void @f(i1 %a) {{
+               br label %{copied}
+             {copied}:
+               ret void
+             }}
+             define void @g(i1 %b) {{
+               call void @f(i1 %b)
+               ret void
+             {taken}:
+               unreachable
+             }}"
+        );
+        let text = Sample { text: text.leak(), ..LLVM }.edited(inline_as_jump);
+        assert!(text.contains(&format!("\n{taken}:\n  unreachable")), "{text}");
     }
 }
 

@@ -13,7 +13,7 @@ impl Dominance<'_> {
         let name = body.show_value(context, value);
         let defined_at = body.value_span(value);
         let phi = self.phi_taking(value, op).and_then(|phi| match context.language.keeps_llvm_text {
-            true => self.module.llvm.phis.get(&(self.id, phi)).map(|phi| phi.span),
+            true => body.phi_text(phi).map(|text| text.span),
             false => Some(body.value_span(phi)),
         });
         let Spelling { phi: phi_word, no_value, merge_advice, .. } = context.language.spelling;

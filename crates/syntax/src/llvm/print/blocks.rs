@@ -73,7 +73,7 @@ impl Printer<'_> {
 
     fn phi(&mut self, phi: Value, index: usize, edges: &[(Block, Edge)]) {
         let body = self.body;
-        let text = self.module.llvm.phis.get(&(self.id, phi));
+        let text = body.phi_text(phi);
         let start = self.put("  ").out.position();
         self.value(phi).put(" = phi ").put(text.map_or("", |text| &text.flags)).ty(body.type_of(phi));
         let ordered = text.map(|text| in_order(edges, &text.order));
@@ -137,14 +137,20 @@ impl Printer<'_> {
     }
 }
 
-/// The edges, in the order in which the input listed their blocks.
+/// The edges, in the order in which the input listed their blocks. Edges from blocks that it did not list come last.
 fn in_order(edges: &[(Block, Edge)], order: &[Block]) -> Vec<(Block, Edge)> {
-    // Sorted by block, the n-th entry of the input belongs to the n-th edge, and gives that edge its rank.
-    let mut listed: Vec<(Block, usize)> = order.iter().copied().zip(0..).collect();
+    // Both lists are sorted by block, so that the n-th entry for a block meets the n-th edge from that block.
+    let mut entries: Vec<(Block, usize)> = order.iter().copied().zip(0..).collect();
     let mut edges = edges.to_vec();
-    listed.sort_unstable();
+    entries.sort_unstable();
     edges.sort_unstable();
-    let mut ranked: Vec<_> = listed.iter().map(|pair| pair.1).chain(order.len()..).zip(edges).collect();
+    let mut entries = entries.into_iter().peekable();
+    let mut ranked = Vec::with_capacity(edges.len());
+    for (from, edge) in edges {
+        while entries.next_if(|&(listed, _)| listed < from).is_some() {}
+        let rank = entries.next_if(|&(listed, _)| listed == from).map_or(order.len(), |(_, rank)| rank);
+        ranked.push((rank, (from, edge)));
+    }
     ranked.sort_unstable();
-    ranked.into_iter().map(|pair| pair.1).collect()
+    ranked.into_iter().map(|(_, edge)| edge).collect()
 }

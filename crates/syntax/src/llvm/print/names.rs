@@ -1,6 +1,8 @@
 //! The printed names of a function's values and blocks, which share one namespace.
 //!
-//! The user's names stay, and so do the numbers: LLVM allows gaps in them as long as they rise.
+//! The user's names stay, and so do the numbers: LLVM allows gaps in them as long as they rise. A block
+//! that a `blockaddress` names is *pinned*. The constant is printed as it was read, so such a block keeps its label
+//! whatever a pass has moved or copied in front of it.
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{Block, Body, Context, Label, Value, write_llvm_name};
@@ -18,6 +20,8 @@ pub struct Names<'a> {
     claimed: Vec<PrintedName>,
     /// The least number that the next numbered value or block may have.
     next_number: u32,
+    /// The numbers of the pinned blocks that are still to come, with the next one last.
+    pinned_numbers: Vec<u32>,
     /// Whether the entry block has the number that LLVM would give it by its place, so that it needs no label.
     pub entry_is_implied: bool,
 }
@@ -27,7 +31,16 @@ impl<'a> Names<'a> {
         let unique = UniqueNames::new(context);
         let values = SecondaryMap::new();
         let blocks = SecondaryMap::new();
-        Self { context, unique, values, blocks, claimed: Vec::new(), next_number: 0, entry_is_implied: false }
+        Self {
+            context,
+            unique,
+            values,
+            blocks,
+            claimed: Vec::new(),
+            next_number: 0,
+            pinned_numbers: Vec::new(),
+            entry_is_implied: false,
+        }
     }
 
     /// Forgets the last body, whose ids would be mistaken for those of the next.
@@ -49,6 +62,7 @@ impl<'a> Names<'a> {
         let labels =
             read.map(|value| body.label(value)).chain(blocks.iter().map(|&block| body.block_label(block)));
         labels.filter(|label| matches!(label, Label::Text(_))).for_each(|label| self.unique.reserve(label));
+        self.pin_blocks(body);
         for (position, &block) in blocks.iter().enumerate() {
             let (parameters, phis) =
                 body.arguments(block).split_at(if position == 0 { body.arguments(block).len() } else { 0 });
@@ -56,7 +70,7 @@ impl<'a> Names<'a> {
             if position == 0 {
                 self.entry_is_implied = body.block_label(block) == Label::Number(self.next_number);
             }
-            self.blocks[block] = Some(self.claim(body.block_label(block), true, "bb"));
+            self.name_block(body, block);
             phis.iter().for_each(|&value| self.name_value(body, value));
             for op in body.ops(block) {
                 if let [result] = *body.results(op)
@@ -68,6 +82,25 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// Sets the labels of the pinned blocks aside, before anything else is named.
+    fn pin_blocks(&mut self, body: &Body) {
+        for &block in body.blocks(Body::ROOT).iter().rev().filter(|&&block| body.is_named_by_address(block)) {
+            match body.block_label(block) {
+                Label::Number(number) => self.pinned_numbers.push(number),
+                label => self.blocks[block] = Some(self.claim(label, true, "bb")),
+            }
+        }
+    }
+
+    fn name_block(&mut self, body: &Body, block: Block) {
+        if self.blocks[block].is_none() {
+            if body.is_named_by_address(block) {
+                self.pinned_numbers.pop();
+            }
+            self.blocks[block] = Some(self.claim(body.block_label(block), true, "bb"));
+        }
+    }
+
     #[inline(always)]
     fn name_value(&mut self, body: &Body, value: Value) {
         self.values[value] = Some(self.claim(body.label(value), !body.is_new_value(value), "v"));
@@ -76,10 +109,9 @@ impl<'a> Names<'a> {
     /// The printed name for a label. A number that would be out of order becomes a name that starts with `prefix`.
     #[inline(always)]
     fn claim(&mut self, label: Label, is_from_text: bool, prefix: &str) -> PrintedName {
+        let free_numbers = self.next_number..self.pinned_numbers.last().copied().unwrap_or(MAX_LOCAL_NUMBER);
         let name = match label {
-            Label::Number(number)
-                if is_from_text && (self.next_number..MAX_LOCAL_NUMBER).contains(&number) =>
-            {
+            Label::Number(number) if is_from_text && free_numbers.contains(&number) => {
                 self.next_number = number + 1;
                 return PrintedName::Label(label);
             }

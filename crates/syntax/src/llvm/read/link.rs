@@ -4,8 +4,8 @@
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::{
-    Attr, Body, BodyId, DataLayout, Diagnostic, Label, Meaning, Module, Name, Op, Reference, Severity, Span,
-    Triple, Type, TypeKind, nearest,
+    Attr, Block, Body, BodyId, DataLayout, Diagnostic, Label, Meaning, Module, Name, Op, Reference, Severity,
+    Span, Triple, Type, TypeKind, nearest,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -264,29 +264,30 @@ impl Reader<'_> {
         }
     }
 
-    /// Checks that each `blockaddress` names a block. The printer writes its label as it was read, so the block
-    /// must keep that label.
+    /// Checks that each `blockaddress` names a block, and marks that block. The printer writes the constant as it
+    /// was read, so the block must keep its label.
     fn check_block_addresses(&mut self) -> Parse {
-        let mut labels: FxHashMap<BodyId, FxHashSet<Label>> = FxHashMap::default();
+        let mut labels: FxHashMap<BodyId, FxHashMap<Label, Block>> = FxHashMap::default();
         for (cursor, label, span) in std::mem::take(&mut self.links.block_addresses) {
             self.cursor = cursor;
             let (name, _) = self.symbol_name(NameRole::Operand)?;
             let function =
                 self.links.symbols.get(&name).and_then(|&op| self.module.bodies[Module::FILE].inner(op));
-            let has_block = function.is_some_and(|id| {
+            let target = function.and_then(|id| {
                 let body = &self.module.bodies[id];
-                let all =
-                    || body.blocks(Body::ROOT).iter().skip(1).map(|&block| body.block_label(block)).collect();
-                labels.entry(id).or_insert_with(all).contains(&label)
+                let after_entry = body.blocks(Body::ROOT).iter().skip(1);
+                let all = || after_entry.map(|&block| (body.block_label(block), block)).collect();
+                Some((id, *labels.entry(id).or_insert_with(all).get(&label)?))
             });
             if function.is_some_and(|id| self.links.renumbered.contains(&(id, label))) {
                 return fail(span, "this block's number is out of order: give it a name to take its address");
             }
-            if !has_block {
+            let Some((id, block)) = target else {
                 let function = self.module.context.show_symbol(name);
                 let label = self.show_label(label);
                 return fail(span, format!("{function} has no block {label} that a branch may reach"));
-            }
+            };
+            self.module.bodies[id].mark_named_by_address(block);
         }
         Ok(())
     }

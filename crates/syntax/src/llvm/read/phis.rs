@@ -89,7 +89,7 @@ impl Reader<'_> {
         self.body().attach_argument(block, value);
         self.mark_line(span);
         let order = entries.iter().map(|entry| entry.from).collect();
-        self.module.llvm.phis.insert((self.id, value), PhiText { span, flags, order, metadata });
+        self.body().set_phi_text(value, PhiText { span, flags, order, metadata });
         self.phis.push(Phi { block, span, entries });
         Ok(())
     }
