@@ -61,7 +61,7 @@ fn check_agreement(original: &str, candidate: &str) {
     // A lowered loop nest with an empty inner loop takes fuel that the parallel loop did not.
     let is_slower = |witness: &Witness| witness.candidate.ending == Ending::OutOfFuel;
     let functions = phiground::compare(original, candidate, &options).functions;
-    for function in functions.iter().filter(|it| !it.witness.as_ref().is_some_and(is_slower)) {
+    for function in functions.iter().filter(|function| !function.witness.as_ref().is_some_and(is_slower)) {
         assert!(
             function.verdict != Agreement::Differ,
             "@{}: {}\n{candidate}",

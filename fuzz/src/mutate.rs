@@ -55,7 +55,8 @@ fn like_words<'a>(text: &'a str, rng: &mut Rng) -> Option<(Range<usize>, &'a str
         .filter(|word| !word.is_empty())
         .collect();
     let index = rng.choice(0..words.len())?;
-    let (old, first) = (words[index], words[index].as_bytes()[0]);
+    let old = words[index];
+    let first = words[index].as_bytes()[0];
     let near = &words[index.saturating_sub(80)..words.len().min(index + 30)];
     let alike: Vec<_> = near.iter().filter(|&&word| word != old && word.as_bytes()[0] == first).collect();
     let new = if first.is_ascii_digit() { rng.choice(NUMBERS) } else { rng.choice(alike) }?;

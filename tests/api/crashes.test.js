@@ -1,4 +1,4 @@
-// These tests cause real traps: V8 is told to give an instance little memory, and a call is made with little stack
+// The tests of this file cause real traps: V8 is told to give an instance little memory, and a call is made with little stack
 // left.
 
 import assert from "node:assert/strict";

@@ -1,4 +1,4 @@
-// These tests cause real traps, since this file's browser gives an instance little memory.
+// The tests of this file cause real traps, since their browser gives an instance little memory.
 
 import { leanestChromium } from "../../scripts/browser.js";
 import { LITTLE_MEMORY, tooLargeForLittleMemory } from "./inputs.js";

@@ -81,7 +81,7 @@ test("a tab of release 0.1.0 that goes on from a draft takes no text from today'
   const first = revision("0k3j9x21b7c4qz", 1767225600000, source("common"));
   const old = await oldTab(context, first);
   await app.open();
-  // That release continued a draft under a new id, and removed the revision that it came from.
+  // The old release continued a draft under a new id, and removed the revision that it came from.
   await old.evaluate(
     ([[oldKey], [key, value]]) => {
       localStorage.setItem(key, value);

@@ -10,7 +10,7 @@ use phiground_ir::{Span, Type};
 
 use crate::compute::Computation;
 use crate::library::sort::SortStep;
-use crate::memory::ObjectKind;
+use crate::memory::{ObjectKind, Overlap};
 use crate::stop::Stop;
 use crate::variadic::Convention;
 use crate::word::{Word, words_for};
@@ -165,7 +165,7 @@ pub enum SlowAction {
     Store { from: FrameSlot, address: Register, ty: Type },
     Bitcast { to: FrameSlot, from: Register, ty: Type },
     Fill { target: Register, byte: Register, count: Register },
-    Copy { target: Register, source: Register, count: Register, may_overlap: bool },
+    Copy { target: Register, source: Register, count: Register, overlap: Overlap },
     Lifetime { address: Register, starts: bool },
     StackSave(Register),
     StackRestore(Register),

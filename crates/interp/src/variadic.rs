@@ -7,7 +7,7 @@ use phiground_ir::{Context, Span, Type, TypeKind};
 use smallvec::smallvec;
 
 use crate::code::Argument;
-use crate::memory::{Memory, ObjectKind};
+use crate::memory::{Memory, ObjectKind, Overlap};
 use crate::repr;
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
@@ -23,6 +23,13 @@ pub enum Convention {
     Pointer { max_align: u64 },
     /// x86-64 Windows. The list is one pointer to arguments of 8 bytes each.
     Win64,
+}
+
+/// The kind of register in which a scalar argument travels. A pointer counts as an integer.
+#[derive(Clone, Copy)]
+pub enum ArgumentClass {
+    Integer,
+    Float,
 }
 
 /// A `va_list`, as the position of the next argument of each class.
@@ -149,7 +156,12 @@ impl VaList {
                 }
                 let address = list.advance(piece);
                 match argument.by_value {
-                    Some(copy) => memory.copy(address, value[0].defined("the address")?, copy.size, false)?,
+                    Some(copy) => memory.copy(
+                        address,
+                        value[0].defined("the address")?,
+                        copy.size,
+                        Overlap::Forbidden,
+                    )?,
                     // An integer that is narrower than C's `int` is read as one.
                     None => {
                         let bytes = piece.bits.max(32).div_ceil(8);
@@ -209,8 +221,11 @@ impl VaList {
     }
 
     /// Takes the next integer, pointer or `double`.
-    pub fn next_word(&mut self, is_float: bool, memory: &Memory) -> Result<Word> {
-        let bank = if is_float { FLOATS } else { INTEGERS };
+    pub fn next_word(&mut self, class: ArgumentClass, memory: &Memory) -> Result<Word> {
+        let bank = match class {
+            ArgumentClass::Integer => INTEGERS,
+            ArgumentClass::Float => FLOATS,
+        };
         memory.load(self.advance(Piece { start: 0, bits: 64, align: 8, bank: Some(bank) }), 64)
     }
 

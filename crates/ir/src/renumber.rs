@@ -49,7 +49,8 @@ impl Renumbering {
         while let Some(name) = self.names.next(until.names) {
             self.names.later.push(original.name(&copy[name]));
         }
-        // Types and attributes hold each other, so a type may have to wait for some attributes.
+        // A type can hold attributes, and an attribute types. Each was interned after its parts, so whenever the
+        // next type holds an attribute that is not mapped yet, the next attribute can be mapped.
         loop {
             if let Some(ty) = self.types.next(until.types)
                 && copy[ty].parts().attrs.into_iter().flatten().all(|attr| self.attrs.has(attr))
@@ -87,6 +88,7 @@ impl Renumbering {
         self.attrs.update(&mut attribute.value);
     }
 
+    /// The same type, with the original's ids for its parts.
     fn type_kind(&self, mut kind: TypeKind) -> TypeKind {
         let Self { names, types, attrs } = self;
         match &mut kind {
@@ -124,6 +126,7 @@ impl Renumbering {
         kind
     }
 
+    /// The same attribute, with the original's ids for its parts.
     fn attr_kind(&self, mut kind: AttrKind) -> AttrKind {
         let Self { names, types, attrs } = self;
         match &mut kind {

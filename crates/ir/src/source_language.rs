@@ -33,18 +33,18 @@ pub struct SourceLanguage {
     pub promotes_only_entry_slots: bool,
 }
 
-/// How messages write the parts of a program.
+/// How messages write the parts of a program. A *sigil* is the mark in front of a name, such as `%` or `@`.
 pub struct Spelling {
     pub value_sigil: &'static str,
     pub block_sigil: &'static str,
     pub symbol_sigil: &'static str,
     /// Whether the name `x_1` is shown as `x₁`.
     pub subscripts_versions: bool,
-    /// The noun for a value that depends on the edge by which its block was entered.
+    /// The language's word for a φ, such as "phi" or "merged value".
     pub phi: &'static str,
-    /// The constant that stands for no value.
+    /// The constant that messages suggest for a path on which a variable has no value, such as `poison`.
     pub no_value: &'static str,
-    /// The advice for a use, in the named block, that its definition reaches on some paths only.
+    /// Words the advice for a use that its definition does not dominate. The argument names the block of the use.
     pub merge_advice: fn(&str) -> String,
     pub op_name: fn(OpRef<'_>) -> &str,
     pub write_type: fn(&Context, &mut String, Type),

@@ -53,7 +53,8 @@ impl Program {
 
     /// The blocks that can be reached from `start` without going on from one where `stops` holds.
     fn reached(&self, start: usize, stops: impl Fn(usize) -> bool) -> BTreeSet<usize> {
-        let (mut seen, mut pending) = (BTreeSet::new(), vec![start]);
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![start];
         while let Some(block) = pending.pop() {
             if seen.insert(block) && !stops(block) {
                 pending.extend(&self.successors[block]);
@@ -127,11 +128,11 @@ fn facts_and_answers_meet_their_definitions() {
             assert_eq!(known.frontier, names("B", program.frontier(block)), "{context}");
             assert_eq!(
                 known.live,
-                names("v", (0..VARIABLES).filter(|&it| program.is_live(block, it))),
+                names("v", (0..VARIABLES).filter(|&variable| program.is_live(block, variable))),
                 "{context}"
             );
             let merged: Vec<_> =
-                (0..VARIABLES).filter(|&it| program.has_merge(block, it, placement)).collect();
+                (0..VARIABLES).filter(|&variable| program.has_merge(block, variable, placement)).collect();
             assert_eq!(known.phis, names("v", merged.clone()), "{context}");
             for variable in 0..VARIABLES {
                 assert_eq!(
@@ -258,7 +259,8 @@ fn textbook_notation_reads_back_as_itself() {
 
 #[test]
 fn only_the_users_functions_are_listed() {
-    let (text, options) = ("x = 1; print x", ExplainOptions::default());
+    let text = "x = 1; print x";
+    let options = ExplainOptions::default();
     assert_eq!(Lesson::new(text, &options).unwrap().outline().functions, ["main"]);
     assert_eq!(explain(text, &options).unwrap().functions.len(), 1);
 }

@@ -25,7 +25,8 @@ pub fn compare(
     #[wasm_bindgen(unchecked_param_type = "(progress: Progress) => void")] report: &Function,
     options: Option<Ts<CompareOptions>>,
 ) -> Result<JsValue, JsValue> {
-    let (original, candidate) = (text_from(original)?, text_from(candidate)?);
+    let original = text_from(original)?;
+    let candidate = text_from(candidate)?;
     let options = options_from(options)?;
     to_js(&phiground::compare_with_progress(&original, &candidate, &options, reporter(report)))
 }

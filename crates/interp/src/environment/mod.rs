@@ -3,7 +3,7 @@
 //! A function that neither the module nor the C library defines is *unknown*. What its `n`th call returns and
 //! writes depends only on the seed and on `n`, so two programs that make the same calls get the same answers.
 //! The calls are recorded with their arguments, as are volatile stores, since the environment sees both.
-//! Those events and the program's output make up the *trace* of a run.
+//! The recorded events and the program's output make up the *trace* of a run.
 
 mod scanf;
 mod stub;

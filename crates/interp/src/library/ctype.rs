@@ -4,9 +4,16 @@ use super::{LibraryCall, SimpleRoutine};
 use crate::memory::ObjectKind;
 use crate::stop::Result;
 
-/// The addresses of glibc's tables, once a run has asked for them.
+/// The address of each of glibc's tables, once a run has asked for that table.
 #[derive(Default)]
 pub struct Tables([Option<u64>; 3]);
+
+#[derive(Clone, Copy)]
+enum Table {
+    Classes,
+    LowerCase,
+    UpperCase,
+}
 
 /// A class of characters, and its bit in each system's table.
 struct Class {
@@ -30,7 +37,7 @@ const GRAPHIC: Class = class(u8::is_ascii_graphic, 0x8000, 0x800);
 const BLANK: Class = class(|byte| matches!(byte, b' ' | b'\t'), 0x1, 0x2_0000);
 const CONTROL: Class = class(u8::is_ascii_control, 0x2, 0x200);
 const PUNCTUATION: Class = class(u8::is_ascii_punctuation, 0x4, 0x2000);
-/// macOS tests the bits of letters and of digits instead.
+/// macOS has no bit for this class. Its `isalnum` tests the bits of letters and of digits.
 const ALPHANUMERIC: Class = class(u8::is_ascii_alphanumeric, 0x8, 0);
 const CLASSES: [Class; 12] =
     [UPPER, LOWER, ALPHA, DIGIT, HEX_DIGIT, SPACE, PRINT, GRAPHIC, BLANK, CONTROL, PUNCTUATION, ALPHANUMERIC];
@@ -51,17 +58,16 @@ pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
         "isalnum" => |call| test(call, ALPHANUMERIC),
         "tolower" | "__tolower" => |call| Ok(to_lower(call.int()?).into()),
         "toupper" | "__toupper" => |call| Ok(to_upper(call.int()?).into()),
-        "__ctype_b_loc" => {
-            |call| glibc_table(call, 0, 2, |character| bits(character, |class| class.glibc_bit))
-        }
-        "__ctype_tolower_loc" => |call| glibc_table(call, 1, 4, to_lower),
-        "__ctype_toupper_loc" => |call| glibc_table(call, 2, 4, to_upper),
+        "__ctype_b_loc" => |call| glibc_table(call, Table::Classes),
+        "__ctype_tolower_loc" => |call| glibc_table(call, Table::LowerCase),
+        "__ctype_toupper_loc" => |call| glibc_table(call, Table::UpperCase),
         "__maskrune" => |call| Ok(u64::from(apple_bits(call.int()?)) & call.take(32)?),
         _ => return None,
     })
 }
 
-/// The macros of macOS read its locale: a header, and then a table of classes and one of each case.
+/// The bytes of the locale that the macros of macOS read: a header, and then the tables of classes, of lower case
+/// and of upper case.
 pub(super) fn variable(name: &str) -> Option<Vec<u8>> {
     const HEADER_BYTES: usize = 60;
     (name == "_DefaultRuneLocale").then(|| {
@@ -70,7 +76,7 @@ pub(super) fn variable(name: &str) -> Option<Vec<u8>> {
     })
 }
 
-/// Rust's own test for white space leaves out the vertical tab.
+/// C's `isspace`. Rust's `is_ascii_whitespace` differs, since it leaves out the vertical tab.
 pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
@@ -84,6 +90,10 @@ fn test(call: &mut LibraryCall, class: Class) -> Result<u64> {
 fn bits(character: i32, bit_of: fn(&Class) -> u32) -> u32 {
     let Ok(byte) = u8::try_from(character) else { return 0 };
     CLASSES.iter().filter(|class| (class.contains)(&byte)).map(bit_of).sum()
+}
+
+fn glibc_bits(character: i32) -> u32 {
+    bits(character, |class| class.glibc_bit)
 }
 
 fn apple_bits(character: i32) -> u32 {
@@ -106,21 +116,23 @@ fn change_case(character: i32, change: fn(&u8) -> u8) -> u32 {
     }
 }
 
-/// The address of a pointer to the entry for 0, in a table that starts at -128.
-fn glibc_table(
-    call: &mut LibraryCall,
-    table: usize,
-    entry_bytes: usize,
-    entry: fn(i32) -> u32,
-) -> Result<u64> {
-    if let Some(address) = call.library.character_tables.0[table] {
+/// Gives the address of a pointer into a table, as `__ctype_b_loc` does. The table has entries from -128 to 255, so
+/// that a signed `char` can index it, and the pointer points at the entry for 0.
+fn glibc_table(call: &mut LibraryCall, table: Table) -> Result<u64> {
+    if let Some(address) = call.library.character_tables.0[table as usize] {
         return Ok(address);
     }
+    let entry = match table {
+        Table::Classes => glibc_bits,
+        Table::LowerCase => to_lower,
+        Table::UpperCase => to_upper,
+    };
+    let entry_bytes = if matches!(table, Table::Classes) { 2 } else { 4 };
     let entries: Vec<u8> = (-128..256)
         .flat_map(|character| entry(character).to_le_bytes().into_iter().take(entry_bytes))
         .collect();
     let zero =
         call.memory.allocate_bytes(ObjectKind::Global, &entries, call.span)? + 128 * entry_bytes as u64;
     let address = call.memory.allocate_bytes(ObjectKind::Global, &zero.to_le_bytes(), call.span)?;
-    Ok(*call.library.character_tables.0[table].insert(address))
+    Ok(*call.library.character_tables.0[table as usize].insert(address))
 }

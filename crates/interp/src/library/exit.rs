@@ -4,12 +4,12 @@ use super::{LibraryCall, SimpleRoutine};
 use crate::stop::{Cause, Cleanup, Result, Stop};
 use crate::word::Word;
 
-/// The functions to call at the end, each list with its oldest first.
+/// The functions to call when the program ends. Each list is in the order of registration, and runs backwards.
 #[derive(Default)]
 pub struct Handlers {
-    of_thread: Vec<Handler>,
-    of_exit: Vec<Handler>,
-    of_quick_exit: Vec<Handler>,
+    at_thread_exit: Vec<Handler>,
+    at_exit: Vec<Handler>,
+    at_quick_exit: Vec<Handler>,
 }
 
 pub struct Handler {
@@ -18,12 +18,24 @@ pub struct Handler {
     pub argument: u64,
 }
 
+impl Handler {
+    /// Takes the argument of `atexit`.
+    fn take_function(call: &mut LibraryCall) -> Result<Self> {
+        Ok(Self { function: call.word()?, argument: 0 })
+    }
+
+    /// Takes the first two arguments of `__cxa_atexit`.
+    fn take_destructor(call: &mut LibraryCall) -> Result<Self> {
+        Ok(Self { function: call.word()?, argument: call.word()? })
+    }
+}
+
 impl Handlers {
     /// Removes the handler that runs next. A handler may itself register more.
     pub fn take_next(&mut self, cleanup: Cleanup) -> Option<Handler> {
         match cleanup {
-            Cleanup::Full => self.of_thread.pop().or_else(|| self.of_exit.pop()),
-            Cleanup::Quick => self.of_quick_exit.pop(),
+            Cleanup::Full => self.at_thread_exit.pop().or_else(|| self.at_exit.pop()),
+            Cleanup::Quick => self.at_quick_exit.pop(),
             Cleanup::None => None,
         }
     }
@@ -36,11 +48,13 @@ pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
         "_exit" | "_Exit" => |call| Err(Stop::Exit(call.int()?, Cleanup::None)),
         "abort" => |_| Err(Stop::new(Cause::Aborted, "the program calls abort")),
 
-        "atexit" => |call| register(call, false, |handlers| &mut handlers.of_exit),
-        "at_quick_exit" => |call| register(call, false, |handlers| &mut handlers.of_quick_exit),
-        "__cxa_atexit" => |call| register(call, true, |handlers| &mut handlers.of_exit),
+        "atexit" => |call| register(call, Handler::take_function, |handlers| &mut handlers.at_exit),
+        "at_quick_exit" => {
+            |call| register(call, Handler::take_function, |handlers| &mut handlers.at_quick_exit)
+        }
+        "__cxa_atexit" => |call| register(call, Handler::take_destructor, |handlers| &mut handlers.at_exit),
         "__cxa_thread_atexit" | "_tlv_atexit" => {
-            |call| register(call, true, |handlers| &mut handlers.of_thread)
+            |call| register(call, Handler::take_destructor, |handlers| &mut handlers.at_thread_exit)
         }
         // The first byte of a guard says whether its static variable has been constructed.
         "__cxa_guard_acquire" => |call| {
@@ -75,10 +89,10 @@ const MAX_QUOTED_UNITS: u64 = 4096;
 
 fn register(
     call: &mut LibraryCall,
-    has_argument: bool,
+    take_handler: fn(&mut LibraryCall) -> Result<Handler>,
     list: fn(&mut Handlers) -> &mut Vec<Handler>,
 ) -> Result<u64> {
-    let handler = Handler { function: call.word()?, argument: if has_argument { call.word()? } else { 0 } };
+    let handler = take_handler(call)?;
     call.memory.reserve(size_of::<Handler>() as u64)?;
     list(&mut call.library.exit_handlers).push(handler);
     Ok(0)

@@ -6,12 +6,14 @@ use super::LibraryCall;
 use super::output::{MAX_OUTPUT_BYTES, too_much_output};
 use crate::stop::{Result, Stop};
 
-/// No `double` has more digits after its point.
+/// The greatest precision that we support. The exact value of a `double` has fewer digits than this after its point.
 const MAX_FLOAT_PRECISION: usize = 1100;
 
-/// The length modifiers, each before any that it starts with. The two with an `I` are Microsoft's.
+/// The length modifiers. `hh` and `ll` come before `h` and `l`, so that the first match is the longest.
+/// The two with an `I` are Microsoft's.
 const LENGTHS: [&str; 10] = ["hh", "h", "ll", "l", "z", "j", "t", "q", "I32", "I64"];
 
+/// One conversion specification, such as `%-8.3lf`.
 struct Specification {
     flags: Vec<u8>,
     width: usize,
@@ -22,6 +24,22 @@ struct Specification {
     conversion: u8,
 }
 
+/// A converted argument, before it is padded to the width.
+struct Field {
+    /// A sign or `0x`, which stands before any zeros that pad the field.
+    prefix: &'static str,
+    body: Vec<u8>,
+    /// Whether the flag `0` applies.
+    may_pad_with_zeros: bool,
+}
+
+impl Field {
+    fn text(body: Vec<u8>) -> Self {
+        Self { prefix: "", body, may_pad_with_zeros: false }
+    }
+}
+
+/// Formats the call's remaining arguments.
 pub fn format(call: &mut LibraryCall, mut template: &[u8]) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     while let Some(&byte) = template.split_off_first() {
@@ -69,33 +87,40 @@ impl Specification {
     }
 
     fn write(&self, call: &mut LibraryCall, text: &mut Vec<u8>) -> Result<()> {
-        // `zeros` says whether the flag `0` applies.
-        let (prefix, body, zeros): (&str, Vec<u8>, bool) = match self.conversion {
+        let Field { prefix, body, may_pad_with_zeros } = match self.conversion {
             b'%' => {
                 text.push(b'%');
                 return Ok(());
             }
-            b'c' if self.length.is_empty() => ("", vec![call.int()? as u8], false),
+            b'c' if self.length.is_empty() => Field::text(vec![call.int()? as u8]),
             b's' if self.length.is_empty() => {
                 let address = call.word()?;
                 let limit = self.precision.map_or(u64::MAX, |limit| limit as u64);
-                ("", call.string_at(address, limit)?, false)
+                Field::text(call.string_at(address, limit)?)
             }
             b'p' => match call.word()? {
-                0 => ("", b"(nil)".into(), false),
+                0 => Field::text(b"(nil)".into()),
                 address => {
                     let digits = format!("{address:x}");
                     let zeros = "0".repeat(self.precision.unwrap_or(0).saturating_sub(digits.len()));
-                    ("0x", (zeros + &digits).into(), self.precision.is_none())
+                    Field {
+                        prefix: "0x",
+                        body: (zeros + &digits).into(),
+                        may_pad_with_zeros: self.precision.is_none(),
+                    }
                 }
             },
             b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
                 let (prefix, digits) = self.integer(call.take(self.size)?);
-                (prefix, digits.into(), self.precision.is_none())
+                Field { prefix, body: digits.into(), may_pad_with_zeros: self.precision.is_none() }
             }
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' if self.precision <= Some(MAX_FLOAT_PRECISION) => {
                 let value = call.double()?;
-                (self.sign(value.is_sign_negative()), self.float(value.abs()).into(), value.is_finite())
+                Field {
+                    prefix: self.sign(value.is_sign_negative()),
+                    body: self.float(value.abs()).into(),
+                    may_pad_with_zeros: value.is_finite(),
+                }
             }
             other => {
                 return Err(Stop::unsupported(format_args!(
@@ -110,15 +135,18 @@ impl Specification {
         if let b'X' | b'F' | b'E' | b'G' = self.conversion {
             text[start..].make_ascii_uppercase();
         }
-        let (at, filler) = match () {
-            _ if self.has(b'-') => (text.len(), b' '),
-            _ if self.has(b'0') && zeros => (start + prefix.len(), b'0'),
-            _ => (start, b' '),
+        let (at, filler) = if self.has(b'-') {
+            (text.len(), b' ')
+        } else if self.has(b'0') && may_pad_with_zeros {
+            (start + prefix.len(), b'0')
+        } else {
+            (start, b' ')
         };
         text.splice(at..at, std::iter::repeat_n(filler, padding));
         Ok(())
     }
 
+    /// Gives the prefix and the digits of an integer.
     fn integer(&self, bits: u64) -> (&'static str, String) {
         let signed = Scalar::new(bits.into(), self.size).signed();
         let (prefix, digits) = match self.conversion {
@@ -147,6 +175,7 @@ impl Specification {
             b'f' => (format!("{value:.precision$}"), None),
             b'e' => scientific(precision),
             _ => {
+                // `%g` writes no exponent if that would be at least -4, and less than the precision.
                 let last = precision.saturating_sub(1);
                 let (mut digits, mut exponent) = scientific(last);
                 if let Some(small) = exponent.take_if(|exponent| (-4..=last as i32).contains(exponent)) {
@@ -165,11 +194,14 @@ impl Specification {
     }
 
     fn sign(&self, is_negative: bool) -> &'static str {
-        match () {
-            _ if is_negative => "-",
-            _ if self.has(b'+') => "+",
-            _ if self.has(b' ') => " ",
-            _ => "",
+        if is_negative {
+            "-"
+        } else if self.has(b'+') {
+            "+"
+        } else if self.has(b' ') {
+            " "
+        } else {
+            ""
         }
     }
 
@@ -178,7 +210,7 @@ impl Specification {
     }
 }
 
-/// A width or a precision.
+/// Reads a width or a precision, which is digits or a `*` that stands for the next argument.
 fn number(template: &mut &[u8], call: &mut LibraryCall) -> Result<i64> {
     let number = match take_any(template, b"*") {
         b"" => take_any(template, b"0123456789")

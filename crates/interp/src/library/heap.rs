@@ -1,4 +1,4 @@
-//! `malloc` and its kin, and C++'s `new` and `delete`.
+//! `malloc`, `calloc`, `aligned_alloc`, `realloc` and `free`, and C++'s `new` and `delete`.
 
 use super::{LibraryCall, SimpleRoutine};
 use crate::memory::ObjectKind;

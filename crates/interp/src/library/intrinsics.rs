@@ -1,4 +1,5 @@
-//! LLVM's intrinsics that reach us as calls, because they have no row, and their twins in `math.h`.
+//! LLVM's intrinsics that reach us as calls, because they have no row in the op table. `modf` and `frexp` of
+//! `math.h` are here too, since they share their code with the intrinsics of the same names.
 
 use phiground_ir::eval::{self, PoisonFlags, Scalar, low_bits};
 use phiground_ir::table::IntOp;
@@ -16,20 +17,15 @@ pub enum Intrinsic {
     Split(Split, u32),
     /// Gives the first part, and stores the second through a pointer.
     SplitAndStore(Split, u32),
-    Saturate {
-        from: u32,
-        to: u32,
-        signed: bool,
-    },
+    /// Converts a float of `from` bits to the nearest integer towards zero that fits in `to` bits.
+    Saturate { from: u32, to: u32, signed: bool },
+    /// `llvm.ptrmask`, which clears bits of an address.
     MaskPointer,
     /// Combines the lanes of a vector of integers, as the last step of most vectorised sums does.
-    Reduce {
-        op: IntOp,
-        lanes: u32,
-        width: u32,
-    },
+    Reduce { op: IntOp, lanes: u32, width: u32 },
 }
 
+/// A function that makes two numbers of one float.
 #[derive(Clone, Copy)]
 pub enum Split {
     FractionAndWhole,
@@ -92,18 +88,18 @@ impl Intrinsic {
         match self {
             Self::MaskPointer => Ok(smallvec![Word::new(call.word()? & call.word()?)]),
             Self::Split(split, width) => {
-                let (first, second, _) = split.parts(float(width)?);
-                let packed = width == 32;
-                Ok(if packed {
+                let Parts { first, second, .. } = split.parts(float(width)?);
+                // A struct of two 32-bit fields fits in one word.
+                Ok(if width == 32 {
                     smallvec![Word::new(first | second << 32)]
                 } else {
                     [first, second].map(Word::new)[..].into()
                 })
             }
             Self::SplitAndStore(split, width) => {
-                let (first, second, size) = split.parts(float(width)?);
+                let Parts { first, second, second_bytes } = split.parts(float(width)?);
                 let address = call.word()?;
-                call.memory.write_bytes(address, &second.to_le_bytes()[..size])?;
+                call.memory.write_bytes(address, &second.to_le_bytes()[..second_bytes])?;
                 Ok(smallvec![Word::new(first)])
             }
             Self::Saturate { from, to, signed } => {
@@ -131,29 +127,36 @@ impl Intrinsic {
     }
 }
 
+/// The bits of the two results of a [`Split`].
+struct Parts {
+    first: u64,
+    second: u64,
+    second_bytes: usize,
+}
+
 impl Split {
-    /// The bits of both parts, and the size in bytes of the second.
-    fn parts(self, operand: Scalar) -> (u64, u64, usize) {
+    fn parts(self, operand: Scalar) -> Parts {
         let bits = |float: f64| Scalar::from_float(float, operand.width()).bits() as u64;
         let size = operand.width() as usize / 8;
         match self {
             Self::FractionAndWhole => {
                 let (fraction, whole) = libm::modf(operand.float());
-                (bits(fraction), bits(whole), size)
+                Parts { first: bits(fraction), second: bits(whole), second_bytes: size }
             }
             Self::FractionAndExponent => {
                 let (fraction, exponent) = libm::frexp(operand.float());
-                (bits(fraction), (exponent as u32).into(), 4)
+                Parts { first: bits(fraction), second: (exponent as u32).into(), second_bytes: 4 }
             }
             Self::SineAndCosine => {
                 let [sine, cosine] = eval::float::sine_and_cosine(operand);
-                (sine.bits() as u64, cosine.bits() as u64, size)
+                Parts { first: sine.bits() as u64, second: cosine.bits() as u64, second_bytes: size }
             }
         }
     }
 }
 
-/// Optimised code looks strings up in tables of their 32-bit distances from the table's start.
+/// Implements `llvm.load.relative`. Each entry of the table is the 32-bit distance from the table's start to an
+/// object, which is how optimised code keeps a table of strings.
 fn load_relative(call: &mut LibraryCall) -> Result<u64> {
     let table = call.word()?;
     let offset = call.int()?;

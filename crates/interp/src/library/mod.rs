@@ -1,5 +1,8 @@
 //! The part of the C library that small programs call. It behaves as glibc does, and also answers to the
 //! names that the headers of macOS and Windows, and `_FORTIFY_SOURCE`, give the same functions.
+//!
+//! [`find`] maps a name to a [`Routine`], which takes its arguments one by one from a [`LibraryCall`]. A *fortified*
+//! function is a variant such as `__memcpy_chk`, which is also told the size of its target and aborts on an overflow.
 
 mod ctype;
 mod exit;
@@ -22,7 +25,7 @@ pub use output::Output;
 use crate::memory::Memory;
 use crate::stop::{Cause, Result, Stop};
 use crate::target::Target;
-use crate::variadic::VaList;
+use crate::variadic::{ArgumentClass, VaList};
 use crate::word::{Word, Words};
 
 /// The longest format, set or pattern that a function takes, since the host holds a copy of it.
@@ -38,6 +41,7 @@ pub struct Library {
     character_tables: ctype::Tables,
 }
 
+/// The implementation of one library function.
 #[derive(Clone, Copy)]
 pub enum Routine {
     Simple(SimpleRoutine),
@@ -51,6 +55,7 @@ pub enum Routine {
 
 type SimpleRoutine = fn(&mut LibraryCall) -> Result<u64>;
 
+/// One call of a library function: its arguments, and the state that the function may use.
 pub struct LibraryCall<'a> {
     library: &'a mut Library,
     memory: &'a mut Memory,
@@ -63,7 +68,7 @@ pub struct LibraryCall<'a> {
     span: Span,
 }
 
-/// The function that C knows by this name.
+/// Finds the function that has this name in C.
 pub fn find(name: &str) -> Option<Routine> {
     // macOS has variants of some functions, with names such as `fputs$UNIX2003`.
     let name = name.split('$').next()?;
@@ -85,13 +90,14 @@ pub fn find(name: &str) -> Option<Routine> {
         .or_else(|| math(name.strip_suffix('f')?, 32))
 }
 
-/// The bytes of the library's variable that has this name.
+/// The initial bytes of one of the library's global variables, such as `stdout`.
 pub fn variable(name: &str) -> Option<Vec<u8>> {
     let stream = stdio::Stream::named(name).map(|stream| stream.address().to_le_bytes().into());
     stream.or_else(|| ctype::variable(name))
 }
 
-/// Whether the function natively calls `malloc` or `free`, and so a program's own if it defines one.
+/// Whether the real function calls `malloc` or `free`. If a program defines its own `malloc`, the real function would
+/// call that definition, and ours would not.
 pub fn uses_malloc(name: &str) -> bool {
     name.ends_with("dup") || heap::find_operator(name).is_some()
 }
@@ -141,9 +147,9 @@ impl Library {
 }
 
 impl LibraryCall<'_> {
-    /// The next argument, of which `width` bits matter.
+    /// Takes the low `width` bits of the next argument, which must be defined.
     fn take(&mut self, width: u32) -> Result<u64> {
-        let word = self.next_word(false)?.cut(width);
+        let word = self.next_word(ArgumentClass::Integer)?.cut(width);
         if word.undefined == u64::MAX << 32 && !word.is_poison() {
             return Err(Stop::undefined("this call passes 32 bits where 64 are read"));
         }
@@ -154,18 +160,18 @@ impl LibraryCall<'_> {
         self.take(32).map(|bits| bits as i32)
     }
 
-    /// A pointer, a `size_t` or a `long long`.
+    /// Takes a pointer, a `size_t` or a `long long`.
     fn word(&mut self) -> Result<u64> {
         self.take(64)
     }
 
     fn double(&mut self) -> Result<f64> {
-        self.next_word(true)?.defined("an argument of this call").map(f64::from_bits)
+        self.next_word(ArgumentClass::Float)?.defined("an argument of this call").map(f64::from_bits)
     }
 
-    fn next_word(&mut self, is_float: bool) -> Result<Word> {
+    fn next_word(&mut self, class: ArgumentClass) -> Result<Word> {
         match &mut self.va_list {
-            Some(list) => list.next_word(is_float, self.memory),
+            Some(list) => list.next_word(class, self.memory),
             None => self.arguments.split_off_first().copied().ok_or_else(too_few_arguments),
         }
     }
@@ -188,7 +194,7 @@ impl LibraryCall<'_> {
         self.string_at(address, u64::MAX)
     }
 
-    /// The bytes before the first zero, but at most `limit`.
+    /// Reads the bytes before the first zero, but no more than `limit` of them.
     fn string_at(&mut self, address: u64, limit: u64) -> Result<Vec<u8>> {
         let bytes = (0..limit.min(MAX_STRING_BYTES)).map(|offset| self.byte(address, offset));
         let text: Vec<u8> = bytes.take_while(|byte| !matches!(byte, Ok(0))).collect::<Result<_>>()?;
@@ -201,12 +207,12 @@ impl LibraryCall<'_> {
         Ok(text)
     }
 
-    /// A byte of a string, which must have been written.
+    /// Reads a byte of a string. A byte that was never written is an error.
     fn byte(&mut self, address: u64, offset: u64) -> Result<u8> {
         Ok(self.raw_byte(address, offset)?.defined("a byte that this call reads")? as u8)
     }
 
-    /// A byte of any object. C lets functions such as `memcmp` and `fwrite` read padding.
+    /// Reads a byte that may never have been written. C lets functions such as `memcmp` and `fwrite` read padding.
     fn raw_byte(&mut self, address: u64, offset: u64) -> Result<Word> {
         self.memory.bulk_bytes += 8;
         self.memory.load(address.wrapping_add(offset), 8)

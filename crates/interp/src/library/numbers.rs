@@ -33,16 +33,23 @@ pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
 
 fn find_conversion<const IS_C23: bool>(name: &str) -> Option<SimpleRoutine> {
     Some(match name {
-        "strtol" => |call| Ok(convert(call, IS_C23)?.signed(call.library.target.long_bits)),
-        "strtoul" => |call| Ok(convert(call, IS_C23)?.unsigned(call.library.target.long_bits)),
-        "strtoll" | "strtoimax" | "_strtoi64" => |call| Ok(convert(call, IS_C23)?.signed(64)),
-        "strtoull" | "strtoumax" | "_strtoui64" => |call| Ok(convert(call, IS_C23)?.unsigned(64)),
+        "strtol" => |call| Ok(convert::<IS_C23>(call)?.signed(call.library.target.long_bits)),
+        "strtoul" => |call| Ok(convert::<IS_C23>(call)?.unsigned(call.library.target.long_bits)),
+        "strtoll" | "strtoimax" | "_strtoi64" => |call| Ok(convert::<IS_C23>(call)?.signed(64)),
+        "strtoull" | "strtoumax" | "_strtoui64" => |call| Ok(convert::<IS_C23>(call)?.unsigned(64)),
         _ => return None,
     })
 }
 
 fn absolute(call: &mut LibraryCall, width: u32) -> Result<u64> {
     Ok(Scalar::new(call.take(width)?.into(), width).signed().unsigned_abs() as u64)
+}
+
+/// Whether a number may start with `0x` alone, or also with `0b`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prefixes {
+    Hex,
+    HexAndBinary,
 }
 
 /// The number at the start of a text.
@@ -58,7 +65,7 @@ impl ParsedInteger {
         self.value.clamp(!max, max) as u64
     }
 
-    /// A negative number that is not too large wraps round.
+    /// As in `strtoul`, a number whose magnitude is too large gives the maximum, and any other negative number wraps.
     fn unsigned(&self, width: u32) -> u64 {
         if self.value.abs() > mask(width).into() { mask(width) } else { self.value as u64 }
     }
@@ -66,18 +73,19 @@ impl ParsedInteger {
 
 fn read_decimal(call: &mut LibraryCall) -> Result<ParsedInteger> {
     let start = call.word()?;
-    read_integer(call, start, 10, false)
+    read_integer(call, start, 10, Prefixes::Hex)
 }
 
-/// Takes the arguments of `strtol`.
-fn convert(call: &mut LibraryCall, is_c23: bool) -> Result<ParsedInteger> {
+/// Takes the arguments of `strtol`, reads the number, and stores where the number ends.
+fn convert<const IS_C23: bool>(call: &mut LibraryCall) -> Result<ParsedInteger> {
+    let prefixes = if IS_C23 { Prefixes::HexAndBinary } else { Prefixes::Hex };
     let start = call.word()?;
     let end = call.word()?;
     let base = call.int()?;
     if !matches!(base, 0 | 2..=36) {
         return Err(Stop::unsupported(format_args!("a conversion in base {base}")));
     }
-    let parsed = read_integer(call, start, base as u32, is_c23)?;
+    let parsed = read_integer(call, start, base as u32, prefixes)?;
     if end != 0 {
         call.memory.store(end, 64, Word::new(start + parsed.length))?;
     }
@@ -85,7 +93,12 @@ fn convert(call: &mut LibraryCall, is_c23: bool) -> Result<ParsedInteger> {
 }
 
 /// Reads no further than the first byte that cannot belong to the number.
-fn read_integer(call: &mut LibraryCall, start: u64, mut base: u32, is_c23: bool) -> Result<ParsedInteger> {
+fn read_integer(
+    call: &mut LibraryCall,
+    start: u64,
+    mut base: u32,
+    prefixes: Prefixes,
+) -> Result<ParsedInteger> {
     let mut byte = |offset: u64| call.byte(start, offset);
     let mut at = 0;
     while is_space(byte(at)?) {
@@ -96,7 +109,7 @@ fn read_integer(call: &mut LibraryCall, start: u64, mut base: u32, is_c23: bool)
     if byte(at)? == b'0' {
         let prefixed_base = match byte(at + 1)?.to_ascii_lowercase() {
             b'x' => Some(16),
-            b'b' if is_c23 => Some(2),
+            b'b' if prefixes == Prefixes::HexAndBinary => Some(2),
             _ => None,
         };
         match prefixed_base {

@@ -37,7 +37,8 @@ impl Output {
         self.flushed = self.bytes.len();
     }
 
-    /// Drops what a terminal's line buffer would still hold.
+    /// Drops the last line if it is neither finished nor flushed. A real program that ends without `exit` loses that
+    /// text, since a terminal's stream is line buffered.
     pub fn discard_buffer(&mut self) {
         let end_of_lines = memchr::memrchr(b'\n', &self.bytes).map_or(0, |at| at + 1);
         self.bytes.truncate(end_of_lines.max(self.flushed));

@@ -1,5 +1,6 @@
-//! `qsort`, which calls back into the program. The function is therefore a little of our own code around a
-//! merge sort that can pause at each comparison.
+//! `qsort`, which calls back into the program. A routine of the library cannot do that, so `qsort` is a short
+//! function in the interpreter's own code. That function calls the comparator for a merge sort, which is written in
+//! Rust and pauses at each comparison.
 
 use phiground_ir::Type;
 
@@ -8,17 +9,19 @@ use crate::memory::Memory;
 use crate::stop::{Result, Stop};
 use crate::word::Word;
 
+// The registers of our `qsort`. The first four hold its arguments.
 const BASE: Register = 0;
 const COUNT: Register = 1;
 const SIZE: Register = 2;
 const COMPARATOR: Register = 3;
-/// This register says whether there is a pair to compare. The next three hold the pair and the comparator's
-/// answer.
+/// Whether there is another pair of elements to compare.
 const HAS_PAIR: Register = 4;
+/// The addresses of the two elements.
 const PAIR: [Register; 2] = [5, 6];
+/// The comparator's result.
 const ANSWER: Register = 7;
 
-/// What a sort counts against the limit on memory, for each element, while it is under way.
+/// The memory that a running sort is charged for each element.
 const BYTES_PER_POSITION: u64 = 4;
 
 /// The state of a bottom-up merge sort, which is stable like glibc's. Only positions are sorted, and the
@@ -68,7 +71,7 @@ pub fn qsort() -> Function {
     }
 }
 
-/// Goes on to the next comparison. `sorts` has those that are under way: a comparator may sort too.
+/// Runs the sort up to its next comparison, or to its end. `sorts` is a stack, since a comparator may call `qsort` too.
 pub fn advance(step: SortStep, sorts: &mut Vec<Sort>, frame: &mut [Word], memory: &mut Memory) -> Result<()> {
     let argument = |register: Register| frame[register as usize].defined("an argument of this call");
     let base = argument(BASE)?;
@@ -112,6 +115,7 @@ pub fn advance(step: SortStep, sorts: &mut Vec<Sort>, frame: &mut [Word], memory
 }
 
 impl Sort {
+    /// Merges until two elements must be compared, and gives their positions. Gives `None` once all are sorted.
     fn next_pair(&mut self) -> Option<[u32; 2]> {
         while self.run < self.order.len() {
             let done = self.merged.len();
@@ -132,6 +136,7 @@ impl Sort {
         None
     }
 
+    /// Moves the next position of the left run (side 0) or of the right run (side 1) to `merged`.
     fn take(&mut self, side: usize) {
         self.merged.push(self.order[self.next[side]]);
         self.next[side] += 1;

@@ -31,7 +31,7 @@ enum Destination {
 }
 
 impl Stream {
-    /// The stream that an external global holds.
+    /// The stream that the global variable with this name points to.
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "stdout" | "__stdoutp" => Some(Self::Out),
@@ -84,7 +84,7 @@ pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
             }
             Ok(0)
         },
-        // The headers of Windows define the streams and the whole `printf` family by these three.
+        // The headers of Windows define the streams and the whole `printf` family in terms of the next three functions.
         "__acrt_iob_func" => |call| match call.int()? {
             1 => Ok(Stream::Out.address()),
             2 => Ok(Stream::Error.address()),

@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::{Frame, Machine};
 use crate::code::{Action, Argument, ByValue, Call, FrameSlot, Function};
 use crate::library::Routine;
-use crate::memory::ObjectKind;
+use crate::memory::{ObjectKind, Overlap};
 use crate::program::Callee;
 use crate::stop::{Cause, Result, Stop};
 use crate::variadic::VaList;
@@ -87,7 +87,7 @@ impl Machine<'_, '_> {
                 let pointer = &mut self.registers[base + wanted.slot.register as usize];
                 let copy =
                     memory.allocate_aligned(ObjectKind::Stack, size, align, Word::UNINITIALISED, span)?;
-                memory.copy(copy, pointer.defined("the address")?, size, false)?;
+                memory.copy(copy, pointer.defined("the address")?, size, Overlap::Forbidden)?;
                 *pointer = Word::new(copy);
             }
         }

@@ -8,7 +8,7 @@ use crate::datum::Datum;
 use crate::environment::MAX_EVENTS;
 use crate::inspect;
 use crate::library::sort;
-use crate::memory::Memory;
+use crate::memory::{Memory, Overlap};
 use crate::repr::MemRefView;
 use crate::scalars;
 use crate::stop::{Result, Stop};
@@ -110,9 +110,9 @@ pub fn run(action: &SlowAction, frame: &mut [Word], state: &mut State, span: Spa
             0 => {}
             count => memory.fill(address(target)?, frame[byte as usize], count)?,
         },
-        SlowAction::Copy { target, source, count, may_overlap } => match number(count, "the length")? {
+        SlowAction::Copy { target, source, count, overlap } => match number(count, "the length")? {
             0 => {}
-            count => memory.copy(address(target)?, address(source)?, count, may_overlap)?,
+            count => memory.copy(address(target)?, address(source)?, count, overlap)?,
         },
         SlowAction::Lifetime { address: slot, starts } => {
             if let Word { bits, undefined: 0 } = frame[slot as usize] {
@@ -194,7 +194,7 @@ fn copy_elements(
             target.element(position, element_size),
             source.element(position, element_size),
             element_size,
-            true,
+            Overlap::Allowed,
         )
     })
 }

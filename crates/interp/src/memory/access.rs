@@ -8,6 +8,15 @@ use crate::word::{self, Word, Words};
 /// Bytes move in bulk through a buffer of this size.
 const CHUNK_BYTES: u64 = 4096;
 
+/// Whether the source and the target of a copy may partly overlap. They may always be the very same bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Overlap {
+    /// As for `memmove`.
+    Allowed,
+    /// As for `memcpy`.
+    Forbidden,
+}
+
 impl Memory {
     /// Loads 1 to 64 bits.
     #[inline(always)]
@@ -51,13 +60,13 @@ impl Memory {
         self.write(address, count, std::iter::repeat(byte.cut(8).map(|half| half * (u64::MAX / 0xff))))
     }
 
-    pub fn copy(&mut self, target: u64, source: u64, count: u64, may_overlap: bool) -> Result<()> {
+    pub fn copy(&mut self, target: u64, source: u64, count: u64, overlap: Overlap) -> Result<()> {
         if count == 0 {
             return Ok(());
         }
         self.readable(source, count)?;
         self.check_writable(target, count)?;
-        if !may_overlap && (1..count).contains(&target.abs_diff(source)) {
+        if overlap == Overlap::Forbidden && (1..count).contains(&target.abs_diff(source)) {
             return Err(Stop::undefined("the source and the target of this copy overlap"));
         }
         // The order of the chunks ensures that none is overwritten before it has been read.
@@ -76,7 +85,7 @@ impl Memory {
     pub fn swap(&mut self, first: u64, second: u64, count: u64) -> Result<()> {
         chunks(count).try_for_each(|(offset, bytes)| {
             let saved = self.read(first + offset, bytes * 8)?;
-            self.copy(first + offset, second + offset, bytes, false)?;
+            self.copy(first + offset, second + offset, bytes, Overlap::Forbidden)?;
             self.write(second + offset, bytes, saved)
         })
     }

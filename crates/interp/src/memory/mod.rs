@@ -12,6 +12,7 @@ use phiground_ir::Span;
 
 use crate::stop::{Cause, Result, Stop};
 use crate::word::Word;
+pub use access::Overlap;
 use address::{EntryId, MAX_OBJECT_BYTES, ZONES, locate};
 use table::{Object, Table};
 
@@ -187,7 +188,7 @@ impl Memory {
 
     /// Moves what fits of one block of the heap to another, and frees the first.
     pub fn relocate(&mut self, new: u64, old: u64) -> Result<()> {
-        self.copy(new, old, self.heap_size(old)?.min(self.bytes_left(new)), false)?;
+        self.copy(new, old, self.heap_size(old)?.min(self.bytes_left(new)), Overlap::Forbidden)?;
         self.free(old)
     }
 

@@ -6,7 +6,7 @@ use phiground_ir::{Meaning, OpRef, Type};
 
 use super::{Translator, refuse};
 use crate::code::{Action, Argument, FrameSlot, Register, SlowAction};
-use crate::memory::ObjectKind;
+use crate::memory::{ObjectKind, Overlap};
 use crate::scalars::is_composite;
 use crate::stop::{Result, Stop};
 
@@ -45,10 +45,11 @@ impl Translator<'_> {
                 let count = self.number_or_value(count.map(|count| count as i64))?.register;
                 let target = registers[0];
                 let source = registers[1];
-                let may_overlap = op.meaning() == Meaning::MemMove;
+                let overlap =
+                    if op.meaning() == Meaning::MemMove { Overlap::Allowed } else { Overlap::Forbidden };
                 match op.meaning() {
                     Meaning::MemSet => SlowAction::Fill { target, byte: source, count }.into(),
-                    _ => SlowAction::Copy { target, source, count, may_overlap }.into(),
+                    _ => SlowAction::Copy { target, source, count, overlap }.into(),
                 }
             }
             Meaning::Marker(marker @ (Marker::LifetimeStart | Marker::LifetimeEnd)) => {

@@ -4,7 +4,7 @@ use crate::table::{Count, FAMILY, Port, Property, PropertyKind, Rule, op};
 use crate::verify;
 use crate::{Meaning, OpDef};
 
-/// An op that hands its operands to whatever holds it.
+/// The family of terminators, such as `return` and `yield`, that pass their operands to the op around them.
 pub(super) const RETURN_LIKE: OpDef =
     FAMILY.form("attr-dict {? $operands : type($operands) }").takes(&[Port::many("operands", Rule::Any)]);
 

@@ -22,7 +22,7 @@ pub const ATOMIC_KINDS: &[&str] = &[
     "mins", "minu", "mulf", "muli", "ori", "xori",
 ];
 const ELEMENT: &[Port] = &[Port::one("result", Rule::ElementOf(PortId::Operand(0)))];
-/// Atomic accesses and transfers order memory that they do not name.
+/// An atomic access or a DMA transfer also orders accesses to other memory than its operands.
 const SYNCHRONISES: Meaning = Meaning::Other(Effects::Anything);
 
 rows! {

@@ -1,4 +1,4 @@
-//! The ops of the memref dialect that describe memory anew, or take its description apart.
+//! The ops of the memref dialect that make a new view of existing memory, or give a view's offset, sizes and strides.
 
 use crate::table::{Effects, FAMILY, Port, Property, PropertyKind, Rule, ViewOp, op};
 use crate::verify::views;

@@ -4,7 +4,7 @@ use crate::table::{Effects, Port, Property, PropertyKind, Rule, op};
 use crate::{Meaning, verify};
 
 rows! {
-    /// A call whose last operand is not passed on. What it means to run on a device is left open.
+    /// A call whose last operand names a device, and is no argument of the callee. We do not interpret the op.
     CALL_ON_DEVICE = op("test.call_on_device", Meaning::Other(Effects::Anything))
         .form("$callee ( $arguments ) , $device attr-dict : signature(operands,results)")
         .takes(&[Port::many("arguments", Rule::Any), Port::one("device", Rule::Any)])

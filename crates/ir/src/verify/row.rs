@@ -1,6 +1,6 @@
 //! Checks an op against its row in the op table. A row lists *ports*, which are named groups of operands or
 //! results with a rule for their types, and *properties*, which are the attributes that the op understands.
-//! It also gives the numbers of regions and edges, and the ops that may be the parent.
+//! A row also gives the numbers of regions and edges, and the ops that may be the parent.
 
 use super::{Check, CheckResult};
 use crate::table::{Arity, Count, Port, PortId, Rule};

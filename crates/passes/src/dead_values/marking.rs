@@ -275,7 +275,7 @@ impl GraphBuilder<'_> {
                 self.pass(passed, arguments);
             }
         }
-        // Such a last op may hand any of its operands to the op around it.
+        // A return or an unknown op that ends its block may hand any of its operands to the op around it.
         if matches!(op.meaning(), Meaning::Unknown | Meaning::Return)
             && body.next(op.op).is_none()
             && let Some(parent) = body.parent(op.op)

@@ -166,7 +166,7 @@ impl SignatureMask {
         self.fit_attributes(context, body, op);
         if self.results.contains(&false) {
             body.set_results(op, &trimmed(body.results(op), &self.results));
-            // These flags describe the result.
+            // Fast-math flags describe the result, so they go with it.
             body.remove_attribute(op, context.name("fastmathFlags"));
         }
     }

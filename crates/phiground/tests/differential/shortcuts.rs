@@ -17,7 +17,8 @@ fn promoted(text: &str) -> String {
 
 /// One module of several programs, which share only their intrinsics.
 fn large_module(form: Form) -> String {
-    let (mut text, mut seed) = (String::new(), 0);
+    let mut text = String::new();
+    let mut seed = 0;
     while text.lines().count() < 12_000 {
         let program = generate(form, &mut Tape::random(seed));
         let lines = program.lines().filter(|line| seed == 0 || !line.starts_with("declare void @llvm."));
@@ -68,8 +69,10 @@ fn the_number_of_threads_does_not_show() {
 #[test]
 fn each_repeat_of_a_line_counts_towards_the_limit_on_aliases() {
     let lines = |op: &str| (0..400).map(|n| format!("%v{n} = {op}\n")).collect::<String>();
-    let (fields, numbers) = (vec!["i8"; 25_000].join(", "), vec!["10"; 25_000].join(", "));
-    let (alloca, constant) = (lines("alloca %T"), lines("llvm.mlir.constant(#a) : !llvm.array<25000 x i64>"));
+    let fields = vec!["i8"; 25_000].join(", ");
+    let numbers = vec!["10"; 25_000].join(", ");
+    let alloca = lines("alloca %T");
+    let constant = lines("llvm.mlir.constant(#a) : !llvm.array<25000 x i64>");
     for text in [
         format!("%T = type [2 x {{{fields}}}]\ndefine void @f() {{\n{alloca} ret void\n}}"),
         format!("#a = [{numbers}]\nllvm.func @f() {{\n{constant} llvm.return\n}}"),

@@ -1,4 +1,5 @@
-//! The tables of what decides how arguments travel. Each check fails with the name of what it refuses.
+//! The tables of the conventions and attributes that decide how arguments are passed.
+//! Each check fails with the name of what it refuses.
 
 use phiground_ir::{AttrKind, OpRef, Parameter};
 
@@ -7,7 +8,7 @@ use super::quote;
 /// Checks the convention, the parameters and the results of a function or a call.
 pub fn check_signature(op: OpRef) -> Result<(), String> {
     match op.calling_convention() {
-        // On x86-64 these pass arguments as C does. A `coldcc` function saves more registers, which harms no caller.
+        // On x86-64 these conventions pass arguments as C does. A `coldcc` function saves more registers, which harms no caller.
         None | Some("fastcc" | "coldcc" | "x86_64_sysvcc") => {}
         Some(other) => return Err(format!("the calling convention {}", quote(other))),
     }

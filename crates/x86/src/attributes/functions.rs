@@ -22,7 +22,7 @@ pub(super) fn treat(name: &str, value: &str) -> Treatment {
         ("noredzone", _) => NoRedZone,
         ("stackrealign", _) => RealignStack(STACK_ALIGNMENT),
         ("alignstack", _) => or_refused(stack_alignment(value).map(RealignStack)),
-        // Rust's old helper does just what the inline probes do.
+        // Older versions of Rust name a probe function, which does just what the inline probes do.
         ("probe-stack", "inline-asm" | "__rust_probestack") => ProbeStack,
         ("stack-probe-size", _) => or_refused(value.parse().ok().map(ProbeInterval)),
         ("ssp", _) => Protect(Protection::LargeArrays),
@@ -63,7 +63,7 @@ pub(super) fn treat(name: &str, value: &str) -> Treatment {
         | "no-inline-line-tables" | "thinlto-internalize"
         | "profile-sample-accurate" | "sample-profile-suffix-elision-policy" | "use-sample-profile"
         | "vector-function-abi-variant" | "gc-leaf-function" | "prefer-function-alignment", _) => Harmless,
-        // Harmless: leave to use other instructions than ours, or to compute floats less exactly.
+        // Harmless: permission to use other instructions than ours, or to compute floats less exactly.
         ("target-cpu" | "tune-cpu" | "min-legal-vector-width" | "prefer-vector-width" | "fmv-features"
         | "approx-func-fp-math" | "correctly-rounded-divide-sqrt-fp-math" | "denormal-fp-math"
         | "denormal-fp-math-f32" | "denormal_fpenv" | "fp-contract" | "less-precise-fpmad" | "no-infs-fp-math"
@@ -112,13 +112,14 @@ pub(super) fn treat(name: &str, value: &str) -> Treatment {
 /// the llvm dialect, and drops those that belong to any other tool.
 pub(super) fn treat_discardable(op: OpRef, key: &str) -> Treatment {
     match (key.strip_prefix("llvm."), op.text(key).unwrap_or_default()) {
-        // `Symbols` honours these two.
+        // `Symbols` honours these two attributes.
         (Some("emit_c_interface" | "linkage"), _) => Harmless,
         // The docs give our own convention for memrefs, in which one of static shape is a bare pointer.
         (Some("bareptr"), _) => Harmless,
         (Some(name), value) => treat(name, value),
         (None, _) if key.contains('.') => Harmless,
-        // Lowering hands these on from a `func.func`, and the queries for them do not ask for the op's row.
+        // MLIR copies the next attributes from a `func.func` to the `llvm.func`. Our queries find them on either op,
+        // so they are honoured elsewhere.
         (None, _) if matches!(key, "CConv" | "alignment" | "comdat" | "dso_local" | "section") => Harmless,
         (None, _) if matches!(key, "visibility_" | "personality" | "garbageCollector") => Harmless,
         // A newer MLIR has more of LLVM's attributes as properties, under LLVM's names.

@@ -55,7 +55,7 @@ impl<'a> ModuleRequests<'a> {
             // Harmless: what our code does anyway.
             ("Code Model", "1") | ("override-stack-alignment", "0" | "16") | ("stack-protector-guard", "tls")
             | ("stack-protector-guard-reg", "fs") | ("stack-protector-guard-offset", "40") => {}
-            // Harmless: leave to take a shortcut, and defaults for the functions that a compiler adds by itself.
+            // Harmless: permission to take a shortcut, and defaults for the functions that a compiler adds by itself.
             ("direct-access-external-data" | "frame-pointer" | "Large Data Threshold" | "MaxTLSAlign" | "RtLibUseGOT"
             | "SemanticInterposition" | "SkipRaxSetup" | "uwtable" | "SmallDataLimit" | "probe-stack"
             | "stack-probe-size", _) => {}
@@ -135,7 +135,7 @@ impl<'a> ModuleRequests<'a> {
         }
     }
 
-    /// Refuses a run of like items, such as the lines of a block of assembly, only once.
+    /// Refuses a run of similar items, such as the lines of a block of assembly, only once.
     fn refuse(&mut self, span: Span, what: &str) {
         let error = refusal_in_module(span, what);
         if self.refusals.last().is_none_or(|last| last.message != error.message) {

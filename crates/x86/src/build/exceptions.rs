@@ -1,6 +1,6 @@
 //! Calls that may throw to a landing pad.
 //!
-//! Such a call is a terminator with two successors, like Cranelift's `try_call`. The unwinder restores the stack
+//! A call with a landing pad is a terminator with two successors, like Cranelift's `try_call`. The unwinder restores the stack
 //! pointer and the callee-saved registers before it enters a pad, so the allocator may treat both edges alike. The
 //! exception arrives in `rax` and `rdx`, which the call therefore defines whether or not it has results there.
 

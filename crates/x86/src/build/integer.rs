@@ -81,7 +81,8 @@ impl Builder<'_> {
                 self.produce(Opcode::Lea, size, Arg::Address(sum)).into()
             }
             Part::Int(factor) if fits_immediate(factor, size) => {
-                let (source, result) = (self.reg_or_memory(left, size), self.new_int(size));
+                let source = self.reg_or_memory(left, size);
+                let result = self.new_int(size);
                 self.emit(
                     Opcode::Imul,
                     size,
@@ -101,7 +102,8 @@ impl Builder<'_> {
         if matches!(kept, 8 | 16 | 32) && mask.trailing_ones() == kept {
             return self.extend(left, kept, false, Size::computing(width));
         }
-        let (mask, size) = (wrap(mask, width, false), Size::computing(kept));
+        let mask = wrap(mask, width, false);
+        let size = Size::computing(kept);
         let source = self.source(Part::Int(mask), size);
         let result = self.update(Opcode::And, size, left, &[source]);
         self.facts[result.vreg()].meaning = Some(Computed::Masked(left, mask));
@@ -145,8 +147,10 @@ impl Builder<'_> {
 
     /// The product of two words, in 128 bits.
     pub(super) fn full_product(&mut self, left: Part, right: Part, signed: bool) -> Int {
-        let (left, right) = (self.implied(left, RAX, Size::Quad), self.reg_or_memory(right, Size::Quad));
-        let (low, high) = (self.new_int(Size::Quad), self.new_int(Size::Quad));
+        let left = self.implied(left, RAX, Size::Quad);
+        let right = self.reg_or_memory(right, Size::Quad);
+        let low = self.new_int(Size::Quad);
+        let high = self.new_int(Size::Quad);
         let args = [right, left, Arg::implied_write(low, RAX), Arg::implied_write(high, RDX)];
         self.emit(if signed { Opcode::Imul } else { Opcode::Mul }, Size::Quad, &args);
         Int { low: low.into(), high: high.into(), width: 128 }

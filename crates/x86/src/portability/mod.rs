@@ -15,8 +15,8 @@ use rustc_hash::FxHashSet;
 
 use crate::symbols::prototypes;
 
-/// The names that the GNU C library exports, and a few that only other systems have. A name that ends in `*`
-/// stands for all that go on after that underscore, and one that ends in `~` for its variants of each float type.
+/// The names that the GNU C library exports, and a few that only other systems have. An entry such as `a_*`
+/// stands for all names that start with `a_`. An entry that ends in `~` stands for one name for each of [`FLOAT_SUFFIXES`].
 const LIBRARY_NAMES: &str = include_str!("library-names.txt");
 const FLOAT_SUFFIXES: &[&str] = &["", "f", "l", "f32", "f64", "f128", "f32x", "f64x"];
 /// The C library's variables that have one type and one meaning on every target.
@@ -45,7 +45,7 @@ impl ForeignLibc {
             (System::Apple | System::OtherUnix, "__stderrp") => "stderr",
             // Mach-O puts an underscore before each name of C, and an exact name has it already.
             (System::Apple, _) => name.strip_prefix("\u{1}_").unwrap_or(name),
-            // The mangled `new` and `delete` spell `size_t` as `unsigned long long` here.
+            // The mangled `new` and `delete` spell `size_t` as `unsigned long long` on Windows.
             (System::Windows, "_Znwy") => "_Znwm",
             (System::Windows, "_Znay") => "_Znam",
             (System::Windows, "_ZdlPvy") => "_ZdlPvm",

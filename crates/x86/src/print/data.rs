@@ -45,7 +45,7 @@ impl Printer<'_> {
         }
     }
 
-    /// Takes back whatever `write` has written, if it fails.
+    /// Calls `write`, and removes all that it has written if it fails.
     fn all_or_nothing<E>(&mut self, write: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<(), E> {
         let start = self.position();
         let section = self.section.clone();
@@ -59,7 +59,7 @@ impl Printer<'_> {
 
     fn global(&mut self, symbol: Symbol, op: OpRef, table: BodyId) -> Result<(), Refusal> {
         let name = self.unit.symbols[symbol].name.as_str();
-        // Such globals are notes for the compiler. `Sections` honours `llvm.used`.
+        // The globals that LLVM reserves are notes for the compiler, and hold no data. `Sections` honours `llvm.used`.
         if matches!(name, "llvm.used" | "llvm.compiler.used") || op.section() == Some("llvm.metadata") {
             return Ok(());
         }
@@ -191,7 +191,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Writes bytes as numbers of `unit` bytes each, or as text if they are single.
+    /// Writes bytes as numbers of `unit` bytes each, or as a string if `unit` is 1.
     fn bytes(&mut self, bytes: &[u8], unit: u64) -> &mut Self {
         let (directive, unit) = match unit {
             2 => ("\t.short\t", 2),

@@ -233,7 +233,7 @@ fn pointer_label(symbol: Symbol) -> String {
     format!(".Lpointer{}", symbol.as_u32())
 }
 
-/// The action 0 stands for such a list, so the table needs no entry for it.
+/// Whether a landing pad only cleans up. The action 0 stands for that, so the table needs no entry for the pad.
 fn is_only_cleanup(clauses: &[Clause]) -> bool {
     clauses == [Clause::Cleanup]
 }

@@ -1,4 +1,4 @@
-//! One instruction.
+//! Printing one instruction, in AT&T or Intel syntax.
 
 use phiground_ir::{BodyId, Span, ValueMark};
 
@@ -73,8 +73,8 @@ impl Printer<'_> {
         self.put("\n");
     }
 
-    /// The idle prefixes make the sequence 16 bytes long. The linker looks for exactly these bytes, so that in an
-    /// executable it can put faster code in their place.
+    /// Writes the call of `__tls_get_addr`. Prefixes that do nothing pad the sequence to 16 bytes. The linker looks for
+    /// exactly these bytes, so that in an executable it can put faster code in their place.
     fn thread_local_lookup(&mut self, variable: Symbol, origin: Span) {
         let name = self.unit.symbols[variable].reference();
         let start = self.put("\t").position();

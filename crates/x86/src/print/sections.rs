@@ -43,7 +43,7 @@ const RESERVED: &[&str] = &[
     ".note.GNU-stack", ".plt", ".rel", ".rela", ".shstrtab", ".strtab", ".symtab",
 ];
 
-/// The loaders and linkers of macOS and Windows act on sections with these in their names, and ours would not.
+/// The loaders and linkers of macOS and Windows act on sections with these words in their names, and ours would not.
 const FOREIGN_MARKS: &[&str] = &["$", "__mod_", "__objc", "__interpose", "__thread_", ".drectve", ".tls"];
 
 #[derive(Clone)]
@@ -120,7 +120,7 @@ impl Sections {
         }
         let Some(comdat) = op.comdat() else { return Ok(None) };
         match self.comdats.get(&comdat).map_or("any", String::as_str) {
-            // In a valid program, all copies of the last two are as good as each other.
+            // In a valid program, the linker may keep any copy of an `exactmatch` or a `samesize` comdat too.
             "any" | "exactmatch" | "samesize" => Ok(Some(spell(&op.context[comdat]))),
             "nodeduplicate" => Ok(None),
             kind => Err(format!("a comdat of the kind {}", quote(kind))),
@@ -164,12 +164,12 @@ impl Section {
         Self { name: name.into(), access, kind, group, is_retained: false }
     }
 
-    /// The section for the constants of a function in this one. They must be dropped whenever the function is.
+    /// The section for the constants of a function that lies in this section. They must be dropped whenever the function is.
     pub fn for_literals(&self) -> Self {
         Self::standard(".rodata", self.group.clone())
     }
 
-    /// The section for the exception table of a function in this one.
+    /// The section for the exception table of a function that lies in this section.
     pub fn for_exception_table(&self) -> Self {
         Self::standard(".gcc_except_table", self.group.clone())
     }

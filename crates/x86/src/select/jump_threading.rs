@@ -5,7 +5,7 @@
 //!   cf.cond_br %condition, ^then, ^else
 //! ```
 //!
-//! Such a block is *threadable*. Each edge into it gets its own copy of the branch, so the condition stays in the
+//! We call a block of this shape *threadable*. Each edge into it gets its own copy of the branch, so the condition stays in the
 //! flags and never needs a register. Where the edge passes a constant, the branch becomes a plain jump.
 
 use phiground_ir::analysis::Uses;

@@ -238,8 +238,10 @@ fn has_c_interface(op: OpRef) -> bool {
     op.def() == &func::FUNC && op.flag("llvm.emit_c_interface")
 }
 
+/// Whether the op declares the C library's function of this name, so that the back end's own calls can use its symbol.
+///
 /// A declaration of any other type means a symbol of the program's own, in another of its files. A weak or hidden
-/// one would make our own calls weak or hidden too.
+/// declaration would make our own calls weak or hidden too.
 fn declares_library_function(name: &str, op: OpRef) -> bool {
     prototypes::has_library_prototype(name, op)
         && op.linkage() != Linkage::ExternWeak

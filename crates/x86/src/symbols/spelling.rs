@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-/// The name itself, unless no assembler can spell it or it could be one of our own labels.
+/// The symbol's name in the object file. The user's name stays, unless the assembler cannot spell it or would
+/// take it for one of our own labels.
 pub fn legal(name: &str) -> String {
-    // A name with a leading dot could be that of a section. No label of ours starts with `.L.`.
+    // A name with a leading dot could be a section's. No label of ours starts with `.L.`.
     let mut legal = String::from(if name.starts_with('.') || name.is_empty() { ".L." } else { "" });
     for character in name.strip_prefix('.').unwrap_or(name).chars() {
         if character.is_control() || matches!(character, '"' | '\\' | '@') {

@@ -15,7 +15,7 @@ pub const NO_UNSIGNED_WRAP: i128 = 2;
 const OVERFLOW: Property =
     Property::defaulted("overflowFlags", PropertyKind::Bits(&["none", "nsw", "nuw"]), "0 : i32");
 
-/// `llvm.fcmp` numbers its predicates as `arith.cmpf` does, but spells two of them otherwise.
+/// `llvm.fcmp` numbers its predicates as `arith.cmpf` does, but spells two of them differently.
 const FLOAT_PREDICATES: [&str; 16] = {
     let mut words = *FloatPredicate::WORDS.first_chunk().unwrap();
     (words[0], words[15]) = ("_false", "_true");

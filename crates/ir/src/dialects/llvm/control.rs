@@ -16,7 +16,7 @@ const NO_TAIL_CALL: &str = "#llvm.tailcallkind<none>";
 const WEIGHTS: Property = Property::optional("branch_weights", PropertyKind::Numbers(Type::I32));
 const LOOP: Property = Property::optional("loop_annotation", PropertyKind::Any);
 const CALLEE: Property = Property::optional("callee", PropertyKind::Symbol);
-/// The type of the callee, where it is variadic.
+/// A call of a variadic function states the callee's type, which its operands alone do not tell.
 const CALLEE_TYPE: Property = Property::optional("var_callee_type", PropertyKind::Type);
 
 const ASM_FORM: &str = "{? has_side_effects $has_side_effects } {? is_align_stack $is_align_stack } \

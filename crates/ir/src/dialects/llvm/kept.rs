@@ -22,7 +22,7 @@ rows! {
     PAD = VERBATIM.row("ll.pad", Meaning::Pad);
     /// `catchswitch`, `catchret` and `cleanupret`.
     TERMINATOR = VERBATIM.row("ll.terminator", Meaning::OtherTerminator).edges(Count::AtLeast(0));
-    /// This op and the next run inline assembly, and have the attributes of an `llvm.inline_asm`.
+    /// A `callbr` and an `invoke` of inline assembly both have the attributes of an `llvm.inline_asm`.
     CALLBR = CALL_LIKE.row("ll.callbr", Meaning::OtherTerminator).edges(Count::AtLeast(1));
     INVOKE_ASM = CALL_LIKE.row("ll.invoke", Meaning::OtherTerminator).edges(Count::Exactly(2));
     PTRTOADDR = op("ll.ptrtoaddr", Meaning::Cast(Cast::PointerToInt))

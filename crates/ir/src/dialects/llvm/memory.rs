@@ -5,7 +5,7 @@ use crate::table::{Port, PortId, Property, PropertyKind, Rule, op};
 use crate::verify::llvm::memory;
 use crate::{Meaning, Type};
 
-/// In `rawConstantIndices`, the place of the next index operand.
+/// An entry of a `getelementptr`'s `rawConstantIndices` with this value means that the index is the next operand.
 pub const DYNAMIC_INDEX: i128 = i32::MIN as i128;
 
 /// The bits of `noWrapFlags`. `inbounds` implies `nusw`, so it sets both their bits.

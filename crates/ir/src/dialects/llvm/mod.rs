@@ -50,14 +50,14 @@ const FAST_MATH: Property = Property::defaulted(
 const DEREFERENCEABLE: Property =
     Property::optional("dereferenceable", PropertyKind::Dialect("#llvm.dereferenceable"));
 
-/// What alias analysis knows of an access.
+// The next four properties tell alias analysis about an access.
 const ACCESS_GROUPS: Property = Property::optional("access_groups", PropertyKind::Array);
 const ALIAS_SCOPES: Property = Property::optional("alias_scopes", PropertyKind::Array);
 const NOALIAS_SCOPES: Property = Property::optional("noalias_scopes", PropertyKind::Array);
 const TBAA: Property = Property::optional("tbaa", PropertyKind::Array);
 
-/// The operands of bundles come after all others. As for edges, the sizes of the operand segments exist
-/// only in the text.
+/// The number of operands in each operand bundle of a call. Bundles come after all other operands, so MLIR's
+/// `operandSegmentSizes` follows from these numbers, and is not stored.
 const BUNDLE_SIZES: Property =
     Property::defaulted("op_bundle_sizes", PropertyKind::Numbers(Type::I32), "array<i32>");
 const BUNDLE_TAGS: Property = Property::optional("op_bundle_tags", PropertyKind::Array);

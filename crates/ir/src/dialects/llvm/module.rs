@@ -5,7 +5,7 @@ use crate::table::{Count, Effects, FAMILY, Property, PropertyKind, op};
 use crate::verify::symbols;
 use crate::{Meaning, OpDef, Type};
 
-/// None of these ops may be dropped for having no result.
+/// The meaning of an op that has no result, and that no pass may therefore drop as dead.
 const KEPT: Meaning = Meaning::Other(Effects::Anything);
 const IN_MODULE: OpDef = FAMILY.inside(&["builtin.module"]);
 const SELECTION: PropertyKind =

@@ -14,7 +14,7 @@ pub enum Linkage {
 }
 
 impl Linkage {
-    /// In the order of the words of [`LINKAGE`].
+    /// All linkages, in the order of their words in [`LINKAGE`].
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
         Self::External, Self::AvailableExternally, Self::LinkOnce, Self::LinkOnceOdr, Self::Weak, Self::WeakOdr,
@@ -68,7 +68,7 @@ rows! {
         string("tune_cpu"), UNNAMED, any("uwtable_kind"), any("vec_type_hint"), VISIBLE, any("vscale_range"),
         unit("will_return"), any("work_group_size_hint"),
     ]).verify(control::function);
-    /// A global starts as `value`, or else as what its region returns. With neither, it is defined elsewhere.
+    /// The initial value is the attribute `value`, or what the region returns. A global with neither is a declaration.
     GLOBAL = op("llvm.mlir.global", Meaning::Global).blocks(Count::Exactly(1), &["llvm.return"]).with(&[
         Property::defaulted("addr_space", PropertyKind::Int(Type::I32), "0 : i32"), Property::ALIGNMENT,
         any("comdat"), unit("constant"), any("dbg_exprs"), DSO_LOCAL, unit("externally_initialized"),

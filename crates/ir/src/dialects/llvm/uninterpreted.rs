@@ -1,5 +1,5 @@
 //! The intrinsics that no pass, interpreter or back end looks into. Their rows give them their forms, and
-//! say what they do to memory. Nothing refers to one, so they have no names in Rust.
+//! say what they do to memory. No code refers to a single row, so the rows are not named statics.
 
 use super::{FAST_MATH, FLOAT_RESULT, INT_RESULT, POINTER_RESULT, RESULT};
 use crate::table::{Constraint, Effects, FAMILY, Port, PortId, Property, PropertyKind, Rule, op};
@@ -7,7 +7,7 @@ use crate::{Meaning, OpDef, Type, TypeKind};
 
 const PURE: Meaning = Meaning::Other(Effects::None);
 const TRAPS: Meaning = Meaning::Other(Effects::Traps);
-/// Many of these reach memory through a vector of pointers, which no pass traces.
+/// Many impure intrinsics reach memory through a vector of pointers, which no pass traces.
 const IMPURE: Meaning = Meaning::Other(Effects::Anything);
 
 const fn any(name: &'static str) -> Port {

@@ -92,7 +92,7 @@ impl<'a> Dominance<'a> {
         let block = body.ops[op].block;
         self.is_visited[op.index()] = true;
         // Most values come from earlier in the user's block or from the entry block, which dominates all others.
-        // Such uses need no dominator tree. An op with regions always takes the long way, which records the op as
+        // A use of either kind needs no dominator tree. An op with regions always takes the long way, which records the op as
         // the one that encloses the uses to come.
         let mut is_trivial = body.regions(op).is_empty();
         let mut use_count = 0;

@@ -1,7 +1,7 @@
 //! The printed name of each value and block.
 //!
 //! A name is claimed at the value's first mention, even if that is a use, and is free again when its region ends.
-//! That is exactly the stretch of text in which a reader has the name in scope.
+//! The name is thus claimed for exactly the stretch of text in which a reader has it in scope.
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{Block, Body, BodyId, Context, Def, Label, Module, Region, Step, Value, Walk};
