@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::demangle::SymbolName;
 use crate::maps::Maps;
 use crate::outline::{Folds, FunctionOutline, folds, marks};
-use crate::pipeline::{ASSEMBLY_DIVIDER, Run, append, run_sections};
+use crate::pipeline::{ASSEMBLY_DIVIDER, Run, RunMode, append, run_sections};
 use crate::positions::{Extent, Positions, Utf16};
 use crate::report::{Diagnostic, Report};
 use crate::verdicts::{self, Numbering};
@@ -53,7 +53,7 @@ pub fn compile(text: &str, options: &Options) -> Compilation {
         budget: phiground_x86::Budget::default(),
         result: Compilation::default(),
     };
-    match run_sections(text, options, true, true) {
+    match run_sections(text, options, RunMode::DETAILED) {
         Ok(runs) => runs.for_each(|run| compiler.add_section(run)),
         Err(error) => compiler.result.verifier.refuse(&error),
     }

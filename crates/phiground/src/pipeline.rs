@@ -52,28 +52,30 @@ pub struct StageRecord {
     pub counts: Counts,
 }
 
+/// How the caller wants a text run, apart from the user's [`Options`].
+#[derive(Clone, Copy)]
+pub struct RunMode {
+    pub variables: Variables,
+    /// Whether `// -----` lines divide sections.
+    pub splits_at_markers: bool,
+    /// Whether to collect what the report and the page show.
+    pub detailed: bool,
+}
+
+impl RunMode {
+    /// The mode in which the page compiles.
+    pub const DETAILED: Self =
+        Self { variables: Variables::Reassignable, splits_at_markers: true, detailed: true };
+}
+
 /// Runs each section in turn, so that only one module is in memory at a time.
-///
-/// With `at_markers`, `// -----` lines divide sections. A `detailed` run also collects what the report and the page
-/// show.
 pub fn run_sections<'a>(
     text: &'a str,
     options: &'a Options,
-    at_markers: bool,
-    detailed: bool,
-) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
-    run_sections_with(Variables::Reassignable, text, options, at_markers, detailed)
-}
-
-fn run_sections_with<'a>(
-    variables: Variables,
-    text: &'a str,
-    options: &'a Options,
-    at_markers: bool,
-    detailed: bool,
+    RunMode { variables, splits_at_markers, detailed }: RunMode,
 ) -> Result<impl Iterator<Item = Run> + 'a, Diagnostic> {
     let passes = options.pipeline()?;
-    let Sections { text, ranges, mut left_out } = source::sections(text, at_markers)?;
+    let Sections { text, ranges, mut left_out } = source::sections(text, splits_at_markers)?;
     let mut budgets = Budgets::default();
     Ok(ranges.into_iter().map(move |section| {
         let (language, mut reading) = read(variables, &text, section.clone(), options.language, detailed);
@@ -96,7 +98,8 @@ pub fn valid_sections(
 ) -> Result<Vec<Run>, Vec<Diagnostic>> {
     let mut runs = Vec::new();
     let mut size = IrSize::default();
-    for run in run_sections_with(variables, text, options, true, false).map_err(|error| vec![error])? {
+    let mode = RunMode { variables, splits_at_markers: true, detailed: false };
+    for run in run_sections(text, options, mode).map_err(|error| vec![error])? {
         size.add_module(&run.module);
         size.check(Span::default()).map_err(|error| vec![*error])?;
         if runs.len() == MAX_SECTIONS_HELD {

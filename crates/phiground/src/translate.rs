@@ -4,7 +4,8 @@
 use phiground_ir::Diagnostic;
 
 use crate::Options;
-use crate::pipeline::{ASSEMBLY_DIVIDER, Run, append, run_sections};
+use crate::language::Variables;
+use crate::pipeline::{ASSEMBLY_DIVIDER, Run, RunMode, append, run_sections};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -34,7 +35,9 @@ pub struct Translation {
 pub fn translate(text: &str, job: &Job) -> Translation {
     let mut translation = Translation::default();
     let mut budget = phiground_x86::Budget::default();
-    let refusal = run_sections(text, &job.options, job.split, job.report)
+    let mode =
+        RunMode { variables: Variables::Reassignable, splits_at_markers: job.split, detailed: job.report };
+    let refusal = run_sections(text, &job.options, mode)
         .and_then(|mut runs| runs.try_for_each(|run| translation.add(run, job, &mut budget)));
     translation.diagnostics.extend(refusal.err());
     translation

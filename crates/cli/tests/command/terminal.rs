@@ -13,6 +13,14 @@ fn help_names_every_pass() {
 }
 
 #[test]
+fn the_summaries_of_the_passes_are_in_plain_words() {
+    for pass in phiground::passes() {
+        let is_hump = |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
+        assert!(!pass.summary.as_bytes().windows(2).any(is_hump), "a name from the code: {}", pass.summary);
+    }
+}
+
+#[test]
 fn diagnostics_are_coloured_only_where_colours_are_wanted() {
     let file = file_with("return 1 +");
     for forced in [false, true] {
