@@ -325,3 +325,42 @@ fn the_moves_of_an_edge_are_those_of_the_listing() {
     let lines = Vec::from_iter(assembly.listing.text.lines().map(|line| line.trim().replace('\t', " ")));
     assert!(lines.windows(3).any(|window| window == moves.of(back_edge)));
 }
+
+fn assemble_llvm(text: &str) -> Assembly {
+    let reading = phiground_syntax::llvm::read(text, 0..text.len(), false);
+    assert_eq!(reading.diagnostics, []);
+    let assembly = compile(&reading.module, &mapped());
+    assert_eq!(assembly.diagnostics, []);
+    assembly
+}
+
+#[test]
+fn an_initial_value_may_nest_as_deep_as_the_reader_allows() {
+    let depth = phiground_ir::limits::MAX_NESTING - 2;
+    let address = format!("{}@bytes{}", "getelementptr (i8, ptr ".repeat(depth), ", i64 1)".repeat(depth));
+    let three = "ptrtoint (ptr getelementptr (i8, ptr null, i64 3) to i32)";
+    let text = format!(
+        "@bytes = global [600 x i8] zeroinitializer
+         @deep = global ptr {address}
+         @computed = global ptr getelementptr (i32, ptr @bytes, i32 xor (i32 {three}, i32 -1))"
+    );
+    // Without optimisation, the reader needs the stack of a main thread for this.
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(move || assemble_llvm(&text));
+    let listing = thread.unwrap().join().unwrap().listing.text;
+    assert!(listing.contains(&format!("bytes+{depth}\n")) && listing.contains("bytes-16\n"), "{listing}");
+}
+
+#[test]
+fn each_line_of_a_template_leads_back_to_its_call_and_each_operand_to_its_value() {
+    let text = r#"define void @f(i64 %x) {
+      %slot = alloca i64
+      call void asm "movq $1, $0\0A\09notq $0", "=*m,r"(ptr elementtype(i64) %slot, i64 %x)
+      ret void
+    }"#;
+    let listing = assemble_llvm(text).listing;
+    let from_call = listing.map.lines.iter().filter(|mark| text[mark.origin.range()].starts_with("call"));
+    let lines = Vec::from_iter(from_call.map(|mark| &listing.text[mark.span.range()]));
+    assert!(lines.contains(&"movq %rax, (%rsp)") && lines.contains(&"notq (%rsp)"), "{lines:?}");
+    let marked = Vec::from_iter(listing.map.values.iter().map(|mark| &listing.text[mark.span.range()]));
+    assert!(marked.ends_with(&["%rax", "(%rsp)", "(%rsp)"]), "{marked:?}");
+}

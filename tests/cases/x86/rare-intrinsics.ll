@@ -3,6 +3,7 @@
 ; PRINTS: 127 -128 255 40
 ; PRINTS: 1 4 1 -2
 ; PRINTS: 1 1 8064 5
+; PRINTS: 1 2 3 0
 ; PRINTS: xxxxxab xxxxxab
 
 @numbers = private constant [13 x i8] c"%d %d %d %d\0A\00"
@@ -11,6 +12,7 @@
 @copy = private global [8 x i8] zeroinitializer
 
 declare i32 @printf(ptr, ...)
+declare i32 @fesetround(i32)
 
 define private void @shifts(i8 %three) {
   %over = call i8 @llvm.sshl.sat.i8(i8 16, i8 %three)
@@ -43,6 +45,8 @@ define private void @processor() {
   call void @llvm.x86.sse.stmxcsr(ptr %control)
   call void @llvm.x86.sse.ldmxcsr(ptr %control)
   call void @llvm.x86.sse2.clflush(ptr %control)
+  call void @llvm.prefetch.p0(ptr %control, i32 0, i32 3, i32 1)
+  call void @llvm.prefetch.p0(ptr null, i32 1, i32 0, i32 1)
   call void @llvm.x86.sse2.pause()
   call void @llvm.x86.sse2.lfence()
   call void @llvm.x86.sse.sfence()
@@ -63,6 +67,21 @@ define private void @processor() {
   ret void
 }
 
+define private i32 @rounding(i32 %mode) {
+  call i32 @fesetround(i32 %mode)
+  %number = call i32 @llvm.get.rounding()
+  ret i32 %number
+}
+
+define private void @rounding_modes() {
+  %nearest = call i32 @rounding(i32 0)
+  %upwards = call i32 @rounding(i32 2048)
+  %downwards = call i32 @rounding(i32 1024)
+  %towards_zero = call i32 @rounding(i32 3072)
+  call i32 (ptr, ...) @printf(ptr @numbers, i32 %nearest, i32 %upwards, i32 %downwards, i32 %towards_zero)
+  ret void
+}
+
 define private void @inline_copies(i64 %five, i64 %eight) {
   call void @llvm.memset.inline.p0.i64(ptr @text, i8 120, i64 0, i1 false)
   call void @llvm.memset.inline.p0.i64(ptr @text, i8 120, i64 %five, i1 false)
@@ -75,6 +94,7 @@ define i32 @main() {
   call void @shifts(i8 3)
   call void @carries(i8 2)
   call void @processor()
+  call void @rounding_modes()
   call void @inline_copies(i64 5, i64 8)
   ret i32 0
 }

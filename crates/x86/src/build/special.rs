@@ -1,14 +1,19 @@
 //! Single instructions that intrinsics ask for by name.
 
+use phiground_ir::table::IntOp;
+
 use super::{Builder, Int, Part};
 use crate::machine::registers::{RAX, RDX};
 use crate::machine::{Address, Arg, Base, Opcode, Size};
-use phiground_ir::table::IntOp;
 
 impl Builder<'_> {
     /// Emits an instruction that matters only for its effect, with the memory at `pointer` as its operand, if any.
     pub fn effect(&mut self, opcode: Opcode, pointer: Option<Part>) {
-        let size = if opcode == Opcode::FlushCacheLine { Size::Byte } else { Size::Long };
+        let size = if matches!(opcode, Opcode::LoadSseControl | Opcode::StoreSseControl) {
+            Size::Long
+        } else {
+            Size::Byte
+        };
         let memory = pointer.map(|pointer| self.memory(pointer, 0, size));
         self.volatile(|builder| builder.emit(opcode, size, memory.as_slice()));
     }

@@ -14,8 +14,8 @@ use super::{Builder, Float, Int, Part, Parts, Piece, Scalar};
 use crate::machine::{Literal, Opcode, Size, X87Op};
 
 const CONTROL_WORD: Piece = Piece::new(Scalar::Int(16), 0);
-/// The rounding mode of the control word that a conversion to an integer needs.
-const TOWARDS_ZERO: i128 = 0xc00;
+/// The control word's field for the rounding mode. With both bits set, the unit rounds towards zero.
+const ROUNDING_BITS: i128 = 0xc00;
 
 #[derive(Default)]
 pub(super) struct X87Memory {
@@ -63,12 +63,25 @@ impl Builder<'_> {
         let new_control = self.offset(scratch, 10);
         self.x87(X87Op::StoreControl, Some(old_control));
         let control = Int::narrow(self.load(old_control, CONTROL_WORD), 32);
-        let control = self.int_op_with(IntOp::Or, control, TOWARDS_ZERO);
+        let control = self.int_op_with(IntOp::Or, control, ROUNDING_BITS);
         self.store(new_control, CONTROL_WORD, control.low);
         self.x87(X87Op::LoadControl, Some(new_control));
         self.x87(X87Op::PopInt, Some(scratch));
         self.x87(X87Op::LoadControl, Some(old_control));
         self.load(scratch, Piece::new(Scalar::WORD, 0))
+    }
+
+    /// The rounding mode as C's `FLT_ROUNDS` numbers it: towards zero, to the nearest, upwards or downwards.
+    pub fn rounding_mode(&mut self) -> Int {
+        // Two bits for each of the processor's modes: to the nearest, downwards, upwards and towards zero.
+        const NUMBERS: i128 = 0b00_10_11_01;
+        let scratch = self.x87_scratch();
+        self.x87(X87Op::StoreControl, Some(scratch));
+        let control = Int::narrow(self.load(scratch, CONTROL_WORD), 32);
+        let mode = self.int_op_with(IntOp::And, control, ROUNDING_BITS);
+        let position = self.int_op_with(IntOp::ShrU, mode, ROUNDING_BITS.trailing_zeros() - 1);
+        let shifted = self.int_op(IntOp::ShrU, mode.like(NUMBERS), position);
+        self.int_op_with(IntOp::And, shifted, 0b11)
     }
 
     /// Pushes the `long double`s among a function's results, so that the first is on top.

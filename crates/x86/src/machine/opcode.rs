@@ -131,6 +131,11 @@ opcodes! {
     /// Loads the register that holds SSE's rounding mode and exception flags.
     LoadSseControl  "ldmxcsr" Plain    Keeps;
     StoreSseControl "stmxcsr" Plain    Keeps;
+    PrefetchToLevel1 "prefetcht0" Plain Keeps;
+    PrefetchToLevel2 "prefetcht1" Plain Keeps;
+    PrefetchToLevel3 "prefetcht2" Plain Keeps;
+    PrefetchOnce    "prefetchnta" Plain Keeps;
+    Breakpoint      "int3"   Plain     Keeps;
     ReadTimeStamp   "rdtsc"  Plain     Keeps;
 
     /// Defines the registers that the arguments arrive in. The listing has no line for this pseudo-instruction.

@@ -22,6 +22,10 @@ impl Printer<'_> {
         let mut start = self.put("\t").position();
         for fragment in &template.fragments {
             match fragment {
+                &Fragment::Arg(position, style) if self.unit.options.source_map => {
+                    let arg = args[position];
+                    self.marking_stack_cell(scope, &arg, |printer| printer.template_arg(scope, arg, style));
+                }
                 &Fragment::Arg(position, style) => self.template_arg(scope, args[position], style),
                 Fragment::Text(text) => {
                     for (index, line) in text.split('\n').enumerate() {

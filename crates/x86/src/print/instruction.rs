@@ -37,7 +37,7 @@ impl Printer<'_> {
             let arg = if self.is_att() { &shown[shown.len() - 1 - position] } else { &shown[position] };
             self.put(if position == 0 { "\t" } else { ", " });
             if self.unit.options.source_map {
-                self.arg_and_stack_cell(scope, inst.opcode, arg);
+                self.marking_stack_cell(scope, arg, |printer| printer.arg(scope, inst.opcode, arg));
             } else {
                 self.arg(scope, inst.opcode, arg);
             }
@@ -122,12 +122,12 @@ impl Printer<'_> {
         };
     }
 
-    /// Writes an argument, and marks it if it is the stack cell of an alloca. Marks never overlap, so the mark of a
+    /// Has `write` write an argument, and marks it if it is the stack cell of an alloca. Marks never overlap, so the mark of a
     /// cell with an index ends where the index starts.
-    fn arg_and_stack_cell(&mut self, scope: &Scope, opcode: Opcode, arg: &Arg) {
+    pub(super) fn marking_stack_cell(&mut self, scope: &Scope, arg: &Arg, write: impl FnOnce(&mut Self)) {
         let start = self.position();
         let first_mark = self.assembly.listing.map.values.len();
-        self.arg(scope, opcode, arg);
+        write(self);
         if let Arg::Memory(address, _) | Arg::Address(address) = arg
             && let Base::Slot(slot) = address.base
             && let Some(value) = scope.function.allocas[slot]

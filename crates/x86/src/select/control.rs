@@ -1,11 +1,12 @@
 //! Blocks, and the edges between them.
 
+use phiground_ir::dialects::llvm::DEBUG_TRAP;
 use phiground_ir::{Block, Edge, GotoCase, Meaning, OpRef};
 use smallvec::SmallVec;
 
 use super::{Selected, Selector, Unsupported};
 use crate::build::Parts;
-use crate::machine;
+use crate::machine::{self, Opcode};
 
 impl Selector<'_> {
     pub(super) fn start_block(&mut self, block: Block) -> Selected {
@@ -86,6 +87,8 @@ impl Selector<'_> {
     pub(super) fn trap(&mut self, op: OpRef) -> Selected {
         self.call_requests(op)?;
         match op.meaning() {
+            // A debugger or a signal handler may let the program go on.
+            Meaning::Trap if op.def() == &DEBUG_TRAP => self.build.effect(Opcode::Breakpoint, None),
             Meaning::Trap => self.build.trap_midway(),
             _ => self.build.trap(),
         }

@@ -99,16 +99,17 @@ impl Selector<'_> {
         self.define(op.results()[0], &parts)
     }
 
-    /// The result of a call of an intrinsic on floats that has no row in the op table. `is` tells whether the
+    /// The result of a call of an intrinsic on floats that has no meaning in the op table. `is` tells whether the
     /// intrinsic has a certain stem. Returns `None` for any other intrinsic.
     pub(super) fn float_intrinsic(
         &mut self,
         call: OpRef,
+        arguments: &[Value],
         is: impl Fn(&str) -> bool,
     ) -> Selected<Option<Parts>> {
         let &[result] = call.results() else { return Ok(None) };
         let result_type = self.body.type_of(result);
-        Ok(Some(match *call.call_arguments() {
+        Ok(Some(match *arguments {
             [value] if is("fptosi.sat") || is("fptoui.sat") => {
                 let value = self.float(value)?;
                 let width = self.width(result_type)?;

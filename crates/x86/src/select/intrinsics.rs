@@ -1,9 +1,11 @@
-//! The intrinsics that reach us as calls, because they have no row in the op table, and the C library's square root.
+//! The intrinsics that the op table gives no meaning, and the C library's square root.
 
+use phiground_ir::dialects::llvm::{CALL_INTRINSIC, INLINE_ASM, PREFETCH};
 use phiground_ir::table::{CheckedOp, IntOp, IntPredicate};
 use phiground_ir::{OpRef, Type, Value};
 
 use super::{Selected, Selector, Unsupported};
+use crate::attributes;
 use crate::build::{Int, Parts, Piece, Scalar};
 use crate::machine::Opcode;
 
@@ -11,17 +13,38 @@ use crate::machine::Opcode;
 const IDENTITIES: &[&str] = &["annotation", "ptr.annotation", "arithmetic.fence", "ssa.copy"];
 
 impl Selector<'_> {
+    /// Selects an op without a meaning, if it is inline assembly or one of MLIR's two ways to write an intrinsic.
+    pub(super) fn uninterpreted(&mut self, op: OpRef) -> Selected {
+        if op.def() == &INLINE_ASM {
+            return self.inline_asm(op);
+        }
+        let name = match op.def() == &CALL_INTRINSIC {
+            true => op.text("intrin").and_then(|name| name.strip_prefix("llvm.")),
+            false => op.def().name.strip_prefix("llvm.intr."),
+        };
+        attributes::calls::check_call(op).map_err(Unsupported::Named)?;
+        self.plain_intrinsic(op, name.ok_or(Unsupported::Op)?, op.operands())?.ok_or(Unsupported::Op)
+    }
+
     /// Selects a call of the intrinsic `llvm.NAME`.
     pub(super) fn intrinsic(&mut self, call: OpRef, name: &str) -> Selected {
-        let is =
-            |stem: &str| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-        if is("eh.typeid.for") {
+        if has_stem(name, "eh.typeid.for") {
             return self.type_id_for(call);
         }
         if let Some(selected) = self.frame_intrinsic(call, name) {
             return selected;
         }
-        let parts: Parts = match (call.call_arguments(), call.results()) {
+        self.plain_intrinsic(call, name, call.call_arguments())?.ok_or_else(|| {
+            Unsupported::Intrinsic(
+                call.callee().map(|callee| self.context.show_symbol(callee)).unwrap_or_default(),
+            )
+        })
+    }
+
+    /// Selects an intrinsic that needs nothing but its arguments. Returns `None` if it is not known.
+    fn plain_intrinsic(&mut self, call: OpRef, name: &str, arguments: &[Value]) -> Selected<Option<()>> {
+        let is = |stem: &str| has_stem(name, stem);
+        let parts: Parts = match (arguments, call.results()) {
             (&[pointer, mask], [_]) if is("ptrmask") => {
                 let pointer = self.word(pointer, false)?;
                 let mask = self.word(mask, true)?;
@@ -55,26 +78,41 @@ impl Selector<'_> {
             (&[value, ..], [_]) if IDENTITIES.iter().any(|stem| is(stem)) => self.parts(value)?,
             (_, [_]) if is("allow.runtime.check") || is("allow.ubsan.check") => Int::constant(1, 1).parts(),
             ([], [_]) if is("readcyclecounter") || is("x86.rdtsc") => self.build.time_stamp().parts(),
+            ([], [_]) if is("get.rounding") => self.build.rounding_mode().parts(),
             ([], [_]) if is("thread.pointer") => Int::word(self.build.thread_pointer()).parts(),
             // The processor keeps its instruction cache coherent by itself.
-            (_, []) if is("clear_cache") => return Ok(()),
+            (_, []) if is("clear_cache") => return Ok(Some(())),
+            (_, []) if is("var.annotation") || is("experimental.noalias.scope.decl") => return Ok(Some(())),
             ([], []) if let Some(opcode) = instruction_without_operands(name) => {
                 self.build.effect(opcode, None);
-                return Ok(());
+                return Ok(Some(()));
             }
             (&[pointer], []) if let Some(opcode) = instruction_on_memory(name) => {
                 let pointer = self.word(pointer, false)?;
                 self.build.effect(opcode, Some(pointer));
-                return Ok(());
+                return Ok(Some(()));
             }
-            _ if let Some(parts) = self.float_intrinsic(call, is)? => parts,
-            _ => {
-                return Err(Unsupported::Intrinsic(
-                    call.callee().map(|callee| self.context.show_symbol(callee)).unwrap_or_default(),
-                ));
-            }
+            _ if let Some(parts) = self.float_intrinsic(call, arguments, is)? => parts,
+            _ => return Ok(None),
         };
-        self.define(call.results()[0], &parts)
+        self.define(call.results()[0], &parts).map(Some)
+    }
+
+    /// Selects a hint. Only a prefetch of data has an instruction.
+    pub(super) fn hint(&mut self, op: OpRef) -> Selected {
+        if op.def() == &PREFETCH && op.int("cache") == Some(1) {
+            let opcode = match op.int("hint") {
+                Some(0) => Opcode::PrefetchOnce,
+                Some(1) => Opcode::PrefetchToLevel3,
+                Some(2) => Opcode::PrefetchToLevel2,
+                _ => Opcode::PrefetchToLevel1,
+            };
+            // A pointer that we cannot hold is no reason to refuse a hint.
+            if let Ok(pointer) = self.part(op.operands()[0]) {
+                self.build.effect(opcode, Some(pointer));
+            }
+        }
+        Ok(())
     }
 
     /// Selects a call of the external function `name`, if that is the square root.
@@ -106,6 +144,11 @@ impl Selector<'_> {
         let either = self.build.int_op(IntOp::Or, Int::narrow(first_carry, 1), Int::narrow(second_carry, 1));
         Ok([self.build.resize(either, 8, false).low].into_iter().chain(result.parts()).collect())
     }
+}
+
+/// Whether an intrinsic's name is this stem, perhaps with types after it.
+fn has_stem(name: &str, stem: &str) -> bool {
+    name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn instruction_without_operands(intrinsic: &str) -> Option<Opcode> {

@@ -37,7 +37,6 @@ use std::cell::Cell;
 use cranelift_entity::SecondaryMap;
 use phiground_ir::analysis::{Cfg, Uses};
 use phiground_ir::dialects::llvm;
-use phiground_ir::dialects::llvm::INLINE_ASM;
 use phiground_ir::table::{Effects, Marker};
 use phiground_ir::{Block, Body, Context, Meaning, OpRef, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -242,7 +241,8 @@ impl<'a> Selector<'a> {
             Rank => self.define_part(op, self.rank(op.operands()[0])?),
             MemRefCopy => self.memref_copy(op),
             Marker(self::Marker::InvariantStart) => self.define_part(op, Part::ZERO),
-            Marker(_) | Debug(_) | Hint => Ok(()),
+            Marker(_) | Debug(_) => Ok(()),
+            Hint => self.hint(op),
 
             Call => self.call(op),
             Return => self.leave(op),
@@ -265,7 +265,7 @@ impl<'a> Selector<'a> {
                 "the regions of '{}' must be lowered to blocks first",
                 op.shown_name()
             ))),
-            _ if op.def() == &INLINE_ASM => self.inline_asm(op),
+            Other(_) => self.uninterpreted(op),
             _ => Err(Unsupported::Op),
         }
     }

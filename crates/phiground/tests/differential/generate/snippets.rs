@@ -133,6 +133,9 @@ const LLVM: &[&str] = &[
      %~byte = trunc i64 $x to i8
      call void @llvm.memset.inline.p0.i64(ptr %~pair, i8 %~byte, i64 16, i1 false)
      call void @llvm.memcpy.inline.p0.p0.i64(ptr %~pair, ptr $cell, i64 3, i1 false)
+     %~length = and i8 %~byte, 3
+     call void @llvm.memset.inline.p0.i8(ptr %~pair, i8 %~byte, i8 %~length, i1 false)
+     call void @llvm.memcpy.inline.p0.p0.i8(ptr %~pair, ptr $cell, i8 %~length, i1 false)
      %~r = load i64, ptr %~pair
      call void @llvm.lifetime.end.p0(ptr %~pair)",
     "%~mark = call ptr @llvm.stacksave.p0()
