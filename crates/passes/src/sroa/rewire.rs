@@ -70,10 +70,7 @@ impl Rewiring<'_> {
 
     fn alloca(&self, ty: Type, align: u64, suffix: &str, build: &mut Builder) -> (Op, Address) {
         let count = build.body.operands(self.slot.alloca)[0];
-        // LLVM IR leaves out the count of an alloca only if the count is `i32 1`.
-        let would_show =
-            build.context.language.has_inline_constants && build.body.type_of(count) != Type::I32;
-        let one = if self.slot.count == Some(1) && !would_show { count } else { build.integer(1, Type::I32) };
+        let one = if self.slot.count == Some(1) { count } else { build.integer(1, Type::I32) };
         let alloca = build.op(&llvm::ALLOCA, &[one], &[build.body.type_of(self.slot.address)]);
         let pointer = build.body.result(alloca);
         let ty = build.context.type_attr(ty);

@@ -138,7 +138,10 @@ impl Printer<'_> {
     fn alloca(&mut self, op: OpRef) -> &mut Self {
         let count = op.operands()[0];
         self.put("alloca ").flags(op).ty(op.type_attr("elem_type").unwrap_or(Type::I8));
-        if op.operand_type(0) != Type::I32 || op.body.constant_int(self.context, count) != Some(1) {
+        // A count of 1 is written only to keep a spelling such as the user's `i64 1`. The pieces of a split slot
+        // share that slot's count, and have no spelling to keep.
+        let is_one_implied = op.operand_type(0) == Type::I32 || op.body.is_temporary(op.op);
+        if !is_one_implied || op.body.constant_int(self.context, count) != Some(1) {
             self.put(", ").operand(count);
         }
         self.alignment(op);
