@@ -118,6 +118,10 @@ impl Translator<'_> {
             });
             start += part.bits;
         }
+        if !is_split {
+            // The last register may still hold older bits past the end of the value.
+            self.emit(SlowAction::ExtractBits { to: whole, from: whole.register, start: 0 });
+        }
         Ok(())
     }
 

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::big_numbers::parse_words;
+use crate::dialects::llvm::kept;
 use crate::eval::{self, PoisonFlags, Scalar};
 use crate::limits::{MAX_NESTING, MAX_SPLIT_BITS};
 use crate::table::{Cast, IntOp};
@@ -68,6 +69,13 @@ impl Body {
     pub fn constant_contents(&self, context: &Context, value: Value) -> Option<Vec<Run>> {
         let mut image = Image::new(context);
         image.value(self, value).map(|()| image.finish())
+    }
+}
+
+impl OpRef<'_> {
+    /// Whether the op is a `splat` of LLVM IR whose lane, the op's one operand, is no plain number.
+    pub fn is_splat(self) -> bool {
+        self.def() == &kept::CONSTANT && self.text(kept::TEXT).is_some_and(|text| text.starts_with("splat"))
     }
 }
 
@@ -142,6 +150,14 @@ impl<'a> Image<'a> {
                     let lane = u64::try_from(body.constant_int(context, op.operands()[2])?).ok()?;
                     // In a vector of `i24`, the padding of one lane would hide the next.
                     (lane < count && context.layout(element)?.size == stride).then(|| lane * stride)?
+                }
+                _ if op.is_splat() => {
+                    let Elements { count, stride, .. } = self.elements(ty)?;
+                    self.steps_left = self.steps_left.checked_sub(count.try_into().ok()?)?;
+                    self.paint(start, Run::Zeros(context.layout(ty)?.size))?;
+                    let element = *op.operands().first()?;
+                    pending.extend((0..count).rev().map(|lane| (start + lane * stride, element)));
+                    continue;
                 }
                 _ => {
                     self.leaf(start, op)?;

@@ -1,6 +1,6 @@
 //! The expansion of ops on vectors into ops on their lanes.
 
-use phiground_ir::dialects::llvm::{self, kept};
+use phiground_ir::dialects::llvm;
 use phiground_ir::table::{Cast, IntPredicate};
 use phiground_ir::{Meaning, Op, OpRef, StructType, Type, TypeKind, Value};
 
@@ -13,7 +13,7 @@ pub(super) fn computes(op: OpRef) -> bool {
     use Meaning::*;
     is_lanewise(op.meaning())
         || matches!(op.meaning(), ExtractElement | InsertElement | Shuffle)
-        || is_splat(op)
+        || op.is_splat()
         || intrinsics::name(op).is_some()
 }
 
@@ -44,11 +44,6 @@ fn is_lanewise(meaning: Meaning) -> bool {
         Cast(cast) => cast != self::Cast::Bits,
         _ => false,
     }
-}
-
-/// Whether the op is a `splat` of LLVM IR whose lane is no plain number.
-fn is_splat(op: OpRef) -> bool {
-    op.def() == &kept::CONSTANT && op.text(kept::TEXT).is_some_and(|text| text.starts_with("splat"))
 }
 
 /// The parts of each result, or `None` if we know no expansion.
@@ -87,7 +82,7 @@ pub(super) fn expand(
             }
             return Some(Vec::new());
         }
-        _ if is_splat(emit.view(source.op)) => vec![*operands.first()?.first()?; result?.count],
+        _ if emit.view(source.op).is_splat() => vec![*operands.first()?.first()?; result?.count],
         _ => return intrinsics::expand(emit, source, declarations),
     };
     Some(vec![lanes])

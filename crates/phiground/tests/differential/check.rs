@@ -10,9 +10,9 @@ use phiground_ir::verify::verify;
 use phiground_ir::{Body, Module};
 use phiground_passes::{Log, Pass};
 use phiground_syntax::{llvm, mlir};
-use phiground_x86::{Options, Syntax};
+use phiground_x86::{Budget, Options, Syntax};
 
-use crate::generate::{Form, INTERPRETED_ONLY};
+use crate::generate::Form;
 use crate::native;
 
 /// Promotion of memref slots may create at most this many ops for each op of its input.
@@ -117,8 +117,12 @@ impl Case {
             expect("another result from the printed text", rerun(&reread))?;
         }
 
-        if self.text.contains(INTERPRETED_ONLY) || !self.enter(Stage::Assembly) {
+        if !self.enter(Stage::Assembly) {
             return Ok(());
+        }
+        let mut lowered = module.clone();
+        if lower(&mut lowered)? {
+            expect("another result after legalisation", rerun(&lowered))?;
         }
         let syntax = if passes.len().is_multiple_of(2) { Syntax::Att } else { Syntax::Intel };
         expect("another result from the assembled code", native::run(&assemble(module, syntax)?))
@@ -148,12 +152,19 @@ pub fn read(form: Form, text: &str) -> Result<Module, String> {
     }
 }
 
+/// Makes the rewrites that the driver makes for the back end. Returns whether any vector or wide integer was split.
+pub fn lower(module: &mut Module) -> Result<bool, Complaint> {
+    phiground_passes::flatten_functions(module);
+    let legalised = phiground_passes::legalise(module, &mut Budget::default());
+    match legalised.errors.iter().chain(&verify(module).errors).next() {
+        Some(error) => fail("invalid output", format!("after lowering, {}", error.message)),
+        None => Ok(legalised.has_changed_module()),
+    }
+}
+
 /// Compiles `module` to a listing whose register allocation regalloc2's checker has accepted.
 pub fn assemble(mut module: Module, syntax: Syntax) -> Result<String, Complaint> {
-    phiground_passes::flatten_functions(&mut module);
-    if let Some(error) = verify(&module).errors.first() {
-        return fail("invalid output", format!("after lowering regions, {}", error.message));
-    }
+    lower(&mut module)?;
     let assembly =
         phiground_x86::compile(&module, &Options { syntax, check_allocation: true, ..Options::default() });
     if let Some(error) = assembly.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {

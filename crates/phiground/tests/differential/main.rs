@@ -9,6 +9,7 @@ mod planted;
 mod reference;
 mod shortcuts;
 mod tape;
+mod wide_integers;
 
 use std::ops::Range;
 

@@ -13,8 +13,6 @@ mod snippets;
 mod structured;
 mod views;
 
-pub use snippets::INTERPRETED_ONLY;
-
 use crate::tape::Tape;
 
 const MAX_FUNCTIONS: usize = 3;
@@ -36,8 +34,6 @@ struct Generator<'a> {
     /// The line after which the function's entry block takes more slots.
     prologue: usize,
     depth: usize,
-    /// Whether the program may use ops that the back end refuses.
-    is_interpreted_only: bool,
     scope: Scope,
 }
 
@@ -54,9 +50,7 @@ struct Scope {
 
 pub fn generate(form: Form, tape: &mut Tape) -> String {
     let (lines, names, functions, prologue, depth, scope) = Default::default();
-    let is_interpreted_only = form == Form::Llvm && tape.one_in(10);
-    let mut generator =
-        Generator { form, tape, lines, names, functions, prologue, depth, is_interpreted_only, scope };
+    let mut generator = Generator { form, tape, lines, names, functions, prologue, depth, scope };
     loop {
         let start = generator.tape.position();
         // The first function draws too, so that shrinking can put the second in its place.
@@ -67,13 +61,10 @@ pub fn generate(form: Form, tape: &mut Tape) -> String {
         generator.tape.end_part(start);
     }
     generator.entry();
-    let mut parts = match form {
+    let parts = match form {
         Form::Mlir => vec![memrefs::PRELUDE, snippets::MLIR_PRELUDE],
         Form::Llvm => vec![pointers::PRELUDE, snippets::LLVM_PRELUDE],
     };
-    if is_interpreted_only {
-        parts.extend([INTERPRETED_ONLY, "\n"]);
-    }
     parts.concat() + &generator.lines.join("\n") + "\n"
 }
 

@@ -5,9 +5,6 @@
 
 use super::Generator;
 
-/// A program with this comment uses ops that only the interpreter has.
-pub const INTERPRETED_ONLY: &str = "; The back end refuses this program.";
-
 pub const MLIR_PRELUDE: &str = "func.func private @difference(%a: i64, %b: i64) -> i64 {
   %difference = arith.subi %a, %b : i64
   return %difference : i64
@@ -54,6 +51,12 @@ const LLVM_UPDATES: &[&str] = &[
 ];
 
 const MLIR: &[&str] = &[
+    "%~left = llvm.bitcast $x : i64 to vector<4xi16>
+     %~right = llvm.bitcast $y : i64 to vector<4xi16>
+     %~low, %~high = arith.mulsi_extended %~left, %~right : vector<4xi16>
+     %~is_less = arith.cmpi ult, %~left, %~right : vector<4xi16>
+     %~chosen = arith.select %~is_less, %~low, %~high : vector<4xi1>, vector<4xi16>
+     %~r = llvm.bitcast %~chosen : vector<4xi16> to i64",
     // A block of the heap keeps its elements as it grows.
     "%~c0 = index.constant 0
      %~c2 = index.constant 2
@@ -108,6 +111,21 @@ const MLIR: &[&str] = &[
 ];
 
 const LLVM: &[&str] = &[
+    "%~left = bitcast i64 $x to <4 x i16>
+     %~right = bitcast i64 $y to <4 x i16>
+     %~sum = add <4 x i16> %~left, %~right
+     %~mixed = shufflevector <4 x i16> %~sum, <4 x i16> %~right, <4 x i32> <i32 3, i32 6, i32 0, i32 0>
+     %~r = bitcast <4 x i16> %~mixed to i64",
+    "%~left = bitcast i64 $x to <8 x i8>
+     %~right = bitcast i64 $y to <8 x i8>
+     %~is_less = icmp slt <8 x i8> %~left, %~right
+     %~sums = call <8 x i8> @llvm.sadd.sat.v8i8(<8 x i8> %~left, <8 x i8> %~right)
+     %~chosen = select <8 x i1> %~is_less, <8 x i8> %~sums, <8 x i8> %~left
+     %~mask = bitcast <8 x i1> %~is_less to i8
+     %~lane = and i8 %~mask, 7
+     %~marked = insertelement <8 x i8> %~chosen, i8 %~mask, i8 %~lane
+     %~wide = sext <8 x i8> %~marked to <8 x i64>
+     %~r = call i64 @llvm.vector.reduce.add.v8i64(<8 x i64> %~wide)",
     "%~float = sitofp i64 $y to double
      %~r = call i64 (i64, ...) @spread(i64 0, i64 $x, double %~float)",
     "%~address = call ptr @llvm.threadlocal.address.p0(ptr @thread)
@@ -199,16 +217,9 @@ const LLVM: &[&str] = &[
      %~r = add i64 %~selector, $y",
 ];
 
-const BEYOND_THE_BACK_END: &[&str] = &["%~left = bitcast i64 $x to <4 x i16>
-     %~right = bitcast i64 $y to <4 x i16>
-     %~sum = add <4 x i16> %~left, %~right
-     %~mixed = shufflevector <4 x i16> %~sum, <4 x i16> %~right, <4 x i32> <i32 3, i32 6, i32 0, i32 0>
-     %~r = bitcast <4 x i16> %~mixed to i64"];
-
 impl Generator<'_> {
     pub(super) fn snippet(&mut self) -> String {
-        let beyond = if self.is_interpreted_only { BEYOND_THE_BACK_END } else { &[] };
-        let snippet = self.tape.pick(&[beyond, self.either(MLIR, LLVM)].concat());
+        let snippet = self.tape.pick(self.either(MLIR, LLVM));
         let [x, y] = [(); 2].map(|()| self.expression(0));
         let cell = self.tape.pick(&self.scope.cells);
         let updates = self.either(MLIR_UPDATES, LLVM_UPDATES);

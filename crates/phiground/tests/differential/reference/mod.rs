@@ -12,7 +12,7 @@ use phiground_passes::{Log, Pass};
 use phiground_x86::Syntax;
 
 use crate::check::{Complaint, FUEL, assemble, fail, interpret, print, read};
-use crate::generate::{Form, INTERPRETED_ONLY, generate};
+use crate::generate::{Form, generate};
 use crate::planted::SWAP;
 use crate::tape::Tape;
 use crate::{named, native, pipelines, seeds};
@@ -118,9 +118,6 @@ impl Program {
         self.check_validity(output)?;
         let module = read(self.form, output).or_else(|why| fail("output that does not read back", why))?;
         expect(INTERPRETED_DIFFERENTLY, interpret(&module, FUEL).map(|run| run.printed))?;
-        if self.text.contains(INTERPRETED_ONLY) {
-            return Ok(());
-        }
         expect(ASSEMBLED_DIFFERENTLY, native::run(&assemble(module, Syntax::Att)?))
     }
 
