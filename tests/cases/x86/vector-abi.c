@@ -12,6 +12,7 @@ doubles variadic(doubles);
 ints odd_shapes(ints low, ints high, ints mask, floats three, long one, long x, long y, long z);
 i256 wide(long a, long b, long w0, long w1, long w2, long w3);
 long_vector in_memory(int lane);
+short three_shorts(short, short, short);
 
 ints c_many(ints a, ints b, ints c, ints d, ints e, ints f, ints g, ints h, double x, ints i) {
   return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + (int)x * i;
@@ -46,4 +47,5 @@ int main(void) {
   printf("%ld %ld %ld %ld\n", w.words[0], w.words[1], w.words[2], w.words[3]);
   long_vector m = in_memory(30);
   printf("%d %d %d\n", m.lanes[0], m.lanes[30], m.lanes[31]);
+  printf("%d\n", three_shorts(5, 6, 7));
 }

@@ -5,6 +5,7 @@
 ; PRINTS: 1001
 ; PRINTS: 2004 -88 30 58
 ; PRINTS: 6 9 6
+; PRINTS: 210
 declare <4 x i32> @c_many(<4 x i32>, <4 x i32>, <4 x i32>, <4 x i32>, <4 x i32>, <4 x i32>, <4 x i32>, <4 x i32>, double, <4 x i32>)
 declare <2 x double> @c_variadic(i32, ...)
 declare void @c_odd_shapes(<8 x i32>, <4 x i1>, <3 x float>, <1 x i64>, <3 x i64>)
@@ -44,4 +45,9 @@ define i256 @wide(i64 %a, i64 %b, i256 %number) {
 define <32 x i32> @in_memory(i32 %lane) {
   %vector = insertelement <32 x i32> splat (i32 6), i32 9, i32 %lane
   ret <32 x i32> %vector
+}
+
+define i16 @three_shorts(<3 x i16> %lanes) {
+  %product = call i16 @llvm.vector.reduce.mul.v3i16(<3 x i16> %lanes)
+  ret i16 %product
 }

@@ -173,8 +173,9 @@ impl<'a> Selector<'a> {
         let width = self.bit_width(element)?;
         let count = self.bit_width(ty)? / width;
         let is_ordinary = matches!(width, 8 | 16 | 32 | 64);
-        // LLVM has a machine type for three 16-bit lanes, and widens only such types by more than one step.
-        let fills_register = count.next_power_of_two() * width == VECTOR_BITS || (count, width) == (3, 16);
+        // LLVM widens three halves to a whole register, but not three integers of their size.
+        let is_three_halves = (count, width) == (3, 16) && self.context[element].int_width().is_none();
+        let fills_register = count.next_power_of_two() * width == VECTOR_BITS || is_three_halves;
         if count > 1 && is_ordinary && (count.is_power_of_two() || fills_register) {
             return Ok(Carriage::Vectors);
         }
