@@ -21,9 +21,11 @@ pub struct Arguments {
     pub verb: Verb,
 }
 
-/// A subcommand with its options. `Translate` is `opt` or `asm`, and `Teach` is `explain --steps`.
+/// A subcommand with its options. `Translate` is `opt` or `asm`, `Report` is either with `--report --json`, and
+/// `Teach` is `explain --steps`.
 pub enum Verb {
     Translate { job: Job, verify_diagnostics: bool },
+    Report { options: Options, split: bool },
     Explain { options: ExplainOptions, json: bool },
     Teach(ExplainOptions),
     Run(RunOptions),
@@ -47,9 +49,13 @@ impl Arguments {
                 syntax: chosen(matches, "syntax"),
                 loop_constants: chosen(matches, "no-loop-constants").map(|is_off: bool| !is_off),
                 emit: chosen(matches, "emit"),
+                function: chosen(matches, "function"),
                 ..Options::default()
             };
             let split = matches.get_flag("split-input-file");
+            if matches.get_flag("json") {
+                return Verb::Report { options, split };
+            }
             let report = matches.get_flag("report");
             let verify_diagnostics = matches.get_flag("verify-diagnostics");
             Verb::Translate { job: Job { target, options, split, report }, verify_diagnostics }
@@ -214,9 +220,16 @@ fn verb(name: &'static str, about: &'static str, default_passes: &str) -> Comman
         }))
 }
 
-fn translation_flags() -> [Arg; 3] {
+fn translation_flags() -> [Arg; 5] {
     [
+        Arg::new("function")
+            .long("function")
+            .value_name("NAME")
+            .help("Keep only this function and what it needs; a demangled name will do"),
         flag("report", "Say what became of each slot and why, and warn of reads before writes"),
+        flag("json", "Print the report as JSON, instead of the IR or the assembly")
+            .requires("report")
+            .conflicts_with("verify-diagnostics"),
         flag("split-input-file", "Treat what lies between `// -----` lines as files of their own"),
         flag(
             "verify-diagnostics",

@@ -68,6 +68,18 @@ fn perform(verb: &Verb, source: &Source) -> Result<Reply, String> {
                 ..translation
             }
         }
+        Verb::Report { options, split } => {
+            let report = phiground::report(text, options, *split);
+            let errors = report
+                .diagnostics
+                .iter()
+                .map(|diagnostic| &diagnostic.in_bytes)
+                .filter(|found| found.is_error());
+            Translation {
+                text: serde_json::to_string_pretty(&report).unwrap_or_default() + "\n",
+                diagnostics: errors.cloned().collect(),
+            }
+        }
         Verb::Explain { options, json } => match phiground::explain(text, options) {
             Ok(facts) => {
                 let text = match json {

@@ -160,6 +160,16 @@ impl Context {
         self.aliases.push((name, target));
     }
 
+    /// Forgets the aliases that `keep` rejects. What they stood for is printed in full from now on.
+    pub fn retain_aliases(&mut self, keep: impl Fn(&str, Alias) -> bool) {
+        let preferred = std::mem::take(&mut self.preferred_aliases);
+        for (position, (name, target)) in std::mem::take(&mut self.aliases).into_iter().enumerate() {
+            if keep(&self[name], target) {
+                self.define_alias(name, target, preferred.get(&target) == Some(&position));
+            }
+        }
+    }
+
     /// All aliases, in the order of their definitions.
     pub fn aliases(&self) -> &[(Name, Alias)] {
         &self.aliases

@@ -38,7 +38,7 @@ impl Escapes {
     }
 
     /// The content of the literal that `text` starts with: what stands between the quotes, still escaped.
-    pub(crate) fn leading_literal(self, text: &str) -> Option<&str> {
+    pub fn leading_literal(self, text: &str) -> Option<&str> {
         let content = text.strip_prefix('"')?;
         let mut bytes = content.bytes().enumerate();
         loop {

@@ -165,6 +165,14 @@ impl Body {
 impl Module {
     /// Removes a function that nothing calls or mentions. Its body keeps its id, and has no blocks from now on.
     pub fn remove_function(&mut self, function: BodyId) {
+        self.clear_body(function);
+        if let Some((outer, op)) = self.bodies[function].owner {
+            self.bodies[outer].remove(op);
+        }
+    }
+
+    /// Removes all blocks of a body, and of the bodies within it.
+    pub fn clear_body(&mut self, function: BodyId) {
         let mut worklist = vec![function];
         while let Some(id) = worklist.pop() {
             let body = &mut self.bodies[id];
@@ -173,9 +181,6 @@ impl Module {
                 body.clear_block(block);
             }
             body.set_blocks(Body::ROOT, &[]);
-        }
-        if let Some((outer, op)) = self.bodies[function].owner {
-            self.bodies[outer].remove(op);
         }
     }
 }

@@ -97,7 +97,9 @@ fn demangle_cpp(symbol: &str) -> Option<SymbolName> {
     };
     let options = DemangleOptions::new().no_return_type();
     cpp_demangle::Symbol::new(symbol).ok()?.structured_demangle(&mut writer, &options).ok()?;
-    Some(SymbolName { short_name: without_parameters(&writer.plain).into(), name: writer.name.text })
+    // The abbreviations for the standard streams come as one word, with their arguments in it.
+    let short_name = without_parameters(&writer.plain).replace("<char, std::char_traits<char> >", "");
+    Some(SymbolName { short_name, name: writer.name.text })
 }
 
 /// Writes a C++ name twice in one walk: whole, and without its template arguments.

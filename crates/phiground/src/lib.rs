@@ -14,6 +14,7 @@
 //! ```
 
 mod compile;
+mod cut;
 mod debug_map;
 mod demangle;
 mod detection;
@@ -29,6 +30,7 @@ mod pipeline;
 mod positions;
 mod report;
 mod running;
+mod slot_report;
 mod source;
 mod transcript;
 mod translate;
@@ -50,6 +52,7 @@ pub use phiground_ir::limits::MAX_TEXT_BYTES;
 pub use positions::{Extent, Place, Positions};
 pub use report::{Counts, Diagnostic, Note, Report, Severity, Stage, Tally};
 pub use running::*;
+pub use slot_report::{FunctionReport, SlotReport, report};
 pub use translate::{Job, Target, Translation, translate};
 pub use variables::{SourceName, VariableMap};
 pub use verdicts::{Merge, Outcome, Slot};

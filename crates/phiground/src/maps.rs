@@ -87,7 +87,8 @@ impl SourceMap {
         if run.module.context.language.has_variables {
             return;
         }
-        let mut removed: Vec<Span> = run.module.bodies.values().flat_map(removed_spans).collect();
+        let mut removed: Vec<Span> =
+            run.module.bodies.values().flat_map(|body| removed_spans(&run.module.context, body)).collect();
         removed.sort_unstable();
         removed.dedup_by(|later, earlier| later.from < earlier.to);
         self.changed.extend(removed.into_iter().flat_map(|span| [span.from, span.to]));
@@ -101,6 +102,10 @@ impl SourceMap {
     }
 }
 
-fn removed_spans(body: &Body) -> impl Iterator<Item = Span> {
-    body.removed_ops().map(|op| body.span(op)).filter(|span| !span.is_empty())
+/// A literal that nothing uses any more is no change of its own.
+fn removed_spans(context: &ir::Context, body: &Body) -> impl Iterator<Item = Span> {
+    body.removed_ops()
+        .filter(|&op| !body.view(context, op).is_written_in_place())
+        .map(|op| body.span(op))
+        .filter(|span| !span.is_empty())
 }

@@ -24,6 +24,8 @@ pub struct Options {
     pub strict: bool,
     /// Whether `compile` also maps the input back to its source program, by its debug information.
     pub debug_map: bool,
+    /// The one function to keep, with what it needs: a symbol, or a demangled name with or without its parameters.
+    pub function: Option<String>,
     /// Whose changes the source maps mark. The default is those of all passes.
     pub changes: Changes,
 }

@@ -11,6 +11,7 @@ use phiground_passes::{Budgets, Log, Pass};
 use phiground_syntax::{Reading, mlir};
 use phiground_x86 as x86;
 
+use crate::cut::{FunctionSearch, Section};
 use crate::debug_map::SectionDebugMap;
 use crate::language::Variables;
 use crate::outline::Outline;
@@ -77,15 +78,22 @@ pub fn run_sections<'a>(
     let passes = options.pipeline()?;
     let Sections { text, ranges, mut left_out } = source::sections(text, splits_at_markers)?;
     let mut budgets = Budgets::default();
-    Ok(ranges.into_iter().map(move |section| {
+    let mut search = options.function.as_deref().map(|name| FunctionSearch::new(name, ranges.len()));
+    Ok(ranges.into_iter().filter_map(move |section| {
         let (language, mut reading) = read(variables, &text, section.clone(), options.language, detailed);
         reading.diagnostics.extend(left_out.take_diagnostics(language, &reading.module));
         if options.strict {
             reading.diagnostics.iter_mut().for_each(Diagnostic::make_strict);
         }
         let mut run = Run::new(language.unwrap_or_default(), Span::new(section.start, section.end), reading);
-        run.check_and_transform(&passes, options, detailed, &mut budgets);
-        run
+        let mut log = Log { detailed, budgets, ..Log::default() };
+        run.verify(None, &mut log);
+        if search.as_mut().is_some_and(|search| search.cut(&mut run) == Section::Unwanted) {
+            return None;
+        }
+        run.run_pipeline(&passes, options, &mut log);
+        budgets = log.budgets;
+        Some(run)
     }))
 }
 
@@ -155,27 +163,18 @@ impl Run {
         }
     }
 
-    /// Verifies the module as it was read, and takes it through the passes. `budgets` carries over between sections.
-    fn check_and_transform(
-        &mut self,
-        passes: &[&Pass],
-        options: &Options,
-        detailed: bool,
-        budgets: &mut Budgets,
-    ) {
-        let mut log = Log { detailed, budgets: *budgets, ..Log::default() };
-        self.verify(None, &mut log);
-        if self.ok && detailed {
+    /// Takes a verified module through the passes, and puts the diagnostics and the verdicts in order.
+    fn run_pipeline(&mut self, passes: &[&Pass], options: &Options, log: &mut Log) {
+        if self.ok && log.detailed {
             self.survey(options);
         }
         let (earlier, last) = passes.split_at(passes.len().saturating_sub(1));
-        self.transform(earlier, &mut log);
+        self.transform(earlier, log);
         if options.changes == Changes::LastPass {
             self.module.show_changes_from_now();
         }
-        self.transform(last, &mut log);
-        *budgets = log.budgets;
-        self.verdicts = verdicts::conclude(self, passes, &mut log);
+        self.transform(last, log);
+        self.verdicts = verdicts::conclude(self, passes, log);
         (self.language.row().after_passes)(&mut self.module);
         self.diagnostics.append(&mut log.diagnostics);
         self.diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
@@ -273,7 +272,7 @@ impl Run {
 }
 
 /// Tells the user that one of our own steps made the module invalid.
-fn blame(step: &str, error: Diagnostic) -> Diagnostic {
+pub fn blame(step: &str, error: Diagnostic) -> Diagnostic {
     error.help(format!("{step} caused this: it is a fault in Phiground, not in your input"))
 }
 

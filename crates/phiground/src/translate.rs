@@ -1,11 +1,11 @@
 //! `translate`, which gives the command line one output, the IR or the assembly. Unlike `compile`, it spends no time
 //! on source maps.
 
-use phiground_ir::Diagnostic;
+use phiground_ir::{Diagnostic, Severity, Span};
 
-use crate::Options;
 use crate::language::Variables;
 use crate::pipeline::{ASSEMBLY_DIVIDER, Run, RunMode, append, run_sections};
+use crate::{Options, verdicts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -19,7 +19,7 @@ pub struct Job {
     pub options: Options,
     /// Whether `// -----` lines divide the text into modules.
     pub split: bool,
-    /// Whether to add the passes' warnings, and a note with the verdict on each slot.
+    /// Whether to add the passes' warnings, and the verdict on each slot as a note, function by function.
     pub report: bool,
 }
 
@@ -37,8 +37,16 @@ pub fn translate(text: &str, job: &Job) -> Translation {
     let mut budget = phiground_x86::Budget::default();
     let mode =
         RunMode { variables: Variables::Reassignable, splits_at_markers: job.split, detailed: job.report };
-    let refusal = run_sections(text, &job.options, mode)
-        .and_then(|mut runs| runs.try_for_each(|run| translation.add(run, job, &mut budget)));
+    let mut advice = None;
+    let refusal = run_sections(text, &job.options, mode).and_then(|mut runs| {
+        runs.try_for_each(|run| {
+            advice = advice.or_else(|| verdicts::advice(&run));
+            translation.add(run, job, &mut budget)
+        })
+    });
+    translation
+        .diagnostics
+        .extend(advice.map(|advice| Diagnostic::new(Severity::Note, Span::default(), advice)));
     translation.diagnostics.extend(refusal.err());
     translation
 }
@@ -49,7 +57,8 @@ impl Translation {
         if !run.ok {
             return Ok(());
         }
-        self.diagnostics.extend(run.verdicts.iter().map(|verdict| verdict.as_note(&run)));
+        self.diagnostics.extend(verdicts::notes(&run));
+
         let (divider, text) = match job.target {
             Target::Ir => (run.divider(job.options.emit), run.print(job.options.emit, false).text),
             Target::Assembly => {

@@ -49,9 +49,10 @@ impl SourceName {
         }
     }
 
-    /// Spells the place as `file:line`.
+    /// Spells the place as `file:line`, or as much of that as is known.
     pub(crate) fn place(&self) -> Option<String> {
-        Some(format!("{}:{}", self.file.as_ref()?, self.line?))
+        let line = self.line?;
+        Some(self.file.as_ref().map_or_else(|| format!("line {line}"), |file| format!("{file}:{line}")))
     }
 }
 

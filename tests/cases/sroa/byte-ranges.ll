@@ -62,7 +62,7 @@ define void @kept(i64 %i) {
   %long = alloca [17 x i32]
   %computed = alloca { i8, [2 x i8] }
   %overrun = alloca [2 x i8]
-  store i32 0, ptr %long
+  store [17 x i32] zeroinitializer, ptr %long
   %any = getelementptr { i8, [2 x i8] }, ptr %computed, i32 0, i32 1, i64 %i
   store i8 0, ptr %any
   %before = getelementptr i8, ptr %overrun, i64 -1
@@ -82,13 +82,13 @@ define void @kept(i64 %i) {
 ; not: alloca
 ; check: @as_a_value
 
-; A long array stays one piece. An overlapping copy reads its second element before it overwrites that element.
-; check: %x.4 = alloca [17 x i32]
+; A long array is split where it is accessed. An overlapping copy reads its second element before it overwrites that element.
+; check: %x.68 = alloca i32
 ; check: @copy_within
 ; check: load i16, ptr %x.2
 ; check: store i16 %v_4, ptr %x.2
 
-; A long array, a computed index and an overrun each keep a slot whole.
+; A store of a whole long array, a computed index and an overrun each keep a slot whole.
 ; check: %long = alloca
 ; nextln: %computed = alloca
 ; nextln: %overrun = alloca

@@ -22,14 +22,14 @@ func.func @copies(%out: memref<2xi8>, %a: i8) {
   return
 }
 
-func.func @kept(%i: index, %a: i8) {
+func.func @kept(%i: index, %a: i8, %far: memref<17xi8>) {
   %i0 = arith.constant 0 : index
   %i2 = arith.constant 2 : index
   %long = memref.alloca() : memref<17xi8>
   %computed = memref.alloca() : memref<2xi8>
   %overrun = memref.alloca() : memref<2x2xi8>
   %aliased = memref.alloca() : memref<2xi8, affine_map<(d0) -> (0)>>
-  memref.store %a, %long[%i0] : memref<17xi8>
+  memref.copy %far, %long : memref<17xi8> to memref<17xi8>
   memref.store %a, %computed[%i] : memref<2xi8>
   memref.store %a, %overrun[%i0, %i2] : memref<2x2xi8>
   memref.store %a, %aliased[%i0] : memref<2xi8, affine_map<(d0) -> (0)>>
@@ -45,7 +45,7 @@ func.func @kept(%i: index, %a: i8) {
 // not: memref.copy
 // check: memref.load %second.1[]
 
-// A long array, a computed index, an overrun and a layout that aliases each keep a slot whole.
+// A copy of a long array, a computed index, an overrun and a layout that aliases each keep a slot whole.
 // check: %long = memref.alloca
 // nextln: %computed = memref.alloca
 // nextln: %overrun = memref.alloca

@@ -2,6 +2,7 @@
 
 mod grading;
 mod limits;
+mod report;
 mod sizes;
 mod terminal;
 

@@ -53,21 +53,25 @@ impl<'a> Mentions<'a> {
     }
 
     fn scan(&mut self, text: &str, place: Span) {
-        for (at, _) in text.match_indices('@') {
+        Self::in_text(self.context, text).for_each(|name| self.add(name, place));
+    }
+
+    /// The known names that follow an `@` in a text that we keep without understanding it.
+    pub fn in_text(context: &Context, text: &str) -> impl Iterator<Item = Name> {
+        let names_at = |(at, _): (usize, &str)| {
             let rest = &text[at + 1..];
-            let names = match rest.strip_prefix('"') {
+            match rest.strip_prefix('"') {
                 Some(_) => [Escapes::Llvm, Escapes::Mlir].map(|escapes| {
-                    self.context.find_name(&escapes.unescape_text(escapes.leading_literal(rest)?)?)
+                    context.find_name(&escapes.unescape_text(escapes.leading_literal(rest)?)?)
                 }),
                 // A dash may be part of a name in LLVM IR, but not in MLIR.
                 None => ["_$.", "_$.-"].map(|marks| {
-                    let end =
-                        rest.find(|letter: char| !letter.is_ascii_alphanumeric() && !marks.contains(letter));
-                    self.context.find_name(&rest[..end.unwrap_or(rest.len())])
+                    let end = rest.find(|next: char| !next.is_ascii_alphanumeric() && !marks.contains(next));
+                    context.find_name(&rest[..end.unwrap_or(rest.len())])
                 }),
-            };
-            names.into_iter().flatten().for_each(|name| self.add(name, place));
-        }
+            }
+        };
+        text.match_indices('@').flat_map(names_at).flatten()
     }
 }
 

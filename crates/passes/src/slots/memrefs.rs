@@ -40,7 +40,8 @@ pub(crate) fn restate(slot: &Slot, used: &SlotUse, context: &mut Context, body: 
             let numbers: Vec<Value> =
                 (0..longest.unwrap_or(0)).map(|number| build.integer(number.into(), Type::INDEX)).collect();
             for element in 0..slot.count.unwrap_or(0) {
-                let indices: Vec<Value> = indices(element, &shape).map(|index| numbers[index]).collect();
+                let indices: Vec<Value> =
+                    indices(element, &shape).map(|index| numbers[index as usize]).collect();
                 let value = build.value(&memref::LOAD, &[&[source], &indices[..]].concat(), slot.element);
                 build.op(&memref::STORE, &[&[value, target], &indices[..]].concat(), &[]);
             }
@@ -55,11 +56,11 @@ pub(crate) fn shape<'a>(slot: &Slot, context: &'a Context, body: &Body) -> &'a [
 }
 
 /// The indices of an element, given its place in row-major order.
-pub(crate) fn indices(element: u64, shape: &[i64]) -> impl Iterator<Item = usize> {
-    let mut stride: i64 = shape.iter().product();
+pub(crate) fn indices(element: u64, shape: &[i64]) -> impl Iterator<Item = u64> {
+    let mut stride: u64 = shape.iter().map(|&size| size as u64).product();
     shape.iter().map(move |&size| {
-        stride /= size;
-        (element as i64 / stride % size) as usize
+        stride /= size as u64;
+        element / stride % size as u64
     })
 }
 

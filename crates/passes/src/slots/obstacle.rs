@@ -10,7 +10,7 @@ use super::{Slot, SlotUse, memrefs};
 use crate::mem2reg::MAX_ROUNDS;
 use crate::{Blocker, SlotFate, Verdict};
 
-/// The longest array that `sroa` splits element by element.
+/// The longest array that `sroa` takes apart where a load, a store or a copy moves all of it.
 pub(crate) const MAX_ELEMENTS: u64 = 16;
 
 const CHOOSE_VALUES: Option<&str> = Some("choose between the values, not between their addresses");
@@ -46,6 +46,7 @@ pub(crate) enum KeepReason {
     Aggregate,
     /// `mem2reg` should look at the slot.
     SingleCell,
+    /// A load, a store or a copy moves a whole array of more than [`MAX_ELEMENTS`].
     LongArray,
     Layout,
     /// The accesses overlap so that they leave nowhere to cut.
@@ -253,8 +254,8 @@ impl Obstacle {
                 ("it is a single cell, with nothing to split".into(), Some("run mem2reg after sroa"))
             }
             KeepReason::LongArray => (
-                format!("it has more than {MAX_ELEMENTS} elements, too many to split"),
-                Some("use a shorter array, or separate variables"),
+                format!("it is moved as a whole, and has more than {MAX_ELEMENTS} elements, too many to take apart"),
+                Some("access it only element by element"),
             ),
             KeepReason::Layout => (
                 "it has a layout, under which two sets of indices may mean one element".into(),
@@ -262,7 +263,7 @@ impl Obstacle {
             ),
             KeepReason::Indivisible => (
                 "it is accessed as one block of bytes, which leaves nowhere to split it".into(),
-                Some("access it field by field"),
+                Some("access it only field by field"),
             ),
             KeepReason::OutsideFunction => (
                 "it is in no function, so its accesses have no order".into(),

@@ -1,4 +1,4 @@
-//! Splitting a small memref whose indices are all constant into one slot for each element that is used.
+//! Splitting a memref whose indices are all constant into one slot for each element that is used.
 
 use phiground_ir::dialects::memref;
 use phiground_ir::{Body, Context, Label, MemRefType, Type, TypeKind};
@@ -14,7 +14,8 @@ pub(super) fn plan(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body
             element(slot, used, context, body)?;
         }
     }
-    if slot.count > Some(MAX_ELEMENTS) {
+    // A copy becomes a load and a store for each element. Any other use costs the same at every size.
+    if slot.count > Some(MAX_ELEMENTS) && uses.iter().any(|used| used.is_access() && !used.is_typed()) {
         return Err(KeepReason::LongArray.at(slot.alloca));
     }
     // Under another layout, two sets of indices may mean one element.

@@ -1,4 +1,5 @@
-//! The members of structs and arrays, by their bytes. An array that is too long to split counts as one.
+//! The members of structs and arrays, by their bytes. A long array counts as one member, since taking a whole
+//! one apart would cost an op for each element.
 
 use std::ops::Range;
 
@@ -84,7 +85,7 @@ pub(super) fn is_boundary(context: &Context, ty: Type, offset: u64) -> bool {
     bytes.start == offset || member.is_some_and(|member| is_byte_array(context, member))
 }
 
-/// Whether an array stays in one piece. An array of bytes never does, since rustc declares every slot as one.
+/// Whether an array that is used as a whole stays in one piece. An array of bytes never does, since rustc declares every slot as one.
 pub(super) fn is_unsplit_array(context: &Context, ty: Type) -> bool {
     is_long_array(context, ty) && !is_byte_array(context, ty)
 }

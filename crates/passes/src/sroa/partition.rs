@@ -2,7 +2,7 @@
 //!
 //! Loads and stores that overlap make one piece, once those that cover several fields have been cut. Fills and
 //! copies can be cut anywhere. The bytes that only they touch, padding too, get pieces if they are both written
-//! and read.
+//! and read. The pieces thus follow the accesses and not the type, so an array costs no more for being long.
 
 use std::ops::Range;
 
@@ -56,7 +56,7 @@ pub(super) fn plan(
         let bytes = used.bytes(context, body)?;
         match used.role {
             _ if bytes.end > size => return Err(KeepReason::OutOfBounds.at(used.op)),
-            Role::Load | Role::Store => note_access(used, bytes.start, whole, &mut typed, context, body),
+            Role::Load | Role::Store => note_access(used, bytes.start, &mut typed, context, body),
             role => untyped.push((role, bytes)),
         }
     }
@@ -121,24 +121,11 @@ pub(super) fn why_whole(ty: Type, uses: &[SlotUse], context: &Context, body: &Bo
     }
 }
 
-/// Adds the ranges that a load or store holds together: its scalars, and any long array that one starts in.
-fn note_access(
-    used: &SlotUse,
-    start: u64,
-    whole: Type,
-    typed: &mut Vec<Access>,
-    context: &Context,
-    body: &Body,
-) {
+/// Adds the range of each scalar that a load or store moves.
+fn note_access(used: &SlotUse, start: u64, typed: &mut Vec<Access>, context: &Context, body: &Body) {
     let is_read = used.role == Role::Load;
     for leaf in members::leaves(context, used.accessed_type(body)) {
-        let bytes = start + leaf.bytes.start..start + leaf.bytes.end;
-        if let (around, Some(ty)) = members::at(context, whole, bytes.start)
-            && members::is_unsplit_array(context, ty)
-        {
-            typed.push(Access { bytes: around, ty, is_read });
-        }
-        typed.push(Access { bytes, ty: leaf.ty, is_read });
+        typed.push(Access { bytes: start + leaf.bytes.start..start + leaf.bytes.end, ty: leaf.ty, is_read });
     }
 }
 

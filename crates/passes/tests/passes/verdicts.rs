@@ -53,7 +53,8 @@ fn sroa_is_suggested_only_where_it_would_help() {
         "mem2reg",
         "%pair = memref.alloca() : memref<2xi64>  memref.store %a, %pair[%one] : memref<2xi64>
          %table = memref.alloca() : memref<2xi64> memref.store %a, %table[%n] : memref<2xi64>
-         %long = memref.alloca() : memref<17xi64>
+         %long = memref.alloca() : memref<17xi64> %twin = memref.alloca() : memref<17xi64>
+         memref.copy %long, %twin : memref<17xi64> to memref<17xi64>
          %open = memref.alloca(%n) : memref<?xi64>",
     );
     assert!(run.verdict("%pair").hint.as_ref().unwrap().contains("sroa"));
@@ -191,6 +192,6 @@ fn a_slot_that_llvm_would_overlook_says_so() {
         "mem2reg",
         "define void @f() {\n %early = alloca i8\n br label %on\n on:\n %late = alloca i8\n ret void\n }",
     );
-    assert!(run.verdict("%late").reason.contains("outside the entry block"));
-    assert!(!run.verdict("%early").reason.contains("entry"));
+    assert!(run.verdict("%late").llvm.unwrap().contains("outside the entry block"));
+    assert_eq!(run.verdict("%early").llvm, None);
 }

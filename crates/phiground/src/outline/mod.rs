@@ -7,7 +7,7 @@ pub mod marks;
 
 use indexmap::IndexMap;
 use phiground_ir::debug_info::DebugInfo;
-use phiground_ir::{Body, BodyId, Meaning, Module, Name, OpRef};
+use phiground_ir::{Body, BodyId, Meaning, Module, Op, OpRef};
 use phiground_syntax::tac;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
@@ -68,7 +68,8 @@ pub struct Outline {
 impl Outline {
     pub fn collect<'a>(module: &'a Module, debug_info: &DebugInfo<'a>) -> Self {
         let mut outline = Self::default();
-        for symbol in symbol_names(module).map(|name| &module.context[name]) {
+        for symbol in top_level_ops(module).filter_map(|(table, op)| module.view(table, op).text("sym_name"))
+        {
             outline.symbols.extend(demangle(symbol).map(|name| (symbol.to_owned(), name)));
         }
         let authorship = Authorship::new(module, &outline);
@@ -99,16 +100,15 @@ impl Outline {
 }
 
 /// The functions that the text gives a body.
-pub fn definitions(module: &Module) -> impl Iterator<Item = (OpRef<'_>, BodyId)> {
+fn definitions(module: &Module) -> impl Iterator<Item = (OpRef<'_>, BodyId)> {
     module.functions().filter(|&(function, body)| {
         module.bodies[body].entry(Body::ROOT).is_some() && !tac::is_runtime(function)
     })
 }
 
-/// The name of each function and global, in the file or in a module within it.
-fn symbol_names(module: &Module) -> impl Iterator<Item = Name> {
+/// The ops of the file and of the modules within it, each with the body that holds it.
+pub fn top_level_ops(module: &Module) -> impl Iterator<Item = (BodyId, Op)> {
     let is_table = |&body: &BodyId| module.owner(body).is_none_or(|owner| owner.meaning() == Meaning::Module);
-    module.bodies.keys().filter(is_table).flat_map(move |table| {
-        module.bodies[table].nested_ops(Body::ROOT).filter_map(move |op| module.view(table, op).symbol_name())
-    })
+    let tables = module.bodies.keys().filter(is_table);
+    tables.flat_map(|table| module.bodies[table].nested_ops(Body::ROOT).map(move |op| (table, op)))
 }

@@ -1,6 +1,6 @@
 //! The verdicts as users get them: as data for the API, and as notes for the command line.
 
-use phiground_ir::{self as ir, BodyId, Diagnostic, Severity};
+use phiground_ir::{self as ir, BodyId, Diagnostic, Severity, Span, plural};
 use phiground_passes::SlotFate;
 use serde::Serialize;
 
@@ -117,6 +117,28 @@ pub fn list(
     }
 }
 
+/// Words the verdicts of a section as notes. One more note opens each function.
+pub fn notes(run: &Run) -> impl Iterator<Item = Diagnostic> {
+    by_function(run).flat_map(move |verdicts| {
+        let function = run.outline.functions.get(&verdicts[0].verdict.body);
+        let heading = function.map(|function| heading(function, verdicts));
+        heading.into_iter().chain(verdicts.iter().map(move |verdict| verdict.as_note(run)))
+    })
+}
+
+fn heading(function: &FunctionOutline, verdicts: &[FinalVerdict]) -> Diagnostic {
+    let place = function.source.as_ref().and_then(SourceName::place).map(|place| format!(" at {place}"));
+    let message = format!(
+        "in {} {}{}: {} kept, {} promoted",
+        if function.is_library { "the library function" } else { "the function" },
+        function.name,
+        place.unwrap_or_default(),
+        plural(count(verdicts, SlotFate::Kept), "slot"),
+        count(verdicts, SlotFate::Promoted),
+    );
+    Diagnostic::new(Severity::Note, Span::default(), message)
+}
+
 fn by_function(run: &Run) -> impl Iterator<Item = &[FinalVerdict]> {
     run.verdicts.chunk_by(|a, b| a.verdict.body == b.verdict.body)
 }
@@ -153,7 +175,7 @@ impl FinalVerdict {
             function_index: None,
             name: body.show_value(&module.context, self.shown_as),
             source: run.variables[self.variable].source.clone(),
-            ty: held_type(module.view(verdict.body, verdict.alloca)),
+            ty: held_type(module.view(verdict.body, self.shown_alloca)),
             place: positions.place(body.span(verdict.alloca)),
             value: ids.id(module, verdict.body, self.shown_as),
             variable: 0,
@@ -170,7 +192,7 @@ impl FinalVerdict {
         }
     }
 
-    pub fn as_note(&self, run: &Run) -> Diagnostic {
+    fn as_note(&self, run: &Run) -> Diagnostic {
         let verdict = &self.verdict;
         let context = &run.module.context;
         let body = &run.module.bodies[verdict.body];

@@ -11,11 +11,11 @@ mod calls;
 mod listing;
 mod trials;
 
-use phiground_ir::{BodyId, Label, Value};
+use phiground_ir::{BodyId, Label, Module, Op, Value};
 use phiground_passes::{Log, Pass, SlotFate, Verdict};
 use rustc_hash::FxHashMap;
 
-pub use listing::{Merge, Numbering, Outcome, Slot, list};
+pub use listing::{Merge, Numbering, Outcome, Slot, list, notes};
 
 use crate::pipeline::Run;
 use crate::variables::Variable;
@@ -26,6 +26,8 @@ pub struct FinalVerdict {
     /// The address by which the user knows the slot. That is the verdict's own, unless the verdict is about the only
     /// piece of another slot.
     pub shown_as: Value,
+    /// The op that defines `shown_as`.
+    pub shown_alloca: Op,
     pub verdict: Verdict,
     /// A pipeline that frees the slot: the one that ran, and then some more passes.
     pub fix: Option<Vec<&'static str>>,
@@ -34,7 +36,7 @@ pub struct FinalVerdict {
 /// Takes the verdicts out of the log, and returns them in the order of their variables. The pieces of a split slot
 /// follow that slot.
 pub fn conclude(run: &Run, passes: &[&Pass], log: &mut Log) -> Vec<FinalVerdict> {
-    let mut verdicts = in_order(run, latest(std::mem::take(&mut log.verdicts)));
+    let mut verdicts = in_order(run, latest(&run.module, std::mem::take(&mut log.verdicts)));
     let has_sroa = passes.iter().any(|pass| pass.name == "sroa");
     for FinalVerdict { variable, verdict, .. } in &mut verdicts {
         if run.outline.functions.get(&verdict.body).is_some_and(|function| function.is_library) {
@@ -76,9 +78,25 @@ pub fn advice(run: &Run) -> Option<&'static str> {
 
 type VerdictsBySlot = FxHashMap<(BodyId, Value), Verdict>;
 
-/// A later verdict on a slot supersedes an earlier one.
-fn latest(verdicts: Vec<Verdict>) -> VerdictsBySlot {
-    verdicts.into_iter().map(|verdict| ((verdict.body, verdict.slot), verdict)).collect()
+/// A later verdict on a slot supersedes an earlier one, and so does the removal of a slot that was kept.
+fn latest(module: &Module, verdicts: Vec<Verdict>) -> VerdictsBySlot {
+    let mut by_slot: VerdictsBySlot =
+        verdicts.into_iter().map(|verdict| ((verdict.body, verdict.slot), verdict)).collect();
+    for verdict in by_slot.values_mut() {
+        if verdict.outcome == SlotFate::Kept && module.bodies[verdict.body].block_of(verdict.alloca).is_none()
+        {
+            *verdict = Verdict {
+                outcome: SlotFate::Promoted,
+                reason: "nothing needed it, so a later pass removed it".into(),
+                hint: None,
+                hinted_passes: &[],
+                blocker: None,
+                llvm: None,
+                ..verdict.clone()
+            };
+        }
+    }
+    by_slot
 }
 
 /// Walks the tree of pieces under each variable. A split into one piece is no news, so the verdict on that piece
@@ -90,13 +108,14 @@ fn in_order(run: &Run, mut by_slot: VerdictsBySlot) -> Vec<FinalVerdict> {
         pending.push(variable.address());
         while let Some(shown_as) = pending.pop() {
             let Some(mut verdict) = by_slot.remove(&(variable.body, shown_as)) else { continue };
+            let shown_alloca = verdict.alloca;
             while let [only] = verdict.pieces[..]
                 && let Some(piece) = by_slot.remove(&(variable.body, only))
             {
-                verdict = Verdict { alloca: verdict.alloca, ..piece };
+                verdict = piece;
             }
             pending.extend(verdict.pieces.iter().rev());
-            verdicts.push(FinalVerdict { variable: position, shown_as, verdict, fix: None });
+            verdicts.push(FinalVerdict { variable: position, shown_as, shown_alloca, verdict, fix: None });
         }
     }
     verdicts

@@ -32,7 +32,7 @@ pub fn find_fixes(run: &Run, passes: &[&Pass], log: &Log, has_idle_use: bool, ve
         {
             continue;
         }
-        let outcomes = try_passes(run, addition, log);
+        let outcomes = try_passes(run, addition, log, verdicts);
         for slot in verdicts.iter_mut().filter(|slot| is_open(slot)) {
             let verdict = &mut slot.verdict;
             if is_freed(&outcomes, verdict.body, verdict.slot) {
@@ -49,14 +49,17 @@ pub fn find_fixes(run: &Run, passes: &[&Pass], log: &Log, has_idle_use: bool, ve
 }
 
 /// Runs more passes on a copy of the module, as if they had followed in the same pipeline.
-fn try_passes(run: &Run, names: &[&str], so_far: &Log) -> VerdictsBySlot {
+fn try_passes(run: &Run, names: &[&str], so_far: &Log, verdicts: &[FinalVerdict]) -> VerdictsBySlot {
     let mut module = run.module.clone();
     let mut log =
         Log { detailed: true, has_run_sroa: so_far.has_run_sroa, budgets: so_far.budgets, ..Log::default() };
+    log.verdicts.extend(
+        verdicts.iter().map(|slot| slot.verdict.clone()).filter(|verdict| verdict.outcome == SlotFate::Kept),
+    );
     for pass in names.iter().filter_map(|name| phiground_passes::find(name)) {
         (pass.run)(&mut module, &mut log);
     }
-    latest(log.verdicts)
+    latest(&module, log.verdicts)
 }
 
 /// Whether a slot was promoted, or split into pieces that were all freed in turn.
