@@ -1,18 +1,18 @@
 import { linkTo, loops } from "./inputs.js";
 import { expect, program, test } from "./playground.js";
 
-const LIMIT = 32 * 2 ** 20;
+const LIMIT = 64 * 2 ** 20;
 
-test("a file of 32 MiB compiles, and one byte more is refused, typed or opened", async ({ app, page }) => {
+test("a file of 64 MiB compiles, and one byte more is refused, typed or opened", async ({ app, page }) => {
   await app.open();
   await app.dropFile("over.mlir", program("over"), LIMIT + 1);
-  await expect(page.getByRole("alert")).toContainText("over.mlir is larger than 32 MiB");
+  await expect(page.getByRole("alert")).toContainText("over.mlir is larger than 64 MiB");
 
   await app.dropFile("full.mlir", program("full"), LIMIT);
   await expect(app.asm).toContainText("full:");
   await app.editor.getByText("@full").click();
   await page.keyboard.press("x");
-  await expect(page.getByRole("alert")).toContainText("the text is larger than 32 MiB");
+  await expect(page.getByRole("alert")).toContainText("the text is larger than 64 MiB");
   await expect(app.editor).toContainText("func.func @full(%x: i32) -> i32 {");
 });
 

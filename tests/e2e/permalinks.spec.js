@@ -74,7 +74,7 @@ const refused = {
   "of a later version": [() => good.replace("v1", "v99"), /newer Phiground/],
   "to no example": [() => "#example=nothing", /names an example/],
   // This link is also cut short, which the page would report if it inflated the link to its end.
-  "that inflates past the limit": [() => linkTo(" ".repeat(2 ** 26)).slice(0, -9), /32 MiB/],
+  "that inflates past the limit": [() => linkTo(" ".repeat(2 ** 27)).slice(0, -9), /64 MiB/],
 };
 
 test("a link that is refused gets a message and a working page", async ({ app, page }) => {

@@ -3,7 +3,7 @@
 use crate::budget::with_commas;
 use crate::{Body, Diagnostic, Module, Span};
 
-pub const MAX_TEXT_BYTES: usize = 32 << 20;
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// The ops that a reader may make. TAC can ask for one with each byte, and an op with its value takes 100 bytes.
 pub const MAX_OPS: usize = 4_100_000;

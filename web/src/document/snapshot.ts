@@ -3,7 +3,7 @@
 import * as v from "valibot";
 
 export const FORMAT_VERSION = 1;
-export const MAX_BYTES = 32 * 2 ** 20;
+export const MAX_BYTES = 64 * 2 ** 20;
 
 export function tooLarge(subject: string): string {
   return `${subject} is larger than ${MAX_BYTES / 2 ** 20} MiB, which is the limit.`;

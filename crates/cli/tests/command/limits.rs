@@ -52,8 +52,8 @@ pub fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 fn size_of_the_text() {
     let function = "define i32 @f() {\n  ret i32 55\n}\n";
     let padded = |bytes: usize| format!("{function};{}", "x".repeat(bytes - function.len() - 1));
-    assert_limit(MAX_TEXT_BYTES, MAX_TEXT_BYTES + 1, "limit of 32 MiB", padded);
-    assert_refused(&" ".repeat(MAX_TEXT_BYTES + 1), "limit of 32 MiB");
+    assert_limit(MAX_TEXT_BYTES, MAX_TEXT_BYTES + 1, "limit of 64 MiB", padded);
+    assert_refused(&" ".repeat(MAX_TEXT_BYTES + 1), "limit of 64 MiB");
 }
 
 /// The `llvm` dialect builds a constant field by field and names the whole type each time, so the output is
@@ -88,7 +88,7 @@ fn expansion_of_aliases() {
         let doublings = lines(count, |n| format!("%t{} = type [1 x {{ %t{n}, %t{n} }}]", n + 1));
         format!("%t0 = type i8\n{doublings}@g = global %t{count} zeroinitializer")
     });
-    assert_limit(10, 5000, "expand past the limit", |count| {
+    assert_limit(10, 10_000, "expand past the limit", |count| {
         let properties =
             |n| format!("sym_name = \"f{n}\", sym_visibility = \"private\", function_type = !wide");
         let functions =
