@@ -10,9 +10,6 @@ const PIPELINES = {
   ", all passes": "sroa,choir-mem2reg,mem2reg,merge-ifs,remove-dead-values,convert-scf-to-cf",
 };
 
-/** With every value live in every block, a register allocator's own input is quadratic. */
-const hasGoal = (verb, name) => !(verb === "asm" && name === "many-slots");
-
 export function* growth() {
   for (const name of Object.keys(SHAPES)) {
     const [small, large] = [shape(name, 1), shape(name, 10)];
@@ -26,7 +23,7 @@ export function* growth() {
           // Longer names make the text grow by a little more than the program.
           value: (10 * (long / large.text.length)) / (short / small.text.length),
           unit: "x",
-          atMost: hasGoal(verb, name) ? 15 : undefined,
+          atMost: 15,
           detail: `${showTime(long)} for ${showSize(large)}`,
         };
       }

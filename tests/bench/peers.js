@@ -1,7 +1,8 @@
 // Times the command against LLVM's own tools, as whole processes.
 
-import { input, promoted, shape } from "./inputs.js";
+import { input, promoted, saved, shape } from "./inputs.js";
 import { peakMegabytes, showSize, showTime, timeCommands } from "./measure.js";
+import { dispatchLoop, stateMachine, wideMerge } from "./shapes/llvm.js";
 import { phiground } from "./tools.js";
 
 const promoteMlir = ({ path }) => [
@@ -48,4 +49,21 @@ function memoryShare(peer, commands) {
 export function* memory() {
   yield memoryShare("mlir-opt", promoteMlir(input("mlir")));
   yield memoryShare("opt", promoteLlvm(input("stb")));
+}
+
+/** Functions with far more live values than registers. Their promoted IR is quadratic, so `growth` leaves them out. */
+export function* crowded() {
+  const sources = [
+    saved("wide-merge", wideMerge(1000)),
+    saved("dispatch-loop", dispatchLoop(1000)),
+    saved("state-machine", stateMachine(600)),
+  ];
+  for (const source of sources) {
+    const commands = [
+      ["llc-22", "-O0", promoted(source).path, "-o", "-"],
+      [phiground, "asm", source.path],
+    ];
+    yield speedUp("llc -O0", source, commands, 2);
+    yield { ...memoryShare("llc -O0", commands), name: `peak memory over llc -O0's: ${source.name}` };
+  }
 }

@@ -5,7 +5,7 @@
 //! | Step | What it does |
 //! | --- | --- |
 //! | [`select`] | Turns each op into calls of the instruction builder, [`build`] |
-//! | [`optimise`] | Orders the blocks, removes dead code, hoists code out of loops and folds loads |
+//! | [`optimise`] | Orders the blocks, removes dead code, spills in crowded functions, hoists code out of loops and folds loads |
 //! | [`regalloc`] | Gives each virtual register a physical register or a spill slot |
 //! | [`post_regalloc`] | Shortens instructions, lays out the frame and writes the jumps |
 //! | [`print`] | Writes the text and its source map |
@@ -18,6 +18,7 @@ mod attributes;
 mod build;
 mod edge_moves;
 mod machine;
+mod majority;
 mod optimise;
 mod portability;
 mod post_regalloc;
@@ -162,7 +163,7 @@ fn compile_function(
     let section = unit.sections.place(definition.symbol, definition.op, &[]);
     let section = section.map_err(|what| select::unsupported(definition.op, &what))?;
     let mut function = select::select(unit, definition, meters.operands.left())?;
-    let remarks = optimise::run(&mut function, unit);
+    let remarks = optimise::run(&mut function, unit, &mut meters.live_ins)?;
     size::measure(&function, meters)?;
     let refuse = |reason: &str| select::refusal(definition.op, definition.op.span(), reason);
     let spills =

@@ -1,6 +1,6 @@
 // LLVM IR. Each shape grows in one direction with `size`.
 
-import { range, repeat } from "./dice.js";
+import { Dice, range, repeat } from "./dice.js";
 
 export const manyGlobals = (size) =>
   repeat(size, (index) => [
@@ -55,3 +55,55 @@ done:
   ret i32 %last
 }
 `;
+
+/** A function of `count` variables in memory, which runs `blocks` from `%start` to `%done` and returns their sum. */
+const withVariables = (count, blocks) => `declare i32 @next()
+define i64 @entry(i64 %sum0) {
+${repeat(count, (index) => [
+  `  %slot${index} = alloca i64`,
+  `  %first${index} = add i64 %sum0, ${index}`,
+  `  store i64 %first${index}, ptr %slot${index}`,
+])}
+  br label %start
+${blocks}
+done:
+${repeat(count, (index) => [
+  `  %last${index} = load i64, ptr %slot${index}`,
+  `  %sum${index + 1} = add i64 %sum${index}, %last${index}`,
+])}
+  ret i64 %sum${count}
+}
+`;
+
+const assignment = (id, target, source) => [
+  `  %old${id} = load i64, ptr %slot${source}`,
+  `  %new${id} = mul i64 %old${id}, ${id + 2}`,
+  `  store i64 %new${id}, ptr %slot${target}`,
+];
+
+/** A switch of `size` cases that each set a variable of their own, and then go to the block `after`. */
+const switchOfVariables = (size, after) =>
+  withVariables(
+    size,
+    `start:
+  %code = call i32 @next()
+  switch i32 %code, label %done [${repeat(size, (index) => `    i32 ${index}, label %case${index}`)}]
+${repeat(size, (index) => [`case${index}:`, ...assignment(index, index, (7 * index + 1) % size), `  br label %${after}`])}`,
+  );
+
+export const wideMerge = (size) => switchOfVariables(size, "done");
+
+export const dispatchLoop = (size) => switchOfVariables(size, "start");
+
+/** `size` states that jump to each other at random, over a third as many variables. */
+export function stateMachine(size) {
+  const dice = new Dice();
+  const count = Math.ceil(size / 3);
+  const states = repeat(size, (index) => [
+    `state${index}:`,
+    ...assignment(index, dice.below(count), dice.below(count)),
+    `  %jumps${index} = icmp slt i64 %new${index}, 0`,
+    `  br i1 %jumps${index}, label %state${dice.below(size)}, label %state${index + 1}`,
+  ]);
+  return withVariables(count, `start:\n  br label %state0\n${states}\nstate${size}:\n  br label %done`);
+}

@@ -1,5 +1,6 @@
 //! Tests of the `phiground` command as a whole process.
 
+mod crowded;
 mod grading;
 mod limits;
 mod report;

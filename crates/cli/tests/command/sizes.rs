@@ -1,9 +1,8 @@
 //! Work that can grow faster than the text stops at a limit, and only the function at fault is given up.
 
-use std::process::Command;
-
 use phiground::ir::limits::*;
 
+use crate::crowded::assert_short_and_right;
 use crate::limits::{assert_limit, capped, capped_output, lines};
 
 const SMALL: &str = "define i32 @small(i32 %x) {\n  %cell = alloca i32\n  store i32 %x, ptr %cell\n  \
@@ -31,7 +30,7 @@ fn option_parser(cases: usize) -> String {
         )
     });
     format!(
-        "define i32 @parse() {{\nentry:\n{slots}br label %loop\n\
+        "define i32 @result() {{\nentry:\n{slots}br label %loop\n\
          loop:\n%trip = phi i128 [0, %entry], [%next, %join]\n%square = mul i128 %trip, %trip\n\
          %choice = urem i128 %square, {}\nswitch i128 %choice, label %join [\n{table}]\n{bodies}\
          join:\n%next = add i128 %trip, 1\n%more = icmp ult i128 %next, 900\nbr i1 %more, label %loop, label %end\n\
@@ -43,17 +42,17 @@ fn option_parser(cases: usize) -> String {
 #[test]
 fn a_wide_merge_takes_instructions_by_its_cases_and_computes_the_same() {
     const CASES: usize = 240;
-    let text = option_parser(CASES);
-    let listing = capped("asm", &text).unwrap();
-    assert!(listing.lines().count() < 50 * CASES, "{} lines", listing.lines().count());
+    assert_short_and_right(&option_parser(CASES), 50 * CASES);
+}
 
-    let folder = tempfile::tempdir().unwrap();
-    let driver = "#include <stdio.h>\nint parse(void);\nint main(void) { printf(\"%d\\n\", parse()); }";
-    std::fs::write(folder.path().join("main.c"), driver).unwrap();
-    std::fs::write(folder.path().join("parse.s"), listing).unwrap();
-    assert!(Command::new("cc").current_dir(&folder).args(["main.c", "parse.s"]).status().unwrap().success());
-    let printed = Command::new(folder.path().join("a.out")).output().unwrap().stdout;
-    assert_eq!(String::from_utf8(printed).unwrap(), capped("run", &text).unwrap());
+/// Without the loop, most edges pass each variable's first value, which is the same constant for many variables.
+#[test]
+fn a_wide_merge_of_constants_sets_them_once() {
+    const CASES: usize = 240;
+    let once = option_parser(CASES)
+        .replace("phi i128 [0, %entry], [%next, %join]", "load volatile i128, ptr @trip")
+        .replace("br i1 %more, label %loop, label %end", "br label %end");
+    assert_short_and_right(&format!("@trip = global i128 11\n{once}"), 50 * CASES);
 }
 
 #[test]
@@ -125,14 +124,22 @@ fn too_much_machine_code_is_refused() {
     assert_back_end_refuses(&calls(20_000), "small");
 }
 
-/// Each early return cuts the live range of every variable.
+/// Each early return cuts the live range of every value, and the result of an `invoke` cannot be spilled early.
 #[test]
 fn too_many_live_ranges_are_refused() {
     let live = |count: usize| {
-        let inputs = lines(count, |n| format!("v{n}x = input()"));
-        let outputs = lines(count, |n| format!("output(v{n}x)"));
-        let exits = "if input() { return 0 }\n".repeat(count);
-        format!("func large() {{\n{inputs}{exits}{outputs}}}\nfunc small() {{ return 1 }}")
+        let inputs = lines(count, |n| {
+            format!("%v{n} = invoke i1 @input() to label %got{n} unwind label %pad\ngot{n}:")
+        });
+        let exits = lines(count, |n| {
+            format!("br i1 %stops, label %exit{n}, label %on{n}\nexit{n}:\nret void\non{n}:")
+        });
+        let outputs = lines(count, |n| format!("store volatile i1 %v{n}, ptr %out"));
+        format!(
+            "declare i1 @input()\ndeclare i32 @__gxx_personality_v0(...)\n\
+             define void @large(i1 %stops, ptr %out) personality ptr @__gxx_personality_v0 {{\n\
+             {inputs}{exits}{outputs}ret void\npad:\n%thrown = landingpad {{ ptr, i32 }} cleanup\nret void\n}}\n{SMALL}"
+        )
     };
     assert!(capped("asm", &live(40)).unwrap().contains("\nlarge:"));
     assert_back_end_refuses(&live(1500), "small");
@@ -175,13 +182,13 @@ fn number_of_sections_held_at_once() {
 
 #[test]
 fn explain_goes_on_past_a_function_that_is_too_large() {
-    assert!(capped("explain", &option_parser(100)).unwrap().starts_with("parse: merges"));
+    assert!(capped("explain", &option_parser(100)).unwrap().starts_with("result: merges"));
     let text = option_parser(500) + SMALL;
     for (verb, of_small) in
         [("explain", "small: merges"), ("explain --json", "\"name\": \"small\""), ("explain --steps", "cell")]
     {
         let output = capped_output(verb, &text);
-        assert!(output.errors.contains("@parse is too large to explain: it passes the limit of 250,000"));
+        assert!(output.errors.contains("@result is too large to explain: it passes the limit of 250,000"));
         assert!(output.printed.contains(of_small) && output.has_failed, "{verb}: {}", output.printed);
     }
     assert!(capped("explain --function=small", &text).is_ok());

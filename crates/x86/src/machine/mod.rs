@@ -6,6 +6,7 @@
 
 mod arg;
 mod exceptions;
+mod liveness;
 mod opcode;
 pub mod registers;
 mod rules;
@@ -23,6 +24,7 @@ use smallvec::SmallVec;
 
 pub use arg::{Address, Arg, Base, Reg, Role, Size, fits_immediate};
 pub use exceptions::{Action, Clause, Exceptions, TypeId};
+pub use liveness::Liveness;
 pub use opcode::{Cond, Opcode, Spelling};
 pub use rules::{CodeRules, FramePointer};
 pub use template::{ArgStyle, Fragment, Template};
@@ -42,6 +44,8 @@ pub struct Function {
     pub layers: SecondaryMap<Slot, ProtectorLayer>,
     /// The result of the alloca that each slot was made for, if it was made for one.
     pub allocas: SecondaryMap<Slot, Option<Value>>,
+    /// The slot of the values that were spilled ahead of the register allocator, if any were.
+    pub homes: Option<Slot>,
     pub literals: IndexSet<Literal, FxBuildHasher>,
     /// The text of each statement of inline assembly.
     pub templates: Vec<Template>,
@@ -243,6 +247,12 @@ impl Function {
         }
     }
 
+    /// Makes an instruction that copies all of one virtual register to another.
+    pub fn copy(&mut self, target: VReg, source: VReg, origin: Origin) -> Inst {
+        let (opcode, size) = self.move_of(source.class());
+        self.inst(opcode, size, &[Arg::write(target, size), Arg::read_any(source, size)], origin)
+    }
+
     /// Whether the instruction does nothing but write virtual registers and flags.
     #[inline]
     pub fn is_pure(&self, inst: Inst) -> bool {
@@ -294,6 +304,16 @@ impl Function {
         let data = &self.blocks[block];
         let parameters = data.successors.first().map_or(&[][..], |&target| &self.blocks[target].parameters);
         data.passed.iter().copied().zip(parameters.iter().copied())
+    }
+
+    /// How many instructions the blocks of the listing have.
+    pub fn inst_count(&self) -> usize {
+        self.order.iter().map(|&block| self.blocks[block].insts.len()).sum()
+    }
+
+    /// How many registers all the jumps pass between them.
+    pub fn passed_count(&self) -> usize {
+        self.blocks.values().map(|data| data.passed.len()).sum()
     }
 
     /// How many edges lead to each block.

@@ -6,10 +6,9 @@
 //! inside loops. This pass puts each constraint on a short-lived copy, so that the long live range stays whole.
 
 use phiground_ir::analysis::Loops;
-use regalloc2::VReg;
 
 use super::live_intervals::{LiveInterval, live_intervals};
-use crate::machine::{Arg, Function, Inst, Reg, Role};
+use crate::machine::{Arg, Function, Reg, Role};
 
 pub fn run(function: &mut Function, loops: &Loops) {
     let is_long_lived = long_lived_registers(function, loops);
@@ -28,8 +27,8 @@ pub fn run(function: &mut Function, loops: &Loops) {
                     function.args_mut(inst)[index] =
                         Arg::Reg { reg: Reg::fixed(temporary, at), size, role, hidden };
                     match role {
-                        Role::Write => copies_after.push(copy(function, original, temporary, inst)),
-                        _ => rewritten.push(copy(function, temporary, original, inst)),
+                        Role::Write => copies_after.push(function.copy(original, temporary, inst.origin)),
+                        _ => rewritten.push(function.copy(temporary, original, inst.origin)),
                     }
                 }
             }
@@ -76,9 +75,4 @@ fn long_lived_registers(function: &Function, loops: &Loops) -> Vec<bool> {
         }
     }
     is_long_lived
-}
-
-fn copy(function: &mut Function, target: VReg, source: VReg, cause: Inst) -> Inst {
-    let (opcode, size) = function.move_of(source.class());
-    function.inst(opcode, size, &[Arg::write(target, size), Arg::read_any(source, size)], cause.origin)
 }

@@ -144,8 +144,8 @@ impl Folder {
         }
     }
 
-    /// Turns the instruction at `position` and a store right after it into one. Nothing reads its flags, since
-    /// the builder puts no store between an instruction and the reader of its flags.
+    /// Turns the instruction at `position` and a store right after it into one. The flags are kept where they
+    /// matter: only early spilling stores between an instruction and the reader of its flags, and never a narrower size.
     fn fold_update_in_place(&mut self, function: &mut Function, insts: &mut [Inst], position: usize) -> bool {
         use Opcode::{Add, And, Mov, Or, Sub, Xor};
         let [inst @ Inst { opcode: Add | Sub | And | Or | Xor, .. }, store @ Inst { opcode: Mov, .. }, ..] =

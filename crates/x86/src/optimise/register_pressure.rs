@@ -61,8 +61,7 @@ pub fn free_registers(function: &Function, loops: &Loops) -> FreeRegistersByLoop
 
 /// The change in pressure at each position.
 fn pressure_changes(function: &Function, loops: &Loops) -> Vec<PressureChange> {
-    let inst_count = function.blocks.values().map(|data| data.insts.len()).sum();
-    let mut changes = vec![PressureChange::default(); inst_count];
+    let mut changes = vec![PressureChange::default(); function.inst_count()];
     for LiveInterval { reg, start, end, .. } in live_intervals(function, loops) {
         changes[start].starting[reg.class() as usize] += 1;
         changes[end].ending[reg.class() as usize] += 1;

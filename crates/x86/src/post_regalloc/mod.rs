@@ -22,7 +22,9 @@ pub fn run(function: &mut Function, spills: Slot, options: &Options) -> Result<F
     }
     peephole::run(function);
     narrow_copies::run(function);
-    returns_twice::preserve_spills(function, spills);
+    for area in function.homes.into_iter().chain([spills]) {
+        returns_twice::preserve_spills(function, area);
+    }
     let frame = Frame::lay_out(function)?;
     prologue::add_prologue_and_epilogues(function, &frame);
     branch_folding::run(function);

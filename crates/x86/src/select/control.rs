@@ -132,8 +132,8 @@ impl Selector<'_> {
                 self.is_threading = false;
             }
             _ if self.wide_merges.contains(target) => {
-                self.store_unusual_values(edge)?;
-                self.build.jump(start, &[]);
+                let passed = self.store_unusual_values(edge)?;
+                self.build.jump(start, &passed);
             }
             _ => self.build.jump(start, &self.typed_parts(arguments)?),
         }
@@ -165,12 +165,11 @@ impl Selector<'_> {
             data.origin = self.body.block_span(block);
         }
         self.blocks[block] = Some(start);
-        let merged = if self.has_single_predecessor(block) || self.wide_merges.contains(block) {
-            &[]
-        } else {
-            self.body.arguments(block)
-        };
-        for &argument in merged {
+        let merged = if self.has_single_predecessor(block) { &[] } else { self.body.arguments(block) };
+        for (position, &argument) in merged.iter().enumerate() {
+            if self.wide_merges.has_slot(block, position) {
+                continue;
+            }
             self.check_may_escape(self.body.type_of(argument))?;
             let scalars = self.repr_of(argument)?.pieces.iter().map(|piece| piece.scalar);
             let parts: Parts = scalars.map(|scalar| self.build.add_parameter(start, scalar)).collect();

@@ -156,7 +156,7 @@ impl Selector<'_> {
         if self.has_single_predecessor(pad) {
             self.forward_arguments(edge)?;
         } else if self.wide_merges.contains(pad) {
-            self.store_unusual_values(edge)?;
+            passed = self.store_unusual_values(edge)?;
         } else {
             passed = self.typed_parts(self.body.edge_arguments(edge))?;
         }

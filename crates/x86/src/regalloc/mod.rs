@@ -3,6 +3,9 @@
 //! The allocator takes SSA form with block parameters, so it also leaves SSA: it turns the parallel copy of each edge
 //! into moves. This module shows it the function through a [`View`], and then applies its answer.
 
+mod long_chains;
+mod segments;
+
 use phiground_ir::analysis::Lists;
 use regalloc2::checker::Checker;
 use regalloc2::{
@@ -23,6 +26,19 @@ impl Allocator {
     /// Gives every virtual register a physical register or a spill slot, and inserts moves. Returns the frame slot
     /// that holds all spilled values. With `check`, regalloc2's checker proves the allocation right.
     pub fn allocate(&mut self, function: &mut Function, check: bool) -> Result<Slot, String> {
+        let spills = function.slots.push(SlotData { size: 0, align: SPILL_BYTES });
+        // Two steps save memory in a function that was spilled early. Ordinary functions do not repay their time.
+        if function.homes.is_some() {
+            long_chains::cut(function);
+            segments::for_each(function, |segment| self.allocate_blocks(segment, spills, check))?;
+        } else {
+            self.allocate_blocks(function, spills, check)?;
+        }
+        Ok(spills)
+    }
+
+    /// Allocates the blocks of [`Function::order`]. No spilled value outlives them, so all segments share `spills`.
+    fn allocate_blocks(&mut self, function: &mut Function, spills: Slot, check: bool) -> Result<(), String> {
         let view = View::new(function);
         let environment = registers::environment(function.reserved_registers());
         let options = RegallocOptions { validate_ssa: check, ..RegallocOptions::default() };
@@ -33,11 +49,10 @@ impl Allocator {
             checker.prepare(output);
             checker.run().map_err(|errors| format!("the register allocation is wrong ({errors:?})"))?;
         }
-        let spills = function
-            .slots
-            .push(SlotData { size: SPILL_BYTES * output.num_spillslots as u32, align: SPILL_BYTES });
+        let size = &mut function.slots[spills].size;
+        *size = (SPILL_BYTES * output.num_spillslots as u32).max(*size);
         apply(function, output, spills);
-        Ok(spills)
+        Ok(())
     }
 }
 
@@ -139,7 +154,7 @@ struct View<'a> {
 impl<'a> View<'a> {
     fn new(function: &'a Function) -> Self {
         let positions = function.block_positions();
-        let count = function.blocks.values().map(|data| data.insts.len()).sum();
+        let count = function.inst_count();
         let mut opcodes = Vec::with_capacity(count);
         let mut operands = Vec::with_capacity(3 * count);
         let mut first_operands = vec![0];
