@@ -16,6 +16,7 @@ struct Page {
 
 // The hidden argument is spelled out, so that the result can lie just before a guard.
 void *record(struct Record *result, SCALARS);
+void *long_result(char *result, const char *source);
 void aligned(long, struct Page);
 
 struct Record c_record(SCALARS) {
@@ -38,5 +39,8 @@ int main(void) {
   } result = {.guard = 77};
   record(&result.record, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 0.5);
   printf("%d %d %g guard %d\n", result.record.numbers[0], result.record.numbers[16], result.record.last, result.guard);
+  static char source[100008] = {[100000] = 3}, target[100008] = {[100001] = 4};
+  long_result(target, source);
+  printf("%d %d\n", target[100000], target[100001]);
   for (long bytes = 16; bytes < 64; bytes += 16) aligned(bytes, (struct Page){{[8] = 9}});
 }

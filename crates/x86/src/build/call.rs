@@ -3,7 +3,7 @@
 use phiground_ir::table::{IntOp, IntPredicate};
 use smallvec::SmallVec;
 
-use super::convention::{ArgumentAllocator, Location, Passing, cell_bytes, result_cells, result_registers};
+use super::convention::{ArgumentAllocator, Location, Passing, result_bytes, result_cells, result_registers};
 use super::{Builder, Int, Part, Parts, Piece, ResultPlaces, Scalar};
 use crate::machine::registers::{FLOAT_ARGUMENTS, INT_ARGUMENTS, R10, RAX};
 use crate::machine::{Address, Arg, Base, Opcode, Reg, Size};
@@ -81,12 +81,16 @@ impl Builder<'_> {
     pub fn call(&mut self, callee: Callee, arguments: &[Argument], results: &[Piece]) -> Parts {
         let Some(registers) = result_registers(results) else {
             let cells = result_cells(results);
-            let size = cells.last().map_or(0, |&last| last.offset + cell_bytes(last));
+            let size = cells.last().map_or(0, |&last| last.offset + result_bytes(last));
             // Code from LLVM stores vectors and wide integers with instructions that need this alignment.
             let is_plain = results.iter().all(|piece| piece.result_places == ResultPlaces::AbiRegisters);
             let memory = self.slot(size, if is_plain { 8 } else { 16 });
             self.call(callee, &[&[Argument::word(memory)], arguments].concat(), &[]);
-            return self.load_all(memory, &cells);
+            let fetch = |&cell: &Piece| match cell.result_places {
+                ResultPlaces::MemoryForBox { .. } => self.offset(memory, cell.offset as i64),
+                _ => self.load(memory, cell),
+            };
+            return cells.iter().map(fetch).collect();
         };
         let mut taken = ArgumentAllocator::default();
         let locations: SmallVec<[_; 8]> =
@@ -239,7 +243,14 @@ impl Builder<'_> {
         self.check_guard();
         let mut args: SmallVec<[Arg; 4]> = SmallVec::new();
         if let Some(cells) = self.entry.result_cells {
-            self.store_all(cells, &result_cells(pieces), parts);
+            for (cell, &part) in result_cells(pieces).into_iter().zip(parts) {
+                if let ResultPlaces::MemoryForBox { bytes } = cell.result_places {
+                    let target = self.offset(cells, cell.offset as i64);
+                    self.copy(target, part, Part::Int(bytes.into()));
+                } else {
+                    self.store(cells, cell, part);
+                }
+            }
             args.push(self.implied(cells, RAX, Size::Quad));
         }
         if let Some(registers) = result_registers(pieces) {

@@ -80,7 +80,7 @@ pub(super) fn result_registers(results: &[Piece]) -> Option<Vec<PReg>> {
     let register = |&piece: &Piece| match piece.result_places {
         ResultPlaces::AbiRegisters => taken.register(piece, &INT_RESULTS, &FLOAT_RESULTS),
         ResultPlaces::MoreRegisters => taken.register(piece, &MORE_INT_RESULTS, &FLOAT_ARGUMENTS[..4]),
-        ResultPlaces::Memory => None,
+        ResultPlaces::Memory | ResultPlaces::MemoryForBox { .. } => None,
     };
     results.iter().filter(|piece| !piece.is_x87).map(register).collect()
 }
@@ -89,15 +89,23 @@ pub(super) fn result_registers(results: &[Piece]) -> Option<Vec<PReg>> {
 pub(super) fn result_cells(results: &[Piece]) -> Vec<Piece> {
     let mut end = 0u64;
     let cell = |&piece: &Piece| {
-        let start =
-            end.next_multiple_of(if piece.is_x87 && piece.starts_pair { 16 } else { cell_bytes(piece) });
-        end = start + cell_bytes(piece);
-        Piece::new(piece.scalar, start)
+        let align = if piece.is_x87 && piece.starts_pair { 16 } else { cell_bytes(piece) };
+        let offset = end.next_multiple_of(align);
+        end = offset + result_bytes(piece);
+        Piece { offset, ..piece }
     };
     results.iter().map(cell).collect()
 }
 
+/// The size of a result's cell.
+pub(super) fn result_bytes(piece: Piece) -> u64 {
+    match piece.result_places {
+        ResultPlaces::MemoryForBox { bytes } => bytes.into(),
+        _ => cell_bytes(piece),
+    }
+}
+
 /// The size and the alignment of a piece's place on the stack.
-pub(super) fn cell_bytes(piece: Piece) -> u64 {
+fn cell_bytes(piece: Piece) -> u64 {
     if piece.scalar == Scalar::Float(Size::Octa) { 16 } else { 8 }
 }

@@ -52,6 +52,10 @@ pub enum ResultPlaces {
     /// Also `rcx`, `xmm2` and `xmm3`, which LLVM uses for the types that C does not have.
     MoreRegisters,
     Memory,
+    /// The piece is the address of a boxed value, and that value's bytes come back in memory.
+    MemoryForBox {
+        bytes: u32,
+    },
 }
 
 /// An integer of 1 to 128 bits. `high` has a meaning only if the width is over 64.

@@ -92,14 +92,9 @@ impl Selector<'_> {
         })
     }
 
-    /// The pieces of a string of bits, or of the bytes of a boxed aggregate. They count towards the size of the
-    /// current op.
+    /// The pieces of a boxed string of bits. They count towards the size of the current op.
     pub(super) fn word_pieces(&self, ty: Type) -> Selected<Vec<Piece>> {
-        let bits = match self.is_boxed_aggregate(ty)? {
-            true => self.repr(ty)?.size.saturating_mul(8).try_into().map_err(|_| Unsupported::Type(ty))?,
-            false => self.bit_width(ty)?,
-        };
-        self.count_pieces(bits.div_ceil(64) as usize, ty)?;
-        Ok(Piece::of_bits(bits).collect())
+        let pieces = Vec::from_iter(Piece::of_bits(self.bit_width(ty)?));
+        self.count_pieces(pieces.len(), ty).map(|()| pieces)
     }
 }

@@ -217,9 +217,8 @@ impl<'a> Selector<'a> {
                 carriers.extend(std::iter::repeat_n(VECTOR, count));
             }
             Carriage::Image => {
-                carriers.extend(
-                    self.word_pieces(ty)?.into_iter().map(|piece| piece.returned_in(ResultPlaces::Memory)),
-                );
+                let bytes = self.repr(ty)?.size.try_into().map_err(|_| Unsupported::Type(ty))?;
+                carriers.push(Piece::new(Scalar::WORD, 0).returned_in(ResultPlaces::MemoryForBox { bytes }));
             }
             Carriage::SmallFloat => {
                 carriers
@@ -238,7 +237,7 @@ impl<'a> Selector<'a> {
     }
 
     fn carry_member(&mut self, ty: Type, carriage: Carriage, parts: &[Part]) -> Selected<Parts> {
-        if let Carriage::OwnPieces = carriage {
+        if let Carriage::OwnPieces | Carriage::Image = carriage {
             return Ok(parts.into());
         }
         let words = self.words_from_parts(ty, parts)?;
@@ -266,10 +265,10 @@ impl<'a> Selector<'a> {
     }
 
     fn receive_member(&mut self, ty: Type, carriage: Carriage, carried: &[Part]) -> Selected<Parts> {
-        if let Carriage::OwnPieces = carriage {
+        if let Carriage::OwnPieces | Carriage::Image = carriage {
             return Ok(carried.into());
         }
-        let mut words = vec![Part::ZERO; self.word_pieces(ty)?.len()];
+        let mut words = vec![Part::ZERO; self.bit_width(ty)?.div_ceil(64) as usize];
         match carriage {
             Carriage::OwnPieces | Carriage::Words | Carriage::Image => words = carried.into(),
             Carriage::SmallFloat => words[0] = self.build.float_to_bits(carried[0], Size::Long).low,
