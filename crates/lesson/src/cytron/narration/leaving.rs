@@ -70,6 +70,7 @@ impl<'a> Narrator<'a> {
         let moves = self.lesson.moves.get_or_init(|| {
             let mut module = self.view.module.clone();
             phiground_passes::flatten_functions(&mut module);
+            phiground_passes::legalise(&mut module, &mut phiground_x86::Budget::default());
             phiground_x86::edge_moves(&module, self.analysis.id, &phiground_x86::Options::default())
         });
         moves.as_ref().map(|moves| moves.of(edge))
