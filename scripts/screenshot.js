@@ -14,10 +14,10 @@ await page.goto(server.resolvedUrls?.local[0] ?? "");
 await page.getByRole("radio", { name: /Unpromoted.*\d/ }).waitFor();
 // The first compilation includes the browser's own compiling of the wasm.
 await page.getByRole("radio", { name: "Intel" }).check();
-await page.getByText(".intel_syntax").waitFor();
+await page.getByText("%rbp").first().waitFor({ state: "detached" });
 await page.getByRole("radio", { name: "AT&T" }).check();
-await page.getByText(".intel_syntax").waitFor({ state: "detached" });
-await page.getByRole("region", { name: "Input" }).getByText("%now", { exact: true }).first().hover();
+await page.getByText("%rbp").first().waitFor();
+await page.getByRole("region", { name: "Input" }).getByText("%n", { exact: true }).first().hover();
 await page.locator(".lit-value").first().waitFor();
 await page.screenshot({ path: join(root, "docs/screenshot.png") });
 

@@ -43,7 +43,7 @@ test("a tab that has heard nothing from the other still overwrites none of its t
 test("switches in either tab make no copy", async ({ app }) => {
   const other = await secondTab(app);
   await other.asm.getByRole("radio", { name: "Intel" }).check();
-  await expect(other.asm).toContainText(".intel_syntax");
+  await expect(other.asm).toContainText(/\s[er]ax\b/);
   await app.asm.getByRole("radio", { name: "Unpromoted" }).check();
   for (const tab of [other, app]) {
     await tab.page.reload();
@@ -71,7 +71,7 @@ test("a long draft is shared between tabs in the same way", async ({ app, page }
   const other = await app.newTab();
   await other.choose("Drafts", "long.mlir");
   await other.asm.getByRole("radio", { name: "Intel" }).check();
-  await expect(other.asm).toContainText(".intel_syntax");
+  await expect(other.asm).toContainText(/\s[er]ax\b/);
   await other.choose("Drafts", "Delete this draft");
   await expect(page.getByRole("alert")).toContainText("deleted in another tab");
   await app.expectDrafts([]);

@@ -61,13 +61,7 @@ const TWO_FUNCTIONS = linkTo(branching("f") + branching("g"), { view: "exercise"
 async function openTwoFunctions(room) {
   await room.open(TWO_FUNCTIONS);
   await expect(room.editor).toContainText("func g");
-  await expect(room.page.getByRole("combobox", { name: "Function" })).toHaveValue("f");
-}
-
-async function chooseFunction(room, name) {
-  const picker = room.page.getByRole("combobox", { name: "Function" });
-  await picker.selectOption(name);
-  await expect(picker).toHaveValue(name);
+  await expect(room.functionName).toHaveText("f");
 }
 
 const mark = (room, block) => room.sheet.getByRole("checkbox", { name: block }).check();
@@ -75,7 +69,7 @@ const mark = (room, block) => room.sheet.getByRole("checkbox", { name: block }).
 test("each function keeps its own marks, also in a link", async ({ room, page }) => {
   await openTwoFunctions(room);
   await mark(room, "B1");
-  await chooseFunction(room, "g");
+  await room.goToFunction("g");
   await expect(room.sheet).toContainText("DF(B0) = {}");
   await mark(room, "B2");
   const link = await room.share();
@@ -83,7 +77,7 @@ test("each function keeps its own marks, also in a link", async ({ room, page })
   await page.goto("about:blank");
   await room.open(link);
   await expect(room.sheet).toContainText("DF(B0) = {B2}");
-  await chooseFunction(room, "f");
+  await room.goToFunction("f");
   await expect(room.sheet).toContainText("DF(B0) = {B1}");
 });
 
@@ -92,24 +86,24 @@ test("marks stay with their function when another is put above it", async ({ roo
   await mark(room, "B1");
   await room.editor.press("ControlOrMeta+Home");
   await page.keyboard.insertText(branching("above"));
-  const picker = page.getByRole("combobox", { name: "Function" });
-  await expect(picker).toContainText("above");
-  await expect(picker).toHaveValue("f");
+  await room.functionButton.click();
+  await expect(page.getByRole("dialog")).toContainText("above");
+  await page.keyboard.press("Escape");
+  await expect(room.functionName).toHaveText("f");
   await expect(room.sheet).toContainText("DF(B0) = {B1}");
-  await chooseFunction(room, "above");
+  await room.goToFunction("above");
   await expect(room.sheet).toContainText("DF(B0) = {}");
 });
 
-test("an undone paste returns marks to their own function", async ({ room, page }) => {
+test("an undone paste returns marks to their own function", async ({ room }) => {
   await openTwoFunctions(room);
   await room.waitForCommands();
   await mark(room, "B1");
   await room.replaceText(branching("other") + branching("g"));
-  const picker = page.getByRole("combobox", { name: "Function" });
-  await expect(picker).toHaveValue("other");
-  await chooseFunction(room, "g");
+  await expect(room.functionName).toHaveText("other");
+  await room.goToFunction("g");
   await room.editor.press("ControlOrMeta+z");
-  await expect(picker).toHaveValue("f");
+  await expect(room.functionName).toHaveText("f");
   await expect(room.sheet).toContainText("DF(B0) = {B1}");
 });
 
@@ -132,7 +126,7 @@ test("the same mark in another function does not overwrite a draft", async ({ ro
   await mark(room, "B1");
   await page.goto("about:blank");
   await openTwoFunctions(room);
-  await chooseFunction(room, "g");
+  await room.goToFunction("g");
   await mark(room, "B1");
   await room.expectDrafts(["f", "f"]);
 });
@@ -140,7 +134,7 @@ test("the same mark in another function does not overwrite a draft", async ({ ro
 test("Clear leaves no answer in the link, and can be undone", async ({ room, page }) => {
   await openTwoFunctions(room);
   await mark(room, "B1");
-  await chooseFunction(room, "g");
+  await room.goToFunction("g");
   await mark(room, "B2");
   await room.radio("Merges").check();
   await mark(room, "B1");

@@ -29,6 +29,32 @@ test("on a phone they are stacked, and nothing sticks out", async ({ app, page }
   await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });
 });
 
+test("on a phone, every control is at least 32 px each way", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await app.open("#example=clang-struct");
+  await expect(app.functionButton).toBeVisible();
+  await page.getByRole("button", { name: "Passes" }).click();
+  await expect(page.getByRole("button", { name: "Remove sroa" })).toBeVisible();
+  const controls = page
+    .locator("button, select, summary, label, input[type=search]")
+    .filter({ visible: true });
+  const small = await controls.evaluateAll((all) =>
+    all.filter((each) => each.offsetWidth < 32 || each.offsetHeight < 32).map((each) => each.outerHTML),
+  );
+  expect(small).toEqual([]);
+});
+
+test("the list of diagnostics is readable in the dark theme", async ({ app, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await app.open("#example=dominance-error");
+  await app.waitForCommands();
+  await app.editor.press("ControlOrMeta+Shift+M");
+  await expect(app.input.getByRole("option").first()).toBeVisible();
+  await app.expectAccessible("dark", ".cm-panel-lint");
+  await app.editor.focus();
+  await app.expectAccessible("dark", ".cm-panel-lint");
+});
+
 test("no button in the header is squeezed, at the narrowest width of each layout", async ({ app, page }) => {
   await app.open();
   await app.waitForFonts();

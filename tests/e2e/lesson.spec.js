@@ -104,7 +104,7 @@ test("a link restores the view, function, slot, placement and step", async ({ ro
   await room.replaceText(
     "func one() { return 1 }\nfunc two(p) { if p { x = 1; y = 2 }\n return x }\nfunc three(q) { if q { u = 1; w = 2 }\n return u }",
   );
-  await page.getByLabel("Function").selectOption("three");
+  await room.goToFunction("three");
   await page.getByRole("combobox", { name: "Slot" }).selectOption("w");
   await room.radio("Minimal").check();
   await expect(room.cfg).toContainText("func three(q)");
@@ -116,7 +116,7 @@ test("a link restores the view, function, slot, placement and step", async ({ ro
   const context = await browser.newContext({ serviceWorkers: "block" });
   const visitor = await new Classroom(await context.newPage()).open(await room.share());
   await expect(visitor.words).toHaveText(words);
-  await expect(visitor.page.getByLabel("Function")).toHaveValue("three");
+  await expect(visitor.functionName).toHaveText("three");
   await expect(visitor.page.getByRole("combobox", { name: "Slot" })).toHaveValue("w");
   await expect(visitor.radio("Minimal")).toBeChecked();
   await context.close();

@@ -33,15 +33,14 @@ test("512 levels of nesting compile, and more are refused", async ({ app }) => {
   await expect(app.report).toContainText(/1 error.*512/);
 });
 
-test("a function that is too large for a lesson does not block the others", async ({ page }) => {
+test("a function that is too large for a lesson does not block the others", async ({ app, page }) => {
   await page.goto(linkTo(`func big() {\n${loops(501)}\n}\nfunc small(x) { return x }`, { view: "graphs" }));
-  const picker = page.getByRole("combobox", { name: "Function" });
-  await expect(picker).toHaveValue("small");
+  await expect(app.functionName).toHaveText("small");
   await expect(page.getByText("1 oversized function skipped")).toBeVisible();
 
-  await picker.selectOption("big");
+  await app.goToFunction("big");
   await expect(page.getByText(/Nothing to show: .*2,?000 blocks/).first()).toBeVisible();
-  await picker.selectOption("small");
+  await app.goToFunction("small");
   await expect(page.getByRole("region", { name: "Control flow", exact: true }).locator(".block")).toHaveCount(
     1,
   );

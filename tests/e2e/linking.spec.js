@@ -23,14 +23,14 @@ test("pointing at a load lights the value that replaced it", async ({ app }) => 
   await expect(litValues(app.ir)).toHaveText(["%gap_1", "%gap_1"]);
 });
 
-test("pointing at a merge in the report lights it in the code", async ({ app }) => {
+test("pointing at a merge in the report lights it and its slot in the code", async ({ app }) => {
   await app.open("#example=diamond");
   // The report's words stay as they are, but what they point at moves.
   await app.editor.press("ControlOrMeta+Home");
   await app.page.keyboard.insertText("func.func @above(%x: i32) {\n  return\n}\n");
   await expect(app.ir).toContainText("@above");
   await app.report.getByRole("button", { name: "%gap_1 at ^join" }).hover();
-  await expect(litValues(app.input)).toHaveText(["%result", "%result"]);
+  await expect(litValues(app.input)).toHaveText(["%gap", "%gap", "%gap", "%result", "%gap", "%result"]);
   await expect(litValues(app.ir)).toHaveText(["%gap_1", "%gap_1"]);
 });
 
@@ -45,6 +45,8 @@ test("the cursor links too, and the other panes scroll to follow it", async ({ a
   await app.open();
   await app.replaceText(programs(80));
   await expect(app.report).toContainText("80 slots");
+  await expect(app.editor.getByText("@f0")).toBeInViewport();
+  await page.keyboard.press("ControlOrMeta+End");
   await expect(app.editor.getByText("@f79")).toBeInViewport();
   await page.keyboard.press("ArrowUp");
   await expect(litLines(app.ir)).toHaveText(["return %x : i32"]);

@@ -1,6 +1,6 @@
 import { expect, test } from "./playground.js";
 
-test("passes are switched and ordered by keyboard", async ({ app, page }) => {
+test("passes are ordered and removed by keyboard", async ({ app, page }) => {
   await app.open("#example=array");
   await expect(app.ir).not.toContainText("memref");
 
@@ -12,7 +12,7 @@ test("passes are switched and ordered by keyboard", async ({ app, page }) => {
   await expect(later).toBeFocused();
   await expect(app.ir).toContainText("memref<i64>");
 
-  await page.getByRole("checkbox", { name: /^sroa/ }).press("Space");
+  await page.getByRole("button", { name: "Remove sroa" }).press("Space");
   await expect(app.ir).toContainText("memref<2xi64>");
   await page.keyboard.press("Escape");
   await expect(menu).toBeFocused();
@@ -21,11 +21,11 @@ test("passes are switched and ordered by keyboard", async ({ app, page }) => {
 test("shows the IR after each pass", async ({ app }) => {
   await app.open("#example=array");
   for (const [stage, sign] of [
-    ["reading", "memref<2xi64>"],
-    ["sroa", "memref<i64>"],
-    ["mem2reg", "iter_args"],
+    ["As read", "memref<2xi64>"],
+    ["After 1. sroa", "memref<i64>"],
+    ["After 2. mem2reg", "iter_args"],
   ]) {
-    await app.ir.getByRole("radio", { name: stage }).check();
+    await app.stage.selectOption(stage);
     await expect(app.ir).toContainText(sign);
   }
 });
@@ -44,7 +44,7 @@ test("compares the assembly with and without promotion", async ({ app }) => {
 test("switches the assembly syntax and the form of the IR", async ({ app }) => {
   await app.open("#example=diamond");
   await app.asm.getByRole("radio", { name: "Intel" }).check();
-  await expect(app.asm).toContainText(".intel_syntax");
+  await expect(app.asm).toContainText(/\s[er]ax\b/);
   await app.ir.getByRole("radio", { name: "Generic" }).check();
   await expect(app.ir).toContainText('"func.func"');
 });

@@ -6,7 +6,7 @@ test("a shared link restores text and options in a fresh context", async ({ app,
   await app.open();
   await app.replaceText(`// φ 😀\n${program("shared")}`);
   await app.asm.getByRole("radio", { name: "Intel" }).check();
-  await app.ir.getByRole("radio", { name: "reading" }).check();
+  await app.stage.selectOption("As read");
   const link = await app.share();
   expect(link).toContain(`${baseURL}#v1.`);
 
@@ -14,7 +14,7 @@ test("a shared link restores text and options in a fresh context", async ({ app,
   const visitor = await new Playground(await context.newPage()).open(link);
   await expect(visitor.editor).toContainText("// φ 😀");
   await expect(visitor.ir).toContainText("memref.load");
-  await expect(visitor.asm).toContainText(/\.intel_syntax.*shared:/);
+  await expect(visitor.asm).toContainText(/shared:[^%]*\s[er]ax\b/);
   await context.close();
 });
 
@@ -29,7 +29,7 @@ test("options chosen on an example survive a reload", async ({ app, page }) => {
   await app.asm.getByRole("radio", { name: "Intel" }).check();
   await page.waitForURL(/#v1\./);
   await page.reload();
-  await expect(app.asm).toContainText(/\.intel_syntax.*distance:/);
+  await expect(app.asm).toContainText(/distance:[^%]*\s[er]ax\b/);
 });
 
 const withNoise = (bytes) =>
@@ -49,7 +49,7 @@ test("a link that is long for a chat offers a file, which restores text and opti
   await app.open(linkTo(file.text));
   await expect(app.asm).toContainText("%eax");
   await app.dropFile(file.name, file.text);
-  await expect(app.asm).toContainText(/\.intel_syntax.*long:/);
+  await expect(app.asm).toContainText(/long:[^%]*\s[er]ax\b/);
   expect((await app.download(app.input.getByRole("button", { name: "Download" }))).text).toBe(text);
 });
 

@@ -11,7 +11,10 @@ export class Playground {
     this.ir = pane("Promoted IR");
     this.report = pane("Verifier report");
     this.asm = pane("Assembly");
-    this.editor = this.input.getByRole("textbox");
+    this.editor = this.input.getByRole("textbox", { name: "Source text" });
+    this.stage = this.ir.getByRole("combobox", { name: "Stage" });
+    this.functionButton = page.getByRole("button", { name: /^Function / });
+    this.functionName = this.functionButton.locator("code");
   }
 
   async open(address = "./") {
@@ -72,12 +75,19 @@ export class Playground {
     await this.page.getByRole("dialog", { name: menu }).getByRole("button", { name: item }).click();
   }
 
+  async goToFunction(name) {
+    await this.functionButton.click();
+    await this.page.getByRole("searchbox", { name: "Search the functions" }).fill(name);
+    await this.page.keyboard.press("Enter");
+    await expect(this.functionName).toHaveText(name);
+  }
+
   get runPanel() {
     return this.page.getByRole("region", { name: "Run", exact: true });
   }
 
   async share() {
-    await this.page.getByRole("button", { name: "Share" }).click();
+    await this.page.getByRole("button", { name: "Share", exact: true }).click();
     await expect(this.page.getByText("Link copied")).toBeVisible();
     return this.clipboard();
   }

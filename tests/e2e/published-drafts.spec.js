@@ -42,7 +42,7 @@ test("drafts of version 1 open whole", async ({ app, room, context }) => {
     revision("1a2b3c40d5e6f7", 1767225800000, source("later")),
   );
   await app.open();
-  await expect(app.asm).toContainText(/\.intel_syntax.*later:/);
+  await expect(app.asm).toContainText(/later:[^%]*\s[er]ax\b/);
   await app.choose("Drafts", "earlier");
   await app.page.reload();
   await expect(app.asm).toContainText("earlier:");

@@ -10,7 +10,7 @@ test("a link of version 1 opens", async ({ app, page }) => {
   await expect(app.editor).toContainText("// φ, version 1");
   await expect(page.getByRole("button", { name: "Passes" })).toHaveText(/^Passes\s*mem2reg$/);
   await expect(app.ir).toContainText('"memref.load"');
-  await expect(app.asm).toContainText(".intel_syntax");
+  await expect(app.asm).toContainText(/\s[er]ax\b/);
   await expect(app.asm.getByRole("radio", { name: "Unpromoted" })).toBeChecked();
   await expect(app.input.getByRole("checkbox", { name: "Strict" })).not.toBeChecked();
 });

@@ -76,7 +76,7 @@ test("a listing is marked stale a tenth of a second after an edit", async ({ roo
 test("the IR of another stage is marked stale until the chosen stage has come", async ({ room, page }) => {
   await visit(room, program("f"));
   await silenceWorkers(page);
-  await room.radio("reading").check();
+  await room.stage.selectOption("As read");
   await expect(room.ir.getByText("stale")).toBeVisible();
   await expect(room.asm.getByText("stale")).toHaveCount(0);
 });

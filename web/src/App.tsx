@@ -1,6 +1,7 @@
 import { view } from "./document/state";
+import { FunctionBar } from "./functions/lazy";
+import { hasSeveralFunctions } from "./functions/state";
 import { Header } from "./header/Header";
-import { ModeBar } from "./header/ModeBar";
 import { mode } from "./mode";
 import { DownloadBar } from "./network/DownloadNote";
 import { AssemblyPane } from "./panes/AssemblyPane";
@@ -14,6 +15,7 @@ import { lazy } from "./ui/lazy";
 import { NoticeBar } from "./ui/NoticeBar";
 
 const Classroom = lazy(async () => (await import("./lesson/Classroom")).Classroom);
+const ModeBar = lazy(async () => (await import("./header/ModeBar")).ModeBar);
 const RunPanel = lazy(async () => (await import("./run/RunPanel")).RunPanel);
 
 export function App() {
@@ -25,6 +27,7 @@ export function App() {
       ) : (
         <>
           {mode.value !== "page" && <ModeBar />}
+          {hasSeveralFunctions.value && <FunctionBar />}
           <Columns
             columns={[
               { name: "input", share: 29, content: <SourceColumn /> },

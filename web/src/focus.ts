@@ -1,19 +1,25 @@
 // The focus is the ops and values that the user points at. This file holds the focus, and finds its counterparts:
 // the text that stands for the same ops and values in each pane.
+//
+// A "variable" is a slot of the input, with all the values that it became. The compiler numbers the variables, and a
+// number means the same under every pipeline.
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Compilation } from "phiground";
 import type { Result } from "./compiler/live";
 import { latest } from "./compiler/results";
-import { idsWithin, type Span, spansWithIds } from "./compiler/source-map";
+import { idsOfVariable, idsWithin, type Span, spansWithIds, variablesWith } from "./compiler/source-map";
+import type { PaneText } from "./editor/pane-text";
 
-export type TextPane = Exclude<keyof Compilation["maps"], "debug">;
+export type TextPane = "input" | "ir" | "asm";
 
 /** Ops and values, by their ids in one result. */
 export interface Focus {
   result: Result;
   ops: ReadonlySet<number>;
   values: ReadonlySet<number>;
+  /** A variable, all of whose values have the focus too. */
+  variable?: number;
   /** The pane in which the focus was chosen. That pane does not scroll to show the focus. */
   origin: TextPane | "report" | "graph" | "c";
 }
@@ -35,20 +41,47 @@ export function pin(chosen: Focus | null): void {
 latest.subscribe(() => pin(null));
 
 /** Returns a focus on the value and the op at `spot`. If no op is at `spot`, the focus takes the ops of `line`. */
-export function focusAt(result: Result, pane: TextPane, spot: Span, line: Span): Focus {
-  const map = result.compilation.maps[pane];
-  const ops = idsWithin(map.ops, [spot]);
+export function focusAt({ result, map, pane: origin }: PaneText, spot: Span, line: Span): Focus {
+  const opsAtSpot = idsWithin(map.ops, [spot]);
+  const ops = opsAtSpot.size > 0 ? opsAtSpot : idsWithin(map.ops, [line]);
   const values = idsWithin(map.values, [spot]);
-  return { result, ops: ops.size > 0 ? ops : idsWithin(map.ops, [line]), values, origin: pane };
+  if (values.size > 0) return withOwner({ result, ops, values, origin });
+
+  // An alloca, a load or a store stands for its variable. A copy from one slot to another stands for neither.
+  const accessed = variablesWith(result.compilation.maps.variables.ops, ops);
+  return { result, ops, values, origin, variable: accessed.length === 1 ? accessed[0] : undefined };
+}
+
+/** Widens a focus on the address of a slot to its whole variable, and a focus on a φ to the addresses of its slot. */
+export function withOwner(chosen: Focus): Focus {
+  const { compilation } = chosen.result;
+  const [variable] = variablesWith(compilation.maps.variables.owned, chosen.values);
+  if (variable === undefined) return chosen;
+  const addresses = addressesOf(compilation, variable);
+  if (addresses.some((address) => chosen.values.has(address))) return { ...chosen, variable };
+  return { ...chosen, values: new Set([...chosen.values, ...addresses]) };
+}
+
+function addressesOf({ maps, verifier }: Compilation, variable: number): number[] {
+  const slots = verifier.slots.filter((slot) => slot.variable === variable);
+  const phis = new Set(slots.flatMap(({ merges }) => merges.map(({ value }) => value)));
+  return idsOfVariable(maps.variables.owned, variable).filter((id) => !phis.has(id));
+}
+
+/** The ids that `shown` has for the ops or the values of `chosen`. */
+export function idsIn(shown: Result, chosen: Focus, kind: "ops" | "values"): ReadonlySet<number> {
+  const { maps } = shown.compilation;
+  let ids = chosen[kind];
+  if (chosen.result !== shown) {
+    if (chosen.result.text !== shown.text) return new Set();
+    // Two compilations of one text may number things differently, but they agree on the input.
+    ids = idsWithin(maps.input[kind], spansWithIds(chosen.result.compilation.maps.input[kind], ids));
+  }
+  if (kind === "ops" || chosen.variable === undefined) return ids;
+  return new Set([...ids, ...idsOfVariable(maps.variables.values, chosen.variable)]);
 }
 
 /** The text in `pane` of `shown` that stands for the ops or the values of `chosen`. */
 export function counterparts(chosen: Focus, kind: "ops" | "values", shown: Result, pane: TextPane): Span[] {
-  const { maps } = shown.compilation;
-  if (chosen.result === shown) return spansWithIds(maps[pane][kind], chosen[kind]);
-  if (chosen.result.text !== shown.text) return [];
-
-  // Two compilations of one text may number things differently, but they agree on the input.
-  const inInput = spansWithIds(chosen.result.compilation.maps.input[kind], chosen[kind]);
-  return spansWithIds(maps[pane][kind], idsWithin(maps.input[kind], inInput));
+  return spansWithIds(shown.compilation.maps[pane][kind], idsIn(shown, chosen, kind));
 }

@@ -4,11 +4,16 @@
 import { effect } from "@preact/signals";
 import { failure, latest } from "./compiler/results";
 import { fetchTools } from "./editor/toolbox";
+import { FunctionBar } from "./functions/lazy";
+import { DraftList } from "./header/DraftsMenu";
 import { ExampleList } from "./header/ExamplesMenu";
-import { keepForOffline } from "./offline";
+import { fetchLinks } from "./header/share";
+import { PipelineEditor } from "./pipeline/PassesMenu";
+import { AllDiagnostics, Excerpt, Refusals, SlotFilter } from "./report/lazy";
+import { VirtualList } from "./ui/List";
 
 /**
- * The delays after the first result: the fonts, the editors' tools and the examples come first, and then the offline
+ * The delays after the first result: the fonts, the editors' tools, the menus and the lists come first, and then the offline
  * copy.
  */
 const VISIBLE_AFTER_MS = 250;
@@ -33,5 +38,15 @@ function fetchVisibleParts(): void {
   // If the fonts fail to arrive, the fallback fonts stay.
   import("./styles/fonts.css").catch(() => {});
   fetchTools();
-  ExampleList.fetch();
+  // Sharing asks for this code again, and reports a failure then.
+  fetchLinks().catch(() => {});
+  const menus = [ExampleList, DraftList, PipelineEditor, FunctionBar];
+  const ofReport = [AllDiagnostics, Excerpt, Refusals, SlotFilter, VirtualList];
+  for (const part of [...menus, ...ofReport]) part.fetch();
+}
+
+/** If the code fails to arrive, the page still works online. */
+async function keepForOffline(): Promise<void> {
+  const offline = await import("./offline").catch(() => undefined);
+  await offline?.keepForOffline();
 }

@@ -7,7 +7,13 @@ export interface Notice {
   message: string;
   /** Text for the user to copy by hand. */
   selectable?: string;
-  action?: { label: string; run: () => void };
+  action?: Action;
+  otherAction?: Action;
+}
+
+export interface Action {
+  label: string;
+  run: () => void;
 }
 
 /** The outcome of the user's last action. This notice is cleared when another document opens. */
@@ -22,10 +28,13 @@ export const storageNotice = signal<Notice | null>(null);
  */
 export const siteNotice = signal<Notice | null>(null);
 
-export function inform(message: string, action?: Notice["action"]): void {
-  notice.value = { kind: "info", message, action };
+export function inform(message: string, action?: Action, otherAction?: Action): void {
+  notice.value = { kind: "info", message, action, otherAction };
 }
 
-export function complain(message: string, remedy?: Pick<Notice, "selectable" | "action">): void {
+export function complain(
+  message: string,
+  remedy?: Pick<Notice, "selectable" | "action" | "otherAction">,
+): void {
   notice.value = { kind: "problem", message, ...remedy };
 }

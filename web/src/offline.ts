@@ -4,8 +4,8 @@ import { mode } from "./mode";
 import { siteNotice } from "./notice";
 
 /**
- * The elements of the head when the page loaded. They identify this release, since they name its files by the hashes
- * of their content.
+ * The elements of this page's head. They identify this release, since they name its files by the hashes of their
+ * content.
  */
 const ownHead = [...document.head.children].map((element) => element.cloneNode(true));
 

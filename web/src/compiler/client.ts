@@ -92,8 +92,8 @@ export class WasmClient<Api extends WasmApi> extends WorkerClient<Api> {
 }
 
 export class CompilerClient extends WasmClient<WorkerApi> {
-  constructor(deadline?: number | null) {
-    super(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }), deadline);
+  constructor() {
+    super(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
   }
 }
 

@@ -11,6 +11,8 @@ const SECONDS_PER_MEGABYTE = 3;
 export interface Job {
   /** The number of the document that the text belongs to, as counted by `opened` in document/state.ts. */
   document: number;
+  /** The number of the program that the text is a version of, as counted by `program` in document/state.ts. */
+  program: number;
   text: string;
   options: Options;
 }

@@ -1,13 +1,14 @@
 // Derives what each pane shows from the document.
 //
-// Up to three compilations run, each in its own worker: the whole pipeline, the pipeline up to the stage that the
-// user has picked, and the pipeline without its promotion passes (for the unpromoted assembly). A "good" result is
-// one whose text verified. A pane is "stale" while it shows the result of an earlier text or other options.
+// Up to four compilations run, each in its own worker: the whole pipeline, the pipeline up to the stage that the
+// user has picked, the pipeline up to the stage before that one (to show a pass's changes), and the pipeline without
+// its promotion passes (for the unpromoted assembly). A "good" result is one whose text verified. A pane is "stale"
+// while it shows the result of an earlier text or other options.
 
 import { computed, effect, signal } from "@preact/signals";
 import type { PassInfo } from "phiground";
 import { cText, isBehindC } from "../c/state";
-import { opened, option, text } from "../document/state";
+import { opened, option, program, text } from "../document/state";
 import { hasCompiler } from "../network/download";
 import { retries } from "../network/retry";
 import { CompilerClient } from "./client";
@@ -28,6 +29,7 @@ const emit = option("emit");
 const loopConstants = option("loopConstants");
 const strict = option("strict");
 const stage = option("stage");
+const changesOnly = option("changesOnly");
 const listing = option("listing");
 const hasC = computed(() => cText.value !== undefined);
 
@@ -35,6 +37,7 @@ const wholePipeline = computed((): Job | null => {
   if (opened.value === 0) return null;
   return {
     document: opened.value,
+    program: program.value,
     text: text.value,
     options: {
       passes: passes.value,
@@ -100,14 +103,16 @@ function variant(base: () => Result | null, choose: (passes: string[]) => string
   const job = computed((): Job | null => {
     const result = base();
     if (!result) return null;
-    const { document, text, options } = result;
-    return { document, text, options: { ...options, passes: choose(options.passes ?? []) } };
+    const { document, program, text, options } = result;
+    return { document, program, text, options: { ...options, passes: choose(options.passes ?? []) } };
   });
   const { result, failure } = liveCompilation(new CompilerClient(), job);
+  const answersBase = computed(() => answers(result.value, job.value));
   return {
+    answersBase,
     result: computed(() => (result.value?.document === lastGood.value?.document ? result.value : null)),
     /** Whether the result is a variant of the last good one. */
-    hasCaughtUp: computed(() => base() === lastGood.value && answers(result.value, job.value)),
+    hasCaughtUp: computed(() => base() === lastGood.value && answersBase.value),
     failure,
   };
 }
@@ -129,8 +134,36 @@ export const unpromoted = computed(() =>
 
 export const shownIr = computed(() => (stage.value !== undefined && atStage.result.value) || lastGood.value);
 
+/** The result whose last pass the IR pane is to show the changes of, if the user has asked for that. */
+const afterChanges = computed(() =>
+  changesOnly.value && shownIr.value?.options.passes?.length ? shownIr.value : null,
+);
+
+const beforeChanges = variant(
+  () => afterChanges.value,
+  (all) => all.slice(0, -1),
+);
+
+/** The results on either side of one pass. */
+export interface StagePair {
+  before: Result;
+  after: Result;
+}
+
+let previousPair: StagePair | null = null;
+
+/** The two stages that the IR pane compares. The last pair stays until both of the next have been compiled. */
+export const comparedStages = computed(() => {
+  const after = afterChanges.value;
+  const before = beforeChanges.result.value;
+  if (!after || !before) previousPair = null;
+  else if (beforeChanges.answersBase.value) previousPair = { before, after };
+  return previousPair;
+});
+
 export const irStaleness = staleness(() => {
-  const isRightStage = stage.value === undefined || atStage.hasCaughtUp.value;
+  const hasRightChanges = !afterChanges.value || beforeChanges.answersBase.value;
+  const isRightStage = (stage.value === undefined || atStage.hasCaughtUp.value) && hasRightChanges;
   return shownIr.value !== null && !(isUpToDate.value && isRightStage);
 });
 
@@ -146,10 +179,11 @@ export const assemblyStaleness = staleness(() => {
 /** The message of the failure that has left a pane with no answer to show, if there is one. */
 export const failure = computed(() => {
   const ofListing = listing.value === "unpromoted" ? withoutPromotion.failure.value : null;
-  return (whole.failure.value ?? atStage.failure.value ?? ofListing)?.message;
+  const ofIr = atStage.failure.value ?? beforeChanges.failure.value;
+  return (whole.failure.value ?? ofIr ?? ofListing)?.message;
 });
 
-/** The compiler's table of passes, which is empty until the compiler has loaded. */
+/** The compiler's table of passes and presets, which is empty until the compiler has loaded. */
 export const knownPasses = signal<PassInfo[]>([]);
 
 // The list must not wait for a result: a pipeline on which the compiler stops has to stay editable.
@@ -160,7 +194,7 @@ effect(() => {
   foreground
     .call((api) => api.passes())
     .then(
-      (list) => (knownPasses.value = list.filter((pass) => !pass.steps?.length)),
+      (list) => (knownPasses.value = list),
       () => {},
     );
 });

@@ -35,6 +35,22 @@ export function idsWithin(triples: Uint32Array, spans: Span[]): Set<number> {
   return ids;
 }
 
+/** Returns the ids that `pairs` of a variable and an id give to `variable`. */
+export function idsOfVariable(pairs: Uint32Array, variable: number): number[] {
+  const ids: number[] = [];
+  for (let at = 0; at < pairs.length; at += 2) if (pairs[at] === variable) ids.push(pairs[at + 1] as number);
+  return ids;
+}
+
+/** Returns the variables to which `pairs` of a variable and an id give one of `ids`. */
+export function variablesWith(pairs: Uint32Array, ids: ReadonlySet<number>): number[] {
+  const variables = new Set<number>();
+  for (let at = 0; ids.size > 0 && at < pairs.length; at += 2) {
+    if (ids.has(pairs[at + 1] as number)) variables.add(pairs[at] as number);
+  }
+  return [...variables];
+}
+
 function spanAt(array: Uint32Array, at: number): Span {
   return { from: array[at] as number, to: array[at + 1] as number };
 }

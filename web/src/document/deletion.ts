@@ -4,9 +4,7 @@ import { batch, signal } from "@preact/signals";
 import { inform, notice } from "../notice";
 import { draft } from "./autosave";
 import { type Draft, deleteDraft, isSameRevision, restoreDraft } from "./drafts";
-
-/** The ids of the drafts that the user deleted in this tab, so that this tab does not warn of their deletion. */
-export const deletedInThisTab = new Set<string>();
+import { deletedInThisTab } from "./warnings";
 
 /** The drafts that Undo restores: all that were deleted while its notice stayed up. */
 export const restorable = signal<Draft[]>([]);

@@ -3,7 +3,7 @@
 import { batch } from "@preact/signals";
 import { type Example, firstExample } from "../examples/first";
 import { complain, inform, notice } from "../notice";
-import { messageOf, NOT_LOADED } from "../wording";
+import { messageOf, NOT_LOADED, pipelineInWords } from "../wording";
 import {
   attach,
   BLANK_FRAGMENT,
@@ -29,8 +29,8 @@ import {
 import { addressWith, currentEntry, pushEntry, replaceEntry } from "./entry";
 import { decodePermalink, encodePermalink } from "./permalink";
 import { isRefused, refreshRecords } from "./records";
-import { hasAnswers, type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
-import { current, opened, options, showsCandidate, text } from "./state";
+import { DEFAULT_PASSES, hasAnswers, type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
+import { current, opened, options, program, showsCandidate, text } from "./state";
 import { warnAboutStorage } from "./warnings";
 
 /**
@@ -55,10 +55,22 @@ export function editText(newText: string, replacesAll: boolean): void {
   edit(replacesAll, () => {
     text.value = newText;
     if (!isAnotherProgram) return;
-    // The exercise marks belonged to the program that was replaced. An undo brings them back with that program.
+    program.value += 1;
+    // The exercise marks and the chosen function belonged to the program that was replaced. An undo brings them back
+    // with that program. A lesson stays on its function, since the text may be a new version of the same program.
     const earlier = snapshotBeforeReplacement(newText)?.options;
-    const { marks, otherMarks } = earlier ?? snapshotOf("").options;
-    options.value = { ...options.value, function: (earlier ?? options.value).function, marks, otherMarks };
+    const { marks, otherMarks, verdict, function: name } = earlier ?? snapshotOf("").options;
+    const staysOnFunction = !earlier && options.value.view !== "playground";
+    options.value = {
+      ...options.value,
+      function: staysOnFunction ? options.value.function : name,
+      verdict,
+      marks,
+      otherMarks,
+    };
+    if (earlier?.passesFromExample)
+      options.value = { ...options.value, passes: earlier.passes, passesFromExample: true };
+    else dropPassesOfExample();
     // The C that the replaced input came from goes and returns with that input.
     if (replacesAll || (earlier?.c && !options.value.c))
       options.value = { ...options.value, c: earlier?.c, compiled: earlier?.compiled };
@@ -66,6 +78,17 @@ export function editText(newText: string, replacesAll: boolean): void {
     // with a program that it was not written for.
     if (!showsCandidate.value && (replacesAll || earlier?.candidate))
       options.value = { ...options.value, candidate: earlier?.candidate };
+  });
+}
+
+/** An example's passes suit that example, so another text gets the default passes, with an offer of the others. */
+function dropPassesOfExample(): void {
+  const { passes, passesFromExample } = options.value;
+  if (!passesFromExample) return;
+  options.value = { ...options.value, passes: DEFAULT_PASSES, passesFromExample: false, stage: undefined };
+  inform(`The new text gets the default passes, ${pipelineInWords(DEFAULT_PASSES)}.`, {
+    label: "Use the example's",
+    run: () => choosePasses(passes),
   });
 }
 
@@ -87,6 +110,10 @@ export function editDocument(
 export function changeOptions(change: Partial<PageOptions>): void {
   options.value = { ...options.value, ...change };
   saveSoon();
+}
+
+export function choosePasses(passes: string[]): void {
+  changeOptions({ passes, passesFromExample: false, stage: undefined });
 }
 
 function edit(replacesAll: boolean, change: () => void): void {
@@ -130,12 +157,25 @@ export function openDraft(chosen: Draft): void {
  * options referred to the previous text, and are reset.
  */
 export function withSameSwitches(newText: string): Snapshot {
-  const { passes, syntax, emit, loopConstants, strict, listing, view, placement } = options.value;
-  return snapshotOf(newText, { passes, syntax, emit, loopConstants, strict, listing, view, placement });
+  const { syntax, emit, loopConstants, strict, listing, directives, demangle, view, placement } =
+    options.value;
+  const passes = options.value.passesFromExample ? DEFAULT_PASSES : options.value.passes;
+  return snapshotOf(newText, {
+    passes,
+    syntax,
+    emit,
+    loopConstants,
+    strict,
+    listing,
+    directives,
+    demangle,
+    view,
+    placement,
+  });
 }
 
-export async function permalink(): Promise<string> {
-  return addressWith(await encodePermalink(current()));
+export async function permalink(snapshot = current()): Promise<string> {
+  return addressWith(await encodePermalink(snapshot));
 }
 
 function leaveDocument(): number {
@@ -208,6 +248,7 @@ function show(source: Draft | Original): void {
   batch(() => {
     attach(source);
     opened.value += 1;
+    program.value += 1;
     text.value = source.snapshot.text;
     options.value = source.snapshot.options;
   });
@@ -244,5 +285,6 @@ function fragmentOf({ id, options }: Example): string {
 }
 
 function exampleSnapshot(example: Example): Snapshot {
-  return snapshotOf(example.text, { syntax: options.value.syntax, ...example.options });
+  const passesFromExample = example.options?.passes !== undefined;
+  return snapshotOf(example.text, { syntax: options.value.syntax, passesFromExample, ...example.options });
 }

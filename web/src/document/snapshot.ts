@@ -5,6 +5,8 @@ import * as v from "valibot";
 export const FORMAT_VERSION = 1;
 export const MAX_BYTES = 64 * 2 ** 20;
 
+export const DEFAULT_PASSES = ["sroa", "mem2reg"];
+
 export function tooLarge(subject: string): string {
   return `${subject} is larger than ${MAX_BYTES / 2 ** 20} MiB, which is the limit.`;
 }
@@ -29,7 +31,9 @@ const markSchema = v.tuple([exercisePart, v.string(), v.string()]);
 // Each field has a default and unknown fields are ignored, so a new field needs no new version.
 // Links rely on these defaults: they never change.
 const optionsSchema = v.object({
-  passes: v.optional(v.array(v.string()), ["sroa", "mem2reg"]),
+  passes: v.optional(v.array(v.string()), DEFAULT_PASSES),
+  /** Whether an example chose the passes. Such passes do not carry over to another text. */
+  passesFromExample: v.fallback(v.boolean(), false),
   syntax: v.fallback(v.picklist(["att", "intel"]), "att"),
   emit: v.fallback(v.optional(v.picklist(["mlir", "generic"])), undefined),
   loopConstants: v.fallback(v.boolean(), true),
@@ -37,6 +41,10 @@ const optionsSchema = v.object({
   strict: v.fallback(v.boolean(), false),
   /** The number of passes whose result the IR pane shows. If absent, the pane shows the result of all passes. */
   stage: optionalCount,
+  /** Whether the IR pane shows only what the last pass of its stage changed. */
+  changesOnly: v.fallback(v.boolean(), false),
+  directives: v.fallback(v.boolean(), false),
+  demangle: v.fallback(v.boolean(), true),
   listing: v.fallback(v.picklist(["promoted", "unpromoted"]), "promoted"),
   /** The user's own SSA form, to compare with the text. */
   candidate: v.fallback(v.optional(v.string()), undefined),
@@ -48,6 +56,8 @@ const optionsSchema = v.object({
   compiled: v.fallback(v.optional(v.object({ c: v.number(), ir: v.number() })), undefined),
   view: v.fallback(v.picklist(["playground", "graphs", "lesson", "exercise"]), "playground"),
   function: optionalName,
+  /** The verdict that the page opens on: that of the `nth` slot with this name in the function, counted from 0. */
+  verdict: v.fallback(v.optional(v.object({ slot: v.string(), nth: optionalCount })), undefined),
   /** The one slot that the lesson follows; all of them if absent. */
   slot: optionalName,
   placement: v.fallback(v.picklist(["minimal", "semi-pruned", "pruned"]), "pruned"),
@@ -95,4 +105,16 @@ function answersOf({ options }: Snapshot): string {
   const shownMarks = marks.map((mark) => [options.function, ...mark]);
   const allMarks = [...shownMarks, ...otherMarks].map((mark) => JSON.stringify(mark));
   return JSON.stringify([candidate, allMarks.sort()]);
+}
+
+type Marks = Pick<PageOptions, "marks" | "otherMarks">;
+
+/** Puts the marks of the function `from` aside, and takes out those of the function `to`. */
+export function marksAfterSwitch(from: string, to: string, { marks, otherMarks }: Marks): Marks {
+  const all: Marks["otherMarks"] = [...otherMarks];
+  for (const mark of marks) all.push([from, ...mark]);
+  return {
+    marks: all.filter(([name]) => name === to).map(([, ...mark]) => mark),
+    otherMarks: all.filter(([name]) => name !== to),
+  };
 }

@@ -9,6 +9,12 @@ import { type PageOptions, type Snapshot, snapshotOf } from "./snapshot";
  */
 export const opened = signal(0);
 
+/**
+ * The number of programs shown so far, which also identifies the current one. Opening a document starts a program,
+ * and so does pasting over the whole text.
+ */
+export const program = signal(0);
+
 /** Whether the editor for the user's own SSA form is on the page. */
 export const showsCandidate = signal(false);
 

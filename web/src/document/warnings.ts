@@ -3,9 +3,11 @@
 import { computed } from "@preact/signals";
 import { type Notice, storageNotice } from "../notice";
 import { draft } from "./autosave";
-import { deletedInThisTab } from "./deletion";
 import { hasUnstoredDrafts, isDeleted, isUnstored, restoreDraft } from "./drafts";
 import { isRefused } from "./records";
+
+/** The ids of the drafts that the user deleted in this tab, so that this tab does not warn of their deletion. */
+export const deletedInThisTab = new Set<string>();
 
 const THIS_DRAFT_REFUSED: Notice = {
   kind: "problem",

@@ -1,7 +1,7 @@
 // Computes the changes that turn one text into another. Given small changes instead of a whole new text, an editor
 // keeps its scroll position and the DOM elements of the untouched lines.
 
-interface Change {
+export interface Change {
   from: number;
   to: number;
   insert: string;

@@ -1,7 +1,8 @@
 // Syntax colouring, by a few patterns for each language. The compiler does all the real parsing.
 
 /** Each kind of token has a class `token-<kind>` in code.css. */
-type TokenKind = "comment" | "op" | "value" | "block" | "symbol" | "type" | "literal" | "meta" | "padding";
+type TokenKind =
+  "comment" | "op" | "value" | "block" | "symbol" | "type" | "literal" | "meta" | "padding" | "scope";
 
 export interface Language {
   comment: string;
@@ -80,7 +81,10 @@ const tac = language("//", [
 // One set of rules serves AT&T and Intel syntax.
 const assembly = language("#", [
   ["block", /^(?:\.L[\w$.]*|\d+):/],
-  ["symbol", /^(?:[\w$.]+|"(?:[^"\\]|\\.)*"):/],
+  ["symbol", /^\S.*:$/],
+  // A demangled name may number a closure, as in `{closure#0}`, and that `#` starts no comment.
+  ["symbol", /\{[^{}#]*#\d+\}/],
+  ["scope", /::/],
   ["meta", /^\s*\.\w+/],
   ["op", /^\s+[a-z]\w*/],
   ["literal", STRING],

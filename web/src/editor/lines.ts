@@ -65,11 +65,13 @@ class LineDecorator {
     if (hasNewLanguage || docChanged || viewportChanged) this.#draw(view);
   }
 
-  #draw({ state, viewport }: EditorView) {
+  #draw({ state, visibleRanges }: EditorView) {
     const before = this.#cache;
     const all = new RangeSetBuilder<Decoration>();
     this.#cache = new Map();
-    for (const line of linesOf(state.doc, viewport)) {
+    // The viewport would include the thousands of lines in a fold. A very long line is in several visible ranges.
+    const lines = visibleRanges.flatMap((range) => [...linesOf(state.doc, range)]);
+    for (const line of lines.filter(({ from }, index) => from !== lines[index - 1]?.from)) {
       const decorations = before.get(line.text) ?? decorateLine(line.text, state);
       this.#cache.set(line.text, decorations);
       for (const { from, to, value } of decorations) all.add(line.from + from, line.from + to, value);

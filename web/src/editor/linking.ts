@@ -4,20 +4,21 @@
 import type { Extension, StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { ReadonlySignal } from "@preact/signals";
-import type { Result } from "../compiler/live";
-import { pairsWithin, type Span } from "../compiler/source-map";
-import { counterparts, type Focus, focus, focusAt, hovered, pin, pinned, type TextPane } from "../focus";
-import { changedLines, changedText, litLines, litValues } from "./marks";
+import { pairsWithin, type Span, spansWithIds } from "../compiler/source-map";
+import { type Focus, focus, focusAt, hovered, idsIn, pin, pinned, type TextPane } from "../focus";
+import { changedLines, changedText, litLines, litValues, removedLines } from "./marks";
 import type { Follower } from "./mount";
+import type { PaneText } from "./pane-text";
+import { tools } from "./toolbox";
 
-/** The result whose map describes the editor's text as it is now, if there is one. */
-export type Described = ReadonlySignal<Result | null>;
+/** The editor's text with its map, if some result describes that text as it is now. */
+export type Described = ReadonlySignal<PaneText | null>;
 
 /** Returns the extension that sets the focus from the pointer and the cursor. */
 export function pointing(pane: TextPane, described: Described): Extension {
   return pointingBy(pane, (view, spot, position) => {
-    const result = described.peek();
-    return result && focusAt(result, pane, spot, view.state.doc.lineAt(position));
+    const shown = described.peek();
+    return shown && focusAt(shown, spot, view.state.doc.lineAt(position));
   });
 }
 
@@ -28,7 +29,6 @@ export function pointingBy(
 ): Extension {
   return [
     EditorView.editorAttributes.of({ "data-pane": pane }),
-    scrollEditorAlone,
     EditorView.domEventObservers({
       pointermove(event, view) {
         if (event.pointerType === "touch") return;
@@ -52,22 +52,35 @@ export function pointingBy(
 }
 
 /** The effects that mark what the passes removed from the pane's text, or added to it. */
-export function changeMarks(pane: TextPane, result: Result | null): StateEffect<unknown>[] {
-  const find = (within: Span) => (result ? pairsWithin(result.compilation.maps[pane].changed, within) : []);
-  return [changedLines.set.of(find), ...(pane === "ir" ? [changedText.set.of(find)] : [])];
+export function changeMarks(shown: PaneText | null): StateEffect<unknown>[] {
+  const finder = (pairs?: Uint32Array) => (within: Span) => (pairs ? pairsWithin(pairs, within) : []);
+  return [
+    changedLines.set.of(finder(shown?.map.changed)),
+    changedText.set.of(finder(shown?.pane === "ir" ? shown.map.changed : undefined)),
+    removedLines.set.of(finder(shown?.removed)),
+  ];
 }
 
 /** Returns a follower that highlights the focus, and scrolls to a focus that was pinned in another pane. */
 export function focusFollower(pane: TextPane, described: Described): Follower {
-  return focusFollowerBy(pane, (chosen, kind) =>
-    described.value ? counterparts(chosen, kind, described.value, pane) : [],
+  return focusFollowerBy(
+    pane,
+    (chosen, kind) => {
+      const shown = described.value;
+      return shown ? spansWithIds(shown.map[kind], idsIn(shown.result, chosen, kind)) : [];
+    },
+    (chosen) => (described.value ? tools.value?.nearestPlace(chosen, described.value) : undefined),
   );
 }
 
-/** Like `focusFollower`, for any text. `spansOf` gives the text that stands for the ops or the values of a focus. */
+/**
+ * Like `focusFollower`, for any text. `spansOf` gives the text that stands for the ops or the values of a focus, and
+ * `nearestTo` gives a place to scroll to if there is no such text.
+ */
 export function focusFollowerBy(
   pane: Focus["origin"],
   spansOf: (chosen: Focus, kind: "ops" | "values", view: EditorView) => Span[],
+  nearestTo?: (chosen: Focus) => number | undefined,
 ): Follower {
   let revealed = pinned.peek();
   let isLit = false;
@@ -80,24 +93,9 @@ export function focusFollowerBy(
       view.dispatch({ effects: [litLines.set.of(() => ops), litValues.set.of(() => values)] });
     isLit = Boolean(first);
 
-    if (!chosen || chosen !== pinned.value || chosen === revealed) return;
+    if (!chosen || chosen !== pinned.value || chosen === revealed || !tools.value) return;
     revealed = chosen;
-    if (first && chosen.origin !== pane) reveal(view, first.from);
+    const place = chosen.origin === pane ? undefined : (first?.from ?? nearestTo?.(chosen));
+    if (place !== undefined) tools.value.reveal(view, place, "center");
   };
 }
-
-/** The height of a line that has not been drawn is a guess, so CodeMirror must draw the place before we scroll there. */
-function reveal(view: EditorView, position: number): void {
-  view.dispatch({ effects: EditorView.scrollIntoView(position, { y: "center" }) });
-}
-
-/** Does the scrolling for `reveal`. CodeMirror's own would also move the stacked page of a phone. */
-const scrollEditorAlone = EditorView.scrollHandler.of((view, { head }, { y }) => {
-  if (y !== "center") return false;
-  const line = view.lineBlockAt(head);
-  const top = view.documentPadding.top + line.top;
-  const { scrollTop, clientHeight } = view.scrollDOM;
-  if (top < scrollTop || top + line.height > scrollTop + clientHeight)
-    view.scrollDOM.scrollTop = top - clientHeight / 3;
-  return true;
-});

@@ -76,5 +76,8 @@ export const litValues = textLayer("lit-value");
 export const litLines = lineLayer("lit-line");
 export const changedText = textLayer("changed-text");
 export const changedLines = lineLayer("changed-line");
+export const removedLines = lineLayer("removed-line");
 
-export const markLayers = [litValues, litLines, changedText, changedLines].map(({ plugin }) => plugin);
+export const markLayers = [litValues, litLines, changedText, changedLines, removedLines].map(
+  ({ plugin }) => plugin,
+);

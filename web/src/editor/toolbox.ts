@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { onRetry, tryAgain } from "../network/retry";
 import { complain, notice } from "../notice";
+import type { Follower } from "./mount";
 
 const NO_TOOLS = "The editor's undo, search and underlines could not be loaded.";
 
@@ -25,3 +26,12 @@ export function fetchTools(): void {
 }
 
 onRetry(() => hasFailed && fetchTools());
+
+/** Returns a follower that is made from the tools, and does nothing until they have arrived. */
+export function toolFollower(make: (loaded: typeof import("./tools")) => Follower): Follower {
+  let follower: Follower | undefined;
+  return (view) => {
+    follower ??= tools.value ? make(tools.value) : undefined;
+    follower?.(view);
+  };
+}

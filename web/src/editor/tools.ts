@@ -1,4 +1,5 @@
-// The editors' key bindings, undo history, search, indentation and underlines. toolbox.ts loads this file on demand.
+// The editors' key bindings, undo history, search, indentation, underlines, folds and scrolling, and the comparison of two
+// stages. toolbox.ts loads this file on demand.
 
 import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
 import {
@@ -13,8 +14,16 @@ import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import type { Diagnostic } from "phiground";
+import { folding } from "./folds";
+import { revealing } from "./reveal";
+import "../styles/editor-tools.css";
 
-const reading = [search({ top: true }), keymap.of([...defaultKeymap, ...searchKeymap])];
+export { fold } from "./folds";
+export { functionFollower, nearestPlace } from "./navigation";
+export { reveal } from "./reveal";
+export { stageChanges } from "./stage-changes";
+
+const reading = [search({ top: true }), folding, revealing, keymap.of([...defaultKeymap, ...searchKeymap])];
 
 const editing = [
   history(),

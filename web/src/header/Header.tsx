@@ -1,14 +1,14 @@
 import { FilePlus, FolderOpen, Link } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { openFile } from "../document/files";
+import { openFile } from "../document/open-file";
 import { openBlank } from "../document/session";
 import { view } from "../document/state";
 import { focusNextInput } from "../editor/input";
+import { PassesMenu } from "../pipeline/PassesMenu";
 import { RunButton } from "../run/RunButton";
 import { DraftsMenu } from "./DraftsMenu";
 import { ExamplesMenu } from "./ExamplesMenu";
-import { PassesMenu } from "./PassesMenu";
-import { copyLink } from "./share";
+import { share } from "./share";
 import { ThemeButton } from "./ThemeButton";
 import { ViewSwitch } from "./ViewSwitch";
 
@@ -32,7 +32,7 @@ export function Header() {
       <div class="actions">
         <ThemeButton />
         {view.value === "playground" && <RunButton />}
-        <button type="button" class="button primary" onClick={copyLink}>
+        <button type="button" class="button primary" onClick={() => share((links) => links.linkToDocument())}>
           <Link />
           Share
         </button>

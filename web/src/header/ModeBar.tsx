@@ -6,8 +6,9 @@ import { options, text } from "../document/state";
 import { inMode, mode, switchMode } from "../mode";
 import { IconButton } from "../ui/IconButton";
 import { ExamplesMenu } from "./ExamplesMenu";
-import { copyEmbedCode } from "./share";
+import { share } from "./share";
 import { ThemeButton } from "./ThemeButton";
+import "../styles/toolbar.css";
 
 /** A view's own controls, and the ways into and out of the presenter and embed modes. */
 export function ModeBar({ children }: { children?: ComponentChildren }) {
@@ -18,7 +19,7 @@ export function ModeBar({ children }: { children?: ComponentChildren }) {
       <div class="actions">
         {mode.value === "page" && (
           <>
-            <button type="button" class="button" onClick={copyEmbedCode}>
+            <button type="button" class="button" onClick={() => share((links) => links.embedCode())}>
               <CodeXml />
               Embed
             </button>

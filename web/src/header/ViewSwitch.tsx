@@ -1,6 +1,13 @@
 import { changeOptions } from "../document/session";
+import type { PageOptions } from "../document/snapshot";
 import { view } from "../document/state";
+import { settleFunction } from "../functions/state";
 import { Segments } from "../ui/Segments";
+
+function choose(chosen: PageOptions["view"]): void {
+  if (view.value === "playground") settleFunction();
+  changeOptions({ view: chosen });
+}
 
 export function ViewSwitch() {
   return (
@@ -14,7 +21,7 @@ export function ViewSwitch() {
         { value: "exercise", label: "Exercise" },
       ]}
       chosen={view.value}
-      onChoose={(view) => changeOptions({ view })}
+      onChoose={choose}
     />
   );
 }

@@ -1,7 +1,10 @@
 import type { MergeCounts, Notation, Outline, Placement, Refusal } from "phiground";
+import { lastGood } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import { options, view } from "../document/state";
-import { markedFunction, marksAfterSwitch } from "../exercise/marks";
+import { markedFunction } from "../exercise/marks";
+import { FunctionMenu } from "../functions/FunctionMenu";
+import { goToFunction, nameInOptions } from "../functions/state";
 import { Segments } from "../ui/Segments";
 import { plural } from "../wording";
 import { changeLesson, fallbackOutline } from "./outline";
@@ -67,20 +70,14 @@ export function Settings() {
 }
 
 function FunctionPicker({ outline, chosen }: { outline: Outline; chosen: string | undefined }) {
-  if (outline.functions.length < 2) return null;
+  const functions = lastGood.value?.compilation.functions ?? [];
+  if (functions.length < 2) return null;
   return (
-    <Picker
-      label="Function"
-      names={[...new Set(outline.functions)]}
-      chosen={chosen}
-      onChoose={(name) => name && chooseFunction(name, outline)}
+    <FunctionMenu
+      current={functions.find((candidate) => nameInOptions(candidate) === chosen)}
+      onChoose={(target) => goToFunction(target, markedFunction(outline))}
     />
   );
-}
-
-function chooseFunction(name: string, outline: Outline): void {
-  const marks = marksAfterSwitch(markedFunction(outline), name);
-  changeOptions({ function: name, slot: undefined, step: undefined, ...marks });
 }
 
 /** Tells why the lesson is not on the function that comes first. */
@@ -121,7 +118,7 @@ function PlacementSwitch({ now }: { now: Shown }) {
 interface PickerProps {
   label: string;
   /** What to call the choice of no name. */
-  all?: string;
+  all: string;
   names: string[];
   chosen: string | undefined;
   onChoose: (name: string | undefined) => void;
@@ -135,7 +132,7 @@ function Picker({ label, all, names, chosen, onChoose }: PickerProps) {
         value={chosen ?? ""}
         onChange={({ currentTarget }) => onChoose(currentTarget.value || undefined)}
       >
-        {all && <option value="">{all}</option>}
+        <option value="">{all}</option>
         {names.map((name) => (
           <option key={name} value={name}>
             {name}

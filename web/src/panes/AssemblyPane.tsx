@@ -1,28 +1,38 @@
+import { computed } from "@preact/signals";
 import type { Result } from "../compiler/live";
 import { assemblyStaleness, lastGood, shownAssembly, unpromoted } from "../compiler/results";
 import { changeOptions } from "../document/session";
-import { options } from "../document/state";
+import { option, options } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { mountOutput } from "../editor/output";
-import { Diagnostics } from "../report/Diagnostics";
+import { Refusals } from "../report/lazy";
 import { Segments } from "../ui/Segments";
+import { Switch } from "../ui/Switch";
 import { plural } from "../wording";
+import { listingOf } from "./listing";
 import { NoOutput } from "./NoOutput";
 import { Pane } from "./Pane";
+
+const directives = option("directives");
+const demangle = option("demangle");
+
+const shown = computed(
+  () =>
+    shownAssembly.value &&
+    listingOf(shownAssembly.value, { directives: directives.value, demangle: demangle.value }),
+);
 
 function mount(parent: HTMLElement) {
   return mountOutput(parent, {
     pane: "asm",
     label: "Assembly text",
-    shown: shownAssembly,
+    shown,
     languageOf: () => "assembly",
   });
 }
 
 export function AssemblyPane() {
   const result = shownAssembly.value;
-  const refusals =
-    result?.compilation.codegen.diagnostics.filter(({ severity }) => severity === "error") ?? [];
   return (
     <Pane
       title="Assembly"
@@ -41,12 +51,28 @@ export function AssemblyPane() {
           onChoose={(syntax) => changeOptions({ syntax })}
         />
       }
+      footer={
+        <>
+          <Switch
+            label="Directives"
+            title="Show the assembler's directives. Copy and Download always have them"
+            isOn={directives.value}
+            onChange={(isOn) => changeOptions({ directives: isOn })}
+          />
+          {Boolean(result?.compilation.symbols.length) && (
+            <Switch
+              label="Demangle"
+              title="Show the names of C++ and Rust in place of their symbols. Copy and Download always have the symbols"
+              isOn={demangle.value}
+              onChange={(isOn) => changeOptions({ demangle: isOn })}
+            />
+          )}
+        </>
+      }
     >
       {!result && <NoOutput />}
-      {result && refusals.length > 0 && (
-        <div class="refusals">
-          <Diagnostics result={result} diagnostics={refusals} />
-        </div>
+      {result?.compilation.codegen.diagnostics.some(({ severity }) => severity === "error") && (
+        <Refusals result={result} />
       )}
       <Editor mount={mount} />
       <Segments

@@ -7,6 +7,7 @@ import { opened, options, text, view } from "../document/state";
 import { Editor } from "../editor/Editor";
 import { mountInput } from "../editor/input";
 import { lazy } from "../ui/lazy";
+import { Switch } from "../ui/Switch";
 import { IR_LANGUAGES } from "./languages";
 import { Pane } from "./Pane";
 
@@ -45,12 +46,13 @@ export function InputPane() {
 }
 
 function StrictSwitch() {
-  const { strict } = options.value;
   return (
-    <label class="strict" title="Make each tolerated fault an error, as it is in LLVM 22 or MLIR 22">
-      <input type="checkbox" checked={strict} onChange={() => changeOptions({ strict: !strict })} />
-      Strict
-    </label>
+    <Switch
+      label="Strict"
+      title="Make each tolerated fault an error, as it is in LLVM 22 or MLIR 22"
+      isOn={options.value.strict}
+      onChange={(strict) => changeOptions({ strict })}
+    />
   );
 }
 

@@ -1,10 +1,15 @@
+import { computed } from "@preact/signals";
 import type { Result } from "../compiler/live";
-import { irStaleness, shownIr } from "../compiler/results";
+import { comparedStages, irStaleness, shownIr } from "../compiler/results";
 import { changeOptions } from "../document/session";
 import type { PageOptions } from "../document/snapshot";
 import { options } from "../document/state";
 import { Editor } from "../editor/Editor";
+import { languages } from "../editor/languages";
 import { mountOutput } from "../editor/output";
+import { wholeText } from "../editor/pane-text";
+import { tools } from "../editor/toolbox";
+import { StagePicker } from "../pipeline/StagePicker";
 import { type Segment, Segments } from "../ui/Segments";
 import { IR_LANGUAGES, type IrLanguage } from "./languages";
 import { NoOutput } from "./NoOutput";
@@ -20,12 +25,19 @@ const FORMS: Record<IrLanguage, Segment<Form>[]> = {
   tac: [{ value: undefined, label: "TAC" }, { value: "mlir", label: "MLIR" }, GENERIC],
 };
 
-function languageOf(result: Result | null): IrLanguage {
+function languageOf(result?: Result | null): IrLanguage {
   return !result || result.options.emit ? "mlir" : result.compilation.language;
 }
 
+const shown = computed(() => {
+  const stages = comparedStages.value;
+  if (stages && tools.value)
+    return tools.value.stageChanges(stages, languages[languageOf(stages.after)].comment);
+  return shownIr.value && wholeText(shownIr.value, "ir");
+});
+
 function mount(parent: HTMLElement) {
-  return mountOutput(parent, { pane: "ir", label: "IR text", shown: shownIr, languageOf });
+  return mountOutput(parent, { pane: "ir", label: "IR text", shown, languageOf });
 }
 
 export function IrPane() {
@@ -49,27 +61,14 @@ export function IrPane() {
       footer={
         <>
           <StagePicker />
-          <span class="legend added">added</span>
+          <span class="legend added" data-compares={Boolean(comparedStages.value) || undefined}>
+            added
+          </span>
         </>
       }
     >
       {!result && <NoOutput />}
       <Editor mount={mount} />
     </Pane>
-  );
-}
-
-function StagePicker() {
-  const { passes, stage = passes.length } = options.value;
-  return (
-    <>
-      <span>After</span>
-      <Segments
-        label="Show the IR after"
-        segments={["reading", ...passes].map((label, value) => ({ label, value }))}
-        chosen={Math.min(stage, passes.length)}
-        onChoose={(count) => changeOptions({ stage: count < passes.length ? count : undefined })}
-      />
-    </>
   );
 }

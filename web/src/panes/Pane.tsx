@@ -6,6 +6,7 @@ import { complain, inform } from "../notice";
 import { copy, download } from "../ui/export";
 import { IconButton } from "../ui/IconButton";
 import { StaleBadge } from "../ui/StaleBadge";
+import { NOT_LOADED } from "../wording";
 
 const STALE_WARNING = "but it is stale: the input or the options have changed since it was made.";
 
@@ -13,7 +14,7 @@ interface Props {
   title: string;
   fileName: string;
   /** What is copied or downloaded. */
-  content: () => string;
+  content: () => string | Promise<string>;
   /** Whether there is nothing to copy or download. */
   isEmpty: boolean;
   staleness?: Staleness;
@@ -33,8 +34,12 @@ export function Pane({ title, fileName, content, isEmpty, staleness, controls, f
     else inform(`${title} copied.`);
   }
 
-  function downloadContent() {
-    download(content(), fileName);
+  async function downloadContent() {
+    try {
+      download(await content(), fileName);
+    } catch {
+      return complain(NOT_LOADED);
+    }
     if (staleness?.isStale.value) complain(`${fileName} downloaded, ${STALE_WARNING}`);
   }
 

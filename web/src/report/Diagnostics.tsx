@@ -1,11 +1,28 @@
 import type { Diagnostic, Place } from "phiground";
 import type { ComponentChild } from "preact";
+import { useState } from "preact/hooks";
 import type { Result } from "../compiler/live";
 import { Capped } from "../ui/Capped";
 import { Excerpt } from "./Excerpt";
 import { kindOf } from "./text";
 
-export function Diagnostics({ result, diagnostics }: { result: Result; diagnostics: Diagnostic[] }) {
+interface Props {
+  result: Result;
+  diagnostics: Diagnostic[];
+}
+
+/** Diagnostics behind one line, which are drawn only once that line is opened. */
+export function FoldedDiagnostics({ summary, ...list }: Props & { summary: string }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details class="folded" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{summary}</summary>
+      {isOpen && <Diagnostics {...list} />}
+    </details>
+  );
+}
+
+export function Diagnostics({ result, diagnostics }: Props) {
   return (
     <DiagnosticList diagnostics={diagnostics}>
       {(place) => <Excerpt result={result} place={place} />}

@@ -2,6 +2,7 @@ import type { Place } from "phiground";
 import type { Result } from "../compiler/live";
 import { goTo } from "../editor/input";
 import { focusOn, hoverHandlers } from "./pointing";
+import "../styles/diagnostics.css";
 
 const CONTEXT_LENGTH = 40;
 const LONGEST_MARK = 80;

@@ -1,100 +1,88 @@
-import type { Slot } from "phiground";
-import { Component, type ComponentChildren } from "preact";
-import type { Result } from "../compiler/live";
-import { type Focus, pin } from "../focus";
-import { Capped } from "../ui/Capped";
-import { Excerpt } from "./Excerpt";
-import { focusOn, hoverHandlers } from "./pointing";
-import { SlotRow } from "./SlotRow";
+// The list of verdicts on slots, with its filter and its search.
 
-const TONES: Record<Slot["outcome"], string> = { promoted: "good", split: "note", kept: "warning" };
+import type { FunctionOutline } from "phiground";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { latest } from "../compiler/results";
+import { currentFunction } from "../functions/state";
+import { List } from "../ui/List";
+import { StaleBadge } from "../ui/StaleBadge";
+import { SlotFilter } from "./lazy";
+import { isLit } from "./lighting";
+import { filter, judged, query, type Row, rows, scrollTarget, showAllSlots } from "./rows";
+import { SlotVerdict } from "./SlotVerdict";
+import { sourcePlace } from "./text";
 
-export function Slots({ result }: { result: Result }) {
-  const { slots } = result.compilation.verifier;
-  if (slots.length === 0) return null;
+/** A list of no more slots than this is read at a glance, and needs no filter. */
+const MOST_UNFILTERED = 4;
+
+/** `children` follow the list, and scroll with it. */
+export function Slots({ children }: { children: ComponentChildren }) {
+  // The first result does not wait for this code. Without the code, the report merely stays where it is.
+  useLayoutEffect(() => {
+    const following = import("./following").then(
+      ({ followOtherPanes }) => followOtherPanes(),
+      () => undefined,
+    );
+    return () => void following.then((stop) => stop?.());
+  }, []);
+  const slots = judged.value?.compilation.verifier.slots ?? [];
+  const isNarrowed = filter.value !== "all" || query.value !== "";
   return (
     <>
-      <h3>Slots</h3>
-      <ul class="slots">
-        <Capped items={slots}>
-          {(slot, index) => (
-            <SlotRow key={index} slot={slot}>
-              {slot.function !== slots[index - 1]?.function && <h4>{slot.function}</h4>}
-              <SlotVerdict result={result} slot={slot} />
-            </SlotRow>
-          )}
-        </Capped>
-      </ul>
+      {(slots.length > 0 || isNarrowed) && (
+        <div class="slot-tools">
+          <h3>Slots {judged.value !== latest.value && <StaleBadge />}</h3>
+          {(slots.length > MOST_UNFILTERED || isNarrowed) && <SlotFilter slots={slots} />}
+        </div>
+      )}
+      <div class="report-body">
+        {slots.length > 0 && <SlotList />}
+        {isNarrowed && !rows.value.some(({ slot }) => slot) && (
+          <p class="pane-note">
+            No slot matches.{" "}
+            <button type="button" class="link" onClick={showAllSlots}>
+              Show all slots
+            </button>
+          </p>
+        )}
+        {children}
+      </div>
     </>
   );
 }
 
-class SlotVerdict extends Component<{ result: Result; slot: Slot }> {
-  // An edit moves most slots in the text but changes the verdicts of few, so most rows need no new rendering.
-  override shouldComponentUpdate({ slot }: { slot: Slot }) {
-    return Boolean(slot.blocker) || renderKey(slot) !== renderKey(this.props.slot);
-  }
-
-  /**
-   * Returns a focus on the slot, or on its merge at the given index. The current props are read, since a row that
-   * skipped rendering has moved in the text.
-   */
-  #focusOn(merge?: number): Focus {
-    const { result, slot } = this.props;
-    const { place, value } = slot.merges[merge ?? -1] ?? slot;
-    return focusOn(result, place, value);
-  }
-
-  render() {
-    const { result, slot } = this.props;
-    return (
-      <div class="slot">
-        <div class="slot-heading">
-          <Mention find={() => this.#focusOn()}>
-            <b class="token-value">{slot.name}</b> <span class="token-type">{slot.type}</span>
-          </Mention>
-          <span class={`badge ${TONES[slot.outcome]}`}>{slot.outcome}</span>
-        </div>
-        <p>{slot.reason}</p>
-        {slot.blocker && <Excerpt result={result} place={slot.blocker} />}
-        {slot.hint && (
-          <p class="hint">
-            <strong>hint:</strong> {slot.hint}
-          </p>
-        )}
-        <ul class="merges">
-          <Capped items={slot.merges}>
-            {({ name, site }, index) => (
-              <li key={index}>
-                <Mention find={() => this.#focusOn(index)}>
-                  φ <span class="token-value">{name}</span> at {site}
-                </Mention>
-              </li>
-            )}
-          </Capped>
-        </ul>
-      </div>
-    );
-  }
-}
-
-function renderKey({ name, type, outcome, reason, hint, blocker, merges }: Slot): string {
-  return JSON.stringify([
-    name,
-    type,
-    outcome,
-    reason,
-    hint,
-    blocker,
-    merges.map(({ name, site }) => [name, site]),
-  ]);
-}
-
-/** A value that lights up in the other panes, which scroll to it on a click. */
-function Mention({ find, children }: { find: () => Focus; children: ComponentChildren }) {
+function SlotList() {
+  const all = rows.value;
+  const keys = useMemo(() => all.map(({ key }) => key), [all]);
   return (
-    <button type="button" class="mention" onClick={() => pin(find())} {...hoverHandlers(find)}>
-      {children}
-    </button>
+    <List class="slots" keys={keys} target={scrollTarget.value}>
+      {(index) => <ListRow row={all[index] as Row} next={all[index + 1]} />}
+    </List>
+  );
+}
+
+function ListRow({ row, next }: { row: Row; next: Row | undefined }) {
+  const result = judged.value;
+  if (!result) return null;
+  if (!row.slot) return row.owner && <FunctionHeading info={row.owner} isEmpty={!next?.slot} />;
+  return (
+    <div class={isLit.value(row.slot) ? "lit-slot" : undefined}>
+      <SlotVerdict result={result} slot={row.slot} owner={row.owner} nth={row.nth} />
+    </div>
+  );
+}
+
+function FunctionHeading({ info, isEmpty }: { info: FunctionOutline; isEmpty: boolean }) {
+  const { symbol, name, shortName, source, isLibrary, llvm, slots } = info;
+  const isMangled = !symbol.includes(name) || symbol.length > name.length + '@""'.length;
+  return (
+    <div class="function-heading">
+      <h4 title={name}>{isMangled ? shortName : symbol}</h4>
+      <small>{isLibrary ? "library" : sourcePlace(source)}</small>
+      {isEmpty && <p>{slots.from === slots.to ? "No verdict on any slot." : `No ${filter.value} slot.`}</p>}
+      {/* Clang marks every function optnone, so the note would repeat under each heading. */}
+      {llvm && !isEmpty && info === currentFunction.value && <p>{llvm}.</p>}
+    </div>
   );
 }

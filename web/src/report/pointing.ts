@@ -1,4 +1,4 @@
-import type { Place } from "phiground";
+import type { Place, Slot } from "phiground";
 import type { Result } from "../compiler/live";
 import { idsWithin } from "../compiler/source-map";
 import { type Focus, hovered } from "../focus";
@@ -8,6 +8,11 @@ export function focusOn(result: Result, place: Place, value?: number): Focus {
   const start = { from: place.from, to: place.from + 1 };
   const ops = idsWithin(result.compilation.maps.input.ops, [start]);
   return { result, ops, values: new Set(value === undefined ? [] : [value]), origin: "report" };
+}
+
+/** Returns a focus on a slot's alloca and on every value that the slot became. */
+export function focusOnSlot(result: Result, { place, value, variable }: Slot): Focus {
+  return { ...focusOn(result, place, value), variable };
 }
 
 /**

@@ -1,7 +1,7 @@
-// Puts the verifier's report into words, for the pane's headline and for copying. A "tolerated fault" is something
-// that LLVM or MLIR would refuse, and that Phiground reads all the same.
+// Puts the verifier's report into words, for the pane and for copying. A "tolerated fault" is something that
+// LLVM or MLIR would refuse, and that Phiground reads all the same.
 
-import type { Diagnostic, Place, Report, Slot, Stage, Tally } from "phiground";
+import type { Diagnostic, Report, SourceName, Stage, Tally } from "phiground";
 import { PROMOTION_PASSES } from "../compiler/passes";
 import { plural } from "../wording";
 
@@ -103,47 +103,7 @@ export function nonZero(tallies: Tally[]): Tally[] {
   return tallies.filter(({ count }) => count > 0);
 }
 
-export function reportAsText(report: Report): string {
-  const { headline, detail } = verdictOf(report);
-  const paragraphs = [
-    [`${headline}. ${detail}`],
-    orderedDiagnostics(report).flatMap(diagnosticLines),
-    report.slots.flatMap(slotLines),
-    report.stages.flatMap((stage) => stageLines(stage, report)),
-  ];
-  return paragraphs
-    .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join("\n")}\n`)
-    .join("\n");
-}
-
-function diagnosticLines(diagnostic: Diagnostic): string[] {
-  const notes = diagnostic.notes.map(({ message, place }) => `  ${place ? `${at(place)}: ` : ""}${message}`);
-  return [`${at(diagnostic)}: ${kindOf(diagnostic).word}: ${diagnostic.message}`, ...notes];
-}
-
-function slotLines(slot: Slot): string[] {
-  return [
-    `${at(slot.place)}: ${slot.name} in ${slot.function} is ${slot.outcome}: ${slot.reason}`,
-    ...(slot.blocker ? [`  blocked at ${at(slot.blocker)}`] : []),
-    ...(slot.hint ? [`  hint: ${slot.hint}`] : []),
-    ...slot.merges.map(({ name, site }) => `  merge ${name} at ${site}`),
-  ];
-}
-
-function stageLines(stage: Stage, report: Report): string[] {
-  const { name, counts, checks, changes } = stage;
-  return [
-    `${name}: ${outcomeOf(stage, report).word}; ${COUNTED.map((key) => `${key} ${counts[key]}`).join(", ")}`,
-    ...(changes.length > 0 ? [`  changed: ${talliesAsText(changes)}`] : []),
-    `  checked: ${talliesAsText(checks)}`,
-  ];
-}
-
-function talliesAsText(tallies: Tally[]): string {
-  return tallies.map(({ name, count }) => `${name} ${count}`).join(", ");
-}
-
-function at({ line, column }: Place): string {
-  return `${line}:${column}`;
+/** Spells a declaration's place as `file:line`, without the file's directories. */
+export function sourcePlace(source: SourceName | undefined): string {
+  return source?.file && source.line ? `${source.file.replace(/.*[/\\]/, "")}:${source.line}` : "";
 }

@@ -4,11 +4,11 @@ import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import type { Grading, RunResult } from "phiground";
 import { isBehindC } from "../c/state";
-import { CompilerClient } from "../compiler/client";
 import { follow } from "../compiler/follow";
 import type { Result } from "../compiler/live";
 import { lastGood, latest } from "../compiler/results";
 import { opened, options, text } from "../document/state";
+import { RunClient } from "./client";
 import { isOpen, mode } from "./RunButton";
 import { Task } from "./task";
 
@@ -18,7 +18,7 @@ import { Task } from "./task";
  */
 export const FUEL = 100_000_000;
 
-const lister = new CompilerClient();
+const lister = new RunClient();
 /** The functions of the last valid text, listed while the panel is open. */
 export const listing = follow(
   computed(() => (isOpen.value ? lastGood.value : null)),
@@ -57,8 +57,8 @@ export interface Check {
   grading: Grading;
 }
 
-export const running = new Task<Run>(new CompilerClient(null));
-export const checking = new Task<Check>(new CompilerClient(null));
+export const running = new Task<Run>(new RunClient(null));
+export const checking = new Task<Check>(new RunClient(null));
 
 export function run(fuel = FUEL): void {
   const source = latest.peek();

@@ -1,11 +1,11 @@
 import { batch, signal } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Progress } from "phiground";
-import type { CompilerClient } from "../compiler/client";
-import type { WorkerApi } from "../compiler/worker";
 import { messageOf } from "../wording";
+import type { RunClient } from "./client";
+import type { RunApi } from "./worker";
 
-type Request<T> = (api: Remote<WorkerApi>, report: (progress: Progress) => void) => Promise<T>;
+type Request<T> = (api: Remote<RunApi>, report: (progress: Progress) => void) => Promise<T>;
 
 /**
  * A call to the compiler that may never return, such as a run. Restarting or stopping a busy task terminates its
@@ -21,10 +21,10 @@ export class Task<T> {
    * diagnostics are an answer.
    */
   failure = "";
-  #client: CompilerClient;
+  #client: RunClient;
   #current: object | undefined;
 
-  constructor(client: CompilerClient) {
+  constructor(client: RunClient) {
     this.#client = client;
   }
 

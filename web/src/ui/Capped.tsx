@@ -1,29 +1,33 @@
 import type { ComponentChild } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 const INITIAL_COUNT = 40;
 const COUNT_STEP = 200;
 
-/** Shows the first few `items` and a button for more, since a large module has thousands of slots. */
-export function Capped<T>({
-  items,
-  children,
-}: {
+interface Props<T> {
   items: T[];
   children: (item: T, index: number) => ComponentChild;
-}) {
+}
+
+/** The rows of a list that may have thousands. More rows are drawn whenever the end scrolls into sight. */
+export function Capped<T>({ items, children }: Props<T>) {
   const [limit, setLimit] = useState(INITIAL_COUNT);
-  const hidden = items.length - limit;
   return (
     <>
       {items.slice(0, limit).map(children)}
-      {hidden > 0 && (
-        <li>
-          <button type="button" class="button more" onClick={() => setLimit(limit + COUNT_STEP)}>
-            Show more ({hidden.toLocaleString("en")} left)
-          </button>
-        </li>
-      )}
+      {items.length > limit && <ListEnd key={limit} onSeen={() => setLimit(limit + COUNT_STEP)} />}
     </>
   );
+}
+
+function ListEnd({ onSeen }: { onSeen: () => void }) {
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => {
+      if (entries.some(({ isIntersecting }) => isIntersecting)) onSeen();
+    });
+    if (row.current) observer.observe(row.current);
+    return () => observer.disconnect();
+  }, []);
+  return <li ref={row}>…</li>;
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { openFile } from "../document/files";
+import { openFile } from "../document/open-file";
 
 /** Opens a file that is dropped anywhere on the page. */
 export function FileDrop() {

@@ -27,7 +27,10 @@ function NoticeLine({ shown, place }: { shown: Notice; place: Signal<Notice | nu
   useEffect(() => {
     if (shown.kind !== "info") return;
     const dismissUnlessFocused = () => line.current?.querySelector(":focus-visible") || dismiss();
-    const timer = setInterval(dismissUnlessFocused, shown.action ? WITH_ACTION_MS : BRIEF_MS);
+    const timer = setInterval(
+      dismissUnlessFocused,
+      shown.action || shown.otherAction ? WITH_ACTION_MS : BRIEF_MS,
+    );
     return () => clearInterval(timer);
   }, [shown]);
 
@@ -42,10 +45,13 @@ function NoticeLine({ shown, place }: { shown: Notice; place: Signal<Notice | nu
           onFocus={(event) => event.currentTarget.select()}
         />
       )}
-      {shown.action && (
-        <button type="button" class="button" onClick={shown.action.run}>
-          {shown.action.label}
-        </button>
+      {[shown.action, shown.otherAction].map(
+        (action) =>
+          action && (
+            <button key={action.label} type="button" class="button" onClick={action.run}>
+              {action.label}
+            </button>
+          ),
       )}
       <IconButton icon={X} label="Dismiss" onClick={dismiss} />
     </div>

@@ -5,8 +5,14 @@ import { RetryNote } from "../network/RetryNote";
 import { onRetry, STALLED_AFTER_MS, tryAgain } from "../network/retry";
 import { NOT_LOADED } from "../wording";
 
-/** A component whose code is fetched when it is first shown, or before that by its `fetch`. */
-export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>) {
+/**
+ * A component whose code is fetched when it is first shown, or before that by its `fetch`. Until then a note stands in
+ * for it. The page should scroll to that note only if the user has asked for the component.
+ */
+export function lazy<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+  { scrollsToNote = true } = {},
+) {
   const Loaded = signal<ComponentType<Props> | null>(null);
   const hasFailed = signal(false);
 
@@ -25,7 +31,7 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
     useLayoutEffect(() => (hasFailed.peek() ? tryAgain() : fetch()), []);
     if (Loaded.value) return <Loaded.value {...props} />;
     return (
-      <div class="awaited" ref={bringIntoView}>
+      <div class="awaited" ref={scrollsToNote ? bringIntoView : undefined}>
         {hasFailed.value ? <RetryNote>{NOT_LOADED}</RetryNote> : <Loading />}
       </div>
     );
