@@ -24,7 +24,10 @@ enum Fit {
 
 pub fn choose(module: &Module, name: &str) -> Result<BodyId, NoChoice> {
     let outline = Outline::collect(module, &DebugInfo::new(module));
-    let wanted = without_spaces(name.strip_prefix('@').unwrap_or(name));
+    let bare = name.strip_prefix('@').unwrap_or(name);
+    // Compilers differ in which symbols they put in quotes.
+    let bare = bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(bare);
+    let wanted = without_spaces(bare);
     // The symbol as the text spells it is never in doubt. Otherwise the user's own code comes first, so that `main`
     // is a Rust program's own, and not the compiler's wrapper of it.
     let rank = |body: BodyId, function: &FunctionOutline| {

@@ -118,6 +118,7 @@ fn a_name_may_lack_its_parameters_and_its_scope() {
         ("std::twice", "std::twice()"),
         ("main", "shop::main"),
         ("@main", "main"),
+        ("@\"_ZN3geo4areaEi\"", "geo::area(int)"),
     ] {
         let functions = compile_with(OVERLOADS, &options(name)).functions;
         assert_eq!(Vec::from_iter(functions.iter().map(|function| &*function.name)), [meant]);

@@ -35,7 +35,8 @@ fn names_are_demangled_with_and_without_their_arguments() {
 fn a_symbol_that_would_explode_or_nest_too_deep_keeps_its_spelling() {
     let doubling: String =
         "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ".chars().map(|last| format!("S_IS{last}_S{last}_E")).collect();
-    for symbol in [format!("_Z1f1AIiiE{doubling}"), format!("_Z1f{}i", "P".repeat(100_000))] {
+    let ambiguous = format!("_ZN1a{}E", "cvT_I".repeat(20));
+    for symbol in [ambiguous, format!("_Z1f1AIiiE{doubling}"), format!("_Z1f{}i", "P".repeat(100_000))] {
         assert_eq!(define("", &[&symbol])[0].name, symbol);
     }
 }
