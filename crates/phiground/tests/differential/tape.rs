@@ -51,9 +51,22 @@ impl Tape {
     pub fn end_part(&mut self, start: usize) {
         self.parts.push(start..self.used);
     }
+
+    /// The choices of each part that lies directly inside `parent`, such as a statement in a loop.
+    fn children(&self, parent: &Range<usize>) -> Vec<Vec<usize>> {
+        let mut children = Vec::new();
+        let mut end = parent.end;
+        for part in self.parts.iter().rev() {
+            if part != parent && parent.start <= part.start && part.end <= end {
+                children.push(self.choices[part.clone()].to_vec());
+                end = part.start;
+            }
+        }
+        children
+    }
 }
 
-/// Cuts out parts, empties them and zeroes choices for as long as the tape still `fails`.
+/// Cuts out parts, empties them, replaces them by their children and zeroes choices for as long as the tape still `fails`.
 pub fn shrink(mut best: Tape, mut fails: impl FnMut(&mut Tape) -> bool) -> Tape {
     let mut attempts = 0..MAX_ATTEMPTS;
     loop {
@@ -73,7 +86,8 @@ pub fn shrink(mut best: Tape, mut fails: impl FnMut(&mut Tape) -> bool) -> Tape 
         };
         let mut done = 0;
         while let Some(part) = best.parts.iter().rev().nth(done).cloned() {
-            if ![&[][..], &[0, 0]].into_iter().any(|with| attempt(&mut best, part.clone(), with)) {
+            let replacements = [vec![Vec::new(), vec![0, 0]], best.children(&part)].concat();
+            if !replacements.iter().any(|with| attempt(&mut best, part.clone(), with)) {
                 done += 1;
             }
         }
