@@ -1,8 +1,9 @@
 //! Making ops at one place in a body, with constants and branches in the dialect of the code around them.
 
 use crate::dialects::{arith, cf, llvm, ub};
+use crate::eval::Constant;
 use crate::table::IntPredicate;
-use crate::{Attr, Block, Body, Context, Op, OpDef, Span, Type, Value};
+use crate::{Attr, AttrKind, Block, Body, Context, Op, OpDef, Span, Type, Value};
 
 /// Inserts ops in the order in which it makes them, all with one span.
 pub struct Builder<'a> {
@@ -65,6 +66,10 @@ impl<'a> Builder<'a> {
         Self { context, body, point: InsertionPoint::AtEnd(block), span, dialect, makes_temporaries: false }
     }
 
+    pub fn with_span(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
     /// Marks every op made from now on as a temporary. See [`Body::is_temporary`].
     pub fn making_temporaries(self) -> Self {
         Self { makes_temporaries: true, ..self }
@@ -116,6 +121,18 @@ impl<'a> Builder<'a> {
     pub fn integer(&mut self, number: i128, ty: Type) -> Value {
         let number = self.context.int_attr(number, ty);
         self.constant(number, ty)
+    }
+
+    /// The op for a constant that evaluation has found.
+    pub fn known(&mut self, constant: Constant, ty: Type) -> Value {
+        match constant {
+            Constant::Poison => self.poison(ty),
+            Constant::Scalar(number) if matches!(ty, Type::F32 | Type::F64) => {
+                let number = self.context.intern_attr(AttrKind::Float { bits: number.bits() as u64, ty });
+                self.constant(number, ty)
+            }
+            Constant::Scalar(number) => self.integer(number.signed(), ty),
+        }
     }
 
     pub fn poison(&mut self, ty: Type) -> Value {

@@ -107,6 +107,14 @@ impl Body {
         self.remove(old);
     }
 
+    /// Makes the op that has just been made to give `new` define `value` instead, which so keeps its name and its
+    /// uses. The caller removes the old definition: the op, or the argument with [`Self::remove_replaced_arguments`].
+    pub fn take_over(&mut self, value: Value, new: Value) {
+        if let Some(op) = self.defining_op(new) {
+            self.set_results(op, &[value]);
+        }
+    }
+
     /// Takes `first` and the ops after it out of their block, and hands each to `insert`, in order.
     pub fn move_ops(&mut self, first: Option<Op>, mut insert: impl FnMut(&mut Self, Op)) {
         let mut next = first;

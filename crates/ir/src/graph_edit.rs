@@ -2,8 +2,12 @@
 //!
 //! No edit removes a block whose address is taken (see [`Body::is_address_taken`]), or merges it into another.
 
+use cranelift_entity::EntitySet;
+
 use crate::dialects::llvm;
-use crate::{Block, Body, BodyId, Context, Dialect, Edge, Label, Meaning, Module, Op, OpRef, Region, Step};
+use crate::{
+    Block, Body, BodyId, Context, Def, Dialect, Edge, Label, Meaning, Module, Op, Region, Step, Value,
+};
 
 impl Body {
     /// Puts a new block on an edge of `branch`, and returns the block. The edge then leads to that block and
@@ -66,11 +70,9 @@ impl Body {
         if let Some(annotation) = self.view(context, branch).attr("loop_annotation") {
             self.set_attribute(jump, context.named_attr("loop_annotation", annotation));
         }
-        let kept = attachments_for_jump(self.view(context, branch));
-        if !kept.is_empty() {
-            let kept = context.string_attr(kept.join(", ").as_bytes());
-            self.set_attribute(jump, context.named_attr("ll.metadata", kept));
-        }
+        self.copy_attachments(context, branch, jump, |attachment| {
+            matches!(attachment.kind, "dbg" | "llvm.loop")
+        });
         self.insert_before(branch, jump);
         self.remove(branch);
         jump
@@ -105,6 +107,33 @@ impl Body {
             self.resolve_aliases();
         }
         merged.len()
+    }
+
+    /// Removes each argument that has been replaced or taken over from its block, and from the edges to that block.
+    pub fn remove_replaced_arguments(&mut self) {
+        let is_kept =
+            |body: &Self, argument: Value| matches!(body.definition(argument), Def::Argument { .. });
+        let mut is_changed = EntitySet::new();
+        for block in self.blocks.keys() {
+            if !self.arguments(block).iter().all(|&argument| is_kept(self, argument)) {
+                is_changed.insert(block);
+            }
+        }
+        if is_changed.is_empty() {
+            return;
+        }
+        let edges = self.nested_ops(Body::ROOT).flat_map(|op| self.edges(op)).copied();
+        for edge in edges.filter(|&edge| is_changed.contains(self.target(edge))).collect::<Vec<_>>() {
+            let pairs = self.arguments(self.target(edge)).iter().zip(self.edge_arguments(edge));
+            let passed: Vec<Value> =
+                pairs.filter(|(argument, _)| is_kept(self, **argument)).map(|(_, &passed)| passed).collect();
+            self.set_edge_arguments(edge, &passed);
+        }
+        for block in is_changed.iter() {
+            let kept: Vec<Value> =
+                self.arguments(block).iter().copied().filter(|&argument| is_kept(self, argument)).collect();
+            self.set_arguments(block, &kept);
+        }
     }
 
     /// Removes the blocks that the region's entry does not reach, and returns their number. An unreachable block whose
@@ -183,10 +212,4 @@ impl Module {
             body.set_blocks(Body::ROOT, &[]);
         }
     }
-}
-
-/// The metadata attachments of a branch, such as `!dbg !7`, that still hold when only one edge is left.
-fn attachments_for_jump(branch: OpRef) -> Vec<String> {
-    let kept = branch.attachments().filter(|attachment| matches!(attachment.kind, "dbg" | "llvm.loop"));
-    kept.map(|attachment| format!("!{} {}", attachment.kind, attachment.node.text)).collect()
 }

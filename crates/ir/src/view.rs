@@ -2,6 +2,7 @@
 //! values and blocks. More queries on ops are in `queries`.
 
 use crate::dialects::llvm::Linkage;
+use crate::eval::Scalar;
 use crate::table::{FloatPredicate, IntPredicate, PortId, Shares};
 use crate::{Attr, AttrKind, Body, Context, DYNAMIC, Label, Meaning, Name, Op, OpDef, Span, Type, Value};
 
@@ -275,6 +276,18 @@ impl<'a> OpRef<'a> {
         let cases = self.body.edges(self.op).len().max(self.body.regions(self.op).len()).saturating_sub(1);
         let key = if self.meaning() == Meaning::IndexSwitch { "cases" } else { "case_values" };
         self.numbers(key).iter().copied().cycle().take(cases)
+    }
+
+    /// The position of the edge or region that a conditional branch, an `If` or a switch takes, given the value of
+    /// its first operand.
+    pub fn choice_for(self, selector: Scalar) -> usize {
+        match self.meaning() {
+            Meaning::CondBranch | Meaning::If => usize::from(selector.bits() == 0),
+            _ => {
+                let is_selected = |case: i128| selector.with_bits(case as u128) == selector;
+                self.case_values().position(is_selected).map_or(0, |case| case + 1)
+            }
+        }
     }
 
     pub fn int_predicate(self) -> Option<IntPredicate> {

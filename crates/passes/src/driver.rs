@@ -6,7 +6,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use phiground_ir::{Body, BodyId, Context, Meaning, Module, Turn};
+use phiground_ir::{Body, BodyId, Builder, Context, Meaning, Module, Op, Turn, Type};
 
 use crate::{Budgets, Log};
 
@@ -36,6 +36,7 @@ pub(crate) fn for_each_body<Scratch: Default>(
                turn: Turn| {
         let budgets = SharedBudgets { budgets: &shared, turn };
         pass(scratch, &mut Unit { context, body, id, owner: owners[id.as_u32() as usize], log, budgets });
+        poison_invalid_steps(context, body);
     };
     // What a detailed log says of one function depends on what it has said of others, as when warnings are capped.
     if log.detailed || !module.is_worth_editing_in_parallel() {
@@ -93,13 +94,32 @@ impl SharedBudgets<'_> {
     }
 }
 
+/// Makes each step of an `scf.parallel` that a pass has found to be 0 or less poison. Running such a loop is undefined
+/// either way, but the verifier rejects the constant even where the loop never runs.
+fn poison_invalid_steps(context: &mut Context, body: &mut Body) {
+    if body.region_count() == 1 {
+        return;
+    }
+    let loops: Vec<Op> =
+        body.nested_ops(Body::ROOT).filter(|&op| body.meaning(op) == Meaning::Parallel).collect();
+    for op in loops {
+        // The steps follow a lower and an upper bound for each counter.
+        let counters = body.view(context, op).port("steps").len();
+        for position in 2 * counters..3 * counters {
+            if body.constant_int(context, body.operands(op)[position]).is_some_and(|step| step <= 0) {
+                body.operands_mut(op)[position] = Builder::before(op, context, body).poison(Type::INDEX);
+            }
+        }
+    }
+}
+
 fn owner_of(module: &Module, id: BodyId) -> Meaning {
     module.owner(id).map_or(Meaning::Module, |owner| owner.meaning())
 }
 
 #[cfg(test)]
 mod tests {
-    use phiground_ir::{AttrKind, Label, MemRefType, Type, TypeKind};
+    use phiground_ir::{AttrKind, Label, MemRefType, TypeKind};
     use phiground_syntax::{llvm, mlir};
 
     use super::*;

@@ -3,13 +3,15 @@
 mod dead_values;
 mod debug;
 mod driver;
+mod gvn;
+mod identities;
 mod legalise;
 mod log;
 mod lower_scf;
 mod mem2reg;
 mod merge_ifs;
-#[allow(dead_code)]
 mod remark;
+mod sccp;
 mod slots;
 mod sroa;
 
@@ -45,6 +47,12 @@ pub static PASSES: &[Pass] = &[
         summary: "Promote only the memref cells that are certain to be written before they are read",
         run: |module, log| mem2reg::run(module, log, Policy::Strict),
     },
+    Pass { name: "sccp", summary: "Propagate constants along the paths that can run", run: sccp::run },
+    Pass {
+        name: "gvn",
+        summary: "Compute each value once, and remove loads of what is already known",
+        run: gvn::run,
+    },
     Pass {
         name: "remove-dead-values",
         summary: "Remove the ops, arguments and results that nothing needs",
@@ -73,7 +81,7 @@ pub struct Preset {
 pub static OPTIMISE: Preset = Preset {
     name: "O",
     summary: "Run the optimising pipeline",
-    steps: &["sroa", "mem2reg", "remove-dead-values"],
+    steps: &["sroa", "mem2reg", "sccp", "gvn", "remove-dead-values"],
 };
 
 pub fn find(name: &str) -> Option<&'static Pass> {

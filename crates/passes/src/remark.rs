@@ -52,6 +52,9 @@ pub(crate) fn value_name(context: &Context, body: &Body, value: Value) -> String
         Some(constant) if body.label(value) == Label::None => {
             constant_text(context, constant, body.type_of(value))
         }
+        None if body.label(value) == Label::None && !body.is_llvm_constant(context, value) => {
+            "an earlier result".into()
+        }
         _ => body.show_value(context, value),
     }
 }
@@ -65,5 +68,13 @@ pub(crate) fn constant_text(context: &Context, constant: Constant, ty: Type) -> 
             format!("{:?}", scalar.float())
         }
         Constant::Scalar(scalar) => context.wrap_int(scalar.signed(), ty).to_string(),
+    }
+}
+
+/// A merge as the subject of a remark at its own place: by its name, or else as "this phi".
+pub(crate) fn merge_name(context: &Context, body: &Body, merge: Value) -> String {
+    match body.label(merge) {
+        Label::None => format!("this {}", context.language.spelling.phi),
+        _ => body.show_value(context, merge),
     }
 }

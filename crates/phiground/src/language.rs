@@ -38,8 +38,8 @@ pub(crate) struct LanguageRow {
     read: Reader,
     /// The reader that refuses a second assignment to a variable, if the language has variables.
     read_ssa: Option<Reader>,
-    /// Gives the values their final names, once all passes have run.
-    pub after_passes: fn(&mut Module),
+    /// Names the values that are new, given the number of values that each body had before.
+    pub name_values: fn(&mut Module, &[usize]),
     /// Prints a module, with a source map if the flag is set.
     pub print: fn(&Module, bool) -> Listing,
     /// What a line outside the functions is, or `None` if the line may go with any other, as a comment may.
@@ -59,7 +59,7 @@ const MLIR: LanguageRow = LanguageRow {
     is_first_line_conclusive: true,
     read: mlir::read,
     read_ssa: None,
-    after_passes: |_| {},
+    name_values: |_, _| {},
     print: |module, source_map| mlir::print(module, mlir::Style::Custom, source_map),
     fold_kind: folds::of_mlir_line,
     divider: "\n// -----\n",
@@ -74,7 +74,7 @@ const LLVM: LanguageRow = LanguageRow {
     is_first_line_conclusive: true,
     read: llvm::read,
     read_ssa: None,
-    after_passes: |_| {},
+    name_values: |_, _| {},
     print: llvm::print,
     fold_kind: folds::of_llvm_line,
     divider: "\n; -----\n",
@@ -90,7 +90,7 @@ const TAC: LanguageRow = LanguageRow {
     is_first_line_conclusive: false,
     read: tac::read,
     read_ssa: Some(tac::read_ssa),
-    after_passes: tac::number_versions,
+    name_values: tac::number_versions,
     print: tac::print,
     fold_kind: |_| None,
     divider: "\n// -----\n",

@@ -175,7 +175,9 @@ impl Run {
         }
         self.transform(last, log);
         self.verdicts = verdicts::conclude(self, passes, log);
-        (self.language.row().after_passes)(&mut self.module);
+        if passes.is_empty() {
+            (self.language.row().name_values)(&mut self.module, &[]);
+        }
         self.diagnostics.append(&mut log.diagnostics);
         self.diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
         self.diagnostics.dedup();
@@ -202,7 +204,10 @@ impl Run {
     pub fn transform(&mut self, passes: &[&Pass], log: &mut Log) {
         for pass in passes {
             if self.ok {
+                let value_counts: Vec<usize> =
+                    self.module.bodies.values().map(|body| body.value_count()).collect();
                 (pass.run)(&mut self.module, log);
+                (self.language.row().name_values)(&mut self.module, &value_counts);
                 self.verify(Some(pass), log);
             }
         }

@@ -9,11 +9,13 @@ import escaping from "./escape.mlir?raw";
 import { type Example, firstExample } from "./first";
 import fromC from "./from-c.c?raw";
 import fromCIr from "./from-c.ll?raw";
+import gvn from "./gvn.tac?raw";
 import irreducible from "./irreducible.mlir?raw";
 import iterArgs from "./iter-args.mlir?raw";
 import loopConstants from "./loop-constants.mlir?raw";
 import mergeIfs from "./merge-ifs.mlir?raw";
 import rustcOption from "./rustc-option.ll?raw";
+import sccp from "./sccp.tac?raw";
 import straightLine from "./straight-line.mlir?raw";
 import strict from "./strict.mlir?raw";
 import swap from "./swap.mlir?raw";
@@ -107,6 +109,20 @@ export const examples: Example[] = [
     summary: "What choir-mem2reg takes and what it leaves",
     text: strict,
     options: { passes: ["choir-mem2reg"] },
+  },
+  {
+    id: "sccp",
+    title: "Constant propagation",
+    summary: "A constant survives a loop, since the branch that changes it never runs",
+    text: sccp,
+    options: { passes: ["mem2reg", "sccp"] },
+  },
+  {
+    id: "gvn",
+    title: "Value numbering",
+    summary: "Commuted operands, identities and equal φs",
+    text: gvn,
+    options: { passes: ["mem2reg", "gvn"] },
   },
   {
     id: "dead-values",

@@ -11,6 +11,7 @@ mod graph;
 mod liveness;
 mod loops;
 mod mentions;
+mod merges;
 mod post_dominators;
 mod symbols;
 #[cfg(test)]
@@ -26,6 +27,7 @@ pub use graph::{Cfg, Lists, incoming_edges};
 pub use liveness::Liveness;
 pub use loops::{Loop, LoopData, Loops};
 pub use mentions::Mentions;
+pub use merges::{Merges, Source, known_transfers};
 pub use post_dominators::PostDominators;
 pub use symbols::Symbols;
 pub use uses::{Use, Uses};

@@ -19,7 +19,7 @@ pub use records::variable_size_in_bits;
 use rustc_hash::FxHashMap;
 
 use crate::table::DebugRecord;
-use crate::{Body, BodyId, Meaning, Module, OpRef, Value};
+use crate::{Body, BodyId, Context, Meaning, Module, Name, Op, OpRef, Value};
 
 /// An index of the numbered metadata of a module that was read from LLVM IR. Making one takes a pass over the
 /// text of the metadata, so make it once, and only when the source is asked for.
@@ -139,5 +139,25 @@ impl<'a> OpRef<'a> {
     /// The metadata that LLVM IR attached to the op.
     pub fn attachments(self) -> impl Iterator<Item = Attachment<'a>> {
         Attachment::parse_list(self.text("ll.metadata").unwrap_or_default())
+    }
+}
+
+impl Body {
+    /// Gives an op those attachments of `source`, which may be the op itself, that `keep` accepts, and no others.
+    pub fn copy_attachments(
+        &mut self,
+        context: &mut Context,
+        source: Op,
+        op: Op,
+        keep: impl Fn(&Attachment) -> bool,
+    ) {
+        let spell = |attachment: Attachment| format!("!{} {}", attachment.kind, attachment.node.text);
+        let kept: Vec<String> = self.view(context, source).attachments().filter(keep).map(spell).collect();
+        if kept.is_empty() {
+            self.remove_attribute(op, Name::LLVM_METADATA);
+        } else {
+            let text = context.string_attr(kept.join(", ").as_bytes());
+            self.set_attribute(op, context.named_attr("ll.metadata", text));
+        }
     }
 }

@@ -405,6 +405,33 @@ impl Meaning {
         matches!(self, Self::AllocaScope | Self::For | Self::Parallel | Self::Forall)
     }
 
+    /// Whether the op runs its regions in a way that we know, and lets them use the values around it.
+    #[inline]
+    pub fn is_structured(self) -> bool {
+        matches!(self, Self::If | Self::IndexSwitch | Self::Execute | Self::AllocaScope)
+            || self.may_repeat_regions()
+    }
+
+    /// Whether the op is structured, and may run a region more than once.
+    #[inline]
+    pub fn may_repeat_regions(self) -> bool {
+        matches!(self, Self::For | Self::While | Self::Parallel | Self::Forall | Self::Reduce)
+    }
+
+    /// Whether the op's two operands may be exchanged.
+    pub fn is_commutative(self) -> bool {
+        use CheckedOp::{AddS, AddU, MulS, MulU};
+        use IntOp::{Add, And, MaxS, MaxU, MinS, MinU, Mul, Or, Xor};
+        matches!(
+            self,
+            Self::Int(Add | Mul | And | Or | Xor | MinS | MinU | MaxS | MaxU)
+                | Self::Float(FloatOp::Add | FloatOp::Mul)
+                | Self::Wide(_)
+                | Self::Overflowing(AddS | AddU | MulS | MulU)
+                | Self::Saturating(AddS | AddU | MulS | MulU)
+        )
+    }
+
     /// Whether the op gives a value that depends on nothing.
     pub fn is_constant(self) -> bool {
         matches!(self, Self::Constant | Self::Zero | Self::Poison | Self::Undef | Self::AddressOf)

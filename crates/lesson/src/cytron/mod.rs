@@ -182,7 +182,7 @@ fn name_versions(rounds: &mut [Round], module: &mut Module) {
     // stored values keep their names, and version 0 is the value of a slot before any store.
     let has_variables = module.context.language.has_variables;
     if has_variables {
-        tac::number_versions(module);
+        tac::number_versions(module, &[]);
     }
     for Round { body, slots, merges, events, .. } in rounds {
         let mut next_versions = vec![usize::from(!has_variables); slots.len()];

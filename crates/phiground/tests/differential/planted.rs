@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use phiground_ir::table::IntOp;
 use phiground_ir::{Body, Meaning, Module, Step, Value};
 use phiground_passes::Pass;
 
@@ -12,6 +13,9 @@ use crate::{find_failure, named};
 pub const SWAP: Pass =
     Pass { name: "swap-merge-operands", summary: "", run: |module, _| swap_merge_operands(module) };
 const FORWARD: Pass = Pass { name: "forward-stores", summary: "", run: |module, _| forward_stores(module) };
+const OPTIMISM: Pass = Pass { name: "keep-optimism", summary: "", run: |module, _| keep_optimism(module) };
+const COMMUTE: Pass =
+    Pass { name: "commute-all", summary: "", run: |module, _| commute_subtractions(module) };
 
 #[test]
 fn swapped_merge_operands_are_caught() {
@@ -21,6 +25,16 @@ fn swapped_merge_operands_are_caught() {
 #[test]
 fn a_missed_alias_is_caught() {
     assert_caught(vec![&FORWARD]);
+}
+
+#[test]
+fn a_merge_that_is_taken_for_its_first_constant_is_caught() {
+    assert_caught([named(&["mem2reg", "convert-scf-to-cf"]), vec![&OPTIMISM], named(&["sccp"])].concat());
+}
+
+#[test]
+fn a_subtraction_that_is_taken_to_commute_is_caught() {
+    assert_caught([named(&["mem2reg"]), vec![&COMMUTE], named(&["gvn"])].concat());
 }
 
 fn assert_caught(passes: Vec<&Pass>) {
@@ -70,5 +84,39 @@ fn forward_stores(module: &mut Module) {
             }
         }
         body.resolve_aliases();
+    }
+}
+
+/// Passes the first constant that reaches a merge along all its edges, as an `sccp` that never lowers a constant would
+/// believe. Only constants of the entry block are used, since they dominate every edge.
+fn keep_optimism(module: &mut Module) {
+    for body in module.bodies.values_mut() {
+        let mut first_constants: HashMap<Value, Value> = HashMap::new();
+        let edges: Vec<_> = body.nested_ops(Body::ROOT).flat_map(|op| body.edges(op)).copied().collect();
+        for edge in edges {
+            for (position, merge) in body.arguments(body.target(edge)).to_vec().into_iter().enumerate() {
+                let passed = body.edge_arguments(edge)[position];
+                if body.defining_op(passed).is_some_and(|op| body.meaning(op) == Meaning::Constant)
+                    && body.defining_block(passed) == body.entry(Body::ROOT)
+                {
+                    first_constants.entry(merge).or_insert(passed);
+                }
+                body.edge_arguments_mut(edge)[position] = *first_constants.get(&merge).unwrap_or(&passed);
+            }
+        }
+    }
+}
+
+/// Puts the operands of each subtraction in order, as `gvn` may do only for an op that commutes. Subtractions of
+/// constants stay, since they count the trips of loops.
+fn commute_subtractions(module: &mut Module) {
+    for body in module.bodies.values_mut() {
+        for op in body.nested_ops(Body::ROOT).collect::<Vec<_>>() {
+            let is_constant =
+                |value: Value| body.defining_op(value).is_some_and(|op| body.meaning(op).is_constant());
+            if body.meaning(op) == Meaning::Int(IntOp::Sub) && !is_constant(body.operands(op)[1]) {
+                body.operands_mut(op).sort();
+            }
+        }
     }
 }

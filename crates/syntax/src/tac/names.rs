@@ -4,9 +4,13 @@ use phiground_ir::{Body, Context, Label, Meaning, Module, Step, Value, split_ver
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Renumbers the versions of each variable that has gained a φ, from 0 and in the order of the text.
-pub fn number_versions(module: &mut Module) {
+///
+/// `settled` has, for each body, the number of values at the last numbering. A variable that has gained no value
+/// since then keeps its numbers, so that a remark and the final text call a version by one name.
+pub fn number_versions(module: &mut Module, settled: &[usize]) {
     let Module { context, bodies, .. } = module;
-    for body in bodies.values_mut() {
+    for (position, body) in bodies.values_mut().enumerate() {
+        let settled = settled.get(position).copied().unwrap_or(0);
         let mut versions: FxHashMap<String, Vec<Value>> = FxHashMap::default();
         for step in body.walk(Body::ROOT) {
             let defined = match step {
@@ -24,7 +28,8 @@ pub fn number_versions(module: &mut Module) {
         }
         let slots = SlotNames::of(body);
         for (stem, values) in versions {
-            if values.iter().any(|&value| body.is_new_value(value) || slots.0.contains(&body.label(value))) {
+            let is_gained = |value: Value| body.is_new_value(value) && value.as_u32() as usize >= settled;
+            if values.iter().any(|&value| is_gained(value) || slots.0.contains(&body.label(value))) {
                 let mut number = 0;
                 for value in values {
                     body.set_label(value, slots.next_version(&stem, &mut number, context));

@@ -1,7 +1,7 @@
 //! Printing expressions, with only the parentheses that they need.
 
 use phiground_ir::table::{Cast, FloatOp, IntOp};
-use phiground_ir::{AttrKind, Meaning, OpRef, Speller, Type, Value};
+use phiground_ir::{AttrKind, Meaning, Op, OpRef, Speller, Type, Value};
 
 use super::Printer;
 use crate::output::Print;
@@ -19,6 +19,15 @@ impl Printer<'_> {
             _ if self.plan.value_name(value).is_empty() => self.put("?"),
             _ => self.name(value),
         }
+    }
+
+    /// Prints the condition of a branch. The reader takes `if t` for `if t ≠ 0`, so a truth value that a pass has
+    /// folded or shared is printed in that form, and the text reads back the same.
+    pub(super) fn condition(&mut self, value: Value) -> &mut Self {
+        let is_written_out = |op: Op| !self.plan.is_statement(op) && !self.body.meaning(op).is_constant();
+        let is_bare =
+            self.context.language.has_variables && !self.body.defining_op(value).is_some_and(is_written_out);
+        self.expression(value, 0).put(if is_bare { " ≠ 0" } else { "" })
     }
 
     pub(super) fn expressions(&mut self, values: &[Value]) -> &mut Self {

@@ -109,7 +109,7 @@ impl Printer<'_> {
         self.line("  ", op.span(), body.is_new_op(op.op), |printer| match (op.meaning(), op.operands()) {
             (Meaning::Branch, _) => printer.put("goto ").label(targets[0]),
             (Meaning::CondBranch, &[condition]) => {
-                printer.put("if ").expression(condition, 0).put(" goto ").label(targets[0]);
+                printer.put("if ").condition(condition).put(" goto ").label(targets[0]);
                 if Some(targets[1]) == next { printer } else { printer.put(" else goto ").label(targets[1]) }
             }
             (Meaning::Switch, &[selector]) => {
