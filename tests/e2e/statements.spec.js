@@ -29,7 +29,8 @@ test("with no promotion pass, the report counts the slots", async ({ room }) => 
 });
 
 test("a count of slots that includes pieces says so", async ({ room }) => {
-  const ops = "%p = alloca [2 x i8]\nstore i8 1, ptr %p\n%q = getelementptr i8, ptr %p, i64 1\nstore i8 2, ptr %q\n%r = load i8, ptr %p\nret i8 %r";
+  const ops =
+    "%p = alloca [2 x i8]\nstore i8 1, ptr %p\n%q = getelementptr i8, ptr %p, i64 1\nstore i8 2, ptr %q\n%r = load i8, ptr %p\nret i8 %r";
   await visit(room, `define i8 @f() {\n${ops}\n}`);
   await expect(room.report).toContainText("3 slots, counting the pieces: 2 promoted, 1 split.");
 });

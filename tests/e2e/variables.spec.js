@@ -55,14 +55,30 @@ test("in real C++, a slot lights its stack cell, and the cell and a φ lead back
   await expect(app.ir.locator(".cm-line:has(.lit-value)", { hasText: "= phi i32" })).toHaveCount(1);
 });
 
-/** Scrolls the input to a share of its height, and clicks the first op there, on one of `lines`, that `mnemonic` matches. */
-async function clickFarAway(app, share, lines, mnemonic) {
-  const scroller = app.input.locator(".cm-scroller");
-  await scroller.evaluate((element, part) => element.scrollTo(0, element.scrollHeight * part), share);
-  await scroller.evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+/** Scrolls the input to a share of its height, and on until it shows an op on one of `lines`. Clicks that op. */
+async function clickFarAway(app, share, lines, mnemonics) {
+  await app.input.scrollIntoViewIfNeeded();
+  const point = await app.input.locator(".cm-scroller").evaluate(
+    async (scroller, [part, selector, words]) => {
+      scroller.scrollTo(0, scroller.scrollHeight * part);
+      for (;;) {
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+        const { top, bottom } = scroller.getBoundingClientRect();
+        const ops = [...scroller.querySelectorAll(`${selector} .token-op`)];
+        const boxes = ops
+          .filter((op) => words.includes(op.textContent))
+          .map((op) => op.getBoundingClientRect());
+        // On a phone, the function bar may cover the top of the editor.
+        const box = boxes.find(
+          (each) => each.top > top + 60 && each.bottom < Math.min(bottom, innerHeight) - 20,
+        );
+        if (box) return [box.left + 4, box.top + box.height / 2];
+        scroller.scrollBy(0, scroller.clientHeight / 2);
+      }
+    },
+    [share, lines, mnemonics],
   );
-  await app.editor.locator(lines).locator(".token-op", { hasText: mnemonic }).first().click();
+  await app.page.mouse.click(...point);
 }
 
 for (const [width, height] of [
@@ -73,11 +89,11 @@ for (const [width, height] of [
     await page.setViewportSize({ width, height });
     await paste(app, cpp());
     for (const share of [0.8, 0.1, 0.6]) {
-      await clickFarAway(app, share, ".cm-line:not(.changed-line)", /^(call|invoke|ret)$/);
+      await clickFarAway(app, share, ".cm-line:not(.changed-line)", ["invoke", "ret"]);
       await app.ir.scrollIntoViewIfNeeded();
       await expect(app.ir.locator(".lit-line")).toBeInViewport();
 
-      await clickFarAway(app, 1 - share, ".changed-line", /^(load|store)$/);
+      await clickFarAway(app, 1 - share, ".changed-line", ["load", "store"]);
       await app.report.scrollIntoViewIfNeeded();
       await expect(app.report.locator(".lit-slot").first()).toBeInViewport();
     }
