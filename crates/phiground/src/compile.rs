@@ -8,7 +8,7 @@ use crate::demangle::SymbolName;
 use crate::maps::Maps;
 use crate::outline::{Folds, FunctionOutline, folds, marks};
 use crate::pipeline::{ASSEMBLY_DIVIDER, Run, RunMode, append, run_sections};
-use crate::positions::{Extent, Positions, Utf16};
+use crate::positions::{IndexRange, Positions, Utf16};
 use crate::report::{Diagnostic, Report};
 use crate::verdicts::{self, Numbering};
 use crate::{Language, Options};
@@ -123,7 +123,7 @@ impl Compiler<'_> {
         folds.ir.extend(folds::find(ir, section, &map.functions, start, run.printed_language(emit)));
         for mark in &map.functions {
             if let Some(function) = self.function(run, mark.body) {
-                function.ir = Some(Extent { from: start + mark.span.from, to: start + mark.span.to });
+                function.ir = Some(IndexRange { from: start + mark.span.from, to: start + mark.span.to });
             }
         }
         Ok(())
@@ -136,7 +136,7 @@ impl Compiler<'_> {
         let first_diagnostic = self.result.codegen.diagnostics.len();
         for mark in &map.functions {
             if let Some(function) = self.function(run, mark.body) {
-                function.asm = Some(Extent { from: start + mark.span.from, to: start + mark.span.to });
+                function.asm = Some(IndexRange { from: start + mark.span.from, to: start + mark.span.to });
                 function.refusal =
                     assembly.refusals.get(&mark.body).map(|position| first_diagnostic + position);
             }
@@ -169,7 +169,7 @@ impl Compilation {
                 offsets.for_each(|offset| *offset = utf16.offset(*offset));
             }
         }
-        fn ends(extent: &mut Extent) -> [&mut u32; 2] {
+        fn ends(extent: &mut IndexRange) -> [&mut u32; 2] {
             [&mut extent.from, &mut extent.to]
         }
         let Self { maps, folds, functions, .. } = self;

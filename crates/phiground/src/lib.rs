@@ -49,7 +49,7 @@ pub use options::{Changes, Emit, Options, PassInfo, Syntax, passes};
 pub use outline::{Fold, FoldKind, Folds, FunctionOutline};
 pub use phiground_ir as ir;
 pub use phiground_ir::limits::MAX_TEXT_BYTES;
-pub use positions::{Extent, Place, Positions};
+pub use positions::{IndexRange, Place, Positions};
 pub use report::{Counts, Diagnostic, Note, Report, Severity, Stage, Tally};
 pub use running::*;
 pub use slot_report::{FunctionReport, SlotReport, report};

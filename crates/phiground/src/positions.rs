@@ -16,7 +16,7 @@ pub struct Place {
 /// A range of a text in UTF-16 units, or of a list in items. `to` is just past the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Extent {
+pub struct IndexRange {
     pub from: u32,
     pub to: u32,
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 pub use folds::{Fold, FoldKind, Folds};
 
 use crate::demangle::{SymbolName, demangle};
-use crate::positions::Extent;
+use crate::positions::IndexRange;
 use crate::variables::SourceName;
 use authorship::Authorship;
 
@@ -41,16 +41,16 @@ pub struct FunctionOutline {
     pub kept: usize,
     pub promoted: usize,
     /// The function's verdicts, as positions in the report's `slots`.
-    pub slots: Extent,
+    pub slots: IndexRange,
     /// The line of the input on which the function starts.
     pub line: u32,
-    pub input: Extent,
+    pub input: IndexRange,
     /// Absent if a pass has removed the function.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub ir: Option<Extent>,
+    pub ir: Option<IndexRange>,
     /// The function's code, or the comment that stands in for a function that the back end refuses.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub asm: Option<Extent>,
+    pub asm: Option<IndexRange>,
     /// The back end's refusal of the function, as a position in `codegen.diagnostics`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<usize>,

@@ -8,7 +8,7 @@ use super::FinalVerdict;
 use crate::maps::ValueIds;
 use crate::outline::FunctionOutline;
 use crate::pipeline::Run;
-use crate::positions::{Extent, Place, Positions};
+use crate::positions::{IndexRange, Place, Positions};
 use crate::variables::SourceName;
 
 #[derive(Clone, Debug, Serialize)]
@@ -97,14 +97,14 @@ pub fn list(
         if let Some(index) = index_of(mark.body) {
             let Place { line, from, to, .. } = positions.place(mark.span);
             functions[index].line = line;
-            functions[index].input = Extent { from, to };
+            functions[index].input = IndexRange { from, to };
         }
     }
     for verdicts in by_function(run) {
         let function_index = index_of(verdicts[0].verdict.body);
         let from = slots.len() as u32;
         if let Some(function) = function_index.map(|index| &mut functions[index]) {
-            function.slots = Extent { from, to: from + verdicts.len() as u32 };
+            function.slots = IndexRange { from, to: from + verdicts.len() as u32 };
             function.kept = count(verdicts, SlotFate::Kept);
             function.promoted = count(verdicts, SlotFate::Promoted);
         }
