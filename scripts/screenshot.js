@@ -14,9 +14,9 @@ await page.goto(server.resolvedUrls?.local[0] ?? "");
 await page.getByRole("radio", { name: /Unpromoted.*\d/ }).waitFor();
 // The first compilation includes the browser's own compiling of the wasm.
 await page.getByRole("radio", { name: "Intel" }).check();
-await page.getByText("%rbp").first().waitFor({ state: "detached" });
+await page.getByText("%eax").first().waitFor({ state: "detached" });
 await page.getByRole("radio", { name: "AT&T" }).check();
-await page.getByText("%rbp").first().waitFor();
+await page.getByText("%eax").first().waitFor();
 await page.getByRole("region", { name: "Input" }).getByText("%n", { exact: true }).first().hover();
 await page.locator(".lit-value").first().waitFor();
 await page.screenshot({ path: join(root, "docs/screenshot.png") });
