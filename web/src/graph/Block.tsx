@@ -1,3 +1,6 @@
+// One block of a graph, in SVG: a box with its name and code, or a pill with only its name. Lengths are in
+// the units of the drawing, and the small numbers nudge text into place for the fonts of graph.css.
+
 import type { CodeLine } from "phiground";
 import { Component } from "preact";
 import type { LanguageName } from "../editor/languages";
@@ -25,6 +28,7 @@ interface Props extends Look {
   tabIndex: number;
 }
 
+/** The mark before a line, as in a diff. */
 export const SIGNS = { none: "", changed: "+", removed: "−" };
 
 export class Block extends Component<Props> {
@@ -77,6 +81,9 @@ export class Block extends Component<Props> {
   }
 }
 
+/**
+ * A highlighted line of code. A changed line gets a band and a sign, and a removed line is also struck out.
+ */
 function Line({ text, change, language, width }: CodeLine & { language: LanguageName; width: number }) {
   return (
     <>
@@ -100,7 +107,9 @@ function Line({ text, change, language, width }: CodeLine & { language: Language
   );
 }
 
+/** A label on a block's corner, placed by its right edge and its vertical middle. */
 function Tag({ text, right, middle }: { text: string; right: number; middle: number }) {
+  // The width is estimated from the number of characters, so that nothing has to be measured.
   const width = text.length * 6.6 + 10;
   return (
     <g class="tag" transform={`translate(${right - width} ${middle - 7.5})`}>

@@ -1,3 +1,6 @@
+// The contents of a graph's SVG: arrowheads, edges and blocks. The pane on the page and the export both use
+// it.
+
 import type { CodeLine } from "phiground";
 import { useId } from "preact/hooks";
 import type { LanguageName } from "../editor/languages";
@@ -13,6 +16,7 @@ export interface Scene {
   drawing: Drawing;
   names: string[];
   code?: { blocks: CodeLine[][]; language: LanguageName };
+  /** How each block is highlighted. */
   look: (node: number) => Look;
   linkLook: (link: Link) => "plain" | "followed" | "pending";
   hasArrows: boolean;

@@ -10,6 +10,7 @@ import type { Scene } from "./Figure";
 import { type Pointing, Viewport } from "./Viewport";
 import "../styles/graph.css";
 
+/** The factor by which one press of a zoom button changes the scale. */
 const ZOOM_STEP = 1.35;
 
 interface Props extends Pointing {
@@ -19,7 +20,9 @@ interface Props extends Pointing {
   scene: Scene | undefined;
   /** What to show while there is no graph. */
   placeholder: ComponentChildren;
+  /** What the camera must keep in sight. */
   subject?: Box;
+  /** What the camera also shows, if there is room. */
   context?: Box[];
   controls?: ComponentChildren;
   footer?: ComponentChildren;

@@ -6,6 +6,10 @@ import { Figure, type Scene } from "./Figure";
 /** Below this scale, code is a grey blur, and not worth drawing. */
 const SMALLEST_LEGIBLE_SCALE = 0.2;
 
+/**
+ * `onPoint` reports the block under the pointer or the focus, and `onChoose` a click or a key. `null` is no
+ * block.
+ */
 export interface Pointing {
   onPoint?: (node: number | null) => void;
   onChoose: (node: number | null) => void;
@@ -24,6 +28,7 @@ interface Props extends Pointing {
 /** A graph seen through a camera. The pointer and the keyboard can point at its blocks and choose them. */
 export function Viewport({ label, scene, camera, subject, context, onPoint, onChoose }: Props) {
   const svg = useRef<SVGSVGElement>(null);
+  // The Tab key stops at only one block, the last to have had the focus. The arrow keys move between blocks.
   const [tabStop, setTabStop] = useState(0);
   const { drawing } = scene;
   const { width, height } = camera.size.value;
@@ -82,11 +87,13 @@ export function Viewport({ label, scene, camera, subject, context, onPoint, onCh
   );
 }
 
+/** The number of the block that an event happened in, if any. */
 function nodeOf({ target }: Event): number | null {
   const node = (target as Element).closest<SVGElement>("[data-node]")?.dataset.node;
   return node === undefined ? null : Number(node);
 }
 
+/** Adds half a view on every side, so that code is drawn before panning brings it into sight. */
 function withSurroundings({ x, y, width, height }: Box): Box {
   return { x: x - width / 2, y: y - height / 2, width: 2 * width, height: 2 * height };
 }

@@ -1,4 +1,7 @@
 // Pan and zoom. The camera shows the whole drawing until the user moves it, or unless that is too small to read.
+//
+// The camera's transform maps the units of the drawing to pixels on the screen: it scales by `k`, and then
+// shifts by `x` and `y`. To aim at a point is to put it in the middle of the view.
 
 import { signal } from "@preact/signals";
 import { select } from "d3-selection";
@@ -10,6 +13,7 @@ import { around, type Box, type Size } from "./drawing";
 const PAGE_SCALES = { smallest: 0.55, largest: 1.2, reading: 0.85 };
 const PRESENTING_SCALES = { smallest: 0.72, largest: 1.7, reading: 1.05 };
 const scales = () => (mode.peek() === "present" ? PRESENTING_SCALES : PAGE_SCALES);
+/** The room that is left around a box that is brought into view, in the units of the drawing. */
 const MARGIN = 24;
 
 export class Camera {
@@ -20,6 +24,7 @@ export class Camera {
 
   #svg: SVGSVGElement | undefined;
   #drawing: Size & { boxes: Box[] } = { width: 1, height: 1, boxes: [] };
+  /** Whether the user has chosen the view, which a resize must then leave alone. */
   #wasMoved = false;
 
   #zoom = zoom<SVGSVGElement, unknown>()
@@ -44,6 +49,7 @@ export class Camera {
     return () => observer.disconnect();
   }
 
+  /** Starts on a new drawing: shows all of it if that is legible, and otherwise its entry block. */
   show(drawing: Size & { boxes: Box[] }): void {
     this.#drawing = drawing;
     this.#wasMoved = false;
@@ -61,6 +67,7 @@ export class Camera {
     this.#aimInside(entry.x + entry.width / 2, 0, Math.min(reading, scale));
   }
 
+  /** Fits the whole drawing into the view, however small that makes it. */
   showWhole(): void {
     this.#fit();
     this.#wasMoved = this.#fittingScale() < scales().smallest;
@@ -76,6 +83,8 @@ export class Camera {
     const seen = this.visible();
     const all = around([subject, ...context]);
     const box = all.width < seen.width && all.height < seen.height ? all : subject;
+    // Along one axis, the new middle of the view: unchanged if the box is in sight, and otherwise the middle
+    // of as much of the box as fits.
     const middle = (from: number, length: number, seenFrom: number, seenLength: number) =>
       from >= seenFrom && from + Math.min(length, seenLength - MARGIN) <= seenFrom + seenLength
         ? seenFrom + seenLength / 2
@@ -107,6 +116,7 @@ export class Camera {
     return event.type === "wheel" ? event.ctrlKey || mode.value !== "embed" : event.button === 0;
   }
 
+  /** The scale at which the whole drawing just fits, up to the largest scale allowed. */
   #fittingScale(): number {
     const { width, height } = this.size.peek();
     return Math.min(scales().largest, width / this.#drawing.width, height / this.#drawing.height);

@@ -16,6 +16,7 @@ export type Box = Point & Size;
 export interface Link {
   from: number;
   to: number;
+  /** Whether the link is a back edge, which closes a loop. */
   isBack: boolean;
 }
 
@@ -27,6 +28,7 @@ export interface LayoutInput {
 
 export interface Drawing extends Size {
   boxes: Box[];
+  /** Each link with its curve, as the data of an SVG path. */
   links: (Link & { path: string })[];
 }
 

@@ -11,6 +11,7 @@ const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 /** Styles become plain attributes, which programs other than browsers understand too. */
 export function asSvg(scene: Scene, title: string): string {
   const { width, height } = scene.drawing;
+  // Styles can be computed only for elements that are in the document, so the figure is put there briefly.
   const holder = document.body.appendChild(document.createElement("div"));
   render(
     <svg class="graph" width={width} height={height} viewBox={`0 0 ${width} ${height}`}>
@@ -38,6 +39,7 @@ export function asSvg(scene: Scene, title: string): string {
   return new XMLSerializer().serializeToString(svg).replace(NOT_XML, "\ufffd");
 }
 
+/** The graph in Graphviz's DOT language, where `\l` ends a line that is aligned to the left. */
 export function asDot({ drawing, names, code }: Scene, title: string): string {
   const nodes = names.map((name, node) => {
     const lines = code?.blocks[node]?.filter(({ change }) => change !== "removed");

@@ -3,13 +3,17 @@
 import type { Extent } from "phiground";
 import type { Size } from "./drawing";
 
+/** The height of a line of code. */
 export const LINE = 17;
 export const PADDING = 5;
 /** The margin before each line, for its `+` or `−`. */
 export const SIGN = 15;
 
+/** The width of one character of code. */
 const CODE_COLUMN = 8.4;
+/** The width of one character of a block's name. */
 const NAME_COLUMN = 10.2;
+/** A longer line does not widen its block, and is cut short. */
 const MAX_COLUMNS = 88;
 const LONGEST_NAME = 24;
 /** A short name stands beside the code, as in a book, which keeps the graph low. */
@@ -20,6 +24,9 @@ export function codeOrigin(name: string) {
   return name.length <= LONGEST_NAME_BESIDE ? { x: nameWidth(name), y: 0 } : { x: 0, y: LINE + PADDING + 1 };
 }
 
+/**
+ * The size of a block whose code has this many lines and columns. Without an extent, it shows only its name.
+ */
 export function blockSize(name: string, extent?: Extent): Size {
   if (!extent) return { width: Math.max(44, nameWidth(name) + 6), height: LINE + 2 * PADDING };
   const { x, y } = codeOrigin(name);

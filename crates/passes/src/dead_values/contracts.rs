@@ -4,12 +4,15 @@
 use phiground_ir::{Attribute, Module, OpRef};
 use rustc_hash::FxHashSet;
 
+/// The contracts that stand on a parameter.
 const PARAMETER_ATTRIBUTES: [&str; 4] =
     ["llvm.inalloca", "llvm.preallocated", "llvm.returned", "llvm.allocalign"];
 
+/// The contracts that stand on a function or a call.
 const FUNCTION_ATTRIBUTES: [&str; 6] =
     ["naked", "allocsize", "allockind", "presplitcoroutine", "modular-format", "vector-function-abi-variant"];
 
+/// The contracts that are metadata. `callback` names parameters, and the others describe a result.
 #[rustfmt::skip]
 const METADATA_KINDS: [&str; 9] = [
     "callback", "range", "fpmath", "nofpclass", "nonnull", "noundef", "align", "dereferenceable",

@@ -1,7 +1,12 @@
-//! What must stay: all that the ops with effects reach, in a graph of "if this stays, so does that".
+//! The mark phase: finding the ops, values and function results that must stay.
 //!
-//! The graph's nodes are the ops, the values and the function results of the whole module. An operand that is only
-//! passed on is needed by the value that receives it, and not by the op that passes it.
+//! Each of those is a node of one graph for the whole module. A *link* from one node to another says "if this
+//! stays, so does that". The root, [`ALWAYS`], links to every op with an effect, and whatever the root
+//! reaches stays.
+//!
+//! An operand that is only passed on, such as the argument of a branch, a yield or a call, is needed by the
+//! value that *receives* it, and not by the op that passes it. The operand can therefore go while the op
+//! stays.
 
 use cranelift_entity::PrimaryMap;
 use phiground_ir::analysis::{Lists, transfers};
@@ -11,11 +16,13 @@ use phiground_ir::{Body, BodyId, Meaning, Module, Op, OpRef, Region, Step, Value
 use super::signatures::Signatures;
 use crate::debug;
 
+/// The verdict on each node.
 pub(super) struct Marking {
     bodies: PrimaryMap<BodyId, Nodes>,
     needs: Vec<Need>,
 }
 
+/// How much a node is needed. The remarks explain the nodes that are only `Kept`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Need {
     Dead,
@@ -179,7 +186,8 @@ impl GraphBuilder<'_> {
         }
     }
 
-    /// Keeps the arguments of an entry block, except where the pass can also change the code that passes them.
+    /// Keeps the arguments of an entry block, except where the pass can also change the code that passes
+    /// them. The first argument of an `scf.for` is its counter, which always stays.
     fn keep_fixed_arguments(&mut self, region: Region) {
         let arguments = self.body.entry(region).map_or(&[][..], |entry| self.body.arguments(entry));
         let fixed = match self.body.region_owner(region).map(|owner| self.body.meaning(owner)) {
@@ -191,6 +199,7 @@ impl GraphBuilder<'_> {
         self.keep_all(ALWAYS, &arguments[..fixed]);
     }
 
+    /// Adds the links of one op. `holder` is the node that stays if anything in the op's region does.
     fn add_op(&mut self, op: OpRef, holder: Node) {
         let node = self.nodes.op(op.op);
         let meaning = op.meaning();
@@ -213,6 +222,7 @@ impl GraphBuilder<'_> {
             self.keep(self.nodes.value(result), node);
         }
         let callee = self.signatures.changeable_callee(self.module, self.id, op);
+        // An ordinary op cannot lose some of its results and keep the others.
         if callee.is_none() && !has_separate_results(meaning) {
             self.keep_all(node, op.results());
         }
@@ -239,7 +249,8 @@ impl GraphBuilder<'_> {
         &call.operands()[parameters.len()..]
     }
 
-    /// Returns the operands that the return reads itself.
+    /// Links the function's results to the returned values, if its signature may change. Returns the operands
+    /// that the return reads itself.
     fn add_return<'a>(&mut self, op: OpRef<'a>) -> &'a [Value] {
         if !self.signatures.may_change(self.module, self.id) {
             return op.operands();
@@ -250,7 +261,8 @@ impl GraphBuilder<'_> {
         &[]
     }
 
-    /// Returns the operands that the op reads itself, and does not merely pass on.
+    /// Links the values that receive operands of a structured op or a yield to those operands. Returns the
+    /// operands that the op reads itself.
     fn add_transfers<'a>(&mut self, op: OpRef<'a>) -> &'a [Value] {
         let mut receivers = receivers(self.body, op.op);
         let Some((skipped, first)) = receivers.next() else { return op.operands() };
@@ -263,6 +275,7 @@ impl GraphBuilder<'_> {
         read
     }
 
+    /// Links the arguments of each successor block to the values that the op passes for them.
     fn add_exits(&mut self, op: OpRef) {
         let body = self.body;
         for &edge in body.edges(op.op) {
@@ -290,10 +303,12 @@ impl GraphBuilder<'_> {
         }
     }
 
+    /// Adds the link "if `reader` stays, it uses `value`".
     fn read(&mut self, reader: Node, value: Value) {
         self.links.push((reader, (self.nodes.value(value), Need::Used)));
     }
 
+    /// Adds the link "if `cause` stays, `kept` cannot be removed".
     fn keep(&mut self, cause: Node, kept: Node) {
         self.links.push((cause, (kept, Need::Kept)));
     }

@@ -1,9 +1,11 @@
-//! `remove-dead-values`: ops, arguments and results that nothing needs.
+//! `remove-dead-values`: removes the ops, arguments and results that nothing needs.
 //!
-//! This is mark and sweep, as in the dead code elimination of Cytron et al. (1991), but with every branch kept. All
-//! is dead until something with an effect is found to need it, so values that feed only each other round a loop or a
-//! recursion go too. `marking` decides this for the whole module in one search, and `remove` takes out the rest in
-//! one walk.
+//! This is mark and sweep, as in the dead code elimination of Cytron et al. (1991), but with every branch
+//! kept. Everything counts as dead until an op with an effect is found to need it, so values that feed only
+//! each other round a loop or a recursion go too.
+//!
+//! `signatures` finds the functions that may lose arguments and results, `marking` decides what stays in one
+//! search over the whole module, and `remove` takes out the rest in one walk.
 
 mod contracts;
 mod marking;

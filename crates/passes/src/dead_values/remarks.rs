@@ -1,4 +1,8 @@
 //! Notes on what is about to be removed, and on what stays although nothing uses it.
+//!
+//! A value is *dead* if the [`Marking`] lets it go, and *unused* if nothing reads it but it cannot be
+//! removed, such as an argument of a public function. A function that must keep its signature is *pinned*.
+//! The notes are written before the removal, while the dead ops can still be named.
 
 use std::iter::once;
 
@@ -9,6 +13,7 @@ use phiground_ir::{
 use super::marking::{Marking, has_effect, has_separate_results};
 use super::signatures::Signatures;
 
+/// All the notes on a module.
 pub(super) fn on(module: &Module, signatures: &Signatures, marking: &Marking) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     for (id, body) in &module.bodies {
@@ -30,6 +35,7 @@ pub(super) fn on(module: &Module, signatures: &Signatures, marking: &Marking) ->
     notes
 }
 
+/// Writes the notes on one body.
 struct Remarks<'a> {
     module: &'a Module,
     signatures: &'a Signatures,
@@ -41,11 +47,13 @@ struct Remarks<'a> {
 /// Some values of one list, as the subject of a sentence.
 struct Subject {
     names: String,
+    /// "is" or "are", to agree with the names.
     verb: &'static str,
     span: Span,
 }
 
 impl Remarks<'_> {
+    /// The note on a dead op. Terminators, debug records and ops with no line of their own get none.
     fn removed_op(&self, op: OpRef) -> Option<Diagnostic> {
         if op.is_written_in_place() || op.meaning().is_terminator() || op.meaning().is_debug_record() {
             return None;
@@ -76,6 +84,7 @@ impl Remarks<'_> {
         Some(note(function.span(), format!("removed {results} of {name}, which no caller needs")))
     }
 
+    /// For an op that stays, a note on its dead results and a note on its unused ones.
     fn on_results(&self, op: OpRef) -> [Option<Diagnostic>; 2] {
         let dead = if has_separate_results(op.meaning()) { self.dead(op.results()) } else { None };
         let removed = dead.map(|Subject { names, verb, .. }| {
@@ -91,6 +100,7 @@ impl Remarks<'_> {
         [removed, self.unused(op.results()).and_then(|subject| self.kept_results(op, subject))]
     }
 
+    /// Explains why unused results of the op stay.
     fn kept_results(&self, op: OpRef, Subject { names, verb, .. }: Subject) -> Option<Diagnostic> {
         let but = |why: String| note(op.span(), format!("{names} {verb} unused, but {why}"));
         if let Some(callee) = self.signatures.callee(self.module, self.id, op) {
@@ -110,11 +120,13 @@ impl Remarks<'_> {
         }))
     }
 
+    /// A note on the block's dead arguments, and a note on its unused ones.
     fn on_arguments(&self, block: Block) -> [Option<Diagnostic>; 2] {
         let body = self.body;
         let is_entry = self.body.block_index(block) == 0;
         let owner = body.region_of(block).and_then(|region| body.region_owner(region));
         let owner = owner.map(|owner| self.module.view(self.id, owner));
+        // The counter of an `scf.for` always stays, and needs no note.
         let skipped = usize::from(is_entry && owner.is_some_and(|owner| owner.meaning() == Meaning::For));
         let arguments = &body.arguments(block)[skipped..];
         let removed = self.dead(arguments).map(|Subject { names, verb, span }| {
@@ -141,6 +153,7 @@ impl Remarks<'_> {
         [removed, kept]
     }
 
+    /// Has `but` make a note from the reason why the function keeps its signature.
     fn with_pin(&self, function: BodyId, but: impl Fn(String) -> Diagnostic) -> Diagnostic {
         let name = self.function_name(function);
         let Some(pin) = self.signatures.pin(function) else {
@@ -150,6 +163,7 @@ impl Remarks<'_> {
         if pin.place.is_empty() { note } else { note.note(pin.place, "because of this") }
     }
 
+    /// The first op nested in `op` that has an effect.
     fn first_effect(&self, op: Op) -> Option<Op> {
         self.nested_ops(op).find(|&op| has_effect(self.module.view(self.id, op)))
     }
@@ -170,6 +184,7 @@ impl Remarks<'_> {
         self.subject(values, |value| self.marking.is_kept_unused(self.id, value))
     }
 
+    /// Names the values that `is_meant` picks, unless it picks none.
     fn subject(&self, values: &[Value], is_meant: impl Fn(Value) -> bool) -> Option<Subject> {
         let meant = values.iter().copied().filter(|&value| is_meant(value));
         let span = self.body.value_span(meant.clone().next()?);

@@ -1,4 +1,9 @@
-//! Removing what is not live. A list of operands is trimmed before the list of values that receives it.
+//! The sweep phase: removing all that the [`Marking`] does not keep.
+//!
+//! A dead op is removed whole. An op that stays is *trimmed*: it loses its dead results and block arguments,
+//! and the operands that were passed to those. A *mask* says, for each position of such a list, whether the
+//! item stays. Operands are trimmed before the values that receive them, because their mask is read off those
+//! values.
 
 use phiground_ir::table::DebugRecord;
 use phiground_ir::{
@@ -9,6 +14,7 @@ use super::marking::{Marking, receivers};
 use super::signatures::Signatures;
 use crate::Log;
 
+/// Removes the dead ops, arguments and results of the whole module, and counts them in the log.
 pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, marking: &Marking, log: &mut Log) {
     let mut removal = Removal { marking, tally: RemovalCounts::default() };
     let masks: Vec<_> = (module.bodies.keys())
@@ -32,6 +38,8 @@ pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, marking: 
                 }
                 Step::Op(op) => {
                     removal.trim_passed_values(id, body, op);
+                    // The three masks are those of the function that the op calls, that it is in, and that it
+                    // defines.
                     match (body.meaning(op), callee, mask_of(id), body.inner(op).and_then(mask_of)) {
                         (Meaning::Debug(_), ..) => records.push(op),
                         (_, Some(callee), ..) => callee.fit_call(context, body, op),
@@ -77,6 +85,7 @@ struct Removal<'a> {
 }
 
 impl Removal<'_> {
+    /// Drops the operands and edge arguments that the op passes to dead values.
     fn trim_passed_values(&self, id: BodyId, body: &mut Body, op: Op) {
         let passing = receivers(body, op).next().map(|(skipped, to)| (skipped, self.mask(id, to)));
         if let Some((skipped, mask)) = passing {
@@ -91,6 +100,7 @@ impl Removal<'_> {
         }
     }
 
+    /// Drops the dead results of an op, and the dead arguments of the blocks in its regions.
     fn trim_region_op(&mut self, id: BodyId, context: &mut Context, body: &mut Body, op: Op) {
         let blocks: Vec<Block> =
             body.regions(op).iter().flat_map(|&region| body.blocks(region)).copied().collect();
@@ -101,6 +111,8 @@ impl Removal<'_> {
         let results = trimmed(body.results(op), &mask);
         self.tally.region_results += mask.len() - results.len();
         body.set_results(op, &results);
+        // An `scf.parallel` has a reduction region and an initial value for each result. The initial values
+        // are its fourth group of operands, after the lower bounds, the upper bounds and the steps.
         if body.meaning(op) == Meaning::Parallel
             && let Some(reduce) = blocks.first().and_then(|&block| body.last_op(block))
         {
@@ -112,7 +124,7 @@ impl Removal<'_> {
         }
     }
 
-    /// Returns the number of arguments removed.
+    /// Drops the dead arguments of a block, and returns how many they were.
     fn trim_arguments(&self, id: BodyId, body: &mut Body, block: Block) -> usize {
         let mask = self.mask(id, body.arguments(block));
         let arguments = trimmed(body.arguments(block), &mask);
@@ -142,6 +154,7 @@ impl SignatureMask {
         }
     }
 
+    /// Trims the type and the attributes of the op that defines the function.
     fn fit_function(&self, context: &mut Context, body: &mut Body, op: Op, tally: &mut RemovalCounts) {
         let function = body.view(context, op);
         let Some(old) = function.type_attr("function_type") else { return };
@@ -161,6 +174,7 @@ impl SignatureMask {
         self.fit_attributes(context, body, op);
     }
 
+    /// Trims the arguments, results and attributes of a call of the function.
     fn fit_call(&self, context: &mut Context, body: &mut Body, op: Op) {
         trim_operands(body, op, 0, &self.arguments);
         self.fit_attributes(context, body, op);
@@ -171,6 +185,7 @@ impl SignatureMask {
         }
     }
 
+    /// Trims the lists that give attributes for each argument and each result.
     fn fit_attributes(&self, context: &mut Context, body: &mut Body, op: Op) {
         for (key, mask) in [("arg_attrs", &self.arguments), ("res_attrs", &self.results)] {
             let Some(list) = body.view(context, op).kind(key).and_then(AttrKind::as_array) else { continue };
@@ -185,7 +200,8 @@ impl SignatureMask {
     }
 }
 
-/// A variable whose slot is gone loses its declaration, and one whose value is gone is optimised out.
+/// Mends a debug record. A variable whose slot is gone loses its declaration, and one whose value is gone is
+/// shown as optimised out.
 fn update_record(record: Op, body: &mut Body) {
     let is_gone = |&value: &Value| body.defining_block(value).is_none();
     if body.meaning(record) == Meaning::Debug(DebugRecord::Declare)

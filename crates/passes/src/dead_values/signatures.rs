@@ -111,8 +111,10 @@ impl Pin {
     }
 }
 
+/// Why the function's own definition pins it, whatever its callers do.
 fn own_reason(function: OpRef, body: &Body, contracts: &Contracts) -> Option<&'static str> {
     let Some(entry) = body.entry(Body::ROOT) else { return Some("it is defined elsewhere") };
+    // With any other linkage, the linker may pick another definition.
     let is_final = matches!(function.linkage(), Linkage::External | Linkage::Internal | Linkage::Private);
     if !function.is_private() || !is_final {
         Some("it is public")

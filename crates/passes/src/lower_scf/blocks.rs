@@ -1,4 +1,8 @@
 //! The blocks and branches that each structured op becomes.
+//!
+//! Each `lower_` method reuses the blocks of the op's regions, cuts the current block after the op, and joins
+//! them all with branches. A *stem* is the start of a block's label, such as `then`, and the op's number
+//! completes it. The methods return `None` for an op that lacks a block or an operand that it should have.
 
 use phiground_ir::dialects::{arith, cf, llvm};
 use phiground_ir::table::IntPredicate;
@@ -14,7 +18,7 @@ type Blocks = SmallVec<[Block; 4]>;
 type Values = SmallVec<[Value; 8]>;
 
 impl Lowering<'_> {
-    /// Lowers the marked ops of a region, and those nested in them, into blocks of that region.
+    /// Lowers the ops of a region that have an ordinal, and those nested in them, into blocks of that region.
     pub(super) fn flatten_region(&mut self, region: Region) {
         let mut pending: Vec<Block> = self.body.blocks(region).iter().rev().copied().collect();
         let mut order = Vec::with_capacity(pending.len());
@@ -31,6 +35,7 @@ impl Lowering<'_> {
         self.body.set_blocks(region, &order);
     }
 
+    /// Replaces one op by branches, and returns the blocks that must follow its block.
     fn lower(&mut self, op: Op) -> Option<Blocks> {
         if self.holds_alloca[op] && self.body.meaning(op).is_allocation_scope() {
             self.release_slots(op)?;
@@ -97,6 +102,8 @@ impl Lowering<'_> {
         Some(blocks)
     }
 
+    /// Makes a header that takes the counter and the carried values, and tests the counter. The body's yield
+    /// becomes a jump back to the header with the next values.
     fn lower_for(&mut self, op: Op) -> Option<Blocks> {
         let operands = Values::from_slice(self.body.operands(op));
         let (&[lower, upper, step], initial) = operands.split_first_chunk()?;
@@ -127,6 +134,8 @@ impl Lowering<'_> {
         Some(smallvec![header, inside, end])
     }
 
+    /// The first region becomes the loop's header, its `scf.condition` becomes the exit test, and the second
+    /// region jumps back to the first.
     fn lower_while(&mut self, op: Op) -> Option<Blocks> {
         let before = self.arm(op, 0, "while")?;
         let after = self.arm(op, 1, "do")?;
@@ -148,6 +157,8 @@ impl Lowering<'_> {
     fn leave_loop(&mut self, op: Op, branch: Op, end: Block, values: &[Value]) {
         let edge = self.body.edges(branch)[1];
         for (result, &value) in Values::from_slice(self.body.results(op)).into_iter().zip(values) {
+            // In unreachable code a result may stand for itself, and then it becomes an argument of `end`
+            // instead.
             if !self.body.replace(result, value) {
                 self.body.attach_argument(end, result);
                 self.body.add_edge_argument(edge, value);

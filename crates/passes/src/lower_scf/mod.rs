@@ -68,6 +68,7 @@ impl<'a> Lowering<'a> {
         for op in self.ops_with_regions() {
             parallel::run_in_order(op, self.context, self.body);
         }
+        // An op's *host* is the region that will take its blocks.
         let mut hosts = Vec::new();
         let mut lowered = 0;
         for op in self.ops_with_regions() {
@@ -81,6 +82,7 @@ impl<'a> Lowering<'a> {
         hosts.sort_unstable();
         hosts.dedup();
         for host in hosts {
+            // The region of an op that is itself lowered is flattened along with the region around that op.
             if self.body.region_owner(host).is_none_or(|owner| self.ordinals[owner] == 0) {
                 self.flatten_region(host);
             }

@@ -1,4 +1,7 @@
 //! Parallel loops as nests of `scf.for`: running the iterations in order is one of their legal schedules.
+//!
+//! Each dimension of an `scf.parallel` or an `scf.forall` becomes one *level* of the nest. The running value
+//! of each reduction is carried through all levels, and the innermost level updates it.
 
 use phiground_ir::dialects::scf;
 use phiground_ir::{Block, Body, Builder, Context, Label, Meaning, Op, Type, Value};
@@ -34,6 +37,8 @@ pub(super) fn run_in_order(parallel: Op, context: &mut Context, body: &mut Body)
     }
 
     inline(body, block, anchor);
+    // Each region of the `scf.reduce` combines the running value with this iteration's, and is inlined to do
+    // so.
     for (position, so_far) in carried.into_iter().enumerate() {
         let combiner = body.entry(*body.regions(terminator).get(position)?)?;
         let &[left, right] = body.arguments(combiner) else { return None };
@@ -51,6 +56,7 @@ fn ranges(parallel: Op, terminator: Op, build: &mut Builder) -> Option<Vec<[Valu
     const LISTS: [(&str, &str); 3] =
         [("lower bounds", "staticLowerBound"), ("upper bounds", "staticUpperBound"), ("steps", "staticStep")];
     let op = build.body.view(build.context, parallel);
+    // In these lists, `Ok` is a constant from an attribute, and `Err` is an operand.
     let lists = match op.meaning() {
         Meaning::Parallel => LISTS.map(|(port, _)| op.port(port).iter().copied().map(Err).collect()),
         Meaning::Forall if op.results().is_empty() && holds_nothing(op.body, terminator) => {

@@ -1,4 +1,8 @@
 //! Making the planned values part of the IR. Ops and blocks grow in place: nothing is rebuilt.
+//!
+//! Until now, the [`Plan`]'s values have had no definition. A *merge* is a φ: it becomes an argument of a
+//! block, a result of a structured op, or both for a loop. Its *inputs* become arguments of edges or operands
+//! of ops. A slot's *unwritten* value, which it holds before any store, becomes an undef or a poison.
 
 use phiground_ir::dialects::{arith, llvm, scf, ub};
 use phiground_ir::{Attr, AttrKind, Body, Context, Label, Meaning, Op, Signedness, Type, TypeKind, Value};
@@ -68,6 +72,7 @@ fn start_as_zero(plan: &Plan, context: &mut Context, body: &mut Body) {
     }
 }
 
+/// The attribute for a zero of this type, if `arith.constant` can make one.
 fn zero(ty: Type, context: &mut Context) -> Option<Attr> {
     let is_number = |ty: Type| match context[ty] {
         TypeKind::Int { signedness, .. } => signedness == Signedness::Signless,
@@ -83,11 +88,13 @@ fn zero(ty: Type, context: &mut Context) -> Option<Attr> {
     Some(context.intern_attr(kind))
 }
 
+/// Adds the merge to its block or its op, with a debug record for each source variable of its slot.
 fn define_merge(merge: &PlannedMerge, variables: &[Op], body: &mut Body) {
     if let Some(argument) = merge.argument {
         body.attach_argument(merge.site.block, argument);
         for &variable in variables {
             let record = body.create_debug_value(variable, argument);
+            // A landing pad must stay the first instruction of its block, so the record goes after it.
             let is_no_code = |op: &Op| body.meaning(*op).is_constant() || body.meaning(*op).is_debug_record();
             let first = body.ops(merge.site.block).find(|op| !is_no_code(op));
             match first.filter(|&op| body.meaning(op) == Meaning::Pad) {

@@ -1,5 +1,8 @@
 //! The last walk of a round. It names the new values after their slots, in the order of the text, and mends the debug
 //! records of values that are gone.
+//!
+//! A *slot* is the memory of an alloca. The new values are its *merges* (φs) and the value that it holds
+//! before any store. For a slot `%x`, they are named `%x_1`, `%x_2` and so on.
 
 use phiground_ir::{Body, Label, Value};
 
@@ -17,6 +20,7 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let mut values = Vec::<(SlotId, Value)>::new();
     let mut records = Vec::new();
     let has_names = plan.merges.iter().any(|merge| merge.is_needed) || plan.needs_unwritten.contains(&true);
+    // The walk is skipped if there is nothing to name and no record to mend.
     let ops = (has_names || slots.has_debug_records).then(|| body.nested_ops(Body::ROOT));
     for op in ops.into_iter().flatten() {
         let mut note = |defined: &[Value]| {

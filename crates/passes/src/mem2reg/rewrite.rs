@@ -1,4 +1,7 @@
-//! Removing the accesses of promoted slots. Each load's result becomes an alias of the value that it found.
+//! Removing the loads and stores of promoted slots.
+//!
+//! Renaming has recorded in the [`Plan`] which value reaches each load, and the load's result now becomes an
+//! alias of that value. A store leaves a debug record behind for each source variable that lived in the slot.
 
 use phiground_ir::{Body, Context, Op, Value};
 
@@ -30,6 +33,7 @@ pub(super) fn run(slots: &Slots, plan: &Plan, unit: &mut Unit) {
     unit.log.count("stores removed", stores);
 }
 
+/// Replaces a load by `found`, the value that reaches it. `unwritten` is the slot's value before any store.
 pub(super) fn remove_load(load: Op, found: Value, unwritten: Value, body: &mut Body) {
     // In unreachable code, a load may find its own result.
     if !body.replace(body.result(load), found) {

@@ -1,5 +1,8 @@
 //! The loads that some path reaches before any store. They get a warning, and the strict policy keeps
 //! their slots.
+//!
+//! Renaming gives each slot a special *unwritten* value, which it holds from its alloca to its first store. A
+//! load may come too early if it finds that value, or a merge (φ) that the value can flow into.
 
 use phiground_ir::analysis::Lists;
 use phiground_ir::{Diagnostic, Value};

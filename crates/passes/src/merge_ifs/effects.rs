@@ -1,4 +1,8 @@
 //! What an op does, and which later op it must therefore stay in front of.
+//!
+//! A [`MemoryObject`] is what the alias analysis knows of an address: one allocation, one global, whatever an
+//! argument points to, or nothing at all. Two ops cannot swap if one writes an object that the other may
+//! access, or if one may trap and the other may not return.
 
 use phiground_ir::analysis::{AliasAnalysis, MemoryObject};
 use phiground_ir::table::{Effects, IntOp};
@@ -64,7 +68,8 @@ fn is_always_defined(op: OpRef) -> bool {
         Meaning::Int(IntOp::DivU | IntOp::RemU | IntOp::CeilDivU) => {
             constant(op.operands()[1]).is_some_and(|divisor| divisor != 0)
         }
-        // In one bit, 1 is -1.
+        // A signed division traps for a divisor of 0, and may overflow for -1. In an `i1`, the constant 1 is
+        // also -1.
         Meaning::Int(_) => constant(op.operands()[1]).is_some_and(|divisor| !(-1..=1).contains(&divisor)),
         Meaning::Load => in_bounds(op.operands()),
         Meaning::Store => in_bounds(&op.operands()[1..]),
@@ -78,6 +83,7 @@ pub(super) struct Barriers<T> {
     reads: FxHashMap<Zone, T>,
     writes: FxHashMap<Zone, T>,
     traps: Option<T>,
+    /// The greatest position of an op that may not return.
     stalls: Option<T>,
 }
 
@@ -95,6 +101,7 @@ impl<T: Copy + Ord> Barriers<T> {
         Self { reads: FxHashMap::default(), writes: FxHashMap::default(), traps: None, stalls: None }
     }
 
+    /// Records that the op at the position `at` has this effect.
     pub fn mark(&mut self, effect: Effect, at: T) {
         let (marks, object) = match effect {
             Effect::Reads(object) => (&mut self.reads, object),
@@ -122,6 +129,7 @@ impl<T: Copy + Ord> Barriers<T> {
     }
 }
 
+/// The greatest position among the marked accesses that may overlap `object`.
 fn overlapping<T: Copy + Ord>(marks: &FxHashMap<Zone, T>, object: MemoryObject) -> Option<T> {
     let zones: &[Zone] = match object {
         MemoryObject::Unknown => &[Zone::All],

@@ -1,7 +1,13 @@
-//! Making one if of several.
+//! Merging `scf.if`s that have the same condition. An *arm* is a region of an if: 0 is `then`, and 1 is
+//! `else`.
 //!
-//! The ops of an if move at once. Its results and yields wait for the end of the sweep, when they can be
-//! handled in the order of the text: backwards, each merge would rewrite all that the later ones rewrote.
+//! The *sweep* in [`super::sweep`] walks a block from its last op to its first, and decides which ifs merge.
+//! The later if absorbs the earlier one in two steps. [`Joins::add`] moves the earlier if's ops immediately.
+//! [`Joins::finish`] combines the results and the yields when the sweep is over.
+//!
+//! The second step waits so that it can take the ifs in the order of the text. In the sweep's order, a use
+//! could be redirected to a result of an earlier if, and then again when that if merges, which takes
+//! quadratic time.
 
 use phiground_ir::dialects::scf;
 use phiground_ir::{Block, Body, Def, Label, Op, Span, Value};
@@ -9,13 +15,14 @@ use rustc_hash::FxHashMap;
 
 use super::sweep::PlacedUse;
 
+/// The merges of one sweep whose results and yields are still to be combined.
 #[derive(Default)]
 pub(super) struct Joins {
     /// For each if that takes in others, the absorbed ifs that have results, from the last to the first.
     members: FxHashMap<Op, Vec<Member>>,
 }
 
-/// An if that has left its block, and holds nothing but its yields.
+/// An absorbed if. The op has been removed from its block, and its arms hold nothing but their yields.
 struct Member {
     op: Op,
     /// The uses of its results in the arms that it has joined.
@@ -23,7 +30,8 @@ struct Member {
 }
 
 impl Joins {
-    /// Puts the arms of `first` at the start of those of `second`.
+    /// Moves the ops of each arm of `first` to the start of the same arm of `second`, and removes `first`.
+    /// `uses` are the uses that `second` makes of the results of `first`.
     pub fn add<'a>(
         &mut self,
         body: &mut Body,
@@ -45,6 +53,8 @@ impl Joins {
         }
     }
 
+    /// Gives each merged if the results of the ifs that it absorbed, before its own, and makes its arms yield
+    /// them.
     pub fn finish(self, body: &mut Body) {
         for (merged, members) in self.members {
             members.iter().rev().for_each(|member| member.forward_yields(body));
@@ -63,7 +73,8 @@ impl Joins {
 }
 
 impl Member {
-    /// Inside an arm, a result of this if is what it yielded in the same arm.
+    /// Replaces each use of this if's results inside the merged if by the value that this if yielded in the
+    /// same arm. A use has no arm only if it is an operand of the merged if itself, and is then left alone.
     fn forward_yields(&self, body: &mut Body) {
         for used in &self.uses {
             if let Def::Result { index, .. } = body.definition(used.operand.get(body))
@@ -75,6 +86,7 @@ impl Member {
     }
 }
 
+/// The terminator of an arm, or `None` for an `else` that is absent.
 fn yield_of(body: &Body, op: Op, arm: usize) -> Option<Op> {
     body.last_op(body.entry(body.regions(op)[arm])?)
 }

@@ -21,8 +21,8 @@ use crate::{Log, driver};
 use remarks::{Change, Refusal};
 use sweep::{Sweep, SweepMode, Users};
 
-/// How often the pass may visit one function. What a merge reveals about addresses may allow another merge, and
-/// following that to its end could take a visit for each if.
+/// How often the pass may visit one function. A merge can tell the alias analysis more, which may allow
+/// another merge. Without a limit, a function could need one visit for each of its ifs.
 const MAX_VISITS: usize = 4;
 
 /// What the pass counts, in the order in which the report lists it.
@@ -54,6 +54,7 @@ pub(crate) fn run(module: &mut Module, log: &mut Log) {
     log.changes[first_tally..].sort_by_key(|(what, _)| TALLIES.iter().position(|tally| tally == what));
 }
 
+/// How many sweeps ran, and how many ops sank into a region, moved within their block, or merged.
 #[derive(Default)]
 struct MoveCounts {
     iterations: usize,
@@ -126,6 +127,7 @@ impl IfMerger<'_> {
         while Sweep::run(self, block, depth, SweepMode::Free) {}
     }
 
+    /// Records, for the remarks, that the ifs of this region stay apart because the pass does not work there.
     fn refuse_region(&mut self, region: Region) {
         for block in self.body.blocks(region).to_vec() {
             for (first, second) in self.same_condition_pairs(block) {

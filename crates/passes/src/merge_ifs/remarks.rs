@@ -1,4 +1,8 @@
 //! Notes on where ops went, and on what held them back.
+//!
+//! The pass records the last [`Change`] and the last [`Refusal`] of each op, and this module words them for
+//! the user. `second` is always the later of two ifs on one condition, and `holder` is an op with a region
+//! that an op could sink into.
 
 use phiground_ir::{Diagnostic, Op, OpRef, Severity};
 
@@ -8,10 +12,18 @@ use super::sweep::MAX_DEPTH;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Change {
+    /// The op moved down within its block.
     Moved,
-    Hoisted { above: Op },
-    Sunk { holder: Op },
-    Merged { second: Op },
+    /// The op stood between two ifs, and now stands before both, because the if `above` moved down past it.
+    Hoisted {
+        above: Op,
+    },
+    Sunk {
+        holder: Op,
+    },
+    Merged {
+        second: Op,
+    },
 }
 
 /// A move that was considered, and not made.
@@ -32,6 +44,7 @@ pub(super) enum Refusal {
     },
 }
 
+/// What prevented a move.
 #[derive(Clone, Copy)]
 pub(super) enum Blocker {
     /// An op on the way uses a result.
@@ -40,12 +53,17 @@ pub(super) enum Blocker {
     Conflict(Op, Effect),
     /// An effect that must take place on the same paths as before.
     Own(Effect),
+    /// The region is the body of a loop.
     Loop,
+    /// The region has several blocks.
     Blocks,
+    /// The region belongs to an op whose control flow the pass does not know.
     Foreign,
+    /// The regions would nest too deep.
     Depth,
 }
 
+/// All the remarks on one function.
 pub(super) fn on(function: &IfMerger) -> Vec<Diagnostic> {
     let view = |op: Op| function.body.view(function.context, op);
     let changes = function.changes.iter().filter_map(|(op, change)| Some(on_change(view(op), (*change)?)));
@@ -109,6 +127,7 @@ fn on_refusal(op: OpRef, refusal: Refusal) -> Diagnostic {
     }
 }
 
+/// How a remark refers to an op: by its one result, or else by its kind.
 fn name(op: OpRef) -> String {
     match *op.results() {
         [result] if op.body.regions(op.op).is_empty() => op.body.show_value(op.context, result),

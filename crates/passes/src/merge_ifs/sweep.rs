@@ -1,8 +1,13 @@
-//! One pass over a block, from its last op to its first. An op that has been placed stays there for the rest of the
-//! sweep, so the places of its uses and effects are noted once.
+//! A *sweep*: one walk over a block, from its last op to its first, that decides where each op goes.
 //!
-//! The placed ops form *piles*. A pile is an op that has not moved, together with the ops that have moved down to
-//! stand in front of it. An op can join any pile without changing the position of another op.
+//! An op may stay, move down towards its first user, sink into the one *arm* (region of a later op) that uses
+//! it, or, if it is an if, merge with a later if on the same condition. It cannot pass a user of its results,
+//! nor a *barrier*, which is an op whose effects conflict with its own. An op that has been placed stays
+//! there for the rest of the sweep, so the positions of its uses and effects are recorded only once.
+//!
+//! Positions must stay comparable while ops move, so the placed ops form *piles*. A pile is an op that has
+//! not moved, together with the ops that have moved down to stand in front of it. An op can join any pile
+//! without changing the position of another op.
 
 use std::collections::BinaryHeap;
 
@@ -47,8 +52,9 @@ pub(super) struct Position {
 #[derive(Clone, Copy)]
 pub(super) struct PlacedUse {
     pub operand: Use,
-    /// The op of the block that is the user, or that holds it in the region `arm`.
+    /// The position of the user, or of the op of this block that the user is nested in.
     pub place: Position,
+    /// Which region of that op holds the user. `None` means that the op is itself the user.
     pub arm: Option<usize>,
     /// False for a debug record, which holds nothing back.
     constrains_source: bool,
@@ -56,10 +62,14 @@ pub(super) struct PlacedUse {
 
 pub(super) type Users = SmallVec<[PlacedUse; 1]>;
 
+/// Where an op goes.
 enum Move {
     Stay,
+    /// To the front of this pile.
     Pile(usize),
+    /// To the start of this region of the op at this position.
     Region(Position, usize),
+    /// Into the if at this position, which has the same condition.
     Merge(Position),
 }
 
@@ -81,9 +91,11 @@ struct SummaryUse {
     arm: Option<usize>,
 }
 
+/// The state of one sweep. The tables describe the ops placed so far, which all follow the op being visited.
 pub(super) struct Sweep<'a, 'f> {
     function: &'a mut IfMerger<'f>,
     block: Block,
+    /// How many regions the block is nested in.
     depth: usize,
     mode: SweepMode,
     /// The ifs that move only to merge.
@@ -93,7 +105,7 @@ pub(super) struct Sweep<'a, 'f> {
     barriers: Barriers<Position>,
     /// For each condition, the earliest if.
     ifs: FxHashMap<Value, Position>,
-    /// The ops that no if has passed on its way to a merge.
+    /// The placed ops that no if has passed on its way to a merge. The earliest is on top.
     unpassed: BinaryHeap<Position>,
     joins: Joins,
 }
@@ -126,6 +138,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
         ops.iter().any(|&op| function.body.block_of(op) != Some(block))
     }
 
+    /// Fills `summary` for `op`, reusing its memory.
     fn summarise(&self, op: Op, summary: &mut Summary) {
         summary.effects.clear();
         summary.uses.clear();
@@ -162,6 +175,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
         });
     }
 
+    /// Moves the op to where it belongs, and records its effects and uses there for the ops before it.
     fn visit(&mut self, op: Op, summary: &Summary) {
         let users = std::mem::take(&mut self.function.users[op]);
         let (destination, refusal) = self.choose(op, summary, &users);
@@ -196,6 +210,8 @@ impl<'a, 'f> Sweep<'a, 'f> {
         }
     }
 
+    /// Picks the best move that is allowed: a merge, else a region, else a pile. Also returns why a better
+    /// move was refused, for the remarks.
     fn choose(&self, op: Op, summary: &Summary, users: &[PlacedUse]) -> (Move, Option<Refusal>) {
         let body = &*self.function.body;
         if body.meaning(op).is_debug_record() && !self.tops.is_empty() {
@@ -223,6 +239,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
             }
         }
         let Some(first_user) = first_user else { return (Move::Stay, refusal) };
+        // An op that writes, allocates or may not return moves only as part of a merge.
         let fixed = summary.effects.iter().find(|effect| !matches!(effect, Effect::Reads(_) | Effect::Traps));
         let is_held = self.held.contains(&op);
         if !is_held && let Some(arm) = sole_arm(users) {
@@ -277,6 +294,8 @@ impl<'a, 'f> Sweep<'a, 'f> {
         self.tops[pile]
     }
 
+    /// Moves the op to the start of a region of `holder`. The op then counts as being at the holder's
+    /// position.
     fn sink(&mut self, op: Op, holder: Position, arm: usize) -> Position {
         let body = &mut *self.function.body;
         body.remove(op);
@@ -285,6 +304,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
         holder
     }
 
+    /// Merges the if `op` into the later if `second`. The ops between the two are reported as hoisted.
     fn merge(&mut self, op: Op, second: Position, users: &[PlacedUse]) -> Position {
         while let Some(&passed) = self.unpassed.peek().filter(|&&place| place > second) {
             self.unpassed.pop();
@@ -315,6 +335,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
         }
     }
 
+    /// Counts a change and keeps it for the remarks, unless the op has no line of its own in the text.
     fn note(&mut self, op: Op, change: Change) {
         let IfMerger { context, body, tally, changes, .. } = self.function;
         if body.view(context, op).is_written_in_place() {
@@ -331,7 +352,7 @@ impl<'a, 'f> Sweep<'a, 'f> {
     }
 }
 
-/// The region that holds all the uses, by its position among those of its op.
+/// If one region of one op holds all the uses, returns that region's index.
 fn sole_arm(users: &[PlacedUse]) -> Option<usize> {
     let mut places = users.iter().filter(|used| used.constrains_source).map(|used| (used.place, used.arm));
     let (place, arm) = places.next()?;

@@ -1,4 +1,8 @@
-//! Copies and size queries of a small memref slot, restated so that only loads and stores use it.
+//! The shape and the indices of a memref slot, which is the memory of a `memref.alloca`.
+//!
+//! Splitting and promotion handle only loads and stores, so the other uses are *restated* first. A
+//! `memref.dim` (the role `Measure`) becomes a constant, and a `memref.copy` becomes a load and a store for
+//! each element.
 
 use phiground_ir::dialects::memref;
 use phiground_ir::{Body, Context, Type, Value};
@@ -26,6 +30,7 @@ pub(crate) fn needs_restating(
     }
 }
 
+/// Replaces a size query or a copy, and leaves any other use alone.
 pub(crate) fn restate(slot: &Slot, used: &SlotUse, context: &mut Context, body: &mut Body) {
     let mut build = super::builder(used.op, context, body);
     match (used.role, build.body.operands(used.op)) {
@@ -36,6 +41,7 @@ pub(crate) fn restate(slot: &Slot, used: &SlotUse, context: &mut Context, body: 
         }
         (Role::CopyFrom | Role::CopyInto, &[source, target]) => {
             let shape = shape(slot, build.context, build.body).to_vec();
+            // One constant is made for each index value, and all dimensions share them.
             let longest = if slot.count == Some(0) { None } else { shape.iter().copied().max() };
             let numbers: Vec<Value> =
                 (0..longest.unwrap_or(0)).map(|number| build.integer(number.into(), Type::INDEX)).collect();
@@ -69,6 +75,7 @@ pub(crate) fn index_operands<'a>(used: &SlotUse, body: &'a Body) -> &'a [Value] 
     &body.operands(used.op)[if used.role == Role::Load { 1 } else { 2 }..]
 }
 
+/// The size that a `memref.dim` asks for, if it names a dimension by a constant.
 fn dimension(slot: &Slot, used: &SlotUse, context: &Context, body: &Body) -> Option<i64> {
     let position = body.constant_int(context, body.operands(used.op)[1])?;
     shape(slot, context, body).get(usize::try_from(position).ok()?).copied()

@@ -1,4 +1,7 @@
 //! Splitting a memref whose indices are all constant into one slot for each element that is used.
+//!
+//! A *slot* is the memory of an alloca. Splitting handles only loads and stores, so a copy or a `memref.dim`
+//! is first *restated*: it becomes a load and a store for each element, or a constant.
 
 use phiground_ir::dialects::memref;
 use phiground_ir::{Body, Context, Label, MemRefType, Type, TypeKind};
@@ -6,6 +9,7 @@ use phiground_ir::{Body, Context, Label, MemRefType, Type, TypeKind};
 use super::Split;
 use crate::slots::{self, KeepReason, MAX_ELEMENTS, Obstacle, Role, Slot, SlotUse, memrefs};
 
+/// Decides whether the slot can be split now or must be restated first, or returns what prevents both.
 pub(super) fn plan(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body) -> Result<Split, Obstacle> {
     let mut needs_restating = false;
     for used in uses {
@@ -25,6 +29,7 @@ pub(super) fn plan(slot: &Slot, uses: &[SlotUse], context: &Context, body: &Body
     Ok(if needs_restating { Split::Restate } else { Split::Elements })
 }
 
+/// Restates each use that is still in the body. A copy from the slot to itself is listed twice.
 pub(super) fn restate(slot: &Slot, uses: &[SlotUse], context: &mut Context, body: &mut Body) {
     for used in uses {
         if body.block_of(used.op).is_some() {
@@ -33,7 +38,7 @@ pub(super) fn restate(slot: &Slot, uses: &[SlotUse], context: &mut Context, body
     }
 }
 
-/// Returns the new slots.
+/// Makes a slot for each element that is accessed, points the accesses at those slots, and returns them.
 pub(super) fn split(slot: &Slot, uses: &[SlotUse], context: &mut Context, body: &mut Body) -> Vec<Slot> {
     let accesses = uses.iter().filter(|used| used.is_access());
     let mut accesses: Vec<_> =
@@ -52,6 +57,7 @@ pub(super) fn split(slot: &Slot, uses: &[SlotUse], context: &mut Context, body: 
         body.set_attributes(alloca, attributes.iter().copied());
         body.set_label(address, Label::Text(context.name(&name)));
         for (_, used) in accesses {
+            // The indices go: a store keeps its value and the new address, and a load keeps only the address.
             let stored = body.operands(used.op)[0];
             body.set_operands(used.op, &[stored, address][usize::from(used.role == Role::Load)..]);
         }
@@ -76,6 +82,7 @@ fn element(slot: &Slot, used: &SlotUse, context: &Context, body: &Body) -> Resul
     })
 }
 
+/// The type of a new slot: a memref of rank 0, in the memory space of the old one.
 fn cell_type(slot: &Slot, context: &mut Context, body: &Body) -> Type {
     let space = context[body.type_of(slot.address)].as_memref().and_then(|memref| memref.space);
     let cell = MemRefType { shape: Some([].into()), element: slot.element, layout: None, space };

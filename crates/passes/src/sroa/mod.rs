@@ -22,7 +22,8 @@ use crate::driver::{self, SharedBudgets, Unit};
 use crate::slots::{self, KeepReason, Obstacle, Slot, SlotUse, Slots, bits};
 use crate::{Log, SlotFate, Verdict};
 
-/// For how many rounds a slot waits for the slots at the other ends of its copies to be split.
+/// In this many rounds, a slot of a lower [`Priority`] waits for the next round if another slot has just been
+/// split. The limit keeps a long chain of copies from taking a round for each link.
 const PATIENT_ROUNDS: usize = 4;
 
 pub(crate) fn run(module: &mut Module, log: &mut Log) {
@@ -83,10 +84,13 @@ pub(crate) fn obstacle(
     Split::plan_within(slot, uses, budgets, context, body).err()
 }
 
+/// The plan for one slot.
 enum Split {
     /// Some uses of a memref must first become loads and stores.
     Restate,
+    /// A memref becomes one slot for each element that is used.
     Elements,
+    /// An `llvm` slot is cut into these byte ranges.
     Ranges(Vec<partition::Piece>),
 }
 
@@ -112,6 +116,7 @@ impl Split {
             _ => slot.count.unwrap_or(1) as usize,
         };
         let accesses = uses.iter().filter(|used| used.is_access());
+        // An access's first piece reuses the access, so only the other pieces cost new ops.
         let further_pieces =
             accesses.map(|used| pieces_touched(used).saturating_sub(1)).fold(0, usize::saturating_add);
         if further_pieces >= budgets.lock().splitting.left() / OPS_PER_PIECE {
@@ -147,9 +152,11 @@ struct Splitter<'a, 'unit> {
 /// their other ends what they hold. So the slots that know most go first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Priority {
+    /// The slot is loaded or stored, so the types of its contents are known.
     Accessed,
     /// Splitting such a slot before its sources would take their values apart into bytes.
     AccessedAndCopiedThrough,
+    /// The slot has no load or store, and learns its types from the slots that it is copied to and from.
     OnlyCopied,
 }
 
@@ -209,6 +216,7 @@ impl<'a, 'unit> Splitter<'a, 'unit> {
         }
     }
 
+    /// Carries out a plan, removes the old slot, and reports the pieces.
     fn split(&mut self, split: Split, slot: &Slot, uses: &[SlotUse]) {
         let Unit { context, body, id, log, budgets, .. } = self.unit;
         let ops_before = body.op_count();
@@ -243,6 +251,7 @@ impl<'a, 'unit> Splitter<'a, 'unit> {
         }
     }
 
+    /// Leaves a slot whole for good, and reports why.
     fn keep(&mut self, obstacle: Obstacle, slot: &Slot, uses: &[SlotUse]) {
         let Unit { context, body, id, log, .. } = self.unit;
         self.is_done[slot.alloca] = true;

@@ -1,4 +1,9 @@
 //! Giving each piece of an `llvm` slot an alloca, and moving each access to the pieces that it touches.
+//!
+//! A *slot* is the memory of an alloca, and a [`Piece`] is a byte range of it that [`super::partition`] has
+//! chosen to become a slot of its own. An access within one piece only gets a new address. A load or store of
+//! a struct or an array is taken apart into its *leaves*, the scalars and vectors in it. A fill (`memset`) or
+//! a copy is cut where the pieces meet.
 
 use std::ops::Range;
 
@@ -17,6 +22,7 @@ pub(super) struct Rewired {
     pub has_buffer: bool,
 }
 
+/// Makes the new slots and rewrites every access. The caller removes the old slot.
 pub(super) fn split(
     slot: &Slot,
     uses: &[SlotUse],
@@ -32,6 +38,7 @@ pub(super) fn split(
     }
     let accesses: Vec<_> = uses.iter().filter(|used| used.is_access()).collect();
     let mut has_buffer = false;
+    // A copy within the slot is two uses by one op. Every other access is one use.
     for sides in accesses.chunk_by(|a, b| a.op == b.op) {
         let bytes = |side: usize| sides.get(side).and_then(|used| used.bytes(context, body).ok());
         let (Some(bytes), source) = (bytes(0), bytes(1)) else { continue };
@@ -52,6 +59,7 @@ pub(super) fn split(
 
 struct Rewiring<'a> {
     slot: &'a Slot,
+    /// The name of the old slot, with which the names of the pieces begin.
     stem: String,
     pieces: &'a [Piece],
     /// Where each piece now lives.
@@ -59,6 +67,7 @@ struct Rewiring<'a> {
 }
 
 impl Rewiring<'_> {
+    /// Makes the slot for a piece, and records its address.
     fn allocate(&mut self, piece: &Piece, build: &mut Builder) -> Slot {
         let asked = build.body.view(build.context, self.slot.alloca).alignment().unwrap_or(1);
         let natural = build.context.layout(piece.ty).map_or(1, |layout| layout.align);
@@ -68,6 +77,7 @@ impl Rewiring<'_> {
         Slot { alloca, address: address.pointer, element: piece.ty, count: Some(1), ..*self.slot }
     }
 
+    /// Emits an alloca of one `ty`, named `stem.suffix`.
     fn alloca(&self, ty: Type, align: u64, suffix: &str, build: &mut Builder) -> (Op, Address) {
         let count = build.body.operands(self.slot.alloca)[0];
         let one = if self.slot.count == Some(1) { count } else { build.integer(1, Type::I32) };
@@ -105,6 +115,7 @@ impl Rewiring<'_> {
         }
     }
 
+    /// Rewrites a load that starts `start` bytes into the old slot.
     fn load(&self, access: Op, start: u64, build: &mut Builder) {
         let ty = build.body.type_of(build.body.result(access));
         let leaves = members::leaves(build.context, ty);
@@ -122,6 +133,7 @@ impl Rewiring<'_> {
         build.body.replace_op(access, whole);
     }
 
+    /// Rewrites a store that starts `start` bytes into the old slot.
     fn store(&self, access: Op, start: u64, build: &mut Builder) {
         let whole = build.body.operands(access)[0];
         for leaf in members::leaves(build.context, build.body.type_of(whole)) {
@@ -155,8 +167,9 @@ impl Rewiring<'_> {
         so_far.unwrap_or_else(|| build.value(&llvm::UNDEF, &[], ty))
     }
 
-    /// The offset and the type of each access that stands for one of `ty` at `start`. An integer or a vector may
-    /// lie in several pieces.
+    /// Divides an access of the type `ty` at `start` into accesses that each lie in one piece, and returns
+    /// the relative offset and the type of each. A vector is divided into lanes, and an integer into narrower
+    /// integers.
     fn parts(&self, start: u64, ty: Type, build: &mut Builder) -> SmallVec<[(u64, Type); 1]> {
         let size = build.context.layout(ty).map_or(0, |layout| layout.store_size);
         let bytes = start..start + size;
@@ -231,6 +244,7 @@ impl Rewiring<'_> {
             .take_while(|(_, shared)| !shared.is_empty())
     }
 
+    /// The new address of the byte at `offset` in the old slot.
     fn address(&self, offset: u64, build: &mut Builder) -> Address {
         let position = self.piece_at(offset);
         accesses::advance(build, self.addresses[position], offset - self.pieces[position].bytes.start)
@@ -260,8 +274,8 @@ fn transfer_of_whole(piece: &Piece, role: Role, source: Address, build: &Builder
     }
 }
 
-/// Drops the access's `invariant.group`, which promises one value for one pointer. Accesses that went through a
-/// launder had pointers of their own, and now share the piece's.
+/// Drops the access's `invariant.group`, which promises that one pointer always gives one value. Accesses
+/// that went through `llvm.launder.invariant.group` had pointers of their own, and now share the piece's.
 fn drop_invariant_group(access: Op, build: &mut Builder) {
     let op = build.body.view(build.context, access);
     let key = match op.text("ll.metadata") {
@@ -274,6 +288,7 @@ fn drop_invariant_group(access: Op, build: &mut Builder) {
 
 /// Makes a fill or copy like `access`, for a part of its bytes.
 fn shorten(access: Op, target: Value, source: Value, length: u64, build: &mut Builder) {
+    // `memcpy.inline` and its kin have their length in an attribute, and not in a third operand.
     let is_inline = build.body.operands(access).len() == 2;
     let count = (!is_inline).then(|| build.integer(length.into(), Type::I64));
     let operands: Vec<Value> = [target, source].into_iter().chain(count).collect();

@@ -1,4 +1,9 @@
 //! Computing addresses, and folding the computation into the instructions that use them.
+//!
+//! A [`Part`] is a register, a constant, or a fixed distance from a stack slot or a symbol. A *sum* is an
+//! [`Address`], `base + index * scale + offset`, which x86-64 computes for free in a memory operand. The
+//! builder remembers which sum a register holds, so that a later load or store can use the sum in place of
+//! the register. The instruction that computed the register is then often dead, and is removed later.
 
 use phiground_ir::table::IntOp;
 use regalloc2::VReg;
@@ -26,6 +31,8 @@ impl Builder<'_> {
 
     /// `pointer + index * scale`, where the index has 64 bits.
     pub fn index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
+        // An index of the form `term + offset` is split, so that `a[i]` and `a[i + 1]` share the address of
+        // `a[i]`.
         match (index, self.sum_in(index)) {
             (Part::Int(known), _) => self.offset(pointer, known.wrapping_mul(scale)),
             _ if scale == 0 => pointer,
@@ -40,6 +47,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Computes `pointer + index * scale`, unless a register holds the result already.
     fn reuse_index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
         self.reuse((Recipe::Index { scale }, pointer, index), |builder| {
             builder.emit_index(pointer, index, scale)
@@ -49,12 +57,15 @@ impl Builder<'_> {
     fn emit_index(&mut self, pointer: Part, index: Part, scale: i64) -> Part {
         let (index, scale) = match scale {
             1 | 2 | 4 | 8 => (index, scale),
+            // Each of these scales is 3, 5 or 9, which one `lea` multiplies by, times 2, 4 or 8, which an
+            // address can scale by.
             6 | 10 | 12 | 18 | 20 | 24 | 36 | 40 | 72 => {
                 let power = 1 << scale.trailing_zeros();
                 (self.word_op(IntOp::Mul, index, Part::Int(scale / power)), power)
             }
             _ => (self.word_op(IntOp::Mul, index, Part::Int(scale)), 1),
         };
+        // An address has room for one index, and an address that is relative to `rip` has room for none.
         let base = match self.as_sum(pointer) {
             Some(sum @ Address { base: Base::Reg(_) | Base::Slot(_), index: None, .. }) => sum,
             _ => Address::at(self.reg(pointer, Size::Quad), 0),
@@ -65,6 +76,7 @@ impl Builder<'_> {
 
     /// The operand for the memory at `pointer + bytes`.
     pub(super) fn memory(&mut self, pointer: Part, bytes: u64, size: Size) -> Arg {
+        // The address of any other symbol must first be put in a register.
         let is_direct = |sum: &Address| match sum.base {
             Base::Symbol(symbol) => self.symbols[symbol].reach == Reach::Direct,
             _ => true,
@@ -83,6 +95,8 @@ impl Builder<'_> {
         Arg::Memory(address, size)
     }
 
+    /// Puts `base + offset` in a new register. The global offset table (GOT) supplies the address of a symbol
+    /// that may be in another library, and the distance of a thread-local variable from the thread pointer.
     pub(super) fn materialise_address(&mut self, base: Base, offset: i32) -> VReg {
         let reach =
             if let Base::Symbol(symbol) = base { Some((symbol, self.symbols[symbol].reach)) } else { None };
@@ -99,11 +113,13 @@ impl Builder<'_> {
         self.produce(Opcode::Lea, Size::Quad, Arg::Address(address))
     }
 
+    /// Emits a `lea` that computes the sum, and remembers what its result holds.
     fn sum(&mut self, sum: Address) -> Part {
         let result = self.produce(Opcode::Lea, Size::Quad, Arg::Address(sum));
         self.note_sum(result.into(), Some(sum))
     }
 
+    /// Records that the register `result` holds `sum`, and returns `result`.
     fn note_sum(&mut self, result: Part, sum: Option<Address>) -> Part {
         if let Part::Reg(reg) = result {
             self.facts[reg.vreg()].meaning = sum.map(Computed::Sum);
@@ -111,6 +127,7 @@ impl Builder<'_> {
         result
     }
 
+    /// The sum that was recorded for a register, if any.
     fn sum_in(&self, part: Part) -> Option<Address> {
         match self.computed(part)? {
             Computed::Sum(sum) => Some(sum),
@@ -118,6 +135,8 @@ impl Builder<'_> {
         }
     }
 
+    /// The part as an address: the sum recorded for it, or else the part itself as a base. A number has no
+    /// such form.
     fn as_sum(&self, part: Part) -> Option<Address> {
         match part {
             Part::Reg(reg) => Some(self.sum_in(part).unwrap_or(Address::at(reg, 0))),

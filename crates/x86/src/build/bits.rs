@@ -1,4 +1,7 @@
 //! Counting and rearranging bits, with the instructions that every x86-64 processor has.
+//!
+//! An [`Int`] is an integer of 1 to 128 bits, in registers or constant. A value of an odd width is padded
+//! with zeros to 32, 64 or 128 bits, and the result is then corrected for the padding.
 
 use phiground_ir::table::IntOp::*;
 use phiground_ir::table::{IntPredicate, UnaryOp};
@@ -41,6 +44,7 @@ impl Builder<'_> {
     /// Shifts `high` and `low` as one number. Returns the high half after a left shift, and else the low half.
     pub fn funnel_shift(&mut self, to_left: bool, high: Int, low: Int, amount: Int) -> Int {
         let width = high.width;
+        // A funnel shift of a value with itself is a rotation.
         if matches!(width, 32 | 64) && high.low == low.low {
             let size = Size::computing(width);
             let count = self.shift_count(amount.low, size);
@@ -85,6 +89,8 @@ impl Builder<'_> {
     fn count_zeros(&mut self, op: UnaryOp, value: Int) -> Int {
         let size = Size::computing(value.width);
         let width = i64::from(value.width);
+        // The leading zeros are `width - 1 - position`, which equals `position ^ (width - 1)`. For a zero
+        // operand, `if_none` is the position that this `xor` turns into `width`.
         let (scan, if_none, flip) = match op {
             UnaryOp::LeadingZeros => (Opcode::Bsr, 2 * width - 1, width - 1),
             _ => (Opcode::Bsf, width, 0),
@@ -103,6 +109,7 @@ impl Builder<'_> {
             let (lower, upper) = self.alternate_fields(value, mask, distance);
             value = self.int_op(Add, lower, upper);
         }
+        // Each byte now holds its own count, and the multiplication adds them all up in the top byte.
         let sums = self.int_op_with(Mul, value, EVERY_BYTE);
         self.int_op_with(ShrU, sums, value.width - 8)
     }

@@ -1,5 +1,8 @@
 //! Copies and fills of memory. A short one is written out, and a long one calls the C library. Where no call
 //! is allowed, a string instruction or a loop does the work.
+//!
+//! Addresses and lengths are [`Part`]s: registers, constants or fixed addresses. To be *written out* is to
+//! become a straight run of loads and stores.
 
 use phiground_ir::table::{IntOp, IntPredicate};
 
@@ -43,6 +46,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Copies as `memmove` does. A short copy loads every byte before it stores any.
     pub fn copy_overlapping(&mut self, target: Part, source: Part, bytes: Part) {
         match bytes {
             Part::Int(bytes @ 0..=MAX_INLINE_MOVE_BYTES) => {
@@ -70,6 +74,7 @@ impl Builder<'_> {
             return self.repeat(Opcode::RepeatStore, &[(target, RDI), (byte, RAX), (bytes, RCX)]);
         };
         let byte = self.resize(Int::narrow(byte, 8), 64, false).low;
+        // The multiplication repeats the byte in all eight bytes of a word.
         let pattern = self.word_op(IntOp::Mul, byte, Part::Int(0x0101_0101_0101_0101));
         let widest = if pattern == Part::ZERO && bytes > 16 { self.widest_access() } else { Size::Quad };
         if widest == Size::Octa {
@@ -111,10 +116,12 @@ impl Builder<'_> {
     }
 }
 
+/// The length, if it is a constant that is small enough for the accesses to be written out.
 fn short_length(bytes: Part) -> Option<u32> {
     if let Part::Int(bytes @ 0..=MAX_INLINE_BYTES) = bytes { Some(bytes as u32) } else { None }
 }
 
+/// Describes the `size` bytes at the offset `start` as an integer, for a load or a store.
 fn chunk_at(start: u32, size: Size) -> Piece {
     Piece::new(Scalar::Int(size.bits()), start.into())
 }

@@ -1,4 +1,9 @@
-//! Both ends of a call.
+//! Both ends of a call, by the System V psABI for x86-64.
+//!
+//! Arguments and results come already split into [`Part`]s, which each fit one register, and a [`Piece`] is
+//! the type of a part. Results that do not fit the result registers come back in *result cells*: memory of
+//! the caller's, whose address is a hidden first argument. A variadic function copies its argument registers
+//! to the *register save area* in its frame, where `va_arg` finds them.
 
 use phiground_ir::table::{IntOp, IntPredicate};
 use smallvec::SmallVec;
@@ -30,6 +35,7 @@ pub struct Callee {
 /// What the function must remember of its own arguments, for `va_start` and for returning.
 #[derive(Default)]
 pub(super) struct Entry {
+    /// The address at which the caller wants the results, if they come back in memory.
     pub result_cells: Option<Part>,
     /// The bytes that the named arguments take on the stack.
     pub stack_bytes: u64,
@@ -41,6 +47,9 @@ const WORD: Piece = Piece::new(Scalar::WORD, 0);
 /// In the register save area, the vector registers follow the general ones.
 const SAVED_FLOATS: u64 = 8 * INT_ARGUMENTS.len() as u64;
 const SAVE_AREA_BYTES: u64 = SAVED_FLOATS + 16 * FLOAT_ARGUMENTS.len() as u64;
+/// The fields of a `va_list`: `gp_offset`, `fp_offset`, `overflow_arg_area` and `reg_save_area`. The first
+/// two are the offsets in the save area of the next integer and the next float, and the third points to the
+/// next argument on the stack.
 const VA_LIST: [Piece; 4] = [
     Piece::new(Scalar::Int(32), 0),
     Piece::new(Scalar::Int(32), 4),
@@ -78,6 +87,7 @@ impl Argument {
 
 /// The caller's end.
 impl Builder<'_> {
+    /// Emits a call, and returns one part for each piece of `results`.
     pub fn call(&mut self, callee: Callee, arguments: &[Argument], results: &[Piece]) -> Parts {
         let Some(registers) = result_registers(results) else {
             let cells = result_cells(results);
@@ -111,6 +121,7 @@ impl Builder<'_> {
             address => self.reg_or_memory(address, Size::Quad),
         });
         self.pass_in_registers(arguments, &locations, &mut args);
+        // The psABI tells a variadic function in `al` how many vector registers hold arguments.
         if callee.is_variadic {
             args.push(self.implied(Part::Int(taken.floats as i64), RAX, Size::Long));
         }
@@ -127,6 +138,7 @@ impl Builder<'_> {
         }
         self.clear_cse_cache();
         self.pop_x87_results(results, &mut parts);
+        // All calls share one area for their stack arguments, which is as large as the largest call needs.
         let outgoing = u64::from(self.function.outgoing.unwrap_or(0));
         self.count_in_frame(taken.stack.saturating_sub(outgoing));
         self.function.outgoing = Some(outgoing.max(taken.stack) as u32);
@@ -146,6 +158,7 @@ impl Builder<'_> {
         address.into()
     }
 
+    /// The operand of a call of `symbol`: its name, or its entry in the global offset table.
     pub(super) fn direct_callee(&self, symbol: Symbol, callee: Callee) -> Arg {
         if callee.binds_eagerly && self.symbols[symbol].reach == Reach::ThroughGot {
             Arg::Memory(Address::new(Base::Got(symbol), 0), Size::Quad)
@@ -187,6 +200,7 @@ impl Builder<'_> {
         true
     }
 
+    /// Writes an argument to `target`, its place on the stack.
     pub(super) fn pass_on_stack(&mut self, Argument { part, passing }: Argument, target: Part) {
         match passing {
             Passing::Copy { size, align } => {
@@ -228,6 +242,7 @@ impl Builder<'_> {
             parts.push(part);
         }
         self.emit(Opcode::Arguments, Size::Quad, &arrivals);
+        // The loads come after `Arguments`, so that they overwrite no register in which an argument arrives.
         for (position, piece) in loads {
             parts[position] = self.load(parts[position], piece);
         }

@@ -1,5 +1,7 @@
-//! Comparing and selecting. A register that holds an outcome remembers its [`Test`], and a branch or
-//! select repeats the test to have it in the flags.
+//! Comparisons and selects.
+//!
+//! An `i1` that comes from a comparison remembers its [`Test`]. A branch or a select on that `i1` repeats the
+//! comparison and reads the flags directly, so the flags never have to survive other instructions.
 
 use phiground_ir::table::{FloatPredicate, IntPredicate};
 use regalloc2::VReg;
@@ -102,6 +104,7 @@ impl Builder<'_> {
         match (condition, scalar) {
             _ if if_true == if_false => if_true,
             (Part::Int(known), _) => [if_false, if_true][known as usize & 1],
+            // SSE2 has no conditional move, so the choice is made in general registers.
             (_, Scalar::Float(_)) => {
                 let [if_true, if_false] = [if_true, if_false].map(|float| self.float_to_bits(float, size));
                 let bits = self.select_int(condition, if_true, if_false);
@@ -118,6 +121,7 @@ impl Builder<'_> {
         }
     }
 
+    /// The test whose outcome the part holds, if one was recorded.
     pub(super) fn test_in(&self, part: Part) -> Option<Test> {
         match self.computed(part)? {
             Computed::Test(test) => Some(test),
@@ -191,6 +195,7 @@ pub(super) fn float_condition<T>(predicate: FloatPredicate, left: T, right: T) -
     (cond, if matches!(predicate, Olt | Ole | Ugt | Uge) { [right, left] } else { [left, right] })
 }
 
+/// The test of whether bit 0 is set. The other bits of an `i1` are arbitrary.
 fn lowest_bit(part: Part) -> Test {
     Test { opcode: Opcode::Test, size: Size::Byte, left: part, right: Part::Int(1), cond: Cond::NotEqual }
 }

@@ -1,4 +1,7 @@
 //! Blocks and branches.
+//!
+//! Machine code is in SSA form, with block parameters in place of φs. Only an unconditional jump passes
+//! arguments. Conditions and arguments are [`Part`]s: registers, constants or fixed addresses.
 
 use phiground_ir::table::IntPredicate;
 
@@ -13,7 +16,7 @@ pub struct CountedLoop {
 }
 
 impl Builder<'_> {
-    /// A block for more of the code of the current one.
+    /// Makes an empty block that shares the current block's rank, by which the listing orders blocks.
     pub fn new_block(&mut self) -> Block {
         let rank = self.function.blocks[self.block].rank;
         self.function.blocks.push(BlockData { origin: self.origin, rank, ..BlockData::default() })
@@ -47,6 +50,7 @@ impl Builder<'_> {
         self.continue_in(next, true);
     }
 
+    /// Ends the block with an instruction that stops the program.
     pub fn trap(&mut self) {
         self.function.blocks[self.block].is_cold = true;
         self.end_block(Opcode::Trap, &[]);

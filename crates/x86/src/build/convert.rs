@@ -1,4 +1,7 @@
 //! The conversions that SSE2 can do: between `float`, `double` and integers of up to 64 bits.
+//!
+//! A [`Part`] is a register or a constant. The [`Size`] of a `float` is `Long`, and that of a `double` is
+//! `Quad`. SSE2 converts only signed integers, so an unsigned integer of 64 bits takes extra steps.
 
 use phiground_ir::eval;
 use phiground_ir::table::{IntOp, IntPredicate};
@@ -33,6 +36,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Converts between `float` and `double`.
     pub(super) fn resize_float(&mut self, float: Part, from: Size, to: Size) -> Part {
         if from == to {
             return float;
@@ -80,6 +84,7 @@ impl Builder<'_> {
         self.select(is_large, large, small, Scalar::Float(size))
     }
 
+    /// Converts a float to a signed integer of the size `to`, rounding towards zero.
     fn truncate(&mut self, float: Part, from: Size, to: Size) -> Part {
         let source = self.reg_or_memory(float, from);
         let result = self.new_int(to);

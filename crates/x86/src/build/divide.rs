@@ -1,5 +1,7 @@
-//! Division in one register. By a constant it is a multiplication, after Granlund and Montgomery,
-//! "Division by Invariant Integers using Multiplication" (1994).
+//! Division and remainder of integers that fit one register.
+//!
+//! Division by a constant becomes a multiplication by the divisor's reciprocal, in fixed point, and a shift.
+//! The method is from Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994).
 
 use phiground_ir::table::IntOp::{self, Add, And, DivS, DivU, Mul, RemS, RemU, ShrS, ShrU, Sub};
 use phiground_ir::table::IntPredicate;
@@ -20,6 +22,7 @@ impl Builder<'_> {
         let result = match divisor.known(signed) {
             None | Some(0) => {
                 let (quotient, remainder) = self.divide_in_hardware(dividend, divisor, signed);
+                // The instruction gives both results. Caching both lets `a / b` and `a % b` share it.
                 for (op, result) in [(quotient_op, quotient), (remainder_op, remainder)] {
                     self.reuse((Recipe::int(op, width), dividend.low, divisor.low), |_| result);
                 }
@@ -42,6 +45,7 @@ impl Builder<'_> {
         result.low
     }
 
+    /// Emits `div` or `idiv`, whose dividend is `rdx:rax`. Returns the quotient and the remainder.
     fn divide_in_hardware(&mut self, dividend: Int, divisor: Int, signed: bool) -> (Part, Part) {
         let size = Size::computing(dividend.width);
         let divisor = self.reg_or_memory(divisor.low, size);
@@ -58,17 +62,20 @@ impl Builder<'_> {
         (quotient.into(), remainder.into())
     }
 
+    /// Divides an unsigned integer of 32 or 64 bits by a constant that is not zero.
     fn unsigned_quotient(&mut self, dividend: Int, divisor: u64) -> Int {
         let width = dividend.width;
         if divisor.is_power_of_two() {
             return self.int_op_with(ShrU, dividend, divisor.ilog2());
         }
+        // A divisor whose top bit is set goes into the dividend at most once.
         if divisor >> (width - 1) == 1 {
             let once = self.compare(IntPredicate::Uge, dividend, dividend.like(divisor.into()));
             return self.resize(Int::narrow(once, 1), width, false);
         }
         let word = self.resize(dividend, 64, false);
         let (multiplier, shift) = reciprocal(divisor, width, width);
+        // The multiplier may need one bit more than the width. The second element is that bit.
         let quotient = match (width, multiplier >> width) {
             (32, 0) => {
                 let product = self.int_op_with(Mul, word, multiplier);
@@ -99,6 +106,7 @@ impl Builder<'_> {
         self.resize(quotient, width, false)
     }
 
+    /// Divides a signed integer of 32 or 64 bits by a positive constant, rounding towards zero.
     fn signed_quotient(&mut self, dividend: Int, divisor: u64) -> Int {
         let width = dividend.width;
         if divisor == 1 {
@@ -122,10 +130,12 @@ impl Builder<'_> {
             let high = if multiplier >> 63 == 1 { self.int_op(Add, high, word) } else { high };
             self.int_op_with(ShrS, high, shift - 64)
         };
+        // The shift has rounded down, so the quotient of a negative dividend is one too small.
         let is_negative = self.int_op_with(ShrU, dividend, width - 1);
         self.int_op(Add, Int::narrow(floor.low, width), is_negative)
     }
 
+    /// The upper 64 bits of the product of `word` and the low 64 bits of `multiplier`.
     fn high_word(&mut self, word: Int, multiplier: i128, signed: bool) -> Int {
         Int::word(self.full_product(word.low, Part::Int(multiplier as i64), signed).high)
     }

@@ -1,5 +1,7 @@
 //! Integer operations that x86-64 has no instruction for. Each is expanded into simpler operations, and so is written
 //! once for every width.
+//!
+//! An [`Int`] is an integer of 1 to 128 bits. `value.like(n)` is the constant `n` with the width of `value`.
 
 use phiground_ir::table::IntOp::{self, *};
 use phiground_ir::table::{CheckedOp, IntPredicate};
@@ -25,6 +27,7 @@ impl Builder<'_> {
         let quotient = self.int_op(if op == CeilDivU { DivU } else { DivS }, dividend, divisor);
         let multiple = self.int_op(Mul, quotient, divisor);
         let mut steps = Int::narrow(self.compare(IntPredicate::Ne, multiple, dividend), 1);
+        // Truncation already gives the ceiling of a negative quotient, and the floor of a positive one.
         if op != CeilDivU {
             let signs = self.int_op(Xor, dividend, divisor);
             let side = if op == CeilDivS { IntPredicate::Sge } else { IntPredicate::Slt };
@@ -153,6 +156,7 @@ impl Builder<'_> {
             CheckedOp::AddU | CheckedOp::MulU => left.like(-1),
             CheckedOp::SubU => left.like(0),
             CheckedOp::AddS | CheckedOp::SubS | CheckedOp::MulS => {
+                // This value has the sign of the exact result, whenever that result overflows.
                 let signed_like_exact =
                     if op == CheckedOp::MulS { self.int_op(Xor, left, right) } else { left };
                 self.limit_with_sign_of(signed_like_exact)

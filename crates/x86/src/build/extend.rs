@@ -1,5 +1,8 @@
 //! Changing the width of integers. Truncation costs nothing, and neither does an extension that the
 //! instruction which made the value has done already.
+//!
+//! A [`Part`] is a register or a constant, and a register's bits above its integer's width are arbitrary
+//! unless an [`Extension`] has been recorded for it.
 
 use phiground_ir::table::IntOp;
 use regalloc2::VReg;

@@ -1,4 +1,7 @@
 //! Arithmetic on `float` and `double`, in SSE2.
+//!
+//! A [`Part`] is a register or a constant. The [`Size`] of a `float` is `Long`, and that of a `double` is
+//! `Quad`.
 
 use phiground_ir::table::{FloatPredicate, MathOp};
 
@@ -6,6 +9,8 @@ use super::{Builder, Float, Part, Scalar};
 use crate::machine::{Arg, Opcode, Size};
 
 impl Builder<'_> {
+    /// Computes `left opcode right`. Division by a power of two becomes a multiplication, which is exact and
+    /// faster.
     pub(super) fn sse_arithmetic(&mut self, opcode: Opcode, left: Part, right: Part, size: Size) -> Part {
         if opcode == Opcode::DivFloat
             && let Some(reciprocal) = exact_reciprocal(right)
@@ -50,6 +55,7 @@ impl Builder<'_> {
 fn exact_reciprocal(divisor: Part) -> Option<Part> {
     let Part::Float(bits, size) = divisor else { return None };
     let value = if size == Size::Long { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
+    // A power of two has no bit set in its fraction.
     let is_power = value.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
     (is_power && (1e-30..1e30).contains(&value.abs())).then(|| Part::float(1.0 / value, size))
 }

@@ -1,4 +1,8 @@
 //! Conversions to, from and between floats of every format. [`super::convert`] has those that SSE2 can do.
+//!
+//! A conversion that no instruction does calls the compiler's runtime library. The code names such a routine
+//! by its version for `double`, such as `__floattidf`, and `for_format` derives the name for another format.
+//! Going through a third format must not round twice, and several helpers below exist only to prevent that.
 
 use phiground_ir::FloatFormat::{self, *};
 use phiground_ir::table::{FloatPredicate, IntOp, IntPredicate, MathOp};
@@ -65,6 +69,7 @@ impl Builder<'_> {
     pub fn saturated_int_from_float(&mut self, value: Float, width: u32, signed: bool) -> Int {
         let value = self.convert_float(value, promoted(value.format));
         let mut result = self.int_from_float(value, width, signed);
+        // `max` is the greatest integer, `!max` is the least, and `end` is the first float that is too large.
         let (max, end) = match signed {
             true => (i128::MAX >> (128 - width), 2f64.powi(width as i32 - 1)),
             false => (-1, 2f64.powi(width as i32)),
@@ -109,6 +114,7 @@ impl Builder<'_> {
 
     /// Rounds to the nearest, with ties to even. Before GCC 13, the runtime library has no function for this.
     fn round_to_bfloat(&mut self, single: Float) -> Float {
+        /// The top bit of a `bfloat`'s fraction, which marks a NaN as quiet.
         const QUIET: i128 = 0x40;
         let bits = self.bits_of_float(single);
         let upper = self.int_op_with(IntOp::ShrU, bits, BFLOAT_SHIFT);
@@ -146,6 +152,7 @@ impl Builder<'_> {
             return value;
         }
         let lost = self.int_op_with(IntOp::And, value, LOST);
+        // The sum carries into bit 16 exactly if one of the lost bits is set.
         let carried = self.int_op_with(IntOp::Add, lost, LOST);
         let sticky = self.int_op(IntOp::Or, value, carried);
         let shortened = self.int_op_with(IntOp::And, sticky, !LOST);

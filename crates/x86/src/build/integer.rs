@@ -1,4 +1,8 @@
 //! Integer arithmetic in one register.
+//!
+//! A [`Part`] is a register, a constant or a fixed address, and an [`Int`] is one or two parts with a width
+//! in bits. The register's bits above that width are arbitrary, so an operation that depends on them, such as
+//! a right shift, extends its operand first.
 
 use phiground_ir::eval::{self, PoisonFlags};
 use phiground_ir::table::IntOp;
@@ -20,6 +24,7 @@ impl Builder<'_> {
             MinS | MinU | MaxS | MaxU => self.extremum(op, left, right),
             CeilDivS | CeilDivU | FloorDivS => self.rounded_quotient(op, left, right),
             _ if left.is_wide() => self.wide_op(op, left, right),
+            // A constant goes on the right, where folding and immediate operands expect it.
             Add | Mul | And | Or | Xor if left.known(true).is_some() && right.known(true).is_none() => {
                 self.int_op(op, right, left)
             }
@@ -56,6 +61,7 @@ impl Builder<'_> {
 
     fn add(&mut self, left: Part, right: Part, width: u32) -> Part {
         match right {
+            // The sum may be an address, and `offset` lets a later access fold the constant in.
             Part::Int(bytes) if width > 32 => self.offset(left, bytes),
             _ => self.combine(Opcode::Add, Size::computing(width), left, right),
         }
@@ -75,6 +81,7 @@ impl Builder<'_> {
             Part::Int(factor) if factor > 0 && factor.count_ones() == 1 => {
                 self.shift(IntOp::Shl, left, Part::Int(factor.ilog2().into()), width)
             }
+            // One `lea` computes `x + x * 2`, `x + x * 4` or `x + x * 8`.
             Part::Int(factor @ (3 | 5 | 9)) => {
                 let reg = self.reg(left, size);
                 let sum = Address::at(reg, 0).indexed(reg, factor as u8 - 1);
@@ -98,6 +105,7 @@ impl Builder<'_> {
         let Part::Int(mask) = right else {
             return self.combine(Opcode::And, Size::computing(width), left, right);
         };
+        // The mask clears every bit from `kept` up. A mask of 8, 16 or 32 ones is a zero extension.
         let kept = 64 - wrap(mask, width, false).leading_zeros();
         if matches!(kept, 8 | 16 | 32) && mask.trailing_ones() == kept {
             return self.extend(left, kept, false, Size::computing(width));
@@ -114,6 +122,7 @@ impl Builder<'_> {
     fn xor(&mut self, left: Part, right: Part, width: u32) -> Part {
         let size = Size::computing(width);
         match (right, self.test_in(left)) {
+            // The negation of a comparison is the opposite comparison.
             (Part::Int(1 | -1), Some(test)) if width == 1 => self.outcome(test.inverse()),
             (Part::Int(-1), _) => self.update(Opcode::Not, size, left, &[]).into(),
             _ => self.combine(Opcode::Xor, size, left, right),

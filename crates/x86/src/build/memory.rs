@@ -1,4 +1,8 @@
 //! Loads and stores.
+//!
+//! A [`Part`] is as much of a value as fits one register, and a [`Piece`] gives a part's type and its offset
+//! in memory. An integer of an odd size is accessed in *chunks* of 1, 2, 4 or 8 bytes, so that no byte beyond
+//! it is touched.
 
 use phiground_ir::table::IntOp;
 
@@ -14,6 +18,7 @@ impl Builder<'_> {
         pieces.iter().zip(parts).for_each(|(&piece, &part)| self.store(pointer, piece, part));
     }
 
+    /// Loads the piece from its offset after `pointer`.
     pub fn load(&mut self, pointer: Part, piece: Piece) -> Part {
         let width = match piece.scalar {
             Scalar::Int(width) => width,
@@ -34,12 +39,15 @@ impl Builder<'_> {
         value.low
     }
 
+    /// Stores `part` at the piece's offset after `pointer`.
     pub fn store(&mut self, pointer: Part, piece: Piece, part: Part) {
         let value = match (piece.scalar, part) {
             (Scalar::Int(width), _) if width % 8 == 0 => Int::narrow(part, width),
+            // The register's bits above the width are arbitrary, so the rest of the last byte is cleared.
             (Scalar::Int(width), _) => {
                 Int::narrow(self.extend(part, width, false, Size::holding(width)), width.next_multiple_of(8))
             }
+            // Storing the constant's bits as an integer needs no vector register.
             (Scalar::Float(size), Part::Float(bits, _)) if fits_immediate(bits as i64, size) => {
                 Int::constant(bits.into(), size.bits())
             }

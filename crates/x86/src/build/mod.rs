@@ -54,6 +54,8 @@ use crate::machine::{
 };
 use crate::symbols::Symbols;
 
+/// Appends instructions on virtual registers to one machine function. Each submodule adds the methods for one
+/// kind of operation.
 pub struct Builder<'a> {
     pub function: Function,
     pub symbols: &'a Symbols,
@@ -64,7 +66,9 @@ pub struct Builder<'a> {
     pub edge: Option<Edge>,
     /// The registers that constants were put in since the selector last took them for the source map.
     pub materialised: Vec<(VReg, Part)>,
+    /// What is known about each virtual register, by its number.
     facts: Vec<Facts>,
+    /// Recent results, kept for common subexpression elimination.
     cse: cse::CseCache,
     /// How many bytes the slots of the frame take at most.
     frame_bytes: u64,
@@ -72,7 +76,7 @@ pub struct Builder<'a> {
     /// Whether the stack pointer is restored, which is needless unless something moves it.
     restores_stack: bool,
     guard: Option<protector::Guard>,
-    /// The landing of the latest invoke, until the selector takes it.
+    /// Where an exception from the latest invoke lands, until the selector takes this record.
     landing: Option<exceptions::Landing>,
     /// The first function of the library that could not be called.
     unreachable: Option<library::Unreachable>,
@@ -158,6 +162,7 @@ impl<'a> Builder<'a> {
         reg
     }
 
+    /// How the part was computed, if it is a register for which that was recorded.
     #[inline]
     fn computed(&self, part: Part) -> Option<Computed> {
         self.facts[part.as_reg()?.vreg()].meaning
@@ -237,6 +242,7 @@ impl<'a> Builder<'a> {
     fn materialise(&mut self, part: Part, size: Size) -> VReg {
         let reg = match part {
             Part::Reg(reg) => reg,
+            // A 32-bit move is shorter, and clears the upper half of the register.
             Part::Int(value) if size < Size::Quad || u32::try_from(value).is_ok() => {
                 let value = if size < Size::Quad { (value as i32).into() } else { value };
                 self.produce(Opcode::Mov, Size::Long, Arg::Immediate(value))
@@ -260,6 +266,7 @@ impl<'a> Builder<'a> {
         reg
     }
 
+    /// Adds read-only data to the function, unless equal data is there already, and returns its label.
     fn literal(&mut self, literal: Literal) -> Base {
         Base::Literal(self.function.literals.insert_full(literal).0 as u32)
     }

@@ -6,7 +6,7 @@ use super::{Builder, Int, Part, Scalar};
 use crate::machine::{Opcode, Size};
 
 impl Builder<'_> {
-    /// The base and the exponent have at most 64 bits.
+    /// Raises an integer to a signed power. The base and the exponent have at most 64 bits.
     pub fn int_power(&mut self, base: Int, exponent: Int) -> Int {
         let base = self.resize(base, 64, true);
         let multiply = |builder: &mut Self, left, right| builder.word_op(IntOp::Mul, left, right);
@@ -19,7 +19,7 @@ impl Builder<'_> {
         Int::narrow(self.select(is_negative, reciprocal, power, Scalar::WORD), exponent.width)
     }
 
-    /// The exponent has at most 64 bits.
+    /// Raises a `float` or a `double` to a signed power of at most 64 bits.
     pub fn float_power(&mut self, base: Part, exponent: Int, size: Size) -> Part {
         let one = Part::float(1.0, size);
         let scalar = Scalar::Float(size);
@@ -50,6 +50,7 @@ impl Builder<'_> {
         let is_done = self.compare(IntPredicate::Eq, Int::word(bits), Int::word(Part::ZERO));
         self.branch_away(is_done, exit);
         let with_square = multiply(self, product, square);
+        // A select looks only at the lowest bit of its condition, which is the exponent's next bit.
         let next_product = self.select(bits, with_square, product, scalar);
         let next_square = multiply(self, square, square);
         let rest = self.word_op(IntOp::ShrU, bits, Part::Int(1));

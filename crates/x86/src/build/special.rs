@@ -18,6 +18,7 @@ impl Builder<'_> {
         self.volatile(|builder| builder.emit(opcode, size, memory.as_slice()));
     }
 
+    /// Reads the processor's cycle counter with `rdtsc`, which gives it in two halves.
     pub fn time_stamp(&mut self) -> Int {
         let [low, high] = [(); 2].map(|()| self.new_int(Size::Long));
         let args = [Arg::implied_write(low, RAX), Arg::implied_write(high, RDX)];
@@ -26,6 +27,7 @@ impl Builder<'_> {
         self.int_op(IntOp::Or, high, Int::word(low))
     }
 
+    /// The address from which the current thread's thread-local variables are found.
     pub fn thread_pointer(&mut self) -> Part {
         self.produce(Opcode::Mov, Size::Quad, Arg::Memory(Address::new(Base::ThreadPointer, 0), Size::Quad))
             .into()

@@ -1,4 +1,8 @@
-//! Memory on the stack.
+//! Memory on the stack, and the last checks on a finished function.
+//!
+//! A *slot* is memory at a fixed place in the frame. Other memory is allocated by lowering the stack pointer.
+//! Addresses and sizes are [`Part`]s: registers, constants or fixed addresses. A *probe* touches a page of
+//! the stack, so that a large allocation cannot step over the guard page.
 
 use phiground_ir::Value;
 use phiground_ir::table::{IntOp, IntPredicate};
@@ -28,6 +32,8 @@ impl Builder<'_> {
 
     /// A slot that a stack protector puts at a certain distance from its guard.
     pub fn slot_in_layer(&mut self, size: u64, align: u64, layer: ProtectorLayer) -> Part {
+        // A slot that needs more alignment than the stack has gets spare bytes, and its address is rounded
+        // up.
         let slack = align.saturating_sub(STACK_ALIGNMENT.into());
         // Even an empty slot has an address of its own.
         let size = size.max(1).saturating_add(slack);
@@ -61,6 +67,7 @@ impl Builder<'_> {
             None => self.lower_stack(rounded),
         }
         self.function.moves_stack = true;
+        // The stack arguments of calls stay at the stack pointer, so the new memory starts above them.
         let start = self.volatile(|builder| builder.reg(Part::Address(Base::AboveOutgoing, 0), Size::Quad));
         self.align_up(start.into(), align)
     }
@@ -142,6 +149,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Adds to the bound on the frame's size that [`Self::finish`] checks.
     pub(super) fn count_in_frame(&mut self, bytes: u64) {
         self.frame_bytes = self.frame_bytes.saturating_add(bytes);
     }

@@ -15,6 +15,7 @@ const MAX_SPREAD: u128 = 8;
 impl Builder<'_> {
     /// Ends the block with a switch. No target may have parameters. Of two equal cases, the first counts.
     pub fn switch(&mut self, selector: Int, mut cases: Vec<(i128, Block)>, default: Block) {
+        // The search compares with sign, so each case is read as a signed number of the selector's width.
         for (value, _) in &mut cases {
             *value = selector.like(*value).known(true).unwrap_or(*value);
         }
@@ -56,6 +57,8 @@ impl Builder<'_> {
         let mut targets = vec![default; (cases[cases.len() - 1].0 - first) as usize + 1];
         cases.iter().for_each(|&(value, target)| targets[(value - first) as usize] = target);
         let position = self.int_op_with(IntOp::Sub, selector, first);
+        // A selector below the first case wraps round to a large position, so one comparison checks both
+        // ends.
         let is_outside = self.compare(IntPredicate::Ugt, position, position.like(targets.len() as i128 - 1));
         self.branch_away(is_outside, default);
 

@@ -16,6 +16,7 @@ use crate::machine::{Base, Size};
 pub enum Part {
     Reg(VReg),
     Int(i64),
+    /// A float constant, given by its bits.
     Float(u64, Size),
     /// A fixed distance from a slot, a symbol or a literal.
     Address(Base, i32),
@@ -157,6 +158,7 @@ impl Piece {
 }
 
 impl Int {
+    /// An integer of at most 64 bits.
     #[inline]
     pub fn narrow(low: impl Into<Part>, width: u32) -> Self {
         Self { low: low.into(), high: Part::ZERO, width }

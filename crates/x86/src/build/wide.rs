@@ -1,4 +1,8 @@
 //! Integers of 65 to 128 bits, in two registers.
+//!
+//! An [`Int`] holds the two halves. Each helper that returns a pair returns the low half first. The bits
+//! above an integer's width are arbitrary, so an operation that depends on them first extends its operands to
+//! 128 bits.
 
 use phiground_ir::table::IntOp::{self, *};
 use phiground_ir::table::IntPredicate;
@@ -22,17 +26,22 @@ impl Builder<'_> {
         Int { low, high, width: left.width }
     }
 
+    /// Applies `first` to the low halves, and then `second`, which takes in the carry, to the high halves.
     fn with_carry(&mut self, first: Opcode, second: Opcode, left: Int, right: Int) -> (Part, Part) {
         let low = self.combine(first, Size::Quad, left.low, right.low);
         (low, self.combine(second, Size::Quad, left.high, right.high))
     }
 
+    /// Long multiplication in base 2^64. The product of the high halves lies wholly above bit 127, so it is
+    /// left out.
     fn wide_product(&mut self, left: Int, right: Int) -> (Part, Part) {
         let crossed = [self.word_op(Mul, left.low, right.high), self.word_op(Mul, right.low, left.high)];
         let product = self.full_product(left.low, right.low, false);
         (product.low, crossed.into_iter().fold(product.high, |sum, term| self.word_op(Add, sum, term)))
     }
 
+    /// Shifts without a branch. The processor takes a count modulo 64, so the code computes the results for a
+    /// count below 64 and for a larger one, and bit 6 of the count selects between them.
     fn wide_shift(&mut self, op: IntOp, value: Int, count: Part) -> (Part, Part) {
         // Bits move out of the `source` half into the `target` half.
         let (opcode, source, target) = match op {
@@ -46,11 +55,13 @@ impl Builder<'_> {
         let fill = if op == ShrS { self.word_op(ShrS, source, Part::Int(63)) } else { Part::ZERO };
         let crosses = self.int_op_with(And, Int::narrow(count, 32), 64);
         let crosses = self.compare(IntPredicate::Ne, crosses, crosses.like(0));
+        // In both candidates, `low` stands for the target half and `high` for the source half.
         let far = Int { low: shifted, high: fill, width: 128 };
         let halves = self.select_int(crosses, far, Int { low: merged.into(), high: shifted, width: 128 });
         if op == Shl { (halves.high, halves.low) } else { (halves.low, halves.high) }
     }
 
+    /// Calls `name`, a division routine of the compiler's runtime library.
     fn wide_division(&mut self, name: &str, left: Int, right: Int, signed: bool) -> (Part, Part) {
         let operands = [self.resize(left, 128, signed), self.resize(right, 128, signed)];
         let arguments: Vec<_> = operands.into_iter().flat_map(Argument::of_int).collect();
@@ -58,6 +69,7 @@ impl Builder<'_> {
         (result[0], result[1])
     }
 
+    /// Returns the outcome of the comparison as an `i1`.
     pub(super) fn compare_wide(&mut self, predicate: IntPredicate, left: Int, right: Int) -> Part {
         use IntPredicate::*;
         let signed = matches!(predicate, Slt | Sle | Sgt | Sge);

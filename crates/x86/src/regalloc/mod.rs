@@ -16,6 +16,7 @@ use regalloc2::{
 use crate::machine::registers::{self, CALL_CLOBBERS};
 use crate::machine::{self, Address, Arg, Base, Function, Opcode, Role, Size, Slot, SlotData};
 
+/// The size of one spill slot. A whole vector register takes two.
 const SPILL_BYTES: u32 = 8;
 
 /// regalloc2's working memory, which is reused from one function to the next.
@@ -102,6 +103,7 @@ fn place(arg: &mut Arg, allocations: &mut impl Iterator<Item = Allocation>, spil
     }
 }
 
+/// Makes one of the allocator's moves. The source map attributes it to the same text as `cause`.
 fn make_move(
     function: &mut Function,
     to: Allocation,
@@ -115,6 +117,7 @@ fn make_move(
     function.inst(opcode, size, &[target, source], cause.origin)
 }
 
+/// The operand for a spill slot, which lies inside the frame slot `spills`.
 fn spill_memory(allocation: Allocation, spills: Slot, size: Size) -> Arg {
     Arg::Memory(Address::new(Base::Slot(spills), (allocation.index() as u32 * SPILL_BYTES) as i32), size)
 }

@@ -1,4 +1,8 @@
-//! The members of structs and arrays.
+//! `extractvalue` and `insertvalue`, which read and replace a member of a struct or an array.
+//!
+//! A small aggregate is held as the list of its members' *parts*, each a register or a constant, so these ops
+//! only rearrange the list. A large aggregate is *boxed*: its one part is the address of memory that holds
+//! it. That memory never changes, so an extracted member may point into it, and an insertion works on a copy.
 
 use std::ops::Range;
 
@@ -39,6 +43,7 @@ impl Selector<'_> {
         self.define(op.results()[0], &parts)
     }
 
+    /// The offset in bytes and the type of the member that the op names.
     fn member(&self, op: OpRef) -> Selected<(u64, Type)> {
         self.context.member_at(op.operand_type(0), op.position()).ok_or(Unsupported::Type(op.operand_type(0)))
     }

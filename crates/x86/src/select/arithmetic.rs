@@ -1,4 +1,7 @@
 //! Ops on integers, casts and selects.
+//!
+//! Each method looks up the operands, has the builder emit the operation, and *defines* the results: it
+//! records the [`Part`]s, registers or constants, that now hold them.
 
 use phiground_ir::table::{Cast, CheckedOp, WideOp};
 use phiground_ir::{Meaning, OpRef};
@@ -10,7 +13,9 @@ impl Selector<'_> {
     pub(super) fn integer(&mut self, op: OpRef) -> Selected {
         let operands = op.operands();
         let left = self.int(operands[0])?;
+        // A unary op has no second operand, and ignores `right`.
         let right = operands.get(1).map_or(Ok(left), |&right| self.int(right))?;
+        // An op that reports overflow gives the parts of its result, and then the flag.
         let with_flag = |(result, flag): (Int, Part)| result.parts().into_iter().chain([flag]).collect();
         let parts: Parts = match op.meaning() {
             Meaning::Int(kind) => self.build.int_op(kind, left, right).parts(),
@@ -33,6 +38,7 @@ impl Selector<'_> {
                 let width = self.width(op.result_type(0))?;
                 self.build.three_way(left, right, signed, width).parts()
             }
+            // Only the two funnel shifts remain.
             meaning => {
                 let amount = self.int(operands[2])?;
                 self.build.funnel_shift(meaning == Meaning::FunnelLeft, left, right, amount).parts()
@@ -62,6 +68,7 @@ impl Selector<'_> {
         self.define(op.results()[0], &result.parts())
     }
 
+    /// Selects a `select` op, part by part.
     pub(super) fn select(&mut self, op: OpRef) -> Selected {
         let [condition, if_true, if_false] = *op.operands() else { return Err(Unsupported::Op) };
         let condition = self.int(condition)?.low;

@@ -1,4 +1,7 @@
-//! Atomic ops. The builder accesses a cell as one integer, so a value of any other type goes as its bits.
+//! Atomic loads, stores, read-modify-write ops and fences.
+//!
+//! A *cell* is the 1, 2, 4, 8 or 16 bytes that an atomic op accesses. The builder treats a cell as one
+//! integer, so a value of any other type is converted to its bits and back.
 
 use phiground_ir::analysis::Uses;
 use phiground_ir::{AtomicOp, OpRef, Type, Value};
@@ -23,6 +26,8 @@ impl Selector<'_> {
     pub(super) fn atomic_update(&mut self, op: OpRef) -> Selected {
         let update = op.atomic_update().ok_or(Unsupported::Op)?;
         let ty = op.result_type(0);
+        // An exchange takes any type. For the other operations, these calls refuse a type that has no such
+        // arithmetic.
         match update.operation {
             AtomicOp::Exchange => {}
             AtomicOp::Float(_) => _ = self.float_format(ty)?,
@@ -31,6 +36,8 @@ impl Selector<'_> {
         let cell = self.atomic_cell(op, update.place, ty)?;
         let operand = self.bits_for_cell(update.operand, cell)?;
         let result = op.results()[0];
+        // When nothing uses the old value, one locked instruction can often replace a compare-and-exchange
+        // loop.
         if self.uses.get_or_insert_with(|| Uses::new(self.body))[result].is_empty() {
             self.build.atomic_update_in_place(cell, update.operation, operand);
             return Ok(());
@@ -57,6 +64,7 @@ impl Selector<'_> {
         Ok(())
     }
 
+    /// The cell for a value of the type `ty` at `place`, which is a pointer, or a memref and its indices.
     fn atomic_cell(&mut self, op: OpRef, place: &[Value], ty: Type) -> Selected<AtomicCell> {
         let repr = self.repr(ty)?;
         let bytes = self.context.layout(ty).map_or(0, |layout| layout.store_size);
@@ -69,6 +77,8 @@ impl Selector<'_> {
         Ok(AtomicCell { address, format, width: 8 * bytes as u32, align: op.alignment().unwrap_or(bytes) })
     }
 
+    /// The bits of a value, as an integer. A value that is neither an integer nor a float goes through a
+    /// stack slot.
     fn bits_for_cell(&mut self, value: Value, cell: AtomicCell) -> Selected<Int> {
         let ty = self.body.type_of(value);
         if let Ok(float) = self.float(value) {
@@ -83,6 +93,7 @@ impl Selector<'_> {
         Ok(self.build.load_int(slot, cell.width))
     }
 
+    /// Defines `value` from the bits of a cell. This is the inverse of [`Self::bits_for_cell`].
     fn define_from_cell(&mut self, value: Value, bits: Int) -> Selected {
         let ty = self.body.type_of(value);
         if let Ok(format) = self.float_format(ty) {

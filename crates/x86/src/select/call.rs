@@ -1,4 +1,9 @@
 //! Calls, and the two ends of a function.
+//!
+//! This module turns typed values and their attributes into the [`Part`]s, one for each register or stack
+//! word, that the builder passes. A [`Piece`] is the type of a part, and a [`Passing`] says whether an
+//! argument goes as a piece or as a `byval` copy on the stack. [`super::carriers`] handles the types that a
+//! call passes in other pieces than the function holds them in.
 
 use phiground_ir::{Body, Meaning, OpRef, Parameter, Type, Value};
 
@@ -8,6 +13,7 @@ use crate::attributes;
 use crate::build::{Argument, Part, Passing, Piece, Scalar};
 use crate::machine::Size;
 
+/// A larger `byval` argument is refused.
 const MAX_BY_VALUE_BYTES: u64 = 1 << 28;
 /// Aligning the stack pointer further could step over a guard page.
 const MAX_BY_VALUE_ALIGNMENT: u64 = 4096;
@@ -58,6 +64,7 @@ impl<'a> Selector<'a> {
 
     pub(super) fn call(&mut self, op: OpRef<'a>) -> Selected {
         attributes::calls::check_call(op).map_err(Unsupported::Named)?;
+        // `own` is what the attributes of the call itself ask for, as opposed to those of the callee.
         let own = self.call_requests(op)?;
         let name = op.callee().map_or("", |name| &self.context[name]);
         if op.is_idle_call() {
@@ -97,6 +104,7 @@ impl<'a> Selector<'a> {
         self.receive(op.results(), &results, Direction::Result)
     }
 
+    /// Selects `va_start`, `va_copy` or `va_arg`.
     pub(super) fn variadic(&mut self, op: OpRef) -> Selected {
         if self.unit.target.foreign_libc.as_ref().is_some_and(|library| !library.has_our_convention) {
             return Err(Unsupported::Feature("the va_list of another target"));
@@ -141,7 +149,8 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
-    /// C passes a narrow integer extended to 32 bits, and a `_Bool` as 0 or 1.
+    /// Appends the parts in which `value` is passed. C passes a narrow integer extended to 32 bits, and a
+    /// `_Bool` as 0 or 1.
     pub(super) fn add_extended(
         &mut self,
         value: Value,
@@ -162,6 +171,7 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
+    /// The pieces in which results of these types are returned.
     pub(super) fn result_pieces(&self, types: impl Iterator<Item = Type>) -> Selected<Vec<Piece>> {
         let mut pieces = Vec::new();
         for ty in types {

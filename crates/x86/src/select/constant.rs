@@ -1,4 +1,7 @@
 //! Constants and the addresses of symbols. None takes an instruction until it is used.
+//!
+//! A constant becomes [`Part`]s, one for each register that it would take. A *boxed* constant, which is too
+//! large for registers, becomes the address of read-only data.
 
 use phiground_ir::{AttrKind, Meaning, OpRef, Run};
 
@@ -24,6 +27,7 @@ impl Selector<'_> {
                 repr.pieces.iter().map(|piece| piece.scalar.constant(bits)).collect()
             }
             (Meaning::Constant, _) => self.aggregate_constant(op)?,
+            // The remaining ops are zero, undef and poison, and all three become zeros.
             _ if repr.size > MAX_LITERAL_BYTES => return Err(Unsupported::Op),
             _ if repr.is_boxed => [self.build.address_of(Literal::Zeros(repr.size))].into_iter().collect(),
             _ => repr.pieces.iter().map(|piece| piece.scalar.constant(0)).collect(),
@@ -47,6 +51,7 @@ impl Selector<'_> {
         self.define_part(op, address)
     }
 
+    /// The parts of a constant that is given by its bytes. A constant that contains an address is refused.
     fn aggregate_constant(&mut self, op: OpRef) -> Selected<Parts> {
         let repr = self.repr(op.result_type(0))?;
         // A float of another width than its type's has no bytes that we could copy.
@@ -67,6 +72,7 @@ impl Selector<'_> {
                 Run::Address { .. } => {}
             }
         }
+        // Each part is read from the bytes in little-endian order.
         let word_at = |offset: u64| {
             let bytes = image.iter().skip(offset as usize).take(8);
             bytes.rev().fold(0, |word, &byte| word << 8 | u64::from(byte))

@@ -1,4 +1,12 @@
 //! Blocks, and the edges between them.
+//!
+//! The arguments of a block with several predecessors become parameters of its machine block. A block with
+//! one predecessor needs none, and after a plain branch its code simply continues the predecessor's machine
+//! block.
+//!
+//! A *threadable* block only branches on its argument, so an edge to it can take that branch itself: see
+//! [`super::jump_threading`]. A *wide merge* is a block that receives arguments through memory: see
+//! [`super::wide_merges`]. A *boxed* value is held as the address of memory that contains it.
 
 use phiground_ir::dialects::llvm::DEBUG_TRAP;
 use phiground_ir::{Block, Edge, GotoCase, Meaning, OpRef};
@@ -9,7 +17,10 @@ use crate::build::Parts;
 use crate::machine::{self, Opcode};
 
 impl Selector<'_> {
+    /// Points the builder at the block's machine block, and receives the block's arguments.
     pub(super) fn start_block(&mut self, block: Block) -> Selected {
+        // The builder may keep reusing earlier results only if control always comes from the block selected
+        // last.
         let previous = self.previous.replace(block).filter(|previous| !self.threadable.contains(previous));
         let is_only_predecessor = previous.is_some_and(|previous| {
             self.cfg.predecessors[self.body.block_index(block)] == [self.body.block_index(previous)]
@@ -61,6 +72,8 @@ impl Selector<'_> {
         Ok(())
     }
 
+    /// Selects an indirect branch. The address of a block is represented by a number, so the branch is a
+    /// switch.
     pub(super) fn computed_goto(&mut self, op: OpRef, cases: &[GotoCase]) -> Selected {
         let selector = self.int(op.operands()[0])?;
         let targets = self.targets(op)?;
@@ -160,6 +173,7 @@ impl Selector<'_> {
         let start = self.build.new_block();
         let data = &mut self.build.function.blocks[start];
         data.label = self.body.block_label(block);
+        // Ranks order the listing. Doubling leaves room for the blocks of edges between those of the source.
         data.rank = 2 * self.body.block_index(block);
         if !self.body.block_span(block).is_empty() {
             data.origin = self.body.block_span(block);

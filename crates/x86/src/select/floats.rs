@@ -1,4 +1,8 @@
 //! Ops and intrinsics on floats.
+//!
+//! A [`Float`] is a value of any format, as the registers or constants that hold it. The builder chooses
+//! between an instruction and a library call. Formats of 16 bits are *promoted*: they are computed in a wider
+//! format and rounded back.
 
 use phiground_ir::table::{Cast, FloatOp, MathOp};
 use phiground_ir::{FloatFormat, Meaning, OpRef, Type, Value};
@@ -8,7 +12,9 @@ use super::{Selected, Selector, Unsupported};
 use crate::build::{Argument, Float, Int, Parts, Piece, Scalar, promoted, sse_size};
 
 impl Selector<'_> {
+    /// Selects an arithmetic op, a mathematical function, a comparison or a classification of floats.
     pub(super) fn floating(&mut self, op: OpRef) -> Selected {
+        // The second operand of these two functions is an integer.
         let has_exponent = matches!(op.meaning(), Meaning::Math(MathOp::PowI | MathOp::Ldexp));
         let floats = if has_exponent { &op.operands()[..1] } else { op.operands() };
         let operands: SmallVec<[Float; 3]> =
@@ -61,6 +67,8 @@ impl Selector<'_> {
                 self.build.arithmetic(FloatOp::Maximum, &[capped, operands[1]])
             }
             meaning => {
+                // The remaining ops ask whether a float is in a set of classes, such as the NaNs. The set is
+                // a bit mask.
                 let classes = match meaning {
                     Meaning::IsFloat(test) => test.classes(),
                     _ => op.int("bit").unwrap_or(0) as u32,

@@ -1,4 +1,8 @@
 //! Allocations, addresses and accesses.
+//!
+//! Addresses and sizes are [`Part`]s: registers, constants or fixed addresses. A *slot* is memory at a fixed
+//! place in the frame. A *boxed* value is too large for registers and is held as the address of a slot, so
+//! loading or storing it is a copy.
 
 use phiground_ir::dialects::llvm::NO_SIGNED_WRAP;
 use phiground_ir::table::{Cast, IntOp};
@@ -13,6 +17,7 @@ use crate::machine::FRAME_TOO_LARGE;
 const MAX_SLOT_BYTES: i64 = 1 << 24;
 /// The largest object. Rounding a size up to an alignment cannot overflow below this.
 const MAX_OBJECT_BYTES: u64 = 1 << 62;
+/// The alignment that `malloc` guarantees on x86-64.
 const MALLOC_ALIGNMENT: u64 = 16;
 
 impl Selector<'_> {
@@ -36,6 +41,7 @@ impl Selector<'_> {
         let memory = if align <= MALLOC_ALIGNMENT {
             self.build.call_library("malloc", &[Argument::word(size)], &pointer)
         } else {
+            // `aligned_alloc` wants a size that is a multiple of the alignment.
             let padded = self.build.offset(size, align as i64 - 1);
             let rounded = self.build.word_op(IntOp::And, padded, Part::Int(-(align as i64)));
             self.build.call_library(
@@ -99,6 +105,7 @@ impl Selector<'_> {
         copy
     }
 
+    /// Selects a `getelementptr`: the pointer, plus each index times its scale, plus a constant.
     pub(super) fn element_address(&mut self, op: OpRef) -> Selected {
         let mut offset = op.address_offset().ok_or(Unsupported::Type(op.result_type(0)))?;
         let mut address = self.part(op.operands()[0])?;
@@ -112,13 +119,15 @@ impl Selector<'_> {
         self.define_part(op, address)
     }
 
-    /// In `a[i + 1]`, the constant can go into the address, even though `i` is narrow, if the sum cannot wrap.
-    /// A sum in another block is left whole, or its operand would have to live longer.
+    /// Splits an index into a value and a constant to add to it. In `a[i + 1]`, the constant can go into the
+    /// address, even though `i` is narrow, if the sum cannot wrap. A sum in another block is left whole, or
+    /// its operand would have to live longer.
     fn split_index(&self, index: Value, user: OpRef) -> (Value, i64) {
         const MAX_ADDENDS: usize = 4;
         let is_near = |op: &Op| self.body.block_of(*op) == self.body.block_of(user.op);
         let definition =
             |value| Some(self.body.view(self.context, self.body.defining_op(value).filter(is_near)?));
+        // Takes one `+ constant` or `- constant` off a sum, and adds it to the constants taken so far.
         let peel = |&(sum, so_far): &(Value, i64)| {
             let sum = definition(sum).filter(|sum| sum.result_type(0) == Type::I32)?;
             let sign = match sum.meaning() {
@@ -136,6 +145,7 @@ impl Selector<'_> {
         std::iter::successors(first, peel).take(MAX_ADDENDS).last().unwrap_or((index, 0))
     }
 
+    /// Selects `memset`, `memcpy` or `memmove`. For `memset`, the source is the byte to fill with.
     pub(super) fn bulk(&mut self, op: OpRef) -> Selected {
         self.call_requests(op)?;
         let target = self.part(op.operands()[0])?;
@@ -154,6 +164,7 @@ impl Selector<'_> {
         Ok(())
     }
 
+    /// Selects `stackrestore`, which has an operand, or `stacksave`, which has none.
     pub(super) fn stack_pointer(&mut self, op: OpRef) -> Selected {
         if let [saved] = *op.operands() {
             self.build.restore_stack(self.part(saved)?);
@@ -187,6 +198,8 @@ impl Selector<'_> {
             return Err(Unsupported::Feature("such an alignment"));
         }
         let (count, known_count) = if self.context[op.result_type(0)].as_memref().is_some() {
+            // The extent is computed from the memref's own sizes, so the memref is defined with a null base
+            // for now.
             self.define_allocated(op, Part::ZERO)?;
             (self.memref_extent(op.results()[0])?, self.known_extent(op.results()[0])?)
         } else {
@@ -202,6 +215,7 @@ impl Selector<'_> {
         Ok((self.build.word_op(IntOp::Mul, count, Part::Int(size as i64)), align))
     }
 
+    /// Defines the result of an allocation: the pointer `memory`, and for a memref also its dynamic fields.
     fn define_allocated(&mut self, op: OpRef, memory: Part) -> Selected {
         let mut parts = vec![memory];
         if self.context[op.result_type(0)].as_memref().is_some() {

@@ -1,4 +1,8 @@
-//! A ranked memref is held as its base pointer, followed by a word for each `?` of its type.
+//! Ops on memrefs, MLIR's references to multidimensional arrays.
+//!
+//! A ranked memref is held as its base pointer, followed by a word for each `?` (dynamic size, stride or
+//! offset) of its type. A [`Descriptor`] joins those words with the numbers that the type fixes, each as a
+//! [`Part`]: a register or a constant. An element lies `offset + Σ index * stride` elements after the base.
 
 use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{AttrKind, DYNAMIC, MemRefType, OpRef, Type, Value};
@@ -24,6 +28,7 @@ impl Descriptor {
 }
 
 impl<'a> Selector<'a> {
+    /// The address of the element at `indices`.
     pub(super) fn memref_element(&mut self, memref: Value, indices: &[Value]) -> Selected<Part> {
         let indices = indices.iter().map(|&index| self.part(index)).collect::<Selected<Parts>>()?;
         let memref = self.describe(memref)?;
@@ -73,6 +78,8 @@ impl<'a> Selector<'a> {
             return self.unranked_size(memref, wanted.low).and_then(|size| self.define_part(op, size));
         }
         let sizes = self.describe(memref)?.sizes;
+        // The dimension may be known only at run time, so a chain of selects picks its size. A constant folds
+        // the chain.
         let mut result = sizes.first().copied().unwrap_or(Part::ZERO);
         for (dimension, size) in (0..).zip(sizes).skip(1) {
             let is_wanted = self.build.compare(IntPredicate::Eq, wanted, wanted.like(dimension));
@@ -93,6 +100,8 @@ impl<'a> Selector<'a> {
         if rank.is_some() { self.define_memref(result, &memref) } else { self.forget_rank(result, &memref) }
     }
 
+    /// Copies all elements: in one go if neither type has a layout, and otherwise with a loop for each
+    /// dimension.
     pub(super) fn memref_copy(&mut self, op: OpRef) -> Selected {
         let source = self.describe(op.operands()[0])?;
         let target = self.describe(op.operands()[1])?;
@@ -116,10 +125,12 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
+    /// The descriptor of a ranked memref.
     pub(super) fn describe(&mut self, memref: Value) -> Selected<Descriptor> {
         self.describe_parts(self.body.type_of(memref), &self.parts(memref)?)
     }
 
+    /// The descriptor of a memref of the type `ty` that is held as `parts`.
     pub(super) fn describe_parts(&mut self, ty: Type, parts: &[Part]) -> Selected<Descriptor> {
         let mut dynamic = parts[1..].iter().copied();
         let fill = |field| if field == DYNAMIC { dynamic.next() } else { Some(Part::Int(field)) };
@@ -148,6 +159,7 @@ impl<'a> Selector<'a> {
         self.define(value, &[memref.base].into_iter().chain(dynamic).collect::<Parts>())
     }
 
+    /// The strides of a contiguous array whose last index varies fastest.
     pub(super) fn row_major_strides(&mut self, sizes: &[Part]) -> Parts {
         let mut strides = Parts::from_elem(Part::Int(1), sizes.len());
         for dimension in (1..sizes.len()).rev() {

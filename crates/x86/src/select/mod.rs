@@ -51,6 +51,7 @@ use crate::machine::{self, Function, ProtectorLayer};
 use crate::schedule::NotCompiled;
 use crate::{CompilationUnit, Definition};
 
+/// The result of selecting something, or the reason why it cannot be compiled.
 type Selected<T = ()> = Result<T, Unsupported>;
 
 /// A value's parts are far smaller than an operand's share of the allocator, so a function may have more of them.
@@ -110,6 +111,8 @@ pub fn select(
     Ok(selector.build.finish().map_err(|failure| refusal::of_failure(definition.op, failure))?)
 }
 
+/// The state of instruction selection for one function. Each submodule adds the methods for one family of
+/// ops.
 struct Selector<'a> {
     unit: &'a CompilationUnit<'a>,
     definition: Definition<'a>,
@@ -189,6 +192,7 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
+    /// Selects one op by its meaning, which ops of different dialects share.
     fn op(&mut self, op: OpRef<'a>) -> Selected {
         use Meaning::*;
         match op.meaning() {

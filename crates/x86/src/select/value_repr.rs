@@ -11,6 +11,9 @@
 //! | Other floats, vectors, and integers of over 128 bits | *Raw bits* in general registers, or boxed if they are many |
 //!
 //! Any other type has no representation, and an op that uses it is refused.
+//!
+//! A *part* is as much of a value as fits one register, and a [`Piece`] is a part's type and its offset in
+//! memory.
 
 use cranelift_entity::PrimaryMap;
 use phiground_ir::limits::MAX_SPLIT_BITS;
@@ -70,8 +73,11 @@ impl ValueReprs {
         self.0.get(ty)?.as_ref()
     }
 
+    /// Works out the representation of a type from those of its members.
     fn derive(&self, context: &Context, ty: Type) -> Option<ValueRepr> {
         let one = |scalar| Some(smallvec![Piece::new(scalar, 0)]);
+        // `None` means that the value is boxed, whereas an early return of `None` means that it has no
+        // representation.
         let pieces = match &context[ty] {
             TypeKind::MemRef(MemRefType { shape: None, .. }) => return Some(words(2)),
             TypeKind::MemRef(memref) => return Some(words(1 + dynamic_fields(context, memref)?)),
@@ -170,6 +176,7 @@ fn is_float_pair(kind: &TypeKind) -> bool {
     matches!(kind, TypeKind::Vector { shape, scalable: 0, element: Type::F32 } if **shape == [2])
 }
 
+/// The representation that consists of `count` integers of 64 bits.
 fn words(count: usize) -> ValueRepr {
     let pieces = (0..count as u64).map(|position| Piece::new(Scalar::WORD, 8 * position)).collect();
     ValueRepr { pieces, is_boxed: false, has_raw_bits: false, size: 8 * count as u64, align: 8 }

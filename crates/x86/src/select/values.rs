@@ -1,4 +1,8 @@
 //! The parts that each value of the source has become.
+//!
+//! A [`Part`] is as much of a value as fits one register: a virtual register, a constant or a fixed address.
+//! A type's [`ValueRepr`] lists its *pieces*, which are the types of those parts. To *define* a value is to
+//! record its parts.
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::{OpRef, Type, Value};
@@ -31,6 +35,7 @@ impl ValueMap {
 }
 
 impl<'a> Selector<'a> {
+    /// The representation of a type. A type that has none is refused.
     #[inline]
     pub(super) fn repr(&self, ty: Type) -> Selected<&'a ValueRepr> {
         let repr = self.unit.reprs.get(ty).ok_or(Unsupported::Type(ty))?;
@@ -89,6 +94,7 @@ impl<'a> Selector<'a> {
         Ok(Int::from_parts(self.borrow_parts(value)?, width))
     }
 
+    /// An integer operand, which is refused if it has more than `max_width` bits.
     pub(super) fn narrow_int(&self, value: Value, max_width: u32) -> Selected<Int> {
         Some(self.int(value)?)
             .filter(|int| int.width <= max_width)
@@ -111,6 +117,7 @@ impl<'a> Selector<'a> {
         Ok(all)
     }
 
+    /// Records the parts that hold `value`, after checking that they suit its type.
     #[inline]
     pub(super) fn define(&mut self, value: Value, parts: &[Part]) -> Selected {
         // An op may claim any type for its result, in the llvm dialect above all.
@@ -143,6 +150,7 @@ impl<'a> Selector<'a> {
         self.define(op.results()[0], &[part])
     }
 
+    /// Selects an op whose result is its operand, which takes no instruction.
     pub(super) fn identity(&mut self, op: OpRef) -> Selected {
         self.define(op.results()[0], &self.parts(op.operands()[0])?)
     }

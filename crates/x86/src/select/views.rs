@@ -1,4 +1,8 @@
 //! Ops that make a new view of a memref's memory, such as `memref.subview` and `memref.reshape`.
+//!
+//! A view copies no elements. Each op computes a new [`Descriptor`] (base, offset, sizes and strides) from
+//! its source's. The fields are [`Part`]s, which are registers or constants, so what the types fix costs no
+//! instruction.
 
 use phiground_ir::table::{IntOp, ViewOp};
 use phiground_ir::{Factor, Meaning, OpRef, Product};
@@ -8,6 +12,8 @@ use super::{Selected, Selector, Unsupported};
 use crate::build::{Int, Part, Parts};
 
 impl Selector<'_> {
+    /// Selects an op whose new sizes and strides are each a [`Product`], and whose new offset is a sum of
+    /// products.
     pub(super) fn view(&mut self, op: OpRef) -> Selected {
         let view = op.memref_view().ok_or(Unsupported::Op)?;
         let source = op.operands()[0];
@@ -29,6 +35,7 @@ impl Selector<'_> {
         self.define_memref(op.results()[0], &Descriptor { sizes, strides, ..memref })
     }
 
+    /// Selects `memref.reshape`, whose second operand is a memref that lists the new sizes.
     pub(super) fn reshape(&mut self, op: OpRef) -> Selected {
         let ty = op.result_type(0);
         let shape = op.operands()[1];
@@ -47,11 +54,13 @@ impl Selector<'_> {
         self.define_memref(op.results()[0], &Descriptor { sizes, strides, ..source })
     }
 
+    /// Selects `memref.extract_strided_metadata`, whose results are the fields of the descriptor.
     pub(super) fn metadata(&mut self, op: OpRef) -> Selected {
         let Descriptor { base, offset, sizes, strides, .. } = self.describe(op.operands()[0])?;
         self.define_all(op.results(), &[&[base, offset], &sizes[..], &strides[..]].concat())
     }
 
+    /// Multiplies out a product whose factors may name fields of `source`.
     fn product(&mut self, product: &Product, source: &Descriptor) -> Selected<Part> {
         product.iter().try_fold(Part::Int(1), |so_far, &factor| {
             let factor = match factor {

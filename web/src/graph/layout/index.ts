@@ -1,4 +1,7 @@
 // Laying out a graph: a tree as a tree, a small graph in layers, and a large one in rows with lanes beside them.
+//
+// A node is a block, and a link is an edge. Each layout returns an `Arrangement`. This file turns that into
+// boxes and SVG paths, and draws the links from a node to itself.
 
 import { curveBasis, line } from "d3-shape";
 import {
@@ -16,12 +19,17 @@ import { layered } from "./layered";
 import { ranksOf } from "./ranks";
 import { asTree } from "./tree";
 
+/** The empty border around a drawing, in CSS pixels at a zoom of 1. */
 const MARGIN = 14;
 /** The room at a block's right for an edge back to itself. */
 const LOOP = 34;
 /** dagre makes a node wherever a link crosses a rank, and takes seconds for thousands of them. */
 const MAX_DAGRE_NODES = 300;
 
+/**
+ * Turns control points into the SVG path of a B-spline, which joins the first to the last and passes near the
+ * rest.
+ */
 const curve = line<Point>(
   ({ x }) => x,
   ({ y }) => y,
@@ -29,7 +37,9 @@ const curve = line<Point>(
   .curve(curveBasis)
   .digits(1);
 
+/** Places the nodes and routes the links, in a drawing whose top left corner is at (0, 0). */
 export function layOut({ nodes, links, isTree }: LayoutInput): Drawing {
+  // A node with a link to itself is laid out wider, on both sides so that its box stays centred.
   const looping = new Set(links.filter(({ from, to }) => from === to).map(({ from }) => from));
   const { middles, route } = (isTree ? asTree : asFlow)(
     nodes.map(({ width, height }, node) => ({ width: width + (looping.has(node) ? 2 * LOOP : 0), height })),
@@ -59,6 +69,7 @@ export function layOut({ nodes, links, isTree }: LayoutInput): Drawing {
   };
 }
 
+/** Lays out a control-flow graph: with dagre if that will be quick, and otherwise with lanes. */
 function asFlow(nodes: Size[], links: Link[]): Arrangement {
   const ranks = ranksOf(nodes.length, links);
   const crossed = links.reduce(
@@ -68,6 +79,7 @@ function asFlow(nodes: Size[], links: Link[]): Arrangement {
   return nodes.length + crossed <= MAX_DAGRE_NODES ? layered(nodes, links) : inLanes(nodes, links, ranks);
 }
 
+/** The control points of a link that leaves the right side of a box and comes back higher up. */
 function loop({ x, y, width, height }: Box): Point[] {
   const right = x + width;
   const middle = y + height / 2;

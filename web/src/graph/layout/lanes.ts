@@ -1,12 +1,20 @@
-// The layout of a large graph, as in a disassembler: a column of rows, one for each rank. A link that does not
-// go to the next row runs in a lane beside them, down on the right or up on the left.
+// The layout of a large graph, as in a disassembler. A node's rank is the length of the longest path to it,
+// and the nodes of each rank form a row. A link to the next row crosses the gap between the two. Any other
+// link runs in a lane: a vertical track beside the rows, on the right if it goes down and on the left if it
+// goes up.
+//
+// Lengths are in the units of the drawing, which are CSS pixels at a zoom of 1. Rows are centred on x = 0.
 
 import type { Link, Point, Size } from "../drawing";
 import { type Arrangement, port } from "./arrangement";
 
+/** The space between the nodes of a row, and between rows. */
 const GAP = { x: 28, y: 48 };
+/** The distance from a lane to the nearest row or lane inside it. */
 const LANE = 12;
+/** The difference in height between links that run along the same gap. */
 const STAGGER = 4;
+/** How far before and after a corner a link bends. */
 const CORNER = 7;
 
 interface Row {
@@ -16,6 +24,7 @@ interface Row {
   reach: [number, number];
 }
 
+/** Lays out the nodes in rows by their `ranks`, and routes the links between and beside the rows. */
 export function inLanes(nodes: Size[], links: Link[], ranks: number[]): Arrangement {
   const rankOf = (node: number) => ranks[node] as number;
   const isShort = ({ from, to }: Link) => rankOf(to) === rankOf(from) + 1;
@@ -29,21 +38,23 @@ export function inLanes(nodes: Size[], links: Link[], ranks: number[]): Arrangem
   return {
     middles,
     route(link, from, to) {
-      const [above, below] = [rows[rankOf(link.from)], rows[rankOf(link.to)]] as [Row, Row];
+      const [sourceRow, targetRow] = [rows[rankOf(link.from)], rows[rankOf(link.to)]] as [Row, Row];
+      // A link to the next row has no lane.
       const x = lanes.get(link);
       const start = port(from, "bottom", x === undefined ? middles[link.to] : { x });
       const end = port(to, "top", x === undefined ? middles[link.from] : { x });
       // Links to different nodes mostly cross a gap at different heights.
       const clearance = GAP.y / 4 + (link.to % 3) * STAGGER;
-      const out = { x: start.x, y: above.bottom + clearance };
-      const back = { x: end.x, y: below.top - clearance };
-      if (x === undefined) return [start, { x: start.x, y: above.bottom }, out, back, end];
-      return withCorners([start, out, { x, y: out.y }, { x, y: back.y }, back, end]);
+      // The link turns once below the row that it leaves, and once above the row that it enters.
+      const exit = { x: start.x, y: sourceRow.bottom + clearance };
+      const entry = { x: end.x, y: targetRow.top - clearance };
+      if (x === undefined) return [start, { x: start.x, y: sourceRow.bottom }, exit, entry, end];
+      return withCorners([start, exit, { x, y: exit.y }, { x, y: entry.y }, entry, end]);
     },
   };
 }
 
-/** Each row is centred, with its nodes in the order of those above that lead to them. */
+/** Places the nodes. Within a row, they follow the order of the nodes in the row above that lead to them. */
 function inRows(nodes: Size[], shortLinks: Link[], ranks: number[]) {
   const parents = new Map(shortLinks.map(({ from, to }) => [to, from]));
   const members: number[][] = [];
@@ -71,7 +82,10 @@ function inRows(nodes: Size[], shortLinks: Link[], ranks: number[]) {
   return { rows, middles };
 }
 
-/** Links to one node share a lane on each side. The shortest lanes lie innermost. */
+/**
+ * The x of each link's lane. Links to one node from one side form a bundle, which shares a lane and spans the
+ * rows from `first` to `last`. Side 0 is the left. Short bundles are placed first, so they lie innermost.
+ */
 function laneOfEach(links: Link[], rankOf: (node: number) => number, rows: Row[]): Map<Link, number> {
   const bundles = new Map<string, { side: 0 | 1; first: number; last: number; links: Link[] }>();
   for (const link of links) {
@@ -94,7 +108,10 @@ function laneOfEach(links: Link[], rankOf: (node: number) => number, rows: Row[]
   return lanes;
 }
 
-/** Points close to each end of every stretch keep the curve straight until it turns. */
+/**
+ * A link is drawn as a B-spline, which only passes near its points. An extra point close to each side of
+ * every corner keeps the spline straight between corners.
+ */
 function withCorners(points: Point[]): Point[] {
   const toward = (from: Point, to: Point | undefined) =>
     to

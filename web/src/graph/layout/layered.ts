@@ -12,6 +12,7 @@ const LOW_GRAPH_HEIGHT = 460;
 export function layered(nodes: Size[], links: Link[]): Arrangement {
   const isLow = nodes.reduce((sum, { height }) => sum + height, 0) < LOW_GRAPH_HEIGHT;
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true }).setGraph({
+    // The gaps between the nodes of a layer, between links, and between layers, in the units of the drawing.
     nodesep: 28,
     edgesep: 18,
     ranksep: isLow ? 46 : 30,
@@ -20,6 +21,7 @@ export function layered(nodes: Size[], links: Link[]): Arrangement {
   // dagre puts the last successor on the left, and that should be the first in the text.
   const labels = new Map<Link, EdgeLabel>();
   for (const link of links.toSorted((a, b) => b.to - a.to)) {
+    // dagre keeps heavier links shorter and straighter, so forward edges win over back edges.
     const label = { weight: link.isBack ? 1 : 3 };
     // A back edge is laid out from its head, so that a loop's header stands above its body.
     const [v, w] = link.isBack ? [link.to, link.from] : [link.from, link.to];
@@ -31,6 +33,7 @@ export function layered(nodes: Size[], links: Link[]): Arrangement {
   return {
     middles: nodes.map((_, node) => graph.node(`${node}`) as Point),
     route(link, from, to) {
+      // dagre's first and last points lie on the boxes, and `between` chooses better ones.
       const bends = labels.get(link)?.points?.slice(1, -1) ?? [];
       return between(from, link.isBack ? bends.reverse() : bends, to);
     },
