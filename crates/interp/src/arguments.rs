@@ -11,7 +11,9 @@ use crate::stop;
 use crate::struct_argument::StructArgument;
 use crate::word::{self, Word, Words};
 
+/// The most elements that one argument may have.
 const MAX_ELEMENTS: u64 = 1 << 22;
+/// How many arguments [`process_arguments`] gives.
 const PROCESS_ARGUMENTS: usize = 4;
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,7 @@ pub enum ArgumentValue {
     EmptyList,
 }
 
+/// An array or a string that an argument points at.
 pub struct Buffer {
     pub element: Type,
     pub sizes: Vec<u64>,
@@ -99,6 +102,8 @@ pub fn process_arguments() -> [ArgumentValue; PROCESS_ARGUMENTS] {
     ]
 }
 
+/// Parses one text for each parameter of the function. A `main` that is given none gets
+/// [`process_arguments`].
 pub fn parse(
     module: &Module,
     body: BodyId,
@@ -207,6 +212,8 @@ pub fn pointer(context: &Context, text: &str) -> Option<ArgumentValue> {
     Some(ArgumentValue::Buffer(buffer))
 }
 
+/// Parses a list of numbers into an array of this shape. A dynamic size is taken from the list, and a list
+/// that is too short is repeated.
 fn buffer(context: &Context, element: Type, shape: &[Option<u64>], text: &str) -> Option<Buffer> {
     let kind = ParameterKind::of(context, element);
     let element_size = repr::element_size(context, element)? as usize;
@@ -249,6 +256,7 @@ fn nested_sizes(text: &str) -> Vec<u64> {
     sizes
 }
 
+/// The bits of a number, if the text is one that fits. An integer may be in the signed or the unsigned range.
 pub fn number(kind: &ParameterKind, text: &str) -> Option<u128> {
     match (kind, text) {
         (ParameterKind::Float(32), _) => Some(text.parse::<f32>().ok()?.to_bits().into()),
@@ -282,6 +290,7 @@ impl ArgumentValue {
             Self::EmptyList => allocate(&[0; 8])?,
             Self::ProgramName => {
                 let name = allocate(b"main\0")?;
+                // The 16 bytes are the pointer to the name, and the null pointer that ends `argv`.
                 allocate(&u128::from(name).to_le_bytes())?
             }
         };

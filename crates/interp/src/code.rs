@@ -18,6 +18,7 @@ use crate::word::{Word, words_for};
 /// The position of a word in a frame.
 pub type Register = u32;
 
+/// A translated function. Instructions refer to its moves, edges and computations by index.
 #[derive(Default)]
 pub struct Function {
     pub code: Vec<Instruction>,
@@ -65,7 +66,9 @@ pub struct Move {
 
 /// A jump, after moves that may be made in order.
 pub struct Edge {
+    /// The index of the instruction to go on with.
     pub target: u32,
+    /// A range of [`Function::moves`].
     pub moves: Range<u32>,
     /// The edge of the IR that this one stands for, unless it is part of a structured op.
     pub origin: Option<phiground_ir::Edge>,
@@ -145,6 +148,7 @@ pub struct Call {
 #[rustfmt::skip]
 pub enum SlowAction {
     Stop(Stop),
+    /// Stops the run unless the condition is true.
     Require { condition: Register, otherwise: Stop },
     /// Records the value of a volatile store as an external event.
     Observe(FrameSlot),
@@ -159,6 +163,8 @@ pub enum SlowAction {
     /// Allocates an object whose size is the product of `element_size` and all `counts`.
     Allocate { to: Register, kind: ObjectKind, counts: Vec<Register>, element_size: u64, align: u64 },
     Free(Register),
+    /// Moves the contents of the heap block at `from` to the one at `to`, and frees the first, as `realloc`
+    /// does.
     Relocate { to: Register, from: Register },
     /// In `Load`, `Store` and `Bitcast`, `ty` says where the value has its scalars and its padding.
     Load { to: FrameSlot, address: Register, ty: Type },

@@ -76,6 +76,8 @@ pub fn apply_to_partial(opcode: FastOpcode, fast: &FastOperands, a: Word, b: Wor
     }
     let bits = apply(opcode, fast, a.bits, b.bits)?;
     let either = a.undefined | b.undefined;
+    // A defined 0 decides a bit of an `and`, and a defined 1 decides a bit of an `or`. Casts and shifts move
+    // the undefined bits as they move the others.
     let undefined = match opcode {
         FastOpcode::And => either & (a.bits | a.undefined) & (b.bits | b.undefined),
         FastOpcode::Or => either & !bits,
@@ -98,9 +100,11 @@ pub fn apply(opcode: FastOpcode, fast: &FastOperands, a: u64, b: u64) -> Option<
     let top_b = b << unused;
     let signed_a = top_a as i64 >> unused;
     let signed_b = top_b as i64 >> unused;
+    // A result that breaks the op's `nsw` or `nuw` is poison, which is left to the general path.
     let wrapping = |bits: u64, fits_signed: bool, fits_unsigned: bool| {
         ((!fast.no_signed_wrap || fits_signed) && (!fast.no_unsigned_wrap || fits_unsigned)).then_some(bits)
     };
+    // The general path also takes a shift by the width or more, and a signed division by 0 or -1.
     let amount = || (b < 64 - u64::from(unused)).then_some(b);
     let divisor = || (signed_b != 0 && signed_b != -1).then_some(signed_b);
     let x = f64::from_bits(a);

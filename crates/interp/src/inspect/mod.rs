@@ -1,4 +1,8 @@
 //! Turns registers and memory into [`Datum`]s: the results of a run, its buffers and its globals.
+//!
+//! A [`Datum`] is a value as a tree that can be shown and compared. A *buffer* is the memory that an argument
+//! points at. Each value shown uses up one unit of a *budget*, and what is too large, too deep or unreadable
+//! becomes [`Datum::Unseen`].
 
 mod pointees;
 
@@ -69,6 +73,7 @@ impl<'a> Inspector<'a> {
         types.iter().zip(results).map(|(&ty, words)| self.value(ty, words, 0)).collect()
     }
 
+    /// What each buffer or struct argument now holds, with the argument's position.
     pub fn buffers(&mut self) -> Vec<(usize, Datum)> {
         let mut buffers = Vec::new();
         for (position, (argument, words)) in self.arguments.iter().zip(self.values).enumerate() {
@@ -152,6 +157,7 @@ impl<'a> Inspector<'a> {
         Datum::Number { bits, undefined, width, style }
     }
 
+    /// Describes an address by what it points into, such as "argument 1 + 8".
     fn pointer(&self, address: u64) -> String {
         let (start, offset) = locate(address);
         let target = match (self.program.symbol_at(address), self.argument_at(start)) {
@@ -170,7 +176,8 @@ impl<'a> Inspector<'a> {
         })
     }
 
-    /// A view that is too large is given up at once, and so leaves the budget to other values.
+    /// The elements of a memref, as nested lists. A view that is too large is given up at once, and so leaves
+    /// the budget to other values.
     fn elements(&mut self, element: Type, view: &MemRefView) -> Datum {
         let cost =
             view.dimensions.iter().fold(1u64, |cost, dimension| cost.saturating_mul(dimension.size.max(1)));
@@ -197,6 +204,7 @@ impl<'a> Inspector<'a> {
         rows.map_or(Datum::Unseen, Datum::List)
     }
 
+    /// The value of this type that lies at `address`.
     fn stored(&mut self, ty: Type, address: u64) -> Datum {
         if self.context[ty].as_memref().is_some() {
             return Datum::Unseen;

@@ -1,4 +1,7 @@
 //! The conversions of `printf`.
+//!
+//! The *template* is the format string, and is consumed from the front. A [`LibraryCall`] hands out the
+//! arguments, one at each call of a method such as `int` or `word`.
 
 use phiground_ir::eval::Scalar;
 
@@ -51,11 +54,14 @@ pub fn format(call: &mut LibraryCall, mut template: &[u8]) -> Result<Vec<u8>> {
             return Err(too_much_output());
         }
     }
+    // Long output costs fuel, as a long copy does.
     call.memory.bulk_bytes += text.len() as u64;
     Ok(text)
 }
 
 impl Specification {
+    /// Parses what follows a `%`. As in C, a negative width means the flag `-`, and a negative precision
+    /// means none.
     fn read(template: &mut &[u8], call: &mut LibraryCall) -> Result<Self> {
         let mut flags = take_any(template, b"-+ #0'").to_vec();
         let width = number(template, call)?;
@@ -86,6 +92,7 @@ impl Specification {
         })
     }
 
+    /// Takes the next argument, and appends it to `text`, converted and padded.
     fn write(&self, call: &mut LibraryCall, text: &mut Vec<u8>) -> Result<()> {
         let Field { prefix, body, may_pad_with_zeros } = match self.conversion {
             b'%' => {
@@ -161,6 +168,7 @@ impl Specification {
         (prefix, "0".repeat(zeros) + digits)
     }
 
+    /// The digits and any exponent of a float that is not negative.
     fn float(&self, value: f64) -> String {
         if !value.is_finite() {
             return if value.is_nan() { "nan" } else { "inf" }.into();
@@ -221,6 +229,7 @@ fn number(template: &mut &[u8], call: &mut LibraryCall) -> Result<i64> {
     if number.unsigned_abs() > MAX_OUTPUT_BYTES as u64 { Err(too_much_output()) } else { Ok(number) }
 }
 
+/// Takes the longest prefix of the template whose bytes are all in `set`.
 fn take_any<'a>(template: &mut &'a [u8], set: &[u8]) -> &'a [u8] {
     let length = template.iter().take_while(|byte| set.contains(byte)).count();
     template.split_off(..length).unwrap_or_default()

@@ -1,4 +1,7 @@
 //! `malloc`, `calloc`, `aligned_alloc`, `realloc` and `free`, and C++'s `new` and `delete`.
+//!
+//! A routine gets a [`LibraryCall`], whose `word` method takes the next argument. Routines return a word too,
+//! and 0 is the null pointer.
 
 use super::{LibraryCall, SimpleRoutine};
 use crate::memory::ObjectKind;
@@ -60,6 +63,7 @@ fn free(call: &mut LibraryCall) -> Result<u64> {
     }
 }
 
+/// Runs `realloc`, which always moves the block. A size of zero frees it, and a failure leaves it as it was.
 fn reallocate(call: &mut LibraryCall) -> Result<u64> {
     let old = call.word()?;
     let size = call.word()?;

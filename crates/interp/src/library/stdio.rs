@@ -1,4 +1,8 @@
 //! `stdio.h`, as far as it writes to `stdout`, `stderr` and strings.
+//!
+//! A routine gets a [`LibraryCall`], whose methods such as `word`, `int` and `string` each take the next
+//! argument. A *fortified* function is a variant such as `__sprintf_chk`, which `_FORTIFY_SOURCE` calls to
+//! check the size of a buffer.
 
 use super::format::format;
 use super::{LibraryCall, Output, SimpleRoutine};
@@ -46,6 +50,7 @@ impl Stream {
     }
 }
 
+/// The routine with this name, unless it belongs to the `printf` family, which [`Printer::named`] finds.
 pub(super) fn find(name: &str) -> Option<SimpleRoutine> {
     Some(match name.strip_suffix("_unlocked").unwrap_or(name) {
         "puts" => |call| {
@@ -125,6 +130,7 @@ impl Printer {
         Some(Self { destination, takes_list: name.starts_with('v'), is_fortified: fortified.is_some() })
     }
 
+    /// Runs the function, and returns the length of the formatted text.
     pub(super) fn print(self, call: &mut LibraryCall) -> Result<u64> {
         let stream = match self.destination {
             Destination::Stdout => Stream::Out,
@@ -177,6 +183,7 @@ impl LibraryCall<'_> {
         }
     }
 
+    /// Takes a `va_list`, from which all further arguments then come.
     fn switch_to_va_list(&mut self) -> Result<()> {
         let convention = self.library.target.variadic_convention;
         let convention = convention.ok_or_else(|| Stop::unsupported("the va_list of this target"))?;

@@ -1,4 +1,8 @@
 //! `string.h`. Strings stay in the program's memory, and are read no further than C would read them.
+//!
+//! A routine gets a [`LibraryCall`], whose methods `word`, `take` and `string` each take the next argument. A
+//! *fortified* variant, such as `__strcpy_chk`, is also told the size of its target, which `check_capacity`
+//! enforces.
 
 use std::ops::Range;
 

@@ -1,4 +1,8 @@
 //! Entering and leaving functions.
+//!
+//! Each call has a *frame* of registers, and a frame's *base* is the position of its first register. A
+//! [`FrameSlot`] is the registers of one value, counted from the base. A callee is defined in the program, or
+//! is a routine of the interpreter's C library, or is *unknown*: see [`super::unknown`].
 
 use std::rc::Rc;
 
@@ -53,6 +57,8 @@ impl Machine<'_, '_> {
         let span = self.current_span();
         let frame = &mut self.registers[caller..];
         let operands = || call.arguments.iter().flat_map(|argument| &frame[argument.slot.range()]);
+        // A call that an optimiser may move must not fault on undefined operands, so they make its result
+        // undefined.
         let result = if routine.is_speculatable() && operands().any(|word| word.undefined != 0) {
             let filler =
                 if operands().any(|word| word.is_poison()) { Word::POISON } else { Word::UNINITIALISED };
@@ -72,6 +78,8 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
+    /// Pushes the callee's frame and passes the arguments. For a `byval` argument, the callee gets a pointer
+    /// to a copy.
     fn call_defined(&mut self, function: &Rc<Function>, call: &Call, caller: usize) -> Result<()> {
         let named = call.arguments.get(..function.parameters.len()).ok_or_else(|| mismatch("arguments"))?;
         if named.iter().zip(&function.parameters).any(|(given, wanted)| given.slot.bits != wanted.slot.bits) {
@@ -114,6 +122,7 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
+    /// Pops the frame at `base`, and copies `values` from it to the results of the call that made it.
     pub(super) fn return_to_caller(&mut self, values: &[FrameSlot], base: usize) -> Result<()> {
         let base = self.prepare_return(base);
         self.leave();

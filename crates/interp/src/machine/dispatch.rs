@@ -1,4 +1,8 @@
 //! The dispatch loop, which runs the instructions of one frame up to a call or a return.
+//!
+//! `frame` is the running function's registers. Each is a [`Word`], whose `undefined` mask marks the bits
+//! that are uninitialised or poison. Each op costs one unit of *fuel*, and the run stops when none is left.
+//! Common arithmetic takes the [`fast_path`], and falls back on the general computation for anything unusual.
 
 use phiground_ir::Span;
 
@@ -174,6 +178,7 @@ fn load_poison(
     Ok(Word::POISON.cut(width))
 }
 
+/// Runs a select. With an uninitialised condition, only the bits on which both choices agree are defined.
 fn select(to: FrameSlot, condition: Word, choices: [Register; 2], frame: &mut [Word]) {
     if condition.undefined == 0 {
         return perform_move(

@@ -1,5 +1,9 @@
 //! The register machine that runs translated functions. Frames lie end to end in vectors, so a call takes
 //! none of the host's stack.
+//!
+//! A *frame* holds the values of one call, in *registers* of 64 bits. *Fuel* bounds the length of a run: each
+//! op costs one unit, and a run that has none left is stopped. The [`Image`] is the program's memory as
+//! loaded, and is rolled back after each run so that the next one can use it.
 
 mod calls;
 mod dispatch;
@@ -152,11 +156,14 @@ struct Frame {
     function: Rc<Function>,
     /// The instruction after the one that is running.
     next: usize,
+    /// The position of the frame's first register in its segment.
     base: usize,
+    /// The height of the program's stack at the call. The return frees every alloca above it.
     stack_height: usize,
 }
 
 impl Machine<'_, '_> {
+    /// Calls the function at `address`, and runs until that call returns.
     fn run_to_end(&mut self, address: u64, arguments: &[Words]) -> Result<Vec<Words>> {
         self.call_from_outside(address, arguments)?;
         while let Some(frame) = self.frames.last_mut() {
@@ -178,6 +185,7 @@ impl Machine<'_, '_> {
         Ok(Vec::new())
     }
 
+    /// Turns a fault into an error at the op that was running, with notes on the calls that led there.
     fn diagnose(&self, fault: Fault, entry: BodyId) -> Diagnostic {
         const CALLERS_SHOWN: usize = 4;
         let places = self.frames.iter().rev().map(|frame| frame.function.spans[frame.next.saturating_sub(1)]);

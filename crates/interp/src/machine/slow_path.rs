@@ -1,4 +1,7 @@
 //! Runs the instructions that are kept out of line, so that the dispatch loop stays small.
+//!
+//! The [`SlowAction`]s are described in [`crate::code`]. `frame` is the running function's registers. Each is
+//! a [`Word`], whose bits may be uninitialised or poison, and a [`FrameSlot`] is the registers of one value.
 
 use phiground_ir::Span;
 
@@ -18,6 +21,7 @@ use crate::word::{self, Word, Words};
 #[inline(never)]
 pub fn run(action: &SlowAction, frame: &mut [Word], state: &mut State, span: Span) -> Result<()> {
     let memory = &mut state.memory;
+    // Reading a number that has undefined bits is undefined behaviour, and `what` names it in the message.
     let number = |register: Register, what: &str| frame[register as usize].defined(what);
     let address = |register: Register| number(register, "the address");
     let words = |slot: FrameSlot| Words::from(&frame[slot.range()]);
@@ -29,6 +33,8 @@ pub fn run(action: &SlowAction, frame: &mut [Word], state: &mut State, span: Spa
             }
         }
         SlowAction::Observe(value) if state.events.volatile_stores.len() < MAX_EVENTS => {
+            // Two programs may put the same object at different addresses, so an address is recorded without
+            // its value.
             let shown = words(value).into_iter().map(|word| {
                 if memory.is_address(word.frozen()) {
                     Datum::Pointer("an address".into())
@@ -55,6 +61,7 @@ pub fn run(action: &SlowAction, frame: &mut [Word], state: &mut State, span: Spa
             let mut shuffled = word::filled(Word::ZERO, to.bits.into());
             let lanes = vectors[0].bits / width.max(1);
             for (position, &lane) in (0..).zip(mask) {
+                // The mask numbers the lanes of the first vector, and then those of the second.
                 let (vector, lane) =
                     if lane < lanes { (vectors[0], lane) } else { (vectors[1], lane - lanes) };
                 let value = lane_of(frame, vector, width, Word::new(lane.into()));
@@ -140,6 +147,7 @@ pub fn run(action: &SlowAction, frame: &mut [Word], state: &mut State, span: Spa
         SlowAction::VaStart { list, initial, is_target_assumed } => {
             let list = address(list)?;
             let bytes = u64::from(initial.bits / 8);
+            // A list that is too small suggests that the IR was made for another target than the one assumed.
             if is_target_assumed && (1..bytes).contains(&memory.bytes_left(list)) {
                 return Err(Stop::unsupported(
                     "a va_list other than x86-64's in IR that has no target triple",
@@ -163,10 +171,12 @@ fn set(frame: &mut [Word], slot: FrameSlot, value: Words) {
     frame[slot.range()].copy_from_slice(&value);
 }
 
+/// The first bit of a lane of `width` bits, unless the lane's index is undefined or out of range.
 fn lane_start(vector: FrameSlot, width: u32, lane: Word) -> Option<u64> {
     lane.bits.checked_mul(width.into()).filter(|&at| lane.undefined == 0 && at < vector.bits.into())
 }
 
+/// The value of a lane, or poison if there is no such lane.
 fn lane_of(frame: &[Word], vector: FrameSlot, width: u32, lane: Word) -> Words {
     match lane_start(vector, width, lane) {
         Some(at) => word::extract(&frame[vector.range()], at, width.into()),
@@ -174,6 +184,7 @@ fn lane_of(frame: &[Word], vector: FrameSlot, width: u32, lane: Word) -> Words {
     }
 }
 
+/// Runs `memref.copy`, one element at a time, since the two views may have different strides.
 fn copy_elements(
     memory: &mut Memory,
     target: MemRefView,

@@ -14,6 +14,8 @@ impl Memory {
     #[cold]
     pub(super) fn refuse(&self, verb: &str, address: u64, bytes: u64) -> Stop {
         let (nearest, _) = locate(address);
+        // If the last `inbounds` step strayed here from another object, the message is about the object that
+        // it left.
         let start = self
             .last_stray_step
             .filter(|stray_step| stray_step.to == nearest)
@@ -50,6 +52,7 @@ impl Memory {
         self.fault(start, Cause::UndefinedBehaviour, format!("this {verb} {problem}"))
     }
 
+    /// Makes an error about `address`, with the place where its object was allocated, if that is known.
     pub(super) fn fault(&self, address: u64, cause: Cause, message: String) -> Stop {
         let object = self.object(address).filter(|object| object.start == locate(address).0);
         let allocation = object.map(|object| object.origin).filter(|origin| !origin.is_empty());

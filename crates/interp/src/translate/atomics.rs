@@ -1,4 +1,7 @@
 //! Atomic updates. A run has one thread, so each is a load, some arithmetic and a store, and a fence does nothing.
+//!
+//! A [`FrameSlot`] names the registers that hold a value. The helpers emit instructions and return the slot
+//! where the result will be when the code runs.
 
 use phiground_ir::eval::Operation;
 use phiground_ir::table::{CheckedOp, IntOp, IntPredicate};
@@ -27,7 +30,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// A weak exchange never fails spuriously.
+    /// Translates `cmpxchg`, which gives the old value and whether it was replaced. A weak exchange never
+    /// fails spuriously.
     pub(super) fn compare_exchange(&mut self, op: OpRef) -> Result<()> {
         let ty = op.operand_type(1);
         let address = self.operand(op, 0)?.register;
@@ -49,6 +53,7 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Emits the computation of the value that the update stores.
     fn updated(&mut self, operation: AtomicOp, old: FrameSlot, operand: FrameSlot) -> Result<FrameSlot> {
         match operation {
             AtomicOp::Exchange => Ok(operand),
@@ -83,12 +88,14 @@ impl Translator<'_> {
         }
     }
 
+    /// Emits `left operation right` into a new slot.
     fn computed(&mut self, operation: Operation, left: FrameSlot, right: FrameSlot) -> Result<FrameSlot> {
         let result = self.fresh(left.bits)?;
         self.emit_scalar(operation, result, [left, right]);
         Ok(result)
     }
 
+    /// Emits a select into a new slot.
     fn chosen(&mut self, condition: FrameSlot, if_true: FrameSlot, if_false: FrameSlot) -> Result<FrameSlot> {
         let to = self.fresh(if_true.bits)?;
         let choices = [if_true.register, if_false.register];

@@ -1,4 +1,7 @@
-//! Calls and branches.
+//! Translates a function's parameters, and its calls, returns and branches.
+//!
+//! A *slot* is the registers that hold a value. A jump names its target by the index of an *edge*, which also
+//! has the moves that pass the block arguments: see [`super::edges`].
 
 use phiground_ir::eval::low_bits;
 use phiground_ir::{Body, GotoCase, Meaning, OpRef, Parameter, Value};
@@ -9,6 +12,7 @@ use crate::stop::{Cause, Result, Stop};
 use crate::variadic::{Convention, VA_LIST_WORDS};
 
 impl Translator<'_> {
+    /// Gives slots to the parameters, and to the `va_list` of a variadic function.
     pub(super) fn parameters(&mut self) -> Result<()> {
         let (Some(function), Some(entry)) = (self.program.module.owner(self.id), self.body.entry(Body::ROOT))
         else {
@@ -26,7 +30,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// The function's own calling convention takes precedence over that of the target.
+    /// How this function's `va_list` is laid out. The function's own calling convention takes precedence over
+    /// that of the target.
     pub(super) fn variadic_convention(&self) -> Result<Convention> {
         let function = self.program.module.owner(self.id).filter(|function| function.is_variadic());
         let convention = match function.and_then(|function| function.calling_convention()) {
@@ -37,6 +42,7 @@ impl Translator<'_> {
         convention.ok_or_else(|| Stop::unsupported("the va_list of this target"))
     }
 
+    /// Describes an argument or a parameter, with the size of its copy if it is `byval`.
     fn argument(&mut self, value: Value, attributes: Parameter) -> Result<Argument> {
         let by_value = attributes.by_value().map(|ty| {
             let align = attributes.alignment().or(self.context.layout(ty).map(|layout| layout.align));
@@ -70,6 +76,7 @@ impl Translator<'_> {
             }
             Meaning::Condition => return self.condition(op),
             _ => {
+                // The only other op that comes here is an assertion.
                 let message = format!("an assertion fails: {}", op.text("msg").unwrap_or_default());
                 let otherwise = Stop::new(Cause::Aborted, message);
                 SlowAction::Require { condition: self.operand(op, 0)?.register, otherwise }.into()
@@ -96,6 +103,7 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// The address of a block is represented by a number, so an indirect branch can be a switch.
     pub(super) fn block_address(&mut self, op: OpRef, block_number: u64) -> Result<()> {
         let to = self.result(op)?;
         let from = self.number(block_number)?;
@@ -114,6 +122,7 @@ impl Translator<'_> {
         let default = self.edge(elsewhere, &[], &[])?;
         self.emit(Action::Switch(Box::new(Switch { selector, cases, default })));
         self.bind(elsewhere);
+        // The error becomes an instruction at `elsewhere`, so only a run that takes the default stops.
         Err(Stop::undefined("this jumps to an address that is none of its destinations"))
     }
 

@@ -1,4 +1,8 @@
 //! Ops on pointers, and the accesses that pointers and memrefs share.
+//!
+//! A [`Register`] is a 64-bit word of the frame, and a [`FrameSlot`] is the registers that hold one value. An
+//! access of one small scalar is an [`Action`], which the dispatch loop runs itself. Everything else is a
+//! [`SlowAction`].
 
 use phiground_ir::dialects::llvm::IN_BOUNDS;
 use phiground_ir::table::Marker;
@@ -53,6 +57,7 @@ impl Translator<'_> {
                 }
             }
             Meaning::Marker(marker @ (Marker::LifetimeStart | Marker::LifetimeEnd)) => {
+                // The pointer is the last operand, whether or not a size comes before it.
                 let address = registers[registers.len() - 1];
                 SlowAction::Lifetime { address, starts: marker == Marker::LifetimeStart }.into()
             }
@@ -74,6 +79,7 @@ impl Translator<'_> {
                 let to = Argument { slot: self.result(op)?, ty: op.result_type(0), by_value: None };
                 SlowAction::VaArg { to, list: registers[0], convention: self.variadic_convention()? }.into()
             }
+            // The other markers have no effect on a run.
             _ => Action::Nothing,
         };
         self.emit(action);
@@ -91,6 +97,8 @@ impl Translator<'_> {
         (1..=64).contains(&slot.bits) && !is_composite(self.context, ty)
     }
 
+    /// Translates an allocation. `counts` are the op's operands, whose product is the number of elements
+    /// unless the result is a memref.
     fn allocate(&mut self, op: OpRef, counts: Vec<Register>) -> Result<()> {
         let element_size = self.element_size(op.allocation().ok_or_else(|| refuse(op))?.element)?;
         let kind = if op.meaning() == Meaning::Alloc { ObjectKind::Heap } else { ObjectKind::Stack };
@@ -111,6 +119,8 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Translates a `getelementptr` into *steps*: one `Offset` for each variable index, and one for the
+    /// constant.
     fn element_address(&mut self, op: OpRef) -> Result<()> {
         let offset = op.address_offset().ok_or_else(|| refuse(op))?;
         let to = self.result(op)?.register;
@@ -119,6 +129,8 @@ impl Translator<'_> {
         // Steps are taken in another order than the op's, so only a lone one is sure to stay near the object.
         let in_bounds =
             has_one_step && op.int("noWrapFlags").is_some_and(|flags| flags & IN_BOUNDS == IN_BOUNDS);
+        // In the list of steps, `Ok` is a number and `Err` is a value. There is always a step, so that `to`
+        // is written.
         let constant = (offset.constant != 0 || offset.scaled.is_empty()).then_some((Ok(offset.constant), 1));
         for (index, scale) in offset.scaled.iter().map(|&(index, scale)| (Err(index), scale)).chain(constant)
         {

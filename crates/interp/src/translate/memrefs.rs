@@ -1,4 +1,8 @@
 //! Ops on the descriptors of memrefs.
+//!
+//! A memref's value is a *descriptor*: a run of 64-bit registers with the address of its first element, its
+//! offset, its rank, and the size and the stride of each dimension. [`descriptor`] gives their positions, and
+//! a [`FrameSlot`] names a whole descriptor or one field of it.
 
 use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{DYNAMIC, Meaning, MemRefType, OpRef, Type, Value};
@@ -58,6 +62,8 @@ impl<'a> Translator<'a> {
         Ok(to)
     }
 
+    /// Fills in the descriptor of the op's result, and allocates its elements. `dynamic_sizes` has a value
+    /// for each `?` of the shape.
     pub(super) fn allocate_memref(
         &mut self,
         op: OpRef,
@@ -82,6 +88,8 @@ impl<'a> Translator<'a> {
         self.preset(field(memref, descriptor::OFFSET), offset as u64);
         for (dimension, &stride) in strides.iter().enumerate().rev() {
             match stride {
+                // In row-major order, a stride is the size of the next dimension times that dimension's
+                // stride.
                 DYNAMIC if memref_type.layout.is_none() => {
                     self.arithmetic(IntOp::Mul, extent(memref, dimension)[1], extent(memref, dimension + 1));
                 }
@@ -101,6 +109,8 @@ impl<'a> Translator<'a> {
             element_size,
             align: op.alignment().unwrap_or(1),
         });
+        // The descriptor holds the address of the first element, which lies `offset` elements into the
+        // allocation.
         if offset != 0 {
             let start = FrameSlot::word(memref.register);
             let distance = self.number(element_size.wrapping_mul(offset as u64))?;
@@ -109,6 +119,8 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
+    /// Copies the descriptor, and checks at run time that it has the rank and the sizes that the new type
+    /// fixes.
     fn cast_memref(&mut self, op: OpRef, from: FrameSlot) -> Result<()> {
         let to = self.result(op)?;
         let shape = self.context[op.result_type(0)].shape();
@@ -131,7 +143,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    /// Sets a part of a descriptor that is the same each time.
+    /// Makes a field of a descriptor a constant of the frame, so that setting it takes no instruction.
     pub(super) fn preset(&mut self, field: FrameSlot, number: u64) {
         self.function.constants.push((field.register, Word::new(number)));
     }
@@ -141,6 +153,7 @@ impl<'a> Translator<'a> {
     }
 }
 
+/// The register at `index` in a descriptor.
 pub fn field(memref: FrameSlot, index: u32) -> FrameSlot {
     FrameSlot::word(memref.register + index)
 }

@@ -1,5 +1,10 @@
 //! Translates a function's IR into the machine's code, in one walk. An op that cannot be run becomes an
 //! instruction that stops with an error, so a run that never reaches the op is not affected.
+//!
+//! The machine's code is described in [`crate::code`]. A *register* is a 64-bit word of a function's frame,
+//! and a *slot* is the run of registers that holds one value. A *label* is a number that stands for a
+//! position in the code until all positions are known. *Fuel* bounds the length of a run, and each op costs
+//! one unit.
 
 mod atomics;
 mod control;
@@ -48,17 +53,21 @@ pub fn translate(program: &Program, id: BodyId) -> Result<Function> {
         }
     }
     let Translator { mut function, labels, .. } = translator;
+    // Every label has its position now, so the edges can name instructions.
     function.edges.iter_mut().for_each(|edge| edge.target = labels[edge.target as usize]);
     Ok(function)
 }
 
+/// The state of the translation of one function. Each submodule adds the methods for one family of ops.
 struct Translator<'a> {
     program: &'a Program<'a>,
     context: &'a Context,
     id: BodyId,
     body: &'a Body,
     function: Function,
+    /// The registers of each value that has been met so far.
     slots: SecondaryMap<Value, Option<FrameSlot>>,
+    /// The register of each constant of one word, so that equal constants share it.
     shared_constants: FxHashMap<Word, Register>,
     /// For each register that a parallel copy both reads and writes, the temporary that saves it.
     spares: FxHashMap<Register, FrameSlot>,
@@ -85,6 +94,7 @@ impl<'a> Translator<'a> {
                 self.span = self.body.span(op);
                 self.costs_fuel = true;
                 self.op(self.view(op))?;
+                // An op that needs no instruction must still be paid for.
                 if self.costs_fuel {
                     self.emit(Action::Nothing);
                 }
@@ -139,6 +149,7 @@ impl<'a> Translator<'a> {
     }
 }
 
+/// The error for an op that the interpreter cannot run.
 fn refuse(op: OpRef) -> Stop {
     Stop::unsupported(format_args!("'{}'", op.shown_name()))
 }

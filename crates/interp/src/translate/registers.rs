@@ -1,4 +1,7 @@
 //! Assigns registers to values. Constants are part of a new frame, so they cost no instruction.
+//!
+//! A [`Register`] is a 64-bit word of a function's frame, and a [`FrameSlot`] is the run of registers that
+//! holds one value. Registers are never reused, so a frame has room for all of its function's values at once.
 
 use phiground_ir::{AttrKind, Meaning, Name, OpRef, Run, Type, TypeKind, Value};
 
@@ -9,10 +12,13 @@ use crate::repr::{self, MemRefView};
 use crate::stop::{Result, Stop};
 use crate::word::{self, Word, Words};
 
+/// A type of more than 1 MiB is refused.
 const MAX_VALUE_BITS: u64 = 1 << 23;
+/// A function whose values need more registers than this is refused.
 const MAX_FRAME_WORDS: usize = 1 << 23;
 
 impl Translator<'_> {
+    /// The slot of a value, which is assigned when it is first asked for.
     pub(super) fn slot(&mut self, value: Value) -> Result<FrameSlot> {
         if let Some(slot) = self.slots[value] {
             return Ok(slot);
@@ -41,6 +47,7 @@ impl Translator<'_> {
         self.slot(op.results()[0])
     }
 
+    /// A slot that holds a constant of 64 bits.
     pub(super) fn number(&mut self, number: u64) -> Result<FrameSlot> {
         self.constant(&[Word::new(number)]).map(FrameSlot::word)
     }
@@ -67,6 +74,7 @@ impl Translator<'_> {
         }
     }
 
+    /// Adds registers for a value of this many bits to the frame.
     pub(super) fn fresh(&mut self, bits: u32) -> Result<FrameSlot> {
         let slot = FrameSlot { register: self.function.frame_size as Register, bits };
         if slot.range().end > MAX_FRAME_WORDS {
@@ -100,6 +108,7 @@ impl Translator<'_> {
         Stop::unsupported(format_args!("this on {}", self.context.show_type(ty)))
     }
 
+    /// The first of the registers that hold these words in every new frame.
     fn constant(&mut self, words: &[Word]) -> Result<Register> {
         if let [word] = words
             && let Some(&register) = self.shared_constants.get(word)
@@ -118,6 +127,7 @@ impl Translator<'_> {
         Ok(register)
     }
 
+    /// The bits of the value that a constant op defines.
     fn constant_words(&self, op: OpRef, bits: u64) -> Result<Words> {
         let value = op.results()[0];
         let ty = op.result_type(0);
@@ -143,6 +153,8 @@ impl Translator<'_> {
             (_, Some(AttrKind::Dense { values, .. }), TypeKind::Vector { element, .. }) => {
                 let width = u64::from(self.bits(*element)?);
                 for (lane, &number) in (0..repr::lanes(self.context, ty)).zip(values.iter().cycle()) {
+                    // Each lane is extended with its sign. A single number stands for all lanes, so the
+                    // values are cycled.
                     let halves = [number, number >> 64].into_iter().chain(std::iter::repeat(number >> 127));
                     word::deposit(&mut words, lane * width, width, halves.map(|half| Word::new(half as u64)));
                 }

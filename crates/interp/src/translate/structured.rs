@@ -1,4 +1,9 @@
 //! Translates ops with regions into jumps between the code of their regions.
+//!
+//! The walk calls `enter` before an op's regions and `leave` after them, and the op is *open* in between. A
+//! *label* stands for a position in the code, a [`FrameSlot`] is the registers that hold a value, and a
+//! *trip* is one iteration of a loop. An *allocation scope* is an op that frees the `memref.alloca`s made
+//! inside it.
 
 use phiground_ir::table::{IntOp, IntPredicate};
 use phiground_ir::{Block, Meaning, Op, OpRef};
@@ -23,12 +28,14 @@ pub struct OpenOp {
     has_slots: bool,
 }
 
+/// The induction variable of one dimension of a loop.
 #[derive(Clone, Copy)]
 struct Counter {
     value: FrameSlot,
     lower: FrameSlot,
     upper: FrameSlot,
     step: FrameSlot,
+    /// The signed or unsigned "less than" that compares the counter with its upper bound.
     is_below: IntPredicate,
 }
 
@@ -79,7 +86,8 @@ impl Translator<'_> {
         }
     }
 
-    /// A parallel loop runs its iterations in order.
+    /// Emits the start of a counted loop: sets the carried values and the counters, and skips to the exit if
+    /// there is no trip. A parallel loop runs its iterations in order.
     fn enter_loop(&mut self, op: OpRef, open_op: &mut OpenOp) -> Result<()> {
         let arguments = self.body.arguments(self.entry(self.body.regions(op.op)[0])?);
         let values = |port: &str| op.port(port).iter().copied().map(Err).collect::<Vec<_>>();
@@ -116,6 +124,8 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Starts a block. A region of an `scf.reduce` first receives the loop's running result and this trip's
+    /// value, and its yield will update that result.
     pub(super) fn enter_block(&mut self, block: Block) -> Result<()> {
         self.bind(label_of(block));
         let region = self.body.region_of(block);
@@ -135,6 +145,8 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Translates `scf.condition`, which passes its values to the loop's second region, or out as the
+    /// results.
     pub(super) fn condition(&mut self, op: OpRef) -> Result<()> {
         let open_op = self.open.last().ok_or_else(|| refuse(op))?;
         let after = self.body.regions(open_op.op)[1];
@@ -147,6 +159,8 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Translates a yield. In a `for` or a reduction it needs no jump, since the code that follows comes next
+    /// anyway.
     pub(super) fn yield_values(&mut self, op: OpRef) -> Result<()> {
         let open_op = self.open.last().ok_or_else(|| refuse(op))?;
         let owner = open_op.op;
@@ -162,6 +176,8 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Ends an op that has regions: emits a loop's way back, binds the exit, and releases the scope's
+    /// allocas.
     pub(super) fn leave(&mut self, op: Op) -> Result<()> {
         let Some(open_op) = self.open.pop_if(|open_op| open_op.op == op) else { return Ok(()) };
         self.span = self.body.span(op);

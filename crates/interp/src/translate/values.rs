@@ -1,4 +1,8 @@
 //! Translates the ops that compute values from values: arithmetic, casts, and the members of aggregates.
+//!
+//! A [`FrameSlot`] is the registers that hold a value, and a [`Field`] says where in a slot a scalar, or the
+//! first lane of a vector, lies. A [`Computation`] is an operation on fields, which the machine applies to
+//! each lane.
 
 use phiground_ir::dialects::llvm;
 use phiground_ir::eval::{Operation, PoisonFlags};
@@ -17,6 +21,7 @@ impl Translator<'_> {
     pub(super) fn compute(&mut self, op: OpRef) -> Result<()> {
         let operands = op.operands().iter().map(|&value| self.field(value)).collect::<Result<Vec<_>>>()?;
         let results = match op.meaning() {
+            // The one result is a pair, so the number and the overflow flag are two fields of one slot.
             Meaning::Overflowing(_) => {
                 let slot = self.result(op)?;
                 let pair = op.result_type(0);
@@ -61,6 +66,8 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Translates an op that reads or replaces a member of an aggregate or a lane of a vector, or shuffles
+    /// lanes.
     pub(super) fn member(&mut self, op: OpRef) -> Result<()> {
         let to = self.result(op)?;
         let whole = self.operand(op, 0)?;
@@ -101,7 +108,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Translates a `Split` or a `Join`.
+    /// Translates a `Split`, which cuts a value's bits into parts from the lowest up, or a `Join`, its
+    /// inverse.
     pub(super) fn regroup(&mut self, op: OpRef) -> Result<()> {
         let is_split = op.meaning() == Meaning::Split;
         let (whole, parts) = match is_split {
@@ -158,6 +166,8 @@ impl Translator<'_> {
         });
     }
 
+    /// Emits a fast instruction if the computation has one. The computation is kept either way, as the
+    /// fallback.
     fn emit_computation(&mut self, computation: Computation) {
         let index = self.function.computations.len() as u32;
         self.emit(match fast_path::select(&computation, index) {
@@ -167,6 +177,7 @@ impl Translator<'_> {
         self.function.computations.push(computation);
     }
 
+    /// The field for a whole value. A type that the interpreter has no arithmetic for is refused.
     pub(super) fn field(&mut self, value: Value) -> Result<Field> {
         let ty = self.body.type_of(value);
         let scalar = self.context.scalar_of(ty);

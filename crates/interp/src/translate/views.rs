@@ -1,4 +1,8 @@
-//! Ops that describe a memref's memory anew, or ask how it is described.
+//! Ops that make a new view of a memref's memory, such as `memref.subview`, or ask how a memref is laid out.
+//!
+//! A memref's value is a *descriptor*: a run of registers with the address of its first element, its offset,
+//! its rank, and the size and the stride of each dimension. A [`FrameSlot`] names a descriptor or one field
+//! of it. The *base* is not stored, and is computed from the address and the offset.
 
 use phiground_ir::table::IntOp;
 use phiground_ir::{Factor, Meaning, OpRef, Product, Value};
@@ -22,6 +26,8 @@ impl Translator<'_> {
                 self.copy(to, base);
                 self.preset(field(to, descriptor::OFFSET), 0);
                 self.preset(field(to, descriptor::RANK), 0);
+                // The results are the base as a memref of rank 0, the offset, all sizes, and then all
+                // strides.
                 let dimensions = 0..op.results().len() / 2 - 1;
                 let parts =
                     dimensions.clone().map(descriptor::size).chain(dimensions.map(descriptor::stride));
@@ -46,6 +52,8 @@ impl Translator<'_> {
         Ok(base)
     }
 
+    /// Fills in the descriptor `to` for an op whose new sizes and strides are each a [`Product`], and whose
+    /// new offset is a sum of products.
     fn view_of(&mut self, op: OpRef, to: FrameSlot, source: FrameSlot) -> Result<()> {
         let view = op.memref_view().ok_or_else(|| refuse(op))?;
         self.preset(field(to, descriptor::RANK), view.sizes.len() as u64);
@@ -72,6 +80,8 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Translates `memref.reshape`. The new sizes are loaded from the second operand, and the strides are
+    /// row-major.
     fn reshape(&mut self, op: OpRef, to: FrameSlot, source: FrameSlot) -> Result<()> {
         let rank = self.context[op.result_type(0)].shape().ok_or_else(|| refuse(op))?.len();
         let sizes = self.operand(op, 1)?.register;
@@ -108,6 +118,7 @@ impl Translator<'_> {
         Ok(bytes)
     }
 
+    /// Emits the multiplications of a product whose factors may name fields of `source`.
     fn multiply(&mut self, to: FrameSlot, product: &Product, source: FrameSlot) -> Result<()> {
         let one = self.number(1)?;
         self.copy(to, one);

@@ -2,6 +2,10 @@
 //!
 //! Each step is a complete edit that keeps the meaning. A fill or copy becomes a load and a store, which the
 //! next round widens if they cover only a part of the slot.
+//!
+//! A *slot* is the memory of an alloca. To *widen* an access of a part is to load the whole slot and extract
+//! the part, or to insert the part into the old value and store the whole. A *bulk* access is a fill or a
+//! copy.
 
 use std::ops::Range;
 
@@ -84,6 +88,7 @@ pub(super) fn is_needed(
     // Between two writes of its parts, a long double would hold bits that are no number.
     let may_lose_bits =
         !matches!(used.role, Role::Load | Role::CopyFrom) && bits::may_lose_bits(context, slot.element);
+    // Whether the bytes can be cut out of the slot's value, or put into it, with casts, shifts and masks.
     let has_room =
         bytes.end <= layout.store_size && is_castable && (is_narrow || is_simple_part) && !may_lose_bits;
     let is_possible = match used.role {
@@ -118,6 +123,7 @@ fn is_dense(context: &Context, ty: Type) -> bool {
     let mut pending = vec![ty];
     let mut scalars = 0;
     let mut bytes = 0;
+    // The walk also visits the structs and arrays around the scalars, and gives up on a type with too many.
     for _ in 0..4 * MAX_ELEMENTS {
         let Some(part) = pending.pop() else {
             return scalars <= MAX_ELEMENTS
@@ -158,6 +164,7 @@ fn restate(slot: &Slot, used: &SlotUse, copy_in: BulkMethod, context: &mut Conte
 fn widen_load(slot: &Slot, load: Op, offset: u64, build: &mut Builder) {
     let narrow = build.body.result(load);
     let whole = accesses::load(build, Address { pointer: slot.address, align: 1 }, slot.element);
+    // The new load only marks a position and supplies a result. The original op then takes over both.
     let stand_in = build.body.previous(load).unwrap_or(load);
     let value = bits::extract(build, whole, offset, build.body.type_of(narrow));
     build.body.replace_op(load, value);
@@ -167,6 +174,7 @@ fn widen_load(slot: &Slot, load: Op, offset: u64, build: &mut Builder) {
     make_plain(load, &[slot.address], build);
 }
 
+/// Makes the store write the whole slot: the part cast to the slot's type, or inserted into the old value.
 fn widen_store(slot: &Slot, store: Op, offset: u64, build: &mut Builder) {
     let part = build.body.operands(store)[0];
     let whole =
@@ -187,6 +195,8 @@ fn make_plain(access: Op, operands: &[Value], build: &mut Builder) {
     accesses::set_alignment(build, access, 1);
 }
 
+/// Replaces a fill or a copy of `bytes` by a store of one value, in the slot's own type if it covers the
+/// slot.
 fn replace_bulk(slot: &Slot, bulk: Op, transfer: BulkMethod, bytes: Range<u64>, build: &mut Builder) {
     if !bytes.is_empty() {
         let is_whole =

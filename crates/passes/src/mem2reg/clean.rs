@@ -3,6 +3,9 @@
 //! A *trivial* merge has only one operand besides itself, and is replaced by that operand, as in Braun et al.,
 //! "Simple and Efficient Construction of Static Single Assignment Form" (2013). A *dead* merge is used by no op that
 //! stays, and is left out. The strict policy keeps both kinds.
+//!
+//! A *merge* is a φ that the [`Plan`] has placed, and that is not yet in the IR. A *temporary* is an op that
+//! the pass itself has made, which also goes if nothing needs it.
 
 use std::collections::VecDeque;
 
@@ -25,6 +28,7 @@ pub(super) struct Cleaner {
     /// The nodes of all the linked lists of watchers. See [`Self::replace_trivial`].
     watchers: Vec<Watcher>,
     is_live: SecondaryMap<Value, bool>,
+    /// The values that are known to be live, and whose operands are still to be marked.
     pending: Vec<Value>,
     disposable: Vec<Op>,
 }

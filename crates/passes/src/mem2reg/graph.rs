@@ -102,7 +102,8 @@ impl RegionGraph {
         }
     }
 
-    /// Charges the meter one operand for each member of a frontier.
+    /// Computes the frontiers, and charges the meter, which bounds the work of placement, for each member of
+    /// one.
     pub fn find_frontiers(&mut self, kind: FrontierKind, meter: &mut Meter) -> Result<(), OverLimit> {
         self.frontiers = match kind {
             FrontierKind::Exact => self.tree.frontiers(&self.cfg),
@@ -119,6 +120,7 @@ impl RegionGraph {
         sources.filter_map(|block| body.last_op(block)).find(|&branch| body.def(branch).is_llvm())
     }
 
+    /// An unknown op that branches to the node. Such an op cannot be given an argument to pass.
     pub fn unknown_branch_to(&self, node: u32) -> Option<Op> {
         self.unknown_branches.get(node as usize).copied().flatten()
     }

@@ -2,6 +2,10 @@
 //!
 //! A slot's value can travel from a store to a load only through ops that carry values. The blocks between which it
 //! can travel form a *domain*, which is named by one of its blocks. Every store must be in the domain of its alloca.
+//!
+//! A *slot* is the memory of an alloca, and an *obstacle* is a reason why it must stay. An op *carries*
+//! values if it can take them into its regions and out again, as `scf.if` and `scf.for` can. An access needs
+//! *adapting* if it is not a load or a store of the whole slot: see [`super::adapt`].
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
@@ -93,6 +97,9 @@ impl Promotability {
         Ok(needs_adapting)
     }
 
+    /// Gives each block its domain and its unknown holder. A region of an op that carries values joins the
+    /// domain around that op. Any other region is a domain of its own, or under the strict policy each of its
+    /// blocks is.
     fn find_domains(&mut self, policy: Policy, slots: &Slots, body: &Body) {
         self.domains.clear();
         self.unknown_holders.clear();
@@ -151,6 +158,7 @@ fn carries(policy: Policy, op: Op, body: &Body) -> bool {
     }
 }
 
+/// The strict policy allows only loads and stores whose indices are all the constant zero.
 fn check_strictly(used: &SlotUse, context: &Context, body: &Body) -> Result<(), Obstacle> {
     let is_zero = |&index| body.constant_int(context, index) == Some(0);
     match used.role {

@@ -1,6 +1,11 @@
 //! One walk of the dominator tree, and of the regions in it, that finds the value of every slot everywhere.
 //!
 //! In place of a stack for each slot, there is one array of current values and one log to undo changes.
+//!
+//! This is the renaming of Cytron et al. (1991). A *slot* is the memory of an alloca, a *merge* is a φ, and a
+//! [`Site`] is where merges stand: a block or a structured op. The walk changes no op. For each load and each
+//! operand of a merge, it records in the [`Plan`] the value that arrives there. The events that it sends to
+//! `plan.sink` are for lessons.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiground_ir::analysis::Lists;
@@ -21,6 +26,7 @@ pub(super) struct Renamer {
     current: Vec<Value>,
     /// Each change to `current`, as the slot and the value that it held before.
     undo: Vec<(SlotId, Value)>,
+    /// The rest of the walk, as a stack in place of recursion.
     tasks: Vec<Task>,
     /// False while renaming a block that the entry cannot reach.
     is_reachable: bool,
@@ -93,6 +99,8 @@ impl Renamer {
         );
     }
 
+    /// Starts a block: schedules its children in the dominator tree, and after them the undoing of its
+    /// changes. Returns its first op.
     fn enter(&mut self, block: Block, plan: &mut Plan, graphs: &mut Graphs, body: &Body) -> Option<Op> {
         plan.sink.record(|| Event::Enter(block));
         self.tasks.push(Task { action: Action::Undo(self.undo.len()), is_reachable: self.is_reachable });
@@ -108,6 +116,7 @@ impl Renamer {
         body.first_op(block)
     }
 
+    /// Continues after a structured op, whose merges now give the slots' values. Returns the next op.
     fn resume(&mut self, op: Op, plan: &mut Plan, body: &Body) -> Option<Op> {
         plan.sink.record(|| Event::Resume(op));
         Site::of(op, body).for_each(|site| self.take_merges(site.block, plan, |merge| merge.result));
@@ -133,6 +142,7 @@ impl Renamer {
         }
     }
 
+    /// Handles a load, a store or the alloca of a promoted slot. The alloca makes the slot unwritten again.
     fn visit_access(&mut self, op: Op, slot: SlotId, plan: &mut Plan, body: &Body) {
         match body.meaning(op) {
             Meaning::Load => {

@@ -15,15 +15,11 @@ pub(super) enum Change {
     /// The op moved down within its block.
     Moved,
     /// The op stood between two ifs, and now stands before both, because the if `above` moved down past it.
-    Hoisted {
-        above: Op,
-    },
-    Sunk {
-        holder: Op,
-    },
-    Merged {
-        second: Op,
-    },
+    Hoisted { above: Op },
+    /// The op moved into a region of `holder`.
+    Sunk { holder: Op },
+    /// The op is an if that `second` has absorbed.
+    Merged { second: Op },
 }
 
 /// A move that was considered, and not made.

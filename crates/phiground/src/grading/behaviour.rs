@@ -1,4 +1,10 @@
 //! Runs the trials that must cover the gaps of the proof, and words what the student is told about them.
+//!
+//! Grading first tries to prove that a function of the submission, the *candidate*, matches the original's.
+//! The *gaps* are the blocks and edges that the proof could not match. A *trial* runs both functions on the
+//! same made-up arguments, and a *witness* is a trial that is kept to be shown. A *suspect* is a place that
+//! did not match, at which the student is told to look first. Arrays of two are indexed by [`ORIGINAL`] and
+//! [`CANDIDATE`].
 
 use phiground_interp::Difference;
 use phiground_ir::{Block, Body, Diagnostic, Edge, Span, plural};
@@ -35,6 +41,7 @@ pub fn check(
     } else {
         sides[CANDIDATE].function_name(entry)
     };
+    // A difference and a success both return. What remains is the reason why nothing was shown either way.
     let obstacle = match (&evidence.early_stop, &evidence.witness) {
         (
             Some(EarlyStop::Differs { difference: Difference { original, candidate }, edges }),

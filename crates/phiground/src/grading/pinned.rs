@@ -1,5 +1,9 @@
 //! Checks that a submission keeps the memory that must stay: slots whose addresses escape, and volatile
 //! accesses.
+//!
+//! A *slot* is the memory of an alloca. Both functions are first promoted as far as our own passes can, and
+//! what memory remains is *pinned*. The submission may rename its slots, so the check compares counts, and
+//! uses names only in its messages.
 
 use phiground_ir::analysis::Cfg;
 use phiground_ir::{Body, Diagnostic, Meaning, Module, Op, Value, plural};
@@ -22,6 +26,7 @@ pub fn check(versions: [&ProgramVersions; 2], pair: &Pair, findings: &mut Findin
     let function = versions[CANDIDATE].side.function_name(entry);
     let mut fail =
         |message: String| findings.add(FindingKind::SlotRemoved, Diagnostic::error(entry.span, message));
+    // The check errs in the student's favour: slots that may escape are counted against slots that surely do.
     if submission.maybe_escaping.len() < original.escaping.len() {
         let gone: Vec<&str> = original
             .escaping

@@ -29,6 +29,7 @@ pub struct Execution {
     pub executed: Executed,
 }
 
+/// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -38,7 +39,9 @@ pub enum Ending {
     UndefinedBehaviour,
     Aborted,
     Unsupported,
+    /// The run took more steps than it was allowed.
     OutOfFuel,
+    /// The run passed another limit of the interpreter, such as the depth of calls.
     OverLimit,
 }
 
@@ -62,6 +65,7 @@ pub struct Executed {
     pub stores: u64,
 }
 
+/// The verdict on two runs, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]

@@ -6,6 +6,9 @@
 //!
 //! The back end's own passes keep that order too. They never reuse or hoist a load, and the only access that they move
 //! is a plain load, downwards, past no store and no pinned instruction. Each atomic load and store is pinned.
+//!
+//! An instruction is *pinned* if no pass may drop, fold or move it. A [`Part`] is a register, a constant or a
+//! fixed address, and an [`Int`] is an integer held in one or two parts.
 
 use phiground_ir::table::{CheckedOp, IntOp, IntPredicate};
 use phiground_ir::{AtomicOp, FloatFormat};
@@ -66,6 +69,7 @@ impl Builder<'_> {
             let stored = self.copy_to_slot(cell, value);
             self.call_libatomic(ATOMIC_STORE, cell, &[stored, SEQUENTIALLY_CONSISTENT], &[]);
         } else if is_sequentially_consistent {
+            // An `xchg` with memory is always locked, so it is a store and a fence in one.
             self.swap(Opcode::Exchange, cell, value);
         } else {
             self.volatile(|builder| {
@@ -167,6 +171,7 @@ impl Builder<'_> {
         old
     }
 
+    /// Computes the value that an update stores, from the cell's old value.
     fn updated(&mut self, cell: AtomicCell, operation: AtomicOp, old: Int, operand: Int) -> Int {
         match operation {
             AtomicOp::Exchange => operand,
@@ -207,6 +212,7 @@ impl Builder<'_> {
         self.call_library(name, &Vec::from_iter(words.map(Argument::word)), results)
     }
 
+    /// Stores the value in new memory in the frame, and returns its address.
     fn copy_to_slot(&mut self, cell: AtomicCell, value: Int) -> Part {
         let slot = self.slot(cell.bytes(), cell.bytes());
         self.store_all(slot, &Piece::of_int(cell.width), &value.parts());

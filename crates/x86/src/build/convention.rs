@@ -1,4 +1,8 @@
 //! Where the System V ABI puts arguments and results.
+//!
+//! Values come already split into scalars that each fit one register, and a [`Piece`] describes one of those.
+//! A *pair* is the two pieces of a wide integer or of a `long double`, which go both to registers or both to
+//! the stack.
 
 use regalloc2::PReg;
 
@@ -55,6 +59,7 @@ impl ArgumentAllocator {
             .map_or_else(|| self.stack(size, size), Location::Reg)
     }
 
+    /// Takes the next register of the piece's class, if one is left.
     fn register(&mut self, piece: Piece, ints: &[PReg], floats: &[PReg]) -> Option<PReg> {
         let (taken, registers) = match piece.scalar {
             Scalar::Int(_) => (&mut self.ints, ints),
@@ -63,6 +68,7 @@ impl ArgumentAllocator {
         registers.get(*taken).copied().inspect(|_| *taken += 1)
     }
 
+    /// Takes the next place on the stack. Each argument takes a whole number of words.
     fn stack(&mut self, size: u64, align: u64) -> Location {
         let start = self.stack.next_multiple_of(align);
         self.stack = start + size.next_multiple_of(8);

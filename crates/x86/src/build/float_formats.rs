@@ -46,7 +46,7 @@ impl Float {
         Parts::from_buf_and_len([self.low, self.high], 1 + usize::from(self.format.width() > 64))
     }
 
-    /// The same format, with one other part.
+    /// A float of the same format whose low part is `low`.
     #[inline]
     fn holding(self, low: Part) -> Self {
         Self { low, ..self }
@@ -63,13 +63,15 @@ pub fn sse_size(format: FloatFormat) -> Option<Size> {
     }
 }
 
-/// The format in which a float of this format is computed with.
+/// The format in which arithmetic on this format is done: `float` for the two small ones, and otherwise
+/// itself.
 #[inline]
 pub fn promoted(format: FloatFormat) -> FloatFormat {
     if matches!(format, Half | BFloat) { Single } else { format }
 }
 
 impl Builder<'_> {
+    /// Applies `op` to one or two floats of one format, by whatever means that format has.
     pub fn arithmetic(&mut self, op: FloatOp, operands: &[Float]) -> Float {
         let left = operands[0];
         let right = operands[operands.len() - 1];
@@ -253,6 +255,7 @@ impl Builder<'_> {
             Ord => ("__unorddf2", IntPredicate::Eq),
             Uno => ("__unorddf2", IntPredicate::Ne),
             _ => {
+                // "Ordered and unequal" and "unordered or equal" each take two calls.
                 let (join, both) =
                     if predicate == One { (IntOp::And, [Ord, Une]) } else { (IntOp::Or, [Uno, Oeq]) };
                 let [first, second] =
@@ -264,6 +267,7 @@ impl Builder<'_> {
         self.compare(relation, order, order.like(0))
     }
 
+    /// IEEE 754's `minimum` or `maximum`: a NaN gives a NaN, and -0 is less than +0.
     fn float_extremum(&mut self, op: FloatOp, left: Float, right: Float) -> Float {
         let (prefers_left, merge_signs) = match op {
             FloatOp::Minimum => (FloatPredicate::Olt, IntOp::Or),

@@ -2,6 +2,9 @@
 //!
 //! Every register of the statement is a fixed one, which selection has chosen. The allocator therefore needs to know
 //! nothing about tied or early-clobber operands, and a clobber is an output that nothing reads.
+//!
+//! An instruction is *pinned* if no pass may drop or move it. A statement is built by [`Builder::begin_asm`],
+//! then a call for each operand, and then [`Builder::emit_asm`].
 
 use regalloc2::{PReg, PRegSet};
 
@@ -35,11 +38,13 @@ impl AsmArgs {
 }
 
 impl Builder<'_> {
+    /// Starts a statement. Its first argument is the index that its template will have in the function.
     pub fn begin_asm(&mut self) -> AsmArgs {
         let index = Arg::Immediate(self.function.templates.len() as i64);
         AsmArgs { args: vec![index], read: PRegSet::empty(), written: PRegSet::empty(), buffered: None }
     }
 
+    /// Adds an input that the statement finds in the register `at`.
     pub fn asm_input(&mut self, asm: &mut AsmArgs, part: Part, scalar: Scalar, at: PReg) -> usize {
         self.asm_registers.add(at);
         asm.read.add(at);
@@ -51,6 +56,7 @@ impl Builder<'_> {
         asm.push(Arg::implied_read(reg, at, Size::Quad))
     }
 
+    /// Adds an output that the statement leaves in the register `at`.
     pub fn asm_output(&mut self, asm: &mut AsmArgs, at: PReg) -> usize {
         self.asm_registers.add(at);
         asm.written.add(at);

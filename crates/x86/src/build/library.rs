@@ -1,4 +1,9 @@
-//! The calls that the back end makes by itself. None of them reaches a function of the program's own.
+//! Calls of the C library and the compiler's runtime that the back end adds by itself, such as `memcpy` for a
+//! copy.
+//!
+//! A program may define a function with the same name, and such a call must never reach that one. If the
+//! symbol table has no name left for the library's function, the builder uses other code where it can, and
+//! otherwise refuses the function.
 
 use phiground_ir::Span;
 

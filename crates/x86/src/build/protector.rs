@@ -11,6 +11,7 @@ use crate::symbols::STACK_GUARD_FAILURE;
 const SECRET: Part = Part::Address(Base::ThreadPointer, 40);
 const WORD: Piece = Piece::new(Scalar::WORD, 0);
 
+/// The function's copy of the secret, which is called the guard or the canary.
 #[derive(Clone, Copy)]
 pub(super) struct Guard {
     slot: Part,
@@ -19,6 +20,7 @@ pub(super) struct Guard {
 }
 
 impl Builder<'_> {
+    /// Copies the secret into the frame, at the start of the function.
     pub fn set_guard(&mut self) {
         let slot = self.slot_in_layer(8, 8, ProtectorLayer::Guard);
         self.volatile(|builder| {
@@ -28,7 +30,8 @@ impl Builder<'_> {
         self.guard = Some(Guard { slot, failure: None });
     }
 
-    /// Does nothing in a function that has no guard.
+    /// Before a return, stops the program if the guard has changed. Does nothing in a function that has no
+    /// guard.
     pub(super) fn check_guard(&mut self) {
         let Some(Guard { slot, failure }) = self.guard else { return };
         let failure = failure.unwrap_or_else(|| self.failure_block());

@@ -59,6 +59,7 @@ impl Builder<'_> {
     pub(super) fn x87_to_signed_word(&mut self, value: Float) -> Part {
         self.push_float(value);
         let scratch = self.x87_scratch();
+        // The scratch slot holds the result in its first 8 bytes, and then the two control words.
         let old_control = self.offset(scratch, 8);
         let new_control = self.offset(scratch, 10);
         self.x87(X87Op::StoreControl, Some(old_control));
@@ -102,6 +103,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Pushes a float on the x87 stack, from a literal, from its home, or else through the scratch slot.
     fn push_float(&mut self, value: Float) {
         let parts = [value.low, value.high];
         let op = match value.format {
@@ -112,6 +114,7 @@ impl Builder<'_> {
         let source = if let [Part::Int(significand), Part::Int(top)] = parts {
             match (significand, top as u16) {
                 (0, 0) => return self.x87(X87Op::LoadZero, None),
+                // These are the bits of 1.0: only the integer bit is set, and the exponent equals its bias.
                 (i64::MIN, 0x3fff) => return self.x87(X87Op::LoadOne, None),
                 (_, sign_and_exponent) => self
                     .address_of(Literal::LongDouble { significand: significand as u64, sign_and_exponent }),
@@ -128,6 +131,7 @@ impl Builder<'_> {
         self.x87(op, Some(source));
     }
 
+    /// Pops the top of the x87 stack, rounded to `format`.
     fn pop_float(&mut self, format: FloatFormat) -> Float {
         let (op, target) = match format {
             FloatFormat::Single => (X87Op::PopSingle, self.x87_scratch()),

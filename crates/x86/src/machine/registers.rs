@@ -1,4 +1,6 @@
 //! The registers, and their roles under the System V ABI.
+//!
+//! A [`PReg`] is a physical register, numbered as the processor encodes it.
 
 use regalloc2::{MachineEnv, PReg, PRegSet, RegClass};
 
@@ -32,12 +34,17 @@ pub const COPY_BUFFER: PReg = xmm(15);
 pub const INT_ARGUMENTS: [PReg; 6] = [RDI, RSI, RDX, RCX, general(8), general(9)];
 pub const FLOAT_ARGUMENTS: [PReg; 8] = [xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
 pub const INT_RESULTS: [PReg; 2] = [RAX, RDX];
+/// The registers in which LLVM returns the types that C does not have.
 pub const MORE_INT_RESULTS: [PReg; 3] = [RAX, RDX, RCX];
 pub const FLOAT_RESULTS: [PReg; 2] = [xmm(0), xmm(1)];
 
+/// `rbx`, `rbp`, and `r12` to `r15`.
 pub const CALLEE_SAVED: PRegSet = set(0b1111_0000_0010_1000, 0);
+/// The general registers that a call may overwrite: `rax`, `rcx`, `rdx`, `rsi`, `rdi`, and `r8` to `r11`.
 const VOLATILE_INTS: PRegSet = set(0b0000_1111_1100_0111, 0);
+/// `xmm0` to `xmm14`, which are all but [`COPY_BUFFER`].
 const FLOATS: PRegSet = set(0, 0x7fff);
+/// All allocatable registers that a call may overwrite: the two sets above together.
 pub const CALL_CLOBBERS: PRegSet = set(0b0000_1111_1100_0111, 0x7fff);
 
 /// Bit `n` of each mask stands for register `n` of its class.

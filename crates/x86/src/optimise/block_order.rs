@@ -76,7 +76,8 @@ fn edge_count(cfg: &Cfg) -> usize {
     (0..cfg.node_count() as u32).map(|node| cfg.successors[node].len()).sum()
 }
 
-/// The allocator needs a place for the moves of each edge. Branch folding later removes the blocks that get none.
+/// Puts a block on each edge from a branch to a block with several predecessors, since the allocator needs a
+/// place for the moves of each edge. Branch folding later removes the blocks that get no moves.
 fn split_critical_edges(function: &mut Function) {
     let predecessor_counts = function.predecessor_counts();
     for source in function.blocks.keys() {

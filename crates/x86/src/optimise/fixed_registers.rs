@@ -64,6 +64,8 @@ fn long_lived_registers(function: &Function, loops: &Loops) -> Vec<bool> {
     }
     let mut is_long_lived = vec![false; function.vreg_count()];
     for LiveInterval { reg, start, end, .. } in live_intervals(function, loops) {
+        // The difference of two prefix counts tells whether such an instruction lies strictly inside the
+        // interval.
         let first = counts_before[start + 1];
         let last = counts_before[end];
         is_long_lived[reg.vreg()] = last.in_loops > first.in_loops && last.constrained > first.constrained;

@@ -36,9 +36,13 @@ pub fn hoist(
 struct Hoister<'a> {
     loops: &'a Loops,
     preheaders: &'a Preheaders,
+    /// How many registers each loop is estimated to leave unused.
     free: &'a mut FreeRegistersByLoop,
+    /// The position of each block in the listing. A loop's blocks are contiguous there, so an operand is
+    /// invariant if its block comes before the loop's header.
     positions: SecondaryMap<Block, u32>,
     use_counts: Vec<u32>,
+    /// The result of [`products_and_factors`].
     is_product: Vec<bool>,
     definitions: Vec<DefinitionSite>,
     /// For each instruction still to visit in the block, the last first, whether it sets flags that are read.

@@ -3,6 +3,9 @@
 //! Instruction selection gives a constant that an instruction cannot encode (see `fits_immediate`) a register of its
 //! own at each use. This pass visits the loops from the innermost outwards. In each, equal constants come to share one
 //! register that is set in the preheader. The most used constants go first, for as long as a register is free.
+//!
+//! A loop's *preheader* is the block that takes what is hoisted out of it, and `free` estimates how many
+//! registers each loop leaves unused.
 
 use std::cmp::Reverse;
 
@@ -111,6 +114,8 @@ fn constants_in_loops(function: &Function, loops: &Loops) -> SecondaryMap<Loop, 
     constants
 }
 
+/// Whether the instruction puts a number or a fixed address in a register. Zero is too cheap to be worth
+/// hoisting.
 fn is_constant(opcode: Opcode, source: Arg) -> bool {
     match (opcode, source) {
         (Opcode::Mov | Opcode::MovAbs, Arg::Immediate(value)) => value != 0,
@@ -132,6 +137,7 @@ fn group_equals(constants: Vec<Constant>) -> Vec<Vec<Constant>> {
     groups
 }
 
+/// Carries out the action for each register. A replacement may itself be replaced, in an outer loop.
 fn apply(function: &mut Function, actions: &[Action]) {
     let replacement = |mut reg: VReg| {
         while let Action::ReplaceWith(other) = actions[reg.vreg()] {
@@ -156,6 +162,7 @@ fn apply(function: &mut Function, actions: &[Action]) {
     }
 }
 
+/// The note that tells the user whether a constant was hoisted, or why not.
 fn remark(
     function: &Function,
     unit: &CompilationUnit,

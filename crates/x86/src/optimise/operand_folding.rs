@@ -100,6 +100,7 @@ impl Folder {
         insts.retain(|_| folded.next() == Some(&false));
     }
 
+    /// Swaps the operands of a commutative instruction, if the right one is the better one to overwrite.
     fn commute(&self, function: &mut Function, block: Block, insts: &[Inst], inst: Inst) {
         let [
             Arg::Reg { reg: result, role: Role::Update(left), size, .. },
@@ -128,6 +129,7 @@ impl Folder {
         }
     }
 
+    /// Replaces at most one register operand by the memory that it was loaded from.
     fn fold_load(&mut self, function: &mut Function, insts: &[Inst], inst: Inst) {
         for index in 0..function.args(inst).len().min(2) {
             let Arg::Reg { reg, size, role, hidden: false } = function.args(inst)[index] else { continue };
@@ -144,8 +146,10 @@ impl Folder {
         }
     }
 
-    /// Turns the instruction at `position` and a store right after it into one. The flags are kept where they
-    /// matter: only early spilling stores between an instruction and the reader of its flags, and never a narrower size.
+    /// Turns a load, the operation at `position`, and a store right after it into one read-modify-write, and
+    /// returns whether it did. The store may be narrower than the operation, which would change the flags.
+    /// That does no harm: only early spilling puts a store between an instruction and the reader of its
+    /// flags, and never a narrower one.
     fn fold_update_in_place(&mut self, function: &mut Function, insts: &mut [Inst], position: usize) -> bool {
         use Opcode::{Add, And, Mov, Or, Sub, Xor};
         let [inst @ Inst { opcode: Add | Sub | And | Or | Xor, .. }, store @ Inst { opcode: Mov, .. }, ..] =

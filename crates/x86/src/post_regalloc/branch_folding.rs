@@ -10,8 +10,9 @@ use cranelift_entity::SecondaryMap;
 
 use crate::machine::{Arg, Block, Cond, Function, Inst, Opcode, Size};
 
-/// The most instructions that a block may have, to be copied in place of a jump to it.
+/// The most instructions that a loop's test may have, to be copied in place of a jump to it.
 const MAX_COPIED_TEST: usize = 8;
+/// The same limit for a block that returns.
 const MAX_COPIED_RETURN: usize = 2;
 /// A loop whose test has more predecessors, as an interpreter's has, is not rotated: few of them would gain.
 const MAX_PREDECESSORS: u32 = 3;
@@ -103,6 +104,8 @@ fn write_jumps(function: &mut Function, block: Block, next: Option<Block>) {
     if taken != otherwise
         && let Some(mut cond) = last.opcode.cond()
     {
+        // The branch is inverted so that control falls through where it can. An "and" of two flags is always
+        // inverted, since only an "or" can be written as two jumps to one target.
         if cond == Cond::EqualAndNoParity || (Some(taken) == next && !cond.takes_two_flags()) {
             cond = cond.inverse();
             std::mem::swap(&mut taken, &mut otherwise);

@@ -14,6 +14,7 @@ type Contents = [Option<VReg>; 32];
 /// Follows the contents of the registers forwards, into each block from the first one that leads there.
 pub fn annotate(function: &mut Function, spills: Slot) {
     let mut at_start = SecondaryMap::<_, Option<Box<Contents>>>::new();
+    // The virtual register last stored at each offset of the slot `spills`.
     let mut spilled = FxHashMap::<i32, Option<VReg>>::default();
     function.rewrite_blocks(|function, block, insts| {
         let mut contents = at_start[block].take().unwrap_or_default();
@@ -40,6 +41,8 @@ pub fn annotate(function: &mut Function, spills: Slot) {
                     _ => spilled.extend(spill_offset(target).map(|offset| (offset, value))),
                 }
             }
+            // The target comes first among the arguments. Visiting it last lets it win over a source in the
+            // same register.
             for arg in args.iter_mut().rev() {
                 arg.for_each_reg(|reg, _| {
                     if let Some(at) = reg.at {

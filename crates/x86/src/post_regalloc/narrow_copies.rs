@@ -59,6 +59,7 @@ fn live_at_ends(function: &Function) -> Option<SecondaryMap<Block, Option<Live>>
 
 /// The transfer function: what is live before an instruction, given what is live after it.
 fn live_before(function: &Function, inst: Inst, live: Live) -> Live {
+    // A copy whose upper half is dead will be narrowed, so it does not read the upper half of its source.
     if copy_target(function, inst).is_some_and(|target| live & target == 0) {
         return live;
     }
@@ -89,6 +90,7 @@ fn copy_target(function: &Function, inst: Inst) -> Option<Live> {
     target.at.map(bit)
 }
 
+/// The set that holds only this register. A vector register gives the empty set.
 #[inline]
 fn bit(register: PReg) -> Live {
     if register.class() == RegClass::Int { 1 << register.hw_enc() } else { 0 }

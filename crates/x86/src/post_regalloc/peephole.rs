@@ -14,6 +14,8 @@ use crate::machine::{Address, Arg, Function, Inst, Opcode, Size};
 
 pub fn run(function: &mut Function) {
     function.rewrite_blocks(|function, _, insts| {
+        // The block is compacted in place: `..unread` is still to be visited, and `first_kept..` is the
+        // result.
         let mut unread = insts.len();
         let mut first_kept = insts.len();
         let mut flags_are_read = false;
@@ -37,6 +39,8 @@ pub fn run(function: &mut Function) {
     });
 }
 
+/// Whether the instruction is a whole copy of a register to itself, or the marker for a function's arguments.
+/// A 32-bit copy does not count, since it clears the upper half.
 fn does_nothing(function: &Function, inst: Inst) -> bool {
     match (inst.opcode, inst.size, function.args(inst)) {
         (
@@ -48,6 +52,7 @@ fn does_nothing(function: &Function, inst: Inst) -> bool {
     }
 }
 
+/// A cheaper instruction with the same effect, if there is one.
 fn shorten(function: &mut Function, inst: Inst, flags_are_read: bool) -> Option<Inst> {
     let (opcode, reg) = match (inst.opcode, function.args(inst)) {
         (Opcode::Mov, &[reg @ Arg::Reg { .. }, Arg::Immediate(0)]) if !flags_are_read => (Opcode::Xor, reg),
@@ -62,7 +67,7 @@ fn shorten(function: &mut Function, inst: Inst, flags_are_read: bool) -> Option<
     Some(function.inst(opcode, inst.size, &[reg, reg], inst.origin))
 }
 
-/// `lea` does a copy and an addition at once.
+/// Combines a copy and an addition to the copy into one `lea`, which sets no flags.
 #[inline]
 fn as_lea(function: &mut Function, copy: Inst, inst: Inst) -> Option<Inst> {
     if !matches!(inst.opcode, Opcode::Add | Opcode::Sub | Opcode::Shl)

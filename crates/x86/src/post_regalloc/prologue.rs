@@ -4,6 +4,9 @@
 //! The directives say where the *canonical frame address* is (the stack pointer's value before the call), and at what
 //! distance from it each register is saved. An epilogue leaves those distances alone: a popped value stays in the red
 //! zone.
+//!
+//! The *red zone* is the 128 bytes below the stack pointer, which no signal handler overwrites. To *probe* a
+//! page is to touch it, so that a large frame cannot step over the guard page at the end of the stack.
 
 use regalloc2::PReg;
 
@@ -21,6 +24,7 @@ pub fn add_prologue_and_epilogues(function: &mut Function, frame: &Frame) {
     function.rewrite_blocks(|function, _, insts| {
         insts.iter_mut().for_each(|inst| copy_bare_pointer(function, frame, inst));
         if let Some(last) = insts.pop_if(|last| last.opcode.needs_epilogue()) {
+            // The 8 bytes are the return address.
             let depth = (frame.reserved + frame.pushed() + 8).into();
             let mut writer = Writer { function, frame, origin: last.origin, insts: Vec::new(), depth };
             writer.epilogue();
@@ -46,6 +50,7 @@ fn copy_bare_pointer(function: &mut Function, frame: &Frame, inst: &mut Inst) {
     }
 }
 
+/// Collects the instructions of the prologue, or of one epilogue.
 struct Writer<'a> {
     function: &'a mut Function,
     frame: &'a Frame,
@@ -97,6 +102,7 @@ impl Writer<'_> {
 
     fn epilogue(&mut self) {
         let frame = self.frame;
+        // The stack pointer has moved by an unknown amount, so it is recovered from the frame pointer.
         if self.function.moves_stack || self.function.rules.realignment.is_some() {
             self.add(Opcode::Lea, &[Arg::whole(RSP), Arg::Address(Address::at(RBP, 8 - frame.pushed()))]);
         } else if frame.reserved > 0 {

@@ -1,5 +1,10 @@
 //! Scalars, vectors and wide integers seen as strings of bits: bitcasts, and the splits and joins that legalisation
 //! leaves around the values that the back end only moves.
+//!
+//! A value's *parts* are the registers or constants that hold it, and its *words* are its bits in groups of
+//! 64, from the lowest up. The two differ for a float, which is held in a vector register, and for a *boxed*
+//! value, whose one part is the address of its bytes. Legalisation is the earlier pass that cuts arithmetic
+//! on vectors and very wide integers into arithmetic on scalars.
 
 use phiground_ir::{OpRef, Type, Value};
 
@@ -27,6 +32,7 @@ impl Selector<'_> {
         self.define_words(op.results()[0], &words)
     }
 
+    /// Cuts the operand's bits into results of equal width, from the lowest up.
     pub(super) fn split(&mut self, op: OpRef) -> Selected {
         let whole = self.words(op.operands()[0])?;
         let width = self.bit_width(op.result_type(0))?;
@@ -37,6 +43,7 @@ impl Selector<'_> {
         Ok(())
     }
 
+    /// The inverse of [`Self::split`].
     pub(super) fn join(&mut self, op: OpRef) -> Selected {
         let mut whole = vec![Part::ZERO; self.bit_width(op.result_type(0))?.div_ceil(64) as usize];
         let width = self.bit_width(op.operand_type(0))?;

@@ -82,11 +82,13 @@ impl Selector<'_> {
         }
     }
 
+    /// The types of the scalars in which C passes a value of this type. A memref is one pointer.
     fn pieces_for_c(&self, ty: Type) -> Selected<Vec<Piece>> {
         let pieces = self.carriers(ty, Direction::Argument)?;
         Ok(if self.is_memref(ty) { vec![POINTER] } else { pieces.to_vec() })
     }
 
+    /// The scalars in which to pass a value to C. A memref is first written to the frame as a descriptor.
     fn parts_for_c(&mut self, value: Value) -> Selected<Vec<Part>> {
         let ty = self.body.type_of(value);
         if self.is_unranked(ty) {
@@ -106,6 +108,7 @@ impl Selector<'_> {
         self.add_extended(value, &[], Direction::Argument, &mut parts).map(|()| parts)
     }
 
+    /// Defines a value from the scalars that C has passed. This is the inverse of [`Self::parts_for_c`].
     fn define_from_c(&mut self, value: Value, parts: &[Part]) -> Selected {
         let ty = self.body.type_of(value);
         if self.is_unranked(ty) {

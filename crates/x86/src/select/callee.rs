@@ -1,4 +1,7 @@
 //! What is known about the function that a call reaches, and what follows from that.
+//!
+//! [`Requests`] are what the attributes of a function or a call ask of the back end. A call follows both its
+//! own and those of its callee, if the callee is known.
 
 use phiground_ir::{Contents, Meaning, OpRef, Run, Value};
 
@@ -84,6 +87,7 @@ impl<'a> Selector<'a> {
         if must_stay_a_call && !own.is_builtin { None } else { self.library_sqrt(call, callee.name) }
     }
 
+    /// The function of the module that has this address, if the address is a constant.
     fn function_at(&self, address: Part) -> Option<KnownCallee<'a>> {
         let unit = self.unit;
         let Part::Address(Base::Symbol(symbol), 0) = address else { return None };

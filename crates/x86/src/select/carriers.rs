@@ -13,6 +13,9 @@
 //! | Any other vector | Each lane, as a scalar |
 //!
 //! The carriers of any other type are its own pieces.
+//!
+//! A *part* is a register or a constant that holds some of a value, and a [`Piece`] is the type of a part. A
+//! *boxed* value is held as the address of its bytes.
 
 use std::borrow::Cow;
 
@@ -28,13 +31,17 @@ const VECTOR: Piece = Piece::new(Scalar::Float(Size::Octa), 0).returned_in(Resul
 /// The way in which one member of an argument or a result travels.
 #[derive(Clone, Copy)]
 enum Carriage {
+    /// The same pieces as the function holds the value in.
     OwnPieces,
+    /// The value's bits, as integers of up to 64 bits.
     Words,
     /// The bytes of a boxed aggregate.
     Image,
     /// The low bits of a vector register, or 8 bytes of the stack.
     SmallFloat,
+    /// The value's bits, in as many whole vector registers as they need.
     Vectors,
+    /// One vector register, in which each lane starts an equal share of the 128 bits.
     SpreadLanes {
         count: u32,
         width: u32,
@@ -53,6 +60,7 @@ pub(super) enum Direction {
 }
 
 impl<'a> Selector<'a> {
+    /// The pieces in which a call passes a value of this type.
     pub(super) fn carriers(&self, ty: Type, direction: Direction) -> Selected<Cow<'a, [Piece]>> {
         if self.repr(ty)?.is_passed_as_held() {
             return self.unboxed(ty).map(Cow::Borrowed);
@@ -236,6 +244,7 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
+    /// Converts the parts of one member to its carriers.
     fn carry_member(&mut self, ty: Type, carriage: Carriage, parts: &[Part]) -> Selected<Parts> {
         if let Carriage::OwnPieces | Carriage::Image = carriage {
             return Ok(parts.into());
@@ -264,6 +273,7 @@ impl<'a> Selector<'a> {
         })
     }
 
+    /// The inverse of [`Self::carry_member`].
     fn receive_member(&mut self, ty: Type, carriage: Carriage, carried: &[Part]) -> Selected<Parts> {
         if let Carriage::OwnPieces | Carriage::Image = carriage {
             return Ok(carried.into());

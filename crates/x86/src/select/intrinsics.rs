@@ -1,4 +1,7 @@
 //! The intrinsics that the op table gives no meaning, and the C library's square root.
+//!
+//! An intrinsic that has a `Meaning` is selected like any other op. The rest are recognised by their *stem*,
+//! which is the name without `llvm.` and without the types at its end.
 
 use phiground_ir::dialects::llvm::{CALL_INTRINSIC, INLINE_ASM, PREFETCH};
 use phiground_ir::table::{CheckedOp, IntOp, IntPredicate};
@@ -50,7 +53,8 @@ impl Selector<'_> {
                 let mask = self.word(mask, true)?;
                 Int::word(self.build.word_op(IntOp::And, pointer, mask)).parts()
             }
-            // The answer for an object of unknown size is always right.
+            // The answer for an object of unknown size is always right: 0 as a lower bound, and -1 as an
+            // upper bound.
             (&[_, wants_least, ..], &[size]) if is("objectsize") => {
                 let width = self.width(self.body.type_of(size))?;
                 let wants_least = self.int(wants_least)?;
@@ -101,6 +105,8 @@ impl Selector<'_> {
     /// Selects a hint. Only a prefetch of data has an instruction.
     pub(super) fn hint(&mut self, op: OpRef) -> Selected {
         if op.def() == &PREFETCH && op.int("cache") == Some(1) {
+            // The hint is the locality, from 0 (the data is used once) to 3 (it should stay in the nearest
+            // cache).
             let opcode = match op.int("hint") {
                 Some(0) => Opcode::PrefetchOnce,
                 Some(1) => Opcode::PrefetchToLevel3,

@@ -1,5 +1,8 @@
 //! Boxed structs and arrays where their members are needed one by one: as arguments, and as the outputs of inline
 //! assembly.
+//!
+//! A value's *parts* are the registers or constants that hold it. A *boxed* aggregate is too large for
+//! registers, so its one part is the address of its bytes.
 
 use phiground_ir::{StructType, Type, TypeKind};
 

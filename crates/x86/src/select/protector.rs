@@ -1,4 +1,8 @@
 //! Which functions get a stack protector, and how near to its guard each of their allocas lies.
+//!
+//! The *guard* is a secret word below the return address, which is checked before returning. Allocas are
+//! sorted into *layers*, with large arrays nearest to the guard, so that an overflow hits the guard before it
+//! hits other variables.
 
 use phiground_ir::{Body, Context, Meaning, OpRef, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +19,7 @@ pub fn layers(
     body: &Body,
     requests: &Requests,
 ) -> Option<FxHashMap<Value, ProtectorLayer>> {
+    // The function needs a guard if some alloca is in this layer, or in one nearer to the guard.
     let least_protected = match requests.protection {
         Protection::None => return None,
         Protection::LargeArrays => ProtectorLayer::LargeArray,
@@ -22,6 +27,7 @@ pub fn layers(
     };
     let large = requests.protected_array_bytes.unwrap_or(LARGE_ARRAY_BYTES);
     let ops = || body.nested_ops(Body::ROOT);
+    // An address counts as taken if it is used for anything but loading and storing through it.
     let taken: FxHashSet<Value> = ops()
         .flat_map(|op| {
             let escaping_operands = match body.meaning(op) {

@@ -1,6 +1,9 @@
-//! Unranked memrefs. As in MLIR's own lowering, one is its rank and the address of a descriptor: the base
-//! twice, the offset, the sizes and the strides. The descriptor is a slot of the function that made it, so
-//! the memref may be passed down, but not returned, stored or merged.
+//! Unranked memrefs, whose number of dimensions is known only at run time.
+//!
+//! As in MLIR's own lowering, such a memref is held as its rank and the address of a *descriptor* in memory:
+//! the base pointer twice, the offset, the sizes and the strides. The descriptor lies in the frame of the
+//! function that made it, so the memref may be passed to a callee, but not returned, stored or merged at a
+//! block argument.
 
 use phiground_ir::{Type, Value};
 
@@ -23,12 +26,14 @@ impl Selector<'_> {
         if self.is_unranked(ty) { Err(Unsupported::Type(ty)) } else { Ok(()) }
     }
 
+    /// Casts a ranked memref to an unranked one, by writing its descriptor to the frame.
     pub(super) fn forget_rank(&mut self, result: Value, memref: &Descriptor) -> Selected {
         let descriptor = self.descriptor_slot(memref.sizes.len());
         self.store_descriptor(descriptor, memref);
         self.define(result, &[Part::Int(memref.sizes.len() as i64), descriptor])
     }
 
+    /// Reads the descriptor of an unranked memref that is taken to have this rank.
     pub(super) fn recall_rank(&mut self, unranked: Value, rank: usize) -> Selected<Descriptor> {
         Ok(self.load_descriptor(self.parts(unranked)?[1], rank))
     }
@@ -51,6 +56,7 @@ impl Selector<'_> {
         Descriptor { offset: load(OFFSET), sizes, strides, ..Descriptor::scalar(load(BASE)) }
     }
 
+    /// Loads the size of a dimension.
     pub(super) fn unranked_size(&mut self, unranked: Value, dimension: Part) -> Selected<Part> {
         let shifted = self.build.index(self.parts(unranked)?[1], dimension, 8);
         Ok(self.build.load(shifted, word(SIZES)))

@@ -4,6 +4,11 @@
 //! A *candidate* is a block in the iterated dominance frontier of the blocks that write the slot. A *definer* is a
 //! block that gives the slot a new value: a writer or a candidate. In pruned SSA form, only the candidates that the
 //! slot is live into get a merge.
+//!
+//! A *slot* is the memory of an alloca, a *merge* is a φ, and a *join* is a block that may get one. A *node*
+//! is the position of a block in its region. The subtree of a node in the dominator tree is a range of
+//! positions in preorder, so dominance is a comparison of ranges. The events sent to the sink are for
+//! lessons.
 
 use std::ops::Range;
 
@@ -13,6 +18,7 @@ use crate::mem2reg::graph::RegionGraph;
 use crate::mem2reg::trace::{Event, EventSink, Placement};
 use crate::slots::SlotId;
 
+/// What one search is given.
 pub(super) struct Search<'a> {
     pub graph: &'a RegionGraph,
     pub placement: Placement,
@@ -23,6 +29,7 @@ pub(super) struct Search<'a> {
     pub blocks: &'a [Block],
 }
 
+/// The nodes that get a merge.
 pub(super) struct Placed<'a> {
     pub joins: &'a [u32],
     /// How many of the joins, from the first, the slot is live into.
@@ -33,6 +40,7 @@ pub(super) struct Placed<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct BlockSummary {
     pub node: u32,
+    /// Whether the block loads the value that enters it, before any store.
     pub reads_first: bool,
     pub writes: bool,
     /// Whether the block holds the alloca, and then reads the slot before it stores to it. No value enters the
@@ -40,6 +48,7 @@ pub(super) struct BlockSummary {
     pub reads_unwritten: bool,
 }
 
+/// The working memory of the search, which is reused for each slot.
 #[derive(Default)]
 pub(super) struct Joins {
     /// The marks of each node, which are all false between two searches.
@@ -52,6 +61,7 @@ pub(super) struct Joins {
     nearest: Vec<(u32, Option<u32>)>,
     /// The definers whose subtrees `index_definers` is inside.
     open: Vec<u32>,
+    /// The live candidates, and in the end also the dead ones if the placement is not pruned.
     found: Vec<u32>,
     /// The members of frontiers and the edges that searches have looked at, until the caller takes the count.
     pub steps: usize,
@@ -154,7 +164,8 @@ impl Joins {
         any
     }
 
-    /// The subtrees of the definers nest, and so cut the preorder into runs that have one nearest definer.
+    /// Fills in `nearest`. The subtrees of the definers nest, and so cut the preorder into runs that each
+    /// have one nearest definer.
     fn index_definers(&mut self, graph: &RegionGraph) {
         let subtree = |node: u32| graph.tree.subtree(node);
         self.definers.sort_unstable_by_key(|&node| subtree(node).start);
@@ -187,7 +198,8 @@ impl Joins {
         }
     }
 
-    /// The candidate whose merge the slot holds at the end of `node`.
+    /// The candidate whose merge the slot holds at the end of `node`, or `None` if a write or nothing defines
+    /// it there.
     fn candidate_leaving(&self, node: u32, graph: &RegionGraph) -> Option<u32> {
         let position = graph.tree.subtree(node).start;
         let run = self.nearest.partition_point(|run| run.0 <= position).checked_sub(1)?;

@@ -1,11 +1,13 @@
-//! The numbers that a program mentions. A rare path is most often guarded by a test against one of them.
+//! The numbers that a program mentions, from which the arguments of trial runs are made up. A rare path is
+//! most often guarded by a test against one of these numbers.
 
 use indexmap::IndexSet;
 use phiground_ir::{Body, Context, Meaning, Run, Type, Value};
 
 const MAX_CONSTANTS: usize = 256;
 
-/// The constants of some functions, with those that they test for first. Floats are rounded.
+/// The constants of the functions. Those in comparisons and switches come first, and floats are rounded to
+/// integers.
 pub fn constants_of<'a>(functions: impl Iterator<Item = (&'a Context, &'a Body)>) -> Vec<i64> {
     let mut tested = IndexSet::new();
     let mut others = IndexSet::new();
@@ -26,6 +28,7 @@ pub fn constants_of<'a>(functions: impl Iterator<Item = (&'a Context, &'a Body)>
     tested.into_iter().take(MAX_CONSTANTS).collect()
 }
 
+/// The value as an integer, if it is a constant number.
 fn number(context: &Context, body: &Body, value: Value) -> Option<i64> {
     let ty = body.type_of(value);
     if ty != Type::F32 && ty != Type::F64 {
