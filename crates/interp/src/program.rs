@@ -1,4 +1,9 @@
 //! What all runs of a module share: the addresses of its symbols, and its translated functions.
+//!
+//! In a *modelled* run, which is used to compare two programs, an [`EnvironmentModel`] makes up the behaviour
+//! of the functions and variables that the module only declares. A *zone* is a range of addresses for objects
+//! of one size class: see [`address`]. A *sealed* global is recorded at its first write, so that only the
+//! globals that a run has written need resetting.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -42,6 +47,7 @@ pub struct Program<'a> {
     mains: Vec<BodyId>,
 }
 
+/// A function or a global, which has the same address in every run.
 struct StaticObject<'a> {
     symbol: Symbol<'a>,
     address: u64,
@@ -136,6 +142,7 @@ impl<'a> Program<'a> {
         (kind == ObjectKind::Global && is_watched).then_some((symbol.op, address))
     }
 
+    /// What a call of this address runs. A function is translated at its first call.
     pub fn callee(&mut self, address: u64) -> Result<Callee> {
         if address == environment::UNKNOWN_FUNCTION && self.model.is_some() {
             return Ok(Callee::Unknown("function".into()));
@@ -174,6 +181,7 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// What stands in for a function that the module only declares.
     fn library_function(&self, Symbol { op, name, .. }: Symbol) -> Result<Callee> {
         // TAC has only integers, so its `log` or `free` is not the C library's.
         if self.model.is_some()

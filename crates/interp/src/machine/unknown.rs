@@ -1,4 +1,9 @@
 //! Calls of unknown functions, which the model of the environment answers.
+//!
+//! An *unknown* function is one that the program only declares, and that the interpreter's C library lacks.
+//! When two programs are compared, each call of one is recorded with its arguments. A [`Stub`] then makes up
+//! its results and what it writes through its pointers, from the run's seed and the number of the call, so
+//! that both programs get the same answers.
 
 use super::Machine;
 use crate::code::{Action, Call, SlowAction};
@@ -43,6 +48,8 @@ impl Machine<'_, '_> {
             .iter()
             .map(|argument| frame[argument.slot.range()].first().copied().unwrap_or_default())
             .collect();
+        // A function of the `scanf` family fills in its arguments by its format, and returns how many it
+        // filled.
         let scanned = stub.scan(callee, &first_words, memory)?;
         for (argument, word) in call.arguments.iter().zip(&first_words) {
             let is_address = context[argument.ty].is_pointer() || context[argument.ty].as_memref().is_some();

@@ -1,4 +1,9 @@
 //! Reading, writing and stepping through objects.
+//!
+//! An *object* is one allocation, whose bytes are kept in [`Word`]s so that each bit can be uninitialised or
+//! poison. An address names a *zone*, an object in that zone's table, and an offset: see [`super::address`].
+//! A *sealed* global has not been written in this run. Its first write is recorded, so that it can be reset
+//! afterwards.
 
 use super::address::{EntryId, ZONES, Zone, locate, zone_of};
 use super::{Memory, Object, ObjectKind, StrayStep};
@@ -56,6 +61,7 @@ impl Memory {
         self.write(address, bytes.len() as u64, word::from_bytes(bytes))
     }
 
+    /// Writes `count` copies of a byte. Multiplying by `0x0101…01` repeats the byte throughout a word.
     pub fn fill(&mut self, address: u64, byte: Word, count: u64) -> Result<()> {
         self.write(address, count, std::iter::repeat(byte.cut(8).map(|half| half * (u64::MAX / 0xff))))
     }

@@ -1,4 +1,7 @@
-//! The verdicts and tallies of a round.
+//! What the user is told about a round of promotion.
+//!
+//! A [`Verdict`] is the report's entry for one slot: either the *merges* (φs) that promoting it took, or the
+//! obstacle that keeps it in memory. Verdicts are made only for a detailed log, and the counts always.
 
 use phiground_ir::{Diagnostic, Module, Severity, plural};
 
@@ -7,6 +10,7 @@ use super::{Policy, Unit};
 use crate::slots::{Role, Slots};
 use crate::{Log, Merge, SlotFate, Verdict, sroa};
 
+/// Counts the merges, and gives each promoted slot its verdict.
 pub(super) fn promoted(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
     let needed = || plan.merges.iter().filter(|merge| merge.is_needed);
     let mut extended: Vec<_> = needed().filter_map(|merge| merge.site.owner(unit.body)).collect();
@@ -45,6 +49,7 @@ fn describe(merge: &plan::PlannedMerge, unit: &Unit) -> Option<Merge> {
     Some(Merge { value: merge.argument.or(merge.result)?, site, span: merge.site.span(body) })
 }
 
+/// Gives each slot that stays in memory its verdict.
 pub(super) fn kept(policy: Policy, slots: &Slots, plan: &Plan, unit: &mut Unit) {
     if !unit.log.detailed {
         return;

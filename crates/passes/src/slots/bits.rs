@@ -165,6 +165,7 @@ pub(crate) fn splat(build: &mut Builder, byte: Value, ty: Type) -> Value {
         _ if width == 8 => byte,
         _ => {
             let mut bits = build.value(&llvm::ZEXT, &[byte], integer);
+            // Each step doubles the number of bits that hold copies of the byte: 8, 16, 32 and so on.
             for filled in (3..).map(|power| 1 << power).take_while(|&filled| filled < width) {
                 let shifted = shift(build, &llvm::SHL, bits, filled);
                 bits = build.value(&llvm::OR, &[bits, shifted], integer);

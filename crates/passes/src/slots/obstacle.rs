@@ -1,4 +1,7 @@
 //! Why a slot stays in memory, and how a verdict says so.
+//!
+//! A *slot* is the memory of an alloca, and a *merge* is a φ. A [`Verdict`] is the entry for one slot in the
+//! report that the user sees: the reason, the op to blame, and a *hint* at a remedy.
 
 use std::mem::discriminant;
 
@@ -24,6 +27,7 @@ pub(crate) struct Obstacle {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum KeepReason {
+    /// The address is used by an op that is not an access, such as a call or a return.
     Escapes,
     /// The address is an operand of this φ. A language with φs names the address there, and not at the branch that
     /// passes it.
@@ -48,6 +52,7 @@ pub(crate) enum KeepReason {
     SingleCell,
     /// A load, a store or a copy moves a whole array of more than [`MAX_ELEMENTS`].
     LongArray,
+    /// The memref has a layout, under which two sets of indices may mean one element.
     Layout,
     /// The accesses overlap so that they leave nowhere to cut.
     Indivisible,
@@ -60,6 +65,7 @@ pub(crate) enum KeepReason {
     UnknownBranch,
     /// A merge would need a branch of the llvm dialect to pass a type that LLVM lacks.
     LlvmBranch,
+    /// The slot became promotable only after the last round of `mem2reg`.
     OutOfRounds,
     /// Placing the merges of all the function's slots would pass the limit on that work.
     TooManyMerges,
@@ -145,6 +151,7 @@ impl Obstacle {
             && uses.iter().filter_map(further_obstacle).all(|why| why == self.why)
     }
 
+    /// The passes that the hint recommends running, if that is its remedy.
     fn hinted_passes(self, body: &Body) -> &'static [&'static str] {
         use KeepReason::*;
         match self.why {
@@ -173,6 +180,7 @@ impl Obstacle {
         }
     }
 
+    /// The reason as the user reads it, and the hint, if there is one.
     fn explain(self, slot: &Slot, context: &Context, body: &Body) -> (String, Option<&'static str>) {
         const USE_MEM2REG: Option<&str> = Some("mem2reg has no such rule");
         let op = body.view(context, self.op);
@@ -315,6 +323,7 @@ impl Obstacle {
     }
 }
 
+/// The reason and the hint for an address that escapes through `op`.
 fn escape(op: OpRef) -> (String, Option<&'static str>) {
     use Meaning::{Call, Condition, For, Invoke, Return, Select, Unknown, While, Yield};
     match op.meaning() {

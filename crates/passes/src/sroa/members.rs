@@ -52,7 +52,8 @@ pub(super) fn leaves(context: &Context, ty: Type) -> SmallVec<[Member; 1]> {
     [member(0, ty, SmallVec::new())].into()
 }
 
-/// What lies at `offset` in a value of `ty`: a scalar, a long array, an array of bytes, or else padding.
+/// What lies at `offset` in a value of `ty`: the bytes and the type of a scalar, a long array or an array of
+/// bytes, or else the bytes of padding, with no type.
 pub(super) fn at(context: &Context, mut ty: Type, offset: u64) -> (Range<u64>, Option<Type>) {
     let store_size = |ty: Type| context.layout(ty).map_or(0, |layout| layout.store_size);
     // Where `ty` starts, and where the next member does.

@@ -3,6 +3,10 @@
 //! Loads and stores that overlap make one piece, once those that cover several fields have been cut. Fills and
 //! copies can be cut anywhere. The bytes that only they touch, padding too, get pieces if they are both written
 //! and read. The pieces thus follow the accesses and not the type, so an array costs no more for being long.
+//!
+//! A *slot* is the memory of an alloca, and a *piece* is a range of its bytes that becomes a slot of its own.
+//! Loads and stores are *typed* accesses. Fills (`memset`) and copies (`memcpy`, `memmove`) are *bulk*
+//! accesses, which have no type.
 
 use std::ops::Range;
 
@@ -19,6 +23,7 @@ pub(super) struct Piece {
     pub ty: Type,
     /// Whether a load or a copy reads any of the piece.
     pub is_read: bool,
+    /// Whether a copy reads any of the piece.
     pub is_copied_out: bool,
     /// Whether some access, fill or copy tells its bytes apart, so that poison may be in only some of them.
     pub is_used_in_parts: bool,
@@ -93,6 +98,8 @@ pub(super) fn plan(
     }
 
     let taken = Coverage::new(pieces.iter().map(|piece| piece.bytes.clone()).collect());
+    // A *run* is the bytes between two neighbouring ends of accesses, so each access covers all of it or
+    // none.
     for run in cuts.windows(2).map(|pair| pair[0]..pair[1]) {
         if bulk.written.touches(&run) && bulk.copied_out.touches(&run) && !taken.touches(&run) {
             let is_copied_in = bulk.copied_in.touches(&run);
@@ -157,7 +164,8 @@ fn fuse_overlaps(mut accesses: Vec<Access>, context: &mut Context) -> Vec<Piece>
     pieces
 }
 
-/// A type that all the accesses of a group can be cast to, if there is one. The widest comes first.
+/// The type for a piece: one that all the accesses of the group can be cast to, or else an array of bytes.
+/// The group is sorted by its starts, with the widest access first among equals.
 fn common_type(group: &[Access], bytes: &Range<u64>, context: &mut Context) -> Type {
     let first = &group[0];
     if first.bytes == *bytes
@@ -211,6 +219,7 @@ fn cover_run(
             }
             Some(ty) if fits && (is_scalar(ty) || context.is_non_integral_pointer(ty)) => (end, ty),
             _ => {
+                // Padding and parts of members are cut into aligned integers of 1, 2, 4 or 8 bytes.
                 let end = start + accesses::align_at(8, start).min(1 << (end - start).ilog2());
                 (end, raw_type(&(start..end), context))
             }

@@ -27,6 +27,7 @@ pub fn check(versions: [&ProgramVersions; 2], pair: &Pair, must_be_pruned: bool,
     phis.retain(|phi| is_written(side, entry, phi.value));
     let mut needless =
         phis.iter().filter(|phi| !live.contains(&phi.value) || same_as.contains_key(&phi.value)).peekable();
+    // A block is crowded if it has more φs than pruned placement gives it.
     let crowded = if must_be_pruned && needless.peek().is_some() {
         blocks_beyond_pruned(versions, pair, &phis)
     } else {
@@ -83,7 +84,7 @@ fn phis_of(body: &Body) -> Vec<Phi> {
         .collect()
 }
 
-/// The reader of TAC makes a φ of its own for the value of `a && b`, which is not the student's.
+/// Whether the student wrote this φ. The reader of TAC makes a φ of its own for the value of `a && b`.
 fn is_written(side: &Side, entry: &Entry, phi: Value) -> bool {
     let after_name = side.text.get(side.body(entry).value_span(phi).to as usize..).unwrap_or_default();
     let right_side = after_name
@@ -106,7 +107,8 @@ fn live_values(body: &Body, phis: &[Phi]) -> FxHashSet<Value> {
     live
 }
 
-/// For each φ that sees only itself and one other value, that value. One such φ can make another so.
+/// For each φ whose operands are only itself and one other value, that value. Replacing one such φ can make
+/// another one trivial, so the search goes in rounds.
 fn trivial_phis(context: &Context, body: &Body, phis: &[Phi]) -> FxHashMap<Value, Value> {
     /// Each round undoes one level of nested loops, so the bound loses nothing in practice.
     const MAX_ROUNDS: usize = 64;
@@ -146,6 +148,7 @@ fn trivial_phis(context: &Context, body: &Body, phis: &[Phi]) -> FxHashMap<Value
 fn blocks_beyond_pruned(versions: [&ProgramVersions; 2], pair: &Pair, phis: &[Phi]) -> FxHashSet<Block> {
     let [original, submission] =
         [ORIGINAL, CANDIDATE].map(|side| versions[side].side.body(&pair.entries[side]));
+    // The student may or may not have split aggregates first, so each block is allowed the larger count.
     let [whole, split] =
         [&[][..], &["sroa"]].map(|passes| pruned_counts(versions[ORIGINAL], &pair.entries[ORIGINAL], passes));
     let allowed: Vec<usize> = whole.into_iter().zip(split).map(|(whole, split)| whole.max(split)).collect();
@@ -160,6 +163,7 @@ fn blocks_beyond_pruned(versions: [&ProgramVersions; 2], pair: &Pair, phis: &[Ph
         if has_same_graph {
             submission.arguments(block).len() > allowed[submission.block_index(block) as usize]
         } else {
+            // The arguments of the entry block are parameters, and not φs.
             phis.len() > allowed.iter().skip(1).sum()
         }
     };

@@ -74,6 +74,7 @@ pub fn check(versions: [&ProgramVersions; 2], pair: &Pair, findings: &mut Findin
     }
 }
 
+/// The memory of one alloca.
 struct Slot {
     alloca: Op,
     name: String,
@@ -85,7 +86,7 @@ struct Slot {
     is_promotable: bool,
 }
 
-/// Code that has moved to a function of the student's own must be promoted there.
+/// Reports the plain slots of functions that only the submission has. Moving code there does not excuse it.
 pub fn check_added_functions(
     submission: &ProgramVersions,
     partners: &[(Entry, Option<Entry>)],
@@ -111,7 +112,8 @@ fn still_in_memory(body: &Body, slot: &Slot) -> Diagnostic {
     .help("nothing but plain loads and stores uses its address, so they and the alloca must go")
 }
 
-/// A slot that has become a global variable is still in memory.
+/// Reports the global variables that the submission has added, since a slot that has become one is still in
+/// memory.
 pub fn check_globals(original: &ProgramVersions, submission: &ProgramVersions, findings: &mut Findings) {
     let count = |versions: &ProgramVersions| {
         versions.symbols.values().flatten().filter(|symbol| symbol.is_variable).count()
@@ -159,6 +161,7 @@ fn slots_of(versions: &ProgramVersions, entry: &Entry) -> Vec<Slot> {
     ops().filter(|op| op.meaning() == Meaning::Alloca).filter_map(slot).collect()
 }
 
+/// Whether every correct `mem2reg` for the language promotes the slot.
 fn is_plain(alloca: OpRef, users: &FxHashMap<Value, Vec<OpRef>>) -> bool {
     let context = alloca.context;
     let body = alloca.body;

@@ -4,6 +4,10 @@
 //! candidate refines the original. It is *skipped* if the original has undefined behaviour, does not finish
 //! or cannot be run, because any behaviour of the candidate would then do. The first trial that shows a
 //! difference ends the test.
+//!
+//! *Fuel* bounds the length of a run, at about one unit for each op. An *unknown function* is one that the
+//! program only declares, and whose answers are made up from the trial's seed. A run's *trace* is its output
+//! and its calls of such functions. A *witness* is a trial that is kept to be shown to the user.
 
 use phiground_interp::{
     self as interp, Cause, EnvironmentModel, Interpreter, Observation, Refinement, RefinementChecker,
@@ -16,6 +20,7 @@ use super::pairing::{CANDIDATE, ORIGINAL, Pair, Side};
 use super::trials::{ArgumentSpec, Generator, Layouts, constants_of};
 use super::{Binding, Execution, Witness};
 
+/// The most trials that a user may ask for.
 const MAX_COUNT: u64 = 100_000;
 /// The fuel that the trials of one function share by default.
 pub const TOTAL_FUEL: u64 = 300_000_000;
@@ -157,6 +162,7 @@ impl<'a> Tester<'a> {
 }
 
 impl PairTrials<'_, '_> {
+    /// Runs one trial and adds its outcome to the evidence. An error ends the test.
     fn trial(&mut self, arguments: Vec<String>) -> Result<(), EarlyStop> {
         self.settings.seed = self.settings.seed.wrapping_add(1);
         let settings = self.settings;
@@ -165,6 +171,7 @@ impl PairTrials<'_, '_> {
         // The candidate must still match the trace of an original that does not finish.
         let partial_trace =
             original.unfinished_trace_length().filter(|&length| length != interp::TraceLength::default());
+        // The first skipped trial still runs the candidate, so that there is a witness to show.
         if !original.is_conclusive() && partial_trace.is_none() && self.evidence.skipped > 0 {
             self.skip(&original);
             return Ok(());
@@ -234,6 +241,7 @@ impl PairTrials<'_, '_> {
         }
     }
 
+    /// Counts a trial that agrees, and keeps its arguments if it took a new edge.
     fn agree(&mut self, arguments: Vec<String>, observations: [&Observation; 2]) {
         self.evidence.agreed += 1;
         let mut is_new = false;
@@ -245,6 +253,8 @@ impl PairTrials<'_, '_> {
         }
     }
 
+    /// Counts a skipped trial. Its edges are noted if the made-up pointers or the interpreter may be to
+    /// blame.
     fn skip(&mut self, original: &Observation) {
         self.evidence.skipped += 1;
         let takes_pointers =

@@ -114,7 +114,7 @@ impl Builder<'_> {
         let source = if let [Part::Int(significand), Part::Int(top)] = parts {
             match (significand, top as u16) {
                 (0, 0) => return self.x87(X87Op::LoadZero, None),
-                // These are the bits of 1.0: only the integer bit is set, and the exponent equals its bias.
+                // In 1.0, only the integer bit is set, and the exponent equals its bias.
                 (i64::MIN, 0x3fff) => return self.x87(X87Op::LoadOne, None),
                 (_, sign_and_exponent) => self
                     .address_of(Literal::LongDouble { significand: significand as u64, sign_and_exponent }),

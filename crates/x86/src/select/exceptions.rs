@@ -2,6 +2,10 @@
 //!
 //! The machine block of a landing pad takes the exception as two more parameters. Each `invoke` has a block of its own
 //! on the edge to the pad, for the allocator's moves. Branch folding removes that block if it gets none.
+//!
+//! A *landing pad* is the block where an exception from an `invoke` arrives. The *personality routine* is the
+//! language's function that the unwinder asks what to do in each frame. It reads the call's *action*, which
+//! lists the pad's clauses: the types to catch, filters, and whether there is a cleanup.
 
 use phiground_ir::dialects::llvm::LANDING_PAD;
 use phiground_ir::{Block, Edge, Meaning, OpRef, Run, Value};
@@ -53,7 +57,8 @@ impl Selector<'_> {
         Ok(())
     }
 
-    /// The first `invoke` that unwinds to a pad has already defined the pad's result.
+    /// Only checks a `landingpad`, since the first `invoke` that unwinds to the pad has already defined its
+    /// result.
     pub(super) fn landing_pad(&mut self, pad: OpRef) -> Selected {
         let is_entered =
             self.body.block_of(pad.op).is_some_and(|block| self.landing_pads.contains_key(&block));

@@ -4,6 +4,9 @@
 //! is left is Cytron's problem of placing φs, once for each region of several blocks, and `joins` solves that.
 //!
 //! Slots times edges can be far more than the text, so the work is metered, in operands of merges.
+//!
+//! A *slot* is the memory of an alloca, and a *merge* is a φ. An op *carries* a slot if it takes the slot's
+//! value into its regions and out again, which needs merges at the op itself.
 
 mod joins;
 
@@ -34,6 +37,7 @@ pub(super) struct Placer {
     summaries: Vec<(Region, BlockSummary)>,
     /// True while the alloca, whose block has the first of `summaries`, has had no access after it in that block.
     is_fresh: bool,
+    /// The structured ops that carry the current slot.
     carriers: Vec<Op>,
     joins: Joins,
 }
@@ -97,6 +101,8 @@ impl Placer {
                 if writes { AccessKind::Write } else { AccessKind::Read },
                 body,
             );
+            // Each op around the access counts as an access in its own block. The climb stops at an op that
+            // has been noted already for this slot, unless only a load was noted and this is a store.
             while let Some(holder) = body.parent(op).filter(|&holder| Some(holder) != outermost)
                 && self.holders[holder] < (HeldAccess { epoch: self.epoch, writes })
             {
@@ -111,6 +117,7 @@ impl Placer {
                 op = holder;
             }
         }
+        // A yield hands the slot's value out of a carrier's region, and so counts as a read.
         for position in 0..self.carriers.len() {
             let regions = body.regions(self.carriers[position]);
             for &region in regions.iter().filter(|&&region| body.blocks(region).len() > 1) {
@@ -150,6 +157,7 @@ impl Placer {
         }
     }
 
+    /// Adds the slot's merges to the plan: first at its carriers, and then at the joins of each region.
     fn place(
         &mut self,
         id: SlotId,

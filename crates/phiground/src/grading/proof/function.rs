@@ -91,6 +91,7 @@ impl<'a> ProofFunction<'a> {
         self.pure_op(value).filter(|op| op.meaning() == Meaning::CompareInts)?.int_predicate()
     }
 
+    /// The op as a place to point the student to, if the proof fails there.
     pub fn suspect(&self, op: Op) -> Option<Suspect> {
         let is_pure = self.next_events[op] != Some(op);
         let value = if is_pure { self.body.results(op).first().copied() } else { None };
@@ -125,6 +126,9 @@ fn offset_of(op: OpRef) -> Option<AddressOffset> {
     if op.meaning() == Meaning::ElementAddress { op.address_offset() } else { None }
 }
 
+/// A text that is equal for two ops that do the same with equal operands, even in different modules. The
+/// predicate of an integer comparison is left out, since the proof allows for swapped and negated
+/// comparisons.
 fn key(op: OpRef) -> String {
     let context = op.context;
     // An address is compared by its offset, since there are many ways to spell the indices and their type.

@@ -1,4 +1,9 @@
 //! The product of two functions: the pairs of events at which two runs on the same arguments can stand.
+//!
+//! An *event* is an op whose place in the order matters: a terminator, or an op that has an effect or can
+//! trap. The walk steps through the original and the submission (the *candidate*) side by side, and pairs
+//! each event with a *partner* that does the same. Where it finds none, it records a *gap*, which trial runs
+//! must cover. Arrays of two are indexed by [`ORIGINAL`] and [`CANDIDATE`].
 
 use indexmap::IndexMap;
 use phiground_ir::{Body, Edge, Meaning, Op};
@@ -24,7 +29,7 @@ pub struct Product {
 #[derive(Default)]
 pub struct Node {
     pub arrivals: Vec<Step>,
-    /// Whether the two events are the same, and so must get equal operands.
+    /// Whether the two events are the same operation, and so must get equal operands.
     pub is_matched: bool,
     /// Whether the events are branches on opposite conditions, with their edges exchanged.
     pub is_negated: bool,
@@ -130,6 +135,9 @@ fn successor_moves(
                 .collect(),
         );
     }
+    // The events differ, so both blocks are gaps. One side then skips its event: the submission if a partner
+    // for the original's event lies a little further on, and otherwise the original. A terminator cannot be
+    // skipped.
     gaps.suspects.extend(functions[CANDIDATE].suspect(candidate.op));
     for (side, op) in [original, candidate].into_iter().enumerate() {
         gaps.blocks[side].extend(op.body.block_of(op.op));

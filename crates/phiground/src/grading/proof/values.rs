@@ -5,6 +5,11 @@
 //! like pure ops, or else on those that hold one step earlier, where a φ gives way to its operand. Claims may
 //! rest on each other in a circle. That is sound by induction on the length of the runs, since each circle
 //! takes a step.
+//!
+//! An *event* is an op whose place in the order matters, and any other op is *pure*. A node of the
+//! [`Product`] is a pair of events, one from each function. A failed claim leaves a *gap*, which trial runs
+//! must cover, and a *suspect*, where the student is told to look. Arrays of two are indexed by [`ORIGINAL`]
+//! and [`CANDIDATE`].
 
 use indexmap::IndexMap;
 use phiground_ir::table::{IntOp, IntPredicate};
@@ -81,6 +86,7 @@ struct Prover<'a> {
     pair: &'a Pair,
     /// For each side, the number of nodes at which each event runs.
     occurrences: [FxHashMap<Op, usize>; 2],
+    /// Every claim so far, with all the reasons for making it. The map is also the work list.
     claims: IndexMap<Claim, Vec<Reason>, FxBuildHasher>,
     failures: Vec<Reason>,
 }
@@ -116,6 +122,7 @@ impl Prover<'_> {
         self.claims.entry(Claim { node, values }).or_default().push(reason);
     }
 
+    /// Decides the claim at this position, or makes the claims on which it rests.
     fn examine(&mut self, position: usize) {
         let Some((&Claim { node, values }, reasons)) = self.claims.get_index(position) else { return };
         let reason = Reason { parent: Some(position), node, phi_step: None, suspect: reasons[0].suspect };
@@ -127,6 +134,7 @@ impl Prover<'_> {
             }
             [Some(_), Some(_)] => self.failures.push(reason),
             _ if self.are_paired_parameters(values) || self.are_results_of_partners(values) => {}
+            // Node 0 is the start of both functions, so there is no earlier step to appeal to.
             _ if node == 0 => self.failures.push(reason),
             _ => {
                 let product = self.product;

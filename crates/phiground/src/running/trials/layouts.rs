@@ -79,6 +79,8 @@ impl Layouts {
         self.merged_into[one] == self.merged_into[other]
     }
 
+    /// Records what an op of the body `id` shows about its pointers. `None` only means that there is no more
+    /// to learn.
     fn note_op(&mut self, id: BodyId, op: OpRef) -> Option<()> {
         let operands = op.operands();
         let results = op.results();
@@ -196,12 +198,14 @@ impl Layouts {
             .then(|| self.at_key((id, Some(value))))
     }
 
+    /// Merges the layouts of two values, if both are pointers.
     fn flow(&mut self, id: BodyId, user: OpRef, from: Value, to: Value) {
         if let (Some(from), Some(to)) = (self.layout_of(id, user, from), self.layout_of(id, user, to)) {
             self.merge(from, to);
         }
     }
 
+    /// The layout of a pointer or of a function's result, which is made on first use.
     fn at_key(&mut self, key: (BodyId, Option<Value>)) -> LayoutId {
         let id = self.of_pointers.get(&key).copied().unwrap_or_else(|| self.fresh());
         *self.of_pointers.entry(key).or_insert(id)
@@ -212,6 +216,7 @@ impl Layouts {
         *self.layout_mut(id).members.entry(offset).or_insert(member)
     }
 
+    /// Notes that at least `size` bytes lie behind the pointer.
     fn grow(&mut self, id: LayoutId, size: u64) {
         let layout = self.layout_mut(id);
         layout.size = layout.size.max(size);
@@ -228,6 +233,7 @@ impl Layouts {
         &mut self.layouts[id]
     }
 
+    /// The representative of a layout in the union-find forest, with path halving.
     fn find(&mut self, mut id: LayoutId) -> LayoutId {
         while self.merged_into[id] != id {
             self.merged_into[id] = self.merged_into[self.merged_into[id]];

@@ -1,5 +1,9 @@
 //! Generates the arguments of trials. Boundary values come first, from the plainest on, then the program's
 //! own constants, then seeded random values.
+//!
+//! A *trial* runs two functions on one list of arguments. Each argument is a text, in the syntax that a user
+//! would give to `run`. The odds in this module are heuristics: they decide how soon a difference is found,
+//! and never whether a trial counts as one.
 
 mod constants;
 mod layouts;
@@ -12,7 +16,9 @@ use phiground_interp::ParameterKind;
 pub use constants::constants_of;
 pub use layouts::{LayoutId, Layouts};
 
+/// How many boundary values each type has. A *pick* is the index of one of them.
 const BOUNDARIES: usize = 12;
+/// How many elements a made-up array behind a pointer has.
 const POINTEE_LENGTH: u64 = 16;
 
 /// The description of one argument to generate.
@@ -55,7 +61,8 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// At most `count` lists of arguments, all different.
+    /// At most `count` lists of arguments, all different. Boundary values fill up to half of them, values
+    /// next to the program's constants up to three quarters, and random values the rest.
     pub fn trials(&mut self, count: usize) -> Vec<Vec<String>> {
         let specs = self.specs;
         if specs.is_empty() {
@@ -116,6 +123,7 @@ impl<'a> Generator<'a> {
             .iter()
             .any(|spec| matches!(spec.kind, ParameterKind::Pointer | ParameterKind::MemRef(..)));
         self.length = self.rng.u64(1..=8);
+        // A function that takes memory mostly gets small numbers, which can serve as its lengths and indices.
         self.numbers = if self.rng.u8(..8) < if has_memory { 5 } else { 1 } {
             NumberRange::UpTo(self.rng.u8(1..=self.length as u8))
         } else {
@@ -137,6 +145,8 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// A random argument, mostly within the current range, and now and then near one of the program's
+    /// constants.
     fn value(&mut self, kind: &ParameterKind) -> String {
         match (kind, self.numbers) {
             (ParameterKind::Pointer | ParameterKind::MemRef(..) | ParameterKind::Other, _) => {
@@ -231,6 +241,7 @@ fn buffer(kind: &ParameterKind, length: u64, element: &mut dyn FnMut(&ParameterK
         ParameterKind::MemRef(kind, shape) => (&**kind, &shape[..]),
         _ => return String::new(),
     };
+    // The longest list for one dimension, by the rank, so that a whole list has some tens of numbers.
     let longest = [1, 31, 7, 3].get(shape.len()).copied().unwrap_or(1);
     let sizes: Vec<u64> = shape.iter().map(|size| size.unwrap_or(length).min(longest)).collect();
     let mut items: Vec<String> = (0..sizes.iter().product()).map(|_: u64| element(kind)).collect();

@@ -1,4 +1,8 @@
 //! Pointer arguments that fit a layout: strings, arrays, structs, lists and trees.
+//!
+//! A [`Layout`] is what the program was inferred to expect behind a pointer. The result is a text in the
+//! syntax of the interpreter's arguments, such as `{0: i32 7, 8: null}`, which gives each field by its
+//! offset.
 
 use std::collections::BTreeMap;
 
@@ -30,6 +34,8 @@ impl Generator<'_> {
         self.object(layout, &mut ObjectBudget { path: Vec::new(), nodes_left, fields_left: MAX_FIELDS })
     }
 
+    /// The text for the memory of one layout: a function, a string or a list of numbers if it is that simple,
+    /// and otherwise a struct.
     fn object(&mut self, id: LayoutId, budget: &mut ObjectBudget) -> String {
         let layout = self.layouts.get(id);
         let is_flat = layout.members.is_empty() && layout.pointee.is_none();
@@ -89,6 +95,7 @@ impl Generator<'_> {
                     Some(length @ 2..) if member.number == Some(ParameterKind::Int(8)) => {
                         (length - 1).min(ARRAY_LENGTH)
                     }
+                    // An array of length zero is C's flexible array member.
                     Some(0) => ARRAY_LENGTH,
                     length => length.unwrap_or(1).min(POINTEE_LENGTH),
                 };

@@ -3,6 +3,9 @@
 //! A statement has a template and a list of [`constraints`], one for each *operand*. An operand is an argument of the
 //! call, or for a direct output a member of its result. [`placement`] chooses a place for each operand. This module
 //! moves the inputs to their places, fills in the [`template`], and fetches the outputs.
+//!
+//! An *indirect* operand is given by its address. A *tied* input shares the place of an output. To *bind* an
+//! operand is to make it an argument of the machine instruction, to which the template can then refer.
 
 mod constraints;
 mod placement;
@@ -55,6 +58,8 @@ impl Selector<'_> {
         let alternatives =
             constraints.iter().map(|constraint| constraint.alternatives.len()).max().unwrap_or(1);
         let place = |alternative| placement::place(&constraints, &facts, clobbers, alternative);
+        // A constraint may list several alternatives. The first one under which every operand has a place is
+        // taken.
         let places = (1..alternatives).fold(place(0), |found, next| found.or_else(|_| place(next)));
         let places = places.map_err(Unsupported::Named)?;
 
@@ -68,6 +73,7 @@ impl Selector<'_> {
             });
         }
         let syntax = if op.enum_case("asm_dialect") == Some(1) { Syntax::Intel } else { Syntax::Att };
+        // A template can ask for a number that no other statement has, to make its labels unique.
         let unique_number =
             format!("{}{:07}", self.definition.number + 1, self.build.function.templates.len());
         let template = template::parse(text, syntax, &bound, &unique_number).map_err(Unsupported::Named)?;

@@ -1,4 +1,8 @@
 //! Choosing a place for each operand of a statement: first its kind, by the constraint, and then a register.
+//!
+//! The statement is inline assembly. Each operand's *constraint* lists *codes*, such as `r` for any general
+//! register or `m` for memory, and the cheapest code that fits is chosen. An input may share a register with
+//! an output, unless that is an *early clobber*, which is written before all inputs have been read.
 
 use regalloc2::{PReg, PRegSet, RegClass};
 
@@ -105,6 +109,7 @@ pub fn place(
     Ok(places)
 }
 
+/// Whether the operand at `index` can be given as this code asks.
 fn fits(code: &Code, constraint: &Constraint, facts: &OperandFacts, index: usize) -> bool {
     let is_value_input = !constraint.is_output && !constraint.is_indirect;
     let fits_register =
@@ -164,7 +169,7 @@ impl Pool {
         !(usage.early && self.read.contains(register) || usage.late && self.written.contains(register))
     }
 
-    /// Returns false if another operand is in the way.
+    /// Gives out a particular register. Returns false if another operand is in the way.
     fn claim(&mut self, register: PReg, usage: Usage) -> bool {
         let is_free = self.is_free(register, usage);
         if usage.early {
@@ -176,7 +181,8 @@ impl Pool {
         is_free
     }
 
-    /// An input and an output share a register only when no other is left.
+    /// Gives out a free register of the class. An input and an output share a register only when no other is
+    /// left.
     fn take(&mut self, class: RegisterClass, usage: Usage) -> Result<PReg, String> {
         let members = match class {
             RegisterClass::General => GENERAL.to_vec(),
