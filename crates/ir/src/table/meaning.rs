@@ -467,3 +467,17 @@ impl Meaning {
         }
     }
 }
+
+/// How an operation reads the top bit of an integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sign {
+    Signed,
+    Unsigned,
+}
+
+impl Sign {
+    #[inline]
+    pub fn signed_if(condition: bool) -> Self {
+        if condition { Self::Signed } else { Self::Unsigned }
+    }
+}

@@ -8,7 +8,7 @@ mod property;
 
 pub use meaning::{
     Cast, CheckedOp, DebugRecord, Effects, FloatOp, FloatPredicate, FloatTest, IntOp, IntPredicate, Marker,
-    MathOp, Meaning, UnaryOp, ViewOp, WideOp,
+    MathOp, Meaning, Sign, UnaryOp, ViewOp, WideOp,
 };
 pub use port::{Arity, Constraint, Port, PortId, Rule, Shares};
 pub use property::{Property, PropertyKind};

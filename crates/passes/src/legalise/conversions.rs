@@ -2,12 +2,13 @@
 //! conversions that the back end has, whatever the kind of float.
 
 use phiground_ir::dialects::llvm;
+use phiground_ir::table::Sign;
 use phiground_ir::table::{FloatPredicate, IntPredicate};
 use phiground_ir::{Type, Value};
 
 use super::MAX_LEGAL_BITS;
 use super::emit::Emitter;
-use super::words::{Amount, Sign, Words};
+use super::words::{Amount, Words};
 
 /// The float nearest to a magnitude with a sign. The top 128 bits are more than any float keeps, and one *sticky* bit
 /// tells the rounding whether anything lay below them.

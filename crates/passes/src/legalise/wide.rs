@@ -4,13 +4,13 @@
 //! never look at them. Every other op first extends the top word, with the sign or with zeros.
 
 use phiground_ir::dialects::llvm;
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 use phiground_ir::table::{Cast, CheckedOp, IntOp, IntPredicate, UnaryOp, WideOp};
 use phiground_ir::{AttrKind, Meaning, OpDef, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::emit::Emitter;
 use super::rewrite::{Parts, Source};
-use super::words::Sign::{self, Signed, Unsigned};
 use super::words::{Amount, Division, Words};
 use super::{MAX_LEGAL_BITS, conversions};
 
@@ -64,7 +64,7 @@ pub(super) fn expand(emit: &mut Emitter, source: &Source) -> Option<Vec<Parts>> 
         }
         Meaning::ThreeWay { signed } => {
             let order = match width > MAX_LEGAL_BITS {
-                true => wide.three_way(if signed { Signed } else { Unsigned }, &operands[0], &operands[1]),
+                true => wide.three_way(Sign::signed_if(signed), &operands[0], &operands[1]),
                 false => {
                     let op = emit.like(source.op, &operands.concat(), &[Type::I64]);
                     emit.build.body.result(op)

@@ -4,18 +4,12 @@
 //! at a time. Both operands of an operation have the same length, and the result wraps at that length.
 
 use phiground_ir::dialects::llvm;
-use phiground_ir::table::IntPredicate;
+use phiground_ir::table::{IntPredicate, Sign};
 use phiground_ir::{OpDef, Type, Value};
 
 use super::emit::Emitter;
 
 pub(super) type Words = Vec<Value>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sign {
-    Signed,
-    Unsigned,
-}
 
 /// The number of bits to shift by, which is less than the length of the number.
 #[derive(Clone, Copy)]

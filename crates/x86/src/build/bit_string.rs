@@ -3,6 +3,7 @@
 //! The bits of the last word past the end of the string are arbitrary, like those above the width of any integer.
 
 use phiground_ir::table::IntOp;
+use phiground_ir::table::Sign::Unsigned;
 
 use super::{Builder, Part, Parts};
 use crate::machine::{Arg, Opcode, Size};
@@ -37,7 +38,8 @@ impl Builder<'_> {
             let index = ((start + offset) / 64) as usize;
             let shift = (start + offset) % 64;
             // The shift of a field that ends with its word pushes the arbitrary bits out.
-            let word = if shift + width == 64 { word } else { self.extend(word, width, false, Size::Quad) };
+            let word =
+                if shift + width == 64 { word } else { self.extend(word, width, Unsigned, Size::Quad) };
             let mut add = |index: usize, op: IntOp, count: u32| {
                 if let Some(target) = string.get_mut(index) {
                     let shifted = self.word_op(op, word, Part::Int(count.into()));

@@ -4,6 +4,7 @@
 //! with zeros to 32, 64 or 128 bits, and the result is then corrected for the padding.
 
 use phiground_ir::table::IntOp::*;
+use phiground_ir::table::Sign::Unsigned;
 use phiground_ir::table::{IntPredicate, UnaryOp};
 
 use super::{Builder, Int, Part};
@@ -21,7 +22,7 @@ impl Builder<'_> {
         }
         let width = value.width;
         let whole = value.width.next_power_of_two().max(32);
-        let padded = self.resize(value, whole, false);
+        let padded = self.resize(value, whole, Unsigned);
         let result = match op {
             UnaryOp::SwapBytes | UnaryOp::ReverseBits => {
                 let reversed = self.reverse(padded, op == UnaryOp::ReverseBits);
@@ -38,7 +39,7 @@ impl Builder<'_> {
             }
             _ => self.count(op, padded),
         };
-        self.resize(result, width, false)
+        self.resize(result, width, Unsigned)
     }
 
     /// Shifts `high` and `low` as one number. Returns the high half after a left shift, and else the low half.

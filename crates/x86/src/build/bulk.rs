@@ -4,6 +4,7 @@
 //! Addresses and lengths are [`Part`]s: registers, constants or fixed addresses. To be *written out* is to
 //! become a straight run of loads and stores.
 
+use phiground_ir::table::Sign::Unsigned;
 use phiground_ir::table::{IntOp, IntPredicate};
 
 use super::{Builder, Int, Part, Piece, Scalar};
@@ -73,7 +74,7 @@ impl Builder<'_> {
         let Some(bytes) = short_length(bytes) else {
             return self.repeat(Opcode::RepeatStore, &[(target, RDI), (byte, RAX), (bytes, RCX)]);
         };
-        let byte = self.resize(Int::narrow(byte, 8), 64, false).low;
+        let byte = self.resize(Int::narrow(byte, 8), 64, Unsigned).low;
         // The multiplication repeats the byte in all eight bytes of a word.
         let pattern = self.word_op(IntOp::Mul, byte, Part::Int(0x0101_0101_0101_0101));
         let widest = if pattern == Part::ZERO && bytes > 16 { self.widest_access() } else { Size::Quad };

@@ -5,6 +5,7 @@
 //! the caller's, whose address is a hidden first argument. A variadic function copies its argument registers
 //! to the *register save area* in its frame, where `va_arg` finds them.
 
+use phiground_ir::table::Sign::Unsigned;
 use phiground_ir::table::{IntOp, IntPredicate};
 use smallvec::SmallVec;
 
@@ -303,7 +304,7 @@ impl Builder<'_> {
             Scalar::Float(_) => (VA_LIST[1], 16, SAVE_AREA_BYTES),
         };
         let [used, on_stack, save_area] = [field, VA_LIST[2], VA_LIST[3]].map(|piece| self.load(list, piece));
-        let used = self.resize(Int::narrow(used, 32), 64, false);
+        let used = self.resize(Int::narrow(used, 32), 64, Unsigned);
         let is_saved = self.compare(IntPredicate::Ult, used, used.like(end.into()));
         let saved = self.index(save_area, used.low, 1);
         let address = self.select(is_saved, saved, on_stack, Scalar::WORD);

@@ -3,6 +3,7 @@
 //! An `i1` that comes from a comparison remembers its [`Test`]. A branch or a select on that `i1` repeats the
 //! comparison and reads the flags directly, so the flags never have to survive other instructions.
 
+use phiground_ir::table::Sign::{Signed, Unsigned};
 use phiground_ir::table::{FloatPredicate, IntPredicate};
 use regalloc2::VReg;
 
@@ -31,34 +32,34 @@ impl Builder<'_> {
     /// Compares two integers, and returns the outcome as an `i1`.
     pub fn compare(&mut self, predicate: IntPredicate, left: Int, right: Int) -> Part {
         use IntPredicate::*;
-        let (cond, mirrored, signed) = match predicate {
-            Eq => (Cond::Equal, Eq, false),
-            Ne => (Cond::NotEqual, Ne, false),
-            Slt => (Cond::Less, Sgt, true),
-            Sle => (Cond::LessOrEqual, Sge, true),
-            Sgt => (Cond::Greater, Slt, true),
-            Sge => (Cond::GreaterOrEqual, Sle, true),
-            Ult => (Cond::Below, Ugt, false),
-            Ule => (Cond::BelowOrEqual, Uge, false),
-            Ugt => (Cond::Above, Ult, false),
-            Uge => (Cond::AboveOrEqual, Ule, false),
+        let (cond, mirrored, sign) = match predicate {
+            Eq => (Cond::Equal, Eq, Unsigned),
+            Ne => (Cond::NotEqual, Ne, Unsigned),
+            Slt => (Cond::Less, Sgt, Signed),
+            Sle => (Cond::LessOrEqual, Sge, Signed),
+            Sgt => (Cond::Greater, Slt, Signed),
+            Sge => (Cond::GreaterOrEqual, Sle, Signed),
+            Ult => (Cond::Below, Ugt, Unsigned),
+            Ule => (Cond::BelowOrEqual, Uge, Unsigned),
+            Ugt => (Cond::Above, Ult, Unsigned),
+            Uge => (Cond::AboveOrEqual, Ule, Unsigned),
         };
         let is_equality = matches!(predicate, Eq | Ne);
-        match (left.known(true), right.known(true)) {
+        match (left.known(Signed), right.known(Signed)) {
             (Some(left), Some(right)) if is_equality => {
                 return Part::Int(((left == right) == (predicate == Eq)).into());
             }
             (Some(_), None) => return self.compare(mirrored, right, left),
             _ if left.is_wide() => return self.compare_wide(predicate, left, right),
             // C widens the outcome of a comparison, only to compare it with zero.
-            (_, Some(0)) if is_equality && self.extended_to(left.low, 1, false) >= left.width => {
+            (_, Some(0)) if is_equality && self.extended_to(left.low, 1, Unsigned) >= left.width => {
                 let test = self.truth(left.low);
                 return self.outcome(if predicate == Ne { test } else { test.inverse() });
             }
             (_, Some(0))
                 if is_equality && let Some(Computed::Masked(whole, mask)) = self.computed(left.low) =>
             {
-                let mask = wrap(mask, left.width, false);
+                let mask = wrap(mask, left.width, Unsigned);
                 let size =
                     if mask >> 8 == 0 { Size::Byte } else { Size::computing(64 - mask.leading_zeros()) };
                 return self.outcome(Test {
@@ -72,7 +73,7 @@ impl Builder<'_> {
             _ => {}
         }
         let size = Size::holding(left.width);
-        let [left, right] = [left, right].map(|side| self.extend(side.low, side.width, signed, size));
+        let [left, right] = [left, right].map(|side| self.extend(side.low, side.width, sign, size));
         self.outcome(Test { opcode: Opcode::Cmp, size, left, right, cond })
     }
 
@@ -170,7 +171,7 @@ impl Builder<'_> {
     pub(super) fn flag(&mut self, cond: Cond) -> VReg {
         let result = self.new_int(Size::Byte);
         self.emit(Opcode::Set(cond), Size::Byte, &[Arg::write(result, Size::Byte)]);
-        self.facts[result.vreg()].extension = Some(Extension { signed: false, from: 1, to: 8 });
+        self.facts[result.vreg()].extension = Some(Extension { sign: Unsigned, from: 1, to: 8 });
         result
     }
 }

@@ -4,25 +4,26 @@
 //! `Quad`. SSE2 converts only signed integers, so an unsigned integer of 64 bits takes extra steps.
 
 use phiground_ir::eval;
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 use phiground_ir::table::{IntOp, IntPredicate};
 
 use super::{Builder, Int, Part, Scalar};
 use crate::machine::{Arg, Opcode, Size};
 
 impl Builder<'_> {
-    pub(super) fn int_to_float(&mut self, value: Int, signed: bool, size: Size) -> Part {
+    pub(super) fn int_to_float(&mut self, value: Int, sign: Sign, size: Size) -> Part {
         // A signed conversion takes an unsigned value too, if it has a bit to spare.
-        match value.width + u32::from(!signed) {
+        match value.width + u32::from(sign == Unsigned) {
             needed @ ..=64 => {
-                let value = self.resize(value, Size::computing(needed).bits(), signed);
+                let value = self.resize(value, Size::computing(needed).bits(), sign);
                 self.signed_to_float(value, size)
             }
             _ => self.unsigned_word_to_float(value, size),
         }
     }
 
-    pub(super) fn float_to_int(&mut self, float: Part, size: Size, width: u32, signed: bool) -> Int {
-        match width + u32::from(!signed) {
+    pub(super) fn float_to_int(&mut self, float: Part, size: Size, width: u32, sign: Sign) -> Int {
+        match width + u32::from(sign == Unsigned) {
             needed @ ..=64 => Int::narrow(self.truncate(float, size, Size::computing(needed)), width),
             // From 2^63 on, the conversion gives the top bit alone. The conversion of the rest is added to that.
             _ => {
@@ -63,7 +64,7 @@ impl Builder<'_> {
 
     /// Converts a signed integer of 32 or 64 bits.
     fn signed_to_float(&mut self, value: Int, size: Size) -> Part {
-        match value.known(true) {
+        match value.known(Signed) {
             Some(known) => Part::Float(eval::float::from_signed(known, size.bits()).bits() as u64, size),
             // The instruction keeps the rest of its target, so it would wait for whatever wrote that last.
             None => {

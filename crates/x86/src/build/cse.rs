@@ -6,6 +6,7 @@
 //! and the entries of older generations are ignored.
 
 use phiground_ir::table::IntOp;
+use phiground_ir::table::Sign;
 
 use super::{Builder, Part};
 use crate::machine::{Block, Size};
@@ -16,7 +17,7 @@ const CAPACITY: usize = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Recipe {
     Int(u8, u32),
-    Extension { width: u32, signed: bool, size: Size },
+    Extension { width: u32, sign: Sign, size: Size },
     Index { scale: i64 },
 }
 

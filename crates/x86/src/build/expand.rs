@@ -4,6 +4,7 @@
 //! An [`Int`] is an integer of 1 to 128 bits. `value.like(n)` is the constant `n` with the width of `value`.
 
 use phiground_ir::table::IntOp::{self, *};
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 use phiground_ir::table::{CheckedOp, IntPredicate};
 
 use super::{Builder, Int, Part};
@@ -34,7 +35,7 @@ impl Builder<'_> {
             let is_on_side = self.compare(side, signs, signs.like(0));
             steps = self.int_op(And, steps, Int::narrow(is_on_side, 1));
         }
-        let steps = self.resize(steps, quotient.width, false);
+        let steps = self.resize(steps, quotient.width, Unsigned);
         self.int_op(if op == FloorDivS { Sub } else { Add }, quotient, steps)
     }
 
@@ -44,39 +45,39 @@ impl Builder<'_> {
     }
 
     /// Returns -1, 0 or 1, as `left` is less than, equal to or greater than `right`.
-    pub fn three_way(&mut self, left: Int, right: Int, signed: bool, width: u32) -> Int {
-        let above = if signed { IntPredicate::Sgt } else { IntPredicate::Ugt };
+    pub fn three_way(&mut self, left: Int, right: Int, sign: Sign, width: u32) -> Int {
+        let above = if sign == Signed { IntPredicate::Sgt } else { IntPredicate::Ugt };
         let [above, below] = [(left, right), (right, left)].map(|(left, right)| {
             let outcome = self.compare(above, left, right);
-            self.resize(Int::narrow(outcome, 1), width, false)
+            self.resize(Int::narrow(outcome, 1), width, Unsigned)
         });
         self.int_op(Sub, above, below)
     }
 
     /// The low and the high half of the exact product.
-    pub fn product_halves(&mut self, left: Int, right: Int, signed: bool) -> (Int, Int) {
+    pub fn product_halves(&mut self, left: Int, right: Int, sign: Sign) -> (Int, Int) {
         let width = left.width;
         if left.is_wide() {
-            return (self.int_op(Mul, left, right), self.wide_high_half(left, right, signed));
+            return (self.int_op(Mul, left, right), self.wide_high_half(left, right, sign));
         }
-        let [left, right] = [left, right].map(|factor| self.resize(factor, 64, signed));
+        let [left, right] = [left, right].map(|factor| self.resize(factor, 64, sign));
         let product = if width <= 32 {
             self.int_op(Mul, left, right)
         } else {
-            self.full_product(left.low, right.low, signed)
+            self.full_product(left.low, right.low, sign)
         };
         let high = self.int_op_with(ShrU, product, width);
         (Int::narrow(product.low, width), Int::narrow(high.low, width))
     }
 
     /// With the left factor moved to the top of 128 bits, the result is the high half of a 256-bit product.
-    fn wide_high_half(&mut self, left: Int, right: Int, signed: bool) -> Int {
+    fn wide_high_half(&mut self, left: Int, right: Int, sign: Sign) -> Int {
         let width = left.width;
         let left = self.int_op_with(Shl, Int { width: 128, ..left }, 128 - width);
-        let right = self.resize(right, 128, signed);
+        let right = self.resize(right, 128, sign);
         let word = |part| Int { low: part, high: Part::ZERO, width: 128 };
         let mut product_plus = |left, right, addend| {
-            let product = self.full_product(left, right, false);
+            let product = self.full_product(left, right, Unsigned);
             self.int_op(Add, product, word(addend))
         };
         let lowest = product_plus(left.low, right.low, Part::ZERO);
@@ -85,7 +86,7 @@ impl Builder<'_> {
         let highest = product_plus(left.high, right.high, first.high);
         let mut high = self.int_op(Add, highest, word(second.high));
         // Read as unsigned, a negative factor is 2^128 too large.
-        if signed {
+        if sign == Signed {
             for (factor, other) in [(left, right), (right, left)] {
                 let sign = self.int_op_with(ShrS, factor, 127);
                 let excess = self.int_op(And, sign, other);
@@ -100,7 +101,7 @@ impl Builder<'_> {
         let in_flags = match op {
             CheckedOp::AddS => Some((Opcode::Add, Cond::Overflow)),
             CheckedOp::SubS => Some((Opcode::Sub, Cond::Overflow)),
-            CheckedOp::MulS if right.known(true).is_none() => Some((Opcode::Imul, Cond::Overflow)),
+            CheckedOp::MulS if right.known(Signed).is_none() => Some((Opcode::Imul, Cond::Overflow)),
             _ => None,
         };
         if let (Some((opcode, cond)), 32 | 64) = (in_flags, left.width) {
@@ -126,20 +127,21 @@ impl Builder<'_> {
                 (result, self.int_op(Xor, Int::narrow(fell, 1), Int::narrow(should_fall, 1)).low)
             }
             CheckedOp::MulS | CheckedOp::MulU => {
-                let signed = op == CheckedOp::MulS;
-                let (low, high) = self.product_halves(left, right, signed);
-                let extension = if signed { self.int_op_with(ShrS, low, low.width - 1) } else { low.like(0) };
+                let sign = Sign::signed_if(op == CheckedOp::MulS);
+                let (low, high) = self.product_halves(left, right, sign);
+                let extension =
+                    if sign == Signed { self.int_op_with(ShrS, low, low.width - 1) } else { low.like(0) };
                 (low, self.compare(IntPredicate::Ne, high, extension))
             }
         }
     }
 
     /// Shifts left, and gives the nearest limit of the type if that loses bits.
-    pub fn saturating_shift(&mut self, value: Int, count: Int, signed: bool) -> Int {
+    pub fn saturating_shift(&mut self, value: Int, count: Int, sign: Sign) -> Int {
         let shifted = self.int_op(Shl, value, count);
-        let restored = self.int_op(if signed { ShrS } else { ShrU }, shifted, count);
+        let restored = self.int_op(if sign == Signed { ShrS } else { ShrU }, shifted, count);
         let has_lost_bits = self.compare(IntPredicate::Ne, restored, value);
-        let limit = if signed { self.limit_with_sign_of(value) } else { value.like(-1) };
+        let limit = if sign == Signed { self.limit_with_sign_of(value) } else { value.like(-1) };
         self.select_int(has_lost_bits, limit, shifted)
     }
 

@@ -5,6 +5,7 @@
 //! Going through a third format must not round twice, and several helpers below exist only to prevent that.
 
 use phiground_ir::FloatFormat::{self, *};
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 use phiground_ir::table::{FloatPredicate, IntOp, IntPredicate, MathOp};
 
 use super::float_formats::{promoted, sse_size};
@@ -20,63 +21,63 @@ impl Builder<'_> {
         if value.format == format { value } else { self.change_format(value, format) }
     }
 
-    pub fn float_from_int(&mut self, value: Int, signed: bool, format: FloatFormat) -> Float {
-        let fits_signed_word = value.width + u32::from(!signed) <= 64;
+    pub fn float_from_int(&mut self, value: Int, sign: Sign, format: FloatFormat) -> Float {
+        let fits_signed_word = value.width + u32::from(sign == Unsigned) <= 64;
         match (format, sse_size(format)) {
             // An integer that a `float` must round is too large for a `half` either way.
             (Half, _) => {
-                let single = self.float_from_int(value, signed, Single);
+                let single = self.float_from_int(value, sign, Single);
                 self.convert_float(single, Half)
             }
             (BFloat, _) => {
                 let exact = [Single, Double].into_iter().find(|wide| value.width <= wide.fraction_bits());
-                let value = self.shorten_to_fit_quad(value, signed);
-                let wide = self.float_from_int(value, signed, exact.unwrap_or(Quad));
+                let value = self.shorten_to_fit_quad(value, sign);
+                let wide = self.float_from_int(value, sign, exact.unwrap_or(Quad));
                 self.convert_float(wide, BFloat)
             }
             (_, Some(size)) if value.width <= 64 => {
-                Float::from_parts(&[self.int_to_float(value, signed, size)], format)
+                Float::from_parts(&[self.int_to_float(value, sign, size)], format)
             }
             (Extended, _) if fits_signed_word => {
-                let word = self.resize(value, 64, signed).low;
+                let word = self.resize(value, 64, sign).low;
                 self.x87_from_signed_word(word)
             }
             _ => {
-                let arguments = Vec::from_iter(Argument::of_int(self.resize(value, 128, signed)));
-                let name = if signed { "__floattidf" } else { "__floatuntidf" };
+                let arguments = Vec::from_iter(Argument::of_int(self.resize(value, 128, sign)));
+                let name = if sign == Signed { "__floattidf" } else { "__floatuntidf" };
                 self.call_for_float(&for_format(name, format), &arguments, format)
             }
         }
     }
 
     /// Rounds towards zero. A float that the integer cannot hold gives an arbitrary result.
-    pub fn int_from_float(&mut self, value: Float, width: u32, signed: bool) -> Int {
+    pub fn int_from_float(&mut self, value: Float, width: u32, sign: Sign) -> Int {
         let value = self.convert_float(value, promoted(value.format));
         match sse_size(value.format) {
-            Some(size) if width <= 64 => self.float_to_int(value.low, size, width, signed),
-            None if value.format == Extended && width + u32::from(!signed) <= 64 => {
+            Some(size) if width <= 64 => self.float_to_int(value.low, size, width, sign),
+            None if value.format == Extended && width + u32::from(sign == Unsigned) <= 64 => {
                 Int::narrow(self.x87_to_signed_word(value), width)
             }
             _ => {
-                let name = if signed { "__fixdfti" } else { "__fixunsdfti" };
+                let name = if sign == Signed { "__fixdfti" } else { "__fixunsdfti" };
                 let wide = self.call_math_for_int(name, &[value], 128);
-                self.resize(wide, width, signed)
+                self.resize(wide, width, sign)
             }
         }
     }
 
     /// Rounds towards zero, and gives the nearest limit of the integer for a float beyond it, and zero for a NaN.
-    pub fn saturated_int_from_float(&mut self, value: Float, width: u32, signed: bool) -> Int {
+    pub fn saturated_int_from_float(&mut self, value: Float, width: u32, sign: Sign) -> Int {
         let value = self.convert_float(value, promoted(value.format));
-        let mut result = self.int_from_float(value, width, signed);
+        let mut result = self.int_from_float(value, width, sign);
         // `max` is the greatest integer, `!max` is the least, and `end` is the first float that is too large.
-        let (max, end) = match signed {
-            true => (i128::MAX >> (128 - width), 2f64.powi(width as i32 - 1)),
-            false => (-1, 2f64.powi(width as i32)),
+        let (max, end) = match sign {
+            Signed => (i128::MAX >> (128 - width), 2f64.powi(width as i32 - 1)),
+            Unsigned => (-1, 2f64.powi(width as i32)),
         };
         let cases = [
             (FloatPredicate::Oge, end, max),
-            (FloatPredicate::Olt, if signed { -end } else { 0.0 }, !max),
+            (FloatPredicate::Olt, if sign == Signed { -end } else { 0.0 }, !max),
             (FloatPredicate::Uno, 0.0, 0),
         ];
         for (predicate, bound, limit) in cases {
@@ -125,7 +126,7 @@ impl Builder<'_> {
         let quiet_nan = self.int_op_with(IntOp::Or, upper, QUIET);
         let is_nan = self.compare_any_floats(FloatPredicate::Uno, single, single);
         let chosen = self.select_int(is_nan, quiet_nan, rounded);
-        let chosen = self.resize(chosen, BFloat.width(), false);
+        let chosen = self.resize(chosen, BFloat.width(), Unsigned);
         self.float_with_bits(chosen, BFloat)
     }
 
@@ -137,7 +138,7 @@ impl Builder<'_> {
         let [exact, rounded] = [value, widened].map(|float| self.math(MathOp::Abs, &[float]));
         let [has_grown, is_inexact] = [FloatPredicate::Ogt, FloatPredicate::Une].map(|predicate| {
             let holds = self.compare_any_floats(predicate, rounded, exact);
-            self.resize(Int::narrow(holds, 1), 32, false)
+            self.resize(Int::narrow(holds, 1), 32, Unsigned)
         });
         let bits = self.bits_of_float(nearest);
         let towards_zero = self.int_op(IntOp::Sub, bits, has_grown);
@@ -146,7 +147,7 @@ impl Builder<'_> {
     }
 
     /// Rounds an integer of over 64 significant bits to an odd multiple of 2^16, which an `fp128` holds exactly.
-    fn shorten_to_fit_quad(&mut self, value: Int, signed: bool) -> Int {
+    fn shorten_to_fit_quad(&mut self, value: Int, sign: Sign) -> Int {
         const LOST: i128 = 0xffff;
         if value.width <= Quad.fraction_bits() {
             return value;
@@ -156,7 +157,7 @@ impl Builder<'_> {
         let carried = self.int_op_with(IntOp::Add, lost, LOST);
         let sticky = self.int_op(IntOp::Or, value, carried);
         let shortened = self.int_op_with(IntOp::And, sticky, !LOST);
-        let extended = self.resize(Int::word(value.low), value.width, signed);
+        let extended = self.resize(Int::word(value.low), value.width, sign);
         let is_small = self.compare(IntPredicate::Eq, value, extended);
         self.select_int(is_small, value, shortened)
     }
@@ -188,9 +189,9 @@ impl Builder<'_> {
     /// The 79 bits that a `long double` would have if its integer bit were implied. An encoding whose integer bit
     /// contradicts its exponent counts as a NaN, as it does in LLVM.
     fn hide_integer_bit(&mut self, bits: Int) -> Int {
-        let top = self.resize(Int::narrow(bits.high, 16), 79, false);
+        let top = self.resize(Int::narrow(bits.high, 16), 79, Unsigned);
         let top = self.int_op_with(IntOp::Shl, top, 63);
-        let fraction = self.resize(Int::narrow(bits.low, 63), 79, false);
+        let fraction = self.resize(Int::narrow(bits.low, 63), 79, Unsigned);
         let packed = self.int_op(IntOp::Or, top, fraction);
         let exponent = self.int_op_with(IntOp::And, Int::narrow(bits.high, 16), 0x7fff);
         let needs_bit = self.compare(IntPredicate::Ne, exponent, exponent.like(0));

@@ -6,6 +6,7 @@
 
 use phiground_ir::eval::{self, PoisonFlags};
 use phiground_ir::table::IntOp;
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 
 use super::cse::Recipe;
 use super::value_parts::wrap;
@@ -25,7 +26,7 @@ impl Builder<'_> {
             CeilDivS | CeilDivU | FloorDivS => self.rounded_quotient(op, left, right),
             _ if left.is_wide() => self.wide_op(op, left, right),
             // A constant goes on the right, where folding and immediate operands expect it.
-            Add | Mul | And | Or | Xor if left.known(true).is_some() && right.known(true).is_none() => {
+            Add | Mul | And | Or | Xor if left.known(Signed).is_some() && right.known(Signed).is_none() => {
                 self.int_op(op, right, left)
             }
             _ => {
@@ -106,11 +107,11 @@ impl Builder<'_> {
             return self.combine(Opcode::And, Size::computing(width), left, right);
         };
         // The mask clears every bit from `kept` up. A mask of 8, 16 or 32 ones is a zero extension.
-        let kept = 64 - wrap(mask, width, false).leading_zeros();
+        let kept = 64 - wrap(mask, width, Unsigned).leading_zeros();
         if matches!(kept, 8 | 16 | 32) && mask.trailing_ones() == kept {
-            return self.extend(left, kept, false, Size::computing(width));
+            return self.extend(left, kept, Unsigned, Size::computing(width));
         }
-        let mask = wrap(mask, width, false);
+        let mask = wrap(mask, width, Unsigned);
         let size = Size::computing(kept);
         let source = self.source(Part::Int(mask), size);
         let result = self.update(Opcode::And, size, left, &[source]);
@@ -133,11 +134,11 @@ impl Builder<'_> {
         let size = Size::computing(width);
         let (opcode, value) = match op {
             IntOp::Shl => (Opcode::Shl, value),
-            IntOp::ShrS => (Opcode::Sar, self.extend(value, width, true, size)),
-            _ => (Opcode::Shr, self.extend(value, width, false, size)),
+            IntOp::ShrS => (Opcode::Sar, self.extend(value, width, Signed, size)),
+            _ => (Opcode::Shr, self.extend(value, width, Unsigned, size)),
         };
         // The processor looks at no more than six bits of the count.
-        let count = if width < 6 { self.extend(count, width, false, Size::Byte) } else { count };
+        let count = if width < 6 { self.extend(count, width, Unsigned, Size::Byte) } else { count };
         let count = self.shift_count(count, size);
         let result = self.update(opcode, size, value, &[count]);
         if let (Opcode::Shr, Arg::Immediate(count)) = (opcode, count) {
@@ -155,13 +156,13 @@ impl Builder<'_> {
     }
 
     /// The product of two words, in 128 bits.
-    pub(super) fn full_product(&mut self, left: Part, right: Part, signed: bool) -> Int {
+    pub(super) fn full_product(&mut self, left: Part, right: Part, sign: Sign) -> Int {
         let left = self.implied(left, RAX, Size::Quad);
         let right = self.reg_or_memory(right, Size::Quad);
         let low = self.new_int(Size::Quad);
         let high = self.new_int(Size::Quad);
         let args = [right, left, Arg::implied_write(low, RAX), Arg::implied_write(high, RDX)];
-        self.emit(if signed { Opcode::Imul } else { Opcode::Mul }, Size::Quad, &args);
+        self.emit(if sign == Signed { Opcode::Imul } else { Opcode::Mul }, Size::Quad, &args);
         Int { low: low.into(), high: high.into(), width: 128 }
     }
 }
@@ -171,15 +172,15 @@ impl Builder<'_> {
 #[inline]
 fn fold(op: IntOp, left: Int, right: Int) -> Option<Int> {
     use IntOp::*;
-    let constant = right.known(true)?;
+    let constant = right.known(Signed)?;
     match (op, constant) {
         (Add | Sub | Or | Xor | Shl | ShrS | ShrU, 0) | (Mul | DivS | DivU, 1) | (And, -1) => Some(left),
         (Mul | And, 0) | (RemS | RemU, 1) => Some(left.like(0)),
         (Add | Sub | Mul | And | Or | Xor | Shl | ShrS | ShrU, _) => {
             // Evaluating in 128 bits lets a shift by the whole width fold too. Its result is poison, for
             // which any value will do.
-            let [a, b] =
-                [left.known(op != ShrU)?, constant].map(|value| eval::Scalar::from_signed(value, 128));
+            let [a, b] = [left.known(Sign::signed_if(op != ShrU))?, constant]
+                .map(|value| eval::Scalar::from_signed(value, 128));
             Some(left.like(eval::int::binary(op, a, b, PoisonFlags::NONE).ok()?.signed()))
         }
         _ => None,

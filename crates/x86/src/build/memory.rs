@@ -5,6 +5,7 @@
 //! it is touched.
 
 use phiground_ir::table::IntOp;
+use phiground_ir::table::Sign::Unsigned;
 
 use super::{Builder, Int, Part, Parts, Piece, Scalar};
 use crate::machine::{Arg, Opcode, Size, fits_immediate};
@@ -44,9 +45,10 @@ impl Builder<'_> {
         let value = match (piece.scalar, part) {
             (Scalar::Int(width), _) if width % 8 == 0 => Int::narrow(part, width),
             // The register's bits above the width are arbitrary, so the rest of the last byte is cleared.
-            (Scalar::Int(width), _) => {
-                Int::narrow(self.extend(part, width, false, Size::holding(width)), width.next_multiple_of(8))
-            }
+            (Scalar::Int(width), _) => Int::narrow(
+                self.extend(part, width, Unsigned, Size::holding(width)),
+                width.next_multiple_of(8),
+            ),
             // Storing the constant's bits as an integer needs no vector register.
             (Scalar::Float(size), Part::Float(bits, _)) if fits_immediate(bits as i64, size) => {
                 Int::constant(bits.into(), size.bits())

@@ -1,5 +1,6 @@
 //! Powers with an integer exponent, by repeated squaring.
 
+use phiground_ir::table::Sign::Signed;
 use phiground_ir::table::{IntOp, IntPredicate};
 
 use super::{Builder, Int, Part, Scalar};
@@ -8,7 +9,7 @@ use crate::machine::{Opcode, Size};
 impl Builder<'_> {
     /// Raises an integer to a signed power. The base and the exponent have at most 64 bits.
     pub fn int_power(&mut self, base: Int, exponent: Int) -> Int {
-        let base = self.resize(base, 64, true);
+        let base = self.resize(base, 64, Signed);
         let multiply = |builder: &mut Self, left, right| builder.word_op(IntOp::Mul, left, right);
         let power = self.power_of_magnitude(base.low, exponent, Part::Int(1), Scalar::WORD, multiply);
         // The powers of 1 and -1 are their own reciprocals, and any other's rounds to zero.
@@ -40,7 +41,7 @@ impl Builder<'_> {
         scalar: Scalar,
         multiply: impl Fn(&mut Self, Part, Part) -> Part,
     ) -> Part {
-        let exponent = self.resize(exponent, 64, true);
+        let exponent = self.resize(exponent, 64, Signed);
         let magnitude = self.absolute(exponent).low;
         let header = self.new_block();
         let exit = self.new_block();

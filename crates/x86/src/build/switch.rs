@@ -1,6 +1,7 @@
 //! A switch becomes a binary search, whose leaves are jump tables where the cases are dense.
 
 use indexmap::IndexSet;
+use phiground_ir::table::Sign::{Signed, Unsigned};
 use phiground_ir::table::{IntOp, IntPredicate};
 use rustc_hash::FxBuildHasher;
 
@@ -17,11 +18,11 @@ impl Builder<'_> {
     pub fn switch(&mut self, selector: Int, mut cases: Vec<(i128, Block)>, default: Block) {
         // The search compares with sign, so each case is read as a signed number of the selector's width.
         for (value, _) in &mut cases {
-            *value = selector.like(*value).known(true).unwrap_or(*value);
+            *value = selector.like(*value).known(Signed).unwrap_or(*value);
         }
         cases.sort_by_key(|case| case.0);
         cases.dedup_by_key(|case| case.0);
-        let selector = self.resize(selector, selector.width.next_power_of_two().max(32), true);
+        let selector = self.resize(selector, selector.width.next_power_of_two().max(32), Signed);
         let mut pending = vec![(self.block, &cases[..])];
         while let Some((block, cases)) = pending.pop() {
             self.block = block;
@@ -65,7 +66,7 @@ impl Builder<'_> {
         let mut successors = IndexSet::<Block, FxBuildHasher>::default();
         let entries = targets.into_iter().map(|target| successors.insert_full(target).0 as u32).collect();
         let table = self.address_of(Literal::JumpTable { from: self.block, entries });
-        let position = self.resize(position, 64, false).low;
+        let position = self.resize(position, 64, Unsigned).low;
         let [table, position] = [table, position].map(|part| self.reg(part, Size::Quad));
         // Entries are distances from the table, so that it needs no relocation at run time.
         let entry = Arg::Memory(Address::at(table, 0).indexed(position, 4), Size::Long);

@@ -5,6 +5,7 @@
 //! offset when the whole value lies in memory.
 
 use phiground_ir::FloatFormat;
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 use regalloc2::{RegClass, VReg};
 use smallvec::SmallVec;
 
@@ -122,8 +123,8 @@ impl Scalar {
     /// The constant with these bits.
     pub fn constant(self, bits: u64) -> Part {
         match self {
-            Self::Int(width) => Part::Int(wrap(bits as i64, width, width > 1)),
-            Self::Float(size) => Part::Float(wrap(bits as i64, size.bits(), false) as u64, size),
+            Self::Int(width) => Part::Int(wrap(bits as i64, width, Sign::signed_if(width > 1))),
+            Self::Float(size) => Part::Float(wrap(bits as i64, size.bits(), Unsigned) as u64, size),
         }
     }
 }
@@ -196,17 +197,17 @@ impl Int {
 
     /// The value of a constant, extended with its sign or with zeros.
     #[inline]
-    pub fn known(self, signed: bool) -> Option<i128> {
+    pub fn known(self, sign: Sign) -> Option<i128> {
         let (Part::Int(low), Part::Int(high)) = (self.low, self.high) else { return None };
         let unused = 128 - self.width;
         let top = (i128::from(high) << 64 | i128::from(low as u64)) << unused;
-        Some(if signed { top >> unused } else { (top as u128 >> unused) as i128 })
+        Some(if sign == Signed { top >> unused } else { (top as u128 >> unused) as i128 })
     }
 }
 
 /// The low `width` bits of `value`, extended with their sign or with zeros.
 #[inline]
-pub fn wrap(value: i64, width: u32, signed: bool) -> i64 {
+pub fn wrap(value: i64, width: u32, sign: Sign) -> i64 {
     let top = value << (64 - width);
-    if signed { top >> (64 - width) } else { (top as u64 >> (64 - width)) as i64 }
+    if sign == Signed { top >> (64 - width) } else { (top as u64 >> (64 - width)) as i64 }
 }

@@ -6,6 +6,7 @@
 
 use phiground_ir::table::IntOp::{self, *};
 use phiground_ir::table::IntPredicate;
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 
 use super::{Argument, Builder, Int, Part, Piece};
 use crate::machine::{Arg, Cond, Opcode, Size};
@@ -17,10 +18,10 @@ impl Builder<'_> {
             Sub => self.with_carry(Opcode::Sub, Opcode::Sbb, left, right),
             Mul => self.wide_product(left, right),
             Shl | ShrS | ShrU => self.wide_shift(op, left, right.low),
-            DivS => self.wide_division("__divti3", left, right, true),
-            DivU => self.wide_division("__udivti3", left, right, false),
-            RemS => self.wide_division("__modti3", left, right, true),
-            RemU => self.wide_division("__umodti3", left, right, false),
+            DivS => self.wide_division("__divti3", left, right, Signed),
+            DivU => self.wide_division("__udivti3", left, right, Unsigned),
+            RemS => self.wide_division("__modti3", left, right, Signed),
+            RemU => self.wide_division("__umodti3", left, right, Unsigned),
             _ => (self.word_op(op, left.low, right.low), self.word_op(op, left.high, right.high)),
         };
         Int { low, high, width: left.width }
@@ -36,7 +37,7 @@ impl Builder<'_> {
     /// left out.
     fn wide_product(&mut self, left: Int, right: Int) -> (Part, Part) {
         let crossed = [self.word_op(Mul, left.low, right.high), self.word_op(Mul, right.low, left.high)];
-        let product = self.full_product(left.low, right.low, false);
+        let product = self.full_product(left.low, right.low, Unsigned);
         (product.low, crossed.into_iter().fold(product.high, |sum, term| self.word_op(Add, sum, term)))
     }
 
@@ -46,7 +47,7 @@ impl Builder<'_> {
         // Bits move out of the `source` half into the `target` half.
         let (opcode, source, target) = match op {
             Shl => (Opcode::Shld, value.low, value.high),
-            _ => (Opcode::Shrd, self.resize(value, 128, op == ShrS).high, value.low),
+            _ => (Opcode::Shrd, self.resize(value, 128, Sign::signed_if(op == ShrS)).high, value.low),
         };
         let within_word = if let Part::Int(count) = count { Part::Int(count & 63) } else { count };
         let args = [Arg::read(self.reg(source, Size::Quad), Size::Quad), self.shift_count(count, Size::Quad)];
@@ -62,8 +63,8 @@ impl Builder<'_> {
     }
 
     /// Calls `name`, a division routine of the compiler's runtime library.
-    fn wide_division(&mut self, name: &str, left: Int, right: Int, signed: bool) -> (Part, Part) {
-        let operands = [self.resize(left, 128, signed), self.resize(right, 128, signed)];
+    fn wide_division(&mut self, name: &str, left: Int, right: Int, sign: Sign) -> (Part, Part) {
+        let operands = [self.resize(left, 128, sign), self.resize(right, 128, sign)];
         let arguments: Vec<_> = operands.into_iter().flat_map(Argument::of_int).collect();
         let result = self.call_library(name, &arguments, &Piece::of_int(128));
         (result[0], result[1])
@@ -72,9 +73,9 @@ impl Builder<'_> {
     /// Returns the outcome of the comparison as an `i1`.
     pub(super) fn compare_wide(&mut self, predicate: IntPredicate, left: Int, right: Int) -> Part {
         use IntPredicate::*;
-        let signed = matches!(predicate, Slt | Sle | Sgt | Sge);
-        let left = self.resize(left, 128, signed);
-        let right = self.resize(right, 128, signed);
+        let sign = Sign::signed_if(matches!(predicate, Slt | Sle | Sgt | Sge));
+        let left = self.resize(left, 128, sign);
+        let right = self.resize(right, 128, sign);
         // After a subtraction with borrow, the flags tell less from not less, but not equal from unequal.
         let (cond, left, right) = match predicate {
             Eq | Ne => {

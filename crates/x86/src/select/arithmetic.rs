@@ -3,6 +3,7 @@
 //! Each method looks up the operands, has the builder emit the operation, and *defines* the results: it
 //! records the [`Part`]s, registers or constants, that now hold them.
 
+use phiground_ir::table::Sign;
 use phiground_ir::table::{Cast, CheckedOp, WideOp};
 use phiground_ir::{Meaning, OpRef};
 
@@ -27,7 +28,8 @@ impl Selector<'_> {
                 with_flag(self.build.overflowing(CheckedOp::AddU, left, right))
             }
             Meaning::Wide(kind) => {
-                let (low, high) = self.build.product_halves(left, right, kind == WideOp::MulS);
+                let (low, high) =
+                    self.build.product_halves(left, right, Sign::signed_if(kind == WideOp::MulS));
                 low.parts().into_iter().chain(high.parts()).collect()
             }
             Meaning::IntPower => self.build.int_power(self.narrow_int(operands[0], 64)?, right).parts(),
@@ -36,7 +38,7 @@ impl Selector<'_> {
             Meaning::Saturating(kind) => self.build.saturating(kind, left, right).parts(),
             Meaning::ThreeWay { signed } => {
                 let width = self.width(op.result_type(0))?;
-                self.build.three_way(left, right, signed, width).parts()
+                self.build.three_way(left, right, Sign::signed_if(signed), width).parts()
             }
             // Only the two funnel shifts remain.
             meaning => {
@@ -54,7 +56,7 @@ impl Selector<'_> {
             Cast::Signed | Cast::Unsigned | Cast::PointerToInt | Cast::IntToPointer | Cast::AddressSpace => {
                 let value = self.int(source)?;
                 let width = self.width(to)?;
-                self.build.resize(value, width, cast == Cast::Signed)
+                self.build.resize(value, width, Sign::signed_if(cast == Cast::Signed))
             }
             Cast::FloatToSigned
             | Cast::FloatToUnsigned

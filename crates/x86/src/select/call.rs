@@ -5,6 +5,7 @@
 //! argument goes as a piece or as a `byval` copy on the stack. [`super::carriers`] handles the types that a
 //! call passes in other pieces than the function holds them in.
 
+use phiground_ir::table::Sign::{self, Signed};
 use phiground_ir::{Body, Meaning, OpRef, Parameter, Type, Value};
 
 use super::carriers::Direction;
@@ -158,12 +159,12 @@ impl<'a> Selector<'a> {
         direction: Direction,
         parts: &mut Vec<Part>,
     ) -> Selected {
-        let signed = attributes.iter().any(|attribute| attribute.is_sign_extended());
-        let is_extended = signed || attributes.iter().any(|attribute| attribute.is_zero_extended());
+        let sign = Sign::signed_if(attributes.iter().any(|attribute| attribute.is_sign_extended()));
+        let is_extended = sign == Signed || attributes.iter().any(|attribute| attribute.is_zero_extended());
         for (part, scalar) in self.carry(value, direction)? {
             parts.push(match scalar {
                 Scalar::Int(width) if is_extended || width == 1 => {
-                    self.build.extend(part, width, signed, Size::computing(width))
+                    self.build.extend(part, width, sign, Size::computing(width))
                 }
                 _ => part,
             });

@@ -4,6 +4,7 @@
 //! between an instruction and a library call. Formats of 16 bits are *promoted*: they are computed in a wider
 //! format and rounded back.
 
+use phiground_ir::table::Sign::{self, Signed};
 use phiground_ir::table::{Cast, FloatOp, MathOp};
 use phiground_ir::{FloatFormat, Meaning, OpRef, Type, Value};
 use smallvec::SmallVec;
@@ -36,13 +37,13 @@ impl Selector<'_> {
             }
             Meaning::Math(kind) if has_exponent => {
                 let exponent = self.narrow_int(op.operands()[1], 32)?;
-                let exponent = self.build.resize(exponent, 32, true).low;
+                let exponent = self.build.resize(exponent, 32, Signed).low;
                 self.build.call_math(kind.c_name(), &operands, &[Argument::new(exponent, Scalar::Int(32))])
             }
             Meaning::Math(kind @ (MathOp::RoundToInt | MathOp::RoundEvenToInt)) => {
                 let width = self.width(op.result_type(0))?;
                 let rounded = self.build.call_math_for_int(kind.c_name(), &operands, 64);
-                let rounded = self.build.resize(rounded, width, true);
+                let rounded = self.build.resize(rounded, width, Signed);
                 return self.define(op.results()[0], &rounded.parts());
             }
             // No wider format holds every sum of a product and an addend, so the result could be rounded twice.
@@ -88,12 +89,12 @@ impl Selector<'_> {
             Cast::FloatToSigned | Cast::FloatToUnsigned => {
                 let value = self.float(source)?;
                 let width = self.width(to)?;
-                self.build.int_from_float(value, width, cast == Cast::FloatToSigned).parts()
+                self.build.int_from_float(value, width, Sign::signed_if(cast == Cast::FloatToSigned)).parts()
             }
             Cast::SignedToFloat | Cast::UnsignedToFloat => {
                 let value = self.int(source)?;
                 let format = self.float_format(to)?;
-                self.build.float_from_int(value, cast == Cast::SignedToFloat, format).parts()
+                self.build.float_from_int(value, Sign::signed_if(cast == Cast::SignedToFloat), format).parts()
             }
             _ if op.enum_case("roundingmode").is_some_and(|mode| mode != 0) => {
                 return Err(Unsupported::Feature("rounding modes"));
@@ -121,7 +122,7 @@ impl Selector<'_> {
             [value] if is("fptosi.sat") || is("fptoui.sat") => {
                 let value = self.float(value)?;
                 let width = self.width(result_type)?;
-                self.build.saturated_int_from_float(value, width, is("fptosi.sat")).parts()
+                self.build.saturated_int_from_float(value, width, Sign::signed_if(is("fptosi.sat"))).parts()
             }
             [value] if is("modf") => {
                 let value = self.float(value)?;
@@ -134,7 +135,7 @@ impl Selector<'_> {
                 let (_, exponent_type) = self.context.member_at(result_type, &[1]).ok_or(Unsupported::Op)?;
                 let width = self.width(exponent_type)?;
                 let (fraction, exponent) = self.split_float("frexp", self.float(value)?, &Piece::of_int(32));
-                let exponent = self.build.resize(Int::from_parts(&exponent, 32), width, true);
+                let exponent = self.build.resize(Int::from_parts(&exponent, 32), width, Signed);
                 fraction.parts().into_iter().chain(exponent.parts()).collect()
             }
             [value] if is("sincos") => self.sine_and_cosine(self.float(value)?),

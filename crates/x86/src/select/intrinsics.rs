@@ -4,6 +4,7 @@
 //! which is the name without `llvm.` and without the types at its end.
 
 use phiground_ir::dialects::llvm::{CALL_INTRINSIC, INLINE_ASM, PREFETCH};
+use phiground_ir::table::Sign::{self, Signed, Unsigned};
 use phiground_ir::table::{CheckedOp, IntOp, IntPredicate};
 use phiground_ir::{OpRef, Type, Value};
 
@@ -49,8 +50,8 @@ impl Selector<'_> {
         let is = |stem: &str| has_stem(name, stem);
         let parts: Parts = match (arguments, call.results()) {
             (&[pointer, mask], [_]) if is("ptrmask") => {
-                let pointer = self.word(pointer, false)?;
-                let mask = self.word(mask, true)?;
+                let pointer = self.word(pointer, Unsigned)?;
+                let mask = self.word(mask, Signed)?;
                 Int::word(self.build.word_op(IntOp::And, pointer, mask)).parts()
             }
             // The answer for an object of unknown size is always right: 0 as a lower bound, and -1 as an
@@ -58,22 +59,22 @@ impl Selector<'_> {
             (&[_, wants_least, ..], &[size]) if is("objectsize") => {
                 let width = self.width(self.body.type_of(size))?;
                 let wants_least = self.int(wants_least)?;
-                let wants_least = self.build.resize(wants_least, width, false);
+                let wants_least = self.build.resize(wants_least, width, Unsigned);
                 self.build.int_op_with(IntOp::Sub, wants_least, 1).parts()
             }
             (&[table, offset], [_]) if is("load.relative") => {
-                let table = self.word(table, false)?;
-                let offset = self.word(offset, true)?;
+                let table = self.word(table, Unsigned)?;
+                let offset = self.word(offset, Signed)?;
                 let entry = self.build.index(table, offset, 1);
                 let distance = self.build.load(entry, Piece::new(Scalar::Int(32), 0));
-                let distance = self.build.resize(Int::narrow(distance, 32), 64, true).low;
+                let distance = self.build.resize(Int::narrow(distance, 32), 64, Signed).low;
                 Int::word(self.build.index(table, distance, 1)).parts()
             }
             (&[value, count], [_]) if is("sshl.sat") || is("ushl.sat") => {
                 let value = self.int(value)?;
                 let count = self.int(count)?;
-                let count = self.build.resize(count, value.width, false);
-                self.build.saturating_shift(value, count, is("sshl.sat")).parts()
+                let count = self.build.resize(count, value.width, Unsigned);
+                self.build.saturating_shift(value, count, Sign::signed_if(is("sshl.sat"))).parts()
             }
             (&[carry, left, right], [_]) if is("x86.addcarry") || is("x86.subborrow") => {
                 let op = if is("x86.addcarry") { CheckedOp::AddU } else { CheckedOp::SubU };
@@ -92,7 +93,7 @@ impl Selector<'_> {
                 return Ok(Some(()));
             }
             (&[pointer], []) if let Some(opcode) = instruction_on_memory(name) => {
-                let pointer = self.word(pointer, false)?;
+                let pointer = self.word(pointer, Unsigned)?;
                 self.build.effect(opcode, Some(pointer));
                 return Ok(Some(()));
             }
@@ -141,14 +142,14 @@ impl Selector<'_> {
     fn with_carry(&mut self, op: CheckedOp, carry: Value, left: Value, right: Value) -> Selected<Parts> {
         let left = self.int(left)?;
         let right = self.int(right)?;
-        let right = self.build.resize(right, left.width, false);
+        let right = self.build.resize(right, left.width, Unsigned);
         let carry = self.int(carry)?;
         let is_set = self.build.compare(IntPredicate::Ne, carry, carry.like(0));
-        let carry = self.build.resize(Int::narrow(is_set, 1), left.width, false);
+        let carry = self.build.resize(Int::narrow(is_set, 1), left.width, Unsigned);
         let (partial, first_carry) = self.build.overflowing(op, left, right);
         let (result, second_carry) = self.build.overflowing(op, partial, carry);
         let either = self.build.int_op(IntOp::Or, Int::narrow(first_carry, 1), Int::narrow(second_carry, 1));
-        Ok([self.build.resize(either, 8, false).low].into_iter().chain(result.parts()).collect())
+        Ok([self.build.resize(either, 8, Unsigned).low].into_iter().chain(result.parts()).collect())
     }
 }
 

@@ -5,6 +5,7 @@
 //! loading or storing it is a copy.
 
 use phiground_ir::dialects::llvm::NO_SIGNED_WRAP;
+use phiground_ir::table::Sign::{Signed, Unsigned};
 use phiground_ir::table::{Cast, IntOp};
 use phiground_ir::{Meaning, Op, OpRef, Type, Value};
 
@@ -111,7 +112,7 @@ impl Selector<'_> {
         let mut address = self.part(op.operands()[0])?;
         for (index, scale) in offset.scaled {
             let (index, addend) = self.split_index(index, op);
-            let index = self.word(index, true)?;
+            let index = self.word(index, Signed)?;
             address = self.build.index(address, index, scale);
             offset.constant = offset.constant.wrapping_add(addend.wrapping_mul(scale));
         }
@@ -152,7 +153,7 @@ impl Selector<'_> {
         let source = self.part(op.operands()[1])?;
         let bytes = match op.byte_count() {
             Ok(known) => Part::Int(known as i64),
-            Err(length) => self.word(length, false)?,
+            Err(length) => self.word(length, Unsigned)?,
         };
         match op.meaning() {
             Meaning::MemSet if op.is_inline_bulk() => self.build.fill_inline(target, source, bytes),
@@ -203,7 +204,7 @@ impl Selector<'_> {
             self.define_allocated(op, Part::ZERO)?;
             (self.memref_extent(op.results()[0])?, self.known_extent(op.results()[0])?)
         } else {
-            let count = self.word(op.operands()[0], false)?;
+            let count = self.word(op.operands()[0], Unsigned)?;
             (count, if let Part::Int(known) = count { known as u64 } else { 1 })
         };
         // The product below wraps, and must not turn a huge size into a small one.

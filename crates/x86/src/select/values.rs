@@ -5,6 +5,7 @@
 //! record its parts.
 
 use cranelift_entity::SecondaryMap;
+use phiground_ir::table::Sign;
 use phiground_ir::{OpRef, Type, Value};
 
 use super::value_repr::{MAX_INT_BITS, ValueRepr};
@@ -102,9 +103,9 @@ impl<'a> Selector<'a> {
     }
 
     /// An integer, cut or extended to 64 bits.
-    pub(super) fn word(&mut self, value: Value, signed: bool) -> Selected<Part> {
+    pub(super) fn word(&mut self, value: Value, sign: Sign) -> Selected<Part> {
         let int = self.int(value)?;
-        Ok(self.build.resize(int, 64, signed).low)
+        Ok(self.build.resize(int, 64, sign).low)
     }
 
     /// The parts of all the values, each with its type.

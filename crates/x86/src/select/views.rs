@@ -4,6 +4,7 @@
 //! its source's. The fields are [`Part`]s, which are registers or constants, so what the types fix costs no
 //! instruction.
 
+use phiground_ir::table::Sign::Unsigned;
 use phiground_ir::table::{IntOp, ViewOp};
 use phiground_ir::{Factor, Meaning, OpRef, Product};
 
@@ -47,7 +48,7 @@ impl Selector<'_> {
         for dimension in 0..rank {
             let address = self.element_at(&list, &[Part::Int(dimension as i64)]);
             let size = self.build.load_all(address, &self.repr(size_type)?.pieces);
-            sizes.push(self.build.resize(Int::from_parts(&size, width), 64, false).low);
+            sizes.push(self.build.resize(Int::from_parts(&size, width), 64, Unsigned).low);
         }
         let strides = self.row_major_strides(&sizes);
         let source = Descriptor::scalar(self.memref_base(op.operands()[0])?);

@@ -11,6 +11,7 @@ mod constraints;
 mod placement;
 mod template;
 
+use phiground_ir::table::Sign::{self, Unsigned};
 use phiground_ir::{OpRef, Type, TypeKind, Value};
 use regalloc2::{PReg, RegClass};
 
@@ -140,12 +141,13 @@ impl Selector<'_> {
         if constraint.is_indirect {
             facts.needs_base = !self.build.is_addressable(self.part(argument)?);
         } else if let Ok(int) = self.int(argument) {
-            facts.constant = match (int.low, int.known(int.width > 1).zip(int.known(false))) {
-                (Part::Address(base @ Base::Symbol(_), offset), _) if int.width == 64 => {
-                    Some(Constant::Symbol(base, offset))
-                }
-                (_, number) => number.map(|(signed, unsigned)| Constant::Number { signed, unsigned }),
-            };
+            facts.constant =
+                match (int.low, int.known(Sign::signed_if(int.width > 1)).zip(int.known(Unsigned))) {
+                    (Part::Address(base @ Base::Symbol(_), offset), _) if int.width == 64 => {
+                        Some(Constant::Symbol(base, offset))
+                    }
+                    (_, number) => number.map(|(signed, unsigned)| Constant::Number { signed, unsigned }),
+                };
         }
         Ok(facts)
     }
@@ -208,7 +210,7 @@ impl Selector<'_> {
         let bits = self.bit_width(ty)?;
         let (part, scalar) = match (&self.typed_parts(&[value])?[..], at.class()) {
             (&[(part, Scalar::Int(1))], RegClass::Int) => {
-                (self.build.extend(part, 1, false, Size::Long), Scalar::Int(32))
+                (self.build.extend(part, 1, Unsigned, Size::Long), Scalar::Int(32))
             }
             (&[(part, scalar)], class) if scalar.class() == class => (part, scalar),
             (_, RegClass::Int) if bits <= 64 => {
@@ -233,7 +235,7 @@ impl Selector<'_> {
     /// The parts of a value of this type that the statement has left in the register `output`.
     fn parts_of_output(&mut self, ty: Type, output: Part, place: Place) -> Selected<Parts> {
         if let Place::Flag(_) = place {
-            return Ok(self.build.resize(Int::narrow(output, 1), self.width(ty)?, false).parts());
+            return Ok(self.build.resize(Int::narrow(output, 1), self.width(ty)?, Unsigned).parts());
         }
         match (&self.repr(ty)?.pieces[..], output.class()) {
             ([piece], class) if piece.scalar.class() == class => Ok([output].into_iter().collect()),
