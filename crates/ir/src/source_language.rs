@@ -17,19 +17,21 @@ pub struct SourceLanguage {
     pub has_regions: bool,
     /// Whether the text writes a constant where it is used, instead of as an op of its own.
     pub has_inline_constants: bool,
-    /// Whether metadata and the lines around the definitions are kept as text, in [`crate::LlvmText`] and in
+    /// Whether metadata and lines such as `target triple` are kept as text, in [`crate::LlvmText`] and in
     /// attributes whose names start with `ll.`.
     pub keeps_llvm_text: bool,
-    /// Whether every name in the text is also a legal name in MLIR.
+    /// Whether every name in the text is also a legal name in MLIR. If not, the MLIR printer checks each name,
+    /// and respells those that it must.
     pub has_mlir_names: bool,
-    /// Whether the text assigns to variables. The reader then makes a slot for each variable, several ops for each
-    /// statement and a numbered version for each assignment, none of which the user wrote.
+    /// Whether the text assigns to variables. The reader then makes a stack slot for each variable and several ops
+    /// for each statement, and names each assigned value as a version, such as `x_1`. The user wrote none of those.
     pub has_variables: bool,
     /// Whether the text states types. If it does not, a call can be wrong only in its number of arguments.
     pub has_types: bool,
     /// Whether a function that is only declared, such as `log` or `free`, is the C library's.
     pub has_c_library: bool,
-    /// Whether the language's own mem2reg is LLVM's, which looks only at the slots of the entry block.
+    /// Whether the language's own mem2reg is LLVM's, which looks only at the slots of the entry block. Our pass
+    /// promotes the others too, so this affects only the words of a verdict and what `grade` demands.
     pub promotes_only_entry_slots: bool,
 }
 
@@ -44,7 +46,7 @@ pub struct Spelling {
     pub phi: &'static str,
     /// The constant that messages suggest for a path on which a variable has no value, such as `poison`.
     pub no_value: &'static str,
-    /// Words the advice for a use that its definition does not dominate. The argument names the block of the use.
+    /// Returns the advice for a use that its definition does not dominate. The argument names the block of the use.
     pub merge_advice: fn(&str) -> String,
     pub op_name: fn(OpRef<'_>) -> &str,
     pub write_type: fn(&Context, &mut String, Type),

@@ -1,7 +1,7 @@
 //! Integer and floating-point arithmetic.
 
 use crate::table::{
-    Cast, Effects, FAMILY, FloatOp, FloatPredicate, IntOp, IntPredicate, Port, PortId, Property,
+    BLANK_ROW, Cast, Effects, FloatOp, FloatPredicate, IntOp, IntPredicate, Port, PortId, Property,
     PropertyKind, Rule, WideOp, op,
 };
 use crate::verify;
@@ -27,7 +27,7 @@ const ROUNDING: Property = Property::optional(
     ),
 );
 
-pub(super) const BINARY: OpDef = FAMILY
+pub(super) const BINARY: OpDef = BLANK_ROW
     .form("$lhs , $rhs attr-dict : type($result)")
     .takes(&[Port::one("lhs", Rule::AS_RESULT), Port::one("rhs", Rule::AS_RESULT)]);
 pub(super) const INT: OpDef = BINARY.gives(&[Port::one("result", Rule::INT_OR_INDEX_LIKE)]);
@@ -46,14 +46,14 @@ pub(super) const FLOAT_UNARY: OpDef = FLOAT
     .form("$operand {? fastmath $fastmath } attr-dict : type($result)")
     .takes(&[Port::one("operand", Rule::AS_RESULT)]);
 
-pub(super) const CAST: OpDef = FAMILY
+pub(super) const CAST: OpDef = BLANK_ROW
     .form("$in attr-dict : type($in) to type($out)")
     .takes(&[Port::one("in", Rule::Any)])
     .gives(&[Port::one("out", Rule::Any)]);
 /// `nneg` and `arith.convertf` came after MLIR 22.
 const UNSIGNED_CAST: OpDef =
     CAST.form("$in {? nneg $nonNeg } attr-dict : type($in) to type($out)").with(&[Property::unit("nonNeg")]);
-const FLOAT_CAST: OpDef = FAMILY
+const FLOAT_CAST: OpDef = BLANK_ROW
     .form("$in {? $roundingmode } {? fastmath $fastmath } attr-dict : type($in) to type($out)")
     .takes(FROM_FLOAT)
     .gives(TO_FLOAT)
@@ -62,8 +62,9 @@ const FROM_INT: &[Port] = &[Port::one("in", Rule::INT_LIKE)];
 const FROM_FLOAT: &[Port] = &[Port::one("in", Rule::FLOAT_LIKE)];
 const TO_INT: &[Port] = &[Port::one("out", Rule::INT_LIKE)];
 const TO_FLOAT: &[Port] = &[Port::one("out", Rule::FLOAT_LIKE)];
-const SCALING: OpDef =
-    FAMILY.takes(&[Port::one("in", Rule::FLOAT_LIKE), Port::one("scale", Rule::FLOAT_LIKE)]).gives(TO_FLOAT);
+const SCALING: OpDef = BLANK_ROW
+    .takes(&[Port::one("in", Rule::FLOAT_LIKE), Port::one("scale", Rule::FLOAT_LIKE)])
+    .gives(TO_FLOAT);
 
 pub(super) const COMPARISON: &[Port] = &[Port::one("result", Rule::BoolLike(PortId::Operand(0)))];
 

@@ -1,12 +1,12 @@
 //! Functions and calls.
 
-use crate::table::{Count, FAMILY, Port, Property, PropertyKind, Rule, op};
+use crate::table::{BLANK_ROW, Count, Port, Property, PropertyKind, Rule, op};
 use crate::verify;
 use crate::{Meaning, OpDef};
 
 /// The family of terminators, such as `return` and `yield`, that pass their operands to the op around them.
 pub(super) const RETURN_LIKE: OpDef =
-    FAMILY.form("attr-dict {? $operands : type($operands) }").takes(&[Port::many("operands", Rule::Any)]);
+    BLANK_ROW.form("attr-dict {? $operands : type($operands) }").takes(&[Port::many("operands", Rule::Any)]);
 
 rows! {
     FUNC = op("func.func", Meaning::Function).regions(Count::Exactly(1)).with(&[

@@ -1,33 +1,39 @@
-//! Arithmetic on `index`, which has 64 bits.
+//! The index dialect: arithmetic on `index`, which has 64 bits.
+//!
+//! Each op is a *row* of the op table, whose vocabulary [`crate::table`] explains. `BINARY` and `CAST` are templates
+//! that several rows start from.
 
 use super::arith;
-use crate::table::{Cast, Constraint, FAMILY, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op};
+use crate::table::{
+    BLANK_ROW, Cast, Constraint, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op,
+};
 use crate::verify;
 use crate::{Meaning, OpDef, Type};
 
-const INDEX: &[Port] = &[Port::one("result", Rule::INDEX)];
-const BOOL: &[Port] = &[Port::one("result", Rule::I1)];
-const BINARY: OpDef = FAMILY
+const INDEX_RESULT: &[Port] = &[Port::one("result", Rule::INDEX)];
+const BOOL_RESULT: &[Port] = &[Port::one("result", Rule::I1)];
+const BINARY: OpDef = BLANK_ROW
     .form("$lhs , $rhs attr-dict")
     .takes(&[Port::one("lhs", Rule::INDEX), Port::one("rhs", Rule::INDEX)])
-    .gives(INDEX);
+    .gives(INDEX_RESULT);
 const SCALAR: Rule = Rule::Meets(&Constraint {
     wanted: "an integer or index",
     holds: |context, ty| context[ty].int_width().is_some(),
 });
 const CAST: OpDef = arith::CAST.takes(&[Port::one("in", SCALAR)]).gives(&[Port::one("out", SCALAR)]);
+/// The string is what precedes the word in the generic form, as in `#index<cmp_predicate eq>`.
 const PREDICATE: PropertyKind = PropertyKind::Keyword("#index<cmp_predicate ", IntPredicate::WORDS);
 
 rows! {
     CONSTANT = op("index.constant", Meaning::Constant)
         .form("attr-dict $value")
-        .gives(INDEX)
+        .gives(INDEX_RESULT)
         .with(&[Property::required("value", PropertyKind::Int(Type::INDEX))]);
     BOOL_CONSTANT = op("index.bool.constant", Meaning::Constant)
         .form("attr-dict $value")
-        .gives(BOOL)
+        .gives(BOOL_RESULT)
         .with(&[Property::required("value", PropertyKind::Int(Type::I1))]);
-    SIZEOF = op("index.sizeof", Meaning::IndexWidth).form("attr-dict").gives(INDEX);
+    SIZEOF = op("index.sizeof", Meaning::IndexWidth).form("attr-dict").gives(INDEX_RESULT);
 
     ADD = BINARY.row("index.add", Meaning::Int(IntOp::Add));
     SUB = BINARY.row("index.sub", Meaning::Int(IntOp::Sub));
@@ -53,7 +59,7 @@ rows! {
     CMP = BINARY
         .row("index.cmp", Meaning::CompareInts)
         .form("$pred ( $lhs , $rhs ) attr-dict")
-        .gives(BOOL)
+        .gives(BOOL_RESULT)
         .with(&[Property::required("pred", PREDICATE)]);
     CASTS = CAST.row("index.casts", Meaning::Cast(Cast::Signed)).verify(verify::arith::index_cast);
     CASTU = CAST.row("index.castu", Meaning::Cast(Cast::Unsigned)).verify(verify::arith::index_cast);

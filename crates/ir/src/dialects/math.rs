@@ -1,13 +1,13 @@
 //! The functions of `math.h`, and some on integers.
 
 use super::arith::{COMPARISON, FAST_MATH, FLOAT, FLOAT_UNARY, INT};
-use crate::table::{FAMILY, FloatTest, MathOp, Port, Rule, UnaryOp};
+use crate::table::{BLANK_ROW, FloatTest, MathOp, Port, Rule, UnaryOp};
 use crate::verify;
 use crate::{Meaning, OpDef};
 
 const INT_UNARY: OpDef =
     INT.form("$operand attr-dict : type($result)").takes(&[Port::one("operand", Rule::AS_RESULT)]);
-const TEST: OpDef = FAMILY
+const TEST: OpDef = BLANK_ROW
     .form("$operand attr-dict : type($operand)")
     .takes(&[Port::one("operand", Rule::FLOAT_LIKE)])
     .gives(COMPARISON)

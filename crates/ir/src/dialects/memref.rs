@@ -1,7 +1,7 @@
 //! The memref dialect: allocating, reading and writing memory that has a shape.
 
 use super::func::RETURN_LIKE;
-use crate::table::{Count, Effects, FAMILY, Port, PortId, Property, PropertyKind, Rule, op};
+use crate::table::{BLANK_ROW, Count, Effects, Port, PortId, Property, PropertyKind, Rule, op};
 use crate::verify;
 use crate::{Meaning, OpDef, Type};
 
@@ -10,7 +10,7 @@ const INDICES: Port = Port::many("indices", Rule::INDEX);
 const ACCESS: &[Property] =
     &[Property::ALIGNMENT, Property::optional("nontemporal", PropertyKind::Int(Type::I1))];
 
-const ALLOCATION: OpDef = FAMILY
+const ALLOCATION: OpDef = BLANK_ROW
     .form("( $sizes ) {? [ $symbols ] } attr-dict : type($memref)")
     .takes(&[Port::many("sizes", Rule::INDEX), Port::many("symbols", Rule::INDEX)])
     .gives(&[MEMREF])

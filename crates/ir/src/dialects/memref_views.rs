@@ -1,6 +1,6 @@
 //! The ops of the memref dialect that make a new view of existing memory, or give a view's offset, sizes and strides.
 
-use crate::table::{Effects, FAMILY, Port, Property, PropertyKind, Rule, ViewOp, op};
+use crate::table::{BLANK_ROW, Effects, Port, Property, PropertyKind, Rule, ViewOp, op};
 use crate::verify::views;
 use crate::{Meaning, OpDef, Type};
 
@@ -14,7 +14,7 @@ const SIZES: Port = Port::many("sizes", Rule::INDEX);
 const STRIDES: Port = Port::many("strides", Rule::INDEX);
 const GROUPS: Property = Property::required("reassociation", PropertyKind::Array);
 
-const WINDOW: OpDef = FAMILY.gives(RESULT).with(&[
+const WINDOW: OpDef = BLANK_ROW.gives(RESULT).with(&[
     Property::SEGMENTS,
     numbers("static_offsets"),
     numbers("static_sizes"),

@@ -86,11 +86,11 @@ impl std::fmt::Debug for OpDef {
 
 /// A row with nothing but a name and a meaning.
 pub const fn op(name: &'static str, meaning: Meaning) -> OpDef {
-    FAMILY.row(name, meaning)
+    BLANK_ROW.row(name, meaning)
 }
 
 /// The blank row from which a family of similar ops is described. [`OpDef::row`] then makes each member.
-pub const FAMILY: OpDef = OpDef {
+pub const BLANK_ROW: OpDef = OpDef {
     name: "",
     meaning: Meaning::Unknown,
     form: None,

@@ -3,7 +3,7 @@
 use super::{DEREFERENCEABLE, FAST_MATH, FLOAT_RESULT, INT_RESULT, RESULT};
 use crate::dialects::arith::COMPARISON;
 use crate::table::{
-    Cast, FAMILY, FloatOp, FloatPredicate, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op,
+    BLANK_ROW, Cast, FloatOp, FloatPredicate, IntOp, IntPredicate, Port, Property, PropertyKind, Rule, op,
 };
 use crate::verify::arith;
 use crate::verify::llvm::values;
@@ -22,7 +22,7 @@ const FLOAT_PREDICATES: [&str; 16] = {
     words
 };
 
-const PAIR: OpDef = FAMILY.takes(&[Port::one("lhs", Rule::AS_RESULT), Port::one("rhs", Rule::AS_RESULT)]);
+const PAIR: OpDef = BLANK_ROW.takes(&[Port::one("lhs", Rule::AS_RESULT), Port::one("rhs", Rule::AS_RESULT)]);
 const WRAPPING: OpDef = PAIR
     .form("$lhs , $rhs {? overflow $overflowFlags } attr-dict : type($res)")
     .gives(INT_RESULT)
@@ -31,14 +31,14 @@ const INT: OpDef = PAIR.form("$lhs , $rhs attr-dict : type($res)").gives(INT_RES
 const EXACT: OpDef =
     INT.form("{? exact $isExact } $lhs , $rhs attr-dict : type($res)").with(&[Property::unit("isExact")]);
 const FLOAT: OpDef = INT.gives(FLOAT_RESULT).with(&[FAST_MATH]);
-const COMPARE: OpDef = FAMILY.form(r#""$predicate" $lhs , $rhs attr-dict : type($lhs)"#);
+const COMPARE: OpDef = BLANK_ROW.form(r#""$predicate" $lhs , $rhs attr-dict : type($lhs)"#);
 
 const FROM_INT: &[Port] = &[Port::one("arg", Rule::INT_LIKE)];
 const FROM_FLOAT: &[Port] = &[Port::one("arg", Rule::FLOAT_LIKE)];
 const FROM_POINTER: &[Port] = &[Port::one("arg", Rule::POINTER_LIKE)];
 const TO_POINTER: &[Port] = &[Port::one("res", Rule::POINTER_LIKE)];
-const CAST: OpDef = FAMILY.form("$arg attr-dict : type($arg) to type($res)");
-const UNSIGNED_CAST: OpDef = FAMILY
+const CAST: OpDef = BLANK_ROW.form("$arg attr-dict : type($arg) to type($res)");
+const UNSIGNED_CAST: OpDef = BLANK_ROW
     .form("{? nneg $nonNeg } $arg attr-dict : type($arg) to type($res)")
     .takes(FROM_INT)
     .with(&[Property::unit("nonNeg")]);

@@ -4,7 +4,7 @@ use super::{
     ACCESS_GROUPS, ALIAS_SCOPES, BUNDLE_SIZES, BUNDLE_TAGS, CONVENTION, FAST_MATH, NOALIAS_SCOPES, RESULT,
     TBAA,
 };
-use crate::table::{Count, Effects, FAMILY, Port, Property, PropertyKind, Rule, op};
+use crate::table::{BLANK_ROW, Count, Effects, Port, Property, PropertyKind, Rule, op};
 use crate::verify::func;
 use crate::verify::llvm::control;
 use crate::{Meaning, OpDef, Type};
@@ -24,7 +24,7 @@ const ASM_FORM: &str = "{? has_side_effects $has_side_effects } {? is_align_stac
     attr-dict $asm_string , $constraints $operands : signature(operands,results)";
 
 pub(super) const CALL_LIKE: OpDef =
-    FAMILY.takes(&[Port::many("operands", Rule::Any)]).gives(&[Port::optional("result", Rule::Any)]);
+    BLANK_ROW.takes(&[Port::many("operands", Rule::Any)]).gives(&[Port::optional("result", Rule::Any)]);
 
 rows! {
     RETURN = op("llvm.return", Meaning::Return)

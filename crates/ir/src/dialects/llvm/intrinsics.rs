@@ -6,7 +6,7 @@ use super::{
 };
 use crate::dialects::arith::COMPARISON;
 use crate::table::{
-    CheckedOp, DebugRecord, FAMILY, FloatOp, IntOp, Marker, MathOp, Port, Property, PropertyKind, Rule,
+    BLANK_ROW, CheckedOp, DebugRecord, FloatOp, IntOp, Marker, MathOp, Port, Property, PropertyKind, Rule,
     UnaryOp, op,
 };
 use crate::verify::llvm::{control, memory, values};
@@ -18,7 +18,7 @@ const THREE: &[Port] = &[TWO[0], TWO[1], Port::one("c", Rule::AS_RESULT)];
 const TWO_INTS: &[Port] = &[Port::one("a", Rule::INT_LIKE), Port::one("b", Rule::AS_OPERAND)];
 
 const INT_1: OpDef =
-    FAMILY.form("( $in ) attr-dict : signature(operands,results)").takes(ONE).gives(INT_RESULT);
+    BLANK_ROW.form("( $in ) attr-dict : signature(operands,results)").takes(ONE).gives(INT_RESULT);
 const INT_2: OpDef = INT_1.form("( $a , $b ) attr-dict : signature(operands,results)").takes(TWO);
 const INT_3: OpDef = INT_1.form("( $a , $b , $c ) attr-dict : signature(operands,results)").takes(THREE);
 const FLOAT_1: OpDef = INT_1.gives(FLOAT_RESULT).with(&[FAST_MATH]);
@@ -27,31 +27,31 @@ const FLOAT_3: OpDef = INT_3.gives(FLOAT_RESULT).with(&[FAST_MATH]);
 const FLOAT_AND_INT: OpDef =
     FLOAT_2.takes(&[Port::one("a", Rule::AS_RESULT), Port::one("b", Rule::INT_LIKE)]);
 const FLOAT_TO_INT: OpDef = INT_1.takes(&[Port::one("in", Rule::FLOAT_LIKE)]);
-const CHECKED: OpDef = FAMILY.takes(TWO_INTS).gives(RESULT).verify(values::overflowing);
-const COUNT_ZEROS: OpDef = FAMILY.takes(ONE).gives(INT_RESULT).with(&[boolean("is_zero_poison")]);
+const CHECKED: OpDef = BLANK_ROW.takes(TWO_INTS).gives(RESULT).verify(values::overflowing);
+const COUNT_ZEROS: OpDef = BLANK_ROW.takes(ONE).gives(INT_RESULT).with(&[boolean("is_zero_poison")]);
 
 const TARGET: Port = Port::one("dst", Rule::POINTER);
 const SOURCE: Port = Port::one("src", Rule::POINTER);
 const BYTE: Port = Port::one("val", Rule::Is(Type::I8));
 const LENGTH: Port = Port::one("len", Rule::INT);
 #[rustfmt::skip]
-const BULK: OpDef = FAMILY.with(&[
+const BULK: OpDef = BLANK_ROW.with(&[
     ACCESS_GROUPS, ALIAS_SCOPES, Property::ARGUMENT_ATTRIBUTES, boolean("isVolatile"), NOALIAS_SCOPES,
     Property::RESULT_ATTRIBUTES, TBAA,
 ]);
 #[rustfmt::skip]
-const INLINE_BULK: OpDef = FAMILY.verify(memory::inline_length).with(&[
+const INLINE_BULK: OpDef = BLANK_ROW.verify(memory::inline_length).with(&[
     ACCESS_GROUPS, ALIAS_SCOPES, Property::ARGUMENT_ATTRIBUTES, boolean("isVolatile"),
     Property::required("len", PropertyKind::Any), NOALIAS_SCOPES, Property::RESULT_ATTRIBUTES, TBAA,
 ]);
 
 const POINTER: Port = Port::one("ptr", Rule::POINTER);
-const ON_POINTER: OpDef = FAMILY.form("$ptr attr-dict : type($ptr)").takes(&[POINTER]);
-const LIFETIME: OpDef = FAMILY.takes(&[POINTER]).verify(memory::lifetime);
+const ON_POINTER: OpDef = BLANK_ROW.form("$ptr attr-dict : type($ptr)").takes(&[POINTER]);
+const LIFETIME: OpDef = BLANK_ROW.takes(&[POINTER]).verify(memory::lifetime);
 const SAME: &[Port] = &[Port::one("res", Rule::AS_OPERAND)];
 const SIZE: &[Property] = &[number("size", Type::I64)];
 const EXPECTED: OpDef =
-    FAMILY.takes(&[Port::one("val", Rule::INT_LIKE), Port::one("expected", Rule::AS_OPERAND)]).gives(SAME);
+    BLANK_ROW.takes(&[Port::one("val", Rule::INT_LIKE), Port::one("expected", Rule::AS_OPERAND)]).gives(SAME);
 const VARIABLE: &[Property] = &[
     Property::defaulted("locationExpr", PropertyKind::Any, "#llvm.di_expression<>"),
     Property::required("varInfo", PropertyKind::Any),

@@ -1,13 +1,13 @@
 //! What a module tells the linker, and the addresses of blocks.
 
 use super::POINTER_RESULT;
-use crate::table::{Count, Effects, FAMILY, Property, PropertyKind, op};
+use crate::table::{BLANK_ROW, Count, Effects, Property, PropertyKind, op};
 use crate::verify::symbols;
 use crate::{Meaning, OpDef, Type};
 
 /// The meaning of an op that has no result, and that no pass may therefore drop as dead.
 const KEPT: Meaning = Meaning::Other(Effects::Anything);
-const IN_MODULE: OpDef = FAMILY.inside(&["builtin.module"]);
+const IN_MODULE: OpDef = BLANK_ROW.inside(&["builtin.module"]);
 const SELECTION: PropertyKind =
     PropertyKind::Enum(Type::I64, &["any", "exactmatch", "largest", "nodeduplicate", "samesize"]);
 

@@ -2,7 +2,7 @@
 //! say what they do to memory. No code refers to a single row, so the rows are not named statics.
 
 use super::{FAST_MATH, FLOAT_RESULT, INT_RESULT, POINTER_RESULT, RESULT};
-use crate::table::{Constraint, Effects, FAMILY, Port, PortId, Property, PropertyKind, Rule, op};
+use crate::table::{BLANK_ROW, Constraint, Effects, Port, PortId, Property, PropertyKind, Rule, op};
 use crate::{Meaning, OpDef, Type, TypeKind};
 
 const PURE: Meaning = Meaning::Other(Effects::None);
@@ -39,33 +39,33 @@ const SAME: &[Port] = &[Port::one("res", Rule::AS_OPERAND)];
 const MASK: Port = Port::one("mask", Rule::BOOL_LIKE);
 const OPERANDS: &[Port] = &[Port::many("operands", Rule::Any)];
 
-const CALL: OpDef = FAMILY.form("( $in ) attr-dict : signature(operands,results)").gives(RESULT);
+const CALL: OpDef = BLANK_ROW.form("( $in ) attr-dict : signature(operands,results)").gives(RESULT);
 const OF_FLOAT: OpDef = CALL.takes(&[Port::one("in", Rule::FLOAT_LIKE)]).with(&[FAST_MATH]);
-const SHIFT: OpDef = FAMILY
+const SHIFT: OpDef = BLANK_ROW
     .form("( $a , $b ) attr-dict : signature(operands,results)")
     .takes(&[Port::one("a", Rule::AS_RESULT), Port::one("b", Rule::AS_RESULT)])
     .gives(INT_RESULT);
-const PAIR: OpDef = FAMILY.form("$a , $b attr-dict : signature(operands,results)").gives(RESULT);
+const PAIR: OpDef = BLANK_ROW.form("$a , $b attr-dict : signature(operands,results)").gives(RESULT);
 const TRIPLE: OpDef = PAIR.form("$a , $b , $c attr-dict : signature(operands,results)");
 const SINGLE: OpDef = PAIR.form("$a attr-dict : signature(operands,results)").takes(&[pointer("a")]);
-const NULLARY: OpDef = FAMILY.form("attr-dict : type($res)").gives(RESULT);
+const NULLARY: OpDef = BLANK_ROW.form("attr-dict : type($res)").gives(RESULT);
 
 const ELEMENT: &[Port] = &[Port::one("res", Rule::ElementOf(PortId::Operand(0)))];
-const REDUCE: OpDef = FAMILY.takes(&[vector("in")]).gives(ELEMENT);
+const REDUCE: OpDef = BLANK_ROW.takes(&[vector("in")]).gives(ELEMENT);
 const REDUCE_FLOATS: OpDef = CALL.takes(&[vector("in")]).gives(ELEMENT).with(&[FAST_MATH]);
 const ACCUMULATE: OpDef =
-    FAMILY.takes(&[Port::one("start", Rule::FLOAT_LIKE), vector("in")]).gives(SAME).with(&[FAST_MATH]);
+    BLANK_ROW.takes(&[Port::one("start", Rule::FLOAT_LIKE), vector("in")]).gives(SAME).with(&[FAST_MATH]);
 
 const LENGTH: Port = Port::one("evl", Rule::Is(Type::I32));
-const VP_1: OpDef = FAMILY.takes(&[any("a"), MASK, LENGTH]).gives(RESULT);
+const VP_1: OpDef = BLANK_ROW.takes(&[any("a"), MASK, LENGTH]).gives(RESULT);
 const VP_2: OpDef = VP_1.takes(&[any("a"), any("b"), MASK, LENGTH]);
 const VP_3: OpDef = VP_1.takes(&[any("a"), any("b"), any("c"), MASK, LENGTH]);
 const VP_SELECT: OpDef = VP_1.takes(&[MASK, vector("a"), vector("b"), LENGTH]);
 
 const ALIGNED: &[Property] = &[count("alignment")];
-const WITH_PARAMETERS: OpDef = FAMILY.with(&[Property::ARGUMENT_ATTRIBUTES, Property::RESULT_ATTRIBUTES]);
+const WITH_PARAMETERS: OpDef = BLANK_ROW.with(&[Property::ARGUMENT_ATTRIBUTES, Property::RESULT_ATTRIBUTES]);
 const STRIDE: Port = Port::one("stride", Rule::INT);
-const MATRIX_ACCESS: OpDef = FAMILY.with(&[
+const MATRIX_ACCESS: OpDef = BLANK_ROW.with(&[
     count("columns"),
     Property::required("isVolatile", PropertyKind::Int(Type::I1)),
     count("rows"),
@@ -80,7 +80,7 @@ const ROUNDING: PropertyKind = PropertyKind::Enum(
     Type::I64,
     &["towardzero", "tonearest", "upward", "downward", "tonearestaway", "", "", "dynamic"],
 );
-const CONSTRAINED: OpDef = FAMILY
+const CONSTRAINED: OpDef = BLANK_ROW
     .form("$arg $roundingmode $fpExceptionBehavior attr-dict : type($arg) to type($res)")
     .takes(&[any("arg")])
     .gives(FLOAT_RESULT)

@@ -1,11 +1,11 @@
 //! Constants, and the members of aggregates and vectors.
 
 use super::{POINTER_RESULT, RESULT};
-use crate::table::{Effects, FAMILY, Port, PortId, Property, PropertyKind, Rule, op};
+use crate::table::{BLANK_ROW, Effects, Port, PortId, Property, PropertyKind, Rule, op};
 use crate::verify::llvm::values;
 use crate::{Meaning, OpDef, Type};
 
-const TYPE_ONLY: OpDef = FAMILY.form("attr-dict : type($res)").gives(RESULT);
+const TYPE_ONLY: OpDef = BLANK_ROW.form("attr-dict : type($res)").gives(RESULT);
 const POSITION: &[Property] = &[Property::required("position", PropertyKind::Numbers(Type::I64))];
 const LANE: Port = Port::one("position", Rule::INT);
 const VECTOR: Port = Port::one("vector", Rule::VECTOR);

@@ -3,7 +3,7 @@
 use phiground_ir::dialects::llvm::{self, CALLING_CONVENTION, TAIL_CALL};
 use phiground_ir::{AttrKind, Meaning, OpRef, Type, Value};
 
-use super::{Keyword, print_keywords, read_keywords};
+use super::{KeywordProperty, print_keywords, read_keywords};
 use crate::cursor::Parse;
 use crate::mlir::forms::{Irregular, func};
 use crate::mlir::print::{Printer, RegionStyle};
@@ -17,7 +17,7 @@ pub const FORMS: &[Irregular] = &[
     Irregular { name: "llvm.intr.assume", read: read_assume, print: print_assume },
 ];
 
-const CALL_KEYWORDS: &[Keyword] = &[("CConv", CALLING_CONVENTION), ("TailCallKind", TAIL_CALL)];
+const CALL_KEYWORDS: &[KeywordProperty] = &[("CConv", CALLING_CONVENTION), ("TailCallKind", TAIL_CALL)];
 const BUNDLES: &[&str] = &["op_bundle_sizes", "op_bundle_tags"];
 /// The attributes that the form of a call shows in its own way, and leaves out of its dictionary.
 #[rustfmt::skip]
@@ -27,7 +27,7 @@ const CALL_SHOWS: &[&str] = &[
 ];
 
 /// The keywords that may follow the op's name. An invoke is never a tail call.
-fn keywords(meaning: Meaning) -> &'static [Keyword] {
+fn keywords(meaning: Meaning) -> &'static [KeywordProperty] {
     if meaning == Meaning::Invoke { &CALL_KEYWORDS[..1] } else { CALL_KEYWORDS }
 }
 

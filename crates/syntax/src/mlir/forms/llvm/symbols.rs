@@ -3,7 +3,7 @@
 use phiground_ir::dialects::llvm::{CALLING_CONVENTION, LINKAGE, UNNAMED_ADDRESS, VISIBILITY};
 use phiground_ir::{Attr, OpRef, Type, TypeKind};
 
-use super::{Keyword, print_keywords, read_keywords};
+use super::{KeywordProperty, print_keywords, read_keywords};
 use crate::cursor::{Parse, fail};
 use crate::mlir::forms::{Irregular, func};
 use crate::mlir::print::{Printer, RegionStyle};
@@ -17,9 +17,9 @@ pub const FORMS: &[Irregular] = &[
     Irregular { name: "llvm.mlir.ifunc", read: read_ifunc, print: print_ifunc },
 ];
 
-const LINKAGE_AND_VISIBILITY: &[Keyword] = &[("linkage", LINKAGE), ("visibility_", VISIBILITY)];
-const UNNAMED: &[Keyword] = &[("unnamed_addr", UNNAMED_ADDRESS)];
-const CONVENTION: &[Keyword] = &[("CConv", CALLING_CONVENTION)];
+const LINKAGE_AND_VISIBILITY: &[KeywordProperty] = &[("linkage", LINKAGE), ("visibility_", VISIBILITY)];
+const UNNAMED: &[KeywordProperty] = &[("unnamed_addr", UNNAMED_ADDRESS)];
+const CONVENTION: &[KeywordProperty] = &[("CConv", CALLING_CONVENTION)];
 
 /// The attributes that these forms show in their own ways, and leave out of their dictionaries.
 #[rustfmt::skip]
