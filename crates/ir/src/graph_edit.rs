@@ -10,6 +10,21 @@ use crate::{
 };
 
 impl Body {
+    /// Moves `first` and the ops after it to a new block, which the old block then jumps to. Returns the new block,
+    /// which goes last in its region. The region must be one that may have several blocks.
+    pub fn split_block(&mut self, first: Op) -> Option<Block> {
+        let head = self.block_of(first)?;
+        let region = self.region_of(head)?;
+        let span = self.span(first);
+        let jump = self.create_op(Dialect::of(self.def(self.last_op(head)?)).branch(), &[], &[], span);
+        let tail = self.create_block(Label::None, span);
+        self.append_block(region, tail);
+        self.move_ops(Some(first), |body, op| body.append(tail, op));
+        self.add_edge(jump, tail, &[]);
+        self.append(head, jump);
+        Some(tail)
+    }
+
     /// Puts a new block on an edge of `branch`, and returns the block. The edge then leads to that block and
     /// carries nothing, and the block's own branch passes the arguments on. The block goes last in its region.
     ///

@@ -58,7 +58,7 @@ pub use names::{Name, spread_hash};
 pub use parallel::Turn;
 pub use queries::{
     AddressOffset, Allocation, AtomicOp, AtomicUpdate, Attribute, BlockNumbers, Contents, Factor, GotoCase,
-    ModuleFlag, Parameter, Product, Run, View, Visibility,
+    ModuleFlag, Parameter, Product, Run, View, Visibility, is_known_to_return_twice,
 };
 pub use source_language::{SourceLanguage, Spelling};
 pub use source_map::{BlockMark, FunctionMark, HeaderMark, LineMark, Listing, SourceMap, ValueMark};

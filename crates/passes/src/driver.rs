@@ -96,7 +96,7 @@ impl SharedBudgets<'_> {
 
 /// Makes each step of an `scf.parallel` that a pass has found to be 0 or less poison. Running such a loop is undefined
 /// either way, but the verifier rejects the constant even where the loop never runs.
-fn poison_invalid_steps(context: &mut Context, body: &mut Body) {
+pub(crate) fn poison_invalid_steps(context: &mut Context, body: &mut Body) {
     if body.region_count() == 1 {
         return;
     }

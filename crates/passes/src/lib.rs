@@ -5,6 +5,7 @@ mod debug;
 mod driver;
 mod gvn;
 mod identities;
+mod inline;
 mod legalise;
 mod log;
 mod lower_scf;
@@ -47,6 +48,11 @@ pub static PASSES: &[Pass] = &[
         summary: "Promote only the memref cells that are certain to be written before they are read",
         run: |module, log| mem2reg::run(module, log, Policy::Strict),
     },
+    Pass {
+        name: "inline",
+        summary: "Replace calls by the bodies of their callees, and remove unused private functions",
+        run: inline::run,
+    },
     Pass { name: "sccp", summary: "Propagate constants along the paths that can run", run: sccp::run },
     Pass {
         name: "gvn",
@@ -81,7 +87,7 @@ pub struct Preset {
 pub static OPTIMISE: Preset = Preset {
     name: "O",
     summary: "Run the optimising pipeline",
-    steps: &["sroa", "mem2reg", "sccp", "gvn", "remove-dead-values"],
+    steps: &["sroa", "mem2reg", "inline", "sroa", "mem2reg", "sccp", "gvn", "remove-dead-values"],
 };
 
 pub fn find(name: &str) -> Option<&'static Pass> {

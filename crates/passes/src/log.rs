@@ -17,6 +17,10 @@ pub struct Log {
     pub verdicts: Vec<Verdict>,
     /// The slots for which `mem2reg` has given a "kept" verdict.
     pub kept_by_mem2reg: FxHashSet<(BodyId, Value)>,
+    /// Whether `inline` must keep the functions that it leaves unused, so that their slots still get verdicts.
+    pub keeps_unused_functions: bool,
+    /// The functions that `inline` has removed. Their slots may live on in the copies.
+    pub removed_functions: FxHashSet<BodyId>,
     pub diagnostics: Vec<Diagnostic>,
     /// The number of remarks that each pass has offered, whether or not they were kept.
     pub remark_counts: FxHashMap<&'static str, usize>,

@@ -10,6 +10,7 @@ import { type Example, firstExample } from "./first";
 import fromC from "./from-c.c?raw";
 import fromCIr from "./from-c.ll?raw";
 import gvn from "./gvn.tac?raw";
+import inline from "./inline.mlir?raw";
 import irreducible from "./irreducible.mlir?raw";
 import iterArgs from "./iter-args.mlir?raw";
 import loopConstants from "./loop-constants.mlir?raw";
@@ -109,6 +110,13 @@ export const examples: Example[] = [
     summary: "What choir-mem2reg takes and what it leaves",
     text: strict,
     options: { passes: ["choir-mem2reg"] },
+  },
+  {
+    id: "inline",
+    title: "Inlining",
+    summary: "A slot that escapes into a call is freed once the call is gone",
+    text: inline,
+    options: { passes: ["inline", "mem2reg"] },
   },
   {
     id: "sccp",

@@ -5,6 +5,7 @@
 
 mod alias;
 mod cache;
+mod call_graph;
 mod dominators;
 mod flow;
 mod graph;
@@ -21,6 +22,7 @@ mod uses;
 pub use alias::{AliasAnalysis, MemoryObject};
 pub use cache::Graph;
 pub(crate) use cache::GraphCache;
+pub use call_graph::CallGraph;
 pub use dominators::DominatorTree;
 pub use flow::{Destination, Transfer, transfers};
 pub use graph::{Cfg, Lists, incoming_edges};

@@ -7,13 +7,16 @@
 //!
 //! - `node` parses the nodes, on demand.
 //! - `records` answers what passes ask about a record, and makes new records.
+//! - `inlining` makes the locations of inlined code.
 //! - This file leads from ops and slots back to the source.
 
+mod inlining;
 mod node;
 mod records;
 
 use std::borrow::Cow;
 
+pub use inlining::{InlinedAt, MetadataTable};
 pub use node::{Attachment, MetadataNode};
 pub use records::variable_size_in_bits;
 use rustc_hash::FxHashMap;

@@ -2,7 +2,7 @@
 //! them. LLVM IR and MLIR's llvm dialect write them in different ways, and this file hides the difference.
 
 use crate::dialects::llvm::MODULE_FLAGS;
-use crate::{Attr, AttrKind, Context, OpRef, Span};
+use crate::{Attr, AttrKind, Context, Module, OpRef, Span};
 
 /// One item in the attributes of a function, a call or a global.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +95,45 @@ impl<'a> OpRef<'a> {
         let flags = self.kind("flags")?.as_array()?.iter();
         Some(flags.map(move |&flag| ModuleFlag::parse(text_of(self.context, flag), self.span())))
     }
+}
+
+impl Module {
+    /// Visits the name and the value of each LLVM attribute of a function or a call, with those in its groups.
+    pub fn for_each_llvm_attribute<'a>(&'a self, op: OpRef<'a>, mut visit: impl FnMut(&'a str, &'a str)) {
+        let mut visit_plain = |attribute| {
+            if let Attribute::Llvm { name, value } = attribute {
+                visit(name, value);
+            }
+        };
+        op.for_each_attribute(|attribute| match attribute {
+            Attribute::Group(number) => {
+                let text = self.llvm.attribute_groups.get(&number).map_or("", String::as_str);
+                Attribute::split(text).for_each(&mut visit_plain);
+            }
+            _ => visit_plain(attribute),
+        });
+    }
+
+    /// The value of an LLVM attribute of a function or a call. The value of a bare word is empty.
+    pub fn attribute<'a>(&'a self, op: OpRef<'a>, wanted: &str) -> Option<&'a str> {
+        let mut found = None;
+        self.for_each_llvm_attribute(op, |name, value| {
+            if name == wanted {
+                found = Some(value);
+            }
+        });
+        found
+    }
+
+    pub fn has_attribute(&self, op: OpRef, name: &str) -> bool {
+        self.attribute(op, name).is_some()
+    }
+}
+
+/// Whether a function of this name returns twice even without the attribute. GCC has the same rule, and pasted IR has
+/// often lost its attributes.
+pub fn is_known_to_return_twice(name: &str) -> bool {
+    matches!(name.trim_start_matches('_'), "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext")
 }
 
 impl ModuleFlag {

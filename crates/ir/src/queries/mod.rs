@@ -11,7 +11,7 @@ mod symbols;
 mod views;
 
 pub use atomics::{AtomicOp, AtomicUpdate};
-pub use attributes::{Attribute, ModuleFlag};
+pub use attributes::{Attribute, ModuleFlag, is_known_to_return_twice};
 pub use computed_goto::{BlockNumbers, GotoCase};
 pub use contents::{Contents, Run};
 pub use memory::{AddressOffset, Allocation};

@@ -36,6 +36,10 @@ pub struct FinalVerdict {
 /// Takes the verdicts out of the log, and returns them in the order of their variables. The pieces of a split slot
 /// follow that slot.
 pub fn conclude(run: &Run, passes: &[&Pass], log: &mut Log) -> Vec<FinalVerdict> {
+    // A slot that was still in memory when `inline` removed its function has no one fate, since each copy has its own.
+    log.verdicts.retain(|verdict| {
+        verdict.outcome != SlotFate::Kept || !log.removed_functions.contains(&verdict.body)
+    });
     let mut verdicts = in_order(run, latest(&run.module, std::mem::take(&mut log.verdicts)));
     let has_sroa = passes.iter().any(|pass| pass.name == "sroa");
     for FinalVerdict { variable, verdict, .. } in &mut verdicts {

@@ -26,7 +26,11 @@ const USUAL: &[&str] = &["sroa", "mem2reg"];
 
 #[test]
 fn passing_the_value_is_suggested_only_where_it_can_work() {
-    let hint = |uses| verdict(USUAL, uses).hint;
+    // The offer to inline, which may follow the advice or stand alone, has a test of its own.
+    let hint = |uses| {
+        let advice = verdict(USUAL, uses).hint?.split("; or ").next()?.to_owned();
+        (!advice.starts_with("run inline")).then_some(advice)
+    };
     assert_eq!(
         hint("call void @bump(ptr %x) call void @peek(ptr %x)").unwrap(),
         "pass the value, and return the new one"
@@ -49,6 +53,13 @@ fn passing_the_value_is_suggested_only_where_it_can_work() {
     ] {
         assert_eq!(hint(uses), None, "{uses}");
     }
+}
+
+#[test]
+fn inlining_is_offered_only_where_it_frees_the_slot() {
+    let fix = |uses| verdict(USUAL, uses).fix;
+    assert_eq!(fix("call void @bump(ptr %x)").unwrap(), ["sroa", "mem2reg", "inline", "sroa", "mem2reg"]);
+    assert_eq!(fix("call void @bump(ptr %x) call void @keep(ptr %x)"), None);
 }
 
 #[test]

@@ -11,9 +11,6 @@ use crate::build::{Callee, Part};
 use crate::machine::Base;
 use crate::symbols::Symbol;
 
-/// The functions that return twice even without the attribute, as in GCC, since pasted IR has often lost it.
-const RETURNS_TWICE: &[&str] = &["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
-
 /// A function of the module that a call names, or whose address it is known to call.
 #[derive(Clone, Copy)]
 pub(super) struct KnownCallee<'a> {
@@ -54,7 +51,7 @@ impl<'a> Selector<'a> {
         attributes::calls::check_signature(known.op).map_err(Unsupported::Named)?;
         callee.is_variadic |= known.op.is_variadic();
         callee.returns_twice |=
-            known.requests.returns_twice || RETURNS_TWICE.contains(&known.name.trim_start_matches('_'));
+            known.requests.returns_twice || phiground_ir::is_known_to_return_twice(known.name);
         callee.binds_eagerly |= known.requests.binds_eagerly;
         Ok((callee, Some(known)))
     }
