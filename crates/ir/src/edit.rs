@@ -125,6 +125,19 @@ impl Body {
         }
     }
 
+    /// Moves an op whose operands are constants to the start of the function, with those constants in front of it.
+    pub fn hoist_to_entry(&mut self, op: Op) {
+        let Some(entry) = self.entry(Self::ROOT) else { return };
+        let mut pending = vec![op];
+        while let Some(op) = pending.pop() {
+            self.remove(op);
+            self.prepend(entry, op);
+            pending.extend(
+                self.operands(op).iter().filter_map(|&operand| self.defining_op(self.resolve(operand))),
+            );
+        }
+    }
+
     /// See [`Self::is_temporary`].
     pub fn set_temporary(&mut self, op: Op, is_temporary: bool) {
         if is_temporary {

@@ -1,5 +1,6 @@
 //! Phiground's passes. Each takes a verified module and leaves one that verifies, with aliases resolved.
 
+mod cells;
 mod dead_values;
 mod debug;
 mod driver;
@@ -7,6 +8,7 @@ mod gvn;
 mod identities;
 mod inline;
 mod legalise;
+mod licm;
 mod log;
 mod lower_scf;
 mod mem2reg;
@@ -59,6 +61,7 @@ pub static PASSES: &[Pass] = &[
         summary: "Compute each value once, and remove loads of what is already known",
         run: gvn::run,
     },
+    Pass { name: "licm", summary: "Hoist out of loops what is the same in every iteration", run: licm::run },
     Pass {
         name: "remove-dead-values",
         summary: "Remove the ops, arguments and results that nothing needs",
@@ -87,7 +90,7 @@ pub struct Preset {
 pub static OPTIMISE: Preset = Preset {
     name: "O",
     summary: "Run the optimising pipeline",
-    steps: &["sroa", "mem2reg", "inline", "sroa", "mem2reg", "sccp", "gvn", "remove-dead-values"],
+    steps: &["sroa", "mem2reg", "inline", "sroa", "mem2reg", "sccp", "gvn", "licm", "remove-dead-values"],
 };
 
 pub fn find(name: &str) -> Option<&'static Pass> {

@@ -13,6 +13,7 @@ import gvn from "./gvn.tac?raw";
 import inline from "./inline.mlir?raw";
 import irreducible from "./irreducible.mlir?raw";
 import iterArgs from "./iter-args.mlir?raw";
+import licm from "./licm.tac?raw";
 import loopConstants from "./loop-constants.mlir?raw";
 import mergeIfs from "./merge-ifs.mlir?raw";
 import rustcOption from "./rustc-option.ll?raw";
@@ -131,6 +132,13 @@ export const examples: Example[] = [
     summary: "Commuted operands, identities and equal φs",
     text: gvn,
     options: { passes: ["mem2reg", "gvn"] },
+  },
+  {
+    id: "licm",
+    title: "Loop invariants",
+    summary: "A product leaves the loop, and a division that may trap cannot",
+    text: licm,
+    options: { passes: ["mem2reg", "licm"] },
   },
   {
     id: "dead-values",

@@ -52,6 +52,11 @@ impl Symbols {
         self.definitions.get(&(self.tables[from], name)).map(|definition| definition.meaning)
     }
 
+    /// Every op that defines a symbol, with the module body that holds it, in no order.
+    pub fn definitions(&self) -> impl Iterator<Item = (BodyId, Op)> {
+        self.definitions.iter().map(|(&(table, _), definition)| (table, definition.op))
+    }
+
     /// The names that the body `from` sees, in no order.
     pub fn visible(&self, from: BodyId) -> impl Iterator<Item = Name> {
         self.definitions.keys().filter(move |&&(table, _)| table == self.tables[from]).map(|&(_, name)| name)

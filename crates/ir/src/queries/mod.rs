@@ -7,6 +7,7 @@ mod big_numbers;
 mod computed_goto;
 mod contents;
 mod memory;
+mod speculation;
 mod symbols;
 mod views;
 

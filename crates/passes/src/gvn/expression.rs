@@ -3,8 +3,6 @@
 //! A *claim* is a flag or a piece of metadata, such as `nsw` or `!nonnull`, that makes a result poison where it is
 //! false. Claims are no part of an expression. A leader that takes over from another op keeps only their common claims.
 
-use phiground_ir::dialects::llvm;
-use phiground_ir::table::Effects;
 use phiground_ir::{AttrKind, Body, Context, Meaning, NamedAttr, Op, OpRef, Type, Value};
 use smallvec::SmallVec;
 
@@ -31,16 +29,6 @@ pub(super) struct Expression {
     attributes: SmallVec<[NamedAttr; 2]>,
     /// An instruction must not become the leader of a constant expression.
     is_constant: bool,
-}
-
-/// Whether the op's results depend on its operands alone. A division counts: if it traps, so has its leader.
-pub(super) fn is_pure(op: OpRef) -> bool {
-    match op.meaning() {
-        Meaning::Other(_) | Meaning::IsConstant => false,
-        // The other identities say something about one point of the program.
-        Meaning::Identity => op.def() == &llvm::FREEZE,
-        meaning => matches!(meaning.effects(), Effects::None | Effects::Traps) && !op.results().is_empty(),
-    }
 }
 
 impl Expression {

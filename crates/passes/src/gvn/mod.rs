@@ -174,7 +174,7 @@ impl Numbering<'_, '_> {
         let Unit { context, body, log, .. } = &mut *self.unit;
         let op = body.view(context, op);
         let number = |value: Value| self.numbers[value].expand().unwrap_or(value);
-        if !expression::is_pure(op) {
+        if !op.is_pure() {
             match self.memory.visit(op, number, &self.open) {
                 Lookup::Available { access } => return Some(Finding::Loaded { access }),
                 Lookup::Clobbered { access, write } => {

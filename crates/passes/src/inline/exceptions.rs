@@ -8,7 +8,7 @@
 use phiground_ir::dialects::llvm;
 use phiground_ir::{Attr, Block, Builder, Edge, Meaning, Op, Value};
 
-use super::splice::{Copy, Splicer, hoist_to_entry};
+use super::splice::{Copy, Splicer};
 use super::summary::call_has_attribute;
 
 impl Splicer<'_, '_> {
@@ -37,7 +37,7 @@ impl Splicer<'_, '_> {
                 body.remove(op);
                 body.insert_after(outer, op);
             } else {
-                hoist_to_entry(body, op);
+                body.hoist_to_entry(op);
             }
         }
         for &op in copy.ops.iter().rev() {

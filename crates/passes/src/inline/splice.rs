@@ -70,7 +70,7 @@ impl<'a, 'text> Splicer<'a, 'text> {
             self.inline(site, earlier_copies + position + 1, !own_slots.is_empty());
         }
         let body = &mut self.module.bodies[self.caller];
-        own_slots.iter().rev().for_each(|&slot| hoist_to_entry(body, slot));
+        own_slots.iter().rev().for_each(|&slot| body.hoist_to_entry(slot));
         for (region, mut pending) in self.old_blocks {
             let mut order = Vec::new();
             pending.reverse();
@@ -110,7 +110,7 @@ impl<'a, 'text> Splicer<'a, 'text> {
         self.adapt(site, &mut copy, number);
         self.pass_arguments(site, copy.blocks[0]);
         let body = self.parts().1;
-        slots.iter().rev().for_each(|&slot| hoist_to_entry(body, slot));
+        slots.iter().rev().for_each(|&slot| body.hoist_to_entry(slot));
         let returns: Vec<Op> =
             copy.ops.iter().copied().filter(|&op| body.meaning(op) == Meaning::Return).collect();
         if let Some(wrapper) = wrapper {
@@ -246,7 +246,7 @@ fn return_through_slot(context: &mut Context, body: &mut Body, call: Op, positio
     );
     let name = (1..).map(|number| format!("result{number}")).find(|name| context.find_name(name).is_none());
     body.set_label(slot, Label::Text(context.name(&name.unwrap_or_default())));
-    body.defining_op(slot).into_iter().for_each(|alloca| hoist_to_entry(body, alloca));
+    body.defining_op(slot).into_iter().for_each(|alloca| body.hoist_to_entry(alloca));
     for &op in returns {
         let value = body.operands(op)[position];
         Builder::before(op, context, body).op(&memref::STORE, &[value, slot], &[]);
@@ -268,18 +268,6 @@ fn copy_into_slot(mut builder: Builder, source: Value, ty: Type, alignment: u64)
     let memcpy = builder.op(&llvm::MEMCPY, &[slot, source, size], &[]);
     let is_volatile = builder.context.int_attr(0, Type::I1);
     builder.set(memcpy, "isVolatile", is_volatile);
-    hoist_to_entry(builder.body, alloca);
+    builder.body.hoist_to_entry(alloca);
     slot
-}
-
-/// Moves an op whose operands are constants to the start of the function, with those constants in front of it.
-pub(super) fn hoist_to_entry(body: &mut Body, op: Op) {
-    let Some(entry) = body.entry(Body::ROOT) else { return };
-    let mut pending = vec![op];
-    while let Some(op) = pending.pop() {
-        body.remove(op);
-        body.prepend(entry, op);
-        pending
-            .extend(body.operands(op).iter().filter_map(|&operand| body.defining_op(body.resolve(operand))));
-    }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use phiground_ir::analysis::Loops;
 use phiground_ir::table::IntOp;
-use phiground_ir::{Body, Meaning, Module, Step, Value};
+use phiground_ir::{Body, Meaning, Module, Step, Type, Value};
 use phiground_passes::Pass;
 
 use crate::check::Stage;
@@ -16,6 +17,9 @@ const FORWARD: Pass = Pass { name: "forward-stores", summary: "", run: |module, 
 const OPTIMISM: Pass = Pass { name: "keep-optimism", summary: "", run: |module, _| keep_optimism(module) };
 const COMMUTE: Pass =
     Pass { name: "commute-all", summary: "", run: |module, _| commute_subtractions(module) };
+const SWAP_ARGUMENTS: Pass =
+    Pass { name: "swap-arguments", summary: "", run: |module, _| swap_arguments(module) };
+const HOIST: Pass = Pass { name: "hoist-all-loads", summary: "", run: |module, _| hoist_loads(module) };
 
 #[test]
 fn swapped_merge_operands_are_caught() {
@@ -35,6 +39,16 @@ fn a_merge_that_is_taken_for_its_first_constant_is_caught() {
 #[test]
 fn a_subtraction_that_is_taken_to_commute_is_caught() {
     assert_caught([named(&["mem2reg"]), vec![&COMMUTE], named(&["gvn"])].concat());
+}
+
+#[test]
+fn arguments_that_reach_the_wrong_parameters_are_caught() {
+    assert_caught([vec![&SWAP_ARGUMENTS], named(&["inline"])].concat());
+}
+
+#[test]
+fn a_load_that_is_hoisted_past_a_store_is_caught() {
+    assert_caught([named(&["convert-scf-to-cf"]), vec![&HOIST], named(&["licm"])].concat());
 }
 
 fn assert_caught(passes: Vec<&Pass>) {
@@ -116,6 +130,46 @@ fn commute_subtractions(module: &mut Module) {
                 |value: Value| body.defining_op(value).is_some_and(|op| body.meaning(op).is_constant());
             if body.meaning(op) == Meaning::Int(IntOp::Sub) && !is_constant(body.operands(op)[1]) {
                 body.operands_mut(op).sort();
+            }
+        }
+    }
+}
+
+/// Exchanges the first two arguments of each call, as an inliner would that paired them with the wrong parameters.
+fn swap_arguments(module: &mut Module) {
+    for body in module.bodies.values_mut() {
+        for op in body.nested_ops(Body::ROOT).collect::<Vec<_>>() {
+            if let (Meaning::Call, &[first, second]) = (body.meaning(op), body.operands(op))
+                && body.types_of(&[first, second]).all(|ty| ty == Type::I64)
+            {
+                body.operands_mut(op).swap(0, 1);
+            }
+        }
+    }
+}
+
+/// Hoists one load of a slot from each block of a loop, as a `licm` would that overlooked the loop's stores.
+fn hoist_loads(module: &mut Module) {
+    for body in module.bodies.values_mut().filter(|body| body.blocks(Body::ROOT).len() > 1) {
+        let graph = body.graph(Body::ROOT).clone();
+        let blocks = body.blocks(Body::ROOT).to_vec();
+        let loops = Loops::new(&graph.cfg, &graph.tree);
+        for (node, &block) in (0..).zip(&blocks) {
+            let Some(before) = loops.innermost(node).and_then(|id| graph.tree.idom(loops[id].header)) else {
+                continue;
+            };
+            let is_invariant_load = |&op: &_| {
+                body.meaning(op) == Meaning::Load
+                    && body
+                        .operands(op)
+                        .iter()
+                        .all(|&operand| body.defining_block(operand) == Some(blocks[0]))
+            };
+            // A lone load is often of the loop's counter, and a program that never ends shows nothing.
+            let is_data = |&op: &_| body.next(op).is_some_and(|next| body.meaning(next) == Meaning::Load);
+            if let Some(load) = body.ops(block).filter(is_invariant_load).find(is_data) {
+                body.remove(load);
+                body.insert_before(body.last_op(blocks[before as usize]).unwrap(), load);
             }
         }
     }
