@@ -167,7 +167,8 @@ fn hoist_loads(module: &mut Module) {
             };
             // A lone load is often of the loop's counter, and a program that never ends shows nothing.
             let is_data = |&op: &_| body.next(op).is_some_and(|next| body.meaning(next) == Meaning::Load);
-            if let Some(load) = body.ops(block).filter(is_invariant_load).find(is_data) {
+            let found = body.ops(block).filter(is_invariant_load).find(is_data);
+            if let Some(load) = found {
                 body.remove(load);
                 body.insert_before(body.last_op(blocks[before as usize]).unwrap(), load);
             }
