@@ -146,6 +146,12 @@ impl<'a> Builder<'a> {
         self.value_with(def, &[left, right], Type::I1, "predicate", predicate)
     }
 
+    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        let ty = self.body.type_of(if_true);
+        let def = self.dialect_for([ty]).pick(&arith::SELECT, &llvm::SELECT);
+        self.value(def, &[condition, if_true, if_false], ty)
+    }
+
     pub fn branch(&mut self, target: Block, arguments: &[Value]) -> Op {
         let branch = self.op(self.dialect_for(self.body.types_of(arguments)).branch(), &[], &[]);
         self.body.add_edge(branch, target, arguments);

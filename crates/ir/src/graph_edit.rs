@@ -2,11 +2,14 @@
 //!
 //! No edit removes a block whose address is taken (see [`Body::is_address_taken`]), or merges it into another.
 
+use std::sync::Arc;
+
 use cranelift_entity::EntitySet;
 
+use crate::analysis::{Cfg, Graph};
 use crate::dialects::llvm;
 use crate::{
-    Block, Body, BodyId, Context, Def, Dialect, Edge, Label, Meaning, Module, Op, Region, Step, Value,
+    Block, Body, BodyId, Context, Def, Dialect, Edge, Label, Meaning, Module, Op, Region, Step, Value, Walk,
 };
 
 impl Body {
@@ -32,10 +35,8 @@ impl Body {
     /// one of a terminator that we do not interpret, such as `indirectbr`.
     pub fn split_edge(&mut self, branch: Op, edge: Edge) -> Option<Block> {
         let region = self.region_of(self.block_of(branch)?)?;
-        match self.meaning(branch) {
-            Meaning::Branch | Meaning::CondBranch | Meaning::Switch => {}
-            Meaning::Invoke if self.edges(branch)[0] == edge => {}
-            _ => return None,
+        if !self.can_split_edge(branch, edge) {
+            return None;
         }
         let span = self.span(branch);
         let def = Dialect::of(self.def(branch)).branch();
@@ -48,6 +49,15 @@ impl Body {
         self.set_target(edge, between);
         self.set_edge_arguments(edge, &[]);
         Some(between)
+    }
+
+    /// Whether [`Self::split_edge`] would succeed.
+    pub fn can_split_edge(&self, branch: Op, edge: Edge) -> bool {
+        match self.meaning(branch) {
+            Meaning::Branch | Meaning::CondBranch | Meaning::Switch => true,
+            Meaning::Invoke => self.edges(branch)[0] == edge,
+            _ => false,
+        }
     }
 
     /// Splits the edges of a region that `wanted` picks, given the block that each leaves, where they can be
@@ -96,7 +106,20 @@ impl Body {
     /// Merges each reachable block into its predecessor, where a jump from that block is the only way in. Returns the
     /// number of blocks that are gone. Their arguments become aliases, which this resolves.
     pub fn merge_blocks(&mut self, region: Region) -> usize {
-        let graph = self.graph(region).clone();
+        self.merge_blocks_in(&[region])
+    }
+
+    /// Like [`Self::merge_blocks`], for many regions at the price of one sweep.
+    pub fn merge_blocks_in(&mut self, regions: &[Region]) -> usize {
+        let merged = regions.iter().map(|&region| self.merge_chains(region)).sum();
+        if merged > 0 {
+            self.resolve_aliases();
+        }
+        merged
+    }
+
+    fn merge_chains(&mut self, region: Region) -> usize {
+        let graph = self.graph_before_edit(region);
         let blocks = self.blocks(region).to_vec();
         // In this order the first block of a chain takes in all the others, so no op moves twice.
         for block in graph.tree.preorder().iter().map(|&node| blocks[node as usize]) {
@@ -119,7 +142,6 @@ impl Body {
             blocks.iter().partition(|&&block| self.block_index(block) > 0 && self.first_op(block).is_none());
         if !merged.is_empty() {
             self.set_blocks(region, &kept);
-            self.resolve_aliases();
         }
         merged.len()
     }
@@ -154,7 +176,7 @@ impl Body {
     /// Removes the blocks that the region's entry does not reach, and returns their number. An unreachable block whose
     /// address is taken stays, but its code becomes `unreachable`.
     pub fn remove_unreachable(&mut self, region: Region) -> usize {
-        let graph = self.graph(region).clone();
+        let graph = self.graph_before_edit(region);
         let blocks = self.blocks(region).to_vec();
         let mut kept = Vec::with_capacity(blocks.len());
         for &block in &blocks {
@@ -175,6 +197,34 @@ impl Body {
             records.into_iter().for_each(|record| self.forget_removed_operands(record));
         }
         blocks.len() - kept.len()
+    }
+
+    /// The cache has an entry for every region, and each edit drops it. Filling it again for each of many nested
+    /// regions would take quadratic time.
+    fn graph_before_edit(&self, region: Region) -> Arc<Graph> {
+        if region == Self::ROOT {
+            self.graph(region).clone()
+        } else {
+            Arc::new(Graph::new(Cfg::new(self, region)))
+        }
+    }
+
+    /// The regions that have more than one block, each before those inside it. Regions within an op that we do not
+    /// interpret are left out.
+    pub fn branching_regions(&self) -> Vec<Region> {
+        let mut regions = vec![Self::ROOT];
+        let mut walk = Walk::new(Self::ROOT);
+        while self.region_count() > 1
+            && let Some(step) = walk.next(self)
+        {
+            match step {
+                Step::Op(op) if self.meaning(op).is_structured() => regions.extend(self.regions(op)),
+                Step::Op(op) if !self.regions(op).is_empty() => walk.skip_regions(),
+                _ => {}
+            }
+        }
+        regions.retain(|&region| self.blocks(region).len() > 1);
+        regions
     }
 
     /// Leaves of a block only what its address needs: any `llvm.blocktag`, and a terminator.

@@ -290,6 +290,12 @@ impl<'a> OpRef<'a> {
         }
     }
 
+    /// Whether a branch carries the hints and promises of the loop that it closes.
+    pub fn has_loop_annotation(self) -> bool {
+        self.attr("loop_annotation").is_some()
+            || self.attachments().any(|attachment| attachment.kind == "llvm.loop")
+    }
+
     pub fn int_predicate(self) -> Option<IntPredicate> {
         IntPredicate::ALL.get(self.enum_case(self.def().properties.first()?.name)?).copied()
     }

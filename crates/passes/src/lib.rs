@@ -1,5 +1,6 @@
 //! Phiground's passes. Each takes a verified module and leaves one that verifies, with aliases resolved.
 
+mod calls;
 mod cells;
 mod dead_values;
 mod debug;
@@ -13,8 +14,10 @@ mod log;
 mod lower_scf;
 mod mem2reg;
 mod merge_ifs;
+mod out_of_ssa;
 mod remark;
 mod sccp;
+mod simplifycfg;
 mod slots;
 mod sroa;
 
@@ -63,6 +66,16 @@ pub static PASSES: &[Pass] = &[
     },
     Pass { name: "licm", summary: "Hoist out of loops what is the same in every iteration", run: licm::run },
     Pass {
+        name: "adce",
+        summary: "Remove the ops and branches that no effect depends on",
+        run: dead_values::adce::run,
+    },
+    Pass {
+        name: "simplifycfg",
+        summary: "Fold constant branches, merge and drop blocks, and turn small diamonds into selects",
+        run: simplifycfg::run,
+    },
+    Pass {
         name: "remove-dead-values",
         summary: "Remove the ops, arguments and results that nothing needs",
         run: dead_values::run,
@@ -71,6 +84,11 @@ pub static PASSES: &[Pass] = &[
         name: "merge-ifs",
         summary: "Sink ops towards their users, and merge ifs on the same condition",
         run: merge_ifs::run,
+    },
+    Pass {
+        name: "out-of-ssa",
+        summary: "Replace phis by variables or slots, with as few copies as coalescing finds",
+        run: out_of_ssa::run,
     },
     Pass {
         name: "convert-scf-to-cf",
@@ -90,7 +108,20 @@ pub struct Preset {
 pub static OPTIMISE: Preset = Preset {
     name: "O",
     summary: "Run the optimising pipeline",
-    steps: &["sroa", "mem2reg", "inline", "sroa", "mem2reg", "sccp", "gvn", "licm", "remove-dead-values"],
+    steps: &[
+        "sroa",
+        "mem2reg",
+        "inline",
+        "sroa",
+        "mem2reg",
+        "sccp",
+        "simplifycfg",
+        "gvn",
+        "licm",
+        "remove-dead-values",
+        "adce",
+        "simplifycfg",
+    ],
 };
 
 pub fn find(name: &str) -> Option<&'static Pass> {

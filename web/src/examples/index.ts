@@ -1,4 +1,5 @@
 import { fingerprint } from "../c/state";
+import adce from "./adce.tac?raw";
 import array from "./array.mlir?raw";
 import clangLoop from "./clang-loop.ll?raw";
 import clangStruct from "./clang-struct.ll?raw";
@@ -16,8 +17,10 @@ import iterArgs from "./iter-args.mlir?raw";
 import licm from "./licm.tac?raw";
 import loopConstants from "./loop-constants.mlir?raw";
 import mergeIfs from "./merge-ifs.mlir?raw";
+import outOfSsa from "./out-of-ssa.tac?raw";
 import rustcOption from "./rustc-option.ll?raw";
 import sccp from "./sccp.tac?raw";
+import simplifycfg from "./simplifycfg.ll?raw";
 import straightLine from "./straight-line.mlir?raw";
 import strict from "./strict.mlir?raw";
 import swap from "./swap.mlir?raw";
@@ -139,6 +142,27 @@ export const examples: Example[] = [
     summary: "A product leaves the loop, and a division that may trap cannot",
     text: licm,
     options: { passes: ["mem2reg", "licm"] },
+  },
+  {
+    id: "adce",
+    title: "Aggressive dead code",
+    summary: "A branch that decides nothing, and a value that feeds only itself",
+    text: adce,
+    options: { passes: ["mem2reg", "adce"] },
+  },
+  {
+    id: "simplifycfg",
+    title: "Simplifying the graph",
+    summary: "Seven blocks become one, and a diamond a select",
+    text: simplifycfg,
+    options: { passes: ["simplifycfg"] },
+  },
+  {
+    id: "out-of-ssa",
+    title: "Leaving SSA form",
+    summary: "The swap and the lost copy",
+    text: outOfSsa,
+    options: { passes: ["out-of-ssa"] },
   },
   {
     id: "dead-values",

@@ -5,8 +5,10 @@
 //! each other round a loop or a recursion go too.
 //!
 //! `signatures` finds the functions that may lose arguments and results, `marking` decides what stays in one
-//! search over the whole module, and `remove` takes out the rest in one walk.
+//! search over the whole module, and `remove` takes out the rest in one walk. `adce` uses the last two on one
+//! function at a time, and removes branches too.
 
+pub(crate) mod adce;
 mod contracts;
 mod marking;
 mod remarks;

@@ -13,6 +13,7 @@ use phiground_ir::{
 use super::marking::{Marking, receivers};
 use super::signatures::Signatures;
 use crate::Log;
+use crate::driver::Unit;
 
 /// Removes the dead ops, arguments and results of the whole module, and counts them in the log.
 pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, marking: &Marking, log: &mut Log) {
@@ -32,10 +33,7 @@ pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, marking: 
             let context = &mut module.context;
             let body = &mut module.bodies[id];
             match step {
-                Step::Op(op) if !marking.keeps_op(id, op) => {
-                    removal.tally.ops += usize::from(!body.view(context, op).is_written_in_place());
-                    body.remove(op);
-                }
+                Step::Op(op) if !marking.keeps_op(id, op) => removal.remove_op(context, body, op),
                 Step::Op(op) => {
                     removal.trim_passed_values(id, body, op);
                     // The three masks are those of the function that the op calls, that it is in, and that it
@@ -61,13 +59,30 @@ pub(super) fn dead_parts(module: &mut Module, signatures: &Signatures, marking: 
         }
         records.into_iter().for_each(|record| update_record(record, body));
     }
-    let RemovalCounts { ops, function_arguments, function_results, block_arguments, region_results } =
-        removal.tally;
-    log.count("ops removed", ops);
-    log.count("function arguments removed", function_arguments);
-    log.count("function results removed", function_results);
-    log.count("block arguments removed", block_arguments);
-    log.count("results of region ops removed", region_results);
+    removal.tally.report(log);
+}
+
+/// Removes the dead ops and merges of one function. Every branch stays, for the caller to replace those that are dead.
+pub(super) fn dead_code(Unit { context, body, id, log, .. }: &mut Unit, marking: &Marking) {
+    let mut removal = Removal { marking, tally: RemovalCounts::default() };
+    let mut walk = Walk::new(Body::ROOT);
+    let mut records = Vec::new();
+    while let Some(step) = walk.next(body) {
+        match step {
+            Step::Op(op) if !marking.keeps_op(*id, op) && body.edges(op).is_empty() => {
+                removal.remove_op(context, body, op);
+            }
+            Step::Op(op) if body.meaning(op).is_debug_record() => records.push(op),
+            Step::Op(op) => removal.trim_passed_values(*id, body, op),
+            Step::LeaveOp(op) => removal.trim_region_op(*id, context, body, op),
+            _ => {}
+        }
+    }
+    for block in body.blocks(Body::ROOT).to_vec() {
+        removal.tally.block_arguments += removal.trim_arguments(*id, body, block);
+    }
+    records.into_iter().for_each(|record| update_record(record, body));
+    removal.tally.report(log);
 }
 
 #[derive(Default)]
@@ -79,12 +94,27 @@ struct RemovalCounts {
     region_results: usize,
 }
 
+impl RemovalCounts {
+    fn report(&self, log: &mut Log) {
+        log.count("ops removed", self.ops);
+        log.count("function arguments removed", self.function_arguments);
+        log.count("function results removed", self.function_results);
+        log.count("block arguments removed", self.block_arguments);
+        log.count("results of region ops removed", self.region_results);
+    }
+}
+
 struct Removal<'a> {
     marking: &'a Marking,
     tally: RemovalCounts,
 }
 
 impl Removal<'_> {
+    fn remove_op(&mut self, context: &Context, body: &mut Body, op: Op) {
+        self.tally.ops += usize::from(!body.view(context, op).is_written_in_place());
+        body.remove(op);
+    }
+
     /// Drops the operands and edge arguments that the op passes to dead values.
     fn trim_passed_values(&self, id: BodyId, body: &mut Body, op: Op) {
         let passing = receivers(body, op).next().map(|(skipped, to)| (skipped, self.mask(id, to)));

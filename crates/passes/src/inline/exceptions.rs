@@ -9,7 +9,7 @@ use phiground_ir::dialects::llvm;
 use phiground_ir::{Attr, Block, Builder, Edge, Meaning, Op, Value};
 
 use super::splice::{Copy, Splicer};
-use super::summary::call_has_attribute;
+use crate::calls::call_has_attribute;
 
 impl Splicer<'_, '_> {
     /// Ends the invoke's block with a jump along the normal edge, so that the invoke can be replaced as a call is.

@@ -4,6 +4,8 @@ use phiground_ir::analysis::Symbols;
 use phiground_ir::dialects::llvm::{self, Linkage};
 use phiground_ir::{Body, BodyId, Meaning, Module, Op, OpRef, Span, Step, Type};
 
+use crate::calls::{call_has_attribute, may_return_twice};
+
 /// The intrinsics whose names start with one of these speak of the frame of the function that calls them.
 #[rustfmt::skip]
 const FRAME_INTRINSICS: &[&str] = &[
@@ -124,7 +126,7 @@ fn obstacle_in_op(module: &Module, symbols: &Symbols, id: BodyId, op: OpRef) -> 
     match op.meaning() {
         Meaning::Call | Meaning::Invoke => {
             let has = |attribute| call_has_attribute(module, symbols, id, op, attribute);
-            if has("returns_twice") || phiground_ir::is_known_to_return_twice(name) {
+            if may_return_twice(module, symbols, id, op) {
                 Some("it makes a call that may return twice")
             } else if has("noduplicate") {
                 Some("it makes a call that is marked noduplicate")
@@ -148,18 +150,6 @@ fn obstacle_in_op(module: &Module, symbols: &Symbols, id: BodyId, op: OpRef) -> 
         _ if op.body.inner(op.op).is_some() => Some("it holds a definition of its own"),
         _ => None,
     }
-}
-
-/// Whether a call in the body `from`, or the function that it calls, has an attribute.
-pub(super) fn call_has_attribute(
-    module: &Module,
-    symbols: &Symbols,
-    from: BodyId,
-    call: OpRef,
-    name: &str,
-) -> bool {
-    let callee = symbols.callee(module, from, call).and_then(|callee| module.owner(callee));
-    std::iter::once(call).chain(callee).any(|op| module.has_attribute(op, name))
 }
 
 /// Whether the op makes a slot of a fixed size, once for each run of its function.

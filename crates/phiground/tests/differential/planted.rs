@@ -20,6 +20,10 @@ const COMMUTE: Pass =
 const SWAP_ARGUMENTS: Pass =
     Pass { name: "swap-arguments", summary: "", run: |module, _| swap_arguments(module) };
 const HOIST: Pass = Pass { name: "hoist-all-loads", summary: "", run: |module, _| hoist_loads(module) };
+const CROSS: Pass = Pass { name: "cross-arms", summary: "", run: |module, _| cross_new_selects(module) };
+const NO_CONTROL: Pass =
+    Pass { name: "ignore-control", summary: "", run: |module, _| ignore_control(module) };
+const LOSE: Pass = Pass { name: "lose-copies", summary: "", run: |module, _| lose_copies(module) };
 
 #[test]
 fn swapped_merge_operands_are_caught() {
@@ -49,6 +53,21 @@ fn arguments_that_reach_the_wrong_parameters_are_caught() {
 #[test]
 fn a_load_that_is_hoisted_past_a_store_is_caught() {
     assert_caught([named(&["convert-scf-to-cf"]), vec![&HOIST], named(&["licm"])].concat());
+}
+
+#[test]
+fn a_select_with_crossed_arms_is_caught() {
+    assert_caught([named(&["mem2reg", "adce", "simplifycfg"]), vec![&CROSS]].concat());
+}
+
+#[test]
+fn a_missed_control_dependence_is_caught() {
+    assert_caught([named(&["mem2reg", "convert-scf-to-cf"]), vec![&NO_CONTROL], named(&["adce"])].concat());
+}
+
+#[test]
+fn a_lost_copy_is_caught() {
+    assert_caught([named(&["mem2reg", "convert-scf-to-cf"]), vec![&LOSE], named(&["out-of-ssa"])].concat());
 }
 
 fn assert_caught(passes: Vec<&Pass>) {
@@ -171,6 +190,49 @@ fn hoist_loads(module: &mut Module) {
             if let Some(load) = found {
                 body.remove(load);
                 body.insert_before(body.last_op(blocks[before as usize]).unwrap(), load);
+            }
+        }
+    }
+}
+
+/// Exchanges the choices of each select that a pass has made.
+fn cross_new_selects(module: &mut Module) {
+    for body in module.bodies.values_mut() {
+        for op in body.nested_ops(Body::ROOT).collect::<Vec<_>>() {
+            if body.meaning(op) == Meaning::Select && body.is_new_op(op) {
+                body.operands_mut(op).swap(1, 2);
+            }
+        }
+    }
+}
+
+/// Always skips the arm of an `if` without an `else`, as an `adce` would that found nothing to depend on the branch.
+fn ignore_control(module: &mut Module) {
+    for body in module.bodies.values_mut() {
+        for op in body.nested_ops(Body::ROOT).collect::<Vec<_>>() {
+            if let (Meaning::CondBranch, &[arm, past]) = (body.meaning(op), body.edges(op))
+                && let &[onward] = body.exits(body.target(arm))
+                && body.target(onward) == body.target(past)
+            {
+                body.fold_branch(&mut module.context, op, past);
+            }
+        }
+    }
+}
+
+/// Leaves out the last copy of each back edge, as if its operand had been coalesced with the merge but never stored.
+fn lose_copies(module: &mut Module) {
+    for body in module.bodies.values_mut() {
+        let graph = body.graph(Body::ROOT).clone();
+        for (node, block) in (0..).zip(body.blocks(Body::ROOT).to_vec()) {
+            for edge in body.exits(block).to_vec() {
+                let header = body.target(edge);
+                if graph.tree.dominates(body.block_index(header), node)
+                    && let [.., merge] = *body.arguments(header)
+                    && let [.., passed] = body.edge_arguments_mut(edge)
+                {
+                    *passed = merge;
+                }
             }
         }
     }
