@@ -68,7 +68,9 @@ fn the_number_of_threads_does_not_show() {
 
 #[test]
 fn each_repeat_of_a_line_counts_towards_the_limit_on_aliases() {
-    let lines = |op: &str| (0..400).map(|n| format!("%v{n} = {op}\n")).collect::<String>();
+    // Each line expands to about 100,000 bytes.
+    let count = phiground_ir::limits::MAX_EXPANDED_BYTES / 80_000;
+    let lines = |op: &str| (0..count).map(|n| format!("%v{n} = {op}\n")).collect::<String>();
     let fields = vec!["i8"; 25_000].join(", ");
     let numbers = vec!["10"; 25_000].join(", ");
     let alloca = lines("alloca %T");
