@@ -114,7 +114,11 @@ impl Case {
                 let lines = printed.lines().zip(again.lines()).find(|(first, second)| first != second);
                 return fail("output that prints otherwise the second time", format!("{lines:?}"));
             }
-            expect("another result from the printed text", rerun(&reread))?;
+            match rerun(&reread) {
+                // MLIR keeps a `blockaddress` of LLVM IR only as text, and the interpreter stops on reaching one.
+                Err(reason) if form != self.form && reason.contains("ll.constant") => {}
+                result => expect("another result from the printed text", result)?,
+            }
         }
 
         if !self.enter(Stage::Assembly) {

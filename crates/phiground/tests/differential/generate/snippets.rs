@@ -11,7 +11,8 @@ pub const MLIR_PRELUDE: &str = "func.func private @difference(%a: i64, %b: i64) 
 }
 ";
 
-/// `@spread` adds an integer from a list to a float from a copy of the list.
+/// `@spread` adds an integer from a list to a float from a copy of the list. `@choose` picks one of its arguments
+/// by a computed goto.
 pub const LLVM_PRELUDE: &str = "@thread = internal thread_local global i64 11
 @other_name = internal alias i64, ptr @global
 define internal i64 @spread(i64 %named, ...) {
@@ -26,6 +27,17 @@ define internal i64 @spread(i64 %named, ...) {
   %bits = bitcast double %float to i64
   %sum = add i64 %int, %bits
   ret i64 %sum
+}
+define internal i64 @choose(i64 %first, i64 %second) {
+entry:
+  %is_odd = trunc i64 %first to i1
+  %target = select i1 %is_odd, ptr blockaddress(@choose, %odd), ptr blockaddress(@choose, %join)
+  indirectbr ptr %target, [label %odd, label %join]
+odd:
+  br label %join
+join:
+  %chosen = phi i64 [ %first, %odd ], [ %second, %entry ]
+  ret i64 %chosen
 }
 declare i32 @__gcc_personality_v0(...)
 ";
@@ -165,6 +177,7 @@ const LLVM: &[&str] = &[
      %~lane = extractelement <2 x float> %~lanes, i32 1
      %~bits = bitcast float %~lane to i32
      %~r = zext i32 %~bits to i64",
+    "%~r = call i64 @choose(i64 $x, i64 $y)",
     // Nothing throws, but all that is live must also survive the way through the pad.
     "%~first = invoke i64 (i64, ...) @spread(i64 0, i64 $x, double 2.0) to label %~again unwind label %~pad
      ~again:
