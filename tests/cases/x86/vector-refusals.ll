@@ -8,11 +8,11 @@ define void @scalable(ptr %p) {
   ret void
 }
 
-; check: cannot compile @approximate
-; sameln: @llvm.x86.sse.rcp.ps
-define <4 x float> @approximate(<4 x float> %v) {
-  %inverse = call <4 x float> @llvm.x86.sse.rcp.ps(<4 x float> %v)
-  ret <4 x float> %inverse
+; check: cannot compile @beyond_sse2
+; sameln: @llvm.x86.sse3.hadd.ps
+define <4 x float> @beyond_sse2(<4 x float> %v) {
+  %sums = call <4 x float> @llvm.x86.sse3.hadd.ps(<4 x float> %v, <4 x float> %v)
+  ret <4 x float> %sums
 }
 
 ; check: cannot compile @exported

@@ -9,7 +9,7 @@ use phiground_ir::table::{IntOp, IntPredicate};
 
 use super::{Builder, Int, Part, Piece, Scalar};
 use crate::machine::registers::{COPY_BUFFER, RAX, RCX, RDI, RSI};
-use crate::machine::{Arg, Base, Literal, Opcode, Size};
+use crate::machine::{Arg, Base, Block, Literal, Opcode, Size};
 
 /// A longer copy or fill is not written out.
 const MAX_INLINE_BYTES: i64 = 128;
@@ -125,4 +125,36 @@ fn short_length(bytes: Part) -> Option<u32> {
 /// Describes the `size` bytes at the offset `start` as an integer, for a load or a store.
 fn chunk_at(start: u32, size: Size) -> Piece {
     Piece::new(Scalar::Int(size.bits()), start.into())
+}
+
+/// A loop over the elements of an array, whose body is being built.
+pub struct ArrayLoop {
+    /// The address of this trip's element.
+    pub element: Part,
+    stride: u64,
+    trips_left: Part,
+    header: Block,
+    exit: Block,
+}
+
+impl Builder<'_> {
+    /// Opens a loop over `count` elements that lie `stride` bytes apart, and goes on in its body.
+    pub fn begin_array_loop(&mut self, first: Part, count: Part, stride: u64) -> ArrayLoop {
+        let [header, body, exit] = [(); 3].map(|()| self.new_block());
+        let [element, trips_left] = [(); 2].map(|()| self.add_parameter(header, Scalar::WORD));
+        self.jump(header, &[(first, Scalar::WORD), (count, Scalar::WORD)]);
+        self.block = header;
+        let is_done = self.compare(IntPredicate::Eq, Int::word(trips_left), Int::word(Part::ZERO));
+        self.branch(is_done, exit, body);
+        self.block = body;
+        ArrayLoop { element, stride, trips_left, header, exit }
+    }
+
+    /// Closes the loop's body, and goes on after the loop.
+    pub fn end_array_loop(&mut self, each: ArrayLoop) {
+        let next = self.offset(each.element, each.stride as i64);
+        let trips_left = self.word_op(IntOp::Sub, each.trips_left, Part::Int(1));
+        self.jump(each.header, &[(next, Scalar::WORD), (trips_left, Scalar::WORD)]);
+        self.block = each.exit;
+    }
 }

@@ -27,6 +27,22 @@ impl Builder<'_> {
         self.int_op(IntOp::Or, high, Int::word(low))
     }
 
+    /// Applies `opcode` to each of the first `lanes` of a vector of four `float`s, which is given as its two words.
+    pub fn estimate(&mut self, opcode: Opcode, vector: &[Part], lanes: u32) -> [Part; 2] {
+        let mut result = [Part::ZERO; 2];
+        for lane in 0..4 {
+            let mut bits = self.extract_bits(vector, 32 * lane, 32)[0];
+            if lane < lanes {
+                let float = self.float_from_bits(bits, Size::Long);
+                let float = self.reg(float, Size::Long);
+                let estimate = self.update(opcode, Size::Long, float.into(), &[Arg::read(float, Size::Long)]);
+                bits = self.float_to_bits(estimate.into(), Size::Long).low;
+            }
+            self.deposit_bits(&mut result, 32 * lane, &[bits], 32);
+        }
+        result
+    }
+
     /// The address from which the current thread's thread-local variables are found.
     pub fn thread_pointer(&mut self) -> Part {
         self.produce(Opcode::Mov, Size::Quad, Arg::Memory(Address::new(Base::ThreadPointer, 0), Size::Quad))

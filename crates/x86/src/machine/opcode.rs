@@ -112,6 +112,9 @@ opcodes! {
     MulFloat        "mul"    Scalar    Keeps;
     DivFloat        "div"    Scalar    Keeps;
     Sqrt            "sqrt"   Scalar    Keeps;
+    /// These two estimate their result to about 12 bits, and take only a `float`.
+    Reciprocal      "rcp"    Scalar    Keeps;
+    ReciprocalSqrt  "rsqrt"  Scalar    Keeps;
     AndFloat        "andps"  Plain     Keeps;
     OrFloat         "orps"   Plain     Keeps;
     XorFloat        "xorps"  Plain     Keeps;
@@ -135,6 +138,7 @@ opcodes! {
     PrefetchToLevel2 "prefetcht1" Plain Keeps;
     PrefetchToLevel3 "prefetcht2" Plain Keeps;
     PrefetchOnce    "prefetchnta" Plain Keeps;
+    EmptyMmxState   "emms"   Plain     Keeps;
     Breakpoint      "int3"   Plain     Keeps;
     ReadTimeStamp   "rdtsc"  Plain     Keeps;
 

@@ -80,6 +80,18 @@ impl Selector<'_> {
                 let op = if is("x86.addcarry") { CheckedOp::AddU } else { CheckedOp::SubU };
                 self.with_carry(op, carry, left, right)?
             }
+            (&[vector], &[result]) if let Some((opcode, lanes)) = estimating_instruction(name) => {
+                let ty = self.body.type_of(vector);
+                if self.bit_width(ty)? != 128 || ty != self.body.type_of(result) {
+                    return Err(Unsupported::Type(ty));
+                }
+                let words = self.words_from_parts(ty, &self.parts(vector)?)?;
+                let words = self.build.estimate(opcode, &words, lanes);
+                self.parts_from_words(ty, &words)?
+            }
+            (&[target, pattern, count, _], []) if is("experimental.memset.pattern") => {
+                return self.fill_with_pattern(target, pattern, count).map(Some);
+            }
             (&[value, ..], [_]) if IDENTITIES.iter().any(|stem| is(stem)) => self.parts(value)?,
             (_, [_]) if is("allow.runtime.check") || is("allow.ubsan.check") => Int::constant(1, 1).parts(),
             ([], [_]) if is("readcyclecounter") || is("x86.rdtsc") => self.build.time_stamp().parts(),
@@ -138,6 +150,17 @@ impl Selector<'_> {
         Some(self.define_part(call, root))
     }
 
+    /// Stores `count` copies of `pattern`, one after the other. Clang makes this of a loop when it compiles for macOS.
+    fn fill_with_pattern(&mut self, target: Value, pattern: Value, count: Value) -> Selected {
+        let (stride, _) = self.footprint(self.body.type_of(pattern))?;
+        let target = self.word(target, Unsigned)?;
+        let count = self.word(count, Unsigned)?;
+        let each = self.build.begin_array_loop(target, count, stride);
+        self.store_value(each.element, pattern)?;
+        self.build.end_array_loop(each);
+        Ok(())
+    }
+
     /// Adds or subtracts with a carry that is a byte. Returns the parts of the new carry and of the result.
     fn with_carry(&mut self, op: CheckedOp, carry: Value, left: Value, right: Value) -> Selected<Parts> {
         let left = self.int(left)?;
@@ -160,10 +183,22 @@ fn has_stem(name: &str, stem: &str) -> bool {
 
 fn instruction_without_operands(intrinsic: &str) -> Option<Opcode> {
     match intrinsic {
+        "x86.mmx.emms" => Some(Opcode::EmptyMmxState),
         "x86.sse2.pause" => Some(Opcode::Pause),
         "x86.sse2.lfence" => Some(Opcode::LoadFence),
         "x86.sse.sfence" => Some(Opcode::StoreFence),
         "x86.sse2.mfence" => Some(Opcode::Fence),
+        _ => None,
+    }
+}
+
+/// The instruction of an intrinsic that estimates, and the number of lanes that the intrinsic applies it to.
+fn estimating_instruction(intrinsic: &str) -> Option<(Opcode, u32)> {
+    match intrinsic {
+        "x86.sse.rcp.ss" => Some((Opcode::Reciprocal, 1)),
+        "x86.sse.rcp.ps" => Some((Opcode::Reciprocal, 4)),
+        "x86.sse.rsqrt.ss" => Some((Opcode::ReciprocalSqrt, 1)),
+        "x86.sse.rsqrt.ps" => Some((Opcode::ReciprocalSqrt, 4)),
         _ => None,
     }
 }
