@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use phiground_ir::debug_info::DebugInfo;
 use phiground_ir::limits::{IrSize, MAX_OUTPUT_BYTES, MAX_SECTIONS_HELD, too_many};
-use phiground_ir::verify::{Checked, MAX_ERRORS, verify, verify_input};
+use phiground_ir::verify::{Checked, MAX_ERRORS, verify, verify_bodies, verify_input};
 use phiground_ir::{Diagnostic, Listing, Module, SourceMap, Span};
 use phiground_passes::{Budgets, Log, Pass};
 use phiground_syntax::{Reading, mlir};
@@ -242,10 +242,13 @@ impl Run {
 
     /// Rewrites what the back end does not take, and compiles the module.
     pub fn assemble(&mut self, options: &x86::Options, budget: &mut x86::Budget) -> x86::Assembly {
-        let has_lowered = phiground_passes::flatten_functions(&mut self.module) > 0;
+        let mut changed = phiground_passes::flatten_functions(&mut self.module);
         let mut legalised = phiground_passes::legalise(&mut self.module, budget);
-        if has_lowered || legalised.has_changed_module() {
-            let errors = verify(&self.module).errors;
+        changed.append(&mut legalised.changed);
+        changed.sort_unstable();
+        changed.dedup();
+        if !changed.is_empty() {
+            let errors = verify_bodies(&self.module, &changed).errors;
             if !errors.is_empty() {
                 let diagnostics =
                     errors.into_iter().map(|error| blame("lowering for the back end", error)).collect();

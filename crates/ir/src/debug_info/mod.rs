@@ -18,7 +18,7 @@ use std::borrow::Cow;
 
 pub use inlining::{InlinedAt, MetadataTable};
 pub use node::{Attachment, MetadataNode};
-pub use records::variable_size_in_bits;
+pub use records::type_size_in_bits;
 use rustc_hash::FxHashMap;
 
 use crate::table::DebugRecord;

@@ -14,7 +14,7 @@ impl<'a> OpRef<'a> {
 
     /// The size in bytes of the variable that a debug record describes, if its type has a size.
     pub fn debug_size(self) -> Option<u64> {
-        variable_size_in_bits(self.debug_node("varInfo")?, |_| None).map(|bits| bits / 8)
+        type_size_in_bits(self.debug_node("varInfo")?.field("type")?, |_| None).map(|bits| bits / 8)
     }
 
     /// The DWARF operations that lead from a record's operand to its variable. The head of each is a name such as
@@ -41,13 +41,12 @@ impl<'a> OpRef<'a> {
     }
 }
 
-/// The size of a variable's type, seen through typedefs and qualifiers. `definition` gives the text of a numbered node.
-pub fn variable_size_in_bits<'a>(
-    variable: MetadataNode<'a>,
+/// The size of a type, seen through typedefs and qualifiers. `definition` gives the text of a numbered node.
+pub fn type_size_in_bits<'a>(
+    ty: MetadataNode<'a>,
     definition: impl Fn(u32) -> Option<&'a str>,
 ) -> Option<u64> {
-    let follow = |node: MetadataNode<'a>, key| node.field(key)?.resolve(&definition);
-    let mut ty = follow(variable, "type")?;
+    let mut ty = ty.resolve(&definition)?;
     // Typedefs may form a cycle, so their chain is followed only so far.
     for _ in 0..MAX_NESTING {
         if let Some(size) = ty.field("size").or_else(|| ty.field("sizeInBits")) {
@@ -57,7 +56,7 @@ pub fn variable_size_in_bits<'a>(
         if !matches!(ty.head, "DIDerivedType" | "llvm.di_derived_type") {
             return None;
         }
-        ty = follow(ty, "baseType")?;
+        ty = ty.field("baseType")?.resolve(&definition)?;
     }
     None
 }

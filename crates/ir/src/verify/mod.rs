@@ -30,12 +30,17 @@ pub const MAX_ERRORS: usize = 100;
 
 /// Checks a module, and exempts nothing. The driver calls this after each pass.
 pub fn verify(module: &Module) -> Verification {
-    verify_except(module, &Unresolved::default())
+    verify_bodies(module, &Vec::from_iter(module.bodies.keys()))
+}
+
+/// Checks some bodies of a module, after a rewrite that has changed no other.
+pub fn verify_bodies(module: &Module, bodies: &[BodyId]) -> Verification {
+    verify_except(module, bodies, &Unresolved::default())
 }
 
 /// Checks a module that has just been read. The names that the reader could not resolve get no second error.
 pub fn verify_input(module: &Module) -> Verification {
-    verify_except(module, &module.unresolved)
+    verify_except(module, &Vec::from_iter(module.bodies.keys()), &module.unresolved)
 }
 
 #[derive(Debug, Default)]
@@ -68,9 +73,8 @@ impl std::ops::AddAssign for Checked {
     }
 }
 
-fn verify_except(module: &Module, exempt: &Unresolved) -> Verification {
+fn verify_except(module: &Module, bodies: &[BodyId], exempt: &Unresolved) -> Verification {
     let symbols = Symbols::new(module);
-    let bodies: Vec<BodyId> = module.bodies.keys().collect();
     let verify_one = |batch: &mut Batch, &id: &BodyId| {
         if batch.error_count >= MAX_ERRORS {
             return Verification::default();
@@ -90,7 +94,7 @@ fn verify_except(module: &Module, exempt: &Unresolved) -> Verification {
     let mut verification = Verification::default();
     // A batch skips a body only after earlier bodies have given enough errors to end this loop. The result is
     // therefore the same however the bodies were shared among threads.
-    for found in module.map_in_parallel(&bodies, verify_one) {
+    for found in module.map_in_parallel(bodies, verify_one) {
         if verification.errors.len() >= MAX_ERRORS {
             break;
         }

@@ -46,6 +46,8 @@ const MAX_LEGAL_BITS: u32 = 128;
 pub struct Legalised {
     /// An error for each function that would grow past the limit, and is left as it was.
     pub errors: Vec<Diagnostic>,
+    /// The functions that were rewritten, and the bodies that gained a declaration.
+    pub changed: Vec<BodyId>,
     /// For each function that was rewritten, the value of the source that each new value is a part of.
     origins: FxHashMap<BodyId, FxHashMap<Value, Value>>,
 }
@@ -75,6 +77,7 @@ pub fn legalise(module: &mut Module, budget: &mut Budget<MAX_TEXT_OPERANDS>) -> 
         match outcome {
             Ok(()) => {
                 declarations.extend(rewrite.declarations.into_iter().map(|declaration| (id, declaration)));
+                legalised.changed.push(id);
                 legalised.origins.insert(id, rewrite.origins);
             }
             Err(OverLimit) => {
@@ -83,15 +86,13 @@ pub fn legalise(module: &mut Module, budget: &mut Budget<MAX_TEXT_OPERANDS>) -> 
             }
         }
     }
+    let symbol_tables = declarations.iter().filter_map(|&(caller, _)| module.bodies[caller].owner);
+    legalised.changed.extend(symbol_tables.map(|(table, _)| table));
     declare(module, declarations);
     legalised
 }
 
 impl Legalised {
-    pub fn has_changed_module(&self) -> bool {
-        !self.origins.is_empty()
-    }
-
     /// Makes each mention of a part in a listing a mention of the value that the user wrote.
     pub fn restore_values(&self, map: &mut SourceMap) {
         for mark in &mut map.values {

@@ -9,7 +9,7 @@ mod parallel;
 
 use cranelift_entity::SecondaryMap;
 use phiground_ir::dialects::scf;
-use phiground_ir::{Body, Builder, Context, Label, Meaning, Module, Op, Region};
+use phiground_ir::{Body, BodyId, Builder, Context, Label, Meaning, Module, Op, Region};
 
 use crate::{Log, driver};
 
@@ -28,13 +28,14 @@ pub fn flatten(context: &mut Context, body: &mut Body) {
     Lowering::new(context, body, Scopes::Dissolved).run(Meaning::Function);
 }
 
-/// Applies [`flatten`] to each function of a module. Returns how many ops it lowered.
-pub fn flatten_functions(module: &mut Module) -> usize {
-    let functions = Vec::from_iter(module.functions().map(|(_, body)| body));
-    let lower = |id| {
-        Lowering::new(&mut module.context, &mut module.bodies[id], Scopes::Dissolved).run(Meaning::Function)
-    };
-    functions.into_iter().map(lower).sum()
+/// Applies [`flatten`] to each function of a module. Returns the bodies that it changed.
+pub fn flatten_functions(module: &mut Module) -> Vec<BodyId> {
+    let mut functions = Vec::from_iter(module.functions().map(|(_, body)| body));
+    functions.retain(|&id| {
+        let mut lowering = Lowering::new(&mut module.context, &mut module.bodies[id], Scopes::Dissolved);
+        lowering.run(Meaning::Function) > 0
+    });
+    functions
 }
 
 /// What becomes of `memref.alloca_scope`.

@@ -162,7 +162,7 @@ pub fn lower(module: &mut Module) -> Result<bool, Complaint> {
     let legalised = phiground_passes::legalise(module, &mut Budget::default());
     match legalised.errors.iter().chain(&verify(module).errors).next() {
         Some(error) => fail("invalid output", format!("after lowering, {}", error.message)),
-        None => Ok(legalised.has_changed_module()),
+        None => Ok(!legalised.changed.is_empty()),
     }
 }
 

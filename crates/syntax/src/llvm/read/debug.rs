@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use phiground_ir::debug_info::{Attachment, MetadataNode, variable_size_in_bits};
+use phiground_ir::debug_info::{Attachment, MetadataNode, type_size_in_bits};
 use phiground_ir::dialects::llvm::{self, kept};
 use phiground_ir::{AttrKind, Body, Meaning, Module, Type, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Reader;
@@ -137,6 +138,8 @@ impl<'a> Reader<'a> {
     /// Gives each record the attribute that MLIR wants, with the name and the size of its variable.
     pub(super) fn name_debug_variables(&mut self) {
         let Module { context, bodies, .. } = &mut self.module;
+        // Many variables share a type, so the size of each numbered type is worked out once.
+        let mut type_sizes = FxHashMap::default();
         for body in bodies.values_mut() {
             let records: Vec<_> = body
                 .nested_ops(Body::ROOT)
@@ -148,7 +151,14 @@ impl<'a> Reader<'a> {
                 let variable = MetadataNode::parse_llvm(node).resolve(definition);
                 let name = variable.and_then(|variable| variable.field("name"));
                 let name = name.map(|name| format!(", name = {}", name.text)).unwrap_or_default();
-                let size = variable.and_then(|variable| variable_size_in_bits(variable, definition));
+                let size = variable.and_then(|variable| variable.field("type")).and_then(|ty| {
+                    match ty.reference() {
+                        Some(number) => {
+                            *type_sizes.entry(number).or_insert_with(|| type_size_in_bits(ty, definition))
+                        }
+                        None => type_size_in_bits(ty, definition),
+                    }
+                });
                 let ty = size
                     .map(|bits| format!(", type = #llvm.di_basic_type<name = \"\", sizeInBits = {bits}>"));
                 let (key, kind) = if body.def(op) == &llvm::DBG_LABEL {
