@@ -58,6 +58,13 @@ pub struct Verdict {
     pub values: Vec<Value>,
 }
 
+impl Verdict {
+    /// The reason, followed by what LLVM would do differently.
+    pub fn reason_with_llvm(&self) -> String {
+        self.llvm.map_or_else(|| self.reason.clone(), |difference| format!("{}; {difference}", self.reason))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Blocker {
     pub op: Op,

@@ -39,8 +39,9 @@ pub(crate) struct Slot {
     /// A use through which the address escapes. If there is one, the listed uses do not tell all that happens to the
     /// slot.
     pub escape: Option<Obstacle>,
-    /// Whether the address escapes in several ways, so that a remedy for `escape` alone would not free the slot.
-    pub has_other_escapes: bool,
+    /// Whether the address escapes in several ways or with a computed index, so that a remedy for `escape` alone
+    /// would not free the slot.
+    pub has_other_obstacles: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -163,17 +164,18 @@ impl Slots {
             if let Pointer::Into(id, offset) = self.pointers[value] {
                 match role(op, position, &self.all[id as usize]) {
                     Ok(role) => self.found.push((id, SlotUse { op: op.op, role, offset })),
-                    Err(why) => self.note_escape(id, why.at(op.op), op.body),
+                    Err(why) => self.note_escape(id, offset, why.at(op.op), op.body),
                 }
             }
         }
         for &edge in op.body.edges(op.op) {
             let merges = op.body.arguments(op.body.target(edge));
             for (position, &value) in op.body.edge_arguments(edge).iter().enumerate() {
-                if let Pointer::Into(id, _) = self.pointers[value] {
+                if let Pointer::Into(id, offset) = self.pointers[value] {
                     let phi = if op.context.language.has_phis { merges.get(position) } else { None };
                     self.note_escape(
                         id,
+                        offset,
                         phi.map_or(KeepReason::Escapes, |&phi| KeepReason::InPhi(phi)).at(op.op),
                         op.body,
                     );
@@ -184,9 +186,9 @@ impl Slots {
 
     /// Keeps the escape that best explains the slot's fate. Promotion may yet remove a store of the address, so any
     /// other escape says more.
-    fn note_escape(&mut self, id: SlotId, new: Obstacle, body: &Body) {
-        let Slot { escape, has_other_escapes, .. } = &mut self.all[id as usize];
-        *has_other_escapes |= escape.is_some_and(|first| !first.is_like(new, body));
+    fn note_escape(&mut self, id: SlotId, offset: Result<i64, Op>, new: Obstacle, body: &Body) {
+        let Slot { escape, has_other_obstacles, .. } = &mut self.all[id as usize];
+        *has_other_obstacles |= offset.is_err() || escape.is_some_and(|first| !first.is_like(new, body));
         if escape.is_none_or(|first| first.why.may_lift() && !new.why.may_lift()) {
             *escape = Some(new);
         }
@@ -249,7 +251,7 @@ impl Slot {
             suits_llvm: !is_memref || alloca.context.why_llvm_lacks(element).is_none(),
             count,
             escape: None,
-            has_other_escapes: false,
+            has_other_obstacles: false,
         })
     }
 

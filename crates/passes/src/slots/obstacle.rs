@@ -16,8 +16,6 @@ use crate::{Blocker, SlotFate, Verdict};
 /// The longest array that `sroa` takes apart where a load, a store or a copy moves all of it.
 pub(crate) const MAX_ELEMENTS: u64 = 16;
 
-const CHOOSE_VALUES: Option<&str> = Some("choose between the values, not between their addresses");
-
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacle {
     pub why: KeepReason,
@@ -130,7 +128,7 @@ impl Obstacle {
             hint: if can_work { hint.map(str::to_owned) } else { None },
             hinted_passes,
             blocker: (self.op != slot.alloca).then_some(Blocker { op: self.op, span, is_only_kind }),
-            llvm: if is_seen_by_llvm && is_only_kind { self.llvm_difference(body) } else { None },
+            llvm: if is_seen_by_llvm && is_only_kind { self.llvm_difference() } else { None },
             ..slot.verdict(id, SlotFate::Kept, reason)
         }
     }
@@ -146,7 +144,7 @@ impl Obstacle {
             false if used.is_access() => used.bytes(context, body).err().map(|obstacle| obstacle.why),
             _ => None,
         };
-        !slot.has_other_escapes
+        !slot.has_other_obstacles
             && (slot.count.is_some() || self.why == KeepReason::ComputedSize)
             && uses.iter().filter_map(further_obstacle).all(|why| why == self.why)
     }
@@ -166,13 +164,9 @@ impl Obstacle {
     }
 
     /// What LLVM 22's `sroa` does about an obstacle at which our passes stop.
-    fn llvm_difference(self, body: &Body) -> Option<&'static str> {
-        const SPECULATES: &str =
-            "LLVM's sroa may free it, by moving the loads to before the choice of address";
+    fn llvm_difference(self) -> Option<&'static str> {
         match self.why {
-            KeepReason::InPhi(_) => Some(SPECULATES),
-            KeepReason::Escapes if body.meaning(self.op) == Meaning::Select => Some(SPECULATES),
-            KeepReason::OutOfBounds => Some("LLVM's sroa deletes an access that starts outside its slot"),
+            KeepReason::OutOfBounds => Some("LLVM's sroa would delete that access, or cut it short"),
             KeepReason::LongArray => Some(
                 "this bound is ours: LLVM's sroa splits a load or store of a whole array at any length, though not a copy",
             ),
@@ -188,7 +182,7 @@ impl Obstacle {
         match self.why {
             KeepReason::Escapes => escape(op),
             KeepReason::InPhi(_) => {
-                ("its address goes through a phi, after which it may be one of several".into(), CHOOSE_VALUES)
+                ("its address goes through a phi, after which it may be one of several".into(), None)
             }
             KeepReason::AddressStored => {
                 let place = slot_stored_to(op).map(|slot| format!("in {}", body.show_value(context, slot)));
@@ -271,7 +265,7 @@ impl Obstacle {
             ),
             KeepReason::Indivisible => (
                 "it is accessed as one block of bytes, which leaves nowhere to split it".into(),
-                Some("access it only field by field"),
+                Some("load and store its scalars one by one, and none that overlap"),
             ),
             KeepReason::OutsideFunction => (
                 "it is in no function, so its accesses have no order".into(),
@@ -335,7 +329,7 @@ fn escape(op: OpRef) -> (String, Option<&'static str>) {
         Return => ("its address is returned".into(), Some("return the value: the slot ends with the call")),
         meaning if matches!(meaning, Select | Yield | Condition | For | While) || is_branch(op) => (
             format!("its address goes through {}, after which it may be one of several", op.shown_name()),
-            CHOOSE_VALUES,
+            None,
         ),
         Unknown => (format!("its address is given to {}, an unknown op", op.shown_name()), None),
         _ => (format!("its address is used by {}", op.shown_name()), None),

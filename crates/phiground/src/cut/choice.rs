@@ -5,6 +5,7 @@ use phiground_ir::{BodyId, Diagnostic, Module, Span, nearest};
 
 use crate::demangle::without_parameters;
 use crate::outline::{FunctionOutline, Outline};
+use crate::pipeline::Run;
 
 /// How many functions an error lists.
 const MOST_LISTED: usize = 10;
@@ -20,6 +21,22 @@ enum Fit {
     Whole,
     WithoutParameters,
     WithoutScope,
+}
+
+/// The symbol that a name means in any section, or `None` if no function fits. An exact symbol stands for itself.
+pub fn symbol_meant<'a>(sections: &'a [Run], name: &str) -> Result<Option<&'a str>, Diagnostic> {
+    let mut functions = sections.iter().flat_map(|section| section.module.functions());
+    if let Some(exact) = functions.find_map(|(op, _)| op.text("sym_name").filter(|&symbol| symbol == name)) {
+        return Ok(Some(exact));
+    }
+    for Run { module, .. } in sections {
+        match choose(module, name) {
+            Ok(body) => return Ok(module.owner(body).and_then(|function| function.text("sym_name"))),
+            Err(NoChoice::Ambiguous(error)) => return Err(error),
+            Err(NoChoice::Missing(_)) => {}
+        }
+    }
+    Ok(None)
 }
 
 pub fn choose(module: &Module, name: &str) -> Result<BodyId, NoChoice> {

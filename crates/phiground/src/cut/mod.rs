@@ -14,6 +14,7 @@ use phiground_ir::{BodyId, Diagnostic};
 use crate::pipeline::{Run, blame};
 use crate::report::Counts;
 use choice::NoChoice;
+pub use choice::symbol_meant;
 
 /// The search for one function through the sections of a text.
 pub struct FunctionSearch<'a> {

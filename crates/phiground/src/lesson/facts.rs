@@ -16,8 +16,9 @@ pub fn explain(text: &str, options: &ExplainOptions) -> Result<Explanation, Vec<
     let mut budget = TableBudget::default();
     let mut functions = Vec::new();
     let mut refused = Vec::new();
+    let wanted = options.symbol(&runs)?;
     for function in defined_functions(&runs) {
-        if options.function.as_ref().is_some_and(|wanted| *wanted != function.name) {
+        if wanted.as_ref().is_some_and(|wanted| *wanted != function.name) {
             continue;
         }
         match budget.promote(&mut runs[function.section].module, function.id, placement) {
@@ -132,7 +133,7 @@ impl FunctionFacts {
         let slots = analysis.slots.iter().map(|slot| SlotFacts {
             name: slot.name.clone(),
             promoted: slot.is_promoted(),
-            reason: slot.verdict.reason.clone(),
+            reason: slot.verdict.reason_with_llvm(),
             stores: graph.names_of(&slot.stores),
             place: positions.place(body.span(slot.verdict.alloca)),
         });

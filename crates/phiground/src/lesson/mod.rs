@@ -82,7 +82,8 @@ impl Lesson {
         let positions = Positions::new(text);
         let mut budget = TableBudget::default();
         let mut refused = Vec::new();
-        for function in in_order_of_preference(&functions, &runs, options) {
+        let wanted = options.symbol(&runs)?;
+        for function in in_order_of_preference(&functions, &runs, wanted.as_deref()) {
             let module = &mut runs[function.section].module;
             match open(module, function.id, options, purpose, &mut budget) {
                 Err(error) => refused.push(Refusal::new(&function.name, &error, &positions)),
@@ -194,13 +195,13 @@ fn defined_functions(runs: &[Run]) -> Vec<DefinedFunction> {
     functions
 }
 
-/// The function that the options name, or else all functions, with those that have a slot first.
+/// The function with the `wanted` symbol, or else all functions, with those that have a slot first.
 fn in_order_of_preference<'a>(
     functions: &'a [DefinedFunction],
     runs: &[Run],
-    options: &ExplainOptions,
+    wanted: Option<&str>,
 ) -> Vec<&'a DefinedFunction> {
-    if let Some(named) = functions.iter().find(|function| Some(&function.name) == options.function.as_ref()) {
+    if let Some(named) = functions.iter().find(|function| Some(&*function.name) == wanted) {
         return vec![named];
     }
     let mut candidates: Vec<_> = functions.iter().collect();

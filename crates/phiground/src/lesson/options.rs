@@ -4,6 +4,7 @@ use phiground_ir::Diagnostic;
 use phiground_lesson::cytron::{self, Analysis, Placement};
 use serde::Deserialize;
 
+use crate::cut::symbol_meant;
 use crate::language::Variables;
 use crate::options::steps_of;
 use crate::pipeline::{Run, valid_sections};
@@ -22,7 +23,8 @@ pub struct ExplainOptions {
     pub language: Option<Language>,
     /// The default is pruned.
     pub placement: Option<Placement>,
-    /// A name without its `@`. By default a lesson takes the first function with a slot, and `explain` all.
+    /// A symbol without its `@`, or a demangled name. By default a lesson takes the first function with a slot, and
+    /// `explain` all.
     pub function: Option<String>,
     /// The one slot that a lesson follows. The default is all.
     pub slot: Option<String>,
@@ -51,6 +53,13 @@ impl ExplainOptions {
             ..Options::default()
         };
         valid_sections(Variables::Reassignable, text, &options)
+    }
+
+    /// The symbol of the function that these options name. A name that fits no function is returned as it is.
+    pub(super) fn symbol(&self, sections: &[Run]) -> Result<Option<String>, Vec<Diagnostic>> {
+        let Some(name) = &self.function else { return Ok(None) };
+        let symbol = symbol_meant(sections, name).map_err(|error| vec![error])?;
+        Ok(Some(symbol.unwrap_or(name).into()))
     }
 
     /// The position of the slot that these options name, if the function has it.

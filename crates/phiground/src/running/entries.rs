@@ -6,6 +6,7 @@ use phiground_ir::{Body, BodyId, Diagnostic, Label, Module, Span, nearest};
 use serde::Serialize;
 
 use super::trials;
+use crate::cut::symbol_meant;
 use crate::language::Variables;
 use crate::pipeline::{Run, valid_sections};
 use crate::{Language, Options};
@@ -98,10 +99,15 @@ impl Program {
         entries.into_iter().map(|(_, entry)| entry).collect()
     }
 
-    /// Finds a function by its name. With no name, gives the first of [`Self::entries`].
+    /// Finds a function by its symbol or its demangled name. With no name, gives the first of [`Self::entries`].
     pub fn find(&self, name: Option<&str>) -> Result<Entry, Diagnostic> {
         let entries = self.entries();
-        let name = name.map(|name| name.strip_prefix('@').unwrap_or(name));
+        let name = match name.map(|name| name.strip_prefix('@').unwrap_or(name)) {
+            Some(name) if entries.iter().all(|entry| entry.name != name) => {
+                symbol_meant(&self.sections, name)?.or(Some(name))
+            }
+            exact => exact,
+        };
         let found = entries.iter().find(|entry| name.is_none_or(|name| entry.name == name));
         found.cloned().ok_or_else(|| {
             let Some(name) = name else {

@@ -128,7 +128,9 @@ impl<'a> Calls<'a> {
         let symbols = self.symbols.get_or_insert_with(|| Symbols::new(module));
         let definition = call.callee().and_then(|name| symbols.resolve(caller, name));
         let body = definition.and_then(|(table, callee)| module.bodies[table].inner(callee));
-        let Some(body) = body.filter(|&body| self.is_own(body)) else { return PointerUse::Escapes };
+        let Some(body) = body.filter(|&body| self.is_own(body) && self.has_free_signature(body)) else {
+            return PointerUse::Escapes;
+        };
         let Some(parameter) = source_parameter(module, body, position, size) else {
             return PointerUse::Escapes;
         };
@@ -170,19 +172,30 @@ impl<'a> Calls<'a> {
         self.uses.entry(body).or_insert_with(|| Uses::new(&self.run.module.bodies[body]))
     }
 
+    /// Whether the user may change a function's parameters. A trait fixes those of its methods, a Rust closure takes
+    /// its captures by a pointer that the source does not show, and a copy constructor must take a reference.
+    fn has_free_signature(&self, body: BodyId) -> bool {
+        let Some(function) = self.run.outline.functions.get(&body) else { return false };
+        let name = &function.short_name;
+        let mut segments = name.rsplit("::");
+        let last = segments.next().unwrap_or_default();
+        let is_constructor = segments.next() == Some(last);
+        !is_constructor && !last.starts_with('{') && !name.contains(" as ") && !name.contains(" for ")
+    }
+
     fn is_own(&self, body: BodyId) -> bool {
         self.run.outline.functions.get(&body).is_some_and(|function| !function.is_library)
     }
 }
 
-fn is_derived_address(op: OpRef) -> bool {
+pub fn is_derived_address(op: OpRef) -> bool {
     matches!(
         op.meaning(),
         Meaning::ElementAddress | Meaning::MemRefCast | Meaning::Identity | Meaning::Cast(_)
     )
 }
 
-fn is_field_address(op: OpRef) -> bool {
+pub fn is_field_address(op: OpRef) -> bool {
     op.meaning() == Meaning::ElementAddress
         && op.address_offset().is_some_and(|offset| offset.scaled.is_empty())
 }

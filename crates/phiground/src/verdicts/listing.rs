@@ -208,8 +208,7 @@ impl FinalVerdict {
             SlotFate::Split => "split",
             SlotFate::Kept => "kept",
         };
-        let difference = verdict.llvm.map(|difference| format!("; {difference}")).unwrap_or_default();
-        let message = format!("{subject} is {outcome}: {}{difference}", verdict.reason);
+        let message = format!("{subject} is {outcome}: {}", verdict.reason_with_llvm());
         let mut note = Diagnostic::new(Severity::Note, body.span(verdict.alloca), message);
         for merge in &verdict.merges {
             note = note

@@ -4,10 +4,12 @@
 //! logged, with what takes the whole module and the whole pipeline:
 //!
 //! - `calls` words the verdicts on slots whose address is passed to a function.
+//! - `choices` does the same where the address is one of several that the program chooses between.
 //! - `trials` finds the passes that would free a slot, by running them.
 //! - `listing` gives the verdicts the form in which users get them.
 
 mod calls;
+mod choices;
 mod listing;
 mod trials;
 
@@ -41,6 +43,9 @@ pub fn conclude(run: &Run, passes: &[&Pass], log: &mut Log) -> Vec<FinalVerdict>
         verdict.outcome != SlotFate::Kept || !log.removed_functions.contains(&verdict.body)
     });
     let mut verdicts = in_order(run, latest(&run.module, std::mem::take(&mut log.verdicts)));
+    if run.ok {
+        choices::explain(run, &mut verdicts);
+    }
     let has_sroa = passes.iter().any(|pass| pass.name == "sroa");
     for FinalVerdict { variable, verdict, .. } in &mut verdicts {
         if run.outline.functions.get(&verdict.body).is_some_and(|function| function.is_library) {

@@ -1,4 +1,4 @@
-use phiground::Options;
+use phiground::{ExplainOptions, Lesson, Options, RunOptions};
 
 use crate::{compile_with, with_passes};
 
@@ -141,4 +141,18 @@ fn overloads_are_listed_and_a_near_name_is_suggested() {
     assert_words(&error("twise"), &["no function 'twise'", "did you mean 'twice'?"], &[]);
     assert_words(&error("geo::area(long)"), &["did you mean 'geo::area'?"], &[]);
     assert_words(&error("unheard_of"), &["no function"], &["did you mean"]);
+}
+
+#[test]
+fn lessons_and_runs_take_a_demangled_name_too() {
+    let text = "define void @_Z3onev() { %x = alloca i32 ret void } define void @_Z3onei(i32 %n) { ret void }
+                define void @_ZN3geo3twoEv() { ret void }";
+    let named = |name: &str| ExplainOptions { function: Some(name.into()), ..ExplainOptions::default() };
+    assert_eq!(phiground::explain(text, &named("two")).unwrap().functions[0].name, "_ZN3geo3twoEv");
+    assert_eq!(Lesson::new(text, &named("geo::two()")).unwrap().outline().function.name, "_ZN3geo3twoEv");
+    assert!(phiground::explain(text, &named("one")).unwrap_err()[0].message.contains("may mean 2"));
+    let run =
+        |name: &str| phiground::run(text, &RunOptions { entry: Some(name.into()), ..RunOptions::default() });
+    assert!(run("two").ok);
+    assert!(run("one").diagnostics[0].message.contains("may mean 2"));
 }

@@ -42,6 +42,34 @@ fn a_symbol_that_would_explode_or_nest_too_deep_keeps_its_spelling() {
 }
 
 #[test]
+fn a_symbol_that_is_wrong_deep_inside_keeps_its_spelling() {
+    for opener in ["S_I", "StI", "SaI", "St1aI", "AL", "DtL", "clM", "CI1R", "XnwT_", "UlSt", "C1I"] {
+        for (innermost, closer) in [("i", ""), ("S9Z_", "E")] {
+            let symbol = format!("_Z1fI{}{innermost}{}", opener.repeat(22), closer.repeat(23));
+            assert_eq!(define("", &[&symbol])[0].name, symbol);
+        }
+    }
+}
+
+#[test]
+fn the_symbols_of_real_cpp_pass_the_check_of_their_grammar() {
+    for (symbol, short_name) in [
+        ("_ZNSt6vectorIiSaIiEE9push_backERKi", "std::vector::push_back"),
+        ("_ZNKSt8functionIFviEEcvbEv", "std::function::operator bool"),
+        ("_ZN3Box4nameB5cxx11Ev", "Box::name[abi:cxx11]"),
+        ("_ZZ4mainENKUliE_clEi", "main::{lambda(int)#1}::operator()"),
+        ("_Z3addIiEDTplfp_fp0_ET_S1_", "add"),
+        (
+            "_ZSt12construct_atIcJcEEDTgsnwcvPvLi0E_T_pispclsr3stdE7declvalIT0_EEEEPS1_DpOS2_",
+            "std::construct_at",
+        ),
+        ("_Z4callM3BoxKFviERA3_i", "call"),
+    ] {
+        assert_eq!(define("", &[symbol])[0].short_name, short_name);
+    }
+}
+
+#[test]
 fn c_and_cpp_are_judged_by_namespace_and_linkage() {
     let functions = define(
         "",

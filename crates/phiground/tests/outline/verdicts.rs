@@ -1,4 +1,4 @@
-use phiground::{Outcome, Slot};
+use phiground::{ExplainOptions, Lesson, Outcome, Slot};
 
 use crate::{compile, compile_with, slot, with_passes};
 
@@ -14,6 +14,9 @@ define internal void @ignore(ptr %p) { ret void }
 define void @_ZN3Box3setEv(ptr %this) { store i32 1, ptr %this  ret void }
 define void @_ZN3Box3putEv(ptr %0) { store i32 1, ptr %0  ret void }
 define linkonce_odr void @_ZSt3setRi(ptr %p) { store i32 1, ptr %p  ret void }
+define void @_ZN3BoxC2ERKS_(ptr %this, ptr %other) { %v = load i32, ptr %other  ret void }
+define void @_ZN4shop4main28_$u7b$$u7b$closure$u7d$$u7d$17h0123456789abcdefE(ptr %_1) { %v = load i32, ptr %_1  ret void }
+define void @_ZN41_$LT$shop..Cart$u20$as$u20$shop..Same$GT$2eq17h0123456789abcdefE(ptr %self, ptr %other) { %v = load i32, ptr %other  ret void }
 @far = global ptr null";
 
 /// The verdict on an `i32` slot with the given uses.
@@ -45,6 +48,10 @@ fn passing_the_value_is_suggested_only_where_it_can_work() {
         "call void @_ZN3Box3setEv(ptr %x)",
         "call void @_ZN3Box3putEv(ptr %x)",
         "call void @_ZSt3setRi(ptr %x)",
+        "call void @_ZN3BoxC2ERKS_(ptr null, ptr %x)",
+        "call void @_ZN4shop4main28_$u7b$$u7b$closure$u7d$$u7d$17h0123456789abcdefE(ptr %x)",
+        "call void @_ZN41_$LT$shop..Cart$u20$as$u20$shop..Same$GT$2eq17h0123456789abcdefE(ptr null, ptr %x)",
+        "%p = getelementptr i8, ptr %x, i64 %n store volatile i8 0, ptr %p",
         "call void @bump(ptr %x) call void @keep(ptr %x)",
         "call void @bump(ptr %x) store ptr %x, ptr @far",
         "call void @bump(ptr %x) %p = getelementptr i8, ptr %x, i64 %n store i8 0, ptr %p",
@@ -60,6 +67,50 @@ fn inlining_is_offered_only_where_it_frees_the_slot() {
     let fix = |uses| verdict(USUAL, uses).fix;
     assert_eq!(fix("call void @bump(ptr %x)").unwrap(), ["sroa", "mem2reg", "inline", "sroa", "mem2reg"]);
     assert_eq!(fix("call void @bump(ptr %x) call void @keep(ptr %x)"), None);
+}
+
+#[test]
+fn a_choice_of_address_gets_a_hint_only_if_the_address_is_merely_accessed() {
+    let select = "%p = select i1 %c, ptr %x, ptr @far";
+    let phi =
+        "br i1 %c, label %a, label %b a: br label %j b: br label %j j: %p = phi ptr [%x, %a], [@far, %b]";
+    let walk = "br label %a a: br label %j j: %p = phi ptr [%x, %a], [%q, %j]";
+    let load = "%v = load i8, ptr %p";
+    // The last column says whether LLVM 22's sroa frees the slot.
+    for (choice, uses, hint, is_freed_by_llvm) in [
+        (select, load, Some("choose"), true),
+        (select, "store i32 0, ptr %p", Some("branch"), true),
+        (select, "call void @keep(ptr %p)", None, false),
+        (select, "%q = getelementptr i8, ptr %p, i64 %n %v = load i8, ptr %q", None, false),
+        (phi, load, Some("choose"), true),
+        (phi, "store i32 0, ptr %p", Some("branch"), false),
+        (phi, "store i32 0, ptr @far %v = load i8, ptr %p", Some("choose"), false),
+        (phi, "br label %k k: %v = load i8, ptr %p", Some("choose"), false),
+        (phi, "%v = load volatile i8, ptr %p", None, false),
+        (
+            walk,
+            "%v = load i8, ptr %p %q = getelementptr i8, ptr %p, i64 1 br i1 %c, label %j, label %k k:",
+            None,
+            false,
+        ),
+    ] {
+        let slot = verdict(USUAL, &format!("{choice} {uses}"));
+        assert_eq!(slot.hint.as_deref().and_then(|hint| hint.split(' ').next()), hint, "{choice} {uses}");
+        assert_eq!(slot.llvm.is_some(), is_freed_by_llvm, "{choice} {uses}");
+    }
+}
+
+#[test]
+fn a_lesson_says_where_llvm_differs_and_promises_no_untried_pass() {
+    let text = "define void @f() { %pair = alloca { i32, i32 } store i32 0, ptr %pair br label %later
+                later: %late = alloca i32 ret void }";
+    let options = ExplainOptions { passes: Some(Vec::new()), ..ExplainOptions::default() };
+    let transcript = Lesson::for_transcript(text, &options).unwrap().transcript();
+    assert!(
+        transcript.contains("outside the entry block") && !transcript.contains("run sroa"),
+        "{transcript}"
+    );
+    assert!(phiground::explain(text, &options).unwrap().to_string().contains("outside the entry block"));
 }
 
 #[test]

@@ -114,16 +114,22 @@ impl<'a> Narrator<'a> {
         let slot = &self.analysis.slots[slot];
         let name = self.graph().quote(&slot.name);
         self.highlights.related = slot.stores.clone();
-        match (slot.is_promoted(), slot.stores.as_slice()) {
+        let verdict = &slot.verdict;
+        let mut sentences = match (slot.is_promoted(), slot.stores.as_slice()) {
             (true, []) => format!("{name} can be promoted. Nothing ever assigns it."),
             (true, stores) => {
                 format!("{name} can be promoted. It is assigned in {}.", self.graph().quote_nodes(stores))
             }
-            (false, _) => {
-                let hint = slot.verdict.hint.as_ref().map(|hint| format!(" What would help: {hint}."));
-                format!("{name} stays in memory: {}.{}", slot.verdict.reason, hint.unwrap_or_default())
-            }
+            (false, _) => format!("{name} stays in memory: {}.", verdict.reason),
+        };
+        // Only the report tries the passes that a hint names, so a lesson cannot promise that they help.
+        if let (Some(hint), []) = (&verdict.hint, verdict.hinted_passes) {
+            sentences += &format!(" What would help: {hint}.");
         }
+        if let (Some(difference), true) = (verdict.llvm, slot.is_promoted()) {
+            sentences += &format!(" {difference}.");
+        }
+        sentences
     }
 
     fn dominate(&mut self, node: u32) -> String {

@@ -1,7 +1,10 @@
 //! The names that the mangled symbols of C++ and Rust stand for.
 //!
 //! A symbol refers back to its own parts, so a name can be exponentially longer than its symbol. Both libraries bound
-//! their recursion, and [`Bounded`] stops them once they have written a multiple of the symbol's length.
+//! their recursion, and [`Bounded`] stops them once they have written a multiple of the symbol's length. The
+//! module `cpp_grammar` bounds the time that parsing a C++ symbol takes.
+
+mod cpp_grammar;
 
 use std::fmt::{self, Write};
 
@@ -89,7 +92,7 @@ impl Write for Bounded {
 }
 
 fn demangle_cpp(symbol: &str) -> Option<SymbolName> {
-    if is_slow_to_parse(symbol) {
+    if !cpp_grammar::is_well_formed(symbol) {
         return None;
     }
     let mut writer = CppWriter {
@@ -103,17 +106,6 @@ fn demangle_cpp(symbol: &str) -> Option<SymbolName> {
     // The abbreviations for the standard streams come as one word, with their arguments in it.
     let short_name = without_parameters(&writer.plain).replace("<char, std::char_traits<char> >", "");
     Some(SymbolName { short_name, name: writer.name.text })
-}
-
-/// Within a conversion operator (`cv`), a template parameter with arguments (`T_I`, `T0_I`) is ambiguous. The library
-/// tries both readings, which takes exponential time if such parameters nest.
-fn is_slow_to_parse(symbol: &str) -> bool {
-    const MOST_AMBIGUITIES: usize = 3;
-    let Some((_, conversion)) = symbol.split_once("cv") else { return false };
-    let is_parameter = |&(at, _): &(usize, &str)| {
-        conversion[..at].trim_end_matches(|last: char| last.is_ascii_digit()).ends_with('T')
-    };
-    conversion.match_indices("_I").filter(is_parameter).count() > MOST_AMBIGUITIES
 }
 
 /// Writes a C++ name twice in one walk: whole, and without its template arguments.
