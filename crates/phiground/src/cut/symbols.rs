@@ -60,6 +60,17 @@ pub fn keep_needed(module: &mut Module, function: BodyId) {
             (Some(_), _) => {}
         }
     }
+    remove_empty_comdats(module);
+}
+
+/// MLIR refuses an `llvm.comdat` that is printed with no selector in it.
+fn remove_empty_comdats(module: &mut Module) {
+    for body in Vec::from_iter(module.bodies.keys()) {
+        let is_comdat = module.owner(body).is_some_and(|owner| owner.def() == &llvm::COMDAT);
+        if is_comdat && module.bodies[body].nested_ops(Body::ROOT).next().is_none() {
+            module.remove_function(body);
+        }
+    }
 }
 
 fn find_needs(module: &Module, function: BodyId) -> FxHashMap<Name, Need> {

@@ -30,9 +30,7 @@ pub fn explain(text: &str, options: &ExplainOptions) -> Result<Explanation, Vec<
     }
     match &options.function {
         _ if functions.is_empty() && !refused.is_empty() => Err(Refusal::errors(&refused).collect()),
-        Some(name) if functions.is_empty() => {
-            Err(vec![ir::Diagnostic::error(Span::default(), format!("no function '{name}' has a body"))])
-        }
+        Some(name) if functions.is_empty() => Err(vec![super::no_such_function(name)]),
         _ => Ok(Explanation { placement, functions, refused, tolerated_faults }),
     }
 }

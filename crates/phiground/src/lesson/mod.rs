@@ -83,6 +83,12 @@ impl Lesson {
         let mut budget = TableBudget::default();
         let mut refused = Vec::new();
         let wanted = options.symbol(&runs)?;
+        // The page may still ask for a function of an earlier text, but a name on the command line is meant.
+        if let (Some(name), Purpose::Transcript) = (&wanted, purpose)
+            && functions.iter().all(|function| function.name != *name)
+        {
+            return Err(vec![no_such_function(name)]);
+        }
         for function in in_order_of_preference(&functions, &runs, wanted.as_deref()) {
             let module = &mut runs[function.section].module;
             match open(module, function.id, options, purpose, &mut budget) {
@@ -170,6 +176,10 @@ fn open(
         player.check_transcript_size(analysis.longest_name())?;
     }
     Ok((player, analysis))
+}
+
+fn no_such_function(name: &str) -> ir::Diagnostic {
+    ir::Diagnostic::error(Span::default(), format!("no function '{name}' has a body"))
 }
 
 /// A function that the user has given a body.

@@ -151,8 +151,18 @@ fn lessons_and_runs_take_a_demangled_name_too() {
     assert_eq!(phiground::explain(text, &named("two")).unwrap().functions[0].name, "_ZN3geo3twoEv");
     assert_eq!(Lesson::new(text, &named("geo::two()")).unwrap().outline().function.name, "_ZN3geo3twoEv");
     assert!(phiground::explain(text, &named("one")).unwrap_err()[0].message.contains("may mean 2"));
+    assert!(Lesson::for_transcript(text, &named("three")).is_err());
     let run =
         |name: &str| phiground::run(text, &RunOptions { entry: Some(name.into()), ..RunOptions::default() });
     assert!(run("two").ok);
     assert!(run("one").diagnostics[0].message.contains("may mean 2"));
+}
+
+#[test]
+fn a_comdat_goes_with_its_last_selector() {
+    let text = "llvm.comdat @group { llvm.comdat_selector @shared any }
+                llvm.func linkonce_odr @shared() comdat(@group::@shared) { llvm.return }
+                llvm.func @alone() { llvm.return }";
+    assert_words(&cut(text, "alone"), &[], &["comdat"]);
+    assert_words(&cut(text, "shared"), &["comdat_selector @shared"], &[]);
 }
