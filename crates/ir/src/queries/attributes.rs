@@ -98,29 +98,22 @@ impl<'a> OpRef<'a> {
 }
 
 impl Module {
-    /// Visits the name and the value of each LLVM attribute of a function or a call, with those in its groups.
-    pub fn for_each_llvm_attribute<'a>(&'a self, op: OpRef<'a>, mut visit: impl FnMut(&'a str, &'a str)) {
-        let mut visit_plain = |attribute| {
-            if let Attribute::Llvm { name, value } = attribute {
-                visit(name, value);
-            }
-        };
-        op.for_each_attribute(|attribute| match attribute {
-            Attribute::Group(number) => {
-                let text = self.llvm.attribute_groups.get(&number).map_or("", String::as_str);
-                Attribute::split(text).for_each(&mut visit_plain);
-            }
-            _ => visit_plain(attribute),
-        });
-    }
-
-    /// The value of an LLVM attribute of a function or a call. The value of a bare word is empty.
+    /// The value of an LLVM attribute of a function or a call, which may be in one of its groups. The value of a bare
+    /// word is empty.
     pub fn attribute<'a>(&'a self, op: OpRef<'a>, wanted: &str) -> Option<&'a str> {
+        let value_in = |attribute| match attribute {
+            Attribute::Llvm { name, value } if name == wanted => Some(value),
+            _ => None,
+        };
         let mut found = None;
-        self.for_each_llvm_attribute(op, |name, value| {
-            if name == wanted {
-                found = Some(value);
-            }
+        op.for_each_attribute(|attribute| {
+            found = found.or(match attribute {
+                // Searching a group's text is much quicker than splitting it.
+                Attribute::Group(number) => (self.llvm.attribute_groups.get(&number))
+                    .filter(|text| text.contains(wanted))
+                    .and_then(|text| Attribute::split(text).find_map(value_in)),
+                _ => value_in(attribute),
+            });
         });
         found
     }

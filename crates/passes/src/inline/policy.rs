@@ -307,16 +307,15 @@ fn is_reachable(body: &Body, op: Op) -> bool {
 }
 
 fn conflicting_attribute(module: &Module, caller: OpRef, callee: OpRef) -> Option<&'static str> {
+    // Most functions of a file of LLVM IR share one group of attributes.
+    if caller.attr("ll.attributes").is_some_and(|own| callee.attr("ll.attributes") == Some(own)) {
+        return None;
+    }
     let missing = |names: &[&'static str], from: OpRef, other: OpRef| {
-        let mut found = None;
-        module.for_each_llvm_attribute(from, |name, value| {
-            if let Some(&name) = names.iter().find(|&&listed| listed == name)
-                && module.attribute(other, name) != Some(value)
-            {
-                found = Some(name);
-            }
-        });
-        found
+        let is_missing = |name: &&str| {
+            module.attribute(from, name).is_some_and(|value| module.attribute(other, name) != Some(value))
+        };
+        names.iter().copied().find(is_missing)
     };
     missing(NEEDED_BY_CALLEE, callee, caller).or_else(|| missing(ASSUMED_BY_CALLER, caller, callee))
 }

@@ -39,7 +39,10 @@ impl<'a> Globals<'a> {
                 global.linkage(),
                 Linkage::ExternWeak | Linkage::Weak | Linkage::LinkOnce | Linkage::Common
             );
-            if global.meaning() != Meaning::Global || may_differ || global.is_thread_local() {
+            let has_initialiser = |inner: BodyId| module.bodies[inner].entry(Body::ROOT).is_some();
+            let is_defined =
+                global.attr("value").is_some() || global.body.inner(global.op).is_some_and(has_initialiser);
+            if global.meaning() != Meaning::Global || !is_defined || may_differ || global.is_thread_local() {
                 return None;
             }
             Some(((table, global.op), Extent::of(global, global.global_type()?, 1)?))
