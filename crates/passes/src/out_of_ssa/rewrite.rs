@@ -78,7 +78,8 @@ impl Rewriter<'_, '_> {
         let body = &*self.unit.body;
         let ops: Vec<Op> = std::iter::successors(start, |&op| body.next(op)).collect();
         if body.block_index(block) == 0 {
-            self.store_members(&body.arguments(block).to_vec(), start);
+            let parameters = body.arguments(block).to_vec();
+            self.store_members(&parameters, start);
         }
         let mut is_at_top = true;
         for op in ops {
