@@ -129,7 +129,7 @@ impl Program {
 }
 
 /// The reader of TAC labels the parameter `n` as its first version, `n_0`, which the user never wrote.
-fn name_parameters_as_written(text: &str, module: &mut Module) {
+pub fn name_parameters_as_written(text: &str, module: &mut Module) {
     let Module { context, bodies, .. } = module;
     if !context.language.has_variables {
         return;

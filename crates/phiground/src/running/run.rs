@@ -5,7 +5,7 @@ use phiground_ir::{self as ir, BodyId, Module};
 use phiground_passes::Log;
 use serde::{Deserialize, Serialize};
 
-use super::entries::{Program, expose};
+use super::entries::{Program, expose, name_parameters_as_written};
 use super::{Agreement, Execution};
 use crate::{Diagnostic, Language, Options, Positions};
 
@@ -88,6 +88,8 @@ fn try_run(
     if !section.ok {
         return Err(section.diagnostics);
     }
+    // Each pass numbers the versions of TAC anew, those of the parameters too.
+    name_parameters_as_written(text, &mut section.module);
     let after = call(&section.module, entry.body, options)?;
 
     let agreement = before.as_ref().map(|before| match before.check_refinement(&after) {
