@@ -8,6 +8,7 @@ import { phiground } from "./tools.js";
 const PIPELINES = {
   "": "sroa,mem2reg",
   ", all passes": "sroa,choir-mem2reg,mem2reg,merge-ifs,remove-dead-values,convert-scf-to-cf",
+  ", -O": "O,out-of-ssa",
 };
 
 export function* growth() {

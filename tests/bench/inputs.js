@@ -22,6 +22,19 @@ export function shape(name, scale) {
   return saved(`${name}-x${scale}`, generate(Math.ceil(size * scale)));
 }
 
+/** `clang -O2` but for vectorising, which Phiground does not attempt. */
+export const CLANG_O2 = [
+  "clang-22",
+  "-w",
+  "-O2",
+  "-fno-vectorize",
+  "-fno-slp-vectorize",
+  "-ffp-contract=off",
+];
+
+/** The input without the `noinline` that clang puts on every function at `-O0`. */
+export const inlinable = ({ name, text }) => saved(`${name}-inlinable.ll`, text.replaceAll(" noinline", ""));
+
 /** LLVM IR in memory form, from a file of this folder. */
 export function clang(file, ...flags) {
   const unoptimised = ["-w", "-O0", "-Xclang", "-disable-O0-optnone", "-ffp-contract=off"];

@@ -7,11 +7,11 @@ import { node } from "./api.js";
 import { breadth } from "./breadth.js";
 import { growth } from "./growth.js";
 import { page } from "./page.js";
-import { asm, crowded, ll, memory, mlir } from "./peers.js";
-import { runtime } from "./runtime.js";
+import { asm, crowded, ll, memory, mlir, optimiser } from "./peers.js";
+import { optimised, runtime } from "./runtime.js";
 
 /** A suite yields rows: `{ name, value, unit, atMost?, atLeast?, detail? }`. */
-const NATIVE = { mlir, ll, asm, memory, crowded, growth, runtime };
+const NATIVE = { mlir, ll, asm, memory, crowded, growth, runtime, optimiser, optimised };
 const SUITES = { ...NATIVE, breadth, node, page };
 
 const isShort = ({ value, atMost = Infinity, atLeast = 0 }) => value > atMost || value < atLeast;

@@ -1,6 +1,6 @@
 // Times the command against LLVM's own tools, as whole processes.
 
-import { input, promoted, saved, shape } from "./inputs.js";
+import { CLANG_O2, inlinable, input, promoted, saved, shape } from "./inputs.js";
 import { peakMegabytes, showSize, showTime, timeCommands } from "./measure.js";
 import { dispatchLoop, stateMachine, wideMerge } from "./shapes/llvm.js";
 import { phiground } from "./tools.js";
@@ -38,6 +38,15 @@ export function* asm() {
   const ours = [phiground, "asm", source.path];
   yield speedUp("llc -O0", source, [llc("-O0"), ours], 2);
   yield speedUp("llc -O2", source, [llc("-O2"), ours], 10);
+}
+
+export function* optimiser() {
+  const source = inlinable(input("stb"));
+  const passes =
+    "function(sroa),cgscc(inline),function(sroa,sccp,simplifycfg,gvn,loop-mssa(licm),adce,simplifycfg)";
+  const ours = (verb) => [phiground, verb, "-O", source.path];
+  yield speedUp("opt", source, [["opt-22", "-S", `-passes=${passes}`, source.path], ours("opt")], 5);
+  yield speedUp("clang -O2", source, [[...CLANG_O2, "-S", source.path, "-o", "-"], ours("asm")], 20);
 }
 
 function memoryShare(peer, commands) {
