@@ -54,7 +54,8 @@ export class Playground {
   /** Waits for the editor's commands, such as undo, which come after the first result. */
   async waitForCommands() {
     const address = await this.page.waitForFunction(
-      () => performance.getEntriesByType("resource").find(({ name }) => name.includes("/tools-"))?.name,
+      () =>
+        performance.getEntriesByType("resource").find(({ name }) => /\/tools-[^/]*\.js$/.test(name))?.name,
     );
     await address.evaluate(async (url) => {
       await import(url);
