@@ -45,7 +45,7 @@ pub use grading::{Finding, FindingKind, Grade, GradeOptions, Grading, Mark, grad
 pub use language::Language;
 pub use lesson::*;
 pub use maps::{Maps, SourceMap};
-pub use options::{Changes, Emit, Options, PassInfo, Syntax, passes};
+pub use options::{Emit, Options, PassInfo, Syntax, passes};
 pub use outline::{Fold, FoldKind, Folds, FunctionOutline};
 pub use phiground_ir as ir;
 pub use phiground_ir::limits::MAX_TEXT_BYTES;

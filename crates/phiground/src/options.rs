@@ -26,17 +26,6 @@ pub struct Options {
     pub debug_map: bool,
     /// The one function to keep, with what it needs: a symbol, or a demangled name with or without its parameters.
     pub function: Option<String>,
-    /// Whose changes the source maps mark. The default is those of all passes.
-    pub changes: Changes,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub enum Changes {
-    #[default]
-    All,
-    LastPass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

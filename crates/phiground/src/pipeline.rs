@@ -19,7 +19,7 @@ use crate::report::Counts;
 use crate::source::{self, Sections};
 use crate::variables::Variable;
 use crate::verdicts::{self, FinalVerdict};
-use crate::{Changes, Emit, Language, Options};
+use crate::{Emit, Language, Options};
 
 /// One section of a text, and what reading it and running the passes have made of it.
 pub struct Run {
@@ -168,12 +168,7 @@ impl Run {
         if self.ok && log.detailed {
             self.survey(options);
         }
-        let (earlier, last) = passes.split_at(passes.len().saturating_sub(1));
-        self.transform(earlier, log);
-        if options.changes == Changes::LastPass {
-            self.module.show_changes_from_now();
-        }
-        self.transform(last, log);
+        self.transform(passes, log);
         self.verdicts = verdicts::conclude(self, passes, log);
         if passes.is_empty() {
             (self.language.row().name_values)(&mut self.module, &[]);

@@ -1,6 +1,6 @@
-use phiground::{Changes, FoldKind, FunctionOutline, Options};
+use phiground::{FoldKind, FunctionOutline};
 
-use crate::{compile, compile_with, excerpt, with_passes};
+use crate::{compile, excerpt};
 
 fn define(header: &str, symbols: &[&str]) -> Vec<FunctionOutline> {
     let functions = symbols.iter().map(|symbol| match symbol.split_once(' ') {
@@ -204,35 +204,4 @@ fn symbols_and_directives_are_marked_but_data_is_not() {
     let directives = Vec::from_iter(shown.lines().filter(|line| line.starts_with("\t.")));
     assert!(matches!(directives[..], [only] if only.contains("\"_Z1fv")), "{shown}");
     assert!(shown.contains("_Z1fv:\n"));
-}
-
-#[test]
-fn the_last_pass_can_show_its_changes_alone() {
-    let text = "define i32 @f(i1 %c) {
-  %s = alloca { i32, i32 }
-  %field = getelementptr i8, ptr %s, i64 4
-  %x = alloca i32
-  store i32 1, ptr %x
-  br i1 %c, label %a, label %b
-a:
-  store i32 2, ptr %x
-  br label %b
-b:
-  %r = load i32, ptr %x
-  %dead = add i32 %r, 1
-  ret i32 %r
-}";
-    let changes = |passes: &[&str], changes| {
-        let compilation = compile_with(text, &Options { changes, ..with_passes(passes) });
-        let joined = |text: &str, ranges: &[u32]| {
-            String::from_iter(ranges.chunks(2).map(|range| excerpt(text, range[0], range[1])))
-        };
-        (joined(text, &compilation.maps.input.changed), joined(&compilation.ir, &compilation.maps.ir.changed))
-    };
-    let (removed, added) = changes(&["sroa", "mem2reg"], Changes::All);
-    assert!(removed.contains("%field") && removed.contains("%x = alloca") && added.contains("phi"));
-    let (removed, added) = changes(&["sroa", "mem2reg"], Changes::LastPass);
-    assert!(!removed.contains("%field") && removed.contains("%x = alloca") && added.contains("phi"));
-    let (removed, added) = changes(&["sroa", "mem2reg", "remove-dead-values"], Changes::LastPass);
-    assert_eq!((&*removed, &*added), ("%dead = add i32 %r, 1", ""));
 }
