@@ -81,7 +81,7 @@ test("a pass that would free a slot is offered as one click", async ({ app, page
   await page.getByRole("button", { name: /^Passes/ }).click();
   await page.getByRole("button", { name: "Promote only", exact: true }).click();
   await page.keyboard.press("Escape");
-  await app.report.getByRole("button", { name: /^Run .*sroa → mem2reg$/ }).click();
+  await app.report.getByRole("button", { name: "Run sroa → mem2reg" }).click();
   await expect(page.getByRole("button", { name: /^Passes/ })).toContainText("sroa → mem2reg");
   await expect(app.ir).not.toContainText("memref");
 });

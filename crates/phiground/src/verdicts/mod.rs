@@ -31,7 +31,7 @@ pub struct FinalVerdict {
     /// The op that defines `shown_as`.
     pub shown_alloca: Op,
     pub verdict: Verdict,
-    /// A pipeline that frees the slot: the one that ran, and then some more passes.
+    /// A pipeline that frees the slot: the one that ran, with some more passes.
     pub fix: Option<Vec<&'static str>>,
 }
 

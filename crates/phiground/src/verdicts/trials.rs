@@ -50,7 +50,7 @@ pub fn find_fixes(run: &Run, passes: &[&Pass], log: &Log, has_idle_use: bool, ve
                 } else if verdict.hinted_passes != addition {
                     verdict.hint = Some(format!("run {}", addition.join(", and then ")));
                 }
-                slot.fix = Some([&pipeline, addition].concat());
+                slot.fix = Some(extended(&pipeline, addition));
             }
         }
     }
@@ -70,6 +70,15 @@ fn is_any_passed_to_a_definition(run: &Run, verdicts: &[FinalVerdict]) -> bool {
             .and_then(|call| symbols.callee(module, verdict.body, call));
         callee.is_some_and(|callee| module.bodies[callee].entry(Body::ROOT).is_some())
     })
+}
+
+/// The pipeline with more passes at its end. `sroa` and `mem2reg` together reach a fixed point, so a `mem2reg` just
+/// before them would add nothing.
+fn extended(pipeline: &[&'static str], addition: &[&'static str]) -> Vec<&'static str> {
+    match pipeline.strip_suffix(PROMOTE) {
+        Some(earlier) if addition == SPLIT => [earlier, addition].concat(),
+        _ => [pipeline, addition].concat(),
+    }
 }
 
 /// Runs more passes on a copy of the module, as if they had followed in the same pipeline.

@@ -151,6 +151,23 @@ fn a_fix_is_a_pipeline_that_frees_the_slot() {
 }
 
 #[test]
+fn a_fix_needs_no_promotion_before_sroa_even_if_the_address_was_held_in_a_slot() {
+    let text = "define i32 @f(i32 %a) {
+  %pair = alloca { i32, i32 }
+  %holder = alloca ptr
+  store ptr %pair, ptr %holder
+  %held = load ptr, ptr %holder
+  %second = getelementptr i8, ptr %held, i64 4
+  store i32 %a, ptr %second
+  %r = load i32, ptr %second
+  ret i32 %r
+}";
+    let fix = slot(&compile_with(text, &with_passes(&["mem2reg"])), "%pair").fix.clone().unwrap();
+    assert_eq!(fix, USUAL);
+    assert!(!compile_with(text, &with_passes(&fix)).ir.contains("alloca"));
+}
+
+#[test]
 fn a_pass_that_would_not_free_the_slot_is_not_suggested() {
     let kept = |store: &str| {
         let text = format!(
@@ -159,7 +176,7 @@ fn a_pass_that_would_not_free_the_slot_is_not_suggested() {
         slot(&compile_with(&text, &with_passes(&["mem2reg"])), "%x").clone()
     };
     let store = "memref.store %a, %x[%one] : memref<2xi64>";
-    assert_eq!(kept(store).fix.unwrap(), ["mem2reg", "sroa", "mem2reg"]);
+    assert_eq!(kept(store).fix.unwrap(), USUAL);
     let hidden = kept(&format!(r#""other.loop"() ({{ {store} "other.end"() : () -> () }}) : () -> ()"#));
     assert_eq!((hidden.fix, hidden.hint), (None, None));
 }
