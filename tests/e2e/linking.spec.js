@@ -17,9 +17,9 @@ test("pointing at a line lights its counterparts", async ({ app }) => {
   await expect(litLines(app.page)).toHaveCount(0);
 });
 
-test("pointing at a load lights the value that replaced it", async ({ app }) => {
+test("pointing at a use of a load's result lights the value that replaced it", async ({ app }) => {
   await app.open("#example=diamond");
-  await app.editor.getByText("%result").first().hover();
+  await app.editor.getByText("%result").last().hover();
   await expect(litValues(app.ir)).toHaveText(["%gap_1", "%gap_1"]);
 });
 

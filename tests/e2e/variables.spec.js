@@ -16,6 +16,9 @@ test("a slot lights all that it became, from its alloca, a load, a store or its 
   const places = [
     line(app.input, "%n = memref.alloca").getByText("%n", { exact: true }),
     line(app.input, /memref\.load %n\[/).getByText("memref.load"),
+    line(app.input, /memref\.load %n\[/)
+      .locator(".token-value")
+      .first(),
     line(app.input, /memref\.store .*%n\[/).getByText("memref.store"),
     verdictOn(app, "%n").locator(".slot-heading .mention"),
   ];

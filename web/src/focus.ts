@@ -8,7 +8,15 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Compilation } from "phiground";
 import type { Result } from "./compiler/live";
 import { latest } from "./compiler/results";
-import { idsOfVariable, idsWithin, type Span, spansWithIds, variablesWith } from "./compiler/source-map";
+import {
+  idsOfVariable,
+  idsWithin,
+  pairsWithin,
+  type Span,
+  spansWithIds,
+  spansWithin,
+  variablesWith,
+} from "./compiler/source-map";
 import type { PaneText } from "./editor/pane-text";
 
 export type TextPane = "input" | "ir" | "asm";
@@ -41,15 +49,25 @@ export function pin(chosen: Focus | null): void {
 latest.subscribe(() => pin(null));
 
 /** Returns a focus on the value and the op at `spot`. If no op is at `spot`, the focus takes the ops of `line`. */
-export function focusAt({ result, map, pane: origin }: PaneText, spot: Span, line: Span): Focus {
+export function focusAt(pane: PaneText, spot: Span, line: Span): Focus {
+  const { result, map, pane: origin } = pane;
   const opsAtSpot = idsWithin(map.ops, [spot]);
   const ops = opsAtSpot.size > 0 ? opsAtSpot : idsWithin(map.ops, [line]);
   const values = idsWithin(map.values, [spot]);
-  if (values.size > 0) return withOwner({ result, ops, values, origin });
+  const chosen = { result, ops, values, origin };
 
   // An alloca, a load or a store stands for its variable. A copy from one slot to another stands for neither.
-  const accessed = variablesWith(result.compilation.maps.variables.ops, ops);
-  return { result, ops, values, origin, variable: accessed.length === 1 ? accessed[0] : undefined };
+  const [variable, otherVariable] = variablesWith(result.compilation.maps.variables.ops, ops);
+  const isAccess = variable !== undefined && otherVariable === undefined;
+  if (isAccess && (values.size === 0 || isResultOfWrittenOp(pane, spot))) return { ...chosen, variable };
+  return withOwner(chosen);
+}
+
+/** Whether `spot` is on the name that an op begins with. A new φ does not count, though it has its alloca's id. */
+function isResultOfWrittenOp({ map, pane }: PaneText, spot: Span): boolean {
+  if (pane === "ir" && pairsWithin(map.changed, spot).length > 0) return false;
+  const [value] = spansWithin(map.values, spot);
+  return spansWithin(map.ops, spot).some(({ from }) => from === value?.from);
 }
 
 /** Widens a focus on the address of a slot to its whole variable, and a focus on a φ to the addresses of its slot. */

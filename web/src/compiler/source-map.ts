@@ -6,10 +6,19 @@ export interface Span {
 }
 
 /** Returns the pairs that overlap the given span. */
-export function pairsWithin(pairs: Uint32Array, { from, to }: Span): Span[] {
+export function pairsWithin(pairs: Uint32Array, span: Span): Span[] {
+  return recordsWithin(pairs, 2, span);
+}
+
+/** Returns the spans of the triples that overlap the given span. */
+export function spansWithin(triples: Uint32Array, span: Span): Span[] {
+  return recordsWithin(triples, 3, span);
+}
+
+function recordsWithin(records: Uint32Array, width: number, { from, to }: Span): Span[] {
   const spans: Span[] = [];
-  for (let at = 0; at < pairs.length && (pairs[at] as number) < to; at += 2) {
-    if ((pairs[at + 1] as number) > from) spans.push(spanAt(pairs, at));
+  for (let at = 0; at < records.length && (records[at] as number) < to; at += width) {
+    if ((records[at + 1] as number) > from) spans.push(spanAt(records, at));
   }
   return spans;
 }
