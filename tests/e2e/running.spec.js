@@ -42,7 +42,7 @@ test("runs an example before and after the passes", async ({ app, page }) => {
   await page.keyboard.press("Enter");
   for (const name of ["Before the passes", "After the passes"])
     await expect(panel.getByRole("region", { name }).getByRole("definition")).toHaveText("111");
-  await expect(panel.getByRole("row", { name: /loads/ }).getByRole("cell")).toHaveText(["224", "0"]);
+  await expect(panel.getByRole("row", { name: /loads/ }).getByRole("cell")).toHaveText(["224", "0", "224"]);
   await app.expectAccessible("light", ".run-panel");
 });
 

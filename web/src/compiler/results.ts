@@ -13,7 +13,7 @@ import { hasCompiler } from "../network/download";
 import { retries } from "../network/retry";
 import { CompilerClient } from "./client";
 import { answers, type Job, liveCompilation, type Result } from "./live";
-import { PROMOTION_PASSES } from "./passes";
+import { PROMOTION_PASSES, passesRun } from "./passes";
 import { staleness } from "./staleness";
 
 /** While only its counts are shown, the unpromoted listing waits for a pause in the typing. */
@@ -99,12 +99,12 @@ effect(() => {
  * Compiles the text of `base` again, with the passes that `choose` picks. Each variant has its own worker, so that
  * no keystroke waits for it.
  */
-function variant(base: () => Result | null, choose: (passes: string[]) => string[]) {
+function variant(base: () => Result | null, choose: (base: Result) => string[] | undefined) {
   const job = computed((): Job | null => {
     const result = base();
     if (!result) return null;
     const { document, program, text, options } = result;
-    return { document, program, text, options: { ...options, passes: choose(options.passes ?? []) } };
+    return { document, program, text, options: { ...options, passes: choose(result) } };
   });
   const { result, failure } = liveCompilation(new CompilerClient(), job);
   const answersBase = computed(() => answers(result.value, job.value));
@@ -119,12 +119,12 @@ function variant(base: () => Result | null, choose: (passes: string[]) => string
 
 const atStage = variant(
   () => (stage.value === undefined ? null : lastGood.value),
-  (all) => all.slice(0, stage.value),
+  ({ options }) => options.passes?.slice(0, stage.value),
 );
 
 const withoutPromotion = variant(
   () => settled.value,
-  (all) => all.filter((pass) => !PROMOTION_PASSES.includes(pass)),
+  ({ compilation }) => passesRun(compilation.verifier).filter((pass) => !PROMOTION_PASSES.includes(pass)),
 );
 
 /** The unpromoted counterpart of the last good result, once it has been compiled. */
@@ -141,7 +141,7 @@ const afterChanges = computed(() =>
 
 const beforeChanges = variant(
   () => afterChanges.value,
-  (all) => all.slice(0, -1),
+  ({ options }) => options.passes?.slice(0, -1),
 );
 
 /** The results on either side of one pass. */

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import type { Result } from "../compiler/live";
 import { Capped } from "../ui/Capped";
 import { Excerpt } from "./Excerpt";
+import { remarkingPass } from "./remarks";
 import { kindOf } from "./text";
 
 interface Props {
@@ -12,10 +13,14 @@ interface Props {
 }
 
 /** Diagnostics behind one line, which are drawn only once that line is opened. */
-export function FoldedDiagnostics({ summary, ...list }: Props & { summary: string }) {
-  const [isOpen, setOpen] = useState(false);
+export function FoldedDiagnostics({
+  summary,
+  startsOpen = false,
+  ...list
+}: Props & { summary: string; startsOpen?: boolean }) {
+  const [isOpen, setOpen] = useState(startsOpen);
   return (
-    <details class="folded" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details class="folded" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{summary}</summary>
       {isOpen && <Diagnostics {...list} />}
     </details>
@@ -43,9 +48,7 @@ export function DiagnosticList({
       <Capped items={diagnostics}>
         {(diagnostic, index) => (
           <li key={index} class={`diagnostic ${kindOf(diagnostic).tone}`}>
-            <p>
-              <strong>{kindOf(diagnostic).word}:</strong> {diagnostic.message}
-            </p>
+            <Message diagnostic={diagnostic} />
             {/* A diagnostic with no place in the text, such as an unknown pass, ends at 0. */}
             {diagnostic.to > 0 && excerpt(diagnostic)}
             {diagnostic.notes.map(({ message, place }) => (
@@ -58,5 +61,16 @@ export function DiagnosticList({
         )}
       </Capped>
     </ul>
+  );
+}
+
+/** A remark is labelled with its pass, and any other diagnostic with its kind. */
+function Message({ diagnostic }: { diagnostic: Diagnostic }) {
+  const pass = remarkingPass(diagnostic);
+  return (
+    <p>
+      <strong>{pass ?? kindOf(diagnostic).word}:</strong>{" "}
+      {pass ? diagnostic.message.slice(`${pass}: `.length) : diagnostic.message}
+    </p>
   );
 }

@@ -51,7 +51,10 @@ export class SlotVerdict extends Component<Props> {
       <div class="slot">
         <div class="slot-heading">
           <Mention find={this.#focusOnSlot}>
-            <b class="token-value">{slot.name}</b> <span class="token-type">{slot.type}</span>
+            <b class="token-value">{slot.name}</b>{" "}
+            <span class="token-type" title={slot.type}>
+              {slot.type}
+            </span>
           </Mention>
           {this.props.owner && <IconButton icon={Link} label="Link to this verdict" onClick={this.#share} />}
           <span class={`badge ${TONES[slot.outcome]}`}>{slot.outcome}</span>

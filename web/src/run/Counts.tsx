@@ -11,6 +11,7 @@ export function Counts({ before, after }: { before: Executed; after: Executed })
             <th scope="col">executed</th>
             <th scope="col">before</th>
             <th scope="col">after</th>
+            <th scope="col">saved</th>
           </tr>
         </thead>
         <tbody>
@@ -20,6 +21,9 @@ export function Counts({ before, after }: { before: Executed; after: Executed })
               <td class="unchanged">{before[kind].toLocaleString("en")}</td>
               <td class={before[kind] === after[kind] ? "unchanged" : undefined}>
                 {after[kind].toLocaleString("en")}
+              </td>
+              <td class={before[kind] === after[kind] ? "unchanged" : undefined}>
+                {(before[kind] - after[kind]).toLocaleString("en").replace("-", "−")}
               </td>
             </tr>
           ))}
