@@ -5,10 +5,12 @@ import { test as base, expect } from "./c-editor.js";
 import { linkTo, program } from "./inputs.js";
 
 const test = base.extend({
-  // None of these tests asks for clang, so no part of it may be fetched.
+  // None of these tests asks for clang, so no part of it may be fetched. The page may ask whether it is there.
   app: async ({ app, page }, use) => {
     const requests = [];
-    page.on("request", (request) => /\/clang[/-]/.test(request.url()) && requests.push(request.url()));
+    page.on("request", (request) => {
+      if (request.method() !== "HEAD" && /\/clang[/-]/.test(request.url())) requests.push(request.url());
+    });
     await use(app);
     expect(requests).toEqual([]);
   },
@@ -142,6 +144,15 @@ test("a variable of the C lights what it became, but only while the IR is that C
   await c.pointAt("while (b != 0)", "b");
   await expect(c.staleBadges).toHaveCount(4);
   await expect(app.page.locator(".lit-line, .lit-value")).toHaveCount(0);
+});
+
+test("going to a function takes the C there too", async ({ app, c, page }) => {
+  await page.setViewportSize({ width: 1280, height: 560 });
+  await app.open("#example=from-c");
+  await app.waitForCommands();
+  await expect(c.editor.getByText("main", { exact: true })).not.toBeInViewport();
+  await app.goToFunction("main");
+  await expect(c.editor.getByText("main", { exact: true })).toBeInViewport();
 });
 
 test("the offline copy has no part of clang", () => {

@@ -56,6 +56,25 @@ test("pasted C is compiled, run and corrected, and clang is downloaded only once
     await app.expectAccessible("light", ".source-column > :first-child");
   });
 
+  await test.step("a struct lights every value that was stored in its fields", async () => {
+    await c.replaceText(
+      "int g(void);\nint f(int n) {\n  struct { int x, y; } pair;\n  pair.x = g();\n  pair.y = n * n;\n  return pair.x + pair.y;\n}",
+    );
+    await expect(app.report).toContainText("%pair.4");
+    await expect(app.ir.getByText("stale", { exact: true })).toHaveCount(0);
+    await c.clickAt("} pair;", "pair");
+    await expect(app.ir.locator(".cm-line", { hasText: "= add" }).locator(".lit-value")).toHaveText([
+      "%call",
+      "%mul",
+    ]);
+  });
+
+  await test.step("the list of errors does not cover the line that is being typed", async () => {
+    await c.append(`${"\n".repeat(60)}int late = absent;`);
+    await expect(c.pane.locator(".c-diagnostics")).toContainText("absent");
+    await expect(c.pane.locator(".cm-lintRange-error")).toBeInViewport();
+  });
+
   await test.step("a header or a function that is not here is explained", async () => {
     await c.replaceText("#include <pthread.h>");
     await expect(c.pane).toContainText(/only these headers: assert\.h, .*stdio\.h/);
@@ -118,8 +137,26 @@ for (const [kind, answer] of [
   test(`a site that answers for clang with ${kind} says that it has none`, async ({ app, c, page, host }) => {
     await page.route("**/clang/*", (route) => route.fulfill(answer));
     await visit(app, host, "#example=from-c");
-    await c.loadButton.click();
     await expect(c.pane).toContainText(/This site does not have clang.*clang -O0 -S -emit-llvm/);
+    await expect(c.loadButton).toHaveCount(0);
     await expect(app.asm).toContainText("gcd:");
+
+    await app.replaceText(EXAMPLE_C);
+    await expect(app.input).toContainText("This site does not have clang");
+    await expect(app.input.getByRole("button", { name: "Compile it with clang" })).toHaveCount(0);
+  });
+
+  test(`a download of clang that gets ${kind} says that the site has none`, async ({
+    app,
+    c,
+    page,
+    host,
+  }) => {
+    await page.route("**/clang/*", (route) =>
+      route.request().method() === "HEAD" ? route.fulfill({ status: 405 }) : route.fulfill(answer),
+    );
+    await visit(app, host, "#example=from-c");
+    await c.loadButton.click();
+    await expect(c.pane).toContainText("This site does not have clang");
   });
 }

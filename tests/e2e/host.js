@@ -65,7 +65,7 @@ export class Host extends EventEmitter {
     // With no caching, a second download of the compiler cannot go unseen.
     response.setHeader("cache-control", "no-store");
     response.setHeader("content-type", TYPES[extname(path)] ?? "application/octet-stream");
-    if (extname(path) !== ".bin") return response.end(bytes);
+    if (extname(path) !== ".bin" || request.method === "HEAD") return response.end(bytes);
     this.deliveries.push(new Delivery(response, bytes));
     this.emit("delivery");
   }

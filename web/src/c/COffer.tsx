@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { CLANG_COMMAND } from "../wording";
-import { CLANG_SIZE } from "./ClangNote";
+import { CLANG_SIZE, ClangNote } from "./ClangNote";
 import { clang, loadClang, resumeClang } from "./clang/client";
 import { moveInputToC } from "./compilation";
 import "../styles/c.css";
@@ -10,6 +10,14 @@ export function COffer() {
   useEffect(() => void resumeClang(), []);
   const { state } = clang.value;
   const needsDownload = state !== "starting" && state !== "ready";
+
+  if (state === "not on this site") {
+    return (
+      <div role="status">
+        <ClangNote />
+      </div>
+    );
+  }
 
   function accept() {
     moveInputToC();

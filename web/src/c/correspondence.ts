@@ -11,6 +11,8 @@ export interface Variable {
   line: number;
   /** The id of the address of the variable's slot. */
   slot: number;
+  /** The variable's number in the result's `maps.variables`. */
+  number: number | undefined;
   /** The ids of the slot's alloca, and of the ops that use the slot. */
   ops: Set<number>;
   /** The ids of the slot's address, and of the values that the variable became. */
@@ -34,15 +36,15 @@ interface InputOp {
   id: number;
   /** The ids of the values that the op mentions. */
   values: number[];
-  isRemoved: boolean;
 }
 
-export function correspondenceOf({ maps, verifier }: Compilation): Correspondence {
+export function correspondenceOf({ maps }: Compilation): Correspondence {
   const sourceFile = maps.debug.files.indexOf(SOURCE_FILE);
   const positions = new Map<number, Position>();
   for (const [id = 0, file, line = 0, column = 0] of records(maps.debug.ops, 4))
     if (file === sourceFile) positions.set(id, { line, column });
 
+  const owners = new Map(Array.from(records(maps.variables.owned, 2), ([number, id]) => [id, number]));
   const variables = maps.debug.variables
     .filter(({ file }) => file === sourceFile)
     .map(
@@ -50,30 +52,19 @@ export function correspondenceOf({ maps, verifier }: Compilation): Correspondenc
         name,
         line,
         slot: value,
+        number: owners.get(value),
         ops: new Set(),
         values: new Set([value]),
       }),
     );
+  const byNumber = new Map(variables.map((variable) => [variable.number, variable]));
+  for (const [number, id = 0] of records(maps.variables.values, 2)) byNumber.get(number)?.values.add(id);
+
   const byAddress = new Map(variables.map((variable) => [variable.slot, variable]));
-
-  // The pieces of a slot that was split have the place of that slot, and follow it in the report.
-  const byPlace = new Map<number, Variable>();
-  for (const { value, place, merges } of verifier.slots) {
-    const variable = byAddress.get(value) ?? byPlace.get(place.from);
-    if (!variable) continue;
-    byPlace.set(place.from, variable);
-    byAddress.set(value, variable);
-    variable.values.add(value);
-    for (const merge of merges) variable.values.add(merge.value);
-  }
-
   const usesByLine = new Map<number, Use[]>();
   for (const op of inputOps(maps.input)) {
-    // What a removed load or store mentions beside its address is a value that the variable became.
-    const contents = op.isRemoved ? op.values.filter((value) => !byAddress.has(value)) : [];
     for (const variable of op.values.flatMap((value) => byAddress.get(value) ?? [])) {
       variable.ops.add(op.id);
-      for (const value of contents) variable.values.add(value);
       // Clang gives no place to an alloca, or to the store of a parameter.
       const position = positions.get(op.id) ?? { line: variable.line, column: 0 };
       positions.set(op.id, position);
@@ -84,15 +75,13 @@ export function correspondenceOf({ maps, verifier }: Compilation): Correspondenc
   return { positions, variables, usesByLine };
 }
 
-/** Joins the three arrays of the input's map, each of which is in text order. */
-function* inputOps({ ops, values, changed }: Compilation["maps"]["input"]): Generator<InputOp> {
+/** Joins the ops and the values of the input's map, each of which is in text order. */
+function* inputOps({ ops, values }: Compilation["maps"]["input"]): Generator<InputOp> {
   let nextValue = 0;
-  let nextRemoved = 0;
-  for (const [from = 0, to = 0, id = 0] of records(ops, 3)) {
+  for (const [, to = 0, id = 0] of records(ops, 3)) {
     const mentioned: number[] = [];
     for (; (values[nextValue] ?? to) < to; nextValue += 3) mentioned.push(values[nextValue + 2] as number);
-    while ((changed[nextRemoved + 1] ?? Infinity) <= from) nextRemoved += 2;
-    yield { id, values: mentioned, isRemoved: (changed[nextRemoved] ?? to) < to };
+    yield { id, values: mentioned };
   }
 }
 

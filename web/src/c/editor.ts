@@ -2,7 +2,8 @@
 
 import { cpp } from "@codemirror/lang-cpp";
 import { syntaxHighlighting } from "@codemirror/language";
-import type { EditorView } from "@codemirror/view";
+import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import type { Place } from "phiground";
 import { editDocument } from "../document/session";
@@ -12,7 +13,7 @@ import { mountEditor } from "../editor/mount";
 import { tools } from "../editor/toolbox";
 import { replaceText, select, typing } from "../editor/typing";
 import { cResult, lastCResult } from "./compilation";
-import { focusFollowerInC, pointingInC } from "./linking";
+import { focusFollowerInC, functionFollowerInC, pointingInC } from "./linking";
 import { cText } from "./state";
 
 const HINT = "Write or paste C here, or drop a .c file.\nClang turns it into the input below.";
@@ -44,14 +45,33 @@ export function mountC(parent: HTMLElement): () => void {
     extensions: [
       cpp(),
       pointingInC,
+      keepCursorInSight(),
       syntaxHighlighting(colours),
       typing(HINT, (c, replacesAll) => editDocument({ options: { c } }, replacesAll)),
     ],
-    followers: [leaveColouringToParser, showDocument, markDiagnostics, focusFollowerInC()],
+    followers: [
+      leaveColouringToParser,
+      showDocument,
+      markDiagnostics,
+      functionFollowerInC(),
+      focusFollowerInC(),
+    ],
   });
   parent.append(editor.view.dom);
   if (cText.peek() === "") editor.view.focus();
   return () => {};
+}
+
+/** The list of errors takes its room from the bottom of the editor, which is often where the user is typing. */
+function keepCursorInSight(): Extension {
+  let height = 0;
+  return EditorView.updateListener.of(({ view, state, geometryChanged }) => {
+    if (!geometryChanged) return;
+    const hasShrunk = view.scrollDOM.clientHeight < height;
+    height = view.scrollDOM.clientHeight;
+    if (hasShrunk && view.hasFocus)
+      view.dispatch({ effects: EditorView.scrollIntoView(state.selection.main.head) });
+  });
 }
 
 function leaveColouringToParser(view: EditorView): void {

@@ -4,13 +4,15 @@ import { syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import { computed } from "@preact/signals";
 import { lastGood } from "../compiler/results";
-import { idsWithin, type Span } from "../compiler/source-map";
+import type { Span } from "../compiler/source-map";
 import { text } from "../document/state";
 import { focusFollowerBy, pointingBy } from "../editor/linking";
 import type { Follower } from "../editor/mount";
-import { counterparts, type Focus } from "../focus";
+import { tools } from "../editor/toolbox";
+import { type Focus, idsIn } from "../focus";
+import { currentFunction, visits } from "../functions/state";
 import { type Correspondence, correspondenceOf, type Use, type Variable } from "./correspondence";
-import { offsetAt } from "./positions";
+import { offsetAt, SOURCE_FILE } from "./positions";
 import { cText, isInputOfC } from "./state";
 
 /** After such a directive, the lines in the debug information are not those of the editor. */
@@ -29,7 +31,10 @@ export const pointingInC = pointingBy("c", ({ state }, spot, position): Focus | 
   const { result } = link;
   const [name] = identifiersIn(state, spot);
   const variable = name && variableAt(link, state, name);
-  if (variable) return { result, ops: variable.ops, values: variable.values, origin: "c" };
+  if (variable) {
+    const { ops, slot, number } = variable;
+    return { result, ops, values: new Set([slot]), variable: number, origin: "c" };
+  }
 
   const { number } = state.doc.lineAt(position);
   const ops = new Set<number>();
@@ -42,15 +47,27 @@ export function focusFollowerInC(): Follower {
   return focusFollowerBy("c", (chosen, kind, { state }) => {
     const link = linked.value;
     if (!link) return [];
-    // The focus may be on another compilation of the same input, such as the unpromoted listing's.
-    const inInput = counterparts(chosen, kind, link.result, "input");
-    const ids =
-      chosen.result === link.result
-        ? chosen[kind]
-        : idsWithin(link.result.compilation.maps.input[kind], inInput);
+    const ids = idsIn(link.result, chosen, kind);
     if (kind === "ops") return linesOf(link, state, ids);
-    return variablesWith(link, ids).flatMap((variable) => mentionsOf(link, state, variable));
+    const variables =
+      chosen.variable === undefined
+        ? variablesWith(link, ids)
+        : link.variables.filter(({ number }) => number === chosen.variable);
+    return variables.flatMap((variable) => mentionsOf(link, state, variable));
   });
+}
+
+/** Returns a follower that scrolls the C to each function that the user goes to. */
+export function functionFollowerInC(): Follower {
+  let visited = visits.peek();
+  return (view) => {
+    if (visits.value === visited) return;
+    visited = visits.value;
+    const { doc } = view.state;
+    const { file, line } = currentFunction.peek()?.source ?? {};
+    if (linked.peek() && file === SOURCE_FILE && line && line <= doc.lines)
+      tools.peek()?.reveal(view, doc.line(line).from, "start");
+  };
 }
 
 /** The lines that the ops come from, in order. */

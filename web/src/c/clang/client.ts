@@ -35,14 +35,30 @@ const loadedWorkers = new WeakSet<object>();
 /** Cancels the download that is under way. */
 let download: AbortController | undefined;
 
-/** Starts clang if this browser already has it. */
+/** Starts clang if this browser already has it, and otherwise finds out whether the site has it. */
 export async function resumeClang(): Promise<void> {
   if (!["unknown", "not downloaded"].includes(clang.peek().state)) return;
   const before = clang.peek();
   const cached = await cachedArchive();
   if (clang.peek() !== before) return;
-  if (cached) await start(cached);
-  else clang.value = { state: "not downloaded" };
+  if (cached) return start(cached);
+
+  const offered: ClangStatus = { state: "not downloaded" };
+  clang.value = offered;
+  if ((await siteLacksClang()) && clang.peek() === offered) clang.value = { state: "not on this site" };
+}
+
+/** Asks only for the headers of the archive. If the site cannot be reached, the download will say so. */
+async function siteLacksClang(): Promise<boolean> {
+  const response = await fetch(path, { method: "HEAD", cache: "no-store" }).catch(() => undefined);
+  if (!response) return false;
+  if (response.ok) return isSitePage(response.headers.get("content-type") ?? "");
+  return MISSING_FILE_STATUSES.includes(response.status);
+}
+
+/** Some hosts answer with the site's own page in place of any file that they lack. */
+function isSitePage(contentType: string): boolean {
+  return contentType.startsWith("text/html");
 }
 
 /** Starts clang, and first downloads it if need be. The user must have been told its size. */
@@ -62,8 +78,7 @@ export async function loadClang(): Promise<void> {
         if (!signal.aborted) clang.value = progress;
       }));
     if (signal.aborted) return;
-    // Some hosts answer with the site's own page in place of any file that they lack.
-    if (bytes.type.startsWith("text/html")) clang.value = { state: "not on this site" };
+    if (isSitePage(bytes.type)) clang.value = { state: "not on this site" };
     else await start(bytes);
   } catch (error) {
     if (signal.aborted) return;
