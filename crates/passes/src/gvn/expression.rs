@@ -36,7 +36,10 @@ impl Expression {
         let mut operands: SmallVec<[Value; 4]> =
             op.operands().iter().map(|&operand| number(operand)).collect();
         let mut predicate = if op.meaning() == Meaning::CompareInts { op.int_predicate() } else { None };
-        if (op.meaning().is_commutative() || predicate.is_some()) && operands[0] > operands[1] {
+        // An argument's attributes, such as `range`, belong to its position, so such arguments cannot trade places.
+        let may_swap =
+            (op.meaning().is_commutative() || predicate.is_some()) && op.attr("arg_attrs").is_none();
+        if may_swap && operands[0] > operands[1] {
             operands.swap(0, 1);
             predicate = predicate.map(|predicate| predicate.swapped());
         }
