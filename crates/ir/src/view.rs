@@ -66,7 +66,9 @@ impl Body {
         match context.shown_label(self.block_label(block)) {
             Some(name) => format!("{}{}", spelling.block_sigil, spelling.name(&name)),
             None if self.block_index(block) == 0 => "the entry block".into(),
-            None => format!("^bb{}", self.block_index(block)),
+            // Only MLIR's printer names a block after its position.
+            None if spelling.block_sigil == "^" => format!("^bb{}", self.block_index(block)),
+            None => "an unnamed block".into(),
         }
     }
 }

@@ -126,13 +126,15 @@ fn drop_local_properties(context: &Context, body: &mut Body, op: Op) {
     }
 }
 
-/// Adds `.i` to the names of the blocks, as LLVM does, so that the caller's own blocks keep theirs.
+/// Adds `.i` to the names of the blocks, as LLVM does, so that the caller's own blocks keep theirs. A numbered block
+/// keeps its number, by which remarks know it.
 fn rename_blocks(context: &mut Context, body: &mut Body, copy: &Copy) {
     for &block in &copy.blocks {
         let label = match body.block_label(block) {
             Label::Text(name) if context[name].starts_with(|first: char| !first.is_ascii_digit()) => {
                 Label::Text(context.name(&format!("{}.i", &context[name])))
             }
+            number @ Label::Number(_) => number,
             _ => Label::None,
         };
         body.name_block(block, label, body.block_span(block));
