@@ -104,7 +104,8 @@ pub struct Preset {
     pub steps: &'static [&'static str],
 }
 
-/// The pipeline of `-O`. `docs/optimiser.md` lists the same steps.
+/// The pipeline of `-O`. `docs/optimiser.md` lists the same steps. `remove-dead-values` is not among them, because it
+/// takes an `scf.while` without effects to end.
 pub static OPTIMISE: Preset = Preset {
     name: "O",
     summary: "Run the optimising pipeline",
@@ -118,7 +119,6 @@ pub static OPTIMISE: Preset = Preset {
         "simplifycfg",
         "gvn",
         "licm",
-        "remove-dead-values",
         "adce",
         "simplifycfg",
     ],
