@@ -48,11 +48,11 @@ fn a_type_that_the_back_end_lacks_is_blamed_on_its_value_and_not_on_a_branch() {
         entry:
           br label %loop
         loop:
-          %big = phi i256 [ 0, %entry ], [ %big, %loop ]
+          %big = phi i100000 [ 0, %entry ], [ %big, %loop ]
           br label %loop
         }";
     let error = &compile(text, &Options::default()).codegen.diagnostics[0];
-    assert!(error.message.ends_with("the type i256, which %big has"), "{}", error.message);
+    assert!(error.message.ends_with("the type i100000, which %big has"), "{}", error.message);
     assert_eq!(error.line, 5);
 }
 
