@@ -49,6 +49,7 @@ test("runs an example before and after the passes", async ({ app, page }) => {
 test("shows undefined behaviour at its op", async ({ app }) => {
   const panel = await openPanel(app, "define i32 @f() {\n  %q = udiv i32 1, 0\n  ret i32 %q\n}");
   await expect(panel).toContainText("this divides by zero");
+  await expect(panel.getByRole("columnheader")).toHaveText(["executed", "before", "after"]);
   await panel.getByRole("button", { name: /udiv/ }).first().click();
   await expect(app.editor).toBeFocused();
 });

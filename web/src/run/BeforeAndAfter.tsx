@@ -52,7 +52,7 @@ export function BeforeAndAfter() {
           {answer && running.status.value === "done" && <Summary {...answer} />}
         </div>
         {answer?.result.before && answer.result.after && (
-          <Counts before={answer.result.before.executed} after={answer.result.after.executed} />
+          <Counts before={answer.result.before} after={answer.result.after} />
         )}
       </div>
     </div>
