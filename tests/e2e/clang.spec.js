@@ -56,25 +56,6 @@ test("pasted C is compiled, run and corrected, and clang is downloaded only once
     await app.expectAccessible("light", ".source-column > :first-child");
   });
 
-  await test.step("a struct lights every value that was stored in its fields", async () => {
-    await c.replaceText(
-      "int g(void);\nint f(int n) {\n  struct { int x, y; } pair;\n  pair.x = g();\n  pair.y = n * n;\n  return pair.x + pair.y;\n}",
-    );
-    await expect(app.report).toContainText("%pair.4");
-    await expect(app.ir.getByText("stale", { exact: true })).toHaveCount(0);
-    await c.clickAt("} pair;", "pair");
-    await expect(app.ir.locator(".cm-line", { hasText: "= add" }).locator(".lit-value")).toHaveText([
-      "%call",
-      "%mul",
-    ]);
-  });
-
-  await test.step("the list of errors does not cover the line that is being typed", async () => {
-    await c.append(`${"\n".repeat(60)}int late = absent;`);
-    await expect(c.pane.locator(".c-diagnostics")).toContainText("absent");
-    await expect(c.pane.locator(".cm-lintRange-error")).toBeInViewport();
-  });
-
   await test.step("a header or a function that is not here is explained", async () => {
     await c.replaceText("#include <pthread.h>");
     await expect(c.pane).toContainText(/only these headers: assert\.h, .*stdio\.h/);
@@ -103,6 +84,25 @@ test("pasted C is compiled, run and corrected, and clang is downloaded only once
     await c.append("\nint two(void) { return 2; }");
     await expect(app.asm).toContainText("two:");
     expect(host.deliveries).toHaveLength(3);
+  });
+
+  await test.step("a struct lights every value that was stored in its fields", async () => {
+    await c.replaceText(
+      "int g(void);\nint f(int n) {\n  struct { int x, y; } pair;\n  pair.x = g();\n  pair.y = n * n;\n  return pair.x + pair.y;\n}",
+    );
+    await expect(app.report).toContainText("%pair.4");
+    await expect(app.ir.getByText("stale", { exact: true })).toHaveCount(0);
+    await c.clickAt("} pair;", "pair");
+    await expect(app.ir.locator(".cm-line", { hasText: "= add" }).locator(".lit-value")).toHaveText([
+      "%call",
+      "%mul",
+    ]);
+  });
+
+  await test.step("the list of errors does not cover the line that is being typed", async () => {
+    await c.append(`${"\n".repeat(60)}int late = absent;`);
+    await expect(c.pane.locator(".c-diagnostics")).toContainText("absent");
+    await expect(c.pane.locator(".cm-lintRange-error")).toBeInViewport();
   });
 });
 
