@@ -22,7 +22,7 @@ use smallvec::SmallVec;
 
 use crate::Log;
 use crate::driver::{self, Unit};
-use crate::identities::{self, Identity, Simplified};
+use crate::identities::{self, Identity, Simplified, bit_fields};
 use expression::Expression;
 use memory::{Lookup, Memory};
 
@@ -192,7 +192,7 @@ impl Numbering<'_, '_> {
             {
                 return Some(Finding::Folded(constants));
             }
-            if let Some(identity) = identities::find(op, constant_of) {
+            if let Some(identity) = identities::find(op, constant_of).or_else(|| bit_fields::find(op)) {
                 return Some(Finding::Identity(identity));
             }
         }

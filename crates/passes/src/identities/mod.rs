@@ -3,6 +3,8 @@
 //! A law may make a result more defined, as `x * 0 = 0` does for a poison `x`, and never less. No law is about
 //! floats, since infinities, NaN and -0.0 break nearly all of them.
 
+pub(crate) mod bit_fields;
+
 use phiground_ir::eval::{Constant, Scalar, int};
 use phiground_ir::table::{Cast, IntOp, IntPredicate};
 use phiground_ir::{Meaning, OpRef, Type, Value};
