@@ -93,7 +93,7 @@ test("the open draft stays deleted until its text is edited", async ({ app, page
 
 test("going back to a deleted draft says that it is gone", async ({ app, page }) => {
   await makeDrafts(app, ["mine"]);
-  await app.choose("Examples", "Diamond");
+  await app.choose("Examples", /^Diamond/);
   await app.choose("Drafts", "Delete this draft");
   await page.goBack();
   await expect(page.getByRole("alert")).toContainText("The draft that was open here is gone");

@@ -110,7 +110,7 @@ for (const [state, scripts] of Object.entries(brokenStorage)) {
     await app.open();
     await app.replaceText(program("mine"));
     await expect(page.getByRole("alert")).toContainText("cannot store this draft");
-    await app.choose("Examples", "Diamond");
+    await app.choose("Examples", /^Diamond/);
     await expect(page.getByText("only until this tab closes")).toBeVisible();
     await app.choose("Drafts", "@mine not stored");
     await expect(app.ir).toContainText("@mine");
@@ -130,7 +130,7 @@ test("the warning goes once a deletion has made room", async ({ app, page }) => 
   await app.dropFile("old.mlir", program("old"), 10_000);
   await expect(app.editor).toContainText("@old");
   await page.evaluate(fillLocalStorage);
-  await app.choose("Examples", "Diamond");
+  await app.choose("Examples", /^Diamond/);
   await app.replaceText(program("mine"));
   await expect(page.getByRole("alert")).toContainText("cannot store");
 

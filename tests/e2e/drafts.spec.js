@@ -12,7 +12,7 @@ test("the draft survives an immediate reload", async ({ app, page }) => {
 test("opening and editing an example keeps the draft", async ({ app }) => {
   await app.open();
   await app.replaceText(program("mine"));
-  await app.choose("Examples", "Diamond");
+  await app.choose("Examples", /^Diamond/);
   await expect(app.editor).toContainText("@distance");
   await app.replaceText(program("second"));
 
@@ -141,9 +141,9 @@ test("pasting over your own SSA form keeps the earlier one", async ({ app, page 
 test("after a reload and edits, Back and Forward show what was there", async ({ app, page }) => {
   const shows = (text) => expect(app.editor).toContainText(text);
   await app.open();
-  await app.choose("Examples", "Diamond");
+  await app.choose("Examples", /^Diamond/);
   await app.replaceText(program("first"));
-  await app.choose("Examples", "Diamond");
+  await app.choose("Examples", /^Diamond/);
   await app.replaceText(program("second"));
   await app.choose("Drafts", "@first");
   await page.reload();
@@ -163,7 +163,7 @@ test("after a reload and edits, Back and Forward show what was there", async ({ 
 test("a file that is opened again returns to its draft, unless that was edited", async ({ app, page }) => {
   await app.open();
   for (let times = 0; times < 3; times++) {
-    await app.choose("Examples", "Diamond");
+    await app.choose("Examples", /^Diamond/);
     await app.dropFile("lab.mlir", program("lab"));
     await expect(app.editor).toContainText("@lab");
   }

@@ -55,7 +55,7 @@ test("every example is in the menu and compiles, but for the one that must not",
       await expect(app.report).toContainText("1 error");
       await expect(app.ir).toContainText("Nothing to show");
     } else {
-      const [, name] = example(id).match(/(?:func\.func |^define [^@]*)@(\w+)/m);
+      const [, name] = example(id).match(/(?:func\.func @|^define [^@]*@|^func )(\w+)/m);
       await expect(app.asm).toContainText(`${name}:`);
       await expect(app.report).toContainText("Valid");
     }

@@ -61,7 +61,7 @@ test("loop constants are switched off, and a link keeps that", async ({ app, pag
   await expect(app.asm).toContainText(inLoop);
 
   const link = await app.share();
-  await app.choose("Examples", "Diamond");
+  await app.choose("Examples", /^Diamond/);
   await app.open(link);
   await expect(app.asm).toContainText(inLoop);
 });

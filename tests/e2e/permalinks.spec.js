@@ -74,7 +74,8 @@ const refused = {
   "of a later version": [() => good.replace("v1", "v99"), /newer Phiground/],
   "to no example": [() => "#example=nothing", /names an example/],
   // This link is also cut short, which the page would report if it inflated the link to its end.
-  "that inflates past the limit": [() => linkTo(" ".repeat(2 ** 27)).slice(0, -9), /64 MiB/],
+  // A cut of eight letters leaves whole base64.
+  "that inflates past the limit": [() => linkTo(" ".repeat(2 ** 27)).slice(0, -8), /64 MiB/],
 };
 
 test("a link that is refused gets a message and a working page", async ({ app, page }) => {
