@@ -7,6 +7,7 @@ mod tools;
 
 use std::collections::HashSet;
 
+use phiground::{Options, compile};
 use phiground_ir::Module;
 use phiground_passes::{Log, Pass};
 use phiground_x86::Syntax;
@@ -125,16 +126,26 @@ impl Program {
         tools::optimise(self.form, output, &[]).map(drop).or_else(|why| fail(REFUSED, why))
     }
 
-    /// Checks that `passes` leave no more slots than the reference's passes of the given names.
+    /// Checks that `passes` leave no more slots than the reference's passes of the given names, but for the
+    /// slots of which the report says that the reference may free them.
     fn check_slots(&self, passes: &[&Pass], reference_passes: &[&str]) -> Result<(), Complaint> {
         let our_slots = count_slots(&print(self.form, &self.transformed(passes)?));
         let their_output = tools::optimise(self.form, &self.text, reference_passes)
             .or_else(|why| fail("an input that the reference cannot promote", why))?;
         let their_slots = count_slots(&their_output);
-        if our_slots > their_slots {
+        if our_slots > their_slots + self.conceded_slots(reference_passes) {
             return fail(MORE_SLOTS, format!("{our_slots} against {their_slots} after {reference_passes:?}"));
         }
         Ok(())
+    }
+
+    /// Counts the slots that we keep and LLVM's `sroa` may free, since their address goes through a select or a phi.
+    fn conceded_slots(&self, passes: &[&str]) -> usize {
+        if !passes.contains(&"sroa") {
+            return 0;
+        }
+        let slots = compile(&self.text, &Options::default()).verifier.slots;
+        slots.iter().filter(|slot| slot.llvm.as_ref().is_some_and(|note| note.contains("may free"))).count()
     }
 }
 
