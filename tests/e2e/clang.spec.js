@@ -3,18 +3,9 @@
 import { readFileSync } from "node:fs";
 import { example } from "../api/examples.js";
 import { test as base, expect } from "./c-editor.js";
-import { Host } from "./host.js";
+import { hostFixtures } from "./host.js";
 
-const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  host: async ({}, use) => {
-    const host = new Host();
-    await host.start();
-    await use(host);
-    host.stop();
-  },
-  baseURL: ({ host }, use) => use(host.url),
-});
+const test = base.extend(hostFixtures);
 
 const EXAMPLE_C = readFileSync(new URL("../../web/src/examples/from-c.c", import.meta.url), "utf8");
 

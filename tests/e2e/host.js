@@ -70,3 +70,15 @@ export class Host extends EventEmitter {
     this.emit("delivery");
   }
 }
+
+/** The fixtures that give each test a host of its own. */
+export const hostFixtures = {
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  host: async ({}, use) => {
+    const host = new Host();
+    await host.start();
+    await use(host);
+    host.stop();
+  },
+  baseURL: ({ host }, use) => use(host.url),
+};

@@ -1,17 +1,8 @@
 import { test as base, expect } from "./classroom.js";
-import { Host } from "./host.js";
+import { hostFixtures } from "./host.js";
 import { linkTo, program } from "./inputs.js";
 
-const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  host: async ({}, use) => {
-    const host = new Host();
-    await host.start();
-    await use(host);
-    host.stop();
-  },
-  baseURL: ({ host }, use) => use(host.url),
-});
+const test = base.extend(hostFixtures);
 
 const bar = (where) => where.getByRole("progressbar", { name: "Compiler downloaded" });
 const tryAgain = (where) => where.getByRole("button", { name: "Try again" });

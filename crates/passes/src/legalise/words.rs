@@ -1,6 +1,6 @@
 //! Arithmetic on numbers that are lists of 64-bit words, with the lowest word first.
 //!
-//! These are the classical algorithms of Knuth's section 4.3.1, but for division, which shifts and subtracts one bit
+//! The algorithms are the classical ones of Knuth's section 4.3.1, but for division, which shifts and subtracts one bit
 //! at a time. Both operands of an operation have the same length, and the result wraps at that length.
 
 use phiground_ir::dialects::llvm;

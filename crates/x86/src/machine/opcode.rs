@@ -112,7 +112,7 @@ opcodes! {
     MulFloat        "mul"    Scalar    Keeps;
     DivFloat        "div"    Scalar    Keeps;
     Sqrt            "sqrt"   Scalar    Keeps;
-    /// These two estimate their result to about 12 bits, and take only a `float`.
+    /// The reciprocal and the reciprocal square root estimate their result to about 12 bits, and take only a `float`.
     Reciprocal      "rcp"    Scalar    Keeps;
     ReciprocalSqrt  "rsqrt"  Scalar    Keeps;
     AndFloat        "andps"  Plain     Keeps;

@@ -11,7 +11,7 @@ const WITHOUT_FLOATS: &[&str] = &[
     "abort", "aligned_alloc", "dprintf", "free", "malloc", "memcpy", "memmove", "memset", "raise", "realloc", "write",
     "__divti3", "__udivti3", "__modti3", "__umodti3",
 ];
-/// These functions and those of [`MathOp`] have counterparts for the other formats. See [`for_format`].
+/// The functions in this list and in [`MathOp`] have counterparts for the other formats. See [`for_format`].
 const FOR_DOUBLE: &[&str] =
     &["fmod", "fmin", "fmax", "frexp", "modf", "__floattidf", "__floatuntidf", "__fixdfti", "__fixunsdfti"];
 #[rustfmt::skip]
