@@ -26,7 +26,7 @@ export const runtime = () =>
 export const optimised = () =>
   runKernels("clang -O2", (source, file) => ({
     ours: [phiground, "asm", "-O", inlinable(source).path],
-    theirs: [...CLANG_O2, "-S", join(KERNELS, file), "-o", "-"],
+    theirs: [...CLANG_O2, "-fno-addrsig", "-S", join(KERNELS, file), "-o", "-"],
   }));
 
 /** `compilersFor` gives the two commands that print a kernel's assembly. */
